@@ -1,0 +1,1 @@
+"""What every layer shares: contracts, errors, lifetimes, declared values and XML reading."""

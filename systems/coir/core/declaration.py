@@ -1,0 +1,53 @@
+"""A typed value, declared once: node properties and XML variables both stand on this."""
+
+import reprlib
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Generic, TypeVar
+
+from coir.core.errors import BadValueError, suggest
+from coir.core.kinds import Kind
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration(Generic[T]):
+    kind: Kind[T]
+    default: T
+    doc: str = ""
+    _: KW_ONLY
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: tuple[T, ...] = ()
+
+    def check(self, name: str, value: object) -> T:
+        """`value` as this type, or a BadValueError that names `name`."""
+        return self._accept(name, value, self.kind.coerce)
+
+    def parse(self, name: str, text: str) -> T:
+        """The value that `text` spells. A choice may be typed in any letter case."""
+        for choice in self.choices:
+            if isinstance(choice, str) and text not in self.choices and _folded(choice) == _folded(text):
+                return choice
+        return self._accept(name, text, self.kind.parse)
+
+    def _accept(self, name: str, given: object, convert: Callable[[Any], T]) -> T:
+        def refusal(remedy: str) -> BadValueError:
+            return BadValueError(f"{name} cannot be {reprlib.repr(given)}", remedy)
+
+        try:
+            value: Any = convert(given)
+        except (TypeError, ValueError, OverflowError):
+            raise refusal(f"Expected {self.kind.expected}.") from None
+        if self.minimum is not None and value < self.minimum:
+            raise refusal(f"The least it can be is {self.minimum}.")
+        if self.maximum is not None and value > self.maximum:
+            raise refusal(f"The most it can be is {self.maximum}.")
+        if self.choices and value not in self.choices:
+            raise refusal(suggest(str(value), map(str, self.choices)))
+        return value  # type: ignore[no-any-return]
+
+
+def _folded(text: str) -> str:
+    return text.strip().casefold()

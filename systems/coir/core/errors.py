@@ -1,0 +1,63 @@
+"""Mistakes that a user can mend. Each says where, what and how; faults in code stay tracebacks."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class CoirError(Exception):
+    """Reads as one line: `file:line: cause. Remedy.`"""
+
+    def __init__(
+        self, cause: str, remedy: str = "", *, path: Path | str | None = None, line: int | None = None
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.remedy = remedy
+        self.path = path
+        self.line = line
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.path, self.line) if part)
+        text = f"{self.cause.rstrip('.')}. {self.remedy}".rstrip()
+        return f"{place}: {text}" if place else text
+
+
+class ConfigError(CoirError):
+    """A configuration file, or a setting given from outside, is wrong."""
+
+
+class AssetError(CoirError):
+    """An asset is missing, damaged or past a limit."""
+
+
+class PlatformError(CoirError):
+    """This machine cannot give what was asked for, such as a window or OpenGL 3.3."""
+
+
+class UsageError(CoirError):
+    """A call that cannot work in this state."""
+
+
+class BadValueError(CoirError, ValueError):
+    """A value has the wrong type or lies outside what was declared."""
+
+
+class UnknownNameError(CoirError, KeyError):
+    """Nothing goes by that name."""
+
+
+class RunawayError(CoirError):
+    """Work that keeps making more work, such as an event that emits itself."""
+
+
+def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    """The remedy for an unknown name: the nearest known one, else `otherwise`, else a short list."""
+    from difflib import get_close_matches
+
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    if nearest := get_close_matches(name.casefold(), by_folded, n=1):
+        return f"Did you mean {by_folded[nearest[0]]!r}?"
+    if otherwise or not by_folded:
+        return otherwise
+    names = sorted(by_folded.values())
+    return f"Use one of: {', '.join(names[:12])}{', ...' if len(names) > 12 else '.'}"

@@ -1,0 +1,35 @@
+"""The one XML parser set-up: no entities, no network, limits on."""
+
+from pathlib import Path
+
+from lxml import etree
+
+from coir.core.errors import ConfigError
+
+Element = etree._Element
+
+MAX_BYTES = 16 * 1024 * 1024
+
+
+def read_xml(path: Path) -> Element:
+    """The file's root element, without comments. Raises a ConfigError that gives the file and line."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        cause = f"The file cannot be read ({error.strerror})"
+        raise ConfigError(cause, "Check its name and permissions.", path=path) from None
+    if len(data) > MAX_BYTES:
+        raise ConfigError(f"The file is larger than {MAX_BYTES >> 20} MB", "Split it up.", path=path)
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        first = next(iter(parser.error_log.filter_from_errors()), None)
+        cause, line = (first.message.strip(), first.line) if first else (error.msg, error.lineno)
+        remedy = "Mend the XML there, and save it as UTF-8."
+        raise ConfigError(cause, remedy, path=path, line=max(line or 1, 1)) from None
+    for entity in root.iter(etree.Entity):
+        cause = f"Entities such as {entity.text} are not expanded"
+        raise ConfigError(cause, "Write the text itself.", path=path, line=entity.sourceline)
+    return root

@@ -1,14 +1,25 @@
 """A typed value, declared once: node properties and XML variables both stand on this."""
 
+import re
 import reprlib
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from coir.core.errors import BadValueError, suggest
 from coir.core.kinds import Kind
 
 T = TypeVar("T")
+
+MASK = "***"
+"""What is shown in place of a secret."""
+
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])")
+_SECRET_WORD = re.compile(
+    r"(pass(words?|wd|phrase|code)|\bpwd|secret|token|credentials?|authorization|\bcookie"
+    r"|(api|access|private|session) ?key|session ?id)\d*\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +31,8 @@ class Declaration(Generic[T]):
     minimum: float | None = None
     maximum: float | None = None
     choices: tuple[T, ...] = ()
+    secret: bool = False
+    """Whether errors leave the value out."""
 
     def check(self, name: str, value: object) -> T:
         """`value` as this type, or a BadValueError that names `name`."""
@@ -34,7 +47,9 @@ class Declaration(Generic[T]):
 
     def _accept(self, name: str, given: object, convert: Callable[[Any], T]) -> T:
         def refusal(remedy: str) -> BadValueError:
-            return BadValueError(f"{name} cannot be {reprlib.repr(given)}", remedy)
+            too_long = isinstance(given, int) and given.bit_length() > 1024  # repr() may refuse it.
+            shown = "the value given" if self.secret or too_long else reprlib.repr(given)
+            return BadValueError(f"{name} cannot be {shown}", remedy)
 
         try:
             value: Any = convert(given)
@@ -45,8 +60,15 @@ class Declaration(Generic[T]):
         if self.maximum is not None and value > self.maximum:
             raise refusal(f"The most it can be is {self.maximum}.")
         if self.choices and value not in self.choices:
-            raise refusal(suggest(str(value), map(str, self.choices)))
+            listed = "Use one of its declared choices."
+            raise refusal(listed if self.secret else suggest(str(value), map(str, self.choices)))
         return value  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=1024)
+def looks_secret(name: str) -> bool:
+    """True for `account.password`, `authToken` and `API_KEY`; false for `tokens` and `key`."""
+    return _SECRET_WORD.search(_WORD_BREAK.sub(" ", name).lower()) is not None
 
 
 def _folded(text: str) -> str:

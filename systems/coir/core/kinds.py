@@ -41,7 +41,7 @@ def _parse_bool(text: str) -> bool:
 
 def _to_int(value: Any) -> int:
     whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if isinstance(value, bool) or not whole:
+    if isinstance(value, bool) or not whole or not math.isfinite(value):
         raise TypeError
     return int(value)
 

@@ -1,5 +1,6 @@
 """The one XML parser set-up: no entities, no network, limits on."""
 
+import re
 from pathlib import Path
 
 from lxml import etree
@@ -9,6 +10,8 @@ from coir.core.errors import ConfigError
 Element = etree._Element
 
 MAX_BYTES = 16 * 1024 * 1024
+
+_LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf|)(\s+)(<\?xml\s[^>]*>)")
 
 
 def read_xml(path: Path) -> Element:
@@ -21,6 +24,10 @@ def read_xml(path: Path) -> Element:
         raise ConfigError(cause, "Check its name and permissions.", path=path) from None
     if len(data) > MAX_BYTES:
         raise ConfigError(f"The file is larger than {MAX_BYTES >> 20} MB", "Split it up.", path=path)
+    if not data.strip():
+        raise ConfigError("The file is empty", "Fill it in, or delete it.", path=path, line=1)
+    # XML allows nothing before its declaration. Blank lines move behind it, which keeps every line number.
+    data = _LATE_DECLARATION.sub(rb"\1\3\2", data)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(data, parser)

@@ -1,0 +1,54 @@
+"""Brings standard `logging` records in. There is one handler for the process, however many engines run."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from coir.logger.logger import LEVELS
+
+Receiver = Callable[[str, str, str, dict[str, Any]], None]
+
+_STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+
+
+class _Bridge(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._receivers: dict[Receiver, int] = {}
+        self._host_level = logging.WARNING
+
+    def connect(self, receiver: Receiver, lowest: int) -> None:
+        """Sends `receiver` every record from level `lowest` up. Call it again to change that level."""
+        root = logging.getLogger()
+        if not self._receivers:
+            self._host_level = root.level
+        self._receivers[receiver] = lowest
+        root.addHandler(self)
+        root.setLevel(min(self._host_level, *self._receivers.values()))
+
+    def disconnect(self, receiver: Receiver) -> None:
+        """The last to leave puts the root logger back as it was."""
+        if self._receivers.pop(receiver, None) is None:
+            return
+        root = logging.getLogger()
+        root.setLevel(min([self._host_level, *self._receivers.values()]))
+        if not self._receivers:
+            root.removeHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        level = next(
+            (name for name in ("error", "warning", "info", "debug") if record.levelno >= LEVELS[name]),
+            "trace",
+        )
+        fields = {name: value for name, value in vars(record).items() if name not in _STANDARD}
+        if record.exc_info:
+            fields["exc_info"] = record.exc_info
+        try:
+            message = record.getMessage()
+        except Exception as error:  # The arguments do not fit the format.
+            message, fields["format_error"] = str(record.msg), error
+        for receiver in list(self._receivers):
+            receiver(level, record.name, message, dict(fields))
+
+
+BRIDGE = _Bridge()

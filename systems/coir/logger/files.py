@@ -1,0 +1,96 @@
+"""A log file that rotates by size, can be shared by two processes, and outlasts a full disk."""
+
+import errno
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+from time import monotonic
+
+RECHECK = 1.0
+"""Seconds between looks at the disk, for another process's rotation or for room after a failure."""
+
+
+class RotatingFile:
+    """`all.log` is the newest, then `all.log.1`. Nothing is made before the first line, or ever buffered."""
+
+    def __init__(self, path: Path, max_bytes: int, count: int, warn: Callable[..., None]) -> None:
+        self.path = path
+        self.max_bytes = max_bytes
+        self.count = count
+        self.lost = 0
+        self._warn = warn
+        self._file: FileIO | None = None
+        self._size = 0
+        self._recheck_at = 0.0
+        self._lost_in_a_row = 0
+
+    def write(self, line: str) -> None:
+        data = f"{line}\n".encode()
+        file = self._file
+        due = monotonic() >= self._recheck_at
+        if self._lost_in_a_row and not due:
+            self._lose()
+            return
+        try:
+            if due or file is None or self._size + len(data) > self.max_bytes:
+                file = self._open_with_room(len(data))
+            if file.write(data) != len(data):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        except OSError as error:
+            self.close()
+            self._recheck_at = monotonic() + RECHECK
+            self._lose()
+            if self._lost_in_a_row == 1:
+                self._warn(
+                    "the log file cannot be written; will keep trying", file=self.path, reason=str(error)
+                )
+            return
+        self._size += len(data)
+        if self._lost_in_a_row:
+            lost, self._lost_in_a_row = self._lost_in_a_row, 0
+            self._warn("the log file is being written again", file=self.path, lines_lost=lost)
+
+    def close(self) -> None:
+        file, self._file = self._file, None
+        if file is not None:
+            with suppress(OSError):
+                file.close()
+
+    def _lose(self) -> None:
+        self.lost += 1
+        self._lost_in_a_row += 1
+
+    def _open_with_room(self, needed: int) -> FileIO:
+        """Opens by name again, since another process may have added to the file or rotated it."""
+        self.close()
+        self._recheck_at = monotonic() + RECHECK
+        file = self._open()
+        if self._size and self._size + needed > self.max_bytes:
+            self.close()
+            self._rotate()
+            file = self._open()
+        return file
+
+    def _open(self) -> FileIO:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        file = self._file = FileIO(self.path, "a+")
+        self._size = os.fstat(file.fileno()).st_size
+        if self._size:
+            file.seek(self._size - 1)
+            if file.read(1) != b"\n":  # A full disk cut the last line short.
+                self._size += file.write(b"\n")
+        return file
+
+    def _rotate(self) -> None:
+        numbered = re.compile(rf"{re.escape(self.path.name)}(?:\.(\d+))?")
+        found = (numbered.fullmatch(path.name) for path in self.path.parent.iterdir())
+        for age, name in sorted(((int(match[1] or 0), match[0]) for match in found if match), reverse=True):
+            path = self.path.with_name(name)
+            with suppress(FileNotFoundError):  # Another process got there first.
+                if age + 1 >= self.count:
+                    path.unlink()
+                else:
+                    path.replace(f"{self.path}.{age + 1}")

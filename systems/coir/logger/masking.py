@@ -1,0 +1,111 @@
+"""Turns whatever was logged into bounded, plain data with no secret in it."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import islice
+from numbers import Integral, Real
+from pathlib import PurePath
+from typing import Any
+
+from coir.core.declaration import MASK, looks_secret
+
+MAX_TEXT = 8000
+MAX_ITEMS = 50
+MAX_DEPTH = 3
+MIN_SECRET = 6
+"""A shorter value would match ordinary words and numbers."""
+MAX_SECRETS = 256
+
+_NAMED = re.compile(r"""(?<![\w-])([\w-]{1,64})\\?["']?(?:[ ]?=[ ]?|:[ ]?)""")
+_VALUE = re.compile(
+    r"""b?"(?:\\.|[^"\\\n])*"?|b?'(?:\\.|[^'\\\n])*'?|(?:(?:bearer|basic)[ ]+)?[^\s&]+""", re.IGNORECASE
+)
+_IN_URL = re.compile(r"(://[^\s/:@]*:)[^\s/]+(?=@)")
+_BEARER = re.compile(r"(Bearer )[\w.~+/=-]{8,}")
+
+
+class Masker:
+    def __init__(self) -> None:
+        self._recent: dict[str, None] = {}
+        self._secrets: tuple[str, ...] = ()
+        self.mask_names(())
+
+    def mask_names(self, names: Iterable[str]) -> None:
+        """Names to mask, besides those that look secret."""
+        extra = {name.strip().casefold() for name in names} - {""}
+        self._is_secret = lru_cache(1024)(lambda name: looks_secret(name) or name.casefold() in extra)
+
+    def conceal(self, secret: str) -> None:
+        if len(secret) < MIN_SECRET:
+            return
+        for form in (secret, repr(secret)[1:-1]):
+            self._recent.pop(form, None)
+            self._recent[form] = None
+        while len(self._recent) > MAX_SECRETS:
+            del self._recent[next(iter(self._recent))]
+        # Longest first, or a secret that holds another would be left half shown.
+        self._secrets = tuple(sorted(self._recent, key=len, reverse=True))
+
+    def fields(self, fields: dict[str, Any], depth: int = 0) -> dict[str, Any]:
+        """Changes `fields` in place, and returns it."""
+        is_secret = self._is_secret
+        for name, value in fields.items():
+            kind = type(value)
+            if kind is bool or value is None:
+                continue
+            if is_secret(name):
+                fields[name] = MASK
+            elif kind is str:
+                fields[name] = self.text(value)
+            elif not ((kind is int or kind is float) and -1e300 < value < 1e300):
+                fields[name] = self._plain(value, depth)
+        return fields
+
+    def text(self, text: str) -> str:
+        for secret in self._secrets:
+            if secret in text:
+                text = text.replace(secret, MASK)
+        if "=" in text or ":" in text or "Bearer " in text:
+            text = self._mask_named(_BEARER.sub(rf"\1{MASK}", _IN_URL.sub(rf"\1{MASK}", text)))
+        if len(text) > MAX_TEXT:
+            half = MAX_TEXT // 2
+            return f"{text[:half]}[{len(text) - MAX_TEXT} characters left out]{text[-half:]}"
+        return text
+
+    def _mask_named(self, text: str) -> str:
+        """Masks what follows `password=` or `"token": ` and their like."""
+        parts, done = [], 0
+        for named in _NAMED.finditer(text):
+            if (
+                named.start() >= done
+                and self._is_secret(named[1])
+                and (value := _VALUE.match(text, named.end()))
+            ):
+                parts += [text[done : named.end()], MASK]
+                done = value.end()
+        return "".join((*parts, text[done:]))
+
+    def _plain(self, value: Any, depth: int) -> object:
+        try:
+            if isinstance(value, bool) or value is None:
+                return value
+            if isinstance(value, str | PurePath):
+                return self.text(str(value))
+            if isinstance(value, Real) and math.isfinite(value):
+                return int(value) if isinstance(value, Integral) else float(value)
+            if isinstance(value, Mapping | list | tuple | set | frozenset) and not hasattr(value, "_fields"):
+                return self._container(value, depth + 1)
+            return self.text(repr(value))
+        except Exception:  # A broken __repr__ must not take the log call, or the game, with it.
+            return f"<unprintable {type(value).__name__}>"
+
+    def _container(self, items: Any, depth: int) -> object:
+        if depth > MAX_DEPTH:
+            return "..."
+        more = len(items) - MAX_ITEMS
+        if isinstance(items, Mapping):
+            first = {self.text(str(name)): value for name, value in islice(items.items(), MAX_ITEMS)}
+            return self.fields(first, depth) | ({"...": f"{more} more"} if more > 0 else {})
+        return [self._plain(item, depth) for item in islice(items, MAX_ITEMS)] + [f"{more} more"] * (more > 0)

@@ -1,0 +1,142 @@
+"""The logger: names and levels in, masked records out."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from threading import get_ident
+from time import time
+from traceback import format_exception
+from typing import Any, Protocol
+
+from coir.core.lifetime import Handle, Owner
+from coir.core.system import System
+from coir.logger.bridge import BRIDGE
+from coir.logger.logger import LEVELS, Logger, threshold_of
+from coir.logger.masking import Masker
+from coir.logger.record import Record, printable
+from coir.logger.sinks import Sinks
+
+MAX_WAITING = 10_000
+"""Records from other threads that may wait for the next frame."""
+
+
+class Settings(Protocol):
+    """What the logger needs from the variables."""
+
+    def group(self, prefix: str) -> Mapping[str, Any]: ...
+    def watch(
+        self, name: str, callback: Callable[[Any], object], *, owner: Owner | None = None
+    ) -> Handle: ...
+    def share_secrets(self, conceal: Callable[[str], object]) -> None: ...
+
+
+class LoggerSystem(System):
+    """Usable from construction. Any thread may log; only the one that runs the game writes."""
+
+    name = "logger"
+
+    def __init__(self) -> None:
+        self._levels = {"": LEVELS["info"]}
+        self._loggers: dict[str, Logger] = {}
+        self._masker = Masker()
+        self._sinks = Sinks(self.get("logger").warning)
+        self._thread = get_ident()
+        self._waiting: deque[Record] = deque()
+        self._dropped = self._dropped_told = 0
+        self._bridged = self._stopped = False
+        game = self.get("game")
+        self.trace, self.debug, self.info = game.trace, game.debug, game.info
+        self.warning, self.error = game.warning, game.error
+
+    @property
+    def ring(self) -> deque[Record]:
+        """The latest records, oldest first."""
+        return self._sinks.ring
+
+    def get(self, name: str) -> Logger:
+        """The logger of that name. "net.udp" has the level of "net" unless it is given its own."""
+        if name not in self._loggers:
+            self._loggers[name] = Logger(printable(name), threshold_of(name, self._levels), self._submit)
+        return self._loggers[name]
+
+    def conceal(self, secret: str) -> None:
+        """Masks this text wherever it appears from now on. Secret variables need no such call."""
+        self._masker.conceal(secret)
+
+    def configure(self, variables: Settings, user_dir: Path | None) -> None:
+        """Applies the `log` group and follows it. What was logged so far is copied to the files."""
+        folder = user_dir / "logs" if user_dir else None
+        variables.share_secrets(self.conceal)
+        early = list(self.ring)
+        self._apply(variables.group("log"), folder)
+        variables.watch("log", lambda settings: self._apply(settings, folder), owner=self)
+        for record in early:
+            if self.get(record.logger).enabled(record.level):
+                self._sinks.write_to_files(record)
+
+    def start(self) -> None:
+        self._thread = get_ident()
+        self._bridged, self._stopped = True, False
+        BRIDGE.connect(self._receive, min(self._levels.values()))
+
+    def update(self, dt: float) -> None:
+        if self._waiting:
+            self._write_waiting()
+
+    def stop(self) -> None:
+        BRIDGE.disconnect(self._receive)
+        self._bridged, self._stopped = False, True
+        self.cancel_owned()
+        self._write_waiting()
+        self._sinks.close()
+
+    def stats(self) -> dict[str, int]:
+        return {"records": self._sinks.count, "lost": self._sinks.lost + self._dropped}
+
+    def _apply(self, settings: Mapping[str, Any], folder: Path | None) -> None:
+        self._levels = {"": LEVELS[settings["level"]]} | {
+            key.removeprefix("levels.").casefold(): LEVELS[level]
+            for key, level in settings.items()
+            if key.startswith("levels.")
+        }
+        for name, logger in list(self._loggers.items()):
+            logger.threshold = threshold_of(name, self._levels)
+        self._masker.mask_names(settings["mask"].split(","))
+        self._sinks.configure(settings, folder)
+        if self._bridged:
+            BRIDGE.connect(self._receive, min(self._levels.values()))
+
+    def _receive(self, level: str, name: str, message: str, fields: dict[str, Any]) -> None:
+        if threshold_of(name, self._levels) <= LEVELS[level]:
+            self._submit(level, printable(name), message, fields)
+
+    def _submit(self, level: str, name: str, message: str, fields: dict[str, Any]) -> None:
+        masker = self._masker
+        traceback = masker.text(_traceback(fields.pop("exc_info"))) if "exc_info" in fields else ""
+        message = printable(masker.text(str(message)))
+        record = Record(time(), level, name, message, masker.fields(fields), traceback)
+        if get_ident() == self._thread:
+            if self._waiting:
+                self._write_waiting()
+            self._sinks.write(record)
+            if self._stopped:
+                self._sinks.close()
+        elif len(self._waiting) < MAX_WAITING:
+            self._waiting.append(record)
+        else:
+            self._dropped += 1
+
+    def _write_waiting(self) -> None:
+        # Taken out first, since a failing file logs a warning and so comes back here.
+        for record in [self._waiting.popleft() for _ in range(len(self._waiting))]:
+            self._sinks.write(record)
+        if dropped := self._dropped - self._dropped_told:
+            self._dropped_told += dropped
+            self.get("logger").warning("other threads logged too much between two frames", dropped=dropped)
+
+
+def _traceback(exc_info: object) -> str:
+    """`exc_info` is an exception, a `sys.exc_info()` tuple, or True for the exception being handled."""
+    error = sys.exception() if exc_info is True else exc_info[1] if isinstance(exc_info, tuple) else exc_info
+    return "".join(format_exception(error)).rstrip() if isinstance(error, BaseException) else ""

@@ -1,0 +1,154 @@
+"""What the framework's defaults and the game's files declare, taken together."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from coir.core.declaration import Declaration, looks_secret
+from coir.core.errors import BadValueError, suggest
+from coir.core.kinds import BOOL
+from coir.variables.keys import ANY, groups_of
+from coir.variables.reader import Entry
+
+Source = Literal["default", "shipped", "user", "environment", "set", "game"]
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A declared key. Its declaration's default is the shipped value, or None if only a `*` declares it."""
+
+    key: str
+    declaration: Declaration[Any]
+    source: Source = "default"
+    """Where that default comes from."""
+    saved: bool = False
+    player: bool = False
+    path: Path | None = None
+    line: int | None = None
+
+
+class Catalog:
+    """Raises a ConfigError, with file and line, where the entries do not fit together."""
+
+    def __init__(self, defaults: Sequence[Entry] = (), shipped: Sequence[Entry] = ()) -> None:
+        self.variables: dict[str, Variable] = {}
+        self.groups: dict[str, None] = {}
+        self._templates: dict[str, Variable] = {}
+        self._spellings: dict[str, str] = {}
+        self._flags: dict[str, dict[str, bool]] = {
+            "account": {"player": True},
+            "preferences": {"player": True},
+        }
+        for entry in (*defaults, *shipped):
+            self._flags.setdefault(entry.key, {}).update(entry.flags)
+        self._closed: set[str] = set()
+        self._add_all(defaults, "default")
+        self._closed = {entry.key for entry in defaults if entry.flags.get("closed")}
+        self._add_all(shipped, "shipped")
+
+    def find(self, key: str) -> Variable | None:
+        """The variable that `key` names, by itself or through a `*`."""
+        if key in self.variables:
+            return self.variables[key]
+        template = self._template(key)
+        if template is None:
+            return None
+        secret = template.declaration.secret or seems_secret(key, template.declaration)
+        return replace(
+            template, key=key, declaration=replace(template.declaration, default=None, secret=secret)
+        )
+
+    def closed_to(self, key: str) -> str | None:
+        """The closed group, if any, that has no place for this new key."""
+        group = next((group for group in groups_of(key) if group in self.groups), None)
+        return group if group in self._closed and self._template(key) is None else None
+
+    def _template(self, key: str) -> Variable | None:
+        return next((self._templates[group] for group in groups_of(key) if group in self._templates), None)
+
+    def _add_all(self, entries: Iterable[Entry], source: Source) -> None:
+        seen: dict[str, Entry] = {}
+        for entry in entries:
+            if source == "shipped" and "closed" in entry.flags:
+                raise entry.error("Only the framework's own groups can be closed", "Remove the attribute.")
+            self._check_place(entry)
+            self.groups.update(dict.fromkeys(groups_of(entry.key)))
+            if entry.kind is None:
+                self.groups[entry.key] = None
+                continue
+            first = seen.setdefault(entry.key, entry)
+            if first is not entry:
+                cause = f"{entry.key} is also declared at {first.path.name}:{first.line}"
+                raise entry.error(cause, "Keep one of the two.")
+            group, _, name = entry.key.rpartition(".")
+            if name == ANY:
+                self._templates[group] = self._variable(entry, source)
+            else:
+                self.variables[entry.key] = self._variable(entry, source)
+
+    def _check_place(self, entry: Entry) -> None:
+        key = entry.key
+        for name in reversed((key, *groups_of(key))):
+            known = self._spellings.setdefault(name.casefold(), name)
+            if known != name:
+                raise entry.error(f"{name} differs from {known} only in letter case", f"Write {known!r}.")
+        # Under a `*`, names nest freely: the loggers "net" and "net.udp" can each have a level.
+        if self._template(key) is None:
+            as_groups = (*groups_of(key), *([key] if entry.kind is None else []))
+            clashes = [name for name in as_groups if name in self.variables]
+            if clashes or (entry.kind is not None and key in self.groups):
+                raise entry.error(
+                    f"{(*clashes, key)[0]} is both a variable and a group", "Rename one of them."
+                )
+        if key not in self.variables and key not in self.groups and (group := self.closed_to(key)):
+            name = key.removeprefix(f"{group}.")
+            parts = (known.rpartition(".") for known in (*self.variables, *self.groups))
+            remedy = suggest(name, [child for parent, _, child in parts if parent == group])
+            raise entry.error(f"There is no {key}, and the group {group} takes no new names", remedy)
+
+    def _variable(self, entry: Entry, source: Source) -> Variable:
+        key, base = entry.key, self.find(entry.key)
+        assert entry.kind is not None
+        declaration = Declaration(
+            entry.kind, None, entry.doc, minimum=entry.minimum, maximum=entry.maximum, choices=entry.choices
+        )
+        secret = self._flag(key, "secret", seems_secret(key, declaration))
+        try:
+            if base is not None:
+                declaration = _within(base, declaration)
+            declaration = replace(declaration, secret=secret)
+            declaration = replace(declaration, default=declaration.parse(key, entry.text))
+        except BadValueError as error:
+            raise entry.error(error.cause, error.remedy) from None
+        saved, player = self._flag(key, "saved", True), self._flag(key, "player", False)
+        return Variable(key, declaration, source, saved, player, entry.path, entry.line)
+
+    def _flag(self, key: str, flag: str, otherwise: bool) -> bool:
+        """The key's own mark, else that of the nearest group round it, in whichever file."""
+        around = (name for group in groups_of(key) for name in (f"{group}.{ANY}", group))
+        marks = (self._flags.get(name, {}) for name in (key, *around))
+        return next((mark[flag] for mark in marks if flag in mark), otherwise)
+
+
+def seems_secret(key: str, declaration: Declaration[Any]) -> bool:
+    return declaration.kind is not BOOL and not declaration.choices and looks_secret(key)
+
+
+def _within(base: Variable, restated: Declaration[Any]) -> Declaration[Any]:
+    """A game may narrow what the framework declared, but never widen it."""
+    first = base.declaration
+    if restated.kind is not first.kind:
+        cause = f"{base.key} is declared as <{first.kind.name}>, not <{restated.kind.name}>"
+        raise BadValueError(cause, f"Use the tag <{first.kind.name}>.")
+    return replace(
+        first,
+        doc=restated.doc or first.doc,
+        minimum=max(
+            (bound for bound in (first.minimum, restated.minimum) if bound is not None), default=None
+        ),
+        maximum=min(
+            (bound for bound in (first.maximum, restated.maximum) if bound is not None), default=None
+        ),
+        choices=tuple(first.parse(base.key, str(choice)) for choice in restated.choices) or first.choices,
+    )

@@ -1,0 +1,67 @@
+"""The game's config folder, with the last good version of each file."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from coir.core.errors import CoirError, ConfigError
+from coir.variables.catalog import Catalog
+from coir.variables.reader import Entry, read_entries
+
+Files = Mapping[Path, tuple[Entry, ...]]
+
+
+def config_files(folder: Path | None) -> list[Path]:
+    """In name order. Hidden files, which editors and archivers leave behind, do not count."""
+    try:
+        paths = sorted(folder.iterdir()) if folder else []
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        cause = f"The folder cannot be read ({error.strerror})"
+        raise ConfigError(cause, "Check its name and permissions.", path=folder) from None
+    return [path for path in paths if path.suffix.lower() == ".xml" and not path.name.startswith(".")]
+
+
+class ConfigFolder:
+    def __init__(self, defaults: Sequence[Path], folder: Path | None) -> None:
+        self._folder = folder
+        self._defaults = [entry for path in defaults for entry in read_entries(path)]
+        self._good: Files = {}
+        self.catalog = Catalog(self._defaults)
+
+    def read(self) -> list[CoirError]:
+        """Brings `catalog` up to date, and returns what is wrong. A broken file holds back no other."""
+        try:
+            paths = config_files(self._folder)
+        except ConfigError as error:
+            return [error]
+        problems: list[CoirError] = []
+        files = {path: self._good[path] for path in paths if path in self._good}
+        edits: dict[Path, tuple[Entry, ...]] = {}
+        for path in paths:
+            try:
+                if (entries := read_entries(path)) != files.get(path):
+                    edits[path] = entries
+            except ConfigError as error:
+                problems.append(error)
+        # Together first, since a key may have moved from one file to another.
+        if self._adopt({**files, **edits}) is not None:
+            self._adopt(files)
+            problems += self._adopt_singly(edits)
+        return problems
+
+    def _adopt_singly(self, edits: Files) -> list[ConfigError]:
+        """One edit may make room for another, so those refused are tried again while any succeeds."""
+        outcomes = {path: self._adopt({**self._good, path: entries}) for path, entries in edits.items()}
+        refused = {path: error for path, error in outcomes.items() if error is not None}
+        if len(refused) == len(edits):
+            return list(refused.values())
+        return self._adopt_singly({path: edits[path] for path in refused})
+
+    def _adopt(self, files: Files) -> ConfigError | None:
+        try:
+            self.catalog = Catalog(self._defaults, [entry for path in sorted(files) for entry in files[path]])
+        except ConfigError as error:
+            return error
+        self._good = files
+        return None

@@ -1,0 +1,21 @@
+"""How a key is spelled: names joined by dots."""
+
+import re
+from collections.abc import Iterator
+
+ANY = "*"
+"""As the last name of a declared key, stands for every other key in that group."""
+
+SPELLING = 'Use letters, digits, "_" and "-", with a dot between a group and what it holds.'
+
+_KEY = re.compile(r"[\w-]+(\.[\w-]+)*")
+
+
+def is_key(text: object) -> bool:
+    return isinstance(text, str) and _KEY.fullmatch(text) is not None
+
+
+def groups_of(key: str) -> Iterator[str]:
+    """The groups that hold `key`, innermost first: "a.b.c" gives "a.b", then "a"."""
+    while key := key.rpartition(".")[0]:
+        yield key

@@ -1,0 +1,157 @@
+"""When and how the game's changes reach the user folder."""
+
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+
+from coir.core.protocols import Log
+from coir.variables.save_file import (
+    DamagedError,
+    NewerFormatError,
+    Saved,
+    encode_saves,
+    read_saves,
+    replace_file,
+    set_aside,
+)
+
+INTERVAL = 1.0
+"""The least real time between two saves, in seconds. A change after a quiet spell is saved at once."""
+PATIENCE = 2.0
+"""How long a save that cannot be put off waits for another copy of the game to finish its own."""
+
+
+class Saves:
+    """Each save merges into the file as it then is, under a lock, so it keeps every key it did not change.
+
+    Trouble with the disk is logged and never raised; the changes wait for the next try.
+    """
+
+    def __init__(self, folder: Path | None, log: Log) -> None:
+        self.dirty = False
+        self.count = 0
+        self._path = folder / "variables.json" if folder else None
+        self._log = log
+        self._changes: dict[str, Saved | None] = {}
+        self._outdated: dict[str, Saved] = {}
+        self._not_before = 0.0
+        self._failing = self._closed = False
+
+    def load(self) -> dict[str, Saved]:
+        if self._path is None:
+            return {}
+        saves: dict[str, Saved] | None = None
+        try:
+            for path in (self._path, _backup(self._path)):
+                try:
+                    if (saves := read_saves(path)) is not None:
+                        self.dirty |= path != self._path
+                        break
+                except (DamagedError, OSError) as error:
+                    self._log.warning("saved variables cannot be read", file=path, reason=str(error))
+                    self.dirty = True
+        except NewerFormatError:
+            self._leave_alone()
+        self.flush()
+        return saves or {}
+
+    def put(self, key: str, saved: Saved | None) -> None:
+        """None takes the key out of the file."""
+        if self._path is not None:
+            self._changes[key] = saved
+            self.dirty = True
+            if self._closed:
+                self.flush()
+
+    def retire(self, key: str, saved: Saved) -> None:
+        """Takes the key out of the file, unless another copy of the game has changed it since."""
+        if key in self._changes:
+            self._changes[key] = None
+        elif self._path is not None:
+            self._outdated[key] = saved
+            self.dirty = True
+
+    def close(self) -> None:
+        """No frame is left to wait for, so a later change is written at once."""
+        self._closed = True
+        self.flush()
+
+    def flush_if_due(self) -> None:
+        if monotonic() >= self._not_before:
+            self.flush(patience=0)
+
+    def flush(self, patience: float = PATIENCE) -> bool:
+        """Whether no change is left waiting."""
+        if not self.dirty or self._path is None:
+            return True
+        from filelock import FileLock, Timeout
+
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(self._path.with_suffix(".lock"), timeout=patience):
+                self._merge(self._path)
+        except NewerFormatError:
+            self._leave_alone()
+            return False
+        except OSError as error:
+            if patience or not isinstance(error, Timeout):
+                self._note_failure(error)
+            return False
+        if self._failing:
+            self._log.info("variables are being saved again", file=self._path)
+        self._changes.clear()
+        self._outdated.clear()
+        self.dirty = self._failing = False
+        self.count += 1
+        self._not_before = monotonic() + INTERVAL
+        return True
+
+    def _merge(self, path: Path) -> None:
+        saves = self._recover(path)
+        for key, outdated in self._outdated.items():
+            if saves.get(key) == outdated:
+                del saves[key]
+        for key, saved in self._changes.items():
+            if saved is None:
+                saves.pop(key, None)
+            else:
+                saves[key] = saved
+        data = encode_saves(saves)
+        replace_file(path, data, sync=True)
+        with suppress(OSError):  # The save itself is safe, and the next one renews the backup.
+            replace_file(_backup(path), data, sync=False)
+
+    def _recover(self, main: Path) -> dict[str, Saved]:
+        """What the file holds, or else its backup. Either is set aside if it is damaged."""
+        lost = False
+        for path in (main, _backup(main)):
+            try:
+                saves = read_saves(path)
+            except DamagedError:
+                self._log.warning("a damaged file was set aside", file=set_aside(path))
+                lost = True
+                continue
+            if saves is not None:
+                if path != main:
+                    self._log.warning("saved variables were restored from the backup", file=path)
+                return saves
+        if lost:
+            self._log.error("saved variables were lost: there is no good backup", file=main)
+        return {}
+
+    def _note_failure(self, error: OSError) -> None:
+        if not self._failing:
+            self._log.error("variables cannot be saved; will keep trying", file=self._path, reason=str(error))
+        self._failing = True
+        self._not_before = monotonic() + INTERVAL
+
+    def _leave_alone(self) -> None:
+        message = "a newer version wrote the saved variables; they are left alone and this run saves nothing"
+        self._log.warning(message, file=self._path)
+        self._path = None
+        self._changes.clear()
+        self.dirty = False
+
+
+def _backup(path: Path) -> Path:
+    return path.with_name(f"{path.name}.bak")

@@ -1,0 +1,3 @@
+from tests.variables.conftest import project, rig, variables
+
+__all__ = ["project", "rig", "variables"]

@@ -59,9 +59,17 @@ def test_a_secret_variable_is_masked_wherever_it_appears(project):
     assert rig.logger.ring[-1].message == "say ***"
 
 
+def test_a_secret_that_keeps_changing_pushes_no_other_out(rig, variables):
+    variables["account.token"] = "hunter2"
+    for number in range(500):
+        variables["form.password"] = f"typed {number:03}"
+    rig.logger.info("hunter2, typed 499, typed 498")
+    assert rig.logger.ring[-1].message == "***, ***, ***"
+
+
 def test_more_names_and_values_can_be_masked(rig, variables):
     variables["log.mask"] = "Email, phone"
-    rig.logger.conceal("4111-1111")
+    rig.logger.conceal("card", "4111-1111")
     rig.logger.info("paid with 4111-1111", email="ann@example.org", form="phone=555")
     record = rig.logger.ring[0]
     assert (record.message, record.fields) == ("paid with ***", {"email": "***", "form": "phone=***"})

@@ -61,6 +61,7 @@ def test_hidden_and_other_files_are_passed_over(project):
         GAME.encode("utf-8-sig"),
         GAME.encode("utf-16"),
         f'<?xml version="1.0" encoding="UTF-16"?>\n{GAME}'.encode("utf-16"),
+        f'<?xml version="1.0" encoding="utf-8"?>\n{GAME}'.encode("utf-16"),
         GAME.replace("\n", "\r\n"),
         f'\n\n  <?xml version="1.0"?>\n{GAME}',
         GAME.replace("bool", "Bool").replace("variables", "VARIABLES").replace("name=", "Name="),
@@ -70,7 +71,18 @@ def test_hidden_and_other_files_are_passed_over(project):
         GAME.replace(">0.8<", ">0,8<").replace(">guest<", ">gu<!-- aside -->e<![CDATA[st]]><"),
         GAME.replace("<variables>", '<variables xmlns="urn:game">'),
     ],
-    ids=["bom", "utf-16", "declared", "crlf", "late-declaration", "case", "padding", "asides", "namespace"],
+    ids=[
+        "bom",
+        "utf-16",
+        "declared",
+        "resaved",
+        "crlf",
+        "late-declaration",
+        "case",
+        "padding",
+        "asides",
+        "namespace",
+    ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(project, variables, data):
     project.write(data)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import deque
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import islice
@@ -16,7 +17,7 @@ MAX_ITEMS = 50
 MAX_DEPTH = 3
 MIN_SECRET = 6
 """A shorter value would match ordinary words and numbers."""
-MAX_SECRETS = 256
+FORMER_SECRETS = 16
 
 _NAMED = re.compile(r"""(?<![\w-])([\w-]{1,64})\\?["']?(?:[ ]?=[ ]?|:[ ]?)""")
 _VALUE = re.compile(
@@ -28,7 +29,8 @@ _BEARER = re.compile(r"(Bearer )[\w.~+/=-]{8,}")
 
 class Masker:
     def __init__(self) -> None:
-        self._recent: dict[str, None] = {}
+        self._current: dict[str, str] = {}
+        self._former: deque[str] = deque(maxlen=FORMER_SECRETS)
         self._secrets: tuple[str, ...] = ()
         self.mask_names(())
 
@@ -37,16 +39,16 @@ class Masker:
         extra = {name.strip().casefold() for name in names} - {""}
         self._is_secret = lru_cache(1024)(lambda name: looks_secret(name) or name.casefold() in extra)
 
-    def conceal(self, secret: str) -> None:
-        if len(secret) < MIN_SECRET:
-            return
-        for form in (secret, repr(secret)[1:-1]):
-            self._recent.pop(form, None)
-            self._recent[form] = None
-        while len(self._recent) > MAX_SECRETS:
-            del self._recent[next(iter(self._recent))]
+    def conceal(self, name: str, secret: str) -> None:
+        """The latest secret of each name is always masked, and so are a few of those it replaced."""
+        former = self._current.get(name, secret)
+        if former != secret:
+            self._former.append(former)
+        self._current[name] = secret
+        secrets = (text for text in (*self._current.values(), *self._former) if len(text) >= MIN_SECRET)
+        forms = dict.fromkeys(form for text in secrets for form in (text, repr(text)[1:-1]))
         # Longest first, or a secret that holds another would be left half shown.
-        self._secrets = tuple(sorted(self._recent, key=len, reverse=True))
+        self._secrets = tuple(sorted(forms, key=len, reverse=True))
 
     def fields(self, fields: dict[str, Any], depth: int = 0) -> dict[str, Any]:
         """Changes `fields` in place, and returns it."""

@@ -28,7 +28,7 @@ class Settings(Protocol):
     def watch(
         self, name: str, callback: Callable[[Any], object], *, owner: Owner | None = None
     ) -> Handle: ...
-    def share_secrets(self, conceal: Callable[[str], object]) -> None: ...
+    def share_secrets(self, conceal: Callable[[str, str], object]) -> None: ...
 
 
 class LoggerSystem(System):
@@ -60,9 +60,9 @@ class LoggerSystem(System):
             self._loggers[name] = Logger(printable(name), threshold_of(name, self._levels), self._submit)
         return self._loggers[name]
 
-    def conceal(self, secret: str) -> None:
-        """Masks this text wherever it appears from now on. Secret variables need no such call."""
-        self._masker.conceal(secret)
+    def conceal(self, name: str, secret: str) -> None:
+        """Masks `secret` wherever it appears, until `name` gets another. Secret variables need no call."""
+        self._masker.conceal(name, secret)
 
     def configure(self, variables: Settings, user_dir: Path | None) -> None:
         """Applies the `log` group and follows it. What was logged so far is copied to the files."""

@@ -1,7 +1,6 @@
 """Values given from outside for one run: the environment and `--set`."""
 
 from collections.abc import Mapping
-from difflib import get_close_matches
 
 from coir.core.errors import BadValueError, CoirError, ConfigError, suggest
 from coir.core.protocols import Log
@@ -37,7 +36,7 @@ def apply_overrides(store: Store, overrides: Mapping[str, object]) -> None:
             if variable is not None:
                 declared = variable.declaration
                 value = declared.parse(key, value) if isinstance(value, str) else declared.check(key, value)
-            elif isinstance(value, str) or get_close_matches(key, store.variables, cutoff=0.85):
+            elif isinstance(value, str) or _is_near_miss(key, store):
                 # Text has no type until a file gives it one, and a near miss is a slip.
                 raise unknown_key(
                     store, key, 'Declare it in config/, with saved="false" to keep it in memory.'
@@ -45,3 +44,9 @@ def apply_overrides(store: Store, overrides: Mapping[str, object]) -> None:
         except CoirError as error:
             raise ConfigError(f"{error.cause} (from --set or overrides)", error.remedy) from None
         store.force(key, value, variable, "set")
+
+
+def _is_near_miss(key: str, store: Store) -> bool:
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(key, store.variables, cutoff=0.85))

@@ -27,7 +27,7 @@ class Store:
         """Every typed key. A key that has a value and is not here takes any value."""
         self.groups: Counter[str] = Counter()
         """How many keys each group holds now."""
-        self.on_secret: list[Callable[[str], object]] = []
+        self.on_secret: list[Callable[[str, str], object]] = []
         self._saves = saves
         self._log = log
         self._written: dict[str, tuple[Saved, Source]] = {}
@@ -117,7 +117,7 @@ class Store:
         self.sources[key] = source
         if secret and isinstance(value, str):
             for conceal in self.on_secret:
-                conceal(value)
+                conceal(key, value)
         if key not in self.values:
             self.groups.update(groups_of(key))
         elif unchanged(old, value):

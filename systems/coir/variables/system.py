@@ -204,12 +204,12 @@ class VariableSystem(System):
             raise
         return watch
 
-    def share_secrets(self, conceal: Callable[[str], object]) -> None:
-        """Calls `conceal` with each secret string, now and before anything else hears of a new one."""
+    def share_secrets(self, conceal: Callable[[str, str], object]) -> None:
+        """Calls `conceal(key, value)` for each secret string: now, and before watchers hear of a new one."""
         self._store.on_secret.append(conceal)
         for key, value in self._values.items():
             if isinstance(value, str) and self.is_secret(key):
-                conceal(value)
+                conceal(key, value)
 
     def save(self) -> bool:
         """Writes waiting changes now. False, with the reason in the log, if the disk refused them."""

@@ -17,7 +17,15 @@ class CoirError(Exception):
         self.line = line
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.path, self.line) if part)
+        return self._text(self.path)
+
+    @property
+    def brief(self) -> str:
+        """The same with the file's name alone, for a small screen."""
+        return self._text(self.path and Path(self.path).name)
+
+    def _text(self, file: Path | str | None) -> str:
+        place = ":".join(str(part) for part in (file, self.line) if part)
         text = f"{self.cause.rstrip('.')}. {self.remedy}".rstrip()
         return f"{place}: {text}" if place else text
 

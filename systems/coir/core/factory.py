@@ -22,10 +22,14 @@ class Factory(Generic[T]):
             raise UsageError(f"There is already a {self._noun} named {name!r}", "Choose another name.")
         self._makers[name] = maker
 
-    def create(self, name: str, /, *args: Any, **kwargs: Any) -> T:
+    def known(self, name: str) -> str:
+        """`name`, or an error that suggests the nearest."""
         if name not in self._makers:
             raise UnknownNameError(f"There is no {self._noun} named {name!r}", suggest(name, self._makers))
-        maker = self._makers[name]
+        return name
+
+    def create(self, name: str, /, *args: Any, **kwargs: Any) -> T:
+        maker = self._makers[self.known(name)]
         make: Callable[..., T] = _imported(maker) if isinstance(maker, str) else maker
         return make(*args, **kwargs)
 

@@ -1,7 +1,7 @@
 """Where an exception from a game's callback goes."""
 
 from collections import Counter, deque
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 from traceback import walk_tb
 
@@ -12,21 +12,16 @@ KEPT = 20
 LOGGED_IN_FULL = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
-    summary: str
-    place: str
-    """`file:line` of the statement that raised, or empty where the summary names its own file."""
-
-
 class Faults:
     """Logs each fault and keeps the latest for the overlay. While `strict`, a fault also fails the run."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, mask: Callable[[str], str] = str) -> None:
         self.strict = True
         self.count = 0
-        self.recent: deque[Fault] = deque(maxlen=KEPT)
+        self.recent: deque[str] = deque(maxlen=KEPT)
+        """Each as `file:line: what went wrong`."""
         self._log = log
+        self._mask = mask
         self._repeats: Counter[str] = Counter()
 
     def report(self, error: Exception, doing: str) -> None:
@@ -42,14 +37,14 @@ class Faults:
             self._record(error, doing)
 
     def _record(self, error: Exception, doing: str) -> None:
-        names_a_file = isinstance(error, CoirError) and error.path is not None
-        place = "" if names_a_file else _raised_at(error)
-        summary = str(error) if isinstance(error, CoirError) else f"{type(error).__name__}: {error}"
         self.count += 1
-        self.recent.append(Fault(summary, place))
-        if names_a_file:
-            self._log.error(summary, doing=doing)
+        if isinstance(error, CoirError) and error.path is not None:
+            self.recent.append(error.brief)
+            self._log.error(str(error), doing=doing)
             return
+        path, line = raised_at(error) or (Path("unknown"), 0)
+        place = f"{path.name}:{line}"
+        self.recent.append(self._mask(f"{place}: {type(error).__name__}: {error}"))
         # A callback that fails every frame must not push the first failure out of the log.
         self._repeats[place] += 1
         repeats = self._repeats[place]
@@ -66,8 +61,13 @@ def is_recorded(error: BaseException) -> bool:
     return _RECORDED in vars(error)
 
 
-def _raised_at(error: Exception) -> str:
+def raised_at(error: Exception, *, theirs_only: bool = False) -> tuple[Path, int] | None:
     """The innermost line of the game's own code, else the innermost of all."""
     frames = [(Path(frame.f_code.co_filename), line) for frame, line in walk_tb(error.__traceback__)]
-    theirs = [(path, line) for path, line in frames if not path.is_relative_to(_FRAMEWORK)]
-    return "".join(f"{path.name}:{line}" for path, line in (theirs or frames)[-1:])
+    theirs = [(path, line) for path, line in frames if not _is_ours(path)]
+    return next(reversed(theirs if theirs or theirs_only else frames), None)
+
+
+def _is_ours(path: Path) -> bool:
+    in_package = path.is_relative_to(_FRAMEWORK) and not path.is_relative_to(_FRAMEWORK / "demo")
+    return in_package or path.name == "contextlib.py" or path.name.startswith("<frozen")

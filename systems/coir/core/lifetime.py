@@ -4,6 +4,8 @@ What has ended never runs again, not even later in the same dispatch. Ending twi
 an owner ends with it, and what is given to an owner that has already ended never starts.
 """
 
+from collections.abc import Callable
+
 
 class Owner:
     """Something that listeners, timers, actions and watches can end with."""
@@ -59,3 +61,21 @@ class Handle(Owner):
 
     def _release(self) -> None:
         """Undoes the registration. Runs exactly once."""
+
+
+class Finalizer(Handle):
+    """Calls `callback` when its owner ends."""
+
+    __slots__ = ("_callback",)
+
+    def __init__(self, callback: Callable[[], object], owner: Owner) -> None:
+        self._callback = callback
+        super().__init__(owner)
+
+    def _release(self) -> None:
+        self._callback()
+
+
+def tie(handle: Handle, owner: Owner) -> None:
+    """Gives `handle` one more owner. It ends with whichever ends first."""
+    Finalizer(Finalizer(handle.cancel, owner).cancel, handle)

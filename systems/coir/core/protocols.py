@@ -1,9 +1,11 @@
 """What lower layers need from the systems above them."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol, TypedDict, TypeVar
 
 from coir.core.lifetime import Handle, Owner
+
+T_co = TypeVar("T_co", covariant=True)
 
 
 class Log(Protocol):
@@ -21,3 +23,30 @@ class Gates(Protocol):
 
     def gate(self, key: str, switch: Callable[[bool], object], *, owner: Owner | None = None) -> Handle:
         """Calls `switch` with the bool variable `key`, now and after each change."""
+
+
+class Options(TypedDict, total=False):
+    """What any listener can be given."""
+
+    priority: float
+    """Higher goes first, then older. The default is 0."""
+    once: bool
+    owner: Owner | None
+    feature: str | None
+    """A bool variable. The listener is skipped while it is false."""
+
+
+class Dispatcher(Protocol):
+    """Events addressed to one object."""
+
+    def on_target(
+        self, target: Owner, event: str | type, callback: Callable[[Any], object], **options: Any
+    ) -> Handle: ...
+    def emit_to(self, target: Owner, event: object, payload: object = None) -> bool: ...
+
+
+class Resources(Protocol[T_co]):
+    """Things loaded by name and counted by reference: one `release` for each `acquire`."""
+
+    def acquire(self, name: str) -> T_co: ...
+    def release(self, name: str) -> None: ...

@@ -24,6 +24,9 @@ class System(Owner):
     feature: ClassVar[str | None] = None
     """A bool variable. The system runs only while it is true."""
 
+    runs_while_paused: ClassVar[bool] = False
+    """Whether `update` is still called, with a dt of 0, while the game is paused."""
+
     engine: EngineSystem
     """Set when the system is added."""
 
@@ -59,5 +62,8 @@ def system_name(kind: type | str) -> str:
         return kind
     if isinstance(name := vars(kind).get("name"), str):
         return name
-    stem = kind.__name__.removesuffix("System") or kind.__name__
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", stem).lower()
+    return snake_case(kind.__name__.removesuffix("System") or kind.__name__)
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()

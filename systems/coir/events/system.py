@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from enum import Enum
 from traceback import walk_stack
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar, Unpack, overload
 
 from coir.core.errors import BadValueError, RunawayError, UsageError
 from coir.core.faults import Faults
-from coir.core.lifetime import Handle, Owner
-from coir.core.protocols import Gates
+from coir.core.inbox import Inbox
+from coir.core.lifetime import Owner, tie
+from coir.core.protocols import Gates, Options
 from coir.core.system import System
+from coir.events.listener import Address, Key, Listener
 
 E = TypeVar("E")
-Key = str | type
+
 
 MAX_QUEUED = 1_000_000
 _SURELY_A_LOOP = 16
@@ -27,41 +29,6 @@ class _Stop(Enum):
 
 STOP = _Stop.STOP
 """A listener returns this to keep the event from the listeners after it."""
-
-
-def _ignore(payload: object) -> None:
-    """Stands in for a listener that has ended or is switched off, so that dispatch needs no check."""
-
-
-class Listener(Handle):
-    __slots__ = ("_call", "_callback", "_events", "event", "priority")
-
-    def __init__(
-        self,
-        events: EventSystem,
-        event: Key,
-        callback: Callable[[Any], object],
-        priority: float,
-        once: bool,
-        owner: Owner | None,
-    ) -> None:
-        def call_once(payload: object) -> object:
-            self.cancel()
-            return callback(payload)
-
-        self.event = event
-        self.priority = priority
-        self._events = events
-        self._call = self._callback = call_once if once else callback
-        events._attach(self)
-        super().__init__(owner)
-
-    def _switch(self, on: bool) -> None:
-        self._call = self._callback if on else _ignore
-
-    def _release(self) -> None:
-        self._call = self._callback = _ignore
-        self._events._detach(self)
 
 
 class _Lineups(dict[Key, tuple[Listener, ...]]):
@@ -87,76 +54,56 @@ class EventSystem(System):
         self.gates: Gates | None = None
         self._faults = faults
         self._listeners: dict[Key, dict[Listener, None]] = {}
+        self._targets: dict[str | type, dict[Owner, None]] = {}
         self._lineups = _Lineups(self._listeners)
         self._queue: deque[tuple[Key, object]] = deque()
         self._due = 0
 
     @overload
-    def on(
-        self,
-        event: type[E],
-        callback: Callable[[E], object],
-        *,
-        priority: float = 0,
-        once: bool = False,
-        owner: Owner | None = None,
-        feature: str | None = None,
-    ) -> Listener: ...
-
+    def on(self, event: type[E], callback: Callable[[E], object], **options: Unpack[Options]) -> Listener: ...
     @overload
+    def on(self, event: str, callback: Callable[[Any], object], **options: Unpack[Options]) -> Listener: ...
     def on(
-        self,
-        event: str,
-        callback: Callable[[Any], object],
-        *,
-        priority: float = 0,
-        once: bool = False,
-        owner: Owner | None = None,
-        feature: str | None = None,
-    ) -> Listener: ...
-
-    def on(
-        self,
-        event: Key,
-        callback: Callable[[Any], object],
-        *,
-        priority: float = 0,
-        once: bool = False,
-        owner: Owner | None = None,
-        feature: str | None = None,
+        self, event: str | type, callback: Callable[[Any], object], **options: Unpack[Options]
     ) -> Listener:
-        """Calls `callback(payload)`, from the next emit on. Higher priorities go first, then older listeners.
+        """Calls `callback(payload)`, from the next emit on."""
+        return self._listen(_checked(event), callback, **options)
 
-        `feature` names a bool variable; the listener is skipped while it is false.
-        """
-        if not isinstance(event, str | type):
-            raise BadValueError(f"{event!r} is not an event", "Listen to a name or to a class.")
-        if not callable(callback):
-            raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
-        listener = Listener(self, event, callback, priority, once, owner)
-        if feature is not None and listener.alive:
-            try:
-                if self.gates is None:
-                    raise UsageError("Features need the variables system", "Make this call after it starts.")
-                self.gates.gate(feature, listener._switch, owner=listener)
-            except BaseException:
-                listener.cancel()
-                raise
-        return listener
-
-    def emit(self, event: Any, payload: object = None) -> None:
-        """Delivers now. A listener that fails is reported, and the others still run."""
+    def emit(self, event: Any, payload: object = None) -> bool:
+        """Delivers now, and returns whether a listener stopped it. One that fails does not stop it."""
         if type(event) is not str:
             event, payload = _addressed(event, payload)
         for listener in self._lineups[event]:
             call = listener._call
             try:
                 if call(payload) is STOP:
-                    return
+                    return True
             except RunawayError:
                 raise  # Unwinds every nested emit: catching it at each level could take forever.
             except Exception as error:
                 self._fail(event, error)
+        return False
+
+    def on_target(
+        self, target: Owner, event: str | type, callback: Callable[[Any], object], **options: Any
+    ) -> Listener:
+        """Like `on`, for what is sent to `target` alone. The listener ends with the target too."""
+        owner = options.pop("owner", None)
+        listener = self._listen(Address(_checked(event), target), callback, owner=target, **options)
+        if owner is not None:
+            tie(listener, owner)
+        return listener
+
+    def emit_to(self, target: Owner, event: Any, payload: object = None) -> bool:
+        name, payload = _addressed(event, payload)
+        return self.emit(Address(_checked(name), target), payload)
+
+    def targets(self, event: str | type) -> Collection[Any]:
+        """All that have a listener of their own for `event`, less those that a feature has switched off."""
+        return self._targets.get(event, ())
+
+    def has_listeners(self, event: str | type) -> bool:
+        return event in self._listeners
 
     def post(self, event: Any, payload: object = None) -> None:
         """Queues for the start of the next frame, in order."""
@@ -164,16 +111,22 @@ class EventSystem(System):
             self._end_storm()
         self._queue.append((event, payload) if type(event) is str else _addressed(event, payload))
 
-    def deliver_queued(self) -> None:
-        """Emits what was posted before this call."""
-        queue = self._queue
-        self._due = len(queue)
+    def deliver(self, inbox: Inbox) -> None:
+        """Emits the inbox's messages and then the queue. What is posted meanwhile waits for the next call."""
+        self._due = len(self._queue)
+        if inbox:
+            for message in inbox.drain():
+                self.emit_guarded(message)
         while self._due > 0:
             self._due -= 1
-            try:
-                self.emit(*queue.popleft())
-            except RunawayError as error:
-                self._faults.report(error, "delivering queued events")
+            self.emit_guarded(*self._queue.popleft())
+
+    def emit_guarded(self, event: Any, payload: object = None) -> None:
+        """For the main loop: a runaway ends here, and is reported like any other fault."""
+        try:
+            self.emit(event, payload)
+        except RunawayError as error:
+            self._faults.report(error, f"handling event {_title(_addressed(event, None)[0])}")
 
     def stop(self) -> None:
         self._queue.clear()
@@ -185,16 +138,50 @@ class EventSystem(System):
     def stats(self) -> dict[str, int]:
         return {"listeners": sum(map(len, self._listeners.values())), "queued": len(self._queue)}
 
+    def _listen(
+        self,
+        event: Key,
+        callback: Callable[[Any], object],
+        *,
+        priority: float = 0,
+        once: bool = False,
+        owner: Owner | None = None,
+        feature: str | None = None,
+    ) -> Listener:
+        if not callable(callback):
+            raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
+        listener = Listener(self, event, callback, float(priority), once, owner)
+        if feature is not None and listener.alive:
+            try:
+                if self.gates is None:
+                    raise UsageError("Features need the variables system", "Make this call after it starts.")
+                self.gates.gate(feature, listener._switch, owner=listener)
+            except BaseException:
+                listener.cancel()
+                raise
+        return listener
+
     def _attach(self, listener: Listener) -> None:
         self._listeners.setdefault(listener.event, {})[listener] = None
-        self._lineups.pop(listener.event, None)
+        self._changed(listener.event)
 
     def _detach(self, listener: Listener) -> None:
         listeners = self._listeners[listener.event]
         del listeners[listener]
         if not listeners:
             del self._listeners[listener.event]
-        self._lineups.pop(listener.event, None)
+        self._changed(listener.event)
+
+    def _changed(self, key: Key) -> None:
+        self._lineups.pop(key, None)
+        if isinstance(key, Address):
+            targets = self._targets.setdefault(key.event, {})
+            if any(listener.enabled for listener in self._listeners.get(key, ())):
+                targets[key.target] = None
+            else:
+                targets.pop(key.target, None)
+            if not targets:
+                del self._targets[key.event]
 
     def _fail(self, event: Key, error: Exception) -> None:
         # Python's recursion limit is the nesting limit, so an emit pays nothing to count its depth.
@@ -218,9 +205,17 @@ class EventSystem(System):
         )
 
 
+def _checked(event: object) -> str | type:
+    if not isinstance(event, str | type):
+        raise BadValueError(f"{event!r} is not an event", "Use a name or a class.")
+    return event
+
+
 def _addressed(event: object, payload: object) -> tuple[Key, object]:
-    return (event, payload) if isinstance(event, str | type) else (type(event), event)
+    return (event, payload) if isinstance(event, Key) else (type(event), event)
 
 
 def _title(event: Key) -> str:
+    if isinstance(event, Address):
+        return f"{_title(event.event)} of {event.target!r}"
     return event.__name__ if isinstance(event, type) else repr(str(event))

@@ -35,6 +35,7 @@ class LoggerSystem(System):
     """Usable from construction. Any thread may log; only the one that runs the game writes."""
 
     name = "logger"
+    runs_while_paused = True
 
     def __init__(self) -> None:
         self._levels = {"": LEVELS["info"]}
@@ -63,6 +64,10 @@ class LoggerSystem(System):
     def conceal(self, name: str, secret: str) -> None:
         """Masks `secret` wherever it appears, until `name` gets another. Secret variables need no call."""
         self._masker.conceal(name, secret)
+
+    def masked(self, text: str) -> str:
+        """`text` with every secret hidden, for showing outside the log."""
+        return self._masker.text(text)
 
     def configure(self, variables: Settings, user_dir: Path | None) -> None:
         """Applies the `log` group and follows it. What was logged so far is copied to the files."""

@@ -4,10 +4,10 @@ import atexit
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from coir.core.declaration import Declaration
-from coir.core.errors import BadValueError, CoirError, UsageError
+from coir.core.errors import BadValueError, CoirError, ConfigError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind
@@ -24,6 +24,8 @@ from coir.variables.saves import Saves
 from coir.variables.store import Store
 from coir.variables.watches import Watch, Watches
 
+T = TypeVar("T")
+
 _KINDS: dict[type, Kind[Any]] = {bool: BOOL, int: INT, float: FLOAT, str: STRING}
 
 
@@ -32,6 +34,7 @@ class VariableSystem(System):
 
     name = "variables"
     requires = ("events",)
+    runs_while_paused = True
 
     def __init__(
         self,
@@ -130,6 +133,15 @@ class VariableSystem(System):
         """The key's type, range, doc, marks, file and line. None for an undeclared, memory-only key."""
         return self._store.variables.get(self._known(key))
 
+    def parsed(self, key: str, parse: Callable[[Any], T]) -> T:
+        """`parse(value)`. If that refuses the value, the error gains the key and where it was set."""
+        value, variable, source = self[key], self.describe(key), self.source(key)
+        try:
+            return parse(value)
+        except CoirError as error:
+            path, line = (variable.path, variable.line) if variable and source == "shipped" else (None, None)
+            raise ConfigError(f"{key}: {error.cause}", error.remedy, path=path, line=line) from None
+
     def is_secret(self, key: str) -> bool:
         return self._store.is_secret(key)
 
@@ -221,7 +233,7 @@ class VariableSystem(System):
         self.problems[:] = self._folder.read()
         for problem in self.problems:
             if str(problem) not in known:
-                self._faults.record(problem, "reloading the configuration")
+                self._log.error(str(problem))
         if changes := self._store.adopt(self._folder.catalog):
             self._log.info("configuration reloaded", changed=[change.key for change in changes])
             self._watches.announce(*changes)

@@ -1,0 +1,108 @@
+"""Coir's public names. `__init__.py` reads this list, and imports each name at its first use."""
+
+from .core.errors import (
+    AssetError as AssetError,
+    BadValueError as BadValueError,
+    CoirError as CoirError,
+    ConfigError as ConfigError,
+    PlatformError as PlatformError,
+    RunawayError as RunawayError,
+    UnknownNameError as UnknownNameError,
+    UsageError as UsageError,
+)
+from .core.factory import Factory as Factory
+from .core.geometry import Rect as Rect
+from .core.kinds import (
+    BOOL as BOOL,
+    COLOR as COLOR,
+    FLOAT as FLOAT,
+    INT as INT,
+    STRING as STRING,
+    VECTOR as VECTOR,
+    Vector as Vector,
+)
+from .core.lifetime import Handle as Handle, Owner as Owner
+from .core.properties import Property as Property
+from .core.system import System as System
+from .core.timers import Timer as Timer
+from .db import (
+    DBSystem as DBSystem,
+    ImageManager as ImageManager,
+    Manager as Manager,
+    ResourceManager as ResourceManager,
+)
+from .debugger.system import DebuggerSystem as DebuggerSystem
+from .engine.display import Resized as Resized
+from .engine.engine import EngineSystem as EngineSystem, PauseChanged as PauseChanged
+from .events import STOP as STOP, EventSystem as EventSystem
+from .input.events import (
+    ActionPressed as ActionPressed,
+    ActionReleased as ActionReleased,
+    DoubleTap as DoubleTap,
+    Drag as Drag,
+    DragBegan as DragBegan,
+    DragEnded as DragEnded,
+    Hover as Hover,
+    KeyPressed as KeyPressed,
+    KeyReleased as KeyReleased,
+    LongPress as LongPress,
+    Swipe as Swipe,
+    Tap as Tap,
+    TextTyped as TextTyped,
+    Tilt as Tilt,
+    Touch as Touch,
+    TouchBegan as TouchBegan,
+    TouchCancelled as TouchCancelled,
+    TouchEnded as TouchEnded,
+    TouchMoved as TouchMoved,
+    Wheel as Wheel,
+)
+from .input.system import InputSystem as InputSystem
+from .logger import LoggerSystem as LoggerSystem
+from .platform.messages import (
+    CloseRequested as CloseRequested,
+    EnteredBackground as EnteredBackground,
+    EnteredForeground as EnteredForeground,
+    FocusChanged as FocusChanged,
+)
+from .scene.actions.action import (
+    Action as Action,
+    Call as Call,
+    Delay as Delay,
+    Destroy as Destroy,
+    Parallel as Parallel,
+    Repeat as Repeat,
+    Sequence as Sequence,
+    Speed as Speed,
+)
+from .scene.actions.easing import EASINGS as EASINGS
+from .scene.actions.paths import (
+    BezierBy as BezierBy,
+    BezierTo as BezierTo,
+    JumpBy as JumpBy,
+    JumpTo as JumpTo,
+)
+from .scene.actions.run import Run as Run
+from .scene.actions.switches import Animate as Animate, Blink as Blink, Hide as Hide, Show as Show
+from .scene.actions.tweens import (
+    FadeIn as FadeIn,
+    FadeOut as FadeOut,
+    FadeTo as FadeTo,
+    MoveBy as MoveBy,
+    MoveTo as MoveTo,
+    Place as Place,
+    RotateBy as RotateBy,
+    RotateTo as RotateTo,
+    ScaleBy as ScaleBy,
+    ScaleTo as ScaleTo,
+    TintBy as TintBy,
+    TintTo as TintTo,
+    Tween as Tween,
+)
+from .scene.camera import Camera as Camera
+from .scene.group import Group as Group
+from .scene.label import Label as Label
+from .scene.node import Node as Node
+from .scene.shapes import Circle as Circle, Line as Line, Rectangle as Rectangle
+from .scene.sprite import NineSlice as NineSlice, Sprite as Sprite
+from .variables import VariableChanged as VariableChanged, VariableSystem as VariableSystem

@@ -1,0 +1,3 @@
+from coir.cli import main
+
+main(prog_name="coir")

@@ -1,0 +1,11 @@
+"""The `coir` command. Each command imports what it needs only when it runs."""
+
+import click
+
+from coir.cli.run import demo, run
+
+
+@click.group(commands=[run, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="coir")
+def main() -> None:
+    """Coir: a client framework for mobile-style 2D games."""

@@ -1,0 +1,36 @@
+"""Rectangles in design units: origin bottom left, y up."""
+
+from typing import NamedTuple
+
+from coir.core.kinds import Vector
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def top(self) -> float:
+        return self.y + self.height
+
+    @property
+    def center(self) -> Vector:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def contains(self, point: Vector) -> bool:
+        return self.x <= point[0] < self.right and self.y <= point[1] < self.top
+
+    def inset(self, left: float, bottom: float, right: float, top: float) -> "Rect":
+        width, height = self.width - left - right, self.height - bottom - top
+        return Rect(self.x + left, self.y + bottom, max(width, 0), max(height, 0))
+
+    def intersection(self, other: "Rect") -> "Rect":
+        """The part that both cover. It has no area if they do not meet."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        return Rect(x, y, max(min(self.right, other.right) - x, 0), max(min(self.top, other.top) - y, 0))

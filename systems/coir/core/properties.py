@@ -1,0 +1,84 @@
+"""Declared properties: what actions, tools and the reference know of a class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any, Generic, Self, TypeVar, overload
+
+from coir.core.declaration import Declaration
+from coir.core.errors import UnknownNameError, suggest
+from coir.core.kinds import Kind
+
+T = TypeVar("T")
+Getter = TypeVar("Getter", bound=Callable[..., Any])
+
+
+class Property(Generic[T]):
+    """A checked attribute, kept in `_name`. `changed` names a method to call after each change."""
+
+    def __init__(
+        self,
+        kind: Kind[T],
+        default: T,
+        doc: str,
+        *,
+        minimum: float | None = None,
+        maximum: float | None = None,
+        choices: tuple[T, ...] = (),
+        changed: str | None = None,
+    ) -> None:
+        self.declaration = Declaration(kind, default, doc, minimum=minimum, maximum=maximum, choices=choices)
+        self._changed = changed
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+        self._slot = f"_{name}"
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type) -> T: ...
+    def __get__(self, instance: object, owner: type) -> Self | T:
+        return self if instance is None else self._load(instance)
+
+    def __set__(self, instance: object, value: object) -> None:
+        checked = self.declaration.check(self.name, value)
+        if checked != self._load(instance):
+            self._save(instance, checked)
+            if self._changed:
+                getattr(instance, self._changed)()
+
+    def _load(self, instance: Any) -> T:
+        return getattr(instance, self._slot, self.declaration.default)
+
+    def _save(self, instance: Any, value: T) -> None:
+        setattr(instance, self._slot, value)
+
+
+def declare(kind: Kind[T], default: T, **limits: Any) -> Callable[[Getter], Getter]:
+    """Declares a hand-written `property`. Put it on the getter, whose docstring is the doc."""
+    declaration = Declaration(kind, default, **limits)
+
+    def attach(getter: Getter) -> Getter:
+        vars(getter)["declaration"] = replace(declaration, doc=getter.__doc__ or "")
+        return getter
+
+    return attach
+
+
+@cache
+def declarations(cls: type) -> Mapping[str, Declaration[Any]]:
+    """Every declared property of `cls`, a base's first. An undeclared override hides the base's."""
+    members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+    holders = {name: m.fget if isinstance(m, property) else m for name, m in members.items()}
+    found = {name: getattr(holder, "declaration", None) for name, holder in holders.items()}
+    return {name: declaration for name, declaration in found.items() if isinstance(declaration, Declaration)}
+
+
+def declaration_of(cls: type, name: str) -> Declaration[Any]:
+    declared = declarations(cls)
+    if name not in declared:
+        raise UnknownNameError(f"{cls.__name__} has no property {name!r}", suggest(name, declared))
+    return declared[name]

@@ -1,0 +1,8 @@
+"""Data: one manager for each kind."""
+
+from coir.db.assets import Assets
+from coir.db.images import ImageManager
+from coir.db.manager import Manager, ResourceManager
+from coir.db.system import DBSystem
+
+__all__ = ["Assets", "DBSystem", "ImageManager", "Manager", "ResourceManager"]

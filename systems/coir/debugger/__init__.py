@@ -1,0 +1,1 @@
+"""The overlay: a look into the running game."""

@@ -1,0 +1,1 @@
+"""The host: assembles the systems and owns the loop."""

@@ -1,0 +1,121 @@
+"""Builds the framework's own systems and hands each what it needs. Start order is written here, once."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from coir import logger
+from coir.core.errors import BadValueError
+from coir.core.system import System, system_name
+from coir.db import Assets, DBSystem, ImageManager
+from coir.engine.display import Display, Resized
+from coir.engine.registry import Entry, Registry
+from coir.platform.services import default_user_dir
+from coir.scene.stage import Stage
+from coir.variables import VariableSystem
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+
+S = TypeVar("S", bound=System)
+
+DEFAULTS = (Path(__file__).with_name("defaults.xml"), logger.DEFAULTS)
+
+
+def start_fixed(registry: Registry, system: S) -> S:
+    """Starts a system that others hold directly."""
+    kind = type(system)
+    registry.add(Entry(system_name(kind), lambda: system, system.requires, kind, fixed=True))
+    registry.settle()
+    return system
+
+
+def make_variables(
+    engine: EngineSystem, user_dir: Path | None, overrides: Mapping[str, object], *, live: bool
+) -> VariableSystem:
+    return VariableSystem(
+        engine.events,
+        engine.logger.get("variables"),
+        engine.faults,
+        engine.inbox,
+        defaults=DEFAULTS,
+        config_dir=engine.project.config if engine.project else None,
+        user_dir=user_dir,
+        environ=os.environ,
+        overrides=overrides,
+        live=live,
+    )
+
+
+def find_user_dir(engine: EngineSystem, overrides: Mapping[str, object]) -> Path | None:
+    """`app.id` names the folder that saved variables come from, so it is read before them."""
+    if engine.project is None:
+        return None
+    unsaved = make_variables(engine, None, overrides, live=False)
+    unsaved.start()
+    try:
+        return default_user_dir(unsaved.parsed("app.id", _folder_name) or engine.project.root.name)
+    finally:
+        unsaved.stop()
+
+
+def _folder_name(app_id: str) -> str:
+    if not re.fullmatch(r"(\w([\w .-]*\w)?)?", app_id.strip()):
+        raise BadValueError(f"{app_id!r} cannot name a folder", "Use letters, digits, dots and dashes.")
+    return app_id.strip()
+
+
+def make_db(engine: EngineSystem, display: Display) -> DBSystem:
+    db = DBSystem(Assets(engine.project.assets if engine.project else None), engine.faults)
+    images = db.add(ImageManager(display.atlas, display.meshes, engine.faults))
+    images.keep_unused(engine.variables["app.unused_image_mb"])
+    engine.variables.watch("app.unused_image_mb", images.keep_unused, owner=db)
+    return db
+
+
+class SceneSystem(System):
+    """Gives the stage its place in the order: nodes end after the game's systems, and before their images."""
+
+    requires = ("render", "db")
+
+    def __init__(self, engine: EngineSystem, display: Display) -> None:
+        self.stage = Stage(
+            atlas=display.atlas,
+            meshes=display.meshes,
+            images=engine.images,
+            find_asset=engine.db.assets.find,
+            events=engine.events,
+            gates=engine.variables,
+            clock=engine.clock,
+            faults=engine.faults,
+            viewport=display.viewport,
+        )
+        engine.events.on(Resized, lambda resized: self.stage.fit(resized.viewport), priority=1e9, owner=self)
+
+    def stop(self) -> None:
+        self.stage.close()
+
+    def stats(self) -> dict[str, int]:
+        return self.stage.stats()
+
+
+def add_optional_systems(engine: EngineSystem, stage: Stage) -> None:
+    """One that is switched off is never imported."""
+
+    def make_input() -> System:
+        from coir.input.system import InputSystem
+
+        return InputSystem(engine.events, engine.variables, stage)
+
+    def make_debugger() -> System:
+        from coir.debugger.system import DebuggerSystem
+
+        return DebuggerSystem(engine.variables, engine.faults, stage, engine.stats)
+
+    add = engine.systems.add_built_in
+    add("input", make_input, ("variables", "scene"), "systems.input")
+    add("debugger", make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")

@@ -1,0 +1,148 @@
+"""The window, the viewport and the renderer, kept in step with the `app` variables."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import PIL.Image
+
+from coir.core.declaration import Declaration
+from coir.core.errors import UsageError
+from coir.core.inbox import Inbox
+from coir.core.kinds import COLOR
+from coir.core.system import System
+from coir.events import EventSystem
+from coir.platform import BACKENDS, Window, WindowSettings
+from coir.platform.messages import WindowResized
+from coir.platform.window import Size
+from coir.render.atlas import Atlas
+from coir.render.draw_list import DrawList
+from coir.render.meshes import Meshes
+from coir.render.renderer import Renderer
+from coir.render.viewport import Viewport
+from coir.scene.stage import Stage
+from coir.variables import VariableSystem
+
+DEFAULT_SIZE = (1280, 720)
+_parse_color = partial(Declaration(COLOR, (0, 0, 0, 255)).parse, "The colour")
+
+
+@dataclass(frozen=True, slots=True)
+class Resized:
+    """The window's size, the design resolution or the safe area has changed."""
+
+    viewport: Viewport
+
+
+class Display(System):
+    name = "render"
+    requires = ("variables",)
+
+    def __init__(
+        self,
+        events: EventSystem,
+        variables: VariableSystem,
+        inbox: Inbox,
+        *,
+        size: Size | None,
+        headless: bool,
+        render: bool,
+    ) -> None:
+        self.atlas = Atlas()
+        self.meshes = Meshes()
+        self._events = events
+        self._variables = variables
+        self._inbox = inbox
+        self._size = size
+        self._offscreen = headless or not render
+        self._renders = render
+        self._renderer: Renderer | None = None
+        self._drawn = DrawList()
+
+    def start(self) -> None:
+        self._background = self._variables.parsed("app.background", _parse_color)
+        backend = self._variables.parsed("app.backend", BACKENDS.known)
+        settings = self._window_settings()
+        self._first_size = settings.size
+        self.window = (
+            BACKENDS.create(backend, settings, self._inbox)
+            if self._renders
+            else Window(settings, self._inbox)
+        )
+        try:
+            self._renderer = Renderer(self.window.gl, self.atlas, self.meshes) if self._renders else None
+        except BaseException:
+            self.window.close()
+            raise
+        self._pixels = self.window.pixels
+        self.viewport = self._fit()
+        self._variables.watch("app", lambda _: self._reconfigure(), owner=self)
+        self._events.on(WindowResized, self._resize, owner=self)
+
+    def draw(self, stage: Stage) -> None:
+        if self._renderer is not None:
+            self._drawn = stage.draw_list()
+            self.window.make_current()
+            self._renderer.draw(stage.store.table, self._drawn, self.viewport, self._background)
+            if self.window.on_screen:
+                self._renderer.copy_to_window()
+
+    def screenshot(self, stage: Stage) -> PIL.Image.Image:
+        if self._renderer is None:
+            raise UsageError("This engine draws nothing", "Make it with headless=True, not render=False.")
+        self.draw(stage)
+        return PIL.Image.fromarray(self._renderer.read()).convert("RGB")
+
+    def stop(self) -> None:
+        if self._renderer is not None:
+            self.window.make_current()
+            self._renderer.close()
+        self.window.close()
+
+    def stats(self) -> dict[str, int]:
+        return {
+            "draw_calls": len(self._drawn.batches),
+            "quads": self._drawn.quads,
+            "meshes": self.meshes.count,
+            "atlas_pages": self.atlas.shape[2],
+            "atlas_regions": len(self.atlas.regions),
+            "texture_bytes": self.atlas.bytes,
+        }
+
+    def _reconfigure(self) -> None:
+        self.window.apply(self._window_settings())
+        self._refit()
+        self._background = self._variables.parsed("app.background", _parse_color)
+
+    def _resize(self, message: WindowResized) -> None:
+        self._pixels = message.pixels
+        self._refit()
+
+    def _refit(self) -> None:
+        if (viewport := self._fit()) != self.viewport:
+            self.viewport = viewport
+            self._events.emit(Resized(viewport))
+
+    def _fit(self) -> Viewport:
+        left, bottom, right, top = self._variables.group("app.safe_area").values()
+        design = self._completed("app.design", self._first_size)
+        return Viewport.fit(
+            self._pixels, design, self._variables["app.design.fit"], (left, bottom, right, top)
+        )
+
+    def _window_settings(self) -> WindowSettings:
+        window = self._variables.group("app.window")
+        return WindowSettings(
+            size=self._size or self._completed("app.window", self._completed("app.design", DEFAULT_SIZE)),
+            title=self._variables["app.title"],
+            fullscreen=window["fullscreen"],
+            vsync=window["vsync"],
+            resizable=window["resizable"],
+            shrink_to_fit=self._size is None,
+            offscreen=self._offscreen,
+        )
+
+    def _completed(self, group: str, other: Size) -> Size:
+        """The group's width and height. One that is 0 follows from the shape of `other`."""
+        width, height = self._variables[f"{group}.width"], self._variables[f"{group}.height"]
+        scale = width / other[0] or height / other[1] or 1
+        return width or max(round(other[0] * scale), 1), height or max(round(other[1] * scale), 1)

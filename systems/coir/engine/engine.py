@@ -1,0 +1,326 @@
+"""EngineSystem: one scene, one loop, and the systems on it."""
+
+from __future__ import annotations
+
+import atexit
+import math
+import random
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import repeat
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+from coir.core.clock import Clock
+from coir.core.errors import BadValueError, UsageError
+from coir.core.faults import Faults
+from coir.core.inbox import Inbox
+from coir.core.lifetime import Handle, Owner
+from coir.core.protocols import Options
+from coir.core.timers import Timer, Timers
+from coir.db import ImageManager
+from coir.engine import assembly
+from coir.engine.display import Display
+from coir.engine.meter import Meter
+from coir.engine.pacing import exit_on_sigterm, paced
+from coir.engine.project import Project
+from coir.engine.registry import Registry
+from coir.engine.systems import Systems
+from coir.events import EventSystem
+from coir.logger import LoggerSystem
+from coir.platform.messages import CloseRequested, EnteredBackground, EnteredForeground, FocusChanged
+from coir.platform.services import Platform
+from coir.render.viewport import Viewport
+from coir.scene.node import Node
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+    from coir.input.system import InputSystem
+
+FIXED_DT = 1 / 60
+BACKGROUND_FRAME_RATE = 10
+_UPDATE, _REAL_UPDATE, _TICK = "engine.update", "engine.real_update", "engine.tick"
+
+
+@dataclass(frozen=True, slots=True)
+class PauseChanged:
+    paused: bool
+
+
+class EngineSystem:
+    """Starts its systems when it is made. Close it with `with` or `close()`; any number can be open.
+
+    `headless` draws offscreen, and `render=False` needs no OpenGL at all. `overrides` set variables for this
+    run. A fault in a callback is always logged. It is also raised, except within a `run()` that has no
+    frame count; `strict` settles that either way. A `repeatable` engine picks no seed of its own, and
+    does not watch config/ for edits.
+    """
+
+    def __init__(
+        self,
+        folder: str | Path | None = None,
+        *,
+        headless: bool = False,
+        render: bool = True,
+        size: tuple[int, int] | None = None,
+        user_dir: str | Path | None = None,
+        overrides: Mapping[str, object] | None = None,
+        strict: bool | None = None,
+        repeatable: bool = False,
+    ) -> None:
+        if size is not None and (len(size) != 2 or not all(0 < side == int(side) <= 16384 for side in size)):
+            raise BadValueError(f"size cannot be {size}", "Give two whole numbers from 1 to 16384.")
+        self.project = None if folder is None else Project(folder)
+        self.inbox = Inbox()
+        self.logger = LoggerSystem()
+        self.faults = Faults(self.logger.get("engine"), self.logger.masked)
+        self.faults.strict = strict is not False
+        self.events = EventSystem(self.faults)
+        self._strict = strict
+        self._registry = Registry(self.faults, self._adopt)
+        self._meter = Meter()
+        self._pause_reasons: set[str] = set()
+        self._timers: tuple[Timers, ...] = ()
+        self._closed = self._quitting = self._stepping = self._in_with_block = False
+        try:
+            folder = None if user_dir is None else Path(user_dir).expanduser().absolute()
+            self._start_base_systems(folder, overrides or {}, live=not repeatable)
+            self._start_world(size and (int(size[0]), int(size[1])), headless, render)
+            self.seed: int = self.variables["app.seed"] or (0 if repeatable else random.getrandbits(31))
+            self.random = random.Random(self.seed)
+            """The game's source of chance. The same seed and input give the same run."""
+            assembly.add_optional_systems(self, self._stage)
+        except BaseException:
+            self.close()
+            raise
+        atexit.register(self.close)
+
+    def _start_base_systems(self, user_dir: Path | None, overrides: Mapping[str, object], live: bool) -> None:
+        assembly.start_fixed(self._registry, self.logger)
+        assembly.start_fixed(self._registry, self.events)
+        self._user_dir = user_dir or assembly.find_user_dir(self, overrides)
+        variables = assembly.make_variables(self, self._user_dir, overrides, live=live)
+        self.variables = assembly.start_fixed(self._registry, variables)
+        self.logger.configure(variables, self._user_dir)
+        self.systems = Systems(self._registry, variables)
+        self.add, self.get, self.replace = self.systems.add, self.systems.get, self.systems.replace
+
+        self.clock = clock = Clock(1 / variables["app.tick_rate"])
+        variables.watch("app.tick_rate", lambda rate: setattr(clock, "tick", 1 / rate))
+        self._timers = Timers(lambda: clock.time, self.faults), Timers(lambda: clock.real_time, self.faults)
+
+    def _start_world(self, size: tuple[int, int] | None, headless: bool, render: bool) -> None:
+        display = Display(
+            self.events, self.variables, self.inbox, size=size, headless=headless, render=render
+        )
+        self._display = assembly.start_fixed(self._registry, display)
+        self.db = assembly.start_fixed(self._registry, assembly.make_db(self, display))
+        self.images = self.db.get(ImageManager)
+        self._stage = assembly.start_fixed(self._registry, assembly.SceneSystem(self, display)).stage
+        self.scene: Node = self._stage.scene
+        self.platform = Platform(display.window, self._user_dir)
+        self.events.on(CloseRequested, lambda _: self.quit(), priority=-math.inf)
+        self.events.on(
+            FocusChanged, lambda now: setattr(self.platform, "focused", now.focused), priority=math.inf
+        )
+        self.events.on(EnteredBackground, lambda _: self._set_in_background(True), priority=math.inf)
+        self.events.on(EnteredForeground, lambda _: self._set_in_background(False), priority=math.inf)
+
+    # The loop
+
+    def step(self, dt: float = FIXED_DT, *, real_dt: float | None = None) -> None:
+        """One whole frame of `dt` seconds, drawn. Real time moves on by `real_dt`, if that is given."""
+        if self._closed or self._stepping or not 0 <= dt < math.inf:
+            self._refuse_step(dt)
+        self._stepping = True
+        try:
+            self._frame(dt, dt if real_dt is None else real_dt)
+        finally:
+            self._stepping = False
+            if self._closed:
+                self._stop()
+
+    def _frame(self, dt: float, real_dt: float) -> None:
+        clock, events, window, lap = self.clock, self.events, self._display.window, self._meter.lap
+        if self._registry.unchecked:
+            self._registry.check()
+        self._meter.begin_frame()
+        clock.advance(dt, real_dt)
+
+        window.poll()
+        events.deliver(self.inbox)
+        lap("events")
+
+        self._stage.advance_actions()
+        lap("actions")
+
+        game_timers, real_timers = self._timers
+        real_timers.fire(clock.real_time)
+        if not clock.paused:
+            game_timers.fire(clock.time)
+        while clock.take_tick():
+            events.emit_guarded(_TICK, clock.tick)
+        lap("game")
+
+        self._registry.update(clock.dt, lap)
+        if not clock.paused:
+            events.emit_guarded(_UPDATE, clock.dt)
+        events.emit_guarded(_REAL_UPDATE, real_dt)
+        lap("game")
+
+        self._stage.aim_cameras()
+        self._display.draw(self._stage)
+        lap("render")
+        self._meter.end_frame()
+        if window.on_screen:
+            window.present()
+
+    def run(self, frames: int | None = None) -> None:
+        """Steps in real time until `quit()`, or else `frames` times by 1/60 s, as fast as it can.
+
+        The engine is closed afterwards, unless a `with` block will do that.
+        """
+        self.faults.strict = frames is not None if self._strict is None else self._strict
+        try:
+            with exit_on_sigterm():
+                for real_dt in paced(self._frame_rate) if frames is None else repeat(FIXED_DT, frames):
+                    if self._quitting or self._closed:
+                        break
+                    cap = self.variables["app.max_dt"] if frames is None else real_dt
+                    self.step(min(real_dt, cap), real_dt=real_dt)
+        finally:
+            self._quitting = False
+            self.faults.strict = self._strict is not False
+            if not self._in_with_block:
+                self.close()
+
+    def quit(self) -> None:
+        """Ends `run()` after this frame."""
+        self._quitting = True
+
+    def start_client(self) -> Any:
+        """Calls `main(engine)` in the project's client/main.py, if there is one, and returns its result."""
+        main = self.project and self.project.find_main()
+        return main and main(self)
+
+    def close(self) -> None:
+        """Stops the systems in reverse order. Called within a frame, it waits for the frame's end."""
+        if not self._closed:
+            self._closed = True
+            if not self._stepping:
+                self._stop()
+
+    def __enter__(self) -> Self:
+        self._in_with_block = True
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    # Time
+
+    def on_update(
+        self, callback: Callable[[float], object], *, real_time: bool = False, **options: Unpack[Options]
+    ) -> Handle:
+        """Calls `callback(dt)` every frame, unless the game is paused. With `real_time`, even then."""
+        return self.events.on(_REAL_UPDATE if real_time else _UPDATE, callback, **options)
+
+    def on_tick(self, callback: Callable[[float], object], **options: Unpack[Options]) -> Handle:
+        """Calls `callback(dt)` at `app.tick_rate` in game time, always with the same dt."""
+        return self.events.on(_TICK, callback, **options)
+
+    def every(
+        self,
+        interval: float,
+        callback: Callable[[], object],
+        *,
+        times: int | None = None,
+        owner: Owner | None = None,
+        real_time: bool = False,
+    ) -> Timer:
+        """Calls `callback()` once for each `interval` seconds that pass."""
+        return self._timers[bool(real_time)].add(interval, callback, times, owner)
+
+    def after(
+        self,
+        delay: float,
+        callback: Callable[[], object],
+        *,
+        owner: Owner | None = None,
+        real_time: bool = False,
+    ) -> Timer:
+        return self.every(delay, callback, times=1, owner=owner, real_time=real_time)
+
+    @property
+    def paused(self) -> bool:
+        return self.clock.paused
+
+    def pause(self, reason: str = "game") -> None:
+        """Stops game time until every reason has been resumed. Input, events and drawing go on."""
+        self._pause_reasons.add(reason)
+        self._apply_pause()
+
+    def resume(self, reason: str = "game") -> None:
+        self._pause_reasons.discard(reason)
+        self._apply_pause()
+
+    # Looking in
+
+    @property
+    def input(self) -> InputSystem:
+        return self._registry.get("input")  # type: ignore[no-any-return]
+
+    @property
+    def viewport(self) -> Viewport:
+        return self._display.viewport
+
+    def screenshot(self) -> PIL.Image.Image:
+        """The scene as it is now, in the window's pixels."""
+        if self._closed:
+            raise UsageError("The engine is closed", "Take the screenshot inside its `with` block.")
+        return self._display.screenshot(self._stage)
+
+    def stats(self) -> dict[str, Any]:
+        """Plain figures: the engine's own, and each running system's under its name."""
+        clock = self.clock
+        own = {"frame": clock.frame, "time": clock.time, "real_time": clock.real_time, "seed": self.seed}
+        own |= {"timers": sum(timers.count for timers in self._timers), "faults": self.faults.count}
+        return {"engine": own | self._meter.stats(), **self._registry.stats()}
+
+    def _adopt(self, system: Any) -> None:
+        if hasattr(system, "__dict__"):
+            vars(system).setdefault("engine", self)
+
+    def _apply_pause(self) -> None:
+        if (paused := bool(self._pause_reasons)) != self.clock.paused:
+            self.clock.paused = paused
+            self._registry.pause_game(paused)
+            self.events.emit(PauseChanged(paused))
+
+    def _set_in_background(self, hidden: bool) -> None:
+        self.platform.in_background = hidden
+        pauses = hidden and self.variables["app.pause_in_background"]
+        (self.pause if pauses else self.resume)("background")
+
+    def _frame_rate(self) -> float:
+        rate: int = self.variables["app.frame_rate"]
+        return min(rate, BACKGROUND_FRAME_RATE) if "background" in self._pause_reasons else rate
+
+    def _refuse_step(self, dt: float) -> None:
+        if self._closed:
+            raise UsageError("The engine is closed", "Make a new one.")
+        if self._stepping:
+            raise UsageError("step() was called from inside a frame", "Use a timer, or on_update.")
+        raise BadValueError(f"A frame cannot last {dt} seconds", "Give 0 or more.")
+
+    def _stop(self) -> None:
+        atexit.unregister(self.close)
+        failures = self._registry.stop_all()
+        for timers in self._timers:
+            timers.cancel_all()
+        if self.project:
+            self.project.unload()
+        if failures and self.faults.strict and sys.exception() is None:
+            raise failures[0]

@@ -1,0 +1,242 @@
+"""Which systems there are, and the order in which they start, update and stop."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from coir.core.errors import UnknownNameError, UsageError, suggest
+from coir.core.faults import Faults
+from coir.core.lifetime import Owner
+from coir.core.system import System, system_name
+
+
+class SystemStatus(NamedTuple):
+    name: str
+    state: Literal["running", "paused", "waiting", "off"]
+    """`waiting` is lazy, lacks a requirement or failed to start; `off` is switched off by a variable."""
+    requires: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Entry:
+    name: str
+    make: Callable[[], Any]
+    requires: Sequence[type | str] = ()
+    kind: type | None = None
+    """The class to find it by. None for a built-in system that has not been imported."""
+    wanted: bool = True
+    failed: bool = False
+    """Its `start` raised. It is tried again only when it is fetched or switched."""
+    stands_in: bool = False
+    fixed: bool = False
+    """Others hold it directly, so it cannot be paused, replaced or removed."""
+    switches: dict[str, bool] = field(default_factory=dict)
+    watches: Owner = field(default_factory=Owner)
+    system: Any = None
+    busy: bool = False
+    """True from just before `start` until `stop`."""
+    paused_by: set[str] = field(default_factory=set)
+
+    def call(self, method: str) -> Any:
+        """Any class can be a system: it need not have every method, nor derive from System."""
+        return getattr(self.system, method, lambda: None)()
+
+
+class Registry:
+    """A system runs while it is wanted and switched on, and all that it requires can run too."""
+
+    def __init__(self, faults: Faults, on_made: Callable[[Any], object]) -> None:
+        self._faults = faults
+        self._updates: tuple[tuple[Entry, Callable[[float], object]], ...] = ()
+        self.unchecked = False
+        self._on_made = on_made
+        self._entries: dict[str, Entry] = {}
+        self._running: list[Entry] = []
+        self._game_paused = False
+
+    def add(self, entry: Entry) -> None:
+        """Follow with `settle`."""
+        if entry.name in self._entries:
+            remedy = "Use engine.replace(), or give the class another `name`."
+            raise UsageError(f"There is already a system named {entry.name!r}", remedy)
+        self._entries[entry.name] = entry
+        self.unchecked = True
+
+    def remove(self, entry: Entry) -> None:
+        entry.watches.cancel_owned()
+        del self._entries[entry.name]
+        self.unchecked = True
+        self.settle()
+
+    def find(self, kind: type | str) -> Entry | None:
+        """By name, by class, or by a base of its class."""
+        entries = self._entries
+        if isinstance(kind, str):
+            return entries.get(kind)
+        named = entries.get(system_name(kind))
+        if named and (named.kind is None or issubclass(named.kind, kind)):
+            return named
+        return next(
+            (entry for entry in entries.values() if entry.kind and issubclass(entry.kind, kind)), None
+        )
+
+    def entry(self, kind: type | str) -> Entry:
+        if entry := self.find(kind):
+            return entry
+        remedy = suggest(system_name(kind), self._entries, "Add it with engine.add().")
+        raise UnknownNameError(f"There is no system named {_title(kind)}", remedy)
+
+    def get(self, kind: type | str) -> Any:
+        entry = self.entry(kind)
+        if not entry.busy:
+            entry.failed = False
+            if obstacle := self._obstacle(entry):
+                raise obstacle
+            entry.wanted = True
+            self._start(entry)
+        return entry.system
+
+    def instance(self, entry: Entry) -> Any:
+        if entry.system is None:
+            entry.system = entry.make()
+            self._on_made(entry.system)
+        return entry.system
+
+    def settle(self) -> None:
+        """Stops and starts systems until each one that should run does."""
+        for entry in self._running[::-1]:
+            if entry.busy and (self._entries.get(entry.name) is not entry or self._obstacle(entry)):
+                self._stop(entry)
+        for entry in list(self._entries.values()):
+            if not self._obstacle(entry) and entry.wanted:
+                self._start(entry)
+
+    def check(self) -> None:
+        """Systems may be added in any order, so a missing one is an error only once a frame begins."""
+        self.unchecked = False
+        for entry in self._entries.values():
+            if entry.wanted and isinstance(obstacle := self._obstacle(entry), UnknownNameError):
+                raise obstacle
+
+    def update(self, dt: float, lap: Callable[[str], object]) -> None:
+        updates = self._updates
+        for entry, update in updates:
+            if updates is self._updates or (entry.busy and _updates(entry)):
+                try:
+                    update(dt)
+                except Exception as error:
+                    self._faults.report(error, f"updating {entry.name}")
+                lap(entry.name)
+
+    def pause(self, entry: Entry, reason: str, paused: bool) -> None:
+        was_paused = bool(entry.paused_by)
+        (entry.paused_by.add if paused else entry.paused_by.discard)(reason)
+        self._list_updates()
+        if entry.busy and was_paused != bool(entry.paused_by):
+            entry.call("pause" if paused else "resume")
+
+    def pause_game(self, paused: bool) -> None:
+        """Pauses the newest system first, and resumes it last. One that fails holds up no other."""
+        self._game_paused = paused
+        with ExitStack() as stack:
+            for entry in self._running if paused else self._running[::-1]:
+                stack.callback(self.pause, entry, "game", paused)
+
+    def stop_all(self) -> list[Exception]:
+        """A system that fails to stop holds up no other. Returns those failures, which are logged."""
+        failures = []
+        for entry in self._entries.values():
+            entry.watches.cancel_owned()
+            entry.wanted = False
+        while self._running:
+            entry = self._running[-1]
+            try:
+                self._stop(entry)
+            except Exception as error:
+                self._faults.record(error, f"stopping {entry.name}")
+                failures.append(error)
+        self._entries.clear()
+        return failures
+
+    def stats(self) -> dict[str, Mapping[str, Any]]:
+        return {entry.name: entry.call("stats") or {} for entry in self._running}
+
+    def __iter__(self) -> Iterator[SystemStatus]:
+        """Those that run, in start order, and then the rest."""
+        for entry in dict.fromkeys((*self._running, *self._entries.values())):
+            requires = tuple(map(system_name, entry.requires))
+            if entry.busy:
+                yield SystemStatus(entry.name, "running" if _updates(entry) else "paused", requires)
+            else:
+                yield SystemStatus(entry.name, "waiting" if all(entry.switches.values()) else "off", requires)
+
+    def _obstacle(self, entry: Entry, path: tuple[Entry, ...] = ()) -> Exception | None:
+        """Why the system cannot run now. A cycle is raised at once, since nothing can mend it."""
+        if entry in path:
+            cycle = " -> ".join(
+                _title(link.kind or link.name) for link in (*path[path.index(entry) :], entry)
+            )
+            raise UsageError(f"These systems require each other: {cycle}", "Let one of them use events.")
+        if entry.failed:
+            return UsageError(f"The {entry.name} system failed to start", "See the log for the cause.")
+        for key, on in entry.switches.items():
+            if not on:
+                return UsageError(f"The {entry.name} system is switched off", f"Set {key} to true.")
+        for kind in entry.requires:
+            if (required := self.find(kind)) is None:
+                cause = f"{_title(entry.kind or entry.name)} requires {_title(kind)}, which was not added"
+                return UnknownNameError(cause, "Add it with engine.add().")
+            if not required.fixed and (obstacle := self._obstacle(required, (*path, entry))):
+                return obstacle
+        return None
+
+    def _start(self, entry: Entry) -> None:
+        if entry.busy:
+            return
+        for kind in entry.requires:
+            self._start(self.entry(kind))
+        entry.busy = True
+        try:
+            self.instance(entry)
+            entry.call("start")
+        except BaseException:
+            entry.busy, entry.failed = False, True
+            _disown(entry)
+            raise
+        self._running.append(entry)
+        entry.paused_by.clear()
+        self.pause(entry, "game", self._game_paused)
+
+    def _stop(self, entry: Entry) -> None:
+        self._running.remove(entry)
+        entry.busy = False
+        self._list_updates()
+        try:
+            entry.call("stop")
+        finally:
+            _disown(entry)
+
+    def _list_updates(self) -> None:
+        updates = (
+            (entry, getattr(entry.system, "update", None)) for entry in self._running if _updates(entry)
+        )
+        self._updates = tuple(
+            (entry, update)
+            for entry, update in updates
+            if update and getattr(update, "__func__", 0) is not System.update
+        )
+
+
+def _updates(entry: Entry) -> bool:
+    runs_anyway = getattr(entry.system, "runs_while_paused", False) and entry.paused_by == {"game"}
+    return runs_anyway or not entry.paused_by
+
+
+def _disown(entry: Entry) -> None:
+    if isinstance(entry.system, Owner):
+        entry.system.cancel_owned()
+
+
+def _title(kind: type | str) -> str:
+    return kind.__name__ if isinstance(kind, type) else repr(kind)

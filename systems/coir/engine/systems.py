@@ -1,0 +1,123 @@
+"""`engine.systems`: how a game adds, finds, replaces and pauses systems."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeVar, overload
+
+from coir.core.errors import UsageError
+from coir.core.protocols import Gates
+from coir.core.system import system_name
+from coir.engine.registry import Entry, Registry, SystemStatus
+
+S = TypeVar("S")
+
+
+class Systems:
+    """Iterating gives each system's name, state and requirements."""
+
+    def __init__(self, registry: Registry, gates: Gates) -> None:
+        self._registry = registry
+        self._gates = gates
+
+    @overload
+    def add(self, system: type[S], *, feature: str | None = None) -> S: ...
+    @overload
+    def add(self, system: S, *, feature: str | None = None) -> S: ...
+    def add(self, system: Any, *, feature: str | None = None) -> Any:
+        """Takes a class or an instance, and starts it as soon as all that it requires has been added."""
+        entry = _entry_for(system, feature)
+        if double := self._double_for(entry):
+            return self._registry.instance(double)
+        self._registry.instance(entry)
+        self._enter(entry)
+        return entry.system
+
+    def add_lazily(self, kind: type, *, feature: str | None = None) -> None:
+        """The system is made and started when it is first fetched or required."""
+        entry = _entry_for(kind, feature)
+        entry.wanted = False
+        if not self._double_for(entry):
+            self._enter(entry)
+
+    def add_built_in(self, name: str, make: Callable[[], Any], requires: tuple[str, ...], *keys: str) -> None:
+        """`make` imports the system, and is not called while any of the bool variables `keys` is false."""
+        self._enter(Entry(name, make, requires, switches=dict.fromkeys(keys, False)))
+
+    @overload
+    def get(self, kind: type[S]) -> S: ...
+    @overload
+    def get(self, kind: str) -> Any: ...
+    def get(self, kind: type | str) -> Any:
+        return self._registry.get(kind)
+
+    def replace(self, kind: type | str, double: Any) -> None:
+        """Puts a class or instance in a system's place. Those that require it are restarted round the swap.
+
+        If `kind` has not been added yet, the double starts now, and adding `kind` does nothing.
+        """
+        new = _entry_for(double, None)
+        new.name, new.kind = system_name(kind), kind if isinstance(kind, type) else None
+        if old := self._registry.find(kind):
+            new.name, new.kind, new.switches = old.name, old.kind, old.switches
+            self._registry.remove(self._changeable(kind))
+        new.stands_in = old is None
+        self._enter(new)
+
+    def remove(self, kind: type | str) -> None:
+        """Stops the system, after those that require it."""
+        self._registry.remove(self._changeable(kind))
+
+    def pause(self, kind: type | str) -> None:
+        """Keeps one system from being updated."""
+        self._registry.pause(self._changeable(kind), "alone", True)
+
+    def resume(self, kind: type | str) -> None:
+        self._registry.pause(self._changeable(kind), "alone", False)
+
+    def __contains__(self, kind: type | str) -> bool:
+        """Whether the system is started."""
+        entry = self._registry.find(kind)
+        return entry is not None and entry.busy
+
+    def __iter__(self) -> Iterator[SystemStatus]:
+        return iter(self._registry)
+
+    def _enter(self, entry: Entry) -> None:
+        """A system that cannot be added leaves nothing behind."""
+        self._registry.add(entry)
+        try:
+            for key in list(entry.switches):
+                self._gates.gate(key, partial(self._switch, entry, key), owner=entry.watches)
+            self._registry.settle()
+        except BaseException:
+            if not entry.busy:
+                self._registry.remove(entry)
+            raise
+
+    def _double_for(self, entry: Entry) -> Entry | None:
+        found = self._registry.find(entry.name)
+        return found if found and found.stands_in else None
+
+    def _switch(self, entry: Entry, key: str, on: bool) -> None:
+        entry.switches[key], entry.failed = on, False
+        self._registry.settle()
+
+    def _changeable(self, kind: type | str) -> Entry:
+        entry = self._registry.entry(kind)
+        if entry.fixed:
+            cause = f"The {entry.name} system cannot be paused, replaced or removed"
+            raise UsageError(cause, "Everything stands on it. For tests, use headless=True or render=False.")
+        return entry
+
+
+def _entry_for(system: Any, feature: str | None) -> Entry:
+    kind = system if isinstance(system, type) else type(system)
+    requires = getattr(system, "requires", ())
+    feature = feature or getattr(system, "feature", None)
+    return Entry(
+        system_name(kind),
+        system if system is kind else lambda: system,
+        (requires,) if isinstance(requires, str | type) else tuple(requires),
+        kind,
+        switches={feature: False} if feature else {},
+    )

@@ -1,0 +1,60 @@
+"""One registration with the dispatcher."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from coir.core.lifetime import Handle, Owner
+
+if TYPE_CHECKING:
+    from coir.events.system import EventSystem
+
+
+class Address(NamedTuple):
+    event: str | type
+    target: Owner
+
+
+Key = str | type | Address
+
+
+def _ignore(payload: object) -> None:
+    """Stands in for a listener that has ended or is switched off, so that dispatch needs no check."""
+
+
+class Listener(Handle):
+    __slots__ = ("_call", "_callback", "_events", "event", "priority")
+
+    def __init__(
+        self,
+        events: EventSystem,
+        event: Key,
+        callback: Callable[[Any], object],
+        priority: float,
+        once: bool,
+        owner: Owner | None,
+    ) -> None:
+        def call_once(payload: object) -> object:
+            self.cancel()
+            return callback(payload)
+
+        self.event = event
+        self.priority = priority
+        self._events = events
+        self._call = self._callback = call_once if once else callback
+        events._attach(self)
+        super().__init__(owner)
+
+    @property
+    def enabled(self) -> bool:
+        """False once it has ended, and while its feature is off."""
+        return self._call is not _ignore
+
+    def _switch(self, on: bool) -> None:
+        self._call = self._callback if on else _ignore
+        self._events._changed(self.event)
+
+    def _release(self) -> None:
+        self._call = self._callback = _ignore
+        self._events._detach(self)

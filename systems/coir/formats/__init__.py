@@ -1,0 +1,1 @@
+"""File readers. Each turns a file into plain data, or refuses it with an AssetError."""

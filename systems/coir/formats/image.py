@@ -1,0 +1,46 @@
+"""Pictures, as premultiplied RGBA."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from coir.core.errors import AssetError
+
+Pixels = NDArray[np.uint8]
+"""Height x width x 4, top row first, with colour already multiplied by alpha."""
+
+MAX_SIDE = 8192
+FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
+_SHRINK = f"Scale it down or split it: the limit is {MAX_SIDE} pixels a side."
+
+
+def read_image(path: Path) -> Pixels:
+    try:
+        with (
+            warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
+            Image.open(path, formats=FORMATS) as picture,
+        ):
+            _check_size(picture, path)
+            ImageOps.exif_transpose(picture, in_place=True)
+            return premultiplied(picture)
+    except Image.DecompressionBombError:
+        raise AssetError("The image is too large", _SHRINK, path=path) from None
+    except UnidentifiedImageError:
+        raise AssetError("The file is not an image", "Export it as PNG, JPEG or WebP.", path=path) from None
+    except (OSError, SyntaxError, ValueError) as error:
+        raise AssetError(f"The image cannot be read ({error})", "Export it again.", path=path) from None
+
+
+def premultiplied(picture: Image.Image) -> Pixels:
+    _check_size(picture, None)
+    if picture.mode.startswith("I;16"):  # Pillow would clip these to white.
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    return np.asarray(picture.convert("RGBA").convert("RGBa"))
+
+
+def _check_size(picture: Image.Image, path: Path | None) -> None:
+    if min(picture.size) < 1 or max(picture.size) > MAX_SIDE:
+        raise AssetError(f"The image is {picture.width}x{picture.height} pixels", _SHRINK, path=path)

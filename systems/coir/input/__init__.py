@@ -1,0 +1,1 @@
+"""Input: raw messages in, events in design coordinates out."""

@@ -1,0 +1,148 @@
+"""What the input system emits. Positions are design units on the screen."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from coir.core.kinds import Vector
+
+
+@dataclass(slots=True)
+class Touch:
+    """What all touch events and gestures carry. The mouse is finger 0."""
+
+    id: int
+    position: Vector
+    start: Vector
+    """Where the finger came down."""
+    delta: Vector
+    """How far it has moved since the last event of this kind."""
+    velocity: Vector
+    """Design units a second, over the last tenth of a second."""
+
+
+@dataclass(slots=True)
+class TouchBegan(Touch):
+    declined: bool = field(default=False, init=False)
+
+    def decline(self) -> None:
+        """Called by a node's listener: the node does not claim the touch, which goes on to those below."""
+        self.declined = True
+
+
+class TouchMoved(Touch):
+    __slots__ = ()
+
+
+class TouchEnded(Touch):
+    __slots__ = ()
+
+
+class TouchCancelled(Touch):
+    """Comes in place of TouchEnded when the window loses focus."""
+
+    __slots__ = ()
+
+
+class Tap(Touch):
+    """The finger lifted without having moved far."""
+
+    __slots__ = ()
+
+
+class DoubleTap(Touch):
+    """Follows the second of two taps that are close in time and place."""
+
+    __slots__ = ()
+
+
+class LongPress(Touch):
+    """The finger has stayed still. If anything listens to this, no Tap follows."""
+
+    __slots__ = ()
+
+
+class DragBegan(Touch):
+    __slots__ = ()
+
+
+class Drag(Touch):
+    """The deltas of one drag add up to the whole way from `start`."""
+
+    __slots__ = ()
+
+
+class DragEnded(Touch):
+    """Ends every drag, a cancelled one too."""
+
+    __slots__ = ()
+
+
+class Swipe(Touch):
+    """A drag that was still fast when the finger lifted."""
+
+    __slots__ = ()
+
+    @property
+    def direction(self) -> Literal["left", "right", "up", "down"]:
+        across, up = self.velocity
+        if abs(across) >= abs(up):
+            return "right" if across > 0 else "left"
+        return "up" if up > 0 else "down"
+
+
+@dataclass(frozen=True, slots=True)
+class Hover:
+    """The mouse moved with no button held."""
+
+    position: Vector
+
+
+@dataclass(frozen=True, slots=True)
+class Wheel:
+    position: Vector
+    notches: Vector
+    """Right and away from the player are positive."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPressed:
+    """Comes once, however long the key is held."""
+
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeyReleased:
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class TextTyped:
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class ActionPressed:
+    """The first of a named action's keys went down."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class ActionReleased:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tilt:
+    """Gravity in the device's axes, in g: x to the right, y to the top, z out of the screen."""
+
+    x: float
+    y: float
+    z: float
+
+
+TOUCH_EVENTS = (
+    *(TouchBegan, TouchMoved, TouchEnded, TouchCancelled),
+    *(Tap, DoubleTap, LongPress, DragBegan, Drag, DragEnded, Swipe),
+)

@@ -1,0 +1,64 @@
+"""Decides who hears an input event: the nodes that listen, topmost first, and then the engine's listeners."""
+
+from collections.abc import Iterable
+
+from coir.core.kinds import Vector
+from coir.events import EventSystem
+from coir.input.events import TOUCH_EVENTS, Hover, TouchBegan, Wheel
+from coir.scene.node import Node
+from coir.scene.stage import Stage
+
+Audience = list[Node | None]
+"""Nodes in order, and a final None for the engine's listeners unless a node has swallowed the input."""
+
+
+class Router:
+    def __init__(self, events: EventSystem, stage: Stage) -> None:
+        self._events = events
+        self._stage = stage
+
+    def claim(self, began: TouchBegan, audience: Audience) -> None:
+        """Offers a new touch, adding those that take it to `audience`. They keep it to its end."""
+        for node in self._under(began.position, TOUCH_EVENTS):
+            if not node.alive:
+                continue
+            began.declined = False
+            audience.append(node)
+            stopped = self._events.emit_to(node, began)
+            if began.declined:
+                audience.pop()
+            elif stopped or node.swallows:
+                return
+        audience.append(None)
+        self._events.emit(began)
+
+    def tell(self, audience: Audience, event: object) -> bool:
+        """Returns whether a listener stopped the event."""
+        events = self._events
+        return any(events.emit_to(node, event) if node else events.emit(event) for node in audience)
+
+    def listens(self, audience: Audience, event: type) -> bool:
+        targets = self._events.targets(event)
+        return any(node in targets if node else self._events.has_listeners(event) for node in audience)
+
+    def point(self, event: Hover | Wheel) -> None:
+        """A node that would swallow a touch at that place keeps the mouse from those below it too."""
+        if not (self._events.targets(type(event)) or self._events.has_listeners(type(event))):
+            return
+        audience: Audience = []
+        for node in self._under(event.position, (*TOUCH_EVENTS, type(event))):
+            audience.append(node)
+            if node.swallows:
+                break
+        else:
+            audience.append(None)
+        self.tell(audience, event)
+
+    def broadcast(self, event: object) -> bool:
+        """For keys and text, which have no place. Returns whether a listener stopped the event."""
+        nodes = self._events.targets(type(event))
+        return self.tell([*(self._stage.topmost_first(nodes) if nodes else ()), None], event)
+
+    def _under(self, point: Vector, kinds: Iterable[type]) -> list[Node]:
+        listening = {node: None for kind in kinds for node in self._events.targets(kind)}
+        return self._stage.topmost_first(listening, at=point) if listening else []

@@ -1,0 +1,130 @@
+"""The one root layer that takes all raw input."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from coir.core.kinds import Vector
+from coir.core.system import System
+from coir.events import EventSystem
+from coir.input.events import Hover, TextTyped, Tilt, Wheel
+from coir.input.keyboard import Keyboard
+from coir.input.router import Router
+from coir.input.touches import Touches
+from coir.platform import messages as raw
+from coir.platform.keys import key_name, parse_keys
+from coir.scene.stage import Stage
+from coir.variables import VariableSystem
+
+FLAT = Tilt(0, 0, -1)
+KEY_TILT = 0.5
+"""In g: a key leans the device by 30 degrees."""
+
+
+class InputSystem(System):
+    name = "input"
+    requires = ("variables", "scene")
+    runs_while_paused = True
+
+    def __init__(self, events: EventSystem, variables: VariableSystem, stage: Stage) -> None:
+        self.tilt = FLAT
+        self.pointer: Vector | None = None
+        """Where the mouse, or the latest finger, was last seen."""
+        self._events = events
+        self._variables = variables
+        self._stage = stage
+        self._router = Router(events, stage)
+        self._touches = Touches(self._router, stage)
+        self._keyboard = Keyboard(self._router, events)
+        self._frame_of_keys = -1
+        self._key_lean = (0.0, 0.0)
+
+    def start(self) -> None:
+        self._configure(self._variables.group("input"))
+        self._variables.watch("input", self._configure, owner=self)
+        on = self._events.on
+        on(raw.RawTouch, self._touch, owner=self)
+        on(raw.RawKey, self._key, owner=self)
+        on(raw.RawText, lambda typed: self._router.broadcast(TextTyped(typed.text)), owner=self)
+        on(raw.RawHover, lambda hover: self._router.point(Hover(self._locate(hover.pixel))), owner=self)
+        on(raw.RawWheel, lambda w: self._router.point(Wheel(self._locate(w.pixel), w.notches)), owner=self)
+        on(raw.RawTilt, lambda reading: self._set_tilt(Tilt(*reading.gravity)), owner=self)
+        on(raw.FocusChanged, lambda focus: None if focus.focused else self.cancel_held(), owner=self)
+        on(raw.EnteredBackground, lambda _: self.cancel_held(), owner=self)
+
+    def update(self, dt: float) -> None:
+        if self._touches.fingers:
+            self._touches.update()
+
+    def stats(self) -> dict[str, int]:
+        return {"touches": len(self._touches.fingers), "keys": len(self._keyboard.held)}
+
+    def held(self, action: str) -> bool:
+        return self._keyboard.known(action) in self._keyboard.actions
+
+    def pressed(self, action: str) -> bool:
+        """Whether the action began in this frame, even if it has ended already."""
+        return self._keyboard.known(action) in self._this_frame().pressed
+
+    def released(self, action: str) -> bool:
+        return self._keyboard.known(action) in self._this_frame().released
+
+    def axis(self, negative: str, positive: str) -> int:
+        """-1, 0 or 1, as in `axis("left", "right")`."""
+        return self.held(positive) - self.held(negative)
+
+    def key_held(self, key: str) -> bool:
+        return key_name(key) in self._keyboard.held
+
+    @property
+    def touches(self) -> dict[int, Vector]:
+        """The fingers that are down, by id."""
+        return {number: finger.position for number, finger in self._touches.fingers.items()}
+
+    def cancel_held(self) -> None:
+        """Cancels every touch and releases every key."""
+        for number in list(self._touches.fingers):
+            self._touches.cancel(number)
+        self._this_frame().release_all()
+        self._lean_with_keys()
+
+    def _configure(self, settings: Mapping[str, Any]) -> None:
+        self._touches.settings = settings
+        actions = self._variables.group("input.actions")
+        bindings = {name: self._keys_of(f"input.actions.{name}") for name in actions}
+        self._tilt_keys = [self._keys_of(f"input.tilt.{side}") for side in ("left", "right", "down", "up")]
+        self._this_frame().bind(bindings)
+
+    def _keys_of(self, key: str) -> tuple[str, ...]:
+        return self._variables.parsed(key, parse_keys)
+
+    def _touch(self, touch: raw.RawTouch) -> None:
+        follow = {"down": self._touches.down, "move": self._touches.move, "up": self._touches.up}
+        follow[touch.phase](touch.id, self._locate(touch.pixel))
+
+    def _key(self, key: raw.RawKey) -> None:
+        keyboard = self._this_frame()
+        (keyboard.press if key.down else keyboard.release)(key.key)
+        self._lean_with_keys()
+
+    def _this_frame(self) -> Keyboard:
+        """The keyboard, with the presses and releases of earlier frames forgotten."""
+        if self._frame_of_keys != self._stage.clock.frame:
+            self._frame_of_keys = self._stage.clock.frame
+            self._keyboard.pressed, self._keyboard.released = {}, {}
+        return self._keyboard
+
+    def _lean_with_keys(self) -> None:
+        left, right, down, up = (bool(self._keyboard.held.keys() & keys) for keys in self._tilt_keys)
+        x, y = lean = (right - left) * KEY_TILT, (up - down) * KEY_TILT
+        if lean != self._key_lean:
+            self._key_lean = lean
+            self._set_tilt(Tilt(x, y, -math.sqrt(1 - x * x - y * y)))
+
+    def _set_tilt(self, tilt: Tilt) -> None:
+        self.tilt = tilt
+        self._events.emit(tilt)
+
+    def _locate(self, pixel: Vector) -> Vector:
+        self.pointer = self._stage.viewport.to_design(pixel)
+        return self.pointer

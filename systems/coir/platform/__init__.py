@@ -1,0 +1,9 @@
+"""The only package that knows which engine runs: a window, a GL context, raw input and services."""
+
+from coir.core.factory import Factory
+from coir.platform.window import Window, WindowSettings
+
+BACKENDS: Factory[Window] = Factory("back end")
+BACKENDS.register("pyglet", "coir.platform.pyglet_window:PygletWindow")
+
+__all__ = ["BACKENDS", "Window", "WindowSettings"]

@@ -1,0 +1,34 @@
+"""The names of keys, the same on every back end."""
+
+import re
+from string import ascii_lowercase, digits
+
+from coir.core.errors import UnknownNameError, suggest
+
+KEYS = (
+    *ascii_lowercase,
+    *digits,
+    *(f"f{number}" for number in range(1, 13)),
+    *(f"num_{name}" for name in (*digits, "add", "subtract", "multiply", "divide", "decimal", "enter")),
+    *("left", "right", "up", "down", "home", "end", "pageup", "pagedown", "insert", "delete"),
+    *("space", "enter", "escape", "tab", "backspace", "pause", "capslock", "menu"),
+    *("lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt", "lcommand", "rcommand"),
+    *("minus", "plus", "equal", "comma", "period", "slash", "backslash", "semicolon", "apostrophe", "grave"),
+    *("bracketleft", "bracketright", "mouse_right", "mouse_middle"),
+)
+
+_OTHER_SPELLINGS = {"return": "enter", "esc": "escape", "del": "delete"}
+
+
+def key_name(text: str) -> str:
+    """The key that `text` names, in any letter case."""
+    name = text.casefold()
+    name = _OTHER_SPELLINGS.get(name, name)
+    if name not in KEYS:
+        raise UnknownNameError(f"There is no key named {text!r}", suggest(name, KEYS))
+    return name
+
+
+def parse_keys(text: str) -> tuple[str, ...]:
+    """Key names, with spaces, commas or semicolons between them."""
+    return tuple(map(key_name, filter(None, re.split(r"[\s,;]+", text))))

@@ -1,0 +1,98 @@
+"""Turns pyglet's window events into inbox messages."""
+
+from typing import Any
+
+import pyglet
+
+from coir.core.inbox import Inbox
+from coir.core.kinds import Vector
+from coir.platform.messages import (
+    CloseRequested,
+    EnteredBackground,
+    EnteredForeground,
+    FocusChanged,
+    RawHover,
+    RawKey,
+    RawText,
+    RawTouch,
+    RawWheel,
+)
+
+_LEFT = 1
+_BUTTON_KEYS = {2: "mouse_middle", 4: "mouse_right"}
+_RENAMED = {"return": "enter", "quoteleft": "grave", "loption": "lalt", "roption": "ralt"}
+
+
+class PygletEvents:
+    """The left button is finger 0. Returning True keeps pyglet from closing the window by itself."""
+
+    def __init__(self, native: Any, inbox: Inbox) -> None:
+        self._native = native
+        self._put = inbox.put
+        self._half_character = ""
+
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        if button == _LEFT:
+            self._put(RawTouch("down", 0, self._pixel(x, y)))
+        elif button in _BUTTON_KEYS:
+            self._put(RawKey(_BUTTON_KEYS[button], down=True))
+
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        if button == _LEFT:
+            self._put(RawTouch("up", 0, self._pixel(x, y)))
+        elif button in _BUTTON_KEYS:
+            self._put(RawKey(_BUTTON_KEYS[button], down=False))
+
+    def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
+        pixel = self._pixel(x, y)
+        self._put(RawTouch("move", 0, pixel) if buttons & _LEFT else RawHover(pixel))
+
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+        self._put(RawHover(self._pixel(x, y)))
+
+    def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
+        self._put(RawWheel(self._pixel(x, y), (across, up)))
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        self._put(RawKey(_key(symbol), down=True))
+        return True
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._put(RawKey(_key(symbol), down=False))
+
+    def on_text(self, text: str) -> None:
+        # Windows delivers an emoji as two surrogate halves.
+        text, self._half_character = self._half_character + text, ""
+        if "\ud800" <= text[-1:] <= "\udbff":
+            text, self._half_character = text[:-1], text[-1]
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        if text >= " " and text != "\x7f":
+            self._put(RawText(text))
+
+    def on_activate(self) -> None:
+        self._put(FocusChanged(focused=True))
+
+    def on_deactivate(self) -> None:
+        # X11 sends no release for a key let go elsewhere, and pyglet would take its next press for a repeat.
+        getattr(self._native, "pressed_keys", set()).clear()
+        self._put(FocusChanged(focused=False))
+
+    def on_hide(self) -> None:
+        self._put(EnteredBackground())
+
+    def on_show(self) -> None:
+        self._put(EnteredForeground())
+
+    def on_close(self) -> bool:
+        self._put(CloseRequested())
+        return True
+
+    def _pixel(self, x: float, y: float) -> Vector:
+        """The centre of the pixel under the pointer."""
+        ratio = self._native.get_framebuffer_size()[0] / self._native.get_size()[0]
+        return (x + 0.5) * ratio, (y + 0.5) * ratio
+
+
+def _key(symbol: int) -> str:
+    name: str = pyglet.window.key.symbol_string(symbol).lstrip("_").lower()
+    return _RENAMED.get(name, name)

@@ -1,0 +1,45 @@
+"""What a game asks of the machine that it runs on."""
+
+import locale
+import os
+from pathlib import Path
+
+import platformdirs
+
+from coir.platform.window import Window
+
+
+def default_user_dir(app_id: str) -> Path:
+    return platformdirs.user_data_path(app_id, appauthor=False)
+
+
+class Platform:
+    """`engine.platform`. Folders are named here and made by whoever first writes to them."""
+
+    def __init__(self, window: Window, user_dir: Path | None) -> None:
+        self.user_dir = user_dir
+        """For saves and logs. None for an engine that was given neither a project nor a folder."""
+        self.focused = True
+        self.in_background = False
+        self._window = window
+
+    @property
+    def cache_dir(self) -> Path | None:
+        """For files that the game can make again."""
+        return self.user_dir and self.user_dir / "cache"
+
+    @property
+    def clipboard(self) -> str:
+        """The system's clipboard. A headless engine has one of its own."""
+        return self._window.read_clipboard()
+
+    @clipboard.setter
+    def clipboard(self, text: str) -> None:
+        self._window.write_clipboard(text)
+
+    @property
+    def locale(self) -> str:
+        """The player's language, such as "de_DE"; "en" if none is set."""
+        named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+        language = (next(filter(None, named), None) or locale.getlocale()[0] or "C").partition(".")[0]
+        return "en" if language in ("C", "POSIX") else locale.normalize(language).partition(".")[0]

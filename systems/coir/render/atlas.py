@@ -1,0 +1,90 @@
+"""The runtime atlas: images and glyphs share pages of one size, all bound at once."""
+
+from dataclasses import dataclass
+
+from coir.core.errors import AssetError
+from coir.formats.image import Pixels
+from coir.render.shelves import Shelves
+
+FIRST_SIDE = 256
+FULL_SIDE = 2048
+"""Pages grow to this before another is added. Only a larger image makes them larger."""
+MAX_BYTES = 2 << 30
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Region:
+    """A place on a page, from its top left. It never moves."""
+
+    page: int
+    x: int
+    y: int
+    width: int
+    height: int
+    pixels: Pixels
+
+
+class Atlas:
+    def __init__(self) -> None:
+        self.page_size = (FIRST_SIDE, FIRST_SIDE)
+        self.regions: dict[Region, None] = {}
+        self.fresh: dict[Region, None] = {}
+        """Regions that the renderer has yet to upload."""
+        self._pages = [Shelves()]
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """Width, height and number of pages."""
+        return *self.page_size, len(self._pages)
+
+    @property
+    def bytes(self) -> int:
+        width, height, pages = self.shape
+        return width * height * pages * 4
+
+    def add(self, pixels: Pixels) -> Region:
+        height, width = pixels.shape[:2]
+        while True:
+            for number, page in enumerate(self._pages):
+                if place := page.place(width, height, self.page_size):
+                    region = Region(number, *place, width, height, pixels)
+                    self.regions[region] = self.fresh[region] = None
+                    return region
+            self._grow(width, height)
+
+    def remove(self, region: Region) -> None:
+        del self.regions[region]
+        self.fresh.pop(region, None)
+        self._pages[region.page].remove(region.x, region.y, region.width)
+        while len(self._pages) > 1 and self._pages[-1].empty:
+            self._pages.pop()
+        if max(region.width, region.height) > FULL_SIDE or not self.regions:
+            self._shrink()
+
+    def _grow(self, width: int, height: int) -> None:
+        across, down, pages = self.shape
+        if width > across or (height <= down and across <= down and across < FULL_SIDE):
+            across *= 2
+        elif height > down or down < FULL_SIDE:
+            down *= 2
+        elif across < FULL_SIDE:
+            across *= 2
+        else:
+            pages += 1
+        if across * down * pages * 4 > MAX_BYTES:
+            raise AssetError(
+                f"The images in use need more than {MAX_BYTES >> 30} GB of texture memory",
+                "Use smaller images, or destroy the sprites that are no longer shown.",
+            )
+        self.page_size = across, down
+        if pages > len(self._pages):
+            self._pages.append(Shelves())
+
+    def _shrink(self) -> None:
+        across = max((region.x + region.width for region in self.regions), default=1)
+        down = max((region.y + region.height for region in self.regions), default=1)
+        self.page_size = _side_for(across), _side_for(down)
+
+
+def _side_for(extent: int) -> int:
+    return max(1 << (extent - 1).bit_length(), FIRST_SIDE)

@@ -1,0 +1,100 @@
+"""Meshes: runs of quads that nodes point to. All the sprites of one image share one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coir.core.kinds import Color
+from coir.render.atlas import Region
+from coir.render.table import Table
+
+Quad = tuple[float, ...]
+Edges = Sequence[float]
+"""Left, bottom, right, top."""
+
+QUAD_WIDTH = 20
+"""Five texels: fractions of the node's box, offsets from those, the source, a colour and a style."""
+OFFSETS = slice(4, 8)
+
+PICTURE, GLYPH, SHAPE = range(3)
+WHOLE_BOX = (0.0, 0.0, 1.0, 1.0)
+_NOWHERE = (0.0, 0.0, 0.0, 0.0)
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+def picture_quad(
+    region: Region,
+    source: Edges | None = None,
+    fractions: Edges = WHOLE_BOX,
+    offsets: Edges = _NOWHERE,
+    least_size: tuple[float, float] = (0, 0),
+) -> Quad:
+    """Shows `source`, in pixels from the region's bottom left. Below `least_size`, the offsets shrink."""
+    return *fractions, *offsets, *_texels(region, source), *_WHITE, PICTURE, region.page, *least_size
+
+
+def glyph_quad(region: Region, offsets: Edges) -> Quad:
+    """Like a picture, but it lands on whole pixels unless it is rotated."""
+    return *_NOWHERE, *offsets, *_texels(region, None), *_WHITE, GLYPH, region.page, 0, 0
+
+
+def shape_quad(fill: Color, stroke: Color, stroke_width: float, radius: float) -> Quad:
+    """A rounded rectangle that fills the node's box. The stroke lies inside its edge."""
+    return (
+        *WHOLE_BOX,
+        *_NOWHERE,
+        *_premultiplied(stroke),
+        *_premultiplied(fill),
+        SHAPE,
+        radius,
+        stroke_width,
+        0,
+    )
+
+
+def _texels(region: Region, source: Edges | None) -> Edges:
+    left, bottom, right, top = source or (0, 0, region.width, region.height)
+    floor = region.y + region.height
+    return region.x + left, floor - bottom, region.x + right, floor - top
+
+
+def _premultiplied(color: Color) -> Edges:
+    red, green, blue, alpha = (part / 255 for part in color)
+    return red * alpha, green * alpha, blue * alpha, alpha
+
+
+class Meshes:
+    """Hands out room in powers of two, so that a freed mesh fits the next one of about its size."""
+
+    def __init__(self) -> None:
+        self.table = Table(256, QUAD_WIDTH, np.float32)
+        self.count = 0
+        self._used = 1  # Quad 0 stays empty, for nodes that draw nothing.
+        self._free: defaultdict[int, list[int]] = defaultdict(list)
+
+    def add(self, quads: ArrayLike, count: int) -> int:
+        """Stores `count` quads, and returns the index of the first."""
+        room = _room(count)
+        first = self._free[room].pop() if self._free[room] else self._extend(room)
+        self.table.values[first : first + count] = quads
+        self.table.marks[first : first + count] = 1
+        self.count += 1
+        return first
+
+    def remove(self, first: int, count: int) -> None:
+        self._free[_room(count)].append(first)
+        self.count -= 1
+
+    def _extend(self, room: int) -> int:
+        first, self._used = self._used, self._used + room
+        if self._used > len(self.table.values):
+            old, self.table = self.table, Table(_room(self._used), QUAD_WIDTH, np.float32)
+            self.table.values[:first] = old.values[:first]
+            self.table.marks[:first] = 1
+        return first
+
+
+def _room(count: int) -> int:
+    return 1 << (count - 1).bit_length()

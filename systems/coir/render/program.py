@@ -1,0 +1,56 @@
+"""Compiles the one shader program."""
+
+import ctypes
+from pathlib import Path
+from typing import Any
+
+from coir.core.errors import PlatformError
+from coir.render import columns, meshes
+from coir.render.draw_list import CLIP_QUAD
+
+_CONSTANTS = {
+    **{name: getattr(columns, name) for name in ("POSE", "STRETCH", "TINT", "BOX", "LOOK")},
+    **{f"BLEND_{name.upper()}": number for number, name in enumerate(columns.BLEND_MODES)},
+    **{f"FILTER_{name.upper()}": number for number, name in enumerate(columns.FILTERS)},
+    "GLYPH": meshes.GLYPH,
+    "SHAPE": meshes.SHAPE,
+    "QUAD_TEXELS": meshes.QUAD_WIDTH // 4,
+    "CLIP_QUAD": CLIP_QUAD,
+}
+_PREAMBLE = "#version 330 core\n" + "".join(f"const int {name} = {n};\n" for name, n in _CONSTANTS.items())
+
+
+class Program:
+    def __init__(self, gl: Any) -> None:
+        self._gl = gl
+        self.id: int = gl.glCreateProgram()
+        self._attach(gl.GL_VERTEX_SHADER, "quad.vert")
+        self._attach(gl.GL_FRAGMENT_SHADER, "quad.frag")
+        gl.glLinkProgram(self.id)
+        self._check(self.id, gl.GL_LINK_STATUS, gl.glGetProgramiv, gl.glGetProgramInfoLog)
+
+    def uniform(self, name: str) -> int:
+        return int(self._gl.glGetUniformLocation(self.id, name.encode()))
+
+    def delete(self) -> None:
+        self._gl.glDeleteProgram(self.id)
+
+    def _attach(self, stage: int, file: str) -> None:
+        gl = self._gl
+        source = ctypes.c_char_p(_PREAMBLE.encode() + Path(__file__).with_name(file).read_bytes())
+        shader = gl.glCreateShader(stage)
+        sources = ctypes.cast(ctypes.pointer(source), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
+        gl.glShaderSource(shader, 1, sources, None)
+        gl.glCompileShader(shader)
+        self._check(shader, gl.GL_COMPILE_STATUS, gl.glGetShaderiv, gl.glGetShaderInfoLog)
+        gl.glAttachShader(self.id, shader)
+        gl.glDeleteShader(shader)
+
+    def _check(self, subject: int, status: int, get: Any, get_log: Any) -> None:
+        succeeded = ctypes.c_int()
+        get(subject, status, ctypes.byref(succeeded))
+        if not succeeded.value:
+            log = ctypes.create_string_buffer(4096)
+            get_log(subject, len(log), None, log)
+            cause = f"The graphics driver refused Coir's shaders: {log.value.decode(errors='replace')}"
+            raise PlatformError(cause.strip(), "Coir needs OpenGL 3.3: update the driver.")

@@ -1,0 +1,75 @@
+"""Packs rectangles on one page, in shelves, and takes their room back."""
+
+from bisect import bisect
+from dataclasses import dataclass, field
+
+_UNBOUNDED = 1 << 30
+
+
+class _Gaps:
+    """The free stretches of a line with no end. Neighbours merge, so freed room is as good as new."""
+
+    def __init__(self) -> None:
+        self._gaps = [(0, _UNBOUNDED)]
+
+    @property
+    def unused(self) -> bool:
+        return self._gaps[0] == (0, _UNBOUNDED)
+
+    def take(self, length: int, limit: int) -> int | None:
+        for index, (start, stop) in enumerate(self._gaps):
+            if start + length <= min(stop, limit):
+                self._gaps[index : index + 1] = [(start + length, stop)] if start + length < stop else []
+                return start
+        return None
+
+    def give_back(self, start: int, length: int) -> None:
+        stop = start + length
+        first = last = bisect(self._gaps, (start, stop))
+        if first and self._gaps[first - 1][1] == start:
+            first -= 1
+            start = self._gaps[first][0]
+        if self._gaps[last][0] == stop:
+            stop = self._gaps[last][1]
+            last += 1
+        self._gaps[first:last] = [(start, stop)]
+
+
+@dataclass(slots=True)
+class _Shelf:
+    height: int
+    across: _Gaps = field(default_factory=_Gaps)
+
+
+class Shelves:
+    """The page's size is given with each request, so it can grow without moving anything."""
+
+    def __init__(self) -> None:
+        self._down = _Gaps()
+        self._shelves: dict[int, _Shelf] = {}
+
+    @property
+    def empty(self) -> bool:
+        return not self._shelves
+
+    def place(self, width: int, height: int, page_size: tuple[int, int]) -> tuple[int, int] | None:
+        page_width, page_height = page_size
+        if width > page_width:
+            return None
+        shelf_height = min(-(-height // 8) * 8, max(page_height, height))
+        for y, shelf in self._shelves.items():
+            snug = height <= shelf.height <= shelf_height * 1.5
+            if snug and (x := shelf.across.take(width, page_width)) is not None:
+                return x, y
+        if (top := self._down.take(shelf_height, page_height)) is None:
+            return None
+        self._shelves[top] = _Shelf(shelf_height)
+        self._shelves[top].across.take(width, page_width)
+        return 0, top
+
+    def remove(self, x: int, y: int, width: int) -> None:
+        shelf = self._shelves[y]
+        shelf.across.give_back(x, width)
+        if shelf.across.unused:
+            del self._shelves[y]
+            self._down.give_back(y, shelf.height)

@@ -1,0 +1,1 @@
+"""Actions. Each compiles to lanes of steps, and a runner advances all lanes as arrays."""

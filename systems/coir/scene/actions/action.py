@@ -1,0 +1,205 @@
+"""The base of all actions, and the ways to combine them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from coir.core.errors import BadValueError, UsageError
+from coir.scene.actions.score import (
+    TICK,
+    Score,
+    Step,
+    in_ticks,
+    looped,
+    of_steps,
+    one_after_another,
+    side_by_side,
+)
+
+if TYPE_CHECKING:
+    from coir.scene.actions.run import Run
+
+MIN_LAP = 0.001
+MAX_QUICK_LAPS = 1000
+
+
+class Action:
+    """A description that never changes, so one action can run on many nodes at once."""
+
+    __slots__ = ("duration",)
+    duration: float
+    """In seconds; infinite for one that repeats for ever."""
+
+    def __add__(self, other: Action) -> Sequence:
+        return Sequence(self, other)
+
+    def __or__(self, other: Action) -> Parallel:
+        return Parallel(self, other)
+
+    def __mul__(self, times: int) -> Repeat:
+        return Repeat(self, times)
+
+    def forever(self) -> Repeat:
+        return Repeat(self)
+
+    def reversed(self) -> Action:
+        """The action that undoes this one, easing and all."""
+        cause = f"{type(self).__name__} cannot be reversed, since it does not know where it starts"
+        raise UsageError(cause, "Use an action whose name ends in By.")
+
+    def _score(self, run: Run, pace: float) -> Score:
+        """Compiles for `run.node`, with every duration multiplied by `pace`."""
+        raise NotImplementedError
+
+
+class _Combination(Action):
+    __slots__ = ("parts",)
+
+    def __init__(self, *actions: Action) -> None:
+        parts: list[Action] = []
+        for action in actions:
+            # Flat, so that a long chain of + needs no deep recursion.
+            parts += action.parts if isinstance(action, type(self)) else (_checked(action),)
+        if not parts:
+            raise BadValueError(f"{type(self).__name__} has no actions", "Give it at least one.")
+        self.parts: tuple[Action, ...] = tuple(parts)
+
+
+class Sequence(_Combination):
+    """One after another, also written `a + b`. Time left over from one goes to the next."""
+
+    __slots__ = ()
+
+    def __init__(self, *actions: Action) -> None:
+        super().__init__(*actions)
+        if any(action.duration == math.inf for action in actions[:-1]):
+            raise UsageError("Nothing can follow an action that never ends", "Run the two together, with |.")
+        self.duration = sum(action.duration for action in actions)
+
+    def reversed(self) -> Action:
+        return Sequence(*(part.reversed() for part in self.parts[::-1]))
+
+    def _score(self, run: Run, pace: float) -> Score:
+        return one_after_another([part._score(run, pace) for part in self.parts])
+
+
+class Parallel(_Combination):
+    """Together, also written `a | b`. It ends with the longest."""
+
+    __slots__ = ()
+
+    def __init__(self, *actions: Action) -> None:
+        super().__init__(*actions)
+        self.duration = max([action.duration for action in actions])
+
+    def reversed(self) -> Action:
+        # What ended early now starts late.
+        waits = [self.duration - part.duration if self.duration < math.inf else 0 for part in self.parts]
+        pairs = zip(waits, self.parts, strict=True)
+        return Parallel(*(Delay(wait) + part.reversed() if wait else part.reversed() for wait, part in pairs))
+
+    def _score(self, run: Run, pace: float) -> Score:
+        return side_by_side([part._score(run, pace) for part in self.parts])
+
+
+class Repeat(Action):
+    """`times` times, also written `a * times`, or else for ever."""
+
+    __slots__ = ("action", "times")
+
+    def __init__(self, action: Action, times: float = math.inf) -> None:
+        if times < 0 or (times != math.inf and times % 1):
+            raise BadValueError(f"An action cannot repeat {times} times", "Give a whole number.")
+        self.action, self.times = _checked(action), times
+        self.duration = action.duration * times if action.duration and times else 0
+        self._check_lap(1)
+
+    def reversed(self) -> Action:
+        return Repeat(self.action.reversed(), self.times)
+
+    def _score(self, run: Run, pace: float) -> Score:
+        self._check_lap(pace)
+        if not self.times:
+            return of_steps([Step(TICK)])
+        score = self.action._score(run, pace)
+        return score if score.duration == math.inf else looped(score, self.times)
+
+    def _check_lap(self, pace: float) -> None:
+        if self.times > MAX_QUICK_LAPS and self.action.duration * pace < MIN_LAP:
+            cause = f"An action that repeats more than {MAX_QUICK_LAPS} times must last {MIN_LAP} seconds"
+            raise UsageError(cause, "Add a Delay, or use engine.on_update.")
+
+
+class Speed(Action):
+    """`factor` times as fast. To change the speed while it runs, set the `speed` of its run."""
+
+    __slots__ = ("action", "factor")
+
+    def __init__(self, action: Action, factor: float) -> None:
+        if not 0 < factor < math.inf:
+            raise BadValueError(f"An action cannot run at {factor} times its speed", "Give more than 0.")
+        self.action, self.factor = _checked(action), factor
+        self.duration = action.duration / factor
+
+    def reversed(self) -> Action:
+        return Speed(self.action.reversed(), self.factor)
+
+    def _score(self, run: Run, pace: float) -> Score:
+        return self.action._score(run, pace / self.factor)
+
+
+def _checked(action: Action) -> Action:
+    if not isinstance(action, Action):
+        raise BadValueError(f"{action!r} is not an action", "To run a function, wrap it in Call.")
+    return action
+
+
+def checked_duration(seconds: float) -> float:
+    if not 0 <= seconds < 1e9:
+        raise BadValueError(f"An action cannot last {seconds} seconds", "Give 0 or more.")
+    return seconds
+
+
+class Delay(Action):
+    __slots__ = ()
+
+    def __init__(self, duration: float) -> None:
+        self.duration = checked_duration(duration)
+
+    def reversed(self) -> Action:
+        return self
+
+    def _score(self, run: Run, pace: float) -> Score:
+        return of_steps([Step(in_ticks(self.duration * pace))])
+
+
+class Call(Action):
+    """Calls `function(*args)`. The node is as the actions before it left it."""
+
+    __slots__ = ("_args", "_function")
+
+    def __init__(self, function: Callable[..., object], *args: object) -> None:
+        if not callable(function):
+            raise BadValueError(f"{function!r} is not callable", "Pass the function without calling it.")
+        self.duration, self._function, self._args = 0, function, args
+
+    def reversed(self) -> Action:
+        return self
+
+    def _score(self, run: Run, pace: float) -> Score:
+        return run._call(partial(self._function, *self._args))
+
+
+class Destroy(Action):
+    """Destroys the node."""
+
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        self.duration = 0
+
+    def _score(self, run: Run, pace: float) -> Score:
+        return run._call(run.node.destroy)

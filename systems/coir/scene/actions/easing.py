@@ -1,0 +1,75 @@
+"""Easings and paths, as functions on arrays of progress from 0 to 1."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from coir.core.errors import UnknownNameError, suggest
+from coir.scene.transform import Floats
+
+Curve = Callable[[Floats], Floats]
+
+
+def _bounce_in(t: Floats) -> Floats:
+    """Four parabolic arches. Each is half as long as the next, and a quarter as high."""
+    t = 2.75 * (1 - t)
+    arches = ((0, 1), (1.5, 1 / 4), (2.25, 1 / 16), (2.625, 1 / 64))
+    return np.max([height - (t - middle) ** 2 for middle, height in arches], axis=0)  # type: ignore[no-any-return]
+
+
+_EASE_IN: dict[str, Curve] = {
+    "sine": lambda t: 1 - np.cos(t * (np.pi / 2)),
+    "quad": lambda t: t * t,
+    "cubic": lambda t: t * t * t,
+    "quart": lambda t: (t * t) ** 2,
+    "quint": lambda t: (t * t) ** 2 * t,
+    "expo": lambda t: np.exp2(10 * t - 10) * (t > 0),
+    "circ": lambda t: 1 - np.sqrt(1 - t * t),
+    "back": lambda t: t * t * (2.70158 * t - 1.70158),
+    "elastic": lambda t: np.exp2(10 * t - 10) * np.cos((t - 1) * (2 * np.pi / 0.3)) * (t > 0),
+    "bounce": _bounce_in,
+}
+
+
+def _out(ease_in: Curve) -> Curve:
+    return lambda t: 1 - ease_in(1 - t)
+
+
+def _in_out(ease_in: Curve) -> Curve:
+    return lambda t: 0.5 + np.sign(t - 0.5) * (1 - ease_in(1 - np.abs(2 * t - 1))) / 2
+
+
+EASINGS: dict[str, Curve] = {
+    "linear": lambda t: t,
+    **{f"in_{name}": curve for name, curve in _EASE_IN.items()},
+    **{f"out_{name}": _out(curve) for name, curve in _EASE_IN.items()},
+    **{f"in_out_{name}": _in_out(curve) for name, curve in _EASE_IN.items()},
+}
+_NUMBERS = {name: number for number, name in enumerate(EASINGS)}
+_CURVES = list(EASINGS.values())
+
+JUMP, BEZIER = 64, 128
+"""A step's curve number is its easing's number, plus one of these unless its path is straight."""
+
+
+def easing_number(name: str) -> int:
+    if name not in _NUMBERS:
+        raise UnknownNameError(f"There is no easing named {name!r}", suggest(str(name), _NUMBERS))
+    return _NUMBERS[name]
+
+
+def mirrored(name: str) -> str:
+    """The easing that retraces `name` backwards."""
+    side, _, family = name.rpartition("_")
+    return {"in": f"out_{family}", "out": f"in_{family}"}.get(side, name)
+
+
+def offsets(curve: int, t: Floats, amount: Floats, first: Floats, second: Floats) -> Floats:
+    """How far from its start a value is. `first` and `second` are a jump's height and count, or controls."""
+    t = _CURVES[curve % JUMP](t)
+    if curve >= BEZIER:
+        return 3 * t * (1 - t) * ((1 - t) * first + t * second) + t * t * t * amount
+    if curve >= JUMP:
+        hop = t * second % 1
+        return amount * t + first * 4 * hop * (1 - hop)
+    return amount * t

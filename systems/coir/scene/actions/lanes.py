@@ -1,0 +1,234 @@
+"""Every lane of every running action, as arrays, and the arithmetic that moves them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.scene.actions import easing
+from coir.scene.actions.score import CALL, HOLD, TIMES, TO, TURN_TO, Step
+from coir.scene.store import TOP, NodeStore, Rows
+from coir.scene.transform import Floats
+
+STEP_FIELDS = len(Step._fields)
+_DURATION, _MODE, _VALUE, _FIRST, _BACK, _LAPS = map(
+    Step._fields.index, ("duration", "mode", "value", "first", "back", "laps")
+)
+_ALL = slice(None)
+
+
+class Lanes:
+    """A lane moves one cell at a time: `base + curve(progress) * amount`, never by adding small steps.
+
+    A lane that has ended rests on cell 0 until `compact` drops it. Lanes stay in the order that they started.
+    """
+
+    time: Floats
+    """The run's own clock. `begin` and `end` bound the current step on it, and `rate` is 1 / duration."""
+    begin: Floats
+    end: Floats
+    rate: Floats
+    base: Floats
+    amount: Floats
+    written: Floats
+    """What the lane last put in its cell. Whatever differs from that is somebody else's doing."""
+    relative: Floats
+    """1 while those other changes are kept, and 0 while they are overruled."""
+    first: Floats
+    second: Floats
+    speed: Floats
+    run: Rows
+    """The run's slot, or 0 once the lane has ended."""
+    cell: Rows
+    mark: Rows
+    curve: Rows
+    step: Rows
+    """Index into `steps`. A lane's own steps go from `first_step` to `last_step`; it starts before them."""
+    first_step: Rows
+    last_step: Rows
+    leads: Rows
+    """1 for the lane that lasts as long as its run."""
+
+    _FLOATS = (
+        "time",
+        "begin",
+        "end",
+        "rate",
+        "base",
+        "amount",
+        "written",
+        "relative",
+        "first",
+        "second",
+        "speed",
+    )
+    _INTEGERS = ("run", "cell", "mark", "curve", "step", "first_step", "last_step", "leads")
+
+    def __init__(self, store: NodeStore) -> None:
+        self._store = store
+        self._capacity = store.capacity
+        self._floats = np.zeros((len(self._FLOATS), 0))
+        self._integers = np.zeros((len(self._INTEGERS), 0), np.intp)
+        self._steps = np.zeros((0, STEP_FIELDS + 1))
+        """Each lane's own copy. The extra field counts the laps done."""
+        self._step_count = 0
+        self._claims = np.zeros(0, np.int32)
+        self._plan: tuple[list[tuple[int, Rows]], Rows] | None = None
+        self.count = self.ended = 0
+        self._name_arrays()
+
+    def add(self, steps: Floats, run: Rows, lengths: Rows, leads: Rows, time: Floats, speed: Floats) -> None:
+        new = slice(self.count, self.count + len(run))
+        self._floats, self._integers = (
+            _with_room(a.T, new.stop, "F").T for a in (self._floats, self._integers)
+        )
+        self._floats[:, new] = self._integers[:, new] = 0
+        self.count = new.stop
+        self._name_arrays()
+
+        stored = slice(self._step_count, self._step_count + len(steps))
+        self._steps = _with_room(self._steps, stored.stop, "C")
+        self._steps[stored, :-1], self._steps[stored, -1] = steps, 0
+        self._step_count = stored.stop
+
+        self.last_step[new] = stored.start + lengths.cumsum() - 1
+        self.first_step[new] = self.last_step[new] - lengths + 1
+        self.step[new] = self.first_step[new] - 1
+        self.run[new], self.leads[new], self.time[new], self.speed[new] = run, leads, time, speed
+
+    def follow_store(self) -> None:
+        """Finds the cells again if the store has grown."""
+        if (capacity := self._store.capacity) != self._capacity:
+            column, place = np.divmod(self.cell, 4 * self._capacity)
+            self.cell[:] = column * 4 * capacity + place
+            self.mark[:] = self.cell >> 2
+            self._capacity = capacity
+
+    def finish_steps(self, lanes: Rows) -> tuple[Rows, Floats]:
+        """Writes the final values. Returns the lanes whose step is a call, and which call each is."""
+        lanes = lanes[self.step[lanes] >= self.first_step[lanes]]
+        steps = self._steps[self.step[lanes]]
+        absolute = steps[:, _MODE] >= TO
+        self.base[lanes[absolute]] = steps[absolute, _VALUE]
+        self._write(lanes, np.where(absolute, 0, self.amount[lanes]), self._sharing(self.cell[lanes]))
+        calling = steps[:, _MODE] == CALL
+        return lanes[calling], steps[calling, _FIRST]
+
+    def start_next_steps(self, lanes: Rows) -> Rows:
+        """Returns the lanes that had no step left, without ending them."""
+        step, steps = self.step[lanes], self._steps
+        closing = (step >= self.first_step[lanes]) & (steps[step, _LAPS] > 0)
+        if closing.any():
+            loops = step[closing]
+            again = steps[loops, -1] < steps[loops, _LAPS]
+            steps[loops, -1] = (steps[loops, -1] + 1) * again
+            step[closing] -= (steps[loops, _BACK].astype(np.intp) + 1) * again
+        going_on = step < self.last_step[lanes]
+        if going_on.any():
+            self._start(lanes[going_on], step[going_on] + 1)
+        return lanes[~going_on]
+
+    def end_lanes(self, lanes: Rows) -> None:
+        self.run[lanes] = self.cell[lanes] = self.mark[lanes] = self.curve[lanes] = 0
+        self.base[lanes] = self.amount[lanes] = self.written[lanes] = self.rate[lanes] = 0
+        self.end[lanes] = np.inf
+        self.ended += len(lanes)
+        self._plan = None
+
+    def write_progress(self) -> None:
+        """The hot path: every lane's value at its present time."""
+        if self._plan is None:
+            curves = np.flatnonzero(np.bincount(self.curve)[1:]) + 1 if self.curve.any() else ()
+            self._plan = [(int(n), np.flatnonzero(self.curve == n)) for n in curves], self._sharing(self.cell)
+        curved, shared = self._plan
+        progress = self.time - self.begin
+        progress *= self.rate
+        np.maximum(progress, 0, out=progress)
+        bent = [
+            easing.offsets(curve, progress[lanes], self.amount[lanes], self.first[lanes], self.second[lanes])
+            for curve, lanes in curved
+        ]
+        progress *= self.amount
+        for (_, lanes), offsets in zip(curved, bent, strict=True):
+            progress[lanes] = offsets
+        self._write(_ALL, progress, shared)
+
+    def compact(self) -> None:
+        kept = np.flatnonzero(self.run)
+        first = self.first_step[kept]
+        lengths = self.last_step[kept] - first + 1
+        shift = first - (lengths.cumsum() - lengths)
+        self._steps = self._steps[np.arange(lengths.sum()) + shift.repeat(lengths)]
+        self._floats, self._integers = self._floats.take(kept, axis=1), self._integers.take(kept, axis=1)
+        self.count, self.ended, self._step_count, self._plan = len(kept), 0, len(self._steps), None
+        self._name_arrays()
+        for index in self.step, self.first_step, self.last_step:
+            index -= shift
+
+    def _start(self, lanes: Rows, step: Rows) -> None:
+        duration, row, channel, mode, value, curve, first, second = self._steps[step, :_BACK].T
+        column, part = np.divmod(channel.astype(np.intp), 4)
+        mark = column * self._capacity + row.astype(np.intp)
+        cell = mark * 4 + part
+        base = current = self._store.flat[cell]
+        absolute = mode >= TO
+        amount = np.where(absolute, value - current, value)
+        if mode.any():
+            amount = np.where(mode == TIMES, current * (value - 1), amount)
+            amount = np.where(mode == TURN_TO, 180 - (180 - amount) % 360, amount)
+            amount[mode == HOLD] = 0
+            base = np.where(mode > TO, value - amount, current)
+            placed = np.where(absolute & (curve >= easing.BEZIER), current, 0)
+            first, second = first - placed, second - placed
+
+        self.begin[lanes] = begin = self.end[lanes]
+        self.end[lanes], self.rate[lanes] = begin + duration, 1 / duration
+        self.step[lanes], self.cell[lanes], self.mark[lanes], self.curve[lanes] = step, cell, mark, curve
+        self.base[lanes], self.amount[lanes], self.written[lanes] = base, amount, current
+        self.relative[lanes], self.first[lanes], self.second[lanes] = ~absolute, first, second
+        self._plan = None
+
+    def _write(self, lanes: Rows | slice, offsets: Floats, shared: Rows) -> None:
+        """Puts `base + offsets` in the cells. `shared` picks those of `lanes` whose cell has several."""
+        values, cells, relative = self._store.flat, self.cell[lanes], self.relative[lanes]
+        drift = values.take(cells)
+        before = drift[shared]
+        drift -= self.written[lanes]
+        drift *= relative
+        self.base[lanes] += drift
+        offsets += self.base[lanes]
+        values[cells] = self.written[lanes] = offsets
+        self._store.table.marks[self.mark[lanes]] = 1
+        self._store.moved[TOP] = 0  # Resting lanes must not cause a redraw.
+        if len(shared):
+            # Relative lanes add up, and then the newest absolute lane overrules them all.
+            cells, relative, offsets = cells[shared], relative[shared], offsets[shared]
+            values[cells] = before
+            np.add.at(values, cells, (offsets - before) * relative)
+            values[cells[relative == 0]] = offsets[relative == 0]
+
+    def _sharing(self, cells: Rows) -> Rows:
+        """Indices of the cells that occur more than once, rests aside."""
+        if len(self._claims) != len(self._store.flat):
+            self._claims = np.zeros(len(self._store.flat), np.int32)
+        claims, tickets = self._claims, np.arange(len(cells), dtype=np.int32)
+        claims[cells] = tickets
+        contested: Rows = cells[claims.take(cells) != tickets]
+        if not contested.any():
+            return contested[:0]
+        claims[contested], claims[0] = -1, 0
+        return np.flatnonzero(claims.take(cells) < 0)
+
+    def _name_arrays(self) -> None:
+        vars(self).update(zip(self._FLOATS, self._floats[:, : self.count], strict=True))
+        vars(self).update(zip(self._INTEGERS, self._integers[:, : self.count], strict=True))
+
+
+def _with_room(array: NDArray[Any], length: int, order: Any) -> NDArray[Any]:
+    if length <= len(array):
+        return array
+    larger = np.empty((max(length, len(array) * 3 // 2), array.shape[1]), array.dtype, order)
+    larger[: len(array)] = array
+    return larger

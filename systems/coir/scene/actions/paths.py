@@ -1,0 +1,94 @@
+"""Moves along a curve."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from coir.core.errors import BadValueError
+from coir.core.kinds import Vector
+from coir.scene.actions.action import Action
+from coir.scene.actions.easing import BEZIER, JUMP
+from coir.scene.actions.score import BY, TO, Score
+from coir.scene.actions.tweens import Change, as_numbers
+
+if TYPE_CHECKING:
+    from coir.scene.actions.run import Run
+
+
+class _Jump(Change):
+    __slots__ = ("_height", "_jumps")
+
+    def __init__(
+        self, mode: int, point: Vector, duration: float, height: float, jumps: int, ease: str
+    ) -> None:
+        super().__init__("position", mode, point, duration, ease)
+        if jumps < 0 or jumps % 1:
+            raise BadValueError(f"A node cannot jump {jumps} times", "Give a whole number.")
+        (self._height,), self._jumps = as_numbers(height), jumps
+
+    def _score(self, run: Run, pace: float) -> Score:
+        score = super()._score(run, pace)
+        [up] = score.lanes[1]
+        score.lanes[1] = [up._replace(curve=up.curve + JUMP, first=self._height, second=self._jumps)]
+        return score
+
+
+class JumpBy(_Jump):
+    __slots__ = ()
+
+    def __init__(
+        self, offset: Vector, duration: float, *, height: float, jumps: int = 1, ease: str = "linear"
+    ) -> None:
+        super().__init__(BY, offset, duration, height, jumps, ease)
+
+
+class JumpTo(_Jump):
+    __slots__ = ()
+
+    def __init__(
+        self, position: Vector, duration: float, *, height: float, jumps: int = 1, ease: str = "linear"
+    ) -> None:
+        super().__init__(TO, position, duration, height, jumps, ease)
+
+
+class _Bezier(Change):
+    __slots__ = ("_controls",)
+
+    def __init__(self, mode: int, points: tuple[Vector, Vector, Vector], duration: float, ease: str) -> None:
+        super().__init__("position", mode, points[2], duration, ease)
+        self._controls = as_numbers(points[0]), as_numbers(points[1])
+
+    def _score(self, run: Run, pace: float) -> Score:
+        score = super()._score(run, pace)
+        for lane, first, second in zip(score.lanes, *self._controls, strict=True):
+            lane[0] = lane[0]._replace(curve=lane[0].curve + BEZIER, first=first, second=second)
+        return score
+
+
+class BezierBy(_Bezier):
+    """A cubic curve. The two controls and the end are offsets from where the node starts."""
+
+    __slots__ = ()
+
+    def __init__(
+        self, first: Vector, second: Vector, end: Vector, duration: float, *, ease: str = "linear"
+    ) -> None:
+        super().__init__(BY, (first, second, end), duration, ease)
+
+    def reversed(self) -> Action:
+        end_x, end_y = self._value
+        twin = self._retraced((-end_x, -end_y))
+        second, first = ((x - end_x, y - end_y) for x, y in self._controls)
+        twin._controls = first, second
+        return twin
+
+
+class BezierTo(_Bezier):
+    """A cubic curve. The two controls and the end are positions in the parent."""
+
+    __slots__ = ()
+
+    def __init__(
+        self, first: Vector, second: Vector, end: Vector, duration: float, *, ease: str = "linear"
+    ) -> None:
+        super().__init__(TO, (first, second, end), duration, ease)

@@ -1,0 +1,68 @@
+"""One action running on one node."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from coir.core.errors import BadValueError
+from coir.core.lifetime import Handle
+from coir.scene.actions.score import CALL, TICK, Score, Step, of_steps
+
+if TYPE_CHECKING:
+    from coir.scene.actions.runner import Runner
+    from coir.scene.node import Node
+
+MAX_SPEED = 1000
+
+
+class Run(Handle):
+    """What `node.run` returns. `cancel()` stops it where it is."""
+
+    __slots__ = ("_calls", "_paused", "_runner", "_slot", "_speed", "finished", "node")
+
+    def __init__(self, runner: Runner, slot: int, node: Node) -> None:
+        self.node = node
+        self.finished = False
+        """Whether it ran to its end."""
+        self._runner, self._slot = runner, slot
+        self._speed, self._paused = 1.0, False
+        self._calls: list[Callable[[], object]] = []
+        super().__init__(node)
+
+    @property
+    def speed(self) -> float:
+        return self._speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        if not 0 <= speed <= MAX_SPEED:
+            raise BadValueError(f"A run's speed cannot be {speed}", f"It runs from 0 to {MAX_SPEED}.")
+        self._speed = speed
+        self._apply_speed()
+
+    def pause(self) -> None:
+        self._paused = True
+        self._apply_speed()
+
+    def resume(self) -> None:
+        self._paused = False
+        self._apply_speed()
+
+    def _apply_speed(self) -> None:
+        if self._alive:
+            self._runner._set_speed(self._slot, 0 if self._paused else self._speed)
+
+    def _cells(self, name: str) -> tuple[int, tuple[int, ...]]:
+        """The row and channels to move, to change the node's property `name`."""
+        if name in self.node.channels:
+            return self.node._row, self.node.channels[name]
+        return self._runner.stand_ins.borrow(self, name)
+
+    def _call(self, function: Callable[[], object]) -> Score:
+        self._calls.append(function)
+        return of_steps([Step(TICK, mode=CALL, first=len(self._calls) - 1)])
+
+    def _release(self) -> None:
+        self._calls.clear()
+        self._runner._forget(self)

@@ -1,0 +1,169 @@
+"""Advances all the actions on one clock. Python runs only for a call, or when a run starts or ends."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable
+from struct import Struct
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coir.core.clock import SLACK
+from coir.core.errors import BadValueError
+from coir.core.faults import Faults
+from coir.scene.actions.action import Action
+from coir.scene.actions.lanes import STEP_FIELDS, Lanes
+from coir.scene.actions.run import Run
+from coir.scene.actions.stand_ins import StandIns
+from coir.scene.store import NodeStore, Rows
+
+if TYPE_CHECKING:
+    from coir.scene.node import Node
+
+
+_pack_step = Struct(f"{STEP_FIELDS}d").pack
+
+
+class Runner:
+    def __init__(self, store: NodeStore, now: Callable[[], float], faults: Faults) -> None:
+        self.count = 0
+        self.stand_ins = StandIns(store)
+        self._now = now
+        self._advanced_to = now()
+        self._faults = faults
+        self._failure: Exception | None = None
+        self._lanes = Lanes(store)
+
+        # A run has a slot. Slot 0 belongs to the lanes that have ended.
+        self._runs: dict[int, Run] = {}
+        self._speeds = np.ones(64)
+        self._free_slots = list(range(63, 0, -1))
+        self._ended_slots: list[int] = []
+        self._speeds_changed = False
+
+        # Runs started since the last advance: their steps, and each lane's slot, length, lead and start time.
+        self._new_steps, self._new_lanes = array("d"), array("d")
+
+    def start(self, action: Action, node: Node) -> Run:
+        if not isinstance(action, Action):
+            raise BadValueError(f"{action!r} is not an action", "Run one such as MoveBy((10, 0), 1).")
+        slot = self._take_slot()
+        self.count += 1
+        run = Run(self, slot, node)
+        if not run._alive:
+            return run
+        self._runs[slot] = run
+        try:
+            lanes = action._score(run, 1).lanes
+        except BaseException:
+            run.cancel()
+            raise
+        now = self._now()
+        for lane in lanes:
+            self._new_lanes.extend((slot, len(lane), lane is lanes[0], now))
+            for step in lane:
+                self._new_steps.frombytes(_pack_step(*step))
+        return run
+
+    def advance(self) -> None:
+        now, lanes = self._now(), self._lanes
+        dt, self._advanced_to = now - self._advanced_to, now
+        if not (self._new_lanes or self._ended_slots or (dt and lanes.count)):
+            return
+        if self._speeds_changed:
+            lanes.speed[:], self._speeds_changed = self._speeds[lanes.run], False
+        lanes.time += lanes.speed * dt
+        if self._new_lanes:
+            self._admit(now)
+        self.stand_ins.read(self._guard)
+        self._catch_up()
+        due = np.flatnonzero(lanes.end - lanes.time <= SLACK)
+        while len(due):
+            due = self._cross_boundaries(due)
+        if lanes.ended * 4 > lanes.count:
+            lanes.compact()
+        if lanes.count:
+            lanes.write_progress()
+        self.stand_ins.write(self._guard)
+        if self._failure:
+            failure, self._failure = self._failure, None
+            self._faults.report(failure, "running an action")
+
+    def _cross_boundaries(self, due: Rows) -> Rows:
+        """Takes each run over the earliest end of a step that it has passed. Returns the lanes still due."""
+        lanes = self._lanes
+        slots, end = lanes.run[due], lanes.end[due]
+        earliest = np.full(len(self._speeds), np.inf)
+        np.minimum.at(earliest, slots, end)
+        crossing = due[end == earliest[slots]]
+
+        calling, calls = lanes.finish_steps(crossing)
+        if len(calling):
+            self.stand_ins.write(self._guard)
+            for slot, call in zip(lanes.run[calling].tolist(), calls.tolist(), strict=True):
+                if run := self._runs.get(slot):
+                    self._guard(run._calls[int(call)])
+            self.stand_ins.read(self._guard)
+            self._catch_up()
+            crossing = crossing[lanes.run[crossing] > 0]
+
+        if len(over := lanes.start_next_steps(crossing)):
+            finished = lanes.run[over[lanes.leads[over] > 0]].tolist()
+            lanes.end_lanes(over)
+            self.stand_ins.write(self._guard)
+            for slot in finished:
+                if run := self._runs.get(slot):
+                    run.finished = True
+                    run.cancel()
+            self._catch_up()
+        return due[lanes.end[due] - lanes.time[due] <= SLACK]
+
+    def _catch_up(self) -> None:
+        """Follows any call into the game, which may have made nodes or ended runs."""
+        self._lanes.follow_store()
+        if self._ended_slots:
+            self._drop_ended_runs()
+
+    def _admit(self, now: float) -> None:
+        steps = np.frombuffer(self._new_steps).reshape(-1, STEP_FIELDS)
+        new = np.frombuffer(self._new_lanes).reshape(-1, 4)
+        self._new_steps, self._new_lanes = array("d"), array("d")
+        slots, lengths, leads = new[:, :3].T.astype(np.intp)
+        speeds = self._speeds[slots]
+        self._lanes.add(steps, slots, lengths, leads, (now - new[:, 3]) * speeds, speeds)
+
+    def _drop_ended_runs(self) -> None:
+        ended = np.zeros(len(self._speeds), np.bool_)
+        ended[self._ended_slots] = True
+        self._lanes.end_lanes(np.flatnonzero(ended.take(self._lanes.run)))
+        # A slot is reused only once no lane, admitted or waiting, can refer to it.
+        if not self._new_lanes:
+            self._free_slots += self._ended_slots
+            self._ended_slots.clear()
+
+    def _guard(self, callback: Callable[[], object]) -> None:
+        """A failure is raised only after the frame's actions are done, so that they are left whole."""
+        try:
+            callback()
+        except Exception as error:
+            self._faults.record(error, "running an action")
+            self._failure = self._failure or error
+
+    def _take_slot(self) -> int:
+        if not self._free_slots:
+            slots = len(self._speeds)
+            self._speeds = np.concatenate((self._speeds, np.ones(slots)))
+            self._free_slots = list(range(2 * slots - 1, slots - 1, -1))
+        slot = self._free_slots.pop()
+        self._speeds[slot] = 1
+        return slot
+
+    def _set_speed(self, slot: int, speed: float) -> None:
+        self._speeds[slot], self._speeds_changed = speed, True
+
+    def _forget(self, run: Run) -> None:
+        self.count -= 1
+        self._runs.pop(run._slot, None)
+        # A finished run has no lanes left to look for.
+        (self._free_slots if run.finished else self._ended_slots).append(run._slot)

@@ -1,0 +1,89 @@
+"""Lets actions move properties that are not in the store, through a spare row that stands in for each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from coir.core.cache import CountedCache
+from coir.core.errors import UsageError
+from coir.core.kinds import COLOR, FLOAT, INT, VECTOR
+from coir.core.lifetime import Finalizer
+from coir.core.properties import declaration_of
+from coir.scene.store import NodeStore
+
+if TYPE_CHECKING:
+    from coir.scene.actions.run import Run
+    from coir.scene.node import Node
+
+_WIDTHS = {FLOAT.name: 1, INT.name: 1, VECTOR.name: 2, COLOR.name: 4}
+
+
+class _StandIn:
+    def __init__(self, store: NodeStore, node: Node, name: str) -> None:
+        self._declaration = declaration_of(type(node), name)
+        if (kind := self._declaration.kind.name) not in _WIDTHS:
+            raise UsageError(f"{name} is a {kind}, so it cannot be tweened", "Set it from a Call.")
+        self._store, self._node, self._name = store, node, name
+        self.channels = tuple(range(_WIDTHS[kind]))
+        self.row = store.take_row()
+        self._property: Any = None
+        self._cells: list[float] = []
+
+    def read(self) -> None:
+        """Takes in a direct write. Without one the row keeps its fractions, which an int property drops."""
+        if (value := getattr(self._node, self._name)) != self._property:
+            self._property, self._cells = value, list(value) if len(self.channels) > 1 else [value]
+            for channel, part in enumerate(self._cells):
+                self._store.cells[channel][self.row] = part
+
+    def write(self) -> None:
+        cells = [self._store.cells[channel][self.row] for channel in self.channels]
+        if self._property is not None and cells != self._cells:
+            self._cells = cells
+            parts = [self._within_limits(part) for part in cells]
+            setattr(self._node, self._name, tuple(parts) if len(parts) > 1 else parts[0])
+            self._property = getattr(self._node, self._name)
+
+    def _within_limits(self, value: float) -> float:
+        """An easing may overshoot what the declaration allows."""
+        declared = self._declaration
+        low, high = (0, 255) if declared.kind is COLOR else (declared.minimum, declared.maximum)
+        value = value if low is None else max(value, low)
+        value = value if high is None else min(value, high)
+        return round(value) if declared.kind is INT else value
+
+
+class StandIns:
+    """Runs that move the same property of a node share one stand-in, so that they add up."""
+
+    def __init__(self, store: NodeStore) -> None:
+        self._store = store
+        self.in_use: dict[_StandIn, None] = {}
+        self._cache: CountedCache[tuple[Node, str], _StandIn] = CountedCache(
+            self._make, self._drop, lambda stand_in: 1, budget=0
+        )
+
+    def borrow(self, run: Run, name: str) -> tuple[int, tuple[int, ...]]:
+        stand_in = self._cache.acquire((run.node, name))
+        Finalizer(partial(self._cache.release, (run.node, name)), run)
+        return stand_in.row, stand_in.channels
+
+    def read(self, guard: Callable[[Callable[[], object]], None]) -> None:
+        for stand_in in list(self.in_use):
+            guard(stand_in.read)
+
+    def write(self, guard: Callable[[Callable[[], object]], None]) -> None:
+        for stand_in in list(self.in_use):
+            if stand_in in self.in_use:
+                guard(stand_in.write)
+
+    def _make(self, key: tuple[Node, str]) -> _StandIn:
+        stand_in = _StandIn(self._store, *key)
+        self.in_use[stand_in] = None
+        return stand_in
+
+    def _drop(self, stand_in: _StandIn) -> None:
+        del self.in_use[stand_in]
+        self._store.released.append(stand_in.row)

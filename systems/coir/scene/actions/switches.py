@@ -1,0 +1,107 @@
+"""Actions that switch between values: visibility and frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from coir.core.errors import BadValueError, UsageError
+from coir.core.lifetime import Finalizer
+from coir.render import columns as c
+from coir.scene.actions.action import Action, Repeat, checked_duration
+from coir.scene.actions.score import HOLD, Score, Step, in_ticks, of_steps
+from coir.scene.sprite import Sprite
+
+if TYPE_CHECKING:
+    from coir.scene.actions.run import Run
+
+
+class _Hold(Action):
+    __slots__ = ("_channel", "_value")
+
+    def __init__(self, channel: int, value: float, duration: float = 0) -> None:
+        self._channel, self._value, self.duration = channel, value, duration
+
+    def _score(self, run: Run, pace: float) -> Score:
+        return of_steps(
+            [Step(in_ticks(self.duration * pace), run.node._row, self._channel, HOLD, self._value)]
+        )
+
+
+class Show(_Hold):
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        super().__init__(c.VISIBLE, 1)
+
+    def reversed(self) -> Action:
+        return Hide()
+
+
+class Hide(_Hold):
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        super().__init__(c.VISIBLE, 0)
+
+    def reversed(self) -> Action:
+        return Show()
+
+
+class Blink(Action):
+    """Goes out and comes back `times` times. It leaves `visible` alone, and ends lit even if stopped."""
+
+    __slots__ = ("_blinks",)
+
+    def __init__(self, times: int, duration: float) -> None:
+        if times < 1:
+            raise BadValueError(f"A node cannot blink {times} times", "Give 1 or more.")
+        self.duration = checked_duration(duration)
+        half = duration / times / 2
+        self._blinks = Repeat(_Hold(c.LIT, 0, half) + _Hold(c.LIT, 1, half), times)
+
+    def reversed(self) -> Action:
+        return self
+
+    def _score(self, run: Run, pace: float) -> Score:
+        Finalizer(partial(run.node._store.write, c.LIT, run.node._row, 1), run)
+        return self._blinks._score(run, pace)
+
+
+class Animate(Action):
+    """Shows a sprite's images in turn, and stays on the last. `frame_time` is one time, or one for each."""
+
+    __slots__ = ("_frames", "_times")
+
+    def __init__(self, frames: Iterable[str], frame_time: float | Iterable[float]) -> None:
+        self._frames = () if isinstance(frames, str) else tuple(frames)
+        times = frame_time if isinstance(frame_time, Iterable) else [frame_time] * len(self._frames)
+        self._times = tuple(map(checked_duration, times))
+        if not self._frames or len(self._times) != len(self._frames):
+            cause = f"An animation cannot have {len(self._frames)} frames and {len(self._times)} times"
+            raise BadValueError(cause, "Give a list of images, and one time or one for each.")
+        self.duration = sum(self._times)
+
+    def reversed(self) -> Action:
+        return Animate(self._frames[::-1], self._times[::-1])
+
+    def _score(self, run: Run, pace: float) -> Score:
+        sprite = run.node
+        if not isinstance(sprite, Sprite):
+            raise UsageError(f"{sprite!r} cannot show frames", "Run Animate on a Sprite.")
+        images = sprite._borrow_frames(self._frames, run)
+        row, holds = sprite._row, [in_ticks(time * pace) for time in self._times]
+        lanes = [_frame_lane(row, c.MESH, [image.mesh for image in images], holds)]
+        if sprite._has_natural_size():
+            lanes.append(_frame_lane(row, c.WIDTH, [image.width for image in images], holds))
+            lanes.append(_frame_lane(row, c.HEIGHT, [image.height for image in images], holds))
+        return Score(sum(holds), lanes, [sum(holds)] * len(lanes))
+
+
+def _frame_lane(row: int, channel: int, values: list[float], holds: list[float]) -> list[Step]:
+    """Frames with the same value share a step."""
+    stretches = groupby(zip(values, holds, strict=True), key=itemgetter(0))
+    return [Step(sum(hold for _, hold in frames), row, channel, HOLD, value) for value, frames in stretches]

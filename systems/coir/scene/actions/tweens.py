@@ -1,0 +1,194 @@
+"""Actions that change a property over time.
+
+Those named ...By add to whatever else moves the property, direct writes included. Those named ...To set
+it outright while they run, and end exactly on their target.
+"""
+
+from __future__ import annotations
+
+import copy
+import math
+from typing import TYPE_CHECKING, Any, Self
+
+from coir.core.errors import BadValueError
+from coir.core.kinds import COLOR, ColorLike, Vector
+from coir.core.properties import declaration_of
+from coir.scene.actions.action import Action, checked_duration
+from coir.scene.actions.easing import easing_number, mirrored
+from coir.scene.actions.score import BY, TIMES, TO, TURN_TO, Score, Step, in_ticks, of_steps
+from coir.scene.row import Row, tint
+
+if TYPE_CHECKING:
+    from coir.scene.actions.run import Run
+
+Numbers = tuple[float, ...]
+
+
+class Change(Action):
+    """The base of these actions: one step for each number in the property."""
+
+    __slots__ = ("_ease", "_mode", "_property", "_value")
+
+    def __init__(self, name: str, mode: int, value: Any, duration: float, ease: str) -> None:
+        easing_number(ease)
+        self._property, self._mode, self._ease = name, mode, ease
+        self._value = as_numbers(value)
+        self.duration = checked_duration(duration)
+
+    def reversed(self) -> Action:
+        if self._mode not in (BY, TIMES) or (self._mode == TIMES and not all(self._value)):
+            return super().reversed()
+        return self._retraced(tuple(-part if self._mode == BY else 1 / part for part in self._value))
+
+    def _retraced(self, value: Numbers) -> Self:
+        twin = copy.copy(self)
+        twin._value, twin._ease = value, mirrored(self._ease)
+        return twin
+
+    def _score(self, run: Run, pace: float) -> Score:
+        row, channels = run._cells(self._property)
+        values = self._target(run)
+        if self._property == "scale" and len(values) == 1:
+            values *= 2
+        if len(values) != len(channels):
+            cause = f"{self._property} cannot be changed with {self._value}"
+            raise BadValueError(cause, f"It takes {len(channels)} number{'s' * (len(channels) > 1)}.")
+        duration, mode, curve = in_ticks(self.duration * pace), self._mode, easing_number(self._ease)
+        pairs = zip(channels, values, strict=True)
+        return of_steps([Step(duration, row, channel, mode, value, curve) for channel, value in pairs])
+
+    def _target(self, run: Run) -> Numbers:
+        return self._value
+
+
+def as_numbers(value: Any) -> Numbers:
+    try:
+        numbers = tuple(map(float, value)) if hasattr(value, "__len__") else (float(value),)
+        if math.isfinite(sum(numbers)):
+            return numbers
+    except (TypeError, ValueError):
+        pass
+    raise BadValueError(f"An action cannot use {value!r}", "Give a number, or a pair such as (10, 20).")
+
+
+class Tween(Change):
+    """Takes any declared number, vector or colour `to` a value, or changes it `by` one."""
+
+    __slots__ = ()
+
+    def __init__(
+        self, name: str, duration: float, *, to: Any = None, by: Any = None, ease: str = "linear"
+    ) -> None:
+        if (to is None) == (by is None):
+            raise BadValueError(f"The tween of {name} needs one target", "Give either to= or by=.")
+        if isinstance(to, str):
+            to = declaration_of(Row, "color").check(name, to)
+        super().__init__(name, BY if to is None else TO, by if to is None else to, duration, ease)
+
+    def _target(self, run: Run) -> Numbers:
+        declaration = declaration_of(type(run.node), self._property)
+        if self._mode == BY:
+            return self._value
+        if declaration.kind is COLOR:
+            return tint(self._value) if self._property == "color" else COLOR.coerce(self._value)
+        if len(self._value) == 1:
+            declaration.check(self._property, self._value[0])
+        return self._value
+
+
+class MoveBy(Change):
+    __slots__ = ()
+
+    def __init__(self, offset: Vector, duration: float, *, ease: str = "linear") -> None:
+        super().__init__("position", BY, offset, duration, ease)
+
+
+class MoveTo(Change):
+    __slots__ = ()
+
+    def __init__(self, position: Vector, duration: float, *, ease: str = "linear") -> None:
+        super().__init__("position", TO, position, duration, ease)
+
+
+class Place(MoveTo):
+    __slots__ = ()
+
+    def __init__(self, position: Vector) -> None:
+        super().__init__(position, 0)
+
+
+class RotateBy(Change):
+    __slots__ = ()
+
+    def __init__(self, degrees: float, duration: float, *, ease: str = "linear") -> None:
+        super().__init__("rotation", BY, degrees, duration, ease)
+
+
+class RotateTo(Change):
+    """Turns the shorter way round."""
+
+    __slots__ = ()
+
+    def __init__(self, degrees: float, duration: float, *, ease: str = "linear") -> None:
+        super().__init__("rotation", TURN_TO, degrees, duration, ease)
+
+
+class ScaleBy(Change):
+    """Multiplies the scale that the node has when this starts."""
+
+    __slots__ = ()
+
+    def __init__(self, factor: float | Vector, duration: float, *, ease: str = "linear") -> None:
+        super().__init__("scale", TIMES, factor, duration, ease)
+
+
+class ScaleTo(Change):
+    __slots__ = ()
+
+    def __init__(self, scale: float | Vector, duration: float, *, ease: str = "linear") -> None:
+        super().__init__("scale", TO, scale, duration, ease)
+
+
+class FadeTo(Tween):
+    __slots__ = ()
+
+    def __init__(self, opacity: float, duration: float, *, ease: str = "linear") -> None:
+        super().__init__("opacity", duration, to=opacity, ease=ease)
+
+
+class FadeIn(FadeTo):
+    """From the node's opacity to 1."""
+
+    __slots__ = ()
+
+    def __init__(self, duration: float, *, ease: str = "linear") -> None:
+        super().__init__(1, duration, ease=ease)
+
+    def reversed(self) -> Action:
+        return FadeOut(self.duration, ease=mirrored(self._ease))
+
+
+class FadeOut(FadeTo):
+    """From the node's opacity to 0."""
+
+    __slots__ = ()
+
+    def __init__(self, duration: float, *, ease: str = "linear") -> None:
+        super().__init__(0, duration, ease=ease)
+
+    def reversed(self) -> Action:
+        return FadeIn(self.duration, ease=mirrored(self._ease))
+
+
+class TintBy(Change):
+    __slots__ = ()
+
+    def __init__(self, change: tuple[float, float, float], duration: float, *, ease: str = "linear") -> None:
+        super().__init__("color", BY, change, duration, ease)
+
+
+class TintTo(Change):
+    __slots__ = ()
+
+    def __init__(self, color: ColorLike, duration: float, *, ease: str = "linear") -> None:
+        super().__init__("color", TO, tint(color), duration, ease)

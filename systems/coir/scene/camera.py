@@ -1,0 +1,114 @@
+"""A view on a world that is larger than the screen."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from coir.core.geometry import Rect
+from coir.core.kinds import FLOAT, VECTOR, Vector
+from coir.core.properties import Property, declare
+from coir.render import columns as c
+from coir.scene.node import Node
+from coir.scene.transform import to_parent
+
+
+class Camera(Node):
+    """Its children are the world; what lies beside it, such as a HUD, stays put.
+
+    It sets its own position and scale, to bring `focus` to the middle of the screen.
+    """
+
+    __slots__ = ("_bounds", "_focus", "_lag", "_shake", "_target", "_zoom")
+
+    zoom = Property(FLOAT, 1.0, "Screen units in a world unit.", minimum=0.001, changed="_aim")
+
+    def __init__(self, *, parent: Node, **properties: Any) -> None:
+        super().__init__(parent=parent)
+        self._store.write(c.WORLD, self._row, 1)
+        self._bounds: Rect | None = None
+        self._focus: Vector | None = None
+        self._target: Node | None = None
+        self._lag = 0.0
+        self._shake = (0.0, 0.0, 0.0)
+        self._stage.cameras[self] = None
+        self._configure(properties)
+
+    @property
+    @declare(VECTOR, (0.0, 0.0))
+    def focus(self) -> Vector:
+        """The world point in the middle of the screen. Until it is set, world and screen coincide."""
+        screen = self._stage.viewport.visible
+        x, y = self._focus or screen.center
+        if bounds := self._bounds:
+            x = _kept_within(x, screen.width / 2 / self.zoom, bounds.x, bounds.right)
+            y = _kept_within(y, screen.height / 2 / self.zoom, bounds.y, bounds.top)
+        return x, y
+
+    @focus.setter
+    def focus(self, point: Vector) -> None:
+        self._focus = VECTOR.coerce(point)
+        self._aim()
+
+    @property
+    def bounds(self) -> Rect | None:
+        """The part of the world that the view stays inside. One smaller than the view is centred."""
+        return self._bounds
+
+    @bounds.setter
+    def bounds(self, bounds: tuple[float, float, float, float] | None) -> None:
+        self._bounds = None if bounds is None else Rect(*bounds)
+        self._aim()
+
+    @property
+    def view(self) -> Rect:
+        """The part of the world that is on screen, leaving rotation and shake aside."""
+        screen, (x, y) = self._stage.viewport.visible, self.focus
+        width, height = screen.width / self.zoom, screen.height / self.zoom
+        return Rect(x - width / 2, y - height / 2, width, height)
+
+    def follow(self, target: Node | None, *, lag: float = 0) -> None:
+        """Keeps `target` in the middle until it is destroyed. It closes 63% of the gap in `lag` seconds."""
+        self._target, self._lag = target, lag
+        if target is not None and not lag:
+            self.focus = target.world_position
+
+    def shake(self, strength: float = 12, duration: float = 0.3) -> None:
+        """Jolts the view by up to `strength` screen units, dying away."""
+        self._shake = strength, self._stage.clock.time, duration
+
+    def screen_to_world(self, point: Vector) -> Vector:
+        return self.from_screen(point)
+
+    def world_to_screen(self, point: Vector) -> Vector:
+        return self.to_screen(point)
+
+    def _update(self, dt: float) -> None:
+        if self._target is not None and not self._target.alive:
+            self._target = None
+        if self._target is not None:
+            (x, y), (goal_x, goal_y) = self.focus, self._target.world_position
+            left = math.exp(-dt / self._lag) if self._lag > 0 else 0
+            self._focus = goal_x + (x - goal_x) * left, goal_y + (y - goal_y) * left
+        self._aim()
+
+    def _aim(self) -> None:
+        x, y = self._stage.viewport.visible.center
+        strength, start, duration = self._shake
+        if (age := self._stage.clock.time - start) < duration:
+            reach = strength * (1 - age / duration) ** 2
+            x, y = x + reach * math.sin(age * 83), y + reach * math.sin(age * 59 + 1)
+        focus_x, focus_y = self.focus
+        position = to_parent((x, y, self.rotation, self.zoom, self.zoom), -focus_x, -focus_y)
+        if position != self.position:
+            self.position = position
+        if self.zoom != self.scale:
+            self.scale = self.zoom
+
+    def _release(self) -> None:
+        self._target = None
+        del self._stage.cameras[self]
+
+
+def _kept_within(middle: float, reach: float, low: float, high: float) -> float:
+    return (low + high) / 2 if high - low <= 2 * reach else min(max(middle, low + reach), high - reach)

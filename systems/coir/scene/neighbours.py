@@ -1,0 +1,45 @@
+"""Finds overlapping rectangles without trying every pair."""
+
+import numpy as np
+
+from coir.scene.store import Rows
+from coir.scene.transform import Floats
+
+
+def touching_pairs(first: Floats, second: Floats) -> tuple[Rows, Rows]:
+    """Indices, in order, of the pairs that overlap. Each argument is rows of left, bottom, right and top."""
+    found = [np.zeros((2, 0), np.intp)]
+    # One huge rectangle would make every cell huge, so each class of size gets a grid of its own.
+    for some in _size_classes(first):
+        for others in _size_classes(second):
+            mine, theirs = _candidates(first[:, some], second[:, others])
+            found.append(np.array((some[mine], others[theirs])))
+    mine, theirs = np.hstack(found)
+    a, b = first[:, mine], second[:, theirs]
+    overlap = (a[0] < b[2]) & (a[2] > b[0]) & (a[1] < b[3]) & (a[3] > b[1])
+    mine, theirs = mine[overlap], theirs[overlap]
+    order = np.lexsort((theirs, mine))
+    return mine[order], theirs[order]
+
+
+def _size_classes(bounds: Floats) -> list[Rows]:
+    usable = np.flatnonzero(np.isfinite(bounds).all(axis=0))
+    classes = np.frexp((bounds[2:, usable] - bounds[:2, usable]).max(axis=0))[1] // 3
+    return [usable[classes == number] for number in np.unique(classes)]
+
+
+def _candidates(first: Floats, second: Floats) -> tuple[Rows, Rows]:
+    """Pairs whose corners lie in the same or neighbouring cells of a grid as coarse as the largest."""
+    cell = max((first[2:] - first[:2]).max(), (second[2:] - second[:2]).max(), 1e-9)
+
+    def cell_numbers(bounds: Floats) -> Rows:
+        across, up = np.clip(np.floor(bounds[:2] / cell), -(2**29), 2**29).astype(np.intp)
+        return (across << 32) + up  # type: ignore[no-any-return]
+
+    cells = cell_numbers(second)
+    order = cells.argsort()
+    wanted = (cell_numbers(first)[:, None] + (np.array([-1, 0, 1]) << 32)).ravel()
+    start, stop = cells[order].searchsorted(wanted - 1), cells[order].searchsorted(wanted + 2)
+    counts = stop - start
+    places = np.arange(counts.sum()) + (start - counts.cumsum() + counts).repeat(counts)
+    return np.arange(len(wanted)).repeat(counts) // 3, order[places]

@@ -1,0 +1,286 @@
+"""A place in the tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import numpy as np
+
+from coir.core.errors import UnknownNameError, UsageError, suggest
+from coir.core.geometry import Rect
+from coir.core.kinds import BOOL, STRING, Vector
+from coir.core.lifetime import Handle, Owner, tie
+from coir.core.properties import Property, declaration_of, declare
+from coir.render import columns as c
+from coir.scene import transform
+from coir.scene.actions.run import Run
+from coir.scene.row import Row
+from coir.scene.store import MAX_DEPTH, TOP
+
+if TYPE_CHECKING:
+    from coir.scene.actions.action import Action
+    from coir.scene.stage import Stage
+
+E = TypeVar("E")
+
+
+class Node(Row):
+    """Draws nothing itself. Any property can be given to the constructor, as in `Node(parent=p, z=1)`."""
+
+    __slots__ = ("__weakref__", "_children", "_gate", "_name", "_parent", "_stage", "_swallows")
+    _stage: Stage
+    _parent: Node | None
+    _children: dict[Node, None] | None
+    _gate: tuple[str, Handle]
+
+    name = Property(STRING, "", "For `find`. It need not be unique.")
+    swallows = Property(BOOL, True, "Whether a touch that it claims is kept from the nodes below it.")
+
+    def __init__(self, *, parent: Node, position: Vector | None = None, **properties: Any) -> None:
+        self._join(parent, position)
+        if properties:
+            self._configure(properties)
+
+    def __repr__(self) -> str:
+        state = "at ({:g}, {:g})".format(*self.position) if self._alive else "destroyed"
+        return f"<{type(self).__name__}{f' {self.name!r}' if self.name else ''} {state}>"
+
+    # The tree
+
+    @property
+    def parent(self) -> Node | None:
+        """Setting it makes this the last child of the new parent, with the same local values."""
+        return self._parent if self._alive else None
+
+    @parent.setter
+    def parent(self, parent: Node) -> None:
+        if not self._alive or parent is self._parent:
+            return
+        store, subtree = self._store, list(self.walk())
+        deepest = max(store.depth[node._row] for node in subtree) - store.depth[self._row]
+        _check_parent(parent, deepest)
+        if self._parent is None or parent._store is not store or self in parent._lineage():
+            remedy = "Choose a node of the same engine that is not inside this one."
+            raise UsageError(f"{self!r} cannot become a child of {parent!r}", remedy)
+        self._parent._disown(self)
+        self._parent = parent
+        parent._children = parent._children or {}
+        parent._children[self] = None
+        store.attach(self._row, parent._row)
+        for node in subtree[1:]:
+            store.depth[node._row] = store.depth[int(store.parent[node._row])] + 1
+
+    @property
+    def children(self) -> list[Node]:
+        """A copy, oldest first."""
+        return list(self._children or ())
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, parents first. One destroyed on the way is skipped."""
+        pending = [self]
+        while pending:
+            if (node := pending.pop())._alive:
+                yield node
+                pending += reversed(node._children or ())
+
+    def find(self, path: str) -> Node:
+        """The first node below this one with that name. "hud/score" looks for "score" below "hud"."""
+        node = self
+        for name in path.split("/"):
+            found = next((below for below in node.walk() if below.name == name and below is not node), None)
+            if found is None:
+                names = [below.name for below in node.walk() if below.name and below is not node]
+                raise UnknownNameError(f"{node!r} has no node named {name!r}", suggest(name, names))
+            node = found
+        return node
+
+    def destroy(self) -> None:
+        """Ends this node, all below it, and all that they own. Doing it twice is harmless."""
+        if not self._alive:
+            return
+        if self._parent is None:
+            raise UsageError("The scene lasts as long as the engine", "Call clear() to empty it.")
+        self._parent._disown(self)
+        self._end_subtree()
+
+    def clear(self) -> None:
+        """Destroys the children."""
+        for child in self.children:
+            child.destroy()
+
+    # Coordinates. World space is that of the nearest camera above the node, or else the screen's.
+
+    def to_world(self, point: Vector) -> Vector:
+        return self._outwards(point, self._lineage(within_world=True))
+
+    def to_local(self, world_point: Vector) -> Vector:
+        return self._inwards(world_point, self._lineage(within_world=True))
+
+    def to_screen(self, point: Vector) -> Vector:
+        return self._outwards(point, self._lineage())
+
+    def from_screen(self, screen_point: Vector) -> Vector:
+        return self._inwards(screen_point, self._lineage())
+
+    @property
+    def world_position(self) -> Vector:
+        return self._parent.to_world(self.position) if self._parent else self.position
+
+    @world_position.setter
+    def world_position(self, point: Vector) -> None:
+        self.position = self._parent.to_local(point) if self._parent else point
+
+    @property
+    def world_bounds(self) -> Rect:
+        """The upright rectangle round the node's own box."""
+        left, bottom, right, top = transform.world_bounds(self._store, np.array([self._row]))[:, 0].tolist()
+        return Rect(left, bottom, right - left, top - bottom)
+
+    @property
+    def shown(self) -> bool:
+        """Whether it is drawn: alive, with neither itself nor an ancestor hidden or switched off."""
+        return self._alive and all(transform.is_shown(self._store, node._row) for node in self._lineage())
+
+    def hit_test(self, screen_point: Vector) -> bool:
+        """Whether a touch there would land in this node's box."""
+        return self._alive and bool(transform.hit_test(self._store, np.array([self._row]), screen_point)[0])
+
+    # Behaviour
+
+    def run(self, action: Action, *, real_time: bool = False, owner: Owner | None = None) -> Run:
+        """Starts `action`, which can be used again. With `real_time` it ignores pause and time scale."""
+        run = (self._stage.real_time_actions if real_time else self._stage.actions).start(action, self)
+        if owner is not None:
+            tie(run, owner)
+        return run
+
+    @property
+    def runs(self) -> list[Run]:
+        """The actions that are running on this node."""
+        return [handle for handle in self._owned or () if isinstance(handle, Run)]
+
+    def stop_actions(self) -> None:
+        for run in self.runs:
+            run.cancel()
+
+    @overload
+    def on(self, event: type[E], callback: Callable[[E], object], **options: Any) -> Handle: ...
+    @overload
+    def on(self, event: str, callback: Callable[[Any], object], **options: Any) -> Handle: ...
+    def on(self, event: type | str, callback: Callable[[Any], object], **options: Any) -> Handle:
+        """Listens to events sent to this node, such as `Tap`. The options are those of `events.on`."""
+        return self._stage.events.on_target(self, event, callback, **options)
+
+    def emit(self, event: object, payload: object = None) -> None:
+        """Sends an event to this node's listeners alone."""
+        self._stage.events.emit_to(self, event, payload)
+
+    @property
+    @declare(STRING, "")
+    def feature(self) -> str:
+        """A bool variable. While it is false the node is hidden, whatever `visible` says."""
+        return self._gate[0] if hasattr(self, "_gate") else ""
+
+    @feature.setter
+    def feature(self, key: str) -> None:
+        def switch(on: bool) -> None:
+            self._store.write(c.ENABLED, self._row, on)
+
+        gate = self._stage.gates.gate(key, switch, owner=self) if key else Handle()
+        if hasattr(self, "_gate"):
+            self._gate[1].cancel()
+        if not key:
+            switch(True)
+        self._gate = key, gate
+
+    # For subclasses
+
+    def _join(self, parent: Node, position: Vector | None) -> None:
+        self._alive = False
+        _check_parent(parent, 0)
+        self._stage, self._store = parent._stage, parent._store
+        self._row = self._store.take_row()
+        if position is not None:
+            self.position = position
+        self._alive, self._owned, self._children, self._parent = True, None, None, parent
+        if parent._children is None:
+            parent._children = {}
+        parent._children[self] = None
+        self._store.count += 1
+        self._store.attach(self._row, parent._row)
+
+    def _configure(self, properties: dict[str, Any]) -> None:
+        """Sets the constructor's keywords. If one is wrong, no node is left behind."""
+        try:
+            for name, value in properties.items():
+                if not hasattr(getattr(type(self), name, None), "__set__"):
+                    declaration_of(type(self), name)  # Raises, with the nearest name.
+                setattr(self, name, value)
+        except BaseException:
+            self.destroy()
+            raise
+
+    def _show_mesh(self, mesh: int, quads: int) -> None:
+        self._store.write(c.MESH, self._row, mesh)
+        self._store.write(c.QUADS, self._row, quads)
+
+    def _release(self) -> None:
+        """Gives back what the node holds. Runs once, after all that it owns has ended."""
+
+    def _end_subtree(self) -> None:
+        store = self._store
+        nodes = list(self.walk()) if self._children else (self,)
+        store.count -= len(nodes)
+        store.reordered[self._row] = 1
+        for node in nodes:
+            node._alive, node._children = False, None
+            store.arrival[node._row] = 0
+        for node in reversed(nodes):
+            if node._owned:
+                node.cancel_owned()
+            node._release()
+
+    def _disown(self, child: Node) -> None:
+        if self._children:
+            del self._children[child]
+
+    def _lineage(self, *, within_world: bool = False) -> list[Node]:
+        """This node and its ancestors, nearest first."""
+        lineage: list[Node] = []
+        node: Node | None = self
+        while node is not None and not (within_world and self._store.cells[c.WORLD][node._row]):
+            lineage.append(node)
+            node = node._parent
+        return lineage
+
+    def _outwards(self, point: Vector, lineage: list[Node]) -> Vector:
+        for node in lineage:
+            point = transform.to_parent(transform.pose_of(self._store.cells, node._row), *point)
+        return point
+
+    def _inwards(self, point: Vector, lineage: list[Node]) -> Vector:
+        for node in reversed(lineage):
+            point = transform.from_parent(transform.pose_of(self._store.cells, node._row), *point)
+        return point
+
+
+def _check_parent(parent: Node, levels_below: float) -> None:
+    if not isinstance(parent, Node) or not parent._alive:
+        raise UsageError(f"{parent!r} cannot be a parent", "Give a living node, such as engine.scene.")
+    if parent._store.depth[parent._row] + levels_below >= MAX_DEPTH:
+        raise UsageError(f"The tree would be more than {MAX_DEPTH} nodes deep", "Make some of them siblings.")
+
+
+class Root(Node):
+    """The top of a tree. Its box is the design area."""
+
+    __slots__ = ()
+
+    def __init__(self, stage: Stage, name: str) -> None:
+        self._stage, self._store = stage, stage.store
+        self._row = self._store.take_row()
+        self._alive, self._owned, self._children, self._parent = True, None, None, None
+        self._store.attach(self._row, TOP)
+        self._store.write(c.WORLD, self._row, 1)
+        self.name, self.anchor = name, (0, 0)

@@ -1,0 +1,84 @@
+"""Simple shapes. The shader draws their edges, so they are smooth at any scale."""
+
+import math
+from typing import Any
+
+from coir.core.kinds import COLOR, FLOAT, Vector
+from coir.core.properties import Property, declare
+from coir.render.meshes import shape_quad
+from coir.scene.drawing import Drawing
+from coir.scene.node import Node
+
+_FULLY_ROUND = 1e9
+
+
+class Shape(Drawing):
+    __slots__ = ("_fill", "_stroke", "_stroke_width")
+
+    fill = Property(COLOR, (255, 255, 255, 255), "The inside. Children do not inherit it.", changed="_paint")
+    stroke = Property(COLOR, (255, 255, 255, 255), "The outline's colour.", changed="_paint")
+    stroke_width = Property(FLOAT, 0.0, "The outline lies inside the edge.", minimum=0, changed="_paint")
+
+    def __init__(self, *, parent: Node, **properties: Any) -> None:
+        super().__init__(parent=parent, **properties)
+        self._paint()
+
+    def _paint(self) -> None:
+        self._draw([shape_quad(self.fill, self.stroke, self.stroke_width, self._corner_radius())])
+
+    def _corner_radius(self) -> float:
+        return _FULLY_ROUND
+
+
+class Rectangle(Shape):
+    __slots__ = ("_radius",)
+
+    radius = Property(FLOAT, 0.0, "Of the corners.", minimum=0, changed="_paint")
+
+    def __init__(self, size: Vector, *, parent: Node, **properties: Any) -> None:
+        super().__init__(parent=parent, size=size, **properties)
+
+    def _corner_radius(self) -> float:
+        return self.radius
+
+
+class Circle(Shape):
+    __slots__ = ()
+
+    def __init__(self, radius: float, *, parent: Node, **properties: Any) -> None:
+        super().__init__(parent=parent, radius=radius, **properties)
+
+    @property
+    @declare(FLOAT, 0.0, minimum=0)
+    def radius(self) -> float:
+        """Half the size."""
+        return min(self.size) / 2
+
+    @radius.setter
+    def radius(self, radius: float) -> None:
+        self.size = 2 * radius, 2 * radius
+
+
+class Line(Shape):
+    """A stroke with round ends, in its `fill` colour. Its position is its middle."""
+
+    __slots__ = ()
+
+    def __init__(
+        self, start: Vector, end: Vector, *, parent: Node, thickness: float = 2, **properties: Any
+    ) -> None:
+        super().__init__(parent=parent, height=thickness, ends=(start, end), **properties)
+
+    @property
+    def ends(self) -> tuple[Vector, Vector]:
+        """In the parent's space."""
+        (x, y), reach, angle = self.position, (self.width - self.height) / 2, math.radians(self.rotation)
+        across, up = reach * math.cos(angle), -reach * math.sin(angle)
+        return (x - across, y - up), (x + across, y + up)
+
+    @ends.setter
+    def ends(self, ends: tuple[Vector, Vector]) -> None:
+        (x0, y0), (x1, y1) = ends
+        self.position = (x0 + x1) / 2, (y0 + y1) / 2
+        self.rotation = -math.degrees(math.atan2(y1 - y0, x1 - x0))
+        self.width = math.hypot(x1 - x0, y1 - y0) + self.height

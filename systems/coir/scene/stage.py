@@ -1,0 +1,98 @@
+"""All that the nodes of one engine share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coir.core.clock import Clock
+from coir.core.faults import Faults
+from coir.core.kinds import Vector
+from coir.core.protocols import Dispatcher, Gates, Resources
+from coir.render.atlas import Atlas
+from coir.render.draw_list import DrawList
+from coir.render.image import Image
+from coir.render.meshes import Meshes
+from coir.render.viewport import Viewport
+from coir.scene.actions.runner import Runner
+from coir.scene.lettering import Lettering
+from coir.scene.node import Node, Root
+from coir.scene.order import DrawOrder
+from coir.scene.store import NodeStore
+from coir.scene.transform import hit_test
+
+if TYPE_CHECKING:
+    from coir.scene.camera import Camera
+
+
+class Stage:
+    def __init__(
+        self,
+        *,
+        atlas: Atlas,
+        meshes: Meshes,
+        images: Resources[Image],
+        find_asset: Callable[[str], Path],
+        events: Dispatcher,
+        gates: Gates,
+        clock: Clock,
+        faults: Faults,
+        viewport: Viewport,
+    ) -> None:
+        self.meshes = meshes
+        self.images = images
+        self.find_asset = find_asset
+        self.events = events
+        self.gates = gates
+        self.clock = clock
+        self.store = NodeStore()
+        self.actions = Runner(self.store, lambda: clock.time, faults)
+        self.real_time_actions = Runner(self.store, lambda: clock.real_time, faults)
+        self.lettering = Lettering(self.store, atlas)
+        self.cameras: dict[Camera, None] = {}
+        self.frames: dict[float, Image] = {}
+        """The images that animations have shown, by mesh."""
+        self._order = DrawOrder(self.store)
+        self.scene = Root(self, "scene")
+        self.overlay = Root(self, "overlay")
+        """Above the scene and apart from it, for tools."""
+        self.overlay.z = np.inf
+        self.fit(viewport)
+
+    def fit(self, viewport: Viewport) -> None:
+        self.viewport = viewport
+        self.scene.size = self.overlay.size = viewport.size
+
+    def advance_actions(self) -> None:
+        self.actions.advance()
+        self.real_time_actions.advance()
+
+    def aim_cameras(self) -> None:
+        for camera in self.cameras:
+            camera._update(self.clock.dt)
+
+    def draw_list(self) -> DrawList:
+        self.lettering.refresh(self.viewport.scale)
+        return self._order.draw_list()
+
+    def topmost_first(self, nodes: Iterable[Node], at: Vector | None = None) -> list[Node]:
+        """Those of `nodes` that are shown, and under the screen point `at` if one is given."""
+        listed = [node for node in nodes if at is not None or node.shown]
+        rows = np.array([node._row for node in listed], np.intp)
+        found = np.arange(len(rows)) if at is None else np.flatnonzero(hit_test(self.store, rows, at))
+        if len(found) > 1:
+            found = found[self._order.topmost_first(rows[found])]
+        return [listed[index] for index in found.tolist()]
+
+    def close(self) -> None:
+        for root in self.overlay, self.scene:
+            root.clear()
+            root._end_subtree()
+        self.store.count = 0
+        self.lettering.strikes.clear()
+
+    def stats(self) -> dict[str, int]:
+        return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}

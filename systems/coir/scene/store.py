@@ -1,0 +1,93 @@
+"""The columns that hold every node of one engine."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.core.errors import UsageError
+from coir.render import columns as c
+from coir.render.table import Table
+
+Rows = NDArray[np.intp]
+
+MAX_NODES = 1 << 21
+MAX_DEPTH = 2048
+TOP = 0
+"""The row above the roots. It is never drawn and keeps its default values."""
+
+_DEFAULTS = np.zeros((c.COLUMNS, 1, 4))
+_DEFAULTS.flat[[c.SCALE_X, c.SCALE_Y, c.OPACITY, c.VISIBLE, c.ENABLED, c.LIT]] = 1
+_DEFAULTS.flat[[c.RED, c.GREEN, c.BLUE]] = 255
+_DEFAULTS.flat[[c.ANCHOR_X, c.ANCHOR_Y]] = 0.5
+
+
+class NodeStore:
+    """Growing replaces every array and view here, so none may be kept across a call that makes a node."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.arrivals = 0
+        self.released: list[int] = []
+        """Rows whose handles are gone. They are reset together, when the free ones run out."""
+        self._free: list[int] = []
+        self.capacity = 0
+        self.columns: NDArray[np.float64] = np.zeros((c.COLUMNS, 0, 4))
+        self._resize(256)
+        self._free.remove(TOP)
+
+    def take_row(self) -> int:
+        """A row with default values, outside the tree."""
+        if not self._free:
+            self._replenish()
+        return self._free.pop()
+
+    def attach(self, row: int, parent: int) -> None:
+        """Makes `row` the last child of `parent`."""
+        self.arrivals += 1
+        self.arrival[row] = self.arrivals
+        self.parent[row] = parent
+        self.depth[row] = self.depth[parent] + 1
+        self.reordered[row] = 1
+
+    def write(self, channel: int, row: int, value: float) -> None:
+        self.cells[channel][row] = value
+        self.table.changed[channel // 4 * self.capacity + row] = 1
+
+    def has_changes(self, column: int) -> bool:
+        return self.table.changed.find(1, column * self.capacity, (column + 1) * self.capacity) >= 0
+
+    def _replenish(self) -> None:
+        if len(self.released) < (self.capacity // 16 if self.capacity < MAX_NODES else 1):
+            self._resize(self.capacity * 2)
+            return
+        # A handle can be collected at any moment, so the list is cut and never replaced.
+        rows = self.released[:]
+        del self.released[: len(rows)]
+        self.columns[:, rows] = _DEFAULTS
+        self._free = sorted(rows, reverse=True)
+
+    def _resize(self, capacity: int) -> None:
+        if capacity > MAX_NODES:
+            raise UsageError(f"There are {MAX_NODES:,} nodes", "Destroy the ones that are no longer needed.")
+        old, kept = self.columns, self.capacity
+        self.capacity = capacity
+        self.table = Table(c.COLUMNS * capacity, 4, np.float64)
+        self.table.marks[:] = 1
+        self.columns = self.table.values.reshape(c.COLUMNS, capacity, 4)
+        self.columns[:, :kept] = old
+        self.columns[:, kept:] = _DEFAULTS
+        self.flat: NDArray[np.float64] = self.columns.reshape(-1)
+        self.marks = self.table.marks.reshape(c.COLUMNS, capacity)
+        self.channels: list[NDArray[np.float64]] = [column[:, n] for column in self.columns for n in range(4)]
+        self._free = list(range(capacity - 1, kept - 1, -1))
+
+        # One value costs a fraction through a memoryview of what it does through NumPy.
+        self.cells: list[Any] = [channel.data for channel in self.channels]
+        self.x, self.y, self.rotation, self.parent = self.cells[c.X : c.PARENT + 1]
+        self.width, self.height = self.cells[c.WIDTH], self.cells[c.HEIGHT]
+        self.mesh, self.quads = self.cells[c.MESH], self.cells[c.QUADS]
+        self.z, self.arrival, self.depth = self.cells[c.Z : c.DEPTH + 1]
+        self.moved = self.table.changed
+        """The marks of the pose column, which comes first."""
+        self.reordered = memoryview(self.table.changed)[c.ORDER * capacity :]

@@ -1,0 +1,108 @@
+"""Between a node's space and its parent's, for one point or for arrays of them.
+
+render/quad.vert does the same sums for drawing.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.core.kinds import Vector
+from coir.render import columns as c
+from coir.scene.store import NodeStore, Rows
+
+Floats = NDArray[np.float64]
+_POSE = (c.X, c.Y, c.ROTATION, c.SCALE_X, c.SCALE_Y)
+_TINY = 1e-100
+
+
+def pose_of(channels: Sequence[Any], rows: Any) -> list[Any]:
+    """From `store.cells` and a row, or from `store.channels` and an array of rows."""
+    return [channels[channel][rows] for channel in _POSE]
+
+
+def to_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[Any, Any]:
+    left, bottom, rotation, scale_x, scale_y = pose
+    cos, sin = trig.cos(trig.radians(rotation)), trig.sin(trig.radians(rotation))
+    x, y = x * scale_x, y * scale_y
+    return left + x * cos + y * sin, bottom - x * sin + y * cos
+
+
+def from_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[Any, Any]:
+    """A node that is scaled to nothing puts every other point very far away."""
+    left, bottom, rotation, scale_x, scale_y = pose
+    cos, sin = trig.cos(trig.radians(rotation)), trig.sin(trig.radians(rotation))
+    x, y = x - left, y - bottom
+    return (x * cos - y * sin) / (scale_x + _TINY), (x * sin + y * cos) / (scale_y + _TINY)
+
+
+def parents_of(store: NodeStore, rows: Rows) -> Rows:
+    return store.channels[c.PARENT][rows].astype(np.intp)
+
+
+def to_world(store: NodeStore, rows: Rows, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Points in the spaces of `rows`, one or more for each along the last axis, in world units."""
+    x, y = np.array(x), np.array(y)
+    climbing = np.flatnonzero(store.channels[c.WORLD][rows] == 0)
+    rows = rows[climbing]
+    while len(climbing):
+        x[..., climbing], y[..., climbing] = to_parent(
+            pose_of(store.channels, rows), x[..., climbing], y[..., climbing], np
+        )
+        rows = parents_of(store, rows)
+        below_world = store.channels[c.WORLD][rows] == 0
+        climbing, rows = climbing[below_world], rows[below_world]
+    return x, y
+
+
+def world_positions(store: NodeStore, rows: Rows) -> tuple[Floats, Floats]:
+    return to_world(store, parents_of(store, rows), store.channels[c.X][rows], store.channels[c.Y][rows])
+
+
+def world_bounds(store: NodeStore, rows: Rows) -> Floats:
+    """Left, bottom, right and top of the upright rectangle round each node's box."""
+    width, height, anchor_x, anchor_y = store.columns[c.BOX][rows].T
+    across, up = np.array([[[0], [1], [0], [1]], [[0], [0], [1], [1]]])
+    x, y = to_world(store, rows, (across - anchor_x) * width, (up - anchor_y) * height)
+    return np.array([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
+
+
+def screen_scales(store: NodeStore, rows: Rows) -> Floats:
+    """How much each node and its ancestors enlarge it, along the axis that they stretch most."""
+    scales = np.ones((len(rows), 2))
+    while rows.any():
+        scales *= store.columns[c.STRETCH][rows, :2]
+        rows = parents_of(store, rows)
+    return np.abs(scales).max(axis=1)  # type: ignore[no-any-return]
+
+
+def is_shown(store: NodeStore, rows: Any) -> NDArray[np.bool_]:
+    """By the node's own switches, whatever its ancestors'."""
+    channels = store.channels
+    return channels[c.VISIBLE][rows] * channels[c.ENABLED][rows] * channels[c.LIT][rows] != 0  # type: ignore[no-any-return]
+
+
+def hit_test(store: NodeStore, rows: Rows, point: Vector) -> NDArray[np.bool_]:
+    """Which nodes have the screen point in their box, and are neither hidden nor clipped away there."""
+    generations, links = [rows], []
+    while generations[-1].any():
+        parents, link = np.unique(parents_of(store, generations[-1]), return_inverse=True)
+        generations.append(parents)
+        links.append(link)
+    top = len(generations.pop())
+    x, y = np.full(top, float(point[0])), np.full(top, float(point[1]))
+    reached = inside = np.ones(top, np.bool_)
+    for generation, link in zip(reversed(generations), reversed(links), strict=True):
+        pose = pose_of(store.channels, generation)
+        with np.errstate(all="ignore"):
+            x, y = from_parent(pose, x[link], y[link], np)
+        width, height, anchor_x, anchor_y = store.columns[c.BOX][generation].T
+        across, up = x + anchor_x * width, y + anchor_y * height
+        inside = (across >= 0) & (across < width) & (up >= 0) & (up < height) & (pose[3] * pose[4] != 0)
+        reached = (
+            reached[link] & is_shown(store, generation) & (inside | (store.channels[c.CLIP][generation] == 0))
+        )
+    return reached & inside

@@ -1,0 +1,5 @@
+"""Tools for testing a game."""
+
+from coir.testing.pilot import Pilot
+
+__all__ = ["Pilot"]

@@ -1,0 +1,1 @@
+"""Text: shaped and rasterised with HarfBuzz."""

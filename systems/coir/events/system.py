@@ -21,6 +21,7 @@ E = TypeVar("E")
 
 MAX_QUEUED = 1_000_000
 _SURELY_A_LOOP = 16
+_MOST_LINEUPS = 10_000
 
 
 class _Stop(Enum):
@@ -29,19 +30,6 @@ class _Stop(Enum):
 
 STOP = _Stop.STOP
 """A listener returns this to keep the event from the listeners after it."""
-
-
-class _Lineups(dict[Key, tuple[Listener, ...]]):
-    """Each event's listeners in calling order, sorted at the first emit after a change."""
-
-    def __init__(self, listeners: dict[Key, dict[Listener, None]]) -> None:
-        self._listeners = listeners
-
-    def __missing__(self, event: Key) -> tuple[Listener, ...]:
-        if event not in self._listeners:
-            return ()
-        self[event] = tuple(sorted(self._listeners[event], key=lambda listener: -listener.priority))
-        return self[event]
 
 
 class EventSystem(System):
@@ -55,7 +43,8 @@ class EventSystem(System):
         self._faults = faults
         self._listeners: dict[Key, dict[Listener, None]] = {}
         self._targets: dict[str | type, dict[Owner, None]] = {}
-        self._lineups = _Lineups(self._listeners)
+        self._lineups: dict[Key, tuple[Listener, ...]] = {}
+        """Each event's listeners in calling order, sorted at the first emit after a change."""
         self._queue: deque[tuple[Key, object]] = deque()
         self._due = 0
 
@@ -73,7 +62,11 @@ class EventSystem(System):
         """Delivers now, and returns whether a listener stopped it. One that fails does not stop it."""
         if type(event) is not str:
             event, payload = _addressed(event, payload)
-        for listener in self._lineups[event]:
+        try:
+            lineup = self._lineups[event]
+        except KeyError:
+            lineup = self._line_up(event)
+        for listener in lineup:
             call = listener._call
             try:
                 if call(payload) is STOP:
@@ -160,6 +153,13 @@ class EventSystem(System):
                 listener.cancel()
                 raise
         return listener
+
+    def _line_up(self, event: Key) -> tuple[Listener, ...]:
+        lineup = tuple(sorted(self._listeners.get(event, ()), key=lambda listener: -listener.priority))
+        # Events that nobody hears are remembered too, but only so many, and never with their target.
+        if lineup or (len(self._lineups) < _MOST_LINEUPS and not isinstance(event, Address)):
+            self._lineups[event] = lineup
+        return lineup
 
     def _attach(self, listener: Listener) -> None:
         self._listeners.setdefault(listener.event, {})[listener] = None

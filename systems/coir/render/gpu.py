@@ -10,6 +10,8 @@ from coir.core.errors import PlatformError
 from coir.render.atlas import Atlas
 from coir.render.table import Table
 
+_STAGED_ROWS = 16384
+
 
 class Objects:
     """Makes GL objects and deletes them all at the end, since engines share one object space."""
@@ -53,20 +55,22 @@ class TableTexture:
             return False
         gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
         for span in table.take_changes(0, rows):
-            floats = self._staging[span]
-            floats[:] = table.values[span]
-            offset = span.start * floats.strides[0]
-            gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, offset, floats.nbytes, self._address + offset)
+            for start in range(span.start, span.stop, _STAGED_ROWS):
+                floats = self._staging[: span.stop - start]
+                floats[:] = table.values[start : start + len(floats)]
+                gl.glBufferSubData(
+                    gl.GL_TEXTURE_BUFFER, start * floats.strides[0], floats.nbytes, self._address
+                )
         return True
 
     def _allocate(self, table: Table, rows: int) -> None:
         gl = self._objects.gl
         self._table = table
-        self._staging = np.zeros((rows, table.values.shape[1]), np.float32)
+        self._staging = np.zeros((_STAGED_ROWS, table.values.shape[1]), np.float32)
         self._address = self._staging.ctypes.data
-        table.marks[:rows] = 1
+        table.mark(0, rows)
         gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
-        gl.glBufferData(gl.GL_TEXTURE_BUFFER, self._staging.nbytes, None, gl.GL_DYNAMIC_DRAW)
+        gl.glBufferData(gl.GL_TEXTURE_BUFFER, rows * self._staging.strides[0], None, gl.GL_DYNAMIC_DRAW)
         gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
         gl.glBindTexture(gl.GL_TEXTURE_BUFFER, self._texture)
         gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32F, self._buffer)

@@ -79,7 +79,7 @@ class Meshes:
         room = _room(count)
         first = self._free[room].pop() if self._free[room] else self._extend(room)
         self.table.values[first : first + count] = quads
-        self.table.marks[first : first + count] = 1
+        self.table.mark(first, first + count)
         self.count += 1
         return first
 
@@ -92,7 +92,6 @@ class Meshes:
         if self._used > len(self.table.values):
             old, self.table = self.table, Table(_room(self._used), QUAD_WIDTH, np.float32)
             self.table.values[:first] = old.values[:first]
-            self.table.marks[:first] = 1
         return first
 
 

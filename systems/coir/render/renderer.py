@@ -48,9 +48,9 @@ class Renderer:
 
     def draw(self, nodes: Table, draw_list: DrawList, viewport: Viewport, background: Color) -> None:
         """Brings the picture up to date. If nothing has changed, the last picture stands."""
-        capacity = len(nodes.changed) // COLUMNS
+        capacity = len(nodes.values) // COLUMNS
         changed = self._node_texture.sync(nodes, DRAWN_COLUMNS * capacity)
-        changed |= self._mesh_texture.sync(self._meshes.table, len(self._meshes.table.changed))
+        changed |= self._mesh_texture.sync(self._meshes.table, len(self._meshes.table.values))
         changed |= self._pages.sync(self._atlas)
         view = viewport, background, capacity, self._pages.shape
         if view != self._view:

@@ -21,7 +21,7 @@ MAX_CHARACTERS = 100_000
 class Label(Drawing):
     """Plain text, never markup. It is white until given a `color`, and its box is the size of the text."""
 
-    __slots__ = ("_align", "_block", "_font", "_font_size", "_ready", "_strike", "_text", "_weight")
+    __slots__ = ("_align", "_font", "_font_size", "_lines", "_ready", "_strike", "_text", "_weight")
 
     channels = MappingProxyType(
         {k: v for k, v in Node.channels.items() if k not in ("size", "width", "height")}
@@ -52,18 +52,18 @@ class Label(Drawing):
             cause = f"A label cannot show {len(self.text):,} characters"
             raise BadValueError(cause, f"The limit is {MAX_CHARACTERS:,}: show a part.")
         font = load_font(self._stage.find_asset(self.font) if self.font else None, self.weight)
-        self._block = lay_out(self.text, font, self.align)
-        self._store.write(c.WIDTH, self._row, self._block.width * self.font_size)
-        self._store.write(c.HEIGHT, self._row, self._block.height * self.font_size)
+        self._lines = lay_out(self.text, font, self.align)
+        self._store.write(c.WIDTH, self._row, self._lines.width * self.font_size)
+        self._store.write(c.HEIGHT, self._row, self._lines.height * self.font_size)
         self._stage.lettering.invalidate(self)
 
     def _rasterize(self, pixels_per_unit: float) -> None:
         strikes, before = self._stage.lettering.strikes, self._strike
-        self._strike = self._block.font, min(max(self.font_size * pixels_per_unit, 1), MAX_PIXELS_PER_EM)
+        self._strike = self._lines.font, min(max(self.font_size * pixels_per_unit, 1), MAX_PIXELS_PER_EM)
         strike = strikes.acquire(self._strike)
         if before:
             strikes.release(before)
-        self._draw(strike.quads(self._block, self.font_size))
+        self._draw(strike.quads(self._lines, self.font_size))
 
     def _release(self) -> None:
         super()._release()

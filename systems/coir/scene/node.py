@@ -13,6 +13,7 @@ from coir.core.kinds import BOOL, STRING, Vector
 from coir.core.lifetime import Handle, Owner, tie
 from coir.core.properties import Property, declaration_of, declare
 from coir.render import columns as c
+from coir.render.table import BLOCK
 from coir.scene import transform
 from coir.scene.actions.run import Run
 from coir.scene.row import Row
@@ -158,7 +159,7 @@ class Node(Row):
     @property
     def runs(self) -> list[Run]:
         """The actions that are running on this node."""
-        return [handle for handle in self._owned or () if isinstance(handle, Run)]
+        return [handle for handle in self._owned() if isinstance(handle, Run)][::-1]
 
     def stop_actions(self) -> None:
         for run in self.runs:
@@ -201,9 +202,10 @@ class Node(Row):
         _check_parent(parent, 0)
         self._stage, self._store = parent._stage, parent._store
         self._row = self._store.take_row()
+        self._block = self._row // BLOCK
         if position is not None:
             self.position = position
-        self._alive, self._owned, self._children, self._parent = True, None, None, parent
+        self._alive, self._newest, self._children, self._parent = True, None, None, parent
         if parent._children is None:
             parent._children = {}
         parent._children[self] = None
@@ -232,12 +234,12 @@ class Node(Row):
         store = self._store
         nodes = list(self.walk()) if self._children else (self,)
         store.count -= len(nodes)
-        store.reordered[self._row] = 1
+        store.reordered[self._block] = 1
         for node in nodes:
             node._alive, node._children = False, None
             store.arrival[node._row] = 0
         for node in reversed(nodes):
-            if node._owned:
+            if node._newest is not None:
                 node.cancel_owned()
             node._release()
 
@@ -280,7 +282,8 @@ class Root(Node):
     def __init__(self, stage: Stage, name: str) -> None:
         self._stage, self._store = stage, stage.store
         self._row = self._store.take_row()
-        self._alive, self._owned, self._children, self._parent = True, None, None, None
+        self._block = self._row // BLOCK
+        self._alive, self._newest, self._children, self._parent = True, None, None, None
         self._store.attach(self._row, TOP)
         self._store.write(c.WORLD, self._row, 1)
         self.name, self.anchor = name, (0, 0)

@@ -7,6 +7,7 @@ import numpy as np
 from coir.core.errors import UsageError
 from coir.render import columns as c
 from coir.render.draw_list import CLIP_QUAD, Batch, DrawList, Pass
+from coir.render.table import BLOCK
 from coir.scene.store import MAX_NODES, TOP, NodeStore, Rows
 from coir.scene.transform import is_shown, parents_of
 
@@ -87,7 +88,7 @@ class DrawOrder:
         earlier = arrival[self._by_arrival]
         newcomers = np.flatnonzero(arrival > seen)
         # A new node writes its first values without marking them.
-        store.marks[: c.DRAWN_COLUMNS, newcomers] = 1
+        store.marks[: c.DRAWN_COLUMNS, newcomers // BLOCK] = 1
         stayers = self._by_arrival[(earlier > 0) & (earlier <= seen)]
         self._by_arrival = np.concatenate((stayers, newcomers[arrival[newcomers].argsort(kind="stable")]))
         self._arrivals = store.arrivals

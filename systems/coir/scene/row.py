@@ -45,8 +45,9 @@ class Row(Owner):
     So a destroyed node still gives its last values, and can never reach another node's.
     """
 
-    __slots__ = ("_row", "_store")
+    __slots__ = ("_block", "_row", "_store")
     _row: int
+    _block: int
     _store: NodeStore
 
     channels: ClassVar[Mapping[str, tuple[int, ...]]] = {
@@ -106,7 +107,7 @@ class Row(Owner):
     @position.setter
     def position(self, value: Vector) -> None:
         store, row = self._store, self._row
-        store.moved[row] = 1
+        store.moved[self._block] = 1
         try:
             store.x[row], store.y[row] = value
         except (TypeError, ValueError):
@@ -121,7 +122,7 @@ class Row(Owner):
     @x.setter
     def x(self, value: float) -> None:
         self._store.x[self._row] = value
-        self._store.moved[self._row] = 1
+        self._store.moved[self._block] = 1
 
     @property
     @declare(FLOAT, 0.0)
@@ -132,7 +133,7 @@ class Row(Owner):
     @y.setter
     def y(self, value: float) -> None:
         self._store.y[self._row] = value
-        self._store.moved[self._row] = 1
+        self._store.moved[self._block] = 1
 
     @property
     @declare(FLOAT, 0.0)
@@ -143,7 +144,7 @@ class Row(Owner):
     @rotation.setter
     def rotation(self, value: float) -> None:
         self._store.rotation[self._row] = value
-        self._store.moved[self._row] = 1
+        self._store.moved[self._block] = 1
 
     @property
     @declare(FLOAT, 0.0)
@@ -155,7 +156,7 @@ class Row(Owner):
     def z(self, value: float) -> None:
         if value != self._store.z[self._row]:
             self._store.z[self._row] = value
-            self._store.reordered[self._row] = 1
+            self._store.reordered[self._block] = 1
 
     @property
     @declare(FLOAT, 1.0)

@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from coir.core.errors import suggest
+from coir.render.table import BLOCK
 from coir.scene.node import Node
 from coir.scene.store import NodeStore, Rows
 from coir.scene.transform import Floats
@@ -51,4 +52,4 @@ class RowArrays(Generic[N]):
         for channel in self._touched:
             store.channels[channel][self._rows] = self._columns[channel // 4][:, channel % 4]
         for column in self._columns:
-            store.marks[column][self._rows] = 1
+            store.marks[column][self._rows // BLOCK] = 1

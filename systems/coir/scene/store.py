@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from coir.core.errors import UsageError
 from coir.render import columns as c
-from coir.render.table import Table
+from coir.render.table import BLOCK, Table
 
 Rows = NDArray[np.intp]
 
@@ -34,7 +34,8 @@ class NodeStore:
         self.capacity = 0
         self.columns: NDArray[np.float64] = np.zeros((c.COLUMNS, 0, 4))
         self._resize(256)
-        self._free.remove(TOP)
+        # TOP has its block to itself, so that marking it never marks a node.
+        del self._free[-BLOCK:]
 
     def take_row(self) -> int:
         """A row with default values, outside the tree."""
@@ -48,14 +49,14 @@ class NodeStore:
         self.arrival[row] = self.arrivals
         self.parent[row] = parent
         self.depth[row] = self.depth[parent] + 1
-        self.reordered[row] = 1
+        self.reordered[row // BLOCK] = 1
 
     def write(self, channel: int, row: int, value: float) -> None:
         self.cells[channel][row] = value
-        self.table.changed[channel // 4 * self.capacity + row] = 1
+        self.table.changed[(channel // 4 * self.capacity + row) // BLOCK] = 1
 
     def has_changes(self, column: int) -> bool:
-        return self.table.changed.find(1, column * self.capacity, (column + 1) * self.capacity) >= 0
+        return self.table.has_changes(column * self.capacity, (column + 1) * self.capacity)
 
     def _replenish(self) -> None:
         if len(self.released) < (self.capacity // 16 if self.capacity < MAX_NODES else 1):
@@ -78,7 +79,7 @@ class NodeStore:
         self.columns[:, :kept] = old
         self.columns[:, kept:] = _DEFAULTS
         self.flat: NDArray[np.float64] = self.columns.reshape(-1)
-        self.marks = self.table.marks.reshape(c.COLUMNS, capacity)
+        self.marks = self.table.marks.reshape(c.COLUMNS, -1)
         self.channels: list[NDArray[np.float64]] = [column[:, n] for column in self.columns for n in range(4)]
         self._free = list(range(capacity - 1, kept - 1, -1))
 
@@ -90,4 +91,4 @@ class NodeStore:
         self.z, self.arrival, self.depth = self.cells[c.Z : c.DEPTH + 1]
         self.moved = self.table.changed
         """The marks of the pose column, which comes first."""
-        self.reordered = memoryview(self.table.changed)[c.ORDER * capacity :]
+        self.reordered = memoryview(self.table.changed)[c.ORDER * capacity // BLOCK :]

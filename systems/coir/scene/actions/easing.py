@@ -64,12 +64,15 @@ def mirrored(name: str) -> str:
     return {"in": f"out_{family}", "out": f"in_{family}"}.get(side, name)
 
 
-def offsets(curve: int, t: Floats, amount: Floats, first: Floats, second: Floats) -> Floats:
-    """How far from its start a value is. `first` and `second` are a jump's height and count, or controls."""
-    t = _CURVES[curve % JUMP](t)
-    if curve >= BEZIER:
-        return 3 * t * (1 - t) * ((1 - t) * first + t * second) + t * t * t * amount
-    if curve >= JUMP:
-        hop = t * second % 1
-        return amount * t + first * 4 * hop * (1 - hop)
-    return amount * t
+def ease(curve: int, progress: Floats) -> Floats:
+    return _CURVES[curve % JUMP](progress)
+
+
+def hops(t: Floats, height: Floats, count: Floats) -> Floats:
+    hop = t * count % 1
+    return height * 4 * hop * (1 - hop)
+
+
+def bezier(t: Floats, first: Floats, second: Floats, end: Floats) -> Floats:
+    """A cubic curve that starts at 0."""
+    return 3 * t * (1 - t) * ((1 - t) * first + t * second) + t * t * t * end

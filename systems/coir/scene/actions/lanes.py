@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.render.table import BLOCK
 from coir.scene.actions import easing
 from coir.scene.actions.score import CALL, HOLD, TIMES, TO, TURN_TO, Step
 from coir.scene.store import TOP, NodeStore, Rows
@@ -16,7 +17,15 @@ STEP_FIELDS = len(Step._fields)
 _DURATION, _MODE, _VALUE, _FIRST, _BACK, _LAPS = map(
     Step._fields.index, ("duration", "mode", "value", "first", "back", "laps")
 )
+_FIELDS: dict[str, type] = {
+    **dict.fromkeys(
+        ("time", "begin", "end", "rate", "base", "amount", "written", "relative", "speed"), np.float64
+    ),
+    **dict.fromkeys(("cell", "mark"), np.intp),
+    **dict.fromkeys(("run", "curve", "step", "first_step", "last_step", "leads"), np.int32),
+}
 _ALL = slice(None)
+_STARTED_AT_ONCE = 16384
 
 
 class Lanes:
@@ -36,8 +45,6 @@ class Lanes:
     """What the lane last put in its cell. Whatever differs from that is somebody else's doing."""
     relative: Floats
     """1 while those other changes are kept, and 0 while they are overruled."""
-    first: Floats
-    second: Floats
     speed: Floats
     run: Rows
     """The run's slot, or 0 once the lane has ended."""
@@ -51,26 +58,10 @@ class Lanes:
     leads: Rows
     """1 for the lane that lasts as long as its run."""
 
-    _FLOATS = (
-        "time",
-        "begin",
-        "end",
-        "rate",
-        "base",
-        "amount",
-        "written",
-        "relative",
-        "first",
-        "second",
-        "speed",
-    )
-    _INTEGERS = ("run", "cell", "mark", "curve", "step", "first_step", "last_step", "leads")
-
     def __init__(self, store: NodeStore) -> None:
         self._store = store
         self._capacity = store.capacity
-        self._floats = np.zeros((len(self._FLOATS), 0))
-        self._integers = np.zeros((len(self._INTEGERS), 0), np.intp)
+        self._arrays: dict[str, NDArray[Any]] = {name: np.zeros(0, dtype) for name, dtype in _FIELDS.items()}
         self._steps = np.zeros((0, STEP_FIELDS + 1))
         """Each lane's own copy. The extra field counts the laps done."""
         self._step_count = 0
@@ -81,15 +72,14 @@ class Lanes:
 
     def add(self, steps: Floats, run: Rows, lengths: Rows, leads: Rows, time: Floats, speed: Floats) -> None:
         new = slice(self.count, self.count + len(run))
-        self._floats, self._integers = (
-            _with_room(a.T, new.stop, "F").T for a in (self._floats, self._integers)
-        )
-        self._floats[:, new] = self._integers[:, new] = 0
+        for name, array in self._arrays.items():
+            self._arrays[name] = array = _with_room(array, new.start, new.stop)
+            array[new] = 0
+            setattr(self, name, array[: new.stop])
         self.count = new.stop
-        self._name_arrays()
 
         stored = slice(self._step_count, self._step_count + len(steps))
-        self._steps = _with_room(self._steps, stored.stop, "C")
+        self._steps = _with_room(self._steps, stored.start, stored.stop)
         self._steps[stored, :-1], self._steps[stored, -1] = steps, 0
         self._step_count = stored.stop
 
@@ -103,7 +93,7 @@ class Lanes:
         if (capacity := self._store.capacity) != self._capacity:
             column, place = np.divmod(self.cell, 4 * self._capacity)
             self.cell[:] = column * 4 * capacity + place
-            self.mark[:] = self.cell >> 2
+            self.mark[:] = self.cell // (4 * BLOCK)
             self._capacity = capacity
 
     def finish_steps(self, lanes: Rows) -> tuple[Rows, Floats]:
@@ -126,8 +116,9 @@ class Lanes:
             steps[loops, -1] = (steps[loops, -1] + 1) * again
             step[closing] -= (steps[loops, _BACK].astype(np.intp) + 1) * again
         going_on = step < self.last_step[lanes]
-        if going_on.any():
-            self._start(lanes[going_on], step[going_on] + 1)
+        starting, step = lanes[going_on], step[going_on] + 1
+        for part in range(0, len(starting), _STARTED_AT_ONCE):  # Bounds the memory that this takes.
+            self._start(starting[part : part + _STARTED_AT_ONCE], step[part : part + _STARTED_AT_ONCE])
         return lanes[~going_on]
 
     def end_lanes(self, lanes: Rows) -> None:
@@ -146,10 +137,7 @@ class Lanes:
         progress = self.time - self.begin
         progress *= self.rate
         np.maximum(progress, 0, out=progress)
-        bent = [
-            easing.offsets(curve, progress[lanes], self.amount[lanes], self.first[lanes], self.second[lanes])
-            for curve, lanes in curved
-        ]
+        bent = [self._offsets_on(curve, lanes, progress[lanes]) for curve, lanes in curved]
         progress *= self.amount
         for (_, lanes), offsets in zip(curved, bent, strict=True):
             progress[lanes] = offsets
@@ -161,17 +149,27 @@ class Lanes:
         lengths = self.last_step[kept] - first + 1
         shift = first - (lengths.cumsum() - lengths)
         self._steps = self._steps[np.arange(lengths.sum()) + shift.repeat(lengths)]
-        self._floats, self._integers = self._floats.take(kept, axis=1), self._integers.take(kept, axis=1)
+        self._arrays = {name: array[kept] for name, array in self._arrays.items()}
         self.count, self.ended, self._step_count, self._plan = len(kept), 0, len(self._steps), None
         self._name_arrays()
         for index in self.step, self.first_step, self.last_step:
             index -= shift
 
+    def _offsets_on(self, curve: int, lanes: Rows, progress: Floats) -> Floats:
+        t, amount = easing.ease(curve, progress), self.amount[lanes]
+        if curve < easing.JUMP:
+            return amount * t
+        first, second = self._steps[self.step[lanes], _FIRST:_BACK].T
+        if curve < easing.BEZIER:
+            return amount * t + easing.hops(t, height=first, count=second)
+        start = self.base[lanes] * (1 - self.relative[lanes])  # BezierTo's controls are positions.
+        return easing.bezier(t, first - start, second - start, amount)
+
     def _start(self, lanes: Rows, step: Rows) -> None:
-        duration, row, channel, mode, value, curve, first, second = self._steps[step, :_BACK].T
+        duration, row, channel, mode, value, curve = self._steps[step, :_FIRST].T
         column, part = np.divmod(channel.astype(np.intp), 4)
-        mark = column * self._capacity + row.astype(np.intp)
-        cell = mark * 4 + part
+        cell = (column * self._capacity + row.astype(np.intp)) * 4 + part
+        mark = cell // (4 * BLOCK)
         base = current = self._store.flat[cell]
         absolute = mode >= TO
         amount = np.where(absolute, value - current, value)
@@ -180,14 +178,12 @@ class Lanes:
             amount = np.where(mode == TURN_TO, 180 - (180 - amount) % 360, amount)
             amount[mode == HOLD] = 0
             base = np.where(mode > TO, value - amount, current)
-            placed = np.where(absolute & (curve >= easing.BEZIER), current, 0)
-            first, second = first - placed, second - placed
 
         self.begin[lanes] = begin = self.end[lanes]
         self.end[lanes], self.rate[lanes] = begin + duration, 1 / duration
         self.step[lanes], self.cell[lanes], self.mark[lanes], self.curve[lanes] = step, cell, mark, curve
         self.base[lanes], self.amount[lanes], self.written[lanes] = base, amount, current
-        self.relative[lanes], self.first[lanes], self.second[lanes] = ~absolute, first, second
+        self.relative[lanes] = ~absolute
         self._plan = None
 
     def _write(self, lanes: Rows | slice, offsets: Floats, shared: Rows) -> None:
@@ -212,7 +208,7 @@ class Lanes:
     def _sharing(self, cells: Rows) -> Rows:
         """Indices of the cells that occur more than once, rests aside."""
         if len(self._claims) != len(self._store.flat):
-            self._claims = np.zeros(len(self._store.flat), np.int32)
+            self._claims = np.empty(len(self._store.flat), np.int32)
         claims, tickets = self._claims, np.arange(len(cells), dtype=np.int32)
         claims[cells] = tickets
         contested: Rows = cells[claims.take(cells) != tickets]
@@ -222,13 +218,12 @@ class Lanes:
         return np.flatnonzero(claims.take(cells) < 0)
 
     def _name_arrays(self) -> None:
-        vars(self).update(zip(self._FLOATS, self._floats[:, : self.count], strict=True))
-        vars(self).update(zip(self._INTEGERS, self._integers[:, : self.count], strict=True))
+        vars(self).update((name, array[: self.count]) for name, array in self._arrays.items())
 
 
-def _with_room(array: NDArray[Any], length: int, order: Any) -> NDArray[Any]:
+def _with_room(array: NDArray[Any], used: int, length: int) -> NDArray[Any]:
     if length <= len(array):
         return array
-    larger = np.empty((max(length, len(array) * 3 // 2), array.shape[1]), array.dtype, order)
-    larger[: len(array)] = array
+    larger = np.empty((max(length, 2 * len(array)), *array.shape[1:]), array.dtype)
+    larger[:used] = array[:used]
     return larger

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from coir.core.errors import BadValueError
@@ -27,7 +27,7 @@ class Run(Handle):
         """Whether it ran to its end."""
         self._runner, self._slot = runner, slot
         self._speed, self._paused = 1.0, False
-        self._calls: list[Callable[[], object]] = []
+        self._calls: Sequence[Callable[[], object]] = ()
         super().__init__(node)
 
     @property
@@ -60,9 +60,11 @@ class Run(Handle):
         return self._runner.stand_ins.borrow(self, name)
 
     def _call(self, function: Callable[[], object]) -> Score:
+        if not isinstance(self._calls, list):  # Most runs make no call, and need no list.
+            self._calls = []
         self._calls.append(function)
         return of_steps([Step(TICK, mode=CALL, first=len(self._calls) - 1)])
 
     def _release(self) -> None:
-        self._calls.clear()
+        self._calls = ()
         self._runner._forget(self)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from coir.scene.node import Node
 
 
+_MOST_WAITING = 1 << 17
 _pack_step = Struct(f"{STEP_FIELDS}d").pack
 
 
@@ -36,11 +37,11 @@ class Runner:
         self._lanes = Lanes(store)
 
         # A run has a slot. Slot 0 belongs to the lanes that have ended.
-        self._runs: dict[int, Run] = {}
+        self._runs: list[Run | None] = [None] * 64
         self._speeds = np.ones(64)
         self._free_slots = list(range(63, 0, -1))
         self._ended_slots: list[int] = []
-        self._speeds_changed = False
+        self._speeds_changed = self._admitted = False
 
         # Runs started since the last advance: their steps, and each lane's slot, length, lead and start time.
         self._new_steps, self._new_lanes = array("d"), array("d")
@@ -64,18 +65,21 @@ class Runner:
             self._new_lanes.extend((slot, len(lane), lane is lanes[0], now))
             for step in lane:
                 self._new_steps.frombytes(_pack_step(*step))
+        if len(self._new_steps) > _MOST_WAITING:
+            self._admit()
         return run
 
     def advance(self) -> None:
         now, lanes = self._now(), self._lanes
+        if self._new_lanes:
+            self._admit()
         dt, self._advanced_to = now - self._advanced_to, now
-        if not (self._new_lanes or self._ended_slots or (dt and lanes.count)):
+        if not (self._admitted or self._ended_slots or (dt and lanes.count)):
             return
+        self._admitted = False
         if self._speeds_changed:
             lanes.speed[:], self._speeds_changed = self._speeds[lanes.run], False
         lanes.time += lanes.speed * dt
-        if self._new_lanes:
-            self._admit(now)
         self.stand_ins.read(self._guard)
         self._catch_up()
         due = np.flatnonzero(lanes.end - lanes.time <= SLACK)
@@ -102,7 +106,7 @@ class Runner:
         if len(calling):
             self.stand_ins.write(self._guard)
             for slot, call in zip(lanes.run[calling].tolist(), calls.tolist(), strict=True):
-                if run := self._runs.get(slot):
+                if run := self._runs[slot]:
                     self._guard(run._calls[int(call)])
             self.stand_ins.read(self._guard)
             self._catch_up()
@@ -113,7 +117,7 @@ class Runner:
             lanes.end_lanes(over)
             self.stand_ins.write(self._guard)
             for slot in finished:
-                if run := self._runs.get(slot):
+                if run := self._runs[slot]:
                     run.finished = True
                     run.cancel()
             self._catch_up()
@@ -125,13 +129,14 @@ class Runner:
         if self._ended_slots:
             self._drop_ended_runs()
 
-    def _admit(self, now: float) -> None:
+    def _admit(self) -> None:
         steps = np.frombuffer(self._new_steps).reshape(-1, STEP_FIELDS)
         new = np.frombuffer(self._new_lanes).reshape(-1, 4)
         self._new_steps, self._new_lanes = array("d"), array("d")
         slots, lengths, leads = new[:, :3].T.astype(np.intp)
         speeds = self._speeds[slots]
-        self._lanes.add(steps, slots, lengths, leads, (now - new[:, 3]) * speeds, speeds)
+        self._lanes.add(steps, slots, lengths, leads, (self._advanced_to - new[:, 3]) * speeds, speeds)
+        self._admitted = True
 
     def _drop_ended_runs(self) -> None:
         ended = np.zeros(len(self._speeds), np.bool_)
@@ -154,6 +159,7 @@ class Runner:
         if not self._free_slots:
             slots = len(self._speeds)
             self._speeds = np.concatenate((self._speeds, np.ones(slots)))
+            self._runs += [None] * slots
             self._free_slots = list(range(2 * slots - 1, slots - 1, -1))
         slot = self._free_slots.pop()
         self._speeds[slot] = 1
@@ -164,6 +170,6 @@ class Runner:
 
     def _forget(self, run: Run) -> None:
         self.count -= 1
-        self._runs.pop(run._slot, None)
+        self._runs[run._slot] = None
         # A finished run has no lanes left to look for.
         (self._free_slots if run.finished else self._ended_slots).append(run._slot)

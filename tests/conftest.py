@@ -1,0 +1,58 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from PIL import Image
+
+from coir import EngineSystem
+from coir.testing import Pilot
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Tests never open a window on the developer's desktop. Those that need one start their own X server.
+os.environ.pop("DISPLAY", None)
+
+
+@pytest.fixture(autouse=True)
+def private_user_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture
+def open_engine():
+    """Makes headless engines of 200x100 pixels, and closes them after the test."""
+    engines = []
+
+    def make(*args, **options):
+        engines.append(EngineSystem(*args, **{"headless": True, "size": (200, 100)} | options))
+        return engines[-1]
+
+    yield make
+    for engine in reversed(engines):
+        engine.close()
+
+
+def with_squares(engine):
+    for color in ("white", "red", "lime", "blue"):
+        engine.images.add(color, Image.new("RGBA", (20, 20), color))
+    return engine
+
+
+@pytest.fixture
+def engine(open_engine):
+    """Draws nothing. It has 20x20 images named white, red, lime and blue."""
+    return with_squares(open_engine(render=False))
+
+
+@pytest.fixture
+def screen(open_engine):
+    """The same, with real pixels."""
+    return with_squares(open_engine())
+
+
+@pytest.fixture
+def pilot(engine):
+    return Pilot(engine)

@@ -1,0 +1,1 @@
+"""Immediate delivery of a named event."""

@@ -1,0 +1,81 @@
+"""What Coir aims for in a row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from benchmarks.contenders import COIR, Contender
+from benchmarks.worker import Measurement
+
+MEGABYTE = 1_000_000
+Line = Mapping[Contender, Measurement]
+"""One row's measurements under one driver. A contender that was left out, or that failed, is absent."""
+
+
+class Goal(Protocol):
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        """`line` has Coir, and `lines` has every row by name. None if a needed figure is missing."""
+
+
+def best_peer(line: Line) -> Contender | None:
+    return min((peer for peer in line if peer != COIR), key=lambda peer: line[peer].seconds, default=None)
+
+
+def lead(line: Line, peer: Contender) -> float:
+    return line[peer].seconds / line[COIR].seconds
+
+
+@dataclass(frozen=True)
+class Faster:
+    """Than the best peer."""
+
+    times: float
+
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        peer = best_peer(line)
+        return None if peer is None else lead(line, peer) >= self.times
+
+    def __str__(self) -> str:
+        return f"{self.times:g}\N{MULTIPLICATION SIGN}"
+
+
+@dataclass(frozen=True)
+class CloseTo:
+    peer: Contender
+    margin: float
+
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        return lead(line, self.peer) * (1 + self.margin) >= 1 if self.peer in line else None
+
+    def __str__(self) -> str:
+        return f"within {self.margin:.0%} of {self.peer.name}"
+
+
+@dataclass(frozen=True)
+class NoDearer:
+    """Than `times` Coir's own figure in another row."""
+
+    row: str
+    times: float
+    in_memory_too: bool = False
+
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        ours, other = line[COIR], lines.get(self.row, {}).get(COIR)
+        if other is None:
+            return None
+        too_large = self.in_memory_too and ours.peak_bytes > other.peak_bytes * self.times
+        return ours.seconds <= other.seconds * self.times and not too_large
+
+    def __str__(self) -> str:
+        return f"at most {self.times:g}\N{MULTIPLICATION SIGN} `{self.row}`"
+
+
+@dataclass(frozen=True)
+class MemoryUnder:
+    megabytes: int
+
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        return line[COIR].peak_bytes < self.megabytes * MEGABYTE
+
+    def __str__(self) -> str:
+        return f"under {self.megabytes} MB"

@@ -1,0 +1,1 @@
+"""Log calls, written and filtered."""

@@ -1,0 +1,86 @@
+"""Starts one process for each measurement, and gathers the results."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
+
+from benchmarks.contenders import ROOT, Contender
+from benchmarks.rows import Row
+from benchmarks.worker import RESULT_FILE, Job, Measurement
+from benchmarks.workload import PICTURE_FILE
+
+NULL, SOFTWARE = DRIVERS = "null", "software"
+SAMPLING_SECONDS = 0.7
+TIME_LIMIT = 600
+
+
+class Runner:
+    def __init__(self, drivers: Sequence[str], pictures: Path | None = None) -> None:
+        self.drivers = drivers
+        self.lines: dict[str, dict[str, dict[Contender, Measurement]]] = {
+            driver: defaultdict(dict) for driver in DRIVERS
+        }
+        """By driver, row name and contender. What uses no OpenGL is measured once, and stands under both."""
+        self.failures: dict[tuple[str, Contender], str] = {}
+        self._pictures = pictures
+
+    def run(self, row: Row, contender: Contender) -> None:
+        """A contender that fails, or fails its check, gets no figure in this row."""
+        try:
+            measured = self._measure_with_each_driver(row, contender)
+        except subprocess.CalledProcessError as error:
+            self.failures[row.name, contender] = error.stderr.strip() or f"exit status {error.returncode}"
+        except subprocess.TimeoutExpired:
+            self.failures[row.name, contender] = f"not finished after {TIME_LIMIT} s"
+        else:
+            for driver, measurement in measured.items():
+                self.lines[driver][row.name][contender] = measurement
+
+    def _measure_with_each_driver(self, row: Row, contender: Contender) -> dict[str, Measurement]:
+        print(f"{row.name}: {contender.name}", file=sys.stderr)
+        if not (row.suite.draws and contender.uses_gl):
+            return dict.fromkeys(DRIVERS, self._measure(row, contender, SOFTWARE, SAMPLING_SECONDS))
+        if SOFTWARE not in self.drivers:
+            self._measure(row, contender, SOFTWARE, budget=0)  # For its picture.
+        return {driver: self._measure(row, contender, driver, SAMPLING_SECONDS) for driver in self.drivers}
+
+    def _measure(self, row: Row, contender: Contender, driver: str, budget: float) -> Measurement:
+        with TemporaryDirectory(prefix="coir-benchmark-") as folder:
+            job = Job(row.workload_of(contender), row.size, folder, budget, check=driver == SOFTWARE)
+            try:
+                subprocess.run(
+                    [contender.python(), "-m", "benchmarks.worker", json.dumps(job)],
+                    cwd=ROOT,
+                    env=_environment(driver),
+                    timeout=TIME_LIMIT,
+                    check=True,
+                    capture_output=True,
+                    text=True,
+                )
+            finally:
+                self._keep_picture(Path(folder, PICTURE_FILE), f"{row.name}-{contender.name}.png")
+            return Measurement(*json.loads(Path(folder, RESULT_FILE).read_text()))
+
+    def _keep_picture(self, picture: Path, name: str) -> None:
+        if self._pictures and picture.exists():
+            self._pictures.mkdir(parents=True, exist_ok=True)
+            with Image.open(picture) as image:
+                image.save(self._pictures / name)
+
+
+def _environment(driver: str) -> dict[str, str]:
+    """Offscreen on Mesa, which rasterises on the main thread so that the clock sees it."""
+    inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    return inherited | {
+        "LIBGL_ALWAYS_SOFTWARE": "1",
+        "LP_NUM_THREADS": "0",
+        "GALLIUM_NOOP": "1" if driver == NULL else "0",
+        "SDL_VIDEODRIVER": "dummy",
+    }

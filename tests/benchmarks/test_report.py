@@ -1,0 +1,66 @@
+"""Verdicts and the page, from made-up measurements."""
+
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks import page
+from benchmarks.__main__ import main
+from benchmarks.contenders import ARCADE, COIR, PYGLET
+from benchmarks.goals import MEGABYTE, CloseTo, Faster, Goal, MemoryUnder, NoDearer
+from benchmarks.report import report
+from benchmarks.rows import SPRITES, Row
+from benchmarks.runner import NULL, Runner
+from benchmarks.worker import Measurement
+
+LINE = {COIR: Measurement(2, 100 * MEGABYTE), ARCADE: Measurement(6, 1), PYGLET: Measurement(20, 1)}
+LINES = {"row": LINE, "small": {COIR: Measurement(1, 10 * MEGABYTE)}}
+
+
+@pytest.mark.parametrize(
+    ("goal", "met"),
+    [
+        (Faster(3), True),
+        (Faster(4), False),
+        (CloseTo(ARCADE, 0.2), True),
+        (MemoryUnder(101), True),
+        (MemoryUnder(100), False),
+        (NoDearer("small", 2), True),
+        (NoDearer("small", 1.2), False),
+        (NoDearer("small", 2, in_memory_too=True), False),
+        (NoDearer("not run", 2), None),
+    ],
+)
+def test_verdict(goal: Goal, met: bool | None) -> None:
+    assert goal.met(LINE, LINES) is met
+
+
+def test_lost_row_stays_in_the_report() -> None:
+    runner = Runner([NULL])
+    runner.lines[NULL]["row"] = {COIR: Measurement(0.004, 1), ARCADE: Measurement(0.002, 1)}
+    runner.failures["row", PYGLET] = "crashed"
+    text = report([Row("row", SPRITES, "Still", 1, (Faster(2),))], runner)
+    cells = "| `row` | 4.00 ms | failed | 2.00 ms | 0.50x arcade | 2x: **missed** |"
+    assert cells.replace("x", "\N{MULTIPLICATION SIGN}") in text
+
+
+def test_rewrite_touches_only_what_is_between_the_markers(tmp_path: Path) -> None:
+    copy = tmp_path / "page.md"
+    copy.write_text(f"before\n{page.START}\nold\n{page.END}\nafter\n")
+    page.rewrite("new", copy)
+    assert copy.read_text() == f"before\n{page.START}\n\nnew\n\n{page.END}\nafter\n"
+
+
+def test_page_has_its_markers() -> None:
+    text = page.PAGE.read_text(encoding="utf-8")
+    assert text.index(page.START) < text.index(page.END)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"), [(["animatd"], "no row named"), (["emit", "--write"], "takes no filters")]
+)
+def test_mistaken_command_is_refused(arguments: list[str], complaint: str) -> None:
+    result = CliRunner().invoke(main, arguments)
+    assert result.exit_code == 2
+    assert complaint in result.output

@@ -1,0 +1,68 @@
+"""Coir's workloads still run and still do their work. No time is asserted."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import pytest
+
+from benchmarks.contenders import COIR, ROOT
+from benchmarks.rows import ROWS, Row
+from benchmarks.runner import NULL, Runner
+from benchmarks.worker import Job, perform
+from benchmarks.workload import WrongResultError
+
+TINY = 20
+ONE_ROW_EACH = {row.workload_of(COIR): row for row in ROWS}
+
+
+@pytest.mark.parametrize("workload", ONE_ROW_EACH)
+def test_workload_passes_its_check(workload: str, tmp_path: Path) -> None:
+    perform(Job(workload, TINY, str(tmp_path), budget=0, check=True))
+
+
+@pytest.mark.parametrize(
+    ("workload", "spoil", "complaint"),
+    [
+        ("sprites.with_coir:Still", lambda it: setattr(it.engine.scene, "opacity", 0), "not where"),
+        ("sprites.with_coir:Still", lambda it: setattr(it.sprites[0], "scale", 50), "belong to no sprite"),
+        ("sprites.with_coir:Animated", lambda it: it.engine.pause(), "not where"),
+        ("sprites.with_coir:Chained", lambda it: it.engine.pause(), "not where"),
+        ("events.with_coir:Emit", lambda it: it.engine.events.stop(), "called 0 times"),
+        ("logs.with_coir:Written", lambda it: setattr(it, "log", it.engine.logger.debug), "0 whole lines"),
+    ],
+)
+def test_check_notices_work_left_undone(
+    workload: str, spoil: Callable[[Any], object], complaint: str, tmp_path: Path
+) -> None:
+    with closing(resolve_name(f"benchmarks.{workload}")(TINY, tmp_path)) as running:
+        spoil(running)
+        running.warm_up_steps = 25
+        running.measure(budget=0)
+        with pytest.raises(WrongResultError, match=complaint):
+            running.check()
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
+def test_every_contender_has_the_workload(row: Row) -> None:
+    for contender in row.suite.contenders:
+        source = ROOT / "benchmarks" / row.suite.package / f"{contender.module}.py"
+        assert f"class {row.workload}(" in source.read_text()
+
+
+def test_picture_is_checked_even_when_only_the_null_driver_is_timed(tmp_path: Path) -> None:
+    row, runner = replace(ROWS[0], size=TINY), Runner([NULL], pictures=tmp_path)
+    runner.run(row, COIR)
+    assert runner.failures == {}
+    assert COIR in runner.lines[NULL][row.name]
+    assert (tmp_path / f"{row.name}-coir.png").exists()
+
+
+def test_failed_workload_gets_no_figure() -> None:
+    row, runner = replace(ROWS[0], workload="Absent"), Runner([NULL])
+    runner.run(row, COIR)
+    assert "Absent" in runner.failures[row.name, COIR]
+    assert runner.lines[NULL][row.name] == {}

@@ -1,0 +1,1 @@
+"""Lantern Night, the demo game."""

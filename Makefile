@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+OLD_PYGLET := .venvs/pyglet-1.5
+GL_PACKAGES := libegl1 libgl1 libglu1-mesa libglx-mesa0 libgl1-mesa-dri fontconfig
+TEST_PACKAGES := xvfb xdotool
+
+.PHONY: run test lint bench graphics
+
+run: graphics .venv/ready
+	@if [ "$$(uname)" = Linux ] && [ -z "$$DISPLAY" ]; then \
+		echo "There is no display, so the game plays itself offscreen for 600 frames."; \
+		$(BIN)/coir demo --headless --frames 600 --set features.autoplay=true --screenshot screenshot.png \
+			&& echo "The last frame is in screenshot.png."; \
+	else \
+		$(BIN)/coir demo; \
+	fi
+
+test: graphics lint $(OLD_PYGLET)
+	@sh tools/system_packages.sh $(TEST_PACKAGES)
+	PYTHONPATH=$(OLD_PYGLET) $(BIN)/pytest -q tests/render
+	$(BIN)/pytest -q
+
+lint: .venv/ready-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: graphics .venv/ready
+	$(BIN)/python -m benchmarks
+
+graphics:
+	@sh tools/system_packages.sh $(GL_PACKAGES)
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import ensurepip" 2>/dev/null || sh tools/system_packages.sh python3-venv
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Coir needs Python 3.11 or newer: try make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+
+.venv/ready: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/ready-for-tests: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	@touch $@ .venv/ready
+
+$(OLD_PYGLET): | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-deps --target $@ pyglet==1.5.31

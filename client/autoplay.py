@@ -1,0 +1,43 @@
+"""A player made of code, switched on by `features.autoplay`."""
+
+import math
+
+from coir import System
+
+from .arena import LAWN
+from .game import Game
+
+SIGHT, FEAR = 380, 260
+PAUSE_AFTER_DEFEAT = 2
+
+
+class Autoplay(System):
+    feature = "features.autoplay"
+    requires = (Game,)
+
+    def start(self) -> None:
+        self._game = self.engine.get(Game)
+        self._defeated_for = 0.0
+        self.engine.every(0.3, self._shoot, owner=self)
+
+    def update(self, dt: float) -> None:
+        battle = self._game.battle
+        self._defeated_for = self._defeated_for + dt if battle.over else 0
+        if self._defeated_for > PAUSE_AFTER_DEFEAT:
+            self._game.restart()
+            return
+        # Round the middle, and away from what is near.
+        (x, y), (middle_x, middle_y) = battle.hero.position, LAWN.center
+        angle = self.engine.clock.time / 2
+        across = (middle_x + 260 * math.cos(angle) - x) / 150
+        up = (middle_y + 340 * math.sin(angle) - y) / 150
+        for monster in battle.horde.monsters.within((x, y), FEAR):
+            distance = max(math.dist((x, y), monster.position), 1)
+            push = 3 * (1 - distance / FEAR) / distance
+            across, up = across + (x - monster.x) * push, up + (y - monster.y) * push
+        battle.hero.heading = across, up
+
+    def _shoot(self) -> None:
+        battle = self._game.battle
+        if not battle.over and (prey := battle.horde.monsters.nearest(battle.hero.position, SIGHT)):
+            battle.wand.shoot(prey.position)

@@ -11,12 +11,13 @@ from coir.core.errors import BadValueError, CoirError, ConfigError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind
-from coir.core.lifetime import Handle, Owner
+from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.core.protocols import Log
 from coir.core.system import System
 from coir.events import EventSystem
 from coir.variables.catalog import Source, Variable, seems_secret
 from coir.variables.folder import ConfigFolder
+from coir.variables.following import Follower
 from coir.variables.live import ConfigEdited, FolderWatcher, WatchFailed
 from coir.variables.names import check_new_key, is_group, unknown_group, unknown_key, variable_to_write
 from coir.variables.outside import apply_environment, apply_overrides
@@ -50,8 +51,8 @@ class VariableSystem(System):
         overrides: Mapping[str, object],
         live: bool,
     ) -> None:
-        self.problems: list[CoirError] = []
-        """What is wrong in the config files right now."""
+        self._broken_files: list[CoirError] = []
+        self._followers: list[Follower] = []
         self._events = events
         self._log = log
         self._faults = faults
@@ -101,6 +102,11 @@ class VariableSystem(System):
             "problems": len(self.problems),
         }
 
+    @property
+    def problems(self) -> list[CoirError]:
+        """What is wrong in the config files right now."""
+        return self._broken_files + [problem for follower in self._followers for problem in follower.problems]
+
     def __getitem__(self, key: str) -> Any:
         try:
             return self._values[key]
@@ -141,6 +147,38 @@ class VariableSystem(System):
         except CoirError as error:
             path, line = (variable.path, variable.line) if variable and source == "shipped" else (None, None)
             raise ConfigError(f"{key}: {error.cause}", error.remedy, path=path, line=line) from None
+
+    def follow(
+        self,
+        name: str,
+        parse: Callable[[Any], object],
+        apply: Callable[[Any], object],
+        *,
+        owner: Owner | None = None,
+    ) -> Handle:
+        """Calls `apply(parse(value))` now and after each change; for a group, with a dict of those.
+
+        A value for which `parse` raises a CoirError is refused: a write raises, and a live edit joins
+        `problems` while the last good value holds.
+        """
+        follower = Follower(name, parse)
+
+        def refresh(_: object) -> None:
+            known = [str(problem) for problem in follower.problems]
+            value = follower.read(self._values, self.parsed)
+            self._log_new(follower.problems, known)
+            apply(value)
+
+        self._drop_unusable_saves(follower)
+        first = follower.read(self._values, self.parsed)
+        for problem in follower.problems:
+            raise problem
+        watch = self.watch(name, refresh, owner=owner)
+        self._followers.append(follower)
+        Finalizer(lambda: self._followers.remove(follower), watch)
+        if watch.alive:
+            apply(first)
+        return watch
 
     def is_secret(self, key: str) -> bool:
         return self._store.is_secret(key)
@@ -229,14 +267,27 @@ class VariableSystem(System):
 
     def reload(self) -> None:
         """Reads the config folder again. A broken file keeps its last good values and joins `problems`."""
-        known = [str(problem) for problem in self.problems]
-        self.problems[:] = self._folder.read()
-        for problem in self.problems:
-            if str(problem) not in known:
-                self._log.error(str(problem))
+        known = [str(problem) for problem in self._broken_files]
+        self._broken_files = list(self._folder.read())
+        self._log_new(self._broken_files, known)
         if changes := self._store.adopt(self._folder.catalog):
             self._log.info("configuration reloaded", changed=[change.key for change in changes])
             self._watches.announce(*changes)
+
+    def _log_new(self, problems: list[CoirError], known: list[str]) -> None:
+        for problem in problems:
+            if str(problem) not in known:
+                self._log.error(str(problem))
+
+    def _drop_unusable_saves(self, follower: Follower) -> None:
+        """A player cannot mend a save file, so a bad value there must not stop the start."""
+        for key in filter(follower.covers, self):
+            try:
+                if self.source(key) == "user":
+                    follower.check(key, self[key])
+            except BadValueError as error:
+                self._log.warning("a saved value was dropped", reason=str(error))
+                self.reset(key)
 
     def _known(self, key: str) -> str:
         if key not in self._values:
@@ -245,7 +296,12 @@ class VariableSystem(System):
 
     def _checked(self, key: str, value: object) -> tuple[object, Variable | None]:
         variable = variable_to_write(self._store, key)
-        return variable.declaration.check(key, value) if variable else value, variable
+        if variable:
+            value = variable.declaration.check(key, value)
+            for follower in self._followers:
+                if follower.covers(key):
+                    follower.check(key, value)
+        return value, variable
 
     def _members(self, group: str) -> dict[str, Any]:
         prefix = f"{group}."

@@ -1,4 +1,5 @@
 import os
+import textwrap
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -56,3 +57,24 @@ def screen(open_engine):
 @pytest.fixture
 def pilot(engine):
     return Pilot(engine)
+
+
+@pytest.fixture
+def lenient(open_engine):
+    """Draws nothing, and runs on after a fault as a player's game does."""
+    return with_squares(open_engine(render=False, strict=False))
+
+
+@pytest.fixture
+def game_folder(tmp_path):
+    """Writes files, given as {path: text}, into one game's folder and returns the folder."""
+
+    def write(files):
+        (tmp_path / "game").mkdir(exist_ok=True)
+        for name, text in files.items():
+            path = tmp_path / "game" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return tmp_path / "game"
+
+    return write

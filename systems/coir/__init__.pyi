@@ -33,7 +33,8 @@ from .db import (
 )
 from .debugger.system import DebuggerSystem as DebuggerSystem
 from .engine.display import Resized as Resized
-from .engine.engine import EngineSystem as EngineSystem, PauseChanged as PauseChanged
+from .engine.engine import EngineSystem as EngineSystem
+from .engine.scheduler import PauseChanged as PauseChanged
 from .events import STOP as STOP, EventSystem as EventSystem
 from .input.events import (
     ActionPressed as ActionPressed,

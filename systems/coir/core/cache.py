@@ -60,11 +60,10 @@ class CountedCache(Generic[K, V]):
             self._unload(self._entries.pop(key).item)
 
     def clear(self) -> None:
-        """Unloads everything, used or not."""
-        entries, self._entries = self._entries, {}
-        self._unused.clear()
-        self._unused_weight = 0
-        for entry in entries.values():
+        """Unloads everything, used or not. The newest goes first, since it may hold older ones."""
+        while self._entries:
+            key, entry = self._entries.popitem()
+            self._unused_weight -= self._unused.pop(key, 0)
             self._unload(entry.item)
 
     def __contains__(self, key: object) -> bool:

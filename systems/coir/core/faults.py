@@ -1,7 +1,9 @@
 """Where an exception from a game's callback goes."""
 
+import sysconfig
 from collections import Counter, deque
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from traceback import walk_tb
 
@@ -64,10 +66,13 @@ def is_recorded(error: BaseException) -> bool:
 def raised_at(error: Exception, *, theirs_only: bool = False) -> tuple[Path, int] | None:
     """The innermost line of the game's own code, else the innermost of all."""
     frames = [(Path(frame.f_code.co_filename), line) for frame, line in walk_tb(error.__traceback__)]
-    theirs = [(path, line) for path, line in frames if not _is_ours(path)]
+    theirs = [(path, line) for path, line in frames if _is_the_games(path)]
     return next(reversed(theirs if theirs or theirs_only else frames), None)
 
 
-def _is_ours(path: Path) -> bool:
-    in_package = path.is_relative_to(_FRAMEWORK) and not path.is_relative_to(_FRAMEWORK / "demo")
-    return in_package or path.name == "contextlib.py" or path.name.startswith("<frozen")
+@cache
+def _is_the_games(path: Path) -> bool:
+    if path.is_relative_to(_FRAMEWORK):
+        return path.is_relative_to(_FRAMEWORK / "demo")
+    libraries = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
+    return not (path.name.startswith("<frozen") or any(map(path.is_relative_to, libraries)))

@@ -50,7 +50,9 @@ class Timer(Handle):
 class Timers:
     """Fires each timer once for each interval that has passed, in order of time and then of age."""
 
-    def __init__(self, now: Callable[[], float], faults: Faults) -> None:
+    def __init__(self, now: Callable[[], float], faults: Faults, held: Callable[[], bool] = bool) -> None:
+        """While `held()` is true, timers that are due wait."""
+        self._held = held
         self.count = 0
         self._now = now
         self._faults = faults
@@ -61,12 +63,13 @@ class Timers:
     def add(
         self, interval: float, callback: Callable[[], object], times: int | None, owner: Owner | None
     ) -> Timer:
+        if not callable(callback):
+            remedy = "Give the seconds, and then the function without calling it."
+            raise BadValueError(f"{callback!r} is not callable", remedy)
         least = 0 if times == 1 else MIN_INTERVAL
         if not least <= interval < math.inf:
             raise BadValueError(f"A timer cannot wait {interval} seconds", f"The least is {least}.")
-        if not callable(callback):
-            raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
-        if times is not None and (times < 0 or times != int(times)):
+        if times is not None and not (times >= 0 and times % 1 == 0):
             raise BadValueError(f"A timer cannot fire {times} times", "Give a whole number, or None.")
         timer = Timer(self, interval, callback, times, owner)
         if times == 0:
@@ -78,7 +81,7 @@ class Timers:
         heap = self._heap
         if self._added:
             self._admit()
-        while heap and heap[0][0] <= now + SLACK:
+        while heap and heap[0][0] <= now + SLACK and not self._held():
             _, age, timer = heapq.heappop(heap)
             if (callback := timer._callback) is None:
                 continue

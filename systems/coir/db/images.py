@@ -16,11 +16,12 @@ class ImageManager(ResourceManager[Image]):
     """An image that cannot be loaded is reported as a fault, and a chequered square stands in for it."""
 
     def __init__(self, atlas: Atlas, meshes: Meshes, faults: Faults) -> None:
-        super().__init__()
         self._atlas = atlas
         self._meshes = meshes
         self._faults = faults
         self._added: dict[str, Pixels] = {}
+        # Sprites come and go by the thousand, so they call the cache with no step between.
+        vars(self).update(acquire=self._cache.acquire, release=self._cache.release)
 
     def add(self, name: str, picture: PIL.Image.Image) -> str:
         """Makes a Pillow image usable under `name`, until `remove`. Returns the name."""

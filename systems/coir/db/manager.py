@@ -1,7 +1,7 @@
 """The contract between DBSystem and a manager."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from coir.core.cache import CountedCache
 from coir.db.assets import Assets
@@ -34,13 +34,20 @@ class ResourceManager(Manager, Generic[T]):
     unused_bytes: ClassVar[int] = 0
     """How much that has no references is kept, in case it is wanted again."""
 
-    def __init__(self) -> None:
-        self._cache: CountedCache[str, T] = CountedCache(
-            self.load, self.unload, self.weigh, self.unused_bytes
-        )
-        self.acquire = self._cache.acquire
-        """`acquire(name)` returns the item, and holds it until `release(name)`."""
-        self.release = self._cache.release
+    _cache: CountedCache[str, T]
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        # Done here so that a subclass's constructor need not call ours.
+        manager = super().__new__(cls)
+        manager._cache = CountedCache(manager.load, manager.unload, manager.weigh, cls.unused_bytes)
+        return manager
+
+    def acquire(self, name: str) -> T:
+        """Returns the item, and holds it until `release(name)`."""
+        return self._cache.acquire(name)
+
+    def release(self, name: str) -> None:
+        self._cache.release(name)
 
     def load(self, name: str) -> T:
         raise NotImplementedError

@@ -22,6 +22,7 @@ class DBSystem(System):
         self.assets = assets
         self._faults = faults
         self._managers: dict[type[Manager], Manager] = {}
+        self._starting: list[type[Manager]] = []
         self._updating: tuple[Manager, ...] = ()
 
     def get(self, kind: type[M]) -> M:
@@ -32,8 +33,15 @@ class DBSystem(System):
         """Starts a manager whose constructor needs arguments."""
         if type(manager) in self._managers:
             raise UsageError(f"There is already a {type(manager).__name__}", "Fetch it with db.get().")
+        if type(manager) in self._starting:
+            cycle = " -> ".join(kind.__name__ for kind in (*self._starting, type(manager)))
+            raise UsageError(f"These managers start each other: {cycle}", "Fetch one of them after start().")
         manager.assets = self.assets
-        manager.start()
+        self._starting.append(type(manager))
+        try:
+            manager.start()
+        finally:
+            self._starting.pop()
         self._managers[type(manager)] = manager
         if type(manager).update is not Manager.update:
             self._updating += (manager,)
@@ -48,9 +56,10 @@ class DBSystem(System):
 
     def stop(self) -> None:
         with ExitStack() as stack:
+            stack.callback(self._managers.clear)  # Last, so that a `stop` can still fetch an older manager.
             for manager in self._managers.values():
                 stack.callback(manager.stop)
-            self._managers, self._updating = {}, ()
+            self._updating = ()
 
     def stats(self) -> dict[str, Mapping[str, int]]:
         managers = self._managers.items()

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 
 import PIL.Image
 
 from coir.core.declaration import Declaration
 from coir.core.errors import UsageError
 from coir.core.inbox import Inbox
-from coir.core.kinds import COLOR
+from coir.core.kinds import COLOR, Color
 from coir.core.system import System
 from coir.events import EventSystem
 from coir.platform import BACKENDS, Window, WindowSettings
@@ -59,7 +60,7 @@ class Display(System):
         self._drawn = DrawList()
 
     def start(self) -> None:
-        self._background = self._variables.parsed("app.background", _parse_color)
+        self._variables.follow("app.background", _parse_color, self._set_background, owner=self)
         backend = self._variables.parsed("app.backend", BACKENDS.known)
         settings = self._window_settings()
         self._first_size = settings.size
@@ -111,7 +112,9 @@ class Display(System):
     def _reconfigure(self) -> None:
         self.window.apply(self._window_settings())
         self._refit()
-        self._background = self._variables.parsed("app.background", _parse_color)
+
+    def _set_background(self, color: Color) -> None:
+        self._background = color
 
     def _resize(self, message: WindowResized) -> None:
         self._pixels = message.pixels
@@ -123,7 +126,8 @@ class Display(System):
             self._events.emit(Resized(viewport))
 
     def _fit(self) -> Viewport:
-        left, bottom, right, top = self._variables.group("app.safe_area").values()
+        insets = self._variables.group("app.safe_area")
+        left, bottom, right, top = itemgetter("left", "bottom", "right", "top")(insets)
         design = self._completed("app.design", self._first_size)
         return Viewport.fit(
             self._pixels, design, self._variables["app.design.fit"], (left, bottom, right, top)

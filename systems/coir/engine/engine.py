@@ -6,19 +6,17 @@ import atexit
 import math
 import random
 import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self
 
-from coir.core.clock import Clock
+from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
-from coir.core.lifetime import Handle, Owner
-from coir.core.protocols import Options
-from coir.core.timers import Timer, Timers
+from coir.core.kinds import INT
 from coir.db import ImageManager
 from coir.engine import assembly
 from coir.engine.display import Display
@@ -26,6 +24,7 @@ from coir.engine.meter import Meter
 from coir.engine.pacing import exit_on_sigterm, paced
 from coir.engine.project import Project
 from coir.engine.registry import Registry
+from coir.engine.scheduler import FIXED_DT, Scheduler
 from coir.engine.systems import Systems
 from coir.events import EventSystem
 from coir.logger import LoggerSystem
@@ -39,17 +38,11 @@ if TYPE_CHECKING:
 
     from coir.input.system import InputSystem
 
-FIXED_DT = 1 / 60
 BACKGROUND_FRAME_RATE = 10
-_UPDATE, _REAL_UPDATE, _TICK = "engine.update", "engine.real_update", "engine.tick"
+_SIDE = Declaration(INT, 1, minimum=1, maximum=16384)
 
 
-@dataclass(frozen=True, slots=True)
-class PauseChanged:
-    paused: bool
-
-
-class EngineSystem:
+class EngineSystem(Scheduler):
     """Starts its systems when it is made. Close it with `with` or `close()`; any number can be open.
 
     `headless` draws offscreen, and `render=False` needs no OpenGL at all. `overrides` set variables for this
@@ -70,24 +63,20 @@ class EngineSystem:
         strict: bool | None = None,
         repeatable: bool = False,
     ) -> None:
-        if size is not None and (len(size) != 2 or not all(0 < side == int(side) <= 16384 for side in size)):
-            raise BadValueError(f"size cannot be {size}", "Give two whole numbers from 1 to 16384.")
+        size = None if size is None else _checked_size(size)
         self.project = None if folder is None else Project(folder)
         self.inbox = Inbox()
         self.logger = LoggerSystem()
         self.faults = Faults(self.logger.get("engine"), self.logger.masked)
         self.faults.strict = strict is not False
-        self.events = EventSystem(self.faults)
+        super().__init__(EventSystem(self.faults), self.faults, Registry(self.faults, self._adopt))
         self._strict = strict
-        self._registry = Registry(self.faults, self._adopt)
         self._meter = Meter()
-        self._pause_reasons: set[str] = set()
-        self._timers: tuple[Timers, ...] = ()
         self._closed = self._quitting = self._stepping = self._in_with_block = False
         try:
             folder = None if user_dir is None else Path(user_dir).expanduser().absolute()
             self._start_base_systems(folder, overrides or {}, live=not repeatable)
-            self._start_world(size and (int(size[0]), int(size[1])), headless, render)
+            self._start_world(size, headless, render)
             self.seed: int = self.variables["app.seed"] or (0 if repeatable else random.getrandbits(31))
             self.random = random.Random(self.seed)
             """The game's source of chance. The same seed and input give the same run."""
@@ -106,10 +95,8 @@ class EngineSystem:
         self.logger.configure(variables, self._user_dir)
         self.systems = Systems(self._registry, variables)
         self.add, self.get, self.replace = self.systems.add, self.systems.get, self.systems.replace
-
-        self.clock = clock = Clock(1 / variables["app.tick_rate"])
-        variables.watch("app.tick_rate", lambda rate: setattr(clock, "tick", 1 / rate))
-        self._timers = Timers(lambda: clock.time, self.faults), Timers(lambda: clock.real_time, self.faults)
+        self.clock.tick = 1 / variables["app.tick_rate"]
+        variables.watch("app.tick_rate", lambda rate: setattr(self.clock, "tick", 1 / rate))
 
     def _start_world(self, size: tuple[int, int] | None, headless: bool, render: bool) -> None:
         display = Display(
@@ -132,42 +119,39 @@ class EngineSystem:
 
     def step(self, dt: float = FIXED_DT, *, real_dt: float | None = None) -> None:
         """One whole frame of `dt` seconds, drawn. Real time moves on by `real_dt`, if that is given."""
-        if self._closed or self._stepping or not 0 <= dt < math.inf:
-            self._refuse_step(dt)
+        if real_dt is None:
+            real_dt = dt
+        self._check_idle("step")
+        if not (0 <= dt < math.inf and 0 <= real_dt < math.inf):
+            shown = real_dt if 0 <= dt < math.inf else dt
+            raise BadValueError(f"A frame cannot last {shown} seconds", "Give 0 or more.")
         self._stepping = True
         try:
-            self._frame(dt, dt if real_dt is None else real_dt)
+            self._frame(dt, real_dt)
         finally:
             self._stepping = False
             if self._closed:
                 self._stop()
 
     def _frame(self, dt: float, real_dt: float) -> None:
-        clock, events, window, lap = self.clock, self.events, self._display.window, self._meter.lap
+        clock, window, lap = self.clock, self._display.window, self._meter.lap
         if self._registry.unchecked:
             self._registry.check()
         self._meter.begin_frame()
         clock.advance(dt, real_dt)
 
         window.poll()
-        events.deliver(self.inbox)
+        self.events.deliver(self.inbox)
         lap("events")
 
         self._stage.advance_actions()
         lap("actions")
 
-        game_timers, real_timers = self._timers
-        real_timers.fire(clock.real_time)
-        if not clock.paused:
-            game_timers.fire(clock.time)
-        while clock.take_tick():
-            events.emit_guarded(_TICK, clock.tick)
+        self._run_timers_and_ticks()
         lap("game")
 
-        self._registry.update(clock.dt, lap)
-        if not clock.paused:
-            events.emit_guarded(_UPDATE, clock.dt)
-        events.emit_guarded(_REAL_UPDATE, real_dt)
+        self._registry.update(clock, lap)
+        self._run_updates()
         lap("game")
 
         self._stage.aim_cameras()
@@ -182,6 +166,7 @@ class EngineSystem:
 
         The engine is closed afterwards, unless a `with` block will do that.
         """
+        self._check_idle("run")
         self.faults.strict = frames is not None if self._strict is None else self._strict
         try:
             with exit_on_sigterm():
@@ -212,59 +197,16 @@ class EngineSystem:
             if not self._stepping:
                 self._stop()
 
+    @property
+    def closed(self) -> bool:
+        return self._closed
+
     def __enter__(self) -> Self:
         self._in_with_block = True
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-    # Time
-
-    def on_update(
-        self, callback: Callable[[float], object], *, real_time: bool = False, **options: Unpack[Options]
-    ) -> Handle:
-        """Calls `callback(dt)` every frame, unless the game is paused. With `real_time`, even then."""
-        return self.events.on(_REAL_UPDATE if real_time else _UPDATE, callback, **options)
-
-    def on_tick(self, callback: Callable[[float], object], **options: Unpack[Options]) -> Handle:
-        """Calls `callback(dt)` at `app.tick_rate` in game time, always with the same dt."""
-        return self.events.on(_TICK, callback, **options)
-
-    def every(
-        self,
-        interval: float,
-        callback: Callable[[], object],
-        *,
-        times: int | None = None,
-        owner: Owner | None = None,
-        real_time: bool = False,
-    ) -> Timer:
-        """Calls `callback()` once for each `interval` seconds that pass."""
-        return self._timers[bool(real_time)].add(interval, callback, times, owner)
-
-    def after(
-        self,
-        delay: float,
-        callback: Callable[[], object],
-        *,
-        owner: Owner | None = None,
-        real_time: bool = False,
-    ) -> Timer:
-        return self.every(delay, callback, times=1, owner=owner, real_time=real_time)
-
-    @property
-    def paused(self) -> bool:
-        return self.clock.paused
-
-    def pause(self, reason: str = "game") -> None:
-        """Stops game time until every reason has been resumed. Input, events and drawing go on."""
-        self._pause_reasons.add(reason)
-        self._apply_pause()
-
-    def resume(self, reason: str = "game") -> None:
-        self._pause_reasons.discard(reason)
-        self._apply_pause()
 
     # Looking in
 
@@ -286,18 +228,13 @@ class EngineSystem:
         """Plain figures: the engine's own, and each running system's under its name."""
         clock = self.clock
         own = {"frame": clock.frame, "time": clock.time, "real_time": clock.real_time, "seed": self.seed}
-        own |= {"timers": sum(timers.count for timers in self._timers), "faults": self.faults.count}
+        own |= {"timers": self._game_timers.count + self._real_timers.count, "faults": self.faults.count}
         return {"engine": own | self._meter.stats(), **self._registry.stats()}
 
     def _adopt(self, system: Any) -> None:
-        if hasattr(system, "__dict__"):
-            vars(system).setdefault("engine", self)
-
-    def _apply_pause(self) -> None:
-        if (paused := bool(self._pause_reasons)) != self.clock.paused:
-            self.clock.paused = paused
-            self._registry.pause_game(paused)
-            self.events.emit(PauseChanged(paused))
+        if getattr(system, "engine", None) is None:
+            with suppress(AttributeError):  # A class with slots need not have room for it.
+                system.engine = self
 
     def _set_in_background(self, hidden: bool) -> None:
         self.platform.in_background = hidden
@@ -308,19 +245,28 @@ class EngineSystem:
         rate: int = self.variables["app.frame_rate"]
         return min(rate, BACKGROUND_FRAME_RATE) if "background" in self._pause_reasons else rate
 
-    def _refuse_step(self, dt: float) -> None:
+    def _check_idle(self, call: str) -> None:
         if self._closed:
             raise UsageError("The engine is closed", "Make a new one.")
         if self._stepping:
-            raise UsageError("step() was called from inside a frame", "Use a timer, or on_update.")
-        raise BadValueError(f"A frame cannot last {dt} seconds", "Give 0 or more.")
+            raise UsageError(f"{call}() was called from inside a frame", "Use a timer, or on_update.")
 
     def _stop(self) -> None:
         atexit.unregister(self.close)
-        failures = self._registry.stop_all()
-        for timers in self._timers:
-            timers.cancel_all()
-        if self.project:
-            self.project.unload()
+        try:
+            failures = self._registry.stop_all()
+        finally:
+            self._game_timers.cancel_all()
+            self._real_timers.cancel_all()
+            if self.project:
+                self.project.unload()
         if failures and self.faults.strict and sys.exception() is None:
             raise failures[0]
+
+
+def _checked_size(size: Any) -> tuple[int, int]:
+    try:
+        width, height = (_SIDE.check("size", side) for side in size)
+    except (TypeError, ValueError):
+        raise BadValueError(f"size cannot be {size!r}", "Give two whole numbers from 1 to 16384.") from None
+    return width, height

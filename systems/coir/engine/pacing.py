@@ -10,7 +10,7 @@ from contextlib import contextmanager
 def paced(frame_rate: Callable[[], float]) -> Iterator[float]:
     """Sleeps until each frame is due, and yields the seconds since the last. Lost time is not made up."""
     last = due = time.perf_counter()
-    yield 0.0
+    yield 1 / frame_rate()
     while True:
         due = max(due + 1 / frame_rate(), time.perf_counter())
         time.sleep(max(due - time.perf_counter(), 0))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.errors import ConfigError
+from coir.core.faults import raised_at
 
 _numbers = itertools.count(1)
 
@@ -26,9 +27,17 @@ class Project:
 
     def import_client(self, module: str) -> Any:
         """A module of client/, which is a package under a private name: no two engines share its state."""
-        if self._package not in sys.modules:
-            self._make_package()
-        return importlib.import_module(f"{self._package}.{module}")
+        try:
+            if self._package not in sys.modules:
+                self._make_package()
+            return importlib.import_module(f"{self._package}.{module}")
+        except ModuleNotFoundError as error:
+            name = error.name or ""
+            if name != "client" and name not in (path.stem for path in self.client.glob("*")):
+                raise
+            path, line = raised_at(error) or (None, None)
+            remedy = "Use a relative import, as in `from .monsters import Monster`."
+            raise ConfigError(f"{name!r} cannot be imported by name", remedy, path=path, line=line) from None
 
     def find_main(self) -> Callable[[Any], object] | None:
         if not (path := self.client / "main.py").is_file():

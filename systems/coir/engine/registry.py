@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from coir.core.clock import Clock
 from coir.core.errors import UnknownNameError, UsageError, suggest
 from coir.core.faults import Faults
 from coir.core.lifetime import Owner
@@ -40,7 +42,8 @@ class Entry:
 
     def call(self, method: str) -> Any:
         """Any class can be a system: it need not have every method, nor derive from System."""
-        return getattr(self.system, method, lambda: None)()
+        found = getattr(self.system, method, None)
+        return found() if callable(found) else None
 
 
 class Registry:
@@ -53,11 +56,12 @@ class Registry:
         self._on_made = on_made
         self._entries: dict[str, Entry] = {}
         self._running: list[Entry] = []
-        self._game_paused = False
+        self._game_paused = self._closed = False
 
     def add(self, entry: Entry) -> None:
         """Follow with `settle`."""
-        if entry.name in self._entries:
+        self._check_open()
+        if entry.name in self._entries or entry.name == "engine":
             remedy = "Use engine.replace(), or give the class another `name`."
             raise UsageError(f"There is already a system named {entry.name!r}", remedy)
         self._entries[entry.name] = entry
@@ -84,17 +88,19 @@ class Registry:
     def entry(self, kind: type | str) -> Entry:
         if entry := self.find(kind):
             return entry
+        self._check_open()
         remedy = suggest(system_name(kind), self._entries, "Add it with engine.add().")
         raise UnknownNameError(f"There is no system named {_title(kind)}", remedy)
 
     def get(self, kind: type | str) -> Any:
         entry = self.entry(kind)
         if not entry.busy:
+            self._check_open()
             entry.failed = False
             if obstacle := self._obstacle(entry):
                 raise obstacle
             entry.wanted = True
-            self._start(entry)
+            self.settle()
         return entry.system
 
     def instance(self, entry: Entry) -> Any:
@@ -105,12 +111,12 @@ class Registry:
 
     def settle(self) -> None:
         """Stops and starts systems until each one that should run does."""
-        for entry in self._running[::-1]:
-            if entry.busy and (self._entries.get(entry.name) is not entry or self._obstacle(entry)):
-                self._stop(entry)
-        for entry in list(self._entries.values()):
-            if not self._obstacle(entry) and entry.wanted:
-                self._start(entry)
+        while change := self._next_change():
+            try:
+                change()
+            except Exception:
+                self.settle()  # One that fails holds up no other.
+                raise
 
     def check(self) -> None:
         """Systems may be added in any order, so a missing one is an error only once a frame begins."""
@@ -119,12 +125,12 @@ class Registry:
             if entry.wanted and isinstance(obstacle := self._obstacle(entry), UnknownNameError):
                 raise obstacle
 
-    def update(self, dt: float, lap: Callable[[str], object]) -> None:
+    def update(self, clock: Clock, lap: Callable[[str], object]) -> None:
         updates = self._updates
         for entry, update in updates:
             if updates is self._updates or (entry.busy and _updates(entry)):
                 try:
-                    update(dt)
+                    update(0.0 if clock.paused else clock.dt)
                 except Exception as error:
                     self._faults.report(error, f"updating {entry.name}")
                 lap(entry.name)
@@ -134,33 +140,37 @@ class Registry:
         (entry.paused_by.add if paused else entry.paused_by.discard)(reason)
         self._list_updates()
         if entry.busy and was_paused != bool(entry.paused_by):
-            entry.call("pause" if paused else "resume")
+            self._call_guarded(entry, "pause" if paused else "resume")
 
     def pause_game(self, paused: bool) -> None:
         """Pauses the newest system first, and resumes it last. One that fails holds up no other."""
         self._game_paused = paused
         with ExitStack() as stack:
             for entry in self._running if paused else self._running[::-1]:
-                stack.callback(self.pause, entry, "game", paused)
+                stack.callback(self._follow_game_pause, entry)
 
     def stop_all(self) -> list[Exception]:
-        """A system that fails to stop holds up no other. Returns those failures, which are logged."""
+        """Neither a failure nor a second Ctrl-C holds up the rest. Returns the failures, which are logged."""
         failures = []
-        for entry in self._entries.values():
-            entry.watches.cancel_owned()
-            entry.wanted = False
-        while self._running:
-            entry = self._running[-1]
+
+        def stop(entry: Entry) -> None:
             try:
                 self._stop(entry)
             except Exception as error:
                 self._faults.record(error, f"stopping {entry.name}")
                 failures.append(error)
-        self._entries.clear()
+
+        self._closed = True
+        for entry in self._entries.values():
+            entry.watches.cancel_owned()
+        with ExitStack() as stack:
+            stack.callback(self._entries.clear)
+            for entry in self._running:
+                stack.callback(stop, entry)
         return failures
 
     def stats(self) -> dict[str, Mapping[str, Any]]:
-        return {entry.name: entry.call("stats") or {} for entry in self._running}
+        return {entry.name: self._call_guarded(entry, "stats") or {} for entry in tuple(self._running)}
 
     def __iter__(self) -> Iterator[SystemStatus]:
         """Those that run, in start order, and then the rest."""
@@ -170,6 +180,35 @@ class Registry:
                 yield SystemStatus(entry.name, "running" if _updates(entry) else "paused", requires)
             else:
                 yield SystemStatus(entry.name, "waiting" if all(entry.switches.values()) else "off", requires)
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise UsageError("The engine is closed", "Make a new one.")
+
+    def _call_guarded(self, entry: Entry, method: str) -> Any:
+        try:
+            return entry.call(method)
+        except Exception as error:
+            self._faults.report(error, f"calling {method}() of {entry.name}")
+
+    def _follow_game_pause(self, entry: Entry) -> None:
+        self.pause(entry, "game", self._game_paused)
+
+    def _next_change(self) -> Callable[[], None] | None:
+        """Worked out afresh each time, since any `start` or `stop` may add, remove or switch systems."""
+        if self._closed:
+            return None
+        for entry in reversed(self._running):
+            if self._entries.get(entry.name) is not entry or self._obstacle(entry):
+                return partial(self._stop, entry)
+        for entry in self._entries.values():
+            if not entry.busy and not self._obstacle(entry) and entry.wanted:
+                return partial(self._start, self._first_to_start(entry))
+        return None
+
+    def _first_to_start(self, entry: Entry) -> Entry:
+        waiting = (required for required in map(self.entry, entry.requires) if not required.busy)
+        return next(map(self._first_to_start, waiting), entry)
 
     def _obstacle(self, entry: Entry, path: tuple[Entry, ...] = ()) -> Exception | None:
         """Why the system cannot run now. A cycle is raised at once, since nothing can mend it."""
@@ -189,14 +228,14 @@ class Registry:
                 return UnknownNameError(cause, "Add it with engine.add().")
             if not required.fixed and (obstacle := self._obstacle(required, (*path, entry))):
                 return obstacle
+            if required.busy and required not in self._running:
+                cause = f"The {entry.name} system requires {required.name}, which is still starting"
+                return UsageError(cause, "Fetch it after start() has returned.")
         return None
 
     def _start(self, entry: Entry) -> None:
-        if entry.busy:
-            return
-        for kind in entry.requires:
-            self._start(self.entry(kind))
         entry.busy = True
+        entry.paused_by.clear()
         try:
             self.instance(entry)
             entry.call("start")
@@ -205,8 +244,10 @@ class Registry:
             _disown(entry)
             raise
         self._running.append(entry)
-        entry.paused_by.clear()
-        self.pause(entry, "game", self._game_paused)
+        if self._closed:  # Its own `start` closed the engine.
+            self._stop(entry)
+        else:
+            self._follow_game_pause(entry)
 
     def _stop(self, entry: Entry) -> None:
         self._running.remove(entry)
@@ -224,7 +265,7 @@ class Registry:
         self._updates = tuple(
             (entry, update)
             for entry, update in updates
-            if update and getattr(update, "__func__", 0) is not System.update
+            if callable(update) and getattr(update, "__func__", 0) is not System.update
         )
 
 

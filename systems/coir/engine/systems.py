@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from inspect import isroutine, signature
 from typing import Any, TypeVar, overload
 
 from coir.core.errors import UsageError
@@ -60,7 +61,7 @@ class Systems:
         if old := self._registry.find(kind):
             new.name, new.kind, new.switches = old.name, old.kind, old.switches
             self._registry.remove(self._changeable(kind))
-        new.stands_in = old is None
+        new.stands_in = old is None or old.stands_in
         self._enter(new)
 
     def remove(self, kind: type | str) -> None:
@@ -110,8 +111,20 @@ class Systems:
         return entry
 
 
+def _check_makeable(kind: type) -> None:
+    try:
+        signature(kind.__init__).bind(None)  # type: ignore[misc]
+    except TypeError as error:
+        remedy = f"Give an instance, as in {kind.__name__}(...). It has self.engine from start() on."
+        raise UsageError(f"{kind.__name__} cannot be made without arguments ({error})", remedy) from None
+
+
 def _entry_for(system: Any, feature: str | None) -> Entry:
     kind = system if isinstance(system, type) else type(system)
+    if system is kind:
+        _check_makeable(kind)
+    elif isinstance(system, str) or isroutine(system):
+        raise UsageError(f"{system!r} is not a system", "Give a class or an instance, or use on_update().")
     requires = getattr(system, "requires", ())
     feature = feature or getattr(system, "feature", None)
     return Entry(

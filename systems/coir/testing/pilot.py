@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from coir.core.kinds import Vector
-from coir.engine.engine import FIXED_DT, EngineSystem
+from coir.engine.engine import EngineSystem
+from coir.engine.scheduler import FIXED_DT
 from coir.platform import messages as raw
 from coir.platform.keys import key_name
 from coir.scene.node import Node

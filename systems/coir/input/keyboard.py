@@ -39,7 +39,7 @@ class Keyboard:
             return
         self._down[key] = self.held[key] = None
         if self._router.broadcast(KeyPressed(key)):
-            del self.held[key]
+            self.held.pop(key, None)
         self._update_actions()
 
     def release(self, key: str) -> None:
@@ -53,6 +53,9 @@ class Keyboard:
     def release_all(self) -> None:
         for key in list(self._down):
             self.release(key)
+
+    def forget(self) -> None:
+        self._down, self.held, self.actions = {}, {}, {}
 
     def _update_actions(self) -> None:
         before = self.actions

@@ -1,6 +1,6 @@
 """Decides who hears an input event: the nodes that listen, topmost first, and then the engine's listeners."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from coir.core.kinds import Vector
 from coir.events import EventSystem
@@ -17,7 +17,7 @@ class Router:
         self._events = events
         self._stage = stage
 
-    def claim(self, began: TouchBegan, audience: Audience) -> None:
+    def claim(self, began: TouchBegan, audience: Audience, is_down: Callable[[], bool]) -> None:
         """Offers a new touch, adding those that take it to `audience`. They keep it to its end."""
         for node in self._under(began.position, TOUCH_EVENTS):
             if not node.alive:
@@ -25,6 +25,8 @@ class Router:
             began.declined = False
             audience.append(node)
             stopped = self._events.emit_to(node, began)
+            if not is_down():
+                return
             if began.declined:
                 audience.pop()
             elif stopped or node.swallows:
@@ -32,14 +34,16 @@ class Router:
         audience.append(None)
         self._events.emit(began)
 
-    def tell(self, audience: Audience, event: object) -> bool:
+    def tell(self, audience: Iterable[Node | None], event: object) -> bool:
         """Returns whether a listener stopped the event."""
         events = self._events
-        return any(events.emit_to(node, event) if node else events.emit(event) for node in audience)
+        return any(events.emit(event) if node is None else events.emit_to(node, event) for node in audience)
 
     def listens(self, audience: Audience, event: type) -> bool:
         targets = self._events.targets(event)
-        return any(node in targets if node else self._events.has_listeners(event) for node in audience)
+        return any(
+            self._events.has_listeners(event) if node is None else node in targets for node in audience
+        )
 
     def point(self, event: Hover | Wheel) -> None:
         """A node that would swallow a touch at that place keeps the mouse from those below it too."""
@@ -60,5 +64,7 @@ class Router:
         return self.tell([*(self._stage.topmost_first(nodes) if nodes else ()), None], event)
 
     def _under(self, point: Vector, kinds: Iterable[type]) -> list[Node]:
+        if not self._stage.viewport.visible.contains(point):
+            return []  # Nothing is drawn on the bars round the design area.
         listening = {node: None for kind in kinds for node in self._events.targets(kind)}
         return self._stage.topmost_first(listening, at=point) if listening else []

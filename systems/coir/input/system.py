@@ -1,8 +1,7 @@
 """The one root layer that takes all raw input."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from functools import partial
 
 from coir.core.kinds import Vector
 from coir.core.system import System
@@ -19,6 +18,7 @@ from coir.variables import VariableSystem
 FLAT = Tilt(0, 0, -1)
 KEY_TILT = 0.5
 """In g: a key leans the device by 30 degrees."""
+_SIDES = ("left", "right", "down", "up")
 
 
 class InputSystem(System):
@@ -38,10 +38,14 @@ class InputSystem(System):
         self._keyboard = Keyboard(self._router, events)
         self._frame_of_keys = -1
         self._key_lean = (0.0, 0.0)
+        self._tilt_keys: dict[str, tuple[str, ...]] = {}
 
     def start(self) -> None:
-        self._configure(self._variables.group("input"))
-        self._variables.watch("input", self._configure, owner=self)
+        variables = self._variables
+        self._touches.settings = variables.group("input")
+        variables.watch("input", partial(setattr, self._touches, "settings"), owner=self)
+        variables.follow("input.actions", parse_keys, lambda keys: self._this_frame().bind(keys), owner=self)
+        variables.follow("input.tilt", parse_keys, self._tilt_keys.update, owner=self)
         on = self._events.on
         on(raw.RawTouch, self._touch, owner=self)
         on(raw.RawKey, self._key, owner=self)
@@ -55,6 +59,12 @@ class InputSystem(System):
     def update(self, dt: float) -> None:
         if self._touches.fingers:
             self._touches.update()
+
+    def stop(self) -> None:
+        """Forgets what is held, since its release will not be heard. The game is not called."""
+        self._touches.fingers.clear()
+        self._keyboard.forget()
+        self.tilt, self._key_lean = FLAT, (0.0, 0.0)
 
     def stats(self) -> dict[str, int]:
         return {"touches": len(self._touches.fingers), "keys": len(self._keyboard.held)}
@@ -88,16 +98,6 @@ class InputSystem(System):
         self._this_frame().release_all()
         self._lean_with_keys()
 
-    def _configure(self, settings: Mapping[str, Any]) -> None:
-        self._touches.settings = settings
-        actions = self._variables.group("input.actions")
-        bindings = {name: self._keys_of(f"input.actions.{name}") for name in actions}
-        self._tilt_keys = [self._keys_of(f"input.tilt.{side}") for side in ("left", "right", "down", "up")]
-        self._this_frame().bind(bindings)
-
-    def _keys_of(self, key: str) -> tuple[str, ...]:
-        return self._variables.parsed(key, parse_keys)
-
     def _touch(self, touch: raw.RawTouch) -> None:
         follow = {"down": self._touches.down, "move": self._touches.move, "up": self._touches.up}
         follow[touch.phase](touch.id, self._locate(touch.pixel))
@@ -115,7 +115,8 @@ class InputSystem(System):
         return self._keyboard
 
     def _lean_with_keys(self) -> None:
-        left, right, down, up = (bool(self._keyboard.held.keys() & keys) for keys in self._tilt_keys)
+        held = self._keyboard.held.keys()
+        left, right, down, up = (bool(held & self._tilt_keys[side]) for side in _SIDES)
         x, y = lean = (right - left) * KEY_TILT, (up - down) * KEY_TILT
         if lean != self._key_lean:
             self._key_lean = lean

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from coir.core.clock import SLACK
@@ -28,6 +29,7 @@ class _Finger:
     dragging: bool = False
     held_long: bool = False
     can_tap: bool = True
+    lifted: bool = False
 
     @property
     def position(self) -> Vector:
@@ -48,7 +50,7 @@ class Touches:
         self.cancel(number)
         now = self._stage.clock.real_time
         finger = self.fingers[number] = _Finger(number, position, now, deque([(now, position)], maxlen=256))
-        self._router.claim(self._event(e.TouchBegan, finger), finger.audience)
+        self._router.claim(self._event(e.TouchBegan, finger), finger.audience, lambda: not finger.lifted)
 
     def move(self, number: int, position: Vector) -> None:
         finger = self.fingers.get(number)
@@ -56,12 +58,12 @@ class Touches:
             return
         before = finger.position
         finger.trail.append((self._stage.clock.real_time, position))
-        self._tell(e.TouchMoved, finger, before)
-        if not finger.dragging and math.dist(position, finger.start) > self._slop():
+        self._tell_while_down(e.TouchMoved, finger, before)
+        if not (finger.dragging or finger.lifted) and math.dist(position, finger.start) > self._slop():
             finger.dragging, finger.can_tap, before = True, False, finger.start
-            self._tell(e.DragBegan, finger)
+            self._tell_while_down(e.DragBegan, finger)
         if finger.dragging:
-            self._tell(e.Drag, finger, before)
+            self._tell_while_down(e.Drag, finger, before)
 
     def up(self, number: int, position: Vector) -> None:
         self.move(number, position)
@@ -83,10 +85,11 @@ class Touches:
             if finger.can_tap and not finger.held_long and held >= self.settings["long_press_time"]:
                 finger.held_long = True
                 finger.can_tap = not self._router.listens(finger.audience, e.LongPress)
-                self._tell(e.LongPress, finger)
+                self._tell_while_down(e.LongPress, finger)
 
     def _lift(self, number: int, kind: type[e.Touch]) -> _Finger | None:
         if finger := self.fingers.pop(number, None):
+            finger.lifted = True
             self._tell(kind, finger)
             if finger.dragging:
                 self._tell(e.DragEnded, finger)
@@ -113,6 +116,11 @@ class Touches:
 
     def _tell(self, kind: type[e.Touch], finger: _Finger, since: Vector | None = None) -> None:
         self._router.tell(finger.audience, self._event(kind, finger, since))
+
+    def _tell_while_down(self, kind: type[e.Touch], finger: _Finger, since: Vector | None = None) -> None:
+        """Nothing follows a cancellation, even one that a listener of this event makes."""
+        audience = takewhile(lambda _: not finger.lifted, finger.audience)
+        self._router.tell(audience, self._event(kind, finger, since))
 
     def _event(self, kind: type[T], finger: _Finger, since: Vector | None = None) -> T:
         (x, y), (from_x, from_y) = finger.position, since or finger.position

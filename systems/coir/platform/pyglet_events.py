@@ -20,7 +20,20 @@ from coir.platform.messages import (
 
 _LEFT = 1
 _BUTTON_KEYS = {2: "mouse_middle", 4: "mouse_right"}
-_RENAMED = {"return": "enter", "quoteleft": "grave", "loption": "lalt", "roption": "ralt"}
+# X11 names a keypad key after what it does with Num Lock off.
+_KEYPAD = ("insert", "end", "down", "page_down", "left", "begin", "right", "home", "up", "page_up")
+_RENAMED = {
+    **{f"num_{name}": f"num_{digit}" for digit, name in enumerate(_KEYPAD)},
+    "num_next": "num_3",
+    "num_prior": "num_9",
+    "num_delete": "num_decimal",
+    "loption": "lalt",
+    "roption": "ralt",
+    "lwindows": "lcommand",
+    "rwindows": "rcommand",
+    "return": "enter",
+    "quoteleft": "grave",
+}
 
 
 class PygletEvents:
@@ -30,6 +43,7 @@ class PygletEvents:
         self._native = native
         self._put = inbox.put
         self._half_character = ""
+        self._hidden = False
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         if button == _LEFT:
@@ -78,10 +92,18 @@ class PygletEvents:
         self._put(FocusChanged(focused=False))
 
     def on_hide(self) -> None:
-        self._put(EnteredBackground())
+        if not self._hidden:
+            self._put(EnteredBackground())
+        self._hidden = True
 
     def on_show(self) -> None:
-        self._put(EnteredForeground())
+        if self._hidden:
+            self._put(EnteredForeground())
+        self._hidden = False
+
+    def _on_internal_resize(self, width: int, height: int) -> bool:
+        """pyglet would update its own projection, which unbinds the renderer's vertex buffer."""
+        return True
 
     def on_close(self) -> bool:
         self._put(CloseRequested())

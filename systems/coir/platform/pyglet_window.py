@@ -32,8 +32,14 @@ class PygletWindow(Window):
         except Exception as error:  # pyglet has a different class for each platform and stage.
             raise PlatformError(f"OpenGL could not be started ({error})", _DRIVER_REMEDY) from error
         self.gl = pyglet.gl
+        self._x11_clipboard = None
+        if self.on_screen and _MODERN and sys.platform == "linux":
+            from coir.platform.x11_clipboard import X11Clipboard
+
+            self._x11_clipboard = X11Clipboard(self._native)
         if self.on_screen:
-            self._native.push_handlers(PygletEvents(self._native, inbox))
+            self._handlers = PygletEvents(self._native, inbox)  # pyglet keeps only a weak reference.
+            self._native.push_handlers(self._handlers)
             self._native.set_minimum_size(64, 64)
             self._settings = replace(settings, fullscreen=False)
             self.apply(settings)
@@ -70,6 +76,8 @@ class PygletWindow(Window):
         self._native.set_vsync(settings.vsync)
         if settings.fullscreen != before.fullscreen:
             self._native.set_fullscreen(settings.fullscreen)
+            if self._x11_clipboard:
+                self._x11_clipboard.reclaim()
         if not settings.fullscreen and (settings.size != before.size or before.fullscreen):
             # X11 alone takes pixels here, where the other platforms take points.
             scale = self._native.scale if _MODERN and sys.platform == "linux" else 1
@@ -78,6 +86,8 @@ class PygletWindow(Window):
     def poll(self) -> None:
         if self.on_screen:
             self._native.dispatch_events()
+            if self._x11_clipboard:
+                self._x11_clipboard.serve()
             self._resized(self._native.get_framebuffer_size())
 
     def make_current(self) -> None:
@@ -88,22 +98,19 @@ class PygletWindow(Window):
         self._native.flip()
 
     def read_clipboard(self) -> str:
+        if self._x11_clipboard:
+            return self._x11_clipboard.read()
         return str(self._native.get_clipboard_text()) if self.on_screen and _MODERN else self._clipboard
 
     def write_clipboard(self, text: str) -> None:
         self._clipboard = text
-        if self.on_screen and _MODERN:
-            self._native.set_clipboard_text(_MeasuredInBytes(text) if sys.platform == "linux" else text)
+        if self._x11_clipboard:
+            self._x11_clipboard.write(text)
+        elif self.on_screen and _MODERN:
+            self._native.set_clipboard_text(text)
 
     def close(self) -> None:
         self._native.close()
-
-
-class _MeasuredInBytes(str):
-    """On X11 pyglet sends `len(text)` bytes of UTF-8, which would cut non-ASCII text short."""
-
-    def __len__(self) -> int:
-        return len(self.encode())
 
 
 def _fitted(settings: WindowSettings) -> Size:

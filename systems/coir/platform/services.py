@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from coir.core.declaration import Declaration
+from coir.core.kinds import STRING
 from coir.platform.window import Window
 
 
@@ -35,7 +37,7 @@ class Platform:
 
     @clipboard.setter
     def clipboard(self, text: str) -> None:
-        self._window.write_clipboard(text)
+        self._window.write_clipboard(Declaration(STRING, "").check("clipboard", text))
 
     @property
     def locale(self) -> str:

@@ -1,0 +1,274 @@
+import json
+import signal
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from coir.platform.keys import KEYS
+from tests.desktop import Desktop, wait_for
+from tests.platform import x11
+
+RED, BLUE, BLACK = (255, 0, 0), (0, 0, 255), (0, 0, 0)
+titles = (f"Gäme {number}" for number in count())
+
+
+class Game:
+    def __init__(self, desktop, design=(400, 200), **app):
+        self.desktop, self.title = desktop, next(titles)
+        app = {
+            "title": self.title,
+            "design.width": design[0],
+            "design.height": design[1],
+            "background": "blue",
+        } | app
+        settings = json.dumps({f"app.{key}": value for key, value in app.items()})
+        argv = [sys.executable, Path(__file__).with_name("puppet.py"), settings]
+        self.process = desktop.start(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+        self("(box := coir.Rectangle((40, 20), position=(200, 100), fill='red', parent=engine.scene))")
+        self("(taps := [], box.on(coir.Tap, taps.append))")
+
+    def __call__(self, expression):
+        print(expression, file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline())
+
+    @property
+    def window(self):
+        return self.desktop.find_window(f"me {self.title.split()[1]}$")
+
+    @property
+    def size(self):
+        return self.desktop.geometry(self.window)[2:]
+
+    def expect(self, expression, value):
+        try:
+            wait_for(lambda: self(expression) == value, timeout=10)
+        except AssertionError:
+            assert self(expression) == value
+
+    def set(self, key, value):
+        self(f"engine.variables.override({key!r}, {value!r})")
+
+    def point(self, x, y, *then):
+        self.desktop.xdotool("mousemove", "--window", self.window, x, y, *then)
+
+    def focus(self):
+        self.desktop.xdotool("windowfocus", "--sync", self.window)
+        self.expect("engine.platform.focused", True)
+
+    def resize(self, *pixels):
+        self.desktop.xdotool("windowsize", self.window, *pixels)
+        self.expect("engine.viewport.pixels", list(pixels))
+
+    def picture(self):
+        self("'a frame passes'"), self("'and is shown'")
+        return self.desktop.screenshot(self.window)
+
+    def check_box(self, left, top, right, bottom):
+        """The red box covers just those pixels, and just those pixels take its taps."""
+        red = self.picture().getchannel("R").point(lambda value: 255 * (value > 127))
+        assert red.getbbox() == (left, top, right, bottom)
+        self("(taps.clear(), heard['Tap'].clear())")
+        inside = (left, top), (right - 1, bottom - 1)
+        outside = (left - 1, top), (left, top - 1), (right, bottom - 1), (right - 1, bottom)
+        for point in *inside, *outside:
+            self.point(*point, "click", "--delay", 0, 1)
+        self.expect("len(taps), len(heard['Tap'])", [2, 4])
+
+
+@pytest.fixture(scope="module")
+def server():
+    with Desktop() as desktop:
+        yield desktop
+
+
+@pytest.fixture
+def desktop(server):
+    yield server
+    server.end_processes()
+    x11.set_dpi(server, 96)
+
+
+@pytest.fixture
+def game(desktop):
+    return Game(desktop)
+
+
+def test_title_and_size_come_from_the_configuration_and_follow_it(game):
+    assert game.desktop.xdotool("getwindowname", game.window) == game.title
+    assert game.size == (400, 200)
+    game.check_box(180, 90, 220, 110)
+    game.set("app.window.width", 800)
+    game.expect("engine.viewport.pixels", [800, 400])
+    assert game.size == (800, 400)
+    game.check_box(360, 180, 440, 220)
+    game.set("app.title", "Renamed")
+    assert game.desktop.find_window("^Renamed$")
+
+
+def test_each_fit_policy_draws_and_touches_alike_after_a_resize(game):
+    game.resize(600, 600)
+    game.check_box(270, 285, 330, 315)
+    assert [game.picture().getpixel((5, y)) for y in (149, 150, 449, 450)] == [BLACK, BLUE, BLUE, BLACK]
+    for fit, box in {
+        "no_border": (240, 270, 360, 330),
+        "fixed_width": (270, 435, 330, 465),
+        "fixed_height": (540, 270, 600, 330),
+    }.items():
+        game.set("app.design.fit", fit)
+        if fit == "fixed_height":
+            game("setattr(box, 'x', 100)")
+            box = (240, 270, 360, 330)
+        game.check_box(*box)
+        assert game.picture().getpixel((5, 5)) == BLUE
+
+
+@pytest.mark.parametrize("dpi", [96, 192])
+def test_a_portrait_game_opens_in_its_own_shape_on_a_laptop(desktop, dpi):
+    x11.set_dpi(desktop, dpi)
+    width, height = Game(desktop, (720, 1280)).size
+    assert 600 < height < 700
+    assert width / height == pytest.approx(720 / 1280, abs=0.005)
+
+
+def test_at_125_percent_a_point_is_more_pixels_and_full_screen_comes_and_goes(desktop):
+    x11.set_dpi(desktop, 120)
+    game = Game(desktop)
+    game("setattr(box, 'size', (40, 24))")
+    assert game.size == (500, 250)
+    game.check_box(225, 110, 275, 140)
+
+    game.set("app.window.fullscreen", True)
+    game.expect("engine.viewport.pixels", [1366, 768])
+    assert game.size == (1366, 768)
+    assert game.picture().getpixel((683, 384)) == RED
+    game("taps.clear()")
+    game.point(683, 384, "click", 1)
+    game.expect("len(taps)", 1)
+
+    game.set("app.window.fullscreen", False)
+    game.expect("engine.viewport.pixels", [500, 250])
+    game.check_box(225, 110, 275, 140)
+    game.focus()
+    desktop.xdotool("type", "ok")
+    game.expect("[typed.text for typed in heard['TextTyped']]", ["o", "k"])
+    assert game("heard['EnteredBackground'] + heard['EnteredForeground']") == []
+
+
+def test_a_game_can_start_in_full_screen(desktop):
+    game = Game(desktop, **{"window.fullscreen": True})
+    assert game.size == (1366, 768)
+    assert game("engine.viewport.pixels") == [1366, 768]
+    assert game.picture().getpixel((683, 384)) == RED
+
+
+def test_the_mouse_hovers_drags_and_scrolls(game):
+    game.point(10, 20)
+    game.expect("engine.input.pointer", [10.5, 179.5])
+    assert game("heard['Hover'][-1].position") == [10.5, 179.5]
+    game.point(10, 20, "mousedown", 1)
+    game.point(110, 50, "mouseup", 1)
+    game.expect("[drag.delta for drag in heard['Drag']]", [[100, -30]])
+    for button in 4, 5, 6, 7, 2, 3:
+        game.desktop.xdotool("click", "--delay", 0, button)
+    game.expect("[wheel.notches for wheel in heard['Wheel']]", [[0, 1], [0, -1], [-1, 0], [1, 0]])
+    game.expect("[pressed.key for pressed in heard['KeyPressed']]", ["mouse_middle", "mouse_right"])
+    assert game("len(heard['TouchBegan'])") == 1
+
+
+def test_every_named_key_arrives_under_its_name(game):
+    keypad = "Insert End Down Next Left Begin Right Home Up Prior".split()  # noqa: SIM905
+    spelled = {f"num_{digit}": f"KP_{name}" for digit, name in enumerate(keypad)}
+    spelled |= {
+        f"num_{name}": f"KP_{name.title()}" for name in ("add", "subtract", "multiply", "divide", "enter")
+    }
+    spelled |= {
+        name: name.title() for name in ("left", "right", "up", "down", "home", "end", "insert", "delete")
+    }
+    spelled |= {
+        name: name.title() for name in ("escape", "tab", "pause", "menu", *(f"f{n}" for n in range(1, 13)))
+    }
+    spelled |= {"num_decimal": "KP_Delete", "pageup": "Prior", "pagedown": "Next", "enter": "Return"}
+    spelled |= {"backspace": "BackSpace", "capslock": "Caps_Lock"}
+    # Key codes, since xdotool would press the left modifier along with a named right one.
+    spelled |= {"lshift": 50, "rshift": 62, "lctrl": 37, "rctrl": 105, "lalt": 64, "ralt": 108}
+    spelled |= {"lcommand": 133, "rcommand": 134}
+    keys = [key for key in KEYS if key not in ("plus", "mouse_right", "mouse_middle")] + ["capslock"]
+    game.set("features.debugger", False)
+    game.focus()
+    game.desktop.xdotool("key", "--delay", 4, *(spelled.get(key, key) for key in keys))
+    game.expect("[pressed.key for pressed in heard['KeyPressed']]", keys)
+    game.expect("[released.key for released in heard['KeyReleased']]", keys)
+
+
+def test_typing_gives_text_without_control_characters(game):
+    game.focus()
+    game.desktop.xdotool("type", "Hi 5!")
+    game.desktop.xdotool("key", "Return", "Escape", "BackSpace", "Tab", "ctrl+c", "period")
+    game.expect("''.join(typed.text for typed in heard['TextTyped'])", "Hi 5!.")
+
+
+def test_losing_focus_lets_go_and_the_same_key_works_afterwards(desktop, game):
+    other = Game(desktop)
+    desktop.xdotool("windowmove", other.window, 600, 0)
+    game.focus()
+    game.point(10, 10, "mousedown", 1, "keydown", "a")
+    game.expect("engine.input.held('left'), len(engine.input.touches)", [True, 1])
+    other.focus()
+    game.expect(
+        "engine.input.held('left'), len(heard['TouchCancelled']), engine.platform.focused", [False, 1, False]
+    )
+    desktop.xdotool("mouseup", 1, "keyup", "a")
+    game.focus()
+    desktop.xdotool("key", "a")
+    game.expect("[pressed.key for pressed in heard['KeyPressed']], heard['Tap']", [["a", "a"], []])
+
+
+def test_a_hidden_window_pauses_the_game_until_it_is_shown(game):
+    window = game.window
+    game.desktop.xdotool("windowunmap", window)
+    game.expect("engine.paused, engine.platform.in_background", [True, True])
+    game.desktop.xdotool("windowmap", window)
+    game.expect("engine.paused, engine.platform.in_background", [False, False])
+    assert game("len(heard['EnteredBackground']), len(heard['EnteredForeground'])") == [1, 1]
+    assert game.picture().getpixel((200, 100)) == RED
+
+
+def test_the_close_button_ends_the_game_unless_a_listener_stops_it(game):
+    game("engine.events.on(coir.CloseRequested, lambda _: coir.STOP, once=True)")
+    x11.click_close_button(game.desktop, game.window)
+    game.expect("len(heard['CloseRequested'])", 1)
+    assert game("'still running'") == "still running"
+    x11.click_close_button(game.desktop, game.window)
+    assert game.process.wait(30) == 0
+
+
+def test_the_clipboard_carries_any_text_between_two_games(desktop, game):
+    other = Game(desktop)
+    assert other("engine.platform.clipboard") == ""
+    for giver, taker, text in (game, other, "héllo 世界 🎮"), (other, game, "Ответ"):
+        giver(f"setattr(engine.platform, 'clipboard', {text!a})")
+        taker.expect("engine.platform.clipboard", text)
+    other.set("app.window.fullscreen", True)
+    assert game("engine.platform.clipboard") == "Ответ"
+    game("setattr(engine.platform, 'clipboard', 'new')")
+    other.expect("engine.platform.clipboard", "new")
+
+
+def test_f1_opens_and_closes_the_overlay(game):
+    game.focus()
+    for shown in True, False:
+        game.desktop.xdotool("key", "F1")
+        game.expect("engine.variables['debugger.visible']", shown)
+        assert (game.picture().getpixel((30, 14)) != BLUE) == shown
+
+
+def test_a_paste_gives_up_on_a_program_that_does_not_answer(desktop, game):
+    other = Game(desktop)
+    other("setattr(engine.platform, 'clipboard', 'text')")
+    other.process.send_signal(signal.SIGSTOP)
+    assert game("engine.platform.clipboard") == ""
+    other.process.send_signal(signal.SIGCONT)
+    game.expect("engine.platform.clipboard", "text")

@@ -33,22 +33,24 @@ class Overlay(Node):
     def show(
         self, stats: Mapping[str, Any] | None, budget_ms: float, errors: list[str], viewport: Viewport
     ) -> None:
-        safe = viewport.safe
-        readable = max(min(safe.width * 0.62, safe.height * 0.4) / WIDTH, 1 / viewport.scale)
-        self.scale = scale = min(readable, safe.width / (WIDTH + 2 * MARGIN))
-        self.position = safe.x + MARGIN * scale, safe.top - MARGIN * scale
-
-        self._figures.visible = stats is not None
-        if stats is not None:
-            self._figures.show(stats, budget_ms)
         self._errors.visible = bool(errors)
-        self._errors.y = -self._figures.height - MARGIN if stats is not None else 0
         lines = (textwrap.fill(error[:400], 40, max_lines=5, placeholder=" …") for error in errors)
         self._error_text.text = "\n\n".join(lines)
-        self._errors.size = (
-            max(WIDTH, self._error_text.width + 2 * PADDING),
-            self._error_text.height + 2 * PADDING - 6,
-        )
+        width = max(WIDTH, self._error_text.width + 2 * PADDING)
+        self._errors.size = width, self._error_text.height + 2 * PADDING - 6
+        height = MARGIN + (self._errors.height + MARGIN if errors else 0)
+
+        safe = viewport.safe
+        readable = max(min(safe.width * 0.62, safe.height * 0.4) / WIDTH, 1 / viewport.scale)
+        scale = min(readable, safe.width / (width + 2 * MARGIN))
+        self._figures.visible = stats is not None
+        self._errors.y = 0
+        if stats is not None and scale > 0:
+            self._figures.show(stats, budget_ms, room=safe.height / scale - height - MARGIN)
+            self._errors.y = -self._figures.height - MARGIN
+            height += self._figures.height + MARGIN
+        self.scale = scale = min(scale, safe.height / height)
+        self.position = safe.x + MARGIN * scale, safe.top - MARGIN * scale
 
 
 class _Figures(Rectangle):
@@ -77,7 +79,8 @@ class _Figures(Rectangle):
         self._rows_top = floor - 50
         self._rows: list[_TimeRow] = []
 
-    def show(self, stats: Mapping[str, Any], budget_ms: float) -> None:
+    def show(self, stats: Mapping[str, Any], budget_ms: float, room: float) -> None:
+        """Where the rows would make it taller than `room`, the quickest parts are left out."""
         engine, render = stats["engine"], stats["render"]
         work = np.array(engine["frame_ms"][-BARS:] or [0])
         self._rate.text = f"{engine['fps']:.0f} fps"
@@ -86,7 +89,12 @@ class _Figures(Rectangle):
         counts = render["draw_calls"], render["quads"], stats["scene"]["nodes"]
         for label, count in zip(self._counts.values(), counts, strict=True):
             label.text = f"{count:,}"
-        self._show_times(engine["system_ms"])
+        times = engine["system_ms"]
+        rows = max(int((room + self._rows_top - PADDING) // ROW), 0)
+        slowest = sorted(times, key=times.get, reverse=True)[:rows]
+        self._show_times(
+            {name: ms for name, ms in times.items() if name in slowest}, sum(times.values()) or 1
+        )
 
     def _show_curve(self, work: np.ndarray, budget_ms: float) -> None:
         ceiling = 2.0 ** max(np.ceil(np.log2(np.percentile(work, 95) * 1.5 + 1e-9)), 0)
@@ -95,12 +103,11 @@ class _Figures(Rectangle):
             bars.height = np.minimum(work / ceiling, 1) * CURVE_HEIGHT
             bars.color = np.array((GOOD, SLOW, LATE))[np.digitize(work, (budget_ms * 0.75, budget_ms))]
 
-    def _show_times(self, times: Mapping[str, float]) -> None:
+    def _show_times(self, times: Mapping[str, float], total: float) -> None:
         while len(self._rows) > len(times):
             self._rows.pop().destroy()
         while len(self._rows) < len(times):
             self._rows.append(_TimeRow(parent=self, y=self._rows_top - ROW * len(self._rows)))
-        total = sum(times.values()) or 1
         for row, (name, ms) in zip(self._rows, times.items(), strict=True):
             row.show(name, ms, ms / total)
         self.height = -self._rows_top + ROW * len(self._rows) + PADDING - 3

@@ -1,6 +1,7 @@
 """Opens and closes the overlay, and keeps it fed."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from coir.core.faults import Faults
@@ -39,12 +40,14 @@ class DebuggerSystem(System):
         self._stats = stats
         self._overlay: Overlay | None = None
         self._next_refresh = 0.0
+        self._keys: tuple[str, ...] = ()
         self._faults_seen = 0
         self._fault_shown_until = 0.0
 
     def start(self) -> None:
-        self._configure()
-        self._variables.watch("debugger", lambda _: self._configure(), owner=self)
+        self._next_refresh = 0
+        self._variables.follow("debugger.key", parse_keys, partial(setattr, self, "_keys"), owner=self)
+        self._variables.watch("debugger.visible", self._refresh_soon, owner=self)
         self._stage.overlay.on(KeyPressed, self._toggle, owner=self)
 
     def update(self, dt: float) -> None:
@@ -63,9 +66,8 @@ class DebuggerSystem(System):
     def stats(self) -> dict[str, object]:
         return {"visible": self._variables["debugger.visible"], "errors": self._errors()}
 
-    def _configure(self) -> None:
+    def _refresh_soon(self, _: object) -> None:
         self._next_refresh = 0
-        self._keys = self._variables.parsed("debugger.key", parse_keys)
 
     def _toggle(self, pressed: KeyPressed) -> object:
         if pressed.key not in self._keys:

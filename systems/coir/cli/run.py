@@ -8,21 +8,24 @@ from typing import Any
 import click
 
 from coir.cli.mistakes import one_message, writing
+from coir.core.errors import CoirError
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
+@one_message()
 def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     for text in given:
         if "=" not in text:
-            raise click.BadParameter(f"{text!r} has no value. Write KEY=VALUE, as in features.shop=true.")
+            raise CoirError(f"--set {text} has no value", "Write KEY=VALUE, as in features.shop=true.")
     return {key.strip(): value for key, _, value in (text.partition("=") for text in given)}
 
 
+@one_message()
 def _picture_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     if path and path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".bmp"):
-        raise click.BadParameter(f"{path} names no picture format. End it with .png.")
+        raise CoirError("The name gives no picture format", "End it with .png.", path=path)
     return path
 
 
@@ -97,7 +100,8 @@ def _play(
                 f"{folder.absolute()} has no client/main.py, so the scene is empty"
             )
         engine.start_client()
-        engine.run(frames)
+        if not engine.closed:
+            engine.run(frames)
         if screenshot:
             with writing(screenshot):
                 engine.screenshot().save(screenshot)

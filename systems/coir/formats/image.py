@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from coir.core.errors import AssetError
+from coir.core.errors import AssetError, BadValueError
 
 Pixels = NDArray[np.uint8]
 """Height x width x 4, top row first, with colour already multiplied by alpha."""
@@ -35,6 +35,9 @@ def read_image(path: Path) -> Pixels:
 
 
 def premultiplied(picture: Image.Image) -> Pixels:
+    if not isinstance(picture, Image.Image):
+        remedy = "Use PIL.Image.open for a file, or PIL.Image.fromarray for an array."
+        raise BadValueError(f"A {type(picture).__name__} is not a Pillow image", remedy)
     _check_size(picture, None)
     if picture.mode.startswith("I;16"):  # Pillow would clip these to white.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
@@ -43,4 +46,5 @@ def premultiplied(picture: Image.Image) -> Pixels:
 
 def _check_size(picture: Image.Image, path: Path | None) -> None:
     if min(picture.size) < 1 or max(picture.size) > MAX_SIDE:
-        raise AssetError(f"The image is {picture.width}x{picture.height} pixels", _SHRINK, path=path)
+        remedy = _SHRINK if min(picture.size) else "It needs at least one."
+        raise AssetError(f"The image is {picture.width}x{picture.height} pixels", remedy, path=path)

@@ -44,25 +44,31 @@ class Atlas:
 
     def add(self, pixels: Pixels) -> Region:
         height, width = pixels.shape[:2]
-        while True:
+        before = self.page_size
+        while self.bytes <= MAX_BYTES:
             for number, page in enumerate(self._pages):
                 if place := page.place(width, height, self.page_size):
                     region = Region(number, *place, width, height, pixels)
                     self.regions[region] = self.fresh[region] = None
                     return region
             self._grow(width, height)
+        self.page_size = before
+        self._drop_empty_pages()
+        raise AssetError(
+            f"The images in use need more than {MAX_BYTES >> 30} GB of texture memory",
+            "Use smaller images, or destroy the sprites that are no longer shown.",
+        )
 
     def remove(self, region: Region) -> None:
         del self.regions[region]
         self.fresh.pop(region, None)
         self._pages[region.page].remove(region.x, region.y, region.width)
-        while len(self._pages) > 1 and self._pages[-1].empty:
-            self._pages.pop()
-        if max(region.width, region.height) > FULL_SIDE or not self.regions:
+        self._drop_empty_pages()
+        if max(region.x + region.width, region.y + region.height) > FULL_SIDE or not self.regions:
             self._shrink()
 
     def _grow(self, width: int, height: int) -> None:
-        across, down, pages = self.shape
+        across, down = self.page_size
         if width > across or (height <= down and across <= down and across < FULL_SIDE):
             across *= 2
         elif height > down or down < FULL_SIDE:
@@ -70,15 +76,12 @@ class Atlas:
         elif across < FULL_SIDE:
             across *= 2
         else:
-            pages += 1
-        if across * down * pages * 4 > MAX_BYTES:
-            raise AssetError(
-                f"The images in use need more than {MAX_BYTES >> 30} GB of texture memory",
-                "Use smaller images, or destroy the sprites that are no longer shown.",
-            )
-        self.page_size = across, down
-        if pages > len(self._pages):
             self._pages.append(Shelves())
+        self.page_size = across, down
+
+    def _drop_empty_pages(self) -> None:
+        while len(self._pages) > 1 and self._pages[-1].empty:
+            self._pages.pop()
 
     def _shrink(self) -> None:
         across = max((region.x + region.width for region in self.regions), default=1)

@@ -42,7 +42,7 @@ class _Shelf:
 
 
 class Shelves:
-    """The page's size is given with each request, so it can grow without moving anything."""
+    """The page's size is given with each request, so it can change without moving anything."""
 
     def __init__(self) -> None:
         self._down = _Gaps()
@@ -56,10 +56,11 @@ class Shelves:
         page_width, page_height = page_size
         if width > page_width:
             return None
-        shelf_height = min(-(-height // 8) * 8, max(page_height, height))
+        shelf_height = -(-height // 8) * 8
         for y, shelf in self._shelves.items():
             snug = height <= shelf.height <= shelf_height * 1.5
-            if snug and (x := shelf.across.take(width, page_width)) is not None:
+            # A page that has shrunk may have cut its last shelf short.
+            if snug and y + height <= page_height and (x := shelf.across.take(width, page_width)) is not None:
                 return x, y
         if (top := self._down.take(shelf_height, page_height)) is None:
             return None

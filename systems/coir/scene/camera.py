@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from coir.core.errors import BadValueError
 from coir.core.geometry import Rect
 from coir.core.kinds import FLOAT, VECTOR, Vector
 from coir.core.properties import Property, declare
 from coir.render import columns as c
+from coir.scene.checks import checked_amount, checked_point, checked_rect
 from coir.scene.node import Node
 from coir.scene.transform import to_parent
 
@@ -47,7 +49,7 @@ class Camera(Node):
 
     @focus.setter
     def focus(self, point: Vector) -> None:
-        self._focus = VECTOR.coerce(point)
+        self._focus = checked_point("focus", point)
         self._aim()
 
     @property
@@ -57,7 +59,7 @@ class Camera(Node):
 
     @bounds.setter
     def bounds(self, bounds: tuple[float, float, float, float] | None) -> None:
-        self._bounds = None if bounds is None else Rect(*bounds)
+        self._bounds = None if bounds is None else checked_rect("bounds", bounds)
         self._aim()
 
     @property
@@ -69,12 +71,15 @@ class Camera(Node):
 
     def follow(self, target: Node | None, *, lag: float = 0) -> None:
         """Keeps `target` in the middle until it is destroyed. It closes 63% of the gap in `lag` seconds."""
-        self._target, self._lag = target, lag
+        if not isinstance(target, Node | None):
+            raise BadValueError(f"A camera cannot follow {target!r}", "Give a node. For a point, set focus.")
+        self._target, self._lag = target, checked_amount("lag", lag)
         if target is not None and not lag:
             self.focus = target.world_position
 
     def shake(self, strength: float = 12, duration: float = 0.3) -> None:
         """Jolts the view by up to `strength` screen units, dying away."""
+        strength, duration = checked_amount("strength", strength), checked_amount("duration", duration)
         self._shake = strength, self._stage.clock.time, duration
 
     def screen_to_world(self, point: Vector) -> Vector:

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from weakref import ref
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coir.core.errors import UsageError
+from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import Vector
 from coir.core.lifetime import Handle
 from coir.scene import transform
+from coir.scene.checks import checked_amount, checked_point, checked_rect
 from coir.scene.neighbours import touching_pairs
 from coir.scene.node import Node
-from coir.scene.rows import RowArrays
+from coir.scene.row_arrays import RowArrays
 from coir.scene.store import NodeStore, Rows
 from coir.scene.transform import Floats
 
@@ -24,17 +26,24 @@ M = TypeVar("M", bound=Node)
 
 
 class _Membership(Handle):
+    """Weak towards its group, so that one made for a single query does not last as long as its members."""
+
     __slots__ = ("_group", "_node")
 
     def __init__(self, group: Group[N], node: N) -> None:
-        self._group, self._node = group, node
+        for handle in list(node._owned()) if node._newest else ():
+            if isinstance(handle, _Membership) and handle._group() is None:
+                handle.cancel()
+        self._group: ref[Group[Any]] = ref(group)
+        self._node = node
         group._members[node] = self
         group._listed = None
         super().__init__(node)
 
     def _release(self) -> None:
-        del self._group._members[self._node]
-        self._group._listed = None
+        if (group := self._group()) is not None:
+            del group._members[self._node]
+            group._listed = None
 
 
 class Group(Generic[N]):
@@ -48,6 +57,8 @@ class Group(Generic[N]):
             self.add(node)
 
     def add(self, node: N) -> N:
+        if not isinstance(node, Node):
+            raise BadValueError(f"{node!r} cannot join a group", "Give a node.")
         if self._members and node._store is not self._store:
             raise UsageError("A group cannot hold nodes of two engines", "Make one group for each.")
         self._store = node._store
@@ -91,8 +102,8 @@ class Group(Generic[N]):
 
     def nearest(self, point: Vector, within: float = np.inf) -> N | None:
         distances = self._distances(point)
-        index = int(distances.argmin()) if len(distances) else None
-        return self[index] if index is not None and distances[index] <= within else None
+        found = np.flatnonzero(distances <= within)
+        return self[found[distances[found].argmin()]] if len(found) else None
 
     def within(self, point: Vector, radius: float) -> list[N]:
         """The members whose position is that near, nearest first."""
@@ -102,7 +113,7 @@ class Group(Generic[N]):
 
     def overlapping(self, area: Node | tuple[float, float, float, float]) -> list[N]:
         """The members whose `world_bounds` overlap a rectangle or another node's. Touching is not enough."""
-        x, y, width, height = area.world_bounds if isinstance(area, Node) else area
+        x, y, width, height = area.world_bounds if isinstance(area, Node) else checked_rect("area", area)
         left, bottom, right, top = self._bounds()
         found = np.flatnonzero((left < x + width) & (right > x) & (bottom < y + height) & (top > y))
         return [node for node in self._at(found) if node is not area]
@@ -115,6 +126,7 @@ class Group(Generic[N]):
         if distance is None:
             mine, theirs = touching_pairs(self._bounds(), other._bounds())
         else:
+            distance = checked_amount("distance", distance)
             here, there = self._positions(), other._positions()
             mine, theirs = touching_pairs(
                 np.vstack((here - distance, here + distance)), np.vstack((there, there))
@@ -142,6 +154,6 @@ class Group(Generic[N]):
         return transform.world_bounds(self._store, self._list()[1]) if self._store else np.zeros((4, 0))
 
     def _distances(self, point: Vector) -> Floats:
-        x, y = self._positions()
-        squares: Floats = (x - point[0]) ** 2 + (y - point[1]) ** 2
+        (x, y), (point_x, point_y) = self._positions(), checked_point("point", point)
+        squares: Floats = (x - point_x) ** 2 + (y - point_y) ** 2
         return np.sqrt(squares)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 from coir.core.errors import BadValueError
 from coir.core.kinds import FLOAT, INT, STRING
@@ -15,7 +15,22 @@ from coir.text.block import ALIGNMENTS, lay_out
 from coir.text.font import load_font
 from coir.text.strikes import MAX_PIXELS_PER_EM, StrikeKey
 
+T = TypeVar("T")
+
 MAX_CHARACTERS = 100_000
+
+
+class _Setting(Property[T]):
+    """Lays the label out again. A value that cannot be laid out is refused, and the old one stays."""
+
+    def _save(self, instance: Label, value: T) -> None:
+        before = self._load(instance)
+        super()._save(instance, value)
+        try:
+            instance._lay_out()
+        except BaseException:
+            super()._save(instance, before)
+            raise
 
 
 class Label(Drawing):
@@ -27,15 +42,11 @@ class Label(Drawing):
         {k: v for k, v in Node.channels.items() if k not in ("size", "width", "height")}
     )
 
-    text = Property(STRING, "", "A line break starts a new line.", changed="_lay_out")
-    font = Property(STRING, "", "A font file under assets/. Empty means Noto Sans.", changed="_lay_out")
-    font_size = Property(FLOAT, 24.0, "The em, in design units.", minimum=0, changed="_lay_out")
-    weight = Property(
-        INT, 400, "For a variable font: 700 is bold.", minimum=1, maximum=1000, changed="_lay_out"
-    )
-    align = Property(
-        STRING, "center", "Of the lines to each other.", choices=(*ALIGNMENTS,), changed="_lay_out"
-    )
+    text = _Setting(STRING, "", "A line break starts a new line.")
+    font = _Setting(STRING, "", "A font file under assets/. Empty means Noto Sans.")
+    font_size = _Setting(FLOAT, 24.0, "The em, in design units.", minimum=0)
+    weight = _Setting(INT, 400, "For a variable font: 700 is bold.", minimum=1, maximum=1000)
+    align = _Setting(STRING, "center", "Of the lines to each other.", choices=(*ALIGNMENTS,))
 
     def __init__(self, text: str = "", *, parent: Node, **properties: Any) -> None:
         self._ready = False

@@ -30,10 +30,12 @@ def _size_classes(bounds: Floats) -> list[Rows]:
 
 def _candidates(first: Floats, second: Floats) -> tuple[Rows, Rows]:
     """Pairs whose corners lie in the same or neighbouring cells of a grid as coarse as the largest."""
-    cell = max((first[2:] - first[:2]).max(), (second[2:] - second[:2]).max(), 1e-9)
+    largest = max((first[2:] - first[:2]).max(), (second[2:] - second[:2]).max())
+    # Cell numbers must fit in 32 bits, also for rectangles that have no size.
+    cell = max(largest, np.abs(first).max() / 2**29, np.abs(second).max() / 2**29, 1e-9)
 
     def cell_numbers(bounds: Floats) -> Rows:
-        across, up = np.clip(np.floor(bounds[:2] / cell), -(2**29), 2**29).astype(np.intp)
+        across, up = np.floor(bounds[:2] / cell).astype(np.intp)
         return (across << 32) + up  # type: ignore[no-any-return]
 
     cells = cell_numbers(second)

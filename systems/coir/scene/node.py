@@ -126,11 +126,11 @@ class Node(Row):
 
     @property
     def world_position(self) -> Vector:
-        return self._parent.to_world(self.position) if self._parent else self.position
+        return self.position if self._parent is None else self._parent.to_world(self.position)
 
     @world_position.setter
     def world_position(self, point: Vector) -> None:
-        self.position = self._parent.to_local(point) if self._parent else point
+        self.position = point if self._parent is None else self._parent.to_local(point)
 
     @property
     def world_bounds(self) -> Rect:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NoReturn, TypeVar
 
-from coir.core.errors import BadValueError
+from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import BOOL, COLOR, FLOAT, STRING, VECTOR, ColorLike, Kind, Vector
 from coir.core.lifetime import Owner
 from coir.core.properties import Property, declaration_of, declare
@@ -90,6 +90,16 @@ class Row(Owner):
         STRING, "normal", "How it mixes with what is behind.", c.BLEND, choices=c.BLEND_MODES
     )
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name, member in vars(cls).items():
+            if isinstance(member, Property) and not isinstance(member, CellProperty):
+                _check_room_for(cls, name)
+
+    def __reduce__(self) -> NoReturn:
+        # Two handles on one row would each give it back.
+        raise UsageError("A node cannot be copied or pickled", "Make a new one from the same values.")
+
     def __del__(self) -> None:
         try:  # noqa: SIM105 - a context manager would cost more than all the rest.
             self._store.released.append(self._row)
@@ -111,7 +121,7 @@ class Row(Owner):
         try:
             store.x[row], store.y[row] = value
         except (TypeError, ValueError):
-            raise BadValueError(f"position cannot be {value!r}", f"Expected {VECTOR.expected}.") from None
+            raise _refusal("position", value) from None
 
     @property
     @declare(FLOAT, 0.0)
@@ -121,7 +131,10 @@ class Row(Owner):
 
     @x.setter
     def x(self, value: float) -> None:
-        self._store.x[self._row] = value
+        try:
+            self._store.x[self._row] = value
+        except (TypeError, ValueError):
+            raise _refusal("x", value) from None
         self._store.moved[self._block] = 1
 
     @property
@@ -132,7 +145,10 @@ class Row(Owner):
 
     @y.setter
     def y(self, value: float) -> None:
-        self._store.y[self._row] = value
+        try:
+            self._store.y[self._row] = value
+        except (TypeError, ValueError):
+            raise _refusal("y", value) from None
         self._store.moved[self._block] = 1
 
     @property
@@ -143,7 +159,10 @@ class Row(Owner):
 
     @rotation.setter
     def rotation(self, value: float) -> None:
-        self._store.rotation[self._row] = value
+        try:
+            self._store.rotation[self._row] = value
+        except (TypeError, ValueError):
+            raise _refusal("rotation", value) from None
         self._store.moved[self._block] = 1
 
     @property
@@ -154,9 +173,14 @@ class Row(Owner):
 
     @z.setter
     def z(self, value: float) -> None:
-        if value != self._store.z[self._row]:
-            self._store.z[self._row] = value
-            self._store.reordered[self._block] = 1
+        store, row = self._store, self._row
+        before = store.z[row]
+        try:
+            store.z[row] = value
+        except (TypeError, ValueError):
+            raise _refusal("z", value) from None
+        if store.z[row] != before:
+            store.reordered[self._block] = 1
 
     @property
     @declare(FLOAT, 1.0)
@@ -167,9 +191,12 @@ class Row(Owner):
 
     @scale.setter
     def scale(self, value: float | Vector) -> None:
-        across, up = value if isinstance(value, tuple | list) else (value, value)
-        self._store.cells[c.SCALE_X][self._row] = across
-        self._store.write(c.SCALE_Y, self._row, up)
+        try:
+            across, up = value if hasattr(value, "__len__") else (value, value)  # type: ignore[misc]
+            self._store.write(c.SCALE_X, self._row, across)
+            self._store.cells[c.SCALE_Y][self._row] = up
+        except (TypeError, ValueError):
+            raise BadValueError(f"scale cannot be {value!r}", "Expected a number, or two.") from None
 
     @property
     @declare(FLOAT, 1.0, minimum=0, maximum=1)
@@ -179,8 +206,12 @@ class Row(Owner):
 
     @opacity.setter
     def opacity(self, value: float) -> None:
-        # Arithmetic may overshoot a little, but 128 is a byte given by mistake.
-        if not value < 2:
+        try:
+            # Arithmetic may overshoot a little, but 128 is a byte given by mistake.
+            plausible = bool(value < 2)
+        except (TypeError, ValueError):
+            raise _refusal("opacity", value) from None
+        if not plausible:
             raise BadValueError(f"opacity cannot be {value}", "It runs from 0 to 1: divide a byte by 255.")
         self._store.write(c.OPACITY, self._row, 0 if value < 0 else 1 if value > 1 else value)
 
@@ -205,6 +236,21 @@ class Row(Owner):
     def color(self, value: ColorLike) -> None:
         for channel, part in zip((c.RED, c.GREEN, c.BLUE), tint(value), strict=True):
             self._store.write(channel, self._row, part)
+
+
+def _refusal(name: str, value: object) -> BadValueError:
+    expected = declaration_of(Row, name).kind.expected
+    return BadValueError(f"{name} cannot be {value!r}", f"Expected {expected}.")
+
+
+def _check_room_for(cls: type, name: str) -> None:
+    """A `Property` keeps its value in `_name`, which must exist and must not be the node's own."""
+    slot = f"_{name}"
+    for base in cls.__bases__:
+        if issubclass(base, Row) and hasattr(base, slot) and not isinstance(getattr(base, name, 0), Property):
+            raise UsageError(f"{cls.__name__}.{name} would overwrite {base.__name__}.{slot}", "Rename it.")
+    if not (cls.__dictoffset__ or hasattr(cls, slot)):
+        raise UsageError(f"{cls.__name__} has no room for {name}", f"Add {slot!r} to its __slots__.")
 
 
 def tint(value: ColorLike) -> tuple[int, ...]:

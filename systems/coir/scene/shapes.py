@@ -6,6 +6,7 @@ from typing import Any
 from coir.core.kinds import COLOR, FLOAT, Vector
 from coir.core.properties import Property, declare
 from coir.render.meshes import shape_quad
+from coir.scene.checks import checked_amount, checked_point
 from coir.scene.drawing import Drawing
 from coir.scene.node import Node
 
@@ -56,7 +57,7 @@ class Circle(Shape):
 
     @radius.setter
     def radius(self, radius: float) -> None:
-        self.size = 2 * radius, 2 * radius
+        self.size = (2 * checked_amount("radius", radius),) * 2
 
 
 class Line(Shape):
@@ -67,7 +68,18 @@ class Line(Shape):
     def __init__(
         self, start: Vector, end: Vector, *, parent: Node, thickness: float = 2, **properties: Any
     ) -> None:
-        super().__init__(parent=parent, height=thickness, ends=(start, end), **properties)
+        super().__init__(parent=parent, thickness=thickness, ends=(start, end), **properties)
+
+    @property
+    @declare(FLOAT, 2.0, minimum=0)
+    def thickness(self) -> float:
+        """Changing it leaves the ends where they are."""
+        return self.height
+
+    @thickness.setter
+    def thickness(self, thickness: float) -> None:
+        thickness = checked_amount("thickness", thickness)
+        self.size = self.width - self.height + thickness, thickness
 
     @property
     def ends(self) -> tuple[Vector, Vector]:
@@ -78,7 +90,7 @@ class Line(Shape):
 
     @ends.setter
     def ends(self, ends: tuple[Vector, Vector]) -> None:
-        (x0, y0), (x1, y1) = ends
+        (x0, y0), (x1, y1) = (checked_point("An end", end) for end in ends)
         self.position = (x0 + x1) / 2, (y0 + y1) / 2
         self.rotation = -math.degrees(math.atan2(y1 - y0, x1 - x0))
         self.width = math.hypot(x1 - x0, y1 - y0) + self.height

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import pairwise, product
 from typing import Any
 
 from coir.core.errors import BadValueError
 from coir.core.kinds import BOOL, STRING, Vector
-from coir.core.lifetime import Finalizer, Owner
+from coir.core.lifetime import Handle, Owner
 from coir.core.properties import declare
 from coir.render import columns as c
 from coir.render.image import Image
 from coir.render.meshes import Quad, picture_quad
+from coir.scene.checks import ImageName, checked_count, checked_image_name
 from coir.scene.drawing import Drawing
 from coir.scene.node import Node
 from coir.scene.row import CellProperty
@@ -20,23 +22,23 @@ from coir.scene.row import CellProperty
 class Sprite(Node):
     """`image` is a file under assets/, an absolute path, or a name given to `engine.images.add`."""
 
-    __slots__ = ("_image", "_key")
+    __slots__ = ("_image",)
+    _image: Image
 
     flip_x = CellProperty(BOOL, False, "Mirrors the image left to right, and not the children.", c.FLIP_X)
     flip_y = CellProperty(BOOL, False, "Mirrors the image top to bottom.", c.FLIP_Y)
     filter = CellProperty(STRING, "linear", "Use nearest for pixel art.", c.FILTER, choices=c.FILTERS)
 
     def __init__(
-        self, image: str, *, parent: Node, position: Vector | None = None, **properties: Any
+        self, image: ImageName, *, parent: Node, position: Vector | None = None, **properties: Any
     ) -> None:
         self._join(parent, position)
-        self._key: str | None = None
         try:
-            self._image = loaded = self._stage.images.acquire(image)
+            name = image if type(image) is str else checked_image_name(image)
+            self._image = loaded = self._stage.images.acquire(name)
         except BaseException:
             self.destroy()
             raise
-        self._key = image
         store, row = self._store, self._row
         store.mesh[row], store.quads[row] = loaded.mesh, 1
         store.width[row], store.height[row] = loaded.width, loaded.height
@@ -50,43 +52,58 @@ class Sprite(Node):
         return self._on_show().name
 
     @image.setter
-    def image(self, name: str) -> None:
-        if not self._alive:
-            return
-        image = self._stage.images.acquire(name)
-        if self._has_natural_size():
-            self.size = image.width, image.height
-        self._release()
-        self._key, self._image = name, image
-        self._store.write(c.MESH, self._row, image.mesh)
+    def image(self, name: ImageName) -> None:
+        if self._alive:
+            natural = self._has_natural_size()
+            image = self._hold(checked_image_name(name))
+            self._store.write(c.MESH, self._row, image.mesh)
+            if natural:
+                self.size = image.width, image.height
 
-    def _borrow_frames(self, names: tuple[str, ...], owner: Owner) -> list[Image]:
-        """Holds the images for as long as `owner` lasts. The sprite then keeps the one that is on show."""
-
-        def give_back() -> None:
-            if self._on_show() is not self._image:
-                self.image = self._on_show().name
-            for name in names[: len(images)]:
-                self._stage.images.release(name)
-
-        images: list[Image] = []
-        Finalizer(give_back, owner)
-        for name in names:
-            images.append(self._stage.images.acquire(name))
-            self._stage.frames[images[-1].mesh] = images[-1]
-        return images
+    def _hold(self, name: str) -> Image:
+        before, self._image = self._image, self._stage.images.acquire(name)
+        self._stage.images.release(before.name)
+        return self._image
 
     def _on_show(self) -> Image:
-        mesh = self._store.mesh[self._row]
-        return self._image if mesh == self._image.mesh else self._stage.frames.get(mesh, self._image)
+        """An animation writes the mesh alone, so the image is looked for among the borrowed frames."""
+        if self._store.mesh[self._row] != self._image.mesh:
+            for run in self._owned():
+                for frames in run._owned():
+                    if isinstance(frames, BorrowedFrames) and (image := frames.on_show()):
+                        return image
+        return self._image
 
     def _has_natural_size(self) -> bool:
         image = self._on_show()
         return self.size == (image.width, image.height)
 
     def _release(self) -> None:
-        if self._key is not None:
-            self._stage.images.release(self._key)
+        if hasattr(self, "_image"):
+            self._stage.images.release(self._image.name)
+
+
+class BorrowedFrames(Handle):
+    """Holds an animation's images for as long as its run lasts. The sprite then keeps the one on show."""
+
+    __slots__ = ("_sprite", "images")
+
+    def __init__(self, sprite: Sprite, names: tuple[str, ...], run: Owner) -> None:
+        self._sprite = sprite
+        self.images: list[Image] = []
+        super().__init__(run)
+        for name in names:
+            self.images.append(sprite._stage.images.acquire(name))
+
+    def on_show(self) -> Image | None:
+        mesh = self._sprite._store.mesh[self._sprite._row]
+        return next((image for image in self.images if image.mesh == mesh), None)
+
+    def _release(self) -> None:
+        if shown := self.on_show():
+            self._sprite._hold(shown.name)
+        for image in self.images:
+            self._sprite._stage.images.release(image.name)
 
 
 class NineSlice(Drawing):
@@ -95,38 +112,41 @@ class NineSlice(Drawing):
     `insets` are the borders' widths: one number, or left, bottom, right and top. The default is a third.
     """
 
-    __slots__ = ("_key",)
+    __slots__ = ("_image_name",)
 
     filter = Sprite.filter
 
     def __init__(
         self,
-        image: str,
+        image: ImageName,
         *,
         parent: Node,
-        insets: float | tuple[float, float, float, float] | None = None,
+        insets: float | Iterable[float] | None = None,
         **properties: Any,
     ) -> None:
-        self._key: str | None = None
+        self._image_name: str | None = None
         super().__init__(parent=parent)
         with self._or_destroyed():
-            loaded = self._stage.images.acquire(image)
-            self._key = image
+            loaded = self._stage.images.acquire(checked_image_name(image))
+            self._image_name = loaded.name
             self.size = loaded.width, loaded.height
             self._draw(_slices(loaded, insets))
         self._configure(properties)
 
     def _release(self) -> None:
         super()._release()
-        if self._key is not None:
-            self._stage.images.release(self._key)
+        if self._image_name is not None:
+            self._stage.images.release(self._image_name)
 
 
-def _slices(image: Image, insets: float | tuple[float, float, float, float] | None) -> list[Quad]:
+def _slices(image: Image, insets: float | Iterable[float] | None) -> list[Quad]:
     if insets is None:
         insets = image.width // 3, image.height // 3, image.width // 3, image.height // 3
-    left, bottom, right, top = insets if isinstance(insets, tuple | list) else (insets,) * 4
-    if min(left, bottom, right, top) < 0 or left + right >= image.width or bottom + top >= image.height:
+    sides = tuple(insets) if isinstance(insets, Iterable) else (insets,) * 4
+    if len(sides) != 4:
+        raise BadValueError(f"insets cannot be {insets}", "Give one number, or left, bottom, right and top.")
+    left, bottom, right, top = (checked_count("An inset", side) for side in sides)
+    if left + right >= image.width or bottom + top >= image.height:
         cause = f"Insets of {insets} leave no middle in {image.name}, which is {image.width}x{image.height}"
         raise BadValueError(cause, "Make them smaller.")
     density = image.region.width / image.width

@@ -53,8 +53,6 @@ class Stage:
         self.real_time_actions = Runner(self.store, lambda: clock.real_time, faults)
         self.lettering = Lettering(self.store, atlas)
         self.cameras: dict[Camera, None] = {}
-        self.frames: dict[float, Image] = {}
-        """The images that animations have shown, by mesh."""
         self._order = DrawOrder(self.store)
         self.scene = Root(self, "scene")
         self.overlay = Root(self, "overlay")
@@ -80,7 +78,7 @@ class Stage:
 
     def topmost_first(self, nodes: Iterable[Node], at: Vector | None = None) -> list[Node]:
         """Those of `nodes` that are shown, and under the screen point `at` if one is given."""
-        listed = [node for node in nodes if at is not None or node.shown]
+        listed = [node for node in nodes if (node.shown if at is None else node._alive)]
         rows = np.array([node._row for node in listed], np.intp)
         found = np.arange(len(rows)) if at is None else np.flatnonzero(hit_test(self.store, rows, at))
         if len(found) > 1:

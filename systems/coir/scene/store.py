@@ -14,7 +14,7 @@ Rows = NDArray[np.intp]
 MAX_NODES = 1 << 21
 MAX_DEPTH = 2048
 TOP = 0
-"""The row above the roots. It is never drawn and keeps its default values."""
+"""The row above the roots. It is never drawn or moved, and every climb up the tree ends there."""
 
 _DEFAULTS = np.zeros((c.COLUMNS, 1, 4))
 _DEFAULTS.flat[[c.SCALE_X, c.SCALE_Y, c.OPACITY, c.VISIBLE, c.ENABLED, c.LIT]] = 1
@@ -36,6 +36,7 @@ class NodeStore:
         self._resize(256)
         # TOP has its block to itself, so that marking it never marks a node.
         del self._free[-BLOCK:]
+        self.write(c.WORLD, TOP, 1)
 
     def take_row(self) -> int:
         """A row with default values, outside the tree."""

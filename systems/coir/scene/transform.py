@@ -101,8 +101,7 @@ def hit_test(store: NodeStore, rows: Rows, point: Vector) -> NDArray[np.bool_]:
             x, y = from_parent(pose, x[link], y[link], np)
         width, height, anchor_x, anchor_y = store.columns[c.BOX][generation].T
         across, up = x + anchor_x * width, y + anchor_y * height
-        inside = (across >= 0) & (across < width) & (up >= 0) & (up < height) & (pose[3] * pose[4] != 0)
-        reached = (
-            reached[link] & is_shown(store, generation) & (inside | (store.channels[c.CLIP][generation] == 0))
-        )
+        inside = (across >= 0) & (across < width) & (up >= 0) & (up < height)
+        unclipped = inside | (store.channels[c.CLIP][generation] == 0)
+        reached = reached[link] & is_shown(store, generation) & unclipped & (pose[3] * pose[4] != 0)
     return reached & inside

@@ -1,6 +1,6 @@
 """One face at one weight."""
 
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,6 +69,6 @@ class Font:
         return Bitmap(rows[::-1, : extents.width], extents.x_origin, extents.y_origin)
 
 
-@cache
+@lru_cache(maxsize=32)
 def load_font(path: Path | None, weight: int) -> Font:
     return Font(path or DEFAULT_FACE, weight)

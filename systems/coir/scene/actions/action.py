@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
+from numbers import Real
 from typing import TYPE_CHECKING
 
 from coir.core.errors import BadValueError, UsageError
@@ -18,10 +19,12 @@ from coir.scene.actions.score import (
     one_after_another,
     side_by_side,
 )
+from coir.scene.checks import checked_count, checked_number
 
 if TYPE_CHECKING:
     from coir.scene.actions.run import Run
 
+MAX_DURATION = 1_000_000_000
 MIN_LAP = 0.001
 MAX_QUICK_LAPS = 1000
 
@@ -111,8 +114,8 @@ class Repeat(Action):
     __slots__ = ("action", "times")
 
     def __init__(self, action: Action, times: float = math.inf) -> None:
-        if times < 0 or (times != math.inf and times % 1):
-            raise BadValueError(f"An action cannot repeat {times} times", "Give a whole number.")
+        if times != math.inf:
+            times = checked_count("The number of repeats", times)
         self.action, self.times = _checked(action), times
         self.duration = action.duration * times if action.duration and times else 0
         self._check_lap(1)
@@ -139,7 +142,7 @@ class Speed(Action):
     __slots__ = ("action", "factor")
 
     def __init__(self, action: Action, factor: float) -> None:
-        if not 0 < factor < math.inf:
+        if not (factor := checked_number("The speed", factor)) > 0:
             raise BadValueError(f"An action cannot run at {factor} times its speed", "Give more than 0.")
         self.action, self.factor = _checked(action), factor
         self.duration = action.duration / factor
@@ -158,9 +161,10 @@ def _checked(action: Action) -> Action:
 
 
 def checked_duration(seconds: float) -> float:
-    if not 0 <= seconds < 1e9:
-        raise BadValueError(f"An action cannot last {seconds} seconds", "Give 0 or more.")
-    return seconds
+    if not (isinstance(seconds, float | int | Real) and 0 <= seconds <= MAX_DURATION):
+        cause = f"An action cannot last {seconds!r} seconds"
+        raise BadValueError(cause, f"Give a number from 0 to {MAX_DURATION:,}.")
+    return float(seconds)
 
 
 class Delay(Action):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from coir.core.errors import BadValueError
 from coir.core.kinds import Vector
 from coir.scene.actions.action import Action
 from coir.scene.actions.easing import BEZIER, JUMP
 from coir.scene.actions.score import BY, TO, Score
-from coir.scene.actions.tweens import Change, as_numbers
+from coir.scene.actions.tweens import Change
+from coir.scene.checks import checked_count, checked_number, checked_point
 
 if TYPE_CHECKING:
     from coir.scene.actions.run import Run
@@ -22,9 +22,7 @@ class _Jump(Change):
         self, mode: int, point: Vector, duration: float, height: float, jumps: int, ease: str
     ) -> None:
         super().__init__("position", mode, point, duration, ease)
-        if jumps < 0 or jumps % 1:
-            raise BadValueError(f"A node cannot jump {jumps} times", "Give a whole number.")
-        (self._height,), self._jumps = as_numbers(height), jumps
+        self._height, self._jumps = checked_number("height", height), checked_count("jumps", jumps)
 
     def _score(self, run: Run, pace: float) -> Score:
         score = super()._score(run, pace)
@@ -55,8 +53,9 @@ class _Bezier(Change):
     __slots__ = ("_controls",)
 
     def __init__(self, mode: int, points: tuple[Vector, Vector, Vector], duration: float, ease: str) -> None:
-        super().__init__("position", mode, points[2], duration, ease)
-        self._controls = as_numbers(points[0]), as_numbers(points[1])
+        first, second, end = (checked_point("A point of the curve", point) for point in points)
+        super().__init__("position", mode, end, duration, ease)
+        self._controls = first, second
 
     def _score(self, run: Run, pace: float) -> Score:
         score = super()._score(run, pace)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Handle
 from coir.scene.actions.score import CALL, TICK, Score, Step, of_steps
+from coir.scene.checks import checked_number
 
 if TYPE_CHECKING:
     from coir.scene.actions.runner import Runner
@@ -36,7 +37,7 @@ class Run(Handle):
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        if not 0 <= speed <= MAX_SPEED:
+        if not 0 <= (speed := checked_number("speed", speed)) <= MAX_SPEED:
             raise BadValueError(f"A run's speed cannot be {speed}", f"It runs from 0 to {MAX_SPEED}.")
         self._speed = speed
         self._apply_speed()

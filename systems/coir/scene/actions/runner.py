@@ -119,7 +119,7 @@ class Runner:
             for slot in finished:
                 if run := self._runs[slot]:
                     run.finished = True
-                    run.cancel()
+                    self._guard(run.cancel)
             self._catch_up()
         return due[lanes.end[due] - lanes.time[due] <= SLACK]
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from coir.core.cache import CountedCache
+from coir.core.declaration import Declaration
 from coir.core.errors import UsageError
 from coir.core.kinds import COLOR, FLOAT, INT, VECTOR
 from coir.core.lifetime import Finalizer
@@ -20,13 +21,18 @@ if TYPE_CHECKING:
 _WIDTHS = {FLOAT.name: 1, INT.name: 1, VECTOR.name: 2, COLOR.name: 4}
 
 
+def tweenable(cls: type, name: str) -> Declaration[Any]:
+    declaration = declaration_of(cls, name)
+    if declaration.kind.name not in _WIDTHS or declaration.choices:
+        raise UsageError(f"{name} has no values in between, so it cannot be tweened", "Set it from a Call.")
+    return declaration
+
+
 class _StandIn:
     def __init__(self, store: NodeStore, node: Node, name: str) -> None:
-        self._declaration = declaration_of(type(node), name)
-        if (kind := self._declaration.kind.name) not in _WIDTHS:
-            raise UsageError(f"{name} is a {kind}, so it cannot be tweened", "Set it from a Call.")
+        self._declaration = tweenable(type(node), name)
         self._store, self._node, self._name = store, node, name
-        self.channels = tuple(range(_WIDTHS[kind]))
+        self.channels = tuple(range(_WIDTHS[self._declaration.kind.name]))
         self.row = store.take_row()
         self._property: Any = None
         self._cells: list[float] = []

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from coir.core.errors import BadValueError, UsageError
@@ -13,7 +14,8 @@ from coir.core.lifetime import Finalizer
 from coir.render import columns as c
 from coir.scene.actions.action import Action, Repeat, checked_duration
 from coir.scene.actions.score import HOLD, Score, Step, in_ticks, of_steps
-from coir.scene.sprite import Sprite
+from coir.scene.checks import ImageName, checked_count, checked_image_name
+from coir.scene.sprite import BorrowedFrames, Sprite
 
 if TYPE_CHECKING:
     from coir.scene.actions.run import Run
@@ -57,11 +59,10 @@ class Blink(Action):
     __slots__ = ("_blinks",)
 
     def __init__(self, times: int, duration: float) -> None:
-        if times < 1:
-            raise BadValueError(f"A node cannot blink {times} times", "Give 1 or more.")
+        blinks = checked_count("The number of blinks", times, least=1)
         self.duration = checked_duration(duration)
-        half = duration / times / 2
-        self._blinks = Repeat(_Hold(c.LIT, 0, half) + _Hold(c.LIT, 1, half), times)
+        half = self.duration / blinks / 2
+        self._blinks = Repeat(_Hold(c.LIT, 0, half) + _Hold(c.LIT, 1, half), blinks)
 
     def reversed(self) -> Action:
         return self
@@ -76,8 +77,8 @@ class Animate(Action):
 
     __slots__ = ("_frames", "_times")
 
-    def __init__(self, frames: Iterable[str], frame_time: float | Iterable[float]) -> None:
-        self._frames = () if isinstance(frames, str) else tuple(frames)
+    def __init__(self, frames: Iterable[ImageName], frame_time: float | Iterable[float]) -> None:
+        self._frames = () if isinstance(frames, str | PathLike) else tuple(map(checked_image_name, frames))
         times = frame_time if isinstance(frame_time, Iterable) else [frame_time] * len(self._frames)
         self._times = tuple(map(checked_duration, times))
         if not self._frames or len(self._times) != len(self._frames):
@@ -92,7 +93,7 @@ class Animate(Action):
         sprite = run.node
         if not isinstance(sprite, Sprite):
             raise UsageError(f"{sprite!r} cannot show frames", "Run Animate on a Sprite.")
-        images = sprite._borrow_frames(self._frames, run)
+        images = BorrowedFrames(sprite, self._frames, run).images
         row, holds = sprite._row, [in_ticks(time * pace) for time in self._times]
         lanes = [_frame_lane(row, c.MESH, [image.mesh for image in images], holds)]
         if sprite._has_natural_size():

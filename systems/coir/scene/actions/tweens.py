@@ -10,12 +10,13 @@ import copy
 import math
 from typing import TYPE_CHECKING, Any, Self
 
-from coir.core.errors import BadValueError
+from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import COLOR, ColorLike, Vector
 from coir.core.properties import declaration_of
 from coir.scene.actions.action import Action, checked_duration
 from coir.scene.actions.easing import easing_number, mirrored
 from coir.scene.actions.score import BY, TIMES, TO, TURN_TO, Score, Step, in_ticks, of_steps
+from coir.scene.actions.stand_ins import tweenable
 from coir.scene.row import Row, tint
 
 if TYPE_CHECKING:
@@ -36,8 +37,10 @@ class Change(Action):
         self.duration = checked_duration(duration)
 
     def reversed(self) -> Action:
-        if self._mode not in (BY, TIMES) or (self._mode == TIMES and not all(self._value)):
+        if self._mode not in (BY, TIMES):
             return super().reversed()
+        if self._mode == TIMES and not all(self._value):
+            raise UsageError("Scaling by 0 cannot be reversed", "Use ScaleTo to grow back.")
         return self._retraced(tuple(-part if self._mode == BY else 1 / part for part in self._value))
 
     def _retraced(self, value: Numbers) -> Self:
@@ -64,7 +67,7 @@ class Change(Action):
 def as_numbers(value: Any) -> Numbers:
     try:
         numbers = tuple(map(float, value)) if hasattr(value, "__len__") else (float(value),)
-        if math.isfinite(sum(numbers)):
+        if math.isfinite(sum(numbers)) and not isinstance(value, str):
             return numbers
     except (TypeError, ValueError):
         pass
@@ -86,11 +89,12 @@ class Tween(Change):
         super().__init__(name, BY if to is None else TO, by if to is None else to, duration, ease)
 
     def _target(self, run: Run) -> Numbers:
-        declaration = declaration_of(type(run.node), self._property)
+        declaration = tweenable(type(run.node), self._property)
         if self._mode == BY:
             return self._value
         if declaration.kind is COLOR:
-            return tint(self._value) if self._property == "color" else COLOR.coerce(self._value)
+            color: Numbers = declaration.check(self._property, self._value)
+            return tint(color) if self._property == "color" else color
         if len(self._value) == 1:
             declaration.check(self._property, self._value[0])
         return self._value

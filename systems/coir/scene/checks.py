@@ -1,0 +1,40 @@
+"""Checks for arguments that are not declared properties. Each raises a BadValueError that names one."""
+
+import math
+from collections.abc import Iterable
+from os import PathLike, fspath
+from typing import Any
+
+from coir.core.declaration import Declaration
+from coir.core.errors import BadValueError
+from coir.core.geometry import Rect
+from coir.core.kinds import FLOAT, VECTOR
+
+ImageName = str | PathLike[str]
+
+checked_number = Declaration(FLOAT, 0.0).check
+checked_amount = Declaration(FLOAT, 0.0, minimum=0).check
+checked_point = Declaration(VECTOR, (0.0, 0.0)).check
+
+
+def checked_rect(name: str, value: Any) -> Rect:
+    parts = tuple(value) if isinstance(value, Iterable) else ()
+    if len(parts) != 4:
+        raise BadValueError(f"{name} cannot be {value!r}", "Give x, y, width and height.")
+    return Rect(*(checked_number(name, part) for part in parts))
+
+
+def checked_count(name: str, value: Any, least: int = 0) -> float:
+    """A whole number."""
+    count = checked_number(name, value)
+    if count < least or count != math.floor(count):
+        raise BadValueError(f"{name} cannot be {value}", f"Give a whole number, {least} or more.")
+    return count
+
+
+def checked_image_name(name: ImageName) -> str:
+    """A path and its text name the same image."""
+    if not isinstance(name, str | PathLike):
+        remedy = "Give a file under assets/, or a name from engine.images.add(name, picture)."
+        raise BadValueError(f"{name!r} does not name an image", remedy)
+    return fspath(name)

@@ -29,9 +29,9 @@ def test_the_last_engine_leaves_logging_as_it_was(project):
     first, second = project.start(overrides={"log.level": "trace"}), project.start()
     assert len(root.handlers) == len(before[1]) + 1
     root.info("both")
-    first.stop()
+    first.close()
     root.info("one")
-    second.stop()
+    second.close()
     assert (len(first.logger.ring), len(second.logger.ring)) == (1, 2)
     assert (root.level, root.handlers) == before
 
@@ -44,12 +44,12 @@ def test_records_from_other_threads_wait_for_the_main_thread(project, rig, capsy
     in_a_thread(lambda: rig.logger.info("three"))
     rig.logger.info("four")
     in_a_thread(lambda: rig.logger.info("five"))
-    rig.stop()
+    rig.close()
     assert [record.message for record in rig.logger.ring] == ["one", "two", "three", "four", "five"]
 
 
 def test_a_flood_from_another_thread_is_bounded_and_counted(project):
-    rig = project.start(user=None, overrides={"log.console.level": "off"})
+    rig = project.start(overrides={"log.console.level": "off", "log.file.level": "off"})
     in_a_thread(lambda: [rig.logger.info("flood") for _ in range(10_007)])
     rig.step()
     assert rig.logger.ring[-1].fields == {"dropped": 7}

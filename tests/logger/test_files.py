@@ -57,7 +57,7 @@ def test_a_logger_can_have_a_file_of_its_own(rig, variables, logs):
 
 
 def test_a_line_after_the_stop_is_still_written(rig, logs):
-    rig.stop()
+    rig.close()
     rig.logger.info("late", n=1)
     assert numbers(logs) == [1]
 

@@ -272,3 +272,13 @@ def test_a_paste_gives_up_on_a_program_that_does_not_answer(desktop, game):
     assert game("engine.platform.clipboard") == ""
     other.process.send_signal(signal.SIGCONT)
     game.expect("engine.platform.clipboard", "text")
+
+
+def test_a_headless_engine_draws_on_a_desktop_too(desktop):
+    code = """if True:
+        import coir
+        with coir.EngineSystem(headless=True, size=(64, 32), overrides={"app.background": "red"}) as engine:
+            print(engine.screenshot().getcolors())
+    """
+    process = desktop.start([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True)
+    assert process.stdout.read() == "[(2048, (255, 0, 0))]\n"

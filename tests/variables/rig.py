@@ -1,18 +1,14 @@
-"""The three base systems, wired and stepped as the engine does it."""
+"""A game's folders, and real engines started on them."""
 
+import os
 import subprocess
 import sys
 import textwrap
 import time
 from pathlib import Path
+from unittest.mock import patch
 
-from coir.core.faults import Faults
-from coir.core.inbox import Inbox
-from coir.events import EventSystem
-from coir.logger import DEFAULTS, LoggerSystem
-from coir.variables import VariableSystem
-
-FRAMEWORK = Path(__file__).with_name("defaults.xml")
+from coir import EngineSystem
 
 GAME = """<variables>
   <group name="features">
@@ -34,40 +30,13 @@ GAME = """<variables>
 """
 
 
-class Rig:
-    def __init__(self, folder, *, environ=None, overrides=None, live=False, user="user"):
-        self.logger = LoggerSystem()
-        self.faults = Faults(self.logger.get("engine"))
-        self.events = EventSystem(self.faults)
-        self.inbox = Inbox()
-        self.user_dir = Path(folder, user) if user else None
-        self.variables = VariableSystem(
-            self.events,
-            self.logger.get("variables"),
-            self.faults,
-            self.inbox,
-            defaults=[FRAMEWORK, DEFAULTS],
-            config_dir=Path(folder, "config"),
-            user_dir=self.user_dir,
-            environ=environ or {},
-            overrides=overrides or {},
-            live=live,
-        )
-        self.running = []
-        try:
-            for system in (self.logger, self.events, self.variables):
-                system.start()
-                self.running.append(system)
-        except BaseException:
-            self.stop()
-            raise
-        self.logger.configure(self.variables, self.user_dir)
-
-    def step(self):
-        for message in self.inbox.drain():
-            self.events.emit(message)
-        for system in self.running:
-            system.update(0.0)
+class Rig(EngineSystem):
+    def __init__(self, folder, *, environ=None, overrides=None, live=False):
+        self.user_dir = Path(folder, "user")
+        with patch.dict(os.environ, environ or {}):
+            super().__init__(
+                folder, render=False, user_dir=self.user_dir, overrides=overrides, repeatable=not live
+            )
 
     def step_until(self, condition):
         deadline = time.monotonic() + 10
@@ -76,10 +45,6 @@ class Rig:
             assert time.monotonic() < deadline, "waited ten seconds in vain"
             time.sleep(0.01)
             self.step()
-
-    def stop(self):
-        while self.running:
-            self.running.pop().stop()
 
     def logged(self):
         return "\n".join(map(str, self.logger.ring))
@@ -116,7 +81,7 @@ class Project:
 
     def stop(self):
         while self.runs:
-            self.runs.pop().stop()
+            self.runs.pop().close()
 
     def spawn(self, code):
         """Another process on the same folders, with `rig` and `variables` ready."""

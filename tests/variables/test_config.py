@@ -24,29 +24,27 @@ def test_a_game_needs_no_config_folder(project):
     (project.folder / "config" / "game.xml").unlink()
     (project.folder / "config").rmdir()
     variables = project.start().variables
-    assert (variables["app.fps"], variables.source("app.fps")) == (60, "default")
+    assert (variables["app.frame_rate"], variables.source("app.frame_rate")) == (60, "default")
 
 
 def test_a_framework_key_keeps_its_range_and_doc_under_a_new_value(project):
-    body = '<int name="fps" min="20" max="999">30</int><string name="title">Mine</string>'
+    body = '<int name="frame_rate" min="20" max="9999">30</int><string name="title">Mine</string>'
     path = project.write(file_with(in_group("app", body)), "any name.XML")
     variables = project.start().variables
-    assert (variables["app.fps"], variables.source("app.fps")) == (30, "shipped")
+    assert (variables["app.frame_rate"], variables.source("app.frame_rate")) == (30, "shipped")
     title = variables.describe("app.title")
     assert (title.declaration.doc, title.path, title.line) == ("The window's title.", path, 2)
-    for outside in (19, 241):
+    for outside in (19, 1001):
         with pytest.raises(BadValueError):
-            variables["app.fps"] = outside
+            variables["app.frame_rate"] = outside
 
 
 def test_a_group_lists_its_keys_in_declaration_order(project):
-    assert project.start().variables.group("input.actions") == {}
-    body = (
-        '<string name="up">w</string><string name="fire">space</string><string name="menu.back">esc</string>'
-    )
-    project.write(file_with(in_group("input.actions", body)), "input.xml")
-    actions = project.restart().variables.group("input.actions")
-    assert list(actions.items()) == [("up", "w"), ("fire", "space"), ("menu.back", "esc")]
+    body = '<string name="up">w</string><string name="fire">f</string><string name="menu.back">esc</string>'
+    project.write(file_with(in_group("keys", body) + in_group("empty", "")), "keys.xml")
+    variables = project.start().variables
+    assert list(variables.group("keys").items()) == [("up", "w"), ("fire", "f"), ("menu.back", "esc")]
+    assert variables.group("empty") == {}
 
 
 def test_hidden_and_other_files_are_passed_over(project):
@@ -120,8 +118,8 @@ def test_white_space_is_kept_where_the_file_asks_for_it(project):
         (in_group("app", '<string name="titel">x</string>'), "Did you mean 'title'?"),
         (in_group("app.desing", ""), "Did you mean 'design'?"),
         ('<string name="app.design.fitt">x</string>', "Did you mean 'fit'?"),
-        (in_group("app", '<string name="fps">30</string>'), "Use the tag <int>"),
-        (in_group("app", '<int name="fps">1000</int>'), "The most it can be is 240"),
+        (in_group("app", '<string name="frame_rate">30</string>'), "Use the tag <int>"),
+        (in_group("app", '<int name="frame_rate">1001</int>'), "The most it can be is 1000"),
         (in_group("log.levels", '<string name="net">loud</string>'), "Use one of"),
         (in_group("Features", ""), "Write 'features'"),
         (in_group("features", '<bool name="shop">false</bool>'), "also declared at game.xml:3"),

@@ -31,7 +31,7 @@ def test_every_way_of_saving_applies_on_the_main_thread(project):
     rig.step_until(lambda: "level" not in variables)
 
     assert threads == {threading.main_thread()}
-    rig.stop()
+    rig.close()
     assert "coir-config" not in [thread.name for thread in threading.enumerate()]
 
 
@@ -61,7 +61,7 @@ def test_broken_files_hold_back_no_other_even_when_a_key_moves(project, variable
     project.write(LEVEL.format(1), "z.xml")
     variables.reload()
     project.write("<variables>", "game.xml")
-    project.write('<variables><int name="app.fps">0</int></variables>', "b.xml")
+    project.write('<variables><int name="app.frame_rate">0</int></variables>', "b.xml")
     project.write(LEVEL.format(2), "a.xml")
     project.write("<variables/>", "z.xml")
     variables.reload()

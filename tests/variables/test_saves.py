@@ -1,12 +1,12 @@
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from tests.variables.rig import GAME, Project
 
@@ -29,17 +29,16 @@ def test_only_what_the_game_changed_is_saved_and_config_is_never_written(project
 
 def test_nothing_is_made_until_there_is_something_to_write(project, rig):
     rig.step()
-    rig.stop()
+    rig.close()
     assert not project.user.exists()
 
 
-def test_without_a_user_folder_changes_last_for_the_run(project):
-    rig = project.start(user=None)
-    rig.variables["rules.lives"] = 5
-    rig.logger.info("hello")
-    rig.stop()
-    assert rig.variables["rules.lives"] == 5
-    assert [path.name for path in project.folder.iterdir()] == ["config"]
+def test_without_a_user_folder_changes_last_for_the_run(engine):
+    engine.variables["app.window.vsync"] = False
+    engine.step()
+    assert engine.variables["app.window.vsync"] is False
+    assert engine.stats()["variables"]["saves"] == 0
+    assert list(Path(os.environ["XDG_DATA_HOME"]).iterdir()) == []
 
 
 def test_a_later_edit_to_config_wins_for_good(project, variables):
@@ -146,7 +145,7 @@ def test_a_file_from_a_newer_version_is_left_untouched(project):
     project.saves.write_text(newer := '{"format": 2, "anything": []}')
     rig = project.start()
     rig.variables["rules.best"] = 7
-    rig.stop()
+    rig.close()
     assert project.saves.read_text() == newer
     assert "newer version" in rig.logged()
 

@@ -15,7 +15,7 @@ def test_an_unknown_key_suggests_the_nearest(variables):
 
 
 @pytest.mark.parametrize(
-    "key", ["features.shpo", "features", "rules.new.key", "app.titel", "input.actions.up"]
+    "key", ["features.shpo", "features", "rules.new.key", "app.titel", "input.tilt.sideways"]
 )
 def test_an_unknown_key_cannot_be_written_into_a_files_group(variables, key):
     with pytest.raises(UnknownNameError):
@@ -77,17 +77,17 @@ def test_declaring_refuses_what_cannot_work(variables):
 
 def test_each_layer_wins_over_those_before_it(project):
     def seen(rig):
-        return rig.variables["app.fps"], rig.variables.source("app.fps")
+        return rig.variables["app.frame_rate"], rig.variables.source("app.frame_rate")
 
     assert seen(project.start()) == (60, "default")
-    project.write('<variables><int name="app.fps">50</int></variables>', "app.xml")
+    project.write('<variables><int name="app.frame_rate">50</int></variables>', "app.xml")
     rig = project.restart()
     assert seen(rig) == (50, "shipped")
-    rig.variables["app.fps"] = 40
+    rig.variables["app.frame_rate"] = 40
     assert seen(rig) == (40, "game")
-    environ = {"COIR_APP__FPS": "30"}
+    environ = {"COIR_APP__FRAME_RATE": "30"}
     assert seen(project.restart(environ=environ)) == (30, "environment")
-    assert seen(project.restart(environ=environ, overrides={"app.fps": "20"})) == (20, "set")
+    assert seen(project.restart(environ=environ, overrides={"app.frame_rate": "20"})) == (20, "set")
     assert seen(project.restart()) == (40, "user")
 
 

@@ -23,6 +23,7 @@ from .core.kinds import (
 )
 from .core.lifetime import Handle as Handle, Owner as Owner
 from .core.properties import Property as Property
+from .core.protocols import LanguageChanged as LanguageChanged
 from .core.system import System as System
 from .core.timers import Timer as Timer
 from .db import (
@@ -30,6 +31,7 @@ from .db import (
     ImageManager as ImageManager,
     Manager as Manager,
     ResourceManager as ResourceManager,
+    TranslationManager as TranslationManager,
 )
 from .debugger.system import DebuggerSystem as DebuggerSystem
 from .engine.display import Resized as Resized

@@ -1,6 +1,7 @@
 """What lower layers need from the systems above them."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Protocol, TypedDict, TypeVar
 
 from coir.core.lifetime import Handle, Owner
@@ -43,6 +44,20 @@ class Dispatcher(Protocol):
         self, target: Owner, event: str | type, callback: Callable[[Any], object], **options: Any
     ) -> Handle: ...
     def emit_to(self, target: Owner, event: object, payload: object = None) -> bool: ...
+
+
+class Translator(Protocol):
+    """Source texts in the player's language. `{field}` placeholders are left for the caller to fill."""
+
+    def gettext(self, text: str, context: str | None = None) -> str: ...
+    def ngettext(self, singular: str, plural: str, n: float, context: str | None = None) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class LanguageChanged:
+    """The translator now answers in another language."""
+
+    language: str
 
 
 class Resources(Protocol[T_co]):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from coir import logger
 from coir.core.errors import BadValueError
 from coir.core.system import System, system_name
-from coir.db import Assets, DBSystem, ImageManager
+from coir.db import Assets, DBSystem, ImageManager, TranslationManager
 from coir.engine.display import Display, Resized
 from coir.engine.registry import Entry, Registry
 from coir.platform.services import default_user_dir
@@ -75,6 +75,12 @@ def make_db(engine: EngineSystem, display: Display) -> DBSystem:
     images.keep_unused(engine.variables["app.unused_image_mb"])
     engine.variables.watch("app.unused_image_mb", images.keep_unused, owner=db)
     return db
+
+
+def make_translations(engine: EngineSystem) -> TranslationManager:
+    return engine.db.add(
+        TranslationManager(engine.events, engine.variables, engine.faults, lambda: engine.platform.locale)
+    )
 
 
 class SceneSystem(System):

@@ -5,6 +5,7 @@
     <string name="title" doc="The window's title.">Coir</string>
     <string name="backend" doc="The engine that gives the window. Read at start.">pyglet</string>
     <string name="background" doc="The colour behind everything.">black</string>
+    <string name="source_language" doc="The language that the game's own texts are written in.">en</string>
     <int name="frame_rate" min="1" max="1000" doc="The most frames in a second.">60</int>
     <int name="tick_rate" min="1" max="1000" doc="Fixed ticks in a second of game time.">60</int>
     <float name="max_dt" min="0.001" doc="A slower frame still moves the game on by only this long.">0.1</float>
@@ -39,6 +40,10 @@
 
   <group name="features">
     <bool name="debugger" doc="Makes the overlay available.">true</bool>
+  </group>
+
+  <group name="preferences">
+    <string name="language" doc="Such as de or pt_BR. Empty means the system's language."></string>
   </group>
 
   <group name="debugger" closed="true">

@@ -108,6 +108,7 @@ class EngineSystem(Scheduler):
         self._stage = assembly.start_fixed(self._registry, assembly.SceneSystem(self, display)).stage
         self.scene: Node = self._stage.scene
         self.platform = Platform(display.window, self._user_dir)
+        self.translations = assembly.make_translations(self)
         self.events.on(CloseRequested, lambda _: self.quit(), priority=-math.inf)
         self.events.on(
             FocusChanged, lambda now: setattr(self.platform, "focused", now.focused), priority=math.inf

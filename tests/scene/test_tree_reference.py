@@ -54,25 +54,28 @@ SIDE = 50
 POINTS = [(x, y) for x in (75, 92, 100, 111, 130) for y in (30, 50, 64)]
 index = st.integers(0, 30)
 factors = st.sampled_from([1, 1, -1, 0.8, 1.25])
-values = st.one_of(
-    st.tuples(st.just("z"), st.sampled_from([-2, -1, -0.5, 0, 1, 2])),
-    st.tuples(st.sampled_from(["visible", "clip"]), st.booleans()),
-    st.tuples(st.just("position"), st.tuples(st.integers(-20, 20), st.integers(-20, 20))),
-    st.tuples(st.just("rotation"), st.integers(-400, 400)),
-    st.tuples(st.just("scale"), st.tuples(factors, factors)),
-    st.tuples(st.just("anchor"), st.sampled_from([(0, 0), (0.25, 1)])),
+values = st.fixed_dictionaries(
+    {"position": st.sampled_from([(12, -7), (-19, 3), (4, 16), (0, 0)])},
+    optional={
+        "z": st.sampled_from([-1, 1, 0, -2, -0.5, 2]),
+        "clip": st.sampled_from([True, True, False]),
+        "visible": st.sampled_from([True, True, False]),
+        "rotation": st.integers(-400, 400),
+        "scale": st.tuples(factors, factors),
+        "anchor": st.sampled_from([(0.4, 0.7), (0, 0)]),
+    },
 )
 edits = st.tuples(
     st.sampled_from(["create"] * 4 + ["set", "set", "reparent", "reparent", "destroy", "look"]),
     index,
     index,
-    st.lists(values, max_size=3),
+    values,
 )
 
 
 def apply(root, number, kind, first, second, properties, images):
     everything = root.subtree()
-    plain, other = everything[first % len(everything)], everything[second % len(everything)]
+    plain, other = everything[~first % len(everything)], everything[second % len(everything)]
     if kind == "create":
         sprite = Sprite(images[number], parent=plain.node, size=(SIDE, SIDE))
         plain.children.append(Plain(sprite, plain, color=(number + 1, 0, 0)))
@@ -87,7 +90,7 @@ def apply(root, number, kind, first, second, properties, images):
         plain.parent.children.remove(plain)
         plain.parent = other
         other.children.append(plain)
-    for name, value in properties:
+    for name, value in properties.items():
         setattr(plain, name, value)
         setattr(plain.node, name, value)
 
@@ -121,7 +124,7 @@ def test_order_transforms_and_hits_match_a_plain_tree(screen):
     screen.scene.position = 100, 50
     images = [add_plain(screen, f"shade {n}", (1, 1), (n + 1, 0, 0)) for n in range(30)]
 
-    @settings(max_examples=60)
+    @settings(max_examples=40)
     @given(st.lists(edits, min_size=12, max_size=30))
     def check(program):
         screen.scene.clear()

@@ -56,7 +56,7 @@ class Runner:
             job = Job(row.workload_of(contender), row.size, folder, budget, check=driver == SOFTWARE)
             try:
                 subprocess.run(
-                    [contender.python(), "-m", "benchmarks.worker", json.dumps(job)],
+                    [contender.python(), "-X", "faulthandler", "-m", "benchmarks.worker", json.dumps(job)],
                     cwd=ROOT,
                     env=_environment(driver),
                     timeout=TIME_LIMIT,
@@ -82,5 +82,6 @@ def _environment(driver: str) -> dict[str, str]:
         "LIBGL_ALWAYS_SOFTWARE": "1",
         "LP_NUM_THREADS": "0",
         "GALLIUM_NOOP": "1" if driver == NULL else "0",
+        "GALLIUM_THREAD": "0",  # The null driver crashes in buffer uploads when it has a thread of its own.
         "SDL_VIDEODRIVER": "dummy",
     }

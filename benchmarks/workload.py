@@ -4,7 +4,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-FEWEST_SAMPLES, MOST_SAMPLES = 5, 300
+USUAL_SAMPLES, MOST_SAMPLES = 5, 300
+PATIENCE = 1.5
+"""Seconds after which a very slow contender makes do with fewer than the usual samples."""
 PICTURE_FILE = "picture.ppm"
 
 
@@ -15,7 +17,7 @@ class WrongResultError(Exception):
 class Workload:
     """Sets up when it is made. `folder` is its own, and is deleted afterwards."""
 
-    warm_up_steps = 3
+    warm_up_steps = 1
     calls_per_step = 1
     """A call too short for the clock is repeated within a step, and the figure is for one call."""
 
@@ -42,8 +44,10 @@ class Workload:
         """The median CPU seconds of a call, over as many steps as fit in `budget` seconds."""
         for _ in range(self.warm_up_steps):
             self._timed_step()
-        samples = [self._timed_step() for _ in range(FEWEST_SAMPLES)]
-        while len(samples) < MOST_SAMPLES and sum(samples) < budget:
+        samples: list[float] = []
+        while len(samples) < MOST_SAMPLES:
+            if sum(samples) >= (budget if len(samples) >= USUAL_SAMPLES else PATIENCE):
+                break
             samples.append(self._timed_step())
         return median(samples) / self.calls_per_step
 

@@ -31,15 +31,18 @@ class Still(workloads.Scene):
         for sprite in oldest:
             self.batch.remove(sprite)
 
-    def frame(self) -> None:
+    def tick(self) -> None:
         pyglet.clock.get_default().call_scheduled_functions(script.DT)
+
+    def frame(self) -> None:
+        self.tick()
         director.on_draw()
         pyglet.gl.glFlush()
 
     def measure(self, budget: float) -> float:
-        # Actions start when the scene is first drawn, and skip the frame after that.
-        self.frame()
-        self.frame()
+        # Actions start when the scene is first drawn, and skip the tick after that.
+        director.on_draw()
+        self.tick()
         return super().measure(budget)
 
 

@@ -19,18 +19,6 @@ def test_the_wheel_has_one_top_level_name_and_carries_a_demo_that_runs(tmp_path)
     files = sorted(site.rglob("*"))
 
     play = ["-B", "-m", "coir", "demo", "--headless", "--frames=5", "--screenshot=../s.png"]
-        "-B",
-        "-m",
-        "coir",
-        "demo",
-        "--headless",
-        "--frames",
-        "5",
-        "--screenshot",
-        "../s.png",
-        "--user-dir",
-        "../user",
-    ]
     subprocess.run([sys.executable, *play], cwd=site, check=True)
 
     assert len(Image.open(tmp_path / "s.png").getcolors(1 << 20)) > 500

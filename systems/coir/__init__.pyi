@@ -22,6 +22,7 @@ from .core.kinds import (
     Vector as Vector,
 )
 from .core.lifetime import Handle as Handle, Owner as Owner
+from .core.observable import Model as Model, ObservableList as ObservableList
 from .core.properties import Property as Property
 from .core.protocols import LanguageChanged as LanguageChanged
 from .core.system import System as System
@@ -38,6 +39,13 @@ from .engine.display import Resized as Resized
 from .engine.engine import EngineSystem as EngineSystem
 from .engine.scheduler import PauseChanged as PauseChanged
 from .events import STOP as STOP, EventSystem as EventSystem
+from .gui.system import GUISystem as GUISystem, OpenWindow as OpenWindow
+from .gui.window import (
+    IWindow as IWindow,
+    UIWindowByScript as UIWindowByScript,
+    WindowClosed as WindowClosed,
+    WindowOpened as WindowOpened,
+)
 from .input.events import (
     ActionPressed as ActionPressed,
     ActionReleased as ActionReleased,
@@ -46,8 +54,10 @@ from .input.events import (
     DragBegan as DragBegan,
     DragEnded as DragEnded,
     Hover as Hover,
+    HoverEnded as HoverEnded,
     KeyPressed as KeyPressed,
     KeyReleased as KeyReleased,
+    KeyRepeated as KeyRepeated,
     LongPress as LongPress,
     Swipe as Swipe,
     Tap as Tap,
@@ -106,6 +116,7 @@ from .scene.camera import Camera as Camera
 from .scene.group import Group as Group
 from .scene.label import Label as Label
 from .scene.node import Node as Node
-from .scene.shapes import Circle as Circle, Line as Line, Rectangle as Rectangle
+from .scene.shapes import Arc as Arc, Circle as Circle, Line as Line, Rectangle as Rectangle
 from .scene.sprite import NineSlice as NineSlice, Sprite as Sprite
+from .script import ScriptError as ScriptError, ScriptSystem as ScriptSystem
 from .variables import VariableChanged as VariableChanged, VariableSystem as VariableSystem

@@ -6,7 +6,7 @@ from coir.testing import Pilot
 
 def texts(engine):
     """No public name leads to the overlay's nodes, and pixels cannot be read as words."""
-    return [node.text for node in engine._stage.overlay.walk() if isinstance(node, Label) and node.shown]
+    return [node.text for node in engine._stage.overlay.subtree() if isinstance(node, Label) and node.shown]
 
 
 def test_f1_opens_it_even_while_paused_and_closed_it_has_no_nodes(engine, pilot):
@@ -77,5 +77,5 @@ def test_it_fits_any_window_with_errors_showing(open_engine, size):
         engine.step(0.2)
     left, _, right, _ = engine.screenshot().getbbox()
     assert right - left > 20
-    boxes = [node.world_bounds for node in list(engine._stage.overlay.walk())[2:] if node.shown]
+    boxes = [node.world_bounds for node in list(engine._stage.overlay.subtree())[2:] if node.shown]
     assert all(box.x >= 0 and box.y >= 0 and box.right <= size[0] and box.top <= size[1] for box in boxes)

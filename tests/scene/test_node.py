@@ -45,7 +45,7 @@ def test_destroying_ends_the_subtree_and_all_that_it_owns(engine):
 def test_a_walk_skips_what_is_destroyed_on_the_way(engine):
     a, b, c = (Node(parent=engine.scene) for _ in range(3))
     seen = []
-    for node in engine.scene.walk():
+    for node in engine.scene.subtree():
         seen.append(node)
         b.destroy()
     assert seen == [engine.scene, a, c]

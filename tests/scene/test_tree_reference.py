@@ -97,7 +97,7 @@ def apply(root, number, kind, first, second, properties, images):
 
 def compare(screen, root):
     plains, pixels = root.subtree()[1:], picture(screen)
-    assert list(root.node.walk())[1:] == [plain.node for plain in plains]
+    assert list(root.node.subtree())[1:] == [plain.node for plain in plains]
     for plain in plains:
         matrix = plain.matrix()
         assert plain.node.to_screen((3, 4)) == pytest.approx((matrix @ (3, 4, 1))[:2])

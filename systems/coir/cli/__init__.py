@@ -3,9 +3,10 @@
 import click
 
 from coir.cli.run import demo, run
+from coir.cli.stubs import stubs
 
 
-@click.group(commands=[run, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[run, demo, stubs], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="coir")
 def main() -> None:
     """Coir: a client framework for mobile-style 2D games."""

@@ -28,10 +28,14 @@ class Factory(Generic[T]):
             raise UnknownNameError(f"There is no {self._noun} named {name!r}", suggest(name, self._makers))
         return name
 
-    def create(self, name: str, /, *args: Any, **kwargs: Any) -> T:
+    def maker(self, name: str) -> Callable[..., T]:
         maker = self._makers[self.known(name)]
-        make: Callable[..., T] = _imported(maker) if isinstance(maker, str) else maker
-        return make(*args, **kwargs)
+        if isinstance(maker, str):
+            maker = self._makers[name] = _imported(maker)
+        return maker
+
+    def create(self, name: str, /, *args: Any, **kwargs: Any) -> T:
+        return self.maker(name)(*args, **kwargs)
 
     def __contains__(self, name: object) -> bool:
         return name in self._makers
@@ -40,6 +44,7 @@ class Factory(Generic[T]):
         return iter(self._makers)
 
 
-def _imported(reference: str) -> Any:
+def _imported(reference: str) -> Callable[..., Any]:
     module, _, attribute = reference.partition(":")
-    return getattr(import_module(module), attribute)
+    maker: Callable[..., Any] = getattr(import_module(module), attribute)
+    return maker

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import wraps
 from typing import Any, Generic, Self, TypeVar, overload
+from weakref import WeakKeyDictionary
 
 from coir.core.declaration import Declaration
 from coir.core.errors import UnknownNameError, suggest
@@ -57,6 +58,20 @@ class Property(Generic[T]):
         setattr(instance, self._slot, value)
 
 
+def per_class(function: Callable[[type], T]) -> Callable[[type], T]:
+    """Works it out once for each class, and keeps no game's class alive."""
+    known: WeakKeyDictionary[type, T] = WeakKeyDictionary()
+
+    @wraps(function)
+    def cached(cls: type) -> T:
+        try:
+            return known[cls]
+        except KeyError:
+            return known.setdefault(cls, function(cls))
+
+    return cached
+
+
 def declare(kind: Kind[T], default: T, **limits: Any) -> Callable[[Getter], Getter]:
     """Declares a hand-written `property`. Put it on the getter, whose docstring is the doc."""
     declaration = Declaration(kind, default, **limits)
@@ -68,7 +83,7 @@ def declare(kind: Kind[T], default: T, **limits: Any) -> Callable[[Getter], Gett
     return attach
 
 
-@cache
+@per_class
 def declarations(cls: type) -> Mapping[str, Declaration[Any]]:
     """Every declared property of `cls`, a base's first. An undeclared override hides the base's."""
     members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}

@@ -117,6 +117,29 @@ def add_optional_systems(engine: EngineSystem, stage: Stage) -> None:
 
         return InputSystem(engine.events, engine.variables, stage)
 
+    def make_gui() -> System:
+        from coir.gui.context import Context
+        from coir.gui.system import GUISystem
+
+        context = Context(
+            stage,
+            engine.events,
+            engine.variables,
+            engine.translations,
+            engine.faults,
+            engine.logger.get("gui"),
+        )
+        return GUISystem(context, engine.project.assets / "ui" if engine.project else None, cancel_held_input)
+
+    def cancel_held_input() -> None:
+        if "input" in engine.systems:
+            engine.input.cancel_held()
+
+    def make_script() -> System:
+        from coir.script.system import ScriptSystem
+
+        return ScriptSystem(engine.project.scripts if engine.project else None, engine.seed)
+
     def make_debugger() -> System:
         from coir.debugger.system import DebuggerSystem
 
@@ -124,4 +147,8 @@ def add_optional_systems(engine: EngineSystem, stage: Stage) -> None:
 
     add = engine.systems.add_built_in
     add("input", make_input, ("variables", "scene"), "systems.input")
+    add("gui", make_gui, ("variables", "scene"), "systems.gui")
+    engine.systems._enter(
+        Entry("script", make_script, ("variables",), wanted=False, switches={"systems.script": False})
+    )
     add("debugger", make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")

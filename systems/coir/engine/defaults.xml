@@ -35,11 +35,19 @@
 
   <group name="systems">
     <bool name="input" doc="Whether the input system runs at all.">true</bool>
+    <bool name="gui" doc="Whether the GUI runs at all.">true</bool>
     <bool name="debugger" doc="Whether the debugger runs at all.">true</bool>
+    <bool name="script" doc="Whether windows can run Lua at all.">true</bool>
   </group>
 
   <group name="features">
     <bool name="debugger" doc="Makes the overlay available.">true</bool>
+  </group>
+
+  <group name="script" closed="true">
+    <int name="max_steps" min="100000" doc="Lua instructions that a script may run without a break.">20000000</int>
+    <float name="max_seconds" min="0.01" doc="The same in processor time, for a loop of slow calls.">3</float>
+    <float name="memory_mb" min="1" max="1024" doc="What one script may hold.">32</float>
   </group>
 
   <group name="preferences">
@@ -49,6 +57,20 @@
   <group name="debugger" closed="true">
     <bool name="visible" saved="false" doc="Whether the overlay is open.">false</bool>
     <string name="key" doc="Opens and closes the overlay.">f1</string>
+  </group>
+
+  <group name="gui" closed="true">
+    <string name="theme" player="true" doc="A file under assets/ui/. Empty means theme.xml, if there is one."></string>
+    <float name="scale" min="0" max="10" doc="Multiplies the theme's sizes. 0 follows the design resolution.">0</float>
+    <float name="transition_time" min="0" max="10" doc="Seconds that a window takes to open.">0.25</float>
+    <group name="keys" closed="true" player="true">
+      <string name="accept" doc="Activates the focused widget.">enter num_enter space</string>
+      <string name="next" doc="Moves the focus on, or with Shift back.">tab</string>
+      <string name="left" doc="Moves the focus.">left</string>
+      <string name="right" doc="Moves the focus.">right</string>
+      <string name="up" doc="Moves the focus.">up</string>
+      <string name="down" doc="Moves the focus.">down</string>
+    </group>
   </group>
 
   <group name="input" closed="true">

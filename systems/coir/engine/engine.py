@@ -36,6 +36,7 @@ from coir.scene.node import Node
 if TYPE_CHECKING:
     import PIL.Image
 
+    from coir.gui.system import GUISystem
     from coir.input.system import InputSystem
 
 BACKGROUND_FRAME_RATE = 10
@@ -155,6 +156,9 @@ class EngineSystem(Scheduler):
         self._run_updates()
         lap("game")
 
+        self._stage.settle()
+        lap("layout")
+
         self._stage.aim_cameras()
         self._display.draw(self._stage)
         lap("render")
@@ -216,6 +220,10 @@ class EngineSystem(Scheduler):
         return self._registry.get("input")  # type: ignore[no-any-return]
 
     @property
+    def gui(self) -> GUISystem:
+        return self._registry.get("gui")  # type: ignore[no-any-return]
+
+    @property
     def viewport(self) -> Viewport:
         return self._display.viewport
 
@@ -223,6 +231,7 @@ class EngineSystem(Scheduler):
         """The scene as it is now, in the window's pixels."""
         if self._closed:
             raise UsageError("The engine is closed", "Take the screenshot inside its `with` block.")
+        self._stage.settle()
         return self._display.screenshot(self._stage)
 
     def stats(self) -> dict[str, Any]:

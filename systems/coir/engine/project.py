@@ -22,6 +22,7 @@ class Project:
             raise ConfigError("There is no such folder", "Give the folder that holds client/.", path=folder)
         self.config = self.root / "config"
         self.assets = self.root / "assets"
+        self.scripts = self.root / "scripts_lua"
         self.client = self.root / "client"
         self._package = f"_coir_client_{next(_numbers)}"
 

@@ -98,6 +98,11 @@ class Hover:
 
 
 @dataclass(frozen=True, slots=True)
+class HoverEnded:
+    """Sent to a node that heard the last Hover, and does not hear this one."""
+
+
+@dataclass(frozen=True, slots=True)
 class Wheel:
     position: Vector
     notches: Vector
@@ -109,6 +114,14 @@ class KeyPressed:
     """Comes once, however long the key is held."""
 
     key: str
+    modifiers: frozenset[str] = field(default=frozenset(), compare=False)
+    """Those of "shift", "ctrl", "alt" and "command" that are held."""
+
+
+class KeyRepeated(KeyPressed):
+    """Comes again and again while the latest key stays down."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)

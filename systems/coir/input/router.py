@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from coir.core.kinds import Vector
 from coir.events import EventSystem
-from coir.input.events import TOUCH_EVENTS, Hover, TouchBegan, Wheel
+from coir.input.events import TOUCH_EVENTS, Hover, HoverEnded, TouchBegan, Wheel
 from coir.scene.node import Node
 from coir.scene.stage import Stage
 
@@ -16,6 +16,7 @@ class Router:
     def __init__(self, events: EventSystem, stage: Stage) -> None:
         self._events = events
         self._stage = stage
+        self._hovered: list[Node] = []
 
     def claim(self, began: TouchBegan, audience: Audience, is_down: Callable[[], bool]) -> None:
         """Offers a new touch, adding those that take it to `audience`. They keep it to its end."""
@@ -47,7 +48,9 @@ class Router:
 
     def point(self, event: Hover | Wheel) -> None:
         """A node that would swallow a touch at that place keeps the mouse from those below it too."""
-        if not (self._events.targets(type(event)) or self._events.has_listeners(type(event))):
+        if not (
+            self._events.targets(type(event)) or self._events.has_listeners(type(event)) or self._hovered
+        ):
             return
         audience: Audience = []
         for node in self._under(event.position, (*TOUCH_EVENTS, type(event))):
@@ -56,6 +59,11 @@ class Router:
                 break
         else:
             audience.append(None)
+        if isinstance(event, Hover):
+            before, self._hovered = self._hovered, [node for node in audience if node is not None]
+            for node in before:
+                if node not in self._hovered:
+                    self._events.emit_to(node, HoverEnded())
         self.tell(audience, event)
 
     def broadcast(self, event: object) -> bool:
@@ -67,4 +75,5 @@ class Router:
         if not self._stage.viewport.visible.contains(point):
             return []  # Nothing is drawn on the bars round the design area.
         listening = {node: None for kind in kinds for node in self._events.targets(kind)}
-        return self._stage.topmost_first(listening, at=point) if listening else []
+        touched: list[Node] = self._stage.topmost_first(listening, at=point) if listening else []
+        return [node for node in touched if node.takes_touch(point)]

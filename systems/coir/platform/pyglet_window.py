@@ -1,5 +1,6 @@
 """The pyglet back end, for 2.1 and 1.5. Nothing else imports pyglet's windows."""
 
+import math
 import sys
 from dataclasses import replace
 from typing import Any
@@ -121,4 +122,6 @@ def _fitted(settings: WindowSettings) -> Size:
     pixels_per_point = screen.get_scale() if _MODERN and sys.platform != "darwin" else 1
     share = SCREEN_SHARE / pixels_per_point
     shrink = min(screen.width * share / width, screen.height * share / height, 1)
+    if (steps := math.gcd(width, height)) * shrink >= 10:  # The very same shape leaves no sliver of a bar.
+        shrink = math.floor(steps * shrink) / steps
     return round(width * shrink), round(height * shrink)

@@ -18,7 +18,8 @@ QUAD_WIDTH = 20
 """Five texels: fractions of the node's box, offsets from those, the source, a colour and a style."""
 OFFSETS = slice(4, 8)
 
-PICTURE, GLYPH, SHAPE = range(3)
+PICTURE, GLYPH, SHAPE, PANEL, ARC = range(5)
+FULLY_ROUND = 1e9
 WHOLE_BOX = (0.0, 0.0, 1.0, 1.0)
 _NOWHERE = (0.0, 0.0, 0.0, 0.0)
 _WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -52,6 +53,19 @@ def shape_quad(fill: Color, stroke: Color, stroke_width: float, radius: float) -
         stroke_width,
         0,
     )
+
+
+def panel_quad(
+    fill: Color, stroke: Color, stroke_width: float, radius: float, offsets: Edges = _NOWHERE, blur: float = 0
+) -> Quad:
+    """A shape whose edges are moved by `offsets`, and land on whole pixels unless it is rotated."""
+    colors = *_premultiplied(stroke), *_premultiplied(fill)
+    return *WHOLE_BOX, *offsets, *colors, PANEL, radius, stroke_width, blur
+
+
+def arc_quad(color: Color, thickness: float, radians: float) -> Quad:
+    """Clockwise from the top of the largest circle in the node's box, with round ends."""
+    return *WHOLE_BOX, *_NOWHERE, *_NOWHERE, *_premultiplied(color), ARC, FULLY_ROUND, thickness, radians
 
 
 def _texels(region: Region, source: Edges | None) -> Edges:

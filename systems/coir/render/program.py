@@ -12,8 +12,7 @@ _CONSTANTS = {
     **{name: getattr(columns, name) for name in ("POSE", "STRETCH", "TINT", "BOX", "LOOK")},
     **{f"BLEND_{name.upper()}": number for number, name in enumerate(columns.BLEND_MODES)},
     **{f"FILTER_{name.upper()}": number for number, name in enumerate(columns.FILTERS)},
-    "GLYPH": meshes.GLYPH,
-    "SHAPE": meshes.SHAPE,
+    **{name: getattr(meshes, name) for name in ("GLYPH", "SHAPE", "PANEL", "ARC")},
     "QUAD_TEXELS": meshes.QUAD_WIDTH // 4,
     "CLIP_QUAD": CLIP_QUAD,
 }

@@ -16,7 +16,16 @@ vec4 shape() {
     vec2 past = abs(point) - limits.xy + limits.z;
     float outside = length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - limits.z;
     vec2 cover = clamp(0.5 - vec2(outside, outside + limits.w) * mode.y, 0.0, 1.0);
+    cover = mix(cover, cover * cover * (3.0 - 2.0 * cover), mode.w);
     return fill * cover.y + (stroke + fill * (1.0 - stroke.a)) * (cover.x - cover.y);
+}
+
+vec4 arc() {
+    vec2 mirrored = vec2(abs(point.x), point.y);
+    float radius = limits.z - limits.w / 2.0;
+    bool past_end = stroke.y * mirrored.x > stroke.x * mirrored.y;
+    float from_line = past_end ? length(mirrored - stroke.xy * radius) : abs(length(point) - radius);
+    return fill * clamp(0.5 - (from_line - limits.w / 2.0) * mode.y, 0.0, 1.0);
 }
 
 vec4 picture() {
@@ -26,7 +35,7 @@ vec4 picture() {
 }
 
 void main() {
-    vec4 color = mode.x == SHAPE ? shape() : picture();
+    vec4 color = mode.x == ARC ? arc() : mode.x >= SHAPE ? shape() : picture();
     add = color;
     keep = vec4(1.0 - color.a);
     if (mode.z == BLEND_ADD) keep.rgb = vec3(1.0);

@@ -12,8 +12,8 @@ uniform vec2 target;  // In pixels.
 out vec2 point;       // A texel on a page; for a shape, the offset from its centre.
 flat out vec4 limits; // The texels that may be sampled; for a shape, its half size, radius and stroke.
 flat out vec4 fill;
-flat out vec4 stroke;
-flat out vec4 mode;   // Kind; page, or a shape's pixels per unit; blend; filter.
+flat out vec4 stroke; // For an arc, the direction of its end.
+flat out vec4 mode;   // Kind; page, or a shape's sharpness; blend; filter, or whether a shape is blurred.
 
 vec4 column(int which, int row) { return texelFetch(nodes, which * capacity + row); }
 
@@ -67,19 +67,36 @@ void main() {
         fill = texelFetch(meshes, quad + 3) * tint;
         mode = vec4(style.xy, look.yz);
 
-        if (style.x == SHAPE) {
+        if (style.x >= SHAPE) {
             vec2 pixels = max(vec2(length(basis[0]), length(basis[1])), 1e-6);
-            vec2 reach = size / 2.0;
+            vec2 low = offsets.xy, high = size + offsets.zw;
+            float sharpness = sqrt(pixels.x * pixels.y);
+            if (style.x == PANEL && basis[0].y == 0.0) {
+                vec2 box_corner = outer * (pose.xy - own * anchor) + origin;
+                vec2 along = vec2(basis[0].x, basis[1].y);
+                vec2 first = floor(box_corner + low * along + 0.501);
+                vec2 span = floor(box_corner + high * along + 0.501) - first;
+                low = (first - box_corner) / along;
+                high = low + max(abs(span), 1.0) / pixels;
+                if (style.z > 0.0) style.z = max(round(style.z * sharpness), 1.0) / sharpness;
+            }
+            vec2 reach = (high - low) / 2.0;
+            float blur = style.x == ARC ? 0.0 : style.w;
             // A pixel of margin, for the smooth edge.
-            point = (corner * 2.0 - 1.0) * (reach + 1.0 / pixels);
-            place = reach + point;
+            point = (corner * 2.0 - 1.0) * (reach + blur + 1.0 / pixels);
+            place = low + reach + point;
             limits = vec4(reach, min(style.y, min(reach.x, reach.y)), style.z);
             // The smooth edge would make what is thinner than a pixel too bold.
-            vec2 thin = min(size * pixels, 1.0);
+            vec2 thin = min(2.0 * reach * pixels, 1.0);
             thin = 4.0 * thin / ((1.0 + thin) * (1.0 + thin));
             fill *= thin.x * thin.y;
             stroke = source * tint * thin.x * thin.y;
-            mode.y = sqrt(pixels.x * pixels.y);
+            mode.yw = vec2(1.0 / (2.0 * blur + 1.0 / sharpness), sign(blur));
+            if (style.x == ARC) {
+                // Turned so that the arc's middle is at the top.
+                stroke.xy = vec2(sin(style.w / 2.0), cos(style.w / 2.0));
+                point = mat2(stroke.y, stroke.x, -stroke.x, stroke.y) * point;
+            }
             if (size.x * size.y * determinant(basis) == 0.0) place = vec2(0.0);
         } else {
             vec2 squeeze = min((size + 1e-6) / (style.zw + 1e-6), 1.0);

@@ -17,8 +17,10 @@ FITS: dict[str, Callable[[float, float], float]] = {
 @dataclass(frozen=True, slots=True)
 class Viewport:
     pixels: tuple[int, int]
+    design: Vector
+    """The design resolution, as it was asked for."""
     size: Vector
-    """The design resolution. `fixed_width` and `fixed_height` stretch its other side to the window."""
+    """The same, but `fixed_width` and `fixed_height` stretch its other side to the window."""
     scale: float
     """Pixels in a design unit."""
     origin: tuple[int, int]
@@ -45,7 +47,7 @@ class Viewport:
         window = Rect(-left / scale, -bottom / scale, across, down)
         visible = Rect(0, 0, width, height).intersection(window)
         safe = visible.intersection(window.inset(*insets))
-        return cls(pixels, (width, height), scale, (left, bottom), visible, safe)
+        return cls(pixels, design, (width, height), scale, (left, bottom), visible, safe)
 
     def to_design(self, pixel: Vector) -> Vector:
         return (pixel[0] - self.origin[0]) / self.scale, (pixel[1] - self.origin[1]) / self.scale

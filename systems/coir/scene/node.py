@@ -58,9 +58,10 @@ class Node(Row):
     def parent(self, parent: Node) -> None:
         if not self._alive or parent is self._parent:
             return
-        store, subtree = self._store, list(self.walk())
+        store, subtree = self._store, list(self.subtree())
         deepest = max(store.depth[node._row] for node in subtree) - store.depth[self._row]
         _check_parent(parent, deepest)
+        parent = self._moving_to(parent)
         if self._parent is None or parent._store is not store or self in parent._lineage():
             remedy = "Choose a node of the same engine that is not inside this one."
             raise UsageError(f"{self!r} cannot become a child of {parent!r}", remedy)
@@ -77,7 +78,7 @@ class Node(Row):
         """A copy, oldest first."""
         return list(self._children or ())
 
-    def walk(self) -> Iterator[Node]:
+    def subtree(self) -> Iterator[Node]:
         """This node and all below it, parents first. One destroyed on the way is skipped."""
         pending = [self]
         while pending:
@@ -89,9 +90,11 @@ class Node(Row):
         """The first node below this one with that name. "hud/score" looks for "score" below "hud"."""
         node = self
         for name in path.split("/"):
-            found = next((below for below in node.walk() if below.name == name and below is not node), None)
+            found = next(
+                (below for below in node.subtree() if below.name == name and below is not node), None
+            )
             if found is None:
-                names = [below.name for below in node.walk() if below.name and below is not node]
+                names = [below.name for below in node.subtree() if below.name and below is not node]
                 raise UnknownNameError(f"{node!r} has no node named {name!r}", suggest(name, names))
             node = found
         return node
@@ -147,6 +150,10 @@ class Node(Row):
         """Whether a touch there would land in this node's box."""
         return self._alive and bool(transform.hit_test(self._store, np.array([self._row]), screen_point)[0])
 
+    def takes_touch(self, screen_point: Vector) -> bool:
+        """Asked of a listening node whose box is touched. Override it to let some touches through."""
+        return True
+
     # Behaviour
 
     def run(self, action: Action, *, real_time: bool = False, owner: Owner | None = None) -> Run:
@@ -185,14 +192,11 @@ class Node(Row):
 
     @feature.setter
     def feature(self, key: str) -> None:
-        def switch(on: bool) -> None:
-            self._store.write(c.ENABLED, self._row, on)
-
-        gate = self._stage.gates.gate(key, switch, owner=self) if key else Handle()
+        gate = self._stage.gates.gate(key, self._enable, owner=self) if key else Handle()
         if hasattr(self, "_gate"):
             self._gate[1].cancel()
         if not key:
-            switch(True)
+            self._enable(True)
         self._gate = key, gate
 
     # For subclasses
@@ -223,6 +227,13 @@ class Node(Row):
             self.destroy()
             raise
 
+    def _enable(self, on: bool) -> None:
+        self._store.write(c.ENABLED, self._row, on)
+
+    def _moving_to(self, parent: Node) -> Node:
+        """The node that really becomes the parent."""
+        return parent
+
     def _show_mesh(self, mesh: int, quads: int) -> None:
         self._store.write(c.MESH, self._row, mesh)
         self._store.write(c.QUADS, self._row, quads)
@@ -232,7 +243,7 @@ class Node(Row):
 
     def _end_subtree(self) -> None:
         store = self._store
-        nodes = list(self.walk()) if self._children else (self,)
+        nodes = list(self.subtree()) if self._children else (self,)
         store.count -= len(nodes)
         store.reordered[self._block] = 1
         for node in nodes:

@@ -5,12 +5,10 @@ from typing import Any
 
 from coir.core.kinds import COLOR, FLOAT, Vector
 from coir.core.properties import Property, declare
-from coir.render.meshes import shape_quad
+from coir.render.meshes import FULLY_ROUND, arc_quad, shape_quad
 from coir.scene.checks import checked_amount, checked_point
 from coir.scene.drawing import Drawing
 from coir.scene.node import Node
-
-_FULLY_ROUND = 1e9
 
 
 class Shape(Drawing):
@@ -28,7 +26,7 @@ class Shape(Drawing):
         self._draw([shape_quad(self.fill, self.stroke, self.stroke_width, self._corner_radius())])
 
     def _corner_radius(self) -> float:
-        return _FULLY_ROUND
+        return FULLY_ROUND
 
 
 class Rectangle(Shape):
@@ -58,6 +56,18 @@ class Circle(Shape):
     @radius.setter
     def radius(self, radius: float) -> None:
         self.size = (2 * checked_amount("radius", radius),) * 2
+
+
+class Arc(Circle):
+    """Part of a ring in its `fill` colour, clockwise from the top, with round ends."""
+
+    __slots__ = ("_sweep", "_thickness")
+
+    sweep = Property(FLOAT, 360.0, "In degrees.", minimum=0, maximum=360, changed="_paint")
+    thickness = Property(FLOAT, 8.0, "Inwards from the radius.", minimum=0, changed="_paint")
+
+    def _paint(self) -> None:
+        self._draw([arc_quad(self.fill, self.thickness, math.radians(self.sweep))] if self.sweep else [])
 
 
 class Line(Shape):

@@ -130,7 +130,7 @@ class NineSlice(Drawing):
             loaded = self._stage.images.acquire(checked_image_name(image))
             self._image_name = loaded.name
             self.size = loaded.width, loaded.height
-            self._draw(_slices(loaded, insets))
+            self._draw(nine_slices(loaded, insets))
         self._configure(properties)
 
     def _release(self) -> None:
@@ -139,7 +139,7 @@ class NineSlice(Drawing):
             self._stage.images.release(self._image_name)
 
 
-def _slices(image: Image, insets: float | Iterable[float] | None) -> list[Quad]:
+def nine_slices(image: Image, insets: float | Iterable[float] | None) -> list[Quad]:
     if insets is None:
         insets = image.width // 3, image.height // 3, image.width // 3, image.height // 3
     sides = tuple(insets) if isinstance(insets, Iterable) else (insets,) * 4

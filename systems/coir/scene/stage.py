@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,8 @@ from coir.scene.transform import hit_test
 
 if TYPE_CHECKING:
     from coir.scene.camera import Camera
+
+N = TypeVar("N", bound=Node)
 
 
 class Stage:
@@ -53,20 +55,29 @@ class Stage:
         self.real_time_actions = Runner(self.store, lambda: clock.real_time, faults)
         self.lettering = Lettering(self.store, atlas)
         self.cameras: dict[Camera, None] = {}
+        self.before_drawing: list[Callable[[], object]] = []
+        """For work that is put off until the picture is needed, such as layout."""
         self._order = DrawOrder(self.store)
         self.scene = Root(self, "scene")
+        self.interface = Root(self, "interface")
+        """Above the scene and apart from it, for windows."""
+        self.interface.z = 1
         self.overlay = Root(self, "overlay")
-        """Above the scene and apart from it, for tools."""
+        """Above both, for tools."""
         self.overlay.z = np.inf
         self.fit(viewport)
 
     def fit(self, viewport: Viewport) -> None:
         self.viewport = viewport
-        self.scene.size = self.overlay.size = viewport.size
+        self.scene.size = self.interface.size = self.overlay.size = viewport.size
 
     def advance_actions(self) -> None:
         self.actions.advance()
         self.real_time_actions.advance()
+
+    def settle(self) -> None:
+        for callback in self.before_drawing:
+            callback()
 
     def aim_cameras(self) -> None:
         for camera in self.cameras:
@@ -76,7 +87,7 @@ class Stage:
         self.lettering.refresh(self.viewport.scale)
         return self._order.draw_list()
 
-    def topmost_first(self, nodes: Iterable[Node], at: Vector | None = None) -> list[Node]:
+    def topmost_first(self, nodes: Iterable[N], at: Vector | None = None) -> list[N]:
         """Those of `nodes` that are shown, and under the screen point `at` if one is given."""
         listed = [node for node in nodes if (node.shown if at is None else node._alive)]
         rows = np.array([node._row for node in listed], np.intp)
@@ -86,7 +97,7 @@ class Stage:
         return [listed[index] for index in found.tolist()]
 
     def close(self) -> None:
-        for root in self.overlay, self.scene:
+        for root in self.overlay, self.interface, self.scene:
             root.clear()
             root._end_subtree()
         self.store.count = 0

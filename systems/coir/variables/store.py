@@ -6,12 +6,13 @@ from typing import Any
 
 from coir.core.declaration import looks_secret
 from coir.core.errors import BadValueError
+from coir.core.observable import unchanged
 from coir.core.protocols import Log
 from coir.variables.catalog import Catalog, Source, Variable
 from coir.variables.keys import groups_of, is_key
 from coir.variables.save_file import Saved
 from coir.variables.saves import Saves
-from coir.variables.watches import VariableChanged, unchanged
+from coir.variables.watches import VariableChanged
 
 Changes = tuple[VariableChanged, ...]
 

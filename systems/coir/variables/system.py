@@ -180,6 +180,10 @@ class VariableSystem(System):
             apply(first)
         return watch
 
+    def is_declared_group(self, name: str) -> bool:
+        """Whether a file declares the group, so that a key which it lacks is a mistake."""
+        return name in self._store.catalog.groups
+
     def is_secret(self, key: str) -> bool:
         return self._store.is_secret(key)
 

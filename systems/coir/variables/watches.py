@@ -1,6 +1,6 @@
 """Tells watchers and listeners of each change, in order, and ends a loop among them."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,16 +26,6 @@ class VariableChanged:
     def __repr__(self) -> str:
         value, old = (MASK, MASK) if self.secret else (repr(self.value), repr(self.old))
         return f"VariableChanged(key={self.key!r}, value={value}, old={old})"
-
-
-def unchanged(old: object, new: object) -> bool:
-    """A list or dict that is assigned to its own key again counts as changed: it may have been edited."""
-    if old is new:
-        return isinstance(new, Hashable)
-    try:
-        return type(old) is type(new) and bool(old == new)
-    except ValueError:  # Arrays have no single answer.
-        return False
 
 
 class Watch(Handle):

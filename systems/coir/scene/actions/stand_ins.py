@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from coir.scene.actions.run import Run
     from coir.scene.node import Node
 
-_WIDTHS = {FLOAT.name: 1, INT.name: 1, VECTOR.name: 2, COLOR.name: 4}
+_WIDTHS = {FLOAT.name: 1, INT.name: 1, VECTOR.name: 2, COLOR.name: 4, "length": 1}
 
 
 def tweenable(cls: type, name: str) -> Declaration[Any]:

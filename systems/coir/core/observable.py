@@ -1,0 +1,166 @@
+"""Game data that announces its changes, for layouts to bind to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, MutableSequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from coir.core.lifetime import Handle, Owner
+
+T = TypeVar("T")
+
+ANYTHING = "*"
+_UNSET = object()
+
+
+def unchanged(old: object, new: object) -> bool:
+    """A list or dict that is assigned to its own name again counts as changed: it may have been edited."""
+    if old is new:
+        return isinstance(new, Hashable)
+    try:
+        return type(old) is type(new) and bool(old == new)
+    except ValueError:  # Arrays have no single answer.
+        return False
+
+
+class Watch(Handle):
+    __slots__ = ("_watchers", "callback", "name")
+
+    def __init__(
+        self, watchers: Watchers, name: str, callback: Callable[[Any], object], owner: Owner | None
+    ) -> None:
+        self.name, self.callback, self._watchers = name, callback, watchers
+        watchers.by_name.setdefault(name, {})[self] = None
+        super().__init__(owner)
+
+    def _release(self) -> None:
+        watches = self._watchers.by_name[self.name]
+        del watches[self]
+        if not watches:
+            del self._watchers.by_name[self.name]
+
+
+class Watchers:
+    """Callbacks by name."""
+
+    __slots__ = ("by_name",)
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, dict[Watch, None]] = {}
+
+    def add(self, name: str, callback: Callable[[Any], object], owner: Owner | None) -> Watch:
+        return Watch(self, name, callback, owner)
+
+    def notify(self, name: str, value: object) -> None:
+        for watch in list(self.by_name.get(name, ())):
+            if watch.alive:
+                watch.callback(value)
+
+
+class Observable:
+    """Its watchers are no part of its data: copies and pickles start with none."""
+
+    __slots__ = ("__dict__", "__weakref__", "_watchers")
+    _watchers: Watchers
+
+    @property
+    def watchers(self) -> Watchers:
+        if not hasattr(self, "_watchers"):
+            object.__setattr__(self, "_watchers", Watchers())
+        return self._watchers
+
+    def __getstate__(self) -> object:
+        return vars(self)
+
+    def _announce(self, name: str, value: object) -> None:
+        if watchers := getattr(self, "_watchers", None):
+            watchers.notify(name, value)
+
+
+class Model(Observable):
+    """An object whose attributes can be watched. Use it as it is, or as the base of a class or dataclass."""
+
+    def __init__(self, **values: object) -> None:
+        vars(self).update(values)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        old = getattr(self, name, _UNSET)
+        object.__setattr__(self, name, value)
+        if not unchanged(old, value):
+            self._announce(name, value)
+            self._announce(ANYTHING, name)
+
+    def __delattr__(self, name: str) -> None:
+        object.__delattr__(self, name)
+        self._announce(name, None)
+        self._announce(ANYTHING, name)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    def watch(self, name: str, callback: Callable[[Any], object], *, owner: Owner | None = None) -> Handle:
+        """Calls `callback(value)` after each change. Watching "*" gives the name of what changed."""
+        return self.watchers.add(name, callback, owner)
+
+
+class ListChange(NamedTuple):
+    """From `start` on, `removed` items gave way to `added` others."""
+
+    start: int
+    removed: int
+    added: int
+
+
+class ObservableList(Observable, MutableSequence[T]):
+    def __init__(self, items: Iterable[T] = ()) -> None:
+        self._items = list(items)
+
+    def watch(self, callback: Callable[[ListChange], object], *, owner: Owner | None = None) -> Handle:
+        return self.watchers.add(ANYTHING, callback, owner)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._items)
+
+    def __repr__(self) -> str:
+        return f"ObservableList({self._items!r})"
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._items[index]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        start, removed = self._stretch(index)
+        before = len(self._items)
+        self._items[index] = value
+        self._announce(ANYTHING, ListChange(start, removed, len(self._items) - before + removed))
+
+    def __delitem__(self, index: Any) -> None:
+        start, removed = self._stretch(index)
+        before = len(self._items)
+        del self._items[index]
+        self._announce(ANYTHING, ListChange(start, removed, len(self._items) - before + removed))
+
+    def insert(self, index: int, value: T) -> None:
+        self[index:index] = [value]
+
+    def extend(self, values: Iterable[T]) -> None:
+        self[len(self) :] = list(values)
+
+    def clear(self) -> None:
+        del self[:]
+
+    def reverse(self) -> None:
+        self[:] = self._items[::-1]
+
+    def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        self[:] = sorted(self._items, key=key, reverse=reverse)
+
+    def _stretch(self, index: int | slice) -> tuple[int, int]:
+        """The start and length of a run of items that covers `index`."""
+        covered = range(len(self._items))[index]
+        if isinstance(covered, int):
+            return covered, 1
+        return (covered.start, len(covered)) if covered.step == 1 else (0, len(self._items))

@@ -1,0 +1,263 @@
+"""A widget's part in layout: it is measured, placed by its parent, and arranges its children."""
+
+from __future__ import annotations
+
+import math
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from coir.core.kinds import BOOL, FLOAT, STRING, Vector
+from coir.gui.kinds import EDGES, LENGTH, NO_EDGES, Edges, Length, Percent
+from coir.gui.styled import Attribute, Styled
+from coir.render import columns as c
+from coir.scene.node import Node
+
+ANCHORS: dict[str, tuple[float | None, float | None]] = {
+    "top-left": (0, 0),
+    "top": (0.5, 0),
+    "top-right": (1, 0),
+    "left": (0, 0.5),
+    "center": (0.5, 0.5),
+    "right": (1, 0.5),
+    "bottom-left": (0, 1),
+    "bottom": (0.5, 1),
+    "bottom-right": (1, 1),
+    "fill": (None, None),
+    "fill-top": (None, 0),
+    "fill-bottom": (None, 1),
+    "fill-left": (0, None),
+    "fill-right": (1, None),
+}
+"""Across and down, as fractions of the parent. None stretches."""
+
+ALIGNS = ("start", "center", "end", "stretch")
+
+
+class Area(NamedTuple):
+    """Measured from a widget's top left, with y down."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class _Side(Attribute[Length]):
+    """Is set to a wish, and reads as the size that layout gave."""
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        return self if instance is None else instance.size[self.name == "height"]
+
+
+class Box(Styled):
+    """Its origin is its middle. Layout moves it by differences, so an offset from an action is kept."""
+
+    channels = MappingProxyType(
+        {
+            name: cells
+            for name, cells in Node.channels.items()
+            if name not in ("size", "width", "height", "anchor")
+        }
+    )
+
+    width: Any = _Side(LENGTH, None, "A number, a percentage of the parent, or auto.", affects="box")
+    height: Any = _Side(LENGTH, None, "A number, a percentage of the parent, or auto.", affects="box")
+    min_width = Attribute(LENGTH, None, "The least width.", affects="box")
+    min_height = Attribute(LENGTH, None, "The least height.", affects="box")
+    max_width = Attribute(LENGTH, None, "The greatest width.", affects="box")
+    max_height = Attribute(LENGTH, None, "The greatest height.", affects="box")
+    margin = Attribute(EDGES, NO_EDGES, "Space round the widget.", affects="box")
+    padding = Attribute(EDGES, NO_EDGES, "Space inside its edge.", affects="content")
+    safe_area = Attribute(
+        BOOL, False, "Adds the screen's notches and bars to the padding.", affects="content"
+    )
+    grow = Attribute(FLOAT, 0.0, "Its share of a row's or column's spare room.", minimum=0, affects="box")
+    align_self = Attribute(
+        STRING, "auto", "Overrules the parent's align.", choices=("auto", *ALIGNS), affects="box"
+    )
+    anchor: Any = Attribute(
+        STRING, "none", "Pins it to its parent, out of the flow.", choices=("none", *ANCHORS), affects="box"
+    )
+
+    _measured: dict[tuple[float | None, ...], Vector]
+    _extent: Vector | None = None
+    _home: Vector = (0, 0)
+    _arranged = False
+    _takes_room = True
+
+    # What a widget overrides
+
+    def measure(self, width: float, height: float) -> Vector:
+        """The size of the content, given that much room inside the padding. The room can be infinite."""
+        return largest(self.in_flow(), width, height)
+
+    def arrange(self, area: Area) -> None:
+        """Places the content in `area`, inside the padding. Anchored children are placed for it."""
+        for child in self.in_flow():
+            pin(child, area, ANCHORS["fill"])
+
+    def yields(self, axis: int) -> bool:
+        """Whether the content can do with less room than it asks for: across for axis 0, down for 1."""
+        return any(child.can_shrink(axis) for child in self.in_flow())
+
+    # What it can call
+
+    def laid_out(self) -> list[Box]:
+        return [child for child in self._children or () if isinstance(child, Box) and child._takes_room]
+
+    def in_flow(self) -> list[Box]:
+        return [child for child in self.laid_out() if child._values["anchor"] == "none"]
+
+    def can_shrink(self, axis: int) -> bool:
+        return self._values["height" if axis else "width"] is None and self.yields(axis)
+
+    def size_in(
+        self, room_width: float, room_height: float, width: float | None = None, height: float | None = None
+    ) -> Vector:
+        """Its size in that room, margins aside. `width` and `height` hold unless it has its own."""
+        key = room_width, room_height, width, height
+        if (size := self._measured.get(key)) is None:
+            self._refresh_if_stale()
+            if len(self._measured) > 16:
+                self._measured.clear()
+            size = self._measured[key] = self._work_out_size(*key)
+        return size
+
+    def place(self, left: float, top: float, width: float, height: float) -> None:
+        """For the parent's `arrange`."""
+        store, row = self._store, self._row
+        x, y = self._parent.point_at(left + width / 2, top + height / 2)  # type: ignore[union-attr]
+        if (x, y) != self._home:
+            store.x[row], store.y[row] = store.x[row] - self._home[0] + x, store.y[row] - self._home[1] + y
+            store.moved[self._block] = 1
+            self._home = x, y
+        self._resize(width, height)
+        if not self._arranged:
+            self._arrange()
+
+    def point_at(self, left: float, top: float) -> Vector:
+        """The position, for a child node, of a point measured from this widget's top left."""
+        width, height = self._extent or (0, 0)
+        return left - width / 2, height / 2 - top
+
+    def invalidate_layout(self) -> None:
+        """Says that the content's size may have changed. It spreads up to a widget of fixed size."""
+        box = self
+        while box._arranged or box._measured:
+            box._arranged = False
+            box._measured.clear()
+            values, parent = box._values, box._parent
+            if not isinstance(parent, Box) or type(values["width"]) is type(values["height"]) is float:
+                self._gui.unarranged[box] = None
+                return
+            box = parent
+
+    @property
+    def size(self) -> Vector:
+        """As laid out. Setting it sets `width` and `height`."""
+        self._gui.settle()
+        return self._extent or (0.0, 0.0)
+
+    @size.setter
+    def size(self, size: Any) -> None:
+        self.width, self.height = size
+
+    def _work_out_size(
+        self, room_width: float, room_height: float, width: float | None, height: float | None
+    ) -> Vector:
+        values, margin = self._values, self._values["margin"]
+        least_width, width, most_width = _limits(values, "width", width, room_width)
+        least_height, height, most_height = _limits(values, "height", height, room_height)
+        if width is not None and height is not None:
+            return width, height
+        top, right, bottom, left = self._padding()
+        across = min(room_width - margin.left - margin.right, most_width) if width is None else width
+        down = min(room_height - margin.top - margin.bottom, most_height) if height is None else height
+        content_width, content_height = self.measure(
+            max(across - left - right, 0), max(down - top - bottom, 0)
+        )
+        return (
+            max(min(content_width + left + right, most_width), least_width) if width is None else width,
+            max(min(content_height + top + bottom, most_height), least_height) if height is None else height,
+        )
+
+    def _resize(self, width: float, height: float) -> None:
+        if (width, height) != self._extent:
+            self._extent, self._arranged = (width, height), False
+            self._store.width[self._row] = width
+            self._store.write(c.HEIGHT, self._row, height)
+
+    def _arrange(self) -> None:
+        if self._extent is None:
+            return
+        self._refresh_if_stale()
+        self._arranged = True
+        top, right, bottom, left = self._padding()
+        area = Area(left, top, max(self._extent[0] - left - right, 0), max(self._extent[1] - top - bottom, 0))
+        self.arrange(area)
+        for child in self.laid_out():
+            if (anchor := child._values["anchor"]) != "none":
+                pin(child, area, ANCHORS[anchor])
+
+    def _padding(self) -> Edges:
+        padding: Edges = self._values["padding"]
+        if not self._values["safe_area"]:
+            return padding
+        screen, safe = self._stage.viewport.visible, self._stage.viewport.safe
+        covered = screen.top - safe.top, screen.right - safe.right, safe.y - screen.y, safe.x - screen.x
+        return Edges(*(own + more for own, more in zip(padding, covered, strict=True)))
+
+    def _invalidate_parent(self) -> None:
+        if isinstance(parent := self._parent, Box) and parent._alive:
+            parent.invalidate_layout()
+
+    def _attribute_changed(self, attribute: Attribute[Any]) -> None:
+        if attribute.affects != "look":
+            self.invalidate_layout()
+            if attribute.affects == "box":
+                self._invalidate_parent()
+        super()._attribute_changed(attribute)
+
+
+def pin(child: Box, area: Area, anchor: tuple[float | None, float | None]) -> None:
+    """A child with a size of its own is centred along an axis that would stretch it."""
+    top, right, bottom, left = child._values["margin"]
+    room_width, room_height = max(area.width - left - right, 0), max(area.height - top - bottom, 0)
+    across, down = anchor
+    stretched = room_width if across is None else None, room_height if down is None else None
+    width, height = child.size_in(area.width, area.height, *stretched)
+    child.place(
+        area.left + left + (room_width - width) * (0.5 if across is None else across),
+        area.top + top + (room_height - height) * (0.5 if down is None else down),
+        width,
+        height,
+    )
+
+
+def outer_size(child: Box, width: float, height: float) -> Vector:
+    """With its margins."""
+    top, right, bottom, left = child._values["margin"]
+    own_width, own_height = child.size_in(width, height)
+    return own_width + left + right, own_height + top + bottom
+
+
+def largest(children: list[Box], width: float, height: float) -> Vector:
+    sizes = [outer_size(child, width, height) for child in children]
+    return max((size[0] for size in sizes), default=0), max((size[1] for size in sizes), default=0)
+
+
+def _limits(
+    values: dict[str, Any], side: str, given: float | None, room: float
+) -> tuple[float, float | None, float]:
+    """The least size, the size itself if it is known, and the greatest."""
+    least, size, most = (_resolved(values[name], room) for name in (f"min_{side}", side, f"max_{side}"))
+    # An exact size wins over a least size, which a theme gives for comfort.
+    least = least if least and not isinstance(values[side], float) else 0
+    size, most = given if size is None else size, math.inf if most is None else most
+    return least, None if size is None else max(min(size, most), least), most
+
+
+def _resolved(length: Length, room: float) -> float | None:
+    if not isinstance(length, Percent):
+        return length
+    return length.share * room if room < math.inf else None

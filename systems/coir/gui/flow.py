@@ -1,0 +1,141 @@
+"""The flexbox subset: children in a line along one axis, wrapped or not."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coir.core.kinds import Vector
+from coir.gui.box import Area, Box
+
+JUSTIFICATIONS = ("start", "center", "end", "space-between", "space-around", "space-evenly")
+_SHARE_BEFORE = {"start": 0.0, "center": 0.5, "end": 1.0, "stretch": 0.0}
+_SLACK = 1e-6
+
+
+@dataclass(slots=True, eq=False)
+class _Item:
+    """Sizes are along the flow and then across it, and leave out the margins."""
+
+    box: Box
+    margins: tuple[float, float, float, float]
+    """Before and after along the flow, and then across it."""
+    along: float = 0
+    across: float = 0
+    stretch_to: float | None = None
+
+
+class Flow(NamedTuple):
+    axis: int
+    """0 for a row and 1 for a column."""
+    gap: float
+    align: str
+    justify: str
+    wrap: bool
+
+    def measure(self, children: list[Box], width: float, height: float) -> Vector:
+        room = self._turned(width, height)
+        lines = self._lines(children, room, final=False)
+        along = max((self._length(line) for line in lines), default=0)
+        across = sum(map(_thickness, lines)) + self.gap * max(len(lines) - 1, 0)
+        return self._turned(along, across)
+
+    def arrange(self, children: list[Box], area: Area) -> None:
+        room = self._turned(area.width, area.height)
+        start, edge = self._turned(area.left, area.top)
+        for line in self._lines(children, room, final=True):
+            thickness = _thickness(line) if self.wrap else room[1]
+            lead, extra = _spacing(self.justify, max(room[0] - self._length(line), 0), len(line))
+            pen = start + lead
+            for item in line:
+                before, after, near, far = item.margins
+                align, free = self._align_of(item.box), max(thickness - near - far, 0)
+                if align == "stretch" and self.wrap:
+                    self._size(item, room, item.along, free)
+                offset = edge + near + (free - item.across) * _SHARE_BEFORE[align]
+                item.box.place(*self._turned(pen + before, offset), *self._turned(item.along, item.across))
+                pen += before + item.along + after + self.gap + extra
+            edge += thickness + self.gap
+
+    def _lines(self, children: list[Box], room: Vector, *, final: bool) -> list[list[_Item]]:
+        lines: list[list[_Item]] = []
+        used = 0.0
+        for box in children:
+            top, right, bottom, left = box._values["margin"]
+            item = _Item(box, (top, bottom, left, right) if self.axis else (left, right, top, bottom))
+            if final and not self.wrap and self._align_of(box) == "stretch":
+                item.stretch_to = max(room[1] - item.margins[2] - item.margins[3], 0)
+            self._size(item, room, None, item.stretch_to)
+            length = item.along + item.margins[0] + item.margins[1]
+            if not lines or (self.wrap and used + length > room[0] + _SLACK):
+                lines.append([])
+                used = 0
+            lines[-1].append(item)
+            used += length + self.gap
+        for line in lines:
+            spare = room[0] - self._length(line)
+            if spare < -_SLACK:
+                self._shrink(line, room)
+            elif final:
+                self._grow(line, room, spare)
+        return lines
+
+    def _grow(self, line: list[_Item], room: Vector, spare: float) -> None:
+        """Growers end up in proportion to `grow`, but for those that their content or limits hold."""
+        growers = [item for item in line if item.box._values["grow"]]
+        pool = spare + sum(item.along for item in growers)
+        natural = {item.box: item.along for item in growers}
+        while growers:
+            unit = pool / sum(item.box._values["grow"] for item in growers)
+            held = []
+            for item in growers:
+                box, share = item.box, unit * item.box._values["grow"]
+                wanted = share if share >= natural[box] or box.can_shrink(self.axis) else natural[box]
+                self._size(item, room, max(wanted, 0), item.stretch_to)
+                if abs(item.along - share) > _SLACK:
+                    held.append(item)
+            pool -= sum(item.along for item in held)
+            growers = [item for item in growers if item not in held] if held else []
+
+    def _shrink(self, line: list[_Item], room: Vector) -> None:
+        """Of those that can shrink, growers do first. Within each kind the longest gives way first."""
+        yielding = [item for item in line if item.box.can_shrink(self.axis)]
+        for group in [item for item in yielding if item.box._values["grow"]], yielding:
+            pool = sum(item.along for item in group) + room[0] - self._length(line)
+            for rank, item in enumerate(sorted(group, key=lambda item: item.along)):
+                share = max(pool / (len(group) - rank), 0)
+                if item.along > share + _SLACK:
+                    self._size(item, room, share, item.stretch_to)
+                pool -= item.along
+
+    def _size(self, item: _Item, room: Vector, along: float | None, across: float | None) -> None:
+        if self.axis:
+            item.across, item.along = item.box.size_in(room[1], room[0], across, along)
+        else:
+            item.along, item.across = item.box.size_in(room[0], room[1], along, across)
+
+    def _length(self, line: list[_Item]) -> float:
+        return sum(item.along + item.margins[0] + item.margins[1] for item in line) + self.gap * (
+            len(line) - 1
+        )
+
+    def _align_of(self, box: Box) -> str:
+        own: str = box._values["align_self"]
+        return self.align if own == "auto" else own
+
+    def _turned(self, first: float, second: float) -> Vector:
+        """Between (x, y) and (along, across)."""
+        return (second, first) if self.axis else (first, second)
+
+
+def _thickness(line: list[_Item]) -> float:
+    return max(item.across + item.margins[2] + item.margins[3] for item in line)
+
+
+def _spacing(justify: str, spare: float, count: int) -> Vector:
+    """The space before the first child, and the extra space after each."""
+    if justify == "space-between":
+        return 0, spare / max(count - 1, 1)
+    if justify == "space-around":
+        return spare / count / 2, spare / count
+    if justify == "space-evenly":
+        return spare / (count + 1), spare / (count + 1)
+    return spare * _SHARE_BEFORE[justify], 0

@@ -1,0 +1,130 @@
+"""Moves the focus in a window, by keyboard or gamepad, and hands keys to the widget that has it."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from coir.core.geometry import Rect
+from coir.events import STOP
+from coir.gui.widget import Widget
+from coir.input.events import KeyPressed, KeyRepeated, TextTyped
+
+if TYPE_CHECKING:
+    from coir.gui.root import Window
+
+DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
+
+
+class FocusKeeper:
+    """Arrows start the focus only in a modal or pushed window, so a HUD never takes them from the game."""
+
+    def __init__(self, root: Window) -> None:
+        self._root = root
+        self._focused: Widget | None = None
+        root.frame.on(KeyPressed, self._key)
+        root.frame.on(KeyRepeated, self._key)
+        root.frame.on(TextTyped, self._text)
+
+    @property
+    def focused(self) -> Widget | None:
+        widget = self._focused
+        if widget is not None and not (widget.alive and widget.focusable and _visible(widget)):
+            self.move_to(None)
+        return self._focused
+
+    def move_to(self, widget: Widget | None) -> None:
+        before, self._focused = self._focused, widget
+        if before is widget:
+            return
+        if before is not None and before.alive:
+            before.focus_changed(False)
+        if widget is not None and widget is self._focused:
+            widget.focus_changed(True)
+            widget._gui.settle()
+            for ancestor in list(widget.lineage())[1:]:
+                ancestor.reveal(widget)
+
+    def start(self) -> None:
+        """Gives the focus to the widget that asks for it, if one does."""
+        asking = (
+            node for node in self._root.subtree() if isinstance(node, Widget) and node._values["autofocus"]
+        )
+        self.move_to(next((widget for widget in asking if widget.focusable and _visible(widget)), None))
+
+    def _key(self, key: KeyPressed) -> object:
+        root = self._root
+        if not root.takes_input:
+            return None
+        modal = root.modal  # The key may close the window.
+        return STOP if self._use(key) or modal else None
+
+    def _text(self, typed: TextTyped) -> object:
+        root = self._root
+        used = root.takes_input and (
+            bool(self.focused and self.focused.handle_text(typed.text)) or root.modal
+        )
+        return STOP if used else None
+
+    def _use(self, key: KeyPressed) -> bool:
+        root, focused = self._root, self.focused
+        if focused and any(widget.handle_key(key) for widget in focused.lineage()):
+            return True
+        role, repeated = root._gui.key_roles.get(key.key), isinstance(key, KeyRepeated)
+        if role == "back":
+            return not repeated and root.go_back()
+        if role == "accept" and focused:
+            if not repeated:
+                focused.activate()
+            return True
+        if role == "next" and (focused or root.layer != "hud"):
+            return self._step(-1 if "shift" in key.modifiers else 1)
+        if role in DIRECTIONS and focused:
+            if not any(widget.nudge(role) for widget in focused.lineage()):
+                self.move_to(self._neighbour(focused, role) or focused)
+            return True
+        starts = root.modal or root.window.is_pushed
+        return (role in DIRECTIONS or role == "accept") and starts and self._step(1)
+
+    def _step(self, step: int) -> bool:
+        if not (candidates := self._candidates()):
+            return False
+        here = candidates.index(self._focused) if self._focused in candidates else min(-step, 0)
+        self.move_to(candidates[(here + step) % len(candidates)])
+        return True
+
+    def _neighbour(self, start: Widget, direction: str) -> Widget | None:
+        """The nearest that lies that way. One in line is preferred to one off to the side."""
+        across, up = DIRECTIONS[direction]
+        here = start.world_bounds
+
+        def cost(there: Rect) -> float:
+            gaps = (
+                max(there.x - here.right, here.x - there.right),
+                max(there.y - here.top, here.y - there.top),
+            )
+            shifts = there.center[0] - here.center[0], there.center[1] - here.center[1]
+            ahead, aside = (0, 1) if across else (1, 0)
+            if (
+                shifts[ahead] * (across + up) <= 0
+                or gaps[ahead] < -min(here[2 + ahead], there[2 + ahead]) / 2
+            ):
+                return math.inf
+            return max(gaps[ahead], 0) + 3 * max(gaps[aside], 0) + abs(shifts[aside]) / 100
+
+        costs = {widget: cost(widget.world_bounds) for widget in self._candidates() if widget is not start}
+        return min(
+            (widget for widget in costs if costs[widget] < math.inf), key=costs.__getitem__, default=None
+        )
+
+    def _candidates(self) -> list[Widget]:
+        self._root._gui.settle()
+        return [
+            node
+            for node in self._root.subtree()
+            if isinstance(node, Widget) and node.focusable and _visible(node)
+        ]
+
+
+def _visible(widget: Widget) -> bool:
+    return all(ancestor.visible for ancestor in widget.lineage())

@@ -1,0 +1,78 @@
+"""The types of layout properties."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from coir.core.kinds import FLOAT, VECTOR, Kind
+
+
+class Percent(NamedTuple):
+    share: float
+
+    def __str__(self) -> str:
+        return f"{self.share * 100:g}%"
+
+
+Length = float | Percent | None
+"""None is "auto": the size of the content."""
+
+
+class Edges(NamedTuple):
+    top: float
+    right: float
+    bottom: float
+    left: float
+
+
+NO_EDGES = Edges(0, 0, 0, 0)
+
+
+def _to_length(value: Any) -> Length:
+    if value is None or isinstance(value, Percent):
+        return value
+    if isinstance(value, str):
+        value = value.strip()
+        if value.casefold() == "auto":
+            return None
+    number = FLOAT.parse(value.removesuffix("%")) if isinstance(value, str) else FLOAT.coerce(value)
+    if number < 0:
+        raise ValueError
+    return Percent(number / 100) if isinstance(value, str) and value.endswith("%") else number
+
+
+def _to_edges(value: Any) -> Edges:
+    if isinstance(value, str):
+        value = [float(part) for part in re.split(r"[\s,;]+", value.strip())]
+    parts = [FLOAT.coerce(part) for part in (value if hasattr(value, "__len__") else (value,))]
+    if len(parts) not in (1, 2, 3, 4):
+        raise ValueError
+    return Edges(*([*parts, parts[1]] if len(parts) == 3 else (parts * 4)[:4]))
+
+
+def _to_items(value: Any) -> Sequence[Any]:
+    if isinstance(value, str | bytes) or not hasattr(value, "__getitem__") or not hasattr(value, "__len__"):
+        raise TypeError
+    return value  # type: ignore[no-any-return]
+
+
+def _parse_items(text: str) -> Sequence[str]:
+    return tuple(part.strip() for part in text.split("|")) if text.strip() else ()
+
+
+LENGTH: Kind[Length] = Kind("length", 'a size such as 200, "50%" or "auto"', _to_length, _to_length)
+EDGES = Kind("edges", "one to four numbers, clockwise from the top, as in CSS", _to_edges, _to_edges)
+ITEMS = Kind("items", 'a list, or text such as "one | two"', _to_items, _parse_items)
+ANY: Kind[Any] = Kind("any", "any value", lambda value: value, str)
+DISTANCE = replace(FLOAT)
+OFFSET = replace(VECTOR)
+"""DISTANCE and OFFSET are a number and a vector in design units, which a theme scales as it does lengths."""
+
+
+def scaled(kind: Kind[Any], value: Any, factor: float) -> Any:
+    if kind is EDGES:
+        return Edges(*(part * factor for part in value))
+    if kind is OFFSET:
+        return value[0] * factor, value[1] * factor
+    return value * factor if (kind is DISTANCE or kind is LENGTH) and isinstance(value, float) else value

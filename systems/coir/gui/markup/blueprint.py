@@ -1,0 +1,90 @@
+"""One element of a layout, checked and ready to build."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from coir.core.declaration import Declaration
+from coir.core.kinds import BOOL, STRING
+from coir.core.properties import declarations
+from coir.gui.markup.binding import Binding
+from coir.gui.markup.expression import Expression, Reader
+from coir.gui.markup.scope import Scope
+from coir.gui.markup.source import Place
+from coir.gui.markup.template import Template
+from coir.gui.markup.translation import Phrase
+from coir.gui.widget import Widget
+
+
+@dataclass(slots=True)
+class Blueprint:
+    cls: type[Widget]
+    place: Place
+    classes: str = ""
+    attributes: dict[str, Any] = field(default_factory=dict)
+    others: dict[str, Any] = field(default_factory=dict)
+    """Values for properties that are not attributes."""
+    phrases: dict[str, Phrase] = field(default_factory=dict)
+    bindings: dict[str, Template] = field(default_factory=dict)
+    condition: Expression | None = None
+    events: dict[str, str] = field(default_factory=dict)
+    children: tuple[Blueprint, ...] = ()
+
+    def build(self, parent: Widget, scope: Scope | None = None) -> Any:
+        """`scope` gives its bindings more names, as a list does for each row."""
+        widget = self.cls.__new__(self.cls)
+        with self.place:
+            widget._enter(parent, self.classes, self.attributes)
+        try:
+            if scope is not None:
+                widget._scope = scope
+                widget.container._scope = scope
+            self.fill_in(widget)
+        except BaseException:
+            widget.destroy()
+            raise
+        return widget
+
+    def fill_in(self, widget: Widget) -> None:
+        widget.source = self.place
+        if self.events:
+            widget._bound_events = self.events
+        with self.place:
+            for name, value in self.others.items():
+                setattr(widget, name, value)
+            for name, phrase in self.phrases.items():
+                phrase.show_on(widget, name, self.place)
+            if self.cls.takes_blueprints:
+                widget.adopt_blueprints(self.children)
+            else:
+                for child in self.children:
+                    child.build(widget)
+            for name, template in self.bindings.items():
+                self._bind(widget, name, template)
+            if (condition := self.condition) is not None:
+                Binding(widget, self.place, lambda read: widget._enable(bool(condition.evaluate(read))))
+
+    def _bind(self, widget: Widget, name: str, template: Template) -> None:
+        declaration = declarations(self.cls)[name]
+        binding = Binding(widget, self.place, partial(_apply, widget, name, declaration, template))
+        if name in widget.two_way and template.sole and template.sole.names:
+            widget._write_backs = {**widget._write_backs, name: partial(binding.write, template.sole.names)}
+
+
+def _apply(
+    widget: Widget, name: str, declaration: Declaration[Any], template: Template, read: Reader
+) -> None:
+    value: Any
+    if template.sole is None or declaration.kind is STRING:
+        value = template.render(read, partial(widget.escape, name))
+    else:
+        value = template.sole.evaluate(read)
+    if declaration.kind is BOOL and template.sole:
+        value = bool(value)
+    elif value is None or (value == "" if isinstance(value, str) else False):
+        value = "" if declaration.kind is STRING and not declaration.choices else declaration.default
+    elif isinstance(value, str) and (declaration.choices or declaration.kind.name not in ("string", "any")):
+        value = declaration.parse(name, value)
+    setattr(widget, name, value)

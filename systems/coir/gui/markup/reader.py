@@ -1,0 +1,173 @@
+"""Reads a layout file into blueprints, with its components expanded."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from coir.core.errors import suggest
+from coir.core.factory import Factory
+from coir.core.properties import declarations
+from coir.core.xml import Element, read_xml
+from coir.gui.markup.blueprint import Blueprint
+from coir.gui.markup.components import Component
+from coir.gui.markup.expression import parse_expression
+from coir.gui.markup.source import Place, attributes_of, substitute, tag_of
+from coir.gui.markup.template import parse_template
+from coir.gui.markup.translation import Phrase
+from coir.gui.styled import attributes
+from coir.gui.widget import Widget
+
+MAX_DEPTH = 64
+MAX_WIDGETS = 50_000
+RENAMED = {"id": "name", "class": "classes"}
+
+
+class _Use(NamedTuple):
+    """Where an element is being read: in the layout itself, or inside one use of a component."""
+
+    path: Path
+    parameters: Mapping[str, str] | None = None
+    slot: tuple[Element, _Use] | None = None
+    """The element that uses the component, whose children fill its <Slot/>."""
+
+
+class LayoutReader:
+    def __init__(self, widgets: Factory[Widget], component_files: Callable[[], Mapping[str, Path]]) -> None:
+        self.files: list[Path] = []
+        """All that the layout was read from."""
+        self._widgets = widgets
+        self._tags = {tag.casefold(): tag for tag in widgets}
+        self._component_files = cache(component_files)
+        self._components: dict[str, Component] = {}
+        self._ids: set[str] = set()
+        self._count = 0
+
+    def read(self, path: Path) -> Blueprint:
+        self.files.append(path)
+        root = read_xml(path)
+        if tag_of(root).casefold() != "window":
+            raise Place(path, root.sourceline).error(
+                f"The root is <{tag_of(root)}>", "A layout's is <Window>."
+            )
+        for element in [child for child in root if tag_of(child).casefold() == "component"]:
+            component = Component.read(element, path)
+            if not component.name or component.name.casefold() in self._tags | self._components:
+                raise Place(path, element.sourceline).error(
+                    "The component needs a name of its own", 'Add name="Card".'
+                )
+            self._components[component.name.casefold()] = component
+            root.remove(element)
+        return self._element(root, _Use(path), {}, depth=0)
+
+    def _element(
+        self, element: Element, use: _Use, extra: Mapping[str, tuple[str, Place]], depth: int
+    ) -> Blueprint:
+        """`extra` holds the attributes that a component's user gave for its root."""
+        place, tag = Place(use.path, element.sourceline), tag_of(element)
+        self._count += 1
+        if depth > MAX_DEPTH:
+            raise place.error(
+                f"Widgets are nested more than {MAX_DEPTH} deep", "Does a component use itself?"
+            )
+        if self._count > MAX_WIDGETS:
+            raise place.error(f"The layout has more than {MAX_WIDGETS:,} widgets", "Use a ListView.")
+        texts = {name: (text, place) for name, text in self._texts(element, use, place).items()} | dict(extra)
+        if tag.casefold() not in self._tags:
+            component = self._component(tag, place)
+            parameters = component.take_parameters(texts, place)
+            if len(element) and not component.has_slot:
+                raise place.error(f"<{tag}> has no place for children", "Put a <Slot/> in the component.")
+            return self._element(
+                component.root, _Use(component.path, parameters, (element, use)), texts, depth + 1
+            )
+        if depth and tag.casefold() == "window":
+            raise place.error("A <Window> cannot be inside another", "Use a <Panel>, or a layout of its own.")
+        cls: Any = self._widgets.maker(self._tags[tag.casefold()])
+        blueprint = Blueprint(cls, place)
+        for name, (text, where) in texts.items():
+            with where:
+                _add(blueprint, name, text, texts, where)
+        if len(element):
+            blueprint.children = tuple(self._children(element, use, depth + 1))
+        return blueprint
+
+    def _children(self, element: Element, use: _Use, depth: int) -> Iterator[Blueprint]:
+        for child in element:
+            if child.tail and child.tail.strip():
+                raise Place(use.path, child.sourceline).error(
+                    "There is loose text here", 'Put it in <Label text="..."/>.'
+                )
+            if use.slot and tag_of(child).casefold() == "slot":
+                yield from self._children(*use.slot, depth)
+            else:
+                yield self._element(child, use, {}, depth)
+
+    def _texts(self, element: Element, use: _Use, place: Place) -> dict[str, str]:
+        texts = attributes_of(element, use.path)
+        if element.text and (content := " ".join(element.text.split())):
+            if "text" in texts:
+                raise place.error("The text is given twice", "Keep the attribute or the content.")
+            texts["text"] = content
+        if use.parameters is not None:
+            with place:
+                return {name: substitute(text, use.parameters) for name, text in texts.items()}
+        if (name := texts.get("id")) is not None:
+            if name in self._ids or "/" in name:
+                raise place.error(f"The id {name!r} is used twice or holds a slash", "Choose another.")
+            self._ids.add(name)
+        return texts
+
+    def _component(self, tag: str, place: Place) -> Component:
+        if tag.casefold() not in self._components:
+            files = self._component_files()
+            path = next((path for name, path in files.items() if name.casefold() == tag.casefold()), None)
+            if path is None:
+                known = [*self._widgets, *files, *(component.name for component in self._components.values())]
+                raise place.error(f"There is no widget named <{tag}>", suggest(tag, known))
+            self.files.append(path)
+            self._components[tag.casefold()] = Component.read(read_xml(path), path)
+        return self._components[tag.casefold()]
+
+
+def _add(
+    blueprint: Blueprint, name: str, text: str, texts: Mapping[str, tuple[str, Place]], place: Place
+) -> None:
+    cls, name = blueprint.cls, RENAMED.get(name, name)
+    if name in cls.translated and not ("{" in text and parse_template(text).sole):
+        plural = texts[f"{name}_plural"][0] if f"{name}_plural" in texts else None
+        if plural is not None and not parse_template(text).fields + parse_template(plural).fields:
+            raise place.error(
+                "The plural has no number to follow", 'Write it like text-plural="{coins} coins".'
+            )
+        if "{" in text or "}" in text:
+            parse_template(text)
+        blueprint.phrases[name] = Phrase(text, plural)
+    elif name in declarations(cls):
+        if "{" in text:
+            blueprint.bindings[name] = parse_template(text)
+        elif name == "classes":
+            blueprint.classes = text
+        else:
+            values = blueprint.attributes if name in attributes(cls) else blueprint.others
+            values[name] = declarations(cls)[name].parse(name.replace("_", "-"), text)
+    elif name == "if":
+        blueprint.condition = parse_expression(text.strip().removeprefix("{").removesuffix("}"))
+    elif name.startswith("on_") and (event := name[3:].replace("_", "-")) in cls.events:
+        blueprint.events[event] = text.strip()
+    elif not (name.endswith("_plural") and name[:-7] in cls.translated and name[:-7] in texts):
+        raise place.unknown_attribute(f"<{cls.__name__}>", name, xml_attributes(cls))
+
+
+def xml_attributes(cls: type[Widget]) -> list[str]:
+    """Every attribute that the widget's tag can have, in Python's spelling."""
+    spelled = {name: alias for alias, name in RENAMED.items()}
+    properties = [spelled.get(name, name) for name in declarations(cls)]
+    return [
+        *properties,
+        "if",
+        *(f"on_{event}" for event in cls.events),
+        *(f"{name}_plural" for name in cls.translated),
+    ]

@@ -1,0 +1,56 @@
+"""Where a binding's path leads: a list row, the window's data, the GUI's data, and then the variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence, Sized
+from typing import Any
+
+from coir.core.observable import ANYTHING, Model, ObservableList, Watchers
+
+MISSING: Any = object()
+Dependency = tuple[Watchers, str]
+
+
+class Scope:
+    __slots__ = ("data", "outer")
+
+    def __init__(self, data: Model, outer: Scope | None = None) -> None:
+        self.data, self.outer = data, outer
+
+    def __iter__(self) -> Iterator[Model]:
+        """Innermost first."""
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope.data
+            scope = scope.outer
+
+    def get(self, name: str) -> Any:
+        return next((vars(data)[name] for data in self if name in vars(data)), None)
+
+
+def member(holder: Any, name: str, seen: list[Dependency]) -> Any:
+    """`holder.name`, a mapping's value, a list's item or its `length`. Adds its sources to `seen`."""
+    if isinstance(holder, Model):
+        # A computed property may depend on any of the others.
+        computed = isinstance(getattr(type(holder), name, None), property)
+        seen.append((holder.watchers, ANYTHING if computed else name))
+    elif isinstance(holder, ObservableList):
+        seen.append((holder.watchers, ANYTHING))
+    if isinstance(holder, Mapping):
+        value = holder.get(name, MISSING)
+    elif isinstance(holder, Sequence) and name.isdecimal():
+        value = holder[int(name)] if int(name) < len(holder) else None
+    else:
+        value = getattr(holder, name, MISSING)
+    if value is MISSING and name == "length" and isinstance(holder, Sized):
+        return len(holder)
+    return MISSING if callable(value) else value
+
+
+def assign(holder: Any, name: str, value: object) -> None:
+    if isinstance(holder, MutableMapping):
+        holder[name] = value
+    elif name.isdecimal():
+        holder[int(name)] = value
+    else:
+        setattr(holder, name, value)

@@ -1,0 +1,66 @@
+"""Names and places in layout and theme files. Letter case, and - against _, make no difference."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from coir.core.errors import CoirError, ConfigError, UnknownNameError, suggest
+from coir.core.xml import Element
+
+_REFERENCE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*(?:-\w+)*)|\(([\w-]+)\))")
+
+
+class Place(NamedTuple):
+    """As a context manager, it gives its file and line to any error that has none."""
+
+    path: Path
+    line: int | None
+
+    def error(self, cause: str, remedy: str) -> ConfigError:
+        return ConfigError(cause, remedy, path=self.path, line=self.line)
+
+    def unknown_attribute(self, owner: str, name: str, known: Iterable[str]) -> ConfigError:
+        spelled = name.replace("_", "-")
+        remedy = suggest(spelled, (other.replace("_", "-") for other in known))
+        return self.error(f"There is no attribute {spelled!r} for {owner}", remedy)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, CoirError) and error.path is None:
+            raise self.error(error.cause, error.remedy) from None
+
+
+def tag_of(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+@lru_cache(maxsize=1024)
+def python_name(name: str) -> str:
+    """`font-size`, `fontSize` and `FONT_SIZE` are all `font_size`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", name).lower()
+
+
+def attributes_of(element: Element, path: Path) -> dict[str, str]:
+    """Without those in a namespace, such as the one that points an editor to the schema."""
+    given = [(python_name(name), text) for name, text in element.items() if name[0] != "{"]
+    texts = dict(given)
+    if len(texts) < len(given):
+        raise Place(path, element.sourceline).error("An attribute is given twice", "Keep one spelling.")
+    return texts
+
+
+def substitute(text: str, values: Mapping[str, str]) -> str:
+    """Replaces `$name` and `$(name)`. `$$` is a dollar sign."""
+
+    def value(reference: re.Match[str]) -> str:
+        name = reference[2] or reference[3]
+        if name and name not in values:
+            remedy = suggest(name, values, "Define it, or write $$ for a dollar sign.")
+            raise UnknownNameError(f"${name} is not defined", remedy)
+        return values[name] if name else "$"
+
+    return _REFERENCE.sub(value, text) if "$" in text else text

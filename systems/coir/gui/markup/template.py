@@ -1,0 +1,80 @@
+"""An attribute's text with `{bindings}` in it. A bound value is only ever text: it is never read again."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from coir.core.errors import BadValueError
+from coir.gui.markup.expression import Expression, Reader, parse_expression
+
+_PIECE = re.compile(r"\{\{|\}\}|\{((?:'[^'{}]*'|[^{}:])*)(?::([^{}]*))?\}|[{}]")
+_FORMAT = re.compile(r"(.?[<>=^])?[-+ ]?#?0?\d{0,3}[,_]?(\.\d{1,2})?[bdeEfgGnosxX%]?")
+
+
+class Field(NamedTuple):
+    source: str
+    expression: Expression
+    format: str
+
+
+class Template(NamedTuple):
+    pieces: tuple[str | Field, ...]
+    fields: tuple[Field, ...]
+
+    @property
+    def sole(self) -> Expression | None:
+        """The one binding, if there is nothing beside it. Its value then keeps its type."""
+        return (
+            self.fields[0].expression
+            if len(self.pieces) == 1 and self.fields and not self.fields[0].format
+            else None
+        )
+
+    def render(self, read: Reader, escape: Callable[[str], str] = str) -> str:
+        return "".join(
+            piece if isinstance(piece, str) else escape(_shown(piece.expression.evaluate(read), piece.format))
+            for piece in self.pieces
+        )
+
+
+@lru_cache(maxsize=4096)
+def parse_template(text: str) -> Template:
+    pieces: list[str | Field] = []
+    end = 0
+    for match in _PIECE.finditer(text):
+        pieces.append(text[end : match.start()])
+        end = match.end()
+        if match[0] in ("{{", "}}"):
+            pieces.append(match[0][0])
+        elif match[1] is None:
+            raise BadValueError(f"{text!r} has a lone {match[0]}", "Close the binding, or double the brace.")
+        elif not _FORMAT.fullmatch(match[2] or ""):
+            raise BadValueError(f"{match[2]!r} is not a format", "Write it as Python does: , or .1f or .0%")
+        else:
+            pieces.append(Field(match[1].strip(), parse_expression(match[1]), match[2] or ""))
+    pieces.append(text[end:])
+    return Template(tuple(filter(None, pieces)), tuple(piece for piece in pieces if isinstance(piece, Field)))
+
+
+def _shown(value: Any, spec: str) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float) and (
+        (value.is_integer() and abs(value) < 1e15 and spec in ("", ",")) or spec[-1:] == "d"
+    ):
+        value = round(value)
+    if not spec:
+        return (
+            str(value).lower()
+            if isinstance(value, bool)
+            else f"{value:.10g}"
+            if isinstance(value, float)
+            else str(value)
+        )
+    try:
+        return format(value, spec)
+    except (TypeError, ValueError):
+        raise BadValueError(
+            f"A {type(value).__name__} cannot have the format {spec!r}", "Bind a number."
+        ) from None

@@ -1,0 +1,66 @@
+"""A layout's text in the player's language."""
+
+from __future__ import annotations
+
+from functools import partial
+from numbers import Real
+from typing import TYPE_CHECKING, NamedTuple
+
+from coir.core.errors import CoirError
+from coir.gui.markup.binding import Binding
+from coir.gui.markup.expression import Reader
+from coir.gui.markup.source import Place
+from coir.gui.markup.template import Field, Template, parse_template
+
+if TYPE_CHECKING:
+    from coir.gui.widget import Widget
+
+
+class Phrase(NamedTuple):
+    """The text as written is the msgid, bindings and all. Its first binding chooses the plural form."""
+
+    text: str
+    plural: str | None
+
+    def show_on(self, widget: Widget, name: str, place: Place) -> None:
+        if "{" in self.text or "}" in self.text or self.plural:
+            Binding(widget, place, partial(self._render, widget, name), translated=True)
+        else:
+            # Most text is plain, and needs no binding of its own.
+            setattr(widget, name, shown := widget._gui.translator.gettext(self.text))
+            widget._phrases = {**widget._phrases, name: (self.text, shown)}
+
+    def _render(self, widget: Widget, name: str, read: Reader) -> None:
+        translator, source = widget._gui.translator, self.text
+        if self.plural is None:
+            translated = translator.gettext(source)
+        else:
+            count = self._bound()[0].expression.evaluate(read)
+            count = int(count) if isinstance(count, Real) and count == int(count) else 2  # type: ignore[call-overload]
+            translated = translator.ngettext(source, self.plural, count)
+            source = source if count == 1 else self.plural
+        template = self._usable(translated, widget) or parse_template(source)
+        setattr(widget, name, template.render(read, partial(widget.escape, name)))
+
+    def _bound(self) -> tuple[Field, ...]:
+        return parse_template(self.text).fields + parse_template(self.plural or "").fields
+
+    def _usable(self, translated: str, widget: Widget) -> Template | None:
+        """A translation may show only what the layout binds."""
+        try:
+            template = parse_template(translated)
+            if {field.source for field in template.fields} <= {field.source for field in self._bound()}:
+                return template
+        except CoirError:
+            pass
+        widget._gui.warn_once(
+            f"The translation {translated!r} is not used: its {{fields}} differ from {self.text!r}."
+        )
+        return None
+
+
+def retranslate(widget: Widget) -> None:
+    """Plain text follows a change of language, unless the game has put its own in its place."""
+    for name, (text, shown) in widget._phrases.items():
+        if getattr(widget, name) == shown:
+            Phrase(text, None).show_on(widget, name, widget.source)  # type: ignore[arg-type]

@@ -1,0 +1,125 @@
+"""Hands a window's touches, hover and wheel to its widgets."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from coir.core.kinds import Vector
+from coir.input import events as e
+
+if TYPE_CHECKING:
+    from coir.gui.root import Window
+    from coir.gui.widget import Widget
+
+
+class Pointer:
+    """Each finger is held by one widget at a time, and each widget by one finger."""
+
+    def __init__(self, root: Window) -> None:
+        self._root = root
+        self._touched: dict[int, Widget] = {}
+        """The widget under each finger when it came down, whether or not it reacts."""
+        self._holders: dict[int, tuple[Widget, e.Touch]] = {}
+        self._hovered: Widget | None = None
+        root.frame.on(e.TouchBegan, self._began)
+        root.frame.on(e.TouchMoved, self._moved)
+        root.frame.on(e.DragBegan, self._drag_began)
+        root.frame.on(e.TouchEnded, self._ended)
+        root.frame.on(e.TouchCancelled, lambda touch: self._let_go(touch.id))
+        root.frame.on(e.Tap, self._tapped)
+        root.frame.on(e.Wheel, self._wheel)
+        root.frame.on(e.Hover, lambda hover: self._hover(self._control_at(hover.position)))
+        root.frame.on(e.HoverEnded, lambda _: self._hover(None))
+
+    def cancel(self) -> None:
+        for finger in list(self._touched):
+            self._let_go(finger)
+        self._hover(None)
+
+    def _began(self, touch: e.Touch) -> None:
+        if (touched := self._root.widget_at(touch.position)) is None:
+            self._root.focus_keeper.move_to(None)
+            return
+        self._touched[touch.id] = touched
+        catchers = [widget for widget in touched.lineage() if _usable(widget) and widget.catches_touch(touch)]
+        holder = catchers[-1] if catchers else _control(touched)
+        self._root.focus_keeper.move_to(holder if holder and holder.keeps_focus else None)
+        if holder is not None:
+            self._give(touch, holder)
+
+    def _moved(self, touch: e.Touch) -> None:
+        if holder := self._holder(touch):
+            holder.touch_moved(touch)
+
+    def _drag_began(self, touch: e.Touch) -> None:
+        if (touched := self._touched.get(touch.id)) is None:
+            return
+        holder = self._holder(touch)
+        taker = next((w for w in (holder or touched).lineage() if _usable(w) and w.wants_drag(touch)), None)
+        if taker is not None and taker is not holder:
+            self._cancel_holder(touch.id)
+            self._give(touch, taker)
+
+    def _ended(self, touch: e.Touch) -> None:
+        holder = self._holder(touch)
+        self._touched.pop(touch.id, None)
+        self._holders.pop(touch.id, None)
+        if holder is not None:
+            holder.touch_ended(touch)
+
+    def _tapped(self, tap: e.Touch) -> None:
+        root = self._root
+        if root.dismiss and root.takes_input and root.widget_at(tap.start) in (None, root):
+            root.go_back()
+
+    def _wheel(self, wheel: e.Wheel) -> None:
+        if touched := self._root.widget_at(wheel.position):
+            any(_usable(widget) and widget.handle_wheel(wheel.notches) for widget in touched.lineage())
+
+    def _give(self, touch: e.Touch, widget: Widget) -> None:
+        if all(widget is not holder for holder, _ in self._holders.values()):
+            self._holders[touch.id] = widget, touch
+            widget.touch_began(touch)
+
+    def _holder(self, touch: e.Touch) -> Widget | None:
+        """One that has been destroyed, hidden or disabled loses the touch, and nothing else gets it."""
+        if touch.id not in self._holders:
+            return None
+        holder, _ = self._holders[touch.id]
+        self._holders[touch.id] = holder, touch
+        if _usable(holder) and holder.shown:
+            return holder
+        self._let_go(touch.id)
+        return None
+
+    def _let_go(self, finger: int) -> None:
+        self._touched.pop(finger, None)
+        self._cancel_holder(finger)
+
+    def _cancel_holder(self, finger: int) -> None:
+        if finger in self._holders:
+            holder, last = self._holders.pop(finger)
+            if holder.alive:
+                holder.touch_cancelled(last)
+
+    def _control_at(self, point: Vector) -> Widget | None:
+        touched = self._root.widget_at(point)
+        return touched and _control(touched)
+
+    def _hover(self, widget: Widget | None) -> None:
+        if widget is not self._hovered:
+            before, self._hovered = self._hovered, widget
+            if before is not None:
+                before.set_state("hover", False)
+            if widget is not None:
+                widget.set_state("hover", True)
+
+
+def _usable(widget: Widget) -> bool:
+    return widget.alive and "disabled" not in widget.states
+
+
+def _control(touched: Widget) -> Widget | None:
+    """The innermost widget that reacts. A disabled one hands nothing on to those round it."""
+    control = next((widget for widget in touched.lineage() if widget.interactive), None)
+    return control if control and _usable(control) else None

@@ -1,0 +1,80 @@
+"""The root widget of a layout."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from coir.core.kinds import BOOL, COLOR, STRING, Vector
+from coir.gui.focus import FocusKeeper
+from coir.gui.frame import TRANSITIONS, Frame
+from coir.gui.markup.scope import Scope
+from coir.gui.pointer import Pointer
+from coir.gui.styled import Attribute
+from coir.gui.widget import Widget
+from coir.gui.widgets.containers import Column
+
+if TYPE_CHECKING:
+    from coir.gui.context import Context
+    from coir.gui.window import IWindow
+
+LAYERS = ("hud", "screen", "popup", "toast", "debug")
+
+
+class Window(Column):
+    """Fills the screen, and flows from the top. Touches pass where it shows nothing, unless it is modal."""
+
+    safe_area = Attribute(BOOL, True, "Keeps the content clear of notches and bars.", affects="content")
+    modal = Attribute(BOOL, False, "Dims what is below, and takes all its input. Read when it opens.")
+    veil = Attribute(COLOR, (0, 0, 0, 150), "What a modal window dims with.")
+    layer = Attribute(STRING, "auto", "Auto is popup for a modal, else screen.", choices=("auto", *LAYERS))
+    transition = Attribute(
+        STRING, "auto", "Auto pops a modal and slides a pushed window.", choices=("auto", *TRANSITIONS)
+    )
+    back = Attribute(
+        STRING,
+        "auto",
+        "What Back does. Auto closes a modal or pushed window.",
+        choices=("auto", "close", "ignore"),
+    )
+    dismiss = Attribute(BOOL, False, "Whether a tap beside a modal window's content counts as Back.")
+    cached = Attribute(BOOL, False, "Keeps the widgets when it closes, for the next time.")
+    multiple = Attribute(BOOL, False, "Lets several be open at once.")
+    script = Attribute(STRING, "", "A Lua file under scripts_lua/.")
+
+    frame: Frame
+
+    def _enter_as_root(
+        self, frame: Frame, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
+    ) -> None:
+        self._join(frame, None)
+        self.frame, frame.root = frame, self
+        self.window, self._scope, self._measured = window, scope, {}
+        self._begin_styling(gui, classes, own)
+        self.pointer = Pointer(self)
+        self.focus_keeper = FocusKeeper(self)
+
+    @property
+    def takes_input(self) -> bool:
+        return self.window.is_open and self.window.is_shown
+
+    @property
+    def interactive(self) -> bool:
+        return False
+
+    def widget_at(self, screen_point: Vector) -> Widget | None:
+        """The topmost widget of this window that a touch there would stop at."""
+        if not self.takes_input:
+            return None
+        self._gui.settle()
+        solid = (node for node in self.subtree() if isinstance(node, Widget) and node.solid)
+        return next(iter(self._stage.topmost_first(solid, at=screen_point)), None)
+
+    def go_back(self) -> bool:
+        """Returns whether the window has used the Back key."""
+        if self.window._call("on_back"):
+            return True
+        closes = self.back == "close" or (self.back == "auto" and (self.modal or self.window.is_pushed))
+        if closes:
+            self.window.close()
+        return closes

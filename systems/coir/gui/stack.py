@@ -1,0 +1,163 @@
+"""The open windows: their order, and the steps of their life cycle."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Any
+
+from coir.gui.context import Context
+from coir.gui.root import LAYERS
+from coir.gui.window import IWindow, WindowClosed, WindowOpened
+
+
+class WindowStack:
+    """A hook may open or close any window, so each flag is set before its hook runs."""
+
+    def __init__(self, context: Context, cancel_held_input: Callable[[], object]) -> None:
+        self.open_windows: list[IWindow] = []
+        """Bottom first."""
+        self.closing: dict[IWindow, None] = {}
+        self.cached: dict[str, IWindow] = {}
+        self.updating: tuple[IWindow, ...] = ()
+        self._context = context
+        self._cancel_held_input = cancel_held_input
+        self._loaded_with: dict[IWindow, set[object]] = {}
+        self._openings = 0
+
+    def __iter__(self) -> Iterator[IWindow]:
+        """All that have widgets, open or not."""
+        return iter(list(self._loaded_with))
+
+    def load(self, window: IWindow) -> None:
+        self._loaded_with[window] = set()
+        try:
+            window._call("on_load")
+        except BaseException:
+            self.destroy(window)
+            raise
+        self._loaded_with[window] = set(window._owned())
+
+    def reuse(self, name: str) -> IWindow | None:
+        """A cached window of that name. One that is still closing ends its transition first."""
+        for window in [window for window in self.closing if window.name == name and not window.root.multiple]:
+            self._put_away(window)
+        return self.cached.pop(name, None)
+
+    def open(self, window: IWindow, *, pushed: bool) -> None:
+        root, frame = window.root, window.root.frame
+        window.is_open, window.is_pushed, window.result = True, pushed, None
+        self._openings += 1
+        layer = LAYERS.index(("popup" if root.modal else "screen") if root.layer == "auto" else root.layer)
+        frame.z = layer * 2.0**40 + self._openings
+        self.open_windows = sorted([*self.open_windows, window], key=lambda other: other.root.frame.z)
+        frame.enter(self._seconds(), self._restack)
+        # Each step is taken even if the one before it raises, so that the stack is left whole.
+        with ExitStack() as steps:
+            steps.callback(self._opened, window)
+            steps.callback(self._restack)
+            if root.modal:
+                steps.callback(self._cancel_held_input)
+            window._call("on_open", **window.args)
+
+    def close(self, window: IWindow, result: Any) -> None:
+        if not window.is_open:
+            return
+        window.is_open, window.is_covered, window.result = False, False, result
+        self.open_windows = [other for other in self.open_windows if other is not window]
+        self.closing[window] = None
+        root, events, closed = window.root, self._context.events, WindowClosed(window, result)
+        with ExitStack() as steps:
+            steps.callback(events.emit, closed)
+            steps.callback(self._leave, window)
+            steps.callback(events.emit_to, root, closed)
+            steps.callback(self._restack)
+            steps.callback(self._end_opening, window)
+            steps.callback(window._call, "on_close")
+            root.pointer.cancel()
+            root.focus_keeper.move_to(None)
+            if window.is_shown:
+                window.is_shown = False
+                window._call("on_hide")
+
+    def destroy(self, window: IWindow) -> None:
+        if self._loaded_with.pop(window, None) is None:
+            return
+        self.closing.pop(window, None)
+        if self.cached.get(window.name) is window:
+            del self.cached[window.name]
+        try:
+            window._call("on_destroy")
+        finally:
+            window._alive = False
+            window.cancel_owned()
+            window.root.frame.destroy()
+
+    def destroy_all(self) -> None:
+        """Closes the open windows first, topmost first, with no transitions."""
+        with ExitStack() as steps:
+            for window in self:
+                steps.callback(self.destroy, window)
+            for window in self.open_windows:
+                steps.callback(window.close)
+
+    def _opened(self, window: IWindow) -> None:
+        if window.is_open:
+            if window.root.focus_keeper.focused is None:
+                window.root.focus_keeper.start()
+            self._context.events.emit(WindowOpened(window))
+
+    def _end_opening(self, window: IWindow) -> None:
+        if not window.is_open:
+            for handle in list(window._owned()):
+                if handle not in self._loaded_with.get(window, ()):
+                    handle.cancel()
+
+    def _leave(self, window: IWindow) -> None:
+        if window in self.closing:
+            window.root.frame.leave(self._seconds(), lambda: self._put_away(window))
+
+    def _put_away(self, window: IWindow) -> None:
+        if window.root.cached and window.name not in self.cached:
+            del self.closing[window]
+            self.cached[window.name] = window
+            window.root.frame.put_away()
+        else:
+            self.destroy(window)
+
+    def _restack(self) -> None:
+        """Runs the hooks that are due, one at a time, until every window is as its place demands."""
+        while step := self._next_step():
+            window, hook = step
+            if hook in ("on_cover", "on_hide"):
+                window.root.pointer.cancel()
+            window._call(hook)
+        self.updating = tuple(window for window in self.open_windows if window.is_shown and window._updates())
+        for window in self.open_windows:
+            # It stays in sight while the window that hides it is still sliding in.
+            window.root.frame.visible = all(other.root.frame.entering for other in self._hiding(window))
+
+    def _next_step(self) -> tuple[IWindow, str] | None:
+        blocking = [index for index, w in enumerate(self.open_windows) if w.root.modal or w.is_pushed]
+        for index, window in enumerate(self.open_windows):
+            covered, shown = index < max(blocking, default=0), not self._hiding(window)
+            if shown and not window.is_shown:
+                window.is_shown = True
+                return window, "on_show"
+            if covered != window.is_covered:
+                window.is_covered = covered
+                return window, "on_cover" if covered else "on_reveal"
+            if window.is_shown and not shown:
+                window.is_shown = False
+                return window, "on_hide"
+        return None
+
+    def _hiding(self, window: IWindow) -> list[IWindow]:
+        """A pushed window hides the older ones of its layer."""
+        z = window.root.frame.z
+        return [
+            other for other in self.open_windows if other.is_pushed and 0 < other.root.frame.z - z < 2.0**39
+        ]
+
+    def _seconds(self) -> float:
+        return float(self._context.variables["gui.transition_time"])

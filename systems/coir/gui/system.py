@@ -1,0 +1,278 @@
+"""`engine.gui`: opens windows by name."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.core.factory import Factory
+from coir.core.observable import ANYTHING, Model
+from coir.core.protocols import LanguageChanged
+from coir.core.system import System
+from coir.gui import dialogs
+from coir.gui.context import Context
+from coir.gui.frame import Frame
+from coir.gui.markup.library import Layouts
+from coir.gui.markup.scope import Scope
+from coir.gui.markup.translation import retranslate
+from coir.gui.root import Window
+from coir.gui.stack import WindowStack
+from coir.gui.theme import DEFAULT_THEME, Theme
+from coir.gui.widget import Widget
+from coir.gui.window import IWindow, UIWindowByScript
+from coir.platform.keys import parse_keys
+from coir.variables import VariableChanged
+
+MAX_OPEN = 256
+THEME_DIAGONAL = math.hypot(720, 1280)
+"""The design resolution that themes are written for."""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenWindow:
+    """Emit this to open a window from a system that does not know the GUI."""
+
+    name: str
+    args: Mapping[str, Any] = field(default_factory=dict)
+
+
+class GUISystem(System):
+    name = "gui"
+    requires = ("variables", "scene")
+    runs_while_paused = True
+
+    def __init__(
+        self, context: Context, folder: Path | None, cancel_held_input: Callable[[], object]
+    ) -> None:
+        self.data = Model()
+        """What the bindings of every window see, as in `gui.data.player = player`."""
+        self.widgets = context.widgets
+        self._context = context
+        self._folder = folder
+        self._classes: Factory[IWindow] = Factory("window")
+        self._layouts = Layouts(folder, context.stage.find_asset, context.widgets)
+        self._windows = WindowStack(context, cancel_held_input)
+        self._screen = context.stage.viewport
+        self._stopped = False
+        self._classes.register("gui.confirm", dialogs.Confirm)
+        self._classes.register("gui.toast", dialogs.Toast)
+
+    def start(self) -> None:
+        context = self._context
+        self._stopped = False
+        self._read_keys()
+        context.stage.before_drawing.append(self._settle)
+        context.variables.watch("gui.keys", lambda _: self._read_keys(), owner=self)
+        context.variables.watch("input.actions.back", lambda _: self._read_keys(), owner=self)
+        for key in "gui.theme", "gui.scale":
+            context.variables.watch(key, lambda _: self._change_theme(), owner=self)
+        on = context.events.on
+        on(
+            VariableChanged,
+            lambda change: context.variable_watchers.notify(change.key, None),
+            priority=math.inf,
+            owner=self,
+        )
+        on(LanguageChanged, lambda _: self._change_language(), owner=self)
+        on(OpenWindow, lambda request: self.open(request.name, **request.args), owner=self)
+        on("gui.open", self.open, owner=self)
+        on("gui.push", self.push, owner=self)
+        on("gui.pop", lambda _: self.pop(), owner=self)
+        on(
+            "gui.close",
+            lambda what: what.window.close() if isinstance(what, Widget) else self.close(what),
+            owner=self,
+        )
+
+    def update(self, dt: float) -> None:
+        for window in self._windows.updating:
+            if window.is_shown:
+                window._call("on_update", self._context.stage.clock.real_dt)
+        if self._context.unresolved:
+            self._context.warn_of_unresolved()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._context.stage.before_drawing.remove(self._settle)
+        self._windows.destroy_all()
+        self._context.release()
+
+    def stats(self) -> dict[str, object]:
+        windows = self._windows
+        return {
+            "open": [window.name for window in windows.open_windows],
+            "cached": len(windows.cached),
+            "widgets": sum(1 for _ in self._all_widgets()),
+        }
+
+    def register(self, name: str, cls: type[IWindow]) -> None:
+        """A layout with no code, or with a script, needs no registering."""
+        self._classes.register(name, cls)
+
+    def register_widget(self, cls: type[Widget], tag: str | None = None) -> None:
+        self.widgets.register(tag or cls.__name__, cls)
+
+    def open(self, name: str, /, **args: Any) -> Any:
+        """Builds assets/ui/NAME.xml, or returns the window of that name if it is open already."""
+        return self._open(name, args, pushed=False)
+
+    def push(self, name: str, /, **args: Any) -> Any:
+        """Opens a window that hides the older ones of its layer until it closes."""
+        return self._open(name, args, pushed=True)
+
+    def pop(self, result: Any = None) -> None:
+        """Closes the topmost pushed window, if there is one."""
+        for window in [window for window in self.windows if window.is_pushed][-1:]:
+            window.close(result)
+
+    def close(self, name: str, result: Any = None) -> None:
+        """Closes every open window of that name."""
+        for window in self.windows[::-1]:
+            if window.name == name:
+                window.close(result)
+
+    def close_all(self) -> None:
+        for window in self.windows[::-1]:
+            window.close()
+
+    @property
+    def windows(self) -> list[IWindow]:
+        """Those that are open, bottom first."""
+        return list(self._windows.open_windows)
+
+    def __contains__(self, name: str) -> bool:
+        return any(window.name == name for window in self._windows.open_windows)
+
+    def __getitem__(self, path: str) -> Any:
+        """The topmost open window of that name, or with "shop/buy" a widget in it."""
+        for window in sorted(self.windows, key=lambda window: len(window.name))[::-1]:
+            if path == window.name:
+                return window
+            if path.startswith(f"{window.name}/"):
+                return window[path.removeprefix(f"{window.name}/")]
+        name = path.partition("/")[0]
+        remedy = suggest(name, (window.name for window in self.windows)) or "No window is open."
+        raise UnknownNameError(f"No window named {name!r} is open", remedy)
+
+    # Ready-made windows. Their text is shown as given.
+
+    def alert(self, text: str, title: str = "") -> IWindow:
+        return self._open("gui.alert", {"text": text, "title": title}, pushed=False)
+
+    def confirm(self, text: str, title: str = "") -> IWindow:
+        """Its result is True or False."""
+        return self._open("gui.confirm", {"text": text, "title": title}, pushed=False)
+
+    def toast(self, text: str, seconds: float = 2.5) -> IWindow:
+        return self._open("gui.toast", {"text": text, "seconds": seconds}, pushed=False)
+
+    def loading(self, text: str = "") -> IWindow:
+        """Takes all input until it is closed. Set `window.data.text` to say how far things are."""
+        return self._open("gui.loading", {"text": text}, pushed=False)
+
+    def _open(self, given: str, args: dict[str, Any], *, pushed: bool) -> IWindow:
+        if not isinstance(given, str | Path):
+            raise BadValueError(f"{given!r} is not a window's name", 'In a layout, write opens="name".')
+        name = Path(given).stem if Path(given).is_absolute() else str(given).removesuffix(".xml")
+        for window in self._windows.open_windows:
+            if window.name == name and not window.root.multiple:
+                return window
+        if self._stopped or len(self._windows.open_windows) >= MAX_OPEN:
+            reason = "the GUI has stopped" if self._stopped else f"{MAX_OPEN} windows are open"
+            raise UsageError(f"{name!r} cannot be opened: {reason}", "Close some first.")
+        if cached := self._windows.reuse(name):
+            cached._take_args(args)
+        window = cached or self._load(name, str(given), args)
+        self._windows.open(window, pushed=pushed)
+        return window
+
+    def _load(self, name: str, layout: str, args: dict[str, Any]) -> IWindow:
+        context = self._context
+        if not hasattr(context, "theme"):
+            context.theme = self._read_theme()
+        window = self._classes.create(name) if name in self._classes else None
+        blueprint = self._layouts.get((window and window.layout) or layout)
+        if "script" in blueprint.attributes and window is not None:
+            raise blueprint.place.error(f"{name!r} has both a script and a class", "Keep one of them.")
+        window = window or (UIWindowByScript if blueprint.attributes.get("script") else IWindow)()
+        window.name, window.engine, window.gui, window.args, window.data = (
+            name,
+            self.engine,
+            self,
+            args,
+            Model(**args),
+        )
+        frame = Frame(parent=context.stage.interface)
+        try:
+            window.root = root = Window.__new__(Window)
+            scope = Scope(window.data, Scope(self.data))
+            root._enter_as_root(frame, window, context, scope, blueprint.classes, blueprint.attributes)
+            blueprint.fill_in(root)
+            frame.fit(context.stage.viewport.visible)
+        except BaseException:
+            frame.destroy()
+            raise
+        self._windows.load(window)
+        return window
+
+    def _settle(self) -> None:
+        context = self._context
+        if context.stage.viewport is not self._screen:
+            self._screen = context.stage.viewport
+            if hasattr(context, "theme") and context.theme.scale != self._theme_scale():
+                self._change_theme()
+            for widget in self._all_widgets():
+                if widget.safe_area:
+                    widget.invalidate_layout()
+            for window in self._windows:
+                window.root.frame.fit(self._screen.visible)
+        context.settle()
+
+    def _theme_scale(self) -> float:
+        """From the design resolution as it was asked for, so that resizing the window does not change it."""
+        chosen: float = self._context.variables["gui.scale"]
+        return chosen or max(round(math.hypot(*self._context.stage.viewport.design) / THEME_DIAGONAL, 2), 0.5)
+
+    def _read_theme(self) -> Theme:
+        name: str = self._context.variables["gui.theme"]
+        usual = self._folder and self._folder / "theme.xml"
+        own = (
+            self._context.stage.find_asset(f"ui/{name}")
+            if name
+            else usual
+            if usual and usual.is_file()
+            else None
+        )
+        theme = Theme([DEFAULT_THEME, own] if own else [DEFAULT_THEME], self._theme_scale())
+        if own:
+            theme.check(map(self.widgets.maker, self.widgets))  # type: ignore[arg-type]
+        return theme
+
+    def _change_theme(self) -> None:
+        if hasattr(self._context, "theme"):
+            self._context.theme = self._read_theme()
+            for widget in self._all_widgets():
+                widget._restyle()
+
+    def _change_language(self) -> None:
+        self._context.language_watchers.notify(ANYTHING, None)
+        for widget in self._all_widgets():
+            retranslate(widget)
+
+    def _read_keys(self) -> None:
+        variables = self._context.variables
+        keys = {role: f"gui.keys.{role}" for role in variables.group("gui.keys")} | {
+            "back": "input.actions.back"
+        }
+        self._context.key_roles = {
+            key: role for role, name in keys.items() for key in variables.parsed(name, parse_keys)
+        }
+
+    def _all_widgets(self) -> Iterator[Widget]:
+        return (
+            node for window in self._windows for node in window.root.subtree() if isinstance(node, Widget)
+        )

@@ -1,0 +1,29 @@
+"""The built-in widgets. Each is imported when a layout first uses it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from coir.core.factory import Factory
+
+if TYPE_CHECKING:
+    from coir.gui.widget import Widget
+
+_MODULES = {
+    "root": ("Window",),
+    "widgets.containers": ("Row", "Column", "Panel", "Stack", "Grid", "Spacer"),
+    "widgets.label": ("Label",),
+    "widgets.image": ("Image",),
+    "widgets.button": ("Button",),
+    "widgets.toggles": ("Switch", "CheckBox", "Radio", "RadioGroup"),
+    "widgets.slider": ("Slider",),
+    "widgets.progress": ("ProgressBar",),
+}
+
+
+def built_in_widgets() -> Factory[Widget]:
+    widgets: Factory[Widget] = Factory("widget")
+    for module, tags in _MODULES.items():
+        for tag in tags:
+            widgets.register(tag, f"coir.gui.{module}:{tag}")
+    return widgets

@@ -1,0 +1,109 @@
+"""Widgets that arrange others."""
+
+import math
+from typing import ClassVar
+
+from coir.core.kinds import BOOL, FLOAT, INT, STRING, Vector
+from coir.gui.box import ALIGNS, ANCHORS, Area, Box, largest, pin
+from coir.gui.flow import JUSTIFICATIONS, Flow
+from coir.gui.kinds import DISTANCE
+from coir.gui.styled import Attribute
+from coir.gui.widget import Widget
+
+
+class Line(Widget):
+    """The base of Row and Column."""
+
+    axis: ClassVar[int]
+
+    gap = Attribute(DISTANCE, 0.0, "Between children, and between lines.", minimum=0, affects="content")
+    align = Attribute(
+        STRING, "stretch", "Of the children, across the flow.", choices=ALIGNS, affects="content"
+    )
+    justify = Attribute(
+        STRING, "start", "Of the children, along the flow.", choices=JUSTIFICATIONS, affects="content"
+    )
+    wrap = Attribute(BOOL, False, "Starts a new line when one is full.", affects="content")
+
+    def measure(self, width: float, height: float) -> Vector:
+        return self._flow().measure(self.in_flow(), width, height)
+
+    def arrange(self, area: Area) -> None:
+        self._flow().arrange(self.in_flow(), area)
+
+    def yields(self, axis: int) -> bool:
+        return (self.wrap and axis == self.axis) or super().yields(axis)
+
+    def _flow(self) -> Flow:
+        return Flow(self.axis, self.gap, self.align, self.justify, self.wrap)
+
+
+class Row(Line):
+    """Children from left to right."""
+
+    axis = 0
+    align = Attribute(
+        STRING, "center", "Of the children, across the flow.", choices=ALIGNS, affects="content"
+    )
+
+
+class Column(Line):
+    """Children from the top down."""
+
+    axis = 1
+
+
+class Panel(Column):
+    """A column on a card."""
+
+
+class Stack(Widget):
+    """Children on top of each other. It is as large as the largest, anchored or not."""
+
+    def measure(self, width: float, height: float) -> Vector:
+        return largest(self.laid_out(), width, height)
+
+
+class Spacer(Widget):
+    """Takes up the spare room of a row or column."""
+
+    grow = Attribute(FLOAT, 1.0, "Its share of the spare room.", minimum=0, affects="box")
+
+
+class Grid(Widget):
+    """Columns of equal width, filled row by row. Each row is as high as its highest child."""
+
+    columns = Attribute(INT, 2, "How many cells make a row.", minimum=1, affects="content")
+    gap = Attribute(DISTANCE, 0.0, "Between cells.", minimum=0, affects="content")
+
+    def measure(self, width: float, height: float) -> Vector:
+        children, room = self.in_flow(), self._cell_width(width)
+        cell = largest(children, room, math.inf)[0]
+        heights = [self._row_height(row, cell) for row in self._rows(children)]
+        return cell * self.columns + self.gap * (self.columns - 1), sum(heights) + self.gap * max(
+            len(heights) - 1, 0
+        )
+
+    def arrange(self, area: Area) -> None:
+        cell, top, gap = self._cell_width(area.width), area.top, self.gap
+        for row in self._rows(self.in_flow()):
+            height = self._row_height(row, cell)
+            for column, child in enumerate(row):
+                pin(child, Area(area.left + column * (cell + gap), top, cell, height), ANCHORS["fill"])
+            top += height + gap
+
+    def yields(self, axis: int) -> bool:
+        return axis == 0 and super().yields(axis)
+
+    def _cell_width(self, width: float) -> float:
+        return max((width - self.gap * (self.columns - 1)) / self.columns, 0)
+
+    def _rows(self, children: list[Box]) -> list[list[Box]]:
+        return [children[start : start + self.columns] for start in range(0, len(children), self.columns)]
+
+    def _row_height(self, row: list[Box], cell: float) -> float:
+        heights = []
+        for child in row:
+            top, right, bottom, left = child.margin
+            heights.append(child.size_in(cell, math.inf, max(cell - left - right, 0))[1] + top + bottom)
+        return max(heights)

@@ -1,0 +1,39 @@
+"""A sprite that is part of a widget."""
+
+from contextlib import nullcontext
+
+from coir.core.kinds import Vector
+from coir.gui.box import Area
+from coir.gui.widget import Widget
+from coir.scene.sprite import Sprite
+
+
+class Picture:
+    """It has a node only while it has an image."""
+
+    def __init__(self, widget: Widget) -> None:
+        self.sprite: Sprite | None = None
+        self.natural_size: Vector = (0, 0)
+        self._widget = widget
+        self._source = ""
+
+    def load(self, source: str) -> None:
+        if source == self._source:
+            return
+        if self.sprite is not None:
+            self.sprite.destroy()
+        self._source, self.sprite, self.natural_size = source, None, (0, 0)
+        if source:
+            with self._widget.source or nullcontext():
+                self.sprite = Sprite(source, parent=self._widget)
+            self.natural_size = self.sprite.size
+
+    def place(self, area: Area, fit: str = "contain") -> None:
+        if self.sprite is None:
+            return
+        width, height = self.natural_size
+        scale = {"contain": min, "cover": max}.get(fit, lambda *_: 1)(
+            area.width / width, area.height / height
+        )
+        self.sprite.size = (area.width, area.height) if fit == "stretch" else (width * scale, height * scale)
+        self.sprite.position = self._widget.point_at(area.left + area.width / 2, area.top + area.height / 2)

@@ -1,0 +1,156 @@
+"""A window: one layout, and one life cycle."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from coir.core.lifetime import Handle, Owner
+from coir.core.observable import Model
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+    from coir.gui.root import Window
+    from coir.gui.system import GUISystem
+    from coir.gui.widget import Widget
+
+
+@dataclass(frozen=True, slots=True)
+class WindowOpened:
+    window: IWindow
+
+
+@dataclass(frozen=True, slots=True)
+class WindowClosed:
+    window: IWindow
+    result: Any
+
+
+class IWindow(Owner):
+    """Subclass it, override what you need, and give the class to `gui.register`.
+
+    What it owns (`owner=self`) ends when it closes, but for what it took on in `on_load`, which lasts until
+    it is destroyed. A method such as `on_click(widget)` hears that event from all its widgets.
+    """
+
+    layout: ClassVar[str | None] = None
+    """The layout's name, if it differs from the window's."""
+
+    name: str
+    engine: EngineSystem
+    gui: GUISystem
+    root: Window
+    data: Model
+    """What its bindings see first. The arguments are put here."""
+    args: dict[str, Any]
+    result: Any = None
+    is_open = False
+    is_shown = False
+    is_covered = False
+    is_pushed = False
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        # Done here so that a subclass's constructor need not call ours.
+        window = super().__new__(cls)
+        Owner.__init__(window)
+        return window
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}{'' if self.is_open else ' closed'}>"
+
+    def __getitem__(self, path: str) -> Any:
+        """The widget with that id. "card/buy" looks for "buy" inside "card"."""
+        return self.root.find(path)
+
+    def close(self, result: Any = None) -> None:
+        """Does nothing to a window that is not open."""
+        self.gui._windows.close(self, result)
+
+    def when_closed(self, callback: Callable[[Any], object], *, owner: Owner | None = None) -> Handle:
+        """Calls `callback(result)` once: when the window closes, or now if it has."""
+        listener = self.gui._context.events.on_target(
+            self.root, WindowClosed, lambda closed: callback(closed.result), once=True, owner=owner
+        )
+        if not self.is_open:
+            listener.cancel()
+            if owner is None or owner.alive:
+                callback(self.result)
+        return listener
+
+    def on_load(self) -> None:
+        """The widgets are built. For a cached window this happens once."""
+
+    def on_open(self, **args: Any) -> None:
+        """It was opened with these arguments."""
+
+    def on_show(self) -> None:
+        """It is on screen: it has opened, or the window that was pushed over it has gone."""
+
+    def on_update(self, dt: float) -> None:
+        """Each frame while it is shown. `dt` is real time."""
+
+    def on_cover(self) -> None:
+        """A modal or pushed window lies above it."""
+
+    def on_reveal(self) -> None:
+        """None does any longer."""
+
+    def on_hide(self) -> None:
+        """It is off the screen: it is closing, or a window was pushed over it."""
+
+    def on_close(self) -> None:
+        """It takes no more input, and `result` is set."""
+
+    def on_destroy(self) -> None:
+        """The widgets are about to go."""
+
+    def on_back(self) -> bool | None:
+        """Back or Escape was pressed. Return True to keep the usual thing from happening."""
+        return None
+
+    def _take_args(self, args: dict[str, Any]) -> None:
+        """For a cached window: none of the last opening's arguments is left."""
+        for name in self.args:
+            if name not in args and name in vars(self.data):
+                delattr(self.data, name)
+        self.args = args
+        for name, value in args.items():
+            setattr(self.data, name, value)
+
+    def _call(self, hook: str, *args: object, **keywords: object) -> object:
+        return self.gui._context.guarded(getattr(self, hook), f"in {hook} of {self.name}", *args, **keywords)
+
+    def _hear(self, event: str, widget: Widget) -> None:
+        if hasattr(self, hook := f"on_{event.replace('-', '_')}"):
+            self._call(hook, widget)
+
+    def _updates(self) -> bool:
+        return type(self).on_update is not IWindow.on_update
+
+
+class UIWindowByScript(IWindow):
+    """Hands the life cycle and the widgets' events to the Lua file that the layout names."""
+
+    def on_load(self) -> None:
+        self._script = self.engine.get("script").load(self.root.script, self)
+        self._script.call("on_load")
+
+    def on_destroy(self) -> None:
+        if script := getattr(self, "_script", None):
+            try:
+                script.call("on_destroy")
+            finally:
+                script.close()
+
+    def _call(self, hook: str, *args: object, **keywords: object) -> object:
+        if hook in ("on_load", "on_destroy"):
+            return super()._call(hook)
+        script = getattr(self, "_script", None)
+        return script and script.call(hook, *((keywords,) if hook == "on_open" else args))
+
+    def _hear(self, event: str, widget: Widget) -> None:
+        self._call(f"on_{event.replace('-', '_')}", widget)
+
+    def _updates(self) -> bool:
+        return hasattr(self, "_script") and bool(self._script.defines("on_update"))

@@ -63,6 +63,7 @@ class Group(Generic[N]):
             raise UsageError("A group cannot hold nodes of two engines", "Make one group for each.")
         self._store = node._store
         if node not in self._members:
+            node._enter_bulk()
             _Membership(self, node)
         return node
 

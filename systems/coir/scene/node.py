@@ -29,10 +29,11 @@ E = TypeVar("E")
 class Node(Row):
     """Draws nothing itself. Any property can be given to the constructor, as in `Node(parent=p, z=1)`."""
 
-    __slots__ = ("__weakref__", "_children", "_gate", "_name", "_parent", "_stage", "_swallows")
+    __slots__ = ("__weakref__", "_children", "_depth", "_gate", "_name", "_parent", "_stage", "_swallows")
     _stage: Stage
     _parent: Node | None
     _children: dict[Node, None] | None
+    _depth: int
     _gate: tuple[str, Handle]
 
     name = Property(STRING, "", "For `find`. It need not be unique.")
@@ -59,7 +60,7 @@ class Node(Row):
         if not self._alive or parent is self._parent:
             return
         store, subtree = self._store, list(self.subtree())
-        deepest = max(store.depth[node._row] for node in subtree) - store.depth[self._row]
+        deepest = max(node._depth for node in subtree) - self._depth
         _check_parent(parent, deepest)
         parent = self._moving_to(parent)
         if self._parent is None or parent._store is not store or self in parent._lineage():
@@ -69,9 +70,10 @@ class Node(Row):
         self._parent = parent
         parent._children = parent._children or {}
         parent._children[self] = None
-        store.attach(self._row, parent._row)
-        for node in subtree[1:]:
-            store.depth[node._row] = store.depth[int(store.parent[node._row])] + 1
+        deeper = parent._depth + 1 - self._depth
+        for node in subtree:
+            store.depth[node._row] = node._depth = node._depth + deeper
+        store.attach(self._row, parent._row, self._depth)
 
     @property
     def children(self) -> list[Node]:
@@ -203,18 +205,21 @@ class Node(Row):
 
     def _join(self, parent: Node, position: Vector | None) -> None:
         self._alive = False
-        _check_parent(parent, 0)
-        self._stage, self._store = parent._stage, parent._store
-        self._row = self._store.take_row()
-        self._block = self._row // BLOCK
+        if not (isinstance(parent, Node) and parent._alive and parent._depth < MAX_DEPTH):
+            _check_parent(parent, 0)
+        self._stage = parent._stage
+        self._store = store = parent._store
+        self._row = row = store.take_row()
+        self._block, self._depth = row // BLOCK, parent._depth + 1
+        self._position, self._in_bulk = None, False
         if position is not None:
             self.position = position
         self._alive, self._newest, self._children, self._parent = True, None, None, parent
         if parent._children is None:
             parent._children = {}
         parent._children[self] = None
-        self._store.count += 1
-        self._store.attach(self._row, parent._row)
+        store.count += 1
+        store.attach(row, parent._row, self._depth)
 
     def _configure(self, properties: dict[str, Any]) -> None:
         """Sets the constructor's keywords. If one is wrong, no node is left behind."""
@@ -243,13 +248,13 @@ class Node(Row):
 
     def _end_subtree(self) -> None:
         store = self._store
-        nodes = list(self.subtree()) if self._children else (self,)
-        store.count -= len(nodes)
+        nodes = list(self.subtree())[::-1] if self._children else (self,)
         store.reordered[self._block] = 1
         for node in nodes:
             node._alive, node._children = False, None
-            store.arrival[node._row] = 0
-        for node in reversed(nodes):
+            store.arrival[node._row] = 0.0
+            store.count -= 1
+        for node in nodes:
             if node._newest is not None:
                 node.cancel_owned()
             node._release()
@@ -278,10 +283,10 @@ class Node(Row):
         return point
 
 
-def _check_parent(parent: Node, levels_below: float) -> None:
+def _check_parent(parent: Node, levels_below: int) -> None:
     if not isinstance(parent, Node) or not parent._alive:
         raise UsageError(f"{parent!r} cannot be a parent", "Give a living node, such as engine.scene.")
-    if parent._store.depth[parent._row] + levels_below >= MAX_DEPTH:
+    if parent._depth + levels_below >= MAX_DEPTH:
         raise UsageError(f"The tree would be more than {MAX_DEPTH} nodes deep", "Make some of them siblings.")
 
 
@@ -293,8 +298,9 @@ class Root(Node):
     def __init__(self, stage: Stage, name: str) -> None:
         self._stage, self._store = stage, stage.store
         self._row = self._store.take_row()
-        self._block = self._row // BLOCK
+        self._block, self._depth = self._row // BLOCK, 1
+        self._position, self._in_bulk = None, False
         self._alive, self._newest, self._children, self._parent = True, None, None, None
-        self._store.attach(self._row, TOP)
+        self._store.attach(self._row, TOP, 1)
         self._store.write(c.WORLD, self._row, 1)
         self.name, self.anchor = name, (0, 0)

@@ -1,6 +1,7 @@
 """Flattens the tree into a draw list, with array operations and only after a change."""
 
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,14 @@ from coir.scene.transform import is_shown, parents_of
 MAX_CLIPS = 255
 
 
+class _Spans(NamedTuple):
+    """Of the nodes that have children or a clip."""
+
+    rows: Rows
+    start: Rows
+    stop: Rows
+
+
 class DrawOrder:
     """Gives each node a slot in painting order, inside a span that holds its whole subtree.
 
@@ -24,92 +33,120 @@ class DrawOrder:
     def __init__(self, store: NodeStore) -> None:
         self._store = store
         self._draw_list: DrawList | None = None
-        self._listed = store.columns[c.LISTING].copy()
+        self._listed = np.zeros((0, 4))
         self._arrivals = 0
         self._by_arrival: Rows = np.zeros(0, np.intp)
+        self._ranks: Rows | None = None
 
     def draw_list(self) -> DrawList:
-        store = self._store
         self._sort()
-        if store.has_changes(c.LISTING):
-            # Actions mark a column on every frame that they run, whether or not its values change.
-            listing, start = store.columns[c.LISTING], c.LISTING * store.capacity
-            for span in store.table.take_changes(start, start + store.capacity):
-                rows = slice(span.start - start, span.stop - start)
-                if self._draw_list and not np.array_equal(listing[rows], self._listed[rows]):
-                    self._draw_list = None
+        if self._store.has_changes(c.LISTING) and self._listing_differs():
+            self._draw_list = None
         if self._draw_list is None:
-            self._listed = store.columns[c.LISTING].copy()
             self._draw_list = self._list()
         return self._draw_list
 
     def topmost_first(self, rows: Rows) -> Rows:
         """Indices that sort `rows`. A node that draws nothing lies below all its children."""
         self._sort()
-        draws = self._store.channels[c.QUADS][rows] > 0
-        slot = np.where(draws, self._slot[rows], self._start[rows])
-        return np.lexsort((-self._store.channels[c.DEPTH][rows], -slot))
+        if self._ranks is None:
+            self._ranks = np.zeros((2, self._store.capacity), np.intp)
+            self._ranks[:, self._rows] = self._slots
+            self._ranks[0, self._spans.rows] = self._spans.start
+        draws = (self._store.channels[c.QUADS][rows] > 0).astype(np.intp)
+        return np.lexsort((-self._store.channels[c.DEPTH][rows], -self._ranks[draws, rows]))
 
     def _sort(self) -> None:
         store = self._store
         if not store.has_changes(c.ORDER):
             return
         store.marks[c.ORDER] = 0
-        self._draw_list = None
+        self._draw_list = self._ranks = None
         rows = self._rows_by_arrival()
-        z, parent = store.channels[c.Z][rows], parents_of(store, rows)
-        family = store.channels[c.DEPTH][rows].astype(np.intp) * MAX_NODES + parent
+        z = store.channels[c.Z][rows]
+        family = store.channels[c.DEPTH][rows] * MAX_NODES + store.channels[c.PARENT][rows]
         sorting = np.lexsort((z, family))
-        rows, z, parent, family = rows[sorting], z[sorting], parent[sorting], family[sorting]
-        depths = np.arange(1, family.max(initial=0) // MAX_NODES + 2)
-        levels = [slice(*ends) for ends in pairwise(family.searchsorted(depths * MAX_NODES).tolist())]
+        rows, family, behind = rows[sorting], family[sorting], (z < 0)[sorting]
 
-        clips = (store.channels[c.CLIP] != 0).astype(np.intp)
-        span = 1 + 2 * clips
+        # Most nodes are leaves, and a run of them among siblings can be placed as one.
+        starts_run = np.ones(len(rows) + 1, np.bool_)
+        starts_run[1:-1] = (family[1:] != family[:-1]) | (behind[1:] != behind[:-1])
+        has_span = store.channels[c.CLIP] != 0
+        has_span[parents_of(store, rows[starts_run[:-1]])] = True
+        alone = np.flatnonzero(has_span[rows])
+        starts_run[alone] = starts_run[alone + 1] = True
+        bounds = np.flatnonzero(starts_run)
+        firsts, lengths = bounds[:-1], bounds[1:] - bounds[:-1]
+
+        start, span, slot = self._place_runs(rows[firsts], lengths, family[firsts], behind[firsts])
+        self._rows, self._slot_count = rows, int(span[TOP])
+        self._slots = np.arange(len(rows)) + (slot[rows[firsts]] - firsts).repeat(lengths)
+        self._spans = _Spans(rows[alone], start[rows[alone]], start[rows[alone]] + span[rows[alone]])
+
+    def _place_runs(self, rows: Rows, lengths: Rows, family: Any, behind: Any) -> tuple[Rows, Rows, Rows]:
+        """Start, length and own slot of each run's span, at the index of the run's first row."""
+        store = self._store
+        depth, parent = np.divmod(family.astype(np.intp), MAX_NODES)
+        levels = [slice(*ends) for ends in pairwise(depth.searchsorted(range(1, depth[-1] + 2)).tolist())]
+        start, span, slot = np.empty((3, store.capacity), np.intp)
+        clips = store.channels[c.CLIP][rows] != 0
+
+        span[TOP], span[rows] = 1, lengths + 2 * clips
         for level in reversed(levels):
             np.add.at(span, parent[level], span[rows[level]])
 
         spans = span[rows]
         before = spans.cumsum() - spans
-        eldest = np.where(np.diff(family, prepend=-1) != 0, before, 0)
-        behind = z < 0
-        within_parent = before - np.maximum.accumulate(eldest) + clips[parent] + ~behind
-        start = np.zeros(store.capacity, np.intp)
+        before_eldest = np.maximum.accumulate(np.where(family != np.roll(family, 1), before, 0))
+        within_parent = before - before_eldest + (store.channels[c.CLIP][parent] != 0) + ~behind
+        start[TOP] = 0
         for level in levels:
             start[rows[level]] = start[parent[level]] + within_parent[level]
 
-        slot = start + clips
+        slot[rows] = start[rows] + clips
         np.add.at(slot, parent[behind], spans[behind])
-        self._rows, self._start, self._span, self._slot = rows, start, span, slot
+        return start, span, slot
 
     def _rows_by_arrival(self) -> Rows:
         store, seen = self._store, self._arrivals
-        arrival = store.channels[c.ARRIVAL]
-        earlier = arrival[self._by_arrival]
-        newcomers = np.flatnonzero(arrival > seen)
+        arrival = store.channels[c.ARRIVAL].copy()
+        is_new = arrival > seen
+        newcomers = np.flatnonzero(is_new)
         # A new node writes its first values without marking them.
-        store.marks[: c.DRAWN_COLUMNS, newcomers // BLOCK] = 1
-        stayers = self._by_arrival[(earlier > 0) & (earlier <= seen)]
+        store.marks[: c.ORDER] |= is_new.reshape(-1, BLOCK).any(axis=1)
+        stayers = self._by_arrival[((arrival > 0) ^ is_new)[self._by_arrival]]
         self._by_arrival = np.concatenate((stayers, newcomers[arrival[newcomers].argsort(kind="stable")]))
         self._arrivals = store.arrivals
         return self._by_arrival
 
-    def _list(self) -> DrawList:
-        store, rows, slots = self._store, self._rows, self._span[TOP]
-        owner, count = np.zeros(slots, np.int32), np.zeros(slots, np.intp)
-        slot = self._slot[rows]
-        owner[slot], count[slot] = rows, store.channels[c.QUADS][rows]
+    def _listing_differs(self) -> bool:
+        """Actions mark a column on every frame that they run, whether or not its values change."""
+        store = self._store
+        listing, start = store.columns[c.LISTING], c.LISTING * store.capacity
+        if differs := len(self._listed) != len(listing):
+            self._listed = listing.copy()
+        for span in store.table.take_changes(start, start + store.capacity):
+            rows = slice(span.start - start, span.stop - start)
+            differs = differs or not np.array_equal(listing[rows], self._listed[rows])
+            self._listed[rows] = listing[rows]
+        return differs
 
-        clipping = rows[store.channels[c.CLIP][rows] != 0]
-        opens = self._start[clipping]
-        closes = opens + self._span[clipping] - 1
-        owner[opens] = owner[closes] = clipping
+    def _list(self) -> DrawList:
+        store, spans = self._store, self._spans
+        owner = np.zeros(self._slot_count, np.intp)
+        owner[self._slots] = self._rows
+        visible, enabled, lit, quads = store.columns[c.LISTING].take(owner, axis=0).T
+        count = (quads * (visible * enabled * lit != 0)).astype(np.intp)
+
+        clipping = store.channels[c.CLIP][spans.rows] != 0
+        opens, closes = spans.start[clipping], spans.stop[clipping] - 1
+        owner[opens] = owner[closes] = spans.rows[clipping]
         count[opens] = count[closes] = 1
 
-        if len(hidden := rows[~is_shown(store, rows)]):
-            edges = np.zeros(slots + 1, np.intp)
-            np.add.at(edges, self._start[hidden], 1)
-            np.add.at(edges, self._start[hidden] + self._span[hidden], -1)
+        if (hidden := ~is_shown(store, spans.rows)).any():
+            edges = np.zeros(len(count) + 1, np.intp)
+            np.add.at(edges, spans.start[hidden], 1)
+            np.add.at(edges, spans.stop[hidden], -1)
             count[edges[:-1].cumsum() > 0] = 0
 
         first = count.cumsum() - count

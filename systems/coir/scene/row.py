@@ -45,10 +45,14 @@ class Row(Owner):
     So a destroyed node still gives its last values, and can never reach another node's.
     """
 
-    __slots__ = ("_block", "_row", "_store")
+    __slots__ = ("_block", "_in_bulk", "_position", "_row", "_store")
     _row: int
     _block: int
     _store: NodeStore
+    _position: Vector | None
+    """The pair that was last set, which is much quicker to give back than to read from the store."""
+    _in_bulk: bool
+    """Once arrays may move the node, no such pair is kept."""
 
     channels: ClassVar[Mapping[str, tuple[int, ...]]] = {
         "position": (c.X, c.Y),
@@ -106,13 +110,17 @@ class Row(Owner):
         except AttributeError:  # The constructor failed before it took a row.
             pass
 
+    def _enter_bulk(self) -> None:
+        """Call this before anything but the accessors here writes the position."""
+        self._in_bulk, self._position = True, None
+
     # The properties that games write every frame have direct accessors.
 
     @property
     @declare(VECTOR, (0.0, 0.0))
     def position(self) -> Vector:
         """Where the node is in its parent. Its children's positions start from here."""
-        return self._store.x[self._row], self._store.y[self._row]
+        return self._position or (self._store.x[self._row], self._store.y[self._row])
 
     @position.setter
     def position(self, value: Vector) -> None:
@@ -121,7 +129,9 @@ class Row(Owner):
         try:
             store.x[row], store.y[row] = value
         except (TypeError, ValueError):
+            self._position = None
             raise _refusal("position", value) from None
+        self._position = None if self._in_bulk or type(value) is not tuple else value
 
     @property
     @declare(FLOAT, 0.0)
@@ -135,6 +145,7 @@ class Row(Owner):
             self._store.x[self._row] = value
         except (TypeError, ValueError):
             raise _refusal("x", value) from None
+        self._position = None
         self._store.moved[self._block] = 1
 
     @property
@@ -149,6 +160,7 @@ class Row(Owner):
             self._store.y[self._row] = value
         except (TypeError, ValueError):
             raise _refusal("y", value) from None
+        self._position = None
         self._store.moved[self._block] = 1
 
     @property

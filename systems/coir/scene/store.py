@@ -44,12 +44,12 @@ class NodeStore:
             self._replenish()
         return self._free.pop()
 
-    def attach(self, row: int, parent: int) -> None:
+    def attach(self, row: int, parent: int, depth: int) -> None:
         """Makes `row` the last child of `parent`."""
         self.arrivals += 1
         self.arrival[row] = self.arrivals
         self.parent[row] = parent
-        self.depth[row] = self.depth[parent] + 1
+        self.depth[row] = depth
         self.reordered[row // BLOCK] = 1
 
     def write(self, channel: int, row: int, value: float) -> None:

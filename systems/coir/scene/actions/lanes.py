@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.clock import SLACK
 from coir.render.table import BLOCK
 from coir.scene.actions import easing
 from coir.scene.actions.score import CALL, HOLD, TIMES, TO, TURN_TO, Step
@@ -21,11 +22,20 @@ _FIELDS: dict[str, type] = {
     **dict.fromkeys(
         ("time", "begin", "end", "rate", "base", "amount", "written", "relative", "speed"), np.float64
     ),
-    **dict.fromkeys(("cell", "mark"), np.intp),
+    "cell": np.intp,
     **dict.fromkeys(("run", "curve", "step", "first_step", "last_step", "leads"), np.int32),
 }
 _ALL = slice(None)
+_NONE = np.zeros(0, np.intp)
 _STARTED_AT_ONCE = 16384
+
+
+class _Plan(NamedTuple):
+    """What the hot path needs to know, and that holds until a step starts or ends."""
+
+    curved: list[tuple[int, Rows]]
+    shared: Rows
+    marks: NDArray[np.uint8]
 
 
 class Lanes:
@@ -49,7 +59,6 @@ class Lanes:
     run: Rows
     """The run's slot, or 0 once the lane has ended."""
     cell: Rows
-    mark: Rows
     curve: Rows
     step: Rows
     """Index into `steps`. A lane's own steps go from `first_step` to `last_step`; it starts before them."""
@@ -66,7 +75,9 @@ class Lanes:
         """Each lane's own copy. The extra field counts the laps done."""
         self._step_count = 0
         self._claims = np.zeros(0, np.int32)
-        self._plan: tuple[list[tuple[int, Rows]], Rows] | None = None
+        self._plan: _Plan | None = None
+        self._speed_range = (1.0, 1.0)
+        self._calm = 0.0
         self.count = self.ended = 0
         self._name_arrays()
 
@@ -87,14 +98,31 @@ class Lanes:
         self.first_step[new] = self.last_step[new] - lengths + 1
         self.step[new] = self.first_step[new] - 1
         self.run[new], self.leads[new], self.time[new], self.speed[new] = run, leads, time, speed
+        self._note_speeds(speed, self._speed_range)
+        self._calm = 0.0
+
+    def set_speeds(self, by_run: Floats) -> None:
+        self.speed[:] = by_run[self.run]
+        self._note_speeds(self.speed, (1, 1))
+
+    def pass_time(self, dt: float) -> None:
+        self.time += dt if self._speed_range == (1, 1) else self.speed * dt
+        self._calm -= dt * self._speed_range[1]
+
+    def due(self) -> Rows:
+        """The lanes whose step has run out. They are looked for only once one can have."""
+        if self._calm > 2 * SLACK:
+            return _NONE
+        left = self.end - self.time
+        self._calm = left.min(initial=np.inf)
+        return np.flatnonzero(left <= SLACK)
 
     def follow_store(self) -> None:
         """Finds the cells again if the store has grown."""
         if (capacity := self._store.capacity) != self._capacity:
             column, place = np.divmod(self.cell, 4 * self._capacity)
             self.cell[:] = column * 4 * capacity + place
-            self.mark[:] = self.cell // (4 * BLOCK)
-            self._capacity = capacity
+            self._capacity, self._plan = capacity, None
 
     def finish_steps(self, lanes: Rows) -> tuple[Rows, Floats]:
         """Writes the final values. Returns the lanes whose step is a call, and which call each is."""
@@ -103,6 +131,7 @@ class Lanes:
         absolute = steps[:, _MODE] >= TO
         self.base[lanes[absolute]] = steps[absolute, _VALUE]
         self._write(lanes, np.where(absolute, 0, self.amount[lanes]), self._sharing(self.cell[lanes]))
+        self._mark(self._store.table.marks, self.cell[lanes])
         calling = steps[:, _MODE] == CALL
         return lanes[calling], steps[calling, _FIRST]
 
@@ -122,7 +151,7 @@ class Lanes:
         return lanes[~going_on]
 
     def end_lanes(self, lanes: Rows) -> None:
-        self.run[lanes] = self.cell[lanes] = self.mark[lanes] = self.curve[lanes] = 0
+        self.run[lanes] = self.cell[lanes] = self.curve[lanes] = 0
         self.base[lanes] = self.amount[lanes] = self.written[lanes] = self.rate[lanes] = 0
         self.end[lanes] = np.inf
         self.ended += len(lanes)
@@ -131,9 +160,8 @@ class Lanes:
     def write_progress(self) -> None:
         """The hot path: every lane's value at its present time."""
         if self._plan is None:
-            curves = np.flatnonzero(np.bincount(self.curve)[1:]) + 1 if self.curve.any() else ()
-            self._plan = [(int(n), np.flatnonzero(self.curve == n)) for n in curves], self._sharing(self.cell)
-        curved, shared = self._plan
+            self._plan = self._make_plan()
+        curved, shared, marks = self._plan
         progress = self.time - self.begin
         progress *= self.rate
         np.maximum(progress, 0, out=progress)
@@ -142,6 +170,7 @@ class Lanes:
         for (_, lanes), offsets in zip(curved, bent, strict=True):
             progress[lanes] = offsets
         self._write(_ALL, progress, shared)
+        self._store.table.marks |= marks
 
     def compact(self) -> None:
         kept = np.flatnonzero(self.run)
@@ -154,6 +183,21 @@ class Lanes:
         self._name_arrays()
         for index in self.step, self.first_step, self.last_step:
             index -= shift
+
+    def _note_speeds(self, speeds: Floats, known: tuple[float, float]) -> None:
+        self._speed_range = float(speeds.min(initial=known[0])), float(speeds.max(initial=known[1]))
+
+    def _make_plan(self) -> _Plan:
+        curves = np.flatnonzero(np.bincount(self.curve)[1:]) + 1 if self.curve.any() else ()
+        marks = np.zeros_like(self._store.table.marks)
+        self._mark(marks, self.cell)
+        return _Plan(
+            [(int(n), np.flatnonzero(self.curve == n)) for n in curves], self._sharing(self.cell), marks
+        )
+
+    def _mark(self, marks: NDArray[np.uint8], cells: Rows) -> None:
+        marks[cells // (4 * BLOCK)] = 1
+        marks[TOP] = 0  # Resting lanes must not cause a redraw.
 
     def _offsets_on(self, curve: int, lanes: Rows, progress: Floats) -> Floats:
         t, amount = easing.ease(curve, progress), self.amount[lanes]
@@ -169,7 +213,6 @@ class Lanes:
         duration, row, channel, mode, value, curve = self._steps[step, :_FIRST].T
         column, part = np.divmod(channel.astype(np.intp), 4)
         cell = (column * self._capacity + row.astype(np.intp)) * 4 + part
-        mark = cell // (4 * BLOCK)
         base = current = self._store.flat[cell]
         absolute = mode >= TO
         amount = np.where(absolute, value - current, value)
@@ -181,7 +224,7 @@ class Lanes:
 
         self.begin[lanes] = begin = self.end[lanes]
         self.end[lanes], self.rate[lanes] = begin + duration, 1 / duration
-        self.step[lanes], self.cell[lanes], self.mark[lanes], self.curve[lanes] = step, cell, mark, curve
+        self.step[lanes], self.cell[lanes], self.curve[lanes] = step, cell, curve
         self.base[lanes], self.amount[lanes], self.written[lanes] = base, amount, current
         self.relative[lanes] = ~absolute
         self._plan = None
@@ -196,8 +239,6 @@ class Lanes:
         self.base[lanes] += drift
         offsets += self.base[lanes]
         values[cells] = self.written[lanes] = offsets
-        self._store.table.marks[self.mark[lanes]] = 1
-        self._store.moved[TOP] = 0  # Resting lanes must not cause a redraw.
         if len(shared):
             # Relative lanes add up, and then the newest absolute lane overrules them all.
             cells, relative, offsets = cells[shared], relative[shared], offsets[shared]

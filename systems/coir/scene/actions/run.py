@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Handle
+from coir.render import columns as c
 from coir.scene.actions.score import CALL, TICK, Score, Step, of_steps
 from coir.scene.checks import checked_number
 
@@ -57,6 +58,8 @@ class Run(Handle):
     def _cells(self, name: str) -> tuple[int, tuple[int, ...]]:
         """The row and channels to move, to change the node's property `name`."""
         if name in self.node.channels:
+            if self.node.channels[name][0] <= c.Y:
+                self.node._enter_bulk()
             return self.node._row, self.node.channels[name]
         return self._runner.stand_ins.borrow(self, name)
 

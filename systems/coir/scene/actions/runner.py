@@ -78,11 +78,12 @@ class Runner:
             return
         self._admitted = False
         if self._speeds_changed:
-            lanes.speed[:], self._speeds_changed = self._speeds[lanes.run], False
-        lanes.time += lanes.speed * dt
+            self._speeds_changed = False
+            lanes.set_speeds(self._speeds)
+        lanes.pass_time(dt)
         self.stand_ins.read(self._guard)
         self._catch_up()
-        due = np.flatnonzero(lanes.end - lanes.time <= SLACK)
+        due = lanes.due()
         while len(due):
             due = self._cross_boundaries(due)
         if lanes.ended * 4 > lanes.count:

@@ -1,6 +1,6 @@
 import pytest
 
-from coir import Node, Sprite, Tap, UnknownNameError
+from coir import Node, Sprite, Tap, TouchMoved, UnknownNameError
 
 
 def test_a_node_is_tapped_at_its_middle_by_path_or_handle_at_any_window_size(engine, pilot):
@@ -30,3 +30,25 @@ def test_waiting_is_in_whole_frames_and_has_an_end(engine, pilot):
     engine.pause()
     with pytest.raises(AssertionError, match="did not come true in 1 seconds"):
         pilot.wait_until(lambda: False, timeout=1)
+
+
+def test_a_scene_node_under_one_that_swallows_is_covered(engine, pilot):
+    coin, taps = Sprite("red", parent=engine.scene, position=(50, 50), name="coin"), []
+    coin.on(Tap, taps.append)
+    lid = Sprite("blue", parent=engine.scene, position=(50, 50), name="lid")
+    pilot.tap("coin")  # A picture that does not listen keeps nothing from it.
+    lid.on(Tap, lambda tap: None)
+    with pytest.raises(AssertionError, match="covered by <Sprite 'lid'"):
+        pilot.tap("coin")
+    lid.swallows = False
+    pilot.tap("coin")
+    assert len(taps) == 2
+
+
+def test_a_drag_may_end_on_what_is_covered(engine, pilot):
+    Sprite("red", parent=engine.scene, position=(150, 50), name="slot")
+    card = Sprite("blue", parent=engine.scene, position=(50, 50), name="card")
+    card.on(TouchMoved, lambda touch: setattr(card, "position", touch.position))
+    pilot.drag("card", "slot")
+    pilot.drag("card", "slot")
+    assert card.position == pytest.approx((150, 50))

@@ -35,6 +35,10 @@ class Router:
         audience.append(None)
         self._events.emit(began)
 
+    def swallowers(self, point: Vector) -> list[Node]:
+        """The nodes that would keep a touch there from those below them, topmost first."""
+        return [node for node in self._under(point, TOUCH_EVENTS) if node.swallows]
+
     def tell(self, audience: Iterable[Node | None], event: object) -> bool:
         """Returns whether a listener stopped the event."""
         events = self._events

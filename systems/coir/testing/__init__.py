@@ -1,5 +1,5 @@
-"""Tools for testing a game."""
+"""Tools for testing a game. Names load at first use, since pytest imports this package in every run."""
 
-from coir.testing.pilot import Pilot
+import lazy_loader
 
-__all__ = ["Pilot"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

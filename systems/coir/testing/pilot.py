@@ -1,18 +1,26 @@
 """Plays a game from a test."""
 
+import cmath
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, Literal
 
+from coir.core.errors import BadValueError
 from coir.core.kinds import Vector
 from coir.engine.engine import EngineSystem
 from coir.engine.scheduler import FIXED_DT
+from coir.gui.widget import Widget
+from coir.input.pads import stick_side
 from coir.platform import messages as raw
 from coir.platform.keys import key_name
 from coir.scene.node import Node
+from coir.testing import targets
 
 Target = Vector | Node | str
-"""A point in design units, a node, or a node's name or path."""
+"""A point in design units, a node, a widget's path such as "shop/buy", or a scene node's name or path."""
+
+MAX_SCROLL_FRAMES = 300
 
 
 class Pilot:
@@ -34,14 +42,18 @@ class Pilot:
                 raise AssertionError(f"The condition did not come true in {timeout} seconds")
             self.wait()
 
+    def find(self, path: str) -> Any:
+        """The widget or scene node at that path, whether or not it can be touched."""
+        return targets.find(self.engine, path)
+
     def touch_down(self, target: Target, finger: int = 0) -> None:
         self._send(raw.RawTouch("down", finger, self._pixel(target)))
 
     def touch_move(self, target: Target, finger: int = 0) -> None:
-        self._send(raw.RawTouch("move", finger, self._pixel(target)))
+        self._send(raw.RawTouch("move", finger, self._pixel(self._destination(target))))
 
     def touch_up(self, target: Target, finger: int = 0) -> None:
-        self._send(raw.RawTouch("up", finger, self._pixel(target)))
+        self._send(raw.RawTouch("up", finger, self._pixel(self._destination(target))))
 
     def tap(self, target: Target, *, hold: float = 0, finger: int = 0) -> None:
         """A `hold` of half a second makes a long press."""
@@ -53,12 +65,31 @@ class Pilot:
 
     def drag(self, start: Target, end: Target, seconds: float = 0.2, *, finger: int = 0) -> None:
         """In a straight line, lifting at once. A long, quick drag is also a swipe."""
-        (x, y), (end_x, end_y) = self._point(start), self._point(end)
+        (x, y), (end_x, end_y) = self._point(start), self._destination(end)
         self.touch_down((x, y), finger)
         moves = max(round(seconds / FIXED_DT), 1)
         for move in range(1, moves + 1):
             self.touch_move((x + (end_x - x) * move / moves, y + (end_y - y) * move / moves), finger)
         self.touch_up((end_x, end_y), finger)
+
+    def pinch(self, centre: Target, scale: float = 1, rotation: float = 0, seconds: float = 0.2) -> None:
+        """Fingers 0 and 1 come down on each side of `centre`, spread by `scale` and turn clockwise."""
+        node = self._resolve(centre)
+        x, y = self._point(node)
+        reach = min(node.world_bounds[2:] if isinstance(node, Node) else self.engine.viewport.visible[2:]) / 4
+        moves = max(round(seconds / FIXED_DT), math.ceil(abs(rotation) / 30), 1)
+
+        def send(phase: Literal["down", "move", "up"], done: float) -> None:
+            arm = cmath.rect(reach * scale**done, -math.radians(rotation * done))
+            ends = (x - arm.real, y - arm.imag), (x + arm.real, y + arm.imag)
+            self._send(*(raw.RawTouch(phase, finger, self._pixel(end)) for finger, end in enumerate(ends)))
+
+        if not scale > 0:
+            raise BadValueError(f"A pinch cannot scale by {scale}", "Give more than 0.")
+        send("down", 0)
+        for move in range(1, moves + 1):
+            send("move", move / moves)
+        send("up", 1)
 
     def hover(self, target: Target) -> None:
         self._send(raw.RawHover(self._pixel(target)))
@@ -85,8 +116,27 @@ class Pilot:
             if hold:
                 self.wait(hold)
 
-    def type(self, text: str) -> None:
+    def type(self, text: str, *, into: Target | None = None) -> None:
+        """`into` is tapped first. A widget must take the focus, and gets the text after what it holds."""
+        if into is not None:
+            target = self._resolve(into)
+            self.tap(target)
+            if isinstance(target, Widget):
+                focused = target.window.root.focus_keeper.focused
+                if focused is None or target not in focused.lineage():
+                    raise AssertionError(f"{targets.describe(target)} takes no text: a tap did not focus it")
+                self.press("end")
         self._send(*map(raw.RawText, text))
+
+    def stick(self, x: float, y: float, side: str = "left", *, pad: int = 0) -> None:
+        """Leans a gamepad's stick until the next call. For its buttons, `press("pad_a")`."""
+        self._send(raw.RawPadStick(pad, stick_side(side), (x, y)))
+
+    def plug_pad(self, pad: int = 0, name: str = "Pilot") -> None:
+        self._send(raw.PadConnected(pad, name))
+
+    def unplug_pad(self, pad: int = 0) -> None:
+        self._send(raw.PadDisconnected(pad))
 
     def tilt(self, x: float, y: float) -> None:
         """Gravity along the screen's axes, in g."""
@@ -110,12 +160,47 @@ class Pilot:
     def _pixel(self, target: Target) -> Vector:
         return self.engine.viewport.to_pixels(self._point(target))
 
+    def _resolve(self, target: Target) -> Vector | Node:
+        return targets.find(self.engine, target) if isinstance(target, str) else target
+
     def _point(self, target: Target) -> Vector:
-        node = self.engine.scene.find(target) if isinstance(target, str) else target
+        """Where a new touch gets to the target."""
+        node = self._resolve(target)
         if not isinstance(node, Node):
             return node
-        (width, height), (anchor_x, anchor_y) = node.size, node.anchor
-        middle = node.to_screen((width * (0.5 - anchor_x), height * (0.5 - anchor_y)))
-        if not (node.hit_test(middle) and self.engine.viewport.visible.contains(middle)):
-            raise AssertionError(f"{node!r} cannot be touched: it is hidden, clipped, empty or off screen")
-        return middle
+        self._let_open(node)
+        if isinstance(node, Widget) and not targets.why_gone(node) and targets.why_out_of_view(node):
+            self._scroll_to(node)
+        point = self._destination(node)
+        _refuse(node, targets.why_deaf(self.engine, node))
+        return point
+
+    def _destination(self, target: Target) -> Vector:
+        """Where a finger that is down can go. The target may be covered, as by what is being dragged."""
+        node = self._resolve(target)
+        if not isinstance(node, Node):
+            return node
+        self._let_open(node)
+        _refuse(node, targets.why_gone(node) or targets.why_out_of_view(node))
+        return targets.middle(node)
+
+    def _let_open(self, node: Node) -> None:
+        if isinstance(node, Widget):
+            self.wait_until(lambda: not (node.alive and node.window.root.frame.entering))
+
+    def _scroll_to(self, widget: Widget) -> None:
+        for ancestor in list(widget.lineage())[1:]:
+            ancestor.reveal(widget)
+            targets.middle(widget)  # Lays out, so that the next ancestor sees where it has gone.
+        still = 0
+        for _ in range(MAX_SCROLL_FRAMES):
+            before = targets.middle(widget)
+            self.wait()
+            still = still + 1 if targets.middle(widget) == before else 0
+            if still == 2:
+                return
+
+
+def _refuse(node: Node, reason: str | None) -> None:
+    if reason:
+        raise AssertionError(f"{targets.describe(node)} cannot be touched: {reason}")

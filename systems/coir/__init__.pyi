@@ -59,6 +59,10 @@ from .input.events import (
     KeyReleased as KeyReleased,
     KeyRepeated as KeyRepeated,
     LongPress as LongPress,
+    Pinch as Pinch,
+    PinchBegan as PinchBegan,
+    PinchEnded as PinchEnded,
+    StickMoved as StickMoved,
     Swipe as Swipe,
     Tap as Tap,
     TextTyped as TextTyped,
@@ -77,6 +81,8 @@ from .platform.messages import (
     EnteredBackground as EnteredBackground,
     EnteredForeground as EnteredForeground,
     FocusChanged as FocusChanged,
+    PadConnected as PadConnected,
+    PadDisconnected as PadDisconnected,
 )
 from .scene.actions.action import (
     Action as Action,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from coir.platform.keys import KEYS
+from coir.platform.keys import KEYS, PAD_KEYS
 from tests.desktop import Desktop, wait_for
 from tests.platform import x11
 
@@ -195,7 +195,8 @@ def test_every_named_key_arrives_under_its_name(game):
     # Key codes, since xdotool would press the left modifier along with a named right one.
     spelled |= {"lshift": 50, "rshift": 62, "lctrl": 37, "rctrl": 105, "lalt": 64, "ralt": 108}
     spelled |= {"lcommand": 133, "rcommand": 134}
-    keys = [key for key in KEYS if key not in ("plus", "mouse_right", "mouse_middle")] + ["capslock"]
+    keys = [key for key in KEYS if key not in ("plus", "mouse_right", "mouse_middle", *PAD_KEYS)]
+    keys.append("capslock")
     game.set("features.debugger", False)
     game.focus()
     game.desktop.xdotool("key", "--delay", 4, *(spelled.get(key, key) for key in keys))

@@ -1,8 +1,18 @@
 """Rectangles in design units: origin bottom left, y up."""
 
+import math
 from typing import NamedTuple
 
 from coir.core.kinds import Vector
+
+
+def beyond_dead_zone(lean: Vector, dead_zone: float) -> Vector:
+    """A stick's value: its length rises from 0 at the dead zone's edge to 1 at the rim, and no further."""
+    length = math.hypot(*lean)
+    if length <= dead_zone:
+        return 0.0, 0.0
+    share = (min(length, 1) - dead_zone) / (1 - dead_zone) / length
+    return lean[0] * share, lean[1] * share
 
 
 class Rect(NamedTuple):

@@ -63,13 +63,15 @@
     <string name="theme" player="true" doc="A file under assets/ui/. Empty means theme.xml, if there is one."></string>
     <float name="scale" min="0" max="10" doc="Multiplies the theme's sizes. 0 follows the design resolution.">0</float>
     <float name="transition_time" min="0" max="10" doc="Seconds that a window takes to open.">0.25</float>
+    <string name="keyboard" player="true" choices="auto, always, never"
+            doc="When a text field shows the on-screen keyboard.">auto</string>
     <group name="keys" closed="true" player="true">
-      <string name="accept" doc="Activates the focused widget.">enter num_enter space</string>
+      <string name="accept" doc="Activates the focused widget.">enter num_enter space pad_a</string>
       <string name="next" doc="Moves the focus on, or with Shift back.">tab</string>
-      <string name="left" doc="Moves the focus.">left</string>
-      <string name="right" doc="Moves the focus.">right</string>
-      <string name="up" doc="Moves the focus.">up</string>
-      <string name="down" doc="Moves the focus.">down</string>
+      <string name="left" doc="Moves the focus.">left pad_left pad_ls_left</string>
+      <string name="right" doc="Moves the focus.">right pad_right pad_ls_right</string>
+      <string name="up" doc="Moves the focus.">up pad_up pad_ls_up</string>
+      <string name="down" doc="Moves the focus.">down pad_down pad_ls_down</string>
     </group>
   </group>
 
@@ -79,6 +81,14 @@
     <float name="double_tap_time" min="0" doc="The most seconds between two taps.">0.3</float>
     <float name="long_press_time" min="0" doc="Seconds until a still finger is a long press.">0.5</float>
     <float name="swipe_speed" min="0" doc="The slowest swipe, in shorter sides of the screen a second.">0.6</float>
+    <float name="repeat_delay" min="0" doc="Seconds until a held key repeats.">0.4</float>
+    <float name="repeat_interval" min="0" doc="Seconds between its repeats.">0.04</float>
+    <string name="second_finger" doc="Keys that turn a drag of the mouse into a pinch.">lctrl rctrl</string>
+    <group name="pad" closed="true" player="true">
+      <float name="dead_zone" min="0" max="0.9" doc="A stick that leans less than this is centred.">0.2</float>
+      <float name="threshold" min="0.05" max="1" doc="How far a stick or trigger goes to press its key.">0.5</float>
+      <float name="repeat_interval" min="0" doc="Seconds between the repeats of a pad's key.">0.12</float>
+    </group>
     <group name="tilt" closed="true">
       <string name="left" doc="Keys that lean the device to the left.">j</string>
       <string name="right" doc="Keys that lean it to the right.">l</string>
@@ -87,11 +97,11 @@
     </group>
     <group name="actions" player="true">
       <string name="*" doc="The keys of the action of this name."></string>
-      <string name="left" doc="A named action.">left a</string>
-      <string name="right" doc="A named action.">right d</string>
-      <string name="up" doc="A named action.">up w</string>
-      <string name="down" doc="A named action.">down s</string>
-      <string name="back" doc="A named action.">escape</string>
+      <string name="left" doc="A named action.">left a pad_left pad_ls_left</string>
+      <string name="right" doc="A named action.">right d pad_right pad_ls_right</string>
+      <string name="up" doc="A named action.">up w pad_up pad_ls_up</string>
+      <string name="down" doc="A named action.">down s pad_down pad_ls_down</string>
+      <string name="back" doc="A named action.">escape pad_b</string>
     </group>
   </group>
 </variables>

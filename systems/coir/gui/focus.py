@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from coir.core.geometry import Rect
 from coir.events import STOP
 from coir.gui.widget import Widget
-from coir.input.events import KeyPressed, KeyRepeated, TextTyped
+from coir.input.events import KeyPressed, KeyRepeated, StickMoved, TextTyped
 
 if TYPE_CHECKING:
     from coir.gui.root import Window
@@ -25,6 +25,7 @@ class FocusKeeper:
         root.frame.on(KeyPressed, self._key)
         root.frame.on(KeyRepeated, self._key)
         root.frame.on(TextTyped, self._text)
+        root.frame.on(StickMoved, lambda _: STOP if root.takes_input and root.modal else None)
 
     @property
     def focused(self) -> Widget | None:

@@ -90,6 +90,39 @@ class Swipe(Touch):
         return "up" if up > 0 else "down"
 
 
+@dataclass(slots=True)
+class TwoFingers(Touch):
+    """What the events of a pinch carry. `position` and `start` are midway between the fingers."""
+
+    scale: float
+    """The distance between the fingers, over what it was at first."""
+    rotation: float
+    """Degrees clockwise since the start. It counts whole turns."""
+    scale_delta: float
+    """The factor since the last event."""
+    rotation_delta: float
+
+    @property
+    def center(self) -> Vector:
+        return self.position
+
+
+class PinchBegan(TwoFingers):
+    __slots__ = ()
+
+
+class Pinch(TwoFingers):
+    """One of the two fingers moved."""
+
+    __slots__ = ()
+
+
+class PinchEnded(TwoFingers):
+    """Ends every pinch, a cancelled one too."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Hover:
     """The mouse moved with no button held."""
@@ -135,6 +168,14 @@ class TextTyped:
 
 
 @dataclass(frozen=True, slots=True)
+class StickMoved:
+    side: str
+    """Which stick: left or right."""
+    value: Vector
+    """At most 1 long, with y up. It is (0, 0) inside the dead zone."""
+
+
+@dataclass(frozen=True, slots=True)
 class ActionPressed:
     """The first of a named action's keys went down."""
 
@@ -155,7 +196,9 @@ class Tilt:
     z: float
 
 
+PINCH_EVENTS = (PinchBegan, Pinch, PinchEnded)
 TOUCH_EVENTS = (
+    *PINCH_EVENTS,
     *(TouchBegan, TouchMoved, TouchEnded, TouchCancelled),
     *(Tap, DoubleTap, LongPress, DragBegan, Drag, DragEnded, Swipe),
 )

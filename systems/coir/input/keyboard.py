@@ -1,19 +1,25 @@
 """Held keys, and the named actions that they are bound to."""
 
 from collections.abc import Mapping
+from typing import Any
 
+from coir.core.clock import SLACK, Clock
 from coir.core.errors import UnknownNameError, suggest
 from coir.events import EventSystem
-from coir.input.events import ActionPressed, ActionReleased, KeyPressed, KeyReleased
+from coir.input.events import ActionPressed, ActionReleased, KeyPressed, KeyReleased, KeyRepeated
 from coir.input.router import Router
+from coir.platform.keys import MODIFIERS, PAD_KEYS
 
 Bindings = Mapping[str, tuple[str, ...]]
+
+_NEVER_REPEAT = (*MODIFIERS, "capslock", "mouse_right", "mouse_middle")
 
 
 class Keyboard:
     """A press that a listener stops counts for no action, and the key does not count as held."""
 
-    def __init__(self, router: Router, events: EventSystem) -> None:
+    def __init__(self, router: Router, events: EventSystem, clock: Clock) -> None:
+        self.settings: Mapping[str, Any] = {}
         self.held: dict[str, None] = {}
         self.actions: dict[str, None] = {}
         self.pressed: dict[str, None] = {}
@@ -23,6 +29,9 @@ class Keyboard:
         self._bindings: Bindings = {}
         self._router = router
         self._events = events
+        self._clock = clock
+        self._repeating: str | None = None
+        self._repeat_at = 0.0
 
     def bind(self, bindings: Bindings) -> None:
         self._bindings = bindings
@@ -34,13 +43,35 @@ class Keyboard:
             raise UnknownNameError(f"There is no action named {action!r}", remedy)
         return action
 
+    @property
+    def modifiers(self) -> frozenset[str]:
+        return frozenset(MODIFIERS[key] for key in self._down if key in MODIFIERS)
+
+    def is_down(self, key: str) -> bool:
+        """Whether or not its press was stopped."""
+        return key in self._down
+
+    def swallowed(self, key: str) -> bool:
+        return key in self._down and key not in self.held
+
     def press(self, key: str) -> None:
         if key in self._down:
             return
         self._down[key] = self.held[key] = None
-        if self._router.broadcast(KeyPressed(key)):
+        if key not in _NEVER_REPEAT:
+            self._repeating, self._repeat_at = key, self._clock.real_time + self.settings["repeat_delay"]
+        if self._router.broadcast(KeyPressed(key, self.modifiers)):
             self.held.pop(key, None)
         self._update_actions()
+
+    def repeat(self) -> None:
+        """At most once a frame, so that a stall is not followed by a burst."""
+        key, now = self._repeating, self._clock.real_time
+        if key is None or key not in self._down or now + SLACK < self._repeat_at:
+            return
+        interval = self.settings["pad.repeat_interval" if key in PAD_KEYS else "repeat_interval"]
+        self._repeat_at = max(self._repeat_at + interval, now)
+        self._router.broadcast(KeyRepeated(key, self.modifiers))
 
     def release(self, key: str) -> None:
         if key not in self._down:

@@ -1,13 +1,15 @@
 """The one root layer that takes all raw input."""
 
 import math
-from functools import partial
+from collections.abc import Mapping
+from typing import Any
 
 from coir.core.kinds import Vector
 from coir.core.system import System
 from coir.events import EventSystem
 from coir.input.events import Hover, TextTyped, Tilt, Wheel
 from coir.input.keyboard import Keyboard
+from coir.input.pads import Pads
 from coir.input.router import Router
 from coir.input.touches import Touches
 from coir.platform import messages as raw
@@ -35,15 +37,18 @@ class InputSystem(System):
         self._stage = stage
         self._router = Router(events, stage)
         self._touches = Touches(self._router, stage)
-        self._keyboard = Keyboard(self._router, events)
+        self._keyboard = Keyboard(self._router, events, stage.clock)
+        self._pads = Pads(self._router, self._keyboard, self._key)
+        self._second_finger_keys: tuple[str, ...] = ()
         self._frame_of_keys = -1
         self._key_lean = (0.0, 0.0)
         self._tilt_keys: dict[str, tuple[str, ...]] = {}
 
     def start(self) -> None:
         variables = self._variables
-        self._touches.settings = variables.group("input")
-        variables.watch("input", partial(setattr, self._touches, "settings"), owner=self)
+        self._configure(variables.group("input"))
+        variables.watch("input", self._configure, owner=self)
+        variables.follow("input.second_finger", parse_keys, self._set_second_finger, owner=self)
         variables.follow("input.actions", parse_keys, lambda keys: self._this_frame().bind(keys), owner=self)
         variables.follow("input.tilt", parse_keys, self._tilt_keys.update, owner=self)
         on = self._events.on
@@ -53,16 +58,23 @@ class InputSystem(System):
         on(raw.RawHover, lambda hover: self._router.point(Hover(self._locate(hover.pixel))), owner=self)
         on(raw.RawWheel, lambda w: self._router.point(Wheel(self._locate(w.pixel), w.notches)), owner=self)
         on(raw.RawTilt, lambda reading: self._set_tilt(Tilt(*reading.gravity)), owner=self)
-        on(raw.FocusChanged, lambda focus: None if focus.focused else self.cancel_held(), owner=self)
+        on(raw.RawPadButton, self._pads.button, owner=self)
+        on(raw.RawPadStick, self._pads.lean, owner=self)
+        on(raw.RawPadTrigger, self._pads.pull, owner=self)
+        on(raw.PadConnected, self._pads.connect, priority=math.inf, owner=self)
+        on(raw.PadDisconnected, self._pads.disconnect, priority=math.inf, owner=self)
+        on(raw.FocusChanged, self._follow_focus, owner=self)
         on(raw.EnteredBackground, lambda _: self.cancel_held(), owner=self)
 
     def update(self, dt: float) -> None:
         if self._touches.fingers:
             self._touches.update()
+        self._keyboard.repeat()
 
     def stop(self) -> None:
         """Forgets what is held, since its release will not be heard. The game is not called."""
-        self._touches.fingers.clear()
+        self._touches.forget()
+        self._pads.forget()
         self._keyboard.forget()
         self.tilt, self._key_lean = FLAT, (0.0, 0.0)
 
@@ -86,21 +98,50 @@ class InputSystem(System):
     def key_held(self, key: str) -> bool:
         return key_name(key) in self._keyboard.held
 
+    def stick(self, side: str = "left") -> Vector:
+        """A gamepad's stick: at most 1 long, with y up."""
+        return self._pads.stick(side)
+
+    @property
+    def pads(self) -> dict[int, str]:
+        """The names of the gamepads that are plugged in, by number."""
+        return dict(self._pads.names)
+
+    @property
+    def modifiers(self) -> frozenset[str]:
+        """Those of "shift", "ctrl", "alt" and "command" that are down, even if a window took the press."""
+        return self._keyboard.modifiers
+
     @property
     def touches(self) -> dict[int, Vector]:
         """The fingers that are down, by id."""
         return {number: finger.position for number, finger in self._touches.fingers.items()}
 
     def cancel_held(self) -> None:
-        """Cancels every touch and releases every key."""
+        """Cancels every touch, releases every key and centres the sticks."""
         for number in list(self._touches.fingers):
             self._touches.cancel(number)
         self._this_frame().release_all()
+        self._pads.centre_sticks()
         self._lean_with_keys()
+
+    def _configure(self, settings: Mapping[str, Any]) -> None:
+        self._touches.settings = self._keyboard.settings = settings
+        self._pads.settings = self._variables.group("input.pad")
+
+    def _set_second_finger(self, keys: tuple[str, ...]) -> None:
+        self._second_finger_keys = keys
+
+    def _follow_focus(self, focus: raw.FocusChanged) -> None:
+        self._pads.listening = focus.focused
+        if not focus.focused:
+            self.cancel_held()
 
     def _touch(self, touch: raw.RawTouch) -> None:
         follow = {"down": self._touches.down, "move": self._touches.move, "up": self._touches.up}
         follow[touch.phase](touch.id, self._locate(touch.pixel))
+        if touch.phase == "down" and any(map(self._keyboard.is_down, self._second_finger_keys)):
+            self._touches.add_mirror()
 
     def _key(self, key: raw.RawKey) -> None:
         keyboard = self._this_frame()

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from coir.core.clock import SLACK
 from coir.core.kinds import Vector
 from coir.input import events as e
+from coir.input.pinch import P, Pair
 from coir.input.router import Audience, Router
 from coir.scene.stage import Stage
 
@@ -17,6 +18,10 @@ T = TypeVar("T", bound=e.Touch)
 
 VELOCITY_WINDOW = 0.1
 LEAST_SLOP_PIXELS = 4
+MIRRORED = -1
+"""The id of the finger that a key adds to the mouse."""
+MIRROR_REACH = 0.15
+"""From the mouse to the mirror, as a share of the screen's shorter side."""
 
 
 @dataclass(slots=True)
@@ -29,6 +34,7 @@ class _Finger:
     dragging: bool = False
     held_long: bool = False
     can_tap: bool = True
+    can_swipe: bool = True
     lifted: bool = False
 
     @property
@@ -45,12 +51,25 @@ class Touches:
         self._router = router
         self._stage = stage
         self._last_tap: tuple[float, Vector, Audience] | None = None
+        self._pair: Pair | None = None
+        self._mirror: Vector = (0, 0)
 
     def down(self, number: int, position: Vector) -> None:
         self.cancel(number)
-        now = self._stage.clock.real_time
-        finger = self.fingers[number] = _Finger(number, position, now, deque([(now, position)], maxlen=256))
+        finger = self._land(number, position)
         self._router.claim(self._event(e.TouchBegan, finger), finger.audience, lambda: not finger.lifted)
+        self._find_partner(finger)
+
+    def add_mirror(self) -> None:
+        """Gives the mouse a second finger that moves the opposite way. Only pinch listeners hear it."""
+        mouse = self.fingers.get(0)
+        if mouse is None or self._pair is not None or not (audience := self._pinch_audience(mouse, mouse)):
+            return
+        self._mirror = mouse.position[0] - MIRROR_REACH * self._short_side(), mouse.position[1]
+        finger = self._land(MIRRORED, self._mirrored(mouse.position))
+        finger.audience, finger.can_tap = audience, False
+        self._find_partner(finger)
+        self._tell_while_down(e.TouchBegan, finger)
 
     def move(self, number: int, position: Vector) -> None:
         finger = self.fingers.get(number)
@@ -59,11 +78,12 @@ class Touches:
         before = finger.position
         finger.trail.append((self._stage.clock.real_time, position))
         self._tell_while_down(e.TouchMoved, finger, before)
-        if not (finger.dragging or finger.lifted) and math.dist(position, finger.start) > self._slop():
-            finger.dragging, finger.can_tap, before = True, False, finger.start
-            self._tell_while_down(e.DragBegan, finger)
-        if finger.dragging:
-            self._tell_while_down(e.Drag, finger, before)
+        if number == 0 and MIRRORED in self.fingers:
+            self.move(MIRRORED, self._mirrored(position))
+        elif self._pair is not None and number in self._pair.starts:
+            self._pinch(self._pair)
+        else:
+            self._drag(finger, before)
 
     def up(self, number: int, position: Vector) -> None:
         self.move(number, position)
@@ -73,7 +93,7 @@ class Touches:
         finger.audience = [node for node in finger.audience if node is None or node.shown]
         if finger.can_tap:
             self._tap(finger)
-        elif finger.dragging and self._is_swipe(finger):
+        elif finger.dragging and finger.can_swipe and self._is_swipe(finger):
             self._tell(e.Swipe, finger)
 
     def cancel(self, number: int) -> None:
@@ -87,13 +107,80 @@ class Touches:
                 finger.can_tap = not self._router.listens(finger.audience, e.LongPress)
                 self._tell_while_down(e.LongPress, finger)
 
+    def forget(self) -> None:
+        self.fingers.clear()
+        self._pair = None
+
+    def _land(self, number: int, position: Vector) -> _Finger:
+        now = self._stage.clock.real_time
+        finger = self.fingers[number] = _Finger(number, position, now, deque([(now, position)], maxlen=256))
+        return finger
+
+    def _drag(self, finger: _Finger, before: Vector) -> None:
+        if not (finger.dragging or finger.lifted) and math.dist(finger.position, finger.start) > self._slop():
+            finger.dragging, finger.can_tap, before = True, False, finger.start
+            self._tell_while_down(e.DragBegan, finger)
+        if finger.dragging:
+            self._tell_while_down(e.Drag, finger, before)
+
     def _lift(self, number: int, kind: type[e.Touch]) -> _Finger | None:
+        if self._pair is not None and number in self._pair.starts:
+            self._part(self._pair)
         if finger := self.fingers.pop(number, None):
             finger.lifted = True
             self._tell(kind, finger)
             if finger.dragging:
                 self._tell(e.DragEnded, finger)
+        if number == 0:
+            self._lift(MIRRORED, kind)
         return finger
+
+    def _find_partner(self, finger: _Finger) -> None:
+        if finger.lifted or self._pair is not None:
+            return
+        for other in self.fingers.values():
+            if other is not finger and (audience := self._pinch_audience(other, finger)):
+                self._pair = Pair({other.id: other.position, finger.id: finger.position}, audience)
+                return
+
+    def _pinch_audience(self, one: _Finger, other: _Finger) -> Audience:
+        listens = self._router.listens
+        shared = (node for node in one.audience if node in other.audience)
+        return [node for node in shared if any(listens([node], kind) for kind in e.PINCH_EVENTS)]
+
+    def _pinch(self, pair: Pair) -> None:
+        fingers = [self.fingers[number] for number in pair.starts]
+        if not pair.begun:
+            if all(math.dist(finger.position, pair.starts[finger.id]) <= self._slop() for finger in fingers):
+                return
+            for finger in fingers:
+                dragged = finger.dragging and not finger.lifted
+                finger.can_tap = finger.can_swipe = finger.dragging = False
+                if dragged:
+                    self._tell(e.DragEnded, finger)
+            pair.begun = self._pair is pair
+            self._tell_while_paired(pair, pair.event(e.PinchBegan, pair.starts, (0, 0)))
+        if self._pair is pair:
+            self._tell_while_paired(pair, self._pinch_event(e.Pinch, pair))
+
+    def _part(self, pair: Pair) -> None:
+        self._pair = None
+        if pair.begun:
+            for number in pair.starts:  # The finger that stays can start a new drag from where it is.
+                self.fingers[number].start = self.fingers[number].position
+            self._router.tell(pair.audience, self._pinch_event(e.PinchEnded, pair))
+
+    def _pinch_event(self, kind: type[P], pair: Pair) -> P:
+        fingers = [self.fingers[number] for number in pair.starts]
+        (x, y), (other_x, other_y) = map(self._velocity, fingers)
+        places = {finger.id: finger.position for finger in fingers}
+        return pair.event(kind, places, ((x + other_x) / 2, (y + other_y) / 2))
+
+    def _tell_while_paired(self, pair: Pair, event: e.TwoFingers) -> None:
+        self._router.tell(takewhile(lambda _: self._pair is pair, pair.audience), event)
+
+    def _mirrored(self, point: Vector) -> Vector:
+        return 2 * self._mirror[0] - point[0], 2 * self._mirror[1] - point[1]
 
     def _tap(self, finger: _Finger) -> None:
         last, now = self._last_tap, self._stage.clock.real_time

@@ -5,6 +5,12 @@ from string import ascii_lowercase, digits
 
 from coir.core.errors import UnknownNameError, suggest
 
+MODIFIERS = {side + name: name for name in ("shift", "ctrl", "alt", "command") for side in "lr"}
+PAD_KEYS = (
+    *(f"pad_{name}" for name in ("a", "b", "x", "y", "back", "start", "guide")),
+    *(f"pad_{name}" for name in ("lb", "rb", "lt", "rt", "ls", "rs")),
+    *(f"pad_{part}{way}" for part in ("", "ls_", "rs_") for way in ("left", "right", "up", "down")),
+)
 KEYS = (
     *ascii_lowercase,
     *digits,
@@ -12,9 +18,10 @@ KEYS = (
     *(f"num_{name}" for name in (*digits, "add", "subtract", "multiply", "divide", "decimal", "enter")),
     *("left", "right", "up", "down", "home", "end", "pageup", "pagedown", "insert", "delete"),
     *("space", "enter", "escape", "tab", "backspace", "pause", "capslock", "menu"),
-    *("lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt", "lcommand", "rcommand"),
+    *MODIFIERS,
     *("minus", "plus", "equal", "comma", "period", "slash", "backslash", "semicolon", "apostrophe", "grave"),
     *("bracketleft", "bracketright", "mouse_right", "mouse_middle"),
+    *PAD_KEYS,
 )
 
 _OTHER_SPELLINGS = {"return": "enter", "esc": "escape", "del": "delete"}

@@ -1,6 +1,6 @@
 """What a window puts in the inbox. Positions are in its pixels, from the bottom left."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from coir.core.kinds import Vector
@@ -37,12 +37,48 @@ class RawKey(RawInput):
 
 @dataclass(frozen=True, slots=True)
 class RawText(RawInput):
-    text: str
+    text: str = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
 class RawTilt(RawInput):
     gravity: tuple[float, float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class RawPadButton(RawInput):
+    pad: int
+    key: str
+    down: bool
+
+
+@dataclass(frozen=True, slots=True)
+class RawPadStick(RawInput):
+    pad: int
+    side: str
+    value: Vector
+    """Each from -1 to 1, with y up."""
+
+
+@dataclass(frozen=True, slots=True)
+class RawPadTrigger(RawInput):
+    pad: int
+    key: str
+    value: float
+
+
+@dataclass(frozen=True, slots=True)
+class PadConnected:
+    """Also comes for each gamepad that was plugged in before the game started."""
+
+    pad: int
+    """The lowest number that no other pad has."""
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class PadDisconnected:
+    pad: int
 
 
 @dataclass(frozen=True, slots=True)

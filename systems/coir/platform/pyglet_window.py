@@ -10,6 +10,7 @@ import pyglet
 from coir.core.errors import PlatformError
 from coir.core.inbox import Inbox
 from coir.platform.pyglet_events import PygletEvents
+from coir.platform.pyglet_pads import PygletPads
 from coir.platform.window import Size, Window, WindowSettings, has_display
 
 SCREEN_SHARE = 0.85
@@ -33,6 +34,7 @@ class PygletWindow(Window):
         except Exception as error:  # pyglet has a different class for each platform and stage.
             raise PlatformError(f"OpenGL could not be started ({error})", _DRIVER_REMEDY) from error
         self.gl = pyglet.gl
+        self._pads = PygletPads(inbox) if self.on_screen and _MODERN else None
         self._x11_clipboard = None
         if self.on_screen and _MODERN and sys.platform == "linux":
             from coir.platform.x11_clipboard import X11Clipboard
@@ -86,6 +88,8 @@ class PygletWindow(Window):
 
     def poll(self) -> None:
         if self.on_screen:
+            if self._pads:
+                self._pads.poll()
             self._native.dispatch_events()
             if self._x11_clipboard:
                 self._x11_clipboard.serve()
@@ -111,6 +115,8 @@ class PygletWindow(Window):
             self._native.set_clipboard_text(text)
 
     def close(self) -> None:
+        if self._pads:
+            self._pads.close()
         self._native.close()
 
 

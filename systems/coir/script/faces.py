@@ -1,0 +1,196 @@
+"""The fields and methods that a script sees of each kind of Python object. It can reach nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+from coir.core.declaration import Declaration
+from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.core.lifetime import Handle
+from coir.core.observable import Model
+from coir.core.properties import declarations
+from coir.gui import IWindow, Widget
+from coir.scene.actions.action import Action
+from coir.script.scope import Scope
+from coir.script.signatures import Function, lua_type_of
+
+_KIND_TYPES = {
+    "bool": "boolean",
+    "int": "integer",
+    "float": "number",
+    "string": "string",
+    "vector": "number[]",
+    "color": "string|number[]",
+    "items": "any[]",
+    "edges": "number|number[]",
+    "length": "number|string|nil",
+}
+
+
+class Field(NamedTuple):
+    type: str
+    doc: str
+    writable: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    name: str
+    fields: dict[str, Field] = field(default_factory=dict)
+    methods: dict[str, Function] = field(default_factory=dict)
+    """Each takes the script's scope and the object first."""
+
+    def read(self, target: object, name: Any) -> object:
+        if name not in self.fields:
+            raise self._unknown(name)
+        return getattr(target, name)
+
+    def write(self, target: object, name: Any, value: object) -> None:
+        if (declared := self.fields.get(name)) is None:
+            raise self._unknown(name)
+        if not declared.writable:
+            raise UsageError(f"{self.name}.{name} cannot be set", "It is only for reading.")
+        if declared.type == "string" and type(value) in (int, float):
+            value = str(value)
+        setattr(target, name, value)
+
+    def _unknown(self, name: object) -> UnknownNameError:
+        known = [*self.fields, *self.methods]
+        remedy = suggest(str(name), known) or "Scripts can only pass it on. Give them a dict or a dataclass."
+        return UnknownNameError(f"{self.name} has no property or method {name!r}", remedy)
+
+
+class _WidgetFace(Face):
+    """Gives each value in a form that can be written back."""
+
+    def read(self, target: object, name: Any) -> object:
+        if name not in self.fields:
+            raise self._unknown(name)
+        value = getattr(target, "name" if name == "id" else name)
+        if isinstance(value, tuple) and name != "item":
+            return str(value) if self.fields[name].type == _KIND_TYPES["length"] else list(value)
+        return value
+
+
+class _ModelFace(Face):
+    """Any public name can be set, and one that is not set is nil."""
+
+    def read(self, target: object, name: Any) -> object:
+        value = getattr(target, self._public(name), None)
+        return None if getattr(value, "__self__", None) is target else value
+
+    def write(self, target: object, name: Any, value: object) -> None:
+        setattr(target, self._public(name), value)
+
+    def _public(self, name: object) -> str:
+        if not isinstance(name, str) or name.startswith("_"):
+            raise BadValueError(f"{name!r} cannot name a field", "Begin the name with a letter.")
+        return name
+
+
+def _methods(**targets: Callable[..., Any]) -> dict[str, Function]:
+    return {name: Function(name, target, skipped=2) for name, target in targets.items()}
+
+
+def _find(scope: Scope, parent: IWindow | Widget, id: str) -> Widget:
+    """The widget inside this that has that id."""
+    found: Widget = parent[id]
+    return found
+
+
+def _close(scope: Scope, window: IWindow, result: object = None) -> None:
+    """Closes the window. Whoever waits for it gets `result`."""
+    window.close(result)
+
+
+def _listen(
+    scope: Scope, widget: Widget, event: str, callback: Callable[[Any], object], *, once: bool = False
+) -> Handle:
+    """Calls `callback(widget)` for each of this widget's events of that name."""
+    return scope.keep(widget.on(event, callback, once=once, owner=scope.window))
+
+
+def _run(scope: Scope, widget: Widget, action: Action, *, game_time: bool = False) -> Handle:
+    """Starts an action. Unless `game_time` is set, it goes on while the game is paused."""
+    if not isinstance(action, Action):
+        raise BadValueError(f"run was given {lua_type_of(action)}", "Give an action, such as FadeIn(0.3).")
+    return scope.keep(widget.run(action, real_time=not game_time, owner=scope.window))
+
+
+def _stop_actions(scope: Scope, widget: Widget) -> None:
+    """Stops the widget's actions where they are."""
+    widget.stop_actions()
+
+
+def _cancel(scope: Scope, handle: Handle) -> None:
+    """Ends it now. Doing so twice is harmless."""
+    handle.cancel()
+
+
+def _forever(scope: Scope, action: Action) -> Action:
+    """This action, again and again."""
+    return action.forever()
+
+
+def _reversed(scope: Scope, action: Action) -> Action:
+    """The action that undoes this one."""
+    return action.reversed()
+
+
+_FIXED_FACES: dict[type, Face] = {
+    IWindow: Face(
+        "Window",
+        {
+            "name": Field("string", "The name that it is opened by."),
+            "args": Field("table", "A copy of the arguments that it was opened with."),
+            "data": Field("table<string, any>", "Fields that the layout's bindings show."),
+            "root": Field("coir.Widget", "The widget that holds all the others."),
+            "is_open": Field("boolean", "False once it begins to close."),
+            "result": Field("any", "What it was closed with."),
+        },
+        _methods(find=_find, close=_close),
+    ),
+    Handle: Face("Handle", {"alive": Field("boolean", "False once it has ended.")}, _methods(cancel=_cancel)),
+    Action: Face("Action", {}, _methods(forever=_forever, reversed=_reversed)),
+    Model: _ModelFace("Model"),
+}
+
+
+def _make_face(kind: type) -> Face:
+    if issubclass(kind, Widget):
+        return _widget_face(kind)
+    return next((face for base, face in _FIXED_FACES.items() if issubclass(kind, base)), Face(kind.__name__))
+
+
+face_of: Callable[[type], Face] = cache(_make_face)
+"""A class that scripts know nothing of has an empty face."""
+
+
+def _widget_face(kind: type[Widget]) -> Face:
+    fields = {
+        "id": Field("string", "Its id in the layout."),
+        "item": Field("any", "The data of the list row that it is in, or nil."),
+    }
+    for name, declaration in declarations(kind).items():
+        member = getattr(kind, name)
+        writable = not isinstance(member, property) or member.fset is not None
+        fields[name] = Field(_declared_type(declaration), declaration.doc, writable)
+    methods = _methods(find=_find, on=_listen, run=_run, stop_actions=_stop_actions)
+    methods |= {name: _own_method(kind, name) for name in kind.methods}
+    return _WidgetFace(kind.__name__, fields, methods)
+
+
+def _own_method(kind: type, name: str) -> Function:
+    method = getattr(kind, name)
+    function = Function(name, method, skipped=1)
+    function.target = lambda scope, *arguments, **options: method(*arguments, **options)
+    return function
+
+
+def _declared_type(declaration: Declaration[Any]) -> str:
+    if declaration.choices and declaration.kind.name == "string":
+        return "|".join(f'"{choice}"' for choice in declaration.choices)
+    return _KIND_TYPES.get(declaration.kind.name, "any")

@@ -1,0 +1,59 @@
+-- Stops a script that runs too long or holds too much.
+
+local max_steps, max_seconds, max_bytes = ...
+local clock, collectgarbage, error, type = os.clock, collectgarbage, error, type
+local create, sethook = coroutine.create, debug.sethook
+
+local TICK = 1000
+local steps, began = 0, nil
+
+-- guard.stop: why all that is running must unwind ("steps", "time", "memory" or "halt"), or nil.
+-- guard.culprit: the innermost coroutine that was unwound.
+local guard = {}
+
+local function over_budget()
+  local now = clock()
+  steps, began = steps + TICK, began or now
+  if steps > max_steps then return "steps" end
+  if now - began > max_seconds then return "time" end
+  if collectgarbage("count") * 1024 > max_bytes then
+    collectgarbage()
+    if collectgarbage("count") * 1024 > max_bytes then return "memory" end
+  end
+end
+
+local function tick()
+  local stop = guard.stop or over_budget()
+  if stop then
+    guard.stop = stop
+    error(stop, 0)
+  end
+end
+
+function guard.refill()
+  steps, began = 0, nil
+end
+
+-- A hook belongs to one coroutine, so every coroutine is made here.
+function guard.coroutine(body)
+  local co = create(body)
+  sethook(co, tick, "", TICK)
+  return co
+end
+
+-- Whether an error is one that a script may not catch. Userdata is a Python exception, such as Ctrl-C.
+function guard.is_fatal(problem)
+  if problem == "not enough memory" then guard.stop = guard.stop or "memory" end
+  return guard.stop ~= nil or type(problem) == "userdata"
+end
+
+-- Takes what pcall or resume returned, and raises a fatal error again.
+function guard.pass(co, ok, ...)
+  if not ok and guard.is_fatal((...)) then
+    guard.culprit = guard.culprit or co
+    error((...), 0)
+  end
+  return ok, ...
+end
+
+return guard

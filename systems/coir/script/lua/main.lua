@@ -1,0 +1,96 @@
+-- Puts one script's world together, and returns Python's ways into it.
+
+local parts, serve, build, api_names, seed, max_steps, max_seconds, max_bytes = ...
+local concat, pack, gmatch, match, sub = table.concat, table.pack, string.gmatch, string.match, string.sub
+
+local guard = parts.guard(max_steps, max_seconds, max_bytes)
+local env = parts.library(guard, max_bytes, seed)
+local bridge = parts.bridge(guard, env.pairs, serve, build)
+local tasks = parts.tasks(guard, bridge, env)
+local call = bridge.call
+
+for name in gmatch(api_names, "%S+") do
+  local group, member = match(name, "^(.-)%.(.*)")
+  if group then env[group] = env[group] or {} end
+  local home = group and env[group] or env
+  home[member or name] = function(...) return call(name, ...) end
+end
+
+env.wait, env.spawn = tasks.wait, tasks.spawn
+
+function env.print(...)
+  local words = pack(...)
+  for place = 1, words.n do words[place] = tostring(words[place]) end
+  call("log.info", concat(words, " "))
+end
+
+setmetatable(env.variables, {
+  __index = function(_, key) return call("variables.get", key) end,
+  __newindex = function(_, key, value) call("variables.set", key, value) end,
+})
+
+env.ui = setmetatable({}, {
+  __index = function(_, id) return call("find", id) end,
+  __newindex = function()
+    error("A widget cannot be replaced. Set one of its properties, as in ui.title.text", 0)
+  end,
+})
+
+local function run_file(name, source)
+  local chunk, problem = load(source, "@" .. name, "t", env)
+  if not chunk then error(problem, 0) end
+  return (chunk())
+end
+
+local modules, loading = {}, {}
+
+function env.require(name)
+  if modules[name] == nil then
+    local file = call("module", name)
+    if loading[name] then error(name .. " is required while it loads. Break the cycle", 0) end
+    loading[name] = true
+    local _ <close> = setmetatable({}, { __close = function() loading[name] = nil end })
+    local module = run_file(file[1], file[2])
+    modules[name] = module == nil or module
+  end
+  return modules[name]
+end
+
+local function start(_, window, name, source)
+  env.window = window
+  return tasks.load(function() run_file(name, source) end)
+end
+
+local MOST_FRAMES, MOST_LEVELS = 12, 60
+
+local function frame(info, line)
+  local name = info.what == "main" and "main chunk" or info.name
+  for key, value in next, env do
+    if value == info.func and type(key) == "string" then name = key end
+  end
+  return concat({ sub(info.source, 2), line, name or "a function" }, "\t")
+end
+
+-- The last failure: the guard's reason, the error, and the script's own frames, innermost first.
+-- It runs with no hook, so it calls nothing that a script wrote.
+local function explain()
+  local failure, frames = tasks.failure, {}
+  tasks.failure = nil
+  for level = 0, MOST_LEVELS do
+    local info = debug.getinfo(failure.co, level, "Slnf")
+    if not info or #frames == MOST_FRAMES then break end
+    if sub(info.source, 1, 1) == "@" then frames[#frames + 1] = frame(info, info.currentline) end
+  end
+  -- A tail call leaves no frame, so the function that was called stands in.
+  local entry = #frames == 0 and failure.body and debug.getinfo(failure.body, "Sf")
+  if entry and sub(entry.source, 1, 1) == "@" then frames[1] = frame(entry, entry.linedefined) end
+  local problem = failure.problem
+  if type(problem) == "table" then problem = rawget(problem, "message") end
+  local kind = type(problem)
+  if kind ~= "string" and kind ~= "number" and kind ~= "userdata" then
+    problem = "error() was given a " .. type(failure.problem) .. " value"
+  end
+  return failure.stop, problem, concat(frames, "\n")
+end
+
+return start, tasks.defines, tasks.hook, tasks.callback, tasks.release, bridge.wrap, explain

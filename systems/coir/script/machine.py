@@ -1,0 +1,233 @@
+"""One script's Lua state, and every crossing between it and Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any, NoReturn
+
+from lupa.lua54 import LuaError, LuaMemoryError, LuaRuntime
+
+from coir.core.errors import CoirError, RunawayError
+from coir.core.faults import is_recorded
+from coir.script.errors import Frame, ScriptError, placed
+from coir.script.scope import Scope
+from coir.script.services import GLOBALS, IS_METHOD, SERVICES
+from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, Parcel, from_lua
+
+MAX_NESTING = 16
+MAX_CALLBACKS = 10_000
+_PARTS = ("guard", "library", "bridge", "tasks")
+_HALT, _METHOD = (None, True), (None, False)
+"""What Python answers in place of a value: unwind quietly, or this name is a method."""
+
+
+class Machine:
+    """Each script has a state of its own, so its memory is its own and all of it goes when it closes."""
+
+    def __init__(self, scope: Scope, seed: int, fail: Callable[[ScriptError], object]) -> None:
+        """`fail` is called with the script's first error, and may raise it."""
+        limits = scope.engine.variables
+        self._max_steps: int = limits["script.max_steps"]
+        self._max_seconds: float = limits["script.max_seconds"]
+        self._max_bytes = int(limits["script.memory_mb"] * 2**20)
+        self._scope = scope
+        self._fail = fail
+        self._closed = self._failed = False
+        self._depth = 0
+        self._passing: BaseException | None = None
+        """An exception that is not the script's, on its way out through Lua."""
+        self._raised: tuple[str, Exception] | None = None
+        """The last exception that became a Lua error, with its message."""
+        self._released: list[int] = []
+        self._callbacks = 0
+        self._lua = lua = _new_state(2 * self._max_bytes)
+        main, *parts = (lua.compile(code, mode="b") for code in _compiled())
+        ways_in = main(
+            lua.table_from(dict(zip(map(str.encode, _PARTS), parts, strict=True))),
+            *(self._serve, self._build, GLOBALS, seed, self._max_steps, self._max_seconds, self._max_bytes),
+        )
+        self._start, self._defines, self._hook, self._callback, self._release, wrap, self._explain = ways_in
+        self._heap = Heap(lua, self._max_bytes, wrap)
+
+    def start(self, name: str, text: str) -> None:
+        self._enter(self._start, (self._scope.window, name, text))
+
+    def defines(self, hook: str) -> bool:
+        return bool(self._defines(hook.encode()))
+
+    def call(self, hook: str, arguments: tuple[object, ...]) -> Any:
+        return self._enter(self._hook, (hook, *arguments))
+
+    def close(self) -> None:
+        """A function that is running goes on to its end, since it may be closing its own window."""
+        self._closed = True
+        if not self._depth:
+            vars(self).clear()  # Breaks the cycle through Lua, which frees the state at once.
+            self._closed, self._depth = True, 0
+
+    def stats(self) -> tuple[int, int]:
+        """Bytes in use, and the functions and coroutines that Python holds."""
+        return self._lua.get_memory_used(total=True), self._callbacks - len(self._released)
+
+    # From Python into Lua
+
+    def _call_back(self, *arguments: object) -> Any:
+        return None if self._closed else self._enter(self._callback, arguments)
+
+    def _enter(self, way_in: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
+        heap, fail = self._heap, self._fail
+        error: ScriptError | None
+        self._depth += 1
+        try:
+            try:
+                if self._released:
+                    self._release_callbacks()
+                if heap.used() > heap.tight:
+                    heap.make_room()
+                done, result = way_in(self._depth == 1, *map(heap.to_lua, arguments))
+            except LuaMemoryError:
+                error = self._error(OutOfMemoryError(self._max_bytes), [])
+            except (CoirError, LuaError, OverflowError) as cause:
+                error = self._error(cause, [])
+            else:
+                if done and self._passing is None:
+                    return None if result is None else from_lua([result])[0]
+                error = None if done else self._failure()
+            passing, self._passing = self._passing, None
+            if error is not None and not self._failed:
+                self._failed = True
+                fail(error)
+            if passing is not None:
+                raise passing
+            return None
+        finally:
+            self._depth -= 1
+            if self._closed:
+                self.close()
+
+    def _release_callbacks(self) -> None:
+        while self._released:
+            self._callbacks -= 1
+            self._release(self._released.pop())
+
+    def _failure(self) -> ScriptError | None:
+        """None where Lua only unwound to let another's exception through."""
+        self._lua.set_max_memory(0)
+        stop, problem, listing = from_lua(self._explain())
+        self._lua.set_max_memory(2 * self._max_bytes)
+        if isinstance(problem, BaseException) and not isinstance(problem, Exception):
+            self._passing = problem
+            return None
+        if stop == "halt":
+            return None
+        rows = (row.split("\t", 2) for row in listing.split("\n"))
+        frames = [Frame(row[0], int(row[1]), row[2]) for row in rows if len(row) == 3 and row[1].isdigit()]
+        if stop == "memory":
+            problem = OutOfMemoryError(self._max_bytes)
+        elif stop:
+            spent = f"{self._max_steps:,} steps" if stop == "steps" else f"{self._max_seconds:g} seconds"
+            limit = "script.max_steps" if stop == "steps" else "script.max_seconds"
+            remedy = f"End the loop, put a wait() in it, or raise {limit}."
+            problem = RunawayError(f"The script ran for {spent} without a break", remedy)
+        elif self._raised and self._raised[0] == problem:
+            problem = self._raised[1]
+        return self._error(problem, frames)
+
+    def _error(self, problem: object, frames: list[Frame]) -> ScriptError:
+        known = problem if isinstance(problem, CoirError) else CoirError(_message(problem))
+        cause = self._scope.engine.logger.masked(known.cause)
+        error = placed(cause, known.remedy, frames, self._scope.files)
+        if known.path is not None:
+            error.path, error.line = known.path, known.line
+        if isinstance(problem, Exception):
+            error.__cause__ = problem
+        return error
+
+    # From Lua into Python. Neither lets an exception into Lua, where it would be a Python object.
+
+    def _serve(self, name: bytes, *arguments: Any) -> Any:
+        heap = self._heap
+        try:
+            if self._depth > MAX_NESTING:
+                cause = f"The script's callbacks set each other off {MAX_NESTING} levels deep"
+                raise RunawayError(cause, "Break the cycle, or use events.post to wait for the next frame.")
+            if heap.used() > heap.tight:
+                heap.make_room()
+            result = None if self._failed else SERVICES[name](self._scope, from_lua(arguments))
+            if self._failed:
+                return _HALT
+            if result is None:
+                return None
+            if isinstance(result, SHARED):
+                return result, id(type(result))
+            return _METHOD if result is IS_METHOD else heap.to_lua(result)
+        except BaseException as error:
+            return self._refusal(error)
+
+    def _build(self, kind: bytes, into: Any, *items: Any) -> Any:
+        """Makes the Python side of a function, or of a table, a batch of entries at a time."""
+        try:
+            if self._heap.used() > self._heap.tight:
+                self._heap.make_room()
+            if kind == b"callback":
+                return Parcel(self._new_callback(into))
+            values = from_lua(items)
+            if kind == b"list":
+                into = into or []
+                into.extend(values)
+            else:
+                into = into or {}
+                into.update(zip(values[::2], values[1::2], strict=True))
+            return into
+        except BaseException as error:
+            return self._refusal(error)
+
+    def _new_callback(self, id: int) -> Callback:
+        if self._callbacks >= MAX_CALLBACKS:
+            self._lua.gccollect()
+        self._release_callbacks()
+        if self._callbacks >= MAX_CALLBACKS:
+            cause = f"The script has {MAX_CALLBACKS:,} timers, listeners and waits at once"
+            raise RunawayError(cause, "Look for one that is started again and again.")
+        self._callbacks += 1
+        return Callback(id, self._call_back, self._released)
+
+    def _refusal(self, error: BaseException) -> tuple[None, bytes | bool]:
+        if not isinstance(error, Exception) or is_recorded(error):
+            self._passing = error
+            return _HALT
+        if isinstance(error, OutOfMemoryError | LuaMemoryError):
+            return None, b"not enough memory"  # Lua's own words, which take no memory and cannot be caught.
+        message = _message(error).encode("utf-8", "replace")[:1000]
+        self._raised = message.decode("utf-8", "replace"), error
+        return None, message
+
+
+def _message(problem: object) -> str:
+    if isinstance(problem, Exception) and not isinstance(problem, CoirError):
+        return f"{type(problem).__name__}: {problem}"
+    return str(problem)
+
+
+def _new_state(max_bytes: int) -> Any:
+    return LuaRuntime(
+        encoding=None,
+        register_eval=False,
+        register_builtins=False,
+        unpack_returned_tuples=True,
+        attribute_filter=_no_attribute,
+        max_memory=max_bytes,
+    )
+
+
+def _no_attribute(target: object, name: object, writing: bool) -> NoReturn:
+    raise AttributeError("Lua reaches Python objects only through their faces")
+
+
+@cache
+def _compiled() -> list[bytes]:
+    """Coir's own Lua, compiled once. A game's files are only ever loaded as text."""
+    dump = _new_state(0).eval("function(text) return string.dump(assert(load(text, '=coir'))) end")
+    return [dump((files("coir.script") / "lua" / f"{part}.lua").read_bytes()) for part in ("main", *_PARTS)]

@@ -1,0 +1,43 @@
+"""What one script's calls act on."""
+
+from __future__ import annotations
+
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
+
+from coir.core.lifetime import Handle, tie
+from coir.script.sources import Source, read_source
+
+if TYPE_CHECKING:
+    from coir.gui import IWindow, Widget
+
+
+class Scope(Handle):
+    """Ends when the script closes or fails."""
+
+    def __init__(self, name: str, window: IWindow, folder: Path | None) -> None:
+        super().__init__()
+        self.window = window
+        self.engine = window.engine
+        self.log = self.engine.logger.get(f"lua.{PurePath(name).stem}")
+        self.files: dict[str, Path] = {}
+        """Those that were read, by their names under scripts_lua/. The script's own is the first."""
+        self._folder = folder
+        self._found: dict[str, Widget] = {}
+
+    def keep(self, handle: Handle) -> Handle:
+        """Makes what the window owns end with the script too."""
+        tie(handle, self)
+        return handle
+
+    def find(self, path: str) -> Widget:
+        """Searches the window once, and again only if that widget has gone or has another id."""
+        widget = self._found.get(path)
+        if widget is None or not widget.alive or widget.name != path.rpartition("/")[2]:
+            widget = self._found[path] = self.window[path]
+        return widget
+
+    def read(self, name: str) -> Source:
+        source = read_source(self._folder, name)
+        self.files[source.name] = source.path
+        return source

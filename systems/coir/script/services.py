@@ -1,0 +1,109 @@
+"""Everything that Lua can ask of Python, by name. Each takes the script's scope and a list of arguments."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from inspect import isroutine
+from typing import Any
+
+from coir.core.errors import BadValueError, UsageError
+from coir.scene.actions.action import Action
+from coir.script.api import ACTIONS, FUNCTIONS
+from coir.script.errors import ScriptError
+from coir.script.faces import face_of
+from coir.script.scope import Scope
+from coir.script.signatures import Function, lua_type_of
+from coir.script.values import Callback
+from coir.script.waiting import wait_for
+
+Service = Callable[[Scope, list[Any]], object]
+
+IS_METHOD = object()
+"""What reading a method gives."""
+
+WAIT = Function("wait", wait_for, skipped=1)
+_OPERATORS = {"+": operator.add, "|": operator.or_, "*": operator.mul}
+
+
+def _read(scope: Scope, arguments: list[Any]) -> object:
+    target, name = arguments
+    face = face_of(type(target))
+    return IS_METHOD if name in face.methods else face.read(target, name)
+
+
+def _write(scope: Scope, arguments: list[Any]) -> None:
+    target, name, value = arguments
+    face_of(type(target)).write(target, name, value)
+
+
+def _invoke(scope: Scope, arguments: list[Any]) -> object:
+    target, name, *rest = arguments
+    face = face_of(type(target))
+    if name not in face.methods:
+        raise UsageError(f"{face.name} has no method {name!r}", f"Call it with a colon: thing:{name}().")
+    return face.methods[name]((scope, target), rest)
+
+
+def _apply(scope: Scope, arguments: list[Any]) -> object:
+    target, *rest = arguments
+    if not (isroutine(target) or isinstance(target, partial | Callback)):
+        raise UsageError(f"{_show(scope, [target])} is not a function", "Leave out the brackets.")
+    return target(*rest)
+
+
+def _combine(scope: Scope, arguments: list[Any]) -> object:
+    sign, left, right = arguments
+    if not isinstance(left, Action):
+        raise BadValueError(
+            f"{sign} cannot follow {lua_type_of(left)}", "Write a + b, a | b or a * 3 of actions."
+        )
+    return _OPERATORS[sign](left, right)
+
+
+def _show(scope: Scope, arguments: list[Any]) -> str:
+    [target] = arguments
+    face = face_of(type(target))
+    name = target.name if "name" in face.fields else ""
+    return f"{face.name} {name!r}" if name else face.name
+
+
+def _find(scope: Scope, arguments: list[Any]) -> object:
+    return scope.find(str(arguments[0]))
+
+
+def _module(scope: Scope, arguments: list[Any]) -> list[str]:
+    [name] = arguments
+    parts = name.replace("\\", "/").replace("/", ".").split(".") if isinstance(name, str) else [""]
+    if not all(parts):
+        remedy = 'require("lib.money") runs scripts_lua/lib/money.lua, and cannot leave that folder.'
+        raise BadValueError(f"{name!r} is not the name of a module", remedy)
+    try:
+        source = scope.read("/".join(parts) + ".lua")
+    except ScriptError as error:
+        # The place to mend is the line that requires it, unless the file has a line of its own.
+        raise (error if error.line else ScriptError(error.cause, error.remedy)) from None
+    return [source.name, source.text]
+
+
+def _with_scope(function: Function) -> Service:
+    return lambda scope, arguments: function((scope,), arguments)
+
+
+def _without_scope(function: Function) -> Service:
+    return lambda scope, arguments: function((), arguments)
+
+
+GLOBALS = " ".join([*FUNCTIONS, *ACTIONS]).encode()
+SERVICES: dict[bytes, Service] = {
+    b"read": _read,
+    b"write": _write,
+    b"invoke": _invoke,
+    b"apply": _apply,
+    b"combine": _combine,
+    b"show": _show,
+    b"find": _find,
+    b"module": _module,
+    b"wait_for": _with_scope(WAIT),
+    **{name.encode(): _with_scope(function) for name, function in FUNCTIONS.items()},
+    **{name.encode(): _without_scope(function) for name, function in ACTIONS.items()},
+}

@@ -1,0 +1,98 @@
+"""Annotations for the Lua language server, made from the same declarations that scripts run on."""
+
+from collections.abc import Iterator, Mapping
+
+from coir.core.lifetime import Handle
+from coir.gui import IWindow, Widget
+from coir.scene.actions.action import Action
+from coir.script.api import ACTIONS, FUNCTIONS
+from coir.script.faces import Face, face_of
+from coir.script.services import WAIT
+from coir.script.signatures import Function, Parameter
+
+_RESERVED = ("and", "do", "end", "function", "goto", "local", "nil", "repeat", "then", "until")
+_OPERATORS = """\
+---@operator add(coir.Action): coir.Action
+---@operator bor(coir.Action): coir.Action
+---@operator mul(integer): coir.Action"""
+_GLOBALS = """\
+---The window that this script belongs to.
+---@type coir.Window
+window = nil
+
+---The window's widgets, by id. Put `--[[@as coir.Button]]` after one to name its class.
+---@type table<string, coir.Widget|table<string, any>>
+ui = nil
+
+---The engine's variables, by dotted key.
+---@class coir.Variables
+---@field [string] any
+variables = {}
+
+events = {}
+gui = {}
+log = {}
+
+---Runs `body(...)` now, until its first wait, and then returns. `coroutine.close` cancels it.
+---@param body function
+---@param ... any
+---@return thread
+function spawn(body, ...) end
+"""
+
+
+def annotations(widgets: Mapping[str, type[Widget]]) -> str:
+    """The text of a LuaLS definition file, with a class for each widget tag."""
+    base = face_of(Widget)
+    blocks = ["---@meta\n-- Written by `coir stubs`. Edits will be lost.\n", _GLOBALS]
+    blocks.append(_function("wait", WAIT, skipped=1, result="any, string?"))
+    blocks += [_function(name, function) for name, function in FUNCTIONS.items()]
+    blocks += [_function(name, function, result="coir.Action") for name, function in ACTIONS.items()]
+    blocks += _class("Action", face_of(Action), extra=_OPERATORS)
+    blocks += _class("Handle", face_of(Handle))
+    blocks += _class("Window", face_of(IWindow))
+    blocks += _class("Widget", base)
+    for tag, kind in sorted(widgets.items()):
+        name = f"{tag}Widget" if tag in ("Action", "Handle", "Window", "Widget", "Variables") else tag
+        events = "|".join(f'"{event}"' for event in kind.events)
+        listen = (
+            f"fun(self: coir.{name}, event: {events}, callback: fun(widget: coir.{name}), options?: table)"
+        )
+        extra = f"---@field on {listen}: coir.Handle" if events else ""
+        blocks += _class(name, face_of(kind), base, extra)
+    return "\n".join(blocks)
+
+
+def _class(name: str, face: Face, base: Face | None = None, extra: str = "") -> Iterator[str]:
+    """Leaves out what `base` already says."""
+    lines = [f"---@class coir.{name}{': coir.Widget' if base else ''}", *extra.splitlines()]
+    for key, field in face.fields.items():
+        if base is None or base.fields.get(key) != field:
+            doc = " ".join(field.doc.split()) + ("" if field.writable else " Read only.")
+            lines.append(f"---@field {key} {field.type} # {doc}")
+    methods = {key: method for key, method in face.methods.items() if base is None or key not in base.methods}
+    # A block for each, since a Lua file can have only 200 locals.
+    inside = "".join(f"\n{_function(f'class:{key}', method)}" for key, method in methods.items())
+    yield "\n".join(["do", *lines, f"local class = {{}}\n{inside}end\n"] if methods else [*lines, ""])
+
+
+def _function(name: str, function: Function, skipped: int = 0, result: str = "") -> str:
+    parameters = [each._replace(name=_lua_name(each.name)) for each in function.parameters[skipped:]]
+    if function.rest:
+        parameters.append(function.rest._replace(name="..."))
+    if options := function.options.values():
+        table = ", ".join(f"{_marked(option)}: {option.type}" for option in options)
+        parameters.append(Parameter("options", f"{{{table}}}", all(each.optional for each in options), ()))
+    lines = [f"---{line}" for line in function.doc.splitlines()]
+    lines += [f"---@param {_marked(each)} {each.type}" for each in parameters]
+    if (result := result or function.result) != "nil":
+        lines.append(f"---@return {result}")
+    return "\n".join([*lines, f"function {name}({', '.join(each.name for each in parameters)}) end\n"])
+
+
+def _marked(parameter: Parameter) -> str:
+    return parameter.name + "?" * parameter.optional
+
+
+def _lua_name(name: str) -> str:
+    return f"{name}_" if name in _RESERVED else name

@@ -1,0 +1,70 @@
+"""What a coroutine can wait for."""
+
+from collections.abc import Callable
+
+from coir.core.errors import BadValueError
+from coir.core.lifetime import Finalizer, Handle
+from coir.gui import IWindow
+from coir.scene.actions.run import Run
+from coir.script.scope import Scope
+from coir.script.signatures import lua_type_of
+
+
+class Wait(Handle):
+    """Wakes a coroutine once, unless its window closes first. It owns whatever would wake it."""
+
+    __slots__ = ("_wake",)
+
+    def __init__(self, wake: Callable[..., object], scope: Scope) -> None:
+        self._wake: Callable[..., object] | None = wake
+        super().__init__(scope.window)
+        scope.keep(self)
+
+    def finish(self, *results: object) -> None:
+        wake = self._wake
+        self.cancel()
+        if wake is not None:
+            wake(*results)
+
+    def _release(self) -> None:
+        self._wake = None
+
+
+def wait_for(
+    scope: Scope,
+    wake: Callable[..., object],
+    what: object = None,
+    *,
+    timeout: float | None = None,
+    game_time: bool = False,
+) -> None:
+    """Pauses this function until the next frame, or for some seconds, or until an event comes, a window
+    closes or an action ends. Returns the event's payload or the window's result, or `nil, "timeout"`.
+    """
+    engine, wait = scope.engine, Wait(wake, scope)
+
+    def finish_after(seconds: float, *results: object) -> None:
+        engine.after(seconds, lambda: wait.finish(*results), owner=wait, real_time=not game_time)
+
+    try:
+        if what is None:
+            finish_after(0)
+        elif isinstance(what, int | float) and not isinstance(what, bool):
+            finish_after(what)
+        elif isinstance(what, str):
+            engine.events.on(what, wait.finish, owner=wait)
+        elif isinstance(what, IWindow) and what.is_open:
+            what.when_closed(wait.finish, owner=wait)
+        elif isinstance(what, IWindow):
+            finish_after(0, what.result)
+        elif isinstance(what, Run):
+            # A run may end while its node is being destroyed, which is no time to run a script.
+            Finalizer(Finalizer(lambda: finish_after(0), what).cancel, wait)
+        else:
+            remedy = "Give seconds, an event's name, a window, or what widget:run returned."
+            raise BadValueError(f"wait cannot wait for {lua_type_of(what)}", remedy)
+        if timeout is not None:
+            finish_after(timeout, None, "timeout")
+    except BaseException:
+        wait.cancel()
+        raise

@@ -10,6 +10,7 @@ from coir import (
     BadValueError,
     Camera,
     Circle,
+    Group,
     Label,
     Line,
     MoveBy,
@@ -207,3 +208,29 @@ def test_a_parent_that_counts_as_false_still_places_its_children(engine):
             return 0
 
     assert Node(parent=EmptyBag(parent=engine.scene, x=5)).world_position == (5, 0)
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        lambda node: setattr(node, "x", 15),
+        lambda node: node.run(MoveBy((5, 0), 0)),
+        lambda node: node.run(Tween("x", 0, to=15)),
+        lambda node: Group([node]).move_by((5, 0)),
+        lambda node: setattr(node, "world_position", (15, 20)),
+    ],
+)
+def test_position_reads_what_was_written_last_by_any_means(engine, move):
+    node = Node(parent=engine.scene)
+    for _ in range(2):
+        node.position = 10, 20
+        move(node)
+        engine.step(0.1)
+        assert node.position == (15, 20)
+
+
+def test_a_list_given_as_position_is_not_kept(engine):
+    place = [10, 20]
+    node = Node(parent=engine.scene, position=place)
+    place[0] = 99
+    assert node.position == (10, 20)

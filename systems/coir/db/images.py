@@ -46,9 +46,8 @@ class ImageManager(ResourceManager[Image]):
             self._faults.report(error, "loading an image")
             pixels = _placeholder()
         region = self._atlas.add(pixels)
-        return Image(
-            str(name), region.width, region.height, region, self._meshes.add(picture_quad(region), 1)
-        )
+        mesh = self._meshes.add(picture_quad(region), 1)
+        return Image(str(name), float(region.width), float(region.height), region, mesh)
 
     def unload(self, item: Image) -> None:
         self._atlas.remove(item.region)

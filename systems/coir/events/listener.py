@@ -51,6 +51,9 @@ class Listener(Handle):
         """False once it has ended, and while its feature is off."""
         return self._call is not _ignore
 
+    def _relay(self, payload: object) -> object:
+        return self._call(payload)
+
     def _switch(self, on: bool) -> None:
         self._call = self._callback if on else _ignore
         self._events._changed(self.event)

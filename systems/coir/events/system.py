@@ -43,8 +43,9 @@ class EventSystem(System):
         self._faults = faults
         self._listeners: dict[Key, dict[Listener, None]] = {}
         self._targets: dict[str | type, dict[Owner, None]] = {}
-        self._lineups: dict[Key, tuple[Listener, ...]] = {}
-        """Each event's listeners in calling order, sorted at the first emit after a change."""
+        self._lineups: dict[Key, list[Callable[[Any], object]]] = {}
+        """Each event's callbacks in calling order, sorted at the first emit after a change."""
+        self._lined_up: dict[Key, list[Listener]] = {}
         self._queue: deque[tuple[Key, object]] = deque()
         self._due = 0
 
@@ -66,8 +67,7 @@ class EventSystem(System):
             lineup = self._lineups[event]
         except KeyError:
             lineup = self._line_up(event)
-        for listener in lineup:
-            call = listener._call
+        for call in lineup:
             try:
                 if call(payload) is STOP:
                     return True
@@ -154,8 +154,11 @@ class EventSystem(System):
                 raise
         return listener
 
-    def _line_up(self, event: Key) -> tuple[Listener, ...]:
-        lineup = tuple(sorted(self._listeners.get(event, ()), key=lambda listener: -listener.priority))
+    def _line_up(self, event: Key) -> list[Callable[[Any], object]]:
+        listeners = sorted(self._listeners.get(event, ()), key=lambda listener: -listener.priority)
+        lineup = [listener._call for listener in listeners]
+        if listeners:
+            self._lined_up[event] = listeners
         # Events that nobody hears are remembered too, but only so many, and never with their target.
         if lineup or (len(self._lineups) < _MOST_LINEUPS and not isinstance(event, Address)):
             self._lineups[event] = lineup
@@ -173,7 +176,9 @@ class EventSystem(System):
         self._changed(listener.event)
 
     def _changed(self, key: Key) -> None:
-        self._lineups.pop(key, None)
+        if lineup := self._lineups.pop(key, None):
+            # An emit may be halfway through this lineup. From here on it asks each listener first.
+            lineup[:] = [listener._relay for listener in self._lined_up.pop(key)]
         if isinstance(key, Address):
             targets = self._targets.setdefault(key.event, {})
             if any(listener.enabled for listener in self._listeners.get(key, ())):

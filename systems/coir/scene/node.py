@@ -33,7 +33,7 @@ class Node(Row):
     _stage: Stage
     _parent: Node | None
     _children: dict[Node, None] | None
-    _depth: int
+    _depth: float
     _gate: tuple[str, Handle]
 
     name = Property(STRING, "", "For `find`. It need not be unique.")
@@ -66,7 +66,7 @@ class Node(Row):
         if self._parent is None or parent._store is not store or self in parent._lineage():
             remedy = "Choose a node of the same engine that is not inside this one."
             raise UsageError(f"{self!r} cannot become a child of {parent!r}", remedy)
-        self._parent._disown(self)
+        del self._parent._children[self]  # type: ignore[union-attr]
         self._parent = parent
         parent._children = parent._children or {}
         parent._children[self] = None
@@ -107,7 +107,7 @@ class Node(Row):
             return
         if self._parent is None:
             raise UsageError("The scene lasts as long as the engine", "Call clear() to empty it.")
-        self._parent._disown(self)
+        del self._parent._children[self]  # type: ignore[union-attr]
         self._end_subtree()
 
     def clear(self) -> None:
@@ -207,18 +207,18 @@ class Node(Row):
         self._alive = False
         if not (isinstance(parent, Node) and parent._alive and parent._depth < MAX_DEPTH):
             _check_parent(parent, 0)
-        self._stage = parent._stage
+        self._stage, self._parent, self._depth = parent._stage, parent, parent._depth + 1.0
         self._store = store = parent._store
         self._row = row = store.take_row()
-        self._block, self._depth = row // BLOCK, parent._depth + 1
-        self._position, self._in_bulk = None, False
+        self._block = row // BLOCK
+        self._position = self._newest = self._children = None
+        self._keeps = tuple
         if position is not None:
             self.position = position
-        self._alive, self._newest, self._children, self._parent = True, None, None, parent
+        self._alive = True
         if parent._children is None:
             parent._children = {}
         parent._children[self] = None
-        store.count += 1
         store.attach(row, parent._row, self._depth)
 
     def _configure(self, properties: dict[str, Any]) -> None:
@@ -251,17 +251,13 @@ class Node(Row):
         nodes = list(self.subtree())[::-1] if self._children else (self,)
         store.reordered[self._block] = 1
         for node in nodes:
-            node._alive, node._children = False, None
+            node._alive = False
+            node._children = None
             store.arrival[node._row] = 0.0
-            store.count -= 1
         for node in nodes:
             if node._newest is not None:
                 node.cancel_owned()
             node._release()
-
-    def _disown(self, child: Node) -> None:
-        if self._children:
-            del self._children[child]
 
     def _lineage(self, *, within_world: bool = False) -> list[Node]:
         """This node and its ancestors, nearest first."""
@@ -283,7 +279,7 @@ class Node(Row):
         return point
 
 
-def _check_parent(parent: Node, levels_below: int) -> None:
+def _check_parent(parent: Node, levels_below: float) -> None:
     if not isinstance(parent, Node) or not parent._alive:
         raise UsageError(f"{parent!r} cannot be a parent", "Give a living node, such as engine.scene.")
     if parent._depth + levels_below >= MAX_DEPTH:
@@ -298,8 +294,8 @@ class Root(Node):
     def __init__(self, stage: Stage, name: str) -> None:
         self._stage, self._store = stage, stage.store
         self._row = self._store.take_row()
-        self._block, self._depth = self._row // BLOCK, 1
-        self._position, self._in_bulk = None, False
+        self._block, self._depth = self._row // BLOCK, 1.0
+        self._position, self._keeps = None, tuple
         self._alive, self._newest, self._children, self._parent = True, None, None, None
         self._store.attach(self._row, TOP, 1)
         self._store.write(c.WORLD, self._row, 1)

@@ -34,7 +34,7 @@ class DrawOrder:
         self._store = store
         self._draw_list: DrawList | None = None
         self._listed = np.zeros((0, 4))
-        self._arrivals = 0
+        self._arrivals = 0.0
         self._by_arrival: Rows = np.zeros(0, np.intp)
         self._ranks: Rows | None = None
 
@@ -63,17 +63,18 @@ class DrawOrder:
         store.marks[c.ORDER] = 0
         self._draw_list = self._ranks = None
         rows = self._rows_by_arrival()
-        z = store.channels[c.Z][rows]
-        family = store.channels[c.DEPTH][rows] * MAX_NODES + store.channels[c.PARENT][rows]
+        z, _, depth, clip = store.columns[c.ORDER].take(rows, axis=0).T
+        family = depth * MAX_NODES + store.channels[c.PARENT][rows]
         sorting = np.lexsort((z, family))
-        rows, family, behind = rows[sorting], family[sorting], (z < 0)[sorting]
+        has_span = np.zeros(store.capacity, np.bool_)
+        has_span[rows[clip != 0]] = True
+        rows, family, behind = rows.take(sorting), family.take(sorting), (z < 0).take(sorting)
 
         # Most nodes are leaves, and a run of them among siblings can be placed as one.
         starts_run = np.ones(len(rows) + 1, np.bool_)
         starts_run[1:-1] = (family[1:] != family[:-1]) | (behind[1:] != behind[:-1])
-        has_span = store.channels[c.CLIP] != 0
         has_span[parents_of(store, rows[starts_run[:-1]])] = True
-        alone = np.flatnonzero(has_span[rows])
+        alone = np.flatnonzero(has_span.take(rows))
         starts_run[alone] = starts_run[alone + 1] = True
         bounds = np.flatnonzero(starts_run)
         firsts, lengths = bounds[:-1], bounds[1:] - bounds[:-1]
@@ -97,7 +98,7 @@ class DrawOrder:
 
         spans = span[rows]
         before = spans.cumsum() - spans
-        before_eldest = np.maximum.accumulate(np.where(family != np.roll(family, 1), before, 0))
+        before_eldest = before[family.searchsorted(family)]
         within_parent = before - before_eldest + (store.channels[c.CLIP][parent] != 0) + ~behind
         start[TOP] = 0
         for level in levels:
@@ -113,8 +114,10 @@ class DrawOrder:
         is_new = arrival > seen
         newcomers = np.flatnonzero(is_new)
         # A new node writes its first values without marking them.
-        store.marks[: c.ORDER] |= is_new.reshape(-1, BLOCK).any(axis=1)
-        stayers = self._by_arrival[((arrival > 0) ^ is_new)[self._by_arrival]]
+        blocks = np.zeros_like(store.marks[0])
+        blocks[newcomers // BLOCK] = 1
+        store.marks[: c.ORDER] |= blocks
+        stayers = self._by_arrival[((arrival > 0) ^ is_new).take(self._by_arrival)]
         self._by_arrival = np.concatenate((stayers, newcomers[arrival[newcomers].argsort(kind="stable")]))
         self._arrivals = store.arrivals
         return self._by_arrival
@@ -149,9 +152,12 @@ class DrawOrder:
             np.add.at(edges, spans.stop[hidden], -1)
             count[edges[:-1].cumsum() > 0] = 0
 
+        owners = owner.repeat(count)
+        instances = np.zeros((len(owners), 2), np.int32)
+        instances[:, 0] = owners
+        if not len(opens) and count.max() <= 1:
+            return DrawList(instances, _batches(len(instances), [], []), quads=len(instances))
         first = count.cumsum() - count
-        instances = np.empty((first[-1] + count[-1], 2), np.int32)
-        instances[:, 0] = owner.repeat(count)
         instances[:, 1] = np.arange(len(instances)) - first.repeat(count)
         shown = count[opens] > 0
         opens, closes = first[opens[shown]], first[closes[shown]]
@@ -162,6 +168,8 @@ class DrawOrder:
 
 def _batches(instances: int, opens: list[int], closes: list[int]) -> tuple[Batch, ...]:
     """Only a clip breaks a batch."""
+    if not opens:
+        return (Batch(Pass.DRAW, 0, instances, 0),) if instances else ()
     breaks = dict.fromkeys(opens, Pass.OPEN_CLIP) | dict.fromkeys(closes, Pass.CLOSE_CLIP)
     batches, first, clips = [], 0, 0
     for index, kind in sorted(breaks.items()):

@@ -45,14 +45,14 @@ class Row(Owner):
     So a destroyed node still gives its last values, and can never reach another node's.
     """
 
-    __slots__ = ("_block", "_in_bulk", "_position", "_row", "_store")
+    __slots__ = ("_block", "_keeps", "_position", "_row", "_store")
     _row: int
     _block: int
     _store: NodeStore
     _position: Vector | None
     """The pair that was last set, which is much quicker to give back than to read from the store."""
-    _in_bulk: bool
-    """Once arrays may move the node, no such pair is kept."""
+    _keeps: type | None
+    """The type of pair that is safe to keep: `tuple`, or none once arrays may move the node."""
 
     channels: ClassVar[Mapping[str, tuple[int, ...]]] = {
         "position": (c.X, c.Y),
@@ -112,7 +112,7 @@ class Row(Owner):
 
     def _enter_bulk(self) -> None:
         """Call this before anything but the accessors here writes the position."""
-        self._in_bulk, self._position = True, None
+        self._keeps = self._position = None
 
     # The properties that games write every frame have direct accessors.
 
@@ -124,14 +124,14 @@ class Row(Owner):
 
     @position.setter
     def position(self, value: Vector) -> None:
-        store, row = self._store, self._row
+        store = self._store
         store.moved[self._block] = 1
         try:
-            store.x[row], store.y[row] = value
+            store.x[self._row], store.y[self._row] = value
         except (TypeError, ValueError):
             self._position = None
             raise _refusal("position", value) from None
-        self._position = None if self._in_bulk or type(value) is not tuple else value
+        self._position = value if type(value) is self._keeps else None
 
     @property
     @declare(FLOAT, 0.0)

@@ -100,7 +100,6 @@ class Stage:
         for root in self.overlay, self.interface, self.scene:
             root.clear()
             root._end_subtree()
-        self.store.count = 0
         self.lettering.strikes.clear()
 
     def stats(self) -> dict[str, int]:

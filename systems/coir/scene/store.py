@@ -26,8 +26,7 @@ class NodeStore:
     """Growing replaces every array and view here, so none may be kept across a call that makes a node."""
 
     def __init__(self) -> None:
-        self.count = 0
-        self.arrivals = 0
+        self.arrivals = 0.0
         self.released: list[int] = []
         """Rows whose handles are gone. They are reset together, when the free ones run out."""
         self._free: list[int] = []
@@ -38,15 +37,20 @@ class NodeStore:
         del self._free[-BLOCK:]
         self.write(c.WORLD, TOP, 1)
 
+    @property
+    def count(self) -> int:
+        """Of the nodes in the tree, less its roots."""
+        return int(np.count_nonzero(self.channels[c.ARRIVAL] * self.channels[c.PARENT]))
+
     def take_row(self) -> int:
         """A row with default values, outside the tree."""
         if not self._free:
             self._replenish()
         return self._free.pop()
 
-    def attach(self, row: int, parent: int, depth: int) -> None:
+    def attach(self, row: int, parent: int, depth: float) -> None:
         """Makes `row` the last child of `parent`."""
-        self.arrivals += 1
+        self.arrivals += 1.0
         self.arrival[row] = self.arrivals
         self.parent[row] = parent
         self.depth[row] = depth
@@ -84,7 +88,7 @@ class NodeStore:
         self.channels: list[NDArray[np.float64]] = [column[:, n] for column in self.columns for n in range(4)]
         self._free = list(range(capacity - 1, kept - 1, -1))
 
-        # One value costs a fraction through a memoryview of what it does through NumPy.
+        # One value costs a fraction through a memoryview of what it does through NumPy, least if a float.
         self.cells: list[Any] = [channel.data for channel in self.channels]
         self.x, self.y, self.rotation, self.parent = self.cells[c.X : c.PARENT + 1]
         self.width, self.height = self.cells[c.WIDTH], self.cells[c.HEIGHT]

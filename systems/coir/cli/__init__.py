@@ -3,10 +3,11 @@
 import click
 
 from coir.cli.run import demo, run
+from coir.cli.schema import schema
 from coir.cli.stubs import stubs
 
 
-@click.group(commands=[run, demo, stubs], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[run, demo, schema, stubs], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="coir")
 def main() -> None:
     """Coir: a client framework for mobile-style 2D games."""

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 OLD_PYGLET := .venvs/pyglet-1.5
 GL_PACKAGES := libegl1 libgl1 libglu1-mesa libglx-mesa0 libgl1-mesa-dri fontconfig
-TEST_PACKAGES := xvfb xdotool
+TEST_PACKAGES := xvfb xdotool fontconfig fonts-noto-cjk fonts-noto-core fonts-noto-color-emoji
 
 .PHONY: run test lint bench graphics
 

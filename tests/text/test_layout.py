@@ -29,7 +29,7 @@ def test_every_kind_of_line_break_starts_one_line(size_of, line_break):
 
 
 def test_tabs_are_spaces_and_other_control_characters_are_dropped(size_of):
-    assert size_of("a\tb") == size_of("a   b")
+    assert size_of("a\tb") == size_of("a\u2003b")
     assert size_of("a\0\x1b\x7fb") == size_of("ab")
 
 

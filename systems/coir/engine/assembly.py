@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from coir import logger
 from coir.core.errors import BadValueError
+from coir.core.protocols import LanguageChanged
 from coir.core.system import System, system_name
 from coir.db import Assets, DBSystem, ImageManager, TranslationManager
 from coir.engine.display import Display, Resized
 from coir.engine.registry import Entry, Registry
 from coir.platform.services import default_user_dir
 from coir.scene.stage import Stage
+from coir.text.font_book import FontBook
 from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
@@ -78,9 +80,11 @@ def make_db(engine: EngineSystem, display: Display) -> DBSystem:
 
 
 def make_translations(engine: EngineSystem) -> TranslationManager:
-    return engine.db.add(
+    translations = engine.db.add(
         TranslationManager(engine.events, engine.variables, engine.faults, lambda: engine.platform.locale)
     )
+    engine._stage.lettering.fonts.set_language(translations.language)
+    return translations
 
 
 class SceneSystem(System):
@@ -89,11 +93,18 @@ class SceneSystem(System):
     requires = ("render", "db")
 
     def __init__(self, engine: EngineSystem, display: Display) -> None:
+        fonts = FontBook(engine.db.assets.find, engine.logger.get("text"))
+        engine.variables.follow("text.fonts", fonts.find_all, fonts.set_fallbacks, owner=self)
+        engine.variables.follow("text.system_fonts", bool, fonts.set_use_system, owner=self)
+        engine.events.on(
+            LanguageChanged, lambda now: fonts.set_language(now.language), priority=1e9, owner=self
+        )
         self.stage = Stage(
             atlas=display.atlas,
             meshes=display.meshes,
             images=engine.images,
             find_asset=engine.db.assets.find,
+            fonts=fonts,
             events=engine.events,
             gates=engine.variables,
             clock=engine.clock,
@@ -148,7 +159,5 @@ def add_optional_systems(engine: EngineSystem, stage: Stage) -> None:
     add = engine.systems.add_built_in
     add("input", make_input, ("variables", "scene"), "systems.input")
     add("gui", make_gui, ("variables", "scene"), "systems.gui")
-    engine.systems._enter(
-        Entry("script", make_script, ("variables",), wanted=False, switches={"systems.script": False})
-    )
+    add("script", make_script, ("variables",), "systems.script", lazy=True)
     add("debugger", make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")

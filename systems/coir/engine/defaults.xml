@@ -50,6 +50,11 @@
     <float name="memory_mb" min="1" max="1024" doc="What one script may hold.">32</float>
   </group>
 
+  <group name="text" closed="true">
+    <string name="fonts" doc="Font files under assets/, with commas between, for characters that a font lacks."></string>
+    <bool name="system_fonts" doc="Whether the computer's fonts are tried after those.">true</bool>
+  </group>
+
   <group name="preferences">
     <string name="language" doc="Such as de or pt_BR. Empty means the system's language."></string>
   </group>

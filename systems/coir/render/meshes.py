@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from coir.core.kinds import Color
 from coir.render.atlas import Region
-from coir.render.table import Table
+from coir.render.table import BLOCK, Table
 
 Quad = tuple[float, ...]
 Edges = Sequence[float]
@@ -17,6 +17,7 @@ Edges = Sequence[float]
 QUAD_WIDTH = 20
 """Five texels: fractions of the node's box, offsets from those, the source, a colour and a style."""
 OFFSETS = slice(4, 8)
+FILL = slice(12, 16)
 
 PICTURE, GLYPH, SHAPE, PANEL, ARC = range(5)
 FULLY_ROUND = 1e9
@@ -90,12 +91,23 @@ class Meshes:
 
     def add(self, quads: ArrayLike, count: int) -> int:
         """Stores `count` quads, and returns the index of the first."""
-        room = _room(count)
-        first = self._free[room].pop() if self._free[room] else self._extend(room)
+        first = self.reserve(count)
         self.table.values[first : first + count] = quads
         self.table.mark(first, first + count)
-        self.count += 1
         return first
+
+    def reserve(self, count: int) -> int:
+        """Like `add`, for a mesh that `fill` will write."""
+        room = _room(count)
+        self.count += 1
+        return self._free[room].pop() if self._free[room] else self._extend(room)
+
+    def fill(self, firsts: Sequence[int], counts: Sequence[int], quads: ArrayLike) -> None:
+        """Writes many meshes at once. Their quads follow one another in `quads`."""
+        ends = np.cumsum(counts)
+        rows = np.repeat(firsts - (ends - counts), counts) + np.arange(ends[-1])
+        self.table.values[rows] = quads
+        self.table.marks[rows // BLOCK] = 1
 
     def remove(self, first: int, count: int) -> None:
         self._free[_room(count)].append(first)

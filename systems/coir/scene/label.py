@@ -2,82 +2,91 @@
 
 from __future__ import annotations
 
-from types import MappingProxyType
+import math
+from dataclasses import replace
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from coir.core.errors import BadValueError
-from coir.core.kinds import FLOAT, INT, STRING
+from coir.core.declaration import Declaration
+from coir.core.kinds import FLOAT, STRING
 from coir.core.properties import Property
-from coir.render import columns as c
-from coir.scene.drawing import Drawing
 from coir.scene.node import Node
-from coir.text.block import ALIGNMENTS, lay_out
-from coir.text.font import load_font
-from coir.text.strikes import MAX_PIXELS_PER_EM, StrikeKey
+from coir.scene.text_node import TextNode
+from coir.text import settings
+from coir.text.style import TextStyle
 
 T = TypeVar("T")
 
-MAX_CHARACTERS = 100_000
+_style_values = attrgetter(*settings.STYLE_PROPERTIES)
 
 
 class _Setting(Property[T]):
     """Lays the label out again. A value that cannot be laid out is refused, and the old one stays."""
 
+    def __init__(self, declaration: Declaration[T], *, styles: bool = True) -> None:
+        super().__init__(declaration.kind, declaration.default, declaration.doc)
+        self.declaration = declaration
+        self._styles = styles
+
     def _save(self, instance: Label, value: T) -> None:
-        before = self._load(instance)
+        before, style = self._load(instance), instance._style
         super()._save(instance, value)
+        if style is None:
+            return
         try:
-            instance._lay_out()
+            instance._lay_out(TextStyle._make(_style_values(instance)) if self._styles else style)
         except BaseException:
             super()._save(instance, before)
             raise
 
 
-class Label(Drawing):
+class Label(TextNode):
     """Plain text, never markup. It is white until given a `color`, and its box is the size of the text."""
 
-    __slots__ = ("_align", "_font", "_font_size", "_lines", "_ready", "_strike", "_text", "_weight")
-
-    channels = MappingProxyType(
-        {k: v for k, v in Node.channels.items() if k not in ("size", "width", "height")}
+    __slots__ = tuple(
+        f"_{name}"
+        for name in (
+            *settings.STYLE_PROPERTIES,
+            "text",
+            "max_width",
+            "max_height",
+            "wrap",
+            "overflow",
+            "style",
+        )
     )
+    _style: TextStyle | None
 
-    text = _Setting(STRING, "", "A line break starts a new line.")
-    font = _Setting(STRING, "", "A font file under assets/. Empty means Noto Sans.")
-    font_size = _Setting(FLOAT, 24.0, "The em, in design units.", minimum=0)
-    weight = _Setting(INT, 400, "For a variable font: 700 is bold.", minimum=1, maximum=1000)
-    align = _Setting(STRING, "center", "Of the lines to each other.", choices=(*ALIGNMENTS,))
+    text = _Setting(Declaration(STRING, "", "A line break starts a new line."), styles=False)
+    max_width = _Setting(Declaration(FLOAT, 0.0, "The room across. 0 is no limit.", minimum=0), styles=False)
+    max_height = _Setting(Declaration(FLOAT, 0.0, "The room down. 0 is no limit.", minimum=0), styles=False)
+    wrap = _Setting(settings.WRAP, styles=False)
+    overflow = _Setting(settings.OVERFLOW, styles=False)
+    font = _Setting(settings.FONT)
+    font_size = _Setting(settings.FONT_SIZE)
+    weight = _Setting(settings.WEIGHT)
+    text_color = _Setting(settings.TEXT_COLOR)
+    align = _Setting(replace(settings.ALIGN, default="center"))
+    italic = _Setting(settings.ITALIC)
+    line_spacing = _Setting(settings.LINE_SPACING)
+    max_lines = _Setting(settings.MAX_LINES)
+    min_font_scale = _Setting(settings.MIN_FONT_SCALE)
+    outline_color = _Setting(settings.OUTLINE_COLOR)
+    outline_width = _Setting(settings.OUTLINE_WIDTH)
+    text_shadow_color = _Setting(settings.TEXT_SHADOW_COLOR)
+    text_shadow_offset = _Setting(settings.TEXT_SHADOW_OFFSET)
+    text_shadow_blur = _Setting(settings.TEXT_SHADOW_BLUR)
 
     def __init__(self, text: str = "", *, parent: Node, **properties: Any) -> None:
-        self._ready = False
-        self._strike: StrikeKey | None = None
+        self._style = None  # Nothing is laid out until every property is set.
         super().__init__(parent=parent, text=text, **properties)
-        self._ready = True
         with self._or_destroyed():
-            self._lay_out()
+            self._lay_out(TextStyle._make(_style_values(self)))
 
-    def _lay_out(self) -> None:
-        if not (self._ready and self._alive):
-            return
-        if len(self.text) > MAX_CHARACTERS:
-            cause = f"A label cannot show {len(self.text):,} characters"
-            raise BadValueError(cause, f"The limit is {MAX_CHARACTERS:,}: show a part.")
-        font = load_font(self._stage.find_asset(self.font) if self.font else None, self.weight)
-        self._lines = lay_out(self.text, font, self.align)
-        self._store.write(c.WIDTH, self._row, self._lines.width * self.font_size)
-        self._store.write(c.HEIGHT, self._row, self._lines.height * self.font_size)
-        self._stage.lettering.invalidate(self)
-
-    def _rasterize(self, pixels_per_unit: float) -> None:
-        strikes, before = self._stage.lettering.strikes, self._strike
-        self._strike = self._lines.font, min(max(self.font_size * pixels_per_unit, 1), MAX_PIXELS_PER_EM)
-        strike = strikes.acquire(self._strike)
-        if before:
-            strikes.release(before)
-        self._draw(strike.quads(self._lines, self.font_size))
-
-    def _release(self) -> None:
-        super()._release()
-        self._stage.lettering.remove(self)
-        if self._strike:
-            self._stage.lettering.strikes.release(self._strike)
+    def _lay_out(self, style: TextStyle) -> None:
+        if self._alive:
+            width, height = self.max_width or math.inf, self.max_height or math.inf
+            self.show(
+                self._stage.lettering.lay_out(self.text, style, width, height, self.wrap, self.overflow)
+            )
+            self._style = style

@@ -1,4 +1,4 @@
-"""Keeps text sharp: each label is rasterised at the size that it has on screen."""
+"""Lays text out, and keeps it sharp: each node's is rasterised at the size that it has on screen."""
 
 from __future__ import annotations
 
@@ -8,33 +8,40 @@ import numpy as np
 
 from coir.render import columns as c
 from coir.render.atlas import Atlas
+from coir.render.meshes import Meshes
 from coir.scene.store import NodeStore
 from coir.scene.transform import screen_scales
-from coir.text.strikes import strike_cache
+from coir.text.font_book import FontBook
+from coir.text.glyph_cache import GlyphCache
+from coir.text.quads import build_quads
+from coir.text.typesetter import Typesetter
 
 if TYPE_CHECKING:
-    from coir.scene.label import Label
+    from coir.scene.text_node import TextNode
+    from coir.text.block import TextBlock
 
 
-class Lettering:
-    """While a label's scale is changing it steps between powers of two, so a zoom rasterises rarely."""
+class Lettering(Typesetter):
+    """While a node's scale is changing it steps between powers of two, so a zoom rasterises rarely."""
 
-    def __init__(self, store: NodeStore, atlas: Atlas) -> None:
-        self.strikes = strike_cache(atlas)
+    def __init__(self, store: NodeStore, atlas: Atlas, meshes: Meshes, fonts: FontBook) -> None:
+        super().__init__(fonts)
+        self.glyphs = GlyphCache(atlas)
+        self.stale: dict[TextNode, TextBlock] = {}
+        """What is to be drawn anew."""
         self._store = store
-        self._scales: dict[Label, tuple[float, float]] = {}
-        """Each label's pixels per unit: as last seen on screen, and as it is rasterised."""
-        self._stale: dict[Label, None] = {}
+        self._meshes = meshes
+        self._scales: dict[TextNode, tuple[float, float]] = {}
+        """Each node's pixels per unit: as last seen on screen, and as it is rasterised."""
         self._zoom = 0.0
         self._arrivals = 0
         self._unsettled = False
 
-    def invalidate(self, label: Label) -> None:
-        self._stale[label] = None
-
-    def remove(self, label: Label) -> None:
-        self._scales.pop(label, None)
-        self._stale.pop(label, None)
+    def remove(self, node: TextNode) -> None:
+        self._scales.pop(node, None)
+        self.stale.pop(node, None)
+        if node._glyph_slots:
+            self.glyphs.release(node._glyph_slots)
 
     def refresh(self, zoom: float) -> None:
         """`zoom` is the viewport's pixels per design unit."""
@@ -47,31 +54,49 @@ class Lettering:
         ):
             self._follow_scales(zoom)
         self._zoom, self._arrivals = zoom, store.arrivals
-        if self._stale:
-            stale, self._stale = self._stale, {}
-            self._measure_newcomers([label for label in stale if label not in self._scales], zoom)
-            for label in stale:
-                label._rasterize(self._scales[label][1])
+        if self.stale:
+            stale, self.stale = self.stale, {}
+            self._measure_newcomers([node for node in stale if node not in self._scales], zoom)
+            self._draw(stale)
+        self.glyphs.trim()
+
+    def _draw(self, blocks: dict[TextNode, TextBlock]) -> None:
+        scales, store, meshes = self._scales, self._store, self._meshes
+        quads = build_quads(self.glyphs, [(block, scales[node][1]) for node, block in blocks.items()])
+        slots, step = quads.slots.tobytes(), quads.slots.itemsize
+        firsts, start = [], 0
+        for node, count in zip(blocks, quads.counts, strict=True):
+            first, before = int(store.mesh[node._row]), int(store.quads[node._row])
+            if count != before:
+                if before:
+                    meshes.remove(first, before)
+                first = meshes.reserve(count) if count else 0
+                node._show_mesh(first, count)
+            firsts.append(first)
+            self.glyphs.release(node._glyph_slots)
+            node._glyph_slots = slots[start : (start := start + count * step)]
+        meshes.fill(firsts, quads.counts, quads.values)
 
     def _follow_scales(self, zoom: float) -> None:
-        labels = list(self._scales)
+        nodes = list(self._scales)
         seen, drawn = np.array(list(self._scales.values())).T
-        now = self._on_screen(labels, zoom)
+        now = self._on_screen(nodes, zoom)
         changing = now != seen
         near_enough = (now <= drawn * 1.1) & (now * 2 >= drawn)
         stepped = zoom * np.exp2(np.ceil(np.log2(now / zoom)))
         wanted = np.where(changing, np.where(near_enough, drawn, stepped), now)
         self._unsettled = bool(changing.any())
         for index in np.flatnonzero(changing | (wanted != drawn)).tolist():
-            self._scales[labels[index]] = float(now[index]), float(wanted[index])
-            if wanted[index] != drawn[index]:
-                self._stale[labels[index]] = None
+            node = nodes[index]
+            self._scales[node] = float(now[index]), float(wanted[index])
+            if wanted[index] != drawn[index] and node.block:
+                self.stale[node] = node.block
 
-    def _measure_newcomers(self, labels: list[Label], zoom: float) -> None:
-        if labels:
-            for label, scale in zip(labels, self._on_screen(labels, zoom).tolist(), strict=True):
-                self._scales[label] = scale, scale
+    def _measure_newcomers(self, nodes: list[TextNode], zoom: float) -> None:
+        if nodes:
+            for node, scale in zip(nodes, self._on_screen(nodes, zoom).tolist(), strict=True):
+                self._scales[node] = scale, scale
 
-    def _on_screen(self, labels: list[Label], zoom: float) -> np.ndarray:
-        scales = screen_scales(self._store, np.array([label._row for label in labels]))
+    def _on_screen(self, nodes: list[TextNode], zoom: float) -> np.ndarray:
+        scales = screen_scales(self._store, np.array([node._row for node in nodes]))
         return zoom * np.fmin(np.fmax(scales, 1 / 16), 1024)

@@ -23,6 +23,7 @@ from coir.scene.node import Node, Root
 from coir.scene.order import DrawOrder
 from coir.scene.store import NodeStore
 from coir.scene.transform import hit_test
+from coir.text.font_book import FontBook
 
 if TYPE_CHECKING:
     from coir.scene.camera import Camera
@@ -38,6 +39,7 @@ class Stage:
         meshes: Meshes,
         images: Resources[Image],
         find_asset: Callable[[str], Path],
+        fonts: FontBook,
         events: Dispatcher,
         gates: Gates,
         clock: Clock,
@@ -53,7 +55,7 @@ class Stage:
         self.store = NodeStore()
         self.actions = Runner(self.store, lambda: clock.time, faults)
         self.real_time_actions = Runner(self.store, lambda: clock.real_time, faults)
-        self.lettering = Lettering(self.store, atlas)
+        self.lettering = Lettering(self.store, atlas, meshes, fonts)
         self.cameras: dict[Camera, None] = {}
         self.before_drawing: list[Callable[[], object]] = []
         """For work that is put off until the picture is needed, such as layout."""
@@ -100,7 +102,7 @@ class Stage:
         for root in self.overlay, self.interface, self.scene:
             root.clear()
             root._end_subtree()
-        self.lettering.strikes.clear()
+        self.lettering.glyphs.clear()
 
     def stats(self) -> dict[str, int]:
         return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}

@@ -1,33 +1,132 @@
-"""Lines of shaped text in a box."""
+"""Text that has been laid out."""
 
-import re
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from operator import attrgetter
 
-from coir.text.font import Font, Glyph
+from coir.text.graphemes import boundaries
+from coir.text.line import SLACK, Cell, Line
+from coir.text.style import ALIGNMENTS, TextStyle, share_to_the_left
 
-ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
+__all__ = ["ALIGNMENTS", "Box", "TextBlock"]
 
-_LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
+Box = tuple[float, float, float, float]
+"""Left, top, width and height."""
 
 
-@dataclass(frozen=True, slots=True)
 class TextBlock:
-    """Lengths are in ems, from the box's bottom left."""
+    """The smallest box round the lines. Places are in design units from its top left, with y down."""
 
-    font: Font
-    glyphs: list[Glyph]
-    width: float
-    height: float
+    __slots__ = (
+        "_cells",
+        "_edges",
+        "cramped",
+        "elided",
+        "height",
+        "lines",
+        "scale",
+        "style",
+        "text",
+        "width",
+    )
 
+    def __init__(
+        self,
+        text: str,
+        style: TextStyle,
+        lines: list[Line],
+        width: float,
+        height: float,
+        scale: float = 1,
+        cramped: bool = False,
+        elided: bool = False,
+    ) -> None:
+        self.text = text
+        self.style = style
+        self.lines = lines
+        self.width = width * scale
+        self.height = height * scale
+        self.scale = scale
+        """Below 1 if it was shrunk. The lines' own lengths are from before that."""
+        self.cramped = cramped
+        """Whether more room could change it."""
+        self.elided = elided
+        """Whether some of the text is left out."""
+        self._edges: list[int] | None = None
+        self._cells: dict[int, list[Cell]] = {}
 
-def lay_out(text: str, font: Font, align: str) -> TextBlock:
-    lines = [font.shape(line.expandtabs(4)) for line in _LINE_BREAK.split(_CONTROL.sub("", text))]
-    width = max(line_width for _, line_width in lines)
-    height = len(lines) * font.line_height
-    placed = []
-    for number, (glyphs, line_width) in enumerate(lines):
-        left = (width - line_width) * ALIGNMENTS[align]
-        baseline = height - font.ascent - number * font.line_height
-        placed += [Glyph(glyph, left + x, baseline + y) for glyph, x, y in glyphs]
-    return TextBlock(font, placed, width, height)
+    @property
+    def alignment(self) -> float:
+        """In a wider place, the share of the spare room that belongs to its left."""
+        return share_to_the_left(self.style.align, self.lines[0].level == 1)
+
+    @property
+    def line_texts(self) -> list[str]:
+        """What each line shows, without any ellipsis."""
+        return [self.text[line.start : line.stop] for line in self.lines]
+
+    def caret(self, index: int) -> tuple[float, float, float]:
+        """The x, top and height of a caret before `text[index]`, or before the character that holds it."""
+        line = self.lines[self._line_number(index)]
+        edges = self._character_edges()
+        index = edges[bisect_right(edges, min(max(index, line.start), line.stop)) - 1]
+        x = line.carets(self._cells_of(line))[index]
+        return x * self.scale, line.top * self.scale, line.height * self.scale
+
+    def index_at(self, x: float, y: float) -> int:
+        """The index whose caret is nearest. It is always between whole characters."""
+        lines, scale = self.lines, self.scale
+
+        def parting(number: int) -> float:
+            return (lines[number].top + lines[number].height + lines[number + 1].top) / 2 * scale
+
+        number = bisect_right(range(len(lines) - 1), y, key=parting)
+        line = lines[number]
+        carets = line.carets(self._cells_of(line))
+        if number + 1 < len(lines):
+            carets.pop(lines[number + 1].start, None)
+        x = min(max(x, 0), self.width)
+        return min(carets, key=lambda index: abs(carets[index] * scale - x))
+
+    def selection(self, start: int, stop: int) -> list[Box]:
+        """Boxes that cover those characters: one a line, or more where directions mix."""
+        scale = self.scale
+        return [
+            (left * scale, line.top * scale, (right - left) * scale, line.height * scale)
+            for line, left, right in self._stretches(min(start, stop), max(start, stop))
+        ]
+
+    def baselines(self, start: int, stop: int) -> list[tuple[float, float, float]]:
+        """The left, y and width of what those characters stand on."""
+        scale = self.scale
+        return [
+            (left * scale, (line.top + line.ascent) * scale, (right - left) * scale)
+            for line, left, right in self._stretches(start, stop)
+        ]
+
+    def _stretches(self, start: int, stop: int) -> Iterator[tuple[Line, float, float]]:
+        if start == stop:
+            return
+        for line in self.lines[self._line_number(start) : self._line_number(stop) + 1]:
+            cells = self._cells_of(line)
+            first = bisect_right(cells, start, key=attrgetter("stop"))
+            after = bisect_left(cells, stop, key=attrgetter("start"))
+            joined: list[list[float]] = []
+            for left, right in sorted((cell.left, cell.right) for cell in cells[first:after]):
+                if joined and left <= joined[-1][1] + SLACK:
+                    joined[-1][1] = max(right, joined[-1][1])
+                else:
+                    joined.append([left, right])
+            yield from ((line, left, right) for left, right in joined)
+
+    def _line_number(self, index: int) -> int:
+        return max(bisect_right(self.lines, index, key=attrgetter("start")) - 1, 0)
+
+    def _character_edges(self) -> list[int]:
+        self._edges = self._edges or boundaries(self.text)
+        return self._edges
+
+    def _cells_of(self, line: Line) -> list[Cell]:
+        if line.start not in self._cells:
+            self._cells[line.start] = line.cells(self._character_edges())
+        return self._cells[line.start]

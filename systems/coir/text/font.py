@@ -1,74 +1,116 @@
-"""One face at one weight."""
+"""Font files, and one face of them at one weight and slant."""
 
-from functools import lru_cache
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import fontpkg_noto_sans
-import numpy as np
 import uharfbuzz as hb
-from numpy.typing import NDArray
 
 from coir.core.errors import AssetError
 
 DEFAULT_FACE = fontpkg_noto_sans.ROOT / "files" / "NotoSans[wdth,wght].ttf"
+DEFAULT_ITALIC_FACE = DEFAULT_FACE.with_name("NotoSans-Italic[wdth,wght].ttf")
+
+MISSING_GLYPH = 0
 
 
-class Glyph(NamedTuple):
-    id: int
-    x: float
-    y: float
-    """From the start of the line's baseline, in ems."""
+class Shaped(NamedTuple):
+    """Glyphs from left to right."""
+
+    font: Font
+    glyphs: list[int]
+    clusters: list[int]
+    """The index of each glyph's first character."""
+    places: list[tuple[int, int, int, int]]
+    """Offset and advance, each across and up, in the font's units."""
+    width: float
+    """In ems."""
 
 
-class Bitmap(NamedTuple):
-    coverage: NDArray[np.uint8]
-    """Top row first."""
-    left: int
-    bottom: int
+class Face:
+    """One design in a font file. The file is mapped, so only the parts that are used get read."""
+
+    def __init__(self, blob: hb.Blob, index: int = 0) -> None:
+        self.handle = hb.Face(blob, index)
+        self._probe = hb.Font(self.handle)
+        self.weight: float = self._probe.get_style_value(hb.StyleTag.WEIGHT)
+        self.width: float = self._probe.get_style_value(hb.StyleTag.WIDTH)
+        self.italic = bool(self._probe.get_style_value(hb.StyleTag.ITALIC))
+        self.variable_weight = any(axis.tag == "wght" for axis in self.handle.axis_infos)
+
+    @cached_property
+    def family(self) -> str:
+        return self.handle.get_name(hb.OTNameIdPredefined.FONT_FAMILY) or ""
+
+    @cached_property
+    def colored(self) -> bool:
+        return bool(self.handle.has_color_layers or self.handle.has_color_paint or self.handle.has_color_png)
+
+    @cached_property
+    def scripts(self) -> frozenset[str]:
+        """The OpenType tags of the scripts that it has shaping rules for."""
+        return frozenset(self.handle.get_table_script_tags("GSUB"))
+
+    def has(self, characters: str) -> bool:
+        return all(map(self._probe.get_nominal_glyph, map(ord, characters)))
 
 
 class Font:
-    """Metrics are in ems."""
+    """Metrics are in ems. A face with no bold or italic of its own is thickened or slanted."""
 
-    def __init__(self, path: Path, weight: int) -> None:
-        face = hb.Face(hb.Blob.from_file_path(str(path)))
-        if not face.glyph_count:
-            raise AssetError("The file is not a font", "Use a TrueType or OpenType file.", path=path)
-        self._font = hb.Font(face)
-        self._font.set_variations({"wght": weight})
-        self._em: float = 1 / face.upem
-        extents = self._font.get_font_extents("ltr")
-        self.ascent: float = extents.ascender * self._em
-        self.line_height: float = (extents.ascender - extents.descender + extents.line_gap) * self._em
+    def __init__(self, face: Face, weight: int, italic: bool) -> None:
+        self.face = face
+        self.handle = hb.Font(face.handle)
+        self.handle.set_variations({"wght": weight})
+        if not face.colored:
+            if not face.variable_weight and weight >= max(face.weight + 200, 600):
+                self.handle.synthetic_bold = 0.02
+            if italic and not face.italic:
+                self.handle.synthetic_slant = 0.2
+        self.unit: float = 1 / face.handle.upem
+        extents = self.handle.get_font_extents("ltr")
+        self.ascent: float = (extents.ascender + extents.line_gap / 2) * self.unit
+        self.line_height: float = (extents.ascender - extents.descender + extents.line_gap) * self.unit
 
-    def shape(self, line: str) -> tuple[list[Glyph], float]:
-        """The glyphs from left to right, and the line's width."""
-        if not line:
-            return [], 0.0
+    def shape(
+        self,
+        text: str,
+        language: str,
+        script: str = "Latn",
+        direction: str = "ltr",
+        start: int = 0,
+        length: int = -1,
+    ) -> Shaped:
+        """What lies outside `start` and `length` only decides how the letters at the ends join."""
+        if not text:
+            return Shaped(self, [], [], [], 0.0)
         buffer = hb.Buffer()
-        buffer.add_str(line)
-        buffer.guess_segment_properties()
-        hb.shape(self._font, buffer)
-        glyphs, pen, em = [], 0, self._em
-        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            glyphs.append(Glyph(info.codepoint, (pen + place.x_offset) * em, place.y_offset * em))
-            pen += place.x_advance
-        return glyphs, pen * em
-
-    def rasterize(self, glyph: int, pixels_per_em: float, shift: float) -> Bitmap | None:
-        """The glyph, moved right by `shift` of a pixel. None if it has no ink."""
-        scale = pixels_per_em * self._em
-        pen = hb.RasterDraw()
-        pen.transform = (scale, 0, 0, scale, shift, 0)
-        pen.draw_glyph(self._font, glyph)
-        image = pen.render()
-        if image is None or not (extents := image.extents).width or not extents.height:
-            return None
-        rows = np.frombuffer(image.buffer, np.uint8).reshape(extents.height, extents.stride)
-        return Bitmap(rows[::-1, : extents.width], extents.x_origin, extents.y_origin)
+        buffer.add_str(text, start, length)
+        buffer.direction, buffer.script, buffer.language = direction, script, language
+        hb.shape(self.handle, buffer)
+        glyphs, clusters, places, width = [], [], [], 0
+        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=False):
+            glyphs.append(info.codepoint)
+            clusters.append(info.cluster - start)
+            places.append(place.position)
+            width += place.x_advance
+        return Shaped(self, glyphs, clusters, places, width * self.unit)
 
 
-@lru_cache(maxsize=32)
-def load_font(path: Path | None, weight: int) -> Font:
-    return Font(path or DEFAULT_FACE, weight)
+@lru_cache(maxsize=64)
+def load_face(path: Path) -> Face:
+    try:
+        face = Face(hb.Blob.from_file_path(str(path)))
+    except hb.HarfBuzzError:
+        raise AssetError("The font cannot be read", "Check the file's permissions.", path=path) from None
+    if not face.handle.glyph_count:
+        raise AssetError("The file is not a font", "Use a TrueType or OpenType file.", path=path)
+    return face
+
+
+@lru_cache(maxsize=128)
+def font_of(face: Face, weight: int, italic: bool) -> Font:
+    return Font(face, weight, italic)

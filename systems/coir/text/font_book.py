@@ -1,0 +1,95 @@
+"""Finds a font for each character: the style's, then the game's listed ones, then the system's."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from coir.core.protocols import Log
+from coir.text import system_fonts
+from coir.text.font import DEFAULT_FACE, DEFAULT_ITALIC_FACE, Face, Font, font_of, load_face
+from coir.text.patterns import unicode_pattern
+
+MAX_WARNINGS = 100
+
+_EMOJI = r"^(?!.*\ufe0e)(?:\p{Emoji_Presentation}|.*[\ufe0f\p{Emoji_Modifier}])"
+_NEEDS_NO_GLYPH = r"[\p{Default_Ignorable_Code_Point}\p{Zs}]"
+
+
+class FontBook:
+    """A change of its settings applies to text that is laid out afterwards."""
+
+    def __init__(self, find_asset: Callable[[str], Path], log: Log) -> None:
+        self.language = "en"
+        self._find_asset = find_asset
+        self._log = log
+        self._listed: Sequence[Path] = ()
+        self._use_system = True
+        self._missing: set[str] = set()
+        self.named = lru_cache(maxsize=128)(self._named)
+        self.choose = lru_cache(maxsize=16384)(self._choose)
+
+    def find_all(self, names: str) -> list[Path]:
+        """The files in a list with commas. They are opened when a character first needs one."""
+        return [self._find_asset(name.strip()) for name in names.split(",") if name.strip()]
+
+    def set_fallbacks(self, paths: Sequence[Path]) -> None:
+        self._listed = paths
+        self.choose.cache_clear()
+
+    def set_use_system(self, use_system: bool) -> None:
+        self._use_system = use_system
+        self.choose.cache_clear()
+
+    def set_language(self, language: str) -> None:
+        self.language = language.replace("_", "-") or "en"
+        self.choose.cache_clear()
+
+    def _named(self, name: str, weight: int, italic: bool) -> Font:
+        path = self._find_asset(name) if name else DEFAULT_ITALIC_FACE if italic else DEFAULT_FACE
+        return font_of(load_face(path), weight, italic)
+
+    def _choose(self, character: str, script: str, name: str, weight: int, italic: bool) -> Font:
+        """`character` is a whole one. Its marks are given up before its base is."""
+        own = self.named(name, weight, italic)
+        if character.isascii() and own.face.has(character):
+            return own
+        needed = unicodedata.normalize("NFC", unicode_pattern(_NEEDS_NO_GLYPH).sub("", character))
+        emoji = bool(unicode_pattern(_EMOJI).match(character))
+        for wanted in needed, needed[:1]:
+            if own.face.has(wanted) and not emoji:
+                return own
+            if face := self._fallback(own, wanted, script, weight, italic, emoji):
+                return font_of(face, weight, italic)
+            self._warn_of(needed)
+        return own
+
+    def _fallback(
+        self, own: Font, wanted: str, script: str, weight: int, italic: bool, emoji: bool
+    ) -> Face | None:
+        faces = own.face, *map(load_face, self._listed), self.named("", weight, italic).face
+        if able := [face for face in faces if face.has(wanted)]:
+            return min(able, key=lambda face: face.colored != emoji)
+        if not self._use_system:
+            return None
+        ranked = system_fonts.best_first(weight, self.language, emoji)
+        return _made_for("" if emoji else script.lower(), (face for face in ranked if face.has(wanted)))
+
+    def _warn_of(self, character: str) -> None:
+        if character not in self._missing and len(self._missing) < MAX_WARNINGS:
+            self._missing.add(character)
+            self._log.warning(
+                "No font has this character. Put one that does under assets/, and name it in text.fonts.",
+                character=" ".join(f"U+{ord(part):04X}" for part in character[:8]),
+                name=unicodedata.name(character[0], ""),
+            )
+
+
+def _made_for(script: str, faces: Iterable[Face]) -> Face | None:
+    """The first with rules for `script`, since a font of symbols may have the letters but not join them."""
+    first = None
+    for face in faces:
+        if not script or script in face.scripts:
+            return face
+        first = first or face
+    return first

@@ -1,0 +1,130 @@
+"""Glyph pictures in the atlas, each counted by the quads that show it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.render.atlas import Atlas, Region
+from coir.render.meshes import QUAD_WIDTH, glyph_quad
+from coir.text import bitmaps
+from coir.text.font import Font
+
+UNUSED_BYTES = 2 << 20
+"""The most that is kept of pictures which no text shows."""
+PHASES = 4
+"""A glyph is drawn at up to this many places within a pixel."""
+
+Slots = NDArray[np.int32]
+
+_BOOKKEEPING_BYTES = 512
+_SLOT = np.dtype(
+    [("uses", np.int64), ("bytes", np.int64), ("seen", np.int64), ("ink", bool), ("colored", bool)]
+)
+
+
+class Strike(NamedTuple):
+    """One font at one size. Lengths are in pixels."""
+
+    font: Font
+    em: float
+    effect: tuple[float, float] | None
+    """How far a silhouette is grown, and blurred. None for the glyph itself."""
+
+
+class GlyphCache:
+    def __init__(self, atlas: Atlas) -> None:
+        self.bytes = 0
+        self.quads = np.zeros((0, QUAD_WIDTH), np.float32)
+        """For each slot, with offsets in pixels from the pen."""
+        self.slots = np.zeros(0, _SLOT)
+        self._atlas = atlas
+        self._by_key: dict[tuple[Strike, int], int] = {}
+        self._held: dict[int, tuple[tuple[Strike, int], Region | None]] = {}
+        self._free: list[int] = []
+        self._released: list[bytes] = []
+        self._round = 0
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def slot_of(self, strike: Strike, code: int) -> int:
+        """`code` is the glyph times PHASES, plus the phase. The slot lasts until the next `trim`."""
+        slot = self._by_key.get((strike, code))
+        return self._load(strike, code) if slot is None else slot
+
+    def retain(self, slots: Slots) -> None:
+        np.add.at(self.slots["uses"], slots, 1)
+
+    def release(self, slots: bytes) -> None:
+        """Takes the bytes of slots that were retained."""
+        self._released.append(slots)
+
+    def trim(self) -> None:
+        """Drops the pictures that have been unused the longest, once there are too many."""
+        if not self._released:
+            return
+        released = np.frombuffer(b"".join(self._released), np.int32)
+        self._released.clear()
+        self._round += 1
+        np.subtract.at(self.slots["uses"], released, 1)
+        self.slots["seen"][released] = self._round
+        if self.bytes <= UNUSED_BYTES:
+            return
+        unused = np.flatnonzero((self.slots["uses"] == 0) & (self.slots["bytes"] > 0))
+        if self.slots["bytes"][unused].sum() > UNUSED_BYTES:
+            newest_first = unused[np.argsort(-self.slots["seen"][unused], kind="stable")]
+            beyond = np.cumsum(self.slots["bytes"][newest_first]) > UNUSED_BYTES // 2
+            for slot in newest_first[beyond].tolist():
+                self._unload(slot)
+
+    def clear(self) -> None:
+        self._released.clear()
+        for slot in list(self._held):
+            self._unload(slot)
+
+    def _load(self, strike: Strike, code: int) -> int:
+        font, em, effect = strike
+        glyph, phase = divmod(code, PHASES)
+        if effect is None:
+            bitmap = bitmaps.draw(font, glyph, em, phase / PHASES)
+        else:
+            bitmap = bitmaps.silhouette(font, glyph, em, phase / PHASES, *effect)
+        region = None if bitmap is None else self._atlas.add(_framed(bitmap.pixels))
+        slot = self._take_slot()
+        size, colored = _BOOKKEEPING_BYTES, False
+        if bitmap and region:
+            left, bottom = bitmap.left - 1, bitmap.bottom - 1
+            self.quads[slot] = glyph_quad(region, (left, bottom, left + region.width, bottom + region.height))
+            size, colored = size + region.pixels.nbytes, bitmap.pixels.ndim == 3
+        self.slots[slot] = 0, size, self._round, region is not None, colored
+        self.bytes += size
+        self._by_key[strike, code] = slot
+        self._held[slot] = (strike, code), region
+        return slot
+
+    def _unload(self, slot: int) -> None:
+        key, region = self._held.pop(slot)
+        del self._by_key[key]
+        if region:
+            self._atlas.remove(region)
+        self.bytes -= int(self.slots["bytes"][slot])
+        self.slots[slot] = 0
+        self._free.append(slot)
+
+    def _take_slot(self) -> int:
+        if not self._free:
+            have = len(self.slots)
+            more = max(have, 256)
+            self.slots = np.concatenate([self.slots, np.zeros(more, _SLOT)])
+            self.quads = np.concatenate([self.quads, np.zeros((more, QUAD_WIDTH), np.float32)])
+            self._free = list(range(have + more - 1, have - 1, -1))
+        return self._free.pop()
+
+
+def _framed(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """As RGBA, with a clear border that keeps the edges smooth when the text is turned."""
+    height, width = pixels.shape[:2]
+    framed = np.zeros((height + 2, width + 2, 4), np.uint8)
+    framed[1:-1, 1:-1] = pixels if pixels.ndim == 3 else pixels[..., None]
+    return framed

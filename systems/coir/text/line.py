@@ -1,0 +1,89 @@
+"""One line of shaped text. Lengths are in design units, before any shrinking."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from coir.text.font import Shaped
+from coir.text.style import TextStyle
+
+SLACK = 1e-6
+"""Text that was measured fits the size that it was measured at, whatever sums that went through."""
+
+
+class Run(NamedTuple):
+    shaped: Shaped
+    style: TextStyle
+    start: int
+    stop: int
+    level: int
+    width: float
+
+
+class Cell(NamedTuple):
+    """The place of one whole character."""
+
+    start: int
+    stop: int
+    left: float
+    right: float
+    level: int
+
+
+@dataclass(slots=True)
+class Line:
+    runs: list[Run]
+    """From left to right."""
+    start: int
+    stop: int
+    """Where what it shows ends. Spaces at a wrap, and what an ellipsis hides, come after."""
+    width: float
+    ascent: float
+    height: float
+    level: int = 0
+    splits_word: bool = False
+    left: float = 0
+    top: float = 0
+
+    def cells(self, edges: list[int]) -> list[Cell]:
+        """In the text's order. The characters of a ligature share its width."""
+        cells, left = [], self.left
+        for run in self.runs:
+            inside = edges[bisect_left(edges, run.start) : bisect_left(edges, run.stop) + 1]
+            pen, step = (left + run.width, -1) if run.level % 2 else (left, 1)
+            for (start, stop), width in zip(pairwise(inside), _widths(run, inside), strict=True):
+                before, pen = pen, pen + step * width
+                cells.append(Cell(start, stop, min(before, pen), max(before, pen), run.level))
+            left += run.width
+        return sorted(cells)
+
+    def carets(self, cells: list[Cell]) -> dict[int, float]:
+        """Where two directions meet, the caret keeps to the one that is nearer to the paragraph's."""
+        first, last = (
+            (self.left + self.width, self.left) if self.level % 2 else (self.left, self.left + self.width)
+        )
+        carets = {self.start: first}
+        before = self.level
+        for cell in cells:
+            leading, trailing = (cell.right, cell.left) if cell.level % 2 else (cell.left, cell.right)
+            if cell.level < before:
+                carets[cell.start] = leading
+            carets[cell.stop], before = trailing, cell.level
+        if before > self.level:
+            carets[self.stop] = last
+        return carets
+
+
+def _widths(run: Run, edges: list[int]) -> list[float]:
+    shaped, count = run.shaped, len(edges) - 1
+    if not (shaped.glyphs and count):
+        return [run.width / count for _ in range(count)]
+    advances = {0: 0.0}
+    for cluster, place in zip(shaped.clusters, shaped.places, strict=True):
+        character = bisect_left(edges, run.start + cluster + 1) - 1
+        advances[character] = advances.get(character, 0) + place[2] * shaped.font.unit * run.style.size
+    widths: list[float] = []
+    for first, after in pairwise([*sorted(advances), count]):
+        widths += [advances[first] / (after - first)] * (after - first)
+    return widths

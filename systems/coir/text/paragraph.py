@@ -1,0 +1,151 @@
+"""The text between two line breaks, set in lines of any width."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from coir.text.breaks import SPACES, opportunities
+from coir.text.direction import embedding_levels, visual_order
+from coir.text.font import Shaped
+from coir.text.font_book import FontBook
+from coir.text.graphemes import boundaries
+from coir.text.items import Item, itemize, span_index
+from coir.text.line import SLACK, Line, Run
+from coir.text.style import Span, TextStyle
+
+_SPACES = re.compile(f"[{SPACES}]*")
+_CONTEXT = 5
+"""The most characters on either side that HarfBuzz looks at."""
+
+
+class Paragraph:
+    """Its own indexes count from its start. Those in the lines that it gives count from the text's."""
+
+    def __init__(self, text: str, offset: int, spans: Sequence[Span], fonts: FontBook) -> None:
+        self._text = text
+        self._offset = offset
+        self._spans = spans
+        self._fonts = fonts
+        self._edges = boundaries(text)
+        self._level, levels = embedding_levels(text)
+        self._items = itemize(text, offset, self._edges, levels, spans, fonts)
+        self._item_starts = [item.start for item in self._items]
+        self.whole = self._line(0, len(text))
+
+    def wrapped(self, width: float) -> Iterator[Line]:
+        """No line is wider than `width`, unless it is one character."""
+        if self.whole.width <= width + SLACK:
+            yield self.whole
+            return
+        start = 0
+        while start < len(self._text):
+            limit = self._after_spaces(self._last_to_fit(start, width))
+            while True:
+                end, splits_word = self._break_before(start, limit)
+                stop = self._before_spaces(start, end)
+                line = self._line(start, stop)
+                # Alone, a line can be wider than it was in the paragraph: its ends kern and join anew.
+                if line.width <= width + SLACK or stop <= self._edge_after(start):
+                    break
+                limit = stop - 1
+            line.splits_word = splits_word
+            yield line
+            start = end
+
+    def elided(self, line: Line, width: float) -> Line:
+        """As much as fits from that line's start, and an ellipsis. It is empty if not even that fits."""
+        start = line.start - self._offset
+        stop = self._edge_before(self._last_to_fit(start, width))
+        while True:
+            stop = self._before_spaces(start, stop)
+            dots = self._ellipsis(max(stop - 1, start), stop)
+            if stop == start or self._reach[stop] - self._reach[start] + dots.width <= width + SLACK:
+                line = self._line(start, stop)
+                if line.width + dots.width <= width + SLACK:
+                    line.runs.insert(0 if self._level else len(line.runs), dots)
+                    line.width += dots.width
+                    return line
+                if stop == start:
+                    return line
+            stop = self._edge_before(stop - 1)
+
+    def _line(self, start: int, stop: int) -> Line:
+        first = bisect_right(self._item_starts, start) - 1
+        items = self._items[first : bisect_left(self._item_starts, stop)] if stop > start else []
+        runs = [self._run(item, start, stop) for item in items]
+        ascent = descent = 0.0
+        # The fonts that were asked for set the height, so a line does not jump when a fallback joins it.
+        for style in {run.style for run in runs} or [self._style_at(start)]:
+            font = self._fonts.named(style.font, style.weight, style.italic)
+            ascent = max(ascent, font.ascent * style.size)
+            descent = max(descent, (font.line_height - font.ascent) * style.size)
+        width = sum(run.width for run in runs)
+        runs = [runs[index] for index in visual_order([run.level for run in runs])]
+        offset = self._offset
+        return Line(runs, offset + start, offset + stop, width, ascent, ascent + descent, self._level)
+
+    def _run(self, item: Item, line_start: int, line_stop: int) -> Run:
+        start, stop, style = max(item.start, line_start), min(item.stop, line_stop), item.span.style
+        if item.span.gap is None:
+            before = min(start - line_start, _CONTEXT)
+            text = self._text[start - before : min(stop + _CONTEXT, line_stop)]
+            direction = "rtl" if item.level % 2 else "ltr"
+            shaped = item.font.shape(text, self._fonts.language, item.script, direction, before, stop - start)
+        else:
+            shaped = Shaped(item.font, [], [], [], item.span.gap)
+        offset = self._offset
+        return Run(shaped, style, offset + start, offset + stop, item.level, shaped.width * style.size)
+
+    def _ellipsis(self, like: int, at: int) -> Run:
+        style = self._style_at(like)
+        font = self._fonts.named(style.font, style.weight, style.italic)
+        shaped = font.shape("…" if font.face.has("…") else "...", self._fonts.language)
+        index = self._offset + at
+        return Run(shaped, style, index, index, self._level, shaped.width * style.size)
+
+    def _style_at(self, index: int) -> TextStyle:
+        return self._spans[span_index(self._spans, self._offset + index)].style
+
+    @cached_property
+    def _reach(self) -> list[float]:
+        """The width of all that comes before each index."""
+        advances = [0.0] * len(self._text)
+        for run in self.whole.runs:
+            shaped, start = run.shaped, run.start - self._offset
+            unit = shaped.font.unit * run.style.size
+            for cluster, place in zip(shaped.clusters, shaped.places, strict=True):
+                advances[start + cluster] += max(place[2], 0) * unit
+            if not shaped.glyphs:
+                advances[start] = run.width
+        return list(accumulate(advances, initial=0.0))
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        allowed = opportunities(self._text) | {0, len(self._text)}
+        return [edge for edge in self._edges if edge in allowed]
+
+    def _last_to_fit(self, start: int, width: float) -> int:
+        return bisect_right(self._reach, self._reach[start] + width + SLACK, start) - 1
+
+    def _break_before(self, start: int, limit: int) -> tuple[int, bool]:
+        """Where the next line starts, and whether that is inside a word."""
+        if (end := self._breaks[bisect_right(self._breaks, limit) - 1]) > start:
+            return end, False
+        if (end := self._edge_before(limit)) <= start:
+            end = self._edge_before(self._after_spaces(self._edge_after(start)))
+        return end, True
+
+    def _edge_before(self, index: int) -> int:
+        return self._edges[bisect_right(self._edges, index) - 1]
+
+    def _edge_after(self, index: int) -> int:
+        return self._edges[bisect_right(self._edges, index)]
+
+    def _after_spaces(self, index: int) -> int:
+        return _SPACES.match(self._text, index).end()  # type: ignore[union-attr]
+
+    def _before_spaces(self, start: int, stop: int) -> int:
+        stop = start + len(self._text[start:stop].rstrip(SPACES))
+        return self._edges[bisect_left(self._edges, stop)]

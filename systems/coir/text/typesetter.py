@@ -1,0 +1,167 @@
+"""Fits text into a room: wraps it, shrinks it and cuts it short."""
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from coir.core.errors import BadValueError, suggest
+from coir.text.block import TextBlock
+from coir.text.font import MISSING_GLYPH
+from coir.text.font_book import FontBook
+from coir.text.line import SLACK, Line, Run
+from coir.text.paragraph import Paragraph
+from coir.text.style import ALIGNMENTS, OVERFLOWS, Span, TextStyle, share_to_the_left
+
+MAX_CHARACTERS = 100_000
+SHRINK_STEPS = 16
+"""Text shrinks by sixteenths, so that neighbours match and share their glyphs."""
+
+_ONE_LATIN_LINE = re.compile("[ -~\xa0-\xac\xae-\u024f\u2010-\u2027\u20ac]*").fullmatch
+_LINE_BREAK = re.compile("(\r\n|[\n\r\v\f\x85\u2028\u2029])")
+# One character for another, so that indexes hold.
+_STAND_INS = {
+    **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\u2060"),
+    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
+    ord("\t"): "\u2003",
+}
+
+
+class Typesetter:
+    def __init__(self, fonts: FontBook) -> None:
+        self.fonts = fonts
+
+    def lay_out(
+        self,
+        text: str,
+        style: TextStyle,
+        width: float = math.inf,
+        height: float = math.inf,
+        wrap: bool = True,
+        overflow: str = "visible",
+        spans: Sequence[Span] = (),
+    ) -> TextBlock:
+        """`spans`, if there are any, cover the whole text in order."""
+        if not (
+            len(text) <= MAX_CHARACTERS
+            and overflow in OVERFLOWS
+            and style.align in ALIGNMENTS
+            and width >= 0 <= height
+            and 0 <= style.size < math.inf
+        ):
+            raise _refusal(text, style, width, height, overflow)
+        if (
+            not spans
+            and _ONE_LATIN_LINE(text)
+            and (block := self._one_run(text, style, width, height, wrap, overflow))
+        ):
+            return block
+        paragraphs = list(self._paragraphs(text, spans or [Span(0, len(text), style)]))
+        return _Fitting(paragraphs, style, width, height, wrap).block(text, overflow)
+
+    def _one_run(
+        self, text: str, style: TextStyle, width: float, height: float, wrap: bool, overflow: str
+    ) -> TextBlock | None:
+        """Most text is one short line in one font, and needs no itemising and no breaking."""
+        font, size = self.fonts.named(style.font, style.weight, style.italic), style.size
+        shaped = font.shape(text, self.fonts.language)
+        across, down, scale = shaped.width * size, font.line_height * size, 1.0
+        too_wide = across > width + SLACK
+        if MISSING_GLYPH in shaped.glyphs or (too_wide and wrap):
+            return None
+        if overflow == "shrink" and (too_wide or down > height + SLACK):
+            fit = min((width + SLACK) / (across or SLACK), (height + SLACK) / down)
+            scale = max(math.floor(fit * SHRINK_STEPS), _last_step(style)) / SHRINK_STEPS
+            scale = min(scale, height / down) if down * scale > height + SLACK else scale
+        if overflow != "visible" and across * scale > width + SLACK:
+            return None
+        line = Line(
+            [Run(shaped, style, 0, len(text), 0, across)], 0, len(text), across, font.ascent * size, down
+        )
+        return TextBlock(text, style, [line], across, down, scale, scale < 1)
+
+    def _paragraphs(self, text: str, spans: Sequence[Span]) -> Iterator[Paragraph]:
+        offset = 0
+        for number, part in enumerate(_LINE_BREAK.split(text)):
+            if number % 2 == 0:
+                yield Paragraph(part.translate(_STAND_INS), offset, spans, self.fonts)
+            offset += len(part)
+
+
+class _Fitting:
+    def __init__(
+        self, paragraphs: list[Paragraph], style: TextStyle, width: float, height: float, wrap: bool
+    ) -> None:
+        self._paragraphs = paragraphs
+        self._style = style
+        self._width = width
+        self._height = height
+        self._wrap = wrap
+
+    def block(self, text: str, overflow: str) -> TextBlock:
+        scale = self._largest_scale() if overflow == "shrink" else 1.0
+        rows, cut = self._rows(scale, math.inf if overflow == "visible" else self._height)
+        lines, elided, room = [], cut, self._unshrunk(self._width, scale)
+        for number, (paragraph, line) in enumerate(rows, 1):
+            if overflow != "visible" and (line.width > room + SLACK or (cut and number == len(rows))):
+                top, line, elided = line.top, paragraph.elided(line, room), True
+                line.top = top
+            lines.append(line)
+        width, height = max(line.width for line in lines), lines[-1].top + lines[-1].height
+        for line in lines:
+            line.left = (width - line.width) * share_to_the_left(self._style.align, line.level == 1)
+        if overflow == "shrink" and height * scale > self._height + SLACK:
+            scale = self._height / height
+        cramped = elided or scale < 1 or any(line is not paragraph.whole for paragraph, line in rows)
+        return TextBlock(text, self._style, lines, width, height, scale, cramped, elided)
+
+    def _largest_scale(self) -> float:
+        """Where not even the first line has room at the least scale, the text goes smaller still."""
+        scales = [step / SHRINK_STEPS for step in range(SHRINK_STEPS, _last_step(self._style) - 1, -1)]
+        if self._fits(1):
+            return 1
+        scale = scales[bisect_left(scales, True, hi=len(scales) - 1, key=self._fits)]
+        first = self._rows(scale, 0)[0][0][1].height
+        return self._height / first if first * scale > self._height + SLACK else scale
+
+    def _fits(self, scale: float) -> bool:
+        rows, cut = self._rows(scale, self._height)
+        last = rows[-1][1]
+        return not (
+            cut
+            or (last.top + last.height) * scale > self._height + SLACK
+            or any(line.splits_word or line.width * scale > self._width + SLACK for _, line in rows)
+        )
+
+    def _rows(self, scale: float, height: float) -> tuple[list[tuple[Paragraph, Line]], bool]:
+        """The lines that there is room for, at least one, and whether more would follow."""
+        rows: list[tuple[Paragraph, Line]] = []
+        top, most = 0.0, self._style.max_lines or math.inf
+        for paragraph in self._paragraphs:
+            for line in paragraph.wrapped(self._unshrunk(self._width, scale) if self._wrap else math.inf):
+                if rows and (len(rows) >= most or (top + line.height) * scale > height + SLACK):
+                    return rows, True
+                line.top = top
+                top += line.height * self._style.line_spacing
+                rows.append((paragraph, line))
+        return rows, False
+
+    @staticmethod
+    def _unshrunk(length: float, scale: float) -> float:
+        return length / scale if scale else math.inf
+
+
+def _last_step(style: TextStyle) -> int:
+    return min(max(math.ceil(style.min_scale * SHRINK_STEPS), 1), SHRINK_STEPS)
+
+
+def _refusal(text: str, style: TextStyle, width: float, height: float, overflow: str) -> BadValueError:
+    if len(text) > MAX_CHARACTERS:
+        cause = f"A label cannot show {len(text):,} characters"
+        return BadValueError(cause, f"The limit is {MAX_CHARACTERS:,}: show a part.")
+    if overflow not in OVERFLOWS:
+        return BadValueError(f"overflow cannot be {overflow!r}", suggest(str(overflow), OVERFLOWS))
+    if style.align not in ALIGNMENTS:
+        return BadValueError(f"align cannot be {style.align!r}", suggest(str(style.align), ALIGNMENTS))
+    cause = f"Text of size {style.size} cannot be laid out in {width} by {height}"
+    return BadValueError(cause, "Give sizes of 0 or more.")

@@ -35,7 +35,7 @@ def main(
         rows = [sized for row in rows for sized in (row, row.scaled(scale))]
     runner = Runner([driver] if driver else DRIVERS, pictures)
     for row in rows:
-        for contender in row.suite.contenders:
+        for contender in row.contenders:
             if not only or contender.name in only:
                 runner.run(row, contender)
     click.echo(text := report(rows, runner))

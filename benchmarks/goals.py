@@ -79,3 +79,13 @@ class MemoryUnder:
 
     def __str__(self) -> str:
         return f"under {self.megabytes} MB"
+
+
+@dataclass(frozen=True)
+class LeastMemory:
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        peers = [measured.peak_bytes for contender, measured in line.items() if contender != COIR]
+        return line[COIR].peak_bytes < min(peers) if peers else None
+
+    def __str__(self) -> str:
+        return "least memory"

@@ -34,7 +34,7 @@ def _sections(rows: Sequence[Row], runner: Runner) -> Iterator[str]:
             yield f"### {suite.title}" + (f": {driver} driver" if suite.draws else "")
             yield _table(columns)
         if suite.draws:
-            yield f"### Peak memory of the process: {drivers[0]} driver"
+            yield f"### {suite.title.partition(',')[0]}, peak memory of the process: {drivers[0]} driver"
             yield _table(_figures(members, runner, drivers[0], _memory))
 
 

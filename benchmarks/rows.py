@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from benchmarks import contenders as c
-from benchmarks.goals import CloseTo, Faster, Goal, MemoryUnder, NoDearer
+from benchmarks.goals import CloseTo, Faster, Goal, LeastMemory, MemoryUnder, NoDearer
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,20 @@ class Row:
     goals: tuple[Goal, ...] = ()
     per_item: bool = False
     """The figure is for one of the `size` items, so it should not grow with their number."""
+    ours: str | None = None
+    """Coir's workload, where the row shows another way of doing what the peers do in `workload`."""
+    peers: tuple[c.Contender, ...] | None = None
+    """Where only some of the suite's can do the work."""
+    processes: int = 1
+    """For work that a process does only once: the figure is the median of this many."""
+
+    @property
+    def contenders(self) -> tuple[c.Contender, ...]:
+        return self.suite.contenders if self.peers is None else (c.COIR, *self.peers)
 
     def workload_of(self, contender: c.Contender) -> str:
-        return f"benchmarks.{self.suite.package}.{contender.module}:{self.workload}"
+        name = self.ours if self.ours and contender == c.COIR else self.workload
+        return f"benchmarks.{self.suite.package}.{contender.module}:{name}"
 
     def scaled(self, factor: int) -> "Row":
         """A larger copy, whose goal is to grow no faster than the job."""
@@ -40,6 +51,7 @@ class Row:
 
 
 SPRITES = Suite("sprites", "Sprites, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
+GUI = Suite("gui", "GUI", (c.KIVY, c.PYGAME_GUI, c.ARCADE), draws=True)
 EVENTS = Suite("events", "Events, one emit", (c.ESPER, c.PYEE, c.PYGLET))
 LOGS = Suite("logs", "Logging, one call", (c.STRUCTLOG, c.LOGGING, c.LOGURU))
 
@@ -52,6 +64,17 @@ ROWS = (
     Row("churn-10k", SPRITES, "Churn", 10_000, (Faster(2),)),
     Row("still-100", SPRITES, "Still", 100),
     Row("still-10k", SPRITES, "Still", 10_000, (NoDearer("still-100", 1.2),)),
+    Row("start", GUI, "Start", 1, (Faster(1),), processes=5),
+    Row("open-200", GUI, "Open", 200, (Faster(4), LeastMemory()), processes=5),
+    Row("open-200-python", GUI, "Open", 200, ours="OpenInPython", processes=5),
+    Row("reopen-200", GUI, "Reopen", 200, (Faster(4),)),
+    Row("reopen-200-python", GUI, "Reopen", 200, ours="ReopenInPython"),
+    Row("texts-100", GUI, "ChangeTexts", 200, (Faster(2),)),
+    Row("texts-100-lua", GUI, "ChangeTexts", 200, ours="ChangeTextsInLua"),
+    Row("texts-100-bound", GUI, "ChangeTexts", 200, ours="ChangeBoundTexts"),
+    Row("redraw-200", GUI, "Redraw", 200, (Faster(2),)),
+    Row("idle-200", GUI, "Idle", 200),
+    Row("scroll-100k", GUI, "Scroll", 100_000, (Faster(2),), peers=(c.KIVY,)),
     Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),)),
     Row("emit-10", EVENTS, "Emit", 10, (Faster(1.5),)),
     Row("log-line", LOGS, "Written", 200, (CloseTo(c.STRUCTLOG, 0.2),), per_item=True),

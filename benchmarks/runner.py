@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median_low
 from tempfile import TemporaryDirectory
 
 from PIL import Image
@@ -19,6 +20,7 @@ from benchmarks.workload import PICTURE_FILE
 NULL, SOFTWARE = DRIVERS = "null", "software"
 SAMPLING_SECONDS = 0.7
 TIME_LIMIT = 600
+_NOT_INHERITED = ("DISPLAY", "PYTHONDONTWRITEBYTECODE")
 
 
 class Runner:
@@ -30,11 +32,14 @@ class Runner:
         """By driver, row name and contender. What uses no OpenGL is measured once, and stands under both."""
         self.failures: dict[tuple[str, Contender], str] = {}
         self._pictures = pictures
+        self._done: dict[tuple[str, int], dict[str, Measurement]] = {}
+        """By workload and size, since several rows can share a peer's figure."""
 
     def run(self, row: Row, contender: Contender) -> None:
         """A contender that fails, or fails its check, gets no figure in this row."""
+        job = row.workload_of(contender), row.size
         try:
-            measured = self._measure_with_each_driver(row, contender)
+            measured = self._done[job] = self._done.get(job) or self._measure_with_each_driver(row, contender)
         except subprocess.CalledProcessError as error:
             self.failures[row.name, contender] = error.stderr.strip() or f"exit status {error.returncode}"
         except subprocess.TimeoutExpired:
@@ -46,10 +51,14 @@ class Runner:
     def _measure_with_each_driver(self, row: Row, contender: Contender) -> dict[str, Measurement]:
         print(f"{row.name}: {contender.name}", file=sys.stderr)
         if not (row.suite.draws and contender.uses_gl):
-            return dict.fromkeys(DRIVERS, self._measure(row, contender, SOFTWARE, SAMPLING_SECONDS))
+            return dict.fromkeys(DRIVERS, self._median(row, contender, SOFTWARE))
         if SOFTWARE not in self.drivers:
             self._measure(row, contender, SOFTWARE, budget=0)  # For its picture.
-        return {driver: self._measure(row, contender, driver, SAMPLING_SECONDS) for driver in self.drivers}
+        return {driver: self._median(row, contender, driver) for driver in self.drivers}
+
+    def _median(self, row: Row, contender: Contender, driver: str) -> Measurement:
+        runs = [self._measure(row, contender, driver, SAMPLING_SECONDS) for _ in range(row.processes)]
+        return Measurement(*map(median_low, zip(*runs, strict=True)))
 
     def _measure(self, row: Row, contender: Contender, driver: str, budget: float) -> Measurement:
         with TemporaryDirectory(prefix="coir-benchmark-") as folder:
@@ -77,11 +86,12 @@ class Runner:
 
 def _environment(driver: str) -> dict[str, str]:
     """Offscreen on Mesa, which rasterises on the main thread so that the clock sees it."""
-    inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     return inherited | {
         "LIBGL_ALWAYS_SOFTWARE": "1",
         "LP_NUM_THREADS": "0",
         "GALLIUM_NOOP": "1" if driver == NULL else "0",
         "GALLIUM_THREAD": "0",  # The null driver crashes in buffer uploads when it has a thread of its own.
+        "PYTHONPYCACHEPREFIX": str(ROOT / ".venvs" / "bytecode"),  # So that nobody compiles at each start.
         "SDL_VIDEODRIVER": "dummy",
     }

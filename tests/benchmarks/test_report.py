@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from benchmarks import page
 from benchmarks.__main__ import main
 from benchmarks.contenders import ARCADE, COIR, PYGLET
-from benchmarks.goals import MEGABYTE, CloseTo, Faster, Goal, MemoryUnder, NoDearer
+from benchmarks.goals import MEGABYTE, CloseTo, Faster, Goal, LeastMemory, MemoryUnder, NoDearer
 from benchmarks.report import report
 from benchmarks.rows import SPRITES, Row
 from benchmarks.runner import NULL, Runner
@@ -24,6 +24,7 @@ LINES = {"row": LINE, "small": {COIR: Measurement(1, 10 * MEGABYTE)}}
         (Faster(3), True),
         (Faster(4), False),
         (CloseTo(ARCADE, 0.2), True),
+        (LeastMemory(), False),
         (MemoryUnder(101), True),
         (MemoryUnder(100), False),
         (NoDearer("small", 2), True),
@@ -34,6 +35,13 @@ LINES = {"row": LINE, "small": {COIR: Measurement(1, 10 * MEGABYTE)}}
 )
 def test_verdict(goal: Goal, met: bool | None) -> None:
     assert goal.met(LINE, LINES) is met
+
+
+def test_least_memory_is_judged_against_every_peer() -> None:
+    line = {COIR: Measurement(1, 5), ARCADE: Measurement(1, 9)}
+    assert LeastMemory().met(line, {}) is True
+    assert LeastMemory().met(line | {PYGLET: Measurement(9, 4)}, {}) is False
+    assert LeastMemory().met({COIR: line[COIR]}, {}) is None
 
 
 def test_lost_row_stays_in_the_report() -> None:

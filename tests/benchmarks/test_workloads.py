@@ -19,6 +19,11 @@ TINY = 20
 ONE_ROW_EACH = {row.workload_of(COIR): row for row in ROWS}
 
 
+def stick_at_the_second_row(scrolling: Any) -> None:
+    scrolling.scroll_to(40)
+    scrolling.scroll_to = lambda offset: None
+
+
 @pytest.mark.parametrize("workload", ONE_ROW_EACH)
 def test_workload_passes_its_check(workload: str, tmp_path: Path) -> None:
     perform(Job(workload, TINY, str(tmp_path), budget=0, check=True))
@@ -31,6 +36,12 @@ def test_workload_passes_its_check(workload: str, tmp_path: Path) -> None:
         ("sprites.with_coir:Still", lambda it: setattr(it.sprites[0], "scale", 50), "belong to no sprite"),
         ("sprites.with_coir:Animated", lambda it: it.engine.pause(), "not where"),
         ("sprites.with_coir:Chained", lambda it: it.engine.pause(), "not where"),
+        ("gui.with_coir:Idle", lambda it: setattr(it.window["b3"], "opacity", 0), "not drawn"),
+        ("gui.with_coir:Idle", lambda it: setattr(it.window["b3"], "text", ""), "is 0 pixels wide"),
+        ("gui.with_coir:ChangeTexts", lambda it: setattr(it, "change", len), "'88' belongs"),
+        ("gui.with_coir:Reopen", lambda it: setattr(it, "close_window", tuple), "Something is left"),
+        ("gui.with_coir:Redraw", lambda it: setattr(it, "force_drawing", tuple), "did not draw"),
+        ("gui.with_coir:Scroll", stick_at_the_second_row, "pixels wide"),
         ("events.with_coir:Emit", lambda it: it.engine.events.stop(), "called 0 times"),
         ("logs.with_coir:Written", lambda it: setattr(it, "log", it.engine.logger.debug), "0 whole lines"),
     ],
@@ -48,9 +59,9 @@ def test_check_notices_work_left_undone(
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
 def test_every_contender_has_the_workload(row: Row) -> None:
-    for contender in row.suite.contenders:
+    for contender in row.contenders:
         source = ROOT / "benchmarks" / row.suite.package / f"{contender.module}.py"
-        assert f"class {row.workload}(" in source.read_text()
+        assert f"class {row.workload_of(contender).partition(':')[2]}(" in source.read_text()
 
 
 def test_picture_is_checked_even_when_only_the_null_driver_is_timed(tmp_path: Path) -> None:

@@ -1,0 +1,1 @@
+"""A window of buttons, and a long list."""

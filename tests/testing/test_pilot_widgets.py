@@ -136,3 +136,14 @@ def test_scene_nodes_are_found_with_the_gui_switched_off(open_engine):
     engine = open_engine(render=False, overrides={"systems.gui": False})
     with pytest.raises(AssertionError, match="no node 'hero'"):
         Pilot(engine).tap("hero")
+
+
+def test_a_text_field_far_down_nested_scroll_views_is_reached_and_typed_after(engine, pilot, game_folder):
+    layout = """<Window><ScrollView grow="1"><Spacer height="4000"/>
+        <ScrollView height="300"><Spacer height="900"/><TextField id="name" text="{name}"/></ScrollView>
+        <Spacer height="4000"/>
+    </ScrollView></Window>"""
+    game_folder({"assets/ui/profile.xml": layout})
+    window = engine.gui.open("profile", name="W" * 25)
+    pilot.type("ow", into="profile/name")
+    assert window.data.name == "W" * 25 + "ow"

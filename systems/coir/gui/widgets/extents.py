@@ -1,0 +1,53 @@
+"""Where each line of a long list lies, when only a few have been measured."""
+
+from bisect import bisect_right
+
+BLOCK = 128
+
+
+class Extents:
+    """A line is `pitch` long until it is measured. Lines of equal length need no memory."""
+
+    def __init__(self, count: int = 0, pitch: float = 0) -> None:
+        self.count, self.pitch = count, pitch
+        self._extras: list[float] = []
+        """How much longer than `pitch` each line is. Empty while none differs."""
+        self._before_block = [0.0]
+        """Sums of the extras, as far as they are known."""
+
+    def start(self, line: int) -> float:
+        """`count` gives the length of them all."""
+        if not self._extras:
+            return line * self.pitch
+        block, sums, extras = line // BLOCK, self._before_block, self._extras
+        for known in range(len(sums) - 1, block):
+            sums.append(sums[known] + sum(extras[known * BLOCK : (known + 1) * BLOCK]))
+        return line * self.pitch + sums[block] + sum(extras[block * BLOCK : line])
+
+    def length(self, line: int) -> float:
+        return self.pitch + self._extras[line] if self._extras else self.pitch
+
+    def line_at(self, offset: float) -> int:
+        """The nearest line, for an offset outside them all."""
+        if self._extras:
+            line = bisect_right(range(self.count), offset, key=self.start) - 1
+        else:
+            line = int(offset // self.pitch)
+        return max(min(line, self.count - 1), 0)
+
+    def measure(self, line: int, length: float) -> float:
+        """Returns how much longer the line has become."""
+        growth = length - self.length(line)
+        if abs(growth) < 1e-6:
+            return 0
+        self._extras = self._extras or [0.0] * self.count
+        self._extras[line] += growth
+        later = line // BLOCK + 1
+        self._before_block[later:] = [before + growth for before in self._before_block[later:]]
+        return growth
+
+    def splice(self, start: int, removed: int, added: int) -> None:
+        self.count += added - removed
+        if self._extras:
+            self._extras[start : start + removed] = [0.0] * added
+            del self._before_block[start // BLOCK + 1 :]

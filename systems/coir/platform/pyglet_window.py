@@ -3,6 +3,7 @@
 import math
 import sys
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pyglet
@@ -38,8 +39,10 @@ class PygletWindow(Window):
         self._x11_clipboard = None
         if self.on_screen and _MODERN and sys.platform == "linux":
             from coir.platform.x11_clipboard import X11Clipboard
+            from coir.platform.x11_keys import read_key
 
             self._x11_clipboard = X11Clipboard(self._native)
+            self._native._event_text_symbol = partial(read_key, self._native)
         if self.on_screen:
             self._handlers = PygletEvents(self._native, inbox)  # pyglet keeps only a weak reference.
             self._native.push_handlers(self._handlers)

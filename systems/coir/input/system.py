@@ -32,6 +32,8 @@ class InputSystem(System):
         self.tilt = FLAT
         self.pointer: Vector | None = None
         """Where the mouse, or the latest finger, was last seen."""
+        self.has_keyboard = False
+        """Whether a real keyboard has been used in this run."""
         self._events = events
         self._variables = variables
         self._stage = stage
@@ -41,6 +43,7 @@ class InputSystem(System):
         self._pads = Pads(self._router, self._keyboard, self._key)
         self._second_finger_keys: tuple[str, ...] = ()
         self._frame_of_keys = -1
+        self._frame_of_press = self._frame_of_dropped_text = -1
         self._key_lean = (0.0, 0.0)
         self._tilt_keys: dict[str, tuple[str, ...]] = {}
 
@@ -54,7 +57,7 @@ class InputSystem(System):
         on = self._events.on
         on(raw.RawTouch, self._touch, owner=self)
         on(raw.RawKey, self._key, owner=self)
-        on(raw.RawText, lambda typed: self._router.broadcast(TextTyped(typed.text)), owner=self)
+        on(raw.RawText, self._text, owner=self)
         on(raw.RawHover, lambda hover: self._router.point(Hover(self._locate(hover.pixel))), owner=self)
         on(raw.RawWheel, lambda w: self._router.point(Wheel(self._locate(w.pixel), w.notches)), owner=self)
         on(raw.RawTilt, lambda reading: self._set_tilt(Tilt(*reading.gravity)), owner=self)
@@ -125,6 +128,10 @@ class InputSystem(System):
         self._pads.centre_sticks()
         self._lean_with_keys()
 
+    def drop_typed_key(self) -> None:
+        """The key press that is being handled types nothing, so T opens a chat with no "t" in it."""
+        self._frame_of_dropped_text = self._frame_of_press
+
     def _configure(self, settings: Mapping[str, Any]) -> None:
         self._touches.settings = self._keyboard.settings = settings
         self._pads.settings = self._variables.group("input.pad")
@@ -144,9 +151,17 @@ class InputSystem(System):
             self._touches.add_mirror()
 
     def _key(self, key: raw.RawKey) -> None:
-        keyboard = self._this_frame()
+        keyboard, typing = self._this_frame(), key.down and not key.key.startswith(("pad_", "mouse_"))
+        self.has_keyboard |= typing
+        self._frame_of_press, self._frame_of_dropped_text = self._frame_of_keys if typing else -1, -1
         (keyboard.press if key.down else keyboard.release)(key.key)
         self._lean_with_keys()
+
+    def _text(self, typed: raw.RawText) -> None:
+        dropped = self._frame_of_dropped_text == self._stage.clock.frame
+        self.has_keyboard, self._frame_of_press, self._frame_of_dropped_text = True, -1, -1
+        if not dropped:
+            self._router.broadcast(TextTyped(typed.text))
 
     def _this_frame(self) -> Keyboard:
         """The keyboard, with the presses and releases of earlier frames forgotten."""

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, MutableSequence
+from collections.abc import Callable, Iterable, Iterator, MutableSequence
+from reprlib import recursive_repr
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from coir.core.errors import RunawayError
 from coir.core.lifetime import Handle, Owner
 
 T = TypeVar("T")
 
 ANYTHING = "*"
+MAX_NESTING = 32
 _UNSET = object()
 
 
 def unchanged(old: object, new: object) -> bool:
-    """A list or dict that is assigned to its own name again counts as changed: it may have been edited."""
-    if old is new:
-        return isinstance(new, Hashable)
+    """Only what cannot be edited is compared. A list or dict always counts as changed, even the same one."""
+    if isinstance(new, Observable):
+        return old is new
     try:
-        return type(old) is type(new) and bool(old == new)
-    except ValueError:  # Arrays have no single answer.
+        return type(old) is type(new) and hash(old) == hash(new) and bool(old is new or old == new)
+    except TypeError:
         return False
 
 
@@ -43,18 +46,28 @@ class Watch(Handle):
 class Watchers:
     """Callbacks by name."""
 
-    __slots__ = ("by_name",)
+    __slots__ = ("_depth", "by_name")
 
     def __init__(self) -> None:
         self.by_name: dict[str, dict[Watch, None]] = {}
+        self._depth = 0
 
     def add(self, name: str, callback: Callable[[Any], object], owner: Owner | None) -> Watch:
         return Watch(self, name, callback, owner)
 
     def notify(self, name: str, value: object) -> None:
-        for watch in list(self.by_name.get(name, ())):
-            if watch.alive:
-                watch.callback(value)
+        if name not in self.by_name:
+            return
+        if self._depth >= MAX_NESTING:
+            what = "The data" if name == ANYTHING else repr(name)
+            raise RunawayError(f"{what} keeps being changed by what watches it", "Break the cycle.")
+        self._depth += 1
+        try:
+            for watch in list(self.by_name[name]):
+                if watch.alive:
+                    watch.callback(value)
+        finally:
+            self._depth -= 1
 
 
 class Observable:
@@ -80,8 +93,14 @@ class Observable:
 class Model(Observable):
     """An object whose attributes can be watched. Use it as it is, or as the base of a class or dataclass."""
 
-    def __init__(self, **values: object) -> None:
+    def __init__(self, /, **values: object) -> None:
         vars(self).update(values)
+
+    @recursive_repr()
+    def __repr__(self) -> str:
+        return (
+            f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+        )
 
     def __setattr__(self, name: str, value: object) -> None:
         old = getattr(self, name, _UNSET)
@@ -101,7 +120,10 @@ class Model(Observable):
 
     def watch(self, name: str, callback: Callable[[Any], object], *, owner: Owner | None = None) -> Handle:
         """Calls `callback(value)` after each change. Watching "*" gives the name of what changed."""
-        return self.watchers.add(name, callback, owner)
+        if name == ANYTHING:
+            return self.watchers.add(name, callback, owner)
+        # Read afresh, since an earlier watcher may have corrected the value.
+        return self.watchers.add(name, lambda _: callback(getattr(self, name, None)), owner)
 
 
 class ListChange(NamedTuple):
@@ -113,6 +135,10 @@ class ListChange(NamedTuple):
 
 
 class ObservableList(Observable, MutableSequence[T]):
+    """A list whose watchers get a `ListChange` after each edit."""
+
+    __hash__ = None  # type: ignore[assignment]
+
     def __init__(self, items: Iterable[T] = ()) -> None:
         self._items = list(items)
 
@@ -127,6 +153,12 @@ class ObservableList(Observable, MutableSequence[T]):
 
     def __repr__(self) -> str:
         return f"ObservableList({self._items!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return self._items == (other._items if isinstance(other, ObservableList) else other)
+
+    def __getstate__(self) -> object:
+        return vars(self) | {"_items": list(self._items)}
 
     def __getitem__(self, index: Any) -> Any:
         return self._items[index]

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from coir.core.geometry import Rect
 from coir.core.kinds import BOOL, FLOAT, STRING, Vector
 from coir.gui.kinds import EDGES, LENGTH, NO_EDGES, Edges, Length, Percent
 from coir.gui.styled import Attribute, Styled
@@ -31,6 +33,10 @@ ANCHORS: dict[str, tuple[float | None, float | None]] = {
 """Across and down, as fractions of the parent. None stretches."""
 
 ALIGNS = ("start", "center", "end", "stretch")
+_MOST_MEASURES = 16
+_SLACK = 1e-9
+_widths = itemgetter("min_width", "width", "max_width")
+_heights = itemgetter("min_height", "height", "max_height")
 
 
 class Area(NamedTuple):
@@ -79,7 +85,8 @@ class Box(Styled):
         STRING, "none", "Pins it to its parent, out of the flow.", choices=("none", *ANCHORS), affects="box"
     )
 
-    _measured: dict[tuple[float | None, ...], Vector]
+    _measured: dict[float, list[tuple[float, float, Vector]]]
+    """By the room across: the least and most room down for which a content's size holds, and that size."""
     _extent: Vector | None = None
     _home: Vector = (0, 0)
     _arranged = False
@@ -111,17 +118,21 @@ class Box(Styled):
     def can_shrink(self, axis: int) -> bool:
         return self._values["height" if axis else "width"] is None and self.yields(axis)
 
+    def has_percentage(self, axis: int) -> bool:
+        return Percent in map(type, (_heights if axis else _widths)(self._values))
+
     def size_in(
         self, room_width: float, room_height: float, width: float | None = None, height: float | None = None
     ) -> Vector:
         """Its size in that room, margins aside. `width` and `height` hold unless it has its own."""
-        key = room_width, room_height, width, height
-        if (size := self._measured.get(key)) is None:
-            self._refresh_if_stale()
-            if len(self._measured) > 16:
-                self._measured.clear()
-            size = self._measured[key] = self._work_out_size(*key)
-        return size
+        values = self._values
+        if (
+            type(values["width"]) is type(values["height"]) is float
+            and values["max_width"] is values["max_height"] is None
+        ):
+            return values["width"], values["height"]
+        self._refresh_if_stale()
+        return self._work_out_size(room_width, room_height, width, height)
 
     def place(self, left: float, top: float, width: float, height: float) -> None:
         """For the parent's `arrange`."""
@@ -130,6 +141,7 @@ class Box(Styled):
         if (x, y) != self._home:
             store.x[row], store.y[row] = store.x[row] - self._home[0] + x, store.y[row] - self._home[1] + y
             store.moved[self._block] = 1
+            self._position = None
             self._home = x, y
         self._resize(width, height)
         if not self._arranged:
@@ -143,7 +155,7 @@ class Box(Styled):
     def invalidate_layout(self) -> None:
         """Says that the content's size may have changed. It spreads up to a widget of fixed size."""
         box = self
-        while box._arranged or box._measured:
+        while box._alive and (box._arranged or box._measured):
             box._arranged = False
             box._measured.clear()
             values, parent = box._values, box._parent
@@ -162,24 +174,57 @@ class Box(Styled):
     def size(self, size: Any) -> None:
         self.width, self.height = size
 
+    def to_screen(self, point: Vector) -> Vector:
+        self._gui.settle()
+        return super().to_screen(point)
+
+    def from_screen(self, screen_point: Vector) -> Vector:
+        self._gui.settle()
+        return super().from_screen(screen_point)
+
+    @property
+    def world_bounds(self) -> Rect:
+        self._gui.settle()
+        return super().world_bounds
+
     def _work_out_size(
         self, room_width: float, room_height: float, width: float | None, height: float | None
     ) -> Vector:
         values, margin = self._values, self._values["margin"]
-        least_width, width, most_width = _limits(values, "width", width, room_width)
-        least_height, height, most_height = _limits(values, "height", height, room_height)
+        least_width, width, most_width = _limits(_widths(values), width, room_width)
+        least_height, height, most_height = _limits(_heights(values), height, room_height)
+        self._gui.uses_of_height += self.has_percentage(1)
         if width is not None and height is not None:
             return width, height
         top, right, bottom, left = self._padding()
         across = min(room_width - margin.left - margin.right, most_width) if width is None else width
         down = min(room_height - margin.top - margin.bottom, most_height) if height is None else height
-        content_width, content_height = self.measure(
+        content_width, content_height = self._content_size(
             max(across - left - right, 0), max(down - top - bottom, 0)
         )
         return (
             max(min(content_width + left + right, most_width), least_width) if width is None else width,
             max(min(content_height + top + bottom, most_height), least_height) if height is None else height,
         )
+
+    def _content_size(self, across: float, down: float) -> Vector:
+        """Content that left room unused stays the same in less, which keeps the cost of nesting linear."""
+        gui, known = self._gui, self._measured.get(across, [])
+        for least, most, size in known:
+            if least - _SLACK <= down <= most + _SLACK:
+                gui.uses_of_height += least == most
+                return size
+        uses = gui.uses_of_height
+        try:
+            size = self.measure(across, down)
+        except Exception as error:
+            size = 0, 0
+            gui.failed(self, error)
+        if len(self._measured) > _MOST_MEASURES:
+            self._measured.clear()
+        least = min(size[1], down) if gui.uses_of_height == uses else down
+        self._measured[across] = [*known[-_MOST_MEASURES:], (least, down, size)]
+        return size
 
     def _resize(self, width: float, height: float) -> None:
         if (width, height) != self._extent:
@@ -194,10 +239,23 @@ class Box(Styled):
         self._arranged = True
         top, right, bottom, left = self._padding()
         area = Area(left, top, max(self._extent[0] - left - right, 0), max(self._extent[1] - top - bottom, 0))
-        self.arrange(area)
+        try:
+            self.arrange(area)
+        except Exception as error:
+            self._gui.failed(self, error)
         for child in self.laid_out():
             if (anchor := child._values["anchor"]) != "none":
                 pin(child, area, ANCHORS[anchor])
+
+    def _count_as_arranged(self) -> None:
+        self._arranged = True
+        for child in self.laid_out():
+            child._count_as_arranged()
+
+    def _release(self) -> None:
+        super()._release()
+        self._gui.unarranged.pop(self, None)
+        self._invalidate_parent()
 
     def _padding(self) -> Edges:
         padding: Edges = self._values["padding"]
@@ -247,12 +305,12 @@ def largest(children: list[Box], width: float, height: float) -> Vector:
 
 
 def _limits(
-    values: dict[str, Any], side: str, given: float | None, room: float
+    lengths: tuple[Length, ...], given: float | None, room: float
 ) -> tuple[float, float | None, float]:
     """The least size, the size itself if it is known, and the greatest."""
-    least, size, most = (_resolved(values[name], room) for name in (f"min_{side}", side, f"max_{side}"))
+    least, size, most = _resolved(lengths[0], room), _resolved(lengths[1], room), _resolved(lengths[2], room)
     # An exact size wins over a least size, which a theme gives for comfort.
-    least = least if least and not isinstance(values[side], float) else 0
+    least = least if least and not isinstance(lengths[1], float) else 0
     size, most = given if size is None else size, math.inf if most is None else most
     return least, None if size is None else max(min(size, most), least), most
 

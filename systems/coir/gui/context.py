@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from coir.core.errors import RunawayError
@@ -52,8 +53,11 @@ class Context:
         self.stale: dict[Styled, None] = {}
         self.unarranged: dict[Box, None] = {}
         self.unresolved: dict[Binding, None] = {}
+        self.uses_of_height = 0
+        """Rises whenever a size is worked out that follows the height of its room, as a percentage does."""
         self._warned: set[object] = set()
         self._settling = False
+        self._failure: Exception | None = None
 
     def settle(self) -> None:
         """Refreshes and lays out whatever has changed. A still window costs nothing."""
@@ -64,13 +68,22 @@ class Context:
             for _ in range(MAX_ROUNDS):
                 self._settle_once()
                 if not (self.stale or self.unarranged):
-                    return
-            restless = next(iter(self.stale or self.unarranged))
-            self.stale, self.unarranged = {}, {}
-            error = RunawayError(f"{restless!r} keeps changing while it is laid out", "Break the cycle.")
-            self.faults.report(error, "laying out")
+                    break
+            else:
+                self._give_up()
         finally:
-            self._settling = False
+            failure, self._failure, self._settling = self._failure, None, False
+        if failure is not None:
+            self.faults.report(failure, "laying out")
+
+    def failed(self, widget: Styled, error: Exception) -> None:
+        """One widget's fault does not keep the others from being laid out: it is raised after them."""
+        error = widget.source.locate(error) if widget.source else error
+        if self._settling:
+            self.faults.record(error, "laying out")
+            self._failure = self._failure or error
+        else:
+            self.faults.report(error, "laying out")
 
     def fire(self, widget: Widget, event: str) -> None:
         if not self.events.emit_to(widget, event, widget):
@@ -83,16 +96,18 @@ class Context:
         gui = widget.window.gui
         if widget.closes:
             widget.window.close(None if widget.result == "" else widget.result)
-        if widget.opens:
-            gui.open(widget.opens)
-        if widget.pushes:
-            gui.push(widget.pushes)
+        for name, follow in (widget.opens, gui.open), (widget.pushes, gui.push):
+            if name:
+                with widget.source or nullcontext():
+                    follow(name)
 
     def guarded(
         self, callback: Callable[..., object], doing: str, /, *args: object, **keywords: object
     ) -> object:
         try:
             return callback(*args, **keywords)
+        except RunawayError:
+            raise  # Unwinds the whole cycle: catching it at each level could take forever.
         except Exception as error:
             self.faults.report(error, doing)
             return None
@@ -119,15 +134,22 @@ class Context:
         self.backgrounds.clear()
 
     def _settle_once(self) -> None:
-        try:
-            for widget in list(self.stale):
-                widget._refresh_if_stale()
-            if not self.stale:
-                # Outermost first, since arranging a widget arranges what has changed inside it.
-                depth = self.stage.store.depth
-                for box in sorted(self.unarranged, key=lambda box: depth[box._row]):
-                    del self.unarranged[box]
-                    if box._alive and not box._arranged:
-                        box._arrange()
-        except Exception as error:
-            self.faults.report(error, "laying out")
+        for widget in list(self.stale):
+            widget._refresh_if_stale()
+        if not self.stale:
+            # Outermost first, since arranging a widget arranges what has changed inside it.
+            depth = self.stage.store.depth
+            for box in sorted(self.unarranged, key=lambda box: depth[box._row]):
+                self.unarranged.pop(box, None)
+                if box._alive and not box._arranged:
+                    box._arrange()
+
+    def _give_up(self) -> None:
+        """Lays out once more, and then counts all as done, so that later changes are still followed."""
+        restless = next(iter(self.stale or self.unarranged))
+        self.stale = {}
+        self._settle_once()
+        for box in self.unarranged:
+            box._count_as_arranged()
+        self.stale, self.unarranged = {}, {}
+        self.failed(restless, RunawayError(f"{restless!r} keeps changing in layout", "Break the cycle."))

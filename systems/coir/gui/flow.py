@@ -1,5 +1,6 @@
 """The flexbox subset: children in a line along one axis, wrapped or not."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -63,7 +64,7 @@ class Flow(NamedTuple):
             item = _Item(box, (top, bottom, left, right) if self.axis else (left, right, top, bottom))
             if final and not self.wrap and self._align_of(box) == "stretch":
                 item.stretch_to = max(room[1] - item.margins[2] - item.margins[3], 0)
-            self._size(item, room, None, item.stretch_to)
+            self._size(item, self._first_room(box, room), None, item.stretch_to)
             length = item.along + item.margins[0] + item.margins[1]
             if not lines or (self.wrap and used + length > room[0] + _SLACK):
                 lines.append([])
@@ -78,22 +79,30 @@ class Flow(NamedTuple):
                 self._grow(line, room, spare)
         return lines
 
+    def _first_room(self, box: Box, room: Vector) -> Vector:
+        """A row asks a group that can yield for its full width, which is the same at every depth."""
+        unbounded = self.axis == 0 and box.in_flow() and box.can_shrink(0) and not box.has_percentage(0)
+        return (math.inf, room[1]) if unbounded else room
+
     def _grow(self, line: list[_Item], room: Vector, spare: float) -> None:
         """Growers end up in proportion to `grow`, but for those that their content or limits hold."""
         growers = [item for item in line if item.box._values["grow"]]
         pool = spare + sum(item.along for item in growers)
-        natural = {item.box: item.along for item in growers}
+        natural = {item: item.along for item in growers}
         while growers:
             unit = pool / sum(item.box._values["grow"] for item in growers)
-            held = []
+            excess = {}
             for item in growers:
-                box, share = item.box, unit * item.box._values["grow"]
-                wanted = share if share >= natural[box] or box.can_shrink(self.axis) else natural[box]
-                self._size(item, room, max(wanted, 0), item.stretch_to)
-                if abs(item.along - share) > _SLACK:
-                    held.append(item)
-            pool -= sum(item.along for item in held)
-            growers = [item for item in growers if item not in held] if held else []
+                share = unit * item.box._values["grow"]
+                self._size(item, room, max(share, natural[item]), item.stretch_to)
+                excess[item] = item.along - share
+            # As in CSS, only one side is settled in a round: the others' shares then move away from it.
+            side = 1 if sum(excess.values()) >= 0 else -1
+            free = [item for item in growers if excess[item] * side <= _SLACK]
+            if len(free) == len(growers):
+                return
+            pool -= sum(item.along for item in growers) - sum(item.along for item in free)
+            growers = free
 
     def _shrink(self, line: list[_Item], room: Vector) -> None:
         """Of those that can shrink, growers do first. Within each kind the longest gives way first."""

@@ -8,12 +8,21 @@ from typing import TYPE_CHECKING
 from coir.core.geometry import Rect
 from coir.events import STOP
 from coir.gui.widget import Widget
-from coir.input.events import KeyPressed, KeyRepeated, StickMoved, TextTyped
+from coir.input.events import KeyPressed, KeyReleased, KeyRepeated, StickMoved, TextTyped
+from coir.platform.keys import parse_keys
+from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
     from coir.gui.root import Window
 
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
+
+
+def key_roles(variables: VariableSystem) -> dict[str, str]:
+    """What each key does in a window: back, accept, next or a direction."""
+    sources = {role: f"gui.keys.{role}" for role in variables.group("gui.keys")}
+    sources["back"] = "input.actions.back"
+    return {key: role for role, name in sources.items() for key in variables.parsed(name, parse_keys)}
 
 
 class FocusKeeper:
@@ -22,8 +31,11 @@ class FocusKeeper:
     def __init__(self, root: Window) -> None:
         self._root = root
         self._focused: Widget | None = None
+        self._taken: set[str] = set()
+        """Keys whose press it kept from the game, and whose release it keeps too."""
         root.frame.on(KeyPressed, self._key)
         root.frame.on(KeyRepeated, self._key)
+        root.frame.on(KeyReleased, self._released)
         root.frame.on(TextTyped, self._text)
         root.frame.on(StickMoved, lambda _: STOP if root.takes_input and root.modal else None)
 
@@ -41,10 +53,19 @@ class FocusKeeper:
         if before is not None and before.alive:
             before.focus_changed(False)
         if widget is not None and widget is self._focused:
+            self.take_from_others()
             widget.focus_changed(True)
             widget._gui.settle()
             for ancestor in list(widget.lineage())[1:]:
                 ancestor.reveal(widget)
+
+    def take_from_others(self) -> None:
+        """Windows side by side share one focus. A covered window keeps its own for when it is revealed."""
+        window = self._root.window
+        if window.is_open and not window.is_covered and self._root.takes_focus:
+            for other in window.gui.windows:
+                if other is not window and not other.is_covered:
+                    other.root.focus_keeper.move_to(None)
 
     def start(self) -> None:
         """Gives the focus to the widget that asks for it, if one does."""
@@ -57,13 +78,21 @@ class FocusKeeper:
         root = self._root
         if not root.takes_input:
             return None
-        modal = root.modal  # The key may close the window.
-        return STOP if self._use(key) or modal else None
+        taken = self._use(key) or root.window.is_modal
+        if not isinstance(key, KeyRepeated):
+            (self._taken.add if taken else self._taken.discard)(key.key)
+        return STOP if taken else None
+
+    def _released(self, key: KeyReleased) -> object:
+        if key.key not in self._taken:
+            return None
+        self._taken.remove(key.key)
+        return STOP
 
     def _text(self, typed: TextTyped) -> object:
         root = self._root
         used = root.takes_input and (
-            bool(self.focused and self.focused.handle_text(typed.text)) or root.modal
+            bool(self.focused and self.focused.handle_text(typed.text)) or root.window.is_modal
         )
         return STOP if used else None
 
@@ -82,10 +111,9 @@ class FocusKeeper:
             return self._step(-1 if "shift" in key.modifiers else 1)
         if role in DIRECTIONS and focused:
             if not any(widget.nudge(role) for widget in focused.lineage()):
-                self.move_to(self._neighbour(focused, role) or focused)
+                self.move_to(self.neighbour(focused, role) or focused)
             return True
-        starts = root.modal or root.window.is_pushed
-        return (role in DIRECTIONS or role == "accept") and starts and self._step(1)
+        return (role in DIRECTIONS or role == "accept") and root.window.is_blocking and self._step(1)
 
     def _step(self, step: int) -> bool:
         if not (candidates := self._candidates()):
@@ -94,7 +122,7 @@ class FocusKeeper:
         self.move_to(candidates[(here + step) % len(candidates)])
         return True
 
-    def _neighbour(self, start: Widget, direction: str) -> Widget | None:
+    def neighbour(self, start: Widget, direction: str, within: Widget | None = None) -> Widget | None:
         """The nearest that lies that way. One in line is preferred to one off to the side."""
         across, up = DIRECTIONS[direction]
         here = start.world_bounds
@@ -114,9 +142,8 @@ class FocusKeeper:
             return max(gaps[ahead], 0) + 3 * max(gaps[aside], 0) + abs(shifts[aside]) / 100
 
         costs = {widget: cost(widget.world_bounds) for widget in self._candidates() if widget is not start}
-        return min(
-            (widget for widget in costs if costs[widget] < math.inf), key=costs.__getitem__, default=None
-        )
+        ahead = sorted((widget for widget in costs if costs[widget] < math.inf), key=costs.__getitem__)
+        return next((widget for widget in ahead if _in_reach(widget, within or self._root)), None)
 
     def _candidates(self) -> list[Widget]:
         self._root._gui.settle()
@@ -125,6 +152,16 @@ class FocusKeeper:
             for node in self._root.subtree()
             if isinstance(node, Widget) and node.focusable and _visible(node)
         ]
+
+
+def _in_reach(widget: Widget, within: Widget) -> bool:
+    """Whether it is inside `within`, and nothing between them has it scrolled out of view."""
+    for outer in widget.lineage():
+        if outer is within:
+            return outer is not widget
+        if outer is not widget and outer.conceals(widget):
+            break
+    return False
 
 
 def _visible(widget: Widget) -> bool:

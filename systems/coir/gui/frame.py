@@ -48,13 +48,17 @@ class Frame(Node):
         root.position, root.scale, root.opacity = (0, 0), 1, 1
         if self._veil is not None:
             self._veil.destroy()
-        self._veil = Rectangle(self.size, parent=self, fill=root.veil, z=-1) if root.modal else None
+        self._veil = Rectangle(self.size, parent=self, fill=root.veil, z=-1) if root.window.is_modal else None
         self.entering = bool(seconds) and self._kind() != "none"
         if self.entering:
             root.position, root.scale, root.opacity = self._away()
             if self._veil is not None:
                 self._veil.opacity = 0
             self._play(((0, 0), 1, 1), 1, seconds, "out_back" if self._kind() == "pop" else "out_cubic", done)
+
+    def paint_veil(self) -> None:
+        if self._veil is not None:
+            self._veil.fill = self.root.veil
 
     def leave(self, seconds: float, done: Callable[[], object]) -> None:
         self._stop()
@@ -69,13 +73,13 @@ class Frame(Node):
 
     def takes_touch(self, screen_point: tuple[float, float]) -> bool:
         root = self.root
-        return root.takes_input and (root.modal or root.widget_at(screen_point) is not None)
+        return root.takes_input and (root.window.is_modal or root.widget_at(screen_point) is not None)
 
     def _kind(self) -> str:
         root = self.root
         if root.transition != "auto":
             return root.transition
-        return "pop" if root.modal else "slide-left" if root.window.is_pushed else "none"
+        return "pop" if root.window.is_modal else "slide-left" if root.window.is_pushed else "none"
 
     def _away(self) -> tuple[tuple[float, float], float, float]:
         """The root's position, scale and opacity while it is off stage."""

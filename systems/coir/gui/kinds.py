@@ -1,8 +1,9 @@
 """The types of layout properties."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from coir.core.kinds import FLOAT, VECTOR, Kind
@@ -29,17 +30,25 @@ class Edges(NamedTuple):
 NO_EDGES = Edges(0, 0, 0, 0)
 
 
+@lru_cache(maxsize=1024)
+def _parse_length(text: str) -> Length:
+    text = text.strip()
+    if text.casefold() == "auto":
+        return None
+    number = _not_negative(FLOAT.parse(text.removesuffix("%")))
+    return Percent(number / 100) if text.endswith("%") else number
+
+
 def _to_length(value: Any) -> Length:
     if value is None or isinstance(value, Percent):
         return value
-    if isinstance(value, str):
-        value = value.strip()
-        if value.casefold() == "auto":
-            return None
-    number = FLOAT.parse(value.removesuffix("%")) if isinstance(value, str) else FLOAT.coerce(value)
+    return _parse_length(value) if isinstance(value, str) else _not_negative(FLOAT.coerce(value))
+
+
+def _not_negative(number: float) -> float:
     if number < 0:
         raise ValueError
-    return Percent(number / 100) if isinstance(value, str) and value.endswith("%") else number
+    return number
 
 
 def _to_edges(value: Any) -> Edges:
@@ -52,6 +61,8 @@ def _to_edges(value: Any) -> Edges:
 
 
 def _to_items(value: Any) -> Sequence[Any]:
+    if isinstance(value, Mapping) and value:  # A script's empty table may come as either.
+        raise TypeError
     if isinstance(value, str | bytes) or not hasattr(value, "__getitem__") or not hasattr(value, "__len__"):
         raise TypeError
     return value  # type: ignore[no-any-return]
@@ -61,7 +72,7 @@ def _parse_items(text: str) -> Sequence[str]:
     return tuple(part.strip() for part in text.split("|")) if text.strip() else ()
 
 
-LENGTH: Kind[Length] = Kind("length", 'a size such as 200, "50%" or "auto"', _to_length, _to_length)
+LENGTH: Kind[Length] = Kind("length", 'a size such as 200, "50%" or "auto"', _to_length, _parse_length)
 EDGES = Kind("edges", "one to four numbers, clockwise from the top, as in CSS", _to_edges, _to_edges)
 ITEMS = Kind("items", 'a list, or text such as "one | two"', _to_items, _parse_items)
 ANY: Kind[Any] = Kind("any", "any value", lambda value: value, str)

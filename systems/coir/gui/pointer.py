@@ -20,7 +20,9 @@ class Pointer:
         self._touched: dict[int, Widget] = {}
         """The widget under each finger when it came down, whether or not it reacts."""
         self._holders: dict[int, tuple[Widget, e.Touch]] = {}
-        self._hovered: Widget | None = None
+        self._beside: set[int] = set()
+        """Fingers that came down beside the content. A tap's target may be gone by the time it is told."""
+        self.hovered: Widget | None = None
         root.frame.on(e.TouchBegan, self._began)
         root.frame.on(e.TouchMoved, self._moved)
         root.frame.on(e.DragBegan, self._drag_began)
@@ -37,14 +39,17 @@ class Pointer:
         self._hover(None)
 
     def _began(self, touch: e.Touch) -> None:
-        if (touched := self._root.widget_at(touch.position)) is None:
+        touched = self._root.widget_at(touch.position)
+        (self._beside.add if touched in (None, self._root) else self._beside.discard)(touch.id)
+        self._root.focus_keeper.take_from_others()
+        if touched is None:
             self._root.focus_keeper.move_to(None)
             return
         self._touched[touch.id] = touched
         catchers = [widget for widget in touched.lineage() if _usable(widget) and widget.catches_touch(touch)]
         holder = catchers[-1] if catchers else _control(touched)
         self._root.focus_keeper.move_to(holder if holder and holder.keeps_focus else None)
-        if holder is not None:
+        if holder is not None and holder.alive:
             self._give(touch, holder)
 
     def _moved(self, touch: e.Touch) -> None:
@@ -69,7 +74,7 @@ class Pointer:
 
     def _tapped(self, tap: e.Touch) -> None:
         root = self._root
-        if root.dismiss and root.takes_input and root.widget_at(tap.start) in (None, root):
+        if root.dismiss and root.takes_input and tap.id in self._beside:
             root.go_back()
 
     def _wheel(self, wheel: e.Wheel) -> None:
@@ -107,8 +112,8 @@ class Pointer:
         return touched and _control(touched)
 
     def _hover(self, widget: Widget | None) -> None:
-        if widget is not self._hovered:
-            before, self._hovered = self._hovered, widget
+        if widget is not self.hovered:
+            before, self.hovered = self.hovered, widget
             if before is not None:
                 before.set_state("hover", False)
             if widget is not None:

@@ -37,6 +37,7 @@ class Window(Column):
         "What Back does. Auto closes a modal or pushed window.",
         choices=("auto", "close", "ignore"),
     )
+    takes_focus = Attribute(BOOL, True, "Whether using it takes the focus from other windows.")
     dismiss = Attribute(BOOL, False, "Whether a tap beside a modal window's content counts as Back.")
     cached = Attribute(BOOL, False, "Keeps the widgets when it closes, for the next time.")
     multiple = Attribute(BOOL, False, "Lets several be open at once.")
@@ -47,10 +48,8 @@ class Window(Column):
     def _enter_as_root(
         self, frame: Frame, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
     ) -> None:
-        self._join(frame, None)
         self.frame, frame.root = frame, self
-        self.window, self._scope, self._measured = window, scope, {}
-        self._begin_styling(gui, classes, own)
+        self._set_up(frame, window, gui, scope, classes, own)
         self.pointer = Pointer(self)
         self.focus_keeper = FocusKeeper(self)
 
@@ -67,14 +66,21 @@ class Window(Column):
         if not self.takes_input:
             return None
         self._gui.settle()
-        solid = (node for node in self.subtree() if isinstance(node, Widget) and node.solid)
-        return next(iter(self._stage.topmost_first(solid, at=screen_point)), None)
+        widgets = [node for node in self.subtree() if isinstance(node, Widget)]
+        return next((w for w in self._stage.topmost_first(widgets, at=screen_point) if w.solid), None)
+
+    def refresh(self) -> None:
+        self.frame.paint_veil()
+
+    def destroy(self) -> None:
+        """Closes the window, which cannot do without its root."""
+        self.window.close()
 
     def go_back(self) -> bool:
         """Returns whether the window has used the Back key."""
         if self.window._call("on_back"):
             return True
-        closes = self.back == "close" or (self.back == "auto" and (self.modal or self.window.is_pushed))
+        closes = self.back == "close" or (self.back == "auto" and self.window.is_blocking)
         if closes:
             self.window.close()
         return closes

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
+from coir.core.errors import RunawayError
+from coir.events import STOP
 from coir.gui.context import Context
 from coir.gui.root import LAYERS
 from coir.gui.window import IWindow, WindowClosed, WindowOpened
+from coir.input import events as e
+
+_LAYER_HEIGHT = 2.0**40
+_STRAY_INPUT = [
+    kind for kind in (*e.TOUCH_EVENTS, e.Hover, e.Wheel) if not kind.__name__.endswith(("Cancelled", "Ended"))
+] + [e.TouchEnded]
+"""What a modal keeps from the game even on the bars beside the screen, where it has no frame."""
 
 
 class WindowStack:
@@ -36,7 +46,8 @@ class WindowStack:
         except BaseException:
             self.destroy(window)
             raise
-        self._loaded_with[window] = set(window._owned())
+        if window.alive:
+            self._loaded_with[window] = set(window._owned())
 
     def reuse(self, name: str) -> IWindow | None:
         """A cached window of that name. One that is still closing ends its transition first."""
@@ -46,10 +57,11 @@ class WindowStack:
 
     def open(self, window: IWindow, *, pushed: bool) -> None:
         root, frame = window.root, window.root.frame
-        window.is_open, window.is_pushed, window.result = True, pushed, None
+        window.is_open, window._has_closed, window.result = True, False, None
+        window.is_pushed, window.is_modal = pushed, root.modal
         self._openings += 1
         layer = LAYERS.index(("popup" if root.modal else "screen") if root.layer == "auto" else root.layer)
-        frame.z = layer * 2.0**40 + self._openings
+        frame.z = layer * _LAYER_HEIGHT + self._openings
         self.open_windows = sorted([*self.open_windows, window], key=lambda other: other.root.frame.z)
         frame.enter(self._seconds(), self._restack)
         # Each step is taken even if the one before it raises, so that the stack is left whole.
@@ -57,6 +69,8 @@ class WindowStack:
             steps.callback(self._opened, window)
             steps.callback(self._restack)
             if root.modal:
+                for kind in _STRAY_INPUT:
+                    self._context.events.on(kind, lambda _: STOP, priority=math.inf, owner=window)
                 steps.callback(self._cancel_held_input)
             window._call("on_open", **window.args)
 
@@ -65,7 +79,7 @@ class WindowStack:
             return
         window.is_open, window.is_covered, window.result = False, False, result
         self.open_windows = [other for other in self.open_windows if other is not window]
-        self.closing[window] = None
+        window._has_closed = True
         root, events, closed = window.root, self._context.events, WindowClosed(window, result)
         with ExitStack() as steps:
             steps.callback(events.emit, closed)
@@ -74,11 +88,11 @@ class WindowStack:
             steps.callback(self._restack)
             steps.callback(self._end_opening, window)
             steps.callback(window._call, "on_close")
-            root.pointer.cancel()
-            root.focus_keeper.move_to(None)
             if window.is_shown:
                 window.is_shown = False
-                window._call("on_hide")
+                steps.callback(window._call, "on_hide")
+            steps.callback(root.focus_keeper.move_to, None)
+            root.pointer.cancel()
 
     def destroy(self, window: IWindow) -> None:
         if self._loaded_with.pop(window, None) is None:
@@ -108,14 +122,16 @@ class WindowStack:
             self._context.events.emit(WindowOpened(window))
 
     def _end_opening(self, window: IWindow) -> None:
-        if not window.is_open:
-            for handle in list(window._owned()):
-                if handle not in self._loaded_with.get(window, ()):
-                    handle.cancel()
+        for handle in list(window._owned()):
+            if handle not in self._loaded_with.get(window, ()):
+                handle.cancel()
 
     def _leave(self, window: IWindow) -> None:
-        if window in self.closing:
-            window.root.frame.leave(self._seconds(), lambda: self._put_away(window))
+        """Only from here on can it be reused, so a hook of its closing that opens its name gets a new one."""
+        if window.alive:
+            self.closing[window] = None
+            replaced = not window.root.multiple and any(w.name == window.name for w in self.open_windows)
+            window.root.frame.leave(0 if replaced else self._seconds(), lambda: self._put_away(window))
 
     def _put_away(self, window: IWindow) -> None:
         if window.root.cached and window.name not in self.cached:
@@ -127,20 +143,31 @@ class WindowStack:
 
     def _restack(self) -> None:
         """Runs the hooks that are due, one at a time, until every window is as its place demands."""
-        while step := self._next_step():
-            window, hook = step
-            if hook in ("on_cover", "on_hide"):
-                window.root.pointer.cancel()
-            window._call(hook)
+        try:
+            while step := self._next_step():
+                window, hook = step
+                if hook in ("on_cover", "on_hide"):
+                    window.root.pointer.cancel()
+                window._call(hook)
+        except RunawayError:
+            self._finish_restacking()
+            raise
+        except Exception:
+            self._restack()
+            raise
+        self._finish_restacking()
+
+    def _finish_restacking(self) -> None:
         self.updating = tuple(window for window in self.open_windows if window.is_shown and window._updates())
         for window in self.open_windows:
             # It stays in sight while the window that hides it is still sliding in.
             window.root.frame.visible = all(other.root.frame.entering for other in self._hiding(window))
 
     def _next_step(self) -> tuple[IWindow, str] | None:
-        blocking = [index for index, w in enumerate(self.open_windows) if w.root.modal or w.is_pushed]
+        blocking = [index for index, w in enumerate(self.open_windows) if w.is_blocking]
+        top = max(blocking, default=0)
         for index, window in enumerate(self.open_windows):
-            covered, shown = index < max(blocking, default=0), not self._hiding(window)
+            covered, shown = index < top, not self._hiding(window)
             if shown and not window.is_shown:
                 window.is_shown = True
                 return window, "on_show"
@@ -155,9 +182,8 @@ class WindowStack:
     def _hiding(self, window: IWindow) -> list[IWindow]:
         """A pushed window hides the older ones of its layer."""
         z = window.root.frame.z
-        return [
-            other for other in self.open_windows if other.is_pushed and 0 < other.root.frame.z - z < 2.0**39
-        ]
+        ceiling = (z // _LAYER_HEIGHT + 1) * _LAYER_HEIGHT
+        return [other for other in self.open_windows if other.is_pushed and z < other.root.frame.z < ceiling]
 
     def _seconds(self) -> float:
         return float(self._context.variables["gui.transition_time"])

@@ -13,6 +13,7 @@ from coir.scene.node import Node
 
 if TYPE_CHECKING:
     from coir.gui.context import Context
+    from coir.gui.markup.source import Place
     from coir.gui.theme import Style
 
 T = TypeVar("T")
@@ -46,8 +47,10 @@ class Attribute(Property[T]):
 
     def __delete__(self, instance: Styled) -> None:
         """Goes back to the theme's value."""
-        instance._own.pop(self.name, None)
-        instance._take_on(instance._style)
+        if self.name in instance._own:
+            del instance._own[self.name]
+            if instance._alive:
+                instance._take_on(instance._style)
 
     def assign(self, instance: Styled, value: T) -> None:
         name, values = self.name, instance._values
@@ -65,6 +68,8 @@ def attributes(cls: type) -> Mapping[str, Attribute[Any]]:
 
 
 class Styled(Node):
+    source: Place | None = None
+    """The file and line that it was built from."""
     _gui: Context
 
     def _begin_styling(self, gui: Context, classes: str, own: Mapping[str, Any]) -> None:
@@ -106,14 +111,26 @@ class Styled(Node):
 
     def invalidate(self) -> None:
         """Asks for a `refresh`."""
-        self._gui.stale[self] = None
+        if self._alive:
+            self._gui.stale[self] = None
 
     def _refresh_if_stale(self) -> None:
         if self._gui.stale.pop(self, 0) is None and self._alive:
-            self._refresh()
+            gui, faults = self._gui, self._gui.faults.count
+            try:
+                self._refresh()
+            except Exception as error:
+                gui.failed(self, error)
+            else:
+                # In a player's game a bad image is reported by its loader, which knows of no layout.
+                if gui.faults.count != faults and self.source:
+                    gui.warn_once(str(self.source.error("The fault above comes from this widget", "")))
 
     def _refresh(self) -> None:
         self.refresh()
+
+    def _release(self) -> None:
+        self._gui.stale.pop(self, None)
 
     def _restyle(self) -> None:
         if self._alive:

@@ -6,30 +6,34 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
-from coir.core.factory import Factory
+from coir.core.errors import BadValueError, RunawayError, UnknownNameError, UsageError, suggest
 from coir.core.observable import ANYTHING, Model
 from coir.core.protocols import LanguageChanged
 from coir.core.system import System
-from coir.gui import dialogs
 from coir.gui.context import Context
-from coir.gui.frame import Frame
-from coir.gui.markup.library import Layouts
-from coir.gui.markup.scope import Scope
+from coir.gui.focus import key_roles
+from coir.gui.loader import WindowLoader
 from coir.gui.markup.translation import retranslate
-from coir.gui.root import Window
 from coir.gui.stack import WindowStack
-from coir.gui.theme import DEFAULT_THEME, Theme
+from coir.gui.theme_choice import ThemeChoice
 from coir.gui.widget import Widget
-from coir.gui.window import IWindow, UIWindowByScript
-from coir.platform.keys import parse_keys
+from coir.gui.window import IWindow
+from coir.platform.messages import RawHover, RawTouch, RawWheel
 from coir.variables import VariableChanged
 
+T = TypeVar("T")
+
 MAX_OPEN = 256
-THEME_DIAGONAL = math.hypot(720, 1280)
-"""The design resolution that themes are written for."""
+MAX_NESTING = 16
+"""Openings that stand inside the hooks of other openings."""
+
+
+def _subclass(cls: type[T], base: type) -> type[T]:
+    if not (isinstance(cls, type) and issubclass(cls, base)):
+        raise BadValueError(f"{cls!r} cannot be registered", f"Give a subclass of {base.__name__}.")
+    return cls
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,20 +56,18 @@ class GUISystem(System):
         """What the bindings of every window see, as in `gui.data.player = player`."""
         self.widgets = context.widgets
         self._context = context
-        self._folder = folder
-        self._classes: Factory[IWindow] = Factory("window")
-        self._layouts = Layouts(folder, context.stage.find_asset, context.widgets)
+        self._loader = WindowLoader(self, context, folder)
+        self._theme = ThemeChoice(context, folder)
         self._windows = WindowStack(context, cancel_held_input)
         self._screen = context.stage.viewport
         self._stopped = False
-        self._classes.register("gui.confirm", dialogs.Confirm)
-        self._classes.register("gui.toast", dialogs.Toast)
+        self._nesting = 0
 
     def start(self) -> None:
         context = self._context
         self._stopped = False
-        self._read_keys()
         context.stage.before_drawing.append(self._settle)
+        self._read_keys()
         context.variables.watch("gui.keys", lambda _: self._read_keys(), owner=self)
         context.variables.watch("input.actions.back", lambda _: self._read_keys(), owner=self)
         for key in "gui.theme", "gui.scale":
@@ -77,6 +79,8 @@ class GUISystem(System):
             priority=math.inf,
             owner=self,
         )
+        for pointing in RawTouch, RawHover, RawWheel:  # They may come before the first drawing of a change.
+            on(pointing, lambda _: self._settle(), priority=math.inf, owner=self)
         on(LanguageChanged, lambda _: self._change_language(), owner=self)
         on(OpenWindow, lambda request: self.open(request.name, **request.args), owner=self)
         on("gui.open", self.open, owner=self)
@@ -84,7 +88,7 @@ class GUISystem(System):
         on("gui.pop", lambda _: self.pop(), owner=self)
         on(
             "gui.close",
-            lambda what: what.window.close() if isinstance(what, Widget) else self.close(what),
+            self._close_by_event,
             owner=self,
         )
 
@@ -98,8 +102,11 @@ class GUISystem(System):
     def stop(self) -> None:
         self._stopped = True
         self._context.stage.before_drawing.remove(self._settle)
-        self._windows.destroy_all()
-        self._context.release()
+        try:
+            self._windows.destroy_all()
+        finally:
+            self._context.release()
+            self._theme.in_use = False
 
     def stats(self) -> dict[str, object]:
         windows = self._windows
@@ -111,9 +118,11 @@ class GUISystem(System):
 
     def register(self, name: str, cls: type[IWindow]) -> None:
         """A layout with no code, or with a script, needs no registering."""
-        self._classes.register(name, cls)
+        self._loader.classes.register(name, _subclass(cls, IWindow))
 
     def register_widget(self, cls: type[Widget], tag: str | None = None) -> None:
+        """Do this before the first window opens, if the theme names the class."""
+        cls = _subclass(cls, Widget)
         self.widgets.register(tag or cls.__name__, cls)
 
     def open(self, name: str, /, **args: Any) -> Any:
@@ -184,46 +193,38 @@ class GUISystem(System):
         if self._stopped or len(self._windows.open_windows) >= MAX_OPEN:
             reason = "the GUI has stopped" if self._stopped else f"{MAX_OPEN} windows are open"
             raise UsageError(f"{name!r} cannot be opened: {reason}", "Close some first.")
-        if cached := self._windows.reuse(name):
-            cached._take_args(args)
-        window = cached or self._load(name, str(given), args)
-        self._windows.open(window, pushed=pushed)
-        return window
-
-    def _load(self, name: str, layout: str, args: dict[str, Any]) -> IWindow:
-        context = self._context
-        if not hasattr(context, "theme"):
-            context.theme = self._read_theme()
-        window = self._classes.create(name) if name in self._classes else None
-        blueprint = self._layouts.get((window and window.layout) or layout)
-        if "script" in blueprint.attributes and window is not None:
-            raise blueprint.place.error(f"{name!r} has both a script and a class", "Keep one of them.")
-        window = window or (UIWindowByScript if blueprint.attributes.get("script") else IWindow)()
-        window.name, window.engine, window.gui, window.args, window.data = (
-            name,
-            self.engine,
-            self,
-            args,
-            Model(**args),
-        )
-        frame = Frame(parent=context.stage.interface)
+        if self._nesting >= MAX_NESTING:
+            raise RunawayError(f"{name!r} keeps being opened by a window's hooks", "Break the cycle.")
+        self._nesting += 1
         try:
-            window.root = root = Window.__new__(Window)
-            scope = Scope(window.data, Scope(self.data))
-            root._enter_as_root(frame, window, context, scope, blueprint.classes, blueprint.attributes)
-            blueprint.fill_in(root)
-            frame.fit(context.stage.viewport.visible)
-        except BaseException:
-            frame.destroy()
-            raise
+            window = self._loaded(name, str(given), args)
+            if window.alive:
+                self._windows.open(window, pushed=pushed)
+            return window
+        finally:
+            self._nesting -= 1
+
+    def _loaded(self, name: str, layout: str, args: dict[str, Any]) -> IWindow:
+        if window := self._windows.reuse(name):
+            window._take_args(args)
+            return window
+        if not self._theme.in_use:
+            self._theme.read()
+        window = self._loader.load(name, layout, args)
         self._windows.load(window)
         return window
+
+    def _close_by_event(self, what: Widget | str) -> None:
+        if isinstance(what, Widget):
+            what.window.close()
+        else:
+            self.close(what)
 
     def _settle(self) -> None:
         context = self._context
         if context.stage.viewport is not self._screen:
             self._screen = context.stage.viewport
-            if hasattr(context, "theme") and context.theme.scale != self._theme_scale():
+            if self._theme.outgrown:
                 self._change_theme()
             for widget in self._all_widgets():
                 if widget.safe_area:
@@ -232,29 +233,9 @@ class GUISystem(System):
                 window.root.frame.fit(self._screen.visible)
         context.settle()
 
-    def _theme_scale(self) -> float:
-        """From the design resolution as it was asked for, so that resizing the window does not change it."""
-        chosen: float = self._context.variables["gui.scale"]
-        return chosen or max(round(math.hypot(*self._context.stage.viewport.design) / THEME_DIAGONAL, 2), 0.5)
-
-    def _read_theme(self) -> Theme:
-        name: str = self._context.variables["gui.theme"]
-        usual = self._folder and self._folder / "theme.xml"
-        own = (
-            self._context.stage.find_asset(f"ui/{name}")
-            if name
-            else usual
-            if usual and usual.is_file()
-            else None
-        )
-        theme = Theme([DEFAULT_THEME, own] if own else [DEFAULT_THEME], self._theme_scale())
-        if own:
-            theme.check(map(self.widgets.maker, self.widgets))  # type: ignore[arg-type]
-        return theme
-
     def _change_theme(self) -> None:
-        if hasattr(self._context, "theme"):
-            self._context.theme = self._read_theme()
+        if self._theme.in_use:
+            self._theme.read()
             for widget in self._all_widgets():
                 widget._restyle()
 
@@ -264,13 +245,7 @@ class GUISystem(System):
             retranslate(widget)
 
     def _read_keys(self) -> None:
-        variables = self._context.variables
-        keys = {role: f"gui.keys.{role}" for role in variables.group("gui.keys")} | {
-            "back": "input.actions.back"
-        }
-        self._context.key_roles = {
-            key: role for role, name in keys.items() for key in variables.parsed(name, parse_keys)
-        }
+        self._context.key_roles = key_roles(self._context.variables)
 
     def _all_widgets(self) -> Iterator[Widget]:
         return (

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from coir.core.errors import suggest
-from coir.core.properties import declarations
+from coir.core.errors import ConfigError, suggest
+from coir.core.properties import declarations, per_class
 from coir.core.xml import read_xml
 from coir.gui.kinds import scaled
 from coir.gui.markup.source import Place, attributes_of, substitute, tag_of
-from coir.gui.styled import STATES, attributes
+from coir.gui.styled import STATES, Styled, attributes
 
 DEFAULT_THEME = Path(__file__).with_name("theme.xml")
 _SELECTOR = re.compile(r"(?P<type>\w*)(?P<classes>(?:\.[\w-]+)*)(?P<states>(?::[\w-]+)*)")
@@ -41,6 +41,7 @@ class Theme:
     def __init__(self, files: Iterable[Path], scale: float) -> None:
         self.scale = scale
         self._constants: dict[str, str] = {}
+        self._defined_at: dict[str, Place] = {}
         self._rules: list[_Rule] = []
         self._styles: dict[tuple[type, str, frozenset[str]], Style] = {}
         for path in files:
@@ -51,38 +52,49 @@ class Theme:
         if key not in self._styles:
             if len(self._styles) > 10_000:
                 self._styles.clear()
-            self._styles[key] = self._resolve(cls, set(classes.split()), states)
+            self._styles[key] = self._resolve(cls, set(classes.split()), _showing(states))
         return self._styles[key]
 
     def check(self, widgets: Iterable[type]) -> None:
         """Raises for a rule with an unknown widget or property, or a value that cannot be used."""
-        types = {base.__name__.casefold(): base for cls in widgets for base in cls.__mro__[:-1]}
+        types = dict.fromkeys(base for cls in widgets for base in _selectable(cls))
         for rule in self._rules:
-            if rule.type_name and rule.type_name not in types:
-                remedy = suggest(rule.type_name, (cls.__name__ for cls in types.values()))
+            named = tuple(cls for cls in types if rule.type_name.casefold() in ("", cls.__name__.casefold()))
+            if not named:
+                remedy = suggest(rule.type_name, (cls.__name__ for cls in types))
                 raise rule.place.error(f"There is no widget named {rule.type_name!r}", remedy)
-            matching = [
-                cls for cls in types.values() if not rule.type_name or issubclass(cls, types[rule.type_name])
-            ]
-            known = {name: cls for cls in matching for name in declarations(cls)}
+            matching = [cls for cls in types if issubclass(cls, named)]
             for name in rule.texts:
-                if name not in known:
-                    raise rule.place.unknown_attribute("this selector", name, known)
-                self._value(known[name], rule, name)
+                self._check_value(matching, rule, name)
+
+    def _check_value(self, matching: list[type], rule: _Rule, name: str) -> None:
+        """It is enough that the value suits one of the widgets which the rule can match."""
+        refusal = None
+        for cls in matching:
+            if name in _styleable(cls):
+                try:
+                    self._value(cls, rule, name)
+                    return
+                except ConfigError as error:
+                    refusal = error
+        known = {known for cls in matching for known in _styleable(cls)}
+        raise refusal or rule.place.unknown_attribute("this selector", name, sorted(known))
 
     def _resolve(self, cls: type, classes: set[str], states: frozenset[str]) -> Style:
-        depth = {base.__name__.casefold(): rank for rank, base in enumerate(reversed(cls.__mro__))} | {"": 0}
+        depth = {base.__name__.casefold(): rank for rank, base in enumerate(_selectable(cls))} | {"": 0}
         rules = [
-            r for r in self._rules if r.type_name in depth and r.classes <= classes and r.states <= states
+            r
+            for r in self._rules
+            if r.type_name.casefold() in depth and r.classes <= classes and r.states <= states
         ]
         rules.sort(
             key=lambda rule: (
                 len(rule.classes) + len(rule.states),
                 max(map(STATES.index, rule.states), default=-1),
-                depth[rule.type_name],
+                depth[rule.type_name.casefold()],
             )
         )
-        declared, own = declarations(cls), attributes(cls)
+        declared, own = _styleable(cls), attributes(cls)
         winners = {name: rule for rule in rules for name in rule.texts if name in declared}
         values = {name: self._value(cls, rule, name) for name, rule in winners.items()}
         return Style(
@@ -91,9 +103,10 @@ class Theme:
         )
 
     def _value(self, cls: type, rule: _Rule, name: str) -> Any:
-        declaration = declarations(cls)[name]
-        with rule.place:
-            value = declaration.parse(name.replace("_", "-"), substitute(rule.texts[name], self._constants))
+        declaration, text = declarations(cls)[name], rule.texts[name]
+        # A bad constant is blamed, and not the rule of the default theme that uses it.
+        with self._defined_at.get(text, rule.place):
+            value = declaration.parse(name.replace("_", "-"), substitute(text, self._constants))
         return scaled(declaration.kind, value, self.scale)
 
     def _read(self, path: Path) -> None:
@@ -105,11 +118,26 @@ class Theme:
             if tag.casefold() == "define" and set(texts) == {"name"}:
                 with place:
                     self._constants[texts["name"]] = substitute((element.text or "").strip(), self._constants)
+                self._defined_at[f"${texts['name']}"] = place
             elif tag.casefold() == "style" and "select" in texts and not len(element):
                 self._rules += _rules(texts.pop("select"), texts, place)
             else:
                 remedy = 'A theme holds <define name="...">value</define> and <style select="..." .../>.'
                 raise place.error(f"This <{tag}> is not understood", remedy)
+
+
+def _selectable(cls: type) -> list[type]:
+    """The classes whose names select it, widest first. The scene's own Row is not among them."""
+    return [base for base in reversed(cls.__mro__) if issubclass(base, Styled)]
+
+
+@per_class
+def _styleable(cls: type) -> frozenset[str]:
+    return frozenset(declarations(cls)) - {"classes", "name"}
+
+
+def _showing(states: frozenset[str]) -> frozenset[str]:
+    return states & {"checked", "disabled"} if "disabled" in states else states
 
 
 def _rules(selectors: str, texts: Mapping[str, str], place: Place) -> Iterator[_Rule]:
@@ -121,6 +149,4 @@ def _rules(selectors: str, texts: Mapping[str, str], place: Place) -> Iterator[_
         states = frozenset(parts["states"].casefold().split(":")[1:])
         for state in sorted(states - set(STATES)):
             raise place.error(f"There is no state named {state!r}", suggest(state, STATES))
-        yield _Rule(
-            parts["type"].casefold(), frozenset(parts["classes"].split(".")[1:]), states, texts, place
-        )
+        yield _Rule(parts["type"], frozenset(parts["classes"].split(".")[1:]), states, texts, place)

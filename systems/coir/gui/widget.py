@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from coir.core.errors import UnknownNameError, UsageError, suggest
-from coir.core.kinds import BOOL, COLOR, FLOAT, STRING, Vector
+from coir.core.kinds import BOOL, STRING, Vector
 from coir.core.lifetime import Handle, Owner
 from coir.core.properties import declare
-from coir.gui.background import CLEAR, Background
-from coir.gui.box import Box
-from coir.gui.kinds import ANY, DISTANCE, EDGES, NO_EDGES, OFFSET
+from coir.gui.kinds import ANY
 from coir.gui.styled import Attribute
+from coir.gui.surface import Surface
 from coir.input.events import KeyPressed, Touch
 from coir.render import columns as c
 from coir.scene.node import Node
 
 if TYPE_CHECKING:
+    from coir.gui.context import Context
     from coir.gui.markup.blueprint import Blueprint
     from coir.gui.markup.scope import Scope
-    from coir.gui.markup.source import Place
     from coir.gui.window import IWindow
     from coir.scene.actions.action import Action
     from coir.scene.actions.run import Run
 
-_background_of = itemgetter(*Background._fields)
 
-
-class Widget(Box):
+class Widget(Surface):
     """A box with a background. Its children lie on top of each other, unless a subclass arranges them."""
 
     events: ClassVar[Mapping[str, str]] = {"click": "It was tapped, or activated from the keyboard."}
@@ -47,18 +43,6 @@ class Widget(Box):
     takes_blueprints: ClassVar[bool] = False
     """Whether its children in a layout go to `adopt_blueprints`, and are not built for it."""
 
-    fill = Attribute(COLOR, CLEAR, "The background.")
-    shade = Attribute(FLOAT, 0.0, "Lightens the fill, or below 0 darkens it.", minimum=-1, maximum=1)
-    radius = Attribute(DISTANCE, 0.0, "Of the corners.", minimum=0)
-    border_color = Attribute(COLOR, CLEAR, "Of a line inside the edge.")
-    border_width = Attribute(DISTANCE, 0.0, "Of that line.", minimum=0)
-    ring_color = Attribute(COLOR, CLEAR, "Of a line round the outside, which marks the focus.")
-    ring_width = Attribute(DISTANCE, 0.0, "Of that line.", minimum=0)
-    shadow_color = Attribute(COLOR, CLEAR, "Of a shadow behind the background.")
-    shadow_offset = Attribute(OFFSET, (0.0, 0.0), "To the right and down.")
-    shadow_blur = Attribute(DISTANCE, 0.0, "How far its edge fades.", minimum=0)
-    skin = Attribute(STRING, "", "A nine-slice image, in place of the fill and the border.")
-    skin_insets = Attribute(EDGES, NO_EDGES, "The skin's borders. The default is a third of it.")
     enabled = Attribute(
         BOOL, True, "A disabled widget and all in it ignore input.", changed="_spread_enabled"
     )
@@ -70,16 +54,12 @@ class Widget(Box):
     result = Attribute(ANY, "", "What the window then returns.")
 
     window: IWindow
-    _swallows = False  # The window's frame swallows for all its widgets.
-    _background: Background | None = None
     _scope: Scope
     _listened_to = False
     _bound_events: Mapping[str, str] = {}
     _write_backs: Mapping[str, Callable[[Any], object]] = {}
     _container: Widget | None = None
     _phrases: Mapping[str, tuple[str, str]] = {}
-    source: Place | None = None
-    """The file and line that it was built from."""
 
     def __init__(self, *, parent: Widget, **properties: Any) -> None:
         self._enter(parent, "", {})
@@ -137,6 +117,13 @@ class Widget(Box):
     def reveal(self, widget: Widget) -> None:
         """Brings a descendant that has got the focus into view."""
 
+    def conceals(self, widget: Widget) -> bool:
+        """Whether a descendant is out of view, so that arrows from outside pass it over."""
+        return False
+
+    def start_over(self) -> None:
+        """Its list row now shows another item: it ends its motion, and shows the next change at once."""
+
     def focus_changed(self, focused: bool) -> None:
         self.set_state("focused", focused)
 
@@ -156,9 +143,9 @@ class Widget(Box):
         """Sets a property as the player's doing: it is written to its binding, and "change" is fired."""
         before = getattr(self, name)
         setattr(self, name, value)
-        if getattr(self, name) != before:
-            if write_back := self._write_backs.get(name):
-                write_back(getattr(self, name))
+        if getattr(self, name) != before and (write_back := self._write_backs.get(name)):
+            write_back(getattr(self, name))
+        if getattr(self, name) != before:  # The data may have refused it.
             self.fire("change")
 
     def focus(self) -> None:
@@ -238,6 +225,11 @@ class Widget(Box):
             self._listened_to = True
         return super().on(event, callback, **options)
 
+    @property
+    def swallows(self) -> bool:  # type: ignore[override]
+        """The window's frame swallows for all its widgets, unless a listener has just closed it."""
+        return not self.window.is_open
+
     def takes_touch(self, screen_point: Vector) -> bool:
         touched = self.window.root.widget_at(screen_point)
         return "disabled" not in self._states and touched is not None and self in touched.lineage()
@@ -246,32 +238,21 @@ class Widget(Box):
         if not isinstance(parent, Widget):
             raise UsageError(f"{parent!r} cannot hold a widget", "Give a widget, such as window.root.")
         parent = parent.container
+        self._set_up(parent, parent.window, parent._gui, parent._scope, classes, own)
+        parent.invalidate_layout()
+
+    def _set_up(
+        self, parent: Node, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
+    ) -> None:
         self._join(parent, None)
-        self.window, self._scope, self._measured = parent.window, parent._scope, {}
+        self.window, self._scope, self._measured = window, scope, {}
         try:
-            self._begin_styling(parent._gui, classes, own)
-            parent.invalidate_layout()
-            if "disabled" in parent._states or not self._values["enabled"]:
-                self.set_state("disabled", True)
+            self._begin_styling(gui, classes, own)
+            self._follow_enabled(parent)
             self.build()
         except BaseException:
-            self.destroy()
+            Node.destroy(self)
             raise
-
-    def _refresh(self) -> None:
-        background = _background_of(self._values)
-        if background != self._background:
-            before, self._background = self._background, None
-            try:
-                mesh = self._gui.backgrounds.acquire(background := Background._make(background))
-                self._background = background
-                self._show_mesh(mesh.first, mesh.quads)
-            finally:
-                if self._background is None:
-                    self._show_mesh(0, 0)
-                if before:
-                    self._gui.backgrounds.release(before)
-        self.refresh()
 
     def _enable(self, on: bool) -> None:
         super()._enable(on)
@@ -282,20 +263,20 @@ class Widget(Box):
             self._takes_room = not self._takes_room
             self._invalidate_parent()
 
-    def _spread_enabled(self) -> None:
+    def _spread_enabled(self, parent: Node | None = None) -> None:
         for node in self.subtree():
             if isinstance(node, Widget):
-                inherited = isinstance(node._parent, Widget) and "disabled" in node._parent._states
-                node.set_state("disabled", inherited or not node._values["enabled"])
+                node._follow_enabled(parent if parent and node is self else node._parent)
+
+    def _follow_enabled(self, parent: Node | None) -> None:
+        inherited = isinstance(parent, Widget) and "disabled" in parent._states
+        self.set_state("disabled", inherited or not self._values["enabled"])
 
     def _moving_to(self, parent: Node) -> Node:
         if not isinstance(parent, Widget) or parent.window is not self.window:
             raise UsageError(f"{self!r} cannot leave its window", "Make a new widget there.")
         self._invalidate_parent()
         parent.container.invalidate_layout()
+        if self not in parent.lineage():
+            self._spread_enabled(parent.container)
         return parent.container
-
-    def _release(self) -> None:
-        if self._background:
-            self._gui.backgrounds.release(self._background)
-        self._invalidate_parent()

@@ -37,7 +37,7 @@ class IWindow(Owner):
     layout: ClassVar[str | None] = None
     """The layout's name, if it differs from the window's."""
 
-    name: str
+    name = ""
     engine: EngineSystem
     gui: GUISystem
     root: Window
@@ -49,6 +49,8 @@ class IWindow(Owner):
     is_shown = False
     is_covered = False
     is_pushed = False
+    is_modal = False
+    _has_closed = False
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         # Done here so that a subclass's constructor need not call ours.
@@ -63,6 +65,11 @@ class IWindow(Owner):
         """The widget with that id. "card/buy" looks for "buy" inside "card"."""
         return self.root.find(path)
 
+    @property
+    def is_blocking(self) -> bool:
+        """Whether it covers the windows below it."""
+        return self.is_modal or self.is_pushed
+
     def close(self, result: Any = None) -> None:
         """Does nothing to a window that is not open."""
         self.gui._windows.close(self, result)
@@ -72,7 +79,7 @@ class IWindow(Owner):
         listener = self.gui._context.events.on_target(
             self.root, WindowClosed, lambda closed: callback(closed.result), once=True, owner=owner
         )
-        if not self.is_open:
+        if self._has_closed or not self._alive:
             listener.cancel()
             if owner is None or owner.alive:
                 callback(self.result)
@@ -81,7 +88,7 @@ class IWindow(Owner):
     def on_load(self) -> None:
         """The widgets are built. For a cached window this happens once."""
 
-    def on_open(self, **args: Any) -> None:
+    def on_open(self, /, **args: Any) -> None:
         """It was opened with these arguments."""
 
     def on_show(self) -> None:
@@ -118,12 +125,19 @@ class IWindow(Owner):
         for name, value in args.items():
             setattr(self.data, name, value)
 
-    def _call(self, hook: str, *args: object, **keywords: object) -> object:
+    def _call(self, hook: str, /, *args: object, **keywords: object) -> object:
+        if not self._alive:
+            return None
         return self.gui._context.guarded(getattr(self, hook), f"in {hook} of {self.name}", *args, **keywords)
 
     def _hear(self, event: str, widget: Widget) -> None:
-        if hasattr(self, hook := f"on_{event.replace('-', '_')}"):
+        """A widget's event that is named like a step of the life cycle is not mistaken for it."""
+        hook = f"on_{event.replace('-', '_')}"
+        if not hasattr(IWindow, hook) and self._defines(hook):
             self._call(hook, widget)
+
+    def _defines(self, hook: str) -> bool:
+        return hasattr(self, hook)
 
     def _updates(self) -> bool:
         return type(self).on_update is not IWindow.on_update
@@ -143,14 +157,14 @@ class UIWindowByScript(IWindow):
             finally:
                 script.close()
 
-    def _call(self, hook: str, *args: object, **keywords: object) -> object:
+    def _call(self, hook: str, /, *args: object, **keywords: object) -> object:
         if hook in ("on_load", "on_destroy"):
             return super()._call(hook)
         script = getattr(self, "_script", None)
         return script and script.call(hook, *((keywords,) if hook == "on_open" else args))
 
-    def _hear(self, event: str, widget: Widget) -> None:
-        self._call(f"on_{event.replace('-', '_')}", widget)
+    def _defines(self, hook: str) -> bool:
+        return True  # The script passes over a call to a function that it lacks.
 
     def _updates(self) -> bool:
         return hasattr(self, "_script") and bool(self._script.defines("on_update"))

@@ -1,6 +1,6 @@
 <Window modal="true" transition="fade" back="ignore" multiple="true">
-  <Column class="loading" anchor="center" align="center">
-    <ProgressBar spin="true"/>
+  <Panel class="loading" anchor="center" align="center">
+    <ProgressBar class="loading" spin="true"/>
     <Label id="text" text="{text}" align="center" if="text"/>
-  </Column>
+  </Panel>
 </Window>

@@ -42,6 +42,9 @@ class Binding(Handle):
         remedy = suggest(path, known, "Set it in a variable, window.data or gui.data.")
         return self.place.error(f"Nothing is named {path}", remedy)
 
+    def _release(self) -> None:
+        self._widget._gui.unresolved.pop(self, None)
+
     def _update(self, _: object) -> None:
         if self._alive:
             self._widget._gui.guarded(self._evaluate, "updating a binding")
@@ -59,7 +62,7 @@ class Binding(Handle):
                 self.cancel_owned()
                 for watchers, name in dict.fromkeys(seen):
                     watchers.add(name, self._update, self)
-        if self.missing:
+        if self.missing and self._alive:
             gui.unresolved[self] = None
 
     def _read(self, names: Names) -> Any:

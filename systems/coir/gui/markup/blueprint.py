@@ -15,6 +15,7 @@ from coir.gui.markup.scope import Scope
 from coir.gui.markup.source import Place
 from coir.gui.markup.template import Template
 from coir.gui.markup.translation import Phrase
+from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 
 
@@ -76,15 +77,27 @@ class Blueprint:
 def _apply(
     widget: Widget, name: str, declaration: Declaration[Any], template: Template, read: Reader
 ) -> None:
+    kind, sole = declaration.kind, template.sole
     value: Any
-    if template.sole is None or declaration.kind is STRING:
+    if sole and kind is not STRING:
+        value = bool(sole.evaluate(read)) if kind is BOOL else sole.evaluate(read)
+    elif name == "classes" or all(part.expression.evaluate(read) is not None for part in template.fields):
         value = template.render(read, partial(widget.escape, name))
     else:
-        value = template.sole.evaluate(read)
-    if declaration.kind is BOOL and template.sole:
-        value = bool(value)
-    elif value is None or (value == "" if isinstance(value, str) else False):
-        value = "" if declaration.kind is STRING and not declaration.choices else declaration.default
-    elif isinstance(value, str) and (declaration.choices or declaration.kind.name not in ("string", "any")):
-        value = declaration.parse(name, value)
-    setattr(widget, name, value)
+        value = None  # Half of "{health}%" or "icons/{name}.png" is no use.
+    if value is None or (
+        isinstance(value, str) and not value and (kind is not STRING or declaration.choices)
+    ):
+        _unset(widget, name, declaration)
+    elif isinstance(value, str) and (declaration.choices or kind.name not in ("string", "any")):
+        setattr(widget, name, declaration.parse(name, value))
+    else:
+        setattr(widget, name, value)
+
+
+def _unset(widget: Widget, name: str, declaration: Declaration[Any]) -> None:
+    """Back to the theme's value."""
+    if isinstance(getattr(type(widget), name), Attribute):
+        delattr(widget, name)
+    else:
+        setattr(widget, name, declaration.default)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -22,6 +23,7 @@ from coir.gui.widget import Widget
 
 MAX_DEPTH = 64
 MAX_WIDGETS = 50_000
+_XML_SPACE = re.compile(r"[ \t\r\n]+")
 RENAMED = {"id": "name", "class": "classes"}
 
 
@@ -67,13 +69,7 @@ class LayoutReader:
     ) -> Blueprint:
         """`extra` holds the attributes that a component's user gave for its root."""
         place, tag = Place(use.path, element.sourceline), tag_of(element)
-        self._count += 1
-        if depth > MAX_DEPTH:
-            raise place.error(
-                f"Widgets are nested more than {MAX_DEPTH} deep", "Does a component use itself?"
-            )
-        if self._count > MAX_WIDGETS:
-            raise place.error(f"The layout has more than {MAX_WIDGETS:,} widgets", "Use a ListView.")
+        self._count_one(place, depth)
         texts = {name: (text, place) for name, text in self._texts(element, use, place).items()} | dict(extra)
         if tag.casefold() not in self._tags:
             component = self._component(tag, place)
@@ -94,6 +90,15 @@ class LayoutReader:
             blueprint.children = tuple(self._children(element, use, depth + 1))
         return blueprint
 
+    def _count_one(self, place: Place, depth: int) -> None:
+        self._count += 1
+        if depth > MAX_DEPTH:
+            raise place.error(
+                f"Widgets are nested more than {MAX_DEPTH} deep", "Does a component use itself?"
+            )
+        if self._count > MAX_WIDGETS:
+            raise place.error(f"The layout has more than {MAX_WIDGETS:,} widgets", "Use a ListView.")
+
     def _children(self, element: Element, use: _Use, depth: int) -> Iterator[Blueprint]:
         for child in element:
             if child.tail and child.tail.strip():
@@ -101,13 +106,14 @@ class LayoutReader:
                     "There is loose text here", 'Put it in <Label text="..."/>.'
                 )
             if use.slot and tag_of(child).casefold() == "slot":
+                self._count_one(Place(use.path, child.sourceline), depth)
                 yield from self._children(*use.slot, depth)
             else:
                 yield self._element(child, use, {}, depth)
 
     def _texts(self, element: Element, use: _Use, place: Place) -> dict[str, str]:
         texts = attributes_of(element, use.path)
-        if element.text and (content := " ".join(element.text.split())):
+        if element.text and (content := _XML_SPACE.sub(" ", element.text).strip(" ")):
             if "text" in texts:
                 raise place.error("The text is given twice", "Keep the attribute or the content.")
             texts["text"] = content

@@ -6,14 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from coir.core.errors import CoirError, ConfigError, UnknownNameError, suggest
+from coir.core.errors import CoirError, ConfigError, RunawayError, UnknownNameError, suggest
 from coir.core.xml import Element
 
 _REFERENCE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*(?:-\w+)*)|\(([\w-]+)\))")
 
 
 class Place(NamedTuple):
-    """As a context manager, it gives its file and line to any error that has none."""
+    """As a context manager, it gives its file and line to any error that has no line."""
 
     path: Path
     line: int | None
@@ -30,8 +30,16 @@ class Place(NamedTuple):
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, CoirError) and error.path is None:
-            raise self.error(error.cause, error.remedy) from None
+        if isinstance(error, Exception) and (located := self.locate(error)) is not error:
+            raise located from None
+
+    def locate(self, error: Exception) -> Exception:
+        if not isinstance(error, CoirError) or error.line is not None:
+            return error
+        if isinstance(error, RunawayError):
+            error.path, error.line = self
+            return error
+        return self.error(f"{error.cause}: {error.path}" if error.path else error.cause, error.remedy)
 
 
 def tag_of(element: Element) -> str:

@@ -1,5 +1,6 @@
 """An attribute's text with `{bindings}` in it. A bound value is only ever text: it is never read again."""
 
+import math
 import re
 from collections.abc import Callable
 from functools import lru_cache
@@ -60,18 +61,15 @@ def parse_template(text: str) -> Template:
 def _shown(value: Any, spec: str) -> str:
     if value is None:
         return ""
-    if isinstance(value, float) and (
-        (value.is_integer() and abs(value) < 1e15 and spec in ("", ",")) or spec[-1:] == "d"
-    ):
-        value = round(value)
-    if not spec:
-        return (
-            str(value).lower()
-            if isinstance(value, bool)
-            else f"{value:.10g}"
-            if isinstance(value, float)
-            else str(value)
-        )
+    if isinstance(value, bool) and not spec:
+        return str(value).lower()
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return str(value)
+        if spec.endswith("d") or (value.is_integer() and abs(value) < 1e15 and spec in ("", ",")):
+            value = round(value)
+        elif spec in ("", ","):
+            spec += ".12g"
     try:
         return format(value, spec)
     except (TypeError, ValueError):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from numbers import Real
 from typing import TYPE_CHECKING, NamedTuple
 
 from coir.core.errors import CoirError
@@ -36,9 +35,8 @@ class Phrase(NamedTuple):
             translated = translator.gettext(source)
         else:
             count = self._bound()[0].expression.evaluate(read)
-            count = int(count) if isinstance(count, Real) and count == int(count) else 2  # type: ignore[call-overload]
-            translated = translator.ngettext(source, self.plural, count)
-            source = source if count == 1 else self.plural
+            translated = translator.ngettext(source, self.plural, 0 if count is None else count)
+            source = source if count in (1, -1) else self.plural
         template = self._usable(translated, widget) or parse_template(source)
         setattr(widget, name, template.render(read, partial(widget.escape, name)))
 

@@ -4,6 +4,7 @@ from coir.core.kinds import STRING, Vector
 from coir.gui.box import Area, largest
 from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
+from coir.gui.widget import Widget
 from coir.gui.widgets.picture import Picture
 from coir.gui.widgets.text_widget import TextWidget
 
@@ -40,8 +41,10 @@ class Button(TextWidget):
             self._icon.place(
                 Area(left, area.top + (area.height - self.icon_size) / 2, self.icon_size, self.icon_size)
             )
-            area = Area(left + lead, area.top, text_width, area.height)
-        super().arrange(area)
+            self.show_text(Area(left + lead, area.top, text_width, area.height))
+            Widget.arrange(self, area)
+        else:
+            super().arrange(area)
 
     def _lead(self) -> float:
         """The room that the icon takes."""

@@ -1,7 +1,5 @@
 """A sprite that is part of a widget."""
 
-from contextlib import nullcontext
-
 from coir.core.kinds import Vector
 from coir.gui.box import Area
 from coir.gui.widget import Widget
@@ -24,9 +22,11 @@ class Picture:
             self.sprite.destroy()
         self._source, self.sprite, self.natural_size = source, None, (0, 0)
         if source:
-            with self._widget.source or nullcontext():
-                self.sprite = Sprite(source, parent=self._widget)
+            self.sprite = Sprite(source, parent=(widget := self._widget))
             self.natural_size = self.sprite.size
+            for child in widget.children:  # The newest node is in front, and that must be these.
+                if isinstance(child, Widget):
+                    widget._store.attach(child._row, widget._row, widget._store.depth[child._row])
 
     def place(self, area: Area, fit: str = "contain") -> None:
         if self.sprite is None:

@@ -46,6 +46,7 @@ class Slider(Gauge):
         self._track.position = self.point_at(area.left + self.knob_size / 2, area.top + area.height / 2)
         self._track.size = max(area.width - self.knob_size, 0), self.thickness
         self.refresh()
+        super().arrange(area)
 
     def wants_drag(self, touch: Touch) -> bool:
         across, down = (abs(now - start) for now, start in zip(touch.position, touch.start, strict=True))

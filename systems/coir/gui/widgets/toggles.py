@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from coir.core.kinds import BOOL, COLOR, Vector
+from coir.core.kinds import BOOL, COLOR, STRING, Vector
+from coir.core.properties import Property
 from coir.gui.background import CLEAR
 from coir.gui.box import Area
 from coir.gui.kinds import ANY, DISTANCE
@@ -91,6 +92,11 @@ class Switch(Toggle):
             knob.run(MoveTo((goal, 0), 0.16, ease="out_cubic"), real_time=True)
         self._goal = goal
 
+    def start_over(self) -> None:
+        self._knob.stop_actions()
+        self._goal = None
+        self.invalidate()
+
 
 class CheckBox(Toggle):
     """A box with a tick."""
@@ -116,15 +122,18 @@ class Radio(Toggle):
 
     two_way = ()
 
-    value = Attribute(ANY, "", "What the group's value becomes. Its id, if this is empty.")
+    value = Attribute(
+        ANY, "", "What the group's value becomes. Its id, if this is empty.", changed="_follow_group"
+    )
+    name = Property(STRING, "", "For `find`. In XML it is `id`.", changed="_follow_group")
 
     def build(self) -> None:
         super().build()
         self._dot = Circle(0, parent=self._track)
+        self._follow_group()
 
     def refresh(self) -> None:
-        if group := self._group():
-            self.checked = same_choice(self._choice(), group.value)
+        self._follow_group()
         super().refresh()
         self._dot.radius, self._dot.fill, self._dot.visible = (
             self.mark_size / 5,
@@ -138,6 +147,13 @@ class Radio(Toggle):
         else:
             self.commit("checked", True)
         Widget.activate(self)
+
+    def _follow_group(self) -> None:
+        """A group with no value takes that of a checked Radio."""
+        if (group := self._group()) and self._choice() != "":
+            if self.checked and group.value is None:
+                group.value = self._choice()
+            self.checked = same_choice(self._choice(), group.value)
 
     def _choice(self) -> object:
         return self.name if self.value == "" else self.value

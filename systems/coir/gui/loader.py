@@ -1,0 +1,53 @@
+"""Makes a window and its widgets from a layout."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from coir.core.factory import Factory
+from coir.core.observable import Model
+from coir.gui import dialogs
+from coir.gui.context import Context
+from coir.gui.frame import Frame
+from coir.gui.markup.library import Layouts
+from coir.gui.markup.scope import Scope
+from coir.gui.root import Window
+from coir.gui.window import IWindow, UIWindowByScript
+
+if TYPE_CHECKING:
+    from coir.gui.system import GUISystem
+
+
+class WindowLoader:
+    def __init__(self, gui: GUISystem, context: Context, folder: Path | None) -> None:
+        self.classes: Factory[IWindow] = Factory("window")
+        self.layouts = Layouts(folder, context.stage.find_asset, context.widgets)
+        self._gui = gui
+        self._context = context
+        self.classes.register("gui.confirm", dialogs.Confirm)
+        self.classes.register("gui.dropdown", "coir.gui.widgets.dropdown:DropdownList")
+        self.classes.register("gui.toast", dialogs.Toast)
+
+    def load(self, name: str, layout: str, args: dict[str, Any]) -> IWindow:
+        """No hook has run yet. If it fails, nothing is left behind."""
+        gui, stage = self._gui, self._context.stage
+        window = self.classes.create(name) if name in self.classes else None
+        blueprint = self.layouts.get((window and window.layout) or layout)
+        script = blueprint.attributes.get("script")
+        if script and window is not None:
+            raise blueprint.place.error(f"{name!r} has both a script and a class", "Keep one of them.")
+        window = window or (UIWindowByScript if script else IWindow)()
+        window.name, window.engine, window.gui = name, gui.engine, gui
+        window.args, window.data = args, Model(**args)
+        frame = Frame(parent=stage.interface)
+        try:
+            window.root = root = Window.__new__(Window)
+            scope = Scope(window.data, Scope(gui.data))
+            root._enter_as_root(frame, window, self._context, scope, blueprint.classes, blueprint.attributes)
+            blueprint.fill_in(root)
+            frame.fit(stage.viewport.visible)
+        except BaseException:
+            frame.destroy()
+            raise
+        return window

@@ -1,0 +1,52 @@
+"""A box that draws a background."""
+
+from operator import itemgetter
+
+from coir.core.kinds import COLOR, FLOAT, STRING
+from coir.gui.background import CLEAR, Background
+from coir.gui.box import Box
+from coir.gui.kinds import DISTANCE, EDGES, NO_EDGES, OFFSET
+from coir.gui.styled import Attribute
+
+_background_of = itemgetter(*Background._fields)
+
+
+class Surface(Box):
+    fill = Attribute(COLOR, CLEAR, "The background.")
+    shade = Attribute(FLOAT, 0.0, "Lightens the fill, or below 0 darkens it.", minimum=-1, maximum=1)
+    radius = Attribute(DISTANCE, 0.0, "Of the corners.", minimum=0)
+    border_color = Attribute(COLOR, CLEAR, "Of a line inside the edge.")
+    border_width = Attribute(DISTANCE, 0.0, "Of that line.", minimum=0)
+    ring_color = Attribute(COLOR, CLEAR, "Of a line round the outside, which marks the focus.")
+    ring_width = Attribute(DISTANCE, 0.0, "Of that line.", minimum=0)
+    shadow_color = Attribute(COLOR, CLEAR, "Of a shadow behind the background.")
+    shadow_offset = Attribute(OFFSET, (0.0, 0.0), "To the right and down.")
+    shadow_blur = Attribute(DISTANCE, 0.0, "How far its edge fades.", minimum=0)
+    skin = Attribute(STRING, "", "A nine-slice image, in place of the fill and the border.")
+    skin_insets = Attribute(EDGES, NO_EDGES, "The skin's borders. The default is a third of it.")
+
+    _background: Background | None = None
+
+    def _refresh(self) -> None:
+        if (look := _background_of(self._values)) != self._background:
+            self._show_background(Background._make(look))
+        self.refresh()
+
+    def _show_background(self, background: Background) -> None:
+        before, self._background = self._background, None
+        try:
+            mesh = self._gui.backgrounds.acquire(background)
+        except Exception as error:
+            self._show_mesh(0, 0)
+            self._gui.failed(self, error)
+        else:
+            self._background = background
+            self._show_mesh(mesh.first, mesh.quads)
+        finally:
+            if before:
+                self._gui.backgrounds.release(before)
+
+    def _release(self) -> None:
+        super()._release()
+        if self._background:
+            self._gui.backgrounds.release(self._background)

@@ -1,0 +1,51 @@
+"""Which theme is in use, and at what scale."""
+
+import math
+from pathlib import Path
+
+from coir.core.errors import CoirError
+from coir.gui.context import Context
+from coir.gui.theme import DEFAULT_THEME, Theme
+
+THEME_DIAGONAL = math.hypot(720, 1280)
+"""Of the design resolution that themes are written for."""
+
+
+class ThemeChoice:
+    """Sets `context.theme`. No file is read before the first window opens."""
+
+    def __init__(self, context: Context, folder: Path | None) -> None:
+        self.in_use = False
+        self._context = context
+        self._folder = folder
+
+    @property
+    def outgrown(self) -> bool:
+        return self.in_use and self._context.theme.scale != self._scale()
+
+    def read(self) -> None:
+        """A theme that cannot be used is a fault. The one before it stays, or else the default serves."""
+        try:
+            self._context.theme = self._theme(self._own_file())
+        except CoirError as error:
+            self._context.faults.report(error, "reading the theme")
+            if not self.in_use:
+                self._context.theme = self._theme(None)
+        self.in_use = True
+
+    def _theme(self, own: Path | None) -> Theme:
+        theme, widgets = Theme([DEFAULT_THEME, *filter(None, [own])], self._scale()), self._context.widgets
+        if own:
+            theme.check(map(widgets.maker, widgets))  # type: ignore[arg-type]
+        return theme
+
+    def _own_file(self) -> Path | None:
+        if name := self._context.variables["gui.theme"]:
+            return self._context.stage.find_asset(f"ui/{name.removesuffix('.xml')}.xml")
+        usual = self._folder and self._folder / "theme.xml"
+        return usual if usual and usual.is_file() else None
+
+    def _scale(self) -> float:
+        """From the design resolution as it was asked for, so that resizing the window does not change it."""
+        chosen: float = self._context.variables["gui.scale"]
+        return chosen or max(round(math.hypot(*self._context.stage.viewport.design) / THEME_DIAGONAL, 2), 0.5)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from coir import Label, Node, ScaleTo
+from coir import Label, Node, ScaleTo, TextNode
 from tests.render.pixels import colors_in, ink, picture
 
 
@@ -60,3 +60,48 @@ def test_new_text_replaces_the_old(screen):
 def test_lines_align_to_each_other(screen, align, third):
     Label("mmmmmmm\ni", parent=screen.scene, position=(100, 50), align=align)
     assert np.nonzero(picture(screen)[:, :48, 0])[0].mean() // 67 == third
+
+
+def test_an_outline_lies_evenly_round_the_letters(screen):
+    label = Label("H", parent=screen.scene, position=(100, 50), font_size=60, text_color="blue")
+    plain, letters = ink(screen), picture(screen)[..., 2] == 255
+    label.outline_width, label.outline_color = 5, "red"
+    assert np.subtract(ink(screen), plain) == pytest.approx([-5, -5, 5, 5], abs=1)
+    assert colors_in(picture(screen)[letters]) == {(0, 0, 255)}
+    assert tuple(picture(screen)[plain[0] - 3, 50]) == (255, 0, 0)
+
+
+def test_a_shadow_falls_by_its_offset_and_fades_by_its_blur(screen):
+    label = Label("H", parent=screen.scene, position=(100, 50), font_size=60)
+    plain = ink(screen)
+    label.text_shadow_color, label.text_shadow_offset = "red", (4, 6)
+    assert np.subtract(ink(screen), plain).tolist() == [0, -6, 4, 0]
+    label.text_shadow_blur = 6
+    assert ink(screen)[1] < plain[1] - 10
+
+
+def test_the_alpha_of_the_text_colour_shows_what_is_behind(screen):
+    Label("H", parent=screen.scene, position=(100, 50), font_size=60, text_color="#ff000080")
+    assert picture(screen).max(axis=(0, 1)).tolist() == [128, 0, 0]
+
+
+def test_labels_drawn_together_look_as_they_do_when_drawn_one_by_one(screen):
+    def pictured(*, step):
+        screen.scene.clear()
+        for number, text in enumerate(["One", "", "漢 e\u0301\nאבג", " ", "Wavy 12"]):
+            place = 25 + number * 35, 50
+            Label(text, parent=screen.scene, position=place, font_size=12 + number, outline_width=number % 3)
+            if step:
+                screen.step()
+        return picture(screen)
+
+    assert np.array_equal(pictured(step=False), pictured(step=True))
+
+
+def test_a_text_node_shows_a_block_as_a_label_does(screen):
+    label = Label("Same", parent=screen.scene, position=(100, 50))
+    expected, node = picture(screen), TextNode(parent=screen.scene, position=(100, 50))
+    node.show(label.block)
+    label.destroy()
+    assert node.size == label.size
+    assert np.array_equal(picture(screen), expected)

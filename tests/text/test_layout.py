@@ -76,6 +76,7 @@ def test_glyphs_and_meshes_are_given_back(screen):
         label.text = f"Wg{frame % 10}"
         screen.step()
     label.destroy()
+    screen.step()
     stats = screen.stats()["render"]
     assert stats["meshes"] == meshes
     assert stats["atlas_regions"] < 30
@@ -88,3 +89,27 @@ def test_a_zoom_rasterises_rarely(screen):
     for _ in range(125):
         screen.step()
     assert screen.stats()["render"]["atlas_regions"] <= 6
+
+
+def test_a_label_fits_its_room(engine):
+    label = Label("The quick brown fox", parent=engine.scene, max_width=120)
+    assert label.block.line_texts == ["The quick", "brown fox"]
+    label.max_lines = 1
+    assert label.block.elided
+    label.overflow = "shrink"
+    assert label.block.line_texts == [label.text]
+    assert label.width <= 120
+
+
+def test_a_long_chat_in_ideographs_takes_a_bounded_texture(screen):
+    label = Label(parent=screen.scene, position=(100, 50), font_size=64)
+    kept = Label("漢", parent=screen.scene, position=(30, 50), font_size=64)
+    label.visible = False
+    before = screen.screenshot().tobytes()
+    for message in range(60):
+        label.text = "".join(chr(0x4E00 + message * 30 + n) for n in range(30))
+        screen.step()
+    assert screen.stats()["render"]["atlas_regions"] < 200
+    assert screen.stats()["render"]["texture_bytes"] <= 8 << 20
+    assert kept.shown
+    assert screen.screenshot().tobytes() == before

@@ -34,7 +34,7 @@ class Lettering(Typesetter):
         self._scales: dict[TextNode, tuple[float, float]] = {}
         """Each node's pixels per unit: as last seen on screen, and as it is rasterised."""
         self._zoom = 0.0
-        self._arrivals = 0
+        self._arrivals: float = 0
         self._unsettled = False
 
     def remove(self, node: TextNode) -> None:
@@ -64,16 +64,16 @@ class Lettering(Typesetter):
         scales, store, meshes = self._scales, self._store, self._meshes
         quads = build_quads(self.glyphs, [(block, scales[node][1]) for node, block in blocks.items()])
         slots, step = quads.slots.tobytes(), quads.slots.itemsize
+        self.glyphs.release(b"".join([node._glyph_slots for node in blocks]))
         firsts, start = [], 0
         for node, count in zip(blocks, quads.counts, strict=True):
-            first, before = int(store.mesh[node._row]), int(store.quads[node._row])
+            first, before = store.mesh[node._row], store.quads[node._row]
             if count != before:
                 if before:
-                    meshes.remove(first, before)
+                    meshes.remove(int(first), int(before))
                 first = meshes.reserve(count) if count else 0
                 node._show_mesh(first, count)
-            firsts.append(first)
-            self.glyphs.release(node._glyph_slots)
+            firsts.append(int(first))
             node._glyph_slots = slots[start : (start := start + count * step)]
         meshes.fill(firsts, quads.counts, quads.values)
 

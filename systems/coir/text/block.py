@@ -8,8 +8,6 @@ from coir.text.graphemes import boundaries
 from coir.text.line import SLACK, Cell, Line
 from coir.text.style import ALIGNMENTS, TextStyle, share_to_the_left
 
-__all__ = ["ALIGNMENTS", "Box", "TextBlock"]
-
 Box = tuple[float, float, float, float]
 """Left, top, width and height."""
 
@@ -58,7 +56,8 @@ class TextBlock:
     @property
     def alignment(self) -> float:
         """In a wider place, the share of the spare room that belongs to its left."""
-        return share_to_the_left(self.style.align, self.lines[0].level == 1)
+        align = self.style.align
+        return share_to_the_left(align, True) if self.lines[0].level else ALIGNMENTS[align]
 
     @property
     def line_texts(self) -> list[str]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
 
 import fontpkg_noto_sans
 import uharfbuzz as hb
@@ -14,20 +16,28 @@ from coir.core.errors import AssetError
 DEFAULT_FACE = fontpkg_noto_sans.ROOT / "files" / "NotoSans[wdth,wght].ttf"
 DEFAULT_ITALIC_FACE = DEFAULT_FACE.with_name("NotoSans-Italic[wdth,wght].ttf")
 
-MISSING_GLYPH = 0
+_LATIN = "".join(
+    map(chr, [*range(0x20, 0x7F), *range(0xA0, 0xAD), *range(0xAE, 0x250), *range(0x2010, 0x2028)])
+)
+_advance = attrgetter("x_advance")
 
 
-class Shaped(NamedTuple):
-    """Glyphs from left to right."""
+@dataclass(slots=True)
+class Shaped:
+    """Glyphs from left to right, as HarfBuzz gave them."""
 
     font: Font
-    glyphs: list[int]
-    clusters: list[int]
-    """The index of each glyph's first character."""
-    places: list[tuple[int, int, int, int]]
-    """Offset and advance, each across and up, in the font's units."""
+    glyphs: list[hb.GlyphInfo]
+    places: list[hb.GlyphPosition]
+    """In the font's units."""
     width: float
     """In ems."""
+    first_cluster: int = 0
+
+    def advances(self) -> Iterator[tuple[int, float]]:
+        """For each glyph, the index of its first character and its width in ems."""
+        for glyph, place in zip(self.glyphs, self.places, strict=True):
+            yield glyph.cluster - self.first_cluster, place.x_advance * self.font.unit
 
 
 class Face:
@@ -53,6 +63,11 @@ class Face:
     def scripts(self) -> frozenset[str]:
         """The OpenType tags of the scripts that it has shaping rules for."""
         return frozenset(self.handle.get_table_script_tags("GSUB"))
+
+    @cached_property
+    def latin(self) -> frozenset[str]:
+        """Its characters that are whole, visible and left to right, and need no other script's rules."""
+        return frozenset(letter for letter in f"{_LATIN}€" if self._probe.get_nominal_glyph(ord(letter)))
 
     def has(self, characters: str) -> bool:
         return all(map(self._probe.get_nominal_glyph, map(ord, characters)))
@@ -85,19 +100,12 @@ class Font:
         length: int = -1,
     ) -> Shaped:
         """What lies outside `start` and `length` only decides how the letters at the ends join."""
-        if not text:
-            return Shaped(self, [], [], [], 0.0)
         buffer = hb.Buffer()
         buffer.add_str(text, start, length)
         buffer.direction, buffer.script, buffer.language = direction, script, language
         hb.shape(self.handle, buffer)
-        glyphs, clusters, places, width = [], [], [], 0
-        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=False):
-            glyphs.append(info.codepoint)
-            clusters.append(info.cluster - start)
-            places.append(place.position)
-            width += place.x_advance
-        return Shaped(self, glyphs, clusters, places, width * self.unit)
+        places = buffer.glyph_positions or []
+        return Shaped(self, buffer.glyph_infos, places, sum(map(_advance, places)) * self.unit, start)
 
 
 @lru_cache(maxsize=64)

@@ -54,7 +54,7 @@ class GlyphCache:
         return self._load(strike, code) if slot is None else slot
 
     def retain(self, slots: Slots) -> None:
-        np.add.at(self.slots["uses"], slots, 1)
+        self.slots["uses"] += np.bincount(slots, minlength=len(self.slots))
 
     def release(self, slots: bytes) -> None:
         """Takes the bytes of slots that were retained."""
@@ -67,7 +67,7 @@ class GlyphCache:
         released = np.frombuffer(b"".join(self._released), np.int32)
         self._released.clear()
         self._round += 1
-        np.subtract.at(self.slots["uses"], released, 1)
+        self.slots["uses"] -= np.bincount(released, minlength=len(self.slots))
         self.slots["seen"][released] = self._round
         if self.bytes <= UNUSED_BYTES:
             return

@@ -13,6 +13,9 @@ from coir.text.font import Font
 from coir.text.font_book import FontBook
 from coir.text.style import Span
 
+_LONGEST_SEQUENCE = 16
+"""A pile of marks longer than any real character has no say in the choice of font."""
+
 
 class Item(NamedTuple):
     start: int
@@ -41,13 +44,14 @@ def itemize(
             number += 1
         span = spans[number]
         style, script = span.style, script_of(text[start]) or script
-        character = text[start:stop] if span.gap is None else " "
+        character = text[start : min(stop, start + _LONGEST_SEQUENCE)] if span.gap is None else " "
         font = fonts.choose(character, script, style.font, style.weight, style.italic)
         look = font, script, levels[start], span
         if not looks or look != looks[-1]:
             starts.append(start)
             looks.append(look)
-    return [Item(*ends, *look) for ends, look in zip(pairwise([*starts, len(text)]), looks, strict=True)]
+    ends = pairwise([*starts, len(text)])
+    return [Item(start, stop, *look) for (start, stop), look in zip(ends, looks, strict=True)]
 
 
 @lru_cache(maxsize=16384)

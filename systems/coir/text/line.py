@@ -12,7 +12,8 @@ SLACK = 1e-6
 """Text that was measured fits the size that it was measured at, whatever sums that went through."""
 
 
-class Run(NamedTuple):
+@dataclass(slots=True)
+class Run:
     shaped: Shaped
     style: TextStyle
     start: int
@@ -80,9 +81,9 @@ def _widths(run: Run, edges: list[int]) -> list[float]:
     if not (shaped.glyphs and count):
         return [run.width / count for _ in range(count)]
     advances = {0: 0.0}
-    for cluster, place in zip(shaped.clusters, shaped.places, strict=True):
-        character = bisect_left(edges, run.start + cluster + 1) - 1
-        advances[character] = advances.get(character, 0) + place[2] * shaped.font.unit * run.style.size
+    for index, advance in shaped.advances():
+        character = bisect_left(edges, run.start + index + 1) - 1
+        advances[character] = advances.get(character, 0) + advance * run.style.size
     widths: list[float] = []
     for first, after in pairwise([*sorted(advances), count]):
         widths += [advances[first] / (after - first)] * (after - first)

@@ -57,19 +57,19 @@ class Paragraph:
     def elided(self, line: Line, width: float) -> Line:
         """As much as fits from that line's start, and an ellipsis. It is empty if not even that fits."""
         start = line.start - self._offset
-        stop = self._edge_before(self._last_to_fit(start, width))
+        stop = self._last_to_fit(start, width)
+        dots = self._ellipsis(self._style_at(max(stop - 1, start)))
+        stop = self._last_to_fit(start, max(width - dots.width, 0))
         while True:
-            stop = self._before_spaces(start, stop)
-            dots = self._ellipsis(max(stop - 1, start), stop)
-            if stop == start or self._reach[stop] - self._reach[start] + dots.width <= width + SLACK:
-                line = self._line(start, stop)
-                if line.width + dots.width <= width + SLACK:
-                    line.runs.insert(0 if self._level else len(line.runs), dots)
-                    line.width += dots.width
-                    return line
-                if stop == start:
-                    return line
-            stop = self._edge_before(stop - 1)
+            stop = self._before_spaces(start, self._edge_before(stop))
+            line = self._line(start, stop)
+            if line.width + dots.width <= width + SLACK:
+                line.runs.insert(0 if self._level else len(line.runs), dots)
+                line.width += dots.width
+                return line
+            if stop == start:
+                return line
+            stop -= 1
 
     def _line(self, start: int, stop: int) -> Line:
         first = bisect_right(self._item_starts, start) - 1
@@ -94,16 +94,15 @@ class Paragraph:
             direction = "rtl" if item.level % 2 else "ltr"
             shaped = item.font.shape(text, self._fonts.language, item.script, direction, before, stop - start)
         else:
-            shaped = Shaped(item.font, [], [], [], item.span.gap)
+            shaped = Shaped(item.font, [], [], item.span.gap)
         offset = self._offset
         return Run(shaped, style, offset + start, offset + stop, item.level, shaped.width * style.size)
 
-    def _ellipsis(self, like: int, at: int) -> Run:
-        style = self._style_at(like)
+    def _ellipsis(self, style: TextStyle) -> Run:
+        """It stands for no characters."""
         font = self._fonts.named(style.font, style.weight, style.italic)
         shaped = font.shape("…" if font.face.has("…") else "...", self._fonts.language)
-        index = self._offset + at
-        return Run(shaped, style, index, index, self._level, shaped.width * style.size)
+        return Run(shaped, style, 0, 0, self._level, shaped.width * style.size)
 
     def _style_at(self, index: int) -> TextStyle:
         return self._spans[span_index(self._spans, self._offset + index)].style
@@ -114,9 +113,8 @@ class Paragraph:
         advances = [0.0] * len(self._text)
         for run in self.whole.runs:
             shaped, start = run.shaped, run.start - self._offset
-            unit = shaped.font.unit * run.style.size
-            for cluster, place in zip(shaped.clusters, shaped.places, strict=True):
-                advances[start + cluster] += max(place[2], 0) * unit
+            for index, advance in shaped.advances():
+                advances[start + index] += max(advance, 0) * run.style.size
             if not shaped.glyphs:
                 advances[start] = run.width
         return list(accumulate(advances, initial=0.0))

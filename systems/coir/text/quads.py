@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+import uharfbuzz as hb
 from numpy.typing import NDArray
 
 from coir.core.kinds import Color
@@ -13,6 +14,7 @@ from coir.render.meshes import FILL, OFFSETS
 from coir.text.block import TextBlock
 from coir.text.font import Font
 from coir.text.glyph_cache import PHASES, GlyphCache, Slots, Strike
+from coir.text.line import SLACK
 from coir.text.style import TextStyle
 
 MAX_PIXELS_PER_EM = 512
@@ -40,87 +42,101 @@ class _Layer(NamedTuple):
 def build_quads(cache: GlyphCache, blocks: Iterable[tuple[TextBlock, float]]) -> Quads:
     """Each block comes with its pixels to a design unit. The caller releases the slots."""
     batch = _Batch()
-    for block, pixels_per_unit in blocks:
-        batch.add(block, pixels_per_unit)
+    batch.add(blocks)
     return batch.finish(cache)
+
+
+class _Pen:
+    """How the runs of one look are drawn."""
+
+    def __init__(
+        self, style: TextStyle, font: Font, layer: _Layer | None, scale: float, pixels_per_unit: float
+    ) -> None:
+        em = min(max(style.size * scale * pixels_per_unit, 1), MAX_PIXELS_PER_EM)
+        pixels = em / style.size
+        color, effect, right, up = style.color, None, 0, 0
+        if layer:
+            right, up = round(layer.right * pixels), -round(layer.down * pixels)
+            effect = min(layer.grow * pixels, em / 2), min(layer.blur * pixels, em / 2)
+            color = *layer.color[:3], layer.color[3] * color[3] // 255
+        self.strike = Strike(font, em, effect)
+        self.values = pixels, right, up, em, em * font.unit, scale / pixels, *color
 
 
 class _Batch:
     def __init__(self) -> None:
         self._blocks = 0
-        self._strikes: dict[tuple[Font, float, tuple[float, float] | None], int] = {}
+        self._pens: dict[tuple[TextStyle, Font, _Layer | None, float, float], int] = {}
         self._runs: list[float] = []
-        self._glyphs: list[int] = []
-        self._places: list[tuple[int, int, int, int]] = []
+        self._glyphs: list[hb.GlyphInfo] = []
+        self._places: list[hb.GlyphPosition] = []
 
-    def add(self, block: TextBlock, pixels_per_unit: float) -> None:
-        strikes, scale, number = self._strikes, block.scale, self._blocks
-        self._blocks += 1
-        if not scale:
-            return
-        zoom, bottom = pixels_per_unit * scale, block.height / scale
-        for layer in _layers(block.style):
-            for line in block.lines:
-                left, up = line.left, bottom - line.top - line.ascent
-                for shaped, style, _, _, _, width in line.runs:
-                    if shaped.glyphs and (size := style.size):
-                        em = size * zoom
-                        em = 1 if em < 1 else MAX_PIXELS_PER_EM if em > MAX_PIXELS_PER_EM else em
-                        pixels = em / size
-                        x, y, color, effect = left * pixels, round(up * pixels), style.color, None
-                        if layer:
-                            x, y = x + round(layer.right * pixels), y - round(layer.down * pixels)
-                            effect = min(layer.grow * pixels, em / 2), min(layer.blur * pixels, em / 2)
-                            color = (*layer.color[:3], layer.color[3] * color[3] // 255)
-                        font = shaped.font
-                        strike = strikes.setdefault((font, em, effect), len(strikes))
-                        self._runs += (
-                            len(shaped.glyphs),
-                            number,
-                            strike,
-                            x,
-                            y,
-                            em,
-                            font.unit,
-                            scale / pixels,
-                        )
-                        self._runs += color
-                        self._glyphs += shaped.glyphs
-                        self._places += shaped.places
-                    left += width
+    def add(self, blocks: Iterable[tuple[TextBlock, float]]) -> None:
+        pens, runs, glyphs, places = self._pens, self._runs, self._glyphs, self._places
+        layers: tuple[_Layer | None, ...] = ()
+        style, look, pen = None, None, 0
+        for number, (block, pixels_per_unit) in enumerate(blocks, self._blocks):
+            self._blocks += 1
+            if not (scale := block.scale):
+                continue
+            if block.style is not style:
+                style, layers = block.style, _layers(block.style)
+            for layer in layers:
+                for line in block.lines:
+                    left, up = line.left, block.height / scale - line.top - line.ascent
+                    for run in line.runs:
+                        shaped = run.shaped
+                        if shaped.glyphs and run.style.size > SLACK:
+                            # Neighbours mostly look alike, and comparing is cheaper than hashing.
+                            if (own := (run.style, shaped.font, layer, scale, pixels_per_unit)) != look:
+                                look, pen = own, pens.setdefault(own, len(pens))
+                            runs += len(shaped.glyphs), number, pen, left, up
+                            glyphs += shaped.glyphs
+                            places += shaped.places
+                        left += run.width
 
     def finish(self, cache: GlyphCache) -> Quads:
-        total = len(self._glyphs)
-        runs = np.array(self._runs, np.float64).reshape(-1, 12)
-        lengths = runs[:, 0].astype(np.intp)
-        runs[:, 8:] /= 255
-        runs[:, 8:11] *= runs[:, 11:]
-        each = np.repeat(runs, lengths, axis=0)
-        _, block, strike, x, y, em, unit, units_per_pixel = each[:, :8].T
-
-        places = np.fromiter(chain.from_iterable(self._places), np.int64, 4 * total).reshape(-1, 4)
-        pen = np.cumsum(places[:, 2]) - places[:, 2]
-        pen -= np.repeat(pen[np.cumsum(lengths) - lengths], lengths)
+        pens = [_Pen(*look) for look in self._pens]
+        runs = np.fromiter(self._runs, np.float64, len(self._runs)).reshape(-1, 5)
+        lengths, blocks, pen_of_run = runs[:, :3].T.astype(np.int64)
+        looks = np.array([pen.values for pen in pens], np.float64).reshape(-1, 10)[pen_of_run]
+        pixels, right, up, em, pixels_per_font_unit, units_per_pixel = looks[:, :6].T
+        x, y = runs[:, 3] * pixels + right, np.rint(runs[:, 4] * pixels) + up
+        colors = (looks[:, 6:] / 255).astype(np.float32)
+        colors[:, :3] *= colors[:, 3:]
         # Small text is spaced unevenly unless each glyph is drawn at several places within a pixel.
-        phases = np.where(em < 24, PHASES, np.where(em < 64, 2, 1))
-        exact = np.rint((x + (pen + places[:, 0]) * em * unit) * phases) / phases
-        x, y = np.floor(exact), y + np.rint(places[:, 1] * em * unit)
-        codes = np.array(self._glyphs, np.int64) * PHASES + ((exact - x) * PHASES).astype(np.int64)
+        phase_step = np.where(em < 24, 1, np.where(em < 64, 2, PHASES))
 
-        keys, which = np.unique(strike.astype(np.int64) * _CODES + codes, return_inverse=True)
-        strikes = [Strike(*key) for key in self._strikes]
-        found = [cache.slot_of(strikes[key // _CODES], key % _CODES) for key in keys.tolist()]
+        # From here on there is one value for each glyph.
+        run = np.repeat(np.arange(len(runs)), lengths)
+        advances = _column(self._places, "x_advance")
+        along = advances.cumsum() - advances
+        along += _column(self._places, "x_offset") - along[lengths.cumsum() - lengths][run]
+        pixels, step = pixels_per_font_unit[run], phase_step[run]
+        x, phase = np.divmod(
+            np.rint((x[run] + along * pixels) * PHASES / step).astype(np.int64) * step, PHASES
+        )
+        y = y[run] + np.rint(_column(self._places, "y_offset") * pixels)
+        codes = _column(self._glyphs, "codepoint") * PHASES + phase
+        keys, which = np.unique(pen_of_run[run] * _CODES + codes, return_inverse=True)
+        found = [cache.slot_of(pens[key // _CODES].strike, key % _CODES) for key in keys.tolist()]
         slots = np.array(found, np.int32)[which]
 
-        quads = cache.quads[slots]
-        quads[:, OFFSETS] = (quads[:, OFFSETS] + np.stack([x, y, x, y], 1)) * units_per_pixel[:, None]
+        inked = np.flatnonzero(cache.slots["ink"][slots])
+        slots, run, x, y = slots[inked], run[inked], x[inked], y[inked]
+        quads, units = cache.quads.take(slots, 0), units_per_pixel[run]
+        for edge, origin in zip(quads[:, OFFSETS].T, (x, y, x, y), strict=True):
+            edge[:] = (edge + origin) * units
+        quads[:, FILL] = colors.take(run, 0)
         # A colour glyph keeps its colours, and takes only the text's alpha.
-        quads[:, FILL] = np.where(cache.slots["colored"][slots, None], each[:, 11:], each[:, 8:])
-        ink = cache.slots["ink"][slots]
-        cache.retain(slots := slots[ink])
-        return Quads(
-            quads[ink], slots, np.bincount(block[ink].astype(np.intp), minlength=self._blocks).tolist()
-        )
+        if (colored := cache.slots["colored"][slots]).any():
+            quads[colored, FILL] = colors[run[colored], 3:]
+        cache.retain(slots)
+        return Quads(quads, slots, np.bincount(blocks[run], minlength=self._blocks).tolist())
+
+
+def _column(records: list[object], name: str) -> NDArray[np.int64]:
+    return np.fromiter(map(attrgetter(name), records), np.int64, len(records))
 
 
 @lru_cache(maxsize=256)

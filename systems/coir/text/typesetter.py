@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from coir.core.errors import BadValueError, suggest
 from coir.text.block import TextBlock
-from coir.text.font import MISSING_GLYPH
 from coir.text.font_book import FontBook
 from coir.text.line import SLACK, Line, Run
 from coir.text.paragraph import Paragraph
@@ -17,7 +16,6 @@ MAX_CHARACTERS = 100_000
 SHRINK_STEPS = 16
 """Text shrinks by sixteenths, so that neighbours match and share their glyphs."""
 
-_ONE_LATIN_LINE = re.compile("[ -~\xa0-\xac\xae-\u024f\u2010-\u2027\u20ac]*").fullmatch
 _LINE_BREAK = re.compile("(\r\n|[\n\r\v\f\x85\u2028\u2029])")
 # One character for another, so that indexes hold.
 _STAND_INS = {
@@ -27,9 +25,36 @@ _STAND_INS = {
 }
 
 
+class _Measures:
+    """What follows from a style alone. Texts that are laid out together mostly share one."""
+
+    def __init__(self, style: TextStyle, fonts: FontBook) -> None:
+        if style.align not in ALIGNMENTS:
+            raise BadValueError(f"align cannot be {style.align!r}", suggest(str(style.align), ALIGNMENTS))
+        if not 0 <= style.size < math.inf:
+            raise BadValueError(f"size cannot be {style.size}", "Give a number of 0 or more.")
+        self.style = style
+        self.font = fonts.named(style.font, style.weight, style.italic)
+        self.latin = self.font.face.latin
+        self.size = style.size
+        self.ascent = self.font.ascent * style.size
+        self.height = self.font.line_height * style.size
+        self.last_step = _last_step(style)
+
+    def scale_to_fit(self, across: float, width: float, height: float) -> float:
+        """For one line that is too large. Only its height can take it below the least scale."""
+        fit = (height + SLACK) / self.height
+        if across and across * fit > width:
+            fit = (width + SLACK) / across
+        step = int(fit * SHRINK_STEPS)
+        scale = (step if step > self.last_step else self.last_step) / SHRINK_STEPS
+        return height / self.height if self.height * scale > height + SLACK else scale
+
+
 class Typesetter:
     def __init__(self, fonts: FontBook) -> None:
         self.fonts = fonts
+        self._latest: _Measures | None = None
 
     def lay_out(
         self,
@@ -42,43 +67,23 @@ class Typesetter:
         spans: Sequence[Span] = (),
     ) -> TextBlock:
         """`spans`, if there are any, cover the whole text in order."""
-        if not (
-            len(text) <= MAX_CHARACTERS
-            and overflow in OVERFLOWS
-            and style.align in ALIGNMENTS
-            and width >= 0 <= height
-            and 0 <= style.size < math.inf
-        ):
-            raise _refusal(text, style, width, height, overflow)
-        if (
-            not spans
-            and _ONE_LATIN_LINE(text)
-            and (block := self._one_run(text, style, width, height, wrap, overflow))
-        ):
-            return block
+        if not (len(text) <= MAX_CHARACTERS and overflow in OVERFLOWS and width >= 0 and height >= 0):
+            raise _refusal(text, width, height, overflow)
+        measures = self._latest
+        if measures is None or measures.style is not style:
+            measures = self._latest = _Measures(style, self.fonts)
+        # Most text is one short line in one font, and needs no itemising and no breaking.
+        if not spans and measures.latin.issuperset(text):
+            shaped = measures.font.shape(text, self.fonts.language)
+            across, down, scale = shaped.width * measures.size, measures.height, 1.0
+            if overflow == "shrink" and (down > height + SLACK or across > width + SLACK):
+                scale = measures.scale_to_fit(across, width, height)
+            if across <= width + SLACK or (not wrap and (overflow == "visible" or across * scale <= width)):
+                run = Run(shaped, style, 0, len(text), 0, across)
+                line = Line([run], 0, run.stop, across, measures.ascent, down)
+                return TextBlock(text, style, [line], across, down, scale, scale < 1)
         paragraphs = list(self._paragraphs(text, spans or [Span(0, len(text), style)]))
         return _Fitting(paragraphs, style, width, height, wrap).block(text, overflow)
-
-    def _one_run(
-        self, text: str, style: TextStyle, width: float, height: float, wrap: bool, overflow: str
-    ) -> TextBlock | None:
-        """Most text is one short line in one font, and needs no itemising and no breaking."""
-        font, size = self.fonts.named(style.font, style.weight, style.italic), style.size
-        shaped = font.shape(text, self.fonts.language)
-        across, down, scale = shaped.width * size, font.line_height * size, 1.0
-        too_wide = across > width + SLACK
-        if MISSING_GLYPH in shaped.glyphs or (too_wide and wrap):
-            return None
-        if overflow == "shrink" and (too_wide or down > height + SLACK):
-            fit = min((width + SLACK) / (across or SLACK), (height + SLACK) / down)
-            scale = max(math.floor(fit * SHRINK_STEPS), _last_step(style)) / SHRINK_STEPS
-            scale = min(scale, height / down) if down * scale > height + SLACK else scale
-        if overflow != "visible" and across * scale > width + SLACK:
-            return None
-        line = Line(
-            [Run(shaped, style, 0, len(text), 0, across)], 0, len(text), across, font.ascent * size, down
-        )
-        return TextBlock(text, style, [line], across, down, scale, scale < 1)
 
     def _paragraphs(self, text: str, spans: Sequence[Span]) -> Iterator[Paragraph]:
         offset = 0
@@ -155,13 +160,10 @@ def _last_step(style: TextStyle) -> int:
     return min(max(math.ceil(style.min_scale * SHRINK_STEPS), 1), SHRINK_STEPS)
 
 
-def _refusal(text: str, style: TextStyle, width: float, height: float, overflow: str) -> BadValueError:
+def _refusal(text: str, width: float, height: float, overflow: str) -> BadValueError:
     if len(text) > MAX_CHARACTERS:
         cause = f"A label cannot show {len(text):,} characters"
         return BadValueError(cause, f"The limit is {MAX_CHARACTERS:,}: show a part.")
     if overflow not in OVERFLOWS:
         return BadValueError(f"overflow cannot be {overflow!r}", suggest(str(overflow), OVERFLOWS))
-    if style.align not in ALIGNMENTS:
-        return BadValueError(f"align cannot be {style.align!r}", suggest(str(style.align), ALIGNMENTS))
-    cause = f"Text of size {style.size} cannot be laid out in {width} by {height}"
-    return BadValueError(cause, "Give sizes of 0 or more.")
+    return BadValueError(f"Text cannot be laid out in {width} by {height}", "Give sizes of 0 or more.")

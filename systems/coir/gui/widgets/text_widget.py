@@ -2,14 +2,15 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from operator import itemgetter
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from coir.core.declaration import Declaration
 from coir.core.kinds import STRING, Kind, Vector
 from coir.gui.box import Area
-from coir.gui.kinds import DISTANCE, OFFSET
-from coir.gui.styled import Affects, Attribute
+from coir.gui.kinds import DISTANCE, OFFSET, Edges
+from coir.gui.styled import Affects, Attribute, Styled
 from coir.gui.widget import Widget
 from coir.scene.text_node import TextNode
 from coir.text import settings
@@ -20,6 +21,7 @@ from coir.text.style import TextStyle
 T = TypeVar("T")
 
 _style_values = itemgetter(*settings.STYLE_PROPERTIES)
+_style_from = lru_cache(maxsize=256)(TextStyle._make)
 _SIDE_MARGIN, _TOP_MARGIN = 0.3, 0.05
 """The padding that shrinking text leaves, as shares of the widget's shorter side."""
 
@@ -54,7 +56,9 @@ class TextWidget(Widget):
     text_shadow_offset = _shared(settings.TEXT_SHADOW_OFFSET, "look", OFFSET)
     text_shadow_blur = _shared(settings.TEXT_SHADOW_BLUR, "look", DISTANCE)
 
+    _text_style = TextStyle()
     _text_area: Area | None = None
+    _size_was_asked = False
     _last_layout: tuple[object, float, float, TextBlock] | None = None
 
     @property
@@ -67,12 +71,14 @@ class TextWidget(Widget):
         self._label = TextNode(parent=self)
 
     def refresh(self) -> None:
-        # A new colour or outline moves nothing, so no `arrange` follows it.
+        # No `arrange` follows a change that moves nothing else, such as a new colour.
         if self._arranged and self._text_area:
             self.show_text(self._text_area)
 
     def text_style(self) -> TextStyle:
-        return TextStyle._make(_style_values(self._values))
+        if (values := _style_values(self._values)) != self._text_style:
+            self._text_style = _style_from(values)
+        return self._text_style
 
     def lay_out_text(self, style: TextStyle, width: float, height: float) -> TextBlock:
         """A subclass overrides this to show something other than `text` as it stands."""
@@ -83,7 +89,7 @@ class TextWidget(Widget):
 
     def text_size(self, width: float, height: float) -> Vector:
         """Only a height of the widget's own limits the text: otherwise it asks for all that it needs."""
-        values = self._values
+        values, self._size_was_asked = self._values, True
         if values["overflow"] == "shrink" and values["width"] is not None and self._extent and width:
             padding, margin = values["padding"], min(self._extent) * _SIDE_MARGIN
             width += 2 * max(min(padding.left, padding.right) - margin, 0)
@@ -92,19 +98,20 @@ class TextWidget(Widget):
         return block.width, block.height
 
     def show_text(self, area: Area) -> None:
-        self._text_area = area
+        self._text_area = room = area
+        values = self._values
+        if values["overflow"] == "shrink" and self._extent:
+            area, room = _with_padding_given_up(area, self._extent, values["padding"])
         left, top, width, height = area
-        room = self._with_padding_given_up(area) if self._values["overflow"] == "shrink" else area
         block = self._fitted(room.width, room.height)
-        top += (height - block.height) / 2
-        if room is area:
-            left += (width - block.width) * block.alignment
-        else:
-            left += (width - block.width) * (block.alignment if block.width < width else 0.5)
-            left = max(min(left, room.left + room.width - block.width), room.left)
-            top = max(min(top, room.top + room.height - block.height), room.top)
+        across, down = block.width, block.height
+        top += (height - down) / 2
+        left += (width - across) * (block.alignment if across <= width or room is area else 0.5)
+        if room is not area and (across > width or down > height):
+            left = max(min(left, room.left + room.width - across), room.left)
+            top = max(min(top, room.top + room.height - down), room.top)
         self._label.show(block)
-        self._label.position = self.point_at(left + block.width / 2, top + block.height / 2)
+        self._label.position = self.point_at(left + across / 2, top + down / 2)
 
     def measure(self, width: float, height: float) -> Vector:
         return self.text_size(width, height)
@@ -116,12 +123,20 @@ class TextWidget(Widget):
     def yields(self, axis: int) -> bool:
         return axis == 0
 
+    def _attribute_changed(self, attribute: Attribute[Any]) -> None:
+        # If nothing has asked for the text's size, then nothing moves when one text replaces another.
+        shown = self._last_layout[3].text if self._last_layout else ""
+        if attribute.name == "text" and not self._size_was_asked and shown and self._values["text"]:
+            Styled._attribute_changed(self, attribute)
+        else:
+            super()._attribute_changed(attribute)
+
     def _fitted(self, width: float, height: float) -> TextBlock:
         """Measuring and arranging ask for the same block several times, and get it laid out once."""
         values, style = self._values, self.text_style()
         key = values["text"], style, values["wrap"], values["overflow"]
-        if self._last_layout and self._last_layout[0] == key:
-            _, had_width, had_height, block = self._last_layout
+        if (last := self._last_layout) and last[0] == key:
+            _, had_width, had_height, block = last
             fits = block.width <= width + SLACK and block.height <= height + SLACK
             no_roomier = width <= had_width + SLACK and height <= had_height + SLACK
             if (fits and (no_roomier or not block.cramped)) or (width, height) == (had_width, had_height):
@@ -130,20 +145,21 @@ class TextWidget(Widget):
         self._last_layout = key, width, height, block
         return block
 
-    def _with_padding_given_up(self, area: Area) -> Area:
-        """Text takes most of the padding beside it before it shrinks, and never leaves the widget."""
-        width, height = self._extent or (0, 0)
-        top, right, bottom, left = self._values["padding"]
-        side = min(width, height)
-        x, across = _widened(area.left, area.width, width, left, right, side * _SIDE_MARGIN)
-        y, down = _widened(area.top, area.height, height, top, bottom, side * _TOP_MARGIN)
-        return Area(x, y, across, down)
+
+@lru_cache(maxsize=256)
+def _with_padding_given_up(area: Area, size: Vector, padding: Edges) -> tuple[Area, Area]:
+    """Where text is aligned, and the larger room that it takes before it shrinks."""
+    side = min(size)
+    left, width = _widened(area.left, area.width, size[0], padding.left, padding.right, side * _SIDE_MARGIN)
+    top, height = _widened(area.top, area.height, size[1], padding.top, padding.bottom, side * _TOP_MARGIN)
+    if not area.width:
+        area = area._replace(left=left, width=width)
+    if not area.height:
+        area = area._replace(top=top, height=height)
+    return area, Area(left, top, width, height)
 
 
 def _widened(start: float, length: float, whole: float, before: float, after: float, margin: float) -> Vector:
-    stop, last = start + length, whole - (after if after < margin else margin)
-    if start <= before + SLACK:
-        start = before if before < margin else margin
-    if stop >= whole - after - SLACK:
-        stop = last
-    return start, stop - start if stop > start else 0
+    first = min(before, margin) if start <= before + SLACK else start
+    last = whole - min(after, margin) if start + length >= whole - after - SLACK else start + length
+    return first, max(last - first, 0)

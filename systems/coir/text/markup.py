@@ -1,0 +1,124 @@
+"""The markup of rich text: [b], [i], [color=...], [size=...], [link=...] and [icon=...]."""
+
+import re
+from typing import NamedTuple
+
+from coir.core.declaration import Declaration
+from coir.core.errors import BadValueError, suggest
+from coir.core.kinds import COLOR, FLOAT, Color
+
+ICON = "\ufffc"
+"""What stands for an icon in the plain text."""
+
+_EXAMPLES = {"b": "", "i": "", "color": "=gold", "size": "=32", "link": "=shop", "icon": "=coin.png"}
+_BRACKETS = {"[[": "[", "[rb]": "]"}
+_ESCAPES = str.maketrans({bracket: escaped for escaped, bracket in _BRACKETS.items()})
+_ESCAPED = re.compile(r"\[\[|\[rb]")
+_TOKEN = re.compile(r"\[\[|\[rb]|\[(?P<name>[^\[\]=]*+)(?:=(?P<value>(?:\[\[|\[rb]|[^\[\]])*+))?]|\[|[^\[]+")
+_COLOR = Declaration(COLOR, (0, 0, 0, 0))
+_SIZE = Declaration(FLOAT, 0.0, minimum=0, maximum=2000)
+
+
+class Look(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    color: Color | None = None
+    size: float | None = None
+    scale: float = 1
+    linked: bool = False
+
+
+class Piece(NamedTuple):
+    start: int
+    stop: int
+    look: Look
+    icon: str = ""
+
+
+class Link(NamedTuple):
+    start: int
+    stop: int
+    id: str
+
+
+class Marked(NamedTuple):
+    text: str
+    """Without the markup. The pieces cover it in order."""
+    pieces: list[Piece]
+    links: list[Link]
+
+
+class _OpenTag(NamedTuple):
+    name: str
+    value: str
+    start: int
+    outer: Look
+
+
+def escape_markup(text: str) -> str:
+    """Makes `text` stand for itself in rich text, between tags or as the value of one."""
+    return text.translate(_ESCAPES)
+
+
+def parse_markup(source: str) -> Marked:
+    parts: list[str] = []
+    pieces: list[Piece] = []
+    links: list[Link] = []
+    opened: list[_OpenTag] = []
+    look, length = Look(), 0
+    for token in _TOKEN.finditer(source):
+        name, value = token["name"], _ESCAPED.sub(lambda match: _BRACKETS[match[0]], token["value"] or "")
+        if token[0] == "[":
+            near = source[token.start() : token.start() + 20]
+            raise BadValueError(f"The [ of {near!r} starts no tag", "End the tag with ], or write [[.")
+        if name is None or name == "icon":
+            if name:
+                _check(name, value)
+            parts.append(ICON if name else _BRACKETS.get(token[0], token[0]))
+            start, length = length, length + len(parts[-1])
+            if not name and pieces and pieces[-1][2:] == (look, ""):
+                start = pieces.pop().start
+            pieces.append(Piece(start, length, look, value))
+        elif name.startswith("/"):
+            if not opened or token[0] != f"[/{opened[-1].name}]":
+                remedy = (
+                    f"Write [/{opened[-1].name}] first."
+                    if opened
+                    else "Remove it, or write [[ for a bracket."
+                )
+                raise BadValueError(f"{token[0][:40]} does not close the tag before it", remedy)
+            name, value, start, look = opened.pop()
+            if name == "link":
+                links.append(Link(start, length, value))
+        else:
+            _check(name, value)
+            opened.append(_OpenTag(name, value, length, look))
+            look = _inside(look, name, value)
+    if opened:
+        raise BadValueError(f"[{opened[-1].name}] is never closed", f"Add [/{opened[-1].name}].")
+    return Marked("".join(parts), pieces, links)
+
+
+def _check(name: str, value: str) -> None:
+    if name not in _EXAMPLES:
+        remedy = f"{suggest(name[:40], _EXAMPLES)} For a bracket, write [[."
+        raise BadValueError(f"There is no tag [{name[:40]}]", remedy)
+    if bool(value) != bool(_EXAMPLES[name]):
+        cause = f"[{name}] {'takes no' if value else 'needs a'} value"
+        raise BadValueError(cause, f"Write it as in [{name}{_EXAMPLES[name]}].")
+
+
+def _inside(look: Look, name: str, value: str) -> Look:
+    if name == "b":
+        return look._replace(bold=True)
+    if name == "i":
+        return look._replace(italic=True)
+    if name == "color":
+        return look._replace(color=_COLOR.parse("[color]", value))
+    if name == "size" and value.endswith("%"):
+        return look._replace(scale=min(look.scale * _SIZE.parse("[size]", value[:-1]) / 100, 100))
+    if name == "size":
+        return look._replace(size=_SIZE.parse("[size]", value), scale=1)
+    if look.linked:
+        raise BadValueError("A link cannot hold another", "Write [/link] first.")
+    return look._replace(linked=True, color=None)

@@ -1,5 +1,7 @@
 """pygame_gui: `UIButton`s at fixed places, in the default theme. It draws on the CPU."""
 
+import os
+
 import pygame
 from pygame_gui import UIManager
 from pygame_gui.elements import UIButton
@@ -10,6 +12,7 @@ from benchmarks.sprites.script import DT, HEIGHT, WIDTH
 
 class Screen(workloads.Screen):
     def launch(self) -> None:
+        os.environ["SDL_VIDEODRIVER"] = "offscreen"  # A window, as for Kivy. The dummy driver makes none.
         pygame.display.init()
         pygame.font.init()
         self.screen = pygame.display.set_mode((WIDTH, HEIGHT))

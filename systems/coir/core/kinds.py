@@ -14,6 +14,8 @@ Color = tuple[int, int, int, int]
 """Red, green, blue and alpha, each from 0 to 255."""
 ColorLike = str | tuple[float, ...]
 
+_HEX_COLOR = re.compile(r"#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
+
 
 @dataclass(frozen=True, slots=True)
 class Kind(Generic[T]):
@@ -75,7 +77,9 @@ def _parse_vector(text: str) -> Vector:
 
 
 def _to_color(value: Any) -> Color:
-    if isinstance(value, str):
+    if isinstance(value, str) and (digits := _HEX_COLOR.fullmatch(value)):
+        value = bytes.fromhex(digits[1] if len(digits[1]) > 4 else "".join(2 * digit for digit in digits[1]))
+    elif isinstance(value, str):  # Only names and rgb() are worth importing Pillow for.
         from PIL.ImageColor import getrgb
 
         value = getrgb(value.strip())

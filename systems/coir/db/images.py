@@ -1,15 +1,21 @@
 """The image manager: files and Pillow images, placed in the atlas."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
-import PIL.Image
 
 from coir.core.errors import AssetError, UsageError
 from coir.core.faults import Faults
 from coir.db.manager import ResourceManager
-from coir.formats.image import Pixels, premultiplied, read_image
+from coir.formats.pixels import Pixels
 from coir.render.atlas import Atlas
 from coir.render.image import Image
 from coir.render.meshes import Meshes, picture_quad
+
+if TYPE_CHECKING:
+    import PIL.Image
 
 
 class ImageManager(ResourceManager[Image]):
@@ -25,6 +31,8 @@ class ImageManager(ResourceManager[Image]):
 
     def add(self, name: str, picture: PIL.Image.Image) -> str:
         """Makes a Pillow image usable under `name`, until `remove`. Returns the name."""
+        from coir.formats.image import premultiplied
+
         self._cache.forget(name)
         if name in self._added or name in self._cache:
             raise UsageError(f"An image named {name!r} is in use", "Choose another name, or remove it first.")
@@ -40,6 +48,8 @@ class ImageManager(ResourceManager[Image]):
         self._cache.set_budget(int(megabytes * 2**20))
 
     def load(self, name: str) -> Image:
+        from coir.formats.image import read_image
+
         try:
             pixels = self._added[name] if name in self._added else read_image(self.assets.find(name))
         except AssetError as error:

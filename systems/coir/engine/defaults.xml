@@ -4,7 +4,7 @@
     <string name="id" doc="Names the user folder. Empty means the name of the game's folder."></string>
     <string name="title" doc="The window's title.">Coir</string>
     <string name="backend" doc="The engine that gives the window. Read at start.">pyglet</string>
-    <string name="background" doc="The colour behind everything.">black</string>
+    <string name="background" doc="The colour behind everything.">#000000</string>
     <string name="source_language" doc="The language that the game's own texts are written in.">en</string>
     <int name="frame_rate" min="1" max="1000" doc="The most frames in a second.">60</int>
     <int name="tick_rate" min="1" max="1000" doc="Fixed ticks in a second of game time.">60</int>

@@ -1,10 +1,11 @@
 """The window, the viewport and the renderer, kept in step with the `app` variables."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
-
-import PIL.Image
+from typing import TYPE_CHECKING
 
 from coir.core.declaration import Declaration
 from coir.core.errors import UsageError
@@ -22,6 +23,9 @@ from coir.render.renderer import Renderer
 from coir.render.viewport import Viewport
 from coir.scene.stage import Stage
 from coir.variables import VariableSystem
+
+if TYPE_CHECKING:
+    import PIL.Image
 
 DEFAULT_SIZE = (1280, 720)
 _parse_color = partial(Declaration(COLOR, (0, 0, 0, 255)).parse, "The colour")
@@ -88,6 +92,8 @@ class Display(System):
                 self._renderer.copy_to_window()
 
     def screenshot(self, stage: Stage) -> PIL.Image.Image:
+        import PIL.Image
+
         if self._renderer is None:
             raise UsageError("This engine draws nothing", "Make it with headless=True, not render=False.")
         self.draw(stage)

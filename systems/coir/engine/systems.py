@@ -40,9 +40,11 @@ class Systems:
         if not self._double_for(entry):
             self._enter(entry)
 
-    def add_built_in(self, name: str, make: Callable[[], Any], requires: tuple[str, ...], *keys: str) -> None:
+    def add_built_in(
+        self, name: str, make: Callable[[], Any], requires: tuple[str, ...], *keys: str, lazy: bool = False
+    ) -> None:
         """`make` imports the system, and is not called while any of the bool variables `keys` is false."""
-        self._enter(Entry(name, make, requires, switches=dict.fromkeys(keys, False)))
+        self._enter(Entry(name, make, requires, wanted=not lazy, switches=dict.fromkeys(keys, False)))
 
     @overload
     def get(self, kind: type[S]) -> S: ...

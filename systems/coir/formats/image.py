@@ -4,13 +4,10 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from coir.core.errors import AssetError, BadValueError
-
-Pixels = NDArray[np.uint8]
-"""Height x width x 4, top row first, with colour already multiplied by alpha."""
+from coir.formats.pixels import Pixels
 
 MAX_SIDE = 8192
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")

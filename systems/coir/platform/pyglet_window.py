@@ -62,9 +62,18 @@ class PygletWindow(Window):
         config = pyglet.gl.Config(
             major_version=3, minor_version=3, forward_compatible=True, double_buffer=True
         )
+
+        class Native(pyglet.window.Window):  # type: ignore[misc]
+            """Without the shader that pyglet would compile for drawing of its own."""
+
+            projection = view = None
+
+            def _create_projection(self) -> None:
+                pass
+
         if settings.offscreen:
-            return pyglet.window.Window(1, 1, visible=False, vsync=False, config=config)
-        return pyglet.window.Window(
+            return Native(1, 1, visible=False, vsync=False, config=config)
+        return Native(
             *_fitted(settings),
             caption=settings.title,
             resizable=settings.resizable,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from coir.core.errors import AssetError
-from coir.formats.image import Pixels
+from coir.formats.pixels import Pixels
 from coir.render.shelves import Shelves
 
 FIRST_SIDE = 256

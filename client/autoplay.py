@@ -22,9 +22,9 @@ class Autoplay(System):
 
     def update(self, dt: float) -> None:
         battle = self._game.battle
-        self._defeated_for = self._defeated_for + dt if battle.over else 0
-        if self._defeated_for > PAUSE_AFTER_DEFEAT:
-            self._game.restart()
+        self._defeated_for = 0 if battle.raging else self._defeated_for + dt
+        if self._defeated_for > PAUSE_AFTER_DEFEAT or "title" in self.engine.gui:
+            self._game.play()
             return
         # Round the middle, and away from what is near.
         (x, y), (middle_x, middle_y) = battle.hero.position, LAWN.center
@@ -39,5 +39,5 @@ class Autoplay(System):
 
     def _shoot(self) -> None:
         battle = self._game.battle
-        if not battle.over and (prey := battle.horde.monsters.nearest(battle.hero.position, SIGHT)):
+        if battle.raging and (prey := battle.horde.monsters.nearest(battle.hero.position, SIGHT)):
             battle.wand.shoot(prey.position)

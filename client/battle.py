@@ -8,6 +8,7 @@ from . import effects
 from .arena import ARENA, plant_arena
 from .hero import Hero
 from .horde import Horde
+from .status import Status
 from .wand import Wand
 
 HIT_DISTANCE = 46
@@ -17,6 +18,7 @@ BITE_DISTANCE = 52
 @dataclass(frozen=True)
 class Defeated:
     score: int
+    kills: int
 
 
 class Battle(Node):
@@ -24,26 +26,27 @@ class Battle(Node):
 
     def __init__(self, engine: EngineSystem) -> None:
         super().__init__(parent=engine.scene, name="battle")
-        self.score = 0
+        self.status = Status()
+        self.raging = False
         self._engine = engine
         self.camera = Camera(parent=self, bounds=ARENA)
         plant_arena(self.camera)
         self.hero = Hero(self.camera)
         self.horde = Horde(engine, self.camera, self.hero)
-        self.wand = Wand(engine, self.camera, self.hero)
+        self.wand = Wand(engine, self.camera, self.hero, self.status)
         self.camera.focus = self.hero.position
         self.camera.follow(self.hero, lag=0.2)
-        self._rules = engine.on_update(self._update, owner=self)
 
-    @property
-    def over(self) -> bool:
-        return not self.hero.lives
+    def begin(self) -> None:
+        self.raging = True
+        self._rules = self._engine.on_update(self._update, owner=self)
 
     def _update(self, dt: float) -> None:
         self.hero.move(dt)
         self.horde.advance(dt)
         for bolt, monster in self.wand.bolts.collisions(self.horde.monsters, distance=HIT_DISTANCE):
-            self.score += monster.kind.points
+            self.status.score += monster.kind.points
+            self.status.kills += 1
             effects.burst(self.camera, monster.position, monster.kind.color)
             effects.float_text(self.camera, monster.position, f"+{monster.kind.points}")
             bolt.destroy()
@@ -54,9 +57,13 @@ class Battle(Node):
             self._hurt_hero()
 
     def _hurt_hero(self) -> None:
-        self.hero.hurt()
-        if self._engine.variables["features.shake"]:
+        self.status.lives -= 1
+        if self._engine.variables["preferences.shake"]:
             self.camera.shake(18)
-        if self.over:
-            self._rules.cancel()
-            self._engine.events.emit(Defeated(self.score))
+        if self.status.lives:
+            self.hero.flinch()
+            return
+        self.hero.fall()
+        self.raging = False
+        self._rules.cancel()
+        self._engine.events.emit(Defeated(self.status.score, self.status.kills))

@@ -22,9 +22,10 @@ class Controls(System):
 
     def update(self, dt: float) -> None:
         keys, tilt = self.engine.input, self.engine.input.tilt
-        self._game.battle.hero.heading = (
-            keys.axis("left", "right") + self._drag[0] + 2 * tilt.x,
-            keys.axis("down", "up") + self._drag[1] + 2 * tilt.y,
+        battle = self._game.battle
+        battle.hero.heading = (
+            keys.axis("left", "right") + self._drag[0] + battle.status.steering[0] + 2 * tilt.x,
+            keys.axis("down", "up") + self._drag[1] + battle.status.steering[1] + 2 * tilt.y,
         )
 
     def _steer(self, drag: Drag) -> None:
@@ -36,15 +37,13 @@ class Controls(System):
 
     def _shoot(self, tap: Tap) -> None:
         battle = self._game.battle
-        if not battle.over:
+        if battle.raging:
             battle.wand.shoot(battle.camera.screen_to_world(tap.position))
 
     def _act(self, action: ActionPressed) -> None:
         battle = self._game.battle
-        if action.name == "back":
-            self.engine.quit()
-        elif action.name == "restart" and battle.over:
-            self._game.restart()
-        elif action.name == "fire" and not battle.over:
+        if action.name == "back" and battle.raging:
+            self.engine.gui.open("pause")
+        elif action.name == "fire" and battle.raging:
             nearest = battle.horde.monsters.nearest(battle.hero.position)
             battle.wand.shoot(nearest.position if nearest else (battle.hero.x, battle.hero.y + 1))

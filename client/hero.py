@@ -7,13 +7,11 @@ from coir import Animate, Blink, Node, RotateTo, Run, ScaleTo, Sprite, Vector
 from .arena import GLOW, LAWN, frames
 
 SPEED = 300
-LIVES = 3
 
 
 class Hero(Node):
     def __init__(self, world: Node) -> None:
         super().__init__(parent=world, position=LAWN.center, name="hero")
-        self.lives = LIVES
         self.heading: Vector = (0, 0)
         """Where to walk. A length of 1 or more is full speed."""
         self._recovery: Run | None = None
@@ -52,10 +50,9 @@ class Hero(Node):
         if across:
             self._body.flip_x = across < 0
 
-    def hurt(self) -> None:
-        self.lives -= 1
-        if self.lives:
-            self._recovery = self._body.run(Blink(6, 1.2))
-        else:
-            self._stride.cancel()
-            self._body.run(RotateTo(90, 0.5, ease="out_bounce"))
+    def flinch(self) -> None:
+        self._recovery = self._body.run(Blink(6, 1.2))
+
+    def fall(self) -> None:
+        self._stride.cancel()
+        self._body.run(RotateTo(90, 0.5, ease="out_bounce"))

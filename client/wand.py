@@ -5,27 +5,26 @@ import math
 from coir import Destroy, EngineSystem, Group, MoveBy, Node, RotateBy, Sprite, Vector
 
 from .arena import ABOVE
+from .status import Status
 
-CAPACITY = 8
 REFILL_SECONDS = 0.4
 RANGE, FLIGHT_SECONDS = 900, 0.85
 
 
 class Wand:
-    def __init__(self, engine: EngineSystem, world: Node, holder: Node) -> None:
-        self.ammunition = CAPACITY
-        self.shots = 0
+    def __init__(self, engine: EngineSystem, world: Node, holder: Node, status: Status) -> None:
         self.bolts: Group[Sprite] = Group()
         self._world = world
         self._holder = holder
+        self._status = status
         engine.every(REFILL_SECONDS, self._refill, owner=holder)
 
     def shoot(self, target: Vector) -> None:
         """Towards a point in the world."""
-        if not self.ammunition:
+        if not self._status.ammunition:
             return
-        self.ammunition -= 1
-        self.shots += 1
+        self._status.ammunition -= 1
+        self._status.shots += 1
         x, y = self._holder.position
         angle = math.atan2(target[1] - y, target[0] - x)
         bolt = self.bolts.add(Sprite("art/spark.png", parent=self._world, position=(x, y), z=ABOVE))
@@ -34,4 +33,4 @@ class Wand:
         bolt.run((flight | RotateBy(720, FLIGHT_SECONDS)) + Destroy())
 
     def _refill(self) -> None:
-        self.ammunition = min(self.ammunition + 1, CAPACITY)
+        self._status.ammunition = min(self._status.ammunition + 1, self._status.capacity)

@@ -22,8 +22,7 @@
 
   <group name="input">
     <group name="actions">
-      <string name="fire">space</string>
-      <string name="restart">enter r</string>
+      <string name="fire">space pad_a</string>
     </group>
   </group>
 </variables>

@@ -174,13 +174,20 @@ def shadow() -> Image.Image:
     return art.finish()
 
 
+def pause() -> Image.Image:
+    art = Canvas(64, 64)
+    for x in -14, 14:
+        art.blob([(x + 8 * cos, 8 * sin + math.copysign(19, sin)) for cos, sin in _circle()], "white")
+    return art.finish()
+
+
 def pictures() -> Iterator[tuple[str, Image.Image]]:
     for frame, swing in enumerate((0, 1, 0, -1)):
         yield f"hero{frame}", hero(swing)
         yield f"slime{frame}", slime(swing * 0.1)
         yield f"bat{frame}", bat(swing)
     yield "bush", bush(3)
-    for draw in heart, spark, glow, tuft, flower, stone, shadow:
+    for draw in heart, spark, glow, tuft, flower, stone, shadow, pause:
         yield draw.__name__, draw()
 
 

@@ -3,21 +3,30 @@ import subprocess
 import sys
 
 import pytest
+from lxml import etree
 from PIL import Image
 
+from coir import Group
 from coir.testing import Pilot
 
 
 @pytest.fixture
 def play(demo, open_engine, tmp_path):
-    def start(**overrides):
+    def start(*, begin=True, **overrides):
         settings = {key.replace("__", "."): value for key, value in overrides.items()}
         options = {"render": False, "size": None, "repeatable": True, "user_dir": tmp_path / "user"}
         engine = open_engine(demo, overrides=settings, **options)
         engine.start_client()
+        if begin:
+            Pilot(engine).tap("title/play")
         return engine, Pilot(engine)
 
     return start
+
+
+def nearest_slime(engine):
+    slimes = Group(node for node in engine.scene.subtree() if node.name == "slime")
+    return slimes.nearest(game(engine)["hero"])
 
 
 def game(engine):
@@ -27,11 +36,11 @@ def game(engine):
 def test_tapping_a_monster_shoots_it_and_scores(play):
     engine, pilot = play()
     pilot.wait(3)
-    pilot.tap("slime")
+    pilot.tap(nearest_slime(engine))
     assert game(engine)["ammunition"] == 7
     pilot.wait(0.6)
     assert game(engine)["score"] == 10
-    assert engine.scene.find("hud/score").text == "10"
+    assert engine.gui["hud/score"].text == "10"
 
 
 def test_ammunition_runs_out_and_refills(play):
@@ -63,14 +72,16 @@ def test_the_hero_walks_without_shooting(play, steer):
 
 def test_a_defeat_saves_the_best_score_and_the_button_starts_afresh(play):
     engine, pilot = play()
+    pilot.wait(0.5)
     fresh = engine.stats()
     pilot.wait(3)
-    pilot.tap("slime")
+    pilot.tap(nearest_slime(engine))
     pilot.wait_until(lambda: game(engine)["lives"] == 0, timeout=60)
-    pilot.wait(1)
-    pilot.tap("restart")
+    assert engine.gui["defeat/tally"].text == "1 monster banished"
+    pilot.tap("defeat/again")
+    pilot.wait(0.5)
 
-    assert game(engine) | {"monsters": 0} == fresh["game"] | {"rounds": 2}
+    assert game(engine) == fresh["game"] | {"rounds": 2}
     assert engine.stats()["events"]["listeners"] == fresh["events"]["listeners"]
     assert engine.stats()["engine"]["timers"] == fresh["engine"]["timers"]
     engine.close()
@@ -78,7 +89,9 @@ def test_a_defeat_saves_the_best_score_and_the_button_starts_afresh(play):
 
 
 def test_autoplay_scores_and_restarts_after_a_defeat_without_setting_a_record(play):
-    engine, _ = play(features__autoplay=True)
+    engine, _ = play(begin=False, features__autoplay=True)
+    engine.step()
+    assert game(engine)["rounds"] == 1
     best = 0
     while game(engine)["rounds"] == 1 and engine.clock.time < 300:
         best = max(best, game(engine)["score"])
@@ -86,6 +99,64 @@ def test_autoplay_scores_and_restarts_after_a_defeat_without_setting_a_record(pl
     assert game(engine)["rounds"] == 2
     assert best > 500
     assert engine.variables["account.best"] == 0
+
+
+def test_the_pause_window_stops_the_game_and_takes_its_input(play):
+    engine, pilot = play()
+    pilot.tap("hud/pause")
+    before = game(engine)
+    pilot.press("d", hold=0.5)
+    pilot.tap((100, 900))
+    pilot.wait(3)
+    assert game(engine) == before
+
+    pilot.press("escape")
+    assert not engine.paused
+    pilot.press("escape")
+    pilot.tap("pause/leave")
+    pilot.tap("gui.confirm/yes")
+    assert engine.stats()["gui"]["open"] == ["title"]
+    assert not engine.paused
+
+
+def test_settings_made_in_lua_apply_at_once_and_persist(play):
+    engine, pilot = play(begin=False, preferences__language="en")
+    engine.variables["account.best"] = 1200
+    pilot.tap("title/settings")
+    pilot.tap("settings/de")
+    assert engine.gui["title/play"].text == "Spielen"
+    pilot.tap("settings/shake")
+    pilot.tap("settings/forget")
+    assert engine.gui["gui.confirm/text"].text == "Deinen Rekord von 1200 löschen?"
+    pilot.tap("gui.confirm/yes")
+    pilot.tap("settings/name")
+    pilot.type("{Åsa}")
+    engine.close()
+
+    engine, pilot = play(begin=False)
+    assert engine.gui["title/greeting"].text == "Guten Abend, {Åsa}"
+    assert not engine.gui["title/best"].visible
+    pilot.tap("title/settings")
+    assert engine.gui["settings/de"].checked
+    assert not engine.gui["settings/shake"].checked
+
+
+def test_the_on_screen_stick_steers(play):
+    engine, pilot = play(preferences__joystick=True)
+    pilot.wait(0.5)
+    x, y = engine.gui["hud/stick"].to_screen((0, 0))
+    start = game(engine)["hero"]
+    pilot.drag((x, y), (x, y + 200), 0.6)
+    assert game(engine)["hero"][1] > start[1] + 80
+
+
+def test_every_text_of_the_layouts_has_a_german_one(play, demo):
+    engine, _ = play(begin=False, preferences__language="de")
+    layouts = [etree.parse(path) for path in (demo / "assets" / "ui").glob("*.xml")]
+    texts = {text for layout in layouts for text in layout.xpath("//*[not(@text-plural)]/@text | //@placeholder")}
+    same = {text for text in texts if engine.translations.gettext(text) == text and text[0] != "{"}
+    assert len(texts) > 20
+    assert same == {"English", "Deutsch"}
 
 
 def test_features_switch_while_the_game_runs(play):

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="utf-8"?>
+<Window modal="true" script="settings.lua">
+  <Panel class="dialog" anchor="center" gap="16">
+    <Label class="title" text="Settings"/>
+    <TextField id="name" text="{account.name}" placeholder="Your name" max-length="16"/>
+    <RadioGroup id="language">
+      <Row gap="40">
+        <Radio id="en" text="English"/>
+        <Radio id="de" text="Deutsch"/>
+      </Row>
+    </RadioGroup>
+    <Switch id="shake" text="Screen shake" checked="{preferences.shake}"/>
+    <Switch id="joystick" text="On-screen stick" checked="{preferences.joystick}"/>
+    <Switch id="fullscreen" text="Full screen" checked="{app.window.fullscreen}"/>
+    <Button id="forget" class="secondary small" text="Forget my best score" enabled="{account.best}"/>
+    <Button id="done" text="Done" closes="true" margin="12 0 0"/>
+  </Panel>
+</Window>

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="utf-8"?>
+<Window transition="fade" back="ignore" fill="#060d1260" padding="130 110 90" gap="24">
+  <Label class="logo" text="Lantern&#10;Night"/>
+  <Label id="greeting" class="heading" align="center" text="Good evening, {account.name}" if="account.name"/>
+  <Spacer/>
+  <Label id="best" class="heading" align="center" text="Best {account.best:,}" if="account.best"/>
+  <Button id="play" text="Play" on-click="game.play"/>
+  <Row gap="24">
+    <Button id="settings" class="secondary" text="Settings" grow="1" opens="settings"/>
+    <Button id="quit" class="secondary" text="Quit" on-click="game.quit"/>
+  </Row>
+</Window>

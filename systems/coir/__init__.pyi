@@ -124,5 +124,8 @@ from .scene.label import Label as Label
 from .scene.node import Node as Node
 from .scene.shapes import Arc as Arc, Circle as Circle, Line as Line, Rectangle as Rectangle
 from .scene.sprite import NineSlice as NineSlice, Sprite as Sprite
+from .scene.text_node import TextNode as TextNode
 from .script import ScriptError as ScriptError, ScriptSystem as ScriptSystem
+from .text.markup import escape_markup as escape_markup
+from .text.style import TextStyle as TextStyle
 from .variables import VariableChanged as VariableChanged, VariableSystem as VariableSystem

@@ -16,6 +16,12 @@ from coir.text.line import SLACK, Line, Run
 from coir.text.style import Span, TextStyle
 
 _SPACES = re.compile(f"[{SPACES}]*")
+# One character for another, so that indexes hold.
+_STAND_INS = {
+    **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\u2060"),
+    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
+    ord("\t"): "\u2003",
+}
 _CONTEXT = 5
 """The most characters on either side that HarfBuzz looks at."""
 
@@ -24,11 +30,11 @@ class Paragraph:
     """Its own indexes count from its start. Those in the lines that it gives count from the text's."""
 
     def __init__(self, text: str, offset: int, spans: Sequence[Span], fonts: FontBook) -> None:
-        self._text = text
+        self._edges = boundaries(text)
+        self._text = text = text.translate(_STAND_INS)
         self._offset = offset
         self._spans = spans
         self._fonts = fonts
-        self._edges = boundaries(text)
         self._level, levels = embedding_levels(text)
         self._items = itemize(text, offset, self._edges, levels, spans, fonts)
         self._item_starts = [item.start for item in self._items]

@@ -17,12 +17,6 @@ SHRINK_STEPS = 16
 """Text shrinks by sixteenths, so that neighbours match and share their glyphs."""
 
 _LINE_BREAK = re.compile("(\r\n|[\n\r\v\f\x85\u2028\u2029])")
-# One character for another, so that indexes hold.
-_STAND_INS = {
-    **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\u2060"),
-    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
-    ord("\t"): "\u2003",
-}
 
 
 class _Measures:
@@ -89,7 +83,7 @@ class Typesetter:
         offset = 0
         for number, part in enumerate(_LINE_BREAK.split(text)):
             if number % 2 == 0:
-                yield Paragraph(part.translate(_STAND_INS), offset, spans, self.fonts)
+                yield Paragraph(part, offset, spans, self.fonts)
             offset += len(part)
 
 

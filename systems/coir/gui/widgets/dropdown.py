@@ -146,7 +146,7 @@ class DropdownList(IWindow):
         row = menu._extents.pitch
         wanted = min(len(self._choices) * row - menu.gap, MOST_SHOWN * row) + top + bottom
         below, above = beside.y - safe.y - 2 * gap, safe.top - beside.top - 2 * gap
-        room = max(below, above, min(2.5 * row, safe.height - 2 * gap), 0)
+        room = max(below, above, min(2 * row, safe.height - 2 * gap), 0)
         menu.height = height = min(wanted, room)
         upper = beside.y - gap if below >= min(wanted, above) else beside.top + gap + height
         upper = min(max(upper, safe.y + gap + height), safe.top - gap)

@@ -13,7 +13,8 @@ from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.page_dots import PageDots
-from coir.gui.widgets.scroller import PAGE_KEYS, WAYS, Scroller, Span, focusable_in
+from coir.gui.widgets.scroll_area import Span
+from coir.gui.widgets.scroller import PAGE_KEYS, WAYS, Scroller, focusable_in
 from coir.gui.widgets.track import Aim
 from coir.gui.widgets.viewport import Sheet
 from coir.input.events import KeyPressed

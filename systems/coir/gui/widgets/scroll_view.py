@@ -6,7 +6,8 @@ from coir.core.kinds import STRING, Vector
 from coir.gui.box import ALIGNS, Area
 from coir.gui.flow import Flow
 from coir.gui.styled import Attribute
-from coir.gui.widgets.scroller import AXES, Scroller
+from coir.gui.widgets.scroll_area import AXES
+from coir.gui.widgets.scroller import Scroller
 from coir.gui.widgets.viewport import Sheet
 
 

@@ -3,243 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar
+from collections.abc import Iterator
 
-from coir.core.errors import BadValueError, suggest
-from coir.core.kinds import BOOL, FLOAT, STRING, VECTOR, Vector
-from coir.core.lifetime import Handle
-from coir.core.properties import declaration_of, declare
-from coir.gui.box import Area
-from coir.gui.kinds import DISTANCE, Edges
-from coir.gui.styled import Attribute
+from coir.core.kinds import Vector
 from coir.gui.widget import Widget
-from coir.gui.widgets.scroll_bar import ScrollBar
-from coir.gui.widgets.track import Aim, Track, far_end
-from coir.gui.widgets.viewport import Sheet, Viewport
+from coir.gui.widgets.scroll_area import ScrollArea
 from coir.input.events import KeyPressed, Touch
 
-AXES = {"vertical": (1,), "horizontal": (0,), "both": (1, 0)}
-"""The main axis is first."""
 WAYS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
-ALIGNMENTS = {"nearest": None, "start": 0.0, "center": 0.5, "end": 1.0}
 PAGE_KEYS = {"pageup": -0.9, "pagedown": 0.9, "home": -math.inf, "end": math.inf}
 """In lengths of the view."""
-FLYING_VIEWS = 0.08
-"""Slower than this many views a second, a touch goes to the content."""
-
-Span = tuple[float, float]
 
 
-class Scroller(Widget):
-    """Its padding scrolls with the content. It listens to the frame only while it moves."""
+class Scroller(ScrollArea):
+    """The base of ScrollView, ListView, GridView and PageView."""
 
-    events: ClassVar[Mapping[str, str]] = {**Widget.events, "scroll": "The player or a glide moved it."}
-    methods: ClassVar[tuple[str, ...]] = (*Widget.methods, "scroll_to", "scroll_by")
-    sheet_class: ClassVar[type[Sheet]] = Sheet
-
-    direction = Attribute(
-        STRING, "vertical", "Which way it scrolls.", choices=("vertical", "horizontal"), affects="content"
-    )
-    gap = Attribute(DISTANCE, 0.0, "Between its children.", minimum=0, affects="content")
-    bounce = Attribute(BOOL, True, "Whether it stretches past its ends.")
-    bar = Attribute(BOOL, True, "Whether a bar shows while there is more to see.")
-    bar_size = Attribute(DISTANCE, 20.0, "The width of the bar's grip.", minimum=0, affects="content")
-    scroll_step = Attribute(DISTANCE, 100.0, "How far a notch of the wheel or an arrow scrolls.", minimum=0)
-    bleed = Attribute(
-        DISTANCE, 0.0, "How far rings and shadows may show outside, if it has no background.", minimum=0
-    )
-
-    def build(self) -> None:
-        self._tracks = Track(), Track()
-        self._viewport = Viewport(parent=self)
-        self._sheet = self.sheet_class(parent=self._viewport)
-        self._bars: dict[int, ScrollBar] = {}
-        self._rails: dict[int, Area] = {}
-        self._ticking: Handle | None = None
-        self._finger: Vector | None = None
-        self._area = Area(0, 0, 0, 0)
-        self._origin: Vector = (0, 0)
-        """The offset at which the sheet is at home."""
-
-    # For games
-
-    @property
-    @declare(FLOAT, 0.0)
-    def scroll_x(self) -> float:
-        """How far it is scrolled to the right. Setting it jumps."""
-        return self._settled(0).position
-
-    @scroll_x.setter
-    def scroll_x(self, offset: float) -> None:
-        self._go(0, declaration_of(Scroller, "scroll_x").check("scroll_x", offset), animate=False)
-
-    @property
-    @declare(FLOAT, 0.0)
-    def scroll_y(self) -> float:
-        """How far it is scrolled down. Setting it jumps."""
-        return self._settled(1).position
-
-    @scroll_y.setter
-    def scroll_y(self, offset: float) -> None:
-        self._go(1, declaration_of(Scroller, "scroll_y").check("scroll_y", offset), animate=False)
-
-    @property
-    @declare(VECTOR, (0.0, 0.0))
-    def max_scroll(self) -> Vector:
-        """The greatest `scroll_x` and `scroll_y`."""
-        return self._settled(0).limit, self._tracks[1].limit
-
-    @property
-    @declare(BOOL, False)
-    def scrolling(self) -> bool:
-        """Whether a finger holds it, or it is still moving."""
-        self._gui.settle()
-        return any(track.moving or track.held for track in self._tracks)
-
-    def scroll_to(self, target: Any, *, align: str = "nearest", animate: bool = True) -> None:
-        """Goes to an offset, a pair of them, "start", "end", or a widget inside it."""
-        if isinstance(target, Widget):
-            if target is self or self not in target.lineage():
-                raise BadValueError(f"{target!r} is not inside {self!r}", "Give one of its own widgets.")
-            self._gui.settle()
-            self._bring_widget(target, align, animate)
-        elif isinstance(target, str) and target in ("start", "end"):
-            self._follow(self._axis, far_end if target == "end" else float, animate)
-        else:
-            for axis, offset in self._offsets(target):
-                self._go(axis, offset, animate)
-
-    def scroll_by(self, distance: Any, *, animate: bool = True) -> None:
-        """Goes on by a distance, or a pair of them, from where it is heading."""
-        for axis, way in self._offsets(distance):
-            self._go(axis, self._settled(axis).destination + way, animate)
-
-    # Layout
-
-    def yields(self, axis: int) -> bool:
-        return axis in self._axes or super().yields(axis)
-
-    def arrange(self, area: Area) -> None:
-        self._area, self._rails = area, {}
-        self._viewport.place(0, 0, *self._size)
-        for axis in {0, 1}.difference(self._axes):
-            self._tracks[axis].fit(self._size[axis], 0)
-        self._arrange_content(area)
-        self._show()
-
-    def refresh(self) -> None:
-        self._tracks[0].bounces = self._tracks[1].bounces = self.bounce
-        if self._arranged:
-            self._show()
-
-    def _arrange_content(self, area: Area) -> None:
-        """Places the sheet, and gives the tracks their lengths."""
-        raise NotImplementedError
-
-    def _fit(self, axis: int, content: float, *, sticky: bool = False) -> None:
-        view = self._size[axis]
-        self._tracks[axis].fit(view, content + view - self._area[2 + axis], sticky=sticky)
-
-    def _show(self) -> None:
-        across, down = self._tracks
-        across.arrive()
-        down.arrive()
-        self._sheet.slide(
-            (self._snapped(across.position) - self._origin[0], self._snapped(down.position) - self._origin[1])
-        )
-        self._cut()
-        self._show_bars()
-        self._keep_ticking()
-
-    def _snapped(self, offset: float) -> float:
-        """To whole pixels, so that text and its background move as one."""
-        scale = self._stage.viewport.scale
-        return round(offset * scale) / scale
-
-    def _bleed(self) -> float:
-        values = self._values
-        return 0.0 if values["fill"][3] or values["skin"] or values["border_width"] else values["bleed"]
-
-    def _cut(self) -> None:
-        bleed = self._bleed()
-        # An edge that hides content closes in at once, and yet without a jump.
-        left, right, top, bottom = (
-            min(max(bleed - 8 * hidden, 0), bleed) for axis in (0, 1) for hidden in self._hidden(axis)
-        )
-        self._viewport.cut(self._size, Edges(top, right, bottom, left))
-
-    def _hidden(self, axis: int) -> Span:
-        """How much content lies before the view, and after it."""
-        track = self._tracks[axis]
-        return track.position, track.limit - track.position
-
-    def _show_bars(self) -> None:
-        for axis, track in enumerate(self._tracks):
-            wanted = bool(track.limit and track.view and self._values["bar"])
-            if (bar := self._bars.get(axis)) is None:
-                if not wanted:
-                    continue
-                # The bar's size is its own, so that it never asks for a new layout.
-                bar = self._bars[axis] = self._add_part(ScrollBar, width=0, height=0)
-                bar.attach(axis, track, self._moved)
-            if bar._takes_room != wanted:
-                bar.visible = wanted
-            if wanted:
-                self._rails[axis] = rail = self._rails.get(axis) or self._rail(axis)
-                bar.follow(rail)
-
-    def _rail(self, axis: int) -> Area:
-        """Where the bar slides: clear of the content, if a padding round it leaves room for that."""
-        size, side, outside = self.bar_size, "right" if axis else "bottom", self.bar_size * 0.6
-        own, *outer = (getattr(widget.padding, side) >= outside for widget in self.lineage())
-        across = self._size[1 - axis] - size + outside * (self._bleed() >= outside and not own and any(outer))
-        end = max(size * 0.3, min(self.radius, self._size[axis] / 4) * 0.6)
-        length = max(self._size[axis] - 2 * end - (size / 2 if self._tracks[1 - axis].limit else 0), 0)
-        return Area(across, end, size, length) if axis else Area(end, across, length, size)
-
-    def _add_part(self, cls: Any, **properties: Any) -> Any:
-        """A child that does not scroll."""
-        container, self._container = self._container, None
-        try:
-            return cls(parent=self, **properties)
-        finally:
-            self._container = container
-
-    # Motion
-
-    def _go(self, axis: int, offset: float, animate: bool) -> None:
-        if self._arranged:
-            self._settled(axis).go(offset, animate=animate)
-            self.invalidate()
-        else:
-            self._follow(axis, lambda: offset, animate)
-
-    def _follow(self, axis: int, aim: Aim, animate: bool) -> None:
-        track = self._tracks[axis]
-        track.follow(aim, animate=animate and track.view > 0)
-        self.invalidate()
-
-    def _moved(self) -> None:
-        self.invalidate()
-        self.fire("scroll")
-
-    def _keep_ticking(self) -> None:
-        moving = self._tracks[0].moving or self._tracks[1].moving
-        if moving and self._ticking is None:
-            self._ticking = self.window.engine.on_update(self._tick, real_time=True, owner=self)
-        elif not moving and self._ticking is not None:
-            self._ticking.cancel()
-            self._ticking = None
-
-    def _tick(self, dt: float) -> None:
-        for track in self._tracks:
-            track.advance(dt)
-        self._keep_ticking()
-        self._moved()
-
-    def start_over(self) -> None:
-        self.scroll_to((0, 0), animate=False)
+    _finger: Vector = (0, 0)
+    _may_click = False
 
     # Fingers and the wheel
 
@@ -248,7 +28,8 @@ class Scroller(Widget):
         return self._values["blocks_touches"] or super().solid
 
     def catches_touch(self, touch: Touch) -> bool:
-        return any(abs(track.velocity) > track.view * FLYING_VIEWS for track in self._tracks)
+        flying = any(track.flying for track in self._tracks)
+        return flying and not any(bar.hit_test(touch.position) for bar in self._bars.values())
 
     def wants_drag(self, touch: Touch) -> bool:
         """Of nested scrollers, the innermost of those with the best claim takes it."""
@@ -265,8 +46,8 @@ class Scroller(Widget):
 
     def touch_moved(self, touch: Touch) -> None:
         before, self._finger = self._finger, self._local(touch.position)
-        for axis in self._axes if before else ():
-            self._tracks[axis].drag(before[axis] - self._finger[axis])  # type: ignore[index]
+        for axis in self._axes:
+            self._tracks[axis].drag(before[axis] - self._finger[axis])
         self._may_click &= math.dist(touch.position, touch.start) < self.bar_size
         self._moved()
 
@@ -287,7 +68,6 @@ class Scroller(Widget):
         return self._push(0, ways[0] * self.scroll_step) | self._push(1, ways[1] * self.scroll_step)
 
     def _let_go(self, velocity: Vector) -> None:
-        self._finger = None
         for track, speed in zip(self._tracks, velocity, strict=True):
             track.release(speed)
         self.invalidate()
@@ -306,6 +86,14 @@ class Scroller(Widget):
         if moves := track.can_go(distance) and not track.held:
             self._go(axis, track.destination + distance, animate)
         return moves
+
+    def _local(self, screen_point: Vector) -> Vector:
+        """With y down."""
+        x, y = self.from_screen(screen_point)
+        return x, -y
+
+    def _outer_scrollers(self) -> Iterator[Scroller]:
+        return (outer for outer in self.lineage() if isinstance(outer, Scroller) and outer is not self)
 
     # Keys and the focus
 
@@ -360,89 +148,6 @@ class Scroller(Widget):
         if way > 0:
             return start - max(here_end, track.destination) > track.view
         return min(here_start, track.destination + track.view) - end > track.view
-
-    def _bring_widget(self, widget: Widget, align: str, animate: bool) -> None:
-        for axis in self._axes:
-            span = self._span_of(widget, axis)
-            if aim := self._aim_at(axis, lambda span=span: span, align):  # type: ignore[misc]
-                self._go(axis, aim(), animate)
-        self.invalidate()
-
-    def _aim_at(self, axis: int, span: Callable[[], Span], align: str) -> Aim | None:
-        """None if it is in view already, and nothing more is asked."""
-        if align not in ALIGNMENTS:
-            raise BadValueError(f"align cannot be {align!r}", suggest(str(align), ALIGNMENTS))
-        track, share, margin = self._tracks[axis], ALIGNMENTS[align], 0.0
-        if share is None:
-            start, end = span()
-            margin = max(min(self.scroll_step / 3, (track.view - end + start) / 2), 0)
-            if start - margin < track.destination or end - start > track.view:
-                share = 0
-            elif end + margin > track.destination + track.view:
-                share = 1
-            else:
-                return None
-
-        def aim() -> float:
-            start, end = span()
-            return start - margin - (track.view - end + start - 2 * margin) * share
-
-        return aim
-
-    def _span_of(self, widget: Widget, axis: int) -> Span:
-        """Along the content. One in a nested scroller counts as where that will bring it."""
-        start, end = self._edges_of(widget, axis)
-        for outer in widget.lineage():
-            if outer is self:
-                break
-            if isinstance(outer, Scroller) and outer is not widget:
-                least, most = self._edges_of(outer, axis)
-                length = min(end - start, most - least)
-                start = min(max(start, least), most - length)
-                end = start + length
-        return start, end
-
-    def _edges_of(self, widget: Widget, axis: int) -> Span:
-        width, height = widget._extent or (0, 0)
-        sheet, shift = self._sheet, self._origin[axis] + self._size[axis] / 2
-        corners = (sheet.from_screen(widget.to_screen((width * side, height * side))) for side in (-0.5, 0.5))
-        first, second = (shift + (-y - sheet._home[1] if axis else x + sheet._home[0]) for x, y in corners)
-        return min(first, second), max(first, second)
-
-    # Small things
-
-    @property
-    def _axes(self) -> tuple[int, ...]:
-        return AXES[self._values["direction"]]
-
-    @property
-    def _axis(self) -> int:
-        return AXES[self._values["direction"]][0]
-
-    @property
-    def _size(self) -> Vector:
-        return self._extent or (0.0, 0.0)
-
-    def _settled(self, axis: int) -> Track:
-        self._gui.settle()
-        return self._tracks[axis]
-
-    def _local(self, screen_point: Vector) -> Vector:
-        """With y down."""
-        x, y = self.from_screen(screen_point)
-        return x, -y
-
-    def _offsets(self, given: Any) -> list[tuple[int, float]]:
-        try:
-            if hasattr(given, "__len__"):
-                return list(enumerate(VECTOR.coerce(given)))
-            return [(self._axis, FLOAT.coerce(given))]
-        except (TypeError, ValueError):
-            remedy = 'Give a number or two. scroll_to also takes "start", "end" or a widget.'
-            raise BadValueError(f"{given!r} is not a place to scroll to", remedy) from None
-
-    def _outer_scrollers(self) -> Iterator[Scroller]:
-        return (outer for outer in self.lineage() if isinstance(outer, Scroller) and outer is not self)
 
 
 def focusable_in(widget: Widget) -> Iterator[Widget]:

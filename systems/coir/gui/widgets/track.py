@@ -14,6 +14,8 @@ RESTING_DISTANCE = 0.25
 FASTEST_VIEWS = 12
 """The fastest fling, in lengths of the view a second."""
 LONGEST_GLIDE_VIEWS = 3
+FLYING_VIEWS = 0.08
+"""A fling's speed a second, or the way that a glide has left."""
 
 Aim = Callable[[], float]
 
@@ -40,6 +42,13 @@ class Track:
     @property
     def moving(self) -> bool:
         return self._goal is not None or self.velocity != 0
+
+    @property
+    def flying(self) -> bool:
+        """Whether it moves too much for a finger to aim at its content."""
+        if self._goal is None:
+            return abs(self.velocity) > self.view * FLYING_VIEWS
+        return abs(self.velocity) > self.view or abs(self._goal - self.position) > self.view * FLYING_VIEWS
 
     @property
     def destination(self) -> float:

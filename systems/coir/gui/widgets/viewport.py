@@ -27,7 +27,8 @@ class Viewport(Sheet):
         """Clips that far outside its box. Its origin stays where it is."""
         if (size, beyond) != self._cut:
             self._cut = size, beyond
-            width, height = size[0] + beyond.left + beyond.right, size[1] + beyond.top + beyond.bottom
+            width = max(size[0] + beyond.left + beyond.right, 0)
+            height = max(size[1] + beyond.top + beyond.bottom, 0)
             for channel, value in (
                 (c.WIDTH, width),
                 (c.HEIGHT, height),

@@ -153,7 +153,9 @@ def test_the_on_screen_stick_steers(play):
 def test_every_text_of_the_layouts_has_a_german_one(play, demo):
     engine, _ = play(begin=False, preferences__language="de")
     layouts = [etree.parse(path) for path in (demo / "assets" / "ui").glob("*.xml")]
-    texts = {text for layout in layouts for text in layout.xpath("//*[not(@text-plural)]/@text | //@placeholder")}
+    texts = {
+        text for layout in layouts for text in layout.xpath("//*[not(@text-plural)]/@text | //@placeholder")
+    }
     same = {text for text in texts if engine.translations.gettext(text) == text and text[0] != "{"}
     assert len(texts) > 20
     assert same == {"English", "Deutsch"}

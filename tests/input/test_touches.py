@@ -18,7 +18,7 @@ from coir import (
     TouchMoved,
     Wheel,
 )
-from coir.input.events import TOUCH_EVENTS
+from coir.core.input_events import TOUCH_EVENTS
 from coir.platform.messages import RawTouch
 from coir.testing import Pilot
 

@@ -1,5 +1,6 @@
 """`coir run` and `coir demo`."""
 
+import gc
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -100,6 +101,7 @@ def _play(
                 f"{folder.absolute()} has no client/main.py, so the scene is empty"
             )
         engine.start_client()
+        gc.freeze()  # What is loaded by now stays, so no collection need stall a frame to look through it.
         if not engine.closed:
             engine.run(frames)
         if screenshot:

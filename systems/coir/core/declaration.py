@@ -46,23 +46,25 @@ class Declaration(Generic[T]):
         return self._accept(name, text, self.kind.parse)
 
     def _accept(self, name: str, given: object, convert: Callable[[Any], T]) -> T:
-        def refusal(remedy: str) -> BadValueError:
-            too_long = isinstance(given, int) and given.bit_length() > 1024  # repr() may refuse it.
-            shown = "the value given" if self.secret or too_long else reprlib.repr(given)
-            return BadValueError(f"{name} cannot be {shown}", remedy)
-
         try:
             value: Any = convert(given)
         except (TypeError, ValueError, OverflowError):
-            raise refusal(f"Expected {self.kind.expected}.") from None
+            raise self._refusal(name, given, f"Expected {self.kind.expected}.") from None
         if self.minimum is not None and value < self.minimum:
-            raise refusal(f"The least it can be is {self.minimum}.")
+            raise self._refusal(name, given, f"The least it can be is {self.minimum}.")
         if self.maximum is not None and value > self.maximum:
-            raise refusal(f"The most it can be is {self.maximum}.")
+            raise self._refusal(name, given, f"The most it can be is {self.maximum}.")
         if self.choices and value not in self.choices:
             listed = "Use one of its declared choices."
-            raise refusal(listed if self.secret else suggest(str(value), map(str, self.choices)))
+            raise self._refusal(
+                name, given, listed if self.secret else suggest(str(value), map(str, self.choices))
+            )
         return value  # type: ignore[no-any-return]
+
+    def _refusal(self, name: str, given: object, remedy: str) -> BadValueError:
+        too_long = isinstance(given, int) and given.bit_length() > 1024  # repr() may refuse it.
+        shown = "the value given" if self.secret or too_long else reprlib.repr(given)
+        return BadValueError(f"{name} cannot be {shown}", remedy)
 
 
 @lru_cache(maxsize=1024)

@@ -5,9 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from coir.core.faults import Faults
+from coir.core.input_events import KeyPressed
 from coir.core.system import System
 from coir.events import STOP
-from coir.input.events import KeyPressed
 from coir.platform.keys import parse_keys
 from coir.scene.stage import Stage
 from coir.variables import VariableSystem

@@ -6,9 +6,9 @@ import math
 from typing import TYPE_CHECKING
 
 from coir.core.geometry import Rect
+from coir.core.input_events import KeyPressed, KeyReleased, KeyRepeated, StickMoved, TextTyped
 from coir.events import STOP
 from coir.gui.widget import Widget
-from coir.input.events import KeyPressed, KeyReleased, KeyRepeated, StickMoved, TextTyped
 from coir.platform.keys import parse_keys
 from coir.variables import VariableSystem
 

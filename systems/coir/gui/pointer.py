@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from coir.core import input_events as e
 from coir.core.kinds import Vector
-from coir.input import events as e
 
 if TYPE_CHECKING:
     from coir.gui.root import Window

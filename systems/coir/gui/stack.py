@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
+from coir.core import input_events as e
 from coir.core.errors import RunawayError
 from coir.events import STOP
 from coir.gui.context import Context
 from coir.gui.root import LAYERS
 from coir.gui.window import IWindow, WindowClosed, WindowOpened
-from coir.input import events as e
 
 _LAYER_HEIGHT = 2.0**40
 _STRAY_INPUT = [

@@ -118,7 +118,7 @@
   <style select="Dropdown:pressed" shade="-0.12"/>
   <style select="Dropdown:checked" border-color="$accent" arrow-color="$text"/>
   <style select="Dropdown:disabled" opacity="0.4"/>
-  <style select="ListView.menu" fill="$surface" radius="24" padding="10" gap="4" border-color="$outline"
+  <style select="ListView.menu" fill="$surface" radius="24" padding="12 16" gap="6" border-color="$outline"
          border-width="2" shadow-color="#00000080" shadow-offset="0 10" shadow-blur="20"/>
   <style select="Button.option" align="left" weight="500" radius="14" padding="0 16" overflow="ellipsis"/>
 

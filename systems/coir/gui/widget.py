@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from coir.core.errors import UnknownNameError, UsageError, suggest
+from coir.core.input_events import KeyPressed, Touch
 from coir.core.kinds import BOOL, STRING, Vector
 from coir.core.lifetime import Handle, Owner
 from coir.core.properties import declare
 from coir.gui.kinds import ANY
 from coir.gui.styled import Attribute
 from coir.gui.surface import Surface
-from coir.input.events import KeyPressed, Touch
 from coir.render import columns as c
 from coir.scene.node import Node
 
@@ -187,6 +187,10 @@ class Widget(Surface):
     def item(self) -> Any:
         """The data of the list row that it is in, or None."""
         return self._scope.get("item")
+
+    def clear(self) -> None:
+        """Destroys the children in its `container`."""
+        Node.clear(self.container)
 
     def lineage(self) -> Iterator[Widget]:
         """This widget and those that it is in, innermost first."""

@@ -5,8 +5,8 @@ from typing import Any
 
 from coir.core.clock import SLACK, Clock
 from coir.core.errors import UnknownNameError, suggest
+from coir.core.input_events import ActionPressed, ActionReleased, KeyPressed, KeyReleased, KeyRepeated
 from coir.events import EventSystem
-from coir.input.events import ActionPressed, ActionReleased, KeyPressed, KeyReleased, KeyRepeated
 from coir.input.router import Router
 from coir.platform.keys import MODIFIERS, PAD_KEYS
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from coir.core.errors import UnknownNameError, suggest
 from coir.core.geometry import beyond_dead_zone
+from coir.core.input_events import StickMoved
 from coir.core.kinds import Vector
-from coir.input.events import StickMoved
 from coir.input.keyboard import Keyboard
 from coir.input.router import Router
 from coir.platform import messages as raw

@@ -3,8 +3,8 @@
 import math
 from typing import TypeVar
 
+from coir.core.input_events import Pinch, PinchBegan, PinchEnded
 from coir.core.kinds import Vector
-from coir.input.events import Pinch, PinchBegan, PinchEnded
 from coir.input.router import Audience
 
 P = TypeVar("P", PinchBegan, Pinch, PinchEnded)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
+from coir.core.input_events import TOUCH_EVENTS, Hover, HoverEnded, TouchBegan, Wheel
 from coir.core.kinds import Vector
 from coir.events import EventSystem
-from coir.input.events import TOUCH_EVENTS, Hover, HoverEnded, TouchBegan, Wheel
 from coir.scene.node import Node
 from coir.scene.stage import Stage
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from coir.core.input_events import Hover, TextTyped, Tilt, Wheel
 from coir.core.kinds import Vector
 from coir.core.system import System
 from coir.events import EventSystem
-from coir.input.events import Hover, TextTyped, Tilt, Wheel
 from coir.input.keyboard import Keyboard
 from coir.input.pads import Pads
 from coir.input.router import Router

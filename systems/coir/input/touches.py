@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, TypeVar
 
+from coir.core import input_events as e
 from coir.core.clock import SLACK
 from coir.core.kinds import Vector
-from coir.input import events as e
 from coir.input.pinch import P, Pair
 from coir.input.router import Audience, Router
 from coir.scene.stage import Stage

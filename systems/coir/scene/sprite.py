@@ -147,7 +147,9 @@ def nine_slices(image: Image, insets: float | Iterable[float] | None) -> list[Qu
         raise BadValueError(f"insets cannot be {insets}", "Give one number, or left, bottom, right and top.")
     left, bottom, right, top = (checked_count("An inset", side) for side in sides)
     if left + right >= image.width or bottom + top >= image.height:
-        cause = f"Insets of {insets} leave no middle in {image.name}, which is {image.width:g}x{image.height:g}"
+        cause = (
+            f"Insets of {insets} leave no middle in {image.name}, which is {image.width:g}x{image.height:g}"
+        )
         raise BadValueError(cause, "Make them smaller.")
     density = image.region.width / image.width
 

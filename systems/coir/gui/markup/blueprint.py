@@ -23,6 +23,7 @@ from coir.gui.widget import Widget
 class Blueprint:
     cls: type[Widget]
     place: Place
+    name: str = ""
     classes: str = ""
     attributes: dict[str, Any] = field(default_factory=dict)
     others: dict[str, Any] = field(default_factory=dict)
@@ -49,7 +50,7 @@ class Blueprint:
         return widget
 
     def fill_in(self, widget: Widget) -> None:
-        widget.source = self.place
+        widget.source, widget._name = self.place, self.name
         if self.events:
             widget._bound_events = self.events
         with self.place:

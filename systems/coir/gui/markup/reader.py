@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -45,6 +46,8 @@ class LayoutReader:
         self._component_files = cache(component_files)
         self._components: dict[str, Component] = {}
         self._ids: set[str] = set()
+        self._parsed: defaultdict[type, dict[tuple[str, str], object]] = defaultdict(dict)
+        """Layouts repeat the same few sizes and colours."""
         self._count = 0
 
     def read(self, path: Path) -> Blueprint:
@@ -70,22 +73,34 @@ class LayoutReader:
         """`extra` holds the attributes that a component's user gave for its root."""
         place, tag = Place(use.path, element.sourceline), tag_of(element)
         self._count_one(place, depth)
-        texts = {name: (text, place) for name, text in self._texts(element, use, place).items()} | dict(extra)
-        if tag.casefold() not in self._tags:
+        texts, known = self._texts(element, use, place), self._tags.get(tag.casefold())
+        if known is None:
             component = self._component(tag, place)
-            parameters = component.take_parameters(texts, place)
+            given = {name: (text, place) for name, text in texts.items()} | dict(extra)
+            parameters = component.take_parameters(given, place)
             if len(element) and not component.has_slot:
                 raise place.error(f"<{tag}> has no place for children", "Put a <Slot/> in the component.")
             return self._element(
-                component.root, _Use(component.path, parameters, (element, use)), texts, depth + 1
+                component.root, _Use(component.path, parameters, (element, use)), given, depth + 1
             )
-        if depth and tag.casefold() == "window":
+        if depth and known == "Window":
             raise place.error("A <Window> cannot be inside another", "Use a <Panel>, or a layout of its own.")
-        cls: Any = self._widgets.maker(self._tags[tag.casefold()])
+        cls: Any = self._widgets.maker(known)
         blueprint = Blueprint(cls, place)
-        for name, (text, where) in texts.items():
-            with where:
-                _add(blueprint, name, text, texts, where)
+        for name, (text, _) in extra.items():
+            texts[name] = text
+        parsed = self._parsed[cls]
+        for name, text in texts.items():
+            if (name, text) in parsed:
+                blueprint.attributes[name] = parsed[name, text]
+            elif name == "id" and "{" not in text:
+                blueprint.name = text
+            else:
+                where = extra[name][1] if name in extra else place
+                with where:
+                    _add(blueprint, name, text, texts, where)
+                if name in blueprint.attributes:
+                    parsed[name, text] = blueprint.attributes[name]
         if len(element):
             blueprint.children = tuple(self._children(element, use, depth + 1))
         return blueprint
@@ -138,12 +153,10 @@ class LayoutReader:
         return self._components[tag.casefold()]
 
 
-def _add(
-    blueprint: Blueprint, name: str, text: str, texts: Mapping[str, tuple[str, Place]], place: Place
-) -> None:
+def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], place: Place) -> None:
     cls, name = blueprint.cls, RENAMED.get(name, name)
     if name in cls.translated and not ("{" in text and parse_template(text).sole):
-        plural = texts[f"{name}_plural"][0] if f"{name}_plural" in texts else None
+        plural = texts.get(f"{name}_plural")
         if plural is not None and not parse_template(text).fields + parse_template(plural).fields:
             raise place.error(
                 "The plural has no number to follow", 'Write it like text-plural="{coins} coins".'

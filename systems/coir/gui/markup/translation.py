@@ -37,7 +37,7 @@ class Phrase(NamedTuple):
             count = self._bound()[0].expression.evaluate(read)
             translated = translator.ngettext(source, self.plural, 0 if count is None else count)
             source = source if count in (1, -1) else self.plural
-        template = self._usable(translated, widget) or parse_template(source)
+        template = (translated != source and self._usable(translated, widget)) or parse_template(source)
         setattr(widget, name, template.render(read, partial(widget.escape, name)))
 
     def _bound(self) -> tuple[Field, ...]:

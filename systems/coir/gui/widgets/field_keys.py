@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from coir.core.input_events import KeyPressed
 from coir.gui.widgets.line_editor import LineEditor
-from coir.input.events import KeyPressed
 
 if TYPE_CHECKING:
     from coir.gui.widgets.text_field import TextField

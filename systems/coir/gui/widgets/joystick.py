@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from coir.core.geometry import beyond_dead_zone
+from coir.core.input_events import Touch
 from coir.core.kinds import BOOL, COLOR, FLOAT, VECTOR, Vector
 from coir.core.lifetime import Handle
 from coir.gui.background import CLEAR
@@ -12,7 +13,6 @@ from coir.gui.box import Area
 from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
-from coir.input.events import Touch
 from coir.scene.actions.tweens import MoveTo
 from coir.scene.shapes import Circle
 

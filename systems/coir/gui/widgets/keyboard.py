@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from coir.core.input_events import KeyPressed
 from coir.core.lifetime import Finalizer
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
-from coir.input.events import KeyPressed
 from coir.scene.actions.tweens import MoveBy
 
 if TYPE_CHECKING:

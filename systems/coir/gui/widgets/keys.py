@@ -3,13 +3,13 @@
 from itertools import pairwise
 
 from coir.core.errors import UnknownNameError, UsageError, suggest
+from coir.core.input_events import KeyPressed, Touch
 from coir.core.kinds import BOOL, STRING
 from coir.core.lifetime import Handle
 from coir.gui.styled import Attribute
 from coir.gui.widgets.button import Button
 from coir.gui.widgets.containers import Row
 from coir.gui.widgets.keyboard import Keyboard
-from coir.input.events import KeyPressed, Touch
 from coir.platform.keys import MODIFIERS, key_name
 from coir.scene.node import Node
 from coir.scene.shapes import Line

@@ -6,13 +6,13 @@ import math
 from collections.abc import MutableSequence
 from typing import TYPE_CHECKING, Any
 
+from coir.core.input_events import Touch
 from coir.core.observable import Model
 from coir.gui.box import Area
 from coir.gui.markup.scope import Scope
 from coir.gui.widget import Widget
 from coir.gui.widgets.label import Label
 from coir.gui.widgets.scroller import focusable_in
-from coir.input.events import Touch
 
 if TYPE_CHECKING:
     from coir.gui.markup.blueprint import Blueprint

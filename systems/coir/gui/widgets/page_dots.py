@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from coir.core.input_events import Touch
 from coir.gui.box import Area
 from coir.gui.widget import Widget
-from coir.input.events import Touch
 
 SPACING, SIZE, CURRENT_LENGTH = 0.66, 0.3, 0.56
 """In thicknesses of the strip."""

@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping
 from typing import ClassVar
 
+from coir.core.input_events import KeyPressed
 from coir.core.kinds import BOOL, INT, STRING, Vector
 from coir.core.properties import declare
 from coir.gui.box import ANCHORS, Area, largest, pin
@@ -17,7 +18,6 @@ from coir.gui.widgets.scroll_area import Span
 from coir.gui.widgets.scroller import PAGE_KEYS, WAYS, Scroller, focusable_in
 from coir.gui.widgets.track import Aim
 from coir.gui.widgets.viewport import Sheet
-from coir.input.events import KeyPressed
 
 FLICK_VIEWS = 0.35
 """A finger that leaves at this many views a second turns the page, however short its way."""

@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from coir.core.input_events import Touch
 from coir.core.kinds import COLOR, STRING, Color, Vector
 from coir.gui.box import Area
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.text_widget import TextWidget
-from coir.input.events import Touch
 from coir.render.meshes import panel_quad
 from coir.scene.drawing import Drawing
 from coir.scene.sprite import Sprite

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from coir.core.input_events import Touch
 from coir.gui.box import Area
 from coir.gui.widget import Widget
 from coir.gui.widgets.track import Track
-from coir.input.events import Touch
 
 SHORTEST = 2.5
 """In widths of the grip."""

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+from coir.core.input_events import Touch
 from coir.core.kinds import COLOR, FLOAT, Vector
 from coir.gui.box import Area
 from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.gauge import Gauge
-from coir.input.events import Touch
 from coir.scene.shapes import Circle, Rectangle
 
 KEY_STEPS = 20

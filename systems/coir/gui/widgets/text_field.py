@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from coir.core.declaration import Declaration
+from coir.core.input_events import DoubleTap, KeyPressed, KeyRepeated, LongPress, Touch, TouchBegan
 from coir.core.kinds import BOOL, COLOR, INT, STRING, Vector
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.gui.box import Area
@@ -16,7 +17,6 @@ from coir.gui.widgets.field_keys import move_or_erase, run_shortcut
 from coir.gui.widgets.line_editor import LineEditor, one_line
 from coir.gui.widgets.line_view import LineView
 from coir.gui.widgets.text_widget import TextWidget
-from coir.input.events import DoubleTap, KeyPressed, KeyRepeated, LongPress, Touch, TouchBegan
 from coir.scene.node import Node
 
 BLINK_TIME = 0.53

@@ -1,4 +1,4 @@
-"""What the input system emits. Positions are design units on the screen."""
+"""What the input system emits, and other systems listen to. Positions are design units on the screen."""
 
 from dataclasses import dataclass, field
 from typing import Literal

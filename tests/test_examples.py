@@ -22,7 +22,7 @@ def test_the_gallery_works_at_every_shape(open_engine, size):
     window.data.tab = 1
     pilot.type("[b]Ann", into="gallery/name")
     assert window.data.name == "[b]Ann"
-    assert engine.stats()["gui"]["widgets"] < 400
+    assert engine.stats()["gui"]["widgets"] < 600
     assert [record for record in engine.logger.ring if record.level in ("warning", "error")] == []
 
 

@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import coir
+from coir.core import input_events as events
 from coir.core.declaration import Declaration
 from coir.core.properties import declarations
 from coir.gui import Widget
 from coir.gui.kinds import Edges
-from coir.input import events
 from coir.variables.catalog import Variable
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"

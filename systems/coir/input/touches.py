@@ -217,7 +217,7 @@ class Touches:
         """Measured from where the finger was when the window opened, or from where it came down."""
         clock = self._stage.clock
         opened = clock.real_time - VELOCITY_WINDOW
-        while len(finger.trail) > 1 and finger.trail[1][0] <= opened:
+        while len(finger.trail) > 1 and finger.trail[1][0] <= opened + SLACK:
             finger.trail.popleft()
         (then, (from_x, from_y)), (x, y) = finger.trail[0], finger.position
         seconds = max(clock.real_time - max(then, opened), clock.real_dt, 0.001)

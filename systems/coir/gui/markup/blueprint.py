@@ -50,10 +50,12 @@ class Blueprint:
         return widget
 
     def fill_in(self, widget: Widget) -> None:
-        widget.source, widget._name = self.place, self.name
+        widget.source = self.place
         if self.events:
             widget._bound_events = self.events
         with self.place:
+            if self.name:
+                widget.name = self.name
             for name, value in self.others.items():
                 setattr(widget, name, value)
             for name, phrase in self.phrases.items():

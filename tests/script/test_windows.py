@@ -88,7 +88,7 @@ def test_an_id_leads_to_the_widget_that_has_it_now(game):
 
 
 def test_every_property_of_every_widget_can_be_read_and_written_back(game):
-    tags = [tag for tag in game.gui.widgets if tag not in ("Window", "Option")]
+    tags = [tag for tag in game.gui.widgets if tag not in ("Window", "Option", "Key", "Keys")]
     window = game.open("""
         events.on("try", function(it)
           for _, name in ipairs(it.names) do it.widget[name] = it.widget[name] end

@@ -5,7 +5,13 @@ import pygame
 from benchmarks.sprites import script, workloads
 
 
+class TunedSprite(pygame.sprite.Sprite):
+    image = rect = None  # Plain attributes, in place of the base class's slower properties.
+
+
 class Still(workloads.Scene):
+    sprite_class: type[pygame.sprite.Sprite] = TunedSprite
+
     def open(self) -> None:
         self.screen = pygame.display.set_mode((script.WIDTH, script.HEIGHT))
         # y points down here. `pixels` reads the rows as they are, so the scene is held upside down.
@@ -13,7 +19,7 @@ class Still(workloads.Scene):
         self.group = pygame.sprite.Group()
 
     def make(self, x: float, y: float) -> pygame.sprite.Sprite:
-        sprite = Sprite(self.group)
+        sprite = self.sprite_class(self.group)
         sprite.image, sprite.rect = self.image, self.image.get_frect(center=(x, y))
         return sprite
 
@@ -27,10 +33,6 @@ class Still(workloads.Scene):
 
     def pixels(self) -> bytes:
         return pygame.image.tobytes(self.screen, "RGB")
-
-
-class Sprite(pygame.sprite.Sprite):
-    image = rect = None  # Plain attributes, in place of the base class's slower properties.
 
 
 class Animated(Still, workloads.Animated):
@@ -59,6 +61,10 @@ class ReadThenSet(Still, workloads.ReadThenSet):
             rect = sprite.rect
             x, y = rect.center
             rect.center = x + nudge, y
+
+
+class ReadThenSetStockSprites(ReadThenSet):
+    sprite_class = pygame.sprite.Sprite
 
 
 class Churn(Still, workloads.Churn):

@@ -1,5 +1,7 @@
 """Finds a game's files."""
 
+import os
+import posixpath
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 
@@ -29,6 +31,17 @@ class Assets:
         except OSError as error:
             raise AssetError(f"The file cannot be read ({error.strerror})", path=path) from None
         raise AssetError("There is no such file", self._nearest(Path(name)), path=path)
+
+    def beside(self, name: str | Path, relative: str) -> str:
+        """The name of a file that the file `name` refers to. Beside an absolute name, it is absolute."""
+        relative = relative.replace("\\", "/")
+        if Path(name).is_absolute():
+            return os.path.normpath(Path(name).parent / relative)
+        joined = posixpath.normpath(posixpath.join(posixpath.dirname(str(name).replace("\\", "/")), relative))
+        if PureWindowsPath(relative).anchor or joined.partition("/")[0] == "..":
+            remedy = "Move that file there, and refer to it by a relative path."
+            raise AssetError(f"{relative!r} leads out of assets/", remedy, path=name)
+        return joined
 
     def _nearest(self, name: Path) -> str:
         if name.is_absolute() or self.folder is None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from coir.core.errors import AssetError, UsageError
 from coir.core.faults import Faults
+from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
 from coir.formats.pixels import Pixels
 from coir.render.atlas import Atlas
@@ -70,3 +71,6 @@ class ImageManager(ResourceManager[Image]):
 def _placeholder() -> Pixels:
     squares = np.indices((64, 64)) // 16
     return np.array([(255, 0, 255, 255), (40, 0, 40, 255)], np.uint8)[squares.sum(axis=0) % 2]  # type: ignore[no-any-return]
+
+
+KIND = AssetKind("image", (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif"), manager=ImageManager)

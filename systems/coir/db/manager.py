@@ -1,10 +1,15 @@
 """The contract between DBSystem and a manager."""
 
-from collections.abc import Mapping
-from typing import ClassVar, Generic, Self, TypeVar
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from coir.core.cache import CountedCache
 from coir.db.assets import Assets
+
+if TYPE_CHECKING:
+    from coir.db.system import DBSystem
 
 T = TypeVar("T")
 
@@ -13,7 +18,8 @@ class Manager:
     """Looks after one kind of data. An engine has one instance. Every method is optional."""
 
     assets: Assets
-    """Set before `start`."""
+    db: DBSystem
+    """Both are set before `start`."""
 
     def start(self) -> None:
         """Runs when the manager is added, or first asked for."""
@@ -29,7 +35,10 @@ class Manager:
 
 
 class ResourceManager(Manager, Generic[T]):
-    """Loads by name, once, and counts references. A subclass gives `load`, and may give the other two."""
+    """Loads by name, once, and counts references.
+
+    A subclass gives `load`, or else `read` and `make`, which lets a group do the slow half in the background.
+    """
 
     unused_bytes: ClassVar[int] = 0
     """How much that has no references is kept, in case it is wanted again."""
@@ -50,7 +59,20 @@ class ResourceManager(Manager, Generic[T]):
         self._cache.release(name)
 
     def load(self, name: str) -> T:
-        raise NotImplementedError
+        return self.make(name, self.read(name))
+
+    def read(self, name: str) -> Any:
+        """The file as plain data. It may run on any thread, so it touches nothing but `assets`."""
+
+    def needs(self, data: Any) -> Iterable[str]:
+        """The assets that `data` refers to, which a group loads first. It may run on any thread."""
+        return ()
+
+    def make(self, name: str, data: Any) -> T:
+        """The item, from what `read` returned. It runs on the main thread."""
+        if type(self).load is ResourceManager.load:
+            raise NotImplementedError(f"{type(self).__name__} needs load(), or read() and make()")
+        return self.load(name)
 
     def unload(self, item: T) -> None:
         """Runs when the item leaves memory."""

@@ -2,13 +2,20 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from coir.core.errors import UsageError
 from coir.core.faults import Faults
+from coir.core.inbox import Inbox
+from coir.core.protocols import Log
 from coir.core.system import System, snake_case
 from coir.db.assets import Assets
-from coir.db.manager import Manager
+from coir.db.kinds import AssetKinds
+from coir.db.manager import Manager, ResourceManager
+from coir.events import EventSystem
+from coir.render.atlas import Atlas
+from coir.render.meshes import Meshes
+from coir.variables import VariableSystem
 
 M = TypeVar("M", bound=Manager)
 
@@ -18,9 +25,27 @@ class DBSystem(System):
     requires = ("variables",)
     runs_while_paused = True
 
-    def __init__(self, assets: Assets, faults: Faults) -> None:
+    def __init__(
+        self,
+        assets: Assets,
+        *,
+        atlas: Atlas,
+        meshes: Meshes,
+        events: EventSystem,
+        variables: VariableSystem,
+        inbox: Inbox,
+        faults: Faults,
+        log: Log,
+    ) -> None:
         self.assets = assets
-        self._faults = faults
+        self.kinds = AssetKinds()
+        self.atlas = atlas
+        self.meshes = meshes
+        self.events = events
+        self.variables = variables
+        self.inbox = inbox
+        self.faults = faults
+        self.log = log
         self._managers: dict[type[Manager], Manager] = {}
         self._starting: list[type[Manager]] = []
         self._updating: tuple[Manager, ...] = ()
@@ -29,6 +54,12 @@ class DBSystem(System):
         """The engine's one manager of that class, made and started at the first call."""
         return cast(M, self._managers[kind]) if kind in self._managers else self.add(kind())
 
+    def resources(self, kind: str) -> ResourceManager[Any]:
+        """The manager of a kind of asset, such as "image"."""
+        if (manager := self.kinds[kind].manager) is None:
+            raise UsageError(f"Assets of the kind {kind!r} have no manager", "Give its AssetKind one.")
+        return self.get(manager)
+
     def add(self, manager: M) -> M:
         """Starts a manager whose constructor needs arguments."""
         if type(manager) in self._managers:
@@ -36,7 +67,7 @@ class DBSystem(System):
         if type(manager) in self._starting:
             cycle = " -> ".join(kind.__name__ for kind in (*self._starting, type(manager)))
             raise UsageError(f"These managers start each other: {cycle}", "Fetch one of them after start().")
-        manager.assets = self.assets
+        manager.assets, manager.db = self.assets, self
         self._starting.append(type(manager))
         try:
             manager.start()
@@ -52,7 +83,7 @@ class DBSystem(System):
             try:
                 manager.update(dt)
             except Exception as error:
-                self._faults.report(error, f"updating {type(manager).__name__}")
+                self.faults.report(error, f"updating {type(manager).__name__}")
 
     def stop(self) -> None:
         with ExitStack() as stack:

@@ -72,7 +72,16 @@ def _folder_name(app_id: str) -> str:
 
 
 def make_db(engine: EngineSystem, display: Display) -> DBSystem:
-    db = DBSystem(Assets(engine.project.assets if engine.project else None), engine.faults)
+    db = DBSystem(
+        Assets(engine.project.assets if engine.project else None),
+        atlas=display.atlas,
+        meshes=display.meshes,
+        events=engine.events,
+        variables=engine.variables,
+        inbox=engine.inbox,
+        faults=engine.faults,
+        log=engine.logger.get("db"),
+    )
     images = db.add(ImageManager(display.atlas, display.meshes, engine.faults))
     images.keep_unused(engine.variables["app.unused_image_mb"])
     engine.variables.watch("app.unused_image_mb", images.keep_unused, owner=db)
@@ -103,6 +112,7 @@ class SceneSystem(System):
             atlas=display.atlas,
             meshes=display.meshes,
             images=engine.images,
+            resources=engine.db.resources,
             find_asset=engine.db.assets.find,
             fonts=fonts,
             events=engine.events,

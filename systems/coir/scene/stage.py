@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -38,6 +38,7 @@ class Stage:
         atlas: Atlas,
         meshes: Meshes,
         images: Resources[Image],
+        resources: Callable[[str], Resources[Any]],
         find_asset: Callable[[str], Path],
         fonts: FontBook,
         events: Dispatcher,
@@ -48,6 +49,8 @@ class Stage:
     ) -> None:
         self.meshes = meshes
         self.images = images
+        self.resources = resources
+        """The manager of a kind of asset, by the kind's name."""
         self.find_asset = find_asset
         self.events = events
         self.gates = gates

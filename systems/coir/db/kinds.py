@@ -1,0 +1,71 @@
+"""The kinds of asset, each described once for groups, `coir inspect` and `coir preview`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from coir.core.errors import UnknownNameError, suggest
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+    from coir.db.assets import Assets
+    from coir.db.manager import ResourceManager
+    from coir.engine.engine import EngineSystem
+    from coir.scene.node import Node
+
+BUILT_IN = {
+    "image": "coir.db.images:KIND",
+}
+"""Each is imported at its first use. They are asked in this order: one that takes any JSON or XML is last."""
+
+
+@dataclass(frozen=True, slots=True)
+class AssetKind:
+    name: str
+    suffixes: tuple[str, ...]
+    """In lower case, with the dot."""
+    claims: Callable[[Path], bool] = lambda path: True
+    """Whether a file with one of those suffixes is of this kind. It may run on any thread."""
+    manager: type[ResourceManager[Any]] | None = None
+    """With none, a group passes over such files."""
+    facts: Callable[[Assets, str], dict[str, Any]] = lambda assets, name: {}
+    """What `coir inspect` prints, as plain JSON data."""
+    preview: Callable[[EngineSystem, str], Node | PIL.Image.Image | None] | None = None
+    """A node under `engine.scene` is fitted to the window. `--out` writes a Pillow image as it is."""
+
+
+class AssetKinds:
+    """A game's own kinds are asked before the built-in ones."""
+
+    def __init__(self) -> None:
+        self._kinds: dict[str, AssetKind | str] = dict(BUILT_IN)
+
+    def add(self, kind: AssetKind) -> None:
+        self._kinds = {kind.name: kind} | {name: k for name, k in self._kinds.items() if name != kind.name}
+
+    def __getitem__(self, name: str) -> AssetKind:
+        if name not in self._kinds:
+            raise UnknownNameError(f"There is no kind of asset named {name!r}", suggest(name, self._kinds))
+        kind = self._kinds[name]
+        return resolve_name(kind) if isinstance(kind, str) else kind
+
+    def __iter__(self) -> Iterator[AssetKind]:
+        return map(self.__getitem__, self._kinds)
+
+    def of(self, path: Path) -> AssetKind | None:
+        name = path.name.lower()
+        return next((kind for kind in self if name.endswith(kind.suffixes) and kind.claims(path)), None)
+
+
+def head(path: Path, size: int = 4096) -> bytes:
+    """The start of a file, for `claims`. One that cannot be read has none."""
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""

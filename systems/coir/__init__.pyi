@@ -5,8 +5,11 @@ from .core.errors import (
     BadValueError as BadValueError,
     CoirError as CoirError,
     ConfigError as ConfigError,
+    NewerSaveError as NewerSaveError,
     PlatformError as PlatformError,
     RunawayError as RunawayError,
+    SaveError as SaveError,
+    TableError as TableError,
     UnknownNameError as UnknownNameError,
     UsageError as UsageError,
 )
@@ -62,11 +65,17 @@ from .db import (
     ResourceManager as ResourceManager,
     TranslationManager as TranslationManager,
 )
+from .db.sounds import SoundManager as SoundManager
 from .debugger.system import DebuggerSystem as DebuggerSystem
+from .db.saves import SaveManager as SaveManager, SaveSlot as SaveSlot
+from .db.table import Table as Table
+from .db.table_columns import column as column
+from .db.tables import TableManager as TableManager
 from .engine.display import Resized as Resized
 from .engine.engine import EngineSystem as EngineSystem
 from .engine.scheduler import PauseChanged as PauseChanged
 from .events import STOP as STOP, EventSystem as EventSystem
+from .formats.tiled.model import MapObject as MapObject, Tile as Tile
 from .gui.system import GUISystem as GUISystem, OpenWindow as OpenWindow
 from .gui.window import (
     IWindow as IWindow,
@@ -122,10 +131,20 @@ from .scene.camera import Camera as Camera
 from .scene.group import Group as Group
 from .scene.label import Label as Label
 from .scene.node import Node as Node
+from .scene.particles.emitter import Particles as Particles
 from .scene.shapes import Arc as Arc, Circle as Circle, Line as Line, Rectangle as Rectangle
 from .scene.sprite import NineSlice as NineSlice, Sprite as Sprite
 from .scene.text_node import TextNode as TextNode
+from .scene.tiles.image_layer import ImageLayer as ImageLayer
+from .scene.tiles.layer import GroupLayer as GroupLayer
+from .scene.tiles.object_layer import ObjectLayer as ObjectLayer, TileObject as TileObject
+from .scene.tiles.solids import Moved as Moved
+from .scene.tiles.tile_layer import TileLayer as TileLayer
+from .scene.tiles.tile_map import TileMap as TileMap
 from .script import ScriptError as ScriptError, ScriptSystem as ScriptSystem
+from .sound.device import SOUND_DEVICES as SOUND_DEVICES
+from .sound.system import SoundSystem as SoundSystem
+from .sound.voice import SoundFinished as SoundFinished, Voice as Voice
 from .text.markup import escape_markup as escape_markup
 from .text.style import TextStyle as TextStyle
 from .variables import VariableChanged as VariableChanged, VariableSystem as VariableSystem

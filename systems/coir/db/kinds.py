@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 
 BUILT_IN = {
     "image": "coir.db.images:KIND",
+    "font": "coir.db.fonts:KIND",
+    "particle": "coir.db.particles:KIND",
+    "sound": "coir.db.sounds:KIND",
+    "map": "coir.db.maps:KIND",
+    "table": "coir.db.table_files:KIND",
 }
 """Each is imported at its first use. They are asked in this order: one that takes any JSON or XML is last."""
 

@@ -102,7 +102,7 @@ class SceneSystem(System):
     requires = ("render", "db")
 
     def __init__(self, engine: EngineSystem, display: Display) -> None:
-        fonts = FontBook(engine.db.assets.find, engine.logger.get("text"))
+        fonts = FontBook(engine.db.assets.find, engine.db.resources, engine.logger.get("text"))
         engine.variables.follow("text.fonts", fonts.find_all, fonts.set_fallbacks, owner=self)
         engine.variables.follow("text.system_fonts", bool, fonts.set_use_system, owner=self)
         engine.events.on(
@@ -130,7 +130,19 @@ class SceneSystem(System):
         return self.stage.stats()
 
 
-def add_optional_systems(engine: EngineSystem, stage: Stage) -> None:
+class _BoundTables:
+    """What `{tables.items}` reads in a layout. A game that binds no table imports nothing for them."""
+
+    def __init__(self, engine: EngineSystem) -> None:
+        self._engine = engine
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._engine.tables[name].bound
+
+
+def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool) -> None:
     """One that is switched off is never imported."""
 
     def make_input() -> System:
@@ -150,7 +162,9 @@ def add_optional_systems(engine: EngineSystem, stage: Stage) -> None:
             engine.faults,
             engine.logger.get("gui"),
         )
-        return GUISystem(context, engine.project.assets / "ui" if engine.project else None, cancel_held_input)
+        gui = GUISystem(context, engine.project.assets / "ui" if engine.project else None, cancel_held_input)
+        gui.data.tables = _BoundTables(engine)
+        return gui
 
     def cancel_held_input() -> None:
         if "input" in engine.systems:
@@ -166,8 +180,15 @@ def add_optional_systems(engine: EngineSystem, stage: Stage) -> None:
 
         return DebuggerSystem(engine.variables, engine.faults, stage, engine.stats)
 
+    def make_sound() -> System:
+        from coir.db.sounds import SoundManager
+        from coir.sound.system import SoundSystem
+
+        return SoundSystem(engine.db.get(SoundManager), stage, "sdl" if on_screen else "null")
+
     add = engine.systems.add_built_in
     add("input", make_input, ("variables", "scene"), "systems.input")
+    add("sound", make_sound, ("variables", "db", "scene"), "systems.sound")
     add("gui", make_gui, ("variables", "scene"), "systems.gui")
     add("script", make_script, ("variables",), "systems.script", lazy=True)
     add("debugger", make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")

@@ -35,6 +35,7 @@
 
   <group name="systems">
     <bool name="input" doc="Whether the input system runs at all.">true</bool>
+    <bool name="sound" doc="Whether the sound system runs at all.">true</bool>
     <bool name="gui" doc="Whether the GUI runs at all.">true</bool>
     <bool name="debugger" doc="Whether the debugger runs at all.">true</bool>
     <bool name="script" doc="Whether windows can run Lua at all.">true</bool>
@@ -55,7 +56,19 @@
     <bool name="system_fonts" doc="Whether the computer's fonts are tried after those.">true</bool>
   </group>
 
+  <group name="sound" closed="true">
+    <string name="device" doc="sdl, null, or auto: sdl with a window, and null without one.">auto</string>
+    <int name="max_voices" min="1" max="256" doc="The most sounds at once, beside the music.">32</int>
+    <float name="unused_mb" min="0" doc="Decoded sounds that nothing plays are kept up to this size.">32</float>
+    <bool name="pause_in_background" doc="Pauses all sound while the window is minimised.">true</bool>
+  </group>
+
   <group name="preferences">
+    <float name="master_volume" min="0" max="1" doc="The volume of all sound.">1</float>
+    <float name="music_volume" min="0" max="1" doc="The volume of the music bus.">1</float>
+    <float name="effects_volume" min="0" max="1" doc="The volume of the effects bus.">1</float>
+    <float name="interface_volume" min="0" max="1" doc="The volume of the interface bus.">1</float>
+    <bool name="muted" doc="Silences all sound, and keeps the volumes.">false</bool>
     <string name="language" doc="Such as de or pt_BR. Empty means the system's language."></string>
   </group>
 

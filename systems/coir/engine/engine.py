@@ -8,6 +8,7 @@ import random
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -31,13 +32,17 @@ from coir.logger import LoggerSystem
 from coir.platform.messages import CloseRequested, EnteredBackground, EnteredForeground, FocusChanged
 from coir.platform.services import Platform
 from coir.render.viewport import Viewport
+from coir.scene.checks import checked_rect
 from coir.scene.node import Node
 
 if TYPE_CHECKING:
     import PIL.Image
 
+    from coir.db.saves import SaveManager
+    from coir.db.tables import TableManager
     from coir.gui.system import GUISystem
     from coir.input.system import InputSystem
+    from coir.sound.system import SoundSystem
 
 BACKGROUND_FRAME_RATE = 10
 _SIDE = Declaration(INT, 1, minimum=1, maximum=16384)
@@ -79,9 +84,10 @@ class EngineSystem(Scheduler):
             self._start_base_systems(folder, overrides or {}, live=not repeatable)
             self._start_world(size, headless, render)
             self.seed: int = self.variables["app.seed"] or (0 if repeatable else random.getrandbits(31))
+            self._stage.seed = self.seed
             self.random = random.Random(self.seed)
             """The game's source of chance. The same seed and input give the same run."""
-            assembly.add_optional_systems(self, self._stage)
+            assembly.add_optional_systems(self, self._stage, on_screen=render and not headless)
         except BaseException:
             self.close()
             raise
@@ -223,16 +229,35 @@ class EngineSystem(Scheduler):
     def gui(self) -> GUISystem:
         return self._registry.get("gui")  # type: ignore[no-any-return]
 
+    @cached_property
+    def tables(self) -> TableManager:
+        from coir.db.tables import TableManager
+
+        return self.db.get(TableManager)
+
+    @cached_property
+    def saves(self) -> SaveManager:
+        from coir.db.saves import SaveManager
+
+        return self.db.add(SaveManager(self._user_dir and self._user_dir / "saves", self.logger.get("saves")))
+
+    @property
+    def sound(self) -> SoundSystem:
+        return self._registry.get("sound")  # type: ignore[no-any-return]
+
     @property
     def viewport(self) -> Viewport:
         return self._display.viewport
 
-    def screenshot(self) -> PIL.Image.Image:
-        """The scene as it is now, in the window's pixels."""
+    def screenshot(self, area: tuple[float, float, float, float] | None = None) -> PIL.Image.Image:
+        """The scene as it is now, in the window's pixels.
+
+        An `area` of the screen, which may reach far past its edges, comes at a pixel a unit on transparency.
+        """
         if self._closed:
             raise UsageError("The engine is closed", "Take the screenshot inside its `with` block.")
         self._stage.settle()
-        return self._display.screenshot(self._stage)
+        return self._display.screenshot(self._stage, None if area is None else checked_rect("area", area))
 
     def stats(self) -> dict[str, Any]:
         """Plain figures: the engine's own, and each running system's under its name."""

@@ -19,6 +19,7 @@ from coir.variables import VariableSystem
 if TYPE_CHECKING:
     from coir.gui.box import Box
     from coir.gui.markup.binding import Binding
+    from coir.gui.pointer import Pointer
     from coir.gui.styled import Styled
     from coir.gui.theme import Theme
     from coir.gui.widget import Widget
@@ -53,6 +54,8 @@ class Context:
         self.stale: dict[Styled, None] = {}
         self.unarranged: dict[Box, None] = {}
         self.unresolved: dict[Binding, None] = {}
+        self.scrolled: dict[Pointer, None] = {}
+        """Of the windows in which something has scrolled since the last drawing."""
         self.uses_of_height = 0
         """Rises whenever a size is worked out that follows the height of its room, as a percentage does."""
         self._warned: set[object] = set()
@@ -86,11 +89,17 @@ class Context:
             self.faults.report(error, "laying out")
 
     def fire(self, widget: Widget, event: str) -> None:
+        if event == "click":
+            self.announce_click(widget)
         if not self.events.emit_to(widget, event, widget):
             if name := widget._bound_events.get(event):
                 self.events.emit(name, widget)
             if widget.window.is_open:
                 widget.window._hear(event, widget)
+
+    def announce_click(self, widget: Widget) -> None:
+        """For what answers every click in the same way, such as a sound."""
+        self.events.emit("gui.click", widget)
 
     def follow_links(self, widget: Widget) -> None:
         gui = widget.window.gui
@@ -130,7 +139,7 @@ class Context:
             self.log.warning(message)
 
     def release(self) -> None:
-        self.stale, self.unarranged, self.unresolved = {}, {}, {}
+        self.stale, self.unarranged, self.unresolved, self.scrolled = {}, {}, {}, {}
         self.backgrounds.clear()
 
     def _settle_once(self) -> None:

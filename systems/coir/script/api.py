@@ -5,14 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from coir.core.lifetime import Finalizer, Handle
+from coir.core.errors import BadValueError, SaveError
+from coir.core.kinds import Vector
+from coir.core.lifetime import Finalizer, Handle, tie
 from coir.scene.actions import action, paths, switches, tweens
 from coir.script.scope import Scope
 from coir.script.signatures import Function
+from coir.script.voices import Voice
 
 if TYPE_CHECKING:
+    from coir.db.table import Table
     from coir.gui import IWindow
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -179,6 +184,145 @@ def gui_loading(scope: Scope, text: str = "") -> IWindow:
     guard = scope.keep(Finalizer(veil.close, scope.window))
     veil.when_closed(lambda _: guard.cancel(), owner=guard)
     return veil
+
+
+# Tables
+
+
+@_named("tables.rows")
+def tables_rows(scope: Scope, name: str, where: dict[str, Any] | None = None) -> list[Any]:
+    """A copy of a table's rows, or of those that have all the values in `where`."""
+    table = scope.engine.tables[name]
+    return table.where(
+        **{str(column): _member(table, column, value) for column, value in (where or {}).items()}
+    )
+
+
+@_named("tables.get")
+def tables_get(scope: Scope, name: str, key: object) -> Any:
+    """A copy of the row with that key, or nil. A key of several columns is given as a list."""
+    table = scope.engine.tables[name]
+    given = key if isinstance(key, list) else [key]
+    if len(given) != len(table.key):
+        return table.get(key) if isinstance(key, int) else None
+    parts = tuple(_member(table, column, part) for column, part in zip(table.key, given, strict=True))
+    return table.get(parts if len(parts) > 1 else parts[0])
+
+
+@_named("tables.count")
+def tables_count(scope: Scope, name: str) -> int:
+    """How many rows a table has."""
+    return len(scope.engine.tables[name])
+
+
+def _member(table: Table[Any], column: str, value: object) -> object:
+    """A script knows an enum's member by its name."""
+    if isinstance(value, list | dict):
+        raise BadValueError(f"{column} cannot be compared with a table", "Give one value.")
+    if table.kind and isinstance(value, str):
+        sample = next((each for each in table.index(column) if each is not None), None)
+        return type(sample).__members__.get(value, value) if isinstance(sample, Enum) else value
+    return value
+
+
+# Saves
+
+
+@_named("saves.save")
+def saves_save(scope: Scope, slot: str, data: object, *, summary: object = None) -> bool:
+    """Returns true once `data` is on the disk, or else false, and logs why."""
+    return _succeeds(scope, lambda: scope.engine.saves.save(slot, data, summary=summary))
+
+
+@_named("saves.load")
+def saves_load(scope: Scope, slot: str, default: object = None) -> Any:
+    """The slot's data, or `default` if it is empty. A save from a newer game is an error."""
+    return scope.engine.saves.load(slot, default=default)
+
+
+@_named("saves.exists")
+def saves_exists(scope: Scope, slot: str) -> bool:
+    """Whether the slot holds a save."""
+    return slot in scope.engine.saves
+
+
+@_named("saves.slots")
+def saves_slots(scope: Scope) -> list[Any]:
+    """Each save's `name`, `saved_at`, `version`, `summary` and `is_newer`, newest first."""
+    return scope.engine.saves.slots()
+
+
+@_named("saves.delete")
+def saves_delete(scope: Scope, slot: str, *, even_if_newer: bool = False) -> bool:
+    """Returns true once the slot is empty, or else false, and logs why."""
+    return _succeeds(scope, lambda: scope.engine.saves.delete(slot, even_if_newer=even_if_newer))
+
+
+def _succeeds(scope: Scope, change: Callable[[], None]) -> bool:
+    """A full disk is no fault of the script's, so it goes on and can tell the player."""
+    try:
+        change()
+    except SaveError as error:
+        scope.log.error("a save was refused", file=error.path, reason=error.cause)
+        return False
+    return True
+
+
+# Sound
+
+
+@_named("sound.play")
+def sound_play(
+    scope: Scope,
+    name: str,
+    *,
+    bus: str | None = None,
+    volume: float | None = None,
+    pan: float | None = None,
+    loop: bool | None = None,
+    fade: float | None = None,
+    pitch: float | None = None,
+    pitch_variation: float | None = None,
+    priority: int | None = None,
+    limit: int | None = None,
+    at: Vector | None = None,
+) -> Voice:
+    """Plays a cue or a file. A loop ends with the window; any other sound plays to its end."""
+    options = _given(bus=bus, volume=volume, pan=pan, loop=loop, fade=fade, priority=priority, limit=limit)
+    options |= _given(pitch=pitch, pitch_variation=pitch_variation)
+    voice = scope.engine.sound.play(name, at=at, **options)
+    if voice.loop and voice is not scope.engine.sound.music:
+        tie(scope.keep(voice), scope.window)
+    return voice
+
+
+@_named("sound.play_music")
+def sound_play_music(
+    scope: Scope,
+    name: str,
+    *,
+    volume: float | None = None,
+    loop: bool | None = None,
+    fade: float | None = None,
+) -> Voice:
+    """Streams a cue or a file in place of the music before it. It outlasts the window."""
+    return scope.engine.sound.play_music(name, **_given(volume=volume, loop=loop, fade=fade))
+
+
+@_named("sound.stop_music")
+def sound_stop_music(scope: Scope, fade: float = 0) -> None:
+    """Ends the music, after it has died away for `fade` seconds."""
+    scope.engine.sound.stop_music(fade)
+
+
+@_named("sound.stop_all")
+def sound_stop_all(scope: Scope, name: str | None = None, fade: float = 0) -> None:
+    """Stops every sound, or those that were played by that name."""
+    scope.engine.sound.stop_all(name, fade)
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 # Translations

@@ -14,6 +14,7 @@ from coir.core.observable import Model
 from coir.core.properties import declarations
 from coir.gui import IWindow, Widget
 from coir.scene.actions.action import Action
+from coir.script import voices
 from coir.script.scope import Scope
 from coir.script.signatures import Function, lua_type_of
 
@@ -152,6 +153,20 @@ _FIXED_FACES: dict[type, Face] = {
             "result": Field("any", "What it was closed with."),
         },
         _methods(find=_find, close=_close),
+    ),
+    voices.Voice: Face(
+        "Voice",
+        {
+            "name": Field("string", "The cue or file that was asked for."),
+            "alive": Field("boolean", "False once it has ended."),
+            "paused": Field("boolean", "Whether it waits, for whatever reason."),
+            "time": Field("number", "Seconds into the file."),
+            "volume": Field("number", "From 0 to 1, before its bus.", True),
+            "pan": Field("number", "From -1 on the left to 1 on the right.", True),
+        },
+        _methods(
+            stop=voices.stop, pause=voices.pause, resume=voices.resume, fade_to=voices.fade_to, cancel=_cancel
+        ),
     ),
     Handle: Face("Handle", {"alive": Field("boolean", "False once it has ended.")}, _methods(cancel=_cancel)),
     Action: Face("Action", {}, _methods(forever=_forever, reversed=_reversed)),

@@ -25,6 +25,7 @@ _LUA_TYPES = {
     "Callable": "function",
     "Action": "coir.Action",
     "Handle": "coir.Handle",
+    "Voice": "coir.Voice",
     "Widget": "coir.Widget",
     "IWindow": "coir.Window",
     "Model": "table<string, any>",

@@ -9,8 +9,10 @@ from coir.script.api import ACTIONS, FUNCTIONS
 from coir.script.faces import Face, face_of
 from coir.script.services import WAIT
 from coir.script.signatures import Function, Parameter
+from coir.script.voices import Voice
 
 _RESERVED = ("and", "do", "end", "function", "goto", "local", "nil", "repeat", "then", "until")
+_TAKEN = ("Action", "Handle", "Variables", "Voice", "Widget", "Window")
 _OPERATORS = """\
 ---@operator add(coir.Action): coir.Action
 ---@operator bor(coir.Action): coir.Action
@@ -32,6 +34,9 @@ variables = {}
 events = {}
 gui = {}
 log = {}
+sound = {}
+saves = {}
+tables = {}
 
 ---Runs `body(...)` now, until its first wait, and then returns. `coroutine.close` cancels it.
 ---@param body function
@@ -50,10 +55,11 @@ def annotations(widgets: Mapping[str, type[Widget]]) -> str:
     blocks += [_function(name, function, result="coir.Action") for name, function in ACTIONS.items()]
     blocks += _class("Action", face_of(Action), extra=_OPERATORS)
     blocks += _class("Handle", face_of(Handle))
+    blocks += _class("Voice", face_of(Voice))
     blocks += _class("Window", face_of(IWindow))
     blocks += _class("Widget", base)
     for tag, kind in sorted(widgets.items()):
-        name = f"{tag}Widget" if tag in ("Action", "Handle", "Window", "Widget", "Variables") else tag
+        name = f"{tag}Widget" if tag in _TAKEN else tag
         events = "|".join(f'"{event}"' for event in kind.events)
         listen = (
             f"fun(self: coir.{name}, event: {events}, callback: fun(widget: coir.{name}), options?: table)"

@@ -8,6 +8,7 @@ from coir.gui import IWindow
 from coir.scene.actions.run import Run
 from coir.script.scope import Scope
 from coir.script.signatures import lua_type_of
+from coir.script.voices import Voice
 
 
 class Wait(Handle):
@@ -39,7 +40,7 @@ def wait_for(
     game_time: bool = False,
 ) -> None:
     """Pauses this function until the next frame, or for some seconds, or until an event comes, a window
-    closes or an action ends. Returns the event's payload or the window's result, or `nil, "timeout"`.
+    closes, or an action or sound ends. Returns the payload or the window's result, or `nil, "timeout"`.
     """
     engine, wait = scope.engine, Wait(wake, scope)
 
@@ -57,7 +58,7 @@ def wait_for(
             what.when_closed(wait.finish, owner=wait)
         elif isinstance(what, IWindow):
             finish_after(0, what.result)
-        elif isinstance(what, Run):
+        elif isinstance(what, Run | Voice) and isinstance(what, Handle):
             # A run may end while its node is being destroyed, which is no time to run a script.
             Finalizer(Finalizer(lambda: finish_after(0), what).cancel, wait)
         else:

@@ -11,6 +11,7 @@ class _Tab(Button):
     choice: Choice
 
     def activate(self) -> None:
+        self._gui.announce_click(self)
         self.tabs._choose(self.choice)
 
 

@@ -1,0 +1,1 @@
+"""Voices, music, buses and cues, on a device that is opened when the first sound plays."""

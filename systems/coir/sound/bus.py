@@ -1,0 +1,53 @@
+"""A group of voices with one volume, which is the player's preference."""
+
+from coir.core.kinds import FLOAT
+from coir.core.properties import Property
+from coir.sound.desk import Desk
+from coir.sound.voice import Voice
+from coir.variables import VariableSystem
+
+MUTED = "preferences.muted"
+
+
+class Bus:
+    """Every voice is also on the master bus."""
+
+    gain = Property(
+        FLOAT, 1.0, "The game's own factor, for ducking. Not saved.", minimum=0, maximum=1, changed="_apply"
+    )
+
+    def __init__(self, name: str, buses: "dict[str, Bus]", desk: Desk, variables: VariableSystem) -> None:
+        self.name = name
+        self.key = f"preferences.{name}_volume"
+        self._buses, self._desk, self._variables = buses, desk, variables
+
+    @property
+    def volume(self) -> float:
+        """The variable `key`."""
+        volume: float = self._variables[self.key]
+        return volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self._variables[self.key] = volume
+
+    @property
+    def paused(self) -> bool:
+        return self._desk.is_held(self.name, "bus")
+
+    def pause(self) -> None:
+        """Until `resume`, new loops and music on it wait too, and other new sounds are dropped."""
+        self._desk.hold(self.name, "bus", True)
+
+    def resume(self) -> None:
+        self._desk.hold(self.name, "bus", False)
+
+    def stop(self, fade: float = 0) -> None:
+        self._desk.each_on(self.name, lambda voice: voice.stop(fade))
+
+    def _apply(self, _: object = None) -> None:
+        master = self._buses["master"]
+        overall = 0.0 if self._variables[MUTED] else master.volume * master.gain
+        for name, bus in self._buses.items():
+            self._desk.gains[name] = overall * (1 if bus is master else bus.volume * bus.gain)
+        self._desk.each(Voice._remix)

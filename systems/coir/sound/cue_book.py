@@ -1,0 +1,54 @@
+"""The cues that are loaded, and the events that play and stop them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from coir.core.errors import AssetError
+from coir.core.lifetime import Finalizer, Handle, Owner
+from coir.events import EventSystem
+from coir.sound.cues import Cue, read_cues
+
+STOP_FADE = 0.03
+"""Just long enough not to click."""
+
+
+class CueBook:
+    def __init__(
+        self,
+        events: EventSystem,
+        find: Callable[[str], Path],
+        play: Callable[[Cue, object], object],
+        stop: Callable[[str, float], object],
+    ) -> None:
+        self.cues: dict[str, Cue] = {}
+        self._events, self._find, self._play, self._stop = events, find, play, stop
+
+    def load(self, name: str, owner: Owner) -> Handle:
+        """All of a file's cues are added, or none."""
+        added: dict[str, Cue] = {}
+        for cue in read_cues(self._find(name)):
+            if first := added.get(cue.name) or self.cues.get(cue.name):
+                cause = f"There is already a cue named {cue.name!r}, at {first.path}:{first.line}"
+                raise cue.error(cause, "Choose another name.")
+            self._check_files(cue)
+            added[cue.name] = cue
+        self.cues.update(added)
+        loaded = Finalizer(lambda: [self.cues.pop(name) for name in added], owner)
+        for cue in added.values():
+            # Stops go first, so that an event which is listed for both starts the cue again.
+            for event in cue.stop_on:
+                self._events.on(event, partial(self._stop_cue, cue), priority=1e9 + 1, owner=loaded)
+            for event in cue.play_on:
+                self._events.on(event, partial(self._play, cue), priority=1e9, owner=loaded)
+        return loaded
+
+    def _stop_cue(self, cue: Cue, _: object) -> None:
+        self._stop(cue.name, cue.settings.fade or STOP_FADE)
+
+    def _check_files(self, cue: Cue) -> None:
+        for file in cue.files:
+            try:
+                self._find(file)
+            except AssetError as error:
+                raise cue.error(f"{file}: {error.cause}", error.remedy) from None

@@ -1,0 +1,64 @@
+"""The port that a sound device implements. Fades, buses, limits and cues are all worked out above it."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from coir.core.factory import Factory
+from coir.formats.sound import Clip, SoundFile
+
+Point = tuple[float, float, float]
+
+
+class Mix(NamedTuple):
+    """How loud a channel is, and where."""
+
+    gain: float = 1.0
+    pan: float = 0.0
+    offset: Point | None = None
+    """From the listener: x to the right, y up the screen and z out of it. None for a sound with no place."""
+    near: float = 1.0
+    far: float = 2.0
+
+    def flat(self) -> tuple[float, float]:
+        """The gain and the pan that stand in for the place, on a device with no 3D of its own."""
+        if self.offset is None:
+            return self.gain, self.pan
+        distance = math.hypot(*self.offset)
+        left = 1.0 if distance <= self.near else max(self.far - distance, 0) / max(self.far - self.near, 1e-9)
+        pan = self.pan + self.offset[0] / math.hypot(distance, self.near)
+        return self.gain * left**2, min(max(pan, -1), 1)
+
+
+class Channel(Protocol):
+    """One playing sound. It is stopped exactly once, even after it has finished, and then never used."""
+
+    @property
+    def finished(self) -> bool: ...
+    def set_mix(self, mix: Mix) -> None: ...
+    def set_paused(self, paused: bool) -> None: ...
+    def stop(self) -> None: ...
+
+
+class Device(Protocol):
+    """Open once it is made. Its maker is given the engine's real time, and may raise a PlatformError."""
+
+    @property
+    def lost(self) -> bool:
+        """Whether the output has gone, as when headphones are unplugged."""
+
+    def play(self, source: Clip | SoundFile, mix: Mix, *, loop: bool, pitch: float, start: float) -> Channel:
+        """Plays from `start` seconds into the source. A SoundFile is streamed, with no pan or pitch."""
+
+    def update(self) -> None:
+        """Runs once a frame."""
+
+    def close(self) -> None:
+        """Runs once, after all its channels have been stopped."""
+
+
+RealTime = Callable[[], float]
+
+SOUND_DEVICES: Factory[Device] = Factory("sound device")
+SOUND_DEVICES.register("sdl", "coir.sound.sdl_device:SDLDevice")
+SOUND_DEVICES.register("null", "coir.sound.null_device:NullDevice")

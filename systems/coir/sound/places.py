@@ -1,0 +1,38 @@
+"""Where sounds and the listener are."""
+
+from typing import Any
+
+from coir.core.errors import BadValueError
+from coir.core.kinds import FLOAT
+from coir.scene.camera import Camera
+from coir.scene.node import Node
+from coir.sound.device import Point
+
+Place = Node | tuple[float, ...]
+"""A node to follow, or (x, y) or (x, y, z) in world units."""
+
+
+class Spot:
+    """A place. One that follows a node stays where it last saw the node, once that is destroyed."""
+
+    def __init__(self, place: Any) -> None:
+        self.node = place if isinstance(place, Node) else None
+        self._point = (0.0, 0.0, 0.0) if self.node is not None else _checked(place)
+        self.locate()
+
+    def locate(self) -> Point:
+        if (node := self.node) is not None and node.alive:
+            self._point = (*(node.focus if isinstance(node, Camera) else node.world_position), 0.0)
+        return self._point
+
+    @property
+    def place(self) -> Place:
+        return self.node if self.node is not None and self.node.alive else self._point
+
+
+def _checked(point: Any) -> Point:
+    try:
+        x, y, z = map(FLOAT.coerce, (*point, 0) if len(point) == 2 else point)
+    except (TypeError, ValueError, OverflowError):
+        raise BadValueError(f"{point!r} is not a place", "Give a node, (x, y) or (x, y, z).") from None
+    return x, y, z

@@ -1,0 +1,272 @@
+"""`engine.sound`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import count
+from os import PathLike, fspath
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from coir.core.errors import AssetError, BadValueError, CoirError, UsageError, suggest
+from coir.core.lifetime import Finalizer, Handle, Owner, tie
+from coir.core.system import System
+from coir.events import STOP
+from coir.formats.sound import read_header
+from coir.platform.messages import EnteredBackground, EnteredForeground, FocusChanged
+from coir.sound.bus import MUTED, Bus
+from coir.sound.cue_book import STOP_FADE, CueBook
+from coir.sound.cues import Cue
+from coir.sound.desk import Desk
+from coir.sound.device import SOUND_DEVICES, Point
+from coir.sound.places import Place, Spot
+from coir.sound.settings import BUSES, MusicSettings, Settings
+from coir.sound.voice import SoundFinished, Voice
+
+if TYPE_CHECKING:
+    from coir.db.sounds import SoundManager
+    from coir.scene.stage import Stage
+
+CUE_FILE = "sound/cues.xml"
+"""Loaded at the start, if the game has it."""
+
+
+class SoundSystem(System):
+    name = "sound"
+    requires = ("variables", "db", "scene")
+    runs_while_paused = True
+
+    def __init__(self, clips: SoundManager, stage: Stage, default_device: str) -> None:
+        self._clips, self._stage, self._default_device = clips, stage, default_device
+        self._ids = count(1)
+        self._running = False
+
+    def start(self) -> None:
+        engine, variables = self.engine, self.engine.variables
+        on = partial(engine.events.on, owner=self)
+        self._random = Random(f"sound {engine.seed}")  # Apart from engine.random, whose luck is the game's.
+        self._listener: Spot | None = None
+        self._unplayable: set[str] = set()
+        self._desk = desk = Desk(
+            lambda: engine.clock.real_time, engine.logger.get("sound"), engine.faults, engine.inbox
+        )
+        self._book = CueBook(engine.events, self._clips.assets.find, self._play_cue, self.stop_all)
+        self.buses: dict[str, Bus] = {}
+        self.buses.update({name: Bus(name, self.buses, desk, variables) for name in BUSES})
+
+        for key in MUTED, *(bus.key for bus in self.buses.values()):
+            variables.watch(key, self.buses["master"]._apply, owner=self)
+        self.buses["master"]._apply()
+        variables.follow("sound.device", self._device_named, desk.output.choose, owner=self)
+        variables.follow("sound.max_voices", int, partial(setattr, desk, "max_voices"), owner=self)
+        variables.follow("sound.unused_mb", float, self._clips.keep_unused, owner=self)
+        variables.follow("sound.pause_in_background", bool, self._follow_background, owner=self)
+
+        on(SoundFinished, self._finish, priority=math.inf)
+        on(EnteredBackground, self._follow_background, priority=1e9)
+        on(EnteredForeground, self._follow_background, priority=1e9)
+        on(FocusChanged, lambda now: desk.output.retry() if now.focused else None, priority=1e9)
+        on("sound.play", lambda name: self.play(name))
+        on("sound.stop", lambda name: self.stop_all(name, STOP_FADE))
+        if engine.project and (engine.project.assets / CUE_FILE).is_file():
+            self.load_cues(CUE_FILE)
+        self._running = True
+
+    def play(
+        self,
+        name: str | Path,
+        *,
+        at: Place | None = None,
+        owner: Owner | None = None,
+        on_finished: Callable[[], object] | None = None,
+        **options: Any,
+    ) -> Voice:
+        """Plays a cue or a file. `options` are those of `Settings`, and go on top of a cue's own.
+
+        A sound that cannot be played gives a voice that has already ended.
+        """
+        cue = self._cue(name, Settings)
+        return self._start(cue, cue.settings.changed(options), at, owner, on_finished)
+
+    def play_music(
+        self,
+        name: str | Path,
+        *,
+        owner: Owner | None = None,
+        on_finished: Callable[[], object] | None = None,
+        **options: Any,
+    ) -> Voice:
+        """Streams a cue or a file, once the music before it has died away for `fade` seconds.
+
+        If it is the music already, it plays on undisturbed and its voice is returned.
+        """
+        cue = self._cue(name, MusicSettings)
+        if not isinstance(cue.settings, MusicSettings):
+            raise cue.error(f"The cue {cue.name!r} is not music", "Make it a <music>, or use play().")
+        return self._start(cue, cue.settings.changed(options), None, owner, on_finished)
+
+    @property
+    def music(self) -> Voice | None:
+        """The track that plays, or is about to."""
+        return next((voice for voice in self._desk.music if not (voice._stopping or voice._finishing)), None)
+
+    def stop_music(self, fade: float = 0) -> None:
+        for voice in self._desk.music[::-1]:
+            voice.stop(fade)
+
+    def stop_all(self, name: str | Path | None = None, fade: float = 0) -> None:
+        """Stops every voice, or those that were played by that name."""
+        wanted = None if name is None else _text(name)
+        self._desk.each(lambda voice: voice.stop(fade) if wanted in (None, voice.name) else None)
+
+    @property
+    def voices(self) -> list[Voice]:
+        """Oldest first."""
+        return list(self._desk.voices.values())
+
+    @property
+    def listener(self) -> Place | None:
+        """Where sounds are heard from. None is the middle of the screen, through the oldest shown camera."""
+        return None if self._listener is None else self._listener.place
+
+    @listener.setter
+    def listener(self, place: Place | None) -> None:
+        self._listener = None if place is None else Spot(place)
+
+    @property
+    def cues(self) -> Mapping[str, Cue]:
+        return self._book.cues
+
+    def load_cues(self, name: str, *, owner: Owner | None = None) -> Handle:
+        """Adds a file's cues until the handle is cancelled."""
+        loaded = self._book.load(name, self)
+        if owner is not None:
+            tie(loaded, owner)
+        return loaded
+
+    def update(self, dt: float) -> None:
+        if self._desk.voices:
+            self._desk.ear = self._ear()
+        self._desk.update()
+
+    def pause(self) -> None:
+        """Holds the effects that are playing. What is played during the pause is meant to be heard."""
+        self._desk.each_on("effects", lambda voice: voice._hold("game", True))
+
+    def resume(self) -> None:
+        self._desk.each(lambda voice: voice._hold("game", False))
+
+    def stop(self) -> None:
+        self._running = False
+        try:
+            self._desk.each(Voice.cancel)
+        finally:
+            self._desk.output.close()
+
+    def stats(self) -> dict[str, object]:
+        desk, clips = self._desk, self._clips.stats()
+        return {
+            "device": desk.output.name,
+            "voices": len(desk.voices),
+            "streams": len(desk.music),
+            "loaded": clips["items"] - clips["unused"],
+            "cached": clips["unused"],
+            "bytes": clips["bytes"],
+            "stolen": desk.stolen,
+            "refused": desk.refused,
+        }
+
+    def _cue(self, name: str | Path, kind: type[Settings]) -> Cue:
+        name = _text(name)
+        return self.cues.get(name) or Cue(name, (name,), kind())
+
+    def _play_cue(self, cue: Cue, payload: Any) -> None:
+        self.play(cue.name, at=payload if cue.positional else None)
+
+    def _start(
+        self,
+        cue: Cue,
+        settings: Settings,
+        at: Place | None,
+        owner: Owner | None,
+        on_finished: Callable[[], object] | None,
+    ) -> Voice:
+        desk, is_music = self._desk, isinstance(settings, MusicSettings)
+        if is_music and at is not None:
+            raise UsageError(f"The music {cue.name!r} has no place", 'Make it a <cue> with loop="true".')
+        if not (on_finished is None or callable(on_finished)):
+            raise BadValueError(f"{on_finished!r} is not callable", "Pass the function without calling it.")
+        if is_music and (music := self.music) and music.name == cue.name:
+            return music
+        voice = Voice(desk, next(self._ids), cue.name, settings, None if at is None else Spot(at), owner)
+        try:
+            if self._running and voice.alive and self._load(voice, cue) and desk.make_room(voice):
+                if is_music:
+                    self.stop_music(settings.fade)
+                desk.ear = self._ear()
+                if spread := settings.pitch_variation:
+                    voice._pitch *= 1 + self._random.uniform(-spread, spread)
+                voice._on_finished = on_finished
+                desk.add(voice)
+        except BaseException:
+            voice.cancel()
+            raise
+        if voice.id not in desk.voices:
+            voice.cancel()
+        return voice
+
+    def _load(self, voice: Voice, cue: Cue) -> bool:
+        """Like a missing image, a missing sound is logged once, and fails only a strict run."""
+        file = cue.files[0] if len(cue.files) == 1 else self._random.choice(cue.files)
+        if file in self._unplayable and not self.engine.faults.strict:
+            return False
+        try:
+            if voice._is_music:
+                voice._source = read_header(self._clips.assets.find(file))
+            else:
+                voice._source = self._clips.acquire(file)
+                Finalizer(partial(self._clips.release, file), voice)
+        except AssetError as error:
+            self._unplayable.add(file)
+            self.engine.faults.report(self._with_nearest_cue(error, file), "playing a sound")
+            return False
+        return True
+
+    def _with_nearest_cue(self, error: CoirError, name: str) -> CoirError:
+        if self.cues and not Path(name).suffix:
+            error.cause, error.remedy = f"There is no cue or file named {name!r}", suggest(name, self.cues)
+        return error
+
+    def _finish(self, finished: SoundFinished) -> object:
+        if (voice := self._desk.voices.get(finished.id)) is None:
+            return STOP  # It was stopped while this was on its way.
+        callback = voice._on_finished
+        voice.cancel()
+        if callback is not None:
+            callback()
+        return None
+
+    def _ear(self) -> Point:
+        if self._listener is not None:
+            return self._listener.locate()
+        camera = next((camera for camera in self._stage.cameras if camera.shown), None)
+        return (*(self._stage.viewport.visible.center if camera is None else camera.focus), 0.0)
+
+    def _follow_background(self, _: object) -> None:
+        hidden = self.engine.platform.in_background
+        self._desk.hold("master", "background", hidden and self.engine.variables["sound.pause_in_background"])
+        if not hidden:
+            self._desk.output.retry()
+
+    def _device_named(self, name: str) -> str:
+        name = name.strip().casefold()
+        return self._default_device if name == "auto" else SOUND_DEVICES.known(name)
+
+
+def _text(name: object) -> str:
+    if not isinstance(name, str | PathLike):
+        raise BadValueError(f"{name!r} is not the name of a sound", "Give a cue's name, or a file's.")
+    return str(fspath(name))

@@ -15,6 +15,8 @@ class Contender:
     version: str | None = None
     """The release of the package called `name`. Without one, the contender runs in this environment."""
     uses_gl: bool = True
+    extras: tuple[str, ...] = ()
+    """Packages that it uses and does not declare."""
 
     @property
     def module(self) -> str:
@@ -29,14 +31,14 @@ class Contender:
         if not (finished.exists() and python.exists()):
             print(f"Installing {self.name} {self.version} in {folder.relative_to(ROOT)}", file=sys.stderr)
             venv.create(folder, clear=True, symlinks=True, with_pip=True)
-            install = [python, "-m", "pip", "install", f"{self.name}=={self.version}"]
+            install = [python, "-m", "pip", "install", f"{self.name}=={self.version}", *self.extras]
             subprocess.run(install, check=True, capture_output=True, text=True)
             finished.touch()
         return python
 
 
 COIR = Contender("coir")
-COCOS2D = Contender("cocos2d", "0.6.10")
+COCOS2D = Contender("cocos2d", "0.6.10", extras=("numpy",))
 PYGLET = Contender("pyglet", "2.1.19")
 ARCADE = Contender("arcade", "3.3.3")
 PYGAME = Contender("pygame-ce", "2.5.9", uses_gl=False)
@@ -46,4 +48,5 @@ ESPER = Contender("esper", "3.9")
 PYEE = Contender("pyee", "13.0.1")
 STRUCTLOG = Contender("structlog", "26.1.0")
 LOGGING = Contender("logging")
+CSV = Contender("csv")
 LOGURU = Contender("loguru", "0.8.0")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from benchmarks import contenders as c
-from benchmarks.goals import CloseTo, Faster, Goal, LeastMemory, MemoryUnder, NoDearer
+from benchmarks.goals import CloseTo, Faster, FasterThan, Goal, LeastMemory, MemoryUnder, NoDearer
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,11 @@ class Row:
 
 
 SPRITES = Suite("sprites", "Sprites, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
+PARTICLES = Suite("particles", "Particles, a frame", (c.COCOS2D, c.ARCADE), draws=True)
+MAPS = Suite("maps", "Tile maps, a frame", (c.COCOS2D, c.ARCADE), draws=True)
 GUI = Suite("gui", "GUI", (c.KIVY, c.PYGAME_GUI, c.ARCADE), draws=True)
 EVENTS = Suite("events", "Events, one emit", (c.ESPER, c.PYEE, c.PYGLET))
+TABLES = Suite("tables", "Data tables, one row", (c.CSV,))
 LOGS = Suite("logs", "Logging, one call", (c.STRUCTLOG, c.LOGGING, c.LOGURU))
 
 ROWS = (
@@ -73,6 +76,9 @@ ROWS = (
     Row("churn-10k", SPRITES, "Churn", 10_000, (Faster(2),)),
     Row("still-100", SPRITES, "Still", 100),
     Row("still-10k", SPRITES, "Still", 10_000, (NoDearer("still-100", 1.2),)),
+    Row("particles-20k", PARTICLES, "Fountain", 20_000, (Faster(3), FasterThan(c.ARCADE, 10))),
+    Row("emitters-500", PARTICLES, "Sparklers", 20_000, (Faster(3),)),
+    Row("map-500x500", MAPS, "Scroll", 500 * 500, (Faster(2),)),
     Row("start", GUI, "Start", 1, (Faster(1),), processes=5),
     Row("open-200", GUI, "Open", 200, (Faster(4), LeastMemory()), processes=5),
     Row("open-200-python", GUI, "Open", 200, ours="OpenInPython", processes=5),
@@ -86,6 +92,10 @@ ROWS = (
     Row("scroll-100k", GUI, "Scroll", 100_000, (Faster(2),), peers=(c.KIVY,)),
     Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),)),
     Row("emit-10", EVENTS, "Emit", 10, (Faster(1.5),)),
+    Row("table-10k", TABLES, "Load", 10_000, per_item=True),
+    Row(
+        "table-100k", TABLES, "Load", 100_000, (CloseTo(c.CSV, 1), NoDearer("table-10k", 1.5)), per_item=True
+    ),
     Row("log-line", LOGS, "Written", 200, (CloseTo(c.STRUCTLOG, 0.2),), per_item=True),
     Row("log-filtered", LOGS, "Filtered", 2000, (CloseTo(c.STRUCTLOG, 0.2),), per_item=True),
 )

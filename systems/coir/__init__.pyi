@@ -65,12 +65,12 @@ from .db import (
     ResourceManager as ResourceManager,
     TranslationManager as TranslationManager,
 )
-from .db.sounds import SoundManager as SoundManager
-from .debugger.system import DebuggerSystem as DebuggerSystem
 from .db.saves import SaveManager as SaveManager, SaveSlot as SaveSlot
+from .db.sounds import SoundManager as SoundManager
 from .db.table import Table as Table
 from .db.table_columns import column as column
 from .db.tables import TableManager as TableManager
+from .debugger.system import DebuggerSystem as DebuggerSystem
 from .engine.display import Resized as Resized
 from .engine.engine import EngineSystem as EngineSystem
 from .engine.scheduler import PauseChanged as PauseChanged

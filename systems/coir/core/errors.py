@@ -38,6 +38,51 @@ class AssetError(CoirError):
     """An asset is missing, damaged or past a limit."""
 
 
+class TableProblem(AssetError):  # noqa: N818
+    """One mistake in a table, with its place there."""
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str,
+        *,
+        path: Path,
+        line: int | None,
+        sheet: str,
+        row: int | None,
+        column: str,
+    ) -> None:
+        parts = {"sheet": sheet and repr(sheet), "row": not line and row, "column": column and repr(column)}
+        place = ", ".join(f"{what} {which}" for what, which in parts.items() if which)
+        super().__init__(f"{place}: {cause}" if place else cause, remedy, path=path, line=line)
+        self.sheet, self.row, self.column = sheet, row, column
+
+
+class TableError(AssetError):
+    """Every mistake in the tables that were loaded together. It reads as a line for each."""
+
+    _MOST_SHOWN = 100
+
+    def __init__(self, problems: list[AssetError]) -> None:
+        first = problems[0]
+        super().__init__(first.cause, first.remedy, path=first.path, line=first.line)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        hidden = len(self.problems) - self._MOST_SHOWN
+        return "\n".join(
+            [*map(str, self.problems[: self._MOST_SHOWN]), *[f"And {hidden:,} more."] * (hidden > 0)]
+        )
+
+
+class SaveError(CoirError):
+    """A saved game cannot be read or written. What was saved before is as it was."""
+
+
+class NewerSaveError(SaveError):
+    """A later version of the game wrote the save."""
+
+
 class PlatformError(CoirError):
     """This machine cannot give what was asked for, such as a window or OpenGL 3.3."""
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from coir.variables import VariableSystem
 
 _WISH, _SOURCE = "preferences.language", "app.source_language"
+_TABLES = (".csv", ".tsv", ".xlsx")
 
 
 class TranslationManager(Manager):
@@ -33,8 +34,9 @@ class TranslationManager(Manager):
         self._locale = locale
         self._watches = Owner()
         self._language = ""
-        self._catalogs: dict[str, Phrases] = {}
-        """The files in use, the most specific first."""
+        self._catalogs: dict[tuple[str, Path], Phrases] = {}
+        """What is in use, by language and file, the most specific first."""
+        self._tables: dict[Path, dict[str, Phrases]] = {}
 
     def start(self) -> None:
         self._choose()
@@ -56,8 +58,8 @@ class TranslationManager(Manager):
 
     @property
     def languages(self) -> list[str]:
-        """The source language and each file's name, sorted."""
-        files = {key: path.stem for key, path in self._files().items()}
+        """The source language, each .po file's name and each table's columns, sorted."""
+        files = {key: sources[0][0] for key, sources in self._sources().items()}
         source: str = self._variables[_SOURCE]
         return sorted(({_folded(source): source} | files).values())
 
@@ -79,30 +81,55 @@ class TranslationManager(Manager):
 
     def _choose(self) -> None:
         """The wish is only ever compared with the folder's names, so it cannot name a path."""
-        files, catalogs, problems = self._files(), {}, []
-        for key in _with_parents(self._variables[_WISH].strip() or self._locale()) if files else ():
-            if path := files.get(key):
-                try:
-                    catalogs[path.stem] = self._catalogs.get(path.stem) or _read(path)
-                except AssetError as error:
-                    problems.append(error)
+        sources, catalogs, problems = self._sources(), {}, []
+        wished = _with_parents(self._variables[_WISH].strip() or self._locale()) if sources else []
+        for language, path in (source for key in wished for source in sources.get(key, ())):
+            try:
+                catalogs[language, path] = self._catalog(language, path)
+            except AssetError as error:
+                problems.append(error)
         before, self._catalogs = self._language, catalogs
-        self._language = next(iter(catalogs), self._variables[_SOURCE])
+        self._language = next((language for language, _ in catalogs), self._variables[_SOURCE])
+        # A table may begin with keys, which only its column of the source language turns into words.
+        for key in _with_parents(self._variables[_SOURCE]):
+            for language, path in sources.get(key, ()):
+                if path in self._tables:
+                    catalogs.setdefault((language, path), self._tables[path][language])
         if before not in ("", self._language):
             self._events.emit(LanguageChanged(self._language))
         for problem in problems:
             self._faults.report(problem, "loading a translation")
 
-    def _files(self) -> dict[str, Path]:
+    def _sources(self) -> dict[str, list[tuple[str, Path]]]:
+        """For each folded language, its name in each file that has it. A .po file comes before any table."""
         folder = self.assets.folder
-        found = sorted((folder / "translations").glob("[!.]*.[pP][oO]")) if folder else ()
-        return {_folded(path.stem): path for path in found}
+        files = sorted((folder / "translations").glob("[!.~]*")) if folder else []
+        found = [(path.stem, path) for path in files if path.suffix.lower() == ".po"]
+        tables = (path for path in files if path.suffix.lower() in _TABLES)
+        found += [(language, path) for path in tables for language in self._table(path)]
+        sources: dict[str, list[tuple[str, Path]]] = {}
+        for language, path in found:
+            sources.setdefault(_folded(language), []).append((language, path))
+        return sources
 
+    def _catalog(self, language: str, path: Path) -> Phrases:
+        if path in self._tables:
+            return self._tables[path][language]
+        from coir.formats.po import read_po
 
-def _read(path: Path) -> Phrases:
-    from coir.formats.po import read_po
+        return self._catalogs.get((language, path)) or read_po(path)
 
-    return read_po(path)
+    def _table(self, path: Path) -> dict[str, Phrases]:
+        """Read once. A broken one is reported, and has no languages."""
+        if path not in self._tables:
+            from coir.formats.table_phrases import read_phrase_table
+
+            self._tables[path] = {}
+            try:
+                self._tables[path] = read_phrase_table(path)
+            except AssetError as error:
+                self._faults.report(error, "loading a translation")
+        return self._tables[path]
 
 
 def _folded(language: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import fields, is_dataclass
+from datetime import date, time
 from enum import Enum
 from numbers import Integral, Real
 from typing import Any
@@ -140,6 +141,8 @@ def _as_data(value: Any) -> Any:
         return sorted(value, key=lambda item: (0, item) if isinstance(item, Real) else (1, str(item)))
     if isinstance(value, Enum):
         return value.name
+    if isinstance(value, date | time):
+        return value.isoformat()
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
     if is_dataclass(value) and not isinstance(value, type):

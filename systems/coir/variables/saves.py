@@ -1,24 +1,14 @@
 """When and how the game's changes reach the user folder."""
 
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
 from coir.core.protocols import Log
-from coir.variables.save_file import (
-    DamagedError,
-    NewerFormatError,
-    Saved,
-    encode_saves,
-    read_saves,
-    replace_file,
-    set_aside,
-)
+from coir.core.safe_file import PATIENCE, DamagedError, backup_of, locked, recover, write_with_backup
+from coir.variables.save_file import NewerFormatError, Saved, encode_saves, read_saves
 
 INTERVAL = 1.0
 """The least real time between two saves, in seconds. A change after a quiet spell is saved at once."""
-PATIENCE = 2.0
-"""How long a save that cannot be put off waits for another copy of the game to finish its own."""
 
 
 class Saves:
@@ -42,7 +32,7 @@ class Saves:
             return {}
         saves: dict[str, Saved] | None = None
         try:
-            for path in (self._path, _backup(self._path)):
+            for path in (self._path, backup_of(self._path)):
                 try:
                     if (saves := read_saves(path)) is not None:
                         self.dirty |= path != self._path
@@ -84,17 +74,14 @@ class Saves:
         """Whether no change is left waiting."""
         if not self.dirty or self._path is None:
             return True
-        from filelock import FileLock, Timeout
-
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._path.with_suffix(".lock"), timeout=patience):
+            with locked(self._path.with_suffix(".lock"), patience):
                 self._merge(self._path)
         except NewerFormatError:
             self._leave_alone()
             return False
         except OSError as error:
-            if patience or not isinstance(error, Timeout):
+            if patience or not isinstance(error, TimeoutError):
                 self._note_failure(error)
             return False
         if self._failing:
@@ -107,7 +94,7 @@ class Saves:
         return True
 
     def _merge(self, path: Path) -> None:
-        saves = self._recover(path)
+        saves = recover(path, read_saves, self._log, "saved variables were") or {}
         for key, outdated in self._outdated.items():
             if saves.get(key) == outdated:
                 del saves[key]
@@ -116,28 +103,7 @@ class Saves:
                 saves.pop(key, None)
             else:
                 saves[key] = saved
-        data = encode_saves(saves)
-        replace_file(path, data, sync=True)
-        with suppress(OSError):  # The save itself is safe, and the next one renews the backup.
-            replace_file(_backup(path), data, sync=False)
-
-    def _recover(self, main: Path) -> dict[str, Saved]:
-        """What the file holds, or else its backup. Either is set aside if it is damaged."""
-        lost = False
-        for path in (main, _backup(main)):
-            try:
-                saves = read_saves(path)
-            except DamagedError:
-                self._log.warning("a damaged file was set aside", file=set_aside(path))
-                lost = True
-                continue
-            if saves is not None:
-                if path != main:
-                    self._log.warning("saved variables were restored from the backup", file=path)
-                return saves
-        if lost:
-            self._log.error("saved variables were lost: there is no good backup", file=main)
-        return {}
+        write_with_backup(path, encode_saves(saves))
 
     def _note_failure(self, error: OSError) -> None:
         if not self._failing:
@@ -151,7 +117,3 @@ class Saves:
         self._path = None
         self._changes.clear()
         self.dirty = False
-
-
-def _backup(path: Path) -> Path:
-    return path.with_name(f"{path.name}.bak")

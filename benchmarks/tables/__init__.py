@@ -1,0 +1,1 @@
+"""Loading a data table."""

@@ -1,0 +1,184 @@
+"""`engine.saves`: the player's progress, in named slots."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from secrets import token_hex
+from tempfile import TemporaryDirectory
+from time import time
+from typing import Any, TypeVar, overload
+from unicodedata import normalize
+
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from coir.core.errors import BadValueError, NewerSaveError, SaveError, UsageError
+from coir.core.protocols import Log
+from coir.db.manager import Manager
+from coir.db.save_folder import SaveFolder
+from coir.formats.save import FORMAT, Heading, Save, pack, unpack
+
+T = TypeVar("T")
+D = TypeVar("D")
+Migration = Callable[[Any], Any]
+
+MAX_NAME = 200
+_REQUIRED: Any = object()
+
+
+@dataclass(frozen=True, slots=True)
+class SaveSlot:
+    """What a menu shows of a save."""
+
+    name: str
+    saved_at: datetime
+    version: int
+    summary: Any
+    is_newer: bool
+    """A later version of the game wrote it, so this one can neither load nor replace it."""
+
+
+class SaveManager(Manager):
+    """With no folder, saves last until the engine closes."""
+
+    def __init__(self, folder: Path | None, log: Log) -> None:
+        self.version = 1
+        """Of the game's data. Adding a migration raises it."""
+        self._scratch: TemporaryDirectory[str] | None = None
+        if folder is None:
+            self._scratch = TemporaryDirectory(prefix="coir-saves-")
+            folder = Path(self._scratch.name)
+        self._folder = SaveFolder(folder, log)
+        self._log = log
+        self._migrations: dict[int, Migration] = {}
+        self._writer = token_hex(4)
+        self._started = time()
+        self._loaded: dict[str, tuple[str, float]] = {}
+        """The writer and time of what was last loaded from each slot."""
+
+    def stop(self) -> None:
+        if self._scratch is not None:
+            self._scratch.cleanup()
+
+    def migration(self, to: int) -> Callable[[Migration], Migration]:
+        """Marks a function that edits, or returns anew, the plain data of version `to - 1`."""
+        if type(to) is not int or to < 2 or to in self._migrations:
+            cause = f"A migration cannot lead to version {to!r}"
+            raise UsageError(cause, "Write @saves.migration(to=2), and one for each later version.")
+
+        def add(migrate: Migration) -> Migration:
+            self._migrations[to] = migrate
+            self.version = max(self.version, to)
+            return migrate
+
+        return add
+
+    def save(self, slot: str, data: object, *, summary: object = None) -> None:
+        """Returns once `data` is on the disk. If it raises, the slot is as it was."""
+        name = _checked(slot)
+        packed, summary = _loadable(data), unpack(pack(summary))
+        file = self._folder.file_for(name)
+        with self._folder.turn(file):
+            if (old := self._folder.mended(file)) is not None:
+                self._keep_if_unseen(self._ours(old, file))
+            self._folder.write(Save(FORMAT, name, self.version, time(), self._writer, summary, Raw(packed)))
+
+    @overload
+    def load(self, slot: str, kind: type[T]) -> T: ...
+    @overload
+    def load(self, slot: str, kind: type[T], *, default: D) -> T | D: ...
+    @overload
+    def load(self, slot: str, *, default: object = ...) -> Any: ...
+    def load(self, slot: str, kind: Any = Any, *, default: object = _REQUIRED) -> Any:
+        """The data, brought up to `version`, as a `kind` or else plain. `default` is for an empty slot."""
+        name = _checked(slot)
+        file = self._folder.file_for(name)
+        if (found := self._folder.read(file)) is None:
+            if default is _REQUIRED:
+                raise SaveError(f"There is no good save named {name!r}", "Give a default.", path=file)
+            return default
+        save = self._ours(found, file)
+        packed = save.data if save.version == self.version else self._migrated(save, file)
+        try:
+            data = unpack(packed, kind)
+        except BadValueError as error:
+            remedy = "Give a new field a default, or add a migration."
+            raise SaveError(f"The save {name!r} does not fit: {error.cause}", remedy, path=file) from None
+        self._loaded[name] = save.writer, save.saved_at
+        return data
+
+    def slots(self) -> list[SaveSlot]:
+        """Newest first. A file that cannot be read is logged and left out."""
+        slots = []
+        for file in self._folder.files():
+            try:
+                save = self._folder.read(file)
+            except SaveError as error:
+                self._log.warning("a save cannot be listed", file=file, reason=error.cause)
+                continue
+            if save is not None and file == self._folder.file_for(save.name):
+                when = datetime.fromtimestamp(save.saved_at, UTC).astimezone()
+                summary = save.summary if isinstance(save, Save) else None
+                slots.append(SaveSlot(save.name, when, save.version, summary, self._is_newer(save)))
+        return sorted(slots, key=lambda slot: slot.saved_at, reverse=True)
+
+    def __contains__(self, slot: str) -> bool:
+        return self._folder.read(self._folder.file_for(_checked(slot))) is not None
+
+    def delete(self, slot: str, *, even_if_newer: bool = False) -> None:
+        """Removes the save and its backup. Doing so twice is harmless."""
+        if slot in self:
+            file = self._folder.file_for(_checked(slot))
+            with self._folder.turn(file):
+                if not even_if_newer and (old := self._folder.mended(file)) is not None:
+                    self._ours(old, file)
+                self._folder.remove(file)
+
+    def _is_newer(self, save: Heading) -> bool:
+        return save.format > FORMAT or save.version > self.version
+
+    def _ours(self, save: Heading, file: Path) -> Save:
+        if self._is_newer(save) or not isinstance(save, Save):
+            cause = f"A newer version of the game saved {save.name!r}"
+            raise NewerSaveError(cause, "Update the game, or use another slot.", path=file)
+        return save
+
+    def _migrated(self, save: Save, file: Path) -> bytes:
+        data = unpack(save.data)
+        for version in range(save.version + 1, self.version + 1):
+            if version not in self._migrations:
+                cause = f"The save {save.name!r} cannot be brought from version {version - 1} to {version}"
+                raise SaveError(cause, f"Add @saves.migration(to={version}).", path=file)
+            if (anew := self._migrations[version](data)) is not None:
+                data = anew
+        return pack(data)
+
+    def _keep_if_unseen(self, old: Save) -> None:
+        """What another copy of the game has saved meanwhile moves to a slot of its own."""
+        loaded = self._loaded.get(old.name)
+        unseen = loaded != (old.writer, old.saved_at) if loaded else old.saved_at >= self._started
+        if unseen and old.writer != self._writer:
+            name = f"{old.name[: MAX_NAME - len(old.writer) - 3]} ({old.writer})"
+            self._folder.write(replace(old, name=name))
+            self._log.warning("another copy of the game had saved here", slot=old.name, kept_as=name)
+
+
+def _checked(slot: object) -> str:
+    name = normalize("NFC", slot).strip() if isinstance(slot, str) else ""
+    if not 0 < len(name) <= MAX_NAME or any("\ud800" <= letter <= "\udfff" for letter in name):
+        raise BadValueError(f"{slot!r:.40} cannot name a save", f"Give text of 1 to {MAX_NAME} characters.")
+    return name
+
+
+def _loadable(data: object) -> bytes:
+    """Refuses now what could not be loaded later, such as 1.5 in a field declared as an int."""
+    packed = pack(data)
+    try:
+        unpack(packed, type(data) if is_dataclass(data) or isinstance(data, Struct) else Any)
+    except BadValueError as error:
+        cause = f"The data could not be loaded again: {error.cause}"
+        raise BadValueError(cause, "Correct the value, or its field's type.") from None
+    return packed

@@ -1,0 +1,186 @@
+"""Makes a table from a sheet, column by column, and notes every mistake on the way."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
+from typing import Any
+
+from coir.core.errors import BadValueError, TableProblem, suggest
+from coir.db.table import Table, entries
+from coir.db.table_columns import Column, Options, columns_of
+from coir.formats.sheet import Cell, Sheet, field_name
+from coir.formats.table_body import find_body
+from coir.formats.table_numbers import decimal_mark
+from coir.formats.table_values import EMPTY, Habits, guess_kind, read_column, stripped
+
+_BAD: Any = object()
+"""Stands for a value whose mistake is noted already."""
+_MOST_SUGGESTED = 20
+
+
+class TableBuilder:
+    def __init__(self, sheet: Sheet, kind: type | None, decimal: str | None, day_first: bool | None) -> None:
+        self._kind = kind
+        self._columns = columns_of(kind) if kind else []
+        self._body = find_body(sheet, [column.heading for column in self._columns])
+        self.problems: list[TableProblem] = list(self._body.problems)
+        self._cells: dict[str, list[Cell]] = {}
+        self._headings: dict[str, str] = {}
+        if self._body.header or sheet.has_named_cells:
+            (self._find_declared if kind else self._guess_columns)()
+        else:
+            self.problems.append(sheet.problem("The table is empty", "Give it a header, at least."))
+        habits = Habits(decimal, day_first, sheet.separator, cache(self._proven_decimal))
+        self._values = {column.name: self._read(column, habits) for column in self._columns}
+        self.key = self._choose_key()
+        self.keys = self._unique(self.key) if self.key else range(len(self._body.rows))
+        for column in self._columns:
+            if column.options.unique:
+                self._unique((column.name,))
+
+    @property
+    def references(self) -> dict[str, str]:
+        """The table that each referring column names."""
+        return {column.name: column.options.refers for column in self._columns if column.options.refers}
+
+    def check_references(self, column: str, target: str, keys: Sequence[Any]) -> None:
+        """Keys are compared as text, since the other table may have no class."""
+        known = dict.fromkeys(map(str, keys))
+        for place, (cell, value) in enumerate(
+            zip(self._cells.get(column, ()), self._values[column], strict=False)
+        ):
+            for key in entries(value) if cell != "" and value is not _BAD else ():
+                if key is not None and str(key) not in known:
+                    worth_it = len(self.problems) < _MOST_SUGGESTED and len(known) <= 5000
+                    remedy = suggest(
+                        str(key)[:60], known if worth_it else (), "Add it there, or correct it here."
+                    )
+                    self._note(place, column, f"{target} has no row {key!r:.60}", remedy)
+
+    def build(self, name: str) -> Table[Any]:
+        """A ValueError from the class's own `__post_init__` is one more problem."""
+        names, kind = tuple(self._values), self._kind
+        records = zip(*self._values.values(), strict=True)
+        by_keyword = any(column.by_keyword for column in self._columns)
+        rows: dict[Any, Any] = {}
+        for place, (key, values) in enumerate(zip(self.keys, records, strict=False)):
+            if self.problems and any(value is _BAD for value in values):
+                continue
+            try:
+                if kind and not by_keyword:
+                    rows[key] = kind(*values)
+                else:
+                    rows[key] = (kind or dict)(**dict(zip(names, values, strict=True)))
+            except ValueError as error:
+                self._note(place, "", str(error), "")
+        table: Table[Any] = Table(name, kind, names, self.key, rows)
+        for column in self._columns:
+            if column.options.index:
+                table.index(column.name)
+        return table
+
+    def _find_declared(self) -> None:
+        body = self._body
+        for column in self._columns:
+            if places := body.places_of(column.heading):
+                self._take(column.name, places)
+            elif not column.may_be_absent and not (
+                body.sheet.has_named_cells and (column.when_empty or not body.rows)
+            ):
+                remedy = suggest(
+                    column.heading, filter(None, body.header), "Add it, or give its field a default."
+                )
+                cause = f"There is no column {column.heading!r}"
+                self.problems.append(body.sheet.problem(cause, remedy, body.header_number))
+
+    def _guess_columns(self) -> None:
+        places: dict[str, list[int]] = {}
+        for place, heading in enumerate(self._body.header):
+            # The corner above the names of the rows is often left empty.
+            is_corner = place == 0 and not heading and all(self._body.column(0))
+            if name := "key" if is_corner else field_name(heading):
+                places.setdefault(name, []).append(place)
+        for name, found in places.items():
+            self._take(name, found)
+            kind = guess_kind(self._cells[name])
+            self._columns.append(Column(name, kind, Options(), None if name == "id" else lambda: None))
+
+    def _take(self, name: str, places: list[int]) -> None:
+        body = self._body
+        self._cells[name], self._headings[name] = stripped(body.column(places[0])), body.header[places[0]]
+        if len(places) > 1:
+            cause = f"Columns {places[0] + 1} and {places[1] + 1} have the same heading"
+            self.problems.append(
+                body.sheet.problem(cause, "Rename one.", body.header_number, self._headings[name])
+            )
+
+    def _proven_decimal(self) -> str | None:
+        numeric = (column.name for column in self._columns if column.kind in (int, float))
+        return decimal_mark(chain.from_iterable(self._cells.get(name, ()) for name in numeric))
+
+    def _read(self, column: Column, habits: Habits) -> list[Any]:
+        options, when_empty = column.options, column.when_empty
+        if column.name not in self._cells:
+            return [when_empty() if when_empty else _BAD for _ in self._body.rows]
+        cells = self._cells[column.name]
+        values, complete = read_column(
+            cells, column.kind, habits, separator=options.separator, parse=options.parse
+        )
+        if options.min is not None or options.max is not None:
+            values, complete = [_within(value, options) for value in values], False
+        for place, value in () if complete else enumerate(values):
+            if value is EMPTY:
+                values[place] = when_empty() if when_empty else _BAD
+                if not when_empty:
+                    self._note(
+                        place, column.name, "The value is missing", "Fill it in, or give its field a default."
+                    )
+            elif type(value) is BadValueError:
+                values[place] = _BAD
+                self._note(place, column.name, value.cause, value.remedy)
+        is_guess = self._kind is None and column.kind is float
+        if is_guess and all(value.is_integer() for value in values if type(value) is float):
+            return [int(value) if type(value) is float else value for value in values]
+        return values
+
+    def _choose_key(self) -> tuple[str, ...]:
+        if marked := tuple(column.name for column in self._columns if column.options.key):
+            return marked
+        if "id" in self._values:
+            return ("id",)
+        for name, values in list(self._values.items())[: 0 if self._kind else 1]:
+            if set(map(type, values)) <= {int, str} and len(set(values)) == len(values):
+                return (name,)
+        return ()
+
+    def _unique(self, names: tuple[str, ...]) -> list[Any]:
+        """The value of these columns in each row. One that repeats is noted."""
+        columns = [self._values[name] for name in names]
+        keys = columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
+        try:
+            if len(set(keys)) == len(keys):
+                return keys
+        except TypeError:
+            cause = f"{' and '.join(names)} cannot tell rows apart"
+            self.problems.append(self._body.sheet.problem(cause, "Use text or numbers there, and no lists."))
+            return list(range(len(keys)))
+        first: dict[Any, int] = {}
+        for place, key in enumerate(keys):
+            is_known = all(values[place] is not _BAD for values in columns)
+            if is_known and first.setdefault(key, place) != place and (key is not None or names == self.key):
+                cause = f"{key!r:.60} is also in row {self._body.numbers[first[key]]}"
+                self._note(place, names[0], cause, "Give each row its own.")
+        return keys
+
+    def _note(self, place: int, column: str, cause: str, remedy: str) -> None:
+        heading = self._headings.get(column, column)
+        self.problems.append(self._body.sheet.problem(cause, remedy, self._body.numbers[place], heading))
+
+
+def _within(value: Any, options: Options) -> Any:
+    for each in () if value is EMPTY or type(value) is BadValueError else entries(value):
+        if options.min is not None and each < options.min:
+            return BadValueError(f"{each} is too low", f"The least is {options.min}.")
+        if options.max is not None and each > options.max:
+            return BadValueError(f"{each} is too high", f"The most is {options.max}.")
+    return value

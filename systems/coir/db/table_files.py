@@ -1,0 +1,70 @@
+"""Table files as assets, so that a group can read them in the background."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from coir.db.kinds import AssetKind, head
+from coir.db.manager import ResourceManager
+from coir.formats.sheet import Cell, Sheet, is_blank
+
+if TYPE_CHECKING:
+    from coir.db.assets import Assets
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".xml")
+_BYTES_PER_CELL = 64
+
+
+class TableFileManager(ResourceManager[list[Sheet]]):
+    def read(self, name: str) -> list[Sheet]:
+        return _read(self.assets.find(name))
+
+    def make(self, name: str, data: list[Sheet]) -> list[Sheet]:
+        return data
+
+    def weigh(self, item: list[Sheet]) -> int:
+        return _BYTES_PER_CELL * sum(sum(map(len, sheet.rows)) for sheet in item)
+
+
+def _read(path: Path) -> list[Sheet]:
+    from coir.formats.table import read_sheets
+
+    return read_sheets(path)
+
+
+def _claims(path: Path) -> bool:
+    """Any XML or JSON that no other kind has taken, but for a layout."""
+    return path.suffix.lower() != ".xml" or b"<Window" not in head(path)
+
+
+def _facts(assets: Assets, name: str) -> dict[str, Any]:
+    path = assets.find(name)
+    sheets, suffix = _read(path), path.suffix.lower()
+    facts: dict[str, Any] = {"format": suffix[1:]}
+    if suffix == ".xml":
+        from coir.core.xml import read_xml
+
+        root = read_xml(path)
+        return facts | {"root": root.tag, "child_count": len(root)}
+    if suffix == ".xlsx" or len(sheets) > 1:
+        return facts | {"sheets": {sheet.name: _outline(sheet) for sheet in sheets}}
+    return facts | _outline(sheets[0])
+
+
+def _outline(sheet: Sheet) -> dict[str, Any]:
+    """Of the rows that are not empty, the header among them."""
+    rows = [row for row in sheet.rows if not all(map(is_blank, row))]
+    first, last = (_shown(row, sheet) for row in (rows[0], rows[-1])) if rows else ([], [])
+    return {"row_count": len(rows), "first_row": first, "last_row": last}
+
+
+def _shown(row: list[Cell], sheet: Sheet) -> list[Cell]:
+    """Only in separated text is an empty cell really there."""
+    if sheet.separator:
+        return row
+    end = max(place for place, cell in enumerate(row, 1) if cell != "")
+    return [None if cell == "" else cell for cell in row[:end]]
+
+
+KIND = AssetKind("table", SUFFIXES, _claims, TableFileManager, _facts)

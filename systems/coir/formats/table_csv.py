@@ -1,0 +1,78 @@
+"""Tables in separated text, in whatever encoding and with whatever separator they were saved."""
+
+import csv
+import re
+from collections import Counter
+from io import StringIO
+from itertools import islice
+from pathlib import Path
+
+from coir.core.errors import AssetError
+from coir.formats.sheet import Sheet
+
+_SEPARATORS = ",;\t|"
+_LINES_SAMPLED = 60
+_SEP_LINE = re.compile(r'\A"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
+
+
+def decoded(data: bytes, path: Path) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        raise AssetError("The file is not text in a known encoding", "Save it as UTF-8.", path=path) from None
+
+
+def read_separated(data: bytes, path: Path) -> Sheet:
+    text = decoded(data, path)
+    stated = _SEP_LINE.match(text)
+    lines = StringIO(text[stated.end() if stated else 0 :], newline=None).readlines()
+    lines += "\n", "\n"  # A quote that is never closed then spans lines, even in the last row.
+    separator = stated[1] if stated else _separator(lines, path)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        rows = list(reader)
+    except csv.Error as error:
+        remedy = "Look for a quote that is never closed, at or above this line."
+        raise AssetError(
+            f"The row cannot be read ({error})", remedy, path=path, line=reader.line_num
+        ) from None
+    numbers = range(1, len(rows) + 1) if len(rows) == len(lines) else _first_lines(lines, separator, path)
+    return Sheet(path, "", rows, numbers, separator)
+
+
+def _separator(lines: list[str], path: Path) -> str:
+    """The one that splits the most rows, and most evenly."""
+    rows = (line[:20_000] for line in lines if line.strip() and not line.startswith(("#", "//")))
+    sample = list(islice(rows, _LINES_SAMPLED))
+
+    def merit(separator: str) -> float:
+        try:
+            split = [row for row in csv.reader(sample, delimiter=separator, skipinitialspace=True) if row[1:]]
+        except csv.Error:
+            return 0
+        if not split:
+            return 0
+        [(width, count)] = Counter(map(len, split)).most_common(1)
+        header = "".join(next(row for row in split if len(row) == width))
+        return (len(split) + count) / (2 if any(other in header for other in _SEPARATORS) else 1)
+
+    return max(("\t" if path.suffix.lower() == ".tsv" else "") + _SEPARATORS, key=merit)
+
+
+def _first_lines(lines: list[str], separator: str, path: Path) -> list[int]:
+    """Where each row begins. One that spans lines must be well quoted, or it has swallowed others."""
+    reader, numbers, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), [], 0
+    for _ in reader:
+        if reader.line_num > start + 1:
+            spanned = [line.replace(" ", "") for line in lines[start : reader.line_num]]
+            try:
+                list(csv.reader(spanned, delimiter=separator, strict=True))
+            except csv.Error:
+                remedy = 'Close it, and write a quote inside a quoted text as "".'
+                raise AssetError("A quote is never closed", remedy, path=path, line=start + 1) from None
+        numbers.append(start + 1)
+        start = reader.line_num
+    return numbers

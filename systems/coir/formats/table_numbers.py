@@ -1,0 +1,91 @@
+"""Numbers as people and spreadsheets write them: 1,234.5, 1.234,5, 1 234,5, (12) and 12%."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from unicodedata import normalize
+
+from coir.core.errors import BadValueError
+from coir.formats.sheet import Cell
+
+_LONGEST = 60
+_PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": " ", "'": " "})
+_SIGNS = re.compile(
+    r"(?P<open>\()?[$€£¥]?(?P<sign>[-+])?[$€£¥]? ?(?P<digits>.*?)"
+    r" ?[$€£¥]?(?P<percent>%)?(?P<after>-|(?(open)\)))"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(?=.?\d)(\d*|[1-9]\d{{0,2}}(?:[{group} ]\d{{3}})+)(?:[{mark}](\d*))?([eE][-+]?\d{{1,3}})?"
+    )
+    for mark, group in (".,", ",.")
+}
+_MAY_BE_THOUSANDS = re.compile(r"^[-+]?[1-9]\d{0,2}\.\d{3}$", re.MULTILINE)
+_ONLY_A_FRACTION = re.compile(r"\.(?:\d\d?|\d{4,})$|^-?0\.", re.MULTILINE)
+
+
+def readings(cell: Cell) -> dict[str, int | float]:
+    """The cell's value under each decimal mark that makes it a number."""
+    if type(cell) in (int, float):
+        return {".": cell, ",": cell} if type(cell) is int or math.isfinite(cell) else {}
+    if type(cell) is not str or len(cell) > _LONGEST:
+        return {}
+    signs = _SIGNS.fullmatch(normalize("NFKC", cell).translate(_PLAIN).strip())
+    found: dict[str, int | float] = {}
+    for mark, pattern in _DIGITS.items():
+        if signs and (digits := pattern.fullmatch(signs["digits"])):
+            whole, fraction, exponent = digits.groups("")
+            minus = "-" if signs["sign"] == "-" or signs["after"] else ""
+            text = minus + re.sub(r"\D", "", whole)
+            if not (fraction or exponent or signs["percent"]):
+                found[mark] = int(text)
+            elif math.isfinite(
+                value := float(Decimal(f"{text}.{fraction}{exponent}").scaleb(-2 * bool(signs["percent"])))
+            ):
+                found[mark] = value
+    return found
+
+
+def decimal_mark(cells: Iterable[Cell]) -> str | None:
+    """The mark that all the cells agree on, of those that can be read in only one way."""
+    marked = dict.fromkeys(cell for cell in cells if type(cell) is str and ("," in cell or "." in cell))
+    marks = {next(iter(found)) for found in map(readings, marked) if len(found) == 1}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def plain_numbers(cells: list[Cell], whole: bool) -> list[Cell] | None:
+    """The whole column at once, if Python reads each cell as it is meant."""
+    try:
+        if set(map(type, cells)) <= {int}:
+            return cells if whole else list(map(float, cells))
+        text = "\n".join(cells)
+        if "_" in text:
+            return None
+        if whole:
+            return list(map(int, cells))
+        values = list(map(float, cells))
+    except (TypeError, ValueError, OverflowError):
+        return None
+    in_doubt = not _ONLY_A_FRACTION.search(text) and _MAY_BE_THOUSANDS.search(text)
+    return None if in_doubt or not math.isfinite(sum(values)) else values
+
+
+def read_number(cell: Cell, whole: bool, mark: Callable[[], str | None], separator: str) -> int | float:
+    """`mark` is asked only for a number such as 1,500, which can be read in two ways."""
+    found = readings(cell)
+    if not found:
+        raise ValueError
+    value = next(iter(found.values()))
+    if len(set(found.values())) > 1:
+        # Only the reading that both the file's separator and the column's type suggest goes without proof.
+        usual = "," if separator == ";" else "."
+        chosen = mark() or (usual if (type(found[usual]) is int if whole else usual == "." in cell) else None)
+        if chosen is None:
+            low, high = sorted(found.values(), key=abs)
+            remedy = 'Write it with no thousands mark, or load the table with decimal="." or decimal=",".'
+            raise BadValueError(f"{cell!r} could be {low:g} or {high:g}", remedy)
+        value = found[chosen]
+    if whole and value != int(value):
+        raise ValueError
+    return int(value) if whole else float(value)

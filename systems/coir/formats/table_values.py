@@ -1,0 +1,230 @@
+"""Turns a column of cells into values of one type. A whole column decides what one cell cannot."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from enum import Enum, Flag
+from functools import cache, reduce
+from itertools import chain
+from operator import or_
+from typing import Any, Literal, get_args, get_origin
+
+from coir.core.errors import BadValueError, CoirError, suggest
+from coir.core.kinds import BOOL, FLOAT, INT
+from coir.formats.sheet import Cell, as_text, folded
+from coir.formats.table_dates import day_comes_first, read_datetime, read_time
+from coir.formats.table_numbers import decimal_mark, plain_numbers, read_number, readings
+
+Reader = Callable[[Cell], Any]
+"""Raises ValueError, or a BadValueError that knows better what is wrong."""
+
+EMPTY: Any = object()
+_NOTHING = ("n/a", "na", "nan", "null", "none", "nil", "-", "\u2013", "\u2014")
+_FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)")
+_TRUE = ("true", "yes", "on", "1", "y", "x", "✓", "wahr", "ja", "vrai", "oui", "verdadero", "истина", "是")
+_FALSE = ("false", "no", "off", "0", "n", "falsch", "nein", "faux", "non", "falso", "ложь", "否")
+_TRUTH = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
+_A_DATE = "a date, such as 2024-03-31"
+_EXPECTED: dict[Any, str] = {int: INT.expected, float: FLOAT.expected, bool: BOOL.expected, str: "text"}
+_EXPECTED |= {date: _A_DATE, datetime: _A_DATE, time: "a time, such as 18:30"}
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """How a sheet writes what could be read in two ways."""
+
+    decimal: str | None
+    day_first: bool | None
+    separator: str
+    proven_decimal: Callable[[], str | None]
+    """What all the sheet's columns of numbers show."""
+
+
+def stripped(cells: list[Cell]) -> list[Cell]:
+    try:
+        return list(map(str.strip, cells))
+    except TypeError:
+        return [cell.strip() if type(cell) is str else cell for cell in cells]
+
+
+def read_column(
+    cells: list[Cell], kind: Any, habits: Habits, *, separator: str | None = None, parse: Reader | None = None
+) -> tuple[list[Any], bool]:
+    """A value, EMPTY or a BadValueError for each stripped cell, and whether all are values."""
+    has_gaps = "" in cells
+    filled = [cell for cell in cells if cell != ""] if has_gaps else cells
+    values = None if parse else _all_at_once(filled, kind)
+    if values is not None:
+        following = iter(values)
+        return [
+            EMPTY if cell == "" else next(following) for cell in cells
+        ] if has_gaps else values, not has_gaps
+    is_text = set(map(type, cells)) <= {str}
+    distinct = list(dict.fromkeys(filled)) if is_text else filled
+    read = _guarded(_through(parse) if parse else _reader(kind, distinct, habits, separator), kind)
+    if not is_text:
+        return list(map(read, cells)), False
+    known = {cell: read(cell) for cell in [*distinct, *[""] * has_gaps]}
+    complete = not any(value is EMPTY or type(value) is BadValueError for value in known.values())
+    values = list(map(known.__getitem__, cells))
+    if any(isinstance(value, list | set | dict) for value in known.values()):
+        values = [value.copy() if isinstance(value, list | set | dict) else value for value in values]
+    return values, complete
+
+
+def guess_kind(cells: list[Cell]) -> Any:
+    """int, float or bool if every value is one, and otherwise Any. A code such as 007 is no number."""
+    cells = [cell for cell in cells if cell != ""]
+    if any(type(cell) is str and cell[0] == "0" and cell[1:2].isdigit() for cell in cells):
+        return Any
+    given = [cell for cell in cells if not (_means_nothing(cell) or _is_formula_error(cell))]
+    if not given:
+        return Any
+    if plain_numbers(given, whole=True):
+        return int
+    if plain_numbers(given, whole=False) or all(map(readings, given)):
+        return float
+    return bool if all(str(cell).casefold() in ("true", "false") for cell in given) else Any
+
+
+def _all_at_once(cells: list[Cell], kind: Any) -> list[Any] | None:
+    if kind in (int, float):
+        return plain_numbers(cells, kind is int)
+    if kind in (str, Any) and set(map(type, cells)) <= {str} and not _FORMULA_ERROR.search("".join(cells)):
+        return cells
+    return None
+
+
+def _means_nothing(cell: Cell) -> bool:
+    return type(cell) in (str, float) and str(cell).casefold() in _NOTHING
+
+
+def _is_formula_error(cell: Cell) -> bool:
+    return type(cell) is str and _FORMULA_ERROR.fullmatch(cell) is not None
+
+
+def _guarded(read: Reader, kind: Any) -> Reader:
+    def guarded(cell: Cell) -> Any:
+        if cell == "":
+            return EMPTY
+        if _is_formula_error(cell):
+            return BadValueError(f"The formula gave {cell}", "Mend it in the spreadsheet.")
+        try:
+            return read(cell)
+        except (ValueError, OverflowError) as error:
+            if _means_nothing(cell):
+                return EMPTY
+            return (
+                BadValueError(error.cause, error.remedy)
+                if isinstance(error, CoirError)
+                else _refusal(cell, kind)
+            )
+
+    return guarded
+
+
+def _refusal(cell: Cell, kind: Any) -> BadValueError:
+    return BadValueError(f"{cell!r:.60} does not fit", f"Write {_EXPECTED.get(kind, 'a value of its type')}.")
+
+
+def _through(parse: Reader) -> Reader:
+    def read(cell: Cell) -> Any:
+        try:
+            return parse(cell if isinstance(cell, list | dict) else as_text(cell))
+        except ValueError as error:
+            raise BadValueError(f"{cell!r:.60} does not fit ({error})") from None
+
+    return read
+
+
+def _reader(kind: Any, cells: list[Cell], habits: Habits, separator: str | None = None) -> Reader:
+    origin = get_origin(kind) or kind
+    if kind in (int, float):
+        mark = cache(lambda: habits.decimal or decimal_mark(cells) or habits.proven_decimal())
+        return lambda cell: read_number(cell, kind is int, mark, habits.separator)
+    if kind in (date, datetime):
+        first = cache(lambda: day_comes_first(cells) if habits.day_first is None else habits.day_first)
+        return lambda cell: read_datetime(cell, first).date() if kind is date else read_datetime(cell, first)
+    if origin in (list, tuple, set, frozenset):
+        return _list_reader(origin, get_args(kind), cells, habits, separator)
+    if origin is Literal:
+        return _choice_reader((str(choice), choice) for choice in get_args(kind))
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        one = _choice_reader(kind.__members__.items(), ((str(each.value), each) for each in kind))
+        if issubclass(kind, Flag):
+            return lambda cell: reduce(or_, map(one, _split(cell, r"[|,;+]")), kind(0))
+        return one
+    simple: dict[Any, Reader] = {str: as_text, bool: _read_bool, time: read_time, Any: lambda cell: cell}
+    return simple.get(kind) or _through(lambda cell: _converted(cell, kind))
+
+
+def _read_bool(cell: Cell) -> bool:
+    if (truth := _TRUTH.get(as_text(cell).casefold().removesuffix(".0"))) is None:
+        raise ValueError
+    return truth
+
+
+def _choice_reader(named: Iterable[tuple[str, Any]], aliases: Iterable[tuple[str, Any]] = ()) -> Reader:
+    names = dict(named)
+    exact = dict(aliases) | names
+    loose = {folded(name): choice for name, choice in exact.items() if name[:1].isalpha()}
+
+    def read(cell: Cell) -> Any:
+        if (text := as_text(cell)) in exact:
+            return exact[text]
+        if folded(text) not in loose:
+            raise BadValueError(f"{text!r:.60} is not one of the choices", suggest(text[:60], names))
+        return loose[folded(text)]
+
+    return read
+
+
+def _split(cell: Cell, pattern: str) -> list[Cell]:
+    if type(cell) is not str:
+        return stripped(cell) if isinstance(cell, list) else [cell]
+    if cell[0] + cell[-1] in ("[]", "()"):
+        return [part.strip().strip("\"'") for part in re.split(pattern, cell[1:-1]) if part.strip()]
+    return [part.strip() for part in re.split(pattern, cell) if part.strip()]
+
+
+def _list_reader(
+    make: Any, kinds: tuple[Any, ...], cells: list[Cell], habits: Habits, separator: str | None
+) -> Reader:
+    is_fixed = make is tuple and bool(kinds) and kinds[-1] is not ...
+    kinds = kinds if is_fixed else kinds[:1] or (Any,)
+    if separator is None:
+        text = "".join(cell for cell in cells if type(cell) is str)
+        has_decimal_commas = float in kinds and (habits.decimal or habits.proven_decimal()) == ","
+        separator = next((mark for mark in "|;\n" if mark in text), "|" if has_decimal_commas else ",")
+    pattern = re.escape(separator)
+    parts = list(chain.from_iterable(_split(cell, pattern) for cell in cells))
+    readers = [_reader(kind, parts, habits) for kind in kinds]
+
+    def read_part(place: int, part: Cell) -> Any:
+        try:
+            return readers[place](part)
+        except ValueError as error:
+            raise error if isinstance(error, CoirError) else _refusal(part, kinds[place]) from None
+
+    def read(cell: Cell) -> Any:
+        found = _split(cell, pattern)
+        if is_fixed and len(found) != len(kinds):
+            raise BadValueError(
+                f"{cell!r:.60} is not {len(kinds)} values", f"Put {separator!r} between them."
+            )
+        return make([read_part(place if is_fixed else 0, part) for place, part in enumerate(found)])
+
+    return read
+
+
+def _converted(cell: Cell, kind: Any) -> Any:
+    """Any other type that msgspec knows. What is nested is written as JSON in a cell."""
+    import msgspec
+
+    try:
+        if type(cell) is str and cell.startswith("{"):
+            return msgspec.json.decode(cell, type=kind, strict=False)
+        return msgspec.convert(cell, kind, strict=False)
+    except msgspec.DecodeError as error:
+        raise ValueError(error) from None

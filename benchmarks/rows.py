@@ -77,7 +77,7 @@ ROWS = (
     Row("still-100", SPRITES, "Still", 100),
     Row("still-10k", SPRITES, "Still", 10_000, (NoDearer("still-100", 1.2),)),
     Row("particles-20k", PARTICLES, "Fountain", 20_000, (Faster(3), FasterThan(c.ARCADE, 10))),
-    Row("emitters-500", PARTICLES, "Sparklers", 20_000, (Faster(3),)),
+    Row("emitters-200", PARTICLES, "Sparklers", 20_000, (Faster(3),)),
     Row("map-500x500", MAPS, "Scroll", 500 * 500, (Faster(2),)),
     Row("start", GUI, "Start", 1, (Faster(1),), processes=5),
     Row("open-200", GUI, "Open", 200, (Faster(4), LeastMemory()), processes=5),

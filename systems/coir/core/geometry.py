@@ -1,6 +1,7 @@
 """Rectangles in design units: origin bottom left, y up."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from coir.core.kinds import Vector
@@ -20,6 +21,12 @@ class Rect(NamedTuple):
     y: float
     width: float
     height: float
+
+    @classmethod
+    def around(cls, points: Iterable[Vector]) -> "Rect":
+        """The smallest that holds them all."""
+        xs, ys = zip(*points, strict=True)
+        return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
     @property
     def right(self) -> float:

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 
 from coir.core.declaration import Declaration
 from coir.core.errors import UsageError
+from coir.core.geometry import Rect
 from coir.core.inbox import Inbox
 from coir.core.kinds import COLOR, Color
 from coir.core.system import System
+from coir.engine.photograph import photograph
 from coir.events import EventSystem
 from coir.platform import BACKENDS, Window, WindowSettings
 from coir.platform.messages import WindowResized
@@ -91,11 +93,14 @@ class Display(System):
             if self.window.on_screen:
                 self._renderer.copy_to_window()
 
-    def screenshot(self, stage: Stage) -> PIL.Image.Image:
+    def screenshot(self, stage: Stage, area: Rect | None = None) -> PIL.Image.Image:
         import PIL.Image
 
         if self._renderer is None:
             raise UsageError("This engine draws nothing", "Make it with headless=True, not render=False.")
+        if area is not None:
+            self.window.make_current()
+            return photograph(stage, self._renderer, area)
         self.draw(stage)
         return PIL.Image.fromarray(self._renderer.read()).convert("RGB")
 
@@ -120,7 +125,7 @@ class Display(System):
         self._refit()
 
     def _set_background(self, color: Color) -> None:
-        self._background = color
+        self._background = *color[:3], 255
 
     def _resize(self, message: WindowResized) -> None:
         self._pixels = message.pixels

@@ -252,7 +252,7 @@ class EngineSystem(Scheduler):
     def screenshot(self, area: tuple[float, float, float, float] | None = None) -> PIL.Image.Image:
         """The scene as it is now, in the window's pixels.
 
-        An `area` of the screen, which may reach far past its edges, comes at a pixel a unit on transparency.
+        An `area` of the screen, which may reach past its edges, comes at a pixel a unit on transparency.
         """
         if self._closed:
             raise UsageError("The engine is closed", "Take the screenshot inside its `with` block.")

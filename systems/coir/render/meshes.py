@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from coir.core.kinds import Color
+from coir.core.kinds import Color, Vector
 from coir.render.atlas import Region
 from coir.render.table import BLOCK, Table
 
@@ -18,8 +18,11 @@ QUAD_WIDTH = 20
 """Five texels: fractions of the node's box, offsets from those, the source, a colour and a style."""
 OFFSETS = slice(4, 8)
 FILL = slice(12, 16)
+LINKED = 17
+"""Where a link keeps the index of the quad that it shows."""
 
-PICTURE, GLYPH, SHAPE, PANEL, ARC = range(5)
+PICTURE, GLYPH, TILE, LINK, SHAPE, PANEL, ARC = range(7)
+NO_QUAD = (0.0,) * QUAD_WIDTH
 FULLY_ROUND = 1e9
 WHOLE_BOX = (0.0, 0.0, 1.0, 1.0)
 _NOWHERE = (0.0, 0.0, 0.0, 0.0)
@@ -40,6 +43,20 @@ def picture_quad(
 def glyph_quad(region: Region, offsets: Edges) -> Quad:
     """Like a picture, but it lands on whole pixels unless it is rotated."""
     return *_NOWHERE, *offsets, *_texels(region, None), *_WHITE, GLYPH, region.page, 0, 0
+
+
+def tile_quad(
+    region: Region, source: Edges, corner: Vector, across: Vector, up: Vector, box: Vector | None = None
+) -> Quad:
+    """A picture with its bottom left at `corner`, and its edges from there. It stretches with a `box`."""
+    return *across, *up, *corner, 0, 0, *_texels(region, source), *_WHITE, TILE, region.page, *(box or (0, 0))
+
+
+def link_quads(tiles: NDArray[np.intp], x: ArrayLike, y: ArrayLike) -> NDArray[np.float32]:
+    """Each shows one of the tile quads at those indices, as that is when it is drawn, moved by x and y."""
+    quads = np.zeros((len(tiles), QUAD_WIDTH), np.float32)
+    quads[:, LINKED - 1], quads[:, LINKED], quads[:, LINKED + 1], quads[:, LINKED + 2] = LINK, tiles, x, y
+    return quads
 
 
 def shape_quad(fill: Color, stroke: Color, stroke_width: float, radius: float) -> Quad:
@@ -86,6 +103,8 @@ class Meshes:
     def __init__(self) -> None:
         self.table = Table(256, QUAD_WIDTH, np.float32)
         self.count = 0
+        self.time = 0.0
+        """What particles measure their age against."""
         self._used = 1  # Quad 0 stays empty, for nodes that draw nothing.
         self._free: defaultdict[int, list[int]] = defaultdict(list)
 
@@ -108,6 +127,13 @@ class Meshes:
         rows = np.repeat(firsts - (ends - counts), counts) + np.arange(ends[-1])
         self.table.values[rows] = quads
         self.table.marks[rows // BLOCK] = 1
+
+    def rewrite(self, index: int, values: Sequence[float], start: int = 0) -> None:
+        """Changes one quad from its number `start` on. The same values again cause no upload."""
+        stored = self.table.values[index, start : start + len(values)]
+        if (stored != np.asarray(values, np.float32)).any():
+            stored[:] = values
+            self.table.changed[index // BLOCK] = 1
 
     def remove(self, first: int, count: int) -> None:
         self._free[_room(count)].append(first)

@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.errors import PlatformError
-from coir.render import columns, meshes
+from coir.render import columns, meshes, particles
 from coir.render.draw_list import CLIP_QUAD
 
 _CONSTANTS = {
     **{name: getattr(columns, name) for name in ("POSE", "STRETCH", "TINT", "BOX", "LOOK")},
     **{f"BLEND_{name.upper()}": number for number, name in enumerate(columns.BLEND_MODES)},
     **{f"FILTER_{name.upper()}": number for number, name in enumerate(columns.FILTERS)},
-    **{name: getattr(meshes, name) for name in ("GLYPH", "SHAPE", "PANEL", "ARC")},
+    **{name: getattr(meshes, name) for name in ("GLYPH", "TILE", "LINK", "SHAPE", "PANEL", "ARC")},
+    **{f"SPACE_{name.upper()}": number for number, name in enumerate(particles.SPACES)},
+    **{name: getattr(particles, name) for name in ("FLYING", "ORBITING")},
     "QUAD_TEXELS": meshes.QUAD_WIDTH // 4,
     "CLIP_QUAD": CLIP_QUAD,
 }
@@ -23,7 +25,7 @@ class Program:
     def __init__(self, gl: Any) -> None:
         self._gl = gl
         self.id: int = gl.glCreateProgram()
-        self._attach(gl.GL_VERTEX_SHADER, "quad.vert")
+        self._attach(gl.GL_VERTEX_SHADER, "quad.vert", "particle.vert")
         self._attach(gl.GL_FRAGMENT_SHADER, "quad.frag")
         gl.glLinkProgram(self.id)
         self._check(self.id, gl.GL_LINK_STATUS, gl.glGetProgramiv, gl.glGetProgramInfoLog)
@@ -34,9 +36,10 @@ class Program:
     def delete(self) -> None:
         self._gl.glDeleteProgram(self.id)
 
-    def _attach(self, stage: int, file: str) -> None:
+    def _attach(self, stage: int, *files: str) -> None:
         gl = self._gl
-        source = ctypes.c_char_p(_PREAMBLE.encode() + Path(__file__).with_name(file).read_bytes())
+        text = b"".join(Path(__file__).with_name(file).read_bytes() for file in files)
+        source = ctypes.c_char_p(_PREAMBLE.encode() + text)
         shader = gl.glCreateShader(stage)
         sources = ctypes.cast(ctypes.pointer(source), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
         gl.glShaderSource(shader, 1, sources, None)

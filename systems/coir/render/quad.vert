@@ -26,6 +26,13 @@ mat2 basis_of(int row, float degrees) {
 
 vec4 tint_of(int row) { return clamp(column(TINT, row) / vec4(255.0, 255.0, 255.0, 1.0), 0.0, 1.0); }
 
+void sample_from(vec4 source, vec2 corner) {
+    point = mix(source.xy, source.zw, corner);
+    limits = vec4(min(source.xy, source.zw) + 0.5, max(source.xy, source.zw) - 0.5);
+}
+
+vec4 particle(int row, vec4 look, vec4 tint, vec2 corner);
+
 void main() {
     int row = instance.x;
     vec4 pose = column(POSE, row);
@@ -60,10 +67,20 @@ void main() {
     if (instance.y != CLIP_QUAD) {
         vec4 look = column(LOOK, row);
         int quad = (int(look.x) + instance.y) * QUAD_TEXELS;
+        vec4 style = texelFetch(meshes, quad + 4);
+        vec2 cell = vec2(0.0);
+        if (style.x == LINK) {
+            cell = style.zw;
+            quad = int(style.y) * QUAD_TEXELS;
+            style = texelFetch(meshes, quad + 4);
+        }
         vec4 fractions = texelFetch(meshes, quad);
         vec4 offsets = texelFetch(meshes, quad + 1);
         vec4 source = texelFetch(meshes, quad + 2);
-        vec4 style = texelFetch(meshes, quad + 4);
+        if (style.x <= FLYING) {
+            gl_Position = particle(row, look, tint, corner);
+            return;
+        }
         fill = texelFetch(meshes, quad + 3) * tint;
         mode = vec4(style.xy, look.yz);
 
@@ -98,13 +115,19 @@ void main() {
                 point = mat2(stroke.y, stroke.x, -stroke.x, stroke.y) * point;
             }
             if (size.x * size.y * determinant(basis) == 0.0) place = vec2(0.0);
+        } else if (style.x == TILE) {
+            place = cell + offsets.xy + corner.x * fractions.xy + corner.y * fractions.zw;
+            if (style.z != 0.0) {
+                place *= size / style.zw;
+                place = mix(place, size - place, column(STRETCH, row).zw);
+            }
+            sample_from(source, corner);
         } else {
             vec2 squeeze = min((size + 1e-6) / (style.zw + 1e-6), 1.0);
             place = mix(fractions.xy, fractions.zw, corner) * size
                   + mix(offsets.xy, offsets.zw, corner) * squeeze;
             place = mix(place, size - place, column(STRETCH, row).zw);
-            point = mix(source.xy, source.zw, corner);
-            limits = vec4(min(source.xy, source.zw) + 0.5, max(source.xy, source.zw) - 0.5);
+            sample_from(source, corner);
             if (style.x == GLYPH && basis[0].y == 0.0) {
                 vec2 box_corner = outer * (pose.xy - own * anchor) + origin;
                 origin += floor(box_corner + 0.501) - box_corner;

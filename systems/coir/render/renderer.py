@@ -33,6 +33,7 @@ class Renderer:
         self._mesh_texture = TableTexture(self._objects, unit=2)
         self._instances = self._objects.make("Buffer")
         self._draw_list: DrawList | None = None
+        self._time = 0.0
         self._view: tuple[object, ...] = ()
         self._viewport: Viewport | None = None
 
@@ -56,6 +57,9 @@ class Renderer:
         if view != self._view:
             self._view, changed = view, True
             self._set_view(viewport, background, capacity)
+        if self._meshes.time != self._time:
+            self._time, changed = self._meshes.time, True
+            self._gl.glUniform1f(self._program.uniform("time"), self._time)
         if draw_list is not self._draw_list:
             self._draw_list, changed = draw_list, True
             gl, instances = self._gl, draw_list.instances
@@ -83,7 +87,7 @@ class Renderer:
         gl.glUniform3f(uniform("view"), *viewport.origin, viewport.scale)
         gl.glUniform2f(uniform("target"), *viewport.pixels)
         gl.glUniform2f(uniform("page_size"), *self._atlas.page_size)
-        gl.glClearColor(*(part / 255 for part in background[:3]), 1)
+        gl.glClearColor(*(part / 255 for part in background))
         shown = viewport.visible
         left, bottom = map(round, viewport.to_pixels((shown.x, shown.y)))
         right, top = map(round, viewport.to_pixels((shown.right, shown.top)))

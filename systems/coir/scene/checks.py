@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from operator import index
 from os import PathLike, fspath
 from typing import Any
 
@@ -22,6 +23,15 @@ def checked_rect(name: str, value: Any) -> Rect:
     if len(parts) != 4:
         raise BadValueError(f"{name} cannot be {value!r}", "Give x, y, width and height.")
     return Rect(*(checked_number(name, part) for part in parts))
+
+
+def checked_cell(cell: Any) -> tuple[int, int]:
+    try:
+        column, row = cell
+        return index(column), index(row)
+    except (TypeError, ValueError):
+        remedy = "Give a whole column and row. world_to_tile finds them for a point."
+        raise BadValueError(f"{cell!r} is not a cell", remedy) from None
 
 
 def checked_count(name: str, value: Any, least: int = 0) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -27,6 +28,7 @@ from coir.text.font_book import FontBook
 
 if TYPE_CHECKING:
     from coir.scene.camera import Camera
+    from coir.scene.particles.field import Field
 
 N = TypeVar("N", bound=Node)
 
@@ -55,6 +57,7 @@ class Stage:
         self.events = events
         self.gates = gates
         self.clock = clock
+        self.seed = 0
         self.store = NodeStore()
         self.actions = Runner(self.store, lambda: clock.time, faults)
         self.real_time_actions = Runner(self.store, lambda: clock.real_time, faults)
@@ -62,6 +65,9 @@ class Stage:
         self.cameras: dict[Camera, None] = {}
         self.before_drawing: list[Callable[[], object]] = []
         """For work that is put off until the picture is needed, such as layout."""
+        self.viewers: dict[Node, Callable[[bool], object]] = {}
+        """Nodes that build only what is in view. Each is told whether any node or the window changed."""
+        self._viewed: Viewport | None = None
         self._order = DrawOrder(self.store)
         self.scene = Root(self, "scene")
         self.interface = Root(self, "interface")
@@ -71,6 +77,12 @@ class Stage:
         """Above both, for tools."""
         self.overlay.z = np.inf
         self.fit(viewport)
+
+    @cached_property
+    def particles(self) -> Field:
+        from coir.scene.particles.field import Field
+
+        return Field(self)
 
     def fit(self, viewport: Viewport) -> None:
         self.viewport = viewport
@@ -89,6 +101,11 @@ class Stage:
             camera._update(self.clock.dt)
 
     def draw_list(self) -> DrawList:
+        if self.viewers:
+            stirred = self.viewport is not self._viewed or 1 in self.store.table.changed
+            self._viewed = self.viewport
+            for refresh in self.viewers.values():
+                refresh(stirred)
         self.lettering.refresh(self.viewport.scale)
         return self._order.draw_list()
 

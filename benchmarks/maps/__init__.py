@@ -1,0 +1,1 @@
+"""Scrolling a large tile map."""

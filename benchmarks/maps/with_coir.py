@@ -1,0 +1,29 @@
+"""Coir: a TileMap under a Camera, and a whole `engine.step`."""
+
+from pathlib import Path
+
+from PIL.Image import Transpose
+
+from benchmarks.maps import workloads
+from benchmarks.sprites import script
+from benchmarks.workload import WrongResultError
+from coir import Camera, EngineSystem, TileMap
+
+
+class Scroll(workloads.Scroll):
+    def open(self, file: Path) -> None:
+        self.engine = EngineSystem(headless=True, size=(script.WIDTH, script.HEIGHT))
+        self.camera = Camera(parent=self.engine.scene)
+        TileMap(file, parent=self.camera)
+
+    def frame(self, x: int, y: int) -> None:
+        self.camera.focus = x, y
+        self.engine.step(script.DT)
+
+    def pixels(self) -> bytes:
+        if not self.engine.stats()["render"]["quads"]:
+            raise WrongResultError("The last step drew no tiles")
+        return self.engine.screenshot().transpose(Transpose.FLIP_TOP_BOTTOM).tobytes()
+
+    def close(self) -> None:
+        self.engine.close()

@@ -1,0 +1,50 @@
+"""Draws an area of any size on transparency, a piece at a time."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from itertools import product
+from typing import TYPE_CHECKING
+
+from coir.core.errors import BadValueError
+from coir.core.geometry import Rect
+from coir.render.renderer import Renderer
+from coir.scene.stage import Stage
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+MAX_PIXELS = 1 << 29
+_PIECE = 2048
+
+
+def photograph(stage: Stage, renderer: Renderer, area: Rect) -> PIL.Image.Image:
+    import PIL.Image
+
+    x, y, width, height = (
+        math.floor(area.x),
+        math.floor(area.y),
+        math.ceil(area.width),
+        math.ceil(area.height),
+    )
+    if min(width, height) < 1 or width * height > MAX_PIXELS:
+        cause = f"A picture cannot be {width:,} by {height:,} pixels"
+        raise BadValueError(cause, f"It can have from 1 to {MAX_PIXELS:,} in all.")
+    picture = PIL.Image.new("RGBA", (width, height))
+    across, down = size = min(width, _PIECE), min(height, _PIECE)
+    screen = stage.viewport
+    try:
+        for left, top in product(range(0, width, across), range(0, height, down)):
+            corner = x + left, y + height - top - down
+            origin = -corner[0], -corner[1]
+            stage.viewport = replace(
+                screen, pixels=size, scale=1, origin=origin, visible=Rect(*corner, *size)
+            )
+            draw_list = stage.draw_list()
+            renderer.draw(stage.store.table, draw_list, stage.viewport, (0, 0, 0, 0))
+            piece = PIL.Image.frombytes("RGBa", size, renderer.read().tobytes())
+            picture.paste(piece.convert("RGBA"), (left, top))
+    finally:
+        stage.viewport = screen
+    return picture

@@ -1,0 +1,225 @@
+"""A map as plain, read-only data, in the map's own coordinates: from its bottom left, y up."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import NamedTuple
+
+from coir.core.geometry import Rect
+from coir.core.kinds import Color, Vector
+from coir.formats.tiled.cells import CHUNK, Chunks
+from coir.formats.tiled.grid import Grid
+from coir.formats.tiled.properties import NO_PROPERTIES, Properties
+
+FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
+ID_BITS = TURN_120 - 1
+
+
+class Picture(NamedTuple):
+    name: str
+    """Of an asset. It is empty where the map holds the file itself, as `data`."""
+    transparent: Color | None = None
+    data: bytes = b""
+
+
+class Frame(NamedTuple):
+    id: int
+    milliseconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class TileDetails:
+    type: str = ""
+    properties: Properties = field(default_factory=lambda: NO_PROPERTIES)
+    frames: tuple[Frame, ...] = ()
+    shapes: tuple[MapObject, ...] = ()
+    picture: Picture | None = None
+    part: tuple[int, int, int, int] = (0, 0, 0, 0)
+    """Of its own picture, from the top left. No width or height means the whole."""
+
+
+_PLAIN = TileDetails()
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Tileset:
+    name: str
+    type: str
+    properties: Properties
+    first_gid: int
+    tile_size: tuple[int, int]
+    picture: Picture | None
+    """None for a collection, whose tiles each have their own."""
+    margin: int
+    spacing: int
+    offset: Vector
+    anchor: Vector | None
+    """Of its tile objects."""
+    fits_grid: bool
+    keeps_aspect: bool
+    details: Mapping[int, TileDetails]
+
+    def __repr__(self) -> str:
+        return f"<Tileset {self.name!r}>"
+
+
+@dataclass(frozen=True, slots=True)
+class Tile:
+    """One tile of a tileset, and how it is flipped. On a hexagonal map, `flip_diagonal` turns it by 60°."""
+
+    tileset: Tileset
+    id: int
+    flip_x: bool = False
+    flip_y: bool = False
+    flip_diagonal: bool = False
+    turn_120: bool = False
+
+    @classmethod
+    def of(cls, gid: int, tilesets: Sequence[Tileset]) -> Tile | None:
+        """`tilesets` are in the order of their first ids."""
+        if not (index := bisect(tilesets, gid & ID_BITS, key=attrgetter("first_gid"))):
+            return None
+        flags = (bool(gid & flag) for flag in (FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120))
+        return cls(tilesets[index - 1], (gid & ID_BITS) - tilesets[index - 1].first_gid, *flags)
+
+    @property
+    def gid(self) -> int:
+        """The number that stands for it in this map's layers, flips included."""
+        flips = FLIP_X * self.flip_x | FLIP_Y * self.flip_y | FLIP_DIAGONAL * self.flip_diagonal
+        return self.tileset.first_gid + self.id | flips | TURN_120 * self.turn_120
+
+    @property
+    def details(self) -> TileDetails:
+        return self.tileset.details.get(self.id, _PLAIN)
+
+    @property
+    def type(self) -> str:
+        return self.details.type
+
+    @property
+    def properties(self) -> Properties:
+        return self.details.properties
+
+    @property
+    def shapes(self) -> tuple[MapObject, ...]:
+        """From Tiled's collision editor, from the top left of the unflipped tile, y up."""
+        return self.details.shapes
+
+    def flipped(self, *, x: bool = False, y: bool = False, diagonal: bool = False) -> Tile:
+        """The same tile with exactly these flips."""
+        return replace(self, flip_x=bool(x), flip_y=bool(y), flip_diagonal=bool(diagonal))
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectText:
+    text: str
+    font_family: str
+    font_size: int
+    color: Color
+    bold: bool
+    italic: bool
+    wrap: bool
+    align: str
+    vertical_align: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class MapObject:
+    id: int
+    name: str
+    type: str
+    shape: str
+    """rectangle, ellipse, capsule, point, polygon, polyline, tile or text."""
+    position: Vector
+    """The point that Tiled gives and turns it about. It lies at `anchor` in the object's box."""
+    size: Vector
+    anchor: Vector
+    rotation: float
+    points: tuple[Vector, ...]
+    """Its outline where Tiled shows it: turned, projected and offset."""
+    visible: bool
+    opacity: float
+    properties: Properties
+    tile: Tile | None
+    text: ObjectText | None
+
+    def __repr__(self) -> str:
+        return f"<MapObject {self.id} {self.name or self.type!r}: {self.shape} at {self.position}>"
+
+    @property
+    def bounds(self) -> Rect:
+        return Rect.around(self.points)
+
+    @property
+    def center(self) -> Vector:
+        return self.bounds.center
+
+    def contains(self, point: Vector) -> bool:
+        """A point and a polyline contain nothing."""
+        x, y = point
+        edges = zip(self.points, self.points[1:] + self.points[:1], strict=True)
+        crossed = (
+            (ay > y) != (by > y) and x < ax + (y - ay) / (by - ay) * (bx - ax) for (ax, ay), (bx, by) in edges
+        )
+        return self.shape != "polyline" and sum(crossed) % 2 == 1
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LayerData:
+    """Only the last fields that belong to its `kind` are filled."""
+
+    kind: str
+    """tilelayer, objectgroup, imagelayer or group."""
+    name: str
+    type: str
+    properties: Properties
+    visible: bool
+    opacity: float
+    tint: Color
+    blend: str
+    parallax: Vector
+    offset: Vector
+    """Its own and its groups' together."""
+    chunks: Chunks = field(default_factory=dict)
+    objects: tuple[MapObject, ...] = ()
+    top_down: bool = True
+    picture: Picture | None = None
+    repeat: tuple[bool, bool] = (False, False)
+    layers: tuple[LayerData, ...] = ()
+
+    def walk(self) -> Iterator[LayerData]:
+        """The layers inside this one, depth first."""
+        for layer in self.layers:
+            yield layer
+            yield from layer.walk()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class MapData:
+    orientation: str
+    render_order: str
+    infinite: bool
+    grid: Grid
+    background: Color | None
+    parallax_origin: Vector
+    tilesets: tuple[Tileset, ...]
+    root: LayerData
+    """A group with the map's own properties and layers."""
+
+    def pictures(self) -> list[Picture]:
+        found = [layer.picture for layer in self.root.walk()]
+        for tileset in self.tilesets:
+            found += [tileset.picture, *(details.picture for details in tileset.details.values())]
+        return list(dict.fromkeys(filter(None, found)))
+
+    def bounds(self, layers: Sequence[Chunks]) -> Rect:
+        """Of the grid, or on an infinite map, of the chunks of `layers`."""
+        if not self.infinite:
+            return Rect(0, 0, *self.grid.size)
+        if not (keys := [key for chunks in layers for key in chunks]):
+            return self.grid.bounds(0, 0, 1, 1)
+        x, y, width, height = map(int, Rect.around(keys))
+        return self.grid.bounds(x * CHUNK, y * CHUNK, (width + 1) * CHUNK, (height + 1) * CHUNK)

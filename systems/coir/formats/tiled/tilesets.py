@@ -1,0 +1,86 @@
+"""Tilesets: one picture cut into a grid, or a collection of pictures."""
+
+import base64
+from collections.abc import Iterator
+from types import MappingProxyType
+
+from coir.core.errors import AssetError
+from coir.formats.tiled.model import ID_BITS, Frame, Picture, TileDetails, Tileset
+from coir.formats.tiled.objects import place_object
+from coir.formats.tiled.properties import Beside, read_properties
+from coir.formats.tiled.record import MAX_NUMBER, Record
+
+_ANCHORS = {
+    (vertical + horizontal or "center"): (x, y)
+    for vertical, y in (("top", 1.0), ("", 0.5), ("bottom", 0.0))
+    for horizontal, x in (("left", 0.0), ("", 0.5), ("right", 1.0))
+}
+
+
+def read_tileset(record: Record, first_gid: int, beside: Beside) -> Tileset:
+    picture, offset = read_picture(record, beside), record.child("tileoffset")
+    least = 1 if picture else 0
+    details = {tile.whole("id", most=ID_BITS): _details(tile, beside) for tile in _tiles(record)}
+    return Tileset(
+        name=record.text("name"),
+        type=record.text("class"),
+        properties=read_properties(record, beside),
+        first_gid=first_gid,
+        tile_size=(record.whole("tilewidth", 0, least), record.whole("tileheight", 0, least)),
+        picture=picture,
+        margin=record.whole("margin", 0),
+        spacing=record.whole("spacing", 0),
+        offset=(offset.whole("x", 0, -MAX_NUMBER), -offset.whole("y", 0, -MAX_NUMBER)),
+        anchor=_ANCHORS.get(record.choice("objectalignment", "unspecified", *_ANCHORS)),
+        fits_grid=record.choice("tilerendersize", "tile", "grid") == "grid",
+        keeps_aspect=record.choice("fillmode", "stretch", "preserve-aspect-fit") != "stretch",
+        details=MappingProxyType(details),
+    )
+
+
+def read_picture(record: Record, beside: Beside) -> Picture | None:
+    transparent = record.color("transparentcolor")
+    if record.text("image"):
+        return Picture(referred(record, "image", beside), transparent)
+    try:
+        data = base64.b64decode(record.text("imagedata"))
+    except ValueError as error:
+        raise record.error(f"has a damaged image in it ({error})") from None
+    return Picture("", transparent, data) if data else None
+
+
+def referred(record: Record, key: str, beside: Beside) -> str:
+    """The name of the asset that a record points to."""
+    try:
+        return beside(record.asset, record.text(key))
+    except AssetError as error:
+        raise record.error(f"cannot use its {key}: {error.cause}", error.remedy) from None
+
+
+def _tiles(tileset: Record) -> Iterator[Record]:
+    if not (isinstance(tileset.values.get("tiles"), dict) or "tileproperties" in tileset):
+        yield from tileset.children("tiles", "tile")
+        return
+    # Before Tiled 1.2, JSON kept these in three tables by id.
+    tiles, properties, types = map(tileset.child, ("tiles", "tileproperties", "tilepropertytypes"))
+    for key in tiles.values | properties.values:
+        extras = {"properties": properties.values.get(key), "propertytypes": types.values.get(key)}
+        yield tiles.child(key).over({"id": key} | extras)
+
+
+def _details(tile: Record, beside: Beside) -> TileDetails:
+    frames = tile.children("animation", "frame")
+    shapes = tile.child("objectgroup").children("objects", "object")
+    return TileDetails(
+        type=tile.text("type") or tile.text("class"),
+        properties=read_properties(tile, beside),
+        frames=tuple(Frame(frame.whole("tileid", most=ID_BITS), frame.whole("duration")) for frame in frames),
+        shapes=tuple(place_object(one, read_properties(one, beside), lambda x, y: (x, -y)) for one in shapes),
+        picture=read_picture(tile, beside),
+        part=(
+            tile.whole("x", 0),
+            tile.whole("y", 0),
+            tile.whole("width", 0) or tile.whole("imagewidth", 0),
+            tile.whole("height", 0) or tile.whole("imageheight", 0),
+        ),
+    )

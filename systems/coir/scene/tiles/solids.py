@@ -1,0 +1,135 @@
+"""Moves a rectangle against solid tiles, sliding along what it hits."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise, product
+from typing import TYPE_CHECKING, NamedTuple
+
+from coir.core.errors import BadValueError
+from coir.core.geometry import Rect
+from coir.core.kinds import Vector
+from coir.formats.tiled.cells import Cell
+from coir.formats.tiled.model import Tile
+from coir.scene.checks import checked_point, checked_rect
+from coir.scene.tiles.looks import Looks
+from coir.scene.tiles.sweep import SKIN, Hit, Obstacle
+
+if TYPE_CHECKING:
+    from coir.scene.tiles.tile_layer import TileLayer
+
+Solid = str | Callable[[Tile], object]
+"""The name of a property that solid tiles or their layers have, or a test for a tile."""
+
+MAX_BOX_CELLS = 256
+MAX_MOVE_CELLS = 16_384
+"""A side of the box and the length of a move, in cells."""
+_STRIDE = 4
+"""Cells that are crossed in one sweep, so that a long move looks only at those near its path."""
+_MOST_SLIDES = 8
+
+
+class Contact(NamedTuple):
+    layer: TileLayer
+    cell: Cell
+    tile: Tile
+    normal: Vector
+    """Out of the tile."""
+
+
+class Moved(NamedTuple):
+    """Where the rectangle ended, and which of its sides were stopped."""
+
+    rect: Rect
+    left: bool = False
+    right: bool = False
+    bottom: bool = False
+    top: bool = False
+    contacts: tuple[Contact, ...] = ()
+
+
+def move(layers: Sequence[TileLayer], box: Sequence[float], by: Vector, solid: Solid | None) -> Moved:
+    rect, (dx, dy) = checked_rect("box", box), checked_point("by", by)
+    cell = min(layers[0]._map._grid.cell_size) if layers else math.inf
+    _check(rect, math.hypot(dx, dy), cell, solid)
+    contacts: list[Contact] = []
+    while (dx or dy) and len(contacts) < _MOST_SLIDES:
+        share = min(_STRIDE * cell / math.hypot(dx, dy), 1)
+        step = dx * share, dy * share
+        hits = (found for layer in layers for found in _hits(layer, rect, step, solid))
+        hit, contact = min(hits, key=lambda found: found[0][:2], default=(None, None))
+        share *= hit.time if hit else 1
+        x, y = rect.x + dx * share, rect.y + dy * share
+        dx, dy = dx * (1 - share), dy * (1 - share)
+        if contact:
+            across, up = contact.normal
+            into = dx * across + dy * up
+            x, y, dx, dy = (round(part, 9) for part in (x, y, dx - into * across, dy - into * up))
+            contacts.append(contact)
+        rect = Rect(x, y, rect.width, rect.height)
+    sides = {_side(*contact.normal) for contact in contacts}
+    left, right, bottom, top = (side in sides for side in ("left", "right", "bottom", "top"))
+    return Moved(rect, left, right, bottom, top, tuple(dict.fromkeys(contacts)))
+
+
+def _check(rect: Rect, distance: float, cell: float, solid: object) -> None:
+    if not 0 <= min(rect[2:]) <= max(rect[2:]) <= MAX_BOX_CELLS * cell:
+        remedy = f"Give a width and a height from 0 to {MAX_BOX_CELLS} cells."
+        raise BadValueError(f"box cannot be {rect.width:g} by {rect.height:g}", remedy)
+    if distance > MAX_MOVE_CELLS * cell:
+        raise BadValueError(f"A move of {distance:g} is too long", f"The limit is {MAX_MOVE_CELLS:,} cells.")
+    if not (solid is None or isinstance(solid, str) or callable(solid)):
+        raise BadValueError(f"solid cannot be {solid!r}", "Give a property's name, or a function of a tile.")
+
+
+def _side(across: float, up: float) -> str:
+    """A slope of up to 45 degrees is a floor or a ceiling."""
+    if abs(up) + SKIN >= abs(across):
+        return "bottom" if up > 0 else "top"
+    return "left" if across > 0 else "right"
+
+
+def _hits(layer: TileLayer, box: Rect, by: Vector, solid: Solid | None) -> Iterator[tuple[Hit, Contact]]:
+    grid, (shift_x, shift_y) = layer._map._grid, layer.offset
+    # A line has no thickness, and a box with none either would pass through it.
+    grown = max(4 * SKIN - min(box.width, box.height), 0)
+    box = Rect(
+        box.x - shift_x - grown / 2, box.y - shift_y - grown / 2, box.width + grown, box.height + grown
+    )
+    swept = Rect(
+        box.x + min(by[0], 0), box.y + min(by[1], 0), box.width + abs(by[0]), box.height + abs(by[1])
+    )
+    for cell in product(*grid.around(swept.inset(*[-layer._map._looks.overhang - SKIN] * 4))):
+        if gid := layer._gid(*cell):
+            tile, obstacles = _body(layer, gid)
+            if tile and _is_solid(layer, tile, solid):
+                for obstacle in obstacles:
+                    if hit := obstacle.met(grid.corner(*cell), box, by):
+                        yield hit, Contact(layer, cell, tile, hit.normal)
+
+
+def _is_solid(layer: TileLayer, tile: Tile, solid: Solid | None) -> object:
+    if callable(solid):
+        return solid(tile)
+    name = solid or "solid"
+    return tile.properties.get(name, layer.properties.get(name, solid is None and tile.shapes))
+
+
+def _body(layer: TileLayer, gid: int) -> tuple[Tile | None, list[Obstacle]]:
+    """The tile's collision shapes, or else its whole cell."""
+    bodies, looks = layer._map._bodies, layer._map._looks
+    if gid not in bodies:
+        tile = looks.tile(gid)
+        outlines = list(_outlines(tile, looks) if tile else ()) or [layer._map._grid.outline]
+        bodies[gid] = tile, [Obstacle(outline) for outline in outlines]
+    return bodies[gid]
+
+
+def _outlines(tile: Tile, looks: Looks) -> Iterator[Sequence[Vector]]:
+    for shape in tile.shapes:
+        points = looks.placed(tile, shape.points)
+        if shape.shape in ("polygon", "polyline"):  # These may be concave, so each edge stands alone.
+            yield from pairwise(points + points[:1] if shape.shape == "polygon" else points)
+        elif shape.shape != "point":
+            yield points

@@ -1,0 +1,204 @@
+"""A map from the Tiled editor."""
+
+from __future__ import annotations
+
+from os import PathLike, fspath
+from typing import Any
+
+from coir.core.errors import BadValueError, UnknownNameError, suggest
+from coir.core.geometry import Rect
+from coir.core.kinds import STRING, Color, Vector
+from coir.core.properties import Property
+from coir.formats.tiled.grid import Grid
+from coir.formats.tiled.model import LayerData, MapObject, Tile, Tileset
+from coir.render.columns import FILTERS
+from coir.scene.checks import checked_count
+from coir.scene.node import Node
+from coir.scene.tiles.image_layer import ImageLayer
+from coir.scene.tiles.layer import GroupLayer, Layer
+from coir.scene.tiles.looks import LoadedMap, Looks
+from coir.scene.tiles.object_layer import ObjectLayer, TileObject
+from coir.scene.tiles.solids import Moved, Solid, move
+from coir.scene.tiles.sweep import Obstacle
+from coir.scene.tiles.tile_layer import TileLayer
+from coir.scene.tiles.view import at_rest, view_from
+
+_LAYERS: dict[str, type[Layer]] = {
+    "tilelayer": TileLayer,
+    "objectgroup": ObjectLayer,
+    "imagelayer": ImageLayer,
+    "group": GroupLayer,
+}
+_DRAWN = TileLayer, ImageLayer
+
+
+class TileMap(Layer):
+    """`file` is a TMX or JSON map under assets/, or an absolute path. Its position is its bottom left."""
+
+    __slots__ = ("_bodies", "_born", "_file", "_filter", "_grid", "_layers", "_loaded", "_looks", "_stale")
+
+    _grid: Grid
+    _loaded: LoadedMap
+    _looks: Looks
+
+    filter = Property(
+        STRING,
+        "linear",
+        "Of all its layers. Use nearest for pixel art.",
+        choices=FILTERS,
+        changed="_refilter",
+    )
+
+    def __init__(self, file: str | PathLike[str], *, parent: Node, **properties: Any) -> None:
+        if not isinstance(file, str | PathLike):
+            raise BadValueError(f"{file!r} does not name a map", "Give a .tmx or .tmj file under assets/.")
+        super().__init__(parent=parent)
+        self._file = fspath(file)
+        self._layers: list[Layer] = []
+        self._bodies: dict[int, tuple[Tile | None, list[Obstacle]]] = {}
+        self._born, self._stale = self._stage.clock.time, True
+        with self._or_destroyed():
+            self._loaded = self._stage.resources("map").acquire(self._file)
+            self._grid = self._loaded.data.grid
+            self._looks = Looks(self._loaded, self._stage.meshes)
+            self._adopt(self._loaded.data.root, self, None)
+            self.size = self._grid.size
+            self._add_layers(self, self._data)
+            self._stage.viewers[self] = self._refresh
+        self._configure(properties)
+
+    @property
+    def orientation(self) -> str:
+        return self._loaded.data.orientation
+
+    @property
+    def infinite(self) -> bool:
+        return self._loaded.data.infinite
+
+    @property
+    def grid_size(self) -> tuple[int, int]:
+        """Columns and rows. An infinite map can have tiles outside them."""
+        return self._grid.columns, self._grid.rows
+
+    @property
+    def tile_size(self) -> tuple[int, int]:
+        return self._grid.tile_width, self._grid.tile_height
+
+    @property
+    def bounds(self) -> Rect:
+        """Of the grid, or of an infinite map's chunks that have tiles. It suits `camera.bounds`."""
+        return self._loaded.data.bounds([layer._chunks for layer in self._tile_layers()])
+
+    @property
+    def background(self) -> Color | None:
+        """The colour that Tiled shows behind it. It is not drawn."""
+        return self._loaded.data.background
+
+    @property
+    def tilesets(self) -> tuple[Tileset, ...]:
+        return self._loaded.data.tilesets
+
+    @property
+    def layers(self) -> list[Layer]:
+        """From the bottom up, each group before the layers in it."""
+        return [layer for layer in self._layers if layer._alive]
+
+    @property
+    def objects(self) -> list[MapObject]:
+        """Of all the layers, in the file's order."""
+        return [item for layer in self.layers for item in layer._data.objects]
+
+    def __getitem__(self, name: str) -> Any:
+        """The first layer with that name. "town/roofs" is "roofs" in the group "town"."""
+        for layer in self.layers:
+            if _path(layer).endswith(f"/{name}"):
+                return layer
+        names = (layer.name for layer in self.layers)
+        raise UnknownNameError(f"{self._file} has no layer named {name!r}", suggest(str(name), names))
+
+    def __contains__(self, name: str) -> bool:
+        return any(_path(layer).endswith(f"/{name}") for layer in self.layers)
+
+    def object(self, key: str | int) -> MapObject:
+        """The first with that name, or the one with that id."""
+        objects = self.objects
+        if found := next((item for item in objects if key in (item.name, item.id)), None):
+            return found
+        names = (item.name for item in objects if item.name)
+        raise UnknownNameError(f"{self._file} has no object {key!r}", suggest(str(key), names))
+
+    def tile(self, key: int | str, tileset: str | None = None) -> Tile:
+        """By its id or its class, as Tiled shows them, from the named tileset or the first that has it."""
+        tilesets = [one for one in self.tilesets if tileset in (None, one.name)]
+        if tileset is not None and not tilesets:
+            names = (one.name for one in self.tilesets)
+            raise UnknownNameError(f"{self._file} has no tileset {tileset!r}", suggest(str(tileset), names))
+        typed = [Tile(one, number) for one in tilesets for number in one.details if isinstance(key, str)]
+        numbered = (Tile(one, int(checked_count("A tile's id", key))) for one in tilesets)
+        for tile in (tile for tile in typed if tile.type == key) if isinstance(key, str) else numbered:
+            if self._looks.has_picture(tile):
+                return tile
+        remedy = suggest(str(key), filter(None, (tile.type for tile in typed)), "Look it up in Tiled.")
+        raise UnknownNameError(f"{self._file} has no tile {key!r}", remedy)
+
+    def move(
+        self, box: tuple[float, float, float, float], by: Vector, *, solid: Solid | None = None
+    ) -> Moved:
+        """Moves a rectangle, in the map's coordinates, until it meets solid tiles, and slides along them.
+
+        A tile is solid if it or its layer has the property `solid`, or else if it has collision shapes.
+        `solid` names another property, or is a function of a tile.
+        """
+        return move(self._tile_layers(), box, by, solid)
+
+    def _tile_layers(self) -> list[TileLayer]:
+        return [layer for layer in self._layers if isinstance(layer, TileLayer) and layer._alive]
+
+    def _add_layers(self, group: Layer, data: LayerData) -> None:
+        for inner in data.layers:
+            layer = _LAYERS[inner.kind](parent=group)
+            layer._adopt(inner, self, None if group is self else group)
+            self._layers.append(layer)
+            self._add_layers(layer, inner)
+
+    def _refilter(self) -> None:
+        for node in self._parts():
+            if isinstance(node, Layer | TileObject):
+                node.filter = self.filter
+
+    def _parts(self) -> list[Node]:
+        groups = [layer.nodes.values() for layer in self._layers if isinstance(layer, ObjectLayer)]
+        return [*self._layers, *(node for group in groups for node in group)]
+
+    def _refresh(self, stirred: bool) -> None:
+        """Runs before each picture. `stirred` says whether any node, or the window, has changed."""
+        if stirred or self._stale:
+            self._stale = False
+            self._follow(view_from(self))
+        if (age := self._stage.clock.time - self._born) >= self._looks.next_change:
+            self._looks.animate(age)
+
+    def _follow(self, view: Rect | None) -> None:
+        for layer in self._layers:
+            if not layer._alive:
+                continue
+            if view and (layer._parallax != (1, 1) or layer._shift != (0, 0)):
+                (x, y), origin = view.center, self._loaded.data.parallax_origin
+                layer._scroll((x - origin[0], y - origin[1]))
+            if isinstance(layer, _DRAWN):
+                own = view if layer._parent is self and at_rest(layer) else view_from(layer)
+                if own is not None:
+                    layer._look_at(own)
+
+    def _release(self) -> None:
+        self._stage.viewers.pop(self, None)
+        for node in self._parts():  # The game may have given them other parents.
+            node.destroy()
+        if hasattr(self, "_looks"):
+            self._looks.clear()
+        if hasattr(self, "_loaded"):
+            self._stage.resources("map").release(self._file)
+
+
+def _path(layer: Layer | None) -> str:
+    return "" if layer is None else f"{_path(layer._group)}/{layer.name}"

@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from coir import BadValueError, Rect, TileMap
+from tests.tiled import layer, properties, tileset, write_map
+
+ROOM = [[1] * 20, *[[1] + [0] * 18 + [1]] * 8, [1] * 20]
+SOLID = properties(solid=True)
+MOVES = st.lists(st.tuples(st.floats(-500, 500), st.floats(-500, 500)), max_size=12)
+
+
+@pytest.fixture
+def load(engine, tmp_path):
+    return lambda body, *args, **header: TileMap(
+        write_map(tmp_path, body, *args, **header), parent=engine.scene
+    )
+
+
+def shaped(shape):
+    return tileset(f'<tile id="1"><objectgroup>{shape}</objectgroup></tile>')
+
+
+@pytest.mark.parametrize(
+    ("by", "end", "sides"),
+    [
+        ((3, 4), (53, 54), set()),
+        ((9000, 0), (184, 50), {"right"}),
+        ((0, 9000), (50, 82), {"top"}),
+        ((-900, -900), (10, 10), {"left", "bottom"}),
+        ((100, -100), (150, 10), {"bottom"}),
+    ],
+)
+def test_a_box_stops_at_walls_and_slides_along_them(load, by, end, sides):
+    moved = load(layer(ROOM, inside=SOLID)).move((50, 50, 6, 8), by)
+    assert moved.rect == (*end, 6, 8)
+    assert {side for side in ("left", "right", "bottom", "top") if getattr(moved, side)} == sides
+
+
+def test_the_joints_of_a_floor_and_a_wall_do_not_catch(load):
+    level = load(layer(ROOM, inside=SOLID))
+    assert level.move((20, 10, 10, 10), (50, -1))[:4] == ((70, 10, 10, 10), False, False, True)
+    assert level.move((10, 60, 10, 10), (-1, -30))[:4] == ((10, 30, 10, 10), True, False, False)
+
+
+def test_a_box_fits_a_gap_of_its_own_size_and_can_leave_a_wall(load):
+    level = load(layer([[1, 0, 1]] * 10, inside=SOLID))
+    assert level.move((10, 100, 10, 10), (0, -60)).rect.y == 40
+    assert level.move((2, 52, 4, 4), (10, 0)).rect.x == 12
+
+
+def test_what_is_solid_can_be_chosen(load):
+    tiles = f'<tile id="1">{properties(water=True)}</tile><tile id="2">{SOLID}</tile>'
+    level = load(layer([[0, 1, 2, 3, 4]], attributes='offsetx="5"'), tileset(tiles))
+    box, by = (0, 92, 4, 4), (100, 0)
+    assert level["ground"].move(box, by).rect.right == 15
+    assert level.move(box, by, solid="water").rect.right == 25
+    assert level.move(box, by).contacts == ((level["ground"], (3, 0), level.tile(2), (-1, 0)),)
+    assert level.move(box, by, solid=lambda tile: tile.id == 3).rect.right == 45
+
+
+@pytest.mark.parametrize(("gid", "rests_at"), [(2, 93), (2 | 1 << 30, 100)])
+def test_collision_shapes_are_solid_and_flip_with_their_tile(load, gid, rests_at):
+    level = load(layer([[gid]]), shaped('<object y="7" width="10" height="3"/>'))
+    assert level.move((2, 200, 4, 4), (0, -500)).rect.y == rests_at
+
+
+def test_a_box_walks_up_a_slope(load):
+    ramp = shaped('<object y="10"><polygon points="0,0 10,0 10,-10"/></object>')
+    moved = load(layer([[0, 0, 2], [0, 2, 1], [1, 1, 1]], inside=SOLID), ramp).move((6, 80, 4, 4), (30, 0))
+    assert (moved.rect, moved.bottom, moved.right) == (pytest.approx((21, 95, 4, 4)), True, False)
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [{}, {"orientation": "isometric", "tilewidth": 20}, {"orientation": "hexagonal", "hexsidelength": 4}],
+    ids=["orthogonal", "isometric", "hexagonal"],
+)
+@settings(max_examples=30)
+@given(MOVES, st.sampled_from([0, 0.3, 7, 10]))
+def test_nothing_gets_out_of_a_closed_room(engine, load, grid, moves, side):
+    level = engine.scene.children[0] if engine.scene.children else load(layer(ROOM, inside=SOLID), **grid)
+    box = Rect(*level.tile_to_world((9, 5)), side, side)
+    for by in moves:
+        box = level.move(box, by).rect
+        column, row = level.world_to_tile(box.center)
+        assert 0 < column < 19
+        assert 0 < row < 9
+
+
+@pytest.mark.parametrize(
+    ("box", "by"), [((0, 0, -1, 1), (1, 1)), ((0, 0, 1, 1), (1e12, 0)), ((0, 0), (1, 1))]
+)
+def test_a_senseless_move_is_refused(load, box, by):
+    with pytest.raises(BadValueError):
+        load(layer(ROOM)).move(box, by)

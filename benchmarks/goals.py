@@ -40,6 +40,18 @@ class Faster:
 
 
 @dataclass(frozen=True)
+class FasterThan:
+    peer: Contender
+    times: float
+
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        return lead(line, self.peer) >= self.times if self.peer in line else None
+
+    def __str__(self) -> str:
+        return f"{self.times:g}\N{MULTIPLICATION SIGN} {self.peer.name}"
+
+
+@dataclass(frozen=True)
 class CloseTo:
     peer: Contender
     margin: float

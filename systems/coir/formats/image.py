@@ -1,7 +1,10 @@
 """Pictures, as premultiplied RGBA."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -15,14 +18,23 @@ _SHRINK = f"Scale it down or split it: the limit is {MAX_SIDE} pixels a side."
 
 
 def read_image(path: Path) -> Pixels:
+    with opened_picture(path, path) as picture:
+        ImageOps.exif_transpose(picture, in_place=True)
+        return premultiplied(picture)
+
+
+@contextmanager
+def opened_picture(
+    source: Path | BinaryIO, path: Path, formats: tuple[str, ...] = FORMATS
+) -> Iterator[Image.Image]:
+    """Its size is checked before it is decoded. Damage that decoding finds is an AssetError about `path`."""
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
-            Image.open(path, formats=FORMATS) as picture,
+            Image.open(source, formats=formats) as picture,
         ):
             _check_size(picture, path)
-            ImageOps.exif_transpose(picture, in_place=True)
-            return premultiplied(picture)
+            yield picture
     except Image.DecompressionBombError:
         raise AssetError("The image is too large", _SHRINK, path=path) from None
     except UnidentifiedImageError:

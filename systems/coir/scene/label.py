@@ -40,6 +40,21 @@ class _Setting(Property[T]):
             raise
 
 
+class _FontSize(_Setting[float]):
+    """Until it is set, a bitmap font has the size that it was drawn for."""
+
+    def __set__(self, instance: Any, value: object) -> None:
+        super().__set__(instance, value)
+        instance._font_size = self._load(instance)
+
+    def _load(self, instance: Label) -> float:
+        size: float | None = getattr(instance, "_font_size", None)
+        if size is not None:
+            return size
+        font = instance._stage.lettering.fonts.bitmap_font(instance.font)
+        return font.size if font else self.declaration.default
+
+
 class Label(TextNode):
     """Plain text, never markup. It is white until given a `color`, and its box is the size of the text."""
 
@@ -63,7 +78,7 @@ class Label(TextNode):
     wrap = _Setting(settings.WRAP, styles=False)
     overflow = _Setting(settings.OVERFLOW, styles=False)
     font = _Setting(settings.FONT)
-    font_size = _Setting(settings.FONT_SIZE)
+    font_size = _FontSize(settings.FONT_SIZE)
     weight = _Setting(settings.WEIGHT)
     text_color = _Setting(settings.TEXT_COLOR)
     align = _Setting(replace(settings.ALIGN, default="center"))

@@ -8,7 +8,7 @@ import numpy as np
 import uharfbuzz as hb
 from numpy.typing import NDArray
 
-from coir.text.font import Font
+from coir.text.font import AnyFont, Font
 
 
 class Bitmap(NamedTuple):
@@ -17,9 +17,34 @@ class Bitmap(NamedTuple):
     left: int
     bottom: int
 
+    @staticmethod
+    def resampled(pixels: NDArray[np.uint8], scale: float, left: float, bottom: float) -> "Bitmap":
+        """RGBA pixels, scaled, with their bottom left corner at a place that may lie between pixels."""
+        from PIL import Image
 
-def draw(font: Font, glyph: int, em: float, shift: float) -> Bitmap | None:
+        margin = math.ceil(2 / scale) + 1
+        height, width = pixels.shape[:2]
+        padded = np.pad(pixels, ((margin, margin), (margin, margin), (0, 0)))
+        x0, y0 = math.floor(left), math.floor(bottom)
+        x1, y1 = math.ceil(left + width * scale), math.ceil(bottom + height * scale)
+        edges = (
+            (x0 - left) / scale,
+            height - (y1 - bottom) / scale,
+            (x1 - left) / scale,
+            height - (y0 - bottom) / scale,
+        )
+        image = Image.frombytes("RGBa", padded.shape[1::-1], padded.tobytes()).resize(
+            (x1 - x0, y1 - y0),
+            Image.Resampling.HAMMING if scale <= 1 else Image.Resampling.BILINEAR,
+            (edges[0] + margin, edges[1] + margin, edges[2] + margin, edges[3] + margin),
+        )
+        return Bitmap(np.asarray(image), x0, y0)
+
+
+def draw(font: AnyFont, glyph: int, em: float, shift: float) -> Bitmap | None:
     """The glyph at `em` pixels, moved right by `shift` pixels. None if it has no ink."""
+    if not isinstance(font, Font):
+        return font.draw(glyph, em, shift)
     scale = em * font.unit
     if font.face.colored:
         if font.face.handle.glyph_has_color_paint(glyph) or font.face.handle.get_glyph_color_layers(glyph):
@@ -36,9 +61,9 @@ def draw(font: Font, glyph: int, em: float, shift: float) -> Bitmap | None:
     return Bitmap(rows[::-1, : extents.width], extents.x_origin, extents.y_origin)
 
 
-def silhouette(font: Font, glyph: int, em: float, shift: float, grow: float, blur: float) -> Bitmap | None:
+def silhouette(font: AnyFont, glyph: int, em: float, shift: float, grow: float, blur: float) -> Bitmap | None:
     """The glyph's coverage, grown all round by `grow` pixels, with an edge that fades over `blur`."""
-    fine = 1 if not grow else 4 if em <= 96 else 2
+    fine = 1 if not grow else 4 if em <= min(96, font.largest_em / 4) else 2
     if (bitmap := draw(font, glyph, em * fine, shift * fine)) is None:
         return None
     pixels, left, bottom = bitmap

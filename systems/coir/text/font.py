@@ -7,18 +7,25 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 import fontpkg_noto_sans
 import uharfbuzz as hb
 
 from coir.core.errors import AssetError
 
+if TYPE_CHECKING:
+    from coir.text.bitmap_font import BitmapFont
+
+AnyFont: TypeAlias = "Font | BitmapFont"
+
 DEFAULT_FACE = fontpkg_noto_sans.ROOT / "files" / "NotoSans[wdth,wght].ttf"
 DEFAULT_ITALIC_FACE = DEFAULT_FACE.with_name("NotoSans-Italic[wdth,wght].ttf")
 
-_LATIN = "".join(
-    map(chr, [*range(0x20, 0x7F), *range(0xA0, 0xAD), *range(0xAE, 0x250), *range(0x2010, 0x2028)])
+LATIN = "".join(
+    map(chr, [*range(0x20, 0x7F), *range(0xA0, 0xAD), *range(0xAE, 0x250), *range(0x2010, 0x2028), 0x20AC])
 )
+MAX_PIXELS_PER_EM = 512
 _advance = attrgetter("x_advance")
 
 
@@ -26,7 +33,7 @@ _advance = attrgetter("x_advance")
 class Shaped:
     """Glyphs from left to right, as HarfBuzz gave them."""
 
-    font: Font
+    font: AnyFont
     glyphs: list[hb.GlyphInfo]
     places: list[hb.GlyphPosition]
     """In the font's units."""
@@ -67,7 +74,7 @@ class Face:
     @cached_property
     def latin(self) -> frozenset[str]:
         """Its characters that are whole, visible and left to right, and need no other script's rules."""
-        return frozenset(letter for letter in f"{_LATIN}€" if self._probe.get_nominal_glyph(ord(letter)))
+        return frozenset(letter for letter in LATIN if self._probe.get_nominal_glyph(ord(letter)))
 
     def has(self, characters: str) -> bool:
         return all(map(self._probe.get_nominal_glyph, map(ord, characters)))
@@ -75,6 +82,10 @@ class Face:
 
 class Font:
     """Metrics are in ems. A face with no bold or italic of its own is thickened or slanted."""
+
+    has_stand_in = True
+    """Whether it draws something for a character that it lacks."""
+    largest_em: float = MAX_PIXELS_PER_EM
 
     def __init__(self, face: Face, weight: int, italic: bool) -> None:
         self.face = face
@@ -89,6 +100,10 @@ class Font:
         extents = self.handle.get_font_extents("ltr")
         self.ascent: float = (extents.ascender + extents.line_gap / 2) * self.unit
         self.line_height: float = (extents.ascender - extents.descender + extents.line_gap) * self.unit
+
+    def fits_pixels(self, em: float) -> bool:
+        """Outlines have no grid of their own."""
+        return False
 
     def shape(
         self,

@@ -1,16 +1,23 @@
 """Finds a font for each character: the style's, then the game's listed ones, then the system's."""
 
+from __future__ import annotations
+
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from coir.core.protocols import Log
+from coir.core.protocols import Log, Resources
 from coir.text import system_fonts
-from coir.text.font import DEFAULT_FACE, DEFAULT_ITALIC_FACE, Face, Font, font_of, load_face
+from coir.text.font import DEFAULT_FACE, DEFAULT_ITALIC_FACE, AnyFont, Face, Font, font_of, load_face
 from coir.text.patterns import unicode_pattern
 
+if TYPE_CHECKING:
+    from coir.text.bitmap_font import BitmapFont
+
 MAX_WARNINGS = 100
+BITMAP_SUFFIXES = (".fnt", ".xml")
 
 _EMOJI = r"^(?!.*\ufe0e)(?:\p{Emoji_Presentation}|.*[\ufe0f\p{Emoji_Modifier}])"
 _NEEDS_NO_GLYPH = r"[\p{Default_Ignorable_Code_Point}\p{Zs}]"
@@ -19,22 +26,32 @@ _NEEDS_NO_GLYPH = r"[\p{Default_Ignorable_Code_Point}\p{Zs}]"
 class FontBook:
     """A change of its settings applies to text that is laid out afterwards."""
 
-    def __init__(self, find_asset: Callable[[str], Path], log: Log) -> None:
+    def __init__(
+        self, find_asset: Callable[[str], Path], resources: Callable[[str], Resources[BitmapFont]], log: Log
+    ) -> None:
         self.language = "en"
         self._find_asset = find_asset
         self._log = log
-        self._listed: Sequence[Path] = ()
+        self._resources = resources
+        self._bitmap_fonts: dict[str, BitmapFont] = {}
+        self._listed: Sequence[str] = ()
         self._use_system = True
         self._missing: set[str] = set()
         self.named = lru_cache(maxsize=128)(self._named)
         self.choose = lru_cache(maxsize=16384)(self._choose)
 
-    def find_all(self, names: str) -> list[Path]:
+    def find_all(self, names: str) -> list[str]:
         """The files in a list with commas. They are opened when a character first needs one."""
-        return [self._find_asset(name.strip()) for name in names.split(",") if name.strip()]
+        return [name for name in map(str.strip, names.split(",")) if name and self._find_asset(name)]
 
-    def set_fallbacks(self, paths: Sequence[Path]) -> None:
-        self._listed = paths
+    def bitmap_font(self, name: str) -> BitmapFont | None:
+        """None for any other kind. Like those, it is kept from its first use until the engine closes."""
+        if name not in self._bitmap_fonts and name.lower().endswith(BITMAP_SUFFIXES):
+            self._bitmap_fonts[name] = self._resources("font").acquire(name)
+        return self._bitmap_fonts.get(name)
+
+    def set_fallbacks(self, names: Sequence[str]) -> None:
+        self._listed = names
         self.choose.cache_clear()
 
     def set_use_system(self, use_system: bool) -> None:
@@ -45,11 +62,13 @@ class FontBook:
         self.language = language.replace("_", "-") or "en"
         self.choose.cache_clear()
 
-    def _named(self, name: str, weight: int, italic: bool) -> Font:
+    def _named(self, name: str, weight: int, italic: bool) -> AnyFont:
+        if bitmap_font := self.bitmap_font(name):
+            return bitmap_font
         path = self._find_asset(name) if name else DEFAULT_ITALIC_FACE if italic else DEFAULT_FACE
         return font_of(load_face(path), weight, italic)
 
-    def _choose(self, character: str, script: str, name: str, weight: int, italic: bool) -> Font:
+    def _choose(self, character: str, script: str, name: str, weight: int, italic: bool) -> AnyFont:
         """`character` is a whole one. Its marks are given up before its base is."""
         own = self.named(name, weight, italic)
         if character.isascii() and own.face.has(character):
@@ -59,21 +78,23 @@ class FontBook:
         for wanted in needed, needed[:1]:
             if own.face.has(wanted) and not emoji:
                 return own
-            if face := self._fallback(own, wanted, script, weight, italic, emoji):
-                return font_of(face, weight, italic)
+            if font := self._fallback(own, wanted, script, weight, italic, emoji):
+                return font
             self._warn_of(needed)
-        return own
+        return own if own.has_stand_in else self.named("", weight, italic)
 
     def _fallback(
-        self, own: Font, wanted: str, script: str, weight: int, italic: bool, emoji: bool
-    ) -> Face | None:
-        faces = own.face, *map(load_face, self._listed), self.named("", weight, italic).face
-        if able := [face for face in faces if face.has(wanted)]:
-            return min(able, key=lambda face: face.colored != emoji)
+        self, own: AnyFont, wanted: str, script: str, weight: int, italic: bool, emoji: bool
+    ) -> AnyFont | None:
+        fonts = own, *(self.named(name, weight, italic) for name in (*self._listed, ""))
+        if able := [font for font in fonts if font.face.has(wanted)]:
+            # A bitmap font's picture of an emoji was put there to be used.
+            return min(able, key=lambda font: isinstance(font, Font) and font.face.colored != emoji)
         if not self._use_system:
             return None
         ranked = system_fonts.best_first(weight, self.language, emoji)
-        return _made_for("" if emoji else script.lower(), (face for face in ranked if face.has(wanted)))
+        face = _made_for("" if emoji else script.lower(), (face for face in ranked if face.has(wanted)))
+        return font_of(face, weight, italic) if face else None
 
     def _warn_of(self, character: str) -> None:
         if character not in self._missing and len(self._missing) < MAX_WARNINGS:

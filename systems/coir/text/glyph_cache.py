@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from coir.render.atlas import Atlas, Region
 from coir.render.meshes import QUAD_WIDTH, glyph_quad
 from coir.text import bitmaps
-from coir.text.font import Font
+from coir.text.font import AnyFont
 
 UNUSED_BYTES = 2 << 20
 """The most that is kept of pictures which no text shows."""
@@ -26,7 +26,7 @@ _SLOT = np.dtype(
 class Strike(NamedTuple):
     """One font at one size. Lengths are in pixels."""
 
-    font: Font
+    font: AnyFont
     em: float
     effect: tuple[float, float] | None
     """How far a silhouette is grown, and blurred. None for the glyph itself."""
@@ -96,7 +96,7 @@ class GlyphCache:
         if bitmap and region:
             left, bottom = bitmap.left - 1, bitmap.bottom - 1
             self.quads[slot] = glyph_quad(region, (left, bottom, left + region.width, bottom + region.height))
-            size, colored = size + region.pixels.nbytes, bitmap.pixels.ndim == 3
+            size, colored = size + region.pixels.nbytes, font.face.colored and bitmap.pixels.ndim == 3
         self.slots[slot] = 0, size, self._round, region is not None, colored
         self.bytes += size
         self._by_key[strike, code] = slot

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import uharfbuzz as hb
 
-from coir.text.font import Font
+from coir.text.font import AnyFont
 from coir.text.font_book import FontBook
 from coir.text.style import Span
 
@@ -20,7 +20,7 @@ _LONGEST_SEQUENCE = 16
 class Item(NamedTuple):
     start: int
     stop: int
-    font: Font
+    font: AnyFont
     script: str
     level: int
     span: Span
@@ -38,7 +38,7 @@ def itemize(
     script = next(filter(None, map(script_of, text)), "Latn")
     number = span_index(spans, offset)
     starts: list[int] = []
-    looks: list[tuple[Font, str, int, Span]] = []
+    looks: list[tuple[AnyFont, str, int, Span]] = []
     for start, stop in pairwise(edges):
         while spans[number].stop <= offset + start:
             number += 1

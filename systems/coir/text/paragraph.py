@@ -107,6 +107,8 @@ class Paragraph:
     def _ellipsis(self, style: TextStyle) -> Run:
         """It stands for no characters."""
         font = self._fonts.named(style.font, style.weight, style.italic)
+        if not font.face.has("…"):
+            font = self._fonts.choose(".", "Latn", style.font, style.weight, style.italic)
         shaped = font.shape("…" if font.face.has("…") else "...", self._fonts.language)
         return Run(shaped, style, 0, 0, self._level, shaped.width * style.size)
 

@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 from coir.core.kinds import Color
 from coir.render.meshes import FILL, OFFSETS
 from coir.text.block import TextBlock
-from coir.text.font import Font
+from coir.text.font import AnyFont
 from coir.text.glyph_cache import PHASES, GlyphCache, Slots, Strike
 from coir.text.line import SLACK
 from coir.text.style import TextStyle
 
-MAX_PIXELS_PER_EM = 512
 _CODES = 1 << 32
 
 
@@ -50,9 +49,9 @@ class _Pen:
     """How the runs of one look are drawn."""
 
     def __init__(
-        self, style: TextStyle, font: Font, layer: _Layer | None, scale: float, pixels_per_unit: float
+        self, style: TextStyle, font: AnyFont, layer: _Layer | None, scale: float, pixels_per_unit: float
     ) -> None:
-        em = min(max(style.size * scale * pixels_per_unit, 1), MAX_PIXELS_PER_EM)
+        em = min(max(style.size * scale * pixels_per_unit, 1), font.largest_em)
         pixels = em / style.size
         color, effect, right, up = style.color, None, 0, 0
         if layer:
@@ -60,13 +59,16 @@ class _Pen:
             effect = min(layer.grow * pixels, em / 2), min(layer.blur * pixels, em / 2)
             color = *layer.color[:3], layer.color[3] * color[3] // 255
         self.strike = Strike(font, em, effect)
-        self.values = pixels, right, up, em, em * font.unit, scale / pixels, *color
+        # Small text is spaced unevenly unless each glyph is drawn at several places within a pixel.
+        snaps = font.fits_pixels(em)
+        phase_step = PHASES if snaps or em >= 64 else 1 if em < 24 else 2
+        self.values = pixels, right, up, snaps, phase_step, em * font.unit, scale / pixels, *color
 
 
 class _Batch:
     def __init__(self) -> None:
         self._blocks = 0
-        self._pens: dict[tuple[TextStyle, Font, _Layer | None, float, float], int] = {}
+        self._pens: dict[tuple[TextStyle, AnyFont, _Layer | None, float, float], int] = {}
         self._runs: list[float] = []
         self._glyphs: list[hb.GlyphInfo] = []
         self._places: list[hb.GlyphPosition] = []
@@ -99,20 +101,19 @@ class _Batch:
         pens = [_Pen(*look) for look in self._pens]
         runs = np.fromiter(self._runs, np.float64, len(self._runs)).reshape(-1, 5)
         lengths, blocks, pen_of_run = runs[:, :3].T.astype(np.int64)
-        looks = np.array([pen.values for pen in pens], np.float64).reshape(-1, 10)[pen_of_run]
-        pixels, right, up, em, pixels_per_font_unit, units_per_pixel = looks[:, :6].T
+        looks = np.array([pen.values for pen in pens], np.float64).reshape(-1, 11)[pen_of_run]
+        pixels, right, up, snaps, phase_step, pixels_per_font_unit, units_per_pixel = looks[:, :7].T
         x, y = runs[:, 3] * pixels + right, np.rint(runs[:, 4] * pixels) + up
-        colors = (looks[:, 6:] / 255).astype(np.float32)
+        np.rint(x, out=x, where=snaps > 0)
+        colors = (looks[:, 7:] / 255).astype(np.float32)
         colors[:, :3] *= colors[:, 3:]
-        # Small text is spaced unevenly unless each glyph is drawn at several places within a pixel.
-        phase_step = np.where(em < 24, 1, np.where(em < 64, 2, PHASES))
 
         # From here on there is one value for each glyph.
         run = np.repeat(np.arange(len(runs)), lengths)
         advances = _column(self._places, "x_advance")
         along = advances.cumsum() - advances
         along += _column(self._places, "x_offset") - along[lengths.cumsum() - lengths][run]
-        pixels, step = pixels_per_font_unit[run], phase_step[run]
+        pixels, step = pixels_per_font_unit[run], phase_step.astype(np.int64)[run]
         x, phase = np.divmod(
             np.rint((x[run] + along * pixels) * PHASES / step).astype(np.int64) * step, PHASES
         )

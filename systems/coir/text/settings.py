@@ -4,7 +4,7 @@ from coir.core.declaration import Declaration
 from coir.core.kinds import BOOL, COLOR, FLOAT, INT, STRING, VECTOR
 from coir.text.style import ALIGNMENTS, OVERFLOWS
 
-FONT = Declaration(STRING, "", "A font file under assets/. Empty means Noto Sans.")
+FONT = Declaration(STRING, "", "A TrueType, OpenType or BMFont file under assets/. Empty means Noto Sans.")
 FONT_SIZE = Declaration(FLOAT, 24.0, "The em, in design units.", minimum=0)
 WEIGHT = Declaration(INT, 400, "700 is bold.", minimum=1, maximum=1000)
 TEXT_COLOR = Declaration(COLOR, (255, 255, 255, 255), "Of the letters.")

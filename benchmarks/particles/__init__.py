@@ -1,0 +1,1 @@
+"""Particles: fountains that keep `size` of them alive."""

@@ -1,0 +1,32 @@
+"""Coir: a whole `engine.step` with the default systems on."""
+
+from PIL.Image import Transpose
+
+from benchmarks.particles import workloads as w
+from coir import EngineSystem, Particles
+
+
+class Fountain(w.Fountain):
+    def open(self) -> None:
+        self.engine = EngineSystem(headless=True, size=(w.WIDTH, w.HEIGHT))
+
+    def make(self, place: tuple[float, float], alive: int) -> Particles:
+        motion = {"life": w.LIFE, "speed": w.SPEED, "speed_variance": w.SPEED_VARIANCE}
+        look = {"image": w.IMAGE, "start_size": w.SIDE, "end_size": w.SIDE}
+        return Particles(parent=self.engine.scene, position=place, rate=alive / w.LIFE, **motion, **look)
+
+    def step(self) -> None:
+        self.engine.step(w.DT)
+
+    def alive(self) -> int:
+        return sum(emitter.count for emitter in self.emitters)
+
+    def pixels(self) -> bytes:
+        return self.engine.screenshot().transpose(Transpose.FLIP_TOP_BOTTOM).tobytes()
+
+    def close(self) -> None:
+        self.engine.close()
+
+
+class Sparklers(Fountain, w.Sparklers):
+    pass

@@ -1,0 +1,93 @@
+"""The manager of bitmap fonts."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from coir.core.errors import AssetError
+from coir.db.assets import Assets
+from coir.db.kinds import AssetKind, head
+from coir.db.manager import ResourceManager
+from coir.db.references import referred_to
+from coir.formats.bmfont import read_bmfont
+from coir.formats.bmfont_pages import Page
+from coir.scene.label import Label
+from coir.scene.node import Node
+from coir.text.bitmap_font import BitmapFont
+from coir.text.font_book import BITMAP_SUFFIXES
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+
+MAX_PAGE_BYTES = 512 << 20
+_SAMPLE = "The quick brown fox jumps over the lazy dog"
+_MOST_PREVIEWED = 1000
+
+
+class BitmapFontManager(ResourceManager[BitmapFont]):
+    """Pages stay in memory. Only the glyphs on show are in the atlas, at the size that they have there."""
+
+    def read(self, name: str) -> BitmapFont:
+        from coir.formats.image import FORMATS, opened_picture
+
+        file = read_bmfont(path := self.assets.find(name))
+        pages, held = {}, 0
+        for number in sorted({glyph.page for glyph in file.glyphs.values() if glyph.width and glyph.height}):
+            image = self.assets.find(referred_to(self.assets, name, file.pages[number]))
+            with opened_picture(image, image, (*FORMATS, "TGA", "DDS")) as picture:
+                if (held := held + 4 * picture.width * picture.height) > MAX_PAGE_BYTES:
+                    cause = f"The font's pages need more than {MAX_PAGE_BYTES >> 20} MB"
+                    raise AssetError(cause, "Export fewer glyphs, or smaller ones.", path=path)
+                pages[number] = Page(file, np.asarray(picture.convert("RGBA")))
+        return BitmapFont(file, pages)
+
+    def make(self, name: str, data: BitmapFont) -> BitmapFont:
+        return data
+
+    def weigh(self, item: BitmapFont) -> int:
+        return sum(page.rgba.nbytes for page in item.pages.values())
+
+
+def _claims(path: Path) -> bool:
+    return path.suffix.lower() == ".fnt" or b"lineHeight=" in head(path)
+
+
+def _facts(assets: Assets, name: str) -> dict[str, Any]:
+    file = read_bmfont(assets.find(name))
+    return {
+        "format": file.form,
+        "face": file.face,
+        "size": round(file.size),
+        "line_height": round(file.line_height),
+        "glyph_count": len(file.glyphs),
+        "glyph_records": file.glyph_records,
+        "kerning_count": len(file.kerning),
+        "kerning_records": file.kerning_records,
+        "pages": [file.pages[number] for number in sorted(file.pages)],
+    }
+
+
+def _preview(engine: EngineSystem, name: str) -> Node:
+    """A sentence, if it has the letters, and then its characters, on a grey that shows dark and light."""
+    from coir.scene.shapes import Rectangle
+
+    codes = sorted(code for code in read_bmfont(engine.db.assets.find(name)).glyphs if 0 < code <= 0x10FFFF)
+    characters = [chr(code) for code in codes if chr(code).isprintable() and not chr(code).isspace()]
+    lines = [_SAMPLE, ""] if set(_SAMPLE) <= {" ", *characters} else []
+    text = "\n".join([*lines, " ".join(characters[:_MOST_PREVIEWED])])
+    width, height = engine.scene.size
+    sheet = Rectangle((width, height), parent=engine.scene, anchor=(0, 0), fill="#596273")
+    room = {
+        "max_width": width * 0.94,
+        "max_height": height * 0.94,
+        "overflow": "shrink",
+        "min_font_scale": 0.1,
+    }
+    Label(text, parent=sheet, font=name, position=(width / 2, height / 2), align="left", **room)
+    return sheet
+
+
+KIND = AssetKind("font", BITMAP_SUFFIXES, _claims, BitmapFontManager, _facts, _preview)

@@ -1,0 +1,180 @@
+"""AngelCode's BMFont descriptors, as text, XML or binary. Each form gives the same tags."""
+
+import re
+import struct
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from coir.core.errors import AssetError, CoirError
+from coir.core.xml import read_xml
+from coir.formats.bmfont_binary import MAGIC, Tag, binary_tags
+from coir.formats.table_csv import decoded
+
+MAX_BYTES = 16 << 20
+MAX_PAGES = 256
+MAX_LENGTH = 1 << 15
+"""Of any measure, in pixels."""
+STAND_IN = -1
+"""The id of the glyph that is drawn for a character that the font lacks."""
+
+GLYPH, OUTLINE, GLYPH_AND_OUTLINE, ZERO, ONE = range(5)
+"""What a channel of the pages holds."""
+
+_AGAIN = "Export the font again."
+# Exporters escape nothing, so a quote ends a value only before the next key or the line's end.
+_PAIR = re.compile(r'\b(\w+)\s*=\s*(?:"(.{0,1024}?)"(?=\s+\w+\s*=|\s*$)|(\S*))')
+_CODE_PAGES = {"ansi": "cp1252", "easteurope": "cp1250", "russian": "cp1251", "greek": "cp1253"} | {
+    "turkish": "cp1254",
+    "hebrew": "cp1255",
+    "arabic": "cp1256",
+    "baltic": "cp1257",
+    "thai": "cp874",
+    "vietnamese": "cp1258",
+    "mac": "mac_roman",
+    "oem": "cp437",
+}
+
+
+class Glyph(NamedTuple):
+    """In pixels, with y down from the top of the page or of the line."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    x_offset: float
+    y_offset: float
+    advance: float
+    page: int
+    channels: int
+    """Bits: 1 is blue, 2 green, 4 red and 8 alpha."""
+
+
+@dataclass(slots=True)
+class FontFile:
+    form: str
+    face: str = ""
+    size: float = 0
+    smooth: bool = True
+    line_height: float = 0
+    base: float = 0
+    packed: bool = False
+    alpha_holds: int = GLYPH
+    red_holds: int = ONE
+    pages: dict[int, str] = field(default_factory=dict)
+    glyphs: dict[int, Glyph] = field(default_factory=dict)
+    """By Unicode code point. Of two records for one, the later stands."""
+    kerning: dict[tuple[int, int], float] = field(default_factory=dict)
+    glyph_records: int = 0
+    kerning_records: int = 0
+
+
+def read_bmfont(path: Path) -> FontFile:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise AssetError(f"The file cannot be read ({error.strerror})", path=path) from None
+    if len(data) > MAX_BYTES:
+        raise AssetError(f"The file is larger than {MAX_BYTES >> 20} MB", "Export fewer glyphs.", path=path)
+    try:
+        if data.startswith(MAGIC):
+            return _assemble("binary", binary_tags(data))
+        text = decoded(data, path)
+        if text.lstrip().startswith("<"):
+            return _assemble("xml", _xml_tags(path))
+        return _assemble("text", _text_tags(text))
+    except struct.error:
+        raise AssetError("The font is cut short", _AGAIN, path=path) from None
+    except CoirError as error:
+        raise AssetError(error.cause, error.remedy, path=path, line=error.line) from None
+
+
+def _text_tags(text: str) -> Iterator[Tag]:
+    for line, content in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if words := content.split(maxsplit=1):
+            values = {key.lower(): quoted or bare for key, quoted, bare in _PAIR.findall(content)}
+            yield Tag(words[0].lower(), values, line)
+
+
+def _xml_tags(path: Path) -> Iterator[Tag]:
+    for element in read_xml(path).iter():
+        values = {str(key).lower(): value for key, value in element.items()}
+        yield Tag(str(element.tag).rpartition("}")[2].lower(), values, element.sourceline)
+
+
+def _assemble(form: str, tags: Iterable[Tag]) -> FontFile:
+    font, code_page = FontFile(form), None
+    for tag in tags:
+        match tag.name:
+            case "char":
+                font.glyphs[_code(tag, "id", code_page)] = _glyph(tag)
+                font.glyph_records += 1
+            case "kerning":
+                pair = _code(tag, "first", code_page), _code(tag, "second", code_page)
+                font.kerning[pair] = _number(tag, "amount")
+                font.kerning_records += 1
+            case "page":
+                font.pages[int(_number(tag, "id", 0))] = tag.values.get("file", "")
+            case "info":
+                # A negative size only says that it was matched to the characters' height.
+                font.face, font.size = tag.values.get("face", ""), abs(_number(tag, "size", 0))
+                font.smooth = _flag(tag.values, "smooth", True) or _number(tag, "aa", 1) > 1
+                if not _flag(tag.values, "unicode", True):
+                    code_page = _CODE_PAGES.get(tag.values.get("charset", "").lower())
+            case "common":
+                font.line_height = _number(tag, "lineHeight")
+                font.base = _number(tag, "base", font.line_height)
+                font.packed = _flag(tag.values, "packed", False)
+                font.alpha_holds = int(_number(tag, "alphaChnl", GLYPH))
+                font.red_holds = int(_number(tag, "redChnl", ONE))
+            case "distancefield":
+                remedy = "Export a plain bitmap font, or use the TrueType file."
+                raise AssetError("Distance-field fonts are not supported", remedy, line=tag.line)
+    _check(font)
+    font.size = max(font.size or font.line_height, 1)
+    return font
+
+
+def _check(font: FontFile) -> None:
+    if not font.glyphs:
+        raise AssetError("The file holds no BMFont characters", "Export it as BMFont text, XML or binary.")
+    if font.line_height <= 0:
+        raise AssetError("The font has no lineHeight above 0", "Give one in its `common` tag.")
+    if len(font.pages) > MAX_PAGES:
+        raise AssetError(f"The font has more than {MAX_PAGES} pages", "Export larger pages.")
+    for code, glyph in font.glyphs.items():
+        if glyph.width and glyph.height and not font.pages.get(glyph.page):
+            raise AssetError(f"Character {code} is on page {glyph.page}, which names no file", _AGAIN)
+
+
+def _glyph(tag: Tag) -> Glyph:
+    x, y, width, height = (max(round(_number(tag, key)), 0) for key in ("x", "y", "width", "height"))
+    metrics = _number(tag, "xoffset", 0), _number(tag, "yoffset", 0), _number(tag, "xadvance")
+    return Glyph(x, y, width, height, *metrics, int(_number(tag, "page", 0)), int(_number(tag, "chnl", 15)))
+
+
+def _code(tag: Tag, key: str, code_page: str | None) -> int:
+    code = int(_number(tag, key, most=1 << 32))
+    if code_page and 0x80 <= code <= 0xFF:
+        return ord(bytes([code]).decode(code_page, "ignore") or chr(code))
+    return STAND_IN if code == 0xFFFFFFFF else code
+
+
+def _number(tag: Tag, key: str, default: float | None = None, most: int = MAX_LENGTH) -> float:
+    if (text := tag.values.get(key.lower(), "")) == "":
+        if default is None:
+            raise AssetError(f"This `{tag.name}` has no {key}", _AGAIN, line=tag.line)
+        return default
+    try:
+        if abs(number := float(text)) <= most:
+            return number
+    except ValueError:
+        pass
+    raise AssetError(f"{key} cannot be {str(text)[:40]!r}", f"Give a number up to {most:,}.", line=tag.line)
+
+
+def _flag(values: Mapping[str, Any], key: str, default: bool) -> bool:
+    return str(values.get(key, default)).lower() not in ("0", "false", "")

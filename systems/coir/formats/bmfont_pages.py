@@ -1,0 +1,49 @@
+"""Cuts a BMFont's glyphs out of its pages, whichever channels they were put in."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.formats.bmfont import GLYPH_AND_OUTLINE, ZERO, FontFile, Glyph
+from coir.formats.pixels import Pixels
+
+_CHANNEL_OF_BIT = {4: 0, 2: 1, 1: 2, 8: 3}
+_RED, _ALPHA = 0, 3
+
+
+class Page:
+    """`rgba` is not premultiplied, since its channels may hold four separate pictures."""
+
+    def __init__(self, font: FontFile, rgba: NDArray[np.uint8]) -> None:
+        self.rgba = rgba
+        self._packed = font.packed
+        self._channel = _only_channel(font, rgba)
+        in_red = self._channel == _RED and font.alpha_holds >= ZERO
+        self._outlined = (font.red_holds if in_red else font.alpha_holds) == GLYPH_AND_OUTLINE
+
+    def cut(self, glyph: Glyph) -> Pixels:
+        """A glyph with no colours of its own is white. What lies beyond the page is left out."""
+        rgba = self.rgba[glyph.y : glyph.y + glyph.height, glyph.x : glyph.x + glyph.width].astype(np.uint16)
+        channel = _CHANNEL_OF_BIT.get(glyph.channels) if self._packed else self._channel
+        if channel is None:
+            rgba[..., :3] = (rgba[..., :3] * rgba[..., 3:] + 127) // 255
+            return rgba.astype(np.uint8)
+        light = cover = rgba[..., channel]
+        if self._outlined:
+            # The lower half of the range is the outline's coverage, and the upper half the glyph's.
+            light, cover = np.maximum(2 * light, 255) - 255, np.minimum(2 * cover, 255)
+        return np.dstack([light, light, light, cover]).astype(np.uint8)
+
+
+def _only_channel(font: FontFile, rgba: NDArray[np.uint8]) -> int | None:
+    """The pixels have the last word, since artists paint over pages and leave the descriptor as it was."""
+    red, green, blue, alpha = rgba.transpose(2, 0, 1)
+    if not (np.array_equal(red, green) and np.array_equal(red, blue)):
+        return None
+    if alpha.min() == 255 and red.min() == 0:
+        return _RED
+    blank = (
+        not red.any()
+        if font.red_holds == ZERO
+        else font.alpha_holds == GLYPH_AND_OUTLINE and red.min() == 255
+    )
+    return _ALPHA if blank or np.array_equal(red, alpha) else None

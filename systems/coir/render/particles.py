@@ -1,0 +1,31 @@
+"""How particles lie in the mesh table. particle.vert works out from this where each is, and how it looks.
+
+An emitter's mesh is a ring of particles, each written once, at birth. The quad before it is its header.
+"""
+
+from coir.render.atlas import Region
+from coir.render.meshes import SHAPE, Quad, picture_quad
+
+FLYING, ORBITING = -1, -2
+"""Kinds of quad."""
+
+BIRTH, LIFE, ORIGIN_X, ORIGIN_Y = range(4)
+PATH = slice(4, 8)
+"""A flying one's first offset and velocity. An orbiting one's first and last radius, angle and speed."""
+SIZES, TURNS = slice(8, 10), slice(10, 12)
+COLORS = slice(12, 15)
+"""The first colour, the last colour and the two alphas, each as the bytes of a whole number."""
+RADIAL, KIND, TANGENTIAL = range(15, 18)
+GRAVITY = slice(18, 20)
+
+OLDEST, ROOM = range(2)
+"""In a header: the slot that is drawn first and written next, and the number of slots."""
+LOOK = slice(2, None)
+
+SPACES = ("world", "parent", "emitter")
+
+
+def header(region: Region | None, space: str, aspect: float) -> Quad:
+    """A header's LOOK. With no region, a particle is a soft dot."""
+    picture = picture_quad(region)[4:] if region else (*[0] * 12, SHAPE, 0, 0, 0)
+    return SPACES.index(space), aspect, *picture

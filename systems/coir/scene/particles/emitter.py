@@ -1,0 +1,199 @@
+"""The node that emits particles."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike, fspath
+from typing import Any
+
+from coir.core.clock import SLACK
+from coir.core.errors import BadValueError
+from coir.core.kinds import BOOL, STRING, Vector
+from coir.core.properties import declare
+from coir.render.atlas import Region
+from coir.render.meshes import Quad
+from coir.render.particles import header
+from coir.scene.checks import ImageName, checked_amount, checked_count, checked_image_name, checked_point
+from coir.scene.node import Node
+from coir.scene.particles.births import Recipe, recipe_of
+from coir.scene.particles.field import AT_REST, Burst
+from coir.scene.particles.settings import EmitterSettings
+from coir.scene.sprite import Sprite
+from coir.scene.transform import from_parent, pose_of
+
+_NUMBERS, _STREAM_GAP = 1 << 50, 1 << 32
+_UNTINTED = {"start_color": (255, 255, 255, 255), "end_color": (255, 255, 255, 0), "blend": "normal"}
+"""Where an image is given, in place of the default glow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """A particle file that is ready to use."""
+
+    settings: Mapping[str, Any]
+    texture: Region | None
+    """The one that the file embeds."""
+
+
+class Particles(EmitterSettings):
+    """`effect` is a Particle Designer file under assets/. Keywords override it, or stand in for it.
+
+    It emits "finished" when its last particle has died and no more are to come.
+    """
+
+    filter = Sprite.filter
+
+    def __init__(
+        self, effect: ImageName | None = None, *, parent: Node, emitting: bool = True, **properties: Any
+    ) -> None:
+        self._index: int | None = None
+        self._effect = self._image = ""
+        self._texture: Region | None = None
+        self._region: Region | None = None
+        self._recipe: Recipe | None = None
+        self._began = self._stopped = -math.inf
+        super().__init__(parent=parent, blend="add")
+        self._field = self._stage.particles
+        # A particle's number decides all that chance does to it.
+        self._burst_number, self._stream_number = (self._field.chance.randrange(_NUMBERS) for _ in range(2))
+        try:
+            plain = _UNTINTED if properties.get("image") else {}
+            settings = plain if effect is None else self._open(effect)
+            self._configure({**settings, **properties, "emitting": emitting})
+        except BaseException:
+            self.destroy()
+            raise
+
+    @property
+    @declare(STRING, "")
+    def image(self) -> str:
+        """What every particle shows. Empty means the effect's embedded texture, or else a soft dot."""
+        return self._image
+
+    @image.setter
+    def image(self, name: ImageName) -> None:
+        if self._alive:
+            name, images = checked_image_name(name), self._stage.images
+            self._region = images.acquire(name).region if name else None
+            before, self._image = self._image, name
+            if before:
+                images.release(before)
+            self._revise()
+
+    @property
+    @declare(BOOL, True)
+    def emitting(self) -> bool:
+        """Whether its stream is on. Setting it is `start` or `stop`. Bursts work either way."""
+        return self._alive and self._stage.clock.time + SLACK < self._ends
+
+    @emitting.setter
+    def emitting(self, on: bool) -> None:
+        if not on:
+            self.stop()
+        elif not self.emitting:
+            self.start()
+
+    @property
+    def count(self) -> int:
+        """Of the particles that are alive."""
+        return self._field.count(self)
+
+    def start(self) -> None:
+        """Gives `first_burst`, and emits for `duration` from now. Living particles stay."""
+        if not self._alive:
+            return
+        if self._index is not None and not self.emitting:
+            self._field.resume(self)
+        self._began, self._stopped = self._stage.clock.time, math.inf
+        self._revise()
+        self.burst(min(self.first_burst, self.limit))
+
+    def stop(self) -> None:
+        """Ends the stream. Living particles live on."""
+        if self.emitting:
+            self._stopped = self._stage.clock.time
+            self._revise()
+
+    def restart(self) -> None:
+        """Removes the living particles, and starts."""
+        self._field.sleep(self)
+        self.start()
+
+    def skip(self, seconds: float) -> None:
+        """Goes forward in time, so that snow is already falling when a level opens."""
+        seconds = checked_amount("seconds", seconds)
+        if self._index is not None:
+            self._field.skip(self, seconds)
+        self._began, self._stopped = self._began - seconds, self._stopped - seconds
+        self._revise()
+
+    def burst(self, count: int, position: Vector | None = None) -> None:
+        """Emits `count` particles at once, as if the emitter stood at `position` in its parent."""
+        count = int(min(checked_count("count", count), self.limit))
+        pose = pose_of(self._store.cells, self._row)
+        x, y = pose[:2] if position is None else checked_point("position", position)
+        if count and self._alive:
+            if self.space == "emitter":
+                (x, y), pose = from_parent(pose, x, y), list(AT_REST)
+            values = count, self._burst_number, self._stage.clock.time, x, y, *pose[2:]
+            self._burst_number += count
+            self._field.wake(self)
+            self._field.bursts.setdefault(self, []).append(Burst(self._current_recipe(), values))
+
+    @property
+    def _ends(self) -> float:
+        return min(self._began + self.duration, self._stopped) if self.duration else self._stopped
+
+    def _open(self, effect: ImageName) -> Mapping[str, Any]:
+        if not isinstance(effect, str | PathLike):
+            raise BadValueError(f"{effect!r} does not name an effect", "Give a .plist file under assets/.")
+        loaded: Effect = self._stage.resources("particle").acquire(fspath(effect))
+        self._effect, self._texture = fspath(effect), loaded.texture
+        return loaded.settings
+
+    def _number_stream(self) -> int:
+        """The first number of a new stream, far from the last one's."""
+        self._stream_number = (self._stream_number + _STREAM_GAP) % _NUMBERS
+        return self._stream_number
+
+    def _current_recipe(self) -> Recipe:
+        if self._recipe is None:
+            self._recipe = recipe_of(self)
+        return self._recipe
+
+    def _revise(self) -> None:
+        self._recipe = None
+        if self._index is not None or (self.emitting and self.rate):
+            self._field.wake(self)
+            self._field.revised[self] = None
+
+    def _reset(self) -> None:
+        if self._index is not None:
+            self._field.sleep(self)
+            self._field.wake(self)  # So that it still finishes.
+
+    def _describe(self, row: Any) -> None:
+        """Brings its row of the field's table up to date."""
+        longest_life = self.life + self.life_variance
+        row["recipe"], row["longest_life"], row["limit"] = self._current_recipe(), longest_life, self.limit
+        row["carries"], row["in_world"] = self.space == "emitter", self.space == "world"
+        row["rate"], row["ends"] = self.rate, self._ends
+        row["expected"] = self.emitting * self.rate * min(longest_life, self.duration or math.inf) + 1
+
+    def _look(self) -> Quad:
+        return header(self._region or self._texture, self.space, self.aspect)
+
+    def _finish(self) -> None:
+        if self._alive:
+            self.emit("finished", self)
+            if self.auto_destroy and self._index is None:
+                self.destroy()
+
+    def _release(self) -> None:
+        self._stage.particles.sleep(self)
+        if self._image:
+            self._stage.images.release(self._image)
+        if self._effect:
+            self._stage.resources("particle").release(self._effect)

@@ -86,7 +86,8 @@ def test_properties_are_typed_alike_in_both_formats(load, load_json, tmp_path):
         <property name="tint" type="color" value="#80ff0000"/>
         <property name="next" type="file" value="sub/../b.tmx"/>
         <property name="door" type="object" value="7"/>
-        <property name="loot" type="class"><properties><property name="gold" type="int" value="5"/></properties>
+        <property name="loot" type="class">
+        <properties><property name="gold" type="int" value="5"/></properties>
         </property><property name="bare" type="class"/>
         <property name="waves" type="list"><item type="int" value="1"/><item value="boss"/></property>
         </properties>""")

@@ -139,6 +139,15 @@ def test_the_header_and_data_are_found_with_no_class(load, form):
     assert load(AS_PEOPLE_SAVE_IT[form]).rows == load(CLEAN).rows
 
 
+@pytest.mark.parametrize("top", ["# id,name\n", "My items,v2\n\nid,name\n", "id,name\n\n"])
+def test_a_header_that_looks_like_a_comment_or_a_title_is_told_apart(load, top):
+    assert load(top + "1,axe\n2,bow\n").rows == ({"id": 1, "name": "axe"}, {"id": 2, "name": "bow"})
+
+
+def test_one_column_of_lists_stays_one_column(load):
+    assert list(load("name\naxe\nbow|arrow\n")) == ["axe", "bow|arrow"]
+
+
 SWORD = {"kind": 1, "price": 1500, "dropChance": 0.25, "tags": ["old", "sharp"], "rare": True}
 WAND = {"kind": "magic_item", "price": "-20", "drop_chance": 1234.5, "tags": "old", "rare": None}
 RECORDS = [{"id": "épée"} | SWORD, {"id": "wand"} | WAND]
@@ -386,6 +395,16 @@ def test_any_text_and_numbers_survive_any_separator(load):
         lines = [("id", "name", "weight"), *(vars(row).values() for row in rows)]
         csv.writer(text, delimiter=separator).writerows(lines)
         assert list(load(text.getvalue(), Row, decimal=".").rows) == rows
+
+    check()
+
+
+def test_numbers_read_the_same_in_every_locale(values):
+    @settings(max_examples=60)
+    @given(st.lists(st.integers(-(10**9), 10**9), min_size=1), st.sampled_from([",.", ".,", " ,", "'."]))
+    def check(cents, marks):
+        cells = [f"{each / 100:,.2f}".translate(str.maketrans(",.", marks)) for each in cents]
+        assert values(float, *cells) == [each / 100 for each in cents]
 
     check()
 

@@ -102,12 +102,26 @@ def _header_place(sheet: Sheet, wanted: Collection[str]) -> int | None:
         return None
     widths = sorted(map(len, rows.values()))
     enough = max(0.75 * widths[len(widths) * 3 // 4], min(2, widths[-1]))
-    for at, cells in rows.items():
-        has_corner = is_blank(top[at][0]) and len(cells) > 1
-        is_label = len(cells) == 2 and str(cells[0]).rstrip().endswith(":")
-        if len(cells) + has_corner >= enough and not is_label and not _is_rule(cells):
-            return at
-    return next(iter(rows))
+    first, *later = [at for at in rows if _is_full(top[at], enough)] or rows
+    if not _has_numbers(top[first]):
+        # A title can be as wide as the table, but stands apart, above one more row of words.
+        is_title = later[1:] and later[0] > first + 1 and first + 1 not in top
+        if is_title and not _has_numbers(top[later[0]]) and _has_numbers(top[later[1]]):
+            return later[0]
+    elif len(_filled(above := top.get(first - 1, []))) >= len(rows[first]) and _is_comment(above):
+        return first - 1
+    return first
+
+
+def _is_full(row: list[Cell], enough: float) -> bool:
+    cells = _filled(row)
+    has_corner = is_blank(row[0]) and len(cells) > 1
+    is_label = len(cells) == 2 and str(cells[0]).rstrip().endswith(":")
+    return len(cells) + has_corner >= enough and not is_label and not _is_rule(cells)
+
+
+def _has_numbers(row: list[Cell]) -> bool:
+    return any(map(readings, row))
 
 
 def _filled(row: list[Cell]) -> list[Cell]:

@@ -53,7 +53,7 @@ def _separator(lines: list[str], path: Path) -> str:
             split = [row for row in csv.reader(sample, delimiter=separator, skipinitialspace=True) if row[1:]]
         except csv.Error:
             return 0
-        if not split:
+        if not split or (separator == "|" and 2 * len(split) <= len(sample)):  # It also separates lists.
             return 0
         [(width, count)] = Counter(map(len, split)).most_common(1)
         header = "".join(next(row for row in split if len(row) == width))

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from itertools import filterfalse, islice
 from unicodedata import normalize
 
 from coir.core.errors import BadValueError
 from coir.formats.sheet import Cell
 
 _LONGEST = 60
+_PROOFS = 100
 _PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": " ", "'": " "})
 _SIGNS = re.compile(
     r"(?P<open>\()?[$€£¥]?(?P<sign>[-+])?[$€£¥]? ?(?P<digits>.*?)"
@@ -21,8 +23,11 @@ _DIGITS = {
     )
     for mark, group in (".,", ",.")
 }
-_MAY_BE_THOUSANDS = re.compile(r"^[-+]?[1-9]\d{0,2}\.\d{3}$", re.MULTILINE)
-_ONLY_A_FRACTION = re.compile(r"\.(?:\d\d?|\d{4,})$|^-?0\.", re.MULTILINE)
+_COLUMNS = {
+    mark: re.compile(rf"(?:-?(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{mark}]\d+)?\n)*+")
+    for mark, group in (".,", ",.")
+}
+_EITHER = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def readings(cell: Cell) -> dict[str, int | float]:
@@ -48,27 +53,34 @@ def readings(cell: Cell) -> dict[str, int | float]:
 
 
 def decimal_mark(cells: Iterable[Cell]) -> str | None:
-    """The mark that all the cells agree on, of those that can be read in only one way."""
-    marked = dict.fromkeys(cell for cell in cells if type(cell) is str and ("," in cell or "." in cell))
-    marks = {next(iter(found)) for found in map(readings, marked) if len(found) == 1}
+    """The mark that the cells agree on, of the first that can be read in only one way."""
+    marked = (cell for cell in cells if type(cell) is str and ("," in cell or "." in cell))
+    telling = (found for found in map(readings, filterfalse(_EITHER.fullmatch, marked)) if len(found) == 1)
+    marks = {mark for found in islice(telling, _PROOFS) for mark in found}
     return marks.pop() if len(marks) == 1 else None
 
 
-def plain_numbers(cells: list[Cell], whole: bool) -> list[Cell] | None:
-    """The whole column at once, if Python reads each cell as it is meant."""
+def plain_numbers(cells: list[Cell], whole: bool, mark: Callable[[], str | None]) -> list[Cell] | None:
+    """The whole column at once, if it is regular. `mark` gives its decimal mark, or None if in doubt."""
     try:
-        if set(map(type, cells)) <= {int}:
-            return cells if whole else list(map(float, cells))
-        text = "\n".join(cells)
-        if "_" in text:
-            return None
-        if whole:
-            return list(map(int, cells))
-        values = list(map(float, cells))
+        if set(map(type, cells)) <= ({int} if whole else {int, float}):
+            values = cells if whole else list(map(float, cells))
+        else:
+            values = list(map(int if whole else float, _for_python(cells, mark)))
+        return values if whole or math.isfinite(sum(values)) else None
     except (TypeError, ValueError, OverflowError):
         return None
-    in_doubt = not _ONLY_A_FRACTION.search(text) and _MAY_BE_THOUSANDS.search(text)
-    return None if in_doubt or not math.isfinite(sum(values)) else values
+
+
+def _for_python(cells: list[str], mark: Callable[[], str | None]) -> list[str]:
+    text = "\n".join(cells) + "\n"
+    if "_" in text or text.count("\n") != len(cells):
+        raise ValueError
+    if "," not in text and ("." not in text or mark() == "."):
+        return cells
+    if not ((decimal := mark()) and _COLUMNS[decimal].fullmatch(text)):
+        raise ValueError
+    return text.replace("." if decimal == "," else ",", "").replace(",", ".").split()
 
 
 def read_number(cell: Cell, whole: bool, mark: Callable[[], str | None], separator: str) -> int | float:

@@ -40,6 +40,10 @@ class Habits:
     proven_decimal: Callable[[], str | None]
     """What all the sheet's columns of numbers show."""
 
+    def decimal_in(self, cells: list[Cell]) -> Callable[[], str | None]:
+        """Works out a column's decimal mark, once, if it is asked."""
+        return cache(lambda: self.decimal or decimal_mark(cells) or self.proven_decimal())
+
 
 def stripped(cells: list[Cell]) -> list[Cell]:
     try:
@@ -54,7 +58,7 @@ def read_column(
     """A value, EMPTY or a BadValueError for each stripped cell, and whether all are values."""
     has_gaps = "" in cells
     filled = [cell for cell in cells if cell != ""] if has_gaps else cells
-    values = None if parse else _all_at_once(filled, kind)
+    values = None if parse else _all_at_once(filled, kind, habits)
     if values is not None:
         following = iter(values)
         return [
@@ -81,16 +85,18 @@ def guess_kind(cells: list[Cell]) -> Any:
     given = [cell for cell in cells if not (_means_nothing(cell) or _is_formula_error(cell))]
     if not given:
         return Any
-    if plain_numbers(given, whole=True):
+    if plain_numbers(given, True, lambda: None):
         return int
-    if plain_numbers(given, whole=False) or all(map(readings, given)):
+    if any(plain_numbers(given, False, mark) for mark in (lambda: ".", lambda: ",")) or all(
+        map(readings, given)
+    ):
         return float
     return bool if all(str(cell).casefold() in ("true", "false") for cell in given) else Any
 
 
-def _all_at_once(cells: list[Cell], kind: Any) -> list[Any] | None:
+def _all_at_once(cells: list[Cell], kind: Any, habits: Habits) -> list[Any] | None:
     if kind in (int, float):
-        return plain_numbers(cells, kind is int)
+        return plain_numbers(cells, kind is int, habits.decimal_in(cells))
     if kind in (str, Any) and set(map(type, cells)) <= {str} and not _FORMULA_ERROR.search("".join(cells)):
         return cells
     return None
@@ -141,7 +147,7 @@ def _through(parse: Reader) -> Reader:
 def _reader(kind: Any, cells: list[Cell], habits: Habits, separator: str | None = None) -> Reader:
     origin = get_origin(kind) or kind
     if kind in (int, float):
-        mark = cache(lambda: habits.decimal or decimal_mark(cells) or habits.proven_decimal())
+        mark = habits.decimal_in(cells)
         return lambda cell: read_number(cell, kind is int, mark, habits.separator)
     if kind in (date, datetime):
         first = cache(lambda: day_comes_first(cells) if habits.day_first is None else habits.day_first)

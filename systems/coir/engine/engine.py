@@ -142,10 +142,10 @@ class EngineSystem(Scheduler):
                 self._stop()
 
     def _frame(self, dt: float, real_dt: float) -> None:
-        clock, window, lap = self.clock, self._display.window, self._meter.lap
+        clock, window = self.clock, self._display.window
         if self._registry.unchecked:
             self._registry.check()
-        self._meter.begin_frame()
+        lap = self._meter.begin_frame()
         clock.advance(dt, real_dt)
 
         window.poll()

@@ -1,15 +1,25 @@
 """Where a frame's time goes."""
 
 from collections import defaultdict, deque
+from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
 HISTORY = 120
 AVERAGED = 30
+UNWATCHED_STRIDE = 7
+
+
+def _skip(part: str) -> None:
+    pass
 
 
 class Meter:
-    """Each `lap` charges the time since the last one to a part of the frame."""
+    """Each lap charges the time since the last one to a part of the frame.
+
+    Reading the clock is most of an idle frame's cost, so while nobody asks for the figures only some frames
+    are broken down. Every frame's total is kept.
+    """
 
     def __init__(self) -> None:
         self._work: deque[float] = deque(maxlen=HISTORY)
@@ -18,19 +28,24 @@ class Meter:
         self._frames = 0
         self._averages: dict[str, float] = {}
         self._last = 0.0
+        self._begun, self._watched_until, self._in_detail = 0, AVERAGED, True
 
-    def begin_frame(self) -> None:
+    def begin_frame(self) -> Callable[[str], object]:
+        """Returns the function to call after each part of this frame."""
         self._last = perf_counter()
         self._starts.append(self._last)
+        self._begun += 1
+        self._in_detail = self._begun <= self._watched_until or not self._begun % UNWATCHED_STRIDE
+        return self._lap if self._in_detail else _skip
 
-    def lap(self, part: str) -> None:
+    def _lap(self, part: str) -> None:
         now = perf_counter()
         self._totals[part] += now - self._last
         self._last = now
 
     def end_frame(self) -> None:
-        self._work.append(self._last - self._starts[-1])
-        self._frames += 1
+        self._work.append(perf_counter() - self._starts[-1])
+        self._frames += self._in_detail
         if self._frames == AVERAGED:
             self._averages = self._average()
             self._totals.clear()
@@ -38,6 +53,7 @@ class Meter:
 
     def stats(self) -> dict[str, Any]:
         """`frame_ms` is the work in each recent frame, oldest first, without the wait for the screen."""
+        self._watched_until = self._begun + HISTORY
         elapsed = self._starts[-1] - self._starts[0] if self._starts else 0
         return {
             "fps": (len(self._starts) - 1) / elapsed if elapsed else 0.0,

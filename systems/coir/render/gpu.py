@@ -18,6 +18,7 @@ class Objects:
 
     def __init__(self, gl: Any) -> None:
         self.gl = gl
+        self._bound_table = 0
         self._made: list[tuple[str, ctypes.c_uint]] = []
 
     def make(self, kind: str) -> int:
@@ -25,6 +26,11 @@ class Objects:
         getattr(self.gl, f"glGen{kind}s")(1, ctypes.byref(name))
         self._made.append((kind, name))
         return name.value
+
+    def bind_table(self, buffer: int) -> None:
+        if buffer != self._bound_table:
+            self._bound_table = buffer
+            self.gl.glBindBuffer(self.gl.GL_TEXTURE_BUFFER, buffer)
 
     def check_memory(self, what: str) -> None:
         if self.gl.glGetError() in (self.gl.GL_OUT_OF_MEMORY, self.gl.GL_INVALID_VALUE):
@@ -53,24 +59,22 @@ class TableTexture:
             self._allocate(table, rows)
         elif not table.has_changes(0, rows):
             return False
-        gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
+        self._objects.bind_table(self._buffer)
         for span in table.take_changes(0, rows):
             for start in range(span.start, span.stop, _STAGED_ROWS):
-                floats = self._staging[: span.stop - start]
-                floats[:] = table.values[start : start + len(floats)]
-                gl.glBufferSubData(
-                    gl.GL_TEXTURE_BUFFER, start * floats.strides[0], floats.nbytes, self._address
-                )
+                count, size = min(span.stop - start, _STAGED_ROWS), self._row_bytes
+                self._staging[:count] = table.values[start : start + count]
+                gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, start * size, count * size, self._address)
         return True
 
     def _allocate(self, table: Table, rows: int) -> None:
         gl = self._objects.gl
         self._table = table
         self._staging = np.zeros((_STAGED_ROWS, table.values.shape[1]), np.float32)
-        self._address = self._staging.ctypes.data
+        self._address, self._row_bytes = self._staging.ctypes.data, self._staging.strides[0]
         table.mark(0, rows)
-        gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
-        gl.glBufferData(gl.GL_TEXTURE_BUFFER, rows * self._staging.strides[0], None, gl.GL_DYNAMIC_DRAW)
+        self._objects.bind_table(self._buffer)
+        gl.glBufferData(gl.GL_TEXTURE_BUFFER, rows * self._row_bytes, None, gl.GL_DYNAMIC_DRAW)
         gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
         gl.glBindTexture(gl.GL_TEXTURE_BUFFER, self._texture)
         gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32F, self._buffer)
@@ -141,6 +145,7 @@ class Target:
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
         gl.glBlitFramebuffer(*whole, *whole, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._framebuffer)
+        gl.glEnable(gl.GL_SCISSOR_TEST)
 
     def read(self) -> NDArray[np.uint8]:
         """RGBA, top row first."""

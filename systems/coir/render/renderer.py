@@ -33,6 +33,7 @@ class Renderer:
         self._mesh_texture = TableTexture(self._objects, unit=2)
         self._instances = self._objects.make("Buffer")
         self._draw_list: DrawList | None = None
+        self._first_instance = -1
         self._time = 0.0
         self._view: tuple[object, ...] = ()
         self._viewport: Viewport | None = None
@@ -65,7 +66,7 @@ class Renderer:
             gl, instances = self._gl, draw_list.instances
             gl.glBufferData(gl.GL_ARRAY_BUFFER, instances.nbytes, instances.ctypes.data, gl.GL_DYNAMIC_DRAW)
         if changed:
-            self._paint(draw_list, viewport)
+            self._paint(draw_list)
 
     def copy_to_window(self) -> None:
         self._target.copy_to_window()
@@ -91,18 +92,20 @@ class Renderer:
         shown = viewport.visible
         left, bottom = map(round, viewport.to_pixels((shown.x, shown.y)))
         right, top = map(round, viewport.to_pixels((shown.right, shown.top)))
+        gl.glViewport(0, 0, *viewport.pixels)
         gl.glScissor(left, bottom, right - left, top - bottom)
-
-    def _paint(self, draw_list: DrawList, viewport: Viewport) -> None:
-        gl = self._gl
-        gl.glViewport(0, 0, *viewport.pixels)  # pyglet sets its own whenever the window is resized.
         gl.glEnable(gl.GL_SCISSOR_TEST)
+
+    def _paint(self, draw_list: DrawList) -> None:
+        gl = self._gl
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         clipping = len(draw_list.batches) > 1
         for kind, first, length, clips in draw_list.batches:
             if clipping:
                 self._set_pass(kind, clips)
-            gl.glVertexAttribIPointer(0, 2, gl.GL_INT, _INSTANCE_BYTES, first * _INSTANCE_BYTES)
+            if first != self._first_instance:
+                self._first_instance = first
+                gl.glVertexAttribIPointer(0, 2, gl.GL_INT, _INSTANCE_BYTES, first * _INSTANCE_BYTES)
             gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, length)
         if clipping:
             self._set_pass(Pass.DRAW, 0)

@@ -21,9 +21,9 @@ class Camera(Node):
     It sets its own position and scale, to bring `focus` to the middle of the screen.
     """
 
-    __slots__ = ("_bounds", "_focus", "_lag", "_shake", "_target", "_zoom")
+    __slots__ = ("_aimed_with", "_bounds", "_focus", "_lag", "_shake", "_target", "_zoom")
 
-    zoom = Property(FLOAT, 1.0, "Screen units in a world unit.", minimum=0.001, changed="_aim")
+    zoom = Property(FLOAT, 1.0, "Screen units in a world unit.", minimum=0.001, changed="_follow_zoom")
 
     def __init__(self, *, parent: Node, **properties: Any) -> None:
         super().__init__(parent=parent)
@@ -31,7 +31,8 @@ class Camera(Node):
         self._bounds: Rect | None = None
         self._focus: Vector | None = None
         self._target: Node | None = None
-        self._lag = 0.0
+        self._lag, self._zoom = 0.0, 1.0
+        self._aimed_with: tuple[object, float] | None = None
         self._shake = (0.0, 0.0, 0.0)
         self._stage.cameras[self] = None
         self._configure(properties)
@@ -81,6 +82,7 @@ class Camera(Node):
         """Jolts the view by up to `strength` screen units, dying away."""
         strength, duration = checked_amount("strength", strength), checked_amount("duration", duration)
         self._shake = strength, self._stage.clock.time, duration
+        self._aimed_with = None
 
     def screen_to_world(self, point: Vector) -> Vector:
         return self.from_screen(point)
@@ -95,20 +97,27 @@ class Camera(Node):
             (x, y), (goal_x, goal_y) = self.focus, self._target.world_position
             left = math.exp(-dt / self._lag) if self._lag > 0 else 0
             self._focus = goal_x + (x - goal_x) * left, goal_y + (y - goal_y) * left
+        elif self._aimed_with == (self._stage.viewport, self._store.rotation[self._row]):
+            return
         self._aim()
 
     def _aim(self) -> None:
-        x, y = self._stage.viewport.visible.center
+        viewport, rotation, zoom = self._stage.viewport, self._store.rotation[self._row], self._zoom
+        x, y = viewport.visible.center
+        focus_x, focus_y = self.focus if self._bounds else self._focus or (x, y)
         strength, start, duration = self._shake
-        if (age := self._stage.clock.time - start) < duration:
+        shaking = (age := self._stage.clock.time - start) < duration
+        if shaking:
             reach = strength * (1 - age / duration) ** 2
             x, y = x + reach * math.sin(age * 83), y + reach * math.sin(age * 59 + 1)
-        focus_x, focus_y = self.focus
-        position = to_parent((x, y, self.rotation, self.zoom, self.zoom), -focus_x, -focus_y)
+        self._aimed_with = None if shaking else (viewport, rotation)
+        position = to_parent((x, y, rotation, zoom, zoom), -focus_x, -focus_y)
         if position != self.position:
             self.position = position
-        if self.zoom != self.scale:
-            self.scale = self.zoom
+
+    def _follow_zoom(self) -> None:
+        self.scale = self._zoom
+        self._aim()
 
     def _release(self) -> None:
         self._target = None

@@ -16,6 +16,7 @@ from coir.scene.store import NodeStore, Rows
 
 Floats = NDArray[np.float64]
 _POSE = (c.X, c.Y, c.ROTATION, c.SCALE_X, c.SCALE_Y)
+_RADIANS = math.pi / 180
 _TINY = 1e-100
 
 
@@ -26,7 +27,7 @@ def pose_of(channels: Sequence[Any], rows: Any) -> list[Any]:
 
 def to_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[Any, Any]:
     left, bottom, rotation, scale_x, scale_y = pose
-    cos, sin = trig.cos(trig.radians(rotation)), trig.sin(trig.radians(rotation))
+    cos, sin = trig.cos(angle := rotation * _RADIANS), trig.sin(angle)
     x, y = x * scale_x, y * scale_y
     return left + x * cos + y * sin, bottom - x * sin + y * cos
 
@@ -34,7 +35,7 @@ def to_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[An
 def from_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[Any, Any]:
     """A node that is scaled to nothing puts every other point very far away."""
     left, bottom, rotation, scale_x, scale_y = pose
-    cos, sin = trig.cos(trig.radians(rotation)), trig.sin(trig.radians(rotation))
+    cos, sin = trig.cos(angle := rotation * _RADIANS), trig.sin(angle)
     x, y = x - left, y - bottom
     return (x * cos - y * sin) / (scale_x + _TINY), (x * sin + y * cos) / (scale_y + _TINY)
 

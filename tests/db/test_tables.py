@@ -110,6 +110,7 @@ AS_PEOPLE_SAVE_IT = {
     "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "old mac line ends": CLEAN.replace("\n", "\r"),
     "byte order mark": CLEAN.encode("utf-8-sig"),
+    "decomposed accents": CLEAN.replace("é", "e\u0301"),
     "utf-16": CLEAN.encode("utf-16"),
     "headings": "ID, Kind ,Price (gold),Drop Chance,TAGS,Rare?\n" + ROWS,
     "title": "Items, second draft\nExported:,today\n\n" + CLEAN,

@@ -126,33 +126,31 @@ class _Files:
 
     def _asset_name(self, name: str) -> str:
         """A name with no suffix is a file in tables/. One with a suffix may also be any asset's."""
-        path = PurePath(name)
+        path, folder = PurePath(name), self._assets.folder
         if path.is_absolute():
             return name
-        known = (
-            [
-                p.relative_to(self._assets.folder).as_posix()
-                for p in sorted(self._assets.folder.glob("tables/**/*"))
-            ]
-            if self._assets.folder
-            else []
-        )
-        wanted = f"tables/{name}".casefold()
-        found = [
-            each
-            for each in known
-            if each.lower().endswith(SUFFIXES)
-            and wanted in (each.casefold(), each.rpartition(".")[0].casefold())
-        ]
+        files = sorted((folder / "tables").rglob("*")) if folder else []
+        known = [file.relative_to(folder or "").as_posix() for file in files]
+        has_suffix = path.suffix.lower() in SUFFIXES
+        wanted = [f"tables/{name}{suffix}" for suffix in ([""] if has_suffix else SUFFIXES)]
+        spellings = [each.casefold() for each in wanted]
+        found = [each for each in known if each.casefold() in spellings] or list(filter(self._exists, wanted))
         if len(found) > 1:
             cause = f"The table {name!r} could be {' or '.join(found)}"
             raise AssetError(cause, "Remove one, or give the suffix.")
         if found or path.suffix:
             return found[0] if found else name
         stems = (each.removeprefix("tables/").rpartition(".")[0] for each in known)
-        raise AssetError(
-            f"There is no table named {name!r}", suggest(name, stems, "Put it in assets/tables/.")
-        )
+        remedy = suggest(name, stems, "Put it in assets/tables/.")
+        raise AssetError(f"There is no table named {name!r}", remedy)
+
+    def _exists(self, name: str) -> bool:
+        """In any search path or pack."""
+        try:
+            self._assets.find(name)
+        except AssetError:
+            return False
+        return True
 
 
 def _choose(sheets: list[Sheet], name: str, kind: type | None) -> Sheet:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from enum import Enum, Flag
@@ -9,6 +10,7 @@ from functools import cache, reduce
 from itertools import chain
 from operator import or_
 from typing import Any, Literal, get_args, get_origin
+from unicodedata import is_normalized, normalize
 
 from coir.core.errors import BadValueError, CoirError, suggest
 from coir.core.kinds import BOOL, FLOAT, INT
@@ -46,10 +48,11 @@ class Habits:
 
 
 def stripped(cells: list[Cell]) -> list[Cell]:
-    try:
-        return list(map(str.strip, cells))
-    except TypeError:
-        return [cell.strip() if type(cell) is str else cell for cell in cells]
+    """With accents composed too, so that a key typed on a Mac matches the same key in code."""
+    with suppress(TypeError):
+        if is_normalized("NFC", "".join(cells)):
+            return list(map(str.strip, cells))
+    return [normalize("NFC", cell).strip() if type(cell) is str else cell for cell in cells]
 
 
 def read_column(

@@ -109,3 +109,17 @@ def test_bad_markup_from_code_is_refused_and_the_text_stays(ui):
     with pytest.raises(BadValueError, match="never closed"):
         text.text = "[b]b"
     assert text.block.text == "a"
+
+
+@pytest.mark.parametrize("clan", ["b", "/b", "icon=red", "rb", "[", "]", ""])
+@pytest.mark.parametrize("text", ["[{clan}]", "[r{clan}]", "[{clan}={clan}]", "[Lv {clan}] [{clan}"])
+def test_a_bound_value_never_names_a_tag(ui, text, clan):
+    window = ui.open(f'<RichText id="a" text="[i]{text}[/i]"/>', clan=clan)
+    assert window["a"].block.text == text.format(clan=clan)
+
+
+def test_a_tag_does_nothing_until_its_bound_value_comes(ui):
+    window = ui.open('<RichText id="a" text="[color={c}][link={to}]go[/link][/color][icon={c}]"/>')
+    assert (window["a"].block.text, window["a"].interactive) == ("go", False)
+    window.data.c, window.data.to = "red", "shop"
+    assert (window["a"].block.text, window["a"].interactive) == ("go\ufffc", True)

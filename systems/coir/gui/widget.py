@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from coir.core.errors import UnknownNameError, UsageError, suggest
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from coir.gui.context import Context
     from coir.gui.markup.blueprint import Blueprint
     from coir.gui.markup.scope import Scope
+    from coir.gui.markup.template import Template
     from coir.gui.window import IWindow
     from coir.scene.actions.action import Action
     from coir.scene.actions.run import Run
@@ -257,6 +259,9 @@ class Widget(Surface):
         except BaseException:
             Node.destroy(self)
             raise
+
+    def _compose(self, name: str, template: Template, values: list[Any]) -> str:
+        return template.render(values, partial(self.escape, name))
 
     def _enable(self, on: bool) -> None:
         super()._enable(on)

@@ -71,7 +71,10 @@ def parse_markup(source: str) -> Marked:
         if token[0] == "[":
             near = source[token.start() : token.start() + 20]
             raise BadValueError(f"The [ of {near!r} starts no tag", "End the tag with ], or write [[.")
-        if name is None or name == "icon":
+        if token["value"] == "" and _EXAMPLES.get(name):  # As a binding leaves it, until its data comes.
+            if name != "icon":
+                opened.append(_OpenTag(name, "", length, look))
+        elif name is None or name == "icon":
             if name:
                 _check(name, value)
             parts.append(ICON if name else _BRACKETS.get(token[0], token[0]))
@@ -88,7 +91,7 @@ def parse_markup(source: str) -> Marked:
                 )
                 raise BadValueError(f"{token[0][:40]} does not close the tag before it", remedy)
             name, value, start, look = opened.pop()
-            if name == "link":
+            if name == "link" and value:
                 links.append(Link(start, length, value))
         else:
             _check(name, value)

@@ -9,7 +9,7 @@ from coir.core.errors import CoirError, UnknownNameError, suggest
 from coir.core.lifetime import Handle
 from coir.core.observable import ANYTHING, ObservableList
 from coir.gui.markup.expression import Names, Reader
-from coir.gui.markup.scope import MISSING, Dependency, assign, member
+from coir.gui.markup.scope import MISSING, PLAIN, Dependency, assign, member
 from coir.gui.markup.source import Place
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Binding(Handle):
 
     def describe_missing(self) -> CoirError:
         path, widget = ".".join(self.missing or ()), self._widget
-        known = [*widget._gui.variables, *(name for data in widget._scope for name in vars(data))]
+        known = [*widget._gui.variables, *(name for data in widget._scope.models for name in vars(data))]
         remedy = suggest(path, known, "Set it in a variable, window.data or gui.data.")
         return self.place.error(f"Nothing is named {path}", remedy)
 
@@ -54,8 +54,10 @@ class Binding(Handle):
         self._seen = seen = [(gui.language_watchers, ANYTHING)] if self._translated else []
         self.missing = None
         try:
+            self._apply(self._read)
+        except CoirError:
             with self.place:
-                self._apply(self._read)
+                raise
         finally:
             if seen != self._dependencies and self._alive and seen is self._seen:
                 self._dependencies = seen
@@ -71,7 +73,7 @@ class Binding(Handle):
             if value is None or value is MISSING:
                 break
             value = member(value, name, self._seen)
-        if isinstance(value, ObservableList):
+        if type(value) not in PLAIN and isinstance(value, ObservableList):
             self._seen.append((value.watchers, ANYTHING))
         if value is MISSING:
             self.missing = names
@@ -80,7 +82,7 @@ class Binding(Handle):
 
     def _start_of(self, names: Names) -> tuple[Any, Names]:
         """The value that the path's first names stand for, and the names that are left."""
-        for data in self._widget._scope:
+        for data in self._widget._scope.models:
             if (value := member(data, names[0], self._seen)) is not MISSING:
                 return value, names[1:]
         gui = self._widget._gui
@@ -96,7 +98,9 @@ class Binding(Handle):
 
     def _write(self, names: Names, value: object) -> None:
         widget, key = self._widget, ".".join(names)
-        holder = next((data for data in widget._scope if member(data, names[0], []) is not MISSING), None)
+        holder = next(
+            (data for data in widget._scope.models if member(data, names[0], []) is not MISSING), None
+        )
         with self.place:
             if holder is not None and len(names) == 1:
                 assign(holder, key, _like(getattr(holder, key), value))

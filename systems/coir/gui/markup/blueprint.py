@@ -81,11 +81,15 @@ def _apply(
     widget: Widget, name: str, declaration: Declaration[Any], template: Template, read: Reader
 ) -> None:
     kind, sole = declaration.kind, template.sole
+    values = [sole.evaluate(read)] if sole else template.values(read)
+    if sole and kind is STRING and type(values[0]) is str and not declaration.choices:
+        setattr(widget, name, widget.escape(name, values[0]))  # The commonest binding by far.
+        return
     value: Any
     if sole and kind is not STRING:
-        value = bool(sole.evaluate(read)) if kind is BOOL else sole.evaluate(read)
-    elif name == "classes" or all(part.expression.evaluate(read) is not None for part in template.fields):
-        value = template.render(read, partial(widget.escape, name))
+        value = bool(values[0]) if kind is BOOL else values[0]
+    elif name == "classes" or all(each is not None for each in values):
+        value = widget._compose(name, template, values)
     else:
         value = None  # Half of "{health}%" or "icons/{name}.png" is no use.
     if value is None or (

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, MutableMapping, Sequence, Sized
+from collections.abc import Mapping, MutableMapping, Sequence, Sized
 from typing import Any
 
 from coir.core.observable import ANYTHING, Model, ObservableList, Watchers
 
 MISSING: Any = object()
+PLAIN = frozenset((str, int, float, bool))
+"""Most bound values. Asking an abstract class about each would cost more than reading it."""
 Dependency = tuple[Watchers, str]
 
 
 class Scope:
-    __slots__ = ("data", "outer")
+    __slots__ = ("models",)
 
     def __init__(self, data: Model, outer: Scope | None = None) -> None:
-        self.data, self.outer = data, outer
-
-    def __iter__(self) -> Iterator[Model]:
+        self.models: tuple[Model, ...] = (data, *(outer.models if outer else ()))
         """Innermost first."""
-        scope: Scope | None = self
-        while scope is not None:
-            yield scope.data
-            scope = scope.outer
 
     def get(self, name: str) -> Any:
-        return next((vars(data)[name] for data in self if name in vars(data)), None)
+        return next((vars(data)[name] for data in self.models if name in vars(data)), None)
 
 
 def member(holder: Any, name: str, seen: list[Dependency]) -> Any:
     """`holder.name`, a mapping's value, a list's item or its `length`. Adds its sources to `seen`."""
+    if type(holder) is Model and type(value := vars(holder).get(name)) in PLAIN:
+        seen.append((holder.watchers, name))
+        return value
     if isinstance(holder, Model):
         # A computed property may depend on any of the others.
         computed = isinstance(getattr(type(holder), name, None), property)

@@ -20,42 +20,40 @@ class Field(NamedTuple):
 
 
 class Template(NamedTuple):
-    pieces: tuple[str | Field, ...]
+    texts: tuple[str, ...]
+    """What stands before each field, and after the last."""
     fields: tuple[Field, ...]
+    sole: Expression | None
+    """The one binding, if there is nothing beside it. Its value then keeps its type."""
 
-    @property
-    def sole(self) -> Expression | None:
-        """The one binding, if there is nothing beside it. Its value then keeps its type."""
-        return (
-            self.fields[0].expression
-            if len(self.pieces) == 1 and self.fields and not self.fields[0].format
-            else None
-        )
+    def values(self, read: Reader) -> list[Any]:
+        return [field.expression.evaluate(read) for field in self.fields]
 
-    def render(self, read: Reader, escape: Callable[[str], str] = str) -> str:
-        return "".join(
-            piece if isinstance(piece, str) else escape(_shown(piece.expression.evaluate(read), piece.format))
-            for piece in self.pieces
-        )
+    def render(self, values: list[Any], escape: Callable[[str], str]) -> str:
+        text = self.texts[0]
+        for field, value, after in zip(self.fields, values, self.texts[1:], strict=True):
+            text += escape(_shown(value, field.format)) + after
+        return text
 
 
 @lru_cache(maxsize=4096)
 def parse_template(text: str) -> Template:
-    pieces: list[str | Field] = []
-    end = 0
+    texts, fields, end = [""], [], 0
     for match in _PIECE.finditer(text):
-        pieces.append(text[end : match.start()])
+        texts[-1] += text[end : match.start()]
         end = match.end()
         if match[0] in ("{{", "}}"):
-            pieces.append(match[0][0])
+            texts[-1] += match[0][0]
         elif match[1] is None:
             raise BadValueError(f"{text!r} has a lone {match[0]}", "Close the binding, or double the brace.")
         elif not _FORMAT.fullmatch(match[2] or ""):
             raise BadValueError(f"{match[2]!r} is not a format", "Write it as Python does: , or .1f or .0%")
         else:
-            pieces.append(Field(match[1].strip(), parse_expression(match[1]), match[2] or ""))
-    pieces.append(text[end:])
-    return Template(tuple(filter(None, pieces)), tuple(piece for piece in pieces if isinstance(piece, Field)))
+            fields.append(Field(match[1].strip(), parse_expression(match[1]), match[2] or ""))
+            texts.append("")
+    texts[-1] += text[end:]
+    sole = fields[0].expression if texts == ["", ""] and not fields[0].format else None
+    return Template(tuple(texts), tuple(fields), sole)
 
 
 def _shown(value: Any, spec: str) -> str:
@@ -74,5 +72,5 @@ def _shown(value: Any, spec: str) -> str:
         return format(value, spec)
     except (TypeError, ValueError):
         raise BadValueError(
-            f"A {type(value).__name__} cannot have the format {spec!r}", "Bind a number."
+            f"A value of type {type(value).__name__} cannot have the format {spec!r}", "Bind a number."
         ) from None

@@ -38,7 +38,7 @@ class Phrase(NamedTuple):
             translated = translator.ngettext(source, self.plural, 0 if count is None else count)
             source = source if count in (1, -1) else self.plural
         template = (translated != source and self._usable(translated, widget)) or parse_template(source)
-        setattr(widget, name, template.render(read, partial(widget.escape, name)))
+        setattr(widget, name, widget._compose(name, template, template.values(read)))
 
     def _bound(self) -> tuple[Field, ...]:
         return parse_template(self.text).fields + parse_template(self.plural or "").fields

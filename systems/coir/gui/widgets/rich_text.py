@@ -1,12 +1,14 @@
 """Text with markup."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from coir.core.input_events import Touch
 from coir.core.kinds import COLOR, STRING, Color, Vector
 from coir.gui.box import Area
+from coir.gui.markup.template import Template
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.text_widget import TextWidget
@@ -21,6 +23,8 @@ from coir.text.style import Span, TextStyle
 _ICON_HEIGHT, _ICON_MIDDLE, _ICON_MARGIN = 1.1, 0.36, 0.06
 _UNDERLINE_DEPTH, _UNDERLINE_THICKNESS = 0.12, 0.06
 _FINGER_REACH = 0.4
+_UNFINISHED_TAG = re.compile(r"\[\[|\[(?=[^\[\]=]*\Z)")
+"""A bracket whose tag is not named in full by the end of the text. A doubled one is passed over whole."""
 
 
 class _Markup(Attribute[str]):
@@ -109,6 +113,13 @@ class RichText(TextWidget):
             self._follow(self._marked.links[self._chosen])
         else:
             super().activate()
+
+    def _compose(self, name: str, template: Template, values: list[Any]) -> str:
+        """A binding never names a tag: the bracket of "[{clan}]" is text."""
+        if name == "text":
+            *before, last = template.texts
+            template = template._replace(texts=(*(_UNFINISHED_TAG.sub("[[", text) for text in before), last))
+        return super()._compose(name, template, values)
 
     def _follow(self, link: Link) -> None:
         self.link = link.id

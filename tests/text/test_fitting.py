@@ -5,6 +5,7 @@ from hypothesis import given, strategies as st
 
 from coir import BadValueError
 from coir.text.graphemes import boundaries
+from coir.text.style import Span
 from tests.text.samples import texts
 
 SENTENCE = "The quick brown fox jumps over the lazy dog"
@@ -129,3 +130,19 @@ def test_one_latin_line_is_set_as_it_is_in_a_paragraph(lay_out, text):
 def test_a_bad_request_says_what_is_wrong(lay_out, options, message):
     with pytest.raises(BadValueError, match=message):
         lay_out("a", **options)
+
+
+@given(
+    st.text("AVfi. é", max_size=30),
+    st.floats(0, 200),
+    st.floats(0, 60),
+    st.sampled_from(["ellipsis", "shrink"]),
+)
+def test_latin_is_cut_short_at_the_same_place_as_any_text(lay_out, text, width, height, overflow):
+    room = {"width": width, "height": height, "wrap": False, "overflow": overflow}
+    quick = lay_out(text, **room)
+    general = lay_out(text, spans=[Span(0, len(text), quick.style)], **room)
+    assert (quick.line_texts, quick.elided) == (general.line_texts, general.elided)
+    assert (quick.width, quick.height, quick.scale) == pytest.approx(
+        (general.width, general.height, general.scale)
+    )

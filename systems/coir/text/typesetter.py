@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from coir.core.errors import BadValueError, suggest
 from coir.text.block import TextBlock
+from coir.text.font import Shaped
 from coir.text.font_book import FontBook
 from coir.text.line import SLACK, Line, Run
 from coir.text.paragraph import Paragraph
@@ -74,10 +75,31 @@ class Typesetter:
                 scale = measures.scale_to_fit(across, width, height)
             if across <= width + SLACK or (not wrap and (overflow == "visible" or across * scale <= width)):
                 run = Run(shaped, style, 0, len(text), 0, across)
-                line = Line([run], 0, run.stop, across, measures.ascent, down)
-                return TextBlock(text, style, [line], across, down, scale, scale < 1)
+                whole = Line([run], 0, run.stop, across, measures.ascent, down)
+                return TextBlock(text, style, [whole], across, down, scale, scale < 1)
+            if not wrap and scale and (line := self._elided(text, shaped, measures, width / scale)):
+                return TextBlock(text, style, [line], line.width, down, scale, True, True)
         paragraphs = list(self._paragraphs(text, spans or [Span(0, len(text), style)]))
         return _Fitting(paragraphs, style, width, height, wrap).block(text, overflow)
+
+    def _elided(self, text: str, whole: Shaped, measures: _Measures, width: float) -> Line | None:
+        """The usual case of `Paragraph.elided`, for Latin text. The others are left to that."""
+        if "…" not in measures.latin:
+            return None
+        style, size, shape = measures.style, measures.size, measures.font.shape
+        dots = shape("…", self.fonts.language)
+        room, reach, stop = width - dots.width * size + SLACK, 0.0, 0
+        for stop, advance in whole.advances():  # noqa: B007
+            if (reach := reach + advance * size) > room:
+                break
+        kept = shape(text := text[:stop].rstrip(" "), self.fonts.language)
+        if not text or kept.width * size > room:
+            return None
+        runs = [
+            Run(kept, style, 0, len(text), 0, kept.width * size),
+            Run(dots, style, 0, 0, 0, dots.width * size),
+        ]
+        return Line(runs, 0, len(text), runs[0].width + runs[1].width, measures.ascent, measures.height)
 
     def _paragraphs(self, text: str, spans: Sequence[Span]) -> Iterator[Paragraph]:
         offset = 0

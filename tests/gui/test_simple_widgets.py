@@ -223,3 +223,16 @@ def test_a_fault_in_a_games_widget_spares_its_neighbours(ui, hook):
     window = ui.open('<Broken/><Row id="a" height="5"/>')
     assert ui.box(window["a"]) == (0, 0, 720, 5)
     assert "ZeroDivisionError" in ui.engine.faults.recent[0]
+
+
+@pytest.mark.parametrize(("text", "width", "height"), [("Buy", 110, 50), ("Buy", 70, 36), ("", 30, 30)])
+def test_a_small_button_shrinks_its_icon_and_keeps_its_text(ui, text, width, height):
+    button = ui.open(f'<Button id="b" text="{text}" icon="red" width="{width}" height="{height}"/>')["b"]
+    assert (button.block.line_texts, button.block.elided) == ([text], False)
+    label, icon = button._label, button._icon.sprite
+    assert -width / 2 < icon.x - icon.width / 2 < icon.x + icon.width / 2 < width / 2
+    assert height / 3 < icon.height < height
+    if text:
+        assert icon.x + icon.width / 2 < label.x - button.block.width / 2
+    else:
+        assert icon.position == pytest.approx((0, 0))

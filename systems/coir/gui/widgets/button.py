@@ -4,9 +4,12 @@ from coir.core.kinds import STRING, Vector
 from coir.gui.box import Area, largest
 from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
-from coir.gui.widget import Widget
 from coir.gui.widgets.picture import Picture
 from coir.gui.widgets.text_widget import TextWidget
+from coir.text.line import SLACK
+
+_ICON_SHARE = 0.72
+"""Of a small button's shorter side."""
 
 
 class Button(TextWidget):
@@ -21,10 +24,10 @@ class Button(TextWidget):
     _icon: Picture | None = None
 
     def refresh(self) -> None:
-        super().refresh()
         if self.icon or self._icon:
             self._icon = self._icon or Picture(self)
             self._icon.load(self.icon)
+        super().refresh()
 
     def measure(self, width: float, height: float) -> Vector:
         lead = self._lead()
@@ -34,17 +37,26 @@ class Button(TextWidget):
             text_height, self.icon_size if lead else 0, children_height
         )
 
-    def arrange(self, area: Area) -> None:
-        if self._icon and (lead := self._lead()):
-            text_width = self.text_size(max(area.width - lead, 0), area.height)[0]
-            left = area.left + (area.width - lead - text_width) * {"left": 0, "right": 1}.get(self.align, 0.5)
-            self._icon.place(
-                Area(left, area.top + (area.height - self.icon_size) / 2, self.icon_size, self.icon_size)
-            )
-            self.show_text(Area(left + lead, area.top, text_width, area.height))
-            Widget.arrange(self, area)
-        else:
-            super().arrange(area)
+    def show_text(self, area: Area) -> None:
+        if not (self._icon and self._lead()):
+            super().show_text(area)
+            return
+        area, room = self._take_area(area)
+        scale = self._icon_scale(room) if self.overflow == "shrink" else 1
+        lead, side = self._lead() * scale, self.icon_size * scale
+        left = self._put(self._fitted(max(room.width - lead, 0), room.height), area, room, lead)
+        self._icon.place(Area(left, area.top + (area.height - side) / 2, side, side))
+
+    def _icon_scale(self, room: Area) -> float:
+        """In a button that is too small, the icon shrinks along with the text."""
+        is_chosen = "icon_size" in self._own or self._values["height"] is None
+        scale = min(self._extent or (0, 0)) * (1 if is_chosen else _ICON_SHARE) / (self.icon_size or 1)
+        lead, block, least = self._lead(), self._fitted(room.width, room.height), self.min_font_scale
+        if (text := block.width / (block.scale or 1)) and lead + text > room.width + SLACK:
+            # Once the text is at its least, the icon gives way alone, down to a third of the room.
+            fitting = min(room.width / (lead + text), (room.width - text * least - SLACK) / lead)
+            scale = min(scale, max(fitting, min(least, room.width / 3 / lead)))
+        return min(scale, 1)
 
     def _lead(self) -> float:
         """The room that the icon takes."""

@@ -98,20 +98,8 @@ class TextWidget(Widget):
         return block.width, block.height
 
     def show_text(self, area: Area) -> None:
-        self._text_area = room = area
-        values = self._values
-        if values["overflow"] == "shrink" and self._extent:
-            area, room = _with_padding_given_up(area, self._extent, values["padding"])
-        left, top, width, height = area
-        block = self._fitted(room.width, room.height)
-        across, down = block.width, block.height
-        top += (height - down) / 2
-        left += (width - across) * (block.alignment if across <= width or room is area else 0.5)
-        if room is not area and (across > width or down > height):
-            left = max(min(left, room.left + room.width - across), room.left)
-            top = max(min(top, room.top + room.height - down), room.top)
-        self._label.show(block)
-        self._label.position = self.point_at(left + across / 2, top + down / 2)
+        area, room = self._take_area(area)
+        self._put(self._fitted(room.width, room.height), area, room)
 
     def measure(self, width: float, height: float) -> Vector:
         return self.text_size(width, height)
@@ -122,6 +110,27 @@ class TextWidget(Widget):
 
     def yields(self, axis: int) -> bool:
         return axis == 0
+
+    def _take_area(self, area: Area) -> tuple[Area, Area]:
+        """Where the text is aligned, and the room that it may fill."""
+        self._text_area, values = area, self._values
+        if values["overflow"] == "shrink" and self._extent:
+            return _with_padding_given_up(area, self._extent, values["padding"])
+        return area, area
+
+    def _put(self, block: TextBlock, area: Area, room: Area, lead: float = 0) -> float:
+        """Aligns the text with `lead` kept free before it, and returns where that begins."""
+        left, top, width, height = area
+        across, down = lead + block.width, block.height
+        top += (height - down) / 2
+        left += (width - across) * (block.alignment if across <= width or room is area else 0.5)
+        if room is not area and (across > width or down > height):
+            if across <= room.width + SLACK:
+                left = max(min(left, room.left + room.width - across), room.left)
+            top = max(min(top, room.top + room.height - down), room.top)
+        self._label.show(block)
+        self._label.position = self.point_at(left + (lead + across) / 2, top + down / 2)
+        return left
 
     def _attribute_changed(self, attribute: Attribute[Any]) -> None:
         # If nothing has asked for the text's size, then nothing moves when one text replaces another.

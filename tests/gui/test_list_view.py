@@ -379,3 +379,14 @@ def test_mistakes_say_what_to_do(ui):
         view.scroll_to_index(0, align="centre")
     with pytest.raises(CoirError, match="a list"):
         view.items = {"a": 1}
+
+
+def test_the_hover_follows_the_row_that_scrolls_under_a_still_mouse(ui):
+    window = ui.open('<ListView id="list" items="{rows}" grow="1"/>', rows=range(500))
+    ui.pilot.hover((300, 900))
+    ui.pilot.wheel((300, 900), -3)
+    for _ in range(2):
+        ui.pilot.wait(1)
+        hovered = [node for node in window.root.subtree() if "hover" in getattr(node, "states", ())]
+        assert [row.hit_test((300, 900)) for row in hovered] == [True]
+        window["list"].scroll_y += 80 * hovered[0].height + 80 * window["list"].gap

@@ -22,6 +22,7 @@ class Pointer:
         self._holders: dict[int, tuple[Widget, e.Touch]] = {}
         self._beside: set[int] = set()
         """Fingers that came down beside the content. A tap's target may be gone by the time it is told."""
+        self._mouse: Vector | None = None
         self.hovered: Widget | None = None
         root.frame.on(e.TouchBegan, self._began)
         root.frame.on(e.TouchMoved, self._moved)
@@ -30,13 +31,18 @@ class Pointer:
         root.frame.on(e.TouchCancelled, lambda touch: self._let_go(touch.id))
         root.frame.on(e.Tap, self._tapped)
         root.frame.on(e.Wheel, self._wheel)
-        root.frame.on(e.Hover, lambda hover: self._hover(self._control_at(hover.position)))
-        root.frame.on(e.HoverEnded, lambda _: self._hover(None))
+        root.frame.on(e.Hover, lambda hover: self._point_at(hover.position))
+        root.frame.on(e.HoverEnded, lambda _: self._point_at(None))
 
     def cancel(self) -> None:
         for finger in list(self._touched):
             self._let_go(finger)
-        self._hover(None)
+        self._point_at(None)
+
+    def look_again(self) -> None:
+        """The widgets have moved under a mouse that has not."""
+        if self._mouse is not None and 0 not in self._touched:
+            self._point_at(self._mouse)
 
     def _began(self, touch: e.Touch) -> None:
         touched = self._root.widget_at(touch.position)
@@ -69,6 +75,8 @@ class Pointer:
         holder = self._holder(touch)
         self._touched.pop(touch.id, None)
         self._holders.pop(touch.id, None)
+        if self._mouse is not None and touch.id == 0:
+            self._mouse = touch.position
         if holder is not None:
             holder.touch_ended(touch)
 
@@ -107,11 +115,10 @@ class Pointer:
             if holder.alive:
                 holder.touch_cancelled(last)
 
-    def _control_at(self, point: Vector) -> Widget | None:
-        touched = self._root.widget_at(point)
-        return touched and _control(touched)
-
-    def _hover(self, widget: Widget | None) -> None:
+    def _point_at(self, mouse: Vector | None) -> None:
+        self._mouse = mouse
+        touched = mouse and self._root.widget_at(mouse)
+        widget = _control(touched) if touched else None
         if widget is not self.hovered:
             before, self.hovered = self.hovered, widget
             if before is not None:

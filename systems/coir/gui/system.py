@@ -86,11 +86,7 @@ class GUISystem(System):
         on("gui.open", self.open, owner=self)
         on("gui.push", self.push, owner=self)
         on("gui.pop", lambda _: self.pop(), owner=self)
-        on(
-            "gui.close",
-            self._close_by_event,
-            owner=self,
-        )
+        on("gui.close", self._close_by_event, owner=self)
 
     def update(self, dt: float) -> None:
         for window in self._windows.updating:
@@ -232,6 +228,11 @@ class GUISystem(System):
             for window in self._windows:
                 window.root.frame.fit(self._screen.visible)
         context.settle()
+        if context.scrolled:
+            pointers, context.scrolled = context.scrolled, {}
+            for pointer in pointers:
+                pointer.look_again()
+            context.settle()
 
     def _change_theme(self) -> None:
         if self._theme.in_use:

@@ -1,10 +1,9 @@
-"""Keeps rows only for the items in view, and uses them again as those change."""
+"""Works out which items are in view, and where their rows go."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from coir.core.kinds import BOOL, Vector
 from coir.core.observable import ListChange
@@ -12,13 +11,9 @@ from coir.gui.box import Area
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.extents import Extents
-from coir.gui.widgets.item_source import ItemSource
 from coir.gui.widgets.list_row import ListRow
+from coir.gui.widgets.row_pool import RowPool, index_after
 from coir.gui.widgets.scroll_area import Span
-from coir.gui.widgets.scroller import Scroller, focusable_in
-
-if TYPE_CHECKING:
-    pass
 
 SHORTEST_ROW = 8.0
 MOST_PASSES = 200
@@ -26,7 +21,7 @@ NEAR_ORIGIN = 2048
 """Rows lie this near to their parent's origin, where a 32-bit float is exact to a thousandth of a pixel."""
 
 
-class Recycler(ItemSource, Scroller):
+class Recycler(RowPool):
     """It lays its rows in lines: one row to a line, or in a grid several."""
 
     uniform = Attribute(BOOL, True, "Whether all rows are as long as the first.", affects="content")
@@ -35,8 +30,6 @@ class Recycler(ItemSource, Scroller):
     def build(self) -> None:
         super().build()
         self._sheet.size = 0, 0  # A fixed size keeps the coming and going of rows out of the window's layout.
-        self._rows: dict[int, ListRow] = {}
-        self._spare: list[ListRow] = []
         self._extents = Extents()
         self._count, self._per_line = 0, 1
         self._breadth = self._natural_breadth = self._asked = 0.0
@@ -48,7 +41,6 @@ class Recycler(ItemSource, Scroller):
         """The item that stays where it is when others change."""
         self._kept: int | None = None
         """An item that needs a row, in view or not."""
-        self._lost_focus: tuple[int, int] | None = None
         self._filling = False
         self._follow_items()
 
@@ -74,7 +66,7 @@ class Recycler(ItemSource, Scroller):
             first = start // self._per_line
             extents.splice(first, extents.count - first, self._line_count() - first)
         if track.position > 0 or self.stick_to_end:
-            self._anchor = max(min(_index_after(self._anchor, change), self._count - 1), 0)
+            self._anchor = max(min(index_after(self._anchor, change), self._count - 1), 0)
             track.shift(extents.start(self._anchor // self._per_line) - before)
         else:
             self._anchor = 0
@@ -87,23 +79,6 @@ class Recycler(ItemSource, Scroller):
 
     def _items_moved(self, change: ListChange, old_count: int) -> None:
         """For a subclass that holds indices."""
-
-    def _renumber(self, change: ListChange) -> None:
-        start, removed, added = change
-        rows, self._rows, focused = self._rows, {}, self._focused_row()
-        for index, row in rows.items():
-            if not start <= index < start + removed:
-                self._rows[_index_after(index, change)] = row
-                row.number(_index_after(index, change))
-            elif index < start + added and row.shown_item is self.items[index]:
-                self._rows[index] = row
-                row.show(index, self.items[index])
-            else:
-                if row is focused:
-                    holder = self.window.root.focus_keeper.focused
-                    self._lost_focus = index, [*focusable_in(row), holder].index(holder)
-                self._retire(row)
-            row.length = None
 
     # Layout
 
@@ -195,9 +170,7 @@ class Recycler(ItemSource, Scroller):
             finally:
                 self._filling = False
         super()._show()
-        if self._lost_focus:
-            (index, rank), self._lost_focus = self._lost_focus, None
-            self._focus_row(min(index, self._count - 1), rank)
+        self._restore_focus()
 
     # Rows
 
@@ -214,7 +187,7 @@ class Recycler(ItemSource, Scroller):
             lines = range(extents.line_at(top), extents.line_at(top + track.view) + 1)
             if self._anchor // per_line not in lines:
                 self._anchor = lines[0] * per_line
-            self._hold_rows(self._wanted_lines(lines, focused))
+            self._hold_lines(self._wanted_lines(lines, focused))
             if self.uniform or not self._measure_lines():
                 break
         if lines:
@@ -240,16 +213,14 @@ class Recycler(ItemSource, Scroller):
         near = (index // self._per_line + step for index in kept if index is not None for step in (-1, 0, 1))
         return sorted({*in_view, *(line for line in near if 0 <= line < self._extents.count)})
 
-    def _hold_rows(self, lines: Iterable[int]) -> None:
-        per_line, rows = self._per_line, self._rows
+    def _hold_lines(self, lines: Iterable[int]) -> None:
+        per_line = self._per_line
         wanted = [
             index
             for line in lines
             for index in range(line * per_line, min((line + 1) * per_line, self._count))
         ]
-        for index in sorted(rows.keys() - wanted):
-            self._retire(rows.pop(index))
-        self._rows = {index: rows.get(index) or self._take_row(index) for index in wanted}
+        self._hold_rows(wanted)
 
     def _measure_lines(self) -> bool:
         """Returns whether any had another length than was thought."""
@@ -284,42 +255,10 @@ class Recycler(ItemSource, Scroller):
                     row.place(across, along, breadth, length - gap)
                 else:
                     row.place(along, across, length - gap, breadth)
-        for row in self._spare[len(self._rows) + self._per_line :]:
-            self._spare.remove(row)
-            row.destroy()
-        for row in self._spare:
-            if row._takes_room:
-                row.visible = False
-        # Tab and `find` go by this order.
-        self._sheet._children = dict.fromkeys([*self._rows.values(), *(self._sheet._children or ())])
-
-    def _take_row(self, index: int) -> ListRow:
-        item = self.items[index]
-        while self._spare and (row := self._spare.pop()):
-            if row.handled:
-                row.destroy()
-                continue
-            if not row._takes_room:
-                row.visible = True
-            row.recycle()
-            row.show(index, item)
-            break
-        else:
-            row = self._make_row(index, item)
-        self._rows[index] = row
-        return row
-
-    def _make_row(self, index: int, item: object) -> ListRow:
-        raise NotImplementedError
+        self._tidy_rows(len(self._rows) + self._per_line)
 
     def _mark(self, row: ListRow) -> None:
         """Gives a row that is being placed its states."""
-
-    def _retire(self, row: ListRow) -> None:
-        hovered = self.window.root.pointer.hovered
-        row.index = -1
-        row.handled |= hovered is not None and row in hovered.lineage()
-        self._spare.append(row)
 
     def _span_of_item(self, index: int) -> Span:
         line = max(min(index // self._per_line, self._extents.count - 1), 0)
@@ -333,22 +272,3 @@ class Recycler(ItemSource, Scroller):
             row.handled = True
         super().reveal(widget)
         self._rework()
-
-    def _focused_row(self) -> ListRow | None:
-        focused = self.window.root.focus_keeper.focused
-        for widget in focused.lineage() if focused else ():
-            if isinstance(widget, ListRow) and widget._parent is self._sheet and widget.index >= 0:
-                return widget
-        return None
-
-    def _focus_row(self, index: int, rank: int) -> None:
-        if row := self._rows.get(index):
-            choices = [row] if row.focusable else list(focusable_in(row))
-            for widget in choices[: rank + 1][-1:]:
-                widget.focus()
-
-
-def _index_after(index: int, change: ListChange) -> int:
-    """Where an item is after a change. For one that has gone, where the gap is."""
-    start, removed, added = change
-    return index + added - removed if index >= start + removed else min(index, start + added)

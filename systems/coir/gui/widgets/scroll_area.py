@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from coir.core.errors import BadValueError, suggest
 from coir.core.kinds import BOOL, FLOAT, STRING, VECTOR, Vector
 from coir.core.lifetime import Handle
 from coir.core.properties import declaration_of, declare
@@ -14,12 +13,11 @@ from coir.gui.kinds import DISTANCE, Edges
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.scroll_bar import ScrollBar
-from coir.gui.widgets.track import Aim, Track, far_end
+from coir.gui.widgets.track import Aim, Track
 from coir.gui.widgets.viewport import Sheet, Viewport
 
 AXES = {"vertical": (1,), "horizontal": (0,), "both": (1, 0)}
 """The main axis is first."""
-ALIGNMENTS = {"nearest": None, "start": 0.0, "center": 0.5, "end": 1.0}
 
 Span = tuple[float, float]
 
@@ -28,7 +26,6 @@ class ScrollArea(Widget):
     """Its padding scrolls with the content. It listens to the frame only while it moves."""
 
     events: ClassVar[Mapping[str, str]] = {**Widget.events, "scroll": "The player or a glide moved it."}
-    methods: ClassVar[tuple[str, ...]] = (*Widget.methods, "scroll_to", "scroll_by")
     sheet_class: ClassVar[type[Sheet]] = Sheet
 
     direction = Attribute(
@@ -89,24 +86,6 @@ class ScrollArea(Widget):
         self._gui.settle()
         return any(track.moving or track.held for track in self._tracks)
 
-    def scroll_to(self, target: Any, *, align: str = "nearest", animate: bool = True) -> None:
-        """Goes to an offset, a pair of them, "start", "end", or a widget inside it."""
-        if isinstance(target, Widget):
-            if target is self or self not in target.lineage():
-                raise BadValueError(f"{target!r} is not inside {self!r}", "Give one of its own widgets.")
-            self._gui.settle()
-            self._bring_widget(target, align, animate)
-        elif isinstance(target, str) and target in ("start", "end"):
-            self._follow(self._axis, far_end if target == "end" else float, animate)
-        else:
-            for axis, offset in self._offsets(target):
-                self._go(axis, offset, animate)
-
-    def scroll_by(self, distance: Any, *, animate: bool = True) -> None:
-        """Goes on by a distance, or a pair of them, from where it is heading."""
-        for axis, way in self._offsets(distance):
-            self._go(axis, self._settled(axis).destination + way, animate)
-
     # Layout
 
     def yields(self, axis: int) -> bool:
@@ -140,6 +119,7 @@ class ScrollArea(Widget):
         self._sheet.slide(
             (self._snapped(across.position) - self._origin[0], self._snapped(down.position) - self._origin[1])
         )
+        self._gui.scrolled[self.window.root.pointer] = None
         self._cut()
         self._show_bars()
         self._keep_ticking()
@@ -232,59 +212,6 @@ class ScrollArea(Widget):
         self._keep_ticking()
         self._moved()
 
-    def start_over(self) -> None:
-        self.scroll_to((0, 0), animate=False)
-
-    # Bringing things into view
-
-    def _bring_widget(self, widget: Widget, align: str, animate: bool) -> None:
-        for axis in self._axes:
-            span = self._span_of(widget, axis)
-            if aim := self._aim_at(axis, lambda span=span: span, align):  # type: ignore[misc]
-                self._go(axis, aim(), animate)
-        self.invalidate()
-
-    def _aim_at(self, axis: int, span: Callable[[], Span], align: str) -> Aim | None:
-        """None if it is in view already, and nothing more is asked."""
-        if align not in ALIGNMENTS:
-            raise BadValueError(f"align cannot be {align!r}", suggest(str(align), ALIGNMENTS))
-        track, share, margin = self._tracks[axis], ALIGNMENTS[align], 0.0
-        if share is None:
-            start, end = span()
-            margin = max(min(self.scroll_step / 3, (track.view - end + start) / 2), 0)
-            if start - margin < track.destination or end - start > track.view:
-                share = 0
-            elif end + margin > track.destination + track.view:
-                share = 1
-            else:
-                return None
-
-        def aim() -> float:
-            start, end = span()
-            return start - margin - (track.view - end + start - 2 * margin) * share
-
-        return aim
-
-    def _span_of(self, widget: Widget, axis: int) -> Span:
-        """Along the content. One in a nested scroller counts as where that will bring it."""
-        start, end = self._edges_of(widget, axis)
-        for outer in widget.lineage():
-            if outer is self:
-                break
-            if isinstance(outer, ScrollArea) and outer is not widget:
-                least, most = self._edges_of(outer, axis)
-                length = min(end - start, most - least)
-                start = min(max(start, least), most - length)
-                end = start + length
-        return start, end
-
-    def _edges_of(self, widget: Widget, axis: int) -> Span:
-        width, height = widget._extent or (0, 0)
-        sheet, shift = self._sheet, self._origin[axis] + self._size[axis] / 2
-        corners = (sheet.from_screen(widget.to_screen((width * side, height * side))) for side in (-0.5, 0.5))
-        first, second = (shift + (-y - sheet._home[1] if axis else x + sheet._home[0]) for x, y in corners)
-        return min(first, second), max(first, second)
-
     # Small things
 
     @property
@@ -302,12 +229,3 @@ class ScrollArea(Widget):
     def _settled(self, axis: int) -> Track:
         self._gui.settle()
         return self._tracks[axis]
-
-    def _offsets(self, given: Any) -> list[tuple[int, float]]:
-        try:
-            if hasattr(given, "__len__"):
-                return list(enumerate(VECTOR.coerce(given)))
-            return [(self._axis, FLOAT.coerce(given))]
-        except (TypeError, ValueError):
-            remedy = 'Give a number or two. scroll_to also takes "start", "end" or a widget.'
-            raise BadValueError(f"{given!r} is not a place to scroll to", remedy) from None

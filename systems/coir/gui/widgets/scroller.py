@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from coir.core.input_events import KeyPressed, Touch
 from coir.core.kinds import Vector
 from coir.gui.widget import Widget
-from coir.gui.widgets.scroll_area import ScrollArea
+from coir.gui.widgets.aimed_area import AimedArea
 
 WAYS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
 PAGE_KEYS = {"pageup": -0.9, "pagedown": 0.9, "home": -math.inf, "end": math.inf}
 """In lengths of the view."""
 
 
-class Scroller(ScrollArea):
+class Scroller(AimedArea):
     """The base of ScrollView, ListView, GridView and PageView."""
 
     _finger: Vector = (0, 0)

@@ -1,0 +1,103 @@
+"""Gives items their rows, and uses those again."""
+
+from __future__ import annotations
+
+from coir.core.observable import ListChange
+from coir.gui.widgets.item_source import ItemSource
+from coir.gui.widgets.list_row import ListRow
+from coir.gui.widgets.scroller import Scroller, focusable_in
+
+
+class RowPool(ItemSource, Scroller):
+    """A row follows its item through edits. If the item goes, its focus passes to the one in its place."""
+
+    def build(self) -> None:
+        super().build()
+        self._rows: dict[int, ListRow] = {}
+        self._spare: list[ListRow] = []
+        self._lost_focus: tuple[int, int] | None = None
+        """The item that had the focus, and which of its controls."""
+
+    def _hold_rows(self, wanted: list[int]) -> None:
+        rows = self._rows
+        for index in sorted(rows.keys() - wanted):
+            self._retire(rows.pop(index))
+        self._rows = {index: rows.get(index) or self._take_row(index) for index in wanted}
+
+    def _take_row(self, index: int) -> ListRow:
+        item = self.items[index]
+        while self._spare and (row := self._spare.pop()):
+            if row.handled:
+                row.destroy()
+                continue
+            if not row._takes_room:
+                row.visible = True
+            row.recycle()
+            row.show(index, item)
+            break
+        else:
+            row = self._make_row(index, item)
+        self._rows[index] = row
+        return row
+
+    def _make_row(self, index: int, item: object) -> ListRow:
+        raise NotImplementedError
+
+    def _retire(self, row: ListRow) -> None:
+        hovered = self.window.root.pointer.hovered
+        row.index = -1
+        row.handled |= hovered is not None and row in hovered.lineage()
+        self._spare.append(row)
+
+    def _renumber(self, change: ListChange) -> None:
+        start, removed, added = change
+        rows, self._rows, focused = self._rows, {}, self._focused_row()
+        for index, row in rows.items():
+            if not start <= index < start + removed:
+                self._rows[index_after(index, change)] = row
+                row.number(index_after(index, change))
+            elif index < start + added and row.shown_item is self.items[index]:
+                self._rows[index] = row
+                row.show(index, self.items[index])
+            else:
+                if row is focused:
+                    holder = self.window.root.focus_keeper.focused
+                    self._lost_focus = index, [*focusable_in(row), holder].index(holder)
+                self._retire(row)
+            row.length = None
+
+    def _tidy_rows(self, most_spare: int) -> None:
+        for row in self._spare[most_spare:]:
+            self._spare.remove(row)
+            row.destroy()
+        for row in self._spare:
+            if row._takes_room:
+                row.visible = False
+        # Tab and `find` go by this order.
+        self._sheet._children = dict.fromkeys([*self._rows.values(), *(self._sheet._children or ())])
+
+    # The focus
+
+    def _focused_row(self) -> ListRow | None:
+        focused = self.window.root.focus_keeper.focused
+        for widget in focused.lineage() if focused else ():
+            if isinstance(widget, ListRow) and widget._parent is self._sheet and widget.index >= 0:
+                return widget
+        return None
+
+    def _focus_row(self, index: int, rank: int) -> None:
+        if row := self._rows.get(index):
+            choices = [row] if row.focusable else list(focusable_in(row))
+            for widget in choices[: rank + 1][-1:]:
+                widget.focus()
+
+    def _restore_focus(self) -> None:
+        if self._lost_focus:
+            (index, rank), self._lost_focus = self._lost_focus, None
+            self._focus_row(min(index, len(self.items) - 1), rank)
+
+
+def index_after(index: int, change: ListChange) -> int:
+    """Where an item is after a change. For one that has gone, where the gap is."""
+    start, removed, added = change
+    return index + added - removed if index >= start + removed else min(index, start + added)

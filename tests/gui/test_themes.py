@@ -127,3 +127,9 @@ def test_a_games_widget_is_themed_by_its_own_name_and_its_bases(ui):
     ui.engine.gui.register_widget(Chip)
     chip = ui.open('<Chip id="a"/>')["a"]
     assert (chip.fill, chip.weight) == (RED, 700)
+
+
+def test_a_pixel_art_design_resolution_gets_widgets_in_proportion(ui):
+    ui.start(size=(1280, 720), overrides={"app.design.width": 320, "app.design.height": 180})
+    button = ui.open('<Button id="b" text="Play"/>')["b"]
+    assert (button.font_size, button.height) == (7, 19)

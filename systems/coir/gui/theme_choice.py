@@ -47,5 +47,9 @@ class ThemeChoice:
 
     def _scale(self) -> float:
         """From the design resolution as it was asked for, so that resizing the window does not change it."""
-        chosen: float = self._context.variables["gui.scale"]
-        return chosen or max(round(math.hypot(*self._context.stage.viewport.design) / THEME_DIAGONAL, 2), 0.5)
+        variables = self._context.variables
+        chosen: float = variables["gui.scale"]
+        # With no design resolution a unit is a pixel, and text must stay legible in a small window.
+        least = 0.01 if variables["app.design.width"] or variables["app.design.height"] else 0.5
+        diagonal = math.hypot(*self._context.stage.viewport.design)
+        return chosen or max(round(diagonal / THEME_DIAGONAL, 2), least)

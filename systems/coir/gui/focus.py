@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from coir.core.geometry import Rect
 from coir.core.input_events import KeyPressed, KeyReleased, KeyRepeated, StickMoved, TextTyped
 from coir.events import STOP
 from coir.gui.widget import Widget
 from coir.platform.keys import parse_keys
+from coir.scene.transform import world_bounds
 from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
@@ -141,7 +144,10 @@ class FocusKeeper:
                 return math.inf
             return max(gaps[ahead], 0) + 3 * max(gaps[aside], 0) + abs(shifts[aside]) / 100
 
-        costs = {widget: cost(widget.world_bounds) for widget in self._candidates() if widget is not start}
+        others = [widget for widget in self._candidates() if widget is not start]
+        bounds = world_bounds(start._store, np.array([widget._row for widget in others], np.intp))
+        bounds[2:] -= bounds[:2]
+        costs = {widget: cost(Rect(*box)) for widget, box in zip(others, bounds.T.tolist(), strict=True)}
         ahead = sorted((widget for widget in costs if costs[widget] < math.inf), key=costs.__getitem__)
         return next((widget for widget in ahead if _in_reach(widget, within or self._root)), None)
 

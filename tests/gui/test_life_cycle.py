@@ -450,3 +450,10 @@ def test_five_thousand_openings_leave_nodes_listeners_and_the_heap_flat(ui):
     (before, blocks), (after, blocks_after) = cycle(500), cycle(5000)
     assert after == before
     assert blocks_after - blocks < 1000
+
+
+def test_looking_for_a_widget_after_closing_says_that_the_window_has_closed(ui):
+    window = ui.open('<Label id="name"/>', "form")
+    window.close()
+    with pytest.raises(KeyError, match="'name' is gone: the window 'form' has closed"):
+        window["name"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from coir.core.errors import UnknownNameError
 from coir.core.kinds import BOOL, COLOR, STRING, Vector
 from coir.gui.focus import FocusKeeper
 from coir.gui.frame import TRANSITIONS, Frame
@@ -68,6 +69,12 @@ class Window(Column):
         self._gui.settle()
         widgets = [node for node in self.subtree() if isinstance(node, Widget)]
         return next((w for w in self._stage.topmost_first(widgets, at=screen_point) if w.solid), None)
+
+    def find(self, path: str) -> Any:
+        if not self._alive:
+            cause = f"{path!r} is gone: the window {self.window.name!r} has closed"
+            raise UnknownNameError(cause, "Read what you need before closing it, or in on_close.")
+        return super().find(path)
 
     def refresh(self) -> None:
         self.frame.paint_veil()

@@ -30,7 +30,7 @@ LUA_OWN = """_G _VERSION assert coroutine error getmetatable ipairs math next pa
 @pytest.fixture
 def stubs(game_folder):
     folder = game_folder({"client/main.py": CLIENT})
-    assert CliRunner().invoke(main, ["stubs", str(folder), "--client"]).exit_code == 0
+    assert CliRunner().invoke(main, ["stubs", str(folder)]).exit_code == 0
     return (folder / "scripts_lua" / "coir.d.lua").read_text(encoding="utf-8")
 
 

@@ -4,38 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from coir.cli.mistakes import one_message, writing
+from coir.cli.completion import completion_command, widgets_of
+from coir.cli.mistakes import writing
 from coir.core.errors import CoirError
 
 if TYPE_CHECKING:
     from coir.gui.markup.components import Component
 
 
-@click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
-@click.option(
-    "--client/--no-client", default=True, help="Whether to run client/main.py, for the game's own widgets."
-)
+@completion_command
 def schema(folder: Path, out: Path | None, client: bool) -> None:
     """Write assets/ui/coir.xsd, which gives XML editors completion."""
-    from coir.engine.engine import EngineSystem
     from coir.gui.markup.schema import layout_schema
 
     layouts = folder / "assets" / "ui"
-    with (
-        one_message(),
-        TemporaryDirectory() as saves,
-        EngineSystem(folder, render=False, user_dir=saves, repeatable=True) as engine,
-    ):
-        if client:
-            engine.start_client()
-        widgets: dict[str, Any] = {tag: engine.gui.widgets.maker(tag) for tag in engine.gui.widgets}
+    with widgets_of(folder, client) as widgets:
         text = layout_schema(widgets, _components(layouts))
         with writing(out or layouts / "coir.xsd") as path:
             path.write_text(text, encoding="utf-8")

@@ -6,6 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from coir.core.errors import ConfigError
+from coir.core.files import read_bytes
 
 Element = etree._Element
 
@@ -16,14 +17,7 @@ _LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf|)(\s+)(<\?xml\s[^>]*>)")
 
 def read_xml(path: Path) -> Element:
     """The file's root element, without comments. Raises a ConfigError that gives the file and line."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        cause = f"The file cannot be read ({error.strerror})"
-        raise ConfigError(cause, "Check its name and permissions.", path=path) from None
-    if len(data) > MAX_BYTES:
-        raise ConfigError(f"The file is larger than {MAX_BYTES >> 20} MB", "Split it up.", path=path)
+    data = read_bytes(path, MAX_BYTES, ConfigError)
     if not data.strip():
         raise ConfigError("The file is empty", "Fill it in, or delete it.", path=path, line=1)
     # XML allows nothing before its declaration. Blank lines move behind it, which keeps every line number.

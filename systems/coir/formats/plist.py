@@ -5,17 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.errors import AssetError
+from coir.core.files import read_bytes
 
 MAX_BYTES = 32 << 20
 
 
 def read_plist(path: Path) -> dict[str, Any]:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise AssetError(f"The file is larger than {MAX_BYTES >> 20} MB", "Split it up.", path=path)
-        data = path.read_bytes()
-    except OSError as error:
-        raise AssetError(f"The file cannot be read ({error.strerror})", path=path) from None
+    data = read_bytes(path, MAX_BYTES)
     try:
         root = plistlib.loads(data.lstrip(), fmt=None if data.startswith(b"bplist") else plistlib.FMT_XML)
     except Exception as error:  # plistlib lets a damaged file raise almost anything.

@@ -35,12 +35,7 @@ def read_sheets(path: Path) -> list[Sheet]:
     suffix = path.suffix.lower()
     if suffix == ".xml":
         return _read_xml(path)
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise AssetError(f"The file is larger than {MAX_BYTES >> 20} MB", "Split it up.", path=path)
-        data = path.read_bytes()
-    except OSError as error:
-        raise AssetError(f"The file cannot be read ({error.strerror})", path=path) from None
+    data = read_bytes(path, MAX_BYTES)
     if suffix == ".xlsx":
         return _read_workbook(data, path)
     return _read_json(data, path) if suffix == ".json" else [read_separated(data, path)]

@@ -1,4 +1,4 @@
-"""Prints what the calls between Python and Lua cost: `python tests/script/timings.py`."""
+"""Prints what the calls between Python and Lua cost: `python -m benchmarks.lua_calls`."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -63,6 +63,17 @@ def test_a_sound_too_long_for_memory_can_still_be_streamed(game, folder):
     assert game.sound.play_music("long.wav").alive
 
 
+def test_a_group_decodes_sounds_that_then_play_at_once(game, folder, until):
+    game.variables["sound.unused_mb"] = 0
+    group = game.db.load("*.wav", "hit.ogg")
+    until(lambda: game.step() or game.stats()["sound"]["loaded"] == 3)
+    assert game.stats()["sound"]["device"] is None
+    (folder / "assets" / "hit.ogg").write_bytes(b"spoilt")
+    assert game.sound.play("hit.ogg").alive
+    group.cancel()
+    assert game.stats()["sound"]["loaded"] == 1
+
+
 def test_the_preview_is_a_waveform_of_each_side(game, folder):
     wave = np.sin(np.arange(44_100) / 3)[:, None] * [0.9, 0]
     soundfile.write(folder / "assets" / "left.wav", wave, 44_100)

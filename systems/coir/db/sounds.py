@@ -29,9 +29,6 @@ class SoundManager(ResourceManager[Clip]):
     def weigh(self, item: Clip) -> int:
         return item.samples.nbytes
 
-    def keep_unused(self, megabytes: float) -> None:
-        self._cache.set_budget(int(megabytes * 2**20))
-
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
     file = read_header(assets.find(name))

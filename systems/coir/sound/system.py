@@ -71,7 +71,7 @@ class SoundSystem(System):
         on(FocusChanged, lambda now: desk.output.retry() if now.focused else None, priority=1e9)
         on("sound.play", lambda name: self.play(name))
         on("sound.stop", lambda name: self.stop_all(name, STOP_FADE))
-        if engine.project and (engine.project.assets / CUE_FILE).is_file():
+        if engine.project and self._clips.assets.exists(CUE_FILE):
             self.load_cues(CUE_FILE)
         self._running = True
 

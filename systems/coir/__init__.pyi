@@ -59,11 +59,20 @@ from .core.protocols import LanguageChanged as LanguageChanged
 from .core.system import System as System
 from .core.timers import Timer as Timer
 from .db import (
+    AssetKind as AssetKind,
+    Assets as Assets,
     DBSystem as DBSystem,
     ImageManager as ImageManager,
     Manager as Manager,
     ResourceManager as ResourceManager,
     TranslationManager as TranslationManager,
+)
+from .db.animations import FrameNotice as FrameNotice
+from .db.atlases import AtlasManager as AtlasManager
+from .db.groups import (
+    AssetGroup as AssetGroup,
+    LoadFinished as LoadFinished,
+    LoadProgressed as LoadProgressed,
 )
 from .db.saves import SaveManager as SaveManager, SaveSlot as SaveSlot
 from .db.sounds import SoundManager as SoundManager

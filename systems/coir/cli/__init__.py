@@ -2,12 +2,17 @@
 
 import click
 
+from coir.cli.inspect import inspect
+from coir.cli.preview import preview
 from coir.cli.run import demo, run
 from coir.cli.schema import schema
 from coir.cli.stubs import stubs
 
 
-@click.group(commands=[run, demo, schema, stubs], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[run, demo, inspect, preview, schema, stubs],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="coir")
 def main() -> None:
     """Coir: a client framework for mobile-style 2D games."""

@@ -24,7 +24,7 @@ def _settings(context: click.Context, option: click.Parameter, given: tuple[str,
 
 
 @one_message()
-def _picture_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+def picture_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     if path and path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".bmp"):
         raise CoirError("The name gives no picture format", "End it with .png.", path=path)
     return path
@@ -35,7 +35,7 @@ _OPTIONS = (
     click.option(
         "--frames", type=click.IntRange(min=0), metavar="N", help="Take N steps of 1/60 s, then exit."
     ),
-    click.option("--screenshot", type=_FILE, callback=_picture_file, help="Save the last frame."),
+    click.option("--screenshot", type=_FILE, callback=picture_file, help="Save the last frame."),
     click.option("--stats", type=_FILE, help="Save the last figures as JSON."),
     click.option(
         "--set", "settings", multiple=True, callback=_settings, metavar="KEY=VALUE", help="For this run only."

@@ -39,6 +39,16 @@ class CountedCache(Generic[K, V]):
         entry.references += 1
         return entry.item
 
+    def adopt(self, key: K, item: V) -> V:
+        """Acquires an item made elsewhere. If `key` has been loaded meanwhile, `item` is unloaded."""
+        if key not in self._entries:
+            self._entries[key] = _Entry(item, 1)
+            return item
+        held = self.acquire(key)
+        if held is not item:
+            self._unload(item)
+        return held
+
     def release(self, key: K) -> None:
         entry = self._entries.get(key)
         if entry is None or not entry.references:

@@ -2,35 +2,69 @@
 
 import os
 import posixpath
-from itertools import islice
+import re
+from itertools import chain, islice
 from pathlib import Path, PureWindowsPath
 
 from coir.core.errors import AssetError, suggest
+from coir.db.packs import Folder, Pack
 
+DENSITIES = {"": 1, "@1x": 1, "@2x": 2, "-hd": 2, "@3x": 3, "@4x": 4, "-ipadhd": 4}
+_STRETCH_ALLOWED = 1.15
 _MOST_COMPARED = 20_000
+_SUFFIX = r"((?:\.pvr)?\.\w+)$"
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 class Assets:
+    """Looking up is safe on any thread."""
+
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
+        self.density = 1.0
+        """The screen's pixels in a design unit, which chooses between variants."""
+        self._places: tuple[Folder | Pack, ...] = (Folder(folder),) if folder else ()
+
+    @property
+    def paths(self) -> list[Path]:
+        """In the order in which they are searched."""
+        return [place.path for place in self._places]
+
+    def add_path(self, path: str | Path, *, first: bool = True) -> None:
+        """Adds a folder or a zip pack. A relative path starts at the game's folder."""
+        path = (self.folder.parent / path if self.folder else Path(path)).absolute()
+        if not path.exists():
+            raise AssetError("There is no such folder or pack", "Check the name.", path=path)
+        if path not in self.paths:
+            place = Folder(path) if path.is_dir() else Pack(path)
+            self._places = (place, *self._places) if first else (*self._places, place)
 
     def find(self, name: str | Path) -> Path:
-        """An absolute path stands for itself. Any other is under the folder, and cannot leave it."""
-        path = Path(name)
-        if not path.is_absolute():
-            parts = PureWindowsPath(name).parts  # Takes both kinds of slash.
-            if ".." in parts or PureWindowsPath(name).anchor:
-                raise AssetError(f"{str(name)!r} leads out of assets/", "Move the file there.")
-            if self.folder is None:
-                cause = f"There is no project to find {str(name)!r} in"
-                raise AssetError(cause, "Give the engine a game's folder, or use an absolute path.")
-            path = self.folder.joinpath(*parts)
-        try:
-            if path.is_file():
-                return path
-        except OSError as error:
-            raise AssetError(f"The file cannot be read ({error.strerror})", path=path) from None
-        raise AssetError("There is no such file", self._nearest(Path(name)), path=path)
+        """An absolute path stands for itself. Any other is under a search path, and cannot leave it."""
+        places, inner = self._searched(name)
+        for place in places:
+            if place.has(inner):
+                return place.file(inner)
+        if not places:
+            cause = f"There is no project to find {str(name)!r} in"
+            raise AssetError(cause, "Give the engine a game's folder, or use an absolute path.")
+        known = chain.from_iterable(place.names("", not Path(name).is_absolute()) for place in places)
+        remedy = suggest(inner, sorted(islice(known, _MOST_COMPARED)), "Check the name.")
+        raise AssetError("There is no such file", remedy, path=(self.folder or Path()) / name)
+
+    def exists(self, name: str | Path) -> bool:
+        places, inner = self._searched(name)
+        return any(place.has(inner) for place in places)
+
+    def variant(self, name: str) -> tuple[str, int]:
+        """The name and density of the variant that suits the screen, from the first path that has any."""
+        places, inner = self._searched(name)
+        for place in places:
+            if marks := [mark for mark in DENSITIES if place.has(_marked(inner, mark))]:
+                sharp = (mark for mark in marks if DENSITIES[mark] * _STRETCH_ALLOWED >= self.density)
+                mark = next(sharp, marks[-1])
+                return _marked(name, mark), DENSITIES[mark]
+        return name, 1
 
     def beside(self, name: str | Path, relative: str) -> str:
         """The name of a file that the file `name` refers to. Beside an absolute name, it is absolute."""
@@ -43,10 +77,40 @@ class Assets:
             raise AssetError(f"{relative!r} leads out of assets/", remedy, path=name)
         return joined
 
-    def _nearest(self, name: Path) -> str:
-        if name.is_absolute() or self.folder is None:
-            known = (str(path) for path in islice(name.parent.glob("*"), _MOST_COMPARED))
-        else:
-            folder = self.folder
-            known = (p.relative_to(folder).as_posix() for p in islice(folder.rglob("*.*"), _MOST_COMPARED))
-        return suggest(str(name), sorted(known), "Check the name.")
+    def names(self, pattern: str) -> list[str]:
+        """The sorted names under a folder, or that match `*`, `?` and `**`, in all search paths."""
+        fixed, *wild = re.split(r"(\*\*/?|\*|\?)", pattern.replace("\\", "/"))
+        folder, _, start = fixed.rpartition("/") if wild else (fixed, "", "")
+        rest = start + "".join(wild) if wild else "**"
+        parts = re.split(r"(\*\*/?|\*|\?)", rest)
+        matches = re.compile("".join(_WILDCARDS.get(part, re.escape(part)) for part in parts)).fullmatch
+        places, inner = self._searched(folder)
+        deep, cut = "/" in rest or "**" in rest, len(inner) + bool(inner)
+        found = {name[cut:] for place in places for name in place.names(inner, deep)}
+        under = folder.rstrip("/") if Path(folder).is_absolute() else inner
+        return sorted(posixpath.join(under, name) for name in found if matches(name))
+
+    def files_in(self, folder: str) -> list[Path]:
+        return [self.find(name) for name in self.names(f"{folder}/*")]
+
+    def close(self) -> None:
+        for place in self._places:
+            place.close()
+
+    def _searched(self, name: str | Path) -> tuple[tuple[Folder | Pack, ...], str]:
+        """Where to look, and for what."""
+        if (path := Path(name)).is_absolute():
+            return (Folder(path.parent),), path.name
+        written = PureWindowsPath(name)  # Takes both kinds of slash.
+        if ".." in written.parts or written.anchor:
+            raise AssetError(f"{str(name)!r} leads out of assets/", "Move the file there.")
+        return self._places, "/".join(written.parts)
+
+
+def unmarked(name: str) -> str:
+    """The name that stands for all the variants of a file."""
+    return re.sub(f"(?:{'|'.join(filter(None, DENSITIES))}){_SUFFIX}", r"\1", name)
+
+
+def _marked(name: str, mark: str) -> str:
+    return re.sub(_SUFFIX, rf"{mark}\1", name)

@@ -1,32 +1,43 @@
-"""The image manager: files and Pillow images, placed in the atlas."""
+"""The image manager: files, atlas frames and Pillow images, placed in the runtime atlas."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coir.core.errors import AssetError, UsageError
-from coir.core.faults import Faults
+from coir.core.errors import AssetError, UsageError, suggest
+from coir.db.assets import Assets
 from coir.db.kinds import AssetKind
-from coir.db.manager import ResourceManager
-from coir.formats.pixels import Pixels
-from coir.render.atlas import Atlas
+from coir.db.manager import Gradual, ResourceManager
+from coir.formats.pixels import GPU_CONTAINERS, Picture
+from coir.render.atlas import Region
 from coir.render.image import Image
-from coir.render.meshes import Meshes, picture_quad
+from coir.render.meshes import picture_quad
+from coir.scene.sprite import Sprite
 
 if TYPE_CHECKING:
     import PIL.Image
+
+    from coir.engine.engine import EngineSystem
+
+FRAME_NAME = re.compile(r"(.+?\.(?:plist|json)(?=#)|.+#\d+x\d+(?:\+\d+\+\d+)?(?=/\d+$))[#/](.*)", re.I | re.S)
+"""An atlas and a frame, as in "ui.json#play.png", or a grid and a cell, as in "hero.png#16x24/3"."""
 
 
 class ImageManager(ResourceManager[Image]):
     """An image that cannot be loaded is reported as a fault, and a chequered square stands in for it."""
 
-    def __init__(self, atlas: Atlas, meshes: Meshes, faults: Faults) -> None:
-        self._atlas = atlas
-        self._meshes = meshes
-        self._faults = faults
-        self._added: dict[str, Pixels] = {}
+    def __init__(self) -> None:
+        self._added: dict[str, Picture] = {}
+        self._offered: dict[str, list[str]] = {}
+        """The full names of the frames that go by each bare name."""
+        self._borrowed: dict[Image, str] = {}
+        self._after_unloading: dict[Image, Callable[[], object]] = {}
         # Sprites come and go by the thousand, so they call the cache with no step between.
         vars(self).update(acquire=self._cache.acquire, release=self._cache.release)
 
@@ -37,7 +48,7 @@ class ImageManager(ResourceManager[Image]):
         self._cache.forget(name)
         if name in self._added or name in self._cache:
             raise UsageError(f"An image named {name!r} is in use", "Choose another name, or remove it first.")
-        self._added[name] = premultiplied(picture)
+        self._added[name] = Picture(premultiplied(picture))
         return name
 
     def remove(self, name: str) -> None:
@@ -45,32 +56,122 @@ class ImageManager(ResourceManager[Image]):
         self._added.pop(name, None)
         self._cache.forget(name)
 
-    def keep_unused(self, megabytes: float) -> None:
-        self._cache.set_budget(int(megabytes * 2**20))
+    def offer(self, bare: str, full: str) -> None:
+        """Lets `bare` stand for the image `full`, until `withdraw`."""
+        self._offered.setdefault(bare, []).append(full)
+        self._cache.forget(bare)
+
+    def withdraw(self, bare: str, full: str) -> None:
+        self._offered[bare].remove(full)
+        if not self._offered[bare]:
+            del self._offered[bare]
+        self._cache.forget(bare)
 
     def load(self, name: str) -> Image:
+        try:
+            if name in self._added:
+                picture = self._added[name]
+            elif name in self._offered:
+                return self._borrow(name)
+            elif FRAME_NAME.fullmatch(name):
+                return self._frame(name)
+            else:
+                picture = self.read(name)
+        except AssetError as error:
+            if self._offered and error.remedy == "Check the name.":
+                error.remedy = suggest(name, self._offered, error.remedy)
+            self.db.faults.report(error, "loading an image")
+            picture = _placeholder()
+        return self.make(name, picture)
+
+    def read(self, name: str) -> Picture:
         from coir.formats.image import read_image
 
-        try:
-            pixels = self._added[name] if name in self._added else read_image(self.assets.find(name))
-        except AssetError as error:
-            self._faults.report(error, "loading an image")
-            pixels = _placeholder()
-        region = self._atlas.add(pixels)
-        mesh = self._meshes.add(picture_quad(region), 1)
-        return Image(str(name), float(region.width), float(region.height), region, mesh)
+        variant, density = self.assets.variant(str(name))
+        return Picture(read_image(self.assets.find(variant)), density)
+
+    def make(self, name: str, data: Picture) -> Image:
+        return self._image(name, data, self.db.atlas.add(data.pixels))
+
+    def make_gradually(self, name: str, data: Picture) -> Gradual[Image]:
+        region = yield from self.db.atlas.add_gradually(data.pixels)
+        return self._image(name, data, region)
 
     def unload(self, item: Image) -> None:
-        self._atlas.remove(item.region)
-        self._meshes.remove(item.mesh, 1)
+        if item in self._borrowed:
+            self.release(self._borrowed.pop(item))
+            return
+        self.db.atlas.remove(item.region)
+        self.db.meshes.remove(item.mesh, 1)
+        if item in self._after_unloading:
+            self._after_unloading.pop(item)()
 
     def weigh(self, item: Image) -> int:
         return item.region.pixels.nbytes
 
+    def stats(self) -> Mapping[str, int]:
+        stats = dict(super().stats())
+        stats["bytes"] -= sum(map(self.weigh, self._borrowed))
+        return stats
 
-def _placeholder() -> Pixels:
+    def _image(self, name: str, picture: Picture, region: Region) -> Image:
+        width, height = picture.full_size or (region.width, region.height)
+        (left, bottom), density = picture.corner, picture.density
+        covers = (
+            left / width,
+            bottom / height,
+            (left + region.width) / width,
+            (bottom + region.height) / height,
+        )
+        mesh = self.db.meshes.add(picture_quad(region, fractions=covers), 1)
+        pivot = None if picture.pivot == (0.5, 0.5) else picture.pivot
+        return Image(
+            str(name), width / density, height / density, region, mesh, density, picture.corner, pivot
+        )
+
+    def _borrow(self, bare: str) -> Image:
+        full, *others = self._offered[bare]
+        if others:
+            raise AssetError(f"{bare!r} is in several atlases", f"Write {full!r} or {others[0]!r}.")
+        return self._alias(bare, full)
+
+    def _alias(self, name: str, original: str) -> Image:
+        image = replace(self.acquire(original), name=name)
+        self._borrowed[image] = original
+        return image
+
+    def _frame(self, name: str) -> Image:
+        """It keeps its sheet, which is then decoded once for all its frames."""
+        from coir.db.sheets import SheetManager, split
+
+        sheets, (file, wanted) = self.db.get(SheetManager), split(name)
+        sheet = sheets.acquire(file)
+        try:
+            if (frame := sheet.frame_named(wanted)) != wanted:
+                return self._alias(name, sheet.full_name(frame))
+            image = self.make(name, sheet.pictures[frame])
+            sheets.acquire(file)
+            self._after_unloading[image] = partial(sheets.release, file)
+            return image
+        finally:
+            sheets.release(file)
+
+
+def _placeholder() -> Picture:
     squares = np.indices((64, 64)) // 16
-    return np.array([(255, 0, 255, 255), (40, 0, 40, 255)], np.uint8)[squares.sum(axis=0) % 2]  # type: ignore[no-any-return]
+    return Picture(np.array([(255, 0, 255, 255), (40, 0, 40, 255)], np.uint8)[squares.sum(axis=0) % 2])
 
 
-KIND = AssetKind("image", (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif"), manager=ImageManager)
+def _facts(assets: Assets, name: str) -> dict[str, Any]:
+    from coir.formats.image import read_image
+
+    pixels = read_image(assets.find(name))
+    return {"size": [pixels.shape[1], pixels.shape[0]], "opaque": bool(pixels[..., 3].min() == 255)}
+
+
+def _preview(engine: EngineSystem, name: str) -> Sprite:
+    return Sprite(name, parent=engine.scene)
+
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".pvr", ".pvr.gz", ".ccz", *GPU_CONTAINERS)
+KIND = AssetKind("image", SUFFIXES, manager=ImageManager, facts=_facts, preview=_preview)

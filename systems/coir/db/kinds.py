@@ -20,8 +20,11 @@ if TYPE_CHECKING:
 
 BUILT_IN = {
     "image": "coir.db.images:KIND",
+    "i18n": "coir.db.translations:KIND",
     "font": "coir.db.fonts:KIND",
     "particle": "coir.db.particles:KIND",
+    "animation": "coir.db.animations:KIND",
+    "atlas": "coir.db.atlases:KIND",
     "sound": "coir.db.sounds:KIND",
     "map": "coir.db.maps:KIND",
     "table": "coir.db.table_files:KIND",

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from coir.core.cache import CountedCache
@@ -12,6 +13,17 @@ if TYPE_CHECKING:
     from coir.db.system import DBSystem
 
 T = TypeVar("T")
+Gradual = Generator[int, None, T]
+"""Work that can pause for a frame wherever it yields the bytes that it has just uploaded."""
+
+
+def at_once(work: Gradual[T]) -> T:
+    try:
+        while True:
+            next(work)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
 
 
 class Manager:
@@ -58,6 +70,31 @@ class ResourceManager(Manager, Generic[T]):
     def release(self, name: str) -> None:
         self._cache.release(name)
 
+    @contextmanager
+    def holding(self, name: str) -> Iterator[T]:
+        item = self.acquire(name)
+        try:
+            yield item
+        finally:
+            self.release(name)
+
+    def adopt(self, name: str, item: T) -> T:
+        """Acquires an item that is made already, or else the one that was loaded meanwhile."""
+        return self._cache.adopt(name, item)
+
+    def acquire_gradually(self, name: str, data: Any) -> Gradual[T]:
+        """Acquires from what `read` returned. No one else sees the item before it is whole."""
+        if name in self:
+            return self.acquire(name)
+        return self.adopt(name, (yield from self.make_gradually(name, data)))
+
+    def keep_unused(self, megabytes: float) -> None:
+        self._cache.set_budget(int(megabytes * 2**20))
+
+    def __contains__(self, name: object) -> bool:
+        """Whether it is in memory."""
+        return name in self._cache
+
     def load(self, name: str) -> T:
         return self.make(name, self.read(name))
 
@@ -73,6 +110,11 @@ class ResourceManager(Manager, Generic[T]):
         if type(self).load is ResourceManager.load:
             raise NotImplementedError(f"{type(self).__name__} needs load(), or read() and make()")
         return self.load(name)
+
+    def make_gradually(self, name: str, data: Any) -> Gradual[T]:
+        """What a group calls in place of `make`, for items that take more than a frame."""
+        yield 0
+        return self.make(name, data)
 
     def unload(self, item: T) -> None:
         """Runs when the item leaves memory."""

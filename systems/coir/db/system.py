@@ -1,12 +1,16 @@
 """Starts, updates and stops the managers."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from typing import Any, TypeVar, cast
+from os import PathLike, fspath
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from coir.core.errors import UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
+from coir.core.lifetime import Owner
 from coir.core.protocols import Log
 from coir.core.system import System, snake_case
 from coir.db.assets import Assets
@@ -17,6 +21,11 @@ from coir.render.atlas import Atlas
 from coir.render.meshes import Meshes
 from coir.variables import VariableSystem
 
+if TYPE_CHECKING:
+    from coir.db.groups import AssetGroup
+    from coir.db.loader import Loader
+
+Name = str | PathLike[str]
 M = TypeVar("M", bound=Manager)
 
 
@@ -36,6 +45,7 @@ class DBSystem(System):
         inbox: Inbox,
         faults: Faults,
         log: Log,
+        repeatable: bool,
     ) -> None:
         self.assets = assets
         self.kinds = AssetKinds()
@@ -46,6 +56,8 @@ class DBSystem(System):
         self.inbox = inbox
         self.faults = faults
         self.log = log
+        self.repeatable = repeatable
+        self._loader: Loader | None = None
         self._managers: dict[type[Manager], Manager] = {}
         self._starting: list[type[Manager]] = []
         self._updating: tuple[Manager, ...] = ()
@@ -53,6 +65,14 @@ class DBSystem(System):
     def get(self, kind: type[M]) -> M:
         """The engine's one manager of that class, made and started at the first call."""
         return cast(M, self._managers[kind]) if kind in self._managers else self.add(kind())
+
+    def load(self, *wanted: Name | Iterable[Name], owner: Owner | None = None) -> AssetGroup:
+        """Loads files, folders and patterns in the background, and holds them until the group ends."""
+        from coir.db.loader import Loader
+
+        lists = ([each] if isinstance(each, str | PathLike) else each for each in wanted)
+        self._loader = self.get(Loader)
+        return self._loader.begin(tuple(fspath(name) for names in lists for name in names), owner)
 
     def resources(self, kind: str) -> ResourceManager[Any]:
         """The manager of a kind of asset, such as "image"."""
@@ -87,10 +107,13 @@ class DBSystem(System):
 
     def stop(self) -> None:
         with ExitStack() as stack:
+            stack.callback(self.assets.close)
             stack.callback(self._managers.clear)  # Last, so that a `stop` can still fetch an older manager.
             for manager in self._managers.values():
                 stack.callback(manager.stop)
             self._updating = ()
+            if self._loader:
+                self._loader.cancel_all()
 
     def stats(self) -> dict[str, Mapping[str, int]]:
         managers = self._managers.items()

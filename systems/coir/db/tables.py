@@ -126,11 +126,10 @@ class _Files:
 
     def _asset_name(self, name: str) -> str:
         """A name with no suffix is a file in tables/. One with a suffix may also be any asset's."""
-        path, folder = PurePath(name), self._assets.folder
+        path = PurePath(name)
         if path.is_absolute():
             return name
-        files = sorted((folder / "tables").rglob("*")) if folder else []
-        known = [file.relative_to(folder or "").as_posix() for file in files]
+        known = self._assets.names("tables")
         has_suffix = path.suffix.lower() in SUFFIXES
         wanted = [f"tables/{name}{suffix}" for suffix in ([""] if has_suffix else SUFFIXES)]
         spellings = [each.casefold() for each in wanted]

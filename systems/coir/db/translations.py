@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import AssetError, BadValueError
 from coir.core.faults import Faults
 from coir.core.lifetime import Owner
 from coir.core.protocols import LanguageChanged
+from coir.db.assets import Assets
+from coir.db.kinds import AssetKind
 from coir.db.manager import Manager
 
 if TYPE_CHECKING:
@@ -102,8 +104,7 @@ class TranslationManager(Manager):
 
     def _sources(self) -> dict[str, list[tuple[str, Path]]]:
         """For each folded language, its name in each file that has it. A .po file comes before any table."""
-        folder = self.assets.folder
-        files = sorted((folder / "translations").glob("[!.~]*")) if folder else []
+        files = [path for path in self.assets.files_in("translations") if not path.name.startswith("~")]
         found = [(path.stem, path) for path in files if path.suffix.lower() == ".po"]
         tables = (path for path in files if path.suffix.lower() in _TABLES)
         found += [(language, path) for path in tables for language in self._table(path)]
@@ -149,3 +150,18 @@ def _whole_count(n: float) -> int:
         return abs(int(n)) if isinstance(n, int) or (math.isfinite(n) and n % 1 == 0) else 2
     except TypeError:
         raise BadValueError(f"A plural cannot be chosen for {n!r}", "Give a number.") from None
+
+
+def _facts(assets: Assets, name: str) -> dict[str, Any]:
+    from coir.formats.po import read_po
+
+    phrases = read_po(assets.find(name))
+    translated = sum(all(forms) for forms in phrases.forms.values())
+    return {
+        "entry_count": phrases.entry_count,
+        "translated_count": translated,
+        "plural_count": phrases.plural_count,
+    }
+
+
+KIND = AssetKind("i18n", (".po",), facts=_facts)

@@ -71,7 +71,7 @@ def _folder_name(app_id: str) -> str:
     return app_id.strip()
 
 
-def make_db(engine: EngineSystem, display: Display) -> DBSystem:
+def make_db(engine: EngineSystem, display: Display, repeatable: bool) -> DBSystem:
     db = DBSystem(
         Assets(engine.project.assets if engine.project else None),
         atlas=display.atlas,
@@ -81,8 +81,21 @@ def make_db(engine: EngineSystem, display: Display) -> DBSystem:
         inbox=engine.inbox,
         faults=engine.faults,
         log=engine.logger.get("db"),
+        repeatable=repeatable,
     )
-    images = db.add(ImageManager(display.atlas, display.meshes, engine.faults))
+
+    def add_paths(listed: str) -> None:
+        for path in filter(None, map(str.strip, reversed(listed.split(",")))):
+            db.assets.add_path(path)
+
+    def follow_screen(_: object = None) -> None:
+        db.assets.density = engine.variables["app.asset_density"] or display.viewport.scale
+
+    engine.variables.parsed("app.asset_paths", add_paths)
+    follow_screen()
+    engine.events.on(Resized, follow_screen, priority=1e9, owner=db)
+    engine.variables.watch("app.asset_density", follow_screen, owner=db)
+    images = db.add(ImageManager())
     images.keep_unused(engine.variables["app.unused_image_mb"])
     engine.variables.watch("app.unused_image_mb", images.keep_unused, owner=db)
     return db
@@ -162,7 +175,7 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool)
             engine.faults,
             engine.logger.get("gui"),
         )
-        gui = GUISystem(context, engine.project.assets / "ui" if engine.project else None, cancel_held_input)
+        gui = GUISystem(context, engine.db.assets.files_in, cancel_held_input)
         gui.data.tables = _BoundTables(engine)
         return gui
 

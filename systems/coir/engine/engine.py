@@ -38,6 +38,7 @@ from coir.scene.node import Node
 if TYPE_CHECKING:
     import PIL.Image
 
+    from coir.db.atlases import AtlasManager
     from coir.db.saves import SaveManager
     from coir.db.tables import TableManager
     from coir.gui.system import GUISystem
@@ -82,7 +83,7 @@ class EngineSystem(Scheduler):
         try:
             folder = None if user_dir is None else Path(user_dir).expanduser().absolute()
             self._start_base_systems(folder, overrides or {}, live=not repeatable)
-            self._start_world(size, headless, render)
+            self._start_world(size, headless, render, repeatable)
             self.seed: int = self.variables["app.seed"] or (0 if repeatable else random.getrandbits(31))
             self._stage.seed = self.seed
             self.random = random.Random(self.seed)
@@ -105,12 +106,14 @@ class EngineSystem(Scheduler):
         self.clock.tick = 1 / variables["app.tick_rate"]
         variables.watch("app.tick_rate", lambda rate: setattr(self.clock, "tick", 1 / rate))
 
-    def _start_world(self, size: tuple[int, int] | None, headless: bool, render: bool) -> None:
+    def _start_world(
+        self, size: tuple[int, int] | None, headless: bool, render: bool, repeatable: bool
+    ) -> None:
         display = Display(
             self.events, self.variables, self.inbox, size=size, headless=headless, render=render
         )
         self._display = assembly.start_fixed(self._registry, display)
-        self.db = assembly.start_fixed(self._registry, assembly.make_db(self, display))
+        self.db = assembly.start_fixed(self._registry, assembly.make_db(self, display, repeatable))
         self.images = self.db.get(ImageManager)
         self._stage = assembly.start_fixed(self._registry, assembly.SceneSystem(self, display)).stage
         self.scene: Node = self._stage.scene
@@ -244,6 +247,12 @@ class EngineSystem(Scheduler):
     @property
     def sound(self) -> SoundSystem:
         return self._registry.get("sound")  # type: ignore[no-any-return]
+
+    @property
+    def atlases(self) -> AtlasManager:
+        from coir.db.atlases import AtlasManager
+
+        return self.db.get(AtlasManager)
 
     @property
     def viewport(self) -> Viewport:

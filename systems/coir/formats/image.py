@@ -10,17 +10,26 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from coir.core.errors import AssetError, BadValueError
-from coir.formats.pixels import Pixels
+from coir.formats.pixels import GPU_CONTAINERS, Pixels
+from coir.formats.pvr import compressed, read_pvr
 
 MAX_SIDE = 8192
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
 _SHRINK = f"Scale it down or split it: the limit is {MAX_SIDE} pixels a side."
 
 
-def read_image(path: Path) -> Pixels:
+def read_image(path: Path, *, multiplied: bool = False) -> Pixels:
+    """`multiplied` says that the file's colours are premultiplied already."""
+    name = path.name.lower()
+    if name.endswith(GPU_CONTAINERS):
+        raise compressed(path.suffix[1:].upper(), path)
+    if name.endswith((".pvr", ".pvr.gz", ".ccz")):
+        rgba, says_so = read_pvr(path)
+        _check_size(picture := Image.fromarray(rgba), path)
+        return rgba if multiplied or says_so else premultiplied(picture)
     with opened_picture(path, path) as picture:
         ImageOps.exif_transpose(picture, in_place=True)
-        return premultiplied(picture)
+        return np.asarray(picture.convert("RGBA")) if multiplied else premultiplied(picture)
 
 
 @contextmanager

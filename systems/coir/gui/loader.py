@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,9 +21,9 @@ if TYPE_CHECKING:
 
 
 class WindowLoader:
-    def __init__(self, gui: GUISystem, context: Context, folder: Path | None) -> None:
+    def __init__(self, gui: GUISystem, context: Context, files_in: Callable[[str], list[Path]]) -> None:
         self.classes: Factory[IWindow] = Factory("window")
-        self.layouts = Layouts(folder, context.stage.find_asset, context.widgets)
+        self.layouts = Layouts(files_in, context.stage.find_asset, context.widgets)
         self._gui = gui
         self._context = context
         self.classes.register("gui.confirm", dialogs.Confirm)

@@ -50,14 +50,14 @@ class GUISystem(System):
     runs_while_paused = True
 
     def __init__(
-        self, context: Context, folder: Path | None, cancel_held_input: Callable[[], object]
+        self, context: Context, files_in: Callable[[str], list[Path]], cancel_held_input: Callable[[], object]
     ) -> None:
         self.data = Model()
         """What the bindings of every window see, as in `gui.data.player = player`."""
         self.widgets = context.widgets
         self._context = context
-        self._loader = WindowLoader(self, context, folder)
-        self._theme = ThemeChoice(context, folder)
+        self._loader = WindowLoader(self, context, files_in)
+        self._theme = ThemeChoice(context, files_in)
         self._windows = WindowStack(context, cancel_held_input)
         self._screen = context.stage.viewport
         self._stopped = False

@@ -1,6 +1,7 @@
 """Which theme is in use, and at what scale."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 from coir.core.errors import CoirError
@@ -14,10 +15,10 @@ THEME_DIAGONAL = math.hypot(720, 1280)
 class ThemeChoice:
     """Sets `context.theme`. No file is read before the first window opens."""
 
-    def __init__(self, context: Context, folder: Path | None) -> None:
+    def __init__(self, context: Context, files_in: Callable[[str], list[Path]]) -> None:
         self.in_use = False
         self._context = context
-        self._folder = folder
+        self._files_in = files_in
 
     @property
     def outgrown(self) -> bool:
@@ -42,8 +43,7 @@ class ThemeChoice:
     def _own_file(self) -> Path | None:
         if name := self._context.variables["gui.theme"]:
             return self._context.stage.find_asset(f"ui/{name.removesuffix('.xml')}.xml")
-        usual = self._folder and self._folder / "theme.xml"
-        return usual if usual and usual.is_file() else None
+        return next((path for path in self._files_in("ui") if path.name == "theme.xml"), None)
 
     def _scale(self) -> float:
         """From the design resolution as it was asked for, so that resizing the window does not change it."""

@@ -1,6 +1,7 @@
 """The runtime atlas: images and glyphs share pages of one size, all bound at once."""
 
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
 
 from coir.core.errors import AssetError
 from coir.formats.pixels import Pixels
@@ -10,6 +11,7 @@ FIRST_SIDE = 256
 FULL_SIDE = 2048
 """Pages grow to this before another is added. Only a larger image makes them larger."""
 MAX_BYTES = 2 << 30
+BAND_BYTES = 1 << 20
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,6 +33,8 @@ class Atlas:
         self.fresh: dict[Region, None] = {}
         """Regions that the renderer has yet to upload."""
         self._pages = [Shelves()]
+        self._bands: dict[Region, list[Region]] = {}
+        """The rows so far of each region that is, or was, added gradually."""
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -59,8 +63,35 @@ class Atlas:
             "Use smaller images, or destroy the sprites that are no longer shown.",
         )
 
+    def add_gradually(self, pixels: Pixels) -> Generator[int, None, Region]:
+        """Like `add`, but offers the renderer a band of rows at a time, and yields the bytes of each."""
+        region = self.add(pixels)
+        rows = max(BAND_BYTES // pixels[0].nbytes, 1)
+        try:
+            if rows >= region.height:
+                yield pixels.nbytes
+                return region
+            del self.fresh[region]
+            bands = self._bands[region] = []
+            for top in range(0, region.height, rows):
+                part = pixels[top : top + rows]
+                bands.append(replace(region, y=region.y + top, height=len(part), pixels=part))
+                self.fresh[bands[-1]] = None
+                yield part.nbytes
+        except GeneratorExit:
+            self.remove(region)
+            raise
+        return region
+
+    def contents(self) -> Iterator[Region]:
+        """All that a new texture must be given."""
+        for region in self.regions:
+            yield from self._bands.get(region, (region,))
+
     def remove(self, region: Region) -> None:
         del self.regions[region]
+        for band in self._bands.pop(region, ()):
+            self.fresh.pop(band, None)
         self.fresh.pop(region, None)
         self._pages[region.page].remove(region.x, region.y, region.width)
         self._drop_empty_pages()

@@ -1,13 +1,14 @@
 """The GL objects that mirror what is in memory. Each sends only what has changed."""
 
 import ctypes
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coir.core.errors import PlatformError
-from coir.render.atlas import Atlas
+from coir.render.atlas import Atlas, Region
 from coir.render.table import Table
 
 _STAGED_ROWS = 16384
@@ -98,9 +99,9 @@ class AtlasTexture:
         array, rgba = gl.GL_TEXTURE_2D_ARRAY, (gl.GL_RGBA, gl.GL_UNSIGNED_BYTE)
         gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
         gl.glBindTexture(array, self._texture)
-        regions = atlas.fresh
+        regions: Iterable[Region] = atlas.fresh
         if atlas.shape != self.shape:
-            self.shape, regions = atlas.shape, atlas.regions
+            self.shape, regions = atlas.shape, atlas.contents()
             gl.glTexImage3D(array, 0, gl.GL_RGBA8, *self.shape, 0, *rgba, None)
             gl.glTexParameteri(array, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR)
             self._objects.check_memory("the images in use")

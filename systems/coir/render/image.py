@@ -13,4 +13,13 @@ class Image:
     """In design units, which are the file's pixels divided by its density."""
     region: Region
     mesh: int
-    """One quad that fills a node's box."""
+    """One quad that fills a node's box, but for what was trimmed away."""
+    density: float = 1
+    corner: tuple[int, int] = (0, 0)
+    """Where the bottom left of the region lies in the untrimmed image, in pixels."""
+    pivot: tuple[float, float] | None = None
+    """The anchor that it asks for, if not the centre."""
+
+    @property
+    def anchor(self) -> tuple[float, float]:
+        return self.pivot or (0.5, 0.5)

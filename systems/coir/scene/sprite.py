@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 from typing import Any
 
@@ -18,9 +18,12 @@ from coir.scene.drawing import Drawing
 from coir.scene.node import Node
 from coir.scene.row import CellProperty
 
+Cut = tuple[float, float, float]
+"""A fraction of the box, an offset from that, and a place in the region."""
+
 
 class Sprite(Node):
-    """`image` is a file under assets/, an absolute path, or a name given to `engine.images.add`."""
+    """`image` is a file under assets/, an absolute path, "atlas#frame", or a name from `images.add`."""
 
     __slots__ = ("_image",)
     _image: Image
@@ -42,23 +45,27 @@ class Sprite(Node):
         store, row = self._store, self._row
         store.mesh[row], store.quads[row] = loaded.mesh, 1.0
         store.width[row], store.height[row] = loaded.width, loaded.height
+        if loaded.pivot:
+            self.anchor = loaded.pivot
         if properties:
             self._configure(properties)
 
     @property
     @declare(STRING, "")
     def image(self) -> str:
-        """The image on show. A new one sets `size` too, unless the sprite was given a size of its own."""
+        """The image on show. A new one sets `size` and `anchor` too, unless the sprite was given its own."""
         return self._on_show().name
 
     @image.setter
     def image(self, name: ImageName) -> None:
         if self._alive:
-            natural = self._has_natural_size()
+            natural, pivoted = self._has_natural_size(), self._has_natural_anchor()
             image = self._hold(checked_image_name(name))
             self._store.write(c.MESH, self._row, image.mesh)
             if natural:
                 self.size = image.width, image.height
+            if pivoted and image.anchor != self.anchor:
+                self.anchor = image.anchor
 
     def _hold(self, name: str) -> Image:
         before, self._image = self._image, self._stage.images.acquire(name)
@@ -77,6 +84,9 @@ class Sprite(Node):
     def _has_natural_size(self) -> bool:
         image = self._on_show()
         return self.size == (image.width, image.height)
+
+    def _has_natural_anchor(self) -> bool:
+        return self.anchor == self._on_show().anchor
 
     def _release(self) -> None:
         if hasattr(self, "_image"):
@@ -151,22 +161,26 @@ def nine_slices(image: Image, insets: float | Iterable[float] | None) -> list[Qu
             f"Insets of {insets} leave no middle in {image.name}, which is {image.width:g}x{image.height:g}"
         )
         raise BadValueError(cause, "Make them smaller.")
-    density = image.region.width / image.width
-
-    def cuts(near: float, far: float, side: float) -> list[tuple[float, float, float]]:
-        """Each cut as a fraction of the box, an offset from that, and a place in the image."""
-        return [
-            (0, 0, 0),
-            (0, near, near * density),
-            (1, -far, (side - far) * density),
-            (1, 0, side * density),
-        ]
-
-    quads = []
+    region, quads = image.region, []
     for (x0, x1), (y0, y1) in product(
-        pairwise(cuts(left, right, image.width)), pairwise(cuts(bottom, top, image.height))
+        _slices(left, right, image.width, image.density, image.corner[0], region.width),
+        _slices(bottom, top, image.height, image.density, image.corner[1], region.height),
     ):
         fractions, offsets, source = zip(x0, y0, x1, y1, strict=True)
-        if source[0] < source[2] and source[1] < source[3]:
-            quads.append(picture_quad(image.region, source, fractions, offsets, (left + right, bottom + top)))
+        quads.append(picture_quad(region, source, fractions, offsets, (left + right, bottom + top)))
     return quads
+
+
+def _slices(
+    near: float, far: float, side: float, density: float, start: int, kept: int
+) -> Iterator[list[Cut]]:
+    """The two ends of each slice along one axis, less what trimming took from the image."""
+    cuts = (0, 0, 0), (0, near, near * density), (1, -far, (side - far) * density), (1, 0, side * density)
+    for (fraction, offset, low), (last_fraction, last_offset, high) in pairwise(cuts):
+        ends = max(low, start), min(high, start + kept)
+        if ends[0] < ends[1]:
+            shares = [(end - low) / (high - low) for end in ends]
+            yield [
+                (fraction + (last_fraction - fraction) * t, offset + (last_offset - offset) * t, end - start)
+                for t, end in zip(shares, ends, strict=True)
+            ]

@@ -15,9 +15,12 @@ class Layouts:
     """A game's `ui/gui.alert.xml` takes the place of the built-in one, and so on."""
 
     def __init__(
-        self, folder: Path | None, find_asset: Callable[[str], Path], widgets: Factory[Widget]
+        self,
+        files_in: Callable[[str], list[Path]],
+        find_asset: Callable[[str], Path],
+        widgets: Factory[Widget],
     ) -> None:
-        self._folder = folder
+        self._files_in = files_in
         self._find_asset = find_asset
         self._widgets = widgets
         self._read: dict[str, tuple[Blueprint, list[Path], list[object]]] = {}
@@ -32,14 +35,13 @@ class Layouts:
 
     def _path(self, name: str) -> Path:
         file = name if name.lower().endswith(".xml") else f"{name}.xml"
-        overridden = self._folder is not None and name.startswith("gui.") and (self._folder / file).is_file()
+        overridden = name.startswith("gui.") and any(path.name == file for path in self._files_in("ui"))
         if name.startswith("gui.") and "/" not in name and not overridden and (BUILT_IN / file).is_file():
             return BUILT_IN / file
         return self._find_asset(file if Path(file).is_absolute() else f"ui/{file}")
 
     def _component_files(self) -> dict[str, Path]:
-        paths = sorted((self._folder / "components").glob("*.[xX][mM][lL]")) if self._folder else []
-        return {path.stem: path for path in paths}
+        return {path.stem: path for path in self._files_in("ui/components") if path.suffix.lower() == ".xml"}
 
 
 def _stamps(paths: list[Path]) -> list[object]:

@@ -22,7 +22,7 @@ class Picture:
             self.sprite.destroy()
         self._source, self.sprite, self.natural_size = source, None, (0, 0)
         if source:
-            self.sprite = Sprite(source, parent=(widget := self._widget))
+            self.sprite = Sprite(source, parent=(widget := self._widget), anchor=(0.5, 0.5))
             self.natural_size = self.sprite.size
             for child in widget.children:  # The newest node is in front, and that must be these.
                 if isinstance(child, Widget):

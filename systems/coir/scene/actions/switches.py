@@ -73,11 +73,17 @@ class Blink(Action):
 
 
 class Animate(Action):
-    """Shows a sprite's images in turn, and stays on the last. `frame_time` is one time, or one for each."""
+    """Shows a sprite's images in turn, and stays on the last. `frame_time` is one time, or one for each.
 
-    __slots__ = ("_frames", "_times")
+    With `restore`, it ends on the image that the sprite had when the run began.
+    """
 
-    def __init__(self, frames: Iterable[ImageName], frame_time: float | Iterable[float]) -> None:
+    __slots__ = ("_frames", "_restore", "_times")
+
+    def __init__(
+        self, frames: Iterable[ImageName], frame_time: float | Iterable[float], *, restore: bool = False
+    ) -> None:
+        self._restore = restore
         self._frames = () if isinstance(frames, str | PathLike) else tuple(map(checked_image_name, frames))
         times = frame_time if isinstance(frame_time, Iterable) else [frame_time] * len(self._frames)
         self._times = tuple(map(checked_duration, times))
@@ -87,18 +93,22 @@ class Animate(Action):
         self.duration = sum(self._times)
 
     def reversed(self) -> Action:
-        return Animate(self._frames[::-1], self._times[::-1])
+        return Animate(self._frames[::-1], self._times[::-1], restore=self._restore)
 
     def _score(self, run: Run, pace: float) -> Score:
         sprite = run.node
         if not isinstance(sprite, Sprite):
             raise UsageError(f"{sprite!r} cannot show frames", "Run Animate on a Sprite.")
-        images = BorrowedFrames(sprite, self._frames, run).images
-        row, holds = sprite._row, [in_ticks(time * pace) for time in self._times]
+        last = (sprite.image,) if self._restore else ()
+        images = BorrowedFrames(sprite, self._frames + last, run).images
+        row, holds = sprite._row, [in_ticks(time * pace) for time in self._times + (0,) * len(last)]
         lanes = [_frame_lane(row, c.MESH, [image.mesh for image in images], holds)]
         if sprite._has_natural_size():
             lanes.append(_frame_lane(row, c.WIDTH, [image.width for image in images], holds))
             lanes.append(_frame_lane(row, c.HEIGHT, [image.height for image in images], holds))
+        if (sprite._on_show().pivot or any(image.pivot for image in images)) and sprite._has_natural_anchor():
+            for axis, channel in enumerate((c.ANCHOR_X, c.ANCHOR_Y)):
+                lanes.append(_frame_lane(row, channel, [image.anchor[axis] for image in images], holds))
         return Score(sum(holds), lanes, [sum(holds)] * len(lanes))
 
 

@@ -1,0 +1,50 @@
+"""Layouts as a kind of asset, for `coir inspect` and `coir preview`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from coir.core.xml import read_xml
+from coir.db import AssetKind, Assets
+from coir.db.kinds import head
+from coir.engine.engine import EngineSystem
+
+
+@contextmanager
+def engine_for(file: Path, *, in_game: bool, **options: Any) -> Iterator[EngineSystem]:
+    """With `in_game`, it has the config and assets of the game that holds the file. No client code runs."""
+    game = (
+        next((folder.parent for folder in file.parents if folder.name == "assets"), None) if in_game else None
+    )
+    with (
+        TemporaryDirectory() as saves,
+        EngineSystem(game, user_dir=saves, repeatable=True, strict=True, **options) as engine,
+    ):
+        if game is None:
+            engine.db.assets.add_path(file.parent)
+        yield engine
+
+
+def _facts(assets: Assets, name: str) -> dict[str, Any]:
+    path = assets.find(name)
+    with engine_for(path, in_game=True, render=False) as engine:
+        engine.gui._loader.layouts.get(name)
+    root = read_xml(path)
+    tags = Counter(str(element.tag) for element in root.iter())
+    ids = [element.get("id") for element in root.iter() if element.get("id")]
+    return {"script": root.get("script"), "ids": ids, "tags": dict(tags)}
+
+
+def _preview(engine: EngineSystem, name: str) -> None:
+    engine.variables["gui.transition_time"] = 0
+    engine.gui.open(name)
+
+
+def _claims(path: Path) -> bool:
+    return b"<window" in head(path).replace(b"\0", b"").lower()
+
+
+LAYOUT = AssetKind("layout", (".xml",), _claims, facts=_facts, preview=_preview)

@@ -1,0 +1,69 @@
+"""`coir preview`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from coir.cli.inspect import described, kind_of
+from coir.cli.mistakes import one_message, writing
+from coir.cli.run import picture_file
+
+if TYPE_CHECKING:
+    from coir.scene.node import Node
+
+_BACKGROUND = "#30343c"
+_FILLED = 0.94
+_MOST_LINES = 40
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=picture_file,
+    help="Save a picture instead.",
+)
+def preview(file: Path, out: Path | None) -> None:
+    """Show an asset or a layout."""
+    from PIL.Image import Image
+
+    from coir import Assets, Label, Resized, Sprite
+    from coir.cli.layouts import LAYOUT, engine_for
+
+    with one_message():
+        name = str(file.absolute())
+        kind = kind_of(Assets(None), name)
+        settings = {"app.title": file.name} | ({} if kind is LAYOUT else {"app.background": _BACKGROUND})
+        with engine_for(Path(name), in_game=kind is LAYOUT, headless=bool(out), overrides=settings) as engine:
+            if kind.preview:
+                shown = kind.preview(engine, name)
+            else:
+                lines = described({"kind": kind.name, **kind.facts(engine.db.assets, name)})
+                text = "\n".join(line[:120] for line in lines.splitlines()[:_MOST_LINES])
+                shown = Label(text, parent=engine.scene)
+            if isinstance(shown, Image) and not out:
+                shown.thumbnail((4096, 4096))
+                shown = Sprite(engine.images.add(file.name, shown), parent=engine.scene)
+            if (node := shown) is not None and not isinstance(node, Image):
+                _fit(node)
+                engine.events.on(Resized, lambda _: _fit(node))
+            if out is None:
+                engine.run()
+                return
+            if not isinstance(shown, Image):
+                engine.step()
+                shown = engine.screenshot()
+            with writing(out):
+                shown.save(out) if out.suffix.lower() in (".png", ".webp") else shown.convert("RGB").save(out)
+
+
+def _fit(node: Node) -> None:
+    """Centres it, and shrinks it if it is too large."""
+    (across, down), (width, height) = node._stage.viewport.size, node.size
+    node.position = across / 2, down / 2
+    if width and height:
+        node.anchor, node.scale = (0.5, 0.5), min(_FILLED * across / width, _FILLED * down / height, 1)

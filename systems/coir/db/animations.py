@@ -1,0 +1,115 @@
+"""The animation files of cocos2d, and any animation as an action."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from coir.core.errors import AssetError
+from coir.db.assets import Assets, unmarked
+from coir.db.kinds import AssetKind, head
+from coir.db.manager import ResourceManager
+from coir.db.references import referred_to
+from coir.db.sheets import read_atlas, split
+from coir.formats.atlas_plist import read_plist_animations
+from coir.formats.frames import Animation
+from coir.scene.actions.action import Action, Call, Delay, Parallel, Repeat
+from coir.scene.actions.switches import Animate
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+    from coir.events import EventSystem
+    from coir.scene.node import Node
+
+Animations = dict[str, Animation]
+
+
+@dataclass(frozen=True, slots=True)
+class FrameNotice:
+    """An animation has reached a frame to which its file gives a notification."""
+
+    animation: str
+    frame: int
+    info: Mapping[str, Any]
+
+
+class AnimationManager(ResourceManager[Animations]):
+    """Frames come from the atlases that a file names, or else those beside it. Others keep a bare name."""
+
+    unused_bytes = 1 << 20
+
+    def read(self, name: str) -> Animations:
+        assets = self.assets
+        file = read_plist_animations(assets.find(name))
+        full: dict[str, str] = {}
+
+        def add_frames(atlas: str) -> None:
+            found = read_atlas(assets.find(assets.variant(atlas)[0]))
+            for frame in (*found.frames, *found.aliases):
+                full.setdefault(frame, f"{atlas}#{frame}")
+
+        for written in file.atlases:
+            add_frames(referred_to(assets, name, written))
+        for neighbour in () if file.atlases else assets.names(assets.beside(name, "*.plist")):
+            with suppress(AssetError):  # Not every plist is an atlas.
+                add_frames(unmarked(neighbour))
+        return {
+            key: animation._replace(frames=tuple(full.get(frame, frame) for frame in animation.frames))
+            for key, animation in file.animations.items()
+        }
+
+    def needs(self, data: Animations) -> list[str]:
+        parts = (split(frame) for animation in data.values() for frame in animation.frames)
+        return list(dict.fromkeys(atlas for atlas, frame in parts if frame))
+
+    def make(self, name: str, data: Animations) -> Animations:
+        return data
+
+    def weigh(self, item: Animations) -> int:
+        return sum(len(frame) for animation in item.values() for frame in animation.frames)
+
+
+def as_action(name: str, animation: Animation, frame_time: float | None, events: EventSystem) -> Action:
+    times = animation.times if frame_time is None else (frame_time,) * len(animation.frames)
+    action: Action = Animate(animation.frames, times, restore=animation.restore)
+    if notices := [
+        Delay(sum(times[:frame])) + Call(events.emit, FrameNotice(name, frame, info))
+        for frame, info in animation.notices
+    ]:
+        action = Parallel(action, *notices)
+    return action if animation.loops == 1 else Repeat(action, animation.loops)
+
+
+def describe(animations: Animations) -> dict[str, Any]:
+    return {name: {"frame_count": len(a.frames), "delay": a.delay} for name, a in animations.items() if name}
+
+
+def is_animation_file(path: Path) -> bool:
+    if path.suffix.lower() != ".plist":
+        return False
+    text = head(path, 1 << 18).replace(b"\0", b"")
+    return bool(
+        re.search(rb"animations" if text.startswith(b"bplist") else rb">animations</key>\s*<dict", text)
+    ) and (b"delay" in text)
+
+
+def _facts(assets: Assets, name: str) -> dict[str, Any]:
+    file = read_plist_animations(assets.find(name))
+    return {"format": file.format, "animations": describe(file.animations)}
+
+
+def _preview(engine: EngineSystem, name: str) -> Node:
+    from coir.db.contact_sheet import contact_sheet
+
+    playable = {key: a for key, a in engine.db.get(AnimationManager).acquire(name).items() if a.frames}
+    root, sprites = contact_sheet(engine, {key: animation.frames[0] for key, animation in playable.items()})
+    for sprite, animation in zip(sprites, playable.values(), strict=True):
+        sprite.run(Animate(animation.frames, animation.times).forever())
+    return root
+
+
+KIND = AssetKind("animation", (".plist",), is_animation_file, AnimationManager, _facts, _preview)

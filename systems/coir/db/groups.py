@@ -1,0 +1,163 @@
+"""Assets that load together in the background, and are held together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from posixpath import splitext
+from typing import TYPE_CHECKING, Any
+
+from coir.core.errors import AssetError, CoirError
+from coir.core.lifetime import Handle, Owner
+from coir.core.observable import Model
+from coir.db.assets import unmarked
+from coir.db.images import FRAME_NAME
+from coir.db.kinds import AssetKind
+from coir.db.manager import ResourceManager
+
+if TYPE_CHECKING:
+    from coir.db.loader import Loader
+
+Job = Generator[Callable[[], Any] | int, Any, None]
+"""It yields a function for a worker, and is sent the result; or else the bytes that it has just uploaded."""
+
+
+@dataclass(frozen=True, slots=True)
+class LoadProgressed:
+    group: AssetGroup
+    name: str
+    progress: float
+
+
+@dataclass(frozen=True, slots=True)
+class LoadFinished:
+    """Each asset of the group has loaded, or is among its `failures`."""
+
+    group: AssetGroup
+
+
+class AssetGroup(Handle):
+    """Holds what it has loaded until it is cancelled, or its owner ends."""
+
+    def __init__(self, loader: Loader, wanted: tuple[str, ...], owner: Owner | None) -> None:
+        self.failures: dict[str, Exception] = {}
+        self._loader, self._db = loader, loader.db
+        self._held: list[tuple[ResourceManager[Any], str]] = []
+        names = self._expanded(wanted)
+        self.status = Model(progress=0.0, loaded=0, total=len(names), failed=0, current="", done=False)
+        """For a loading screen to bind to."""
+        self._jobs = {self._job(name, matched): name for name, matched in names.items()}
+        loader.groups[self] = None
+        super().__init__(owner)
+
+    @property
+    def done(self) -> bool:
+        return bool(self.status.done)
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1."""
+        return float(self.status.progress)
+
+    def then(self, callback: Callable[[AssetGroup], object]) -> AssetGroup:
+        """Calls `callback(group)` when it is done, which may be now, and never after a cancel."""
+        if self.done and self.alive:
+            callback(self)
+        else:
+            self._db.events.on_target(self, LoadFinished, lambda _: callback(self))
+        return self
+
+    def finish(self) -> None:
+        """Loads the rest now."""
+        self._loader.finish(self)
+
+    def _expanded(self, wanted: tuple[str, ...]) -> dict[str, bool]:
+        """Each name, and whether it only came up in a folder or a pattern."""
+        assets, names = self._db.assets, dict[str, bool]()
+        for name in wanted:
+            file = match[1] if (match := FRAME_NAME.fullmatch(name)) else name
+            try:
+                found = [] if assets.exists(file) else assets.names(file)
+            except AssetError:
+                found = []  # Its job fails with the same error.
+            for each in found:
+                names.setdefault(each, True)
+            if not found:
+                names[file] = False
+        return names
+
+    def _job(self, name: str, matched: bool) -> Job:
+        kind, name = yield partial(self._identified, name, matched)
+        if kind and kind.manager:
+            yield from self._load(kind, name, (name,))
+
+    def _load(self, kind: AssetKind, name: str, chain: tuple[str, ...]) -> Job:
+        manager = self._db.resources(kind.name)
+        if name in manager:
+            manager.acquire(name)
+        else:
+            data, needs = yield partial(_read, manager, name)
+            for need in needs:
+                with suppress(CoirError):  # `make` meets the same trouble, and knows what it means.
+                    needed, need = yield partial(self._identified, need, False)
+                    if needed.manager and need not in chain:
+                        yield from self._load(needed, need, (*chain, need))
+            yield from manager.acquire_gradually(name, data)
+        self._held.append((manager, name))
+
+    def _identified(self, name: str, matched: bool) -> tuple[AssetKind | None, str]:
+        """Runs on a worker. A match that is no asset, or only the texture of an atlas, has no kind."""
+        assets, kinds = self._db.assets, self._db.kinds
+        if "#" in name and not assets.exists(name):
+            return kinds["atlas"], match[1] if (match := FRAME_NAME.fullmatch(name)) else name
+        path = assets.find(name if assets.exists(name) else assets.variant(name)[0])
+        kind = kinds.of(path)
+        if not matched:
+            if kind is None:
+                raise AssetError("This kind of file is unknown", "Add it with db.kinds.add().", path=path)
+            return kind, name
+        if kind and kind.name == "image":
+            stem = splitext(name)[0].removesuffix(".pvr")
+            atlases = filter(assets.exists, (f"{stem}.plist", f"{stem}.json"))
+            if any(kinds["atlas"].claims(assets.find(atlas)) for atlas in atlases):
+                return None, name
+        if kind and kind.name in ("image", "atlas"):
+            return kind if assets.variant(plain := unmarked(name))[0] == name else None, plain
+        return kind, name
+
+    def _ended(self, job: Job, error: Exception | None) -> None:
+        name, status = self._jobs.pop(job), self.status
+        if error is not None:
+            self.failures[name] = error
+            self._db.faults.record(error, f"loading {name}")
+        loaded = status.total - len(self._jobs)
+        status.current, status.failed, status.loaded = name, len(self.failures), loaded
+        status.progress = loaded / status.total
+        self._announce(LoadProgressed(self, name, status.progress))
+
+    def _conclude(self) -> None:
+        if self.alive and not self._jobs and not self.done:
+            self.status.progress, self.status.done = 1.0, True
+            self._announce(LoadFinished(self))
+
+    def _announce(self, event: object) -> None:
+        if self.alive:
+            self._db.events.emit_to(self, event)
+        if self.alive:
+            self._db.events.emit(event)
+
+    def _release(self) -> None:
+        self._loader.forget(self)
+        self._let_go()
+
+    def _let_go(self) -> None:
+        while self._held:
+            manager, name = self._held.pop()
+            manager.release(name)
+
+
+def _read(manager: ResourceManager[Any], name: str) -> tuple[Any, list[str]]:
+    data = manager.read(name)
+    return data, list(manager.needs(data))

@@ -1,0 +1,126 @@
+"""Runs the jobs of asset groups: files on a worker, and the rest a little in each frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+from coir.core.lifetime import Owner
+from coir.db.groups import AssetGroup, Job
+from coir.db.manager import Manager
+
+SECONDS_A_FRAME = 0.004
+BYTES_A_FRAME = 4 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class _Due:
+    """A group can begin, or a worker is done with one of its jobs."""
+
+    group: AssetGroup
+    job: Job | None = None
+
+
+class Loader(Manager):
+    def start(self) -> None:
+        self.groups: dict[AssetGroup, None] = {}
+        self._ready: dict[Job, AssetGroup] = {}
+        self._waiting: dict[Job, Future[Any]] = {}
+        self._running: list[Job] = []
+        self._worker = ThreadPoolExecutor(1, "coir-loader")
+        self._listeners = Owner()
+        self.db.events.on(_Due, self._wake, owner=self._listeners)
+
+    def begin(self, names: tuple[str, ...], owner: Owner | None) -> AssetGroup:
+        group = AssetGroup(self, names, owner)
+        self.db.inbox.put(_Due(group))
+        return group
+
+    def update(self, dt: float) -> None:
+        deadline, uploaded = perf_counter() + SECONDS_A_FRAME, 0
+        while self._ready and uploaded < BYTES_A_FRAME:
+            uploaded += self._advance(*next(iter(self._ready.items())), here=False)
+            if perf_counter() > deadline:
+                break
+
+    def finish(self, group: AssetGroup) -> None:
+        for job in list(group._jobs):
+            while job in group._jobs and job not in self._running:
+                self._advance(job, group, here=True)
+        group._conclude()
+
+    def forget(self, group: AssetGroup) -> None:
+        del self.groups[group]
+        for job in group._jobs:
+            self._ready.pop(job, None)
+            if future := self._waiting.pop(job, None):
+                future.cancel()
+            if job not in self._running:
+                job.close()
+        group._jobs.clear()
+
+    def cancel_all(self) -> None:
+        """Comes before any manager stops, since the worker may be inside one."""
+        while self.groups:
+            next(reversed(self.groups)).cancel()
+        self._listeners.cancel_owned()
+        self._worker.shutdown(cancel_futures=True)
+
+    def stats(self) -> dict[str, int]:
+        waiting = sum(len(group._jobs) for group in self.groups)
+        references = sum(len(group._held) for group in self.groups)
+        return {"items": len(self.groups), "references": references, "bytes": 0, "waiting": waiting}
+
+    def _wake(self, due: _Due) -> None:
+        group = due.group
+        if due.job is not None:
+            if due.job in group._jobs:
+                self._ready[due.job] = group
+        elif self.db.repeatable or not group._jobs:
+            self.finish(group)
+        else:
+            self._ready |= dict.fromkeys(group._jobs, group)
+
+    def _advance(self, job: Job, group: AssetGroup, *, here: bool) -> int:
+        """Takes one step of a job. Returns the bytes that it uploaded."""
+        future, ended, error = self._waiting.pop(job, None), False, None
+        self._running.append(job)
+        try:
+            failure = future and future.exception()
+            step = job.throw(failure) if failure else job.send(future and future.result())
+        except StopIteration:
+            ended = True
+        except Exception as raised:
+            ended, error = True, raised
+        finally:
+            self._running.pop()
+        if not group.alive:  # The step itself cancelled it.
+            job.close()
+            group._let_go()
+        elif ended:
+            self._ready.pop(job, None)
+            group._ended(job, error)
+            group._conclude()
+        elif isinstance(step, int):
+            return step
+        else:
+            self._ready.pop(job, None)
+            self._waiting[job] = _done_here(step) if here else self._handed_over(step, _Due(group, job))
+        return 0
+
+    def _handed_over(self, work: Callable[[], Any], due: _Due) -> Future[Any]:
+        future = self._worker.submit(work)
+        future.add_done_callback(lambda _: self.db.inbox.put(due))
+        return future
+
+
+def _done_here(work: Callable[[], Any]) -> Future[Any]:
+    future: Future[Any] = Future()
+    try:
+        future.set_result(work())
+    except Exception as error:
+        future.set_exception(error)
+    return future

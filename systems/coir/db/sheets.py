@@ -1,0 +1,96 @@
+"""Atlases and grids as they are in memory: cut into pictures, and not yet on the graphics card."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from posixpath import splitext
+
+from coir.core.errors import AssetError, suggest
+from coir.core.lifetime import Owner
+from coir.db.assets import Assets
+from coir.db.images import FRAME_NAME
+from coir.db.manager import ResourceManager
+from coir.db.references import referred_to
+from coir.formats.frames import AtlasFile, cut_frames, grid_atlas
+from coir.formats.image import read_image
+from coir.formats.pixels import Picture
+
+_GRID = re.compile(r"(.+)#([1-9]\d*)x([1-9]\d*)(?:\+(\d+)\+(\d+))?", re.S)
+
+
+@dataclass(eq=False)
+class Sheet:
+    name: str
+    path: Path
+    file: AtlasFile
+    pictures: dict[str, Picture]
+    spellings: dict[str, str] = field(init=False)
+    """Each frame by its name, its aliases and, where that is unique, its name without the ending."""
+
+    def __post_init__(self) -> None:
+        stems = {frame: splitext(frame)[0] for frame in self.pictures}
+        counts = Counter(stems.values())
+        short = {stem: frame for frame, stem in stems.items() if counts[stem] == 1}
+        self.spellings = short | self.file.aliases | {frame: frame for frame in self.pictures}
+
+    def frame_named(self, name: str) -> str:
+        if name not in self.spellings:
+            raise AssetError(
+                f"There is no frame named {name!r}", suggest(name, self.pictures), path=self.path
+            )
+        return self.spellings[name]
+
+    def full_name(self, frame: str) -> str:
+        return f"{self.name}{'/' if self.file.format == 'grid' else '#'}{frame}"
+
+
+class SheetManager(ResourceManager[Sheet]):
+    def start(self) -> None:
+        self._watches = Owner()
+        self.db.variables.follow("app.unused_image_mb", float, self.keep_unused, owner=self._watches)
+
+    def stop(self) -> None:
+        """The sheets stay for the images that still have to release them."""
+        self._watches.cancel_owned()
+        self.keep_unused(0)
+
+    def load(self, name: str) -> Sheet:
+        return read_sheet(self.assets, name)
+
+    def weigh(self, item: Sheet) -> int:
+        return sum(picture.pixels.nbytes for picture in item.pictures.values())
+
+
+def split(name: str) -> tuple[str, str]:
+    """A file or grid, and the name of something in it, which may be empty."""
+    match = FRAME_NAME.fullmatch(name)
+    return (match[1], match[2]) if match else (name, "")
+
+
+def read_atlas(path: Path) -> AtlasFile:
+    from coir.formats.atlas_json import read_json_atlas
+    from coir.formats.atlas_plist import read_plist_atlas
+
+    return read_plist_atlas(path) if path.suffix.lower() == ".plist" else read_json_atlas(path)
+
+
+def read_sheet(assets: Assets, name: str) -> Sheet:
+    grid = _GRID.fullmatch(name)
+    variant, density = assets.variant(grid[1] if grid else name)
+    path = assets.find(variant)
+    if grid:
+        texture = read_image(path)
+        width, height, margin, spacing = (int(part or 0) * density for part in grid.groups()[1:])
+        file = grid_atlas((texture.shape[1], texture.shape[0]), (width, height), margin, spacing, path)
+    else:
+        file = read_atlas(path)
+        texture = read_image(assets.find(texture_of(assets, variant, file)), multiplied=file.premultiplied)
+    return Sheet(name, path, file, cut_frames(file, texture, density, path))
+
+
+def texture_of(assets: Assets, name: str, file: AtlasFile) -> str:
+    """The texture that the atlas names. Failing that, the PNG of the atlas's own name."""
+    usual = f"{splitext(name)[0]}.png"
+    named = referred_to(assets, name, file.texture) if file.texture else usual
+    return usual if not assets.exists(named) and assets.exists(usual) else named

@@ -1,0 +1,70 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from coir.cli import main
+
+CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
+EXPECTED = json.loads((CORPUS / "expected.json").read_bytes()) if CORPUS.is_dir() else {}
+FACTS = {
+    "atlas": "format frame_count alias_count",
+    "animation": "format",
+    "font": "format glyph_count kerning_count line_height",
+    "particle": "max_particles mode embedded_texture",
+    "map": "orientation size tile_size infinite tile_layers",
+    "i18n": "entry_count translated_count plural_count",
+    "table": "format row_count first_row sheets child_count",
+    "sound": "",
+}
+
+
+def coir(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.mark.skipif(not EXPECTED, reason="There is no corpus")
+@pytest.mark.parametrize("name", EXPECTED)
+def test_each_corpus_file_has_the_expected_facts(name):
+    result, expected = coir("inspect", CORPUS / name, "--json"), EXPECTED[name]
+    assert result.exit_code == 0, result.stderr
+    facts = json.loads(result.stdout)
+    keys = [key for key in ("kind", *FACTS[expected["kind"]].split()) if key in expected]
+    assert {key: facts[key] for key in keys} == {key: expected[key] for key in keys}
+    if expected["kind"] == "atlas":
+        assert [frame for frame in expected["frames"] if frame not in facts["frames"]] == []
+    if expected["kind"] == "animation":
+        assert facts["animations"] == expected["animations"]
+    if expected["kind"] == "sound":
+        assert facts["duration"] == pytest.approx(expected["frames"] / expected["rate"], abs=0.06)
+
+
+def test_an_image_is_described_and_shown_in_the_middle(tmp_path):
+    Image.new("RGB", (4000, 20), "red").save(file := tmp_path / "wide.png")
+    assert coir("inspect", file).stdout == "kind: image\nsize: [4000, 20]\nopaque: true\n"
+    coir("preview", file, "--out", out := tmp_path / "out.png")
+    with Image.open(out) as shot:
+        assert shot.getpixel((640, 360)) == (255, 0, 0) != shot.getpixel((5, 360))
+
+
+def test_a_layout_is_shown_with_its_games_assets(game_folder):
+    folder = game_folder({"assets/ui/w.xml": '<Window><Image id="logo" src="a.png"/></Window>'})
+    Image.new("RGB", (40, 40), "red").save(folder / "assets/a.png")
+    assert json.loads(coir("inspect", folder / "assets/ui/w.xml", "--json").stdout)["ids"] == ["logo"]
+    coir("preview", folder / "assets/ui/w.xml", "--out", folder / "out.png")
+    with Image.open(folder / "out.png") as shot:
+        assert (255, 0, 0) in [color for _, color in shot.getcolors(1 << 20)]
+
+
+@pytest.mark.parametrize("command", ["inspect", "preview"])
+@pytest.mark.parametrize(
+    "name", ["missing.png", "a.png", "a.plist", "a.json", "a.psd", "a.po", "a.tmx", "a.xml"]
+)
+def test_a_bad_file_ends_in_one_line(tmp_path, command, name):
+    if name != "missing.png":
+        (tmp_path / name).write_text("<Window {")
+    result = coir(command, tmp_path / name, *(["--out", tmp_path / "o.png"] if command == "preview" else []))
+    assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+    assert name in result.stderr

@@ -98,6 +98,15 @@ def test_about_max_particles_are_alive(engine, write, life, variance):
     assert emitter.count == pytest.approx(2000, rel=0.1)
 
 
+def test_a_trimmed_frame_keeps_its_place_in_the_particle(screen, write, tmp_path):
+    (tmp_path / "sheet.png").write_bytes(picture("PNG"))
+    box = {"x": 0, "y": 0, "w": 4, "h": 4}
+    frame = {"frame": box, "trimmed": True, "spriteSourceSize": box, "sourceSize": {"w": 8, "h": 8}}
+    (tmp_path / "sheet.json").write_text(json.dumps({"frames": {"a": frame}, "meta": {"image": "sheet.png"}}))
+    Particles(write(), parent=screen.scene, position=(100, 50), image=f"{tmp_path}/sheet.json#a").burst(1)
+    assert screen.screenshot().point(lambda level: level > 127).getbbox() == (95, 45, 100, 50)
+
+
 def test_an_explosion_with_no_lifespan_is_one_burst(engine, write):
     path = write(maxParticles=1000, particleLifespan=0, particleLifespanVariance=1, duration=0.01)
     emitter = Particles(path, parent=engine.scene, auto_destroy=True)

@@ -100,6 +100,12 @@ def test_a_label_has_the_size_of_its_font_until_given_one(engine, write):
     assert Label("AV", parent=engine.scene, font_size=24, font=write()).height == pytest.approx(28.8)
 
 
+def test_a_dense_variant_has_half_the_size(engine, write):
+    path = Path(write())
+    path.rename(path.with_name("my-hd.fnt"))
+    assert Label("AV", parent=engine.scene, font=str(path)).size == pytest.approx((7, 6))
+
+
 @pytest.mark.parametrize("size", [4, 7, 13, 25])
 def test_scaling_keeps_the_amount_of_ink(screen, write, size):
     picture = shown(screen, "A", write(), font_size=size)[..., 0].astype(float)

@@ -5,15 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from coir.core.errors import AssetError
 from coir.db.assets import Assets
 from coir.db.kinds import AssetKind, head
 from coir.db.manager import ResourceManager
 from coir.db.references import referred_to
 from coir.formats.bmfont import read_bmfont
-from coir.formats.bmfont_pages import Page
+from coir.formats.bmfont_pages import read_page
 from coir.scene.label import Label
 from coir.scene.node import Node
 from coir.text.bitmap_font import BitmapFont
@@ -31,18 +29,16 @@ class BitmapFontManager(ResourceManager[BitmapFont]):
     """Pages stay in memory. Only the glyphs on show are in the atlas, at the size that they have there."""
 
     def read(self, name: str) -> BitmapFont:
-        from coir.formats.image import FORMATS, opened_picture
-
+        name, density = self.assets.variant(name)
         file = read_bmfont(path := self.assets.find(name))
         pages, held = {}, 0
         for number in sorted({glyph.page for glyph in file.glyphs.values() if glyph.width and glyph.height}):
-            image = self.assets.find(referred_to(self.assets, name, file.pages[number]))
-            with opened_picture(image, image, (*FORMATS, "TGA", "DDS")) as picture:
-                if (held := held + 4 * picture.width * picture.height) > MAX_PAGE_BYTES:
-                    cause = f"The font's pages need more than {MAX_PAGE_BYTES >> 20} MB"
-                    raise AssetError(cause, "Export fewer glyphs, or smaller ones.", path=path)
-                pages[number] = Page(file, np.asarray(picture.convert("RGBA")))
-        return BitmapFont(file, pages)
+            page = read_page(file, self.assets.find(referred_to(self.assets, name, file.pages[number])))
+            pages[number], held = page, held + page.rgba.nbytes
+            if held > MAX_PAGE_BYTES:
+                cause = f"The font's pages need more than {MAX_PAGE_BYTES >> 20} MB"
+                raise AssetError(cause, "Export fewer glyphs, or smaller ones.", path=path)
+        return BitmapFont(file, pages, density)
 
     def make(self, name: str, data: BitmapFont) -> BitmapFont:
         return data
@@ -79,14 +75,16 @@ def _preview(engine: EngineSystem, name: str) -> Node:
     lines = [_SAMPLE, ""] if set(_SAMPLE) <= {" ", *characters} else []
     text = "\n".join([*lines, " ".join(characters[:_MOST_PREVIEWED])])
     width, height = engine.scene.size
-    sheet = Rectangle((width, height), parent=engine.scene, anchor=(0, 0), fill="#596273")
+    sheet = Rectangle(
+        (width * 0.9, height * 0.9), parent=engine.scene, position=(width / 2, height / 2), fill="#596273"
+    )
     room = {
-        "max_width": width * 0.94,
-        "max_height": height * 0.94,
+        "max_width": width * 0.86,
+        "max_height": height * 0.86,
         "overflow": "shrink",
         "min_font_scale": 0.1,
     }
-    Label(text, parent=sheet, font=name, position=(width / 2, height / 2), align="left", **room)
+    Label(text, parent=sheet, font=name, align="left", **room)
     return sheet
 
 

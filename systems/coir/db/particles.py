@@ -58,13 +58,13 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 
 
 def _preview(engine: EngineSystem, name: str) -> Node:
-    """The effect in mid flow, at its own size. One that ends is played again."""
-    frame = Node(parent=engine.scene, size=engine.scene.size, anchor=(0, 0))
-    effect = Particles(name, parent=frame, position=(frame.width / 2, frame.height / 2))
+    """The effect in mid flow. One that ends is played again."""
+    width, height = engine.scene.size
+    effect = Particles(name, parent=engine.scene, position=(width / 2, height / 2), space="emitter")
     effect.on("finished", Particles.restart)
     longest = effect.life + effect.life_variance
     effect.skip(min(effect.duration, longest) / 2 + longest / 4 if effect.duration else longest)
-    return frame
+    return effect
 
 
 KIND = AssetKind("particle", (".plist",), _claims, ParticleManager, _facts, _preview)

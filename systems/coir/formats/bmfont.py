@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coir.core.errors import AssetError, CoirError
+from coir.core.files import read_bytes
 from coir.core.xml import read_xml
 from coir.formats.bmfont_binary import MAGIC, Tag, binary_tags
 from coir.formats.table_csv import decoded
@@ -72,13 +73,7 @@ class FontFile:
 
 
 def read_bmfont(path: Path) -> FontFile:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise AssetError(f"The file cannot be read ({error.strerror})", path=path) from None
-    if len(data) > MAX_BYTES:
-        raise AssetError(f"The file is larger than {MAX_BYTES >> 20} MB", "Export fewer glyphs.", path=path)
+    data = read_bytes(path, MAX_BYTES)
     try:
         if data.startswith(MAGIC):
             return _assemble("binary", binary_tags(data))

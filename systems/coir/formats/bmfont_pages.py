@@ -1,5 +1,7 @@
 """Cuts a BMFont's glyphs out of its pages, whichever channels they were put in."""
 
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,10 +13,11 @@ _RED, _ALPHA = 0, 3
 
 
 class Page:
-    """`rgba` is not premultiplied, since its channels may hold four separate pictures."""
+    """`rgba` is as the file has it, since its channels may hold four separate pictures."""
 
-    def __init__(self, font: FontFile, rgba: NDArray[np.uint8]) -> None:
+    def __init__(self, font: FontFile, rgba: NDArray[np.uint8], multiplied: bool = False) -> None:
         self.rgba = rgba
+        self._multiplied = multiplied
         self._packed = font.packed
         self._channel = _only_channel(font, rgba)
         in_red = self._channel == _RED and font.alpha_holds >= ZERO
@@ -25,13 +28,24 @@ class Page:
         rgba = self.rgba[glyph.y : glyph.y + glyph.height, glyph.x : glyph.x + glyph.width].astype(np.uint16)
         channel = _CHANNEL_OF_BIT.get(glyph.channels) if self._packed else self._channel
         if channel is None:
-            rgba[..., :3] = (rgba[..., :3] * rgba[..., 3:] + 127) // 255
+            if not self._multiplied:
+                rgba[..., :3] = (rgba[..., :3] * rgba[..., 3:] + 127) // 255
             return rgba.astype(np.uint8)
         light = cover = rgba[..., channel]
         if self._outlined:
             # The lower half of the range is the outline's coverage, and the upper half the glyph's.
             light, cover = np.maximum(2 * light, 255) - 255, np.minimum(2 * cover, 255)
         return np.dstack([light, light, light, cover]).astype(np.uint8)
+
+
+def read_page(font: FontFile, path: Path) -> Page:
+    from coir.formats.image import FORMATS, opened_picture
+    from coir.formats.pvr import read_pvr
+
+    if path.name.lower().endswith((".pvr", ".pvr.gz", ".ccz")):
+        return Page(font, *read_pvr(path))
+    with opened_picture(path, path, (*FORMATS, "TGA", "DDS")) as picture:
+        return Page(font, np.asarray(picture.convert("RGBA")))
 
 
 def _only_channel(font: FontFile, rgba: NDArray[np.uint8]) -> int | None:

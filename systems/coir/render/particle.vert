@@ -58,7 +58,8 @@ vec4 particle(int row, vec4 look, vec4 tint, vec2 corner) {
         ? vec2(cos(angle), sin(angle)) * mix(path.x, path.y, lived)
         : flown(path.xy, path.zw, forces.zw, vec2(colors.w, forces.y), age, birth.y);
     float turn = mix(shape.z, shape.w, lived);
-    vec2 arm = (corner - 0.5) * vec2(1.0, ring.w) * mix(shape.x, shape.y, lived);
+    vec4 covers = texelFetch(meshes, header + 1);
+    vec2 arm = (mix(covers.xy, covers.zw, corner) - 0.5) * vec2(1.0, ring.w) * mix(shape.x, shape.y, lived);
     place += birth.zw + mat2(cos(turn), -sin(turn), sin(turn), cos(turn)) * arm;
 
     vec3 alphas = bytes_of(colors.z);

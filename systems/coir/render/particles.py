@@ -4,7 +4,7 @@ An emitter's mesh is a ring of particles, each written once, at birth. The quad 
 """
 
 from coir.render.atlas import Region
-from coir.render.meshes import SHAPE, Quad, picture_quad
+from coir.render.meshes import SHAPE, WHOLE_BOX, Edges, Quad, picture_quad
 
 FLYING, ORBITING = -1, -2
 """Kinds of quad."""
@@ -25,7 +25,7 @@ LOOK = slice(2, None)
 SPACES = ("world", "parent", "emitter")
 
 
-def header(region: Region | None, space: str, aspect: float) -> Quad:
-    """A header's LOOK. With no region, a particle is a soft dot."""
-    picture = picture_quad(region)[4:] if region else (*[0] * 12, SHAPE, 0, 0, 0)
-    return SPACES.index(space), aspect, *picture
+def header(region: Region | None, space: str, aspect: float, covers: Edges = WHOLE_BOX) -> Quad:
+    """A header's LOOK. With no region, a particle is a soft dot. A trimmed one `covers` a part of it."""
+    picture = picture_quad(region)[8:] if region else (*[0] * 8, SHAPE, 0, 0, 0)
+    return SPACES.index(space), aspect, *covers, *picture

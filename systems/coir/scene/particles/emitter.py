@@ -13,6 +13,7 @@ from coir.core.errors import BadValueError
 from coir.core.kinds import BOOL, STRING, Vector
 from coir.core.properties import declare
 from coir.render.atlas import Region
+from coir.render.image import Image
 from coir.render.meshes import Quad
 from coir.render.particles import header
 from coir.scene.checks import ImageName, checked_amount, checked_count, checked_image_name, checked_point
@@ -51,7 +52,7 @@ class Particles(EmitterSettings):
         self._index: int | None = None
         self._effect = self._image = ""
         self._texture: Region | None = None
-        self._region: Region | None = None
+        self._loaded: Image | None = None
         self._recipe: Recipe | None = None
         self._began = self._stopped = -math.inf
         super().__init__(parent=parent, blend="add")
@@ -76,7 +77,7 @@ class Particles(EmitterSettings):
     def image(self, name: ImageName) -> None:
         if self._alive:
             name, images = checked_image_name(name), self._stage.images
-            self._region = images.acquire(name).region if name else None
+            self._loaded = images.acquire(name) if name else None
             before, self._image = self._image, name
             if before:
                 images.release(before)
@@ -183,7 +184,10 @@ class Particles(EmitterSettings):
         row["expected"] = self.emitting * self.rate * min(longest_life, self.duration or math.inf) + 1
 
     def _look(self) -> Quad:
-        return header(self._region or self._texture, self.space, self.aspect)
+        if self._loaded is None:
+            return header(self._texture, self.space, self.aspect)
+        covers = self._stage.meshes.table.values[self._loaded.mesh, :4].tolist()
+        return header(self._loaded.region, self.space, self.aspect, covers)
 
     def _finish(self) -> None:
         if self._alive:

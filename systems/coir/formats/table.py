@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import AssetError, ConfigError
+from coir.core.files import read_bytes
 from coir.formats.sheet import Cell, Sheet, folded
 from coir.formats.table_csv import decoded, read_separated
 

@@ -6,11 +6,12 @@ from coir.cli.inspect import inspect
 from coir.cli.preview import preview
 from coir.cli.run import demo, run
 from coir.cli.schema import schema
+from coir.cli.serve import serve
 from coir.cli.stubs import stubs
 
 
 @click.group(
-    commands=[run, demo, inspect, preview, schema, stubs],
+    commands=[run, demo, inspect, preview, schema, serve, stubs],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="coir")

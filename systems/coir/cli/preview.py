@@ -44,7 +44,7 @@ def preview(file: Path, out: Path | None) -> None:
             else:
                 lines = described({"kind": kind.name, **kind.facts(engine.db.assets, name)})
                 text = "\n".join(line[:120] for line in lines.splitlines()[:_MOST_LINES])
-                shown = Label(text, parent=engine.scene)
+                shown = Label(text, parent=engine.scene, align="left")
             if isinstance(shown, Image) and not out:
                 shown.thumbnail((4096, 4096))
                 shown = Sprite(engine.images.add(file.name, shown), parent=engine.scene)

@@ -105,7 +105,12 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 def _preview(engine: EngineSystem, name: str) -> Node:
     from coir.db.contact_sheet import contact_sheet
 
-    playable = {key: a for key, a in engine.db.get(AnimationManager).acquire(name).items() if a.frames}
+    playable = {}
+    for key, animation in engine.db.get(AnimationManager).acquire(name).items():
+        if animation.frames and all(split(frame)[1] for frame in animation.frames):
+            playable[key] = animation
+        else:
+            engine.db.log.warning("animation left out, since no atlas has all its frames", animation=key)
     root, sprites = contact_sheet(engine, {key: animation.frames[0] for key, animation in playable.items()})
     for sprite, animation in zip(sprites, playable.values(), strict=True):
         sprite.run(Animate(animation.frames, animation.times).forever())

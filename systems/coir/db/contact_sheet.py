@@ -25,7 +25,7 @@ def contact_sheet(engine: EngineSystem, images: Mapping[str, str]) -> tuple[Node
     sprites = [Sprite(image, parent=root, anchor=(0.5, 0.5)) for image in images.values()]
     zoom = max(_CELL // max((side for sprite in sprites for side in sprite.size), default=1), 1)
     for number, (caption, sprite) in enumerate(zip(images, sprites, strict=True)):
-        x, y = (number % columns + 0.5) * across, (rows - 1 - number // columns) * down
+        x, y = (number % columns + 0.5 - columns / 2) * across, (rows / 2 - 1 - number // columns) * down
         sprite.position, sprite.scale = (x, y + _CAPTION + across / 2), min(zoom, _CELL / max(sprite.size))
         sprite.filter = "nearest" if zoom > 1 else "linear"
         label = Label(caption, parent=root, font_size=13, position=(x, y + _CAPTION / 2 + 4))

@@ -102,8 +102,10 @@ class Loader(Manager):
             group._let_go()
         elif ended:
             self._ready.pop(job, None)
-            group._ended(job, error)
-            group._conclude()
+            try:
+                group._ended(job, error)
+            finally:  # A watcher of its status may fail.
+                group._conclude()
         elif isinstance(step, int):
             return step
         else:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.errors import AssetError
+from coir.core.files import read_bytes
 from coir.formats.frames import Animation, AtlasFile, Frame, check_count, reading, triangles_of, whole
 
 MAX_BYTES = 32 << 20
@@ -41,10 +42,8 @@ def read_json_atlas(path: Path) -> AtlasFile:
 
 def _parsed(path: Path) -> Any:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise AssetError(f"The file is larger than {MAX_BYTES >> 20} MB", "Split it up.", path=path)
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
+        return json.loads(read_bytes(path, MAX_BYTES))
+    except (ValueError, RecursionError) as error:
         cause, line = getattr(error, "msg", error), getattr(error, "lineno", None)
         raise AssetError(
             f"The JSON cannot be read ({cause})", "Export it again.", path=path, line=line

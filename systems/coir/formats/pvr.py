@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coir.core.errors import AssetError
+from coir.core.files import read_bytes
 
 MAX_BYTES = 384 << 20
 """The largest image, with its mipmaps."""
@@ -53,14 +54,13 @@ class _Header(NamedTuple):
 def read_pvr(path: Path) -> tuple[NDArray[np.uint8], bool]:
     """RGBA with the top row first, and whether the file says that it is premultiplied."""
     try:
-        with path.open("rb") as file:
-            data = _unwrapped(file.read(MAX_BYTES))
+        data = _unwrapped(read_bytes(path, MAX_BYTES))
         header = _version_3(data) if data.startswith(b"PVR\3") else _version_2(data)
         return _decoded(data, header), header.premultiplied
     except AssetError as error:
         error.path = path
         raise
-    except (OSError, ValueError, struct.error, zlib.error) as error:
+    except (ValueError, struct.error, zlib.error) as error:
         raise AssetError(f"The texture cannot be read ({error})", "Export it again.", path=path) from None
 
 

@@ -4,7 +4,6 @@ import math
 
 from coir import System
 
-from .arena import LAWN
 from .game import Game
 
 SIGHT, FEAR = 380, 260
@@ -27,10 +26,10 @@ class Autoplay(System):
             self._game.play()
             return
         # Round the middle, and away from what is near.
-        (x, y), (middle_x, middle_y) = battle.hero.position, LAWN.center
+        (x, y), (middle_x, middle_y) = battle.hero.position, battle.arena.start
         angle = self.engine.clock.time / 2
-        across = (middle_x + 260 * math.cos(angle) - x) / 150
-        up = (middle_y + 340 * math.sin(angle) - y) / 150
+        across = (middle_x + 170 * math.cos(angle) - x) / 150
+        up = (middle_y + 230 * math.sin(angle) - y) / 150
         for monster in battle.horde.monsters.within((x, y), FEAR):
             distance = max(math.dist((x, y), monster.position), 1)
             push = 3 * (1 - distance / FEAR) / distance

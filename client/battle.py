@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
-from coir import Camera, EngineSystem, Node
+from coir import Camera, EngineSystem, Group, Node
 
-from . import effects
-from .arena import ARENA, plant_arena
+from .arena import Arena
+from .effects import Effects
 from .hero import Hero
-from .horde import Horde
+from .horde import Horde, Monster
+from .loot import Loot
 from .status import Status
 from .wand import Wand
 
 HIT_DISTANCE = 46
 BITE_DISTANCE = 52
+PICKUP_DISTANCE = 70
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,14 @@ class Battle(Node):
         self.status = Status()
         self.raging = False
         self._engine = engine
-        self.camera = Camera(parent=self, bounds=ARENA)
-        plant_arena(self.camera)
-        self.hero = Hero(self.camera)
+        self.camera = Camera(parent=self)
+        self.arena = Arena(self.camera)
+        self.hero = Hero(engine, self.camera, self.arena)
         self.horde = Horde(engine, self.camera, self.hero)
         self.wand = Wand(engine, self.camera, self.hero, self.status)
-        self.camera.focus = self.hero.position
+        self.loot: Group[Loot] = Group()
+        self._effects = Effects(self.camera, self.arena.size)
+        self.camera.bounds, self.camera.focus = self.arena.bounds, self.hero.position
         self.camera.follow(self.hero, lag=0.2)
 
     def begin(self) -> None:
@@ -45,19 +49,36 @@ class Battle(Node):
         self.hero.move(dt)
         self.horde.advance(dt)
         for bolt, monster in self.wand.bolts.collisions(self.horde.monsters, distance=HIT_DISTANCE):
-            self.status.score += monster.kind.points
-            self.status.kills += 1
-            effects.burst(self.camera, monster.position, monster.kind.color)
-            effects.float_text(self.camera, monster.position, f"+{monster.kind.points}")
             bolt.destroy()
-            monster.destroy()
+            self._banish(monster)
+        for loot in self.loot.within(self.hero.position, PICKUP_DISTANCE):
+            self._pick_up(loot)
         if self.hero.vulnerable and (biter := self.horde.monsters.nearest(self.hero.position, BITE_DISTANCE)):
-            effects.burst(self.camera, biter.position, "#ff5d73")
+            self._effects.splash(biter.position, "#ff5d73")
             biter.destroy()
             self._hurt_hero()
 
+    def _banish(self, monster: Monster) -> None:
+        engine, species = self._engine, monster.species
+        monster.destroy()
+        self.status.score += species.points
+        self.status.kills += 1
+        self._effects.splash(monster.position, species.color)
+        self._effects.float_text(monster.position, f"+{species.points}")
+        engine.sound.play("pop", at=monster.position)
+        if species.drops and engine.random.random() < species.drop_chance:
+            item = engine.tables["items"][engine.random.choice(species.drops)]
+            self.loot.add(Loot(item, self.camera, monster.position))
+
+    def _pick_up(self, loot: Loot) -> None:
+        loot.destroy()
+        self.status.gain(loot.item)
+        self._effects.splash(loot.position, "#ffd966")
+        self._engine.sound.play("pickup")
+
     def _hurt_hero(self) -> None:
         self.status.lives -= 1
+        self._engine.sound.play("hurt" if self.status.lives else "defeat")
         if self._engine.variables["preferences.shake"]:
             self.camera.shake(18)
         if self.status.lives:

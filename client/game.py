@@ -1,10 +1,11 @@
-"""From the title to one battle after another, and the best score."""
+"""From the title to one battle after another, and what is kept of them."""
 
 from dataclasses import asdict
 
 from coir import System
 
 from .battle import Battle, Defeated
+from .data import TABLES, Progress
 from .pause import PauseWindow
 
 
@@ -15,6 +16,11 @@ class Game(System):
 
     def start(self) -> None:
         self.rounds = 0
+        self.engine.tables.load_all(TABLES)
+        self.progress = self.engine.gui.data.progress = self.engine.saves.load(
+            "progress", Progress, default=Progress()
+        )
+        self.engine.sound.play_music("forest", owner=self)
         self.battle = Battle(self.engine)
         self.engine.gui.register("pause", PauseWindow)
         events = self.engine.events
@@ -52,4 +58,7 @@ class Game(System):
         self.engine.logger.info("defeated", score=defeat.score)
         if not variables["features.autoplay"]:
             variables["account.best"] = max(variables["account.best"], defeat.score)
+            self.progress.nights += 1
+            self.progress.kills += defeat.kills
+            self.engine.saves.save("progress", self.progress)
         self.engine.gui.open("defeat", score=defeat.score, kills=defeat.kills)

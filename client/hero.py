@@ -2,25 +2,30 @@
 
 import math
 
-from coir import Animate, Blink, Node, RotateTo, Run, ScaleTo, Sprite, Vector
+from coir import Blink, EngineSystem, Node, RotateTo, Run, ScaleTo, Sprite, Vector
 
-from .arena import GLOW, LAWN, frames
+from .arena import GLOW, Arena
+from .art import animation
 
 SPEED = 300
+HEIGHT = 54
+"""Above the feet."""
 
 
 class Hero(Node):
-    def __init__(self, world: Node) -> None:
-        super().__init__(parent=world, position=LAWN.center, name="hero")
+    def __init__(self, engine: EngineSystem, world: Node, arena: Arena) -> None:
+        super().__init__(parent=world, position=arena.start, name="hero")
         self.heading: Vector = (0, 0)
         """Where to walk. A length of 1 or more is full speed."""
+        self._arena = arena
         self._recovery: Run | None = None
+        engine.sound.listener = self
 
-        Sprite("art/shadow.png", parent=self, position=(0, -54))
-        self._body = Sprite("art/hero0.png", parent=self)
-        self._stride = self._body.run(Animate(frames("hero"), 0.09).forever())
+        Sprite("shadow", parent=self, position=(0, -HEIGHT))
+        self._body = Sprite("hero0", parent=self)
+        self._stride = self._body.run(animation(engine, "hero").forever())
         self._light = Sprite(
-            "art/glow.png",
+            "glow",
             parent=world,
             name="lantern",
             size=(640, 640),
@@ -42,10 +47,9 @@ class Hero(Node):
         across, up = self.heading
         effort = math.hypot(across, up)
         step = SPEED * dt / max(effort, 1)
-        x = min(max(self.x + across * step, LAWN.x), LAWN.right)
-        y = min(max(self.y + up * step, LAWN.y), LAWN.top)
-        self.position = self._light.position = x, y
-        self.z = -y
+        x, y = self._arena.step((self.x, self.y - HEIGHT), (across * step, up * step))
+        self.position = self._light.position = x, y + HEIGHT
+        self.z = -self.y
         self._stride.speed = min(effort, 1)
         if across:
             self._body.flip_x = across < 0

@@ -1,50 +1,39 @@
-"""The monsters. All of one kind move in a single array expression."""
+"""The monsters. All of one species move in a single array expression."""
 
 import math
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from coir import Animate, EngineSystem, Group, Node, ScaleTo, Sprite
+from coir import EngineSystem, Group, Node, ScaleTo, Sprite, Vector
 
-from .arena import frames
-
-
-@dataclass(frozen=True)
-class Kind:
-    name: str
-    speed: float
-    points: int
-    color: str
-    height: float
-    """Above its shadow."""
-
-
-SLIME = Kind("slime", speed=75, points=10, color="#7ade76", height=34)
-BAT = Kind("bat", speed=150, points=25, color="#a07df0", height=62)
+from .art import animation
+from .data import Species
 
 SPAWN_DISTANCE = 640
 ELBOW_ROOM = 62
 
 
 class Monster(Sprite):
-    def __init__(self, kind: Kind, world: Node, position: tuple[float, float]) -> None:
-        super().__init__(f"art/{kind.name}0.png", parent=world, position=position, scale=0, name=kind.name)
-        self.kind = kind
-        Sprite("art/shadow.png", parent=self, position=(0, -kind.height), z=-1)
-        self.run(Animate(frames(kind.name), 9 / kind.speed).forever() | ScaleTo(1, 0.4, ease="out_back"))
+    def __init__(self, engine: EngineSystem, species: Species, world: Node, position: Vector) -> None:
+        super().__init__(f"{species.id}0", parent=world, position=position, scale=0, name=species.id)
+        self.species = species
+        Sprite("shadow", parent=self, position=(0, -species.height), z=-1)
+        self.run(animation(engine, species.id).forever() | ScaleTo(1, 0.4, ease="out_back"))
 
 
 class Horde:
     def __init__(self, engine: EngineSystem, world: Node, prey: Node) -> None:
         self.monsters: Group[Monster] = Group()
-        self._kinds: dict[Kind, Group[Monster]] = {SLIME: Group(), BAT: Group()}
+        self._herds: dict[Species, Group[Monster]] = {row: Group() for row in engine.tables["monsters"].rows}
         self._engine = engine
         self._world = world
         self._prey = prey
         self._age = 0.0
         self._owed = 3.0
-        engine.variables.watch("features.bats", lambda _: self._kinds[BAT].destroy_all(), owner=world)
+        for species, herd in self._herds.items():
+            if species.feature:
+                engine.variables.watch(species.feature, partial(_disperse, herd), owner=world)
 
     def advance(self, dt: float) -> None:
         self._age += dt
@@ -52,19 +41,25 @@ class Horde:
         while self._owed >= 1:
             self._owed -= 1
             self._spawn()
-        for kind, group in self._kinds.items():
-            with group.edit() as rows:
+        for species, herd in self._herds.items():
+            with herd.edit() as rows:
                 way = self._prey.position - rows.position
-                rows.position += way / np.maximum(np.hypot(*way.T), 1)[:, None] * kind.speed * dt
+                rows.position += way / np.maximum(np.hypot(*way.T), 1)[:, None] * species.speed * dt
                 rows.z = -rows.y
         for one, other in self.monsters.collisions(self.monsters, distance=ELBOW_ROOM):
             across, up = (one.x - other.x) * 2 * dt, (one.y - other.y) * 2 * dt
             one.position, other.position = (one.x + across, one.y + up), (other.x - across, other.y - up)
 
     def _spawn(self) -> None:
-        chance = self._engine.random
-        bat = chance.random() < 0.25 and self._age > 4 and self._engine.variables["features.bats"]
-        angle, (x, y) = chance.uniform(0, math.tau), self._prey.position
-        place = x + SPAWN_DISTANCE * 0.8 * math.cos(angle), y + SPAWN_DISTANCE * math.sin(angle)
-        monster = self.monsters.add(Monster(BAT if bat else SLIME, self._world, place))
-        self._kinds[monster.kind].add(monster)
+        engine, chance = self._engine, self._engine.random
+        awake = [
+            s for s in self._herds if self._age >= s.after and (not s.feature or engine.variables[s.feature])
+        ]
+        for species in chance.choices(awake, [species.weight for species in awake]) if awake else ():
+            angle, (x, y) = chance.uniform(0, math.tau), self._prey.position
+            place = x + SPAWN_DISTANCE * 0.8 * math.cos(angle), y + SPAWN_DISTANCE * math.sin(angle)
+            self._herds[species].add(self.monsters.add(Monster(engine, species, self._world, place)))
+
+
+def _disperse(herd: Group[Monster], on: bool) -> None:
+    herd.destroy_all()

@@ -2,12 +2,19 @@
 
 from coir import EngineSystem
 
+from .art import ATLAS
 from .autoplay import Autoplay
 from .controls import Controls
 from .game import Game
 
 
 def main(engine: EngineSystem) -> None:
-    engine.add(Game)
-    engine.add(Controls)
-    engine.add(Autoplay)
+    def begin(_: object) -> None:
+        loading.close()
+        engine.add(Game)
+        engine.add(Controls)
+        engine.add(Autoplay)
+
+    assets = engine.db.load(ATLAS, "maps/arena.tmx", "sound/*.wav", "sound/defeat.ogg")
+    loading = engine.gui.open("loading", status=assets.status)
+    assets.then(begin)

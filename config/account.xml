@@ -4,6 +4,7 @@
   <group name="features">
     <bool name="autoplay" doc="The game plays itself.">false</bool>
     <bool name="bats" doc="Fast monsters join the slow ones.">true</bool>
+    <bool name="fireflies" doc="Particles drift over the clearing.">true</bool>
     <bool name="lantern" doc="A pool of light follows the hero.">true</bool>
     <bool name="debugger" doc="F1 opens the overlay.">true</bool>
   </group>

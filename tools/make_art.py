@@ -1,54 +1,18 @@
-"""Draws the demo's pictures into assets/art/. Run it with `python tools/make_art.py`."""
+"""Draws the demo's atlas and the gallery's pictures. Run it with `python tools/make_art.py`."""
 
+import json
 import math
 import random
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
+from canvas import INK, Canvas, Point, circle
+from PIL import Image
 
 FOLDER = Path(__file__).parents[1] / "assets" / "art"
-OVERSAMPLING = 4
-INK = "#171a2b"
-Point = tuple[float, float]
-
-
-class Canvas:
-    """Drawn larger and scaled down, for smooth edges. The origin is the middle, with y down."""
-
-    def __init__(self, width: int, height: int) -> None:
-        self._size = width, height
-        self._image = Image.new("RGBA", (width * OVERSAMPLING, height * OVERSAMPLING))
-
-    def blob(self, points: list[Point], fill: str, outline: float = 0) -> None:
-        """A polygon with round corners, inside an ink line of that width."""
-        width, height = self._size
-        path = [((x + width / 2) * OVERSAMPLING, (y + height / 2) * OVERSAMPLING) for x, y in points]
-        layer = Image.new("RGBA", self._image.size)
-        pen = ImageDraw.Draw(layer)
-        if outline:
-            pen.line([*path, *path[:2]], INK, round(2 * outline * OVERSAMPLING), joint="curve")
-        pen.polygon(path, fill)
-        self._image.alpha_composite(layer)
-
-    def oval(self, x: float, y: float, across: float, down: float, fill: str, outline: float = 0) -> None:
-        self.blob([(x + across * cos, y + down * sin) for cos, sin in _circle()], fill, outline)
-
-    def eyes(self, y: float, apart: float, radius: float, brow: str) -> None:
-        for side in -1, 1:
-            x = side * apart
-            self.oval(x, y, radius, radius * 1.1, "white")
-            self.oval(x + radius * 0.15, y + radius * 0.25, radius * 0.52, radius * 0.6, INK)
-            inner, outer, top = x - side * radius * 1.2, x + side * radius * 1.2, y - radius * 1.3
-            self.blob([(inner, y - radius * 0.2), (outer, y - radius), (outer, top), (inner, top)], brow)
-
-    def finish(self) -> Image.Image:
-        return self._image.resize(self._size, Image.Resampling.BOX)
-
-
-def _circle(steps: int = 96) -> list[Point]:
-    return [(math.cos(math.tau * n / steps), math.sin(math.tau * n / steps)) for n in range(steps)]
+GALLERY = Path(__file__).parents[1] / "examples" / "gallery" / "assets" / "art"
+SHEET_WIDTH = 640
 
 
 def hero(stride: float) -> Image.Image:
@@ -75,7 +39,7 @@ def slime(squash: float) -> Image.Image:
     across, down = 39 * (1 + squash), 45 * (1 - squash)
 
     def body(scale: float, lift: float) -> list[Point]:
-        flattened = ((cos, sin if sin < 0 else sin * 0.42) for cos, sin in _circle())
+        flattened = ((cos, sin if sin < 0 else sin * 0.42) for cos, sin in circle())
         return [(cos * across * scale, 19 - lift + sin * down * scale) for cos, sin in flattened]
 
     art.blob(body(1, 0), "#49b35f", 3.5)
@@ -116,7 +80,7 @@ def spark() -> Image.Image:
         art.blob(
             [
                 (reach * math.copysign(abs(c) ** 2.6, c), reach * math.copysign(abs(s) ** 2.6, s))
-                for c, s in _circle()
+                for c, s in circle()
             ],
             fill,
         )
@@ -130,8 +94,8 @@ def glow() -> Image.Image:
     return light
 
 
-def bush(seed: int) -> Image.Image:
-    art, chance = Canvas(176, 144), random.Random(seed)
+def bush() -> Image.Image:
+    art, chance = Canvas(176, 144), random.Random(3)
     clumps = [
         (x + chance.uniform(-5, 5), y + chance.uniform(-5, 5))
         for x, y in ((0, -24), (-42, 4), (42, 4), (-18, 26), (22, 26))
@@ -145,29 +109,6 @@ def bush(seed: int) -> Image.Image:
     return art.finish()
 
 
-def tuft() -> Image.Image:
-    art = Canvas(48, 36)
-    for x, lean, height in (-9, -11, 20), (0, -1, 30), (9, 11, 22):
-        art.blob([(x - 5, 16), (x + lean, 16 - height), (x + 5, 16)], "#2f6660")
-    return art.finish()
-
-
-def flower() -> Image.Image:
-    art = Canvas(32, 32)
-    for cos, sin in _circle(5):
-        art.oval(cos * 8, sin * 8, 5.5, 5.5, "#7d9fcf")
-    art.oval(0, 0, 4, 4, "#e8d59a")
-    return art.finish()
-
-
-def stone() -> Image.Image:
-    art = Canvas(64, 44)
-    art.oval(0, 6, 29, 14, "#1a363c")
-    art.oval(0, 1, 24, 15, "#3a5563")
-    art.oval(-3, -3, 18, 10, "#4b6977")
-    return art.finish()
-
-
 def shadow() -> Image.Image:
     art = Canvas(80, 28)
     art.oval(0, 0, 38, 12, "#07141a66")
@@ -177,21 +118,74 @@ def shadow() -> Image.Image:
 def pause() -> Image.Image:
     art = Canvas(64, 64)
     for x in -14, 14:
-        art.blob([(x + 8 * cos, 8 * sin + math.copysign(19, sin)) for cos, sin in _circle()], "white")
+        art.blob([(x + 8 * cos, 8 * sin + math.copysign(19, sin)) for cos, sin in circle()], "white")
     return art.finish()
 
 
-def pictures() -> Iterator[tuple[str, Image.Image]]:
-    for frame, swing in enumerate((0, 1, 0, -1)):
-        yield f"hero{frame}", hero(swing)
-        yield f"slime{frame}", slime(swing * 0.1)
-        yield f"bat{frame}", bat(swing)
-    yield "bush", bush(3)
-    for draw in heart, spark, glow, tuft, flower, stone, shadow, pause:
-        yield draw.__name__, draw()
+def potion() -> Image.Image:
+    art = Canvas(56, 64)
+    art.blob([(-7, -27), (7, -27), (7, -4), (-7, -4)], "#cfe9f2", 3)
+    art.oval(0, 8, 20, 20, "#cfe9f2", 3)
+    art.blob([(-7, -20), (7, -20), (7, -4), (-7, -4)], "#cfe9f2")
+    art.blob([(17 * cos, 8 + max(17 * sin, -4)) for cos, sin in circle()], "#ffc94d")
+    art.oval(-8, 0, 3, 5, "white")
+    return art.finish()
+
+
+def gem() -> Image.Image:
+    art = Canvas(56, 52)
+    art.blob([(-13, -19), (13, -19), (23, -5), (0, 21), (-23, -5)], "#4cc9f0", 3)
+    art.blob([(-13, -19), (13, -19), (23, -5), (-23, -5)], "#9be7ff")
+    art.blob([(-8, -5), (8, -5), (0, 21)], "#7adcfa")
+    return art.finish()
+
+
+ANIMATIONS = {"hero": (hero, 1, 90), "slime": (slime, 0.1, 120), "bat": (bat, 1, 60)}
+"""How each is drawn, how far it swings, and the milliseconds of a frame."""
+
+
+def frames() -> Iterator[tuple[str, Image.Image, int]]:
+    for name, (draw, reach, milliseconds) in ANIMATIONS.items():
+        for number, swing in enumerate((0, 1, 0, -1)):
+            yield f"{name}{number}", draw(swing * reach), milliseconds
+    for still in bush, glow, heart, potion, gem, spark, shadow, pause:
+        yield still.__name__, still(), 100
+
+
+def write_atlas() -> None:
+    sheet, entries = Image.new("RGBA", (SHEET_WIDTH, 1024)), {}
+    x = y = shelf = 0
+    for name, picture, milliseconds in frames():
+        left, top, right, bottom = picture.getbbox()
+        size = {"w": right - left, "h": bottom - top}
+        if x + size["w"] > SHEET_WIDTH:
+            x, y, shelf = 0, y + shelf, 0
+        sheet.paste(picture.crop((left, top, right, bottom)), (x, y))
+        entries[name] = {
+            "frame": {"x": x, "y": y, **size},
+            "rotated": False,
+            "trimmed": True,
+            "spriteSourceSize": {"x": left, "y": top, **size},
+            "sourceSize": {"w": picture.width, "h": picture.height},
+            "duration": milliseconds,
+        }
+        x, shelf = x + size["w"] + 2, max(shelf, size["h"] + 2)
+    sheet = sheet.crop((0, 0, SHEET_WIDTH, y + shelf))
+    sheet.save(FOLDER / "sprites.png", optimize=True)
+    tags = [
+        {"name": name, "from": 4 * n, "to": 4 * n + 3, "direction": "forward"}
+        for n, name in enumerate(ANIMATIONS)
+    ]
+    meta = {"image": "sprites.png", "size": {"w": sheet.width, "h": sheet.height}, "frameTags": tags}
+    lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(entry)}" for name, entry in entries.items())
+    (FOLDER / "sprites.json").write_text(
+        f'{{"frames": {{\n{lines}\n}},\n"meta": {json.dumps(meta)}}}\n', encoding="utf-8"
+    )
 
 
 if __name__ == "__main__":
     FOLDER.mkdir(parents=True, exist_ok=True)
-    for name, picture in pictures():
-        picture.save(FOLDER / f"{name}.png", optimize=True)
+    write_atlas()
+    for name, picture, _ in frames():
+        if name in ("hero0", "slime0", "bat0", "heart", "spark"):
+            picture.save(GALLERY / f"{name}.png", optimize=True)

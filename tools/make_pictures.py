@@ -23,19 +23,36 @@ def side_by_side(name: str, pictures: list[Image.Image]) -> None:
 
 
 def demo(user_dir: str) -> None:
-    options = {"features.autoplay": True}
+    options = {"preferences.language": "en"}
     with EngineSystem(
         ROOT, headless=True, size=(405, 720), user_dir=user_dir, overrides=options, repeatable=True
     ) as engine:
         engine.start_client()
         pilot = Pilot(engine)
+        pilot.wait(1)
+        title = engine.screenshot()
+        engine.variables.override("features.autoplay", True)
         pilot.wait(24)
         playing = engine.screenshot()
         pilot.press("f1")
         pilot.wait(3)
-        side_by_side("demo.png", [playing, engine.screenshot()])
+        side_by_side("demo.png", [title, playing, engine.screenshot()])
+
+
+def gallery(user_dir: str) -> None:
+    with EngineSystem(
+        ROOT / "examples" / "gallery", headless=True, size=(390, 844), user_dir=user_dir
+    ) as engine:
+        engine.start_client()
+        pages = []
+        for tab in range(3):
+            engine.gui["gallery"].data.tab = tab
+            Pilot(engine).wait(1)
+            pages.append(engine.screenshot())
+        side_by_side("gallery.png", pages)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         demo(folder)
+        gallery(folder)

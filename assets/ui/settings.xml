@@ -9,6 +9,8 @@
         <Radio id="de" text="Deutsch"/>
       </Row>
     </RadioGroup>
+    <Row gap="20"><Label text="Music" width="150"/><Slider id="music" value="{preferences.music_volume}" grow="1"/></Row>
+    <Row gap="20"><Label text="Effects" width="150"/><Slider id="effects" value="{preferences.effects_volume}" grow="1"/></Row>
     <Switch id="shake" text="Screen shake" checked="{preferences.shake}"/>
     <Switch id="joystick" text="On-screen stick" checked="{preferences.joystick}"/>
     <Switch id="fullscreen" text="Full screen" checked="{app.window.fullscreen}"/>

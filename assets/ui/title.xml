@@ -4,6 +4,8 @@
   <Label id="greeting" class="heading" align="center" text="Good evening, {account.name}" if="account.name"/>
   <Spacer/>
   <Label id="best" class="heading" align="center" text="Best {account.best:,}" if="account.best"/>
+  <Label id="tally" class="caption" align="center" if="progress.nights"
+         text="{progress.kills} monster banished" text-plural="{progress.kills} monsters banished"/>
   <Button id="play" text="Play" on-click="game.play"/>
   <Row gap="24">
     <Button id="settings" class="secondary" text="Settings" grow="1" opens="settings"/>

@@ -1,4 +1,5 @@
 import json
+import math
 import subprocess
 import sys
 
@@ -12,12 +13,14 @@ from coir.testing import Pilot
 
 @pytest.fixture
 def play(demo, open_engine, tmp_path):
-    def start(*, begin=True, **overrides):
+    def start(*, begin=True, loaded=True, **overrides):
         settings = {key.replace("__", "."): value for key, value in overrides.items()}
         options = {"render": False, "size": None, "repeatable": True, "user_dir": tmp_path / "user"}
         engine = open_engine(demo, overrides=settings, **options)
         engine.start_client()
-        if begin:
+        if loaded:
+            Pilot(engine).wait_until(lambda: "loading" not in engine.gui, timeout=1)
+        if begin and loaded:
             Pilot(engine).tap("title/play")
         return engine, Pilot(engine)
 
@@ -31,6 +34,41 @@ def nearest_slime(engine):
 
 def game(engine):
     return engine.stats()["game"]
+
+
+def test_a_loading_screen_shows_until_the_assets_are_there(play):
+    engine, pilot = play(loaded=False)
+    bar = engine.gui["loading/progress"]
+    assert bar.value == 0
+    pilot.wait_until(lambda: "title" in engine.gui, timeout=0.5)
+    assert bar.value == 1
+    assert engine.sound.music.alive
+
+
+def test_the_hero_stops_at_the_hedge(play):
+    engine, pilot = play()
+    pilot.press("d", hold=3)
+    assert game(engine)["hero"][0] == pytest.approx(17 * 64 - 22, abs=0.1)
+
+
+def test_monsters_and_their_loot_come_from_the_tables(play, demo):
+    table = "id;Speed;Points;Color;Height;Weight;After;Drops;Drop chance\nslime;200,5;7;red;34;1;0;gem;1\n"
+    (demo / "assets" / "tables" / "monsters.csv").write_text(table)
+    engine, pilot = play()
+    pilot.wait_until(
+        lambda: (
+            math.dist(nearest_slime(engine).position, game(engine)["hero"]) < 110
+            if game(engine)["monsters"]
+            else False
+        )
+    )
+    pilot.press("space")
+    pilot.wait(0.1)
+    assert game(engine)["score"] == 7
+    assert {"shoot", "pop"} <= {voice.name for voice in engine.sound.voices}
+    engine.scene.find("hero").position = engine.scene.find("gem").position
+    pilot.wait()
+    assert game(engine)["score"] == 57
 
 
 def test_tapping_a_monster_shoots_it_and_scores(play):
@@ -85,7 +123,9 @@ def test_a_defeat_saves_the_best_score_and_the_button_starts_afresh(play):
     assert engine.stats()["events"]["listeners"] == fresh["events"]["listeners"]
     assert engine.stats()["engine"]["timers"] == fresh["engine"]["timers"]
     engine.close()
-    assert play()[0].variables["account.best"] == 10
+    engine, _ = play(begin=False)
+    assert engine.gui["title/best"].text == "Best 10"
+    assert engine.gui["title/tally"].text == "1 monster banished"
 
 
 def test_autoplay_scores_and_restarts_after_a_defeat_without_setting_a_record(play):

@@ -2,7 +2,7 @@
 <Component>
   <Param name="number"/>
   <Stack>
-    <Image src="art/heart.png" opacity="0.18"/>
-    <Image src="art/heart.png" if="status.lives >= $number"/>
+    <Image src="heart" opacity="0.18"/>
+    <Image src="heart" if="status.lives >= $number"/>
   </Stack>
 </Component>

@@ -155,3 +155,8 @@ def test_a_pack_past_the_limit_is_refused_before_unpacking(game, folder, monkeyp
     pack(folder, {"zeros": bytes(101)})
     with pytest.raises(AssetError, match="holds more than"):
         game.db.assets.add_path("mod.zip")
+
+
+def test_a_group_holds_an_added_image_too(engine):
+    (group := engine.db.load("red")).finish()
+    assert (group.failures, engine.stats()["db"]["image"]["references"]) == ({}, 1)

@@ -13,7 +13,7 @@ from coir.core.errors import AssetError, CoirError
 from coir.core.lifetime import Handle, Owner
 from coir.core.observable import Model
 from coir.db.assets import unmarked
-from coir.db.images import FRAME_NAME
+from coir.db.images import FRAME_NAME, ImageManager
 from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
 
@@ -89,6 +89,10 @@ class AssetGroup(Handle):
         return names
 
     def _job(self, name: str, matched: bool) -> Job:
+        if (images := self._db.get(ImageManager)).needs_no_file(name):
+            images.acquire(name)
+            self._held.append((images, name))
+            return
         kind, name = yield partial(self._identified, name, matched)
         if kind and kind.manager:
             yield from self._load(kind, name, (name,))

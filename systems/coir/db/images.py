@@ -67,6 +67,9 @@ class ImageManager(ResourceManager[Image]):
             del self._offered[bare]
         self._cache.forget(bare)
 
+    def needs_no_file(self, name: str) -> bool:
+        return name in self._added or name in self._offered
+
     def load(self, name: str) -> Image:
         try:
             if name in self._added:

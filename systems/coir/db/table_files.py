@@ -49,14 +49,14 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
         return facts | {"root": root.tag, "child_count": len(root)}
     if suffix == ".xlsx" or len(sheets) > 1:
         return facts | {"sheets": {sheet.name: _outline(sheet) for sheet in sheets}}
-    return facts | _outline(sheets[0])
+    return facts | _outline(sheets[0], with_last=True)
 
 
-def _outline(sheet: Sheet) -> dict[str, Any]:
+def _outline(sheet: Sheet, *, with_last: bool = False) -> dict[str, Any]:
     """Of the rows that are not empty, the header among them."""
     rows = [row for row in sheet.rows if not all(map(is_blank, row))]
     first, last = (_shown(row, sheet) for row in (rows[0], rows[-1])) if rows else ([], [])
-    return {"row_count": len(rows), "first_row": first, "last_row": last}
+    return {"row_count": len(rows), "first_row": first} | ({"last_row": last} if with_last else {})
 
 
 def _shown(row: list[Cell], sheet: Sheet) -> list[Cell]:

@@ -499,8 +499,6 @@ def test_real_tables_give_their_facts_and_rows(engine):
     for path, expected in tables.items():
         kind = engine.db.kinds.of(path)
         facts = kind.facts(engine.db.assets, str(path)) | {"kind": kind.name}
-        for sheet in facts.get("sheets", {}).values():
-            del sheet["last_row"]
         assert facts == {name: value for name, value in expected.items() if name != "encoding"}
         for name, sheet in expected.get("sheets", {}).items():
             assert len(engine.tables[f"{path}#{name}"]) == sheet["row_count"] - 3

@@ -6,6 +6,8 @@ from .art import ATLAS
 from .autoplay import Autoplay
 from .controls import Controls
 from .game import Game
+from .login import LoginWindow
+from .online import Online
 
 
 def main(engine: EngineSystem) -> None:
@@ -14,6 +16,8 @@ def main(engine: EngineSystem) -> None:
         engine.add(Game)
         engine.add(Controls)
         engine.add(Autoplay)
+        engine.add(Online)
+        engine.gui.register("login", LoginWindow)
 
     assets = engine.db.load(ATLAS, "maps/arena.tmx", "sound/*.wav", "sound/defeat.ogg")
     loading = engine.gui.open("loading", status=assets.status)

@@ -6,6 +6,7 @@
     <bool name="bats" doc="Fast monsters join the slow ones.">true</bool>
     <bool name="fireflies" doc="Particles drift over the clearing.">true</bool>
     <bool name="lantern" doc="A pool of light follows the hero.">true</bool>
+    <bool name="online" doc="Accounts, the leaderboard and other players, from `coir serve`.">true</bool>
     <bool name="debugger" doc="F1 opens the overlay.">true</bool>
   </group>
 

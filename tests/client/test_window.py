@@ -13,7 +13,7 @@ GOLD = (255, 207, 77)
 OVERLAY_BAR = (108, 182, 255)
 
 # Boxes are fractions of the window, from its top left.
-MIDDLE, BELOW_HERO, AMMUNITION = (0.3, 0.4, 0.7, 0.6), (0.2, 0.7, 0.8, 0.9), (0, 0.9, 1, 1)
+MIDDLE, BELOW_HERO, AMMUNITION = (0.3, 0.4, 0.7, 0.6), (0.2, 0.65, 0.8, 0.8), (0, 0.9, 1, 1)
 
 
 def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_path):
@@ -45,7 +45,7 @@ def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_pa
         account.write_text(account.read_text().replace('the hero.">true', 'the hero.">false'))
         wait_for(lambda: red_beside_hero() < 35, "the lantern to go out")
 
-        click(0.5, 0.8)
+        click(0.5, 0.715)
         wait_for(lambda: seen(HOOD, MIDDLE) > 100 and seen(GOLD, AMMUNITION) > 800, "the battle")
         full = seen(GOLD, AMMUNITION)
         click(0.5, 0.3, times=8)

@@ -1,0 +1,83 @@
+"""The game's side of the server. A guest opens no connection."""
+
+from dataclasses import dataclass, field
+
+from coir import LinkDown, LinkUp, Model, Owner, Pending, System
+
+from .battle import Defeated
+from .companions import Companions
+from .game import Game
+from .messages import MESSAGES, Board, Join, Login, Rank, Score, Walk, Welcome
+
+WALKS_A_SECOND = 12
+
+
+@dataclass
+class Account(Model):
+    """What the layouts see as `online`."""
+
+    name: str = ""
+    connected: bool = False
+    ranks: list[Rank] = field(default_factory=list)
+
+
+class Online(System):
+    feature = "features.online"
+    requires = (Game, "net")
+
+    def __init__(self) -> None:
+        self.account = Account()
+        self._links = Owner()
+
+    def start(self) -> None:
+        self._game = self.engine.get(Game)
+        self.engine.net.register(MESSAGES)
+        self.engine.gui.data.online = self.account
+        self.engine.events.on("online.log_out", lambda _: self.log_out(), owner=self)
+
+    def stop(self) -> None:
+        self.log_out()
+        self.engine.gui.close("login")
+
+    def log_in(self, name: str, password: str, *, create: bool) -> Pending:
+        self.log_out()
+        self._lobby = self.engine.net.connect("lobby", owner=self._links, max_retries=0)
+        return self._lobby.request(Login(name, password, create)).then(self._enter)
+
+    def log_out(self) -> None:
+        self._links.cancel_owned()
+        self.account.name, self.account.connected = "", False
+
+    def _enter(self, welcome: Welcome) -> None:
+        """These links come back by themselves, and the token is all that they need."""
+        engine, links = self.engine, self._links
+        links.cancel_owned()
+        self._token, self._best, self.account.name = welcome.token, 0, welcome.name
+        self._lobby = engine.net.connect("lobby", owner=links)
+        self._lobby.on(LinkUp, lambda _: self._report())
+        self._lobby.on(LinkDown, lambda _: setattr(self.account, "connected", False))
+        engine.events.on(Defeated, self._record, owner=links)
+        engine.events.on("online.refresh", lambda _: self._report(), owner=links)
+
+        world = engine.net.connect("world", owner=links)
+        world.on(LinkUp, lambda up: None if up.resumed else world.send(Join(welcome.token)))
+        Companions(world, self._game)
+
+        def walk() -> None:
+            world.send_latest(Walk(*self._game.battle.hero.position))
+
+        engine.every(1 / WALKS_A_SECOND, walk, owner=world, real_time=True)
+
+    def _record(self, defeat: Defeated) -> None:
+        if not self.engine.variables["features.autoplay"]:
+            self._best = max(self._best, defeat.score)
+            self._report()
+
+    def _report(self) -> None:
+        """Also runs each time that the link comes up, so a score made while it was down is not lost."""
+        self.account.connected = self._lobby.state == "up"
+        if self.account.connected:
+            self._lobby.request(Score(self._token, self._best)).then(self._show)
+
+    def _show(self, board: Board) -> None:
+        self.account.ranks = board.ranks

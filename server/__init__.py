@@ -1,0 +1,1 @@
+"""The demo's server: run it with `coir serve`."""

@@ -1,0 +1,145 @@
+"""Demo clients against the demo's server, over real sockets on loopback."""
+
+import socket
+from contextlib import ExitStack, closing
+
+import pytest
+
+from coir import Server
+from coir.testing import Pilot
+
+PASSWORD = "moth & lantern"
+
+
+class Forest:
+    """One server, and the players who come to it."""
+
+    def __init__(self, demo, folder, open_engine, stack):
+        self._demo, self.folder, self._open_engine, self._stack = demo, folder, open_engine, stack
+        self.players, self._urls = [], {}
+        self.start_server()
+
+    def start_server(self):
+        self.server = self._stack.enter_context(
+            Server(self._demo, user_dir=self.folder, overrides=self._urls)
+        )
+        self.server.start(port=None if self._urls else 0)
+        self._urls = {f"network.endpoints.{name}": url for name, url in self.server.urls.items()}
+
+    def arrive(self, **settings):
+        settings = {
+            **self._urls,
+            "network.pin": self.server.identity.pin,
+            "network.retry_delay": 0.05,
+            "network.heartbeat": 0.1,
+            "network.timeout": 2.0,
+            "gui.keyboard": "never",
+            "preferences.language": "en",
+        } | settings
+        user_dir = self.folder / f"player{len(self.players)}"
+        engine = self._open_engine(
+            self._demo, render=False, size=None, repeatable=True, user_dir=user_dir, overrides=settings
+        )
+        engine.start_client()
+        Pilot(engine).wait_until(lambda: "title" in engine.gui)
+        self.players.append(engine)
+        return engine
+
+    def log_in(self, engine, name, password=PASSWORD, button="create"):
+        pilot = Pilot(engine)
+        pilot.tap("title/login")
+        window = engine.gui["login"]
+        pilot.type(name, into="login/account")
+        pilot.type(password, into="login/password")
+        pilot.tap(f"login/{button}")
+        self.until(lambda: not window.data.busy)
+        window.close()
+        return window.data.problem
+
+    def until(self, condition):
+        self.server.run_until(condition, *self.players, timeout=30)
+
+
+@pytest.fixture
+def forest(demo, tmp_path, open_engine):
+    with ExitStack() as stack:
+        yield Forest(demo, tmp_path / "user", open_engine, stack)
+
+
+def companions(engine):
+    ghosts = (node for node in engine.scene.subtree() if node.name == "companion")
+    return {ghost.children[0].text: pytest.approx(ghost.position, abs=1) for ghost in ghosts}
+
+
+def hero(engine):
+    return engine.stats()["game"]["hero"]
+
+
+def walk(engine, key):
+    pilot = Pilot(engine)
+    if "title" in engine.gui:
+        pilot.tap("title/play")
+    engine.resume()
+    pilot.press(key, hold=0.4)
+    engine.pause()
+
+
+def test_two_players_see_each_other_move_and_again_after_the_server_restarts(forest):
+    ann, bob = forest.arrive(), forest.arrive()
+    assert (forest.log_in(ann, "Ann"), forest.log_in(bob, "Böb")) == ("", "")
+    walk(ann, "d")
+    walk(bob, "w")
+    assert hero(ann) != hero(bob)
+    forest.until(lambda: companions(ann) == {"Böb": hero(bob)} and companions(bob) == {"Ann": hero(ann)})
+
+    forest.server.close()
+    forest.until(lambda: not ann.gui.data.online.connected)
+    walk(ann, "s")
+    forest.start_server()
+    forest.until(lambda: companions(bob) == {"Ann": hero(ann)} and ann.gui.data.online.connected)
+
+
+def test_a_score_made_while_the_server_was_away_reaches_the_leaderboard(forest):
+    ann = forest.arrive()
+    forest.log_in(ann, "Ann")
+    forest.server.close()
+    pilot = Pilot(ann)
+    pilot.tap("title/play")
+    pilot.wait(4)
+    pilot.press("space")
+    while "defeat" not in ann.gui:
+        ann.step(0.1)
+    pilot.tap("defeat/leave")
+    forest.start_server()
+    pilot.tap("title/leaderboard")
+    forest.until(lambda: ann.gui.data.online.ranks)
+    pilot.wait()
+    row = ann.gui["leaderboard/ranks"].row_at(0)
+    assert (row["name"].text, row["points"].text) == ("Ann", "10")
+
+
+def test_logins_are_checked_and_no_password_reaches_a_file(forest):
+    ann = forest.arrive(**{"log.level": "trace"})
+    assert forest.log_in(ann, "Ann", "short") == "A password has at least 8 characters"
+    assert forest.log_in(ann, "Ann", button="enter") == "The name or the password is wrong"
+    assert forest.log_in(ann, "Ann") == ""
+    ann.events.emit("online.log_out")
+    assert forest.log_in(ann, "ANN") == "That name is taken"
+    assert forest.log_in(ann, "ann", PASSWORD.upper(), "enter") == "The name or the password is wrong"
+    assert forest.log_in(ann, "ann", button="enter") == ""
+    assert ann.gui.data.online.name == "Ann"
+    ann.close()
+    forest.server.close()
+    files = [path for path in forest.folder.rglob("*") if path.is_file()]
+    assert {"accounts.sqlite"} < {path.name for path in files}
+    assert [path for path in files if PASSWORD.encode() in path.read_bytes()] == []
+
+
+def test_with_no_server_the_login_says_so_and_a_guest_plays_on(forest):
+    with closing(socket.socket()) as unused:
+        unused.bind(("127.0.0.1", 0))
+        guest = forest.arrive(**{"network.endpoints.lobby": f"tls://127.0.0.1:{unused.getsockname()[1]}"})
+        assert guest.stats()["net"]["links"] == []
+        assert forest.log_in(guest, "Ann") == "The server cannot be reached"
+    walk(guest, "d")
+    assert guest.stats()["game"]["rounds"] == 1

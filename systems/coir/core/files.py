@@ -1,4 +1,4 @@
-"""Reads a whole file, up to a limit."""
+"""Reads a whole file, up to a limit, and turns it into text."""
 
 from pathlib import Path
 
@@ -15,3 +15,24 @@ def read_bytes(path: Path, limit: int, refusal: type[CoirError] = AssetError) ->
     if len(data) > limit:
         raise refusal(f"The file is larger than {limit >> 20} MB", "Split it up.", path=path)
     return data
+
+
+def read_utf8(path: Path, limit: int, refusal: type[CoirError] = AssetError) -> str:
+    """Every line ends in a plain newline."""
+    try:
+        text = read_bytes(path, limit, refusal).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise refusal("The text is not UTF-8", "Save it as UTF-8.", path=path, line=line) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decoded(data: bytes, path: Path) -> str:
+    """For files that tools save in the encoding of their computer."""
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        raise AssetError("The file is not text in a known encoding", "Save it as UTF-8.", path=path) from None

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coir.core.errors import AssetError, CoirError
-from coir.core.files import read_bytes
+from coir.core.files import decoded, read_bytes
 from coir.core.xml import read_xml
 from coir.formats.bmfont_binary import MAGIC, Tag, binary_tags
-from coir.formats.table_csv import decoded
 
 MAX_BYTES = 16 << 20
 MAX_PAGES = 256

@@ -10,6 +10,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po as parse_po
 
 from coir.core.errors import AssetError
+from coir.core.files import read_utf8
 
 MAX_BYTES = 16 * 2**20
 _MOST_FORMS = 6
@@ -60,7 +61,7 @@ class _Lines:
 
     def __iter__(self) -> Iterator[str]:
         previous = ""
-        for number, line in enumerate(self._read().split("\n"), 1):
+        for number, line in enumerate(read_utf8(self._path, MAX_BYTES).split("\n"), 1):
             if not (line := line.strip()) or line.startswith("#"):
                 previous = previous if previous == "msgctxt" or not line else ""
                 yield "" if line.startswith("#~|") else line.expandtabs(1)  # Babel refuses both.
@@ -85,18 +86,6 @@ class _Lines:
         if count and count[1] not in map(str, range(1, _MOST_FORMS + 1)):
             cause = f"nplurals is {count[1]}, and not a number from 1 to {_MOST_FORMS}"
             raise AssetError(cause, _PLURAL_REMEDY, path=self._path, line=self.plural_rule)
-
-    def _read(self) -> str:
-        path = self._path
-        try:
-            if path.stat().st_size > MAX_BYTES:
-                raise AssetError(f"The file is over {MAX_BYTES >> 20} MB", "Remove unused texts.", path=path)
-            return path.read_text(encoding="utf-8-sig")
-        except OSError as error:
-            raise AssetError(f"The file cannot be read ({error.strerror})", path=path) from None
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise AssetError("The text is not UTF-8", "Save it as UTF-8.", path=path, line=line) from None
 
 
 def _may_follow(keyword: str, previous: str) -> bool:

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import AssetError, ConfigError
-from coir.core.files import read_bytes
+from coir.core.files import decoded, read_bytes
 from coir.formats.sheet import Cell, Sheet, folded
-from coir.formats.table_csv import decoded, read_separated
+from coir.formats.table_csv import read_separated
 
 if TYPE_CHECKING:
     from coir.core.xml import Element

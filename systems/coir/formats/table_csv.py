@@ -8,21 +8,12 @@ from itertools import islice
 from pathlib import Path
 
 from coir.core.errors import AssetError
+from coir.core.files import decoded
 from coir.formats.sheet import Sheet
 
 _SEPARATORS = ",;\t|"
 _LINES_SAMPLED = 60
 _SEP_LINE = re.compile(r'\A"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
-
-
-def decoded(data: bytes, path: Path) -> str:
-    import chardet
-
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        raise AssetError("The file is not text in a known encoding", "Save it as UTF-8.", path=path) from None
 
 
 def read_separated(data: bytes, path: Path) -> Sheet:

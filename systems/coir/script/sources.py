@@ -5,6 +5,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from coir.core.errors import suggest
+from coir.core.files import read_utf8
 from coir.script.errors import ScriptError
 
 MAX_BYTES = 2**20
@@ -28,14 +29,9 @@ def read_source(folder: Path | None, name: str) -> Source:
         if not path.is_file():
             known = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*.lua"))
             raise ScriptError(f"There is no script {name!r}", suggest(name, known, "Create it."), path=path)
-        if path.stat().st_size > MAX_BYTES:
-            raise ScriptError("The script is over 1 MB", "Split it, and use require.", path=path)
-        return Source(given.as_posix(), path, path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise ScriptError(f"The file cannot be read ({error.strerror})", path=path) from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise ScriptError("The text is not UTF-8", "Save it as UTF-8.", path=path, line=line) from None
+    return Source(given.as_posix(), path, read_utf8(path, MAX_BYTES, ScriptError))
 
 
 def _stays_inside(folder: Path, parts: tuple[str, ...]) -> bool:

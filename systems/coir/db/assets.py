@@ -112,5 +112,11 @@ def unmarked(name: str) -> str:
     return re.sub(f"(?:{'|'.join(filter(None, DENSITIES))}){_SUFFIX}", r"\1", name)
 
 
+def marked_like(name: str, model: str) -> str:
+    """The variant of `name` that goes with the variant `model`."""
+    stem = re.sub(_SUFFIX, "", model)
+    return _marked(name, next((mark for mark in DENSITIES if mark and stem.endswith(mark)), ""))
+
+
 def _marked(name: str, mark: str) -> str:
     return re.sub(_SUFFIX, rf"{mark}\1", name)

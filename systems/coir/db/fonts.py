@@ -9,7 +9,7 @@ from coir.core.errors import AssetError
 from coir.db.assets import Assets
 from coir.db.kinds import AssetKind, head
 from coir.db.manager import ResourceManager
-from coir.db.references import referred_to
+from coir.db.references import texture_for
 from coir.formats.bmfont import read_bmfont
 from coir.formats.bmfont_pages import read_page
 from coir.scene.label import Label
@@ -33,7 +33,7 @@ class BitmapFontManager(ResourceManager[BitmapFont]):
         file = read_bmfont(path := self.assets.find(name))
         pages, held = {}, 0
         for number in sorted({glyph.page for glyph in file.glyphs.values() if glyph.width and glyph.height}):
-            page = read_page(file, self.assets.find(referred_to(self.assets, name, file.pages[number])))
+            page = read_page(file, self.assets.find(texture_for(self.assets, name, file.pages[number])))
             pages[number], held = page, held + page.rgba.nbytes
             if held > MAX_PAGE_BYTES:
                 cause = f"The font's pages need more than {MAX_PAGE_BYTES >> 20} MB"

@@ -112,7 +112,7 @@ class AssetGroup(Handle):
         self._held.append((manager, name))
 
     def _identified(self, name: str, matched: bool) -> tuple[AssetKind | None, str]:
-        """Runs on a worker. A match that is no asset, or only the texture of an atlas, has no kind."""
+        """Runs on a worker. A match that is no asset, or only an atlas's or font's texture, has no kind."""
         assets, kinds = self._db.assets, self._db.kinds
         if "#" in name and not assets.exists(name):
             return kinds["atlas"], match[1] if (match := FRAME_NAME.fullmatch(name)) else name
@@ -125,9 +125,9 @@ class AssetGroup(Handle):
         if kind and kind.name == "image":
             stem = splitext(name)[0].removesuffix(".pvr")
             atlases = filter(assets.exists, (f"{stem}.plist", f"{stem}.json"))
-            if any(kinds["atlas"].claims(assets.find(atlas)) for atlas in atlases):
+            if assets.exists(f"{stem}.fnt") or any(kinds["atlas"].claims(assets.find(a)) for a in atlases):
                 return None, name
-        if kind and kind.name in ("image", "atlas"):
+        if kind and kind.name in ("image", "atlas", "font"):
             return kind if assets.variant(plain := unmarked(name))[0] == name else None, plain
         return kind, name
 

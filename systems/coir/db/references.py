@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import PureWindowsPath
 
 from coir.core.errors import AssetError
-from coir.db.assets import Assets
+from coir.db.assets import Assets, marked_like
 
 
 def referred_to(assets: Assets, name: str, written: str) -> str:
@@ -13,3 +13,9 @@ def referred_to(assets: Assets, name: str, written: str) -> str:
         if assets.exists(assets.variant(exact := assets.beside(name, written))[0]):
             return exact
     return assets.beside(name, PureWindowsPath(written).name)
+
+
+def texture_for(assets: Assets, name: str, written: str) -> str:
+    """For a file that measures its picture in pixels. As in cocos2d, `a-hd.fnt` may call its page `a.png`."""
+    named = referred_to(assets, name, written)
+    return dense if assets.exists(dense := marked_like(named, name)) else named

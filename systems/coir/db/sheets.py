@@ -11,7 +11,7 @@ from coir.core.lifetime import Owner
 from coir.db.assets import Assets
 from coir.db.images import FRAME_NAME
 from coir.db.manager import ResourceManager
-from coir.db.references import referred_to
+from coir.db.references import texture_for
 from coir.formats.frames import AtlasFile, cut_frames, grid_atlas
 from coir.formats.image import read_image
 from coir.formats.pixels import Picture
@@ -92,5 +92,5 @@ def read_sheet(assets: Assets, name: str) -> Sheet:
 def texture_of(assets: Assets, name: str, file: AtlasFile) -> str:
     """The texture that the atlas names. Failing that, the PNG of the atlas's own name."""
     usual = f"{splitext(name)[0]}.png"
-    named = referred_to(assets, name, file.texture) if file.texture else usual
+    named = texture_for(assets, name, file.texture) if file.texture else usual
     return usual if not assets.exists(named) and assets.exists(usual) else named

@@ -80,3 +80,21 @@ def test_a_folder_gives_one_variant_of_a_font_and_none_of_its_pages(packed, dens
     engine.db.load("fonts").finish()
     stats = engine.stats()["db"]
     assert (stats["bitmap_font"]["bytes"], stats["image"]["items"]) == (400 * density**2, 0)
+
+
+@pytest.mark.parametrize("kind", NODES)
+def test_what_is_no_longer_shown_is_released_and_can_come_back(packed, kind):
+    engine = packed(2)
+    engine.db.resources("particle").keep_unused(0)
+    for _ in range(2):
+        group = engine.db.load("**")
+        group.finish()
+        first, second = (NODES[kind](parent=engine.scene, position=(50, 50)) for _ in range(2))
+        engine.step()
+        first.destroy()
+        group.cancel()
+        engine.step()
+        assert engine.screenshot().getpixel((50, 50))[:3] == COLORS[2]
+        second.destroy()
+        engine.step()
+        assert [name for name, stats in engine.stats()["db"].items() if stats["bytes"]] == []

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.errors import AssetError
 from coir.db.assets import Assets
 from coir.db.kinds import AssetKind, head
-from coir.db.manager import ResourceManager
+from coir.db.manager import PixelManager
 from coir.db.references import texture_for
 from coir.formats.bmfont import read_bmfont
 from coir.formats.bmfont_pages import read_page
@@ -25,7 +25,7 @@ _SAMPLE = "The quick brown fox jumps over the lazy dog"
 _MOST_PREVIEWED = 1000
 
 
-class BitmapFontManager(ResourceManager[BitmapFont]):
+class BitmapFontManager(PixelManager[BitmapFont]):
     """Pages stay in memory. Only the glyphs on show are in the atlas, at the size that they have there."""
 
     def read(self, name: str) -> BitmapFont:

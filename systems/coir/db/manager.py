@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from coir.core.cache import CountedCache
+from coir.core.lifetime import Owner
 from coir.db.assets import Assets
 
 if TYPE_CHECKING:
@@ -128,3 +129,16 @@ class ResourceManager(Manager, Generic[T]):
 
     def stats(self) -> Mapping[str, int]:
         return self._cache.stats()
+
+
+class PixelManager(ResourceManager[T]):
+    """Keeps as much that is unused as `app.unused_image_mb` says."""
+
+    def start(self) -> None:
+        self._watches = Owner()
+        self.db.variables.follow("app.unused_image_mb", float, self.keep_unused, owner=self._watches)
+
+    def stop(self) -> None:
+        """What is held stays, for the images and texts that still have to release it."""
+        self._watches.cancel_owned()
+        self.keep_unused(0)

@@ -7,10 +7,9 @@ from pathlib import Path
 from posixpath import splitext
 
 from coir.core.errors import AssetError, suggest
-from coir.core.lifetime import Owner
 from coir.db.assets import Assets
 from coir.db.images import FRAME_NAME
-from coir.db.manager import ResourceManager
+from coir.db.manager import PixelManager
 from coir.db.references import texture_for
 from coir.formats.frames import AtlasFile, cut_frames, grid_atlas
 from coir.formats.image import read_image
@@ -45,16 +44,7 @@ class Sheet:
         return f"{self.name}{'/' if self.file.format == 'grid' else '#'}{frame}"
 
 
-class SheetManager(ResourceManager[Sheet]):
-    def start(self) -> None:
-        self._watches = Owner()
-        self.db.variables.follow("app.unused_image_mb", float, self.keep_unused, owner=self._watches)
-
-    def stop(self) -> None:
-        """The sheets stay for the images that still have to release them."""
-        self._watches.cancel_owned()
-        self.keep_unused(0)
-
+class SheetManager(PixelManager[Sheet]):
     def load(self, name: str) -> Sheet:
         return read_sheet(self.assets, name)
 

@@ -58,7 +58,10 @@ class Lettering(Typesetter):
             stale, self.stale = self.stale, {}
             self._measure_newcomers([node for node in stale if node not in self._scales], zoom)
             self._draw(stale)
-        self.glyphs.trim()
+        if self.glyphs.has_releases:
+            self.glyphs.trim()
+            if self.fonts.release_bitmap_fonts(self.glyphs.drop_unshown):
+                self._latest = None
 
     def _draw(self, blocks: dict[TextNode, TextBlock]) -> None:
         scales, store, meshes = self._scales, self._store, self._meshes

@@ -45,10 +45,21 @@ class FontBook:
         return [name for name in map(str.strip, names.split(",")) if name and self._find_asset(name)]
 
     def bitmap_font(self, name: str) -> BitmapFont | None:
-        """None for any other kind. Like those, it is kept from its first use until the engine closes."""
+        """None for any other kind. It is held until `release_bitmap_fonts`."""
         if name not in self._bitmap_fonts and name.lower().endswith(BITMAP_SUFFIXES):
             self._bitmap_fonts[name] = self._resources("font").acquire(name)
         return self._bitmap_fonts.get(name)
+
+    def release_bitmap_fonts(self, is_done_with: Callable[[BitmapFont], bool]) -> bool:
+        """Returns whether any went. Fallbacks stay, and text that is laid out already can still be drawn."""
+        held = self._bitmap_fonts
+        done = [name for name, font in held.items() if name not in self._listed and is_done_with(font)]
+        for name in done:
+            del held[name]
+            self._resources("font").release(name)
+            self.named.cache_clear()
+            self.choose.cache_clear()
+        return bool(done)
 
     def set_fallbacks(self, names: Sequence[str]) -> None:
         self._listed = names

@@ -19,7 +19,7 @@ Slots = NDArray[np.int32]
 
 _BOOKKEEPING_BYTES = 512
 _SLOT = np.dtype(
-    [("uses", np.int64), ("bytes", np.int64), ("seen", np.int64), ("ink", bool), ("colored", bool)]
+    [*((name, np.int64) for name in ("uses", "bytes", "seen", "font")), ("ink", bool), ("colored", bool)]
 )
 
 
@@ -60,10 +60,22 @@ class GlyphCache:
         """Takes the bytes of slots that were retained."""
         self._released.append(slots)
 
+    @property
+    def has_releases(self) -> bool:
+        """Since the last `trim`."""
+        return bool(self._released)
+
+    def drop_unshown(self, font: AnyFont) -> bool:
+        """Drops the pictures of `font`, if it has some and no text showed any at the last `trim`."""
+        own = np.flatnonzero(self.slots["font"] == id(font))
+        if not len(own) or self.slots["uses"][own].any():
+            return False
+        for slot in own.tolist():
+            self._unload(slot)
+        return True
+
     def trim(self) -> None:
         """Drops the pictures that have been unused the longest, once there are too many."""
-        if not self._released:
-            return
         released = np.frombuffer(b"".join(self._released), np.int32)
         self._released.clear()
         self._round += 1
@@ -97,7 +109,7 @@ class GlyphCache:
             left, bottom = bitmap.left - 1, bitmap.bottom - 1
             self.quads[slot] = glyph_quad(region, (left, bottom, left + region.width, bottom + region.height))
             size, colored = size + region.pixels.nbytes, font.face.colored and bitmap.pixels.ndim == 3
-        self.slots[slot] = 0, size, self._round, region is not None, colored
+        self.slots[slot] = 0, size, self._round, id(font), region is not None, colored
         self.bytes += size
         self._by_key[strike, code] = slot
         self._held[slot] = (strike, code), region

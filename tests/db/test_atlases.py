@@ -222,3 +222,14 @@ def test_a_layout_centres_a_frame_whatever_its_pivot(game, assets):
         window.close()
     assert shots[0].any()
     assert abs(shots[0] - shots[1]).max() <= 3
+
+
+def test_a_phaser_atlas_takes_each_frame_from_its_own_texture(game, assets):
+    colors, box = {"red": (255, 0, 0), "blue": (0, 0, 255)}, {"x": 0, "y": 0, "w": 4, "h": 4}
+    for name, color in colors.items():
+        Image.new("RGB", (4, 4), color).save(assets / f"{name}.png")
+    pages = [{"image": f"{name}.png", "frames": [{"filename": name, "frame": box}]} for name in colors]
+    (assets / "all.json").write_text(json.dumps({"textures": pages}))
+    for name, color in colors.items():
+        Sprite(f"all.json#{name}", parent=game.scene, position=(50, 50))
+        assert game.screenshot().getpixel((50, 50))[:3] == color

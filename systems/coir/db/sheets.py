@@ -73,14 +73,15 @@ def read_sheet(assets: Assets, name: str) -> Sheet:
         texture = read_image(path)
         width, height, margin, spacing = (int(part or 0) * density for part in grid.groups()[1:])
         file = grid_atlas((texture.shape[1], texture.shape[0]), (width, height), margin, spacing, path)
-    else:
-        file = read_atlas(path)
-        texture = read_image(assets.find(texture_of(assets, variant, file)), multiplied=file.premultiplied)
-    return Sheet(name, path, file, cut_frames(file, texture, density, path))
+        return Sheet(name, path, file, cut_frames(file, [texture], density, path))
+    file = read_atlas(path)
+    paths = (assets.find(_texture(assets, variant, written)) for written in file.textures)
+    textures = (read_image(each, multiplied=file.premultiplied) for each in paths)
+    return Sheet(name, path, file, cut_frames(file, textures, density, path))
 
 
-def texture_of(assets: Assets, name: str, file: AtlasFile) -> str:
+def _texture(assets: Assets, name: str, written: str) -> str:
     """The texture that the atlas names. Failing that, the PNG of the atlas's own name."""
     usual = f"{splitext(name)[0]}.png"
-    named = texture_for(assets, name, file.texture) if file.texture else usual
+    named = texture_for(assets, name, written) if written else usual
     return usual if not assets.exists(named) and assets.exists(usual) else named

@@ -1,4 +1,4 @@
-"""The JSON atlases of TexturePacker and Aseprite, as a hash or an array."""
+"""The JSON atlases of TexturePacker and Aseprite, as a hash, an array, or Phaser's list of textures."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,16 @@ from typing import Any
 
 from coir.core.errors import AssetError
 from coir.core.files import read_bytes
-from coir.formats.frames import Animation, AtlasFile, Frame, check_count, reading, triangles_of, whole
+from coir.formats.frames import (
+    MAX_TEXTURES,
+    Animation,
+    AtlasFile,
+    Frame,
+    check_count,
+    reading,
+    triangles_of,
+    whole,
+)
 
 MAX_BYTES = 32 << 20
 USUAL_FRAME_TIME = 0.1
@@ -15,20 +24,22 @@ USUAL_FRAME_TIME = 0.1
 def read_json_atlas(path: Path) -> AtlasFile:
     root = _parsed(path)
     with reading("The atlas", path):
-        meta, frames = root.get("meta", {}), root["frames"]
-        check_count(len(frames), path)
-        hashed = isinstance(frames, dict)
-        entries = list(frames.items()) if hashed else [(str(entry["filename"]), entry) for entry in frames]
+        meta = root.get("meta", {})
+        pages = root.get("textures") or [{"image": meta.get("image", ""), "frames": root["frames"]}]
+        if len(pages) > MAX_TEXTURES:
+            raise AssetError(f"There are more than {MAX_TEXTURES} textures", "Split the file up.", path=path)
+        check_count(sum(len(page["frames"]) for page in pages), path)
+        entries = [(*named, number) for number, page in enumerate(pages) for named in _named(page["frames"])]
         tool = "aseprite" if "aseprite" in meta.get("app", "").lower() or "frameTags" in meta else "json"
-        atlas = AtlasFile(f"{tool}-{'hash' if hashed else 'array'}", str(meta.get("image", "")))
+        form = "hash" if isinstance(pages[0]["frames"], dict) else "array"
+        atlas = AtlasFile(f"{tool}-{form}", [str(page["image"]) for page in pages])
         atlas.premultiplied = meta.get("premultiplyAlpha") is True
     timed = []
-    for number, (name, entry) in enumerate(entries):
-        name = (
-            f"{name}.{number}" if name in atlas.frames else name
-        )  # Tags count frames, whatever their names.
+    for number, (name, entry, page) in enumerate(entries):
+        if name in atlas.frames:  # Tags count frames, whatever their names.
+            name = f"{name}.{number}"
         with reading(f"The frame {name!r}", path):
-            atlas.frames[name] = _frame(entry)
+            atlas.frames[name] = _frame(entry, page)
             timed.append((name, float(entry.get("duration", USUAL_FRAME_TIME * 1000)) / 1000))
     with reading("An animation", path):
         for name, listed in dict(root.get("animations", {})).items():
@@ -50,7 +61,11 @@ def _parsed(path: Path) -> Any:
         ) from None
 
 
-def _frame(entry: dict[str, Any]) -> Frame:
+def _named(frames: Any) -> list[tuple[str, Any]]:
+    return list(frames.items()) if isinstance(frames, dict) else [(str(f["filename"]), f) for f in frames]
+
+
+def _frame(entry: dict[str, Any], page: int) -> Frame:
     rect = entry["frame"]
     source, kept = entry.get("sourceSize", rect), entry.get("spriteSourceSize", {"x": 0, "y": 0})
     pivot = entry.get("pivot") or entry.get("anchor")
@@ -64,6 +79,7 @@ def _frame(entry: dict[str, Any]) -> Frame:
         triangles_of(
             entry.get("verticesUV", []), [i for corners in entry.get("triangles", ()) for i in corners]
         ),
+        page,
     )
 
 

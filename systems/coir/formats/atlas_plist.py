@@ -24,7 +24,7 @@ def read_plist_atlas(path: Path) -> AtlasFile:
         meta, entries = root.get("metadata", {}), root["frames"].items()
         version = int(meta.get("format", 0))
         texture = str(meta.get("realTextureFileName") or meta.get("textureFileName") or "")
-        atlas = AtlasFile(f"plist{version}", texture, premultiplied=meta.get("premultiplyAlpha") is True)
+        atlas = AtlasFile(f"plist{version}", [texture], premultiplied=meta.get("premultiplyAlpha") is True)
     if not 0 <= version <= 3:
         raise AssetError(f"The atlas has format {version}", "Export it for cocos2d, as 0 to 3.", path=path)
     check_count(len(entries), path)

@@ -1,6 +1,6 @@
 """What every atlas format comes down to: frames on a texture, and animations of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +14,7 @@ from coir.core.kinds import Vector
 from coir.formats.pixels import Picture, Pixels
 
 MAX_FRAMES = 65_536
+MAX_TEXTURES = 64
 MAX_CUT_PIXELS = 2 * 8192**2
 MAX_TRIANGLES = 2048
 
@@ -35,6 +36,8 @@ class Frame(NamedTuple):
     """In fractions of the source, from its bottom left."""
     triangles: tuple[Triangle, ...] = ()
     """On the texture. What lies outside them may belong to a neighbour."""
+    page: int = 0
+    """Which of the atlas's textures it is on."""
 
 
 class Animation(NamedTuple):
@@ -50,8 +53,8 @@ class Animation(NamedTuple):
 @dataclass(slots=True)
 class AtlasFile:
     format: str
-    texture: str
-    """As the file spells it. It may be empty."""
+    textures: list[str]
+    """As the file spells them. A name may be empty."""
     frames: dict[str, Frame] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     animations: dict[str, Animation] = field(default_factory=dict)
@@ -94,19 +97,22 @@ def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, path: Path)
         cause = "No {}x{} frame fits in {}x{} pixels".format(*cell, *texture)
         raise AssetError(cause, "Give the size of one frame.", path=path)
     places = ((x, y) for y in ys for x in xs)
-    return AtlasFile("grid", "", {str(n): Frame(place, cell, cell) for n, place in enumerate(places)})
+    return AtlasFile("grid", [""], {str(n): Frame(place, cell, cell) for n, place in enumerate(places)})
 
 
-def cut_frames(atlas: AtlasFile, texture: Pixels, density: float, path: Path) -> dict[str, Picture]:
+def cut_frames(
+    atlas: AtlasFile, textures: Iterable[Pixels], density: float, path: Path
+) -> dict[str, Picture]:
     """Each frame gets pixels of its own, so none can bleed into another."""
     distinct = dict.fromkeys(atlas.frames.values())
     if sum(frame.size[0] * frame.size[1] for frame in distinct) > MAX_CUT_PIXELS:
         raise AssetError("The frames are far larger than any texture", "Export the file again.", path=path)
     cut: dict[Frame, Picture] = {}
-    for name, frame in atlas.frames.items():
-        if frame not in cut:
-            with reading(f"The frame {name!r}", path):
-                cut[frame] = _cut(frame, texture, density)
+    for page, texture in enumerate(textures):
+        for name, frame in atlas.frames.items():
+            if frame.page == page and frame not in cut:
+                with reading(f"The frame {name!r}", path):
+                    cut[frame] = _cut(frame, texture, density)
     return {name: cut[frame] for name, frame in atlas.frames.items()}
 
 

@@ -68,3 +68,30 @@ def test_a_bad_file_ends_in_one_line(tmp_path, command, name):
     result = coir(command, tmp_path / name, *(["--out", tmp_path / "o.png"] if command == "preview" else []))
     assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
     assert name in result.stderr
+
+
+@pytest.mark.parametrize("command", ["inspect", "preview"])
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "", "The file is empty"),
+        ("a.png", "id,name", "The file is not an image"),
+        ("Info.plist", "<plist><dict/></plist>", "The file is no particle or animation or atlas"),
+    ],
+)
+def test_a_file_that_is_not_what_it_seems_gets_its_cause(tmp_path, command, name, content, cause):
+    (file := tmp_path / name).write_text(content)
+    result = coir(command, file)
+    assert result.exit_code == 1
+    assert result.stderr.startswith(f"{file}: {cause}.")
+
+
+def test_a_table_is_shown_as_a_grid_that_grows_with_its_rows(tmp_path):
+    heights = []
+    for rows in 1, 5:
+        (file := tmp_path / "items.csv").write_text("id,name\n" + "1,sword,extra\n" * rows)
+        coir("preview", file, "--out", out := tmp_path / "out.png")
+        with Image.open(out) as shot:
+            column = [shot.getpixel((640, y)) for y in range(720)]
+        heights.append(sum(pixel != column[0] for pixel in column))
+    assert heights[1] - heights[0] == pytest.approx(4 * 28, abs=8)

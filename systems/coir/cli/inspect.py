@@ -37,12 +37,18 @@ def kind_of(assets: Assets, name: str) -> AssetKind:
 
     kinds, path = AssetKinds(), assets.find(name)
     kinds.add(LAYOUT)
+    if not path.stat().st_size:
+        raise AssetError("The file is empty", "Export it again.", path=path)
     if kind := kinds.of(path):
         return kind
     if near := [kind for kind in kinds if path.name.lower().endswith(kind.suffixes)]:
-        near[0].facts(assets, name)  # A damaged file gets the reader's own words.
+        try:
+            near[0].facts(assets, name)
+        except AssetError as error:
+            if error.line:  # The text itself is damaged, whichever kind it was meant to be.
+                raise
         cause = f"The file is no {' or '.join(kind.name for kind in near)}"
-        raise AssetError(cause, "Export it again.", path=path)
+        raise AssetError(cause, "Give one that an editor exported.", path=path)
     raise AssetError(
         "This kind of file is unknown", f"Give one of: {', '.join(k.name for k in kinds)}.", path=path
     )

@@ -36,13 +36,14 @@ def preview(file: Path, out: Path | None) -> None:
 
     with one_message():
         name = str(file.absolute())
-        kind = kind_of(Assets(None), name)
+        kind = kind_of(assets := Assets(None), name)
+        facts = kind.facts(assets, name)  # A damaged file is refused before a window opens.
         settings = {"app.title": file.name} | ({} if kind is LAYOUT else {"app.background": _BACKGROUND})
         with engine_for(Path(name), in_game=kind is LAYOUT, headless=bool(out), overrides=settings) as engine:
-            if kind.preview:
-                shown = kind.preview(engine, name)
+            if show := (not out and kind.live_preview) or kind.preview:
+                shown = show(engine, name)
             else:
-                lines = described({"kind": kind.name, **kind.facts(engine.db.assets, name)})
+                lines = described({"kind": kind.name, **facts})
                 text = "\n".join(line[:120] for line in lines.splitlines()[:_MOST_LINES])
                 shown = Label(text, parent=engine.scene, align="left")
             if isinstance(shown, Image) and not out:

@@ -45,6 +45,8 @@ class AssetKind:
     """What `coir inspect` prints, as plain JSON data."""
     preview: Callable[[EngineSystem, str], Node | PIL.Image.Image | None] | None = None
     """A node under `engine.scene` is fitted to the window. `--out` writes a Pillow image as it is."""
+    live_preview: Callable[[EngineSystem, str], Node] | None = None
+    """Takes the place of `preview` in a window."""
 
 
 class AssetKinds:

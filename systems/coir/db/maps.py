@@ -19,12 +19,14 @@ from coir.db.manager import ResourceManager
 from coir.formats.tiled.files import is_map
 from coir.formats.tiled.model import MapData, Picture
 from coir.formats.tiled.reader import read_map
+from coir.scene.node import Node
 from coir.scene.tiles.looks import LoadedMap, Sheet
 
 if TYPE_CHECKING:
     import PIL.Image
 
     from coir.engine.engine import EngineSystem
+    from coir.scene.tiles.tile_map import TileMap
 
 
 class MapManager(ResourceManager[LoadedMap]):
@@ -96,12 +98,11 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 def _preview(engine: EngineSystem, name: str) -> PIL.Image.Image:
     """As Tiled exports it: no parallax, and room for the layers' offsets."""
     from coir.scene.tiles.object_layer import ObjectLayer
-    from coir.scene.tiles.tile_map import TileMap
 
-    level = TileMap(name, parent=engine.scene, filter="nearest")
+    level = _flat_map(name, engine.scene)
     try:
+        level.filter = "nearest"
         for layer in level.layers:
-            layer.parallax = 1, 1
             layer.visible &= not isinstance(layer, ObjectLayer)
         shifts = Rect.around(
             [(0, 0), *(layer.offset for layer in level.layers if layer._data.kind != "group")]
@@ -112,4 +113,22 @@ def _preview(engine: EngineSystem, name: str) -> PIL.Image.Image:
         level.destroy()
 
 
-KIND = AssetKind("map", (".tmx", ".tmj", ".json", ".xml"), is_map, MapManager, _facts, _preview)
+def _live(engine: EngineSystem, name: str) -> Node:
+    """With its tile objects, and its animations playing."""
+    frame = Node(parent=engine.scene)
+    level = _flat_map(name, frame)
+    x, y, width, height = level.bounds
+    frame.size, level.position = (width, height), (-x - width / 2, -y - height / 2)
+    return frame
+
+
+def _flat_map(name: str, parent: Node) -> TileMap:
+    from coir.scene.tiles.tile_map import TileMap
+
+    level = TileMap(name, parent=parent)
+    for layer in level.layers:
+        layer.parallax = 1, 1
+    return level
+
+
+KIND = AssetKind("map", (".tmx", ".tmj", ".json", ".xml"), is_map, MapManager, _facts, _preview, _live)

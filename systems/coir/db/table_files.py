@@ -11,6 +11,8 @@ from coir.formats.sheet import Cell, Sheet, is_blank
 
 if TYPE_CHECKING:
     from coir.db.assets import Assets
+    from coir.engine.engine import EngineSystem
+    from coir.scene.node import Node
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".xml")
 _BYTES_PER_CELL = 64
@@ -67,4 +69,10 @@ def _shown(row: list[Cell], sheet: Sheet) -> list[Cell]:
     return [None if cell == "" else cell for cell in row[:end]]
 
 
-KIND = AssetKind("table", SUFFIXES, _claims, TableFileManager, _facts)
+def _preview(engine: EngineSystem, name: str) -> Node:
+    from coir.db.table_preview import table_preview
+
+    return table_preview(engine.scene, _read(engine.db.assets.find(name)))
+
+
+KIND = AssetKind("table", SUFFIXES, _claims, TableFileManager, _facts, _preview)

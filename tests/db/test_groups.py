@@ -160,3 +160,11 @@ def test_a_pack_past_the_limit_is_refused_before_unpacking(game, folder, monkeyp
 def test_a_group_holds_an_added_image_too(engine):
     (group := engine.db.load("red")).finish()
     assert (group.failures, engine.stats()["db"]["image"]["references"]) == ({}, 1)
+
+
+def test_a_folder_takes_json_for_a_table_only_among_the_tables(open_engine, game_folder):
+    files = {"assets/maps/set.json": '{"type": "tileset"}', "assets/tables/items.json": '[{"id": 1}]'}
+    engine = open_engine(game_folder(files), render=False)
+    group = engine.db.load("maps", "tables")
+    group.finish()
+    assert (group.failures, engine.db.resources("table").stats()["items"]) == ({}, 1)

@@ -233,3 +233,14 @@ def test_a_phaser_atlas_takes_each_frame_from_its_own_texture(game, assets):
     for name, color in colors.items():
         Sprite(f"all.json#{name}", parent=game.scene, position=(50, 50))
         assert game.screenshot().getpixel((50, 50))[:3] == color
+
+
+def test_aseprites_inner_padding_does_not_move_a_frame(game, assets):
+    texture = Image.new("RGBA", (8, 8))
+    texture.paste("red", (2, 2, 6, 6))
+    texture.save(assets / "a.png")
+    frame = {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}, "sourceSize": {"w": 10, "h": 10}}
+    frame["spriteSourceSize"] = {"x": 1, "y": 3, "w": 4, "h": 4}
+    (assets / "a.json").write_text(json.dumps({"frames": {"0": frame}, "meta": {"frameTags": []}}))
+    Sprite("a.json#0", parent=game.scene, position=(5, 95))
+    assert game.screenshot().convert("RGB").getbbox() == (1, 3, 5, 7)

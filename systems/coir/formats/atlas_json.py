@@ -69,9 +69,14 @@ def _frame(entry: dict[str, Any], page: int) -> Frame:
     rect = entry["frame"]
     source, kept = entry.get("sourceSize", rect), entry.get("spriteSourceSize", {"x": 0, "y": 0})
     pivot = entry.get("pivot") or entry.get("anchor")
+    (x, y), (width, height) = whole(rect["x"], rect["y"]), whole(rect["w"], rect["h"])
+    # Aseprite counts its inner padding, which is the same on all four sides, in the frame alone.
+    inner_width, inner_height = whole(kept.get("w", width), kept.get("h", height))
+    extra = width - inner_width
+    padding = extra // 2 if extra == height - inner_height > 0 and extra % 2 == 0 else 0
     return Frame(
-        whole(rect["x"], rect["y"]),
-        whole(rect["w"], rect["h"]),
+        (x + padding, y + padding),
+        (width - 2 * padding, height - 2 * padding),
         whole(source["w"], source["h"]),
         whole(kept["x"], kept["y"]),
         bool(entry.get("rotated")),

@@ -103,3 +103,9 @@ def test_the_demos_sounds_are_unclipped_and_begin_and_end_without_a_click():
         assert 0.1 < np.abs(wave).max() < 0.7, path.name
         assert np.abs(wave[0] - wave[-1]).max() < 0.002, path.name
         assert path.stem == "music" or np.abs(wave[0]).max() < 0.001, path.name
+
+
+def test_a_damaged_mp3_is_not_called_missing(tmp_path):
+    (file := tmp_path / "a.mp3").write_bytes(b"noise" * 200)
+    with pytest.raises(AssetError, match="it is damaged"):
+        read_header(file)

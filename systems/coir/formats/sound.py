@@ -82,7 +82,9 @@ def _opened(path: Path) -> Iterator[Any]:
                 raise AssetError("The file holds no sound", "Export it again.", path=path)
             yield file
     except soundfile.LibsndfileError as error:
-        cause = f"The file cannot be read as a sound ({error.error_string.rstrip('.')})"
+        # Of a damaged MP3, libsndfile says that it does not exist.
+        reason = "it is damaged" if "does not exist" in error.error_string else error.error_string.rstrip(".")
+        cause = f"The file cannot be read as a sound ({reason})"
         raise AssetError(cause, "Export it as WAV, Ogg, MP3 or FLAC.", path=path) from None
 
 

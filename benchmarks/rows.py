@@ -56,6 +56,8 @@ MAPS = Suite("maps", "Tile maps, a frame", (c.COCOS2D, c.ARCADE), draws=True)
 GUI = Suite("gui", "GUI", (c.KIVY, c.PYGAME_GUI, c.ARCADE), draws=True)
 EVENTS = Suite("events", "Events, one emit", (c.ESPER, c.PYEE, c.PYGLET))
 TABLES = Suite("tables", "Data tables, one row", (c.CSV,))
+TCP = Suite("net", "TCP, one message", (c.TWISTED, c.ASYNCIO))
+UDP = Suite("net", "Reliable UDP, one message", (c.ENET,))
 LOGS = Suite("logs", "Logging, one call", (c.STRUCTLOG, c.LOGGING, c.LOGURU))
 
 ROWS = (
@@ -96,6 +98,10 @@ ROWS = (
     Row(
         "table-100k", TABLES, "Load", 100_000, (CloseTo(c.CSV, 1), NoDearer("table-10k", 1.5)), per_item=True
     ),
+    Row("tcp-1k", TCP, "Tcp", 1000, (Faster(2),), per_item=True),
+    Row("tcp-1k-mixed", TCP, "TcpMixed", 1000, per_item=True),
+    Row("tcp-1k-session", TCP, "Tcp", 1000, per_item=True, ours="TcpSession"),
+    Row("udp-1k", UDP, "ReliableUdp", 1000, (Faster(1),), per_item=True),
     Row("log-line", LOGS, "Written", 200, (CloseTo(c.STRUCTLOG, 0.2),), per_item=True),
     Row("log-filtered", LOGS, "Filtered", 2000, (CloseTo(c.STRUCTLOG, 0.2),), per_item=True),
 )

@@ -83,6 +83,7 @@ from .debugger.system import DebuggerSystem as DebuggerSystem
 from .engine.display import Resized as Resized
 from .engine.engine import EngineSystem as EngineSystem
 from .engine.scheduler import PauseChanged as PauseChanged
+from .engine.server import Server as Server
 from .events import STOP as STOP, EventSystem as EventSystem
 from .formats.tiled.model import MapObject as MapObject, Tile as Tile
 from .gui.system import GUISystem as GUISystem, OpenWindow as OpenWindow
@@ -94,6 +95,25 @@ from .gui.window import (
 )
 from .input.system import InputSystem as InputSystem
 from .logger import LoggerSystem as LoggerSystem
+from .net.arrivals import Packet as Packet
+from .net.errors import (
+    NetError as NetError,
+    PacketError as PacketError,
+    QueueFullError as QueueFullError,
+    RefusedError as RefusedError,
+)
+from .net.events import (
+    LinkClosed as LinkClosed,
+    LinkDown as LinkDown,
+    LinkDrained as LinkDrained,
+    LinkUp as LinkUp,
+    MessagesLost as MessagesLost,
+)
+from .net.link import Link as Link
+from .net.packets import DPacket as DPacket, EPacket as EPacket
+from .net.pending import Pending as Pending
+from .net.system import NetSystem as NetSystem
+from .net.trust import Identity as Identity
 from .platform.messages import (
     CloseRequested as CloseRequested,
     EnteredBackground as EnteredBackground,

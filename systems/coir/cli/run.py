@@ -16,7 +16,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @one_message()
-def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+def settings_of(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     for text in given:
         if "=" not in text:
             raise CoirError(f"--set {text} has no value", "Write KEY=VALUE, as in features.shop=true.")
@@ -38,7 +38,12 @@ _OPTIONS = (
     click.option("--screenshot", type=_FILE, callback=picture_file, help="Save the last frame."),
     click.option("--stats", type=_FILE, help="Save the last figures as JSON."),
     click.option(
-        "--set", "settings", multiple=True, callback=_settings, metavar="KEY=VALUE", help="For this run only."
+        "--set",
+        "settings",
+        multiple=True,
+        callback=settings_of,
+        metavar="KEY=VALUE",
+        help="For this run only.",
     ),
     click.option("--user-dir", type=_FOLDER, help="Keep saves and logs here."),
     click.option("--backend", metavar="NAME", help="The engine that gives the window."),

@@ -46,6 +46,13 @@ class Dispatcher(Protocol):
     def emit_to(self, target: Owner, event: object, payload: object = None) -> bool: ...
 
 
+class Sockets(Protocol):
+    """Polled at the start of a frame, and flushed at its end."""
+
+    def poll(self) -> None: ...
+    def flush(self) -> None: ...
+
+
 class Translator(Protocol):
     """Source texts in the player's language. `{field}` placeholders are left for the caller to fill."""
 

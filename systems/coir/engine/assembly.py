@@ -199,9 +199,15 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool)
 
         return SoundSystem(engine.db.get(SoundManager), stage, "sdl" if on_screen else "null")
 
+    def make_net() -> System:
+        from coir.net.system import NetSystem
+
+        return NetSystem(engine._user_dir, lambda sockets: setattr(engine, "_sockets", sockets))
+
     add = engine.systems.add_built_in
     add("input", make_input, ("variables", "scene"), "systems.input")
     add("sound", make_sound, ("variables", "db", "scene"), "systems.sound")
     add("gui", make_gui, ("variables", "scene"), "systems.gui")
+    add("net", make_net, ("variables",), "systems.net", lazy=True)
     add("script", make_script, ("variables",), "systems.script", lazy=True)
     add("debugger", make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")

@@ -40,6 +40,7 @@
     <bool name="sound" doc="Whether the sound system runs at all.">true</bool>
     <bool name="gui" doc="Whether the GUI runs at all.">true</bool>
     <bool name="debugger" doc="Whether the debugger runs at all.">true</bool>
+    <bool name="net" doc="Whether the game can use the network at all.">true</bool>
     <bool name="script" doc="Whether windows can run Lua at all.">true</bool>
   </group>
 
@@ -63,6 +64,38 @@
     <int name="max_voices" min="1" max="256" doc="The most sounds at once, beside the music.">32</int>
     <float name="unused_mb" min="0" doc="Decoded sounds that nothing plays are kept up to this size.">32</float>
     <bool name="pause_in_background" doc="Pauses all sound while the window is minimised.">true</bool>
+  </group>
+
+  <group name="network" closed="true">
+    <group name="endpoints"/>
+    <bool name="allow_plain" doc="Allows tcp://, which is not encrypted, to other computers.">false</bool>
+    <string name="pin" doc="The SHA-256 fingerprints of the only certificates to trust."></string>
+    <string name="ca_file" doc="A PEM file of the authorities to trust. Empty means the system's."></string>
+    <string name="alpn" doc="The protocol's name in a QUIC handshake.">coir</string>
+    <string name="header" doc="The fields before a packet's body, each with its size in bytes.">length:4 id:2</string>
+    <string name="byte_order" choices="big, little" doc="Of the header's fields.">big</string>
+    <string name="length_counts" choices="rest, body, all"
+            doc="What the length measures: all that follows it, the body, or the whole frame.">rest</string>
+    <int name="max_packet_kb" min="1" max="1048576" doc="The largest body, each way.">1024</int>
+    <float name="max_queue_mb" min="0.001" doc="What one link holds before send raises.">8</float>
+    <int name="max_links" min="1" doc="The most peers of one listening port.">1000</int>
+    <float name="connect_timeout" min="0.01" doc="Seconds for the look-up, the connection and the handshake.">10</float>
+    <float name="request_timeout" min="0" doc="Seconds that a request waits for its reply.">10</float>
+    <float name="heartbeat" min="0.001" doc="Seconds between a session's pings.">1</float>
+    <float name="timeout" min="0.01" doc="Seconds of silence after which a session or QUIC has dropped.">10</float>
+    <float name="retry_delay" min="0.001" doc="Seconds before a session first tries again. It then doubles.">0.5</float>
+    <float name="max_retry_delay" min="0.001" doc="The longest that this wait gets.">15</float>
+    <int name="max_retries" min="-1" doc="Attempts in a row before a session closes. -1 is for ever.">-1</int>
+    <float name="resume_time" min="0" doc="Seconds that a server keeps a dropped session.">30</float>
+    <float name="poll_ms" min="0.01" doc="The time that a frame may spend reading sockets.">4</float>
+    <int name="max_packets" min="1" doc="A frame starts no other read once it has this many packets.">5000</int>
+    <int name="max_read_kb" min="1" doc="The most that a frame reads for one link.">256</int>
+    <group name="simulate" closed="true" saved="false">
+      <float name="delay_ms" min="0" max="60000" doc="A delay that is added each way.">0</float>
+      <float name="jitter_ms" min="0" max="60000" doc="How far that varies, up and down.">0</float>
+      <float name="loss" min="0" max="1" doc="The share of datagrams that are lost, each way.">0</float>
+      <float name="reorder" min="0" max="1" doc="The share that are overtaken.">0</float>
+    </group>
   </group>
 
   <group name="preferences">

@@ -18,6 +18,7 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.kinds import INT
+from coir.core.protocols import Sockets
 from coir.db import ImageManager
 from coir.engine import assembly
 from coir.engine.display import Display
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from coir.db.tables import TableManager
     from coir.gui.system import GUISystem
     from coir.input.system import InputSystem
+    from coir.net.system import NetSystem
     from coir.sound.system import SoundSystem
 
 BACKGROUND_FRAME_RATE = 10
@@ -79,6 +81,7 @@ class EngineSystem(Scheduler):
         super().__init__(EventSystem(self.faults), self.faults, Registry(self.faults, self._adopt))
         self._strict = strict
         self._meter = Meter()
+        self._sockets: Sockets | None = None
         self._closed = self._quitting = self._stepping = self._in_with_block = False
         try:
             folder = None if user_dir is None else Path(user_dir).expanduser().absolute()
@@ -152,6 +155,9 @@ class EngineSystem(Scheduler):
         clock.advance(dt, real_dt)
 
         window.poll()
+        if self._sockets:
+            self._sockets.poll()
+            lap("net")
         self.events.deliver(self.inbox)
         lap("events")
 
@@ -171,6 +177,10 @@ class EngineSystem(Scheduler):
         self._stage.aim_cameras()
         self._display.draw(self._stage)
         lap("render")
+
+        if self._sockets:
+            self._sockets.flush()
+            lap("net")
         self._meter.end_frame()
         if window.on_screen:
             window.present()
@@ -253,6 +263,10 @@ class EngineSystem(Scheduler):
         from coir.db.atlases import AtlasManager
 
         return self.db.get(AtlasManager)
+
+    @property
+    def net(self) -> NetSystem:
+        return self._registry.get("net")  # type: ignore[no-any-return]
 
     @property
     def viewport(self) -> Viewport:

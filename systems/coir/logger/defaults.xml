@@ -8,6 +8,7 @@
               doc="The level of the logger of this name, and of those under it.">info</string>
       <string name="PIL" doc="Pillow logs each chunk of each image at debug.">info</string>
       <string name="filelock" doc="filelock logs each save at debug.">info</string>
+      <string name="quic" doc="qh3 logs each closing as a warning.">error</string>
       <string name="watchfiles" doc="watchfiles logs each wake-up of its thread.">warning</string>
     </group>
     <group name="console" closed="true">

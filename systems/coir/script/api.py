@@ -12,6 +12,7 @@ from coir.core.errors import BadValueError, SaveError
 from coir.core.kinds import Vector
 from coir.core.lifetime import Finalizer, Handle, tie
 from coir.scene.actions import action, paths, switches, tweens
+from coir.script.network import NET_FUNCTIONS
 from coir.script.scope import Scope
 from coir.script.signatures import Function
 from coir.script.voices import Voice
@@ -323,6 +324,12 @@ def sound_stop_all(scope: Scope, name: str | None = None, fade: float = 0) -> No
 
 def _given(**options: object) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
+
+
+# Network
+
+for _function in NET_FUNCTIONS:
+    _named(f"net.{_function.__name__}")(_function)
 
 
 # Translations

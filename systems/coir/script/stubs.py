@@ -34,6 +34,7 @@ variables = {}
 events = {}
 gui = {}
 log = {}
+net = {}
 sound = {}
 saves = {}
 tables = {}

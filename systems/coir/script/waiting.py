@@ -6,6 +6,7 @@ from coir.core.errors import BadValueError
 from coir.core.lifetime import Finalizer, Handle
 from coir.gui import IWindow
 from coir.scene.actions.run import Run
+from coir.script.network import Reply, as_table
 from coir.script.scope import Scope
 from coir.script.signatures import lua_type_of
 from coir.script.voices import Voice
@@ -58,6 +59,10 @@ def wait_for(
             what.when_closed(wait.finish, owner=wait)
         elif isinstance(what, IWindow):
             finish_after(0, what.result)
+        elif isinstance(what, Reply) and not what.alive and not what.done:
+            finish_after(0, None, "cancelled")
+        elif isinstance(what, Reply):
+            what.then(lambda reply: finish_after(0, as_table(reply)), lambda why: finish_after(0, None, why))
         elif isinstance(what, Run | Voice) and isinstance(what, Handle):
             # A run may end while its node is being destroyed, which is no time to run a script.
             Finalizer(Finalizer(lambda: finish_after(0), what).cancel, wait)

@@ -1,0 +1,1 @@
+"""Small messages over loopback, with both ends on the one measured thread."""

@@ -1,0 +1,60 @@
+"""`coir serve`."""
+
+from pathlib import Path
+
+import click
+
+from coir.cli.mistakes import one_message
+from coir.cli.run import settings_of
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("folder", type=_FOLDER, default=".")
+@click.option("--demo", is_flag=True, help="Serve the game that comes with Coir.")
+@click.option("--host", metavar="ADDRESS", help="Listen here, and not on loopback alone.")
+@click.option("--port", type=click.IntRange(0, 65535), help="The first endpoint's port. 0 picks free ones.")
+@click.option("--certificate", type=_FILE, help="A PEM file, in place of the development certificate.")
+@click.option("--key", type=_FILE, help="Its key, unless that is in the same file.")
+@click.option("--user-dir", type=_FOLDER, help="Keep the data in this folder's server/.")
+@click.option(
+    "--set", "settings", multiple=True, callback=settings_of, metavar="KEY=VALUE", help="For this run only."
+)
+def serve(
+    folder: Path,
+    demo: bool,
+    host: str | None,
+    port: int | None,
+    certificate: Path | None,
+    key: Path | None,
+    user_dir: Path | None,
+    settings: dict[str, str],
+) -> None:
+    """Run the development server of the game in FOLDER, or in this one."""
+    from coir.engine.pacing import exit_on_sigterm
+    from coir.engine.project import demo_folder
+    from coir.engine.server import Server
+    from coir.net.trust import Identity
+
+    if key and not certificate:
+        raise click.UsageError("--key needs --certificate.")
+    folder = demo_folder() if demo else folder
+    identity = Identity(certificate, key or certificate) if certificate else None
+    with (
+        one_message(),
+        exit_on_sigterm(),
+        Server(folder, user_dir=user_dir, overrides=settings, identity=identity, strict=False) as server,
+    ):
+        if not (folder / "server" / "main.py").is_file():
+            server.logger.get("net").warning(f"{folder.absolute()} has no server/main.py, so nothing answers")
+        server.start(host=host, port=port)
+        for name, url in server.urls.items():
+            click.echo(f"Listening on {url}" + ("" if "/" in name else f" as {name}"))
+        if not all(url.startswith("tcp:") for url in server.urls.values()):
+            click.echo(f"Pin: {server.identity.pin}")
+        click.echo(f"Data: {server.data_dir}")
+        click.echo("Ready. Ctrl-C stops the server.")
+        if not server.closed:
+            server.run()

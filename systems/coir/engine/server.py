@@ -1,0 +1,225 @@
+"""A game's server: an engine that draws nothing, and listens."""
+
+from __future__ import annotations
+
+import importlib
+import itertools
+import sys
+import time
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property, partial
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from coir.core.errors import ConfigError, UsageError
+from coir.core.lifetime import Finalizer, Handle, Owner
+from coir.engine import assembly
+from coir.engine.engine import EngineSystem
+from coir.net.certificate import development_identity
+from coir.net.endpoint import endpoint_names, find_endpoint
+from coir.net.errors import NetError, QueueFullError
+from coir.net.events import LinkEvent
+from coir.net.link import Link
+from coir.net.pending import Pending
+from coir.net.trust import SERVER_FOLDER, Identity
+
+DEFAULT_URL = "tcp://127.0.0.1:9000"
+MAX_WAITING_WORK = 1000
+_CLIENT_SYSTEMS = ("input", "sound", "gui", "script", "debugger")
+_numbers = itertools.count(1)
+
+Handler = Callable[[Link, Any], object]
+
+
+@dataclass(frozen=True, slots=True)
+class _WorkDone:
+    pending: Pending
+    future: Future[Any]
+
+
+class Server(EngineSystem):
+    """It reads the game's own config/ and assets/, so both sides agree on endpoints, frames and tables."""
+
+    def __init__(
+        self,
+        folder: str | Path | None = None,
+        *,
+        user_dir: str | Path | None = None,
+        overrides: Mapping[str, object] | None = None,
+        identity: Identity | None = None,
+        strict: bool | None = None,
+    ) -> None:
+        self.urls: dict[str, str] = {}
+        """Where it listens, by the endpoint's name."""
+        self._identity = identity
+        self._bindings: dict[Handle, Callable[[Link, Handle], object]] = {}
+        self._workers = ThreadPoolExecutor(thread_name_prefix="coir-work", max_workers=4)
+        self._working = 0
+        self._answered: set[int | type] = set()
+        self._package = f"_coir_server_{next(_numbers)}"
+        self._scratch: TemporaryDirectory[str] | None = None
+        off = {f"systems.{name}": False for name in _CLIENT_SYSTEMS}
+        super().__init__(
+            folder, render=False, user_dir=user_dir, overrides={**off, **(overrides or {})}, strict=strict
+        )
+        self.events.on(_WorkDone, self._finish_work)
+
+    def _start_base_systems(self, user_dir: Path | None, overrides: Mapping[str, object], live: bool) -> None:
+        if (user_dir := user_dir or assembly.find_user_dir(self, overrides)) is None:
+            self._scratch = TemporaryDirectory(prefix="coir-server-")
+            user_dir = Path(self._scratch.name)
+        self.data_dir = user_dir / SERVER_FOLDER
+        """For the game's database. The server's log and certificate are here too."""
+        try:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            cause = f"The data folder cannot be made ({error.strerror})"
+            raise ConfigError(cause, "Choose another user folder.", path=self.data_dir) from None
+        super()._start_base_systems(self.data_dir, overrides, live)
+
+    @cached_property
+    def identity(self) -> Identity:
+        """The one that was given, or else a development certificate."""
+        return self._identity or development_identity(self.data_dir)
+
+    @property
+    def peers(self) -> list[Link]:
+        """Oldest first. One that is down stays for as long as it may come back."""
+        return [link for link in self.net.links if link.number < 0]
+
+    def start(self, *, host: str | None = None, port: int | None = None) -> Any:
+        """Calls `main(server)` in server/main.py, and returns its result. Then listens on each endpoint.
+
+        `port` replaces the first endpoint's, and the others count up from it; 0 picks free ones.
+        """
+        result = self._call_main()
+        names = endpoint_names(self.variables) or ([] if self.urls else [DEFAULT_URL])
+        for place, name in enumerate(names):
+            if name not in self.urls:
+                options = {"session": True} if name == DEFAULT_URL else {}
+                self.listen(name, host=host, port=port and port + place, **options)
+        return result
+
+    def listen(
+        self, target: str, *, host: str | None = None, port: int | None = None, **options: object
+    ) -> str:
+        """Listens on loopback unless `host` is given, whichever host `target` names. Returns the URL."""
+        address = find_endpoint(self.variables, target, {**options, "allow_plain": True}, None).address
+        host = host or (address.host if address.is_loopback else "127.0.0.1")
+        url = str(address._replace(host=host, port=address.port if port is None else port))
+        identity = None if address.scheme == "tcp" else self.identity
+        self.urls[target] = self.net.listen(
+            target, self._greet, identity=identity, **{**options, "url": url}
+        ).url
+        return self.urls[target]
+
+    def on(self, what: int | type, handler: Handler, *, owner: Owner | None = None) -> Handle:
+        """Calls `handler(peer, message)` for a packet id, a message class or a LinkEvent class."""
+        self._check_known(what)
+        return self._bind(lambda peer, handle: peer.on(what, partial(handler, peer), owner=handle), owner)
+
+    def answer(self, what: int | type, handler: Handler, *, owner: Owner | None = None) -> Handle:
+        """Replies to each such request with `handler(peer, message)`. See `Link.answer`."""
+        self._check_known(what)
+        if what in self._answered:
+            raise UsageError(f"{what!r} is answered already", "Cancel that handler first.")
+
+        def bind(peer: Link, handle: Handle) -> None:
+            if peer.is_session:
+                peer.answer(what, partial(handler, peer), owner=handle)
+
+        self._answered.add(what)
+        handle = self._bind(bind, owner)
+        Finalizer(lambda: self._answered.remove(what), handle)
+        return handle
+
+    def broadcast(self, what: Any, body: bytes = b"", *, to: Iterable[Link] | None = None) -> None:
+        """Sends to every peer, or to those given. One whose queue is full is closed."""
+        id, body = self.net.messages.encode(what, body)
+        for peer in self.peers if to is None else list(to):
+            try:
+                if peer.alive:
+                    peer.send(id, body)
+            except QueueFullError:
+                peer.close("the peer does not keep up")
+
+    def work(
+        self, function: Callable[..., object], *arguments: object, owner: Owner | None = None
+    ) -> Pending:
+        """Runs `function` on a thread, where it must not touch the server. The result comes on the loop."""
+        pending = Pending(self.faults, owner)
+        if self._working >= MAX_WAITING_WORK:
+            pending.fail("the server is busy")
+        elif pending.alive:
+            self._working += 1
+            future = self._workers.submit(function, *arguments)
+            future.add_done_callback(lambda done: self.inbox.put(_WorkDone(pending, done)))
+            Finalizer(future.cancel, pending)
+        return pending
+
+    def run_until(self, condition: Callable[[], object], *clients: EngineSystem, timeout: float = 10) -> None:
+        """For tests: steps the server and `clients` in real time until `condition()` holds."""
+        last = start = time.monotonic()
+        while not condition():
+            if last - start > timeout:
+                raise NetError(f"The condition did not hold within {timeout} s", "See the log for the cause.")
+            time.sleep(0.001)
+            dt, last = (now := time.monotonic()) - last, now
+            for engine in (*clients, self):
+                if not engine.closed:
+                    engine.step(dt)
+
+    def _check_known(self, what: int | type) -> None:
+        if isinstance(what, type) and not issubclass(what, LinkEvent):
+            self.net.messages.of(what)
+        elif not isinstance(what, int | type):
+            raise UsageError(f"{what!r} is not a packet id", "Give a whole number, or a message's class.")
+
+    def _bind(self, bind: Callable[[Link, Handle], object], owner: Owner | None) -> Handle:
+        handle = Handle(owner)
+        self._bindings[handle] = bind
+        Finalizer(lambda: self._bindings.pop(handle), handle)
+        for peer in self.peers:
+            bind(peer, handle)
+        return handle
+
+    def _greet(self, peer: Link) -> None:
+        for handle, bind in list(self._bindings.items()):
+            bind(peer, handle)
+
+    def _finish_work(self, done: _WorkDone) -> None:
+        self._working -= 1
+        done.pending.take_from(done.future.result)
+
+    def _call_main(self) -> Any:
+        """The project is a package under a private name, so server/ can import from `..client`."""
+        if self.project is None or not (path := self.project.root / "server" / "main.py").is_file():
+            return None
+        spec = ModuleSpec(self._package, None, is_package=True)
+        spec.submodule_search_locations = [str(self.project.root)]
+        sys.modules[self._package] = module_from_spec(spec)
+        try:
+            main = getattr(importlib.import_module(f"{self._package}.server.main"), "main", None)
+        except ModuleNotFoundError as error:
+            if (name := str(error.name).partition(".")[0]) not in ("client", "server"):
+                raise
+            remedy = "Use a relative import, as in `from ..client.messages import MESSAGES`."
+            raise ConfigError(f"{name!r} cannot be imported by name", remedy, path=path) from None
+        if not callable(main):
+            raise ConfigError("There is no function named main", "Add `def main(server): ...`.", path=path)
+        return main(self)
+
+    def _stop(self) -> None:
+        self._workers.shutdown(cancel_futures=True)
+        try:
+            super()._stop()
+        finally:
+            for name in [name for name in sys.modules if name.partition(".")[0] == self._package]:
+                del sys.modules[name]
+            if self._scratch:
+                self._scratch.cleanup()

@@ -1,0 +1,131 @@
+"""Typed messages: which class goes by which id, and how it becomes bytes."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from coir.core.declaration import looks_secret
+from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.net.errors import PacketError
+
+_WHERE = re.compile(r" - at `\$[\w.\[\]]*`$")
+
+
+class Codec(Protocol):
+    def encode(self, message: Any, /) -> bytes: ...
+    def decode(self, body: bytes, /, *, type: Any) -> Any:
+        """May raise anything for a bad body. `msgspec.msgpack` and `msgspec.json` are codecs as they are."""
+
+
+@dataclass(frozen=True, slots=True)
+class MessageType:
+    id: int
+    kind: type
+    codec: Codec
+    secrets: tuple[str, ...]
+    """The fields whose values are kept out of the log."""
+    conceal: Callable[[str, str], object]
+
+    def encode(self, message: object) -> bytes:
+        if self.secrets:
+            self._hide(message)
+        try:
+            return self.codec.encode(message)
+        except (TypeError, ValueError, OverflowError) as error:
+            cause = f"This {self.kind.__name__} cannot be encoded ({type(error).__name__})"
+            raise BadValueError(cause, "Give each field a value of its declared type.") from error
+
+    def decode(self, body: bytes) -> Any:
+        try:
+            message = self.codec.decode(body, type=self.kind)
+        except Exception as error:
+            # A codec's own words may quote the body, so only the name of the field is kept.
+            where = _WHERE.search(str(error))
+            raise PacketError(f"it is not a {self.kind.__name__}{where[0] if where else ''}") from None
+        if self.secrets:
+            self._hide(message)
+        return message
+
+    def _hide(self, message: object) -> None:
+        for name in self.secrets:
+            if isinstance(value := getattr(message, name, None), str):
+                self.conceal(f"{self.kind.__name__}.{name}", value)
+
+
+class Messages:
+    def __init__(self, conceal: Callable[[str, str], object]) -> None:
+        self.by_id: dict[int, MessageType] = {}
+        self._by_kind: dict[type, MessageType] = {}
+        self._conceal = conceal
+
+    def register(self, kinds: Mapping[int, type], codec: Codec | None) -> None:
+        if codec is None:
+            import msgspec.msgpack
+
+            codec = msgspec.msgpack
+        for id, kind in kinds.items():
+            if not (type(id) is int and id >= 0 and isinstance(kind, type)):
+                raise BadValueError(f"{id!r}: {kind!r} is not an id and a class", "Give {1: Login, 2: Chat}.")
+            for known in self.by_id.values():
+                if (known.id == id or known.kind.__name__ == kind.__name__) and (known.id, known.kind) != (
+                    id,
+                    kind,
+                ):
+                    cause = f"{kind.__name__} as {id} clashes with {known.kind.__name__} as {known.id}"
+                    raise UsageError(cause, "Give each message an id and a name of its own.")
+            fields = dict.fromkeys((*dir(kind), *getattr(kind, "__dataclass_fields__", ())))
+            secrets = tuple(filter(looks_secret, fields))
+            self.by_id[id] = self._by_kind[kind] = MessageType(id, kind, codec, secrets, self._conceal)
+
+    def of(self, kind: type) -> MessageType:
+        try:
+            return self._by_kind[kind]
+        except KeyError:
+            remedy = f"Call net.register({{1: {kind.__name__}}}) first, or give a packet id and bytes."
+            raise UnknownNameError(f"{kind.__name__} is not a registered message", remedy) from None
+
+    def named(self, name: str) -> type:
+        kinds = {kind.__name__: kind for kind in self._by_kind}
+        if name not in kinds:
+            remedy = suggest(name, kinds, "Register it in Python, with engine.net.register.")
+            raise UnknownNameError(f"There is no message named {name!r}", remedy)
+        return kinds[name]
+
+    def build(self, name: str, fields: Mapping[str, Any]) -> Any:
+        """The message of that name, from plain data that is checked against its class."""
+        import msgspec
+
+        kind = self.named(name)
+        try:
+            info = msgspec.inspect.type_info(kind)
+            known = {field.encode_name: field for field in getattr(info, "fields", ())}
+            for field in fields:
+                if field not in known:
+                    raise UnknownNameError(f"{name} has no field {field!r}", suggest(str(field), known))
+            # Lua has one empty table, which comes as a list.
+            tables = (msgspec.inspect.DictType, msgspec.inspect.StructType, msgspec.inspect.DataclassType)
+            given: dict[str, Any] = {
+                field: {} if value == [] and isinstance(known[field].type, tables) else value
+                for field, value in fields.items()
+            }
+            if getattr(info, "array_like", False):
+                values = {known[field].name: value for field, value in given.items()}
+                return msgspec.convert(msgspec.to_builtins(kind(**values)), kind)
+            return msgspec.convert(given, kind)
+        except (msgspec.ValidationError, TypeError) as error:
+            raise BadValueError(f"These are not the fields of a {name}: {error}", "See its class.") from None
+
+    def title(self, id: int) -> str:
+        return self.by_id[id].kind.__name__ if id in self.by_id else str(id)
+
+    def encode(self, what: object, body: bytes = b"") -> tuple[int, bytes]:
+        """`what` is a message, or the id of `body`."""
+        if isinstance(what, int):
+            return int(what), body
+        known = self.of(type(what))
+        return known.id, known.encode(what)
+
+    def decode(self, id: int, body: bytes) -> Any:
+        """The message, or `body` itself if the id has no class."""
+        return self.by_id[id].decode(body) if id in self.by_id else body

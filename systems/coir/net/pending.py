@@ -1,0 +1,88 @@
+"""A result that has not come yet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from coir.core.faults import Faults
+from coir.core.lifetime import Finalizer, Handle, Owner
+from coir.net.errors import RefusedError
+
+FAULT = "the handler failed"
+Callback = Callable[[Any], object]
+
+
+class Pending(Handle):
+    """Ends with a `result` or an `error`. If it is cancelled first, its callbacks never run."""
+
+    def __init__(self, faults: Faults, owner: Owner | None = None) -> None:
+        self.done = False
+        self.result: Any = None
+        self.error: str | None = None
+        """The reason, if it failed."""
+        self._faults = faults
+        self._callbacks: list[Callable[[], None]] = []
+        super().__init__(owner)
+
+    def then(self, on_result: Callback | None, on_error: Callback | None = None) -> Pending:
+        """Calls `on_result(result)` or `on_error(reason)`. Returns a Pending of what that gives in turn."""
+        following = Pending(self._faults)
+
+        def go_on() -> None:
+            if self.error is None:
+                following.take_from(on_result or _same, self.result)
+            elif on_error:
+                following.take_from(on_error, self.error)
+            else:
+                following.fail(self.error)
+
+        if self.done:
+            go_on()
+        else:
+            self._callbacks.append(go_on)
+            self._if_cancelled(following.cancel)
+        return following
+
+    def finish(self, result: object = None) -> None:
+        """If `result` is itself a Pending, this waits for it."""
+        if isinstance(result, Pending):
+            result.then(self.finish, self.fail)
+            result._if_cancelled(lambda: self.fail("it was cancelled"))
+        else:
+            self._settle(result, None)
+
+    def fail(self, reason: str) -> None:
+        self._settle(None, reason)
+
+    def take_from(self, work: Callable[..., object], *arguments: object) -> None:
+        """Ends with what `work` gives. The text of a fault is logged here, and is not passed on."""
+        if not self.alive:
+            return
+        try:
+            result = work(*arguments)
+        except RefusedError as refusal:
+            self.fail(refusal.cause)
+        except Exception as error:
+            self.fail(FAULT)
+            self._faults.report(error, "handling a request or its result")
+        else:
+            self.finish(result)
+
+    def _if_cancelled(self, callback: Callable[[], None]) -> None:
+        Finalizer(lambda: None if self.done else callback(), self)
+
+    def _settle(self, result: object, error: str | None) -> None:
+        if self.alive:
+            self.done, self.result, self.error = True, result, error
+            callbacks = self._callbacks
+            self.cancel()
+            for callback in callbacks:
+                callback()
+
+    def _release(self) -> None:
+        self._callbacks = []
+
+
+def _same(result: object) -> object:
+    return result

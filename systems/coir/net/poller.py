@@ -1,0 +1,76 @@
+"""The one selector, and what the outer half shares."""
+
+import itertools
+import selectors
+from collections.abc import Callable
+from socket import socket
+from time import monotonic
+from typing import Protocol
+
+from coir.net.arrivals import Arrival
+from coir.net.memory import MemPool
+from coir.net.simulation import Conditions
+
+
+class Part(Protocol):
+    def poll(self, now: float) -> None:
+        """Runs after the sockets were read."""
+
+    def flush(self, now: float) -> None: ...
+
+
+class Poller:
+    def __init__(self, tell: Callable[[Arrival], object]) -> None:
+        self.tell = tell
+        self.pool = MemPool()
+        self.conditions = Conditions()
+        self.budget = 0.0
+        """Seconds that a poll may spend on reading."""
+        self.max_read = 0
+        """Bytes that a poll takes from one socket."""
+        self.max_packets = self.packets = 0
+        """How many packets end a poll, and how many this one has read."""
+        self.wires: dict[Part, None] = {}
+        self.connections: dict[Part, None] = {}
+        self.accepted_numbers = itertools.count(-1, -1)
+        self.now = self._deadline = monotonic()
+        self._selector = selectors.DefaultSelector()
+        self._turn = 0
+
+    @property
+    def within_budget(self) -> bool:
+        return self.packets < self.max_packets and monotonic() < self._deadline
+
+    def wake(self) -> None:
+        """Time-outs that are set between two frames start from now."""
+        self.now = monotonic()
+
+    def watch(self, sock: socket, ready: Callable[[], object], *, for_writing: bool = False) -> None:
+        change = self._selector.modify if sock in self._selector.get_map() else self._selector.register
+        change(sock, selectors.EVENT_WRITE if for_writing else selectors.EVENT_READ, ready)
+
+    def close_socket(self, sock: socket) -> None:
+        if sock in self._selector.get_map():
+            self._selector.unregister(sock)
+        sock.close()
+
+    def poll(self) -> None:
+        self.now = now = monotonic()
+        self._deadline, self.packets = now + self.budget, 0
+        if self._selector.get_map() and (ready := self._selector.select(0)):
+            # What the budget leaves unread waits in the kernel, and another socket goes first next time.
+            self._turn = turn = (self._turn + 1) % len(ready)
+            for key, _ in ready[turn:] + ready[:turn]:
+                key.data()
+                if not self.within_budget:
+                    break
+        for part in (*self.connections, *self.wires):
+            part.poll(now)
+
+    def flush(self) -> None:
+        self.now = now = monotonic()
+        for part in (*self.wires, *self.connections):
+            part.flush(now)
+
+    def close(self) -> None:
+        self._selector.close()

@@ -1,0 +1,191 @@
+"""`engine.net`."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from coir.core.errors import BadValueError, UsageError
+from coir.core.lifetime import Finalizer, Owner, tie
+from coir.core.protocols import Sockets
+from coir.core.system import System
+from coir.net.arrivals import ARRIVALS, Abandoned, Accepted, Arrival, Ended
+from coir.net.dialer import Dial
+from coir.net.endpoint import Address, Endpoint, find_endpoint
+from coir.net.events import LinkClosed, LinkDown, LinkUp
+from coir.net.link import Link
+from coir.net.messages import Codec, Messages
+from coir.net.poller import Poller
+from coir.net.port import Port
+from coir.net.session import ClientSession
+from coir.net.traffic import total
+from coir.net.wire import Wire
+
+if TYPE_CHECKING:
+    from coir.net.trust import Identity
+
+_WAYS = ("sent", "received")
+_STOPPED = "the network was stopped"
+
+
+class NetSystem(System):
+    """Links go on while the game is paused."""
+
+    requires = ("variables",)
+    state_events = (LinkUp, LinkDown, LinkClosed)
+
+    def __init__(self, user_dir: Path | None, plug: Callable[[Sockets | None], object]) -> None:
+        """`plug` is given what each frame is to poll and flush, while there is any socket."""
+        self._user_dir, self._plug = user_dir, plug
+        self._numbers = itertools.count(1)
+        self._links: dict[int, Link] = {}
+        """Closed ones stay until their last bytes have gone."""
+        self._ports: dict[int, Port] = {}
+        self._past = {way: total(()) for way in _WAYS}
+
+    def start(self) -> None:
+        engine = self.engine
+        self.messages = Messages(engine.logger.conceal)
+        self._poller = Poller(engine.inbox.put)
+        self._poller.conditions.random.seed(f"network {engine.seed}")
+        for kind in ARRIVALS:
+            engine.events.on(kind, self._hear, owner=self)
+        engine.variables.watch("network", lambda _: self._configure(), owner=self)
+        self._configure()
+
+    def stop(self) -> None:
+        self._poller.tell = self._hear_last
+        links = list(self._links.values())
+        for link in links:
+            link._flush(link.state == "up")
+        for wire in filter(None, (link._wire for link in links)):
+            wire.shut_down(_STOPPED)
+        for port in list(self._ports.values()):
+            port.close()
+        self._poller.close()
+        self._plug(None)
+        self._links.clear()
+        for link in links:
+            link.close(_STOPPED)
+
+    def register(self, messages: Mapping[int, type], *, codec: Codec | None = None) -> None:
+        """Gives message classes their packet ids. Without a `codec` they are sent as MessagePack."""
+        self.messages.register(messages, codec)
+        for link in self._links.values():
+            link._receiver.reroute()
+
+    def connect(self, target: str, *, owner: Owner | None = None, **options: object) -> Link:
+        """Returns at once. A name from `network.endpoints` gives a session, and a URL a raw link.
+
+        `options` are `session`, `url`, and the settings under `network` by their short names.
+        """
+        endpoint = self._endpoint(target, options)
+        if endpoint.address.port == 0:
+            raise BadValueError(f"{endpoint.address} cannot be connected to", "Give the server's port.")
+        self._wake()
+        number, session = next(self._numbers), endpoint.session
+        wire = (ClientSession if session else Wire)(self._poller, endpoint, number)
+        wire.dial(partial(Dial, self._poller, endpoint, self._user_dir))
+        link = self._add(endpoint, wire, number, endpoint.address, session)
+        if owner is not None:
+            tie(link, owner)
+        return link
+
+    def listen(
+        self,
+        target: str,
+        on_link: Callable[[Link], object],
+        *,
+        identity: Identity | None = None,
+        **options: object,
+    ) -> Port:
+        """Calls `on_link(link)` for each peer, before anything is heard from it."""
+        endpoint, number = self._endpoint(target, options), next(self._numbers)
+        self._wake()
+        self._ports[number] = port = Port(self._poller, endpoint, number, identity, on_link, self)
+        Finalizer(lambda: self._ports.pop(number), port)
+        return port
+
+    @property
+    def links(self) -> list[Link]:
+        """Those that are not closed, oldest first."""
+        return [link for link in self._links.values() if link.alive]
+
+    def find(self, name: str) -> Link | None:
+        """The newest link that was made by that name or URL, unless it is closed."""
+        return next((link for link in reversed(self.links) if link.name == name and link.number > 0), None)
+
+    def poll(self) -> None:
+        self._poller.poll()
+
+    def flush(self) -> None:
+        for link in self._links.values():
+            link._flush(link.state == "up")
+        self._poller.flush()
+        if not (self._poller.wires or self._ports):
+            self._plug(None)
+
+    def stats(self) -> dict[str, Any]:
+        each = [link.stats() for link in self._links.values()]
+        totals = {way: total([self._past[way], *(figures[way] for figures in each)]) for way in _WAYS}
+        links = [figures for figures in each if figures["state"] != "closed"]
+        return totals | {"buffers": self._poller.pool.in_use, "links": links}
+
+    def _endpoint(self, target: str, options: Mapping[str, object]) -> Endpoint:
+        engine = self.engine
+        if engine.closed:
+            raise UsageError("The engine is closed", "Make a new one.")
+        return find_endpoint(
+            engine.variables, target, options, engine.project.root if engine.project else None
+        )
+
+    def _configure(self) -> None:
+        variables, poller = self.engine.variables, self._poller
+        poller.budget = variables["network.poll_ms"] / 1000
+        poller.max_read = variables["network.max_read_kb"] * 1024
+        poller.max_packets = variables["network.max_packets"]
+        vars(poller.conditions).update(variables.group("network.simulate"))
+
+    def _wake(self) -> None:
+        self._poller.wake()
+        self._plug(self)
+
+    def _add(
+        self, endpoint: Endpoint, wire: Wire | None, number: int, address: Address, session: bool
+    ) -> Link:
+        link = Link(
+            self.engine, self.messages, endpoint, wire, number=number, address=address, session=session
+        )
+        self._links[number] = link
+        return link
+
+    def _hear(self, arrival: Arrival) -> None:
+        if isinstance(arrival, Accepted):
+            self._accept(arrival)
+        elif link := self._links.get(arrival.link):
+            try:
+                link._hear(arrival)
+            finally:
+                if isinstance(arrival, Ended):
+                    self._retire(link)
+
+    def _hear_last(self, arrival: Arrival) -> None:
+        """No frame is left to carry it."""
+        if isinstance(arrival, Abandoned) and (link := self._links.get(arrival.link)):
+            link._hear(arrival)
+
+    def _accept(self, accepted: Accepted) -> None:
+        if port := self._ports.get(accepted.port):
+            address = Address(port.endpoint.address.scheme, *accepted.address)
+            wire = port.wires.get(accepted.link)
+            port.on_link(self._add(port.endpoint, wire, accepted.link, address, accepted.session))
+
+    def _retire(self, link: Link) -> None:
+        self._links.pop(link.number, None)
+        for port in self._ports.values():
+            port.wires.pop(link.number, None)
+        figures = link.stats()
+        self._past = {way: total([self._past[way], figures[way]]) for way in _WAYS}

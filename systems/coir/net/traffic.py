@@ -1,0 +1,46 @@
+"""What has passed over a link, by packet id."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+MAX_IDS = 1024
+OTHER = -1
+"""Stands for the ids past the first MAX_IDS, and for replies that carry no message."""
+
+
+class Tally:
+    """`bytes` are those of the bodies. `seconds` went on encoding, or on decoding and listeners."""
+
+    __slots__ = ("bytes", "packets", "seconds")
+
+    def __init__(self) -> None:
+        self.packets = self.bytes = 0
+        self.seconds = 0.0
+
+
+class Tallies(dict[int, Tally]):
+    def __missing__(self, id: int) -> Tally:
+        return self.setdefault(id if len(self) < MAX_IDS else OTHER, Tally())
+
+    def count(self, id: int, size: int) -> None:
+        tally = self[id]
+        tally.packets += 1
+        tally.bytes += size
+
+    def figures(self, header_size: int, title: Callable[[int], str]) -> dict[str, Any]:
+        """Here the bytes include each packet's header."""
+        types = {
+            "other" if id == OTHER else title(id): {
+                "packets": tally.packets,
+                "bytes": tally.bytes + tally.packets * header_size,
+                "ms": tally.seconds * 1000,
+            }
+            for id, tally in sorted(self.items())
+            if tally.packets
+        }
+        return total(types.values()) | {"types": types}
+
+
+def total(figures: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    parts = list(figures)
+    return {key: sum(part[key] for part in parts) for key in ("packets", "bytes", "ms")}

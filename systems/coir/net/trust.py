@@ -1,0 +1,44 @@
+"""Whom a client believes, and who a server says it is."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from coir.net.endpoint import Endpoint
+
+CERTIFICATE_FILE = "certificate.pem"
+SERVER_FOLDER = "server"
+"""Within the user folder."""
+REFUSED = "the server's certificate was refused"
+NOT_PINNED = f"{REFUSED}: it is not the pinned one"
+
+
+class Identity(NamedTuple):
+    """PEM files: a certificate, with any intermediate ones after it, and its key."""
+
+    certificate: Path
+    key: Path
+
+    @property
+    def pin(self) -> str:
+        return pin_of_file(self.certificate)
+
+
+def pin_of(der: bytes) -> str:
+    return sha256(der).hexdigest()
+
+
+def pin_of_file(path: Path) -> str:
+    from ssl import PEM_FOOTER, PEM_HEADER, PEM_cert_to_DER_cert
+
+    first = path.read_text("ascii", "replace").partition(PEM_HEADER)[2].partition(PEM_FOOTER)[0]
+    return pin_of(PEM_cert_to_DER_cert(PEM_HEADER + first + PEM_FOOTER))
+
+
+def pins_for(endpoint: Endpoint, user_dir: Path | None) -> list[str]:
+    """On loopback, with nothing else set, the pin is that of this user's own development server."""
+    if not (endpoint.pin or endpoint.ca_file) and endpoint.address.is_loopback and user_dir:
+        path = user_dir / SERVER_FOLDER / CERTIFICATE_FILE
+        if path.is_file():
+            return [pin_of_file(path)]
+    return endpoint.pin.split()

@@ -1,0 +1,129 @@
+"""The `net` functions of a script. A link goes by its endpoint's name, and a message by its class's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from coir.core.errors import BadValueError, UsageError
+from coir.core.lifetime import Handle
+from coir.script.scope import Scope
+
+if TYPE_CHECKING:
+    from coir.net.link import Link
+
+
+@runtime_checkable
+class Reply(Protocol):
+    """What `wait` needs of a request."""
+
+    alive: bool
+    done: bool
+
+    def then(self, on_result: Callable[[Any], object], on_error: Callable[[str], object]) -> object: ...
+
+
+def connect(scope: Scope, link: str) -> None:
+    """Connects to an endpoint of network.xml, unless there is a link to it. The link outlasts the window."""
+    if ":" in link:
+        raise BadValueError("A script connects by name", "Declare the endpoint in config/network.xml.")
+    if scope.engine.net.find(link) is None:
+        scope.engine.net.connect(link)
+
+
+def close(scope: Scope, link: str) -> None:
+    """Closes the link, after what is queued has gone."""
+    if found := scope.engine.net.find(link):
+        found.close()
+
+
+def state(scope: Scope, link: str) -> str:
+    """One of "connecting", "up", "down" and "closed"."""
+    found = scope.engine.net.find(link)
+    return found.state if found else "closed"
+
+
+def rtt(scope: Scope, link: str) -> float | None:
+    """The round trip in seconds, or nil while it is not known."""
+    found = scope.engine.net.find(link)
+    return found.rtt if found else None
+
+
+def send(scope: Scope, link: str, message: str, fields: dict[str, Any] | None = None) -> None:
+    """Sends a message. Its fields are checked against its class."""
+    _link(scope, link).send(_message(scope, message, fields))
+
+
+def send_latest(
+    scope: Scope, link: str, message: str, fields: dict[str, Any] | None = None, *, key: int = 0
+) -> None:
+    """Sends a message that may be lost, and that never follows a newer one of its class and `key`."""
+    _link(scope, link).send_latest(_message(scope, message, fields), key=key)
+
+
+def request(
+    scope: Scope,
+    link: str,
+    message: str,
+    fields: dict[str, Any] | None = None,
+    *,
+    timeout: float | None = None,
+) -> Handle:
+    """Sends a request. `wait(net.request(...))` gives the reply, or else nil and the reason."""
+    pending = _link(scope, link).request(
+        _message(scope, message, fields), timeout=timeout, owner=scope.window
+    )
+    return scope.keep(pending)
+
+
+def on(scope: Scope, message: str, callback: Callable[[Any], object], *, once: bool = False) -> Handle:
+    """Calls `callback(fields)` for each message of that class, from any link."""
+    kind = scope.engine.net.messages.named(message)
+    listener = scope.engine.events.on(
+        kind, lambda got: callback(as_table(got)), once=once, owner=scope.window
+    )
+    return scope.keep(listener)
+
+
+def on_state(scope: Scope, link: str, callback: Callable[[str, str], object]) -> Handle:
+    """Calls `callback(state, reason)` each time that the link goes up or down, or closes."""
+    handle = scope.keep(Handle(scope.window))
+
+    def tell(event: Any) -> None:
+        if event.link.name == link:
+            callback(event.link.state, getattr(event, "reason", ""))
+
+    for kind in scope.engine.net.state_events:
+        scope.engine.events.on(kind, tell, owner=handle)
+    return handle
+
+
+def as_table(message: object) -> object:
+    """A reply with no message is true."""
+    import msgspec
+
+    if isinstance(message, msgspec.Struct):  # Its fields go by name even if it is sent as an array.
+        return {
+            field.encode_name: _plain(getattr(message, field.name))
+            for field in msgspec.structs.fields(message)
+        }
+    return True if message is None else _plain(message)
+
+
+def _plain(value: object) -> object:
+    import msgspec
+
+    return msgspec.to_builtins(value, builtin_types=(bytes,))
+
+
+def _link(scope: Scope, name: str) -> Link:
+    if link := scope.engine.net.find(name):
+        return link
+    raise UsageError(f"There is no link named {name!r}", f'Call net.connect("{name}") first.')
+
+
+def _message(scope: Scope, name: str, fields: dict[str, Any] | None) -> object:
+    return scope.engine.net.messages.build(name, fields or {})
+
+
+NET_FUNCTIONS = (connect, close, state, rtt, send, send_latest, request, on, on_state)

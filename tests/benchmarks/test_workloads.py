@@ -42,6 +42,7 @@ def test_workload_passes_its_check(workload: str, tmp_path: Path) -> None:
         ("gui.with_coir:Reopen", lambda it: setattr(it, "close_window", tuple), "Something is left"),
         ("gui.with_coir:Redraw", lambda it: setattr(it, "force_drawing", tuple), "did not draw"),
         ("gui.with_coir:Scroll", stick_at_the_second_row, "pixels wide"),
+        ("net.with_coir:Tcp", lambda it: it.server.on(7, lambda *_: it.got.append(b"")), "were changed"),
         ("events.with_coir:Emit", lambda it: it.engine.events.stop(), "called 0 times"),
         ("logs.with_coir:Written", lambda it: setattr(it, "log", it.engine.logger.debug), "0 whole lines"),
     ],

@@ -1,3 +1,4 @@
+import select
 import socket
 import time
 from itertools import pairwise
@@ -5,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from coir import LinkClosed, LinkDown, LinkUp, MessagesLost, Owner, Packet, Pending, RefusedError
-from tests.net.rig import BadRelay, Chat, Login, Welcome, for_a_while, frame, heard, until
+from tests.net.rig import BadRelay, Chat, Login, Welcome, for_a_while, frame, heard, port_of, until
 
 
 def numbers(count):
@@ -251,3 +252,24 @@ def test_a_simulated_delay_holds_messages_back_and_loses_none(client, server, se
     assert time.monotonic() - start >= 0.06
     server.run_until(lambda: len(got) == 20, client)
     assert got == numbers(20)
+
+
+def test_a_late_greeting_from_an_abandoned_attempt_harms_no_session(client, server):
+    url = server.listen("tcp://127.0.0.1:0", session=True)
+    link = client.net.connect(url, session=True)
+    server.run_until(lambda: server.peers, client)
+    [peer], got = server.peers, heard(link, 7)
+    peer.send(7, b"first")
+    server.run_until(lambda: got and not peer.queued, client)
+    with socket.create_connection(("127.0.0.1", port_of(url)), timeout=10) as late:
+        late.sendall(frame(65535, b"\1\1" + link._wire.token + bytes(8)))
+        until(lambda: select.select([late], [], [], 0)[0], server, client)
+        assert late.recv(100) == b""
+    assert (peer.state, link.state) == ("up", "up")
+
+
+def test_a_closing_engine_reports_what_was_not_confirmed(client, server, session):
+    client.events.on(MessagesLost, (lost := []).append)
+    session.send(7, b"last")
+    client.close()
+    assert [event.packets for event in lost] == [[(7, b"last")]]

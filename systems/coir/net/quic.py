@@ -18,7 +18,7 @@ from coir.net.endpoint import Endpoint
 from coir.net.errors import PacketError
 from coir.net.latest import LatestChannel
 from coir.net.poller import Poller
-from coir.net.trust import NOT_PINNED, REFUSED, Identity, pin_of
+from coir.net.trust import NOT_PINNED, REFUSED, Identity, pem_blocks, pin_of
 
 if TYPE_CHECKING:
     from coir.net.udp import UDPAcceptor
@@ -60,7 +60,10 @@ def verifier(endpoint: Endpoint, pins: Sequence[str]) -> Verify:
 
 def for_server(endpoint: Endpoint, identity: Identity) -> QuicConfiguration:
     configuration = _configuration(endpoint, is_client=False)
-    configuration.load_cert_chain(*identity)
+    configuration.load_cert_chain(
+        "".join(pem_blocks(identity.certificate, "CERTIFICATE")),
+        "".join(pem_blocks(identity.key, "PRIVATE KEY")),
+    )
     return configuration
 
 

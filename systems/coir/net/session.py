@@ -215,6 +215,9 @@ class ServerSession(Session):
     _reason = ""
 
     def welcome(self, connection: Connection, hello: Hello) -> None:
+        if hello.received < self._outbox.confirmed:  # An attempt that was given up, and has come late.
+            connection.close()
+            return
         self.attach(connection)
         self._greet()
         if hello.token == self.token:

@@ -1,5 +1,6 @@
 """Whom a client believes, and who a server says it is."""
 
+import re
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -28,11 +29,19 @@ def pin_of(der: bytes) -> str:
     return sha256(der).hexdigest()
 
 
-def pin_of_file(path: Path) -> str:
-    from ssl import PEM_FOOTER, PEM_HEADER, PEM_cert_to_DER_cert
+def pem_blocks(path: Path, label: str) -> list[str]:
+    """Those whose label ends so. One file can hold a key and several certificates."""
+    text = path.read_text("ascii", "replace")
+    found = re.finditer(rf"-----BEGIN ([A-Z ]*{label})-----.*?-----END \1-----", text, re.DOTALL)
+    if not (blocks := [f"{block[0]}\n" for block in found]):
+        raise ValueError(f"{path} holds no {label.lower()}")
+    return blocks
 
-    first = path.read_text("ascii", "replace").partition(PEM_HEADER)[2].partition(PEM_FOOTER)[0]
-    return pin_of(PEM_cert_to_DER_cert(PEM_HEADER + first + PEM_FOOTER))
+
+def pin_of_file(path: Path) -> str:
+    from ssl import PEM_cert_to_DER_cert
+
+    return pin_of(PEM_cert_to_DER_cert(pem_blocks(path, "CERTIFICATE")[0]))
 
 
 def pins_for(endpoint: Endpoint, user_dir: Path | None) -> list[str]:

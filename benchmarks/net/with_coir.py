@@ -39,5 +39,5 @@ class TcpSession(Tcp):
     session = True
 
 
-class ReliableUdp(Tcp):
+class ReliableUdp(Tcp, workloads.Datagrams):
     scheme = "quic"

@@ -5,7 +5,7 @@ import enet
 from benchmarks.net import workloads
 
 
-class ReliableUdp(workloads.Messages):
+class ReliableUdp(workloads.Datagrams):
     def connect(self) -> None:
         self.handlers = dict.fromkeys(workloads.IDS, self.got.append)
         self.server = enet.Host(enet.Address(workloads.HOST.encode(), 0), 1, 1, 0, 0)

@@ -49,7 +49,6 @@ class Messages(Workload):
 
     def prepare(self) -> None:
         self.got.clear()
-        time.sleep(0.004)  # As between two frames, so that nobody spins on its own pacing.
 
     def step(self) -> None:
         self.send()
@@ -58,3 +57,9 @@ class Messages(Workload):
     def check(self) -> None:
         if self.got != [body for _, body in self.messages]:
             raise WrongResultError(f"{len(self.got)} messages came, or they were changed")
+
+
+class Datagrams(Messages):
+    def prepare(self) -> None:
+        super().prepare()
+        time.sleep(0.004)  # As between two frames, so that nobody spins on its own pacing.

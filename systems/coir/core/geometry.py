@@ -38,7 +38,7 @@ class Rect(NamedTuple):
 
     @property
     def center(self) -> Vector:
-        return self.x + self.width / 2, self.y + self.height / 2
+        return self.x + self.width * 0.5, self.y + self.height * 0.5
 
     def contains(self, point: Vector) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.top

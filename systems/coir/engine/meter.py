@@ -9,9 +9,8 @@ HISTORY = 120
 AVERAGED = 30
 UNWATCHED_STRIDE = 7
 
-
-def _skip(part: str) -> None:
-    pass
+_skip: Callable[[str], object] = len
+"""Does nothing that matters, and costs less to call than any Python function."""
 
 
 class Meter:

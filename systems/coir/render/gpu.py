@@ -55,17 +55,15 @@ class TableTexture:
 
     def sync(self, table: Table, rows: int) -> bool:
         """Returns whether anything was sent."""
-        gl = self._objects.gl
         if table is not self._table:
             self._allocate(table, rows)
-        elif not table.has_changes(0, rows):
+        if not (spans := table.take_changes(0, rows, _STAGED_ROWS)):
             return False
+        gl, size = self._objects.gl, self._row_bytes
         self._objects.bind_table(self._buffer)
-        for span in table.take_changes(0, rows):
-            for start in range(span.start, span.stop, _STAGED_ROWS):
-                count, size = min(span.stop - start, _STAGED_ROWS), self._row_bytes
-                self._staging[:count] = table.values[start : start + count]
-                gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, start * size, count * size, self._address)
+        for start, stop in spans:
+            self._staging[: stop - start] = table.values[start:stop]
+            gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, start * size, (stop - start) * size, self._address)
         return True
 
     def _allocate(self, table: Table, rows: int) -> None:

@@ -1,6 +1,5 @@
 """An array that remembers where it has changed."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ _GAP = bytes(64)
 
 class Table:
     def __init__(self, rows: int, width: int, dtype: DTypeLike) -> None:
+        self.rows = rows
         self.values: NDArray[Any] = np.zeros((rows, width), dtype)
         self.changed = bytearray(rows // BLOCK)
         """Whoever writes a row sets the byte of its block to 1."""
@@ -24,15 +24,17 @@ class Table:
     def mark(self, start: int, stop: int) -> None:
         self.marks[start // BLOCK : -(-stop // BLOCK)] = 1
 
-    def has_changes(self, start: int, stop: int) -> bool:
-        return self.changed.find(1, start // BLOCK, stop // BLOCK) >= 0
-
-    def take_changes(self, start: int, stop: int) -> Iterator[slice]:
-        """Spans that cover the changed rows from `start` to `stop`, which then count as unchanged."""
-        start, stop = start // BLOCK, stop // BLOCK
-        while (first := self.changed.find(1, start, stop)) >= 0:
-            start = self.changed.find(_GAP, first, stop)
+    def take_changes(self, start: int, stop: int, longest: int) -> list[tuple[int, int]]:
+        """Spans of up to `longest` rows that cover the changed ones, which then count as unchanged."""
+        changed, start, stop = self.changed, start // BLOCK, stop // BLOCK
+        spans = []
+        while (first := changed.find(1, start, stop)) >= 0:
+            limit = first + longest // BLOCK
+            if limit > stop:
+                limit = stop
+            start = changed.find(_GAP, first, limit)
             if start < 0:
-                start = self.changed.rfind(1, first, stop) + 1
-            self.marks[first:start] = 0
-            yield slice(first * BLOCK, start * BLOCK)
+                start = changed.rfind(1, first, limit) + 1
+            changed[first:start] = bytes(start - first)
+            spans.append((first * BLOCK, start * BLOCK))
+        return spans

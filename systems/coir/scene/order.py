@@ -128,8 +128,8 @@ class DrawOrder:
         listing, start = store.columns[c.LISTING], c.LISTING * store.capacity
         if differs := len(self._listed) != len(listing):
             self._listed = listing.copy()
-        for span in store.table.take_changes(start, start + store.capacity):
-            rows = slice(span.start - start, span.stop - start)
+        for first, stop in store.table.take_changes(start, start + store.capacity, store.capacity):
+            rows = slice(first - start, stop - start)
             differs = differs or not np.array_equal(listing[rows], self._listed[rows])
             self._listed[rows] = listing[rows]
         return differs

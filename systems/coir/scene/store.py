@@ -61,7 +61,8 @@ class NodeStore:
         self.table.changed[(channel // 4 * self.capacity + row) // BLOCK] = 1
 
     def has_changes(self, column: int) -> bool:
-        return self.table.has_changes(column * self.capacity, (column + 1) * self.capacity)
+        blocks = self.capacity // BLOCK
+        return self.table.changed.find(1, column * blocks, (column + 1) * blocks) >= 0
 
     def _replenish(self) -> None:
         if len(self.released) < (self.capacity // 16 if self.capacity < MAX_NODES else 1):

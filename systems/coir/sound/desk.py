@@ -88,7 +88,6 @@ class Desk:
             if voice._channel is not None and not voice._finishing and voice._channel.finished:
                 voice._finishing = True
                 self._inbox.put(SoundFinished(voice.id, voice.name))
-        self.output.update()
 
     def _holds_on(self, voice: Voice) -> list[str]:
         return [f"{why} {bus}" for bus, why in self._held_buses if _is_on(voice, bus)]

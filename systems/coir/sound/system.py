@@ -150,7 +150,8 @@ class SoundSystem(System):
     def update(self, dt: float) -> None:
         if self._desk.voices:
             self._desk.ear = self._ear()
-        self._desk.update()
+            self._desk.update()
+        self._desk.output.update()
 
     def pause(self) -> None:
         """Holds the effects that are playing. What is played during the pause is meant to be heard."""

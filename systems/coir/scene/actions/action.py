@@ -161,7 +161,7 @@ def _checked(action: Action) -> Action:
 
 
 def checked_duration(seconds: float) -> float:
-    if not (isinstance(seconds, float | int | Real) and 0 <= seconds <= MAX_DURATION):
+    if not (isinstance(seconds, (float, int, Real)) and 0 <= seconds <= MAX_DURATION):
         cause = f"An action cannot last {seconds!r} seconds"
         raise BadValueError(cause, f"Give a number from 0 to {MAX_DURATION:,}.")
     return float(seconds)

@@ -182,7 +182,7 @@ class TileMap(Layer):
         for layer in self._layers:
             if not layer._alive:
                 continue
-            if view and (layer._parallax != (1, 1) or layer._shift != (0, 0)):
+            if view and (layer._parallax != (1.0, 1.0) or layer._shift != (0.0, 0.0)):
                 (x, y), origin = view.center, self._loaded.data.parallax_origin
                 layer._scroll((x - origin[0], y - origin[1]))
             if isinstance(layer, _DRAWN):

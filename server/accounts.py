@@ -5,6 +5,8 @@ import secrets
 import sqlite3
 from pathlib import Path
 
+from coir import CoirError
+
 from ..client.messages import Rank
 
 VERSION = 1
@@ -30,6 +32,9 @@ class Accounts:
 
     def __init__(self, path: Path) -> None:
         self._db = sqlite3.connect(path, isolation_level=None)
+        if self._db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+            self.close()
+            raise CoirError("The accounts were stored by a newer server", "Run that one.", path=path)
         self._db.executescript(_SCHEMA)
 
     def close(self) -> None:

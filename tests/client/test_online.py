@@ -1,11 +1,12 @@
 """Demo clients against the demo's server, over real sockets on loopback."""
 
 import socket
+import sqlite3
 from contextlib import ExitStack, closing
 
 import pytest
 
-from coir import Server
+from coir import CoirError, Server
 from coir.testing import Pilot
 
 PASSWORD = "moth & lantern"
@@ -143,3 +144,13 @@ def test_with_no_server_the_login_says_so_and_a_guest_plays_on(forest):
         assert forest.log_in(guest, "Ann") == "The server cannot be reached"
     walk(guest, "d")
     assert guest.stats()["game"]["rounds"] == 1
+
+
+def test_accounts_from_a_newer_server_are_refused_and_left_alone(demo, tmp_path):
+    (file := tmp_path / "server" / "accounts.sqlite").parent.mkdir()
+    with closing(sqlite3.connect(file)) as database:
+        database.execute("PRAGMA user_version = 2")
+    stored = file.read_bytes()
+    with pytest.raises(CoirError, match="newer server"), Server(demo, user_dir=tmp_path) as server:
+        server.start(port=0)
+    assert file.read_bytes() == stored

@@ -69,7 +69,7 @@ class TableTexture:
     def _allocate(self, table: Table, rows: int) -> None:
         gl = self._objects.gl
         self._table = table
-        self._staging = np.zeros((_STAGED_ROWS, table.values.shape[1]), np.float32)
+        self._staging = np.empty((min(rows, _STAGED_ROWS), table.values.shape[1]), np.float32)
         self._address, self._row_bytes = self._staging.ctypes.data, self._staging.strides[0]
         table.mark(0, rows)
         self._objects.bind_table(self._buffer)

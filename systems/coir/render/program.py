@@ -1,6 +1,7 @@
 """Compiles the one shader program."""
 
 import ctypes
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,8 @@ class Program:
         self._attach(gl.GL_FRAGMENT_SHADER, "quad.frag")
         gl.glLinkProgram(self.id)
         self._check(self.id, gl.GL_LINK_STATUS, gl.glGetProgramiv, gl.glGetProgramInfoLog)
+        if sys.platform == "linux":
+            _release_compiler(gl)
 
     def uniform(self, name: str) -> int:
         return int(self._gl.glGetUniformLocation(self.id, name.encode()))
@@ -56,3 +59,11 @@ class Program:
             get_log(subject, len(log), None, log)
             cause = f"The graphics driver refused Coir's shaders: {log.value.decode(errors='replace')}"
             raise PlatformError(cause.strip(), "Coir needs OpenGL 3.3: update the driver.")
+
+
+def _release_compiler(gl: Any) -> None:
+    """Mesa's holds 6 MB, which glibc gives back to the system only when asked."""
+    libc = ctypes.CDLL(None)
+    if gl.gl_info.have_extension("GL_ARB_ES2_compatibility") and hasattr(libc, "malloc_trim"):
+        gl.glReleaseShaderCompiler()
+        libc.malloc_trim(0)

@@ -57,7 +57,7 @@ class TableTexture:
         """Returns whether anything was sent."""
         if table is not self._table:
             self._allocate(table, rows)
-        if not (spans := table.take_changes(0, rows, _STAGED_ROWS)):
+        if 1 not in table.changed or not (spans := table.take_changes(0, rows, _STAGED_ROWS)):
             return False
         gl, size = self._objects.gl, self._row_bytes
         self._objects.bind_table(self._buffer)

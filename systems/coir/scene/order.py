@@ -39,9 +39,10 @@ class DrawOrder:
         self._ranks: Rows | None = None
 
     def draw_list(self) -> DrawList:
-        self._sort()
-        if self._store.has_changes(c.LISTING) and self._listing_differs():
-            self._draw_list = None
+        if self._store.has_changes(c.LISTING, 2):  # ORDER is the next column.
+            self._sort()
+            if self._store.has_changes(c.LISTING) and self._listing_differs():
+                self._draw_list = None
         if self._draw_list is None:
             self._draw_list = self._list()
         return self._draw_list

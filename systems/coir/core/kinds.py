@@ -48,12 +48,12 @@ def _to_int(value: Any) -> int:
     return int(value)
 
 
-_NUMBERS = float, int, Real
+NUMBERS = float, int, Real
 """The first two spare the slow check against an abstract class."""
 
 
 def _to_float(value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, _NUMBERS) or not math.isfinite(value):
+    if isinstance(value, bool) or not isinstance(value, NUMBERS) or not math.isfinite(value):
         raise TypeError
     return float(value)
 

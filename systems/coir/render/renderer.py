@@ -50,9 +50,9 @@ class Renderer:
 
     def draw(self, nodes: Table, draw_list: DrawList, viewport: Viewport, background: Color) -> None:
         """Brings the picture up to date. If nothing has changed, the last picture stands."""
-        capacity = nodes.rows // COLUMNS
+        capacity = len(nodes.values) // COLUMNS
         changed = self._node_texture.sync(nodes, DRAWN_COLUMNS * capacity)
-        changed |= self._mesh_texture.sync(self._meshes.table, self._meshes.table.rows)
+        changed |= self._mesh_texture.sync(self._meshes.table, len(self._meshes.table.values))
         changed |= self._pages.sync(self._atlas)
         view = viewport, background, capacity, self._pages.shape
         if view != self._view:

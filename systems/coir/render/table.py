@@ -14,7 +14,6 @@ _GAP = bytes(64)
 
 class Table:
     def __init__(self, rows: int, width: int, dtype: DTypeLike) -> None:
-        self.rows = rows
         self.values: NDArray[Any] = np.zeros((rows, width), dtype)
         self.changed = bytearray(rows // BLOCK)
         """Whoever writes a row sets the byte of its block to 1."""

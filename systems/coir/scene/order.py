@@ -39,7 +39,7 @@ class DrawOrder:
         self._ranks: Rows | None = None
 
     def draw_list(self) -> DrawList:
-        if self._store.has_changes(c.LISTING, 2):  # ORDER is the next column.
+        if self._store.has_changes(c.LISTING, last=c.ORDER):
             self._sort()
             if self._store.has_changes(c.LISTING) and self._listing_differs():
                 self._draw_list = None

@@ -60,9 +60,10 @@ class NodeStore:
         self.cells[channel][row] = value
         self.table.changed[(channel // 4 * self.capacity + row) // BLOCK] = 1
 
-    def has_changes(self, column: int, columns: int = 1) -> bool:
+    def has_changes(self, column: int, last: int | None = None) -> bool:
+        """In that column, or in any from it to `last`."""
         blocks = self.capacity // BLOCK
-        return self.table.changed.find(1, column * blocks, (column + columns) * blocks) >= 0
+        return self.table.changed.find(1, column * blocks, ((last or column) + 1) * blocks) >= 0
 
     def _replenish(self) -> None:
         if len(self.released) < (self.capacity // 16 if self.capacity < MAX_NODES else 1):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
-from numbers import Real
 from typing import TYPE_CHECKING
 
 from coir.core.errors import BadValueError, UsageError
+from coir.core.kinds import NUMBERS
 from coir.scene.actions.score import (
     TICK,
     Score,
@@ -161,7 +161,7 @@ def _checked(action: Action) -> Action:
 
 
 def checked_duration(seconds: float) -> float:
-    if not (isinstance(seconds, (float, int, Real)) and 0 <= seconds <= MAX_DURATION):
+    if not (isinstance(seconds, NUMBERS) and 0 <= seconds <= MAX_DURATION):
         cause = f"An action cannot last {seconds!r} seconds"
         raise BadValueError(cause, f"Give a number from 0 to {MAX_DURATION:,}.")
     return float(seconds)

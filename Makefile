@@ -18,7 +18,7 @@ run: graphics .venv/ready
 test: graphics lint $(OLD_PYGLET)
 	@sh tools/system_packages.sh $(TEST_PACKAGES)
 	PYTHONPATH=$(OLD_PYGLET) $(BIN)/pytest -q tests/render
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/ready-for-tests
 	$(BIN)/ruff check .

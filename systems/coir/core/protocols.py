@@ -46,6 +46,22 @@ class Dispatcher(Protocol):
     def emit_to(self, target: Owner, event: object, payload: object = None) -> bool: ...
 
 
+Place = tuple[str, str, int]
+"""A Lua function's name, file and first line."""
+
+
+class Probe(Protocol):
+    """Times a game's callbacks. There is one only while the profiler measures."""
+
+    def timed(
+        self, callback: Callable[..., Any], cause: object, owner: object = None, place: Place | None = None
+    ) -> Callable[..., Any]:
+        """What to call in its stead. `cause` is an event, or a word such as "timer"."""
+
+    def sample(self, place: Place) -> None:
+        """Within a timed call, charges the time since the last sample to the function that runs now."""
+
+
 class Sockets(Protocol):
     """Polled at the start of a frame, and flushed at its end."""
 

@@ -9,6 +9,7 @@ from coir.core.clock import SLACK
 from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.core.lifetime import Handle, Owner
+from coir.core.protocols import Probe
 
 MIN_INTERVAL = 0.0001
 
@@ -54,6 +55,7 @@ class Timers:
         """While `held()` is true, timers that are due wait."""
         self._held = held
         self.count = 0
+        self.probe: Probe | None = None
         self._now = now
         self._faults = faults
         self._ages = itertools.count()
@@ -85,6 +87,8 @@ class Timers:
             _, age, timer = heapq.heappop(heap)
             if (callback := timer._callback) is None:
                 continue
+            if self.probe is not None:
+                callback = self.probe.timed(callback, "timer", timer._owner)
             timer._fired += 1
             if timer._fired == timer._times:
                 timer.cancel()

@@ -7,7 +7,7 @@ from typing import Unpack
 from coir.core.clock import Clock
 from coir.core.faults import Faults
 from coir.core.lifetime import Handle, Owner
-from coir.core.protocols import Options
+from coir.core.protocols import Options, Probe
 from coir.core.timers import Timer, Timers
 from coir.engine.registry import Registry
 from coir.events import EventSystem
@@ -76,6 +76,10 @@ class Scheduler:
     def resume(self, reason: str = "game") -> None:
         self._pause_reasons.discard(reason)
         self._apply_pause()
+
+    def _set_probe(self, probe: Probe | None) -> None:
+        self.events.set_probe(probe)
+        self._game_timers.probe = self._real_timers.probe = probe
 
     def _apply_pause(self) -> None:
         if (paused := bool(self._pause_reasons)) != self.clock.paused:

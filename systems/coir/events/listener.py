@@ -43,6 +43,10 @@ class Listener(Handle):
         self.priority = priority
         self._events = events
         self._call = self._callback = call_once if once else callback
+        if once:
+            call_once.__wrapped__ = callback  # type: ignore[attr-defined]
+        if events.probe is not None:
+            self._call = self._probed(owner)
         events._attach(self)
         super().__init__(owner)
 
@@ -55,8 +59,14 @@ class Listener(Handle):
         return self._call(payload)
 
     def _switch(self, on: bool) -> None:
-        self._call = self._callback if on else _ignore
+        self._call = self._probed(self._owner) if on else _ignore
         self._events._changed(self.event)
+
+    def _probed(self, owner: Owner | None) -> Callable[[Any], object]:
+        probe, event = self._events.probe, self.event
+        if probe is None:
+            return self._callback
+        return probe.timed(self._callback, event.event if isinstance(event, Address) else event, owner)
 
     def _release(self) -> None:
         self._call = self._callback = _ignore

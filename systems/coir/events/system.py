@@ -12,7 +12,7 @@ from coir.core.errors import BadValueError, RunawayError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.lifetime import Owner, tie
-from coir.core.protocols import Gates, Options
+from coir.core.protocols import Gates, Options, Probe
 from coir.core.system import System
 from coir.events.listener import Address, Key, Listener
 
@@ -40,6 +40,7 @@ class EventSystem(System):
 
     def __init__(self, faults: Faults) -> None:
         self.gates: Gates | None = None
+        self.probe: Probe | None = None
         self._faults = faults
         self._listeners: dict[Key, dict[Listener, None]] = {}
         self._targets: dict[str | type, dict[Owner, None]] = {}
@@ -120,6 +121,13 @@ class EventSystem(System):
             self.emit(event, payload)
         except RunawayError as error:
             self._faults.report(error, f"handling event {_title(_addressed(event, None)[0])}")
+
+    def set_probe(self, probe: Probe | None) -> None:
+        """Swaps what each listener calls, so that an emit never asks whether it is being timed."""
+        self.probe = probe
+        for listeners in self._listeners.values():
+            for listener in listeners:
+                listener._switch(listener.enabled)
 
     def stop(self) -> None:
         self._queue.clear()

@@ -40,6 +40,7 @@ class Receiver:
             del self._listeners[id][listener]
             self.reroute(id)
 
+        guarded.__wrapped__ = callback  # type: ignore[attr-defined]
         listener = self._events.on(self._event(id), guarded if callable(callback) else callback, **options)
         unconditional = not (options.get("once") or options.get("feature"))
         self._listeners.setdefault(id, {})[listener] = callback if unconditional else None
@@ -71,7 +72,8 @@ class Receiver:
             raise first
 
     def _deliver_each(self, packets: Iterator[tuple[int, bytes]]) -> None:
-        shortcuts, tallies, envelope = self._shortcuts, self.tallies, self._link._envelope
+        shortcuts = self._shortcuts if self._events.probe is None else {}
+        tallies, envelope = self.tallies, self._link._envelope
         current, tally, start = None, tallies[OTHER], perf_counter()
         try:
             for id, body in packets:

@@ -3,6 +3,7 @@
 import click
 
 from coir.cli.inspect import inspect
+from coir.cli.new import new
 from coir.cli.preview import preview
 from coir.cli.run import demo, run
 from coir.cli.schema import schema
@@ -11,7 +12,7 @@ from coir.cli.stubs import stubs
 
 
 @click.group(
-    commands=[run, demo, inspect, preview, schema, serve, stubs],
+    commands=[new, run, demo, inspect, preview, schema, serve, stubs],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="coir")

@@ -1,0 +1,86 @@
+"""`coir new`. Each template is a working project, under stand-in names that are replaced as it is copied."""
+
+import os
+import re
+import shlex
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from coir.cli.completion import widgets_of
+from coir.cli.mistakes import one_message, writing
+from coir.core.errors import UsageError
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--source", help="The folder, wheel or URL that it gets Coir from. By default, this Coir's.")
+def new(folder: Path, source: str | None) -> None:
+    """Write a small game into FOLDER. No file is overwritten."""
+    from coir.cli.origin import given_source, installed_source
+
+    folder = folder.expanduser()
+    with one_message():
+        url = given_source(source) if source else installed_source()
+        names = _names(folder.resolve().name) | {"file:///source-of-coir": url}
+        _write(folder, _filled(TEMPLATES / "game", names) | _completion())
+    click.echo(f"Wrote {names['My Project']}. Play it with:\n\n  coir run {shlex.quote(str(folder))}")
+
+
+def _names(folder_name: str) -> dict[str, str]:
+    """The title keeps the folder's own letters. A package's name can have only ASCII."""
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folder_name).split()
+    plain = unicodedata.normalize("NFKD", " ".join(words)).encode("ascii", "ignore").decode()
+    package = "-".join(re.findall("[a-z0-9]+", plain.lower())) or "game"
+    return {
+        "My Project": " ".join(word[0].upper() + word[1:] for word in words) or "Game",
+        "my-project": "coir-game" if package == "coir" else package,
+    }
+
+
+def _filled(template: Path, names: Mapping[str, str]) -> dict[str, bytes]:
+    stand_ins = re.compile("|".join(map(re.escape, names)))
+
+    def filled(text: str) -> str:
+        return stand_ins.sub(lambda found: names[found[0]], text)
+
+    return {
+        filled(path.relative_to(template).as_posix()): (
+            path.read_bytes() if path.suffix == ".png" else filled(path.read_text("utf-8")).encode()
+        )
+        for path in sorted(template.rglob("*"))
+        if path.is_file() and path.suffix != ".pyc"
+    }
+
+
+def _completion() -> dict[str, bytes]:
+    from coir.gui.markup.schema import layout_schema
+    from coir.script.stubs import annotations
+
+    with widgets_of(TEMPLATES / "game", client=False) as widgets:
+        return {
+            "assets/ui/coir.xsd": layout_schema(widgets, ()).encode(),
+            "scripts_lua/coir.d.lua": annotations(widgets).encode(),
+        }
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Writes all of the files or none."""
+    if taken := [name for name in files if os.path.lexists(folder / name)]:
+        listed = ", ".join(taken[:3]) + (f" and {len(taken) - 3} more" if taken[3:] else "")
+        remedy = "Nothing was written. Choose another folder."
+        raise UsageError(f"The folder already has {listed}", remedy, path=folder)
+    written = []
+    try:
+        for name, content in files.items():
+            with writing(folder / name) as path, path.open("xb") as file:
+                written.append(path)
+                file.write(content)
+    except BaseException:
+        for path in written:
+            path.unlink()
+        raise

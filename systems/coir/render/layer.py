@@ -1,0 +1,115 @@
+"""What the graphics card holds of one stage, and the calls that paint it."""
+
+from typing import NamedTuple
+
+from coir.render.atlas import Atlas
+from coir.render.columns import COLUMNS, DRAWN_COLUMNS
+from coir.render.draw_list import DrawList, Pass
+from coir.render.gpu import AtlasTexture, Objects, TableTexture
+from coir.render.meshes import Meshes
+from coir.render.program import Program
+from coir.render.table import Table
+from coir.render.viewport import Viewport
+
+SAMPLERS = ("pages", "nodes", "meshes")
+_INSTANCE_BYTES = 8
+
+
+class Contents(NamedTuple):
+    """The arguments of `Layer.sync`."""
+
+    atlas: Atlas
+    meshes: Meshes
+    nodes: Table
+    draw_list: DrawList
+    viewport: Viewport
+
+
+class Layer:
+    """Layers share the program. Each has texture units of its own, so changing over binds no texture."""
+
+    def __init__(self, objects: Objects, program: Program, first_unit: int) -> None:
+        self.box = (0, 0, 0, 0)
+        """The left, bottom, width and height of the pixels that it may paint."""
+        self.selected = False
+        """Whether the program's uniforms are this layer's."""
+        self._gl = objects.gl
+        self._uniforms = {name: program.uniform(name) for name in ("capacity", "view", "page_size", "time")}
+        self._samplers = [(program.uniform(name), unit) for unit, name in enumerate(SAMPLERS, first_unit)]
+        self._pages = AtlasTexture(objects, first_unit)
+        self._nodes = TableTexture(objects, first_unit + 1)
+        self._meshes = TableTexture(objects, first_unit + 2)
+        self._instances = objects.make("Buffer")
+        self._draw_list = DrawList()
+        self._first_instance = -1
+        self._time = self._painted_time = 0.0
+        self._view: tuple[Viewport | None, int, tuple[int, int, int]] = None, 0, (0, 0, 0)
+
+    def sync(
+        self, atlas: Atlas, meshes: Meshes, nodes: Table, draw_list: DrawList, viewport: Viewport
+    ) -> bool:
+        """Sends what has changed, and returns whether anything has."""
+        capacity = len(nodes.values) // COLUMNS
+        changed = self._nodes.sync(nodes, DRAWN_COLUMNS * capacity)
+        changed |= self._meshes.sync(meshes.table, len(meshes.table.values))
+        changed |= self._pages.sync(atlas)
+        if (view := (viewport, capacity, self._pages.shape)) != self._view:
+            self._view, self.selected, changed = view, False, True
+            self._placing = *viewport.origin, viewport.scale
+            self.box = _box_of(viewport)
+        if meshes.time != self._time:
+            self._time, changed = meshes.time, True
+        if draw_list is not self._draw_list:
+            self._draw_list, changed = draw_list, True
+            gl, instances = self._gl, draw_list.instances
+            # Not through GL_ARRAY_BUFFER, which the selected layer holds.
+            gl.glBindBuffer(gl.GL_COPY_WRITE_BUFFER, self._instances)
+            gl.glBufferData(
+                gl.GL_COPY_WRITE_BUFFER, instances.nbytes, instances.ctypes.data, gl.GL_DYNAMIC_DRAW
+            )
+        return changed
+
+    def select(self) -> None:
+        gl, uniforms, (_, capacity, (width, height, _)) = self._gl, self._uniforms, self._view
+        self.selected, self._first_instance = True, -1
+        for sampler, unit in self._samplers:
+            gl.glUniform1i(sampler, unit)
+        gl.glUniform1i(uniforms["capacity"], capacity)
+        gl.glUniform3f(uniforms["view"], *self._placing)
+        gl.glUniform2f(uniforms["page_size"], width, height)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._instances)
+        gl.glScissor(*self.box)
+        self._painted_time = -1.0
+
+    def paint(self) -> None:
+        gl, batches = self._gl, self._draw_list.batches
+        if self._time != self._painted_time:
+            self._painted_time = self._time
+            gl.glUniform1f(self._uniforms["time"], self._time)
+        clipping = len(batches) > 1
+        for kind, first, length, clips in batches:
+            if clipping:
+                self._set_pass(kind, clips)
+            if first != self._first_instance:
+                self._first_instance = first
+                gl.glVertexAttribIPointer(0, 2, gl.GL_INT, _INSTANCE_BYTES, first * _INSTANCE_BYTES)
+            gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, length)
+        if clipping:
+            self._set_pass(Pass.DRAW, 0)
+
+    def _set_pass(self, kind: Pass, clips: int) -> None:
+        """The stencil counts the open clips that cover each pixel, and ends every frame at zero."""
+        gl = self._gl
+        drawing = kind is Pass.DRAW
+        (gl.glDisable if drawing and not clips else gl.glEnable)(gl.GL_STENCIL_TEST)
+        gl.glStencilFunc(gl.GL_EQUAL, clips, 0xFF)
+        step = gl.GL_KEEP if drawing else gl.GL_INCR if kind is Pass.OPEN_CLIP else gl.GL_DECR
+        gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, step)
+        gl.glColorMask(drawing, drawing, drawing, drawing)
+
+
+def _box_of(viewport: Viewport) -> tuple[int, int, int, int]:
+    shown = viewport.visible
+    left, bottom = map(round, viewport.to_pixels((shown.x, shown.y)))
+    right, top = map(round, viewport.to_pixels((shown.right, shown.top)))
+    return left, bottom, right - left, top - bottom

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from coir.core.errors import UsageError
+from coir.core.factory import Factory
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.lifetime import Owner
@@ -22,11 +23,25 @@ from coir.render.meshes import Meshes
 from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from coir.render.image import Image
     from coir.db.groups import AssetGroup
     from coir.db.loader import Loader
 
 Name = str | PathLike[str]
 M = TypeVar("M", bound=Manager)
+
+_MANAGERS = {
+    "animation": "animations:AnimationManager",
+    "atlas": "atlases:AtlasManager",
+    "bitmap_font": "fonts:BitmapFontManager",
+    "image": "images:ImageManager",
+    "map": "maps:MapManager",
+    "particle": "particles:ParticleManager",
+    "sound": "sounds:SoundManager",
+    "table": "tables:TableManager",
+}
 
 
 class DBSystem(System):
@@ -49,6 +64,10 @@ class DBSystem(System):
     ) -> None:
         self.assets = assets
         self.kinds = AssetKinds()
+        self.managers: Factory[Manager] = Factory("manager", base=Manager)
+        """The classes that `get` knows by name."""
+        for name, reference in _MANAGERS.items():
+            self.managers.register(name, f"coir.db.{reference}")
         self.atlas = atlas
         self.meshes = meshes
         self.events = events
@@ -62,9 +81,15 @@ class DBSystem(System):
         self._starting: list[type[Manager]] = []
         self._updating: tuple[Manager, ...] = ()
 
-    def get(self, kind: type[M]) -> M:
-        """The engine's one manager of that class, made and started at the first call."""
-        return cast(M, self._managers[kind]) if kind in self._managers else self.add(kind())
+    @overload
+    def get(self, kind: type[M]) -> M: ...
+    @overload
+    def get(self, kind: str) -> Any: ...
+    def get(self, kind: Any) -> Any:
+        """The engine's one manager of that class or name, made and started at the first call."""
+        if isinstance(kind, str):
+            kind = self.managers.maker(kind)
+        return self._managers[kind] if kind in self._managers else self.add(kind())
 
     def load(self, *wanted: Name | Iterable[Name], owner: Owner | None = None) -> AssetGroup:
         """Loads files, folders and patterns in the background, and holds them until the group ends."""
@@ -97,6 +122,15 @@ class DBSystem(System):
         if type(manager).update is not Manager.update:
             self._updating += (manager,)
         return manager
+
+    def reload(self, paths: Iterable[Path]) -> Mapping[Image, Image]:
+        """Lets each manager follow saved files. Returns the images that changed, each with its former self."""
+        from coir.db.edit import Edit
+
+        edit = Edit(self, paths)
+        for manager in list(self._managers.values()):
+            edit.apply_to(manager)
+        return edit.images
 
     def update(self, dt: float) -> None:
         for manager in self._updating:

@@ -11,6 +11,7 @@ from coir.core.observable import Model
 from coir.gui import dialogs
 from coir.gui.context import Context
 from coir.gui.frame import Frame
+from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.library import Layouts
 from coir.gui.markup.scope import Scope
 from coir.gui.root import Window
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 class WindowLoader:
     def __init__(self, gui: GUISystem, context: Context, files_in: Callable[[str], list[Path]]) -> None:
-        self.classes: Factory[IWindow] = Factory("window")
+        self.classes: Factory[IWindow] = Factory("window", base=IWindow)
         self.layouts = Layouts(files_in, context.stage.find_asset, context.widgets)
         self._gui = gui
         self._context = context
@@ -32,23 +33,29 @@ class WindowLoader:
 
     def load(self, name: str, layout: str, args: dict[str, Any]) -> IWindow:
         """No hook has run yet. If it fails, nothing is left behind."""
-        gui, stage = self._gui, self._context.stage
         window = self.classes.create(name) if name in self.classes else None
-        blueprint = self.layouts.get((window and window.layout) or layout)
+        blueprint = self.layouts.get(layout := (window and window.layout) or layout)
         script = blueprint.attributes.get("script")
         if script and window is not None:
             raise blueprint.place.error(f"{name!r} has both a script and a class", "Keep one of them.")
         window = window or (UIWindowByScript if script else IWindow)()
-        window.name, window.engine, window.gui = name, gui.engine, gui
-        window.args, window.data = args, Model(**args)
+        window.name, window.engine, window.gui = name, self._gui.engine, self._gui
+        window.args, window.data, window._layout_name = args, Model(**args), layout
+        self.build(window, blueprint)
+        return window
+
+    def build(self, window: IWindow, blueprint: Blueprint) -> Window:
+        """The first root that is built for a window becomes its own."""
+        stage = self._context.stage
         frame = Frame(parent=stage.interface)
         try:
-            window.root = root = Window.__new__(Window)
-            scope = Scope(window.data, Scope(gui.data))
+            root = Window.__new__(Window)
+            vars(window).setdefault("root", root)
+            scope = Scope(window.data, Scope(self._gui.data))
             root._enter_as_root(frame, window, self._context, scope, blueprint.classes, blueprint.attributes)
             blueprint.fill_in(root)
             frame.fit(stage.viewport.visible)
         except BaseException:
             frame.destroy()
             raise
-        return window
+        return root

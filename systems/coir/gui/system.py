@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from coir.core.errors import BadValueError, RunawayError, UnknownNameError, UsageError, suggest
 from coir.core.observable import ANYTHING, Model
-from coir.core.protocols import LanguageChanged
+from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System
 from coir.gui.context import Context
 from coir.gui.focus import key_roles
@@ -23,17 +23,9 @@ from coir.gui.window import IWindow
 from coir.platform.messages import RawHover, RawTouch, RawWheel
 from coir.variables import VariableChanged
 
-T = TypeVar("T")
-
 MAX_OPEN = 256
 MAX_NESTING = 16
 """Openings that stand inside the hooks of other openings."""
-
-
-def _subclass(cls: type[T], base: type) -> type[T]:
-    if not (isinstance(cls, type) and issubclass(cls, base)):
-        raise BadValueError(f"{cls!r} cannot be registered", f"Give a subclass of {base.__name__}.")
-    return cls
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +49,7 @@ class GUISystem(System):
         self.widgets = context.widgets
         self._context = context
         self._loader = WindowLoader(self, context, files_in)
+        self.window_classes = self._loader.classes
         self._theme = ThemeChoice(context, files_in)
         self._windows = WindowStack(context, cancel_held_input)
         self._screen = context.stage.viewport
@@ -82,6 +75,7 @@ class GUISystem(System):
         for pointing in RawTouch, RawHover, RawWheel:  # They may come before the first drawing of a change.
             on(pointing, lambda _: self._settle(), priority=math.inf, owner=self)
         on(LanguageChanged, lambda _: self._change_language(), owner=self)
+        on(FilesSaved, lambda saved: self._reload(saved.paths), priority=1e8, owner=self)
         on(OpenWindow, lambda request: self.open(request.name, **request.args), owner=self)
         on("gui.open", self.open, owner=self)
         on("gui.push", self.push, owner=self)
@@ -112,13 +106,14 @@ class GUISystem(System):
             "widgets": sum(1 for _ in self._all_widgets()),
         }
 
-    def register(self, name: str, cls: type[IWindow]) -> None:
+    def register(self, name: str, cls: Callable[[], IWindow]) -> None:
         """A layout with no code, or with a script, needs no registering."""
-        self._loader.classes.register(name, _subclass(cls, IWindow))
+        self.window_classes.register(name, cls)
 
     def register_widget(self, cls: type[Widget], tag: str | None = None) -> None:
         """Do this before the first window opens, if the theme names the class."""
-        cls = _subclass(cls, Widget)
+        if not isinstance(cls, type):
+            raise BadValueError(f"{cls!r} cannot be registered", "Give a subclass of Widget.")
         self.widgets.register(tag or cls.__name__, cls)
 
     def open(self, name: str, /, **args: Any) -> Any:
@@ -239,6 +234,20 @@ class GUISystem(System):
             self._theme.read()
             for widget in self._all_widgets():
                 widget._restyle()
+
+    def _reload(self, paths: tuple[Path, ...]) -> None:
+        from coir.gui.reloading import reload_layout, reload_script
+
+        recorded = self._context.faults.recorded
+        with recorded("reloading the theme"):
+            if self._theme.comes_from(paths):
+                self._change_theme()
+        for window in self._windows:
+            with recorded(f"reloading {window.name}"):
+                if window.alive and any(path.suffix.lower() == ".xml" for path in paths):
+                    reload_layout(window, self._loader)
+                if window.alive:
+                    reload_script(window, self._windows, paths)
 
     def _change_language(self) -> None:
         self._context.language_watchers.notify(ANYTHING, None)

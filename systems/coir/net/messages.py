@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from coir.core.declaration import looks_secret
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.core.factory import Factory
 from coir.net.errors import PacketError
 
 _WHERE = re.compile(r" - at `\$[\w.\[\]]*`$")
@@ -57,6 +58,8 @@ class Messages:
     def __init__(self, conceal: Callable[[str, str], object]) -> None:
         self.by_id: dict[int, MessageType] = {}
         self._by_kind: dict[type, MessageType] = {}
+        self.classes: Factory[Any] = Factory("message")
+        """The registered classes, by their own names."""
         self._conceal = conceal
 
     def register(self, kinds: Mapping[int, type], codec: Codec | None) -> None:
@@ -77,6 +80,7 @@ class Messages:
             fields = dict.fromkeys((*dir(kind), *getattr(kind, "__dataclass_fields__", ())))
             secrets = tuple(filter(looks_secret, fields))
             self.by_id[id] = self._by_kind[kind] = MessageType(id, kind, codec, secrets, self._conceal)
+            self.classes.register(kind, repeated="keep")
 
     def of(self, kind: type) -> MessageType:
         try:
@@ -86,11 +90,7 @@ class Messages:
             raise UnknownNameError(f"{kind.__name__} is not a registered message", remedy) from None
 
     def named(self, name: str) -> type:
-        kinds = {kind.__name__: kind for kind in self._by_kind}
-        if name not in kinds:
-            remedy = suggest(name, kinds, "Register it in Python, with engine.net.register.")
-            raise UnknownNameError(f"There is no message named {name!r}", remedy)
-        return kinds[name]
+        return cast(type, self.classes.maker(name))
 
     def build(self, name: str, fields: Mapping[str, Any]) -> Any:
         """The message of that name, from plain data that is checked against its class."""

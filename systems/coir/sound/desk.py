@@ -3,17 +3,20 @@
 import math
 from collections.abc import Callable
 
+from coir.core.factory import Factory
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.protocols import Log
-from coir.sound.device import Point, RealTime
+from coir.sound.device import Device, Point, RealTime
 from coir.sound.output import Output
 from coir.sound.settings import BUSES
 from coir.sound.voice import SoundFinished, Voice
 
 
 class Desk:
-    def __init__(self, now: RealTime, log: Log, faults: Faults, inbox: Inbox) -> None:
+    def __init__(
+        self, devices: Factory[Device], now: RealTime, log: Log, faults: Faults, inbox: Inbox
+    ) -> None:
         self.now = now
         self.voices: dict[int, Voice] = {}
         """Oldest first, music included."""
@@ -23,8 +26,11 @@ class Desk:
         self.ear: Point = (0.0, 0.0, 0.0)
         self.max_voices = 1
         self.refused = self.stolen = 0
-        self.output = Output(now, log, lambda: self.each(Voice._detach), lambda: self.each(Voice._attach))
+        self.output = Output(
+            devices, now, log, lambda: self.each(Voice._detach), lambda: self.each(Voice._attach)
+        )
         self.faults, self._inbox = faults, inbox
+        inbox.register(SoundFinished)
         self._held_buses: dict[tuple[str, str], None] = {}
 
     def each(self, call: Callable[[Voice], object]) -> None:
@@ -83,11 +89,18 @@ class Desk:
         self.each(lambda voice: call(voice) if _is_on(voice, bus) else None)
 
     def update(self) -> None:
+        if not self.voices:
+            return
         for voice in reversed(tuple(self.voices.values())):
             voice._advance()
-            if voice._channel is not None and not voice._finishing and voice._channel.finished:
-                voice._finishing = True
-                self._inbox.put(SoundFinished(voice.id, voice.name))
+        for id in self._inbox.ask("sounds.ended", list[int], self._ended):
+            if ended := self.voices.get(id):
+                ended._finishing = True
+                self._inbox.put(SoundFinished(id, ended.name))
+
+    def _ended(self) -> list[int]:
+        playing = (voice for voice in reversed(self.voices.values()) if not voice._finishing)
+        return [voice.id for voice in playing if voice._channel is not None and voice._channel.finished]
 
     def _holds_on(self, voice: Voice) -> list[str]:
         return [f"{why} {bus}" for bus, why in self._held_buses if _is_on(voice, bus)]

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 
 from coir.core.errors import PlatformError
+from coir.core.factory import Factory
 from coir.core.protocols import Log
-from coir.sound.device import SOUND_DEVICES, Device, RealTime
+from coir.sound.device import Device, RealTime
 
 FIRST_RETRY = 0.25
 STEADY = 10.0
@@ -16,11 +17,17 @@ class Output:
     """`detach` stops every channel before a device closes, and `attach` starts them on the next one."""
 
     def __init__(
-        self, now: RealTime, log: Log, detach: Callable[[], object], attach: Callable[[], object]
+        self,
+        devices: Factory[Device],
+        now: RealTime,
+        log: Log,
+        detach: Callable[[], object],
+        attach: Callable[[], object],
     ) -> None:
         self.name: str | None = None
         """The device that is open."""
         self._now, self._log, self._detach, self._attach = now, log, detach, attach
+        self._devices = devices
         self._device: Device | None = None
         self._wanted = "null"
         self._warned = False
@@ -70,7 +77,7 @@ class Output:
             device.close()
 
     def _open(self, name: str) -> Device:
-        device = SOUND_DEVICES.create(name, self._now)
+        device = self._devices.create(name, self._now)
         self.name, self._opened_at = name, self._now()
         return device
 

@@ -41,6 +41,8 @@ class SoundSystem(System):
 
     def __init__(self, clips: SoundManager, stage: Stage, default_device: str) -> None:
         self._clips, self._stage, self._default_device = clips, stage, default_device
+        self.devices = SOUND_DEVICES.copy()
+        """What `sound.device` can name in this engine."""
         self._ids = count(1)
         self._running = False
 
@@ -51,7 +53,11 @@ class SoundSystem(System):
         self._listener: Spot | None = None
         self._unplayable: set[str] = set()
         self._desk = desk = Desk(
-            lambda: engine.clock.real_time, engine.logger.get("sound"), engine.faults, engine.inbox
+            self.devices,
+            lambda: engine.clock.real_time,
+            engine.logger.get("sound"),
+            engine.faults,
+            engine.inbox,
         )
         self._book = CueBook(engine.events, self._clips.assets.find, self._play_cue, self.stop_all)
         self.buses: dict[str, Bus] = {}
@@ -264,7 +270,7 @@ class SoundSystem(System):
 
     def _device_named(self, name: str) -> str:
         name = name.strip().casefold()
-        return self._default_device if name == "auto" else SOUND_DEVICES.known(name)
+        return self._default_device if name == "auto" else self.devices.known(name)
 
 
 def _text(name: object) -> str:

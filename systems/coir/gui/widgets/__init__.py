@@ -1,13 +1,7 @@
 """The built-in widgets. Each is imported when a layout first uses it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from coir.core.factory import Factory
-
-if TYPE_CHECKING:
-    from coir.gui.widget import Widget
+from coir.gui.widget import Widget
 
 _MODULES = {
     "root": ("Window",),
@@ -33,7 +27,7 @@ _MODULES = {
 
 
 def built_in_widgets() -> Factory[Widget]:
-    widgets: Factory[Widget] = Factory("widget")
+    widgets: Factory[Widget] = Factory("widget", base=Widget)
     for module, tags in _MODULES.items():
         for tag in tags:
             widgets.register(tag, f"coir.gui.{module}:{tag}")

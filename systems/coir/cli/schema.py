@@ -31,9 +31,9 @@ def schema(folder: Path, out: Path | None, client: bool) -> None:
 
 def _components(layouts: Path) -> Iterator[Component]:
     """A broken file is only left out, since the schema is what helps to mend it."""
+    from coir.core.source import tag_of
     from coir.core.xml import read_xml
     from coir.gui.markup.components import Component
-    from coir.gui.markup.source import tag_of
 
     for path in sorted(layouts.rglob("*.[xX][mM][lL]")):
         try:

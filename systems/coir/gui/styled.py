@@ -12,8 +12,8 @@ from coir.core.properties import Property, declaration_of, declare, per_class
 from coir.scene.node import Node
 
 if TYPE_CHECKING:
+    from coir.core.source import Place
     from coir.gui.context import Context
-    from coir.gui.markup.source import Place
     from coir.gui.theme import Style
 
 T = TypeVar("T")

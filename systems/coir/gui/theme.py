@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from coir.core.errors import ConfigError, suggest
 from coir.core.properties import declarations, per_class
+from coir.core.source import Place, attributes_of, substitute, tag_of
 from coir.core.xml import read_xml
 from coir.gui.kinds import scaled
-from coir.gui.markup.source import Place, attributes_of, substitute, tag_of
 from coir.gui.styled import STATES, Styled, attributes
 
 DEFAULT_THEME = Path(__file__).with_name("theme.xml")

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from coir.core.errors import CoirError, UnknownNameError, suggest
 from coir.core.lifetime import Handle
 from coir.core.observable import ANYTHING, ObservableList
+from coir.core.source import Place
 from coir.gui.markup.expression import Names, Reader
 from coir.gui.markup.scope import MISSING, PLAIN, Dependency, assign, member
-from coir.gui.markup.source import Place
 
 if TYPE_CHECKING:
     from coir.gui.widget import Widget

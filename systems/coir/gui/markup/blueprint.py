@@ -9,17 +9,17 @@ from typing import Any
 from coir.core.declaration import Declaration
 from coir.core.kinds import BOOL, STRING
 from coir.core.properties import declarations
+from coir.core.source import Place
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Expression, Reader
 from coir.gui.markup.scope import Scope
-from coir.gui.markup.source import Place
 from coir.gui.markup.template import Template
 from coir.gui.markup.translation import Phrase
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Blueprint:
     cls: type[Widget]
     place: Place
@@ -50,7 +50,7 @@ class Blueprint:
         return widget
 
     def fill_in(self, widget: Widget) -> None:
-        widget.source = self.place
+        widget.source, widget._blueprint = self.place, self
         if self.events:
             widget._bound_events = self.events
         with self.place:
@@ -95,14 +95,14 @@ def _apply(
     if value is None or (
         isinstance(value, str) and not value and (kind is not STRING or declaration.choices)
     ):
-        _unset(widget, name, declaration)
+        unset(widget, name, declaration)
     elif isinstance(value, str) and (declaration.choices or kind.name not in ("string", "any")):
         setattr(widget, name, declaration.parse(name, value))
     else:
         setattr(widget, name, value)
 
 
-def _unset(widget: Widget, name: str, declaration: Declaration[Any]) -> None:
+def unset(widget: Widget, name: str, declaration: Declaration[Any]) -> None:
     """Back to the theme's value."""
     if isinstance(getattr(type(widget), name), Attribute):
         delattr(widget, name)

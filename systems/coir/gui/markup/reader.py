@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from coir.core.errors import suggest
 from coir.core.factory import Factory
 from coir.core.properties import declarations
+from coir.core.source import Place, attributes_of, substitute, tag_of
 from coir.core.xml import Element, read_xml
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.components import Component
 from coir.gui.markup.expression import parse_expression
-from coir.gui.markup.source import Place, attributes_of, substitute, tag_of
 from coir.gui.markup.template import parse_template
 from coir.gui.markup.translation import Phrase
 from coir.gui.styled import attributes

@@ -6,9 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from coir.core.errors import CoirError
+from coir.core.source import Place
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Reader
-from coir.gui.markup.source import Place
 from coir.gui.markup.template import Field, Template, parse_template
 
 if TYPE_CHECKING:

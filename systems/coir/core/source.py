@@ -1,4 +1,4 @@
-"""Names and places in layout and theme files. Letter case, and - against _, make no difference."""
+"""Names and places in layouts, themes and prefabs. Letter case, and - against _, make no difference."""
 
 import re
 from collections.abc import Iterable, Mapping

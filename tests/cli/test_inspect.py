@@ -95,3 +95,18 @@ def test_a_table_is_shown_as_a_grid_that_grows_with_its_rows(tmp_path):
             column = [shot.getpixel((640, y)) for y in range(720)]
         heights.append(sum(pixel != column[0] for pixel in column))
     assert heights[1] - heights[0] == pytest.approx(4 * 28, abs=8)
+
+
+def test_a_tileset_and_a_template_are_described(tmp_path):
+    Image.new("RGB", (16, 8), "red").save(tmp_path / "t.png")
+    tiles = '<image source="t.png"/><tile id="1" type="wall"/>'
+    (tmp_path / "t.tsx").write_text(f'<tileset name="t" tilewidth="8" tileheight="8">{tiles}</tileset>')
+    (tmp_path / "t.tx").write_text('<template><object type="coin" width="4" height="5"/></template>')
+    tileset, template = (
+        json.loads(coir("inspect", tmp_path / n, "--json").output) for n in ("t.tsx", "t.tx")
+    )
+    assert (tileset["tile_size"], tileset["classes"]) == ([8, 8], {"1": "wall"})
+    assert (template["class"], template["size"]) == ("coin", [4, 5])
+    coir("preview", tmp_path / "t.tsx", "--out", tmp_path / "out.png")
+    with Image.open(tmp_path / "out.png") as shown:
+        assert shown.getpixel((shown.width // 2, shown.height // 2)) == (255, 0, 0)

@@ -60,7 +60,22 @@ def test_a_repeatable_load_ends_on_the_next_frame(folder, open_engine):
     assert [(group.progress, group.status.loaded) for group in groups] == [(1, 2), (1, 0)]
 
 
+def test_a_missing_file_in_a_group_fails_a_test(game):
+    group = game.db.load("art/bb.png")
+    with pytest.raises(AssetError, match="no such file"):
+        frames_until(game, lambda: group.done)
+    assert group.done
+
+
+def test_an_error_inside_a_pack_names_the_pack(game, folder):
+    pack(folder, {"art/c.png": "no picture"})
+    game.db.assets.add_path("mod.zip")
+    with pytest.raises(AssetError, match=r"^mod.zip.art.c.png: "):
+        Sprite("art/c.png", parent=game.scene)
+
+
 def test_failures_are_collected_and_the_rest_loads(game):
+    game.faults.strict = False
     group = game.db.load(["art/bb.png", "art/notes.psd", "../x.png"], "art/a.png")
     frames_until(game, lambda: group.done)
     assert "Did you mean 'art/b.png'" in str(group.failures["art/bb.png"])

@@ -100,6 +100,12 @@ def test_a_label_has_the_size_of_its_font_until_given_one(engine, write):
     assert Label("AV", parent=engine.scene, font_size=24, font=write()).height == pytest.approx(28.8)
 
 
+def test_a_font_is_released_even_if_its_label_was_never_drawn(screen, write):
+    Label("A", parent=screen.scene, font=write()).destroy()
+    screen.step()
+    assert screen.stats()["db"]["bitmap_font"]["references"] == 0
+
+
 def test_a_dense_variant_has_half_the_size(engine, write):
     path = Path(write())
     path.rename(path.with_name("my-hd.fnt"))

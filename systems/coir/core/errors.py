@@ -1,7 +1,11 @@
 """Mistakes that a user can mend. Each says where, what and how; faults in code stay tracebacks."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
+
+UNPACKED = "coir-unpacked-"
+"""Begins the name of a pack's temporary folder, which an error leaves out."""
 
 
 class CoirError(Exception):
@@ -17,7 +21,7 @@ class CoirError(Exception):
         self.line = line
 
     def __str__(self) -> str:
-        return self._text(self.path)
+        return self._text(self.path and re.sub(rf".*{UNPACKED}\w+[\\/]", "", str(self.path)))
 
     @property
     def brief(self) -> str:
@@ -81,6 +85,18 @@ class SaveError(CoirError):
 
 class NewerSaveError(SaveError):
     """A later version of the game wrote the save."""
+
+
+class RecordingError(CoirError):
+    """A recording cannot be written or played."""
+
+
+class DivergenceError(RecordingError):
+    """A replay has not given the nodes that were recorded."""
+
+    def __init__(self, cause: str, remedy: str, *, path: Path, frame: int) -> None:
+        super().__init__(cause, remedy, path=path)
+        self.frame = frame
 
 
 class PlatformError(CoirError):

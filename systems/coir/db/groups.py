@@ -9,8 +9,9 @@ from functools import partial
 from posixpath import splitext
 from typing import TYPE_CHECKING, Any
 
+from coir.core.awaiting import Awaited, Cancelled
 from coir.core.errors import AssetError, CoirError
-from coir.core.lifetime import Handle, Owner
+from coir.core.lifetime import Handle, Owner, tie
 from coir.core.observable import Model
 from coir.db.assets import unmarked
 from coir.db.images import FRAME_NAME, ImageManager
@@ -38,8 +39,10 @@ class LoadFinished:
     group: AssetGroup
 
 
-class AssetGroup(Handle):
+class AssetGroup(Handle, Awaited):
     """Holds what it has loaded until it is cancelled, or its owner ends."""
+
+    _suspendable = False
 
     def __init__(self, loader: Loader, wanted: tuple[str, ...], owner: Owner | None) -> None:
         self.failures: dict[str, Exception] = {}
@@ -72,6 +75,17 @@ class AssetGroup(Handle):
     def finish(self) -> None:
         """Loads the rest now."""
         self._loader.finish(self)
+
+    def _when_over(self, callback: Callable[[], object], wait: Owner) -> None:
+        if self.done:
+            callback()
+        tie(self._db.events.on_target(self, LoadFinished, lambda _: callback()), wait, suspends=False)
+        super()._when_over(callback, wait)
+
+    def _outcome(self) -> AssetGroup:
+        if not self.done:
+            raise Cancelled
+        return self
 
     def _expanded(self, wanted: tuple[str, ...]) -> dict[str, bool]:
         """Each name, and whether it only came up in a folder or a pattern."""
@@ -138,11 +152,12 @@ class AssetGroup(Handle):
         name, status = self._jobs.pop(job), self.status
         if error is not None:
             self.failures[name] = error
-            self._db.faults.record(error, f"loading {name}")
         loaded = status.total - len(self._jobs)
         status.current, status.failed, status.loaded = name, len(self.failures), loaded
         status.progress = loaded / status.total
         self._announce(LoadProgressed(self, name, status.progress))
+        if error is not None:
+            self._db.faults.report(error, f"loading {name}")
 
     def _conclude(self) -> None:
         if self.alive and not self._jobs and not self.done:

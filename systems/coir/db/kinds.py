@@ -27,6 +27,8 @@ BUILT_IN = {
     "atlas": "coir.db.atlases:KIND",
     "sound": "coir.db.sounds:KIND",
     "map": "coir.db.maps:KIND",
+    "tileset": "coir.db.tilesets:TILESET",
+    "template": "coir.db.tilesets:TEMPLATE",
     "table": "coir.db.table_files:KIND",
 }
 """Each is imported at its first use. They are asked in this order: one that takes any JSON or XML is last."""

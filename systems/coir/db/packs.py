@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from threading import Lock
 
-from coir.core.errors import AssetError
+from coir.core.errors import UNPACKED, AssetError
 
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 1 << 30
@@ -57,7 +57,7 @@ class Pack:
         except AssetError:
             self._zip.close()
             raise
-        self._scratch = TemporaryDirectory(prefix="coir-", ignore_cleanup_errors=True)
+        self._scratch = TemporaryDirectory(prefix=UNPACKED, ignore_cleanup_errors=True)
 
     def has(self, name: str) -> bool:
         return name in self._members

@@ -1,6 +1,6 @@
 """The runtime atlas: images and glyphs share pages of one size, all bound at once."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 from coir.core.errors import AssetError
@@ -82,11 +82,6 @@ class Atlas:
             self.remove(region)
             raise
         return region
-
-    def contents(self) -> Iterator[Region]:
-        """All that a new texture must be given."""
-        for region in self.regions:
-            yield from self._bands.get(region, (region,))
 
     def remove(self, region: Region) -> None:
         del self.regions[region]

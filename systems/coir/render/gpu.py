@@ -1,14 +1,13 @@
 """The GL objects that mirror what is in memory. Each sends only what has changed."""
 
 import ctypes
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coir.core.errors import PlatformError
-from coir.render.atlas import Atlas, Region
+from coir.render.atlas import Atlas
 from coir.render.table import Table
 
 _STAGED_ROWS = 16384
@@ -20,12 +19,12 @@ class Objects:
     def __init__(self, gl: Any) -> None:
         self.gl = gl
         self._bound_table = 0
-        self._made: list[tuple[str, ctypes.c_uint]] = []
+        self._made: list[tuple[str, int]] = []
 
     def make(self, kind: str) -> int:
         name = ctypes.c_uint()
         getattr(self.gl, f"glGen{kind}s")(1, ctypes.byref(name))
-        self._made.append((kind, name))
+        self._made.append((kind, name.value))
         return name.value
 
     def bind_table(self, buffer: int) -> None:
@@ -37,10 +36,13 @@ class Objects:
         if self.gl.glGetError() in (self.gl.GL_OUT_OF_MEMORY, self.gl.GL_INVALID_VALUE):
             raise PlatformError(f"The graphics card has no room for {what}", "Use fewer or smaller ones.")
 
+    def discard(self, kind: str, name: int) -> None:
+        self._made.remove((kind, name))
+        getattr(self.gl, f"glDelete{kind}s")(1, ctypes.byref(ctypes.c_uint(name)))
+
     def delete(self) -> None:
         while self._made:
-            kind, name = self._made.pop()
-            getattr(self.gl, f"glDelete{kind}s")(1, ctypes.byref(name))
+            self.discard(*self._made[-1])
 
 
 class TableTexture:
@@ -87,6 +89,7 @@ class AtlasTexture:
         self._objects = objects
         self._unit = unit
         self._texture = objects.make("Texture")
+        self._copier = objects.make("Framebuffer")
         self.shape = (0, 0, 0)
 
     def sync(self, atlas: Atlas) -> bool:
@@ -96,19 +99,34 @@ class AtlasTexture:
         gl = self._objects.gl
         array, rgba = gl.GL_TEXTURE_2D_ARRAY, (gl.GL_RGBA, gl.GL_UNSIGNED_BYTE)
         gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
-        gl.glBindTexture(array, self._texture)
-        regions: Iterable[Region] = atlas.fresh
         if atlas.shape != self.shape:
-            self.shape, regions = atlas.shape, atlas.contents()
-            gl.glTexImage3D(array, 0, gl.GL_RGBA8, *self.shape, 0, *rgba, None)
-            gl.glTexParameteri(array, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR)
-            self._objects.check_memory("the images in use")
-        for region in regions:
+            self._reshape(atlas.shape)
+        gl.glBindTexture(array, self._texture)
+        for region in atlas.fresh:
             pixels = np.ascontiguousarray(region.pixels)
             place = region.x, region.y, region.page, region.width, region.height, 1
             gl.glTexSubImage3D(array, 0, *place, *rgba, pixels.ctypes.data)
         atlas.fresh.clear()
         return True
+
+    def _reshape(self, shape: tuple[int, int, int]) -> None:
+        """The graphics card copies the old pages itself, so nothing is uploaded twice."""
+        gl, old = self._objects.gl, self._texture
+        array, source = gl.GL_TEXTURE_2D_ARRAY, gl.GL_READ_FRAMEBUFFER
+        width, height, pages = map(min, shape, self.shape)
+        self.shape, self._texture = shape, self._objects.make("Texture")
+        gl.glBindTexture(array, self._texture)
+        gl.glTexImage3D(array, 0, gl.GL_RGBA8, *shape, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
+        gl.glTexParameteri(array, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR)
+        self._objects.check_memory("the images in use")
+        bound = ctypes.c_int()
+        gl.glGetIntegerv(gl.GL_READ_FRAMEBUFFER_BINDING, ctypes.byref(bound))
+        gl.glBindFramebuffer(source, self._copier)
+        for page in range(pages):
+            gl.glFramebufferTextureLayer(source, gl.GL_COLOR_ATTACHMENT0, old, 0, page)
+            gl.glCopyTexSubImage3D(array, 0, 0, 0, page, 0, 0, width, height)
+        self._objects.discard("Texture", old)
+        gl.glBindFramebuffer(source, bound.value)
 
 
 class Target:
@@ -152,3 +170,9 @@ class Target:
         pixels = np.zeros((self._size[1], self._size[0], 4), np.uint8)
         gl.glReadPixels(0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
         return pixels[::-1]
+
+    def read_red(self, box: tuple[int, int, int, int]) -> NDArray[np.uint8]:
+        gl, (_, _, width, height) = self._objects.gl, box
+        pixels = np.zeros((height, width + -width % 4), np.uint8)  # GL starts each row at a multiple of 4.
+        gl.glReadPixels(*box, gl.GL_RED, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        return pixels[::-1, :width]

@@ -35,9 +35,10 @@ class Lettering(Typesetter):
         """Each node's pixels per unit: as last seen on screen, and as it is rasterised."""
         self._zoom = 0.0
         self._arrivals: float = 0
-        self._unsettled = False
+        self._unsettled = self._has_lost_nodes = False
 
     def remove(self, node: TextNode) -> None:
+        self._has_lost_nodes = True
         self._scales.pop(node, None)
         self.stale.pop(node, None)
         if node._glyph_slots:
@@ -58,7 +59,8 @@ class Lettering(Typesetter):
             stale, self.stale = self.stale, {}
             self._measure_newcomers([node for node in stale if node not in self._scales], zoom)
             self._draw(stale)
-        if self.glyphs.has_releases:
+        if self.glyphs.has_releases or self._has_lost_nodes:
+            self._has_lost_nodes = False
             self.glyphs.trim()
             if self.fonts.release_bitmap_fonts(self.glyphs.drop_unshown):
                 self._latest = None

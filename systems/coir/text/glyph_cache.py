@@ -66,9 +66,9 @@ class GlyphCache:
         return bool(self._released)
 
     def drop_unshown(self, font: AnyFont) -> bool:
-        """Drops the pictures of `font`, if it has some and no text showed any at the last `trim`."""
+        """Drops the pictures of `font`, if no text showed any at the last `trim`."""
         own = np.flatnonzero(self.slots["font"] == id(font))
-        if not len(own) or self.slots["uses"][own].any():
+        if self.slots["uses"][own].any():
             return False
         for slot in own.tolist():
             self._unload(slot)

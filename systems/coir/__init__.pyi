@@ -5,8 +5,10 @@ from .core.errors import (
     BadValueError as BadValueError,
     CoirError as CoirError,
     ConfigError as ConfigError,
+    DivergenceError as DivergenceError,
     NewerSaveError as NewerSaveError,
     PlatformError as PlatformError,
+    RecordingError as RecordingError,
     RunawayError as RunawayError,
     SaveError as SaveError,
     TableError as TableError,
@@ -55,7 +57,7 @@ from .core.kinds import (
 from .core.lifetime import Handle as Handle, Owner as Owner
 from .core.observable import Model as Model, ObservableList as ObservableList
 from .core.properties import Property as Property
-from .core.protocols import LanguageChanged as LanguageChanged
+from .core.protocols import FilesSaved as FilesSaved, LanguageChanged as LanguageChanged
 from .core.system import System as System
 from .core.timers import Timer as Timer
 from .db import (
@@ -122,6 +124,8 @@ from .platform.messages import (
     PadConnected as PadConnected,
     PadDisconnected as PadDisconnected,
 )
+from .replay.player import ReplayEngine as ReplayEngine
+from .replay.recorder import RecordingEngine as RecordingEngine
 from .scene.actions.action import (
     Action as Action,
     Call as Call,

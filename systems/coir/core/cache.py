@@ -69,6 +69,15 @@ class CountedCache(Generic[K, V]):
             self._unused_weight -= self._unused.pop(key)
             self._unload(self._entries.pop(key).item)
 
+    def replace(self, key: K, item: V) -> None:
+        """For an item in use. Its references pass to the new one, and it is unloaded."""
+        entry = self._entries[key]
+        old, entry.item = entry.item, item
+        self._unload(old)
+
+    def __getitem__(self, key: K) -> V:
+        return self._entries[key].item
+
     def clear(self) -> None:
         """Unloads everything, used or not. The newest goes first, since it may hold older ones."""
         while self._entries:

@@ -2,7 +2,8 @@
 
 import sysconfig
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from traceback import walk_tb
@@ -37,6 +38,14 @@ class Faults:
         if not is_recorded(error):
             vars(error)[_RECORDED] = True
             self._record(error, doing)
+
+    @contextmanager
+    def recorded(self, doing: str) -> Iterator[None]:
+        """An exception inside is recorded, and goes no further."""
+        try:
+            yield
+        except Exception as error:
+            self.record(error, doing)
 
     def _record(self, error: Exception, doing: str) -> None:
         self.count += 1

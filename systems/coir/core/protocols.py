@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol, TypedDict, TypeVar
 
 from coir.core.lifetime import Handle, Owner
@@ -44,6 +45,9 @@ class Dispatcher(Protocol):
         self, target: Owner, event: str | type, callback: Callable[[Any], object], **options: Any
     ) -> Handle: ...
     def emit_to(self, target: Owner, event: object, payload: object = None) -> bool: ...
+    def timed(
+        self, callback: Callable[..., Any], cause: object, owner: object = None
+    ) -> Callable[..., Any]: ...
 
 
 Place = tuple[str, str, int]
@@ -78,9 +82,16 @@ class Translator(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class LanguageChanged:
-    """The translator now answers in another language."""
+    """The translator now answers in another language, or from an edited file."""
 
     language: str
+
+
+@dataclass(frozen=True, slots=True)
+class FilesSaved:
+    """Assets or scripts have changed on disk. A listener of the default priority hears it after the reload."""
+
+    paths: tuple[Path, ...]
 
 
 class Resources(Protocol[T_co]):

@@ -21,6 +21,7 @@ from coir.scene.actions.action import Action
 from coir.scene.checks import checked_count
 
 if TYPE_CHECKING:
+    from coir.db.edit import Edit
     from coir.engine.engine import EngineSystem
     from coir.scene.node import Node
 
@@ -82,6 +83,13 @@ class AtlasManager(ResourceManager[HeldAtlas]):
                 images.offer(bare, frames[frame])
                 holds.callback(images.withdraw, bare, frames[frame])
             return HeldAtlas(frames, _names(sheet), holds.pop_all())
+
+    def reload(self, edit: Edit) -> None:
+        edit.apply_to(self._sheets)
+        super().reload(edit)
+
+    def renew(self, name: str, item: HeldAtlas, edit: Edit) -> None:
+        self._cache.replace(name, self.load(name))
 
     def unload(self, item: HeldAtlas) -> None:
         item._holds.close()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from coir.scene.sprite import Sprite
 if TYPE_CHECKING:
     import PIL.Image
 
+    from coir.db.edit import Edit
     from coir.engine.engine import EngineSystem
 
 FRAME_NAME = re.compile(r"(.+?\.(?:plist|json)(?=#)|.+#\d+x\d+(?:\+\d+\+\d+)?(?=/\d+$))[#/](.*)", re.I | re.S)
@@ -37,7 +38,8 @@ class ImageManager(ResourceManager[Image]):
         self._offered: dict[str, list[str]] = {}
         """The full names of the frames that go by each bare name."""
         self._borrowed: dict[Image, str] = {}
-        self._after_unloading: dict[Image, Callable[[], object]] = {}
+        self._sheets_held: dict[Image, Callable[[], object]] = {}
+        """For each frame, what releases its sheet."""
         # Sprites come and go by the thousand, so they call the cache with no step between.
         vars(self).update(acquire=self._cache.acquire, release=self._cache.release)
 
@@ -72,20 +74,12 @@ class ImageManager(ResourceManager[Image]):
 
     def load(self, name: str) -> Image:
         try:
-            if name in self._added:
-                picture = self._added[name]
-            elif name in self._offered:
-                return self._borrow(name)
-            elif FRAME_NAME.fullmatch(name):
-                return self._frame(name)
-            else:
-                picture = self.read(name)
+            return self._loaded(name)
         except AssetError as error:
             if self._offered and error.remedy == "Check the name.":
                 error.remedy = suggest(name, self._offered, error.remedy)
             self.db.faults.report(error, "loading an image")
-            picture = _placeholder()
-        return self.make(name, picture)
+            return self.make(name, _placeholder())
 
     def read(self, name: str) -> Picture:
         from coir.formats.image import read_image
@@ -106,8 +100,8 @@ class ImageManager(ResourceManager[Image]):
             return
         self.db.atlas.remove(item.region)
         self.db.meshes.remove(item.mesh, 1)
-        if item in self._after_unloading:
-            self._after_unloading.pop(item)()
+        if item in self._sheets_held:
+            self._sheets_held.pop(item)()
 
     def weigh(self, item: Image) -> int:
         return item.region.pixels.nbytes
@@ -116,6 +110,35 @@ class ImageManager(ResourceManager[Image]):
         stats = dict(super().stats())
         stats["bytes"] -= sum(map(self.weigh, self._borrowed))
         return stats
+
+    def reload(self, edit: Edit) -> None:
+        edit.apply_to(self.db.resources("atlas"))
+        super().reload(edit)
+
+    def sources(self, name: str, item: Image) -> Iterable[str]:
+        if item in self._borrowed:
+            return (self._borrowed[item],)
+        return () if name in self._added else (match[1] if (match := FRAME_NAME.fullmatch(name)) else name,)
+
+    def renew(self, name: str, item: Image, edit: Edit) -> None:
+        fresh = self._loaded(name)
+        try:
+            if (item in self._borrowed) != (fresh in self._borrowed):
+                raise AssetError(f"{name!r} has become an alias, or is one no longer", "Restart the game.")
+            self.db.meshes.rewrite(item.mesh, self.db.meshes.table.values[fresh.mesh])
+            item.trade_pixels(fresh)
+            edit.images[item] = fresh
+            if fresh in self._sheets_held and item not in self._sheets_held:  # It was a placeholder.
+                self._sheets_held[item] = self._sheets_held.pop(fresh)
+        finally:
+            self.unload(fresh)
+
+    def _loaded(self, name: str) -> Image:
+        if name in self._added:
+            return self.make(name, self._added[name])
+        if name in self._offered:
+            return self._borrow(name)
+        return self._frame(name) if FRAME_NAME.fullmatch(name) else self.make(name, self.read(name))
 
     def _image(self, name: str, picture: Picture, region: Region) -> Image:
         width, height = picture.full_size or (region.width, region.height)
@@ -154,7 +177,7 @@ class ImageManager(ResourceManager[Image]):
                 return self._alias(name, sheet.full_name(frame))
             image = self.make(name, sheet.pictures[frame])
             sheets.acquire(file)
-            self._after_unloading[image] = partial(sheets.release, file)
+            self._sheets_held[image] = partial(sheets.release, file)
             return image
         finally:
             sheets.release(file)

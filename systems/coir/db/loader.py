@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import count
 from time import perf_counter
 from typing import Any
 
@@ -17,11 +18,10 @@ BYTES_A_FRAME = 4 << 20
 
 
 @dataclass(frozen=True, slots=True)
-class _Due:
+class LoadDue:
     """A group can begin, or a worker is done with one of its jobs."""
 
-    group: AssetGroup
-    job: Job | None = None
+    ticket: int
 
 
 class Loader(Manager):
@@ -30,20 +30,23 @@ class Loader(Manager):
         self._ready: dict[Job, AssetGroup] = {}
         self._waiting: dict[Job, Future[Any]] = {}
         self._running: list[Job] = []
+        self._tickets: dict[int, tuple[AssetGroup, Job | None]] = {}
+        self._numbers = count()
         self._worker = ThreadPoolExecutor(1, "coir-loader")
         self._listeners = Owner()
-        self.db.events.on(_Due, self._wake, owner=self._listeners)
+        self.db.inbox.register(LoadDue)
+        self.db.events.on(LoadDue, self._wake, owner=self._listeners)
 
     def begin(self, names: tuple[str, ...], owner: Owner | None) -> AssetGroup:
         group = AssetGroup(self, names, owner)
-        self.db.inbox.put(_Due(group))
+        self.db.inbox.put(self._due(group))
         return group
 
     def update(self, dt: float) -> None:
         deadline, uploaded = perf_counter() + SECONDS_A_FRAME, 0
         while self._ready and uploaded < BYTES_A_FRAME:
             uploaded += self._advance(*next(iter(self._ready.items())), here=False)
-            if perf_counter() > deadline:
+            if self.db.inbox.ask("load.late", bool, lambda: perf_counter() > deadline):
                 break
 
     def finish(self, group: AssetGroup) -> None:
@@ -74,11 +77,17 @@ class Loader(Manager):
         references = sum(len(group._held) for group in self.groups)
         return {"items": len(self.groups), "references": references, "bytes": 0, "waiting": waiting}
 
-    def _wake(self, due: _Due) -> None:
-        group = due.group
-        if due.job is not None:
-            if due.job in group._jobs:
-                self._ready[due.job] = group
+    def _due(self, group: AssetGroup, job: Job | None = None) -> LoadDue:
+        self._tickets[ticket := next(self._numbers)] = group, job
+        return LoadDue(ticket)
+
+    def _wake(self, due: LoadDue) -> None:
+        if due.ticket not in self._tickets:  # A replay of a game that has changed since.
+            return
+        group, job = self._tickets.pop(due.ticket)
+        if job is not None:
+            if job in group._jobs:
+                self._ready[job] = group
         elif self.db.repeatable or not group._jobs:
             self.finish(group)
         else:
@@ -110,10 +119,10 @@ class Loader(Manager):
             return step
         else:
             self._ready.pop(job, None)
-            self._waiting[job] = _done_here(step) if here else self._handed_over(step, _Due(group, job))
+            self._waiting[job] = _done_here(step) if here else self._handed_over(step, self._due(group, job))
         return 0
 
-    def _handed_over(self, work: Callable[[], Any], due: _Due) -> Future[Any]:
+    def _handed_over(self, work: Callable[[], Any], due: LoadDue) -> Future[Any]:
         future = self._worker.submit(work)
         future.add_done_callback(lambda _: self.db.inbox.put(due))
         return future

@@ -11,6 +11,7 @@ from coir.core.lifetime import Owner
 from coir.db.assets import Assets
 
 if TYPE_CHECKING:
+    from coir.db.edit import Edit
     from coir.db.system import DBSystem
 
 T = TypeVar("T")
@@ -39,6 +40,9 @@ class Manager:
 
     def update(self, dt: float) -> None:
         """Runs once a frame."""
+
+    def reload(self, edit: Edit) -> None:
+        """Runs when files have been saved. `edit.touches(names)` tells whether they are yours."""
 
     def stop(self) -> None:
         """Runs when the engine closes, newest manager first."""
@@ -123,6 +127,22 @@ class ResourceManager(Manager, Generic[T]):
     def weigh(self, item: T) -> int:
         """The item's size in bytes."""
         return 0
+
+    def sources(self, name: str, item: T) -> Iterable[str]:
+        """The assets whose editing outdates the item."""
+        return (name,)
+
+    def renew(self, name: str, item: T, edit: Edit) -> None:
+        """Is given an outdated item that is in use. Here it stays as it is, since its holders rely on it."""
+
+    def reload(self, edit: Edit) -> None:
+        for name in list(self._cache):
+            if name in self and edit.touches(self.sources(name, item := self._cache[name])):
+                self._cache.forget(name)
+                edit.include(name)
+                if name in self:
+                    with self.db.faults.recorded(f"reloading {name}"):
+                        self.renew(name, item, edit)
 
     def stop(self) -> None:
         self._cache.clear()

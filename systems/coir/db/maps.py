@@ -25,6 +25,7 @@ from coir.scene.tiles.looks import LoadedMap, Sheet
 if TYPE_CHECKING:
     import PIL.Image
 
+    from coir.db.edit import Edit
     from coir.engine.engine import EngineSystem
     from coir.scene.tiles.tile_map import TileMap
 
@@ -50,6 +51,16 @@ class MapManager(ResourceManager[LoadedMap]):
 
     def unload(self, item: LoadedMap) -> None:
         self._held.pop(item).close()
+
+    def sources(self, name: str, item: LoadedMap) -> Iterable[str]:
+        return *item.data.files, *self.needs(item.data)
+
+    def renew(self, name: str, item: LoadedMap, edit: Edit) -> None:
+        """Even a map whose file is broken is made anew, since its images may have moved."""
+        fresh = None
+        with self.db.faults.recorded(f"reloading {name}"):
+            fresh = self.load(name)
+        self._cache.replace(name, fresh or self.make(name, item.data))
 
     def weigh(self, item: LoadedMap) -> int:
         return sum(chunk.nbytes for layer in item.data.root.walk() for chunk in layer.chunks.values())

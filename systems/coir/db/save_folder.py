@@ -38,7 +38,7 @@ class SaveFolder:
                     return save
             with suppress(SaveError), self.turn(file):
                 return self.mended(file)
-            return self._read_either(file)
+            return self.read_either(file)
         except OSError as error:
             cause = f"The save cannot be read ({error.strerror})"
             raise SaveError(cause, "Check its permissions.", path=file) from None
@@ -72,7 +72,8 @@ class SaveFolder:
         backup_of(file).unlink(missing_ok=True)
         file.unlink(missing_ok=True)
 
-    def _read_either(self, file: Path) -> Heading | None:
+    def read_either(self, file: Path) -> Heading | None:
+        """The file or its backup. It changes nothing, and needs no turn."""
         for path in (file, backup_of(file)):
             try:
                 if (save := read_save(path)) is not None:

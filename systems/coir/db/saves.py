@@ -55,9 +55,11 @@ class SaveManager(Manager):
         self._log = log
         self._migrations: dict[int, Migration] = {}
         self._writer = token_hex(4)
-        self._started = time()
         self._loaded: dict[str, tuple[str, float]] = {}
         """The writer and time of what was last loaded from each slot."""
+
+    def start(self) -> None:
+        self._started = self._now()
 
     def stop(self) -> None:
         if self._scratch is not None:
@@ -84,7 +86,9 @@ class SaveManager(Manager):
         with self._folder.turn(file):
             if (old := self._folder.mended(file)) is not None:
                 self._keep_if_unseen(self._ours(old, file))
-            self._folder.write(Save(FORMAT, name, self.version, time(), self._writer, summary, Raw(packed)))
+            self._folder.write(
+                Save(FORMAT, name, self.version, self._now(), self._writer, summary, Raw(packed))
+            )
 
     @overload
     def load(self, slot: str, kind: type[T]) -> T: ...
@@ -120,7 +124,7 @@ class SaveManager(Manager):
                 self._log.warning("a save cannot be listed", file=file, reason=error.cause)
                 continue
             if save is not None and file == self._folder.file_for(save.name):
-                when = datetime.fromtimestamp(save.saved_at, UTC).astimezone()
+                when = self._local(save.saved_at)
                 summary = save.summary if isinstance(save, Save) else None
                 slots.append(SaveSlot(save.name, when, save.version, summary, self._is_newer(save)))
         return sorted(slots, key=lambda slot: slot.saved_at, reverse=True)
@@ -136,6 +140,13 @@ class SaveManager(Manager):
                 if not even_if_newer and (old := self._folder.mended(file)) is not None:
                     self._ours(old, file)
                 self._folder.remove(file)
+
+    def _now(self) -> float:
+        return self.db.inbox.ask("time", float, time)
+
+    def _local(self, seconds: float) -> datetime:
+        local = datetime.fromtimestamp(seconds, UTC).astimezone()
+        return datetime.fromisoformat(self.db.inbox.ask("local time", str, local.isoformat))
 
     def _is_newer(self, save: Heading) -> bool:
         return save.format > FORMAT or save.version > self.version

@@ -8,6 +8,7 @@ from posixpath import splitext
 
 from coir.core.errors import AssetError, suggest
 from coir.db.assets import Assets
+from coir.db.edit import Edit
 from coir.db.images import FRAME_NAME
 from coir.db.manager import PixelManager
 from coir.db.references import texture_for
@@ -24,6 +25,7 @@ class Sheet:
     path: Path
     file: AtlasFile
     pictures: dict[str, Picture]
+    sources: list[str]
     spellings: dict[str, str] = field(init=False)
     """Each frame by its name, its aliases and, where that is unique, its name without the ending."""
 
@@ -47,6 +49,12 @@ class Sheet:
 class SheetManager(PixelManager[Sheet]):
     def load(self, name: str) -> Sheet:
         return read_sheet(self.assets, name)
+
+    def sources(self, name: str, item: Sheet) -> list[str]:
+        return item.sources
+
+    def renew(self, name: str, item: Sheet, edit: Edit) -> None:
+        self._cache.replace(name, self.load(name))
 
     def weigh(self, item: Sheet) -> int:
         return sum(picture.pixels.nbytes for picture in item.pictures.values())
@@ -73,11 +81,11 @@ def read_sheet(assets: Assets, name: str) -> Sheet:
         texture = read_image(path)
         width, height, margin, spacing = (int(part or 0) * density for part in grid.groups()[1:])
         file = grid_atlas((texture.shape[1], texture.shape[0]), (width, height), margin, spacing, path)
-        return Sheet(name, path, file, cut_frames(file, [texture], density, path))
+        return Sheet(name, path, file, cut_frames(file, [texture], density, path), [variant])
     file = read_atlas(path)
-    paths = (assets.find(_texture(assets, variant, written)) for written in file.textures)
-    textures = (read_image(each, multiplied=file.premultiplied) for each in paths)
-    return Sheet(name, path, file, cut_frames(file, textures, density, path))
+    names = [_texture(assets, variant, written) for written in file.textures]
+    textures = (read_image(assets.find(each), multiplied=file.premultiplied) for each in names)
+    return Sheet(name, path, file, cut_frames(file, textures, density, path), [variant, *names])
 
 
 def _texture(assets: Assets, name: str, written: str) -> str:

@@ -25,9 +25,9 @@ from coir.variables import VariableSystem
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from coir.render.image import Image
     from coir.db.groups import AssetGroup
     from coir.db.loader import Loader
+    from coir.render.image import Image
 
 Name = str | PathLike[str]
 M = TypeVar("M", bound=Manager)

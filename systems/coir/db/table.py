@@ -91,6 +91,10 @@ class Table(Mapping[Any, R]):
     def bound(self) -> BoundRows:
         return BoundRows(self)
 
+    def _become(self, other: Table[R]) -> None:
+        vars(self).clear()
+        vars(self).update(vars(other))
+
     def _reader(self, column: str) -> Any:
         if column not in self.columns:
             raise UnknownNameError(f"{self.name} has no column {column!r}", suggest(column, self.columns))

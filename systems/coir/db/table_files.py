@@ -11,6 +11,7 @@ from coir.formats.sheet import Cell, Sheet, is_blank
 
 if TYPE_CHECKING:
     from coir.db.assets import Assets
+    from coir.db.edit import Edit
     from coir.engine.engine import EngineSystem
     from coir.scene.node import Node
 
@@ -24,6 +25,9 @@ class TableFileManager(ResourceManager[list[Sheet]]):
 
     def make(self, name: str, data: list[Sheet]) -> list[Sheet]:
         return data
+
+    def renew(self, name: str, item: list[Sheet], edit: Edit) -> None:
+        self._cache.replace(name, self.read(name))
 
     def weigh(self, item: list[Sheet]) -> int:
         return _BYTES_PER_CELL * sum(sum(map(len, sheet.rows)) for sheet in item)

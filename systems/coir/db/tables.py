@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any, Literal, TypeVar, overload
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 from coir.core.errors import AssetError, BadValueError, TableError, UsageError, suggest
+from coir.db.edit import Edit
 from coir.db.manager import Manager
 from coir.db.table import Table
 from coir.db.table_builder import TableBuilder
@@ -21,11 +22,19 @@ Mark = Literal[".", ","] | None
 _BYTES_PER_VALUE = 48
 
 
+class _Recipe(NamedTuple):
+    kind: type | None
+    decimal: Mark
+    day_first: bool | None
+
+
 class TableManager(Manager):
     """A table is read at its first use, and kept until `unload`."""
 
     def __init__(self) -> None:
         self._tables: dict[str, Table[Any]] = {}
+        self._origins: dict[str, tuple[_Recipe, list[str]]] = {}
+        """How each was loaded, and from which files: its own, and those that it refers to."""
 
     def __getitem__(self, name: str) -> Table[Any]:
         """The table as it was loaded. One that has not been is read with no class."""
@@ -52,24 +61,34 @@ class TableManager(Manager):
         """Loads tables that may refer to each other: all of them, or else none, with a TableError."""
         if decimal not in (None, ".", ","):
             raise BadValueError(f"decimal cannot be {decimal!r}", 'Give "." or ",".')
+        self._tables |= self._built({str(n): _Recipe(kind, decimal, day_first) for n, kind in kinds.items()})
+
+    def reload(self, edit: Edit) -> None:
+        """Each edited table stays the same object, with new rows."""
+        edit.apply_to(self.db.get(TableFileManager))
+        origins = ((name, *self._origins[name]) for name in self._tables)
+        for name, table in self._built({n: how for n, how, files in origins if edit.touches(files)}).items():
+            self._tables[name]._become(table)
+
+    def _built(self, recipes: Mapping[str, _Recipe]) -> dict[str, Table[Any]]:
         builders: dict[str, TableBuilder | None] = {}
         problems: list[AssetError] = []
         with _Files(self) as files:
 
-            def begin(name: str, kind: type | None) -> None:
+            def begin(name: str, recipe: _Recipe) -> None:
                 try:
-                    builders[name] = TableBuilder(files.sheet(name, kind), kind, decimal, day_first)
+                    builders[name] = TableBuilder(files.sheet(name, recipe.kind), *recipe)
                 except AssetError as error:
                     builders[name] = None
                     problems.append(error)
 
-            for name, kind in kinds.items():
-                begin(str(name), kind)
+            for name, recipe in recipes.items():
+                begin(name, recipe)
             asked = {name: builder for name, builder in builders.items() if builder}
-            for builder in asked.values():
+            for name, builder in asked.items():
                 for column, target in builder.references.items():
                     if target not in builders and target not in self._tables:
-                        begin(target, None)
+                        begin(target, recipes[name]._replace(kind=None))
                     if (keys := self._keys(target, builders)) is not None:
                         builder.check_references(column, target, keys)
         tables = {name: builder.build(name) for name, builder in asked.items()}
@@ -77,7 +96,13 @@ class TableManager(Manager):
             problems += sorted(builder.problems, key=lambda problem: problem.row or 0)
         if problems:
             raise TableError(problems)
-        self._tables |= tables
+        for name, builder in asked.items():
+            read = (name, *builder.references.values())
+            self._origins[name] = (
+                recipes[name],
+                [files.of_tables.get(n) or self._origins[n][1][0] for n in read],
+            )
+        return tables
 
     def unload(self, name: str) -> None:
         self._tables.pop(name, None)
@@ -109,6 +134,8 @@ class _Files:
         self._assets = manager.assets
         self._files = manager.db.get(TableFileManager)
         self._held: list[str] = []
+        self.of_tables: dict[str, str] = {}
+        """The file of each table that was asked for."""
 
     def __enter__(self) -> _Files:
         return self
@@ -119,7 +146,7 @@ class _Files:
 
     def sheet(self, name: str, kind: type | None) -> Sheet:
         file, _, sheet = name.rpartition("#") if "#" in PurePath(name).name else (name, "", "")
-        asset = self._asset_name(file)
+        asset = self.of_tables[name] = self._asset_name(file)
         sheets = self._files.acquire(asset)
         self._held.append(asset)
         return _choose(sheets, sheet, kind)

@@ -16,6 +16,7 @@ from coir.db.kinds import AssetKind
 from coir.db.manager import Manager
 
 if TYPE_CHECKING:
+    from coir.db.edit import Edit
     from coir.events import EventSystem
     from coir.formats.po import Phrases
     from coir.variables import VariableSystem
@@ -47,6 +48,20 @@ class TranslationManager(Manager):
 
     def stop(self) -> None:
         self._watches.cancel_owned()
+
+    def reload(self, edit: Edit) -> None:
+        from coir.formats.po import read_po
+        from coir.formats.table_phrases import read_phrase_table
+
+        edited = [path for path in self.assets.files_in("translations") if path in edit.paths]
+        for path in edited:
+            with self._faults.recorded("reloading a translation"):
+                if path in self._tables:
+                    self._tables[path] = read_phrase_table(path)
+                elif (path.stem, path) in self._catalogs:
+                    self._catalogs[path.stem, path] = read_po(path)
+        if edited:
+            self._choose(edited=True)
 
     def stats(self) -> dict[str, int]:
         entries = [forms for catalog in self._catalogs.values() for forms in catalog.forms.values()]
@@ -81,7 +96,7 @@ class TranslationManager(Manager):
                 return forms[index]
         return singular if count == 1 else plural
 
-    def _choose(self) -> None:
+    def _choose(self, *, edited: bool = False) -> None:
         """The wish is only ever compared with the folder's names, so it cannot name a path."""
         sources, catalogs, problems = self._sources(), {}, []
         wished = _with_parents(self._variables[_WISH].strip() or self._locale()) if sources else []
@@ -97,7 +112,7 @@ class TranslationManager(Manager):
             for language, path in sources.get(key, ()):
                 if path in self._tables:
                     catalogs.setdefault((language, path), self._tables[path][language])
-        if before not in ("", self._language):
+        if edited or before not in ("", self._language):
             self._events.emit(LanguageChanged(self._language))
         for problem in problems:
             self._faults.report(problem, "loading a translation")

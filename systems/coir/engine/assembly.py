@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from coir import logger
 from coir.core.errors import BadValueError
-from coir.core.protocols import LanguageChanged
+from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System, system_name
 from coir.db import Assets, DBSystem, ImageManager, TranslationManager
 from coir.engine.display import Display, Resized
@@ -134,6 +134,12 @@ class SceneSystem(System):
             faults=engine.faults,
             viewport=display.viewport,
         )
+        engine.events.on(
+            FilesSaved,
+            lambda saved: self.stage.follow_reload(engine.db.reload(saved.paths)),
+            priority=1e9,
+            owner=self,
+        )
         engine.events.on(Resized, lambda resized: self.stage.fit(resized.viewport), priority=1e9, owner=self)
 
     def stop(self) -> None:
@@ -155,7 +161,7 @@ class _BoundTables:
         return self._engine.tables[name].bound
 
 
-def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool) -> None:
+def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool, live: bool) -> None:
     """One that is switched off is never imported."""
 
     def make_input() -> System:
@@ -177,6 +183,9 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool)
         )
         gui = GUISystem(context, engine.db.assets.files_in, cancel_held_input)
         gui.data.tables = _BoundTables(engine)
+        engine.events.on(
+            FilesSaved, lambda _: setattr(gui.data, "tables", _BoundTables(engine)), priority=1e8
+        )
         return gui
 
     def cancel_held_input() -> None:
@@ -193,6 +202,11 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool)
 
         return DebuggerSystem(engine.variables, engine.faults, stage, engine.stats)
 
+    def make_profiler() -> System:
+        from coir.debugger.profiler.system import ProfilerSystem
+
+        return ProfilerSystem(engine._meter, engine._set_probe, stage, engine._display)
+
     def make_sound() -> System:
         from coir.db.sounds import SoundManager
         from coir.sound.system import SoundSystem
@@ -204,10 +218,18 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool)
 
         return NetSystem(engine._user_dir, lambda sockets: setattr(engine, "_sockets", sockets))
 
+    def make_hot_reload() -> System:
+        from coir.engine.hot_reload import HotReloadSystem
+
+        return HotReloadSystem()
+
     add = engine.systems.add_built_in
+    if live and engine.project:
+        add("hot_reload", make_hot_reload, ("db",), "app.hot_reload")
     add("input", make_input, ("variables", "scene"), "systems.input")
     add("sound", make_sound, ("variables", "db", "scene"), "systems.sound")
     add("gui", make_gui, ("variables", "scene"), "systems.gui")
     add("net", make_net, ("variables",), "systems.net", lazy=True)
     add("script", make_script, ("variables",), "systems.script", lazy=True)
+    add("profiler", make_profiler, ("variables", "scene"), "systems.debugger", lazy=True)
     add("debugger", make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")

@@ -11,6 +11,7 @@
     <float name="max_dt" min="0.001" doc="A slower frame still moves the game on by only this long.">0.1</float>
     <int name="seed" doc="Seeds engine.random. With 0, each run that is not --frames picks its own.">0</int>
     <bool name="pause_in_background" doc="Pauses the game while its window is minimised.">true</bool>
+    <bool name="hot_reload" doc="Brings saved assets and scripts into the running game.">true</bool>
     <string name="asset_paths" doc="Folders and zip packs, with commas between, searched before assets/. Read at start."></string>
     <float name="asset_density" min="0" doc="Chooses between @2x and other variants. 0 follows the screen.">0</float>
     <float name="unused_image_mb" min="0" doc="Images that nothing shows are kept up to this size.">32</float>
@@ -42,6 +43,10 @@
     <bool name="debugger" doc="Whether the debugger runs at all.">true</bool>
     <bool name="net" doc="Whether the game can use the network at all.">true</bool>
     <bool name="script" doc="Whether windows can run Lua at all.">true</bool>
+  </group>
+
+  <group name="plugins" saved="false">
+    <bool name="*" doc="Loads the installed plugin of this name. Read at start.">false</bool>
   </group>
 
   <group name="features">
@@ -108,6 +113,8 @@
   </group>
 
   <group name="debugger" closed="true">
+    <bool name="profile" saved="false" doc="Keeps the profiler measuring while its pages are closed.">false</bool>
+    <float name="slow_ms" min="0" doc="The profiler keeps a frame that takes longer. 0 follows app.frame_rate.">0</float>
     <bool name="visible" saved="false" doc="Whether the overlay is open.">false</bool>
     <string name="key" doc="Opens and closes the overlay.">f1</string>
   </group>

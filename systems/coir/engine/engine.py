@@ -24,6 +24,7 @@ from coir.engine import assembly
 from coir.engine.display import Display
 from coir.engine.meter import Meter
 from coir.engine.pacing import exit_on_sigterm, paced
+from coir.engine.plugins import load_plugins
 from coir.engine.project import Project
 from coir.engine.registry import Registry
 from coir.engine.scheduler import FIXED_DT, Scheduler
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from coir.db.atlases import AtlasManager
     from coir.db.saves import SaveManager
     from coir.db.tables import TableManager
+    from coir.debugger.profiler.system import ProfilerSystem
     from coir.gui.system import GUISystem
     from coir.input.system import InputSystem
     from coir.net.system import NetSystem
@@ -57,7 +59,7 @@ class EngineSystem(Scheduler):
     `headless` draws offscreen, and `render=False` needs no OpenGL at all. `overrides` set variables for this
     run. A fault in a callback is always logged. It is also raised, except within a `run()` that has no
     frame count; `strict` settles that either way. A `repeatable` engine picks no seed of its own, and
-    does not watch config/ for edits.
+    does not watch files for edits.
     """
 
     def __init__(
@@ -74,7 +76,7 @@ class EngineSystem(Scheduler):
     ) -> None:
         size = None if size is None else _checked_size(size)
         self.project = None if folder is None else Project(folder)
-        self.inbox = Inbox()
+        self.inbox = self._open_inbox()
         self.logger = LoggerSystem()
         self.faults = Faults(self.logger.get("engine"), self.logger.masked)
         self.faults.strict = strict is not False
@@ -85,17 +87,28 @@ class EngineSystem(Scheduler):
         self._closed = self._quitting = self._stepping = self._in_with_block = False
         try:
             folder = None if user_dir is None else Path(user_dir).expanduser().absolute()
-            self._start_base_systems(folder, overrides or {}, live=not repeatable)
+            live = not (repeatable or self.inbox.is_taped)
+            self._start_base_systems(folder, overrides or {}, live)
+            self._before_world()
             self._start_world(size, headless, render, repeatable)
-            self.seed: int = self.variables["app.seed"] or (0 if repeatable else random.getrandbits(31))
+            seed = self.variables["app.seed"] or (0 if repeatable else random.getrandbits(31))
+            self.seed: int = self.inbox.ask("seed", int, lambda: seed)
             self._stage.seed = self.seed
             self.random = random.Random(self.seed)
             """The game's source of chance. The same seed and input give the same run."""
-            assembly.add_optional_systems(self, self._stage, on_screen=render and not headless)
+            assembly.add_optional_systems(self, self._stage, on_screen=render and not headless, live=live)
+            self.plugins = load_plugins(self)
+            """The names of those that were loaded."""
         except BaseException:
             self.close()
             raise
         atexit.register(self.close)
+
+    def _open_inbox(self) -> Inbox:
+        return Inbox()
+
+    def _before_world(self) -> None:
+        """The variables have their starting values, and nothing but the logger has read them."""
 
     def _start_base_systems(self, user_dir: Path | None, overrides: Mapping[str, object], live: bool) -> None:
         assembly.start_fixed(self._registry, self.logger)
@@ -120,7 +133,7 @@ class EngineSystem(Scheduler):
         self.images = self.db.get(ImageManager)
         self._stage = assembly.start_fixed(self._registry, assembly.SceneSystem(self, display)).stage
         self.scene: Node = self._stage.scene
-        self.platform = Platform(display.window, self._user_dir)
+        self.platform = Platform(display.window, self._user_dir, self.inbox)
         self.translations = assembly.make_translations(self)
         self.events.on(CloseRequested, lambda _: self.quit(), priority=-math.inf)
         self.events.on(
@@ -199,6 +212,9 @@ class EngineSystem(Scheduler):
                         break
                     cap = self.variables["app.max_dt"] if frames is None else real_dt
                     self.step(min(real_dt, cap), real_dt=real_dt)
+        except Exception as error:
+            self._report_crash(error)
+            raise
         finally:
             self._quitting = False
             self.faults.strict = self._strict is not False
@@ -211,8 +227,12 @@ class EngineSystem(Scheduler):
 
     def start_client(self) -> Any:
         """Calls `main(engine)` in the project's client/main.py, if there is one, and returns its result."""
-        main = self.project and self.project.find_main()
-        return main and main(self)
+        try:
+            main = self.project and self.project.find_main()
+            return main and main(self)
+        except Exception as error:
+            self._report_crash(error)
+            raise
 
     def close(self) -> None:
         """Stops the systems in reverse order. Called within a frame, it waits for the frame's end."""
@@ -269,6 +289,10 @@ class EngineSystem(Scheduler):
         return self._registry.get("net")  # type: ignore[no-any-return]
 
     @property
+    def profiler(self) -> ProfilerSystem:
+        return self._registry.get("profiler")  # type: ignore[no-any-return]
+
+    @property
     def viewport(self) -> Viewport:
         return self._display.viewport
 
@@ -288,6 +312,12 @@ class EngineSystem(Scheduler):
         own = {"frame": clock.frame, "time": clock.time, "real_time": clock.real_time, "seed": self.seed}
         own |= {"timers": self._game_timers.count + self._real_timers.count, "faults": self.faults.count}
         return {"engine": own | self._meter.stats(), **self._registry.stats()}
+
+    def _report_crash(self, error: Exception) -> None:
+        from coir.engine.crash import write_crash_report
+
+        if self._user_dir and not self.inbox.is_replay:
+            write_crash_report(self, error, self._user_dir / "crashes")
 
     def _adopt(self, system: Any) -> None:
         if getattr(system, "engine", None) is None:

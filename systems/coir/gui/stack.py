@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from coir.core import input_events as e
@@ -26,7 +26,7 @@ class WindowStack:
 
     def __init__(self, context: Context, cancel_held_input: Callable[[], object]) -> None:
         self.open_windows: list[IWindow] = []
-        """Bottom first."""
+        """Bottom first. A suspended window is left out, so that nothing finds it or heeds it."""
         self.closing: dict[IWindow, None] = {}
         self.cached: dict[str, IWindow] = {}
         self.updating: tuple[IWindow, ...] = ()
@@ -42,12 +42,19 @@ class WindowStack:
     def load(self, window: IWindow) -> None:
         self._loaded_with[window] = set()
         try:
-            window._call("on_load")
+            with self.loading(window, ()):
+                window._call("on_load")
         except BaseException:
             self.destroy(window)
             raise
+
+    @contextmanager
+    def loading(self, window: IWindow, older: Iterable[object]) -> Iterator[None]:
+        """All that the window then owns, but for `older`, lasts until it is destroyed."""
+        older = set(older)
+        yield
         if window.alive:
-            self._loaded_with[window] = set(window._owned())
+            self._loaded_with[window] |= set(window._owned()) - older
 
     def reuse(self, name: str) -> IWindow | None:
         """A cached window of that name. One that is still closing ends its transition first."""
@@ -63,15 +70,17 @@ class WindowStack:
         layer = LAYERS.index(("popup" if root.modal else "screen") if root.layer == "auto" else root.layer)
         frame.z = layer * _LAYER_HEIGHT + self._openings
         self.open_windows = sorted([*self.open_windows, window], key=lambda other: other.root.frame.z)
-        frame.enter(self._seconds(), self._restack)
+        frame.enter(self._seconds(), self.restack)
         # Each step is taken even if the one before it raises, so that the stack is left whole.
         with ExitStack() as steps:
             steps.callback(self._opened, window)
-            steps.callback(self._restack)
+            steps.callback(self.restack)
             if root.modal:
                 for kind in _STRAY_INPUT:
                     self._context.events.on(kind, lambda _: STOP, priority=math.inf, owner=window)
                 steps.callback(self._cancel_held_input)
+            if mediate := getattr(window, "_mediate_self", None):  # It is a Mediator too.
+                mediate()
             window._call("on_open", **window.args)
 
     def close(self, window: IWindow, result: Any) -> None:
@@ -85,14 +94,20 @@ class WindowStack:
             steps.callback(events.emit, closed)
             steps.callback(self._leave, window)
             steps.callback(events.emit_to, root, closed)
-            steps.callback(self._restack)
+            steps.callback(self.restack)
             steps.callback(self._end_opening, window)
             steps.callback(window._call, "on_close")
             if window.is_shown:
                 window.is_shown = False
                 steps.callback(window._call, "on_hide")
             steps.callback(root.focus_keeper.move_to, None)
-            root.pointer.cancel()
+            steps.callback(root.pointer.cancel)
+            window.owner = None
+
+    def follow_suspension(self) -> None:
+        awake = (window for window in self if window.is_open and not window.suspended)
+        self.open_windows = sorted(awake, key=lambda window: window.root.frame.z)
+        self.restack()
 
     def destroy(self, window: IWindow) -> None:
         if self._loaded_with.pop(window, None) is None:
@@ -112,8 +127,9 @@ class WindowStack:
         with ExitStack() as steps:
             for window in self:
                 steps.callback(self.destroy, window)
-            for window in self.open_windows:
-                steps.callback(window.close)
+            for window in sorted(self, key=lambda window: window.root.frame.z):
+                if window.is_open:
+                    steps.callback(window.close)
 
     def _opened(self, window: IWindow) -> None:
         if window.is_open:
@@ -141,7 +157,7 @@ class WindowStack:
         else:
             self.destroy(window)
 
-    def _restack(self) -> None:
+    def restack(self) -> None:
         """Runs the hooks that are due, one at a time, until every window is as its place demands."""
         try:
             while step := self._next_step():
@@ -153,7 +169,7 @@ class WindowStack:
             self._finish_restacking()
             raise
         except Exception:
-            self._restack()
+            self.restack()
             raise
         self._finish_restacking()
 
@@ -164,6 +180,10 @@ class WindowStack:
             window.root.frame.visible = all(other.root.frame.entering for other in self._hiding(window))
 
     def _next_step(self) -> tuple[IWindow, str] | None:
+        for window in self._loaded_with:
+            if window.is_shown and window.suspended:
+                window.is_shown = False
+                return window, "on_hide"
         blocking = [index for index, w in enumerate(self.open_windows) if w.is_blocking]
         top = max(blocking, default=0)
         for index, window in enumerate(self.open_windows):

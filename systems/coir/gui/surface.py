@@ -1,5 +1,6 @@
 """A box that draws a background."""
 
+from collections.abc import Mapping
 from operator import itemgetter
 
 from coir.core.kinds import COLOR, FLOAT, STRING
@@ -7,6 +8,7 @@ from coir.gui.background import CLEAR, Background
 from coir.gui.box import Box
 from coir.gui.kinds import DISTANCE, EDGES, NO_EDGES, OFFSET
 from coir.gui.styled import Attribute
+from coir.render.image import Image
 
 _background_of = itemgetter(*Background._fields)
 
@@ -45,6 +47,14 @@ class Surface(Box):
         finally:
             if before:
                 self._gui.backgrounds.release(before)
+
+    def _follow_reload(self, before: Mapping[Image, Image]) -> None:
+        if before:
+            self.invalidate_layout()
+            if self._background and self._background.skin:
+                self._gui.backgrounds.release(self._background)
+                self._background = None
+                self.invalidate()
 
     def _release(self) -> None:
         super()._release()

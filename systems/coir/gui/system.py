@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.errors import BadValueError, RunawayError, UnknownNameError, UsageError, suggest
+from coir.core.lifetime import Owner
 from coir.core.observable import ANYTHING, Model
 from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System
@@ -143,6 +144,10 @@ class GUISystem(System):
     def windows(self) -> list[IWindow]:
         """Those that are open, bottom first."""
         return list(self._windows.open_windows)
+
+    def owned_by(self, owner: Owner) -> list[IWindow]:
+        """The open windows of a flow or another owner, even while they are suspended."""
+        return [window for window in self._windows if window.owner is owner]
 
     def __contains__(self, name: str) -> bool:
         return any(window.name == name for window in self._windows.open_windows)

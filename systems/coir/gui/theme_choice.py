@@ -24,6 +24,9 @@ class ThemeChoice:
     def outgrown(self) -> bool:
         return self.in_use and self._context.theme.scale != self._scale()
 
+    def comes_from(self, paths: tuple[Path, ...]) -> bool:
+        return self.in_use and self._own_file() in paths
+
     def read(self) -> None:
         """A theme that cannot be used is a fault. The one before it stays, or else the default serves."""
         try:

@@ -34,7 +34,7 @@ class Widget(Surface):
     """What it can `fire`. A layout binds each as `on-NAME`."""
     methods: ClassVar[tuple[str, ...]] = ("focus",)
     """What scripts may call."""
-    translated: ClassVar[tuple[str, ...]] = ()
+    translated: ClassVar[tuple[str, ...]] = ("spoken", "spoken_hint")
     """Properties whose text in a layout goes through the translations."""
     two_way: ClassVar[tuple[str, ...]] = ()
     """Properties that the player changes, and that are written back to their bindings."""
@@ -57,6 +57,8 @@ class Widget(Surface):
 
     window: IWindow
     _scope: Scope
+    _blueprint: Blueprint
+    """Only if it comes from a layout."""
     _listened_to = False
     _bound_events: Mapping[str, str] = {}
     _write_backs: Mapping[str, Callable[[Any], object]] = {}

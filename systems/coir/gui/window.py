@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import iscoroutine
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from coir.core.lifetime import Handle, Owner
+from coir.core.awaiting import Awaited
+from coir.core.lifetime import Bond, Handle, Owner, tie
 from coir.core.observable import Model
 
 if TYPE_CHECKING:
@@ -27,11 +29,12 @@ class WindowClosed:
     result: Any
 
 
-class IWindow(Owner):
+class IWindow(Awaited):
     """Subclass it, override what you need, and give the class to `gui.register`.
 
     What it owns (`owner=self`) ends when it closes, but for what it took on in `on_load`, which lasts until
-    it is destroyed. A method such as `on_click(widget)` hears that event from all its widgets.
+    it is destroyed. A method such as `on_click(widget)` hears that event from all its widgets. Any of its
+    methods can be `async def`. Awaiting the window gives its result.
     """
 
     layout: ClassVar[str | None] = None
@@ -51,6 +54,8 @@ class IWindow(Owner):
     is_pushed = False
     is_modal = False
     _has_closed = False
+    _bond: Bond | None = None
+    _layout_name: str
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         # Done here so that a subclass's constructor need not call ours.
@@ -70,6 +75,18 @@ class IWindow(Owner):
         """Whether it covers the windows below it."""
         return self.is_modal or self.is_pushed
 
+    @property
+    def owner(self) -> Owner | None:
+        """It closes when this ends. A flow is the owner of the windows that open while it is on top."""
+        return None if self._bond is None else self._bond._owner
+
+    @owner.setter
+    def owner(self, owner: Owner | None) -> None:
+        before = self._bond
+        self._bond = Bond(self, self.close, owner) if owner is not None and self.is_open else None
+        if before is not None:
+            before.undo()
+
     def close(self, result: Any = None) -> None:
         """Does nothing to a window that is not open."""
         self.gui._windows.close(self, result)
@@ -77,8 +94,10 @@ class IWindow(Owner):
     def when_closed(self, callback: Callable[[Any], object], *, owner: Owner | None = None) -> Handle:
         """Calls `callback(result)` once: when the window closes, or now if it has."""
         listener = self.gui._context.events.on_target(
-            self.root, WindowClosed, lambda closed: callback(closed.result), once=True, owner=owner
+            self.root, WindowClosed, lambda closed: callback(closed.result), once=True
         )
+        if owner is not None:
+            tie(listener, owner, suspends=False)
         if self._has_closed or not self._alive:
             listener.cancel()
             if owner is None or owner.alive:
@@ -128,7 +147,27 @@ class IWindow(Owner):
     def _call(self, hook: str, /, *args: object, **keywords: object) -> object:
         if not self._alive:
             return None
-        return self.gui._context.guarded(getattr(self, hook), f"in {hook} of {self.name}", *args, **keywords)
+        context = self.gui._context
+        method = context.events.timed(getattr(self, hook), "window")
+        result = context.guarded(method, f"in {hook} of {self.name}", *args, **keywords)
+        if iscoroutine(result):
+            self.engine.start_task(result, owner=self)
+            return None
+        return result
+
+    def _when_over(self, callback: Callable[[], object], wait: Owner) -> None:
+        self.when_closed(lambda _: callback(), owner=wait)
+
+    def _outcome(self) -> Any:
+        return self.result
+
+    def _dependants(self) -> list[Owner]:
+        return [*self._owned(), self.root.frame]
+
+    def _follow_suspension(self) -> None:
+        if self.is_open:
+            self.root.frame.recentre()
+            self.gui._windows.follow_suspension()
 
     def _hear(self, event: str, widget: Widget) -> None:
         """A widget's event that is named like a step of the life cycle is not mistaken for it."""

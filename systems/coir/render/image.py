@@ -1,12 +1,14 @@
 """An image that is ready to draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from coir.render.atlas import Region
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Image:
+    """Only a reload changes it."""
+
     name: str
     width: float
     height: float
@@ -23,3 +25,10 @@ class Image:
     @property
     def anchor(self) -> tuple[float, float]:
         return self.pivot or (0.5, 0.5)
+
+    def trade_pixels(self, other: "Image") -> None:
+        """Each keeps its name and its mesh, which is what animations hold."""
+        for name in (field.name for field in fields(self) if field.name not in ("name", "mesh")):
+            mine, theirs = getattr(self, name), getattr(other, name)
+            setattr(self, name, theirs)
+            setattr(other, name, mine)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
@@ -17,9 +17,11 @@ from coir.render.table import BLOCK
 from coir.scene import transform
 from coir.scene.actions.run import Run
 from coir.scene.row import Row
+from coir.scene.spoken import ROLES, Spoken
 from coir.scene.store import MAX_DEPTH, TOP
 
 if TYPE_CHECKING:
+    from coir.render.image import Image
     from coir.scene.actions.action import Action
     from coir.scene.stage import Stage
 
@@ -38,6 +40,9 @@ class Node(Row):
 
     name = Property(STRING, "", "For `find`. It need not be unique.")
     swallows = Property(BOOL, True, "Whether a touch that it claims is kept from the nodes below it.")
+    spoken = Spoken("", "What a screen reader calls it. A widget's own text does, if this is empty.")
+    spoken_hint = Spoken("", "What a screen reader adds after a pause.")
+    spoken_role = Spoken("auto", "What it is to a screen reader. None hides it.", choices=ROLES)
 
     def __init__(self, *, parent: Node, position: Vector | None = None, **properties: Any) -> None:
         self._join(parent, position)
@@ -67,13 +72,15 @@ class Node(Row):
             remedy = "Choose a node of the same engine that is not inside this one."
             raise UsageError(f"{self!r} cannot become a child of {parent!r}", remedy)
         del self._parent._children[self]  # type: ignore[union-attr]
-        self._parent = parent
+        was_suspended, self._parent = self._parent.suspended, parent
         parent._children = parent._children or {}
         parent._children[self] = None
         deeper = parent._depth + 1 - self._depth
         for node in subtree:
             store.depth[node._row] = node._depth = node._depth + deeper
         store.attach(self._row, parent._row, self._depth)
+        if parent.suspended != was_suspended:
+            self._suspend(parent.suspended)
 
     @property
     def children(self) -> list[Node]:
@@ -212,7 +219,7 @@ class Node(Row):
         self._row = row = store.take_row()
         self._block = row // BLOCK
         self._position = self._newest = self._children = None
-        self._keeps = tuple
+        self._keeps, self._suspensions = tuple, 1 if parent._suspensions else 0
         if position is not None:
             self.position = position
         self._alive = True
@@ -235,6 +242,9 @@ class Node(Row):
     def _enable(self, on: bool) -> None:
         self._store.write(c.ENABLED, self._row, on)
 
+    def _dependants(self) -> list[Owner]:
+        return [*self._owned(), *(self._children or ())]
+
     def _moving_to(self, parent: Node) -> Node:
         """The node that really becomes the parent."""
         return parent
@@ -245,6 +255,19 @@ class Node(Row):
 
     def _release(self) -> None:
         """Gives back what the node holds. Runs once, after all that it owns has ended."""
+
+    def _follow_reload(self, before: Mapping[Image, Image]) -> None:
+        """Assets have been read anew. `before` has what each changed image was like."""
+
+    def _order_children(self, wanted: Sequence[Node]) -> None:
+        """Puts these children in this order, from where the first of them is now."""
+        children, moved = self.children, set(wanted := [node for node in wanted if node._parent is self])
+        first = next((place for place, child in enumerate(children) if child in moved), len(children))
+        ordered = [*children[:first], *wanted, *(child for child in children[first:] if child not in moved)]
+        if ordered != children:
+            self._children = dict.fromkeys(ordered)
+            for child in ordered[first:]:
+                self._store.attach(child._row, self._row, child._depth)
 
     def _end_subtree(self) -> None:
         store = self._store
@@ -295,7 +318,7 @@ class Root(Node):
         self._stage, self._store = stage, stage.store
         self._row = self._store.take_row()
         self._block, self._depth = self._row // BLOCK, 1.0
-        self._position, self._keeps = None, tuple
+        self._position, self._keeps, self._suspensions = None, tuple, 0
         self._alive, self._newest, self._children, self._parent = True, None, None, None
         self._store.attach(self._row, TOP, 1)
         self._store.write(c.WORLD, self._row, 1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise, product
 from typing import Any
 
@@ -88,6 +88,13 @@ class Sprite(Node):
     def _has_natural_anchor(self) -> bool:
         return self.anchor == self._on_show().anchor
 
+    def _follow_reload(self, before: Mapping[Image, Image]) -> None:
+        if was := before.get(image := self._on_show()):
+            if self.size == (was.width, was.height):
+                self.size = image.width, image.height
+            if self.anchor == was.anchor:
+                self.anchor = image.anchor
+
     def _release(self) -> None:
         if hasattr(self, "_image"):
             self._stage.images.release(self._image.name)
@@ -122,7 +129,7 @@ class NineSlice(Drawing):
     `insets` are the borders' widths: one number, or left, bottom, right and top. The default is a third.
     """
 
-    __slots__ = ("_image_name",)
+    __slots__ = ("_image", "_insets")
 
     filter = Sprite.filter
 
@@ -134,19 +141,24 @@ class NineSlice(Drawing):
         insets: float | Iterable[float] | None = None,
         **properties: Any,
     ) -> None:
-        self._image_name: str | None = None
+        self._image: Image | None = None
+        self._insets = tuple(insets) if isinstance(insets, Iterable) else insets
         super().__init__(parent=parent)
         with self._or_destroyed():
-            loaded = self._stage.images.acquire(checked_image_name(image))
-            self._image_name = loaded.name
+            loaded = self._image = self._stage.images.acquire(checked_image_name(image))
             self.size = loaded.width, loaded.height
-            self._draw(nine_slices(loaded, insets))
+            self._draw(nine_slices(loaded, self._insets))
         self._configure(properties)
+
+    def _follow_reload(self, before: Mapping[Image, Image]) -> None:
+        if self._image and self._image in before:
+            self._draw(())  # The insets may no longer fit.
+            self._draw(nine_slices(self._image, self._insets))
 
     def _release(self) -> None:
         super()._release()
-        if self._image_name is not None:
-            self._stage.images.release(self._image_name)
+        if self._image is not None:
+            self._stage.images.release(self._image.name)
 
 
 def nine_slices(image: Image, insets: float | Iterable[float] | None) -> list[Quad]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -58,6 +59,7 @@ class Stage:
         self.gates = gates
         self.clock = clock
         self.seed = 0
+        self._faults = faults
         self.store = NodeStore()
         self.actions = Runner(self.store, lambda: clock.time, faults)
         self.real_time_actions = Runner(self.store, lambda: clock.real_time, faults)
@@ -67,6 +69,8 @@ class Stage:
         """For work that is put off until the picture is needed, such as layout."""
         self.viewers: dict[Node, Callable[[bool], object]] = {}
         """Nodes that build only what is in view. Each is told whether any node or the window changed."""
+        self.spoken: WeakKeyDictionary[Node, dict[str, str]] = WeakKeyDictionary()
+        """What nodes have been given to tell a screen reader."""
         self._viewed: Viewport | None = None
         self._order = DrawOrder(self.store)
         self.scene = Root(self, "scene")
@@ -117,6 +121,12 @@ class Stage:
         if len(found) > 1:
             found = found[self._order.topmost_first(rows[found])]
         return [listed[index] for index in found.tolist()]
+
+    def follow_reload(self, before: Mapping[Image, Image]) -> None:
+        for node in [node for root in (self.scene, self.interface, self.overlay) for node in root.subtree()]:
+            with self._faults.recorded("reloading"):
+                if node._alive:
+                    node._follow_reload(before)
 
     def close(self) -> None:
         for root in self.overlay, self.interface, self.scene:

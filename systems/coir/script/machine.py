@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NoReturn
 
@@ -11,6 +11,7 @@ from lupa.lua54 import LuaError, LuaMemoryError, LuaRuntime
 
 from coir.core.errors import CoirError, RunawayError
 from coir.core.faults import is_recorded
+from coir.core.protocols import Place
 from coir.script.errors import Frame, ScriptError, placed
 from coir.script.scope import Scope
 from coir.script.services import GLOBALS, IS_METHOD, SERVICES
@@ -18,7 +19,7 @@ from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, Parcel,
 
 MAX_NESTING = 16
 MAX_CALLBACKS = 10_000
-_PARTS = ("guard", "library", "bridge", "tasks")
+_PARTS = ("guard", "library", "bridge", "tasks", "reload")
 _HALT, _METHOD = (None, True), (None, False)
 """What Python answers in place of a value: unwind quietly, or this name is a method."""
 
@@ -32,7 +33,8 @@ class Machine:
         self._max_steps: int = limits["script.max_steps"]
         self._max_seconds: float = limits["script.max_seconds"]
         self._max_bytes = int(limits["script.memory_mb"] * 2**20)
-        self._scope = scope
+        self._scope, self._events = scope, scope.engine.events
+        self._sampling = False
         self._fail = fail
         self._closed = self._failed = False
         self._depth = 0
@@ -48,11 +50,18 @@ class Machine:
             lua.table_from(dict(zip(map(str.encode, _PARTS), parts, strict=True))),
             *(self._serve, self._build, GLOBALS, seed, self._max_steps, self._max_seconds, self._max_bytes),
         )
-        self._start, self._defines, self._hook, self._callback, self._release, wrap, self._explain = ways_in
+        self._start, self._defines, self._hook, self._callback, self._release, wrap = ways_in[:6]
+        self._explain, self._locate, self._sample_into, self._reload = ways_in[6:]
         self._heap = Heap(lua, self._max_bytes, wrap)
 
     def start(self, name: str, text: str) -> None:
-        self._enter(self._start, (self._scope.window, name, text))
+        self._enter(
+            self._start, (self._scope.window, name, text, self._scope.engine.variables["app.hot_reload"])
+        )
+
+    def reload(self, name: str, text: str) -> None:
+        """Its error is raised, and does not end the script."""
+        self._enter(self._reload, (None, name, text), fatal=False)
 
     def defines(self, hook: str) -> bool:
         return bool(self._defines(hook.encode()))
@@ -76,7 +85,7 @@ class Machine:
     def _call_back(self, *arguments: object) -> Any:
         return None if self._closed else self._enter(self._callback, arguments)
 
-    def _enter(self, way_in: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
+    def _enter(self, way_in: Callable[..., Any], arguments: tuple[object, ...], fatal: bool = True) -> Any:
         heap, fail = self._heap, self._fail
         error: ScriptError | None
         self._depth += 1
@@ -86,6 +95,8 @@ class Machine:
                     self._release_callbacks()
                 if heap.used() > heap.tight:
                     heap.make_room()
+                if self._events.probe is not None or self._sampling:
+                    way_in = self._timed(way_in, arguments[0])
                 done, result = way_in(self._depth == 1, *map(heap.to_lua, arguments))
             except LuaMemoryError:
                 error = self._error(OutOfMemoryError(self._max_bytes), [])
@@ -96,6 +107,8 @@ class Machine:
                     return None if result is None else from_lua([result])[0]
                 error = None if done else self._failure()
             passing, self._passing = self._passing, None
+            if error is not None and not fatal:
+                raise error
             if error is not None and not self._failed:
                 self._failed = True
                 fail(error)
@@ -106,6 +119,21 @@ class Machine:
             self._depth -= 1
             if self._closed:
                 self.close()
+
+    def _timed(self, way_in: Callable[..., Any], target: object) -> Callable[..., Any]:
+        """`target` is a hook's name or a callback's id. Sampling starts and stops with the probe."""
+        probe = self._events.probe
+        if self._sampling != (probe is not None):
+            self._sampling = not self._sampling
+            self._sample_into(self._sample if self._sampling else None)
+        if probe is None or not isinstance(target, str | int):
+            return way_in
+        found = self._locate(self._heap.to_lua(target))
+        return probe.timed(way_in, self._scope.window.name, place=_place(found)) if found else way_in
+
+    def _sample(self, found: bytes) -> None:
+        if self._events.probe is not None:
+            self._events.probe.sample(_place(found))
 
     def _release_callbacks(self) -> None:
         while self._released:
@@ -209,6 +237,12 @@ def _message(problem: object) -> str:
     if isinstance(problem, Exception) and not isinstance(problem, CoirError):
         return f"{type(problem).__name__}: {problem}"
     return str(problem)
+
+
+@lru_cache(1024)
+def _place(found: bytes) -> Place:
+    file, line, name = found.decode("utf-8", "replace").split("\t", 2)
+    return name, file, int(line)
 
 
 def _new_state(max_bytes: int) -> Any:

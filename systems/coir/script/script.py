@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.lifetime import Handle
 from coir.script.errors import ScriptError
 from coir.script.scope import Scope
 
@@ -26,6 +27,7 @@ class Script:
         self._scope = Scope(name, window, folder)
         self._ended = ended
         self._machine: Machine | None = None
+        self._begun_by_file: list[Handle] = []
 
     @property
     def enabled(self) -> bool:
@@ -38,6 +40,24 @@ class Script:
     def call(self, hook: str, *arguments: object) -> Any:
         """Calls a global function. Gives None if that is not defined, or fails, or waits."""
         return None if self._machine is None else self._machine.call(hook, arguments)
+
+    def reads(self, paths: Collection[Path]) -> bool:
+        return any(path in paths for path in self._scope.files.values())
+
+    def reload(self) -> None:
+        """Runs the file again, in place of what its top level began. If that fails, the old one goes on."""
+        if self._machine is not None:
+            source, older = self._scope.read(self.name), set(self._scope._owned())
+            spent = self._begun_by_file
+            try:
+                self._machine.reload(source.name, source.text)
+                self._begun_by_file = [handle for handle in self._scope._owned() if handle not in older]
+            except ScriptError:
+                spent = [handle for handle in self._scope._owned() if handle not in older]
+                raise
+            finally:
+                for handle in spent:
+                    handle.cancel()
 
     def close(self) -> None:
         if self._scope.alive:
@@ -61,6 +81,7 @@ class Script:
         else:
             self._machine = Machine(self._scope, seed, self._fail)
             self._machine.start(source.name, source.text)
+            self._begun_by_file = list(self._scope._owned())
 
     def _fail(self, error: ScriptError) -> None:
         self.error = error

@@ -14,11 +14,12 @@ from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.core.protocols import Log
 from coir.core.system import System
+from coir.core.watcher import WatchFailed
 from coir.events import EventSystem
 from coir.variables.catalog import Source, Variable, seems_secret
 from coir.variables.folder import ConfigFolder
 from coir.variables.following import Follower
-from coir.variables.live import ConfigEdited, FolderWatcher, WatchFailed
+from coir.variables.live import ConfigEdited, ConfigWatcher
 from coir.variables.names import check_new_key, is_group, unknown_group, unknown_key, variable_to_write
 from coir.variables.outside import apply_environment, apply_overrides
 from coir.variables.saves import Saves
@@ -59,7 +60,7 @@ class VariableSystem(System):
         self._environ = environ
         self._overrides = overrides
         self._folder = ConfigFolder(defaults, config_dir)
-        self._watcher = FolderWatcher(config_dir, inbox) if live and config_dir else None
+        self._watcher = ConfigWatcher(config_dir, inbox) if live and config_dir else None
         self._saves = Saves(user_dir, log)
         self._store = Store(self._saves, log)
         self._values = self._store.values
@@ -187,9 +188,9 @@ class VariableSystem(System):
     def is_secret(self, key: str) -> bool:
         return self._store.is_secret(key)
 
-    def override(self, key: str, value: object) -> None:
+    def override(self, key: str, value: object, source: Source = "set") -> None:
         """Sets a value for this run only. It holds until the game writes or resets the key."""
-        self._watches.announce(*self._store.force(key, *self._checked(key, value), "set"))
+        self._watches.announce(*self._store.force(key, *self._checked(key, value), source))
 
     def reset(self, key: str) -> None:
         """Forgets the saved value and any override. A key with no value to go back to is removed."""
@@ -312,7 +313,7 @@ class VariableSystem(System):
         return {key[len(prefix) :]: value for key, value in self._values.items() if key.startswith(prefix)}
 
     def _warn_unwatched(self, failure: WatchFailed) -> None:
-        self._log.warning("edits to the configuration will not apply until a restart", reason=failure.reason)
+        self._log.warning("edits to the game's files will not apply until a restart", reason=failure.reason)
 
     def _finish(self) -> None:
         """Also runs at exit, for a program that never stops its engine."""

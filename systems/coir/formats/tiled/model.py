@@ -208,6 +208,8 @@ class MapData:
     tilesets: tuple[Tileset, ...]
     root: LayerData
     """A group with the map's own properties and layers."""
+    files: tuple[str, ...]
+    """The assets that it was read from: its own, its tilesets and its templates."""
 
     def pictures(self) -> list[Picture]:
         found = [layer.picture for layer in self.root.walk()]

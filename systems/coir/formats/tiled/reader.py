@@ -32,7 +32,7 @@ def read_map(name: str, find: Callable[[str], Path], beside: Beside) -> MapData:
 
 class _MapReader:
     def __init__(self, name: str, find: Callable[[str], Path], beside: Beside) -> None:
-        self._find, self._beside = find, beside
+        self._find, self._beside, self._files = find, beside, [name]
         self._map = open_record(name, find(name), "map")
         self._orientation = self._map.choice(
             "orientation", "orthogonal", "isometric", "staggered", "hexagonal"
@@ -64,6 +64,7 @@ class _MapReader:
             ),
             tilesets=tuple(self._tilesets),
             root=root,
+            files=tuple(self._files),
         )
 
     def _add_tileset(self, entry: Record, first_gid: int) -> Tileset:
@@ -149,7 +150,7 @@ class _MapReader:
         return self._templates[key]
 
     def _open_other(self, user: Record, key: str, kind: str) -> Record:
-        name = referred(user, key, self._beside)
+        self._files.append(name := referred(user, key, self._beside))
         try:
             path = self._find(name)
         except AssetError as error:

@@ -44,6 +44,10 @@ class ListView(Recycler):
                 f"A <{type(self).__name__}> holds one widget, its row", "Put these in a <Row> or a <Column>."
             )
         self._template = blueprints[0] if blueprints else None
+        if self._rows or self._spare:
+            self._hold_rows([])
+            self._tidy_rows(0)
+            self.reload()
 
     @property
     @declare(ANY, None)

@@ -11,19 +11,21 @@ class Picture:
 
     def __init__(self, widget: Widget) -> None:
         self.sprite: Sprite | None = None
-        self.natural_size: Vector = (0, 0)
         self._widget = widget
         self._source = ""
+
+    @property
+    def natural_size(self) -> Vector:
+        return (0, 0) if self.sprite is None else (self.sprite._image.width, self.sprite._image.height)
 
     def load(self, source: str) -> None:
         if source == self._source:
             return
         if self.sprite is not None:
             self.sprite.destroy()
-        self._source, self.sprite, self.natural_size = source, None, (0, 0)
+        self._source, self.sprite = source, None
         if source:
             self.sprite = Sprite(source, parent=(widget := self._widget), anchor=(0.5, 0.5))
-            self.natural_size = self.sprite.size
             for child in widget.children:  # The newest node is in front, and that must be these.
                 if isinstance(child, Widget):
                     widget._store.attach(child._row, widget._row, widget._store.depth[child._row])

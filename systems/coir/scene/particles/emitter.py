@@ -195,6 +195,10 @@ class Particles(EmitterSettings):
             if self.auto_destroy and self._index is None:
                 self.destroy()
 
+    def _follow_reload(self, before: Mapping[Image, Image]) -> None:
+        if self._loaded in before:
+            self._revise()
+
     def _release(self) -> None:
         self._stage.particles.sleep(self)
         if self._image:

@@ -23,7 +23,7 @@ from coir.scene.tiles.sweep import Obstacle
 from coir.scene.tiles.tile_layer import TileLayer
 from coir.scene.tiles.view import at_rest, view_from
 
-_LAYERS: dict[str, type[Layer]] = {
+LAYERS: dict[str, type[Layer]] = {
     "tilelayer": TileLayer,
     "objectgroup": ObjectLayer,
     "imagelayer": ImageLayer,
@@ -156,7 +156,7 @@ class TileMap(Layer):
 
     def _add_layers(self, group: Layer, data: LayerData) -> None:
         for inner in data.layers:
-            layer = _LAYERS[inner.kind](parent=group)
+            layer = LAYERS[inner.kind](parent=group)
             layer._adopt(inner, self, None if group is self else group)
             self._layers.append(layer)
             self._add_layers(layer, inner)
@@ -189,6 +189,15 @@ class TileMap(Layer):
                 own = view if layer._parent is self and at_rest(layer) else view_from(layer)
                 if own is not None:
                     layer._look_at(own)
+
+    def _follow_reload(self, before: Any) -> None:
+        maps = self._stage.resources("map")
+        loaded = maps.acquire(self._file)
+        maps.release(self._file)
+        if loaded is not self._loaded:
+            from coir.scene.tiles.reloading import switch_to
+
+            switch_to(self, loaded)
 
     def _release(self) -> None:
         self._stage.viewers.pop(self, None)

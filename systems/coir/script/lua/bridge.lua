@@ -28,6 +28,10 @@ function bridge.callback(target)
   return callback, id
 end
 
+function bridge.last_callback()
+  return last_callback
+end
+
 local function is_array(subject)
   local count, highest = 0, 0
   for key in next, subject do

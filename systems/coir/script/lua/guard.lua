@@ -5,10 +5,12 @@ local clock, collectgarbage, error, type = os.clock, collectgarbage, error, type
 local create, sethook = coroutine.create, debug.sethook
 
 local TICK = 1000
+local SAMPLE = 8 * TICK
 local steps, began = 0, nil
 
 -- guard.stop: why all that is running must unwind ("steps", "time", "memory" or "halt"), or nil.
 -- guard.culprit: the innermost coroutine that was unwound.
+-- guard.sample: while the profiler measures, what is called now and then from inside the running function.
 local guard = {}
 
 local function over_budget()
@@ -28,6 +30,7 @@ local function tick()
     guard.stop = stop
     error(stop, 0)
   end
+  if guard.sample and steps % SAMPLE == 0 then guard.sample() end
 end
 
 function guard.refill()

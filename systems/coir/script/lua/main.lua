@@ -36,9 +36,12 @@ env.ui = setmetatable({}, {
   end,
 })
 
+local globals, chunks = env, {} -- Where a file's globals go, and the files that have run with them.
+
 local function run_file(name, source)
-  local chunk, problem = load(source, "@" .. name, "t", env)
+  local chunk, problem = load(source, "@" .. name, "t", globals)
   if not chunk then error(problem, 0) end
+  chunks[#chunks + 1] = chunk
   return (chunk())
 end
 
@@ -56,19 +59,40 @@ function env.require(name)
   return modules[name]
 end
 
-local function start(_, window, name, source)
+local reloader, noted = parts.reload(env, bridge.callbacks), nil
+
+local function start(_, window, name, source, reloadable)
   env.window = window
-  return tasks.load(function() run_file(name, source) end)
+  return tasks.load(function()
+    run_file(name, source)
+    noted = reloadable and reloader.note(env, modules, 0) or reloader.note({}, {}, math.huge)
+  end)
+end
+
+local function reload(_, _, name, source)
+  local running_modules, since = modules, bridge.last_callback()
+  globals, chunks, modules = setmetatable({}, { __index = env }), {}, {}
+  guard.refill()
+  local ok = tasks.load(function()
+    run_file(name, source)
+    noted = reloader.take_on(noted, reloader.note(globals, modules, since), chunks)
+  end)
+  globals, modules = env, ok and noted.state.modules or running_modules
+  return ok, nil
 end
 
 local MOST_FRAMES, MOST_LEVELS = 12, 60
 
-local function frame(info, line)
+local function name_of(info)
   local name = info.what == "main" and "main chunk" or info.name
   for key, value in next, env do
     if value == info.func and type(key) == "string" then name = key end
   end
-  return concat({ sub(info.source, 2), line, name or "a function" }, "\t")
+  return name or "a function"
+end
+
+local function frame(info, line)
+  return concat({ sub(info.source, 2), line, name_of(info) }, "\t")
 end
 
 -- The last failure: the guard's reason, the error, and the script's own frames, innermost first.
@@ -93,4 +117,30 @@ local function explain()
   return failure.stop, problem, concat(frames, "\n")
 end
 
-return start, tasks.defines, tasks.hook, tasks.callback, tasks.release, bridge.wrap, explain
+local places = setmetatable({}, { __mode = "k" }) -- function -> its name, file and first line
+
+local function place_of(info)
+  if not info or sub(info.source, 1, 1) ~= "@" then return end
+  places[info.func] = places[info.func] or frame(info, info.linedefined)
+  return places[info.func]
+end
+
+-- For the profiler: the function that a hook's name or a callback's id stands for.
+local function locate(which)
+  local target = bridge.callbacks[which] or rawget(env, which)
+  if type(target) == "function" then return place_of(debug.getinfo(target, "Sf")) end
+  for level = 0, type(target) == "thread" and MOST_LEVELS or -1 do
+    local place = place_of(debug.getinfo(target, level, "Snf"))
+    if place then return place end
+  end
+end
+
+local function sample_into(report)
+  guard.sample = report and function()
+    local place = place_of(debug.getinfo(3, "Snf")) -- Below this function and the hook.
+    if place then report(place) end
+  end
+end
+
+return start, tasks.defines, tasks.hook, tasks.callback, tasks.release, bridge.wrap,
+  explain, locate, sample_into, reload

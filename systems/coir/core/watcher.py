@@ -1,0 +1,73 @@
+"""Notices edits to folders, on a thread that reads no file and calls no game code."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from coir.core.inbox import Inbox
+
+START_DELAY = 0.25
+"""Seconds before watchfiles is imported, so that the first frame does not wait for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class WatchFailed:
+    reason: str
+
+
+class Watcher:
+    """Follows folders that come, go or are replaced."""
+
+    recursive: ClassVar[bool]
+
+    def __init__(self, name: str, inbox: Inbox) -> None:
+        self._inbox = inbox
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=f"coir-{name}", daemon=True)
+
+    def folders(self) -> Iterable[Path]:
+        raise NotImplementedError
+
+    def notice(self, paths: list[Path]) -> None:
+        """Is given what has just changed, and an empty list a few times a second while nothing does."""
+        raise NotImplementedError
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while not self._stopping.wait(START_DELAY):
+            try:
+                if folders := self._existing():
+                    self._watch(folders)
+            except FileNotFoundError:
+                continue
+            except (OSError, RuntimeError) as error:
+                self._inbox.put(WatchFailed(str(error)))
+                return
+
+    def _watch(self, folders: dict[Path, int]) -> None:
+        from watchfiles import watch
+
+        for changes in watch(
+            *folders,
+            step=30,
+            debounce=300,
+            rust_timeout=300,
+            yield_on_timeout=True,
+            recursive=self.recursive,
+            stop_event=self._stopping,
+            ignore_permission_denied=True,
+        ):
+            self.notice(sorted({Path(path) for _, path in changes}))
+            if self._existing() != folders:
+                return
+
+    def _existing(self) -> dict[Path, int]:
+        return {folder: folder.stat().st_ino for folder in self.folders() if folder.is_dir()}

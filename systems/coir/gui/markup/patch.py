@@ -1,0 +1,101 @@
+"""Changes built widgets to follow an edited layout. What the edit did not touch stays as it is."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from coir.core.properties import declarations
+from coir.gui.markup.binding import Binding
+from coir.gui.markup.blueprint import Blueprint, unset
+from coir.gui.widget import Widget
+
+
+def patch(root: Widget, new: Blueprint) -> None:
+    """A widget is known by its id, wherever that has moved, or else by its place among its like."""
+    _Patch(root).apply(new)
+
+
+class _Patch:
+    def __init__(self, root: Widget) -> None:
+        self._root, self._old = root, list(_walk(root._blueprint))
+        built = (node for node in root.subtree() if hasattr(node, "_blueprint"))
+        self._widgets: dict[Blueprint, Any] = {widget._blueprint: widget for widget in built}
+        self._unclaimed = dict.fromkeys(self._old[1:])
+        counts = Counter(old.name for old in self._old)
+        self._by_id = {old.name: old for old in self._old if old.name and counts[old.name] == 1}
+
+    def apply(self, new: Blueprint) -> None:
+        self._change(self._root, self._old[0], new)
+        for old in self._unclaimed:
+            if old in self._widgets:
+                self._widgets[old].destroy()
+
+    def _change(self, widget: Widget, old: Blueprint, new: Blueprint) -> None:
+        for handle in [handle for handle in widget._owned() if isinstance(handle, Binding)]:
+            handle.cancel()
+        was, now = _settings(old), _settings(new)
+        for name in [name for name in was if name not in now]:
+            unset(widget, name, declarations(new.cls)[name])
+        if old.condition and not new.condition:
+            widget._enable(True)
+        edited = {name: value for name, value in now.items() if name not in was or was[name] != value}
+        widget._write_backs, widget._bound_events = {}, new.events
+        widget._phrases = {name: p for name, p in widget._phrases.items() if name in now.keys() - edited}
+        if not new.cls.takes_blueprints:
+            self._change_children(widget, old.children, new.children)
+        replace(
+            new,
+            name="",
+            others={name: v for name, v in edited.items() if name not in new.phrases | new.bindings},
+            phrases={name: p for name, p in new.phrases.items() if name not in widget._phrases},
+            children=new.children if new.cls.takes_blueprints else (),
+        ).fill_in(widget)
+        widget._blueprint = new
+
+    def _change_children(self, parent: Widget, olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> None:
+        pairs: dict[Blueprint, Blueprint] = {}
+        for alike in _has_same_id, _is_unedited, _has_no_id:
+            for new in news:
+                found = (old for old in (self._by_id.get(new.name), *olds) if old in self._unclaimed)
+                if new not in pairs and (old := next((o for o in found if o and alike(o, new)), None)):
+                    pairs[new] = old
+                    del self._unclaimed[old]
+        children = []
+        for new in news:
+            if new not in pairs:
+                old = Blueprint(new.cls, new.place, classes=new.classes, attributes=new.attributes)
+                widget = old.build(parent)
+            elif (widget := self._widgets.get(old := pairs[new])) is None:
+                continue  # The game has destroyed it.
+            elif old not in olds:
+                widget.parent = parent
+            self._change(widget, old, new)
+            children.append(widget)
+        parent.container._order_children(children)
+        parent.container.invalidate_layout()
+
+
+def _walk(blueprint: Blueprint) -> Iterator[Blueprint]:
+    yield blueprint
+    for child in () if blueprint.cls.takes_blueprints else blueprint.children:
+        yield from _walk(child)
+
+
+def _settings(blueprint: Blueprint) -> dict[str, Any]:
+    named = {name: value for name in ("name", "classes") if (value := getattr(blueprint, name))}
+    return named | blueprint.attributes | blueprint.others | blueprint.phrases | blueprint.bindings
+
+
+def _has_same_id(old: Blueprint, new: Blueprint) -> bool:
+    return old.cls is new.cls and old.name == new.name != ""
+
+
+def _is_unedited(old: Blueprint, new: Blueprint) -> bool:
+    return old.cls is new.cls and _settings(old) == _settings(new)
+
+
+def _has_no_id(old: Blueprint, new: Blueprint) -> bool:
+    return old.cls is new.cls and old.name == new.name

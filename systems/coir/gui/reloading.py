@@ -1,0 +1,39 @@
+"""Brings a window in line with its saved layout and script."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from pathlib import Path
+
+from coir.gui.loader import WindowLoader
+from coir.gui.markup.patch import patch
+from coir.gui.stack import WindowStack
+from coir.gui.window import IWindow, UIWindowByScript
+
+
+def reload_layout(window: IWindow, loader: WindowLoader) -> None:
+    """A layout that cannot be built changes nothing."""
+    blueprint = loader.layouts.get(window._layout_name)
+    if blueprint is not window.root._blueprint:
+        loader.build(window, blueprint).frame.destroy()
+        patch(window.root, blueprint)
+
+
+def reload_script(window: IWindow, stack: WindowStack, paths: Collection[Path]) -> None:
+    """A script that is running takes on its new functions. One that had failed starts again."""
+    if not isinstance(window, UIWindowByScript):
+        return
+    script = window._script
+    if script.name == window.root.script and script.enabled:
+        if script.reads(paths):
+            with stack.loading(window, window._owned()):
+                script.reload()
+    elif script.name != window.root.script or any(path.suffix.lower() == ".lua" for path in paths):
+        script.close()
+        with stack.loading(window, window._owned()):
+            window.on_load()
+        if window.is_open:
+            window._call("on_open", **window.args)
+        if window.is_shown:
+            window._call("on_show")
+    stack.restack()

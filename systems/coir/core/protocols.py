@@ -89,7 +89,7 @@ class LanguageChanged:
 
 @dataclass(frozen=True, slots=True)
 class FilesSaved:
-    """Assets or scripts have changed on disk. A listener of the default priority hears it after the reload."""
+    """Assets or scripts have changed on disk. Listeners hear it after the reload."""
 
     paths: tuple[Path, ...]
 

@@ -124,7 +124,7 @@ class DBSystem(System):
         return manager
 
     def reload(self, paths: Iterable[Path]) -> Mapping[Image, Image]:
-        """Lets each manager follow saved files. Returns the images that changed, each with its former self."""
+        """Lets each manager follow saved files. Returns each changed image with its former self."""
         from coir.db.edit import Edit
 
         edit = Edit(self, paths)

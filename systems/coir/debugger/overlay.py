@@ -1,135 +1,146 @@
-"""The overlay's panels, drawn with plain nodes from `stats()`."""
+"""All that the debugger shows: the badge, the card of errors and the panel."""
 
-import textwrap
-from collections.abc import Mapping
-from typing import Any
+from __future__ import annotations
 
-import numpy as np
+import math
+from collections import deque
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from coir.debugger.badge import Badge
+from coir.debugger.router import Router
 from coir.render.viewport import Viewport
-from coir.scene.group import Group
-from coir.scene.label import Label
-from coir.scene.node import Node
-from coir.scene.shapes import Rectangle
 
-WIDTH, MARGIN, PADDING = 288, 8, 12
-INNER = WIDTH - 2 * PADDING
-BARS, CURVE_HEIGHT = 120, 44
-ROW = 18
+if TYPE_CHECKING:
+    from coir.debugger.gauges import Readings
+    from coir.debugger.shell import Shell
+    from coir.engine.annex import Annex
+    from coir.engine.engine import EngineSystem
+    from coir.gui.system import GUISystem
 
-INK, DIM, PANEL = "#f2f5fa", "#9aa7bd", "#0d121ceb"
-GOOD, SLOW, LATE = (88, 214, 141), (245, 196, 81), (255, 107, 107)
-
-
-class Overlay(Node):
-    """Its origin is its top left. It is scaled to stay readable whatever the design resolution."""
-
-    def __init__(self, *, parent: Node) -> None:
-        super().__init__(parent=parent)
-        self._figures = _Figures(parent=self)
-        self._errors = Rectangle((WIDTH, 0), parent=self, anchor=(0, 1), fill="#7a1622f2", radius=10)
-        self._error_text = _text(self._errors, PADDING, -PADDING + 3, size=12)
-
-    def show(
-        self, stats: Mapping[str, Any] | None, budget_ms: float, errors: list[str], viewport: Viewport
-    ) -> None:
-        self._errors.visible = bool(errors)
-        lines = (textwrap.fill(error[:400], 40, max_lines=5, placeholder=" …") for error in errors)
-        self._error_text.text = "\n\n".join(lines)
-        width = max(WIDTH, self._error_text.width + 2 * PADDING)
-        self._errors.size = width, self._error_text.height + 2 * PADDING - 6
-        height = MARGIN + (self._errors.height + MARGIN if errors else 0)
-
-        safe = viewport.safe
-        readable = max(min(safe.width * 0.62, safe.height * 0.4) / WIDTH, 1 / viewport.scale)
-        scale = min(readable, safe.width / (width + 2 * MARGIN))
-        self._figures.visible = stats is not None
-        self._errors.y = 0
-        if stats is not None and scale > 0:
-            self._figures.show(stats, budget_ms, room=safe.height / scale - height - MARGIN)
-            self._errors.y = -self._figures.height - MARGIN
-            height += self._figures.height + MARGIN
-        self.scale = scale = min(scale, safe.height / height)
-        self.position = safe.x + MARGIN * scale, safe.top - MARGIN * scale
+ASSETS = Path(__file__).with_name("assets")
+LEAST_ROOM = (340, 300)
+"""In a smaller window the whole overlay shrinks."""
+COSTS_KEPT = 120
 
 
-class _Figures(Rectangle):
-    def __init__(self, *, parent: Node) -> None:
-        super().__init__((WIDTH, 0), parent=parent, anchor=(0, 1), fill=PANEL, radius=10)
-        self._rate = _text(self, PADDING, -8, size=17, weight=700)
-        self._work = _text(self, WIDTH - PADDING, -13, anchor=(1, 1), color=DIM)
+class Overlay:
+    """It lives in an annex, whose unit is about a point on a phone whatever the game's design resolution."""
 
-        floor = -38 - CURVE_HEIGHT
-        Rectangle(
-            (INNER, CURVE_HEIGHT), parent=self, position=(PADDING, floor), anchor=(0, 0), fill="#ffffff10"
+    def __init__(self, engine: EngineSystem, make_annex: Callable[[Path, Viewport], Annex]) -> None:
+        self.engine = engine
+        self.annex = make_annex(ASSETS, self._viewport())
+        self.badge = Badge(parent=self.annex.stage.overlay, tapped=self._open_by_badge)
+        self.router = Router(self.annex, self.badge)
+        self.shell: Shell | None = None
+        self.memory: dict[str, dict[str, Any]] = {}
+        """What each page keeps while it is out of sight."""
+        self.costs: deque[float] = deque(maxlen=COSTS_KEPT)
+        """The milliseconds that it took in each recent frame while it was open, drawing included."""
+        self._spent = 0.0
+        self._errors: list[str] = []
+        self._faults_read = 0
+        self._shown: object = None
+        self._fitted = engine.viewport, engine.variables["debugger.scale"]
+        self.annex.on_update(self._begin_frame, priority=math.inf)
+
+    @property
+    def cost_ms(self) -> float:
+        return sum(self.costs) / len(self.costs) if self.costs else 0.0
+
+    @property
+    def unread_faults(self) -> int:
+        return self.engine.faults.count - self._faults_read
+
+    def mark_faults_read(self) -> None:
+        self._faults_read = self.engine.faults.count
+
+    def show(self, errors: list[str], *, badge: bool) -> None:
+        """Does next to nothing unless something has changed."""
+        visible = self.engine.variables["debugger.visible"]
+        self._fit()
+        if (wanted := (visible, errors, badge, self.unread_faults, self.annex.viewport)) == self._shown:
+            return
+        self._shown = wanted
+        self.badge.show(self.annex.viewport.safe, self.unread_faults, visible=badge and not visible)
+        if visible != (self.shell is not None):
+            self._open() if visible else self._close()
+        if errors != self._errors:
+            self._show_errors(errors)
+        self.annex.keep_running(bool(visible or errors))
+        self.annex.show()
+
+    def close(self) -> None:
+        self.annex.close()
+
+    @cached_property
+    def readings(self) -> Readings:
+        from coir.debugger.gauges import Readings
+
+        return Readings(self.engine.debugger, self.engine.faults)
+
+    @cached_property
+    def _gui(self) -> GUISystem:
+        from coir.debugger.shell import WIDGETS, Shell
+
+        gui = self.annex.gui
+        gui.register("shell", Shell)
+        for widget in WIDGETS:
+            gui.register_widget(widget)
+        return gui
+
+    def _open_by_badge(self) -> None:
+        if self.unread_faults:
+            self.engine.variables.override("debugger.page", "Events")
+            self.engine.variables.override("debugger.size", "panel")
+        self.engine.variables.override("debugger.visible", True)
+
+    def _open(self) -> None:
+        self.shell = self._gui.open("shell", overlay=self)
+        self._spent = self._all_seconds()
+
+    def _close(self) -> None:
+        self.shell = None
+        self.costs.clear()
+        self.readings.curves.clear()
+        self.annex.input.cancel_held()
+        for window in self.annex.gui.windows:
+            if window.name != "errors":
+                window.root.transition = "none"
+                window.close()
+
+    def _show_errors(self, errors: list[str]) -> None:
+        self._errors = errors
+        self._gui.close("errors")
+        if errors:
+            self._gui.open("errors", errors=[error[:400] for error in errors] + ["", ""])
+
+    def _begin_frame(self, dt: float) -> None:
+        self._fit()
+        if self.shell is not None:
+            before, self._spent = self._spent, self._all_seconds()
+            self.costs.append((self._spent - before) * 1000)
+
+    def _all_seconds(self) -> float:
+        return self.annex.seconds + self.engine._display.seconds_above
+
+    def _fit(self) -> None:
+        if (now := (self.engine.viewport, self.engine.variables["debugger.scale"])) != self._fitted:
+            self._fitted = now
+            self.annex.stage.fit(self._viewport())
+
+    def _viewport(self) -> Viewport:
+        """It covers the whole window, the bars round the game included."""
+        game, variables = self.engine.viewport, self.engine.variables
+        width, height = game.pixels
+        natural = max(math.floor(4 * (width / 440 if width < height else height / 720)) / 4, 1)
+        scale = min(variables["debugger.scale"] or natural, width / LEAST_ROOM[0], height / LEAST_ROOM[1])
+        left, bottom, right, top = (
+            variables[f"app.safe_area.{side}"] * game.scale / scale
+            for side in ("left", "bottom", "right", "top")
         )
-        self._bars = Group(
-            Rectangle(
-                (INNER / BARS, 0), parent=self, position=(PADDING + n * INNER / BARS, floor), anchor=(0, 0)
-            )
-            for n in range(BARS)
+        return Viewport.fit(
+            game.pixels, (width / scale, height / scale), "show_all", (left, bottom, right, top)
         )
-        self._ceiling = _text(self, PADDING + 4, floor + CURVE_HEIGHT - 1, size=10, color=DIM)
-
-        self._counts = {}
-        for column, title in enumerate(("draw calls", "quads", "nodes")):
-            x = PADDING + INNER * (column + 0.5) / 3
-            self._counts[title] = _text(self, x, floor - 6, size=15, weight=700, anchor=(0.5, 1))
-            _text(self, x, floor - 26, size=11, anchor=(0.5, 1), color=DIM).text = title
-        self._rows_top = floor - 50
-        self._rows: list[_TimeRow] = []
-
-    def show(self, stats: Mapping[str, Any], budget_ms: float, room: float) -> None:
-        """Where the rows would make it taller than `room`, the quickest parts are left out."""
-        engine, render = stats["engine"], stats["render"]
-        work = np.array(engine["frame_ms"][-BARS:] or [0])
-        self._rate.text = f"{engine['fps']:.0f} fps"
-        self._work.text = f"{np.median(work):.2f} ms, worst {work.max():.1f}"
-        self._show_curve(np.pad(work, (BARS - len(work), 0)), budget_ms)
-        counts = render["draw_calls"], render["quads"], stats["scene"]["nodes"]
-        for label, count in zip(self._counts.values(), counts, strict=True):
-            label.text = f"{count:,}"
-        times = engine["system_ms"]
-        rows = max(int((room + self._rows_top - PADDING) // ROW), 0)
-        slowest = sorted(times, key=times.get, reverse=True)[:rows]
-        self._show_times(
-            {name: ms for name, ms in times.items() if name in slowest}, sum(times.values()) or 1
-        )
-
-    def _show_curve(self, work: np.ndarray, budget_ms: float) -> None:
-        ceiling = 2.0 ** max(np.ceil(np.log2(np.percentile(work, 95) * 1.5 + 1e-9)), 0)
-        self._ceiling.text = f"{ceiling:g} ms"
-        with self._bars.edit() as bars:
-            bars.height = np.minimum(work / ceiling, 1) * CURVE_HEIGHT
-            bars.color = np.array((GOOD, SLOW, LATE))[np.digitize(work, (budget_ms * 0.75, budget_ms))]
-
-    def _show_times(self, times: Mapping[str, float], total: float) -> None:
-        while len(self._rows) > len(times):
-            self._rows.pop().destroy()
-        while len(self._rows) < len(times):
-            self._rows.append(_TimeRow(parent=self, y=self._rows_top - ROW * len(self._rows)))
-        for row, (name, ms) in zip(self._rows, times.items(), strict=True):
-            row.show(name, ms, ms / total)
-        self.height = -self._rows_top + ROW * len(self._rows) + PADDING - 3
-
-
-class _TimeRow(Node):
-    BAR_LEFT, BAR_WIDTH = 100, 112
-
-    def __init__(self, *, parent: Node, y: float) -> None:
-        super().__init__(parent=parent, y=y)
-        self._title = _text(self, PADDING, 0)
-        self._time = _text(self, WIDTH - PADDING, 0, anchor=(1, 1), color=DIM)
-        place = {"position": (self.BAR_LEFT, -9), "anchor": (0, 0.5), "radius": 3}
-        Rectangle((self.BAR_WIDTH, 6), parent=self, fill="#ffffff14", **place)
-        self._bar = Rectangle((0, 6), parent=self, fill="#6cb6ff", **place)
-
-    def show(self, name: str, ms: float, share: float) -> None:
-        self._title.text = name if len(name) <= 12 else f"{name[:11]}…"
-        self._time.text = f"{ms:.2f} ms"
-        self._bar.width = self.BAR_WIDTH * share
-
-
-def _text(parent: Node, x: float, y: float, *, size: float = 12, **style: Any) -> Label:
-    style = {"anchor": (0, 1), "color": INK, "align": "left"} | style
-    return Label(parent=parent, position=(x, y), font_size=size, **style)

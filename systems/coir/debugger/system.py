@@ -1,95 +1,110 @@
-"""Opens and closes the overlay, and keeps it fed."""
+"""Waits for the key, the badge or a fault, and only then brings in the overlay."""
 
-from collections.abc import Callable, Mapping
+from __future__ import annotations
+
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from coir.core.faults import Faults
-from coir.core.input_events import KeyPressed
 from coir.core.system import System
-from coir.events import STOP
 from coir.platform.keys import parse_keys
-from coir.scene.stage import Stage
-from coir.variables import VariableSystem
+from coir.platform.messages import RawKey
 
 if TYPE_CHECKING:
     from coir.debugger.overlay import Overlay
+    from coir.engine.annex import Annex
+    from coir.render.viewport import Viewport
 
-REFRESH = 0.1
+CHECK_EVERY = 0.1
 FAULT_SECONDS = 8
-"""How long a fault is shown while the overlay is closed."""
+"""How long a fault is shown."""
+MOST_ERRORS = 3
 
 
 class DebuggerSystem(System):
-    """While closed, with nothing wrong, it has no nodes."""
+    """Until there is something to show, it has imported nothing but this file."""
 
     name = "debugger"
     requires = ("variables", "scene")
     runs_while_paused = True
 
-    def __init__(
-        self,
-        variables: VariableSystem,
-        faults: Faults,
-        stage: Stage,
-        stats: Callable[[], Mapping[str, Any]],
-    ) -> None:
-        self._variables = variables
-        self._faults = faults
-        self._stage = stage
-        self._stats = stats
-        self._overlay: Overlay | None = None
-        self._next_refresh = 0.0
+    def __init__(self, make_annex: Callable[[Path, Viewport], Annex], *, interactive: bool) -> None:
+        """`interactive` says that a person sits at a window, which is when the badge shows by default."""
+        self.overlay: Overlay | None = None
+        self._make_annex = make_annex
+        self._interactive = interactive
         self._keys: tuple[str, ...] = ()
         self._faults_seen = 0
-        self._fault_shown_until = 0.0
+        self._faults_shown_from = 0
+        self._faults_shown_until = 0.0
 
     def start(self) -> None:
-        self._next_refresh = 0
-        self._variables.follow("debugger.key", parse_keys, partial(setattr, self, "_keys"), owner=self)
-        self._variables.watch("debugger.visible", self._refresh_soon, owner=self)
-        self._stage.overlay.on(KeyPressed, self._toggle, owner=self)
+        engine = self.engine
+        self._clock, self._faults = engine.clock, engine.faults
+        self._next_check, self._toggled = 0.0, False
+        engine.variables.follow("debugger.key", parse_keys, partial(setattr, self, "_keys"), owner=self)
+        engine.variables.watch("debugger", self._check_soon, owner=self)
+        engine.inbox.intercept = self._intercept
 
     def update(self, dt: float) -> None:
-        now = self._stage.clock.real_time
-        if self._faults.count != self._faults_seen:
-            self._faults_seen, self._fault_shown_until = self._faults.count, now + FAULT_SECONDS
-        if now >= self._next_refresh:
-            self._next_refresh = now + REFRESH
-            self._refresh()
+        if self._clock.real_time >= self._next_check or self._faults.count != self._faults_seen:
+            self._check()
 
     def stop(self) -> None:
-        if self._overlay:
-            self._overlay.destroy()
-            self._overlay = None
+        self.engine.inbox.intercept = None
+        if overlay := self.overlay:
+            self.overlay = None
+            overlay.close()
 
     def stats(self) -> dict[str, object]:
-        return {"visible": self._variables["debugger.visible"], "errors": self._errors()}
+        return {
+            "visible": self.engine.variables["debugger.visible"],
+            "errors": self._errors(),
+            "ms": self.overlay.cost_ms if self.overlay else 0.0,
+        }
 
-    def _refresh_soon(self, _: object) -> None:
-        self._next_refresh = 0
+    def _check_soon(self, _: object = None) -> None:
+        self._next_check = 0
 
-    def _toggle(self, pressed: KeyPressed) -> object:
-        if pressed.key not in self._keys:
-            return None
-        self._variables.override("debugger.visible", not self._variables["debugger.visible"])
-        return STOP
+    def _intercept(self, message: object) -> bool:
+        """What the overlay takes never enters the game's inbox, so it is not recorded either."""
+        if type(message) is RawKey and message.key in self._keys:
+            self._toggled ^= message.down
+            self._next_check = 0
+            if self.overlay:
+                self.overlay.router.has_keyboard = True
+            return True
+        return self.overlay is not None and self.overlay.router.take(message)
 
-    def _refresh(self) -> None:
-        visible, errors = self._variables["debugger.visible"], self._errors()
-        if not (visible or errors):
-            self.stop()
-            return
-        if self._overlay is None:
+    def _check(self) -> None:
+        variables, now = self.engine.variables, self._clock.real_time
+        by_key, self._toggled = self._toggled, False
+        if by_key:
+            variables.override("debugger.visible", not variables["debugger.visible"])
+        if self._faults.count != self._faults_seen:
+            if now >= self._faults_shown_until:
+                self._faults_shown_from = self._faults_seen
+            self._faults_seen, self._faults_shown_until = self._faults.count, now + FAULT_SECONDS
+        self._next_check = now + CHECK_EVERY
+        errors = self._errors()
+        badge = (
+            self._interactive
+            if variables["debugger.badge"] == "auto"
+            else variables["debugger.badge"] == "always"
+        )
+        if self.overlay is None and (badge or errors or variables["debugger.visible"]):
             from coir.debugger.overlay import Overlay
 
-            self._overlay = Overlay(parent=self._stage.overlay)
-        budget_ms = 1000 / self._variables["app.frame_rate"]
-        self._overlay.show(self._stats() if visible else None, budget_ms, errors, self._stage.viewport)
+            self.overlay = Overlay(self.engine, self._make_annex)
+            self.overlay.router.has_keyboard = by_key
+        if self.overlay:
+            self.overlay.show(errors, badge=badge)
 
     def _errors(self) -> list[str]:
-        """Config files that are broken now, and then the latest faults."""
-        errors = [problem.brief for problem in self._variables.problems]
-        if self._variables["debugger.visible"] or self._stage.clock.real_time < self._fault_shown_until:
-            errors += dict.fromkeys(reversed(self._faults.recent))
-        return errors[:3]
+        """Config files that are broken now, and then the faults of the last few seconds, newest first."""
+        errors = [self.engine.logger.masked(problem.brief) for problem in self.engine.variables.problems]
+        if self._clock.real_time < self._faults_shown_until:
+            fresh = list(self._faults.recent)[self._faults_shown_from - self._faults.count :]
+            errors += reversed(fresh)
+        return list(dict.fromkeys(errors))[:MOST_ERRORS]

@@ -21,7 +21,9 @@ from coir.text.font_book import FontBook
 from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
+    from coir.engine.annex import Annex
     from coir.engine.engine import EngineSystem
+    from coir.render.viewport import Viewport
 
 S = TypeVar("S", bound=System)
 
@@ -50,6 +52,7 @@ def make_variables(
         environ=os.environ,
         overrides=overrides,
         live=live,
+        refuse=engine._refuse_config,
     )
 
 
@@ -200,12 +203,21 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool,
     def make_debugger() -> System:
         from coir.debugger.system import DebuggerSystem
 
-        return DebuggerSystem(engine.variables, engine.faults, stage, engine.stats)
+        return DebuggerSystem(make_annex, interactive=on_screen and not engine.db.repeatable)
+
+    def make_annex(assets: Path, viewport: Viewport) -> Annex:
+        from coir.engine.annex import Annex
+
+        return Annex(engine, assets, viewport)
 
     def make_profiler() -> System:
         from coir.debugger.profiler.system import ProfilerSystem
 
         return ProfilerSystem(engine._meter, engine._set_probe, stage, engine._display)
+
+    def start_profiler(wanted: bool) -> None:
+        if wanted and engine.variables["systems.debugger"]:
+            engine.get("profiler")
 
     def make_sound() -> System:
         from coir.db.sounds import SoundManager
@@ -223,6 +235,12 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool,
 
         return HotReloadSystem()
 
+    def make_objects() -> System:
+        from coir.logic.objects.system import ObjectSystem
+
+        return ObjectSystem(stage)
+
+    stage.objects = lambda: engine.objects
     add = engine.systems.add_built_in
     if live and engine.project:
         add("hot_reload", make_hot_reload, ("db",), "app.hot_reload")
@@ -230,6 +248,8 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool,
     add("sound", make_sound, ("variables", "db", "scene"), "systems.sound")
     add("gui", make_gui, ("variables", "scene"), "systems.gui")
     add("net", make_net, ("variables",), "systems.net", lazy=True)
+    add("objects", make_objects, ("scene",), lazy=True)
     add("script", make_script, ("variables",), "systems.script", lazy=True)
     add("profiler", make_profiler, ("variables", "scene"), "systems.debugger", lazy=True)
+    engine.variables.gate("debugger.profile", start_profiler)
     add("debugger", make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")

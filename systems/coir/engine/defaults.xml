@@ -65,7 +65,7 @@
   </group>
 
   <group name="sound" closed="true">
-    <string name="device" doc="sdl, null, or auto: sdl with a window, and null without one.">auto</string>
+    <string name="device" doc="sdl, fmod, null, or auto: sdl with a window, and null without one.">auto</string>
     <int name="max_voices" min="1" max="256" doc="The most sounds at once, beside the music.">32</int>
     <float name="unused_mb" min="0" doc="Decoded sounds that nothing plays are kept up to this size.">32</float>
     <bool name="pause_in_background" doc="Pauses all sound while the window is minimised.">true</bool>
@@ -116,7 +116,12 @@
     <bool name="profile" saved="false" doc="Keeps the profiler measuring while its pages are closed.">false</bool>
     <float name="slow_ms" min="0" doc="The profiler keeps a frame that takes longer. 0 follows app.frame_rate.">0</float>
     <bool name="visible" saved="false" doc="Whether the overlay is open.">false</bool>
+    <string name="size" saved="false" choices="strip, panel, full" doc="How much of the screen it takes.">panel</string>
+    <string name="page" saved="false" doc="The name of the page that it shows.">Inspector</string>
     <string name="key" doc="Opens and closes the overlay.">f1</string>
+    <string name="badge" choices="auto, always, never"
+            doc="When the button that opens it shows. Auto is in a window, unless the run is repeatable.">auto</string>
+    <float name="scale" min="0" max="10" doc="Pixels in one of its units. 0 follows the window's size.">0</float>
   </group>
 
   <group name="gui" closed="true">

@@ -20,6 +20,7 @@ from coir.platform.messages import WindowResized
 from coir.platform.window import Size
 from coir.render.atlas import Atlas
 from coir.render.draw_list import DrawList
+from coir.render.layer import Contents
 from coir.render.meshes import Meshes
 from coir.render.renderer import Renderer
 from coir.render.viewport import Viewport
@@ -27,7 +28,9 @@ from coir.scene.stage import Stage
 from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
+    import numpy as np
     import PIL.Image
+    from numpy.typing import NDArray
 
 DEFAULT_SIZE = (1280, 720)
 _parse_color = partial(Declaration(COLOR, (0, 0, 0, 255)).parse, "The colour")
@@ -56,6 +59,8 @@ class Display(System):
     ) -> None:
         self.atlas = Atlas()
         self.meshes = Meshes()
+        self.above: Contents | None = None
+        """What is drawn over the game."""
         self._events = events
         self._variables = variables
         self._inbox = inbox
@@ -80,7 +85,8 @@ class Display(System):
         except BaseException:
             self.window.close()
             raise
-        self._pixels = self.window.pixels
+        first = self._inbox.ask("window", WindowResized, lambda: WindowResized(self.window.pixels))
+        self._pixels = first.pixels
         self.viewport = self._fit()
         self._variables.watch("app", lambda _: self._reconfigure(), owner=self)
         self._events.on(WindowResized, self._resize, owner=self)
@@ -89,20 +95,30 @@ class Display(System):
         if self._renderer is not None:
             self._drawn = stage.draw_list()
             self.window.make_current()
-            self._renderer.draw(stage.store.table, self._drawn, self.viewport, self._background)
+            self._renderer.draw(stage.store.table, self._drawn, self.viewport, self._background, self.above)
             if self.window.on_screen:
                 self._renderer.copy_to_window()
+
+    @property
+    def seconds_above(self) -> float:
+        """All the time that was spent on drawing `above`."""
+        return self._renderer.seconds_above if self._renderer else 0.0
 
     def screenshot(self, stage: Stage, area: Rect | None = None) -> PIL.Image.Image:
         import PIL.Image
 
-        if self._renderer is None:
-            raise UsageError("This engine draws nothing", "Make it with headless=True, not render=False.")
+        renderer = self._real_renderer()
         if area is not None:
             self.window.make_current()
-            return photograph(stage, self._renderer, area)
+            return photograph(stage, renderer, area)
         self.draw(stage)
-        return PIL.Image.fromarray(self._renderer.read()).convert("RGB")
+        return PIL.Image.fromarray(renderer.read()).convert("RGB")
+
+    def count_fragments(self) -> tuple[DrawList, list[int], NDArray[np.uint8]]:
+        """What the game last drew, and `Renderer.count_fragments` of that."""
+        renderer = self._real_renderer()
+        self.window.make_current()
+        return self._drawn, *renderer.count_fragments()
 
     def stop(self) -> None:
         if self._renderer is not None:
@@ -119,6 +135,17 @@ class Display(System):
             "atlas_regions": len(self.atlas.regions),
             "texture_bytes": self.atlas.bytes,
         }
+
+    def follow_viewport(self) -> None:
+        """For a replay, in which the recording and not the window decides the size."""
+        if self._size != self._pixels:
+            self._size = self._pixels
+            self._reconfigure()
+
+    def _real_renderer(self) -> Renderer:
+        if self._renderer is None:
+            raise UsageError("This engine draws nothing", "Make it with headless=True, not render=False.")
+        return self._renderer
 
     def _reconfigure(self) -> None:
         self.window.apply(self._window_settings())

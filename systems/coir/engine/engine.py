@@ -13,8 +13,9 @@ from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from coir.core.debugging import Debugging
 from coir.core.declaration import Declaration
-from coir.core.errors import BadValueError, UsageError
+from coir.core.errors import BadValueError, CoirError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.kinds import INT
@@ -44,8 +45,10 @@ if TYPE_CHECKING:
     from coir.db.saves import SaveManager
     from coir.db.tables import TableManager
     from coir.debugger.profiler.system import ProfilerSystem
+    from coir.engine.annex import Annex
     from coir.gui.system import GUISystem
     from coir.input.system import InputSystem
+    from coir.logic.objects.system import ObjectSystem
     from coir.net.system import NetSystem
     from coir.sound.system import SoundSystem
 
@@ -84,6 +87,8 @@ class EngineSystem(Scheduler):
         self._strict = strict
         self._meter = Meter()
         self._sockets: Sockets | None = None
+        self._annex: Annex | None = None
+        self.debugger = Debugging()
         self._closed = self._quitting = self._stepping = self._in_with_block = False
         try:
             folder = None if user_dir is None else Path(user_dir).expanduser().absolute()
@@ -103,6 +108,9 @@ class EngineSystem(Scheduler):
             self.close()
             raise
         atexit.register(self.close)
+
+    def _refuse_config(self, error: CoirError) -> None:
+        raise error from None
 
     def _open_inbox(self) -> Inbox:
         return Inbox()
@@ -188,6 +196,10 @@ class EngineSystem(Scheduler):
         lap("layout")
 
         self._stage.aim_cameras()
+        if self._annex:
+            lap("render")
+            self._annex.step(real_dt)
+            lap("debugger")
         self._display.draw(self._stage)
         lap("render")
 
@@ -283,6 +295,10 @@ class EngineSystem(Scheduler):
         from coir.db.atlases import AtlasManager
 
         return self.db.get(AtlasManager)
+
+    @property
+    def objects(self) -> ObjectSystem:
+        return self._registry.get("objects")  # type: ignore[no-any-return]
 
     @property
     def net(self) -> NetSystem:

@@ -1,5 +1,6 @@
 """What the graphics card holds of one stage, and the calls that paint it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from coir.render.atlas import Atlas
@@ -81,7 +82,7 @@ class Layer:
         gl.glScissor(*self.box)
         self._painted_time = -1.0
 
-    def paint(self) -> None:
+    def paint(self, before_each: Callable[[], object] | None = None) -> None:
         gl, batches = self._gl, self._draw_list.batches
         if self._time != self._painted_time:
             self._painted_time = self._time
@@ -93,6 +94,8 @@ class Layer:
             if first != self._first_instance:
                 self._first_instance = first
                 gl.glVertexAttribIPointer(0, 2, gl.GL_INT, _INSTANCE_BYTES, first * _INSTANCE_BYTES)
+            if before_each:
+                before_each()
             gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, length)
         if clipping:
             self._set_pass(Pass.DRAW, 0)

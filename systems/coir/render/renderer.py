@@ -1,5 +1,7 @@
 """Draws a draw list with OpenGL 3.3, using only calls that pyglet 1.5 and 2.1 both have."""
 
+import ctypes
+from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
@@ -15,6 +17,9 @@ from coir.render.meshes import Meshes
 from coir.render.program import Program
 from coir.render.table import Table
 from coir.render.viewport import Viewport
+
+_NO_BACKGROUND = (0, 0, 0, 1)
+"""Black, and equal to no background that is ever asked for."""
 
 
 class Renderer:
@@ -69,6 +74,36 @@ class Renderer:
     def read(self) -> NDArray[np.uint8]:
         return self._target.read()
 
+    def count_fragments(self) -> tuple[list[int], NDArray[np.uint8]]:
+        """Paints the game's last picture again, as numbers. The next `draw` restores it.
+
+        Gives the fragments of each draw call, and how often each pixel was painted, up to 255, top row first.
+        """
+        gl, viewport, counting = self._gl, self._view[0], self._program.uniform("counting")
+        if viewport is None:
+            return [], np.zeros((0, 0), np.uint8)
+        queries: list[ctypes.c_uint] = []
+
+        def next_query() -> None:
+            if queries:
+                gl.glEndQuery(gl.GL_SAMPLES_PASSED)
+            queries.append(ctypes.c_uint())
+            gl.glGenQueries(1, queries[-1])
+            gl.glBeginQuery(gl.GL_SAMPLES_PASSED, queries[-1])
+
+        self._set_view(viewport, _NO_BACKGROUND)
+        gl.glUniform1i(counting, True)
+        self._paint_game(next_query)
+        gl.glUniform1i(counting, False)
+        if queries:
+            gl.glEndQuery(gl.GL_SAMPLES_PASSED)
+        fragments, count = [], ctypes.c_uint()
+        for query in queries:
+            gl.glGetQueryObjectuiv(query, gl.GL_QUERY_RESULT, count)
+            gl.glDeleteQueries(1, query)
+            fragments.append(count.value)
+        return fragments, self._target.read_red(self._game.box)
+
     def close(self) -> None:
         self._gl.glUseProgram(0)
         self._program.delete()
@@ -84,7 +119,7 @@ class Renderer:
         gl.glViewport(0, 0, *viewport.pixels)
         gl.glEnable(gl.GL_SCISSOR_TEST)
 
-    def _paint_game(self) -> None:
+    def _paint_game(self, before_each: Callable[[], object] | None = None) -> None:
         gl, game = self._gl, self._game
         if self._painted_above and self._above and self._above.box != game.box:
             gl.glClearColor(0, 0, 0, 1)
@@ -94,7 +129,7 @@ class Renderer:
             game.select()
         self._painted_above = False
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        game.paint()
+        game.paint(before_each)
 
     def _draw_both(self, above: Contents, game_changed: bool) -> None:
         began = perf_counter()
@@ -106,5 +141,7 @@ class Renderer:
             layer.select()
             layer.paint()
             self._painted_above = True
+            began -= perf_counter()
             self._gl.glFlush()
+            began += perf_counter()
         self.seconds_above += perf_counter() - began

@@ -1,0 +1,65 @@
+"""`engine.debugger`: what a game adds to the overlay."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from coir.core.errors import BadValueError, UsageError
+from coir.core.lifetime import Handle, Owner
+
+T = TypeVar("T")
+
+
+class Addition(Handle, Generic[T]):
+    __slots__ = ("_among", "name", "value")
+
+    def __init__(self, among: dict[str, Any], name: str, value: T, owner: Owner | None) -> None:
+        self.name, self.value, self._among = name, value, among
+        among[name] = self
+        super().__init__(owner)
+
+    def _release(self) -> None:
+        del self._among[self.name]
+
+
+class Debugging:
+    """It is there even when the debugger is switched off, so a game needs no test round these calls."""
+
+    def __init__(self) -> None:
+        self.pages: dict[str, Addition[type | str]] = {}
+        self.counters: dict[str, Addition[Callable[[], object]]] = {}
+        self.curves: dict[str, Addition[Callable[[], float]]] = {}
+        self.commands: dict[str, Addition[Callable[..., object]]] = {}
+
+    def add_page(self, name: str, page: type | str, *, owner: Owner | None = None) -> Handle:
+        """`page` is a subclass of `coir.debugger.Page`, or a "module:Class" that is imported when shown."""
+        if not (isinstance(page, type) or (isinstance(page, str) and ":" in page)):
+            raise BadValueError(f"{page!r} is not a page", 'Give a subclass of Page, or "module:Class".')
+        return _add(self.pages, "page", name, page, owner)
+
+    def counter(self, name: str, read: Callable[[], object], *, owner: Owner | None = None) -> Handle:
+        """Shows `read()` under the overlay's bar. It is called only while the overlay is open."""
+        return _add(self.counters, "counter", name, _function(read), owner)
+
+    def curve(self, name: str, read: Callable[[], float], *, owner: Owner | None = None) -> Handle:
+        """Plots `read()` there, once a frame while the overlay is open."""
+        return _add(self.curves, "curve", name, _function(read), owner)
+
+    def command(self, name: str, run: Callable[..., object], *, owner: Owner | None = None) -> Handle:
+        """The console calls `run` with the words after `name`, read as its annotations and defaults say."""
+        if isinstance(name, str) and name.split() != [name]:
+            raise BadValueError(f"{name!r} cannot name a command", "Give one word.")
+        return _add(self.commands, "command", name, _function(run), owner)
+
+
+def _function(given: T) -> T:
+    if not callable(given):
+        raise BadValueError(f"{given!r} is not callable", "Pass the function without calling it.")
+    return given
+
+
+def _add(among: dict[str, Addition[T]], noun: str, name: str, value: T, owner: Owner | None) -> Handle:
+    if not (isinstance(name, str) and name):
+        raise BadValueError(f"{name!r} cannot name a {noun}", "Give the name first, as text.")
+    if name in among:
+        raise UsageError(f"There is already a {noun} named {name!r}", "Give the first an owner to end with.")
+    return Addition(among, name, value, owner)

@@ -1,0 +1,86 @@
+"""Shares the raw input between the overlay and the game."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from coir.core.kinds import Vector
+from coir.debugger.badge import Badge
+from coir.platform.keys import MODIFIERS
+from coir.platform.messages import FocusChanged, RawHover, RawKey, RawText, RawTouch, RawWheel
+
+if TYPE_CHECKING:
+    from coir.engine.annex import Annex
+    from coir.gui.window import IWindow
+
+
+class Router:
+    """A finger or key stays to its end with the side that got its beginning."""
+
+    def __init__(self, annex: Annex, badge: Badge) -> None:
+        self.has_keyboard = False
+        self._annex = annex
+        self._badge = badge
+        self._fingers: dict[int, Badge | None] = {}
+        self._keys: set[str] = set()
+
+    def take(self, message: object) -> bool:
+        """Whether it is the overlay's alone. Any thread may ask, but only the game's has input."""
+        match message:
+            case RawTouch():
+                return self._touch(message)
+            case RawKey():
+                return self._key(message)
+            case RawText():
+                return self._is_typing() and self._pass_on(message)
+            case RawHover() | RawWheel():
+                return self._pass_on(message) and self._covers(message.pixel)
+            case FocusChanged():
+                self._pass_on(message)
+        return False
+
+    def _touch(self, touch: RawTouch) -> bool:
+        point = self._annex.viewport.to_design(touch.pixel)
+        if touch.phase == "down":
+            self._fingers.pop(touch.id, None)
+            if self._badge.covers(point):
+                self._fingers[touch.id] = self._badge
+            elif self._covers(touch.pixel):
+                self._fingers[touch.id] = None
+            else:
+                for window in self._windows():
+                    window.root.focus_keeper.move_to(None)
+        if touch.id not in self._fingers:
+            return False
+        if badge := self._fingers.pop(touch.id) if touch.phase == "up" else self._fingers[touch.id]:
+            badge.follow(touch.phase, point)
+        else:
+            self._pass_on(touch)
+        return True
+
+    def _key(self, key: RawKey) -> bool:
+        if key.key in MODIFIERS or not key.down:
+            self._pass_on(key)
+        elif self._is_typing() and not key.key.startswith(("pad_", "mouse_")):
+            self._pass_on(key)
+            self._keys.add(key.key)
+        taken = key.key in self._keys
+        if not key.down:
+            self._keys.discard(key.key)
+        return taken
+
+    def _pass_on(self, message: object) -> bool:
+        if is_open := bool(self._windows()):
+            self._annex.input.has_keyboard |= self.has_keyboard
+            self._annex.inbox.put(message)
+        return is_open
+
+    def _covers(self, pixel: Vector) -> bool:
+        point = self._annex.viewport.to_design(pixel)
+        return any(window.root.frame.takes_touch(point) for window in self._windows())
+
+    def _is_typing(self) -> bool:
+        return any(window.root.focus_keeper.focused for window in self._windows())
+
+    def _windows(self) -> list[IWindow]:
+        return self._annex.gui.windows if "gui" in self._annex.systems else []

@@ -1,0 +1,59 @@
+"""A row of large numbers."""
+
+import math
+from collections.abc import Mapping
+
+from coir.core.kinds import Color, Vector
+from coir.debugger.palette import DIM, INK
+from coir.debugger.widgets.marks import Text, pen, spell
+from coir.gui.box import Area
+from coir.gui.widget import Widget
+
+LEAST_WIDTH, HEIGHT = 82, 42
+
+
+class Figures(Widget):
+    """Each value stands over its caption. They share the width, and go on in another row if they must."""
+
+    def build(self) -> None:
+        self._cells: list[tuple[Text, Text]] = []
+        self._figures: Mapping[str, object] = {}
+        self._colors: Mapping[str, Color] = {}
+        self._area: Area | None = None
+
+    def show(self, figures: Mapping[str, object], colors: Mapping[str, Color] | None = None) -> None:
+        """Both are by caption."""
+        if len(figures) != len(self._figures):
+            self.invalidate_layout()
+        self._figures, self._colors = figures, colors or {}
+        self.invalidate()
+
+    def measure(self, width: float, height: float) -> Vector:
+        return LEAST_WIDTH, math.ceil(len(self._figures) / self._columns(width)) * HEIGHT
+
+    def arrange(self, area: Area) -> None:
+        self._area = area
+        self.refresh()
+
+    def refresh(self) -> None:
+        if (area := self._area) is None:
+            return
+        while len(self._cells) > len(self._figures):
+            for text in self._cells.pop():
+                text.destroy()
+        while len(self._cells) < len(self._figures):
+            self._cells.append((Text(parent=self, align=0.5), Text(parent=self, align=0.5)))
+        columns = self._columns(area.width)
+        width = area.width / columns
+        for index, (caption, value) in enumerate(self._figures.items()):
+            (above, below), (row, column) = self._cells[index], divmod(index, columns)
+            above.write(spell(value), pen(15, self._colors.get(caption, INK), 700), width - 4)
+            below.write(caption, pen(11, DIM), width - 4)
+            x, y = self.point_at(area.left + (column + 0.5) * width, area.top + row * HEIGHT)
+            above.position, below.position = (x, y - 13), (x, y - 30)
+
+    def _columns(self, width: float) -> int:
+        """Rows are filled evenly."""
+        count = max(len(self._figures), 1)
+        most = max(int(min(width, 1e6) // LEAST_WIDTH), 1)
+        return math.ceil(count / math.ceil(count / most))

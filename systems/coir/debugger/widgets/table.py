@@ -1,0 +1,193 @@
+"""Rows and columns of text. Only the rows in view are read, so a table can have any length."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from coir.core.input_events import Touch
+from coir.core.kinds import BOOL, INT, STRING, Color, Vector
+from coir.debugger.palette import BLUE, DIM, INK, faded
+from coir.debugger.widgets.marks import Boxes, Text, pen, spell
+from coir.gui.box import Area
+from coir.gui.styled import Attribute
+from coir.gui.widget import Widget
+from coir.gui.widgets.scroller import Scroller
+
+ROW, HEADER, INSET = 24, 22, 8
+Row = Sequence[Any]
+
+
+class Field(NamedTuple):
+    """A column. It shows the item of each row that has its own place."""
+
+    title: str = ""
+    width: float = 0
+    """Those with 0 share what is left."""
+    spelled: Callable[[Any], str] = spell
+    align: float | None = None
+    """0 is left and 1 is right. By default, a column with a width is aligned right."""
+    bar: bool = False
+    """Whether a bar behind the row shows this number, as a share of the largest in view."""
+    color: Color | None = None
+
+
+class Table(Widget):
+    """A row is a tuple. Items beyond the last field are not shown, and can carry what `picked` needs."""
+
+    events: ClassVar[Mapping[str, str]] = {"pick": "A row was tapped. It is now `picked`."}
+
+    lines = Attribute(INT, 8, "The most rows that it asks room for.", minimum=1, affects="content")
+    empty = Attribute(STRING, "Nothing yet", "Shown while there are no rows.")
+    follows = Attribute(BOOL, False, "Whether it stays at its end as rows are added, as a log does.")
+
+    def __init__(self, *fields: Field, parent: Widget, **properties: Any) -> None:
+        self.fields = fields or (Field(),)
+        self.rows: Sequence[Row] = ()
+        self.picked: Row = ()
+        self.picked_field = 0
+        self.tint: Callable[[Row], Color | None] = lambda row: None
+        """Gives a row's text another colour."""
+        self.marked: Callable[[Row], bool] = lambda row: False
+        """Whether a row is highlighted."""
+        self.indent: Callable[[Row], float] = lambda row: 0
+        super().__init__(parent=parent, **properties)
+
+    def show(self, rows: Sequence[Row]) -> None:
+        asked, self.rows = self._lines_asked(), rows
+        if self._lines_asked() != asked:
+            self.invalidate_layout()
+        self._body.invalidate()
+
+    def reveal_row(self, index: int) -> None:
+        self._gui.settle()
+        body = self._body
+        if not body.scroll_y <= index * ROW <= body.scroll_y + body.height - ROW:
+            body.scroll_y = (index + 0.5) * ROW - body.height / 2
+
+    def point_of(self, index: int, field: int = 0) -> Vector:
+        """Where on the overlay's screen a cell is."""
+        left, width = self.spans(self.width)[field]
+        return self._body.to_screen(
+            self._body.point_at(left + width / 2, (index + 0.5) * ROW - self._body.scroll_y)
+        )
+
+    def spans(self, width: float) -> list[Vector]:
+        """The left and the width of each field."""
+        widths = [field.width for field in self.fields]
+        share = max(width - INSET * (len(widths) + 1) - sum(widths), 0) / max(widths.count(0), 1)
+        widths = [width or share for width in widths]
+        return [(INSET * (index + 1) + sum(widths[:index]), width) for index, width in enumerate(widths)]
+
+    def build(self) -> None:
+        self._header = HEADER if any(field.title for field in self.fields) else 0
+        self._titles = [Text(parent=self, align=_align(field)) for field in self.fields]
+        self._body = _Body(parent=self, bounce=False, bleed=0, bar_size=10)
+
+    def refresh(self) -> None:
+        self._body.invalidate()
+
+    def measure(self, width: float, height: float) -> Vector:
+        return 200, self._header + ROW * self._lines_asked()
+
+    def arrange(self, area: Area) -> None:
+        for title, field, (left, width) in zip(
+            self._titles, self.fields, self.spans(area.width), strict=True
+        ):
+            title.write(field.title, pen(11, DIM, 600), width + INSET - 2)
+            title.position = self.point_at(
+                area.left + left + width * _align(field), area.top + HEADER / 2 + 1
+            )
+        self._body.place(area.left, area.top + self._header, area.width, max(area.height - self._header, 0))
+
+    def _lines_asked(self) -> int:
+        """One that grows takes what it is given, so that its page does not scroll as well."""
+        return min(self.lines, 3 if self.grow else max(len(self.rows), 1))
+
+
+class _Body(Scroller):
+    _parent: Table
+    is_control = True
+
+    def build(self) -> None:
+        super().build()
+        self._stripes = Boxes(parent=self._sheet)
+        self._empty = Text(parent=self._sheet)
+        self._lines: list[list[Text]] = []
+        self._striped: object = None
+
+    def touch_ended(self, touch: Touch) -> None:
+        table, (x, y) = self._parent, self._local(touch.position)
+        index = int((y + self._size[1] / 2 + self._tracks[1].position) // ROW)
+        tapped = self._may_click and 0 <= index < len(table.rows)
+        self._may_click = False
+        super().touch_ended(touch)
+        if tapped:
+            lefts = [left - INSET for left, _ in table.spans(self._size[0])[1:]]
+            table.picked, table.picked_field = (
+                table.rows[index],
+                sum(x + self._size[0] / 2 >= left for left in lefts),
+            )
+            table.fire("pick")
+
+    def refresh(self) -> None:
+        if self._arranged:
+            self._fit_rows()
+        super().refresh()
+
+    def _arrange_content(self, area: Area) -> None:
+        self._sheet.place(*area)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        self._fit(1, len(self._parent.rows) * ROW, sticky=self._parent.follows)
+
+    def _show(self) -> None:
+        self._tracks[1].arrive()
+        first = max(int(self._tracks[1].position // ROW), 0)
+        self._origin = 0, first * ROW  # A long table's offsets would be too large for the shader's floats.
+        super()._show()
+        table, (width, height) = self._parent, self._size
+        count = int(height // ROW) + 2
+        rows = [table.rows[index] for index in range(first, min(first + count, len(table.rows)))]
+        while len(self._lines) < count:
+            self._lines.append([Text(parent=self._sheet, align=_align(field)) for field in table.fields])
+        spans = table.spans(width)
+        for index in range(first, first + len(self._lines)):
+            # A row keeps its line while it scrolls, so only a newcomer is written.
+            row = rows[index - first] if index - first < len(rows) else None
+            self._write(self._lines[index % len(self._lines)], row, spans, (index - first + 0.5) * ROW)
+        self._empty.write("" if rows else table.empty, pen(12, DIM), width - 2 * INSET)
+        self._empty.position = self._sheet.point_at(INSET, ROW / 2)
+        self._stripe(rows, first, width)
+
+    def _write(self, line: list[Text], row: Row | None, spans: list[Vector], down: float) -> None:
+        table = self._parent
+        tint, indent = (None, 0.0) if row is None else (table.tint(row), table.indent(row))
+        for place, (text, field, (left, width)) in enumerate(zip(line, table.fields, spans, strict=True)):
+            shift = 0 if field.width else min(indent, width / 2)
+            shown = "" if row is None else field.spelled(row[place])
+            text.write(shown, pen(12, field.color or tint or INK), width - shift)
+            position = self._sheet.point_at(left + (width * _align(field) or shift), down)
+            if position != text.position:
+                text.position = position
+
+    def _stripe(self, rows: list[Row], first: int, width: float) -> None:
+        table, boxes = self._parent, []
+        bar = next((place for place, field in enumerate(table.fields) if field.bar), None)
+        largest = 0 if bar is None else max((row[bar] for row in rows), default=0)
+        for index, row in enumerate(rows):
+            if table.marked(row):
+                boxes.append((index * ROW, width, (index + 1) * ROW, faded(BLUE, 64)))
+            elif (first + index) % 2 == 0:
+                boxes.append((index * ROW, width, (index + 1) * ROW, faded(INK, 9)))
+            if bar is not None and row[bar] > 0:
+                boxes.append(
+                    (index * ROW + 2, width * row[bar] / largest, (index + 1) * ROW - 2, faded(BLUE, 40))
+                )
+        self._stripes.position = self._sheet.point_at(0, 0)
+        if boxes != self._striped:
+            self._striped = boxes
+            self._stripes.show(0, *(list(zip(*boxes, strict=True)) or [()] * 4))
+
+
+def _align(field: Field) -> float:
+    return float(field.width > 0) if field.align is None else field.align

@@ -55,6 +55,7 @@ PARTICLES = Suite("particles", "Particles, a frame", (c.COCOS2D, c.ARCADE), draw
 MAPS = Suite("maps", "Tile maps, a frame", (c.COCOS2D, c.ARCADE), draws=True)
 GUI = Suite("gui", "GUI", (c.KIVY, c.PYGAME_GUI, c.ARCADE), draws=True)
 EVENTS = Suite("events", "Events, one emit", (c.ESPER, c.PYEE, c.PYGLET))
+OBJECTS = Suite("objects", "Game objects, a frame", (c.ESPER,))
 TABLES = Suite("tables", "Data tables, one row", (c.CSV,))
 TCP = Suite("net", "TCP, one message", (c.TWISTED, c.ASYNCIO))
 UDP = Suite("net", "Reliable UDP, one message", (c.ENET,))
@@ -94,6 +95,12 @@ ROWS = (
     Row("scroll-100k", GUI, "Scroll", 100_000, (Faster(2),), peers=(c.KIVY,)),
     Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),)),
     Row("emit-10", EVENTS, "Emit", 10, (Faster(1.5),)),
+    Row("columns-10k", OBJECTS, "Move", 10_000, (Faster(20),)),
+    Row("columns-10k-edit", OBJECTS, "Move", 10_000, ours="MoveInEdit"),
+    Row("columns-10k-scattered", OBJECTS, "MoveScattered", 10_000),
+    Row("query-10k", OBJECTS, "Move", 10_000, (Faster(1),), ours="MoveOneByOne"),
+    Row("query-10k-changing", OBJECTS, "Trickle", 10_000, (Faster(1),)),
+    Row("respawn-10k", OBJECTS, "Churn", 10_000),
     Row("table-10k", TABLES, "Load", 10_000, per_item=True),
     Row(
         "table-100k", TABLES, "Load", 100_000, (CloseTo(c.CSV, 1), NoDearer("table-10k", 1.5)), per_item=True

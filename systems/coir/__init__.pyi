@@ -1,5 +1,6 @@
 """Coir's public names. `__init__.py` reads this list, and imports each name at its first use."""
 
+from .core.awaiting import Cancelled as Cancelled
 from .core.errors import (
     AssetError as AssetError,
     BadValueError as BadValueError,
@@ -97,12 +98,29 @@ from .gui.window import (
 )
 from .input.system import InputSystem as InputSystem
 from .logger import LoggerSystem as LoggerSystem
+from .logic.facade import Facade as Facade
+from .logic.flows import Flow as Flow, FlowChanged as FlowChanged, FlowSystem as FlowSystem
+from .logic.mvc import Command as Command, Mediator as Mediator, Proxy as Proxy, interest as interest
+from .logic.objects.component import Component as Component
+from .logic.objects.fields import Column as Column, Reference as Reference
+from .logic.objects.logic_system import LogicSystem as LogicSystem
+from .logic.objects.prefabs import Prefabs as Prefabs
+from .logic.objects.query import Query as Query
+from .logic.objects.system import ObjectSystem as ObjectSystem
+from .logic.states import State as State, StateMachine as StateMachine
+from .logic.tasks import Task as Task
+from .logic.transitions import (
+    FadeTransition as FadeTransition,
+    SlideTransition as SlideTransition,
+    Transition as Transition,
+)
 from .net.arrivals import Packet as Packet
 from .net.errors import (
     NetError as NetError,
     PacketError as PacketError,
     QueueFullError as QueueFullError,
     RefusedError as RefusedError,
+    RequestError as RequestError,
 )
 from .net.events import (
     LinkClosed as LinkClosed,

@@ -36,6 +36,8 @@ class Property(Generic[T]):
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
         self._slot = f"_{name}"
+        self._announce = getattr(owner, "_announce_property", None)
+        """A class that has this method is told of every change, with the name and the value."""
 
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...
@@ -48,6 +50,8 @@ class Property(Generic[T]):
         checked = self.declaration.check(self.name, value)
         if checked != self._load(instance):
             self._save(instance, checked)
+            if self._announce:
+                self._announce(instance, self.name, checked)
             if self._changed:
                 getattr(instance, self._changed)()
 

@@ -63,12 +63,12 @@ def find_user_dir(engine: EngineSystem, overrides: Mapping[str, object]) -> Path
     unsaved = make_variables(engine, None, overrides, live=False)
     unsaved.start()
     try:
-        return default_user_dir(unsaved.parsed("app.id", _folder_name) or engine.project.root.name)
+        return default_user_dir(unsaved.parsed("app.id", folder_name) or engine.project.root.name)
     finally:
         unsaved.stop()
 
 
-def _folder_name(app_id: str) -> str:
+def folder_name(app_id: str) -> str:
     if not re.fullmatch(r"(\w([\w .-]*\w)?)?", app_id.strip()):
         raise BadValueError(f"{app_id!r} cannot name a folder", "Use letters, digits, dots and dashes.")
     return app_id.strip()
@@ -184,6 +184,7 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool,
             engine.faults,
             engine.logger.get("gui"),
         )
+        context.top_flow = lambda: engine.flows.current if "flows" in engine.systems else None
         gui = GUISystem(context, engine.db.assets.files_in, cancel_held_input)
         gui.data.tables = _BoundTables(engine)
         engine.events.on(
@@ -241,6 +242,16 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool,
         return ObjectSystem(stage)
 
     stage.objects = lambda: engine.objects
+    def make_flows() -> System:
+        from coir.logic.flows import FlowSystem
+
+        return FlowSystem(engine)
+
+    def make_facade() -> System:
+        from coir.logic.facade import Facade
+
+        return Facade()
+
     add = engine.systems.add_built_in
     if live and engine.project:
         add("hot_reload", make_hot_reload, ("db",), "app.hot_reload")
@@ -249,6 +260,8 @@ def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool,
     add("gui", make_gui, ("variables", "scene"), "systems.gui")
     add("net", make_net, ("variables",), "systems.net", lazy=True)
     add("objects", make_objects, ("scene",), lazy=True)
+    add("flows", make_flows, ("variables", "scene", "db"), lazy=True)
+    add("facade", make_facade, ("variables",), lazy=True)
     add("script", make_script, ("variables",), "systems.script", lazy=True)
     add("profiler", make_profiler, ("variables", "scene"), "systems.debugger", lazy=True)
     engine.variables.gate("debugger.profile", start_profiler)

@@ -6,7 +6,7 @@ import atexit
 import math
 import random
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import repeat
@@ -48,6 +48,8 @@ if TYPE_CHECKING:
     from coir.engine.annex import Annex
     from coir.gui.system import GUISystem
     from coir.input.system import InputSystem
+    from coir.logic.facade import Facade
+    from coir.logic.flows import FlowSystem
     from coir.logic.objects.system import ObjectSystem
     from coir.net.system import NetSystem
     from coir.sound.system import SoundSystem
@@ -88,6 +90,8 @@ class EngineSystem(Scheduler):
         self._meter = Meter()
         self._sockets: Sockets | None = None
         self._annex: Annex | None = None
+        self._steer: Callable[[float, float], object] | None = None
+        """Stands in for `_frame` while the debugger holds the game or changes its speed."""
         self.debugger = Debugging()
         self._closed = self._quitting = self._stepping = self._in_with_block = False
         try:
@@ -162,7 +166,7 @@ class EngineSystem(Scheduler):
             raise BadValueError(f"A frame cannot last {shown} seconds", "Give 0 or more.")
         self._stepping = True
         try:
-            self._frame(dt, real_dt)
+            (self._steer or self._frame)(dt, real_dt)
         finally:
             self._stepping = False
             if self._closed:
@@ -198,7 +202,7 @@ class EngineSystem(Scheduler):
         self._stage.aim_cameras()
         if self._annex:
             lap("render")
-            self._annex.step(real_dt)
+            self._step_annex(self._annex, real_dt)
             lap("debugger")
         self._display.draw(self._stage)
         lap("render")
@@ -209,6 +213,9 @@ class EngineSystem(Scheduler):
         self._meter.end_frame()
         if window.on_screen:
             window.present()
+
+    def _step_annex(self, annex: Annex, dt: float) -> None:
+        annex.step(dt)
 
     def run(self, frames: int | None = None) -> None:
         """Steps in real time until `quit()`, or else `frames` times by 1/60 s, as fast as it can.
@@ -309,6 +316,14 @@ class EngineSystem(Scheduler):
         return self._registry.get("profiler")  # type: ignore[no-any-return]
 
     @property
+    def flows(self) -> FlowSystem:
+        return self._registry.get("flows")  # type: ignore[no-any-return]
+
+    @property
+    def facade(self) -> Facade:
+        return self._registry.get("facade")  # type: ignore[no-any-return]
+
+    @property
     def viewport(self) -> Viewport:
         return self._display.viewport
 
@@ -358,8 +373,9 @@ class EngineSystem(Scheduler):
     def _stop(self) -> None:
         atexit.unregister(self.close)
         try:
-            failures = self._registry.stop_all()
+            self._logic.cancel()
         finally:
+            failures = self._registry.stop_all()
             self._game_timers.cancel_all()
             self._real_timers.cancel_all()
             if self.project:

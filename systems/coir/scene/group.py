@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import Vector
 from coir.core.lifetime import Handle
+from coir.render import columns as c
 from coir.scene import transform
 from coir.scene.checks import checked_amount, checked_point, checked_rect
 from coir.scene.neighbours import touching_pairs
 from coir.scene.node import Node
-from coir.scene.row_arrays import RowArrays
+from coir.scene.row_arrays import Listing, RowArrays
 from coir.scene.store import NodeStore, Rows
 from coir.scene.transform import Floats
 
@@ -51,7 +52,7 @@ class Group(Generic[N]):
 
     def __init__(self, nodes: Iterable[N] = ()) -> None:
         self._members: dict[N, _Membership] = {}
-        self._listed: tuple[list[N], Rows] | None = None
+        self._listed: Listing[N] | None = None
         self._store: NodeStore | None = None
         for node in nodes:
             self.add(node)
@@ -83,23 +84,22 @@ class Group(Generic[N]):
         return node in self._members
 
     def __getitem__(self, index: int) -> N:
-        return self._list()[0][index]
+        return self._list().nodes[index]
 
     def __iter__(self) -> Iterator[N]:
         """A node that leaves on the way is skipped, and one that joins waits for the next time."""
-        return (node for node in self._list()[0] if node in self._members)
+        return (node for node in self._list().nodes if node in self._members)
 
     @contextmanager
     def edit(self) -> Iterator[RowArrays[N]]:
         """Gives the members' properties as arrays, and writes them back unless the block raises."""
-        arrays = RowArrays(self._store, *self._list())
+        arrays = self._arrays()
         yield arrays
         arrays._write_back()
 
     def move_by(self, offset: ArrayLike) -> None:
         """One offset for all, or one for each."""
-        with self.edit() as rows:
-            rows.position += offset
+        self._shift(self._list(), *np.broadcast_to(offset, (len(self), 2)).T)
 
     def nearest(self, point: Vector, within: float = np.inf) -> N | None:
         distances = self._distances(point)
@@ -139,20 +139,32 @@ class Group(Generic[N]):
         pairs = zip(self._at(mine), other._at(theirs), strict=True)
         return ((a, b) for a, b in pairs if a in self._members and b in other._members and a is not b)
 
-    def _list(self) -> tuple[list[N], Rows]:
+    def _shift(self, listing: Listing[N], across: Floats, up: Floats) -> None:
+        if store := self._store:
+            store.channels[c.X][listing.picks] += across
+            store.channels[c.Y][listing.picks] += up
+            store.marks[c.POSE][listing.blocks] = 1
+
+    def _arrays(self) -> RowArrays[N]:
+        return RowArrays(self._store, self._list())
+
+    def _list(self) -> Listing[N]:
         if self._listed is None:
-            self._listed = list(self._members), np.array([node._row for node in self._members], np.intp)
+            rows = np.array([node._row for node in self._members], np.intp)
+            self._listed = Listing(list(self._members), rows)
         return self._listed
 
     def _at(self, indices: Rows) -> list[N]:
-        nodes = self._list()[0]
+        nodes = self._list().nodes
         return [nodes[index] for index in indices.tolist()]
 
     def _positions(self) -> Floats:
-        return np.array(transform.world_positions(self._store, self._list()[1]) if self._store else [[], []])
+        return np.array(
+            transform.world_positions(self._store, self._list().rows) if self._store else [[], []]
+        )
 
     def _bounds(self) -> Floats:
-        return transform.world_bounds(self._store, self._list()[1]) if self._store else np.zeros((4, 0))
+        return transform.world_bounds(self._store, self._list().rows) if self._store else np.zeros((4, 0))
 
     def _distances(self, point: Vector) -> Floats:
         (x, y), (point_x, point_y) = self._positions(), checked_point("point", point)

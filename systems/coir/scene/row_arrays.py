@@ -1,5 +1,8 @@
 """The arrays that `Group.edit` hands out."""
 
+from __future__ import annotations
+
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -13,23 +16,50 @@ from coir.scene.transform import Floats
 N = TypeVar("N", bound=Node)
 
 
+class Listing(Generic[N]):
+    """A group's members at one moment. It keeps their rows from being given to other nodes."""
+
+    def __init__(self, nodes: list[N], rows: Rows) -> None:
+        self.nodes, self.rows = nodes, rows
+
+    @cached_property
+    def picks(self) -> Rows | slice:
+        """Indexes their rows. Nodes that were made in one go lie evenly, and a slice is twice as quick."""
+        rows = self.rows
+        if len(rows) > BLOCK and 0 < (step := int(rows[1] - rows[0])) <= BLOCK:  # noqa: SIM102
+            if rows[-1] - rows[0] == step * (len(rows) - 1) and (np.diff(rows) == step).all():
+                return slice(int(rows[0]), int(rows[-1]) + 1, step)
+        return rows
+
+    @cached_property
+    def blocks(self) -> Rows | slice:
+        """Indexes their marks."""
+        if isinstance(picks := self.picks, slice):
+            return slice(picks.start // BLOCK, (picks.stop - 1) // BLOCK + 1)
+        return np.flatnonzero(np.bincount(picks // BLOCK))
+
+
 class RowArrays(Generic[N]):
     """One row per member, in the order of `nodes`, for each name in `Node.channels`.
 
     `position`, `scale`, `size` and `anchor` have two columns and `color` three. The arrays are copies.
     """
 
-    nodes: list[N]
     _store: NodeStore | None
-    _rows: Rows
+    _listing: Listing[N]
     _columns: dict[int, Floats]
+    """Each channel lies in one piece. NumPy is several times slower on pairs that lie side by side."""
     _touched: dict[int, None]
 
-    def __init__(self, store: NodeStore | None, nodes: list[N], rows: Rows) -> None:
-        vars(self).update(nodes=nodes.copy(), _store=store, _rows=rows, _columns={}, _touched={})
+    def __init__(self, store: NodeStore | None, listing: Listing[N]) -> None:
+        vars(self).update(_store=store, _listing=listing, _columns={}, _touched={})
+
+    @cached_property
+    def nodes(self) -> list[N]:
+        return self._listing.nodes.copy()
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._listing.rows)
 
     def __getattr__(self, name: str) -> Any:
         if name not in Node.channels:
@@ -37,19 +67,22 @@ class RowArrays(Generic[N]):
         channels = Node.channels[name]
         column, first = divmod(channels[0], 4)
         if column not in self._columns:
-            store = self._store
-            self._columns[column] = store.columns[column].take(self._rows, 0) if store else np.zeros((0, 4))
-        self._touched.update(dict.fromkeys(channels))
-        return self._columns[column][:, slice(first, first + len(channels)) if len(channels) > 1 else first]
+            self._columns[column] = np.empty((4, len(self)))
+        values = self._columns[column]
+        for channel in channels:
+            if self._store and channel not in self._touched:
+                self._touched[channel] = None
+                values[channel % 4] = self._store.channels[channel][self._listing.picks]
+        return values[first : first + len(channels)].T if len(channels) > 1 else values[first]
 
     def __setattr__(self, name: str, value: Any) -> None:
         one_for_both_axes = name == "scale" and np.ndim(value) == 1 and not isinstance(value, tuple)
-        getattr(self, name)[...] = np.asarray(value)[:, None] if one_for_both_axes else value
+        self.__getattr__(name)[...] = np.asarray(value)[:, None] if one_for_both_axes else value
 
     def _write_back(self) -> None:
         if (store := self._store) is None:
             return
         for channel in self._touched:
-            store.channels[channel][self._rows] = self._columns[channel // 4][:, channel % 4]
+            store.channels[channel][self._listing.picks] = self._columns[channel // 4][channel % 4]
         for column in self._columns:
-            store.marks[column][self._rows // BLOCK] = 1
+            store.marks[column][self._listing.blocks] = 1

@@ -28,6 +28,7 @@ from coir.scene.transform import hit_test
 from coir.text.font_book import FontBook
 
 if TYPE_CHECKING:
+    from coir.logic.objects.system import ObjectSystem
     from coir.scene.camera import Camera
     from coir.scene.particles.field import Field
 
@@ -35,6 +36,9 @@ N = TypeVar("N", bound=Node)
 
 
 class Stage:
+    objects: Callable[[], ObjectSystem]
+    """Gives the system that runs components, and starts it if need be."""
+
     def __init__(
         self,
         *,

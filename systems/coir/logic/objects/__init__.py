@@ -1,0 +1,1 @@
+"""Game objects: components on nodes, queries, logic systems and prefabs."""

@@ -1,0 +1,221 @@
+"""What gives a node data and behaviour."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from inspect import get_annotations
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
+
+from coir.core.awaiting import refuse_async
+from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.core.lifetime import Handle
+from coir.core.observable import Watchers
+from coir.core.properties import Property, declarations
+from coir.logic.objects.fields import Cells, Column, Reference
+from coir.scene.node import Node
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+    from coir.logic.objects.system import ObjectSystem
+
+_HOOKS = "start", "update", "late_update", "on_pause", "on_resume", "on_destroy"
+
+
+class Component(Handle):
+    """`Health(node, points=3)` gives the node one, which ends with it. Every hook is optional.
+
+    What a component owns (`owner=self`) ends when it does.
+    """
+
+    __slots__ = ("_awoken", "_cell_row", "_cells", "_dormant", "_held", "_system", "_watchers", "node")
+
+    _system: ObjectSystem
+    _held: bool
+    """By its own `pause`."""
+    _dormant: bool
+    """Whether `on_pause` has run since the last `on_resume`."""
+
+    _lineage: ClassVar[tuple[type[Component], ...]] = ()
+    _hooks: ClassVar[frozenset[str]] = frozenset()
+    """Those that the class overrides. The others are never called."""
+    _attributes: ClassVar[frozenset[str]] = frozenset()
+    """The constructor's keywords: what the class declares, annotates or gives a default."""
+    _properties: ClassVar[Mapping[str, Any]] = {}
+    _columns: ClassVar[tuple[Column[Any], ...]] = ()
+    _references: ClassVar[tuple[Reference, ...]] = ()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        members = {name: getattr(cls, name) for name in declarations(cls)}
+        cls._properties = {name: member for name, member in members.items() if isinstance(member, Property)}
+        for name in members:
+            if hasattr(Component, name) or hasattr(Component, f"_{name}"):
+                raise UsageError(f"{cls.__name__}.{name} would overwrite a part of Component", "Rename it.")
+        cls._lineage = tuple(base for base in cls.__mro__ if issubclass(base, Component))
+        named = (name for base in cls.__mro__ for name in (*vars(base), *get_annotations(base)))
+        cls._attributes = frozenset(
+            name for name in named if not (name[0] == "_" or hasattr(Component, name))
+        )
+        cls._hooks = frozenset(name for name in _HOOKS if getattr(cls, name) is not getattr(Component, name))
+        cls._columns = tuple(member for member in members.values() if isinstance(member, Column))
+        cls._references = tuple(m for m in members.values() if isinstance(m, Reference) and m.make)
+        for name in cls._hooks | {"awake"}:
+            refuse_async(getattr(cls, name))
+        checked_kind(cls)
+
+    def __init__(self, node: Node, /, **values: Any) -> None:
+        self._attach(node, {name: self._checked(name, value) for name, value in values.items()})
+        self._wake()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.node!r}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise UsageError("A component cannot be copied or pickled", "Make a new one from the same values.")
+
+    @classmethod
+    def find(cls, node: Node) -> Self | None:
+        """The node's oldest component of this class or a subclass, if it has one."""
+        if not isinstance(node, Node):
+            raise BadValueError(f"{node!r} has no components", "Give a node.")
+        found, handle = None, node._newest
+        while handle is not None:
+            if isinstance(handle, cls):
+                found = handle
+            handle = handle._older
+        return found
+
+    @classmethod
+    def of(cls, node: Node) -> Self:
+        """The same, where it would be a mistake for there to be none."""
+        if (found := cls.find(node)) is None:
+            remedy = f"Give it one, or ask with {cls.__name__}.find(node)."
+            raise UnknownNameError(f"{node!r} has no {cls.__name__}", remedy)
+        return found
+
+    @classmethod
+    def all_of(cls, node: Node) -> list[Self]:
+        """Oldest first. `Component.all_of(node)` gives every one."""
+        return [handle for handle in node._owned() if isinstance(handle, cls)][::-1]
+
+    @property
+    def engine(self) -> EngineSystem:
+        return self._system.engine
+
+    @property
+    def paused(self) -> bool:
+        """By `pause`, or with its node. The pause of the whole game does not count."""
+        return self.suspended
+
+    def pause(self) -> None:
+        """Stops its updates and all that it owns, and takes its node out of the queries that ask for it."""
+        if self._alive and not self._held:
+            self._held = True
+            self._suspend(True)
+
+    def resume(self) -> None:
+        if self._alive and self._held:
+            self._held = False
+            self._suspend(False)
+
+    def destroy(self) -> None:
+        """Takes it off its node, which lives on. Doing it twice is harmless."""
+        self.cancel()
+
+    # The hooks
+
+    def awake(self) -> None:
+        """Runs at once. In a prefab, all the other nodes and components are there by then."""
+
+    def start(self) -> None:
+        """Runs before its first update, in the next round of updates."""
+
+    def update(self, dt: float) -> None:
+        """Runs once a frame, before the logic systems."""
+
+    def late_update(self, dt: float) -> None:
+        """Runs once a frame, after every system and `on_update` callback."""
+
+    def on_pause(self) -> None:
+        """It, or the game, was paused."""
+
+    def on_resume(self) -> None:
+        """Neither is paused any more."""
+
+    def on_destroy(self) -> None:
+        """Runs once for each `awake` that returned. Its values and its node's can still be read."""
+
+    @classmethod
+    def _checked(cls, name: str, value: object) -> object:
+        if name in cls._properties:
+            return cls._properties[name].declaration.check(name, value)
+        if name not in cls._attributes:
+            raise UnknownNameError(f"{cls.__name__} has no property {name!r}", suggest(name, cls._attributes))
+        return value
+
+    def _attach(self, node: Node, values: Mapping[str, object]) -> None:
+        """Takes checked values. No hook runs until `_wake`."""
+        if not (isinstance(node, Node) and node._alive):
+            raise UsageError(f"{node!r} cannot have a {type(self).__name__}", "Give a living node first.")
+        self._system = system = node._stage.objects()
+        self.node, self._cell_row = node, node._row
+        self._awoken = self._held = self._dormant = False
+        self._watchers: Watchers | None = None
+        self._cells: Mapping[Column[Any], Cells] = system._pools.make_room(type(self), node)
+        for column in self._columns:
+            column._save(self, column._default)
+        for reference in self._references:
+            if reference.name not in values:
+                reference._save(self, reference.make())  # type: ignore[misc]
+        for name, value in values.items():
+            if declared := self._properties.get(name):
+                declared._save(self, value)
+            else:
+                setattr(self, name, value)
+        Handle.__init__(self, node)
+        system._pools.add(self)
+
+    def _wake(self) -> None:
+        try:
+            self.awake()
+        except BaseException:
+            self.cancel()
+            raise
+        self._awoken = True
+        if self._hooks:
+            # Its own `awake` may have ended it.
+            (self._system._enrol if self._alive else self._system._dismiss)(self)
+
+    def _follow_suspension(self) -> None:
+        self._system._pools.refresh(self)
+        self._system._tell_of_pause(self)
+
+    def _announce_property(self, name: str, value: object) -> None:
+        if self._watchers is not None:
+            self._watchers.notify(name, value)
+
+    def _release(self) -> None:
+        self._system._pools.remove(self)
+        if self._columns and self.node._alive:
+            self._leave_columns()
+        if self._hooks and self._awoken:
+            self._system._dismiss(self)
+
+    def _leave_columns(self) -> None:
+        """It keeps its last values, and cannot reach those of the node's next component."""
+        values = {column: column._load(self) for column in self._columns}
+        self._cells, self._cell_row = {column: Cells(column, 1) for column in values}, 0
+        for column, value in values.items():
+            column._save(self, value)
+
+
+Component._lineage = (Component,)
+
+
+def checked_kind(kind: object) -> type[Component]:
+    if not (isinstance(kind, type) and issubclass(kind, Component)):
+        raise BadValueError(f"{kind!r} is not a class of component", "Give a subclass of Component.")
+    if kind.__init__ is not Component.__init__:
+        remedy = "Leave out __init__ and @dataclass: give its values defaults, and set it up in awake()."
+        raise UsageError(f"{kind.__name__} has a constructor of its own", remedy)
+    return kind

@@ -1,0 +1,76 @@
+"""Finds prefabs by name, and knows the classes that they can use. It needs no engine."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, Protocol
+
+from coir.core.errors import UsageError
+from coir.core.factory import Factory
+from coir.logic.objects.component import Component, checked_kind
+from coir.logic.objects.prefab import Prefab
+from coir.logic.objects.reader import PrefabReader
+from coir.scene.node import Node
+
+FOLDER = "prefabs"
+_NODES = {
+    "node": ["Node"],
+    "sprite": ["Sprite", "NineSlice"],
+    "label": ["Label"],
+    "shapes": ["Rectangle", "Circle", "Arc", "Line"],
+    "particles.emitter": ["Particles"],
+    "camera": ["Camera"],
+    "tiles.tile_map": ["TileMap"],
+}
+
+
+class Files(Protocol):
+    """What is needed of `Assets`."""
+
+    def find(self, name: str) -> Path: ...
+    def names(self, pattern: str) -> list[str]: ...
+
+
+class Prefabs:
+    """Each is read at its first use, and kept until `forget`."""
+
+    def __init__(self, assets: Files) -> None:
+        self.components: Factory[Component] = Factory("component", base=Component)
+        self.nodes: Factory[Node] = Factory("node", base=Node)
+        for module, names in _NODES.items():
+            for name in names:
+                self.nodes.register(name, f"coir.scene.{module}:{name}")
+        self._assets = assets
+        self._read: dict[str, Prefab] = {}
+
+    def register(self, *classes: type[Component | Node]) -> None:
+        """Each goes by its own name. Registering the same class again is harmless."""
+        for cls in classes:
+            is_node = isinstance(cls, type) and issubclass(cls, Node)
+            factory: Factory[Any] = self.nodes if is_node else self.components
+            name = (cls if is_node else checked_kind(cls)).__name__
+            if name in factory and factory.maker(name) is cls:
+                continue
+            if name.casefold() in map(str.casefold, ("Prefab", *self.nodes, *self.components)):
+                raise UsageError(f"Prefabs already have a tag <{name}>", "Rename the class.")
+            factory.register(name, cls)
+
+    def names(self) -> list[str]:
+        """Of all that there are. One in a folder is "monsters/slime"."""
+        files = (name.removeprefix(f"{FOLDER}/") for name in self._assets.names(FOLDER))
+        return [name.removesuffix(".xml") for name in files if name.lower().endswith(".xml")]
+
+    def get(self, name: str) -> Prefab:
+        """Raises a CoirError with the file and line of a mistake."""
+        if (prefab := self._read.get(name)) is None:
+            parts = PrefabReader(self._path, self.nodes, self.components).read(name)
+            prefab = self._read[name] = Prefab(name, parts)
+        return prefab
+
+    def forget(self) -> None:
+        """What is spawned from now on comes from the files as they are then."""
+        self._read.clear()
+
+    def _path(self, name: str) -> Path:
+        file = name if name.lower().endswith(".xml") else f"{name}.xml"
+        return self._assets.find(file if Path(file).is_absolute() else f"{FOLDER}/{file}")

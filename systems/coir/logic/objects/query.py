@@ -1,0 +1,209 @@
+"""The nodes that have some components."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
+from weakref import ref
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.core.kinds import VECTOR
+from coir.logic.objects.fields import Cells, Column
+from coir.scene.group import Group
+from coir.scene.node import Node
+from coir.scene.row_arrays import Listing, RowArrays
+from coir.scene.store import NodeStore
+
+if TYPE_CHECKING:
+    from coir.logic.objects.component import Component
+
+Item = TypeVar("Item", bound=tuple[Any, ...])
+Field = str | Column[Any]
+"""A column, or the name of a column or of one of `Node.channels`."""
+
+
+class _Lineup(list[Any]):
+    """The items at one moment. One that leaves is blanked, so a loop needs no check of its own."""
+
+    @cached_property
+    def _places(self) -> dict[Node, int]:
+        return {item[0]: place for place, item in enumerate(self)}
+
+    def strike(self, node: Node) -> None:
+        if node in self._places:
+            self[self._places[node]] = None
+
+
+class Query(Group[Node], Generic[Item]):
+    """A group that keeps itself up to date, in the order in which its nodes joined."""
+
+    _store: NodeStore
+    _members: dict[Node, Any]
+    """Each one's row."""
+
+    def __init__(
+        self,
+        store: NodeStore,
+        cells: Mapping[Column[Any], Cells],
+        kinds: tuple[type[Component], ...],
+        wanted: list[dict[Node, Component]],
+        unwanted: list[dict[Node, Component]],
+    ) -> None:
+        super().__init__()
+        self.kinds = kinds
+        self._store, self._cells, self._wanted, self._unwanted = store, cells, wanted, unwanted
+        self._columns = dict.fromkeys(column for kind in kinds for column in kind._columns)
+        self._fields: dict[Field, Column[Any] | None] = {}
+        self._items: dict[Node, Item] = {}
+        self._lineup: _Lineup | None = None
+        self._lineups: list[ref[_Lineup]] = []
+        """Also the older ones, for as long as a loop is going through them."""
+        self._observers: list[dict[Node, None]] = []
+        """For each, the nodes that may have joined or left."""
+        for node in wanted[0]:
+            self._refresh(node)
+
+    def __repr__(self) -> str:
+        return f"<Query of {', '.join(kind.__name__ for kind in self.kinds)}: {len(self)} nodes>"
+
+    def items(self) -> Iterator[Item]:
+        """Each node with its components, as in `for node, health, team in query.items()`.
+
+        One that leaves on the way is skipped, and one that joins waits for the next time.
+        """
+        if self._lineup is None:
+            self._lineup = _Lineup(self._items.values())
+            self._lineups.append(ref(self._lineup, self._lineups.remove))
+        return filter(None, self._lineup)
+
+    def read(self, field: Field) -> NDArray[Any]:
+        """A copy of one array of `edit`."""
+        if column := self._column(field):
+            return _per_member(self._cells[column].gather(self._list().picks))
+        return getattr(self._arrays(), str(field))  # type: ignore[no-any-return]
+
+    def move_along(self, velocity: Field, dt: float) -> None:
+        """`move_by(read(velocity) * dt)` for a VECTOR column, without the copy."""
+        column = self._column(velocity)
+        if column is None or column.declaration.kind is not VECTOR:
+            name = getattr(velocity, "name", velocity)
+            raise BadValueError(f"{name!r} is not a column of vectors", "Use move_by() with an array.")
+        listing, (across, up) = self._list(), self._cells[column].axes
+        self._shift(listing, across[listing.picks] * dt, up[listing.picks] * dt)
+
+    if TYPE_CHECKING:
+
+        @contextmanager
+        def edit(self) -> Iterator[QueryArrays]: ...
+
+    def add(self, node: Node) -> NoReturn:
+        raise UsageError("A query chooses its own members", "Add, pause or destroy a component.")
+
+    remove = add
+
+    def _arrays(self) -> QueryArrays:
+        return QueryArrays(self)
+
+    def _column(self, field: Field) -> Column[Any] | None:
+        """None for an array of the node's own."""
+        if field not in self._fields:
+            found: list[Any] = [column for column in self._columns if field in (column, column.name)]
+            found += [None] * (field in Node.channels)
+            if not found:
+                name, names = getattr(field, "name", field), [column.name for column in self._columns]
+                remedy = suggest(str(name), [*names, *Node.channels], "Declare it as a Column.")
+                raise UnknownNameError(f"The query has no array named {name!r}", remedy)
+            if len(found) > 1:
+                owner = next(kind for kind in self.kinds if found[0] in kind._columns)
+                remedy = f"Rename one, or give the column itself, as in rows[{owner.__name__}.{field}]."
+                raise UsageError(f"The query has {len(found)} arrays named {field!r}", remedy)
+            self._fields[field] = found[0]
+        return self._fields[field]
+
+    def _match(self, node: Node) -> Any:
+        """The node's item, paused or not, or else None."""
+        if not node._alive:
+            return None
+        item: list[object] = [node]
+        for members in self._wanted:
+            if node not in members:
+                return None
+            item.append(members[node])
+        for members in self._unwanted:
+            if node in members:
+                return None
+        return tuple(item)
+
+    def _refresh(self, node: Node) -> None:
+        item = self._match(node)
+        if item is None and node not in self._items and not self._observers:
+            return
+        for unchecked in self._observers:
+            unchecked[node] = None
+        for component in item[1:] if item else ():
+            if component._suspensions:
+                item = None
+        if (before := self._items.get(node)) == item:
+            return
+        self._listed = self._lineup = None
+        if before:
+            del self._members[node], self._items[node]
+            for held in tuple(self._lineups):
+                if lineup := held():
+                    lineup.strike(node)
+        if item:
+            node._enter_bulk()
+            self._members[node], self._items[node] = node._row, item
+
+    def _list(self) -> Listing[Node]:
+        if self._listed is None:
+            members = self._members
+            self._listed = Listing(list(members), np.fromiter(members.values(), np.intp, len(members)))
+        return self._listed
+
+
+class QueryArrays(RowArrays[Node]):
+    """Also has each column of the query's components, as `rows.speed` or `rows[Walker.speed]`."""
+
+    _query: Query[Any]
+    _fields: dict[Column[Any], NDArray[Any]]
+
+    def __init__(self, query: Query[Any]) -> None:
+        super().__init__(query._store, query._list())
+        vars(self).update(_query=query, _fields={})
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except UnknownNameError as error:
+            raise AttributeError(str(error)) from None
+
+    def __getitem__(self, field: Field) -> Any:
+        if (column := self._query._column(field)) is None:
+            return super().__getattr__(str(field))
+        if column not in self._fields:
+            self._fields[column] = self._query._cells[column].gather(self._listing.picks)
+        return _per_member(self._fields[column])
+
+    def __setitem__(self, field: Field, value: Any) -> None:
+        if isinstance(field, str):
+            setattr(self, field, value)
+        else:
+            self[field][...] = value
+
+    def _write_back(self) -> None:
+        super()._write_back()
+        for column, values in self._fields.items():
+            low, high = column.declaration.minimum, column.declaration.maximum
+            kept = values if low is None and high is None else np.clip(values, low, high)
+            for axis, part in zip(self._query._cells[column].axes, kept, strict=True):
+                axis[self._listing.picks] = part
+
+
+def _per_member(axes: NDArray[Any]) -> NDArray[Any]:
+    return axes.T if len(axes) > 1 else axes[0]

@@ -16,7 +16,7 @@ from coir.core.lifetime import Handle
 from coir.render import columns as c
 from coir.scene import transform
 from coir.scene.checks import checked_amount, checked_point, checked_rect
-from coir.scene.neighbours import touching_pairs
+from coir.scene.neighbours import near_pairs, touching_pairs
 from coir.scene.node import Node
 from coir.scene.row_arrays import Listing, RowArrays
 from coir.scene.store import NodeStore, Rows
@@ -124,20 +124,20 @@ class Group(Generic[N]):
 
         A pair is skipped if either has left its group by its turn, so a bullet that is destroyed hits once.
         """
+        mine, theirs = self.collision_indices(other, distance=distance)
+        pairs = zip(self._at(mine), other._at(theirs), strict=True)
+        return ((a, b) for a, b in pairs if a in self._members and b in other._members and a is not b)
+
+    def collision_indices(self, other: Group[M], *, distance: float | None = None) -> tuple[Rows, Rows]:
+        """The same pairs as places in the two groups, which index the arrays of `edit`."""
         if distance is None:
             mine, theirs = touching_pairs(self._bounds(), other._bounds())
         else:
             distance = checked_amount("distance", distance)
-            here, there = self._positions(), other._positions()
-            mine, theirs = touching_pairs(
-                np.vstack((here - distance, here + distance)), np.vstack((there, there))
-            )
-            near = np.hypot(*(here[:, mine] - there[:, theirs])) < distance
-            mine, theirs = mine[near], theirs[near]
+            mine, theirs = near_pairs(self._positions(), other._positions(), distance)
         if other is self:
             mine, theirs = mine[mine < theirs], theirs[mine < theirs]
-        pairs = zip(self._at(mine), other._at(theirs), strict=True)
-        return ((a, b) for a, b in pairs if a in self._members and b in other._members and a is not b)
+        return mine, theirs
 
     def _shift(self, listing: Listing[N], across: Floats, up: Floats) -> None:
         if store := self._store:

@@ -1,4 +1,4 @@
-"""Finds overlapping rectangles without trying every pair."""
+"""Finds overlapping rectangles and near points without trying every pair."""
 
 import numpy as np
 
@@ -17,9 +17,23 @@ def touching_pairs(first: Floats, second: Floats) -> tuple[Rows, Rows]:
     mine, theirs = np.hstack(found)
     a, b = first[:, mine], second[:, theirs]
     overlap = (a[0] < b[2]) & (a[2] > b[0]) & (a[1] < b[3]) & (a[3] > b[1])
-    mine, theirs = mine[overlap], theirs[overlap]
-    order = np.lexsort((theirs, mine))
-    return mine[order], theirs[order]
+    return _in_order(mine[overlap], theirs[overlap])
+
+
+def near_pairs(first: Floats, second: Floats, distance: float) -> tuple[Rows, Rows]:
+    """The same for points, as rows of x and y, that are nearer than `distance`."""
+    some, others = (np.flatnonzero(np.isfinite(points).all(axis=0)) for points in (first, second))
+    if not (len(some) and len(others)):
+        return some[:0], others[:0]
+    here, there = first.take(some, 1), second.take(others, 1)
+    mine, theirs = _candidates(np.vstack((here, here + distance)), np.vstack((there, there)))
+    near = np.hypot(here[0][mine] - there[0][theirs], here[1][mine] - there[1][theirs]) < distance
+    return _in_order(some[mine[near]], others[theirs[near]])
+
+
+def _in_order(mine: Rows, theirs: Rows) -> tuple[Rows, Rows]:
+    pairs = np.sort(mine << 32 | theirs)
+    return pairs >> 32, pairs & 0xFFFFFFFF
 
 
 def _size_classes(bounds: Floats) -> list[Rows]:

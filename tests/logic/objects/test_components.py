@@ -14,6 +14,7 @@ from coir import (
     BadValueError,
     Column,
     Component,
+    Flow,
     Model,
     MoveBy,
     Node,
@@ -151,6 +152,27 @@ def test_a_suspended_object_stands_still_with_all_that_it_owns(engine, node):
     second.cancel()
     engine.step(0.5)
     assert (component.calls[2:], ticks, child.x) == (["on_resume", "start", "update", "late_update"], [1], 5)
+
+
+def test_the_objects_of_a_covered_flow_pause_and_end_with_it(engine):
+    calls, query = [], engine.objects.query(Spy)
+
+    class Battle(Flow):
+        def enter(self):
+            spy(Node(parent=self.scene), calls)
+
+    class Menu(Flow):
+        pass
+
+    flows = engine.flows
+    for change, members in (lambda: flows.run(Battle), 1), (lambda: flows.push(Menu), 0), (flows.pop, 1):
+        change()
+        engine.step()
+        assert len(query) == members
+    flows.replace(Menu)
+    engine.step()
+    rare = [call for call in calls if "update" not in call]
+    assert (rare, len(query)) == (["awake", "start", "on_pause", "on_resume", "on_destroy"], 0)
 
 
 def test_a_failing_hook_holds_up_no_other(lenient):

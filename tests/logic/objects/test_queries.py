@@ -1,3 +1,6 @@
+import math
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -148,6 +151,33 @@ def test_a_query_finds_neighbours_like_any_group(engine):
     assert list(query.collisions(query, distance=1.5)) == [(made[0].node, made[1].node)]
     query.destroy_all()
     assert engine.scene.children == [made[2].node]
+
+
+def test_neighbours_can_be_pushed_apart_in_arrays(engine):
+    made, query = bodies(engine, 3), engine.objects.query(Body)
+    one, other = query.collision_indices(query, distance=1.5)
+    with query.edit() as rows:
+        push = rows.position[one] - rows.position[other]
+        np.add.at(rows.position, one, push)
+        np.add.at(rows.position, other, -push)
+    assert [body.node.x for body in made] == [-1, 1, 3]
+
+
+POINTS = st.lists(
+    st.tuples(*[st.floats(-30, 30) | st.sampled_from([0.0, 5.0, math.nan, 1e12])] * 2), max_size=25
+)
+
+
+@settings(max_examples=60)
+@given(POINTS, st.sampled_from([0, 0.5, 5, 40]))
+def test_near_pairs_are_those_that_trying_every_pair_finds(engine, points, distance):
+    engine.scene.clear()
+    for point in points:
+        Body(Node(parent=engine.scene, position=point))
+    query = engine.objects.query(Body)
+    pairs = combinations(range(len(points)), 2)
+    near = [(a, b) for a, b in pairs if math.dist(points[a], points[b]) < distance]
+    assert list(zip(*query.collision_indices(query, distance=distance), strict=True)) == near
 
 
 def test_mistakes_name_their_remedy(engine):

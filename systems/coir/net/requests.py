@@ -109,7 +109,7 @@ class Requests:
             self._answering[answer] = None
             Finalizer(lambda: self._answering.pop(answer), answer)
             answer.then(lambda reply: self._reply(number, reply), lambda why: self._refuse(number, why))
-            answer.take_from(self._handlers[id], message)
+            answer.take_from(self._engine.events.timed(self._handlers[id], "request"), message)
 
     def _reply(self, number: int, reply: object) -> None:
         try:

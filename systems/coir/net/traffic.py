@@ -41,6 +41,16 @@ class Tallies(dict[int, Tally]):
         return total(types.values()) | {"types": types}
 
 
+def combined(links: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """Adds up what `Tallies.figures` gave for several links, or what this gave before."""
+    types: dict[str, list[dict[str, Any]]] = {}
+    for link in links:
+        for name, figures in link["types"].items():
+            types.setdefault(name if name in types or len(types) < MAX_IDS else "other", []).append(figures)
+    sums = {name: total(parts) for name, parts in types.items()}
+    return total(sums.values()) | {"types": sums}
+
+
 def total(figures: Iterable[dict[str, Any]]) -> dict[str, Any]:
     parts = list(figures)
     return {key: sum(part[key] for part in parts) for key in ("packets", "bytes", "ms")}

@@ -2,6 +2,7 @@
 
 uniform sampler2DArray pages;
 uniform vec2 page_size;
+uniform bool counting; // Each fragment only adds one to its pixel, for the profiler.
 
 in vec2 point;
 flat in vec4 limits;
@@ -43,5 +44,9 @@ void main() {
     if (mode.z == BLEND_MULTIPLY) {
         keep.rgb += color.rgb;
         add.rgb = vec3(0.0);
+    }
+    if (counting) {
+        add = vec4(1.0 / 255.0);
+        keep = vec4(1.0);
     }
 }

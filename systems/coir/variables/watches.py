@@ -104,7 +104,7 @@ class Watches:
     def _call(self, watch: Watch, value: object) -> None:
         try:
             if watch.alive:
-                watch.callback(value)
+                self._events.timed(watch.callback, watch.name)(value)
         except RunawayError:
             raise
         except Exception as error:

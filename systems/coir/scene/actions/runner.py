@@ -108,7 +108,7 @@ class Runner:
             self.stand_ins.write(self._guard)
             for slot, call in zip(lanes.run[calling].tolist(), calls.tolist(), strict=True):
                 if run := self._runs[slot]:
-                    self._guard(run._calls[int(call)])
+                    self._guard(run.node._stage.events.timed(run._calls[int(call)], "action", run.node))
             self.stand_ins.read(self._guard)
             self._catch_up()
             crossing = crossing[lanes.run[crossing] > 0]

@@ -1,0 +1,1 @@
+"""`engine.profiler`: the measuring behind the pages Logic, Render and Net. It needs no overlay."""

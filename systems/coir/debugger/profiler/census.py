@@ -1,0 +1,45 @@
+"""Counts a game's objects by type."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
+
+from coir.render.columns import COLUMNS
+from coir.scene.node import Node
+from coir.scene.stage import Stage
+
+_ROW_BYTES = COLUMNS * 4 * 8
+
+
+class Kindred(NamedTuple):
+    """All the objects of one class."""
+
+    name: str
+    instances: int
+    bytes: int
+    """Of the objects themselves and their rows, going by one of them. What they refer to is not counted."""
+    ms: float
+    """In the average frame, in their methods and in the callbacks that they own."""
+
+
+def nodes_of(stage: Stage) -> list[Node]:
+    """A level at a time, so that no Python runs for each node."""
+    nodes: list[Node] = []
+    level: Sequence[Node] = stage.scene, stage.interface, stage.overlay
+    while level := list(chain.from_iterable(filter(None, map(attrgetter("_children"), level)))):
+        nodes += level
+    return nodes
+
+
+def by_class(objects: Sequence[object], ms: Mapping[type, float]) -> Iterable[Kindred]:
+    kinds = list(map(type, objects))
+    for kind, count in Counter(kinds).items():
+        yield Kindred(kind.__name__, count, count * _size(objects[kinds.index(kind)]), ms.get(kind, 0.0))
+
+
+def _size(thing: object) -> int:
+    attributes = sys.getsizeof(vars(thing)) if hasattr(thing, "__dict__") else 0
+    return sys.getsizeof(thing) + attributes + _ROW_BYTES * isinstance(thing, Node)

@@ -1,0 +1,154 @@
+"""Times a game's callbacks, each without the ones that it sets off."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+from time import perf_counter
+from types import CodeType, CoroutineType
+from typing import Any, Literal
+
+from coir.core.protocols import Place
+
+Kind = Literal["part", "listener", "lua", "gc", "debugger"]
+
+SHORTEST_SPAN = 20e-6
+"""A shorter call is counted, but has no bar on a timeline."""
+MAX_SPANS = 5000
+MAX_SITES = 2000
+_MAX_WRAPPERS = 8
+_DEBUGGER = PurePath(__file__).parents[1]
+
+
+class Site:
+    """Where time goes. The sums are of seconds, since they were last taken."""
+
+    __slots__ = ("calls", "cause", "kind", "name", "place", "seconds", "subject", "worst")
+
+    def __init__(self, kind: Kind, name: str, place: str = "", subject: type | None = None) -> None:
+        self.kind, self.name, self.place = kind, name, place
+        self.subject = subject
+        """The class of the object that it works for."""
+        self.cause: object = ""
+        self.calls, self.seconds, self.worst = 0, 0.0, 0.0
+
+    def add(self, seconds: float) -> None:
+        self.calls += 1
+        self.seconds += seconds
+        self.worst = max(self.worst, seconds)
+
+    def take(self) -> tuple[int, float, float]:
+        sums = self.calls, self.seconds, self.worst
+        self.calls, self.seconds, self.worst = 0, 0.0, 0.0
+        return sums
+
+
+Stretch = tuple[Site, object, float, float]
+"""A site, its cause, and when it started and ended."""
+
+
+class Stopwatch:
+    """The engine's Probe while the profiler measures."""
+
+    def __init__(self) -> None:
+        self.sites: dict[object, Site] = {}
+        self.stretches: list[Stretch] = []
+        self.calls = 0
+        self.inner = 0.0
+        """The time within the running call that has been charged to others."""
+        self._entry: Site | None = None
+        """The Lua function that Python called."""
+        self._sampled = 0.0
+        """When Lua was last sampled, on a clock that stands still while time is charged to others."""
+
+    def timed(
+        self, callback: Callable[..., Any], cause: object, owner: object = None, place: Place | None = None
+    ) -> Callable[..., Any]:
+        site = self._lua_site(place) if place else self._python_site(callback, owner)
+        if site is None:
+            return callback
+        site.cause, stretches = site.cause or cause, self.stretches
+
+        def call(*arguments: object, **keywords: object) -> Any:
+            outer, self.inner = self.inner, 0.0
+            start = perf_counter()
+            try:
+                return callback(*arguments, **keywords)
+            finally:
+                spent = perf_counter() - start
+                own, self.inner = spent - self.inner, outer + spent
+                self.calls += 1
+                site.calls += 1
+                site.seconds += own
+                if own > site.worst:
+                    site.worst, site.cause = own, cause
+                if spent > SHORTEST_SPAN and len(stretches) < MAX_SPANS:
+                    stretches.append((site, cause, start, start + spent))
+
+        call.__qualname__ = site.name  # For the report of a fault.
+        return partial(self._enter_lua, call, site) if place else call
+
+    def sample(self, place: Place) -> None:
+        now = perf_counter()
+        spent, self._sampled = now - self.inner - self._sampled, now - self.inner
+        if (site := self._lua_site(place)) is not self._entry:
+            site.seconds += spent
+            self.inner += spent
+            self._sampled -= spent
+
+    def site(self, key: object, kind: Kind, name: str, place: str = "", subject: type | None = None) -> Site:
+        if key not in self.sites and len(self.sites) >= MAX_SITES and kind in ("listener", "lua"):
+            key, name, place, subject = kind, "all others", "", None
+        return self.sites.get(key) or self.sites.setdefault(key, Site(kind, name, place, subject))
+
+    def cost_of_a_call(self) -> float:
+        """What timing adds to each call, by the quickest of a few trials."""
+        trial = Stopwatch().timed(int, "")
+
+        def seconds(function: Callable[[], object]) -> float:
+            start = perf_counter()
+            for _ in range(50):
+                function()
+            return (perf_counter() - start) / 50
+
+        return max(min(seconds(trial) for _ in range(5)) - min(seconds(int) for _ in range(5)), 0)
+
+    def _enter_lua(self, call: Callable[..., Any], site: Site, *arguments: object) -> Any:
+        outer = self._entry, self._sampled
+        self._entry, self._sampled = site, perf_counter()
+        try:
+            return call(*arguments)
+        finally:
+            self._entry, self._sampled = outer
+
+    def _lua_site(self, place: Place) -> Site:
+        name, file, line = place
+        return self.sites.get(place[1:]) or self.site(place[1:], "lua", name, f"{file}:{line}")
+
+    def _python_site(self, callback: Callable[..., Any], owner: object) -> Site | None:
+        """None for what only passes a call on to Lua, which is timed by its own name."""
+        function, subject = _unwrapped(callback, owner)
+        if str(getattr(function, "__module__", "")).startswith("coir.script"):
+            return None
+        code = getattr(function, "cr_code", None) or getattr(function, "__code__", None)
+        code = code or getattr(type(function).__call__, "__code__", None)
+        name = getattr(function, "__qualname__", None) or type(function).__qualname__
+        path, line = (code.co_filename, code.co_firstlineno) if isinstance(code, CodeType) else ("", 0)
+        if site := self.sites.get(key := (path, line, name, subject)):
+            return site
+        place = f"{PurePath(path).name}:{line}" if path else ""
+        kind: Kind = "debugger" if PurePath(path).is_relative_to(_DEBUGGER) else "listener"
+        return self.site(key, kind, str(name).rpartition("<locals>.")[2], place, subject)
+
+
+def _unwrapped(function: Any, owner: object) -> tuple[Any, type]:
+    """The game's own function or coroutine, and the class of the object that it works for."""
+    for _ in range(_MAX_WRAPPERS):
+        bound_to = getattr(function, "__self__", None)
+        if isinstance(bound_to, CoroutineType):
+            return bound_to, type(owner)
+        owner = owner if bound_to is None else bound_to
+        inner = function.func if isinstance(function, partial) else getattr(function, "__wrapped__", None)
+        if inner is None:
+            break
+        function = inner
+    return function, type(owner)

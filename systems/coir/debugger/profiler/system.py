@@ -1,0 +1,225 @@
+"""`engine.profiler`."""
+
+from __future__ import annotations
+
+import gc
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from coir.core.lifetime import Finalizer, Owner, tie
+from coir.core.protocols import Probe
+from coir.core.system import System
+from coir.debugger.profiler.census import Kindred, by_class, nodes_of
+from coir.debugger.profiler.history import History, Pause
+from coir.debugger.profiler.picture import AtlasPage, Picture, pages_of, picture_of
+from coir.debugger.profiler.stopwatch import Kind
+from coir.debugger.profiler.timeline import SlowFrame, title, write_trace
+from coir.debugger.profiler.traffic import Flow, Rates, Traffic, by_message
+from coir.scene.stage import Stage
+
+if TYPE_CHECKING:
+    from coir.engine.display import Display
+    from coir.engine.meter import Meter
+    from coir.net.journal import Noted
+    from coir.net.system import NetSystem
+
+
+class Percentiles(NamedTuple):
+    """In milliseconds."""
+
+    median: float
+    p95: float
+    p99: float
+    worst: float
+
+
+class Cost(NamedTuple):
+    name: str
+    place: str
+    cause: str
+    """What set off its slowest call."""
+    calls: int
+    ms: float
+    """In the average frame. A function's time leaves out the listeners that it set off."""
+    worst_ms: float
+
+
+class Measuring(Finalizer):
+    """Ends when it is cancelled, or with its `with` block."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.cancel()
+
+
+class ProfilerSystem(System):
+    """Times are of the last ten seconds or so in which anyone measured. The rest can be read at any time."""
+
+    requires = ("variables", "scene")
+
+    def __init__(
+        self, meter: Meter, set_probe: Callable[[Probe | None], object], stage: Stage, display: Display
+    ) -> None:
+        self._meter, self._set_probe, self._stage, self._display = meter, set_probe, stage, display
+        self._history = History(stage.clock, self._sample_traffic)
+        self._traffic = Traffic()
+        self._users = 0
+
+    def start(self) -> None:
+        variables = self.engine.variables
+
+        def set_limit(_: object = None) -> None:
+            self._history.slow_ms = variables["debugger.slow_ms"] or 1000 / variables["app.frame_rate"]
+
+        variables.watch("debugger.slow_ms", set_limit, owner=self)
+        variables.watch("app.frame_rate", set_limit, owner=self)
+        set_limit()
+        kept_on = Owner()
+
+        def keep_on(on: bool) -> None:
+            kept_on.cancel_owned()
+            if on:
+                self.measure(owner=kept_on)
+
+        variables.gate("debugger.profile", keep_on, owner=self)
+
+    @property
+    def measuring(self) -> bool:
+        return self._users > 0
+
+    def measure(self, *, owner: Owner | None = None) -> Measuring:
+        """Measures from the next frame on, for as long as any result of this call is alive."""
+        self._count_users(1)
+        handle = Measuring(lambda: self._count_users(-1), self)
+        if owner is not None:
+            tie(handle, owner)
+        return handle
+
+    def clear(self) -> None:
+        """Forgets the times, the slow frames and the rates."""
+        self._history.clear()
+        self._traffic.rates.clear()
+
+    # Logic
+
+    @property
+    def frame_ms(self) -> list[float]:
+        """The game's work in each frame, oldest first."""
+        return list(self._history.game_ms)
+
+    @property
+    def debugger_ms(self) -> float:
+        """What the overlay and the measuring add to the average frame."""
+        return sum(self._history.debugger_ms) / max(len(self._history.debugger_ms), 1)
+
+    @property
+    def slow_ms(self) -> float:
+        return self._history.slow_ms
+
+    @property
+    def slow_frames(self) -> list[SlowFrame]:
+        """Some of those that took longer than `slow_ms`, oldest first."""
+        return list(self._history.slow_frames)
+
+    def percentiles(self) -> Percentiles:
+        ordered = np.sort(self.frame_ms or [0.0])
+        return Percentiles(
+            *(float(ordered[-(-len(ordered) * rank // 100) - 1]) for rank in (50, 95, 99, 100))
+        )
+
+    def systems(self) -> list[Cost]:
+        """Each system and each other part of the frame, the slowest first, as in the next two."""
+        return self._costs("part")
+
+    def listeners(self) -> list[Cost]:
+        """Python's listeners, timers, watches and hooks."""
+        return self._costs("listener")
+
+    def lua_functions(self) -> list[Cost]:
+        """One that only Lua calls is found by sampling, and has no count of calls."""
+        return self._costs("lua")
+
+    def gc_pauses(self) -> list[Pause]:
+        return self._history.recent_pauses()
+
+    def objects(self) -> list[Kindred]:
+        """Nodes and components: the slowest class first, and then the most numerous."""
+        ms: defaultdict[type, float] = defaultdict(float)
+        for sums in self._history.sums():
+            if sums.site.subject is not None:
+                ms[sums.site.subject] += sums.ms
+        found: list[object] = [*nodes_of(self._stage)]
+        if "objects" in self.engine.systems:
+            found += self.engine.objects._pools.components()
+        return sorted(by_class(found, ms), key=lambda each: (-round(each.ms, 2), -each.instances))
+
+    def export_trace(self, path: str | Path, frames: Iterable[SlowFrame] | None = None) -> None:
+        """Writes `frames`, or else all the slow frames, as a Chrome trace."""
+        write_trace(self.slow_frames if frames is None else frames, Path(path))
+
+    # Render
+
+    def picture(self) -> Picture:
+        """Paints the last frame once more, to count."""
+        return picture_of(self._stage, *self._display.count_fragments())
+
+    def atlas_pages(self) -> list[AtlasPage]:
+        return pages_of(self._display.atlas)
+
+    # Net
+
+    def rates(self) -> list[Rates]:
+        """Four for each second, oldest first."""
+        return list(self._traffic.rates)
+
+    def messages(self) -> dict[str, tuple[Flow, Flow]]:
+        """All that was ever sent and received of each message, those with the most bytes first."""
+        return by_message(net.stats()) if (net := self._net) else {}
+
+    def packets(self) -> list[Noted]:
+        """The latest, oldest first."""
+        return net.journal.packets() if (net := self._net) else []
+
+    def stats(self) -> dict[str, object]:
+        slow = [{"frame": f.number, "ms": f.ms, "culprit": f.culprit.name} for f in self.slow_frames]
+        return {
+            "frame_ms": self.percentiles()._asdict(),
+            "debugger_ms": self.debugger_ms,
+            "slow_frames": slow,
+        }
+
+    @property
+    def _net(self) -> NetSystem | None:
+        return self.engine.net if "net" in self.engine.systems else None
+
+    def _costs(self, kind: Kind) -> list[Cost]:
+        """A function that works for several classes has a site for each, and one cost."""
+        costs: dict[tuple[str, str], Cost] = {}
+        for site, calls, ms, worst_ms in sorted(self._history.sums(), key=lambda sums: sums.worst_ms):
+            if site.kind == kind:
+                if milder := costs.get(key := (site.name, site.place)):
+                    calls, ms = calls + milder.calls, ms + milder.ms
+                costs[key] = Cost(*key, title(site.cause), calls, ms, worst_ms)
+        return sorted(costs.values(), key=lambda cost: -cost.ms)
+
+    def _count_users(self, change: int) -> None:
+        was_measuring, history = self.measuring, self._history
+        self._users += change
+        if (on := self.measuring) == was_measuring:
+            return
+        history.resume()
+        self._meter.observe(history if on else None)
+        self._set_probe(history.stopwatch if on else None)
+        (gc.callbacks.append if on else gc.callbacks.remove)(history.on_collection)
+        self._traffic.interrupt()
+        self._sample_traffic()
+
+    def _sample_traffic(self) -> None:
+        if self.measuring and self._traffic.is_due(now := self._stage.clock.real_time) and (net := self._net):
+            self._traffic.sample(now, net.stats())

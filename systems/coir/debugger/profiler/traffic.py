@@ -1,0 +1,57 @@
+"""The network's totals, turned into rates."""
+
+from collections import deque
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+INTERVAL = 0.25
+SAMPLES = 120
+WAYS = ("sent", "received")
+
+
+class Flow(NamedTuple):
+    """`ms` went on encoding what was sent, or on decoding what was received and on its listeners."""
+
+    bytes: float = 0
+    packets: float = 0
+    ms: float = 0
+
+
+class Rates(NamedTuple):
+    """For each second of real time."""
+
+    sent: Flow
+    received: Flow
+    round_trip_ms: float | None
+    """Of the slowest session."""
+
+
+class Traffic:
+    def __init__(self) -> None:
+        self.rates: deque[Rates] = deque(maxlen=SAMPLES)
+        self._last: tuple[float, Mapping[str, Any]] | None = None
+
+    def is_due(self, now: float) -> bool:
+        return self._last is None or now - self._last[0] >= INTERVAL - 1e-6
+
+    def sample(self, now: float, stats: Mapping[str, Any]) -> None:
+        """`stats` are the net system's."""
+        if self._last is not None:
+            then, before = self._last
+            sent, received = (
+                Flow(*((stats[way][key] - before[way][key]) / (now - then) for key in Flow._fields))
+                for way in WAYS
+            )
+            trips = [link["rtt_ms"] for link in stats["links"] if link["rtt_ms"] is not None]
+            self.rates.append(Rates(sent, received, max(trips, default=None)))
+        self._last = now, stats
+
+    def interrupt(self) -> None:
+        self._last = None
+
+
+def by_message(stats: Mapping[str, Any]) -> dict[str, tuple[Flow, Flow]]:
+    """What was sent and received of each, those with the most bytes first."""
+    sent, received = ({name: Flow(**sums) for name, sums in stats[way]["types"].items()} for way in WAYS)
+    both = {name: (sent.get(name, Flow()), received.get(name, Flow())) for name in sent | received}
+    return dict(sorted(both.items(), key=lambda item: -item[1][0].bytes - item[1][1].bytes))

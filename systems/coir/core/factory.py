@@ -105,8 +105,10 @@ class Factory(Generic[T]):
 
     def _checked(self, maker: M) -> M:
         if not callable(maker):
-            remedy = 'Give a class, a function or "module:name". For an instance, use register_prototype.'
-            raise BadValueError(f"{maker!r} cannot be registered", remedy)
+            kind = "a class" if self._base is None else f"a subclass of {self._base.__name__}"
+            raise BadValueError(
+                f"{maker!r} cannot be registered", f'Give {kind}, a function or "module:name".'
+            )
         if isinstance(maker, type):
             self._check_class(maker)
         return maker

@@ -5,6 +5,7 @@ import itertools
 import math
 from collections.abc import Callable
 
+from coir.core.awaiting import refuse_async
 from coir.core.clock import SLACK
 from coir.core.errors import BadValueError
 from coir.core.faults import Faults
@@ -15,7 +16,7 @@ MIN_INTERVAL = 0.0001
 
 
 class Timer(Handle):
-    __slots__ = ("_callback", "_fired", "_interval", "_start", "_timers", "_times")
+    __slots__ = ("_callback", "_fired", "_interval", "_shelved", "_start", "_stopped_at", "_timers", "_times")
 
     def __init__(
         self,
@@ -31,17 +32,30 @@ class Timer(Handle):
         self._times = times
         self._start = timers._now()
         self._fired = 0
+        self._stopped_at: float | None = None
+        self._shelved: int | None = None
+        """Its age, while it is off the heap because it came due in suspension."""
         timers.count += 1
         super().__init__(owner)
 
     @property
     def remaining(self) -> float:
         """Seconds until the next call, or 0 once the timer has ended."""
-        return max(self._due - self._timers._now(), 0.0) if self._alive else 0.0
+        now = self._timers._now() if self._stopped_at is None else self._stopped_at
+        return max(self._due - now, 0.0) if self._alive else 0.0
 
     @property
     def _due(self) -> float:
         return self._start + (self._fired + 1) * self._interval
+
+    def _follow_suspension(self) -> None:
+        now = self._timers._now()
+        if self._stopped_at is not None:
+            self._start += now - self._stopped_at
+        self._stopped_at = now if self._suspensions else None
+        if self._shelved is not None and not self._suspensions:
+            self._timers._added.append((self._due, self._shelved, self))
+            self._shelved = None
 
     def _release(self) -> None:
         self._callback = None
@@ -68,6 +82,7 @@ class Timers:
         if not callable(callback):
             remedy = "Give the seconds, and then the function without calling it."
             raise BadValueError(f"{callback!r} is not callable", remedy)
+        refuse_async(callback)
         least = 0 if times == 1 else MIN_INTERVAL
         if not least <= interval < math.inf:
             raise BadValueError(f"A timer cannot wait {interval} seconds", f"The least is {least}.")
@@ -84,8 +99,14 @@ class Timers:
         if self._added:
             self._admit()
         while heap and heap[0][0] <= now + SLACK and not self._held():
-            _, age, timer = heapq.heappop(heap)
+            due, age, timer = heapq.heappop(heap)
             if (callback := timer._callback) is None:
+                continue
+            if timer._suspensions:
+                timer._shelved = age
+                continue
+            if due < timer._due:  # A suspension has put it off.
+                heapq.heappush(heap, (timer._due, age, timer))
                 continue
             if self.probe is not None:
                 callback = self.probe.timed(callback, "timer", timer._owner)

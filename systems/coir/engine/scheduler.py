@@ -1,8 +1,10 @@
 """The engine's time: the clock, per-frame callbacks, timers and pause."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from typing import Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from coir.core.clock import Clock
 from coir.core.faults import Faults
@@ -11,6 +13,9 @@ from coir.core.protocols import Options, Probe
 from coir.core.timers import Timer, Timers
 from coir.engine.registry import Registry
 from coir.events import EventSystem
+
+if TYPE_CHECKING:
+    from coir.logic.tasks import Task, Wait
 
 FIXED_DT = 1 / 60
 _UPDATE, _REAL_UPDATE, _TICK = "engine.update", "engine.real_update", "engine.tick"
@@ -25,12 +30,14 @@ class Scheduler:
     """The base of EngineSystem, which calls the two `_run` methods once a frame."""
 
     def __init__(self, events: EventSystem, faults: Faults, registry: Registry) -> None:
-        self.events = events
+        self.events, self.faults = events, faults
         self.clock = clock = Clock(FIXED_DT)
         self._registry = registry
         self._game_timers = Timers(lambda: clock.time, faults, held=lambda: clock.paused)
         self._real_timers = Timers(lambda: clock.real_time, faults)
         self._pause_reasons: set[str] = set()
+        self._logic = Handle()
+        """Owns tasks, state machines and the facade. They end first, while they can still use every system."""
 
     def on_update(
         self, callback: Callable[[float], object], *, real_time: bool = False, **options: Unpack[Options]
@@ -63,6 +70,28 @@ class Scheduler:
         real_time: bool = False,
     ) -> Timer:
         return self.every(delay, callback, times=1, owner=owner, real_time=real_time)
+
+    def start_task(self, coroutine: Coroutine[Any, Any, Any], *, owner: Owner | None = None) -> Task:
+        """Runs `coroutine` up to its first await now, and the rest on the main loop."""
+        from coir.logic.tasks import Task
+
+        return Task(self, coroutine, owner)
+
+    def wait(
+        self,
+        what: Any = None,
+        *,
+        on: Owner | None = None,
+        timeout: float | None = None,
+        real_time: bool = False,
+    ) -> Wait:
+        """To await: the next frame, some seconds, or the payload of an event, which may be one `on` a node.
+
+        `timeout` raises TimeoutError. For that, `what` can also be anything else that a task can await.
+        """
+        from coir.logic.tasks import Wait
+
+        return Wait(self, what, on, timeout, real_time)
 
     @property
     def paused(self) -> bool:

@@ -24,7 +24,7 @@ def _ignore(payload: object) -> None:
 
 
 class Listener(Handle):
-    __slots__ = ("_call", "_callback", "_events", "event", "priority")
+    __slots__ = ("_call", "_callback", "_events", "_switched_on", "event", "priority")
 
     def __init__(
         self,
@@ -42,6 +42,7 @@ class Listener(Handle):
         self.event = event
         self.priority = priority
         self._events = events
+        self._switched_on = True
         self._call = self._callback = call_once if once else callback
         if once:
             call_once.__wrapped__ = callback  # type: ignore[attr-defined]
@@ -52,21 +53,25 @@ class Listener(Handle):
 
     @property
     def enabled(self) -> bool:
-        """False once it has ended, and while its feature is off."""
+        """False once it has ended, and while it is suspended or its feature is off."""
         return self._call is not _ignore
 
     def _relay(self, payload: object) -> object:
         return self._call(payload)
 
     def _switch(self, on: bool) -> None:
-        self._call = self._probed(self._owner) if on else _ignore
+        self._switched_on = on
+        self._rewire()
+
+    def _rewire(self) -> None:
+        self._call = self._probed(self._owner) if self._switched_on and not self._suspensions else _ignore
         self._events._changed(self.event)
 
+    _follow_suspension = _rewire
+
     def _probed(self, owner: Owner | None) -> Callable[[Any], object]:
-        probe, event = self._events.probe, self.event
-        if probe is None:
-            return self._callback
-        return probe.timed(self._callback, event.event if isinstance(event, Address) else event, owner)
+        event = self.event.event if isinstance(self.event, Address) else self.event
+        return self._events.timed(self._callback, event, owner)
 
     def _release(self) -> None:
         self._call = self._callback = _ignore

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Callable, Collection
 from enum import Enum
+from functools import partial
 from traceback import walk_stack
 from typing import Any, TypeVar, Unpack, overload
 
+from coir.core.awaiting import refuse_async
 from coir.core.errors import BadValueError, RunawayError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
-from coir.core.lifetime import Owner, tie
+from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.protocols import Gates, Options, Probe
 from coir.core.system import System
 from coir.events.listener import Address, Key, Listener
@@ -93,7 +95,7 @@ class EventSystem(System):
         return self.emit(Address(_checked(name), target), payload)
 
     def targets(self, event: str | type) -> Collection[Any]:
-        """All that have a listener of their own for `event`, less those that a feature has switched off."""
+        """All that have a listener of their own for `event`, less those that are suspended or switched off."""
         return self._targets.get(event, ())
 
     def has_listeners(self, event: str | type) -> bool:
@@ -127,7 +129,27 @@ class EventSystem(System):
         self.probe = probe
         for listeners in self._listeners.values():
             for listener in listeners:
-                listener._switch(listener.enabled)
+                listener._rewire()
+
+    def watch_emits(self, watcher: Callable[[Key, object], object], owner: Owner) -> None:
+        """Calls `watcher(event, payload)` before each emit. Without a watcher, an emit pays nothing."""
+        emit = partial(type(self).emit, self)
+
+        def watched(event: Any, payload: object = None) -> bool:
+            watcher(*_addressed(event, payload))
+            return emit(event, payload)
+
+        vars(self)["emit"] = watched
+        Finalizer(partial(vars(self).pop, "emit", None), owner)
+
+    def callbacks(self, event: Key) -> list[Callable[[Any], object]]:
+        """Those that would hear `event` now, in their order."""
+        listeners = sorted(self._listeners.get(event, ()), key=lambda listener: -listener.priority)
+        return [listener._callback for listener in listeners if listener.enabled]
+
+    def timed(self, callback: Callable[..., Any], cause: object, owner: object = None) -> Callable[..., Any]:
+        """For those who call a game's function themselves: call this instead, and the profiler sees it."""
+        return callback if self.probe is None else self.probe.timed(callback, cause, owner)
 
     def stop(self) -> None:
         self._queue.clear()
@@ -151,6 +173,7 @@ class EventSystem(System):
     ) -> Listener:
         if not callable(callback):
             raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
+        refuse_async(callback)
         listener = Listener(self, event, callback, float(priority), once, owner)
         if feature is not None and listener.alive:
             try:
@@ -163,7 +186,8 @@ class EventSystem(System):
         return listener
 
     def _line_up(self, event: Key) -> list[Callable[[Any], object]]:
-        listeners = sorted(self._listeners.get(event, ()), key=lambda listener: -listener.priority)
+        listeners = [listener for listener in self._listeners.get(event, ()) if not listener._suspensions]
+        listeners.sort(key=lambda listener: -listener.priority)
         lineup = [listener._call for listener in listeners]
         if listeners:
             self._lined_up[event] = listeners

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from coir.core.errors import RunawayError
 from coir.core.faults import Faults
+from coir.core.lifetime import Owner
 from coir.core.observable import Watchers
 from coir.core.protocols import Log, Translator
 from coir.events import EventSystem
@@ -45,6 +46,7 @@ class Context:
         self.translator = translator
         self.faults = faults
         self.log = log
+        self.top_flow: Callable[[], Owner | None] = lambda: None
         self.widgets = built_in_widgets()
         self.backgrounds = backgrounds(stage)
         self.variable_watchers = Watchers()

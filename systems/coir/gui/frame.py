@@ -24,7 +24,7 @@ POP_SCALE = 0.88
 class Frame(Node):
     """Holds a window's veil and root in the middle of the screen, and plays their transitions.
 
-    It never moves, so it is also the window's one place in the input tree.
+    Only a change of flow moves it, so it is also the window's one place in the input tree.
     """
 
     root: Window
@@ -45,6 +45,7 @@ class Frame(Node):
     def enter(self, seconds: float, done: Callable[[], object]) -> None:
         root = self.root
         self._stop()
+        self.recentre()
         root.position, root.scale, root.opacity = (0, 0), 1, 1
         if self._veil is not None:
             self._veil.destroy()
@@ -56,13 +57,18 @@ class Frame(Node):
                 self._veil.opacity = 0
             self._play(((0, 0), 1, 1), 1, seconds, "out_back" if self._kind() == "pop" else "out_cubic", done)
 
+    def recentre(self) -> None:
+        """Undoes what a change of flow did to it."""
+        self.position, self.opacity = self._stage.viewport.visible.center, 1
+        self._enable(True)
+
     def paint_veil(self) -> None:
         if self._veil is not None:
             self._veil.fill = self.root.veil
 
     def leave(self, seconds: float, done: Callable[[], object]) -> None:
         self._stop()
-        if seconds and self.visible and self._kind() != "none":
+        if seconds and self.shown and self._kind() != "none":
             self._play(self._away(), 0, seconds * 0.7, "in_quad", done)
         else:
             done()

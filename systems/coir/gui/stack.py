@@ -79,6 +79,8 @@ class WindowStack:
                 for kind in _STRAY_INPUT:
                     self._context.events.on(kind, lambda _: STOP, priority=math.inf, owner=window)
                 steps.callback(self._cancel_held_input)
+            if root.layer not in ("toast", "debug"):
+                window.owner = self._context.top_flow()
             if mediate := getattr(window, "_mediate_self", None):  # It is a Mediator too.
                 mediate()
             window._call("on_open", **window.args)

@@ -28,6 +28,8 @@ CLOSED_HERE = "the link was closed"
 class Link(Sender):
     """The same for TCP, TLS and QUIC, and on both sides. What it owns ends when it closes."""
 
+    _suspendable = False
+
     def __init__(
         self,
         engine: EngineSystem,
@@ -116,6 +118,9 @@ class Link(Sender):
         if not self.is_session:
             raise UsageError("A raw link has no requests", "Connect with session=True, or by a name.")
 
+    def _is_too_late(self) -> bool:
+        return self._engine.inbox.ask("net.too_late", bool, super()._is_too_late)
+
     def _hear(self, arrival: Arrival) -> None:
         match arrival:
             case Abandoned():
@@ -123,6 +128,7 @@ class Link(Sender):
             case _ if self.state == "closed":
                 pass
             case Received():
+                self._journal.note(self, "received", arrival.ids, arrival.bodies)
                 self._receiver.deliver(arrival.ids, arrival.bodies)
             case Progressed():
                 self._room += arrival.confirmed - self._confirmed

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from coir.core.awaiting import Awaited, Cancelled
 from coir.core.faults import Faults
 from coir.core.lifetime import Finalizer, Handle, Owner
-from coir.net.errors import RefusedError
+from coir.net.errors import RefusedError, RequestError
 
 FAULT = "the handler failed"
 Callback = Callable[[Any], object]
 
 
-class Pending(Handle):
+class Pending(Handle, Awaited):
     """Ends with a `result` or an `error`. If it is cancelled first, its callbacks never run."""
+
+    _suspendable = False
 
     def __init__(self, faults: Faults, owner: Owner | None = None) -> None:
         self.done = False
@@ -68,6 +71,13 @@ class Pending(Handle):
             self._faults.report(error, "handling a request or its result")
         else:
             self.finish(result)
+
+    def _outcome(self) -> Any:
+        if not self.done:
+            raise Cancelled
+        if self.error is not None:
+            raise RequestError(self.error)
+        return self.result
 
     def _if_cancelled(self, callback: Callable[[], None]) -> None:
         Finalizer(lambda: None if self.done else callback(), self)

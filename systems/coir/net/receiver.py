@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from coir.core.lifetime import Finalizer, Handle, tie
+from coir.core.lifetime import Finalizer, Handle, OnSuspension, tie
 from coir.core.protocols import Options
 from coir.events import STOP
 from coir.net.errors import PacketError
@@ -46,6 +46,7 @@ class Receiver:
         self._listeners.setdefault(id, {})[listener] = callback if unconditional else None
         self.reroute(id)
         Finalizer(forget, listener)
+        OnSuspension(lambda: self.reroute(id), listener)
         tie(listener, self._link)
         return listener
 
@@ -54,8 +55,8 @@ class Receiver:
         for each in self._listeners if id is None else (id,):
             self._shortcuts.pop(each, None)
             if len(self._listeners[each]) == 1 and self._link.alive and each not in self._typed:
-                [callback] = self._listeners[each].values()
-                if callback:
+                [(listener, callback)] = self._listeners[each].items()
+                if callback and not listener.suspended:
                     self._shortcuts[each] = callback
 
     def deliver(self, ids: list[int], bodies: list[bytes]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from coir.core.awaiting import Awaited
 from coir.core.clock import SLACK
 from coir.core.errors import AssetError, UsageError
 from coir.core.lifetime import Handle, Owner
@@ -39,7 +40,7 @@ class _Ramp:
         return self.value
 
 
-class Voice(Handle):
+class Voice(Handle, Awaited):
     """Made by `play`. Every call is harmless once it has ended, and never reaches another sound."""
 
     def __init__(
@@ -55,7 +56,7 @@ class Voice(Handle):
         self._channel: Channel | None = None
         self._mix: Mix | None = None
         self._holds: set[str] = set()
-        """Why it is paused: by the game itself, the game's pause, the background, its bus or older music."""
+        """Why it is paused: by the game itself, the game's pause, the background, its bus or its owner."""
         self._envelope = _Ramp(0.0 if settings.fade else 1.0, 1.0, settings.fade)
         self._glide: _Ramp | None = None
         self._played, self._advanced_to = 0.0, desk.now()
@@ -143,11 +144,10 @@ class Voice(Handle):
     def stop(self, fade: float = 0) -> None:
         """Ends it, after dying away for `fade` seconds. A second call can only hasten that."""
         fade = Settings.fade.declaration.check("fade", fade)
-        if not fade or self._holds:
-            self.cancel()
-            return
         self._advance()
-        if not self._stopping or fade < self._envelope.seconds:
+        if not (fade and self._envelope.value) or self._holds:
+            self.cancel()
+        elif not self._stopping or fade < self._envelope.seconds:
             self._envelope = _Ramp(self._envelope.value, 0.0, fade)
 
     def __repr__(self) -> str:
@@ -174,6 +174,9 @@ class Voice(Handle):
         elif was_held != bool(self._holds):
             self._channel.set_paused(held)
 
+    def _follow_suspension(self) -> None:
+        self._hold("owner", self.suspended)
+
     def _attach(self) -> None:
         """Takes a channel, at the point that it has reached. One that waits needs none yet."""
         if self._source is None or self._channel is not None or self._holds or self._finishing:
@@ -181,11 +184,15 @@ class Voice(Handle):
         self._mix = self._wanted_mix()
         try:
             self._channel = self._desk.output.device.play(
-                self._source, self._mix, loop=self._settings.loop, pitch=self._pitch, start=self.time
+                self._source, self._mix, bus=self.bus, loop=self.loop, pitch=self._pitch, start=self.time
             )
         except AssetError as error:  # A stream's file may have gone since it was asked for.
             self.cancel()
             self._desk.faults.record(error, "playing a sound")
+
+    def _wind_down(self) -> None:
+        if self._channel is not None:
+            self._channel.wind_down(self._envelope.seconds)
 
     def _detach(self) -> None:
         channel, self._channel = self._channel, None

@@ -185,6 +185,8 @@ class Pilot:
         return targets.middle(node)
 
     def _let_open(self, node: Node) -> None:
+        if "flows" in self.engine.systems:
+            self.wait_until(lambda: not self.engine.flows.in_transition)
         if isinstance(node, Widget):
             self.wait_until(lambda: not (node.alive and node.window.root.frame.entering))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from coir.core.awaiting import Awaited
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Handle
 from coir.render import columns as c
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
 MAX_SPEED = 1000
 
 
-class Run(Handle):
-    """What `node.run` returns. `cancel()` stops it where it is."""
+class Run(Handle, Awaited):
+    """What `node.run` returns. `cancel()` stops it where it is. Awaiting it gives `finished`."""
 
     __slots__ = ("_calls", "_paused", "_runner", "_slot", "_speed", "finished", "node")
 
@@ -53,7 +54,12 @@ class Run(Handle):
 
     def _apply_speed(self) -> None:
         if self._alive:
-            self._runner._set_speed(self._slot, 0 if self._paused else self._speed)
+            self._runner._set_speed(self._slot, 0 if self._paused or self._suspensions else self._speed)
+
+    _follow_suspension = _apply_speed
+
+    def _outcome(self) -> bool:
+        return self.finished
 
     def _cells(self, name: str) -> tuple[int, tuple[int, ...]]:
         """The row and channels to move, to change the node's property `name`."""

@@ -1,0 +1,210 @@
+"""`engine.facade`: registers proxies, mediators and commands. Their notifications are ordinary events."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from inspect import iscoroutine
+from typing import Any, TypeVar, overload
+
+from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.core.lifetime import Bond, Finalizer, Handle, Owner, tie
+from coir.core.observable import ANYTHING, ObservableList
+from coir.core.system import System, snake_case
+from coir.events import STOP
+from coir.logic.mvc import Command, Mediator, Proxy, Step
+
+P = TypeVar("P", bound=Proxy | Mediator)
+
+
+class _Entry(Handle):
+    """One registration. It owns the listeners and tasks that come of it."""
+
+    __slots__ = ("name", "part")
+
+    def __init__(self, facade: Facade, name: object, part: object, owner: Owner | None) -> None:
+        self.name, self.part = name, part
+        super().__init__(facade)
+        if owner is not None:
+            tie(self, owner)
+
+
+class Facade(System):
+    """`facade["player"]` and `facade[Player]` give a proxy, or else the newest such mediator."""
+
+    name = "facade"
+    requires = ("variables",)
+
+    def start(self) -> None:
+        Finalizer(Finalizer(self.cancel_owned, self.engine._logic).cancel, self)
+
+    def register(self, part: P, *, name: str | None = None, owner: Owner | None = None) -> P:
+        """Takes a proxy or a mediator, by default named after its class: `ShopProxy` is "shop"."""
+        if not isinstance(part, Proxy | Mediator):
+            raise BadValueError(
+                f"{part!r} cannot be registered", "Give an instance of a Proxy or a Mediator."
+            )
+        title = type(part).__name__
+        name = name or snake_case(title.removesuffix("Proxy").removesuffix("Mediator") or title)
+        if any(entry.part is part for entry in self._entries()):
+            raise UsageError(f"This {title} is registered already", "Make another, or remove it first.")
+        if isinstance(part, Proxy):
+            self._check_free(name)
+        if (entry := _Entry(self, name, part, owner)).alive:
+            try:
+                if isinstance(part, Proxy):
+                    self._add_proxy(entry, part)
+                else:
+                    self._add_mediator(entry, part, owner)
+                self._call(entry, part.on_register)
+            except BaseException:
+                entry.cancel()
+                raise
+        return part
+
+    def remove(self, part: str | type | Proxy | Mediator) -> None:
+        """Takes what `facade[...]` does, or the part itself. Doing it twice is harmless."""
+        if entry := self._find(part):
+            entry.cancel()
+
+    def bind(
+        self,
+        event: str | type,
+        *commands: Step,
+        priority: float = 0,
+        feature: str | None = None,
+        owner: Owner | None = None,
+    ) -> Handle:
+        """Runs the commands in order each time that `event` is emitted. A fault in one skips the rest."""
+        if not (commands and all(map(_is_command, commands))):
+            remedy = "Give subclasses of Command, or functions of the payload."
+            raise BadValueError(f"{commands!r} cannot be bound to an event", remedy)
+        entry = _Entry(self, event, commands, owner)
+        run = partial(self._call, entry, self._execute, commands)
+        try:
+            self.engine.events.on(event, run, priority=priority, feature=feature, owner=entry)
+        except BaseException:
+            entry.cancel()
+            raise
+        return entry
+
+    def unbind(self, event: str | type) -> None:
+        """Removes the event's commands, and cancels those that are under way."""
+        for entry in self._entries():
+            if isinstance(entry.part, tuple) and entry.name == event:
+                entry.cancel()
+
+    @overload
+    def __getitem__(self, key: type[P]) -> P: ...
+    @overload
+    def __getitem__(self, key: str) -> Any: ...
+    def __getitem__(self, key: str | type) -> Any:
+        if entry := self._find(key):
+            return entry.part
+        remedy = suggest(key, self, "Register it first.") if isinstance(key, str) else "Register it first."
+        raise UnknownNameError(f"The facade has no {getattr(key, '__name__', repr(key))}", remedy)
+
+    def __contains__(self, key: object) -> bool:
+        return self._find(key) is not None
+
+    def __iter__(self) -> Iterator[str]:
+        """The names of the proxies and mediators, oldest first."""
+        return iter([str(entry.name) for entry in self._entries()[::-1] if not isinstance(entry.part, tuple)])
+
+    def stats(self) -> dict[str, int]:
+        kinds = {"proxies": Proxy, "mediators": Mediator, "commands": tuple}
+        return {
+            what: sum(isinstance(entry.part, kind) for entry in self._entries())
+            for what, kind in kinds.items()
+        }
+
+    def _entries(self) -> list[_Entry]:
+        """Newest first."""
+        return [handle for handle in self._owned() if isinstance(handle, _Entry)]
+
+    def _find(self, key: object) -> _Entry | None:
+        entries = self._entries()
+        for kind in Proxy, Mediator:
+            for entry in entries:
+                if isinstance(entry.part, kind) and (
+                    isinstance(entry.part, key)
+                    if isinstance(key, type)
+                    else key is entry.part or key == entry.name
+                ):
+                    return entry
+        return None
+
+    def _check_free(self, name: str) -> None:
+        if not (isinstance(name, str) and name.isidentifier()):
+            raise BadValueError(f"{name!r} cannot name a proxy", "Use letters, digits and underscores.")
+        bound = vars(self.engine.gui.data) if "gui" in self.engine.systems else ()
+        if name in bound or (name in self and isinstance(self[name], Proxy)):
+            raise UsageError(f"There is already data named {name!r}", "Give another name=.")
+
+    def _add_proxy(self, entry: _Entry, proxy: Proxy) -> None:
+        name, events = str(entry.name), self.engine.events
+        lists: dict[str, Handle] = {}
+
+        def follow(field: str) -> None:
+            if field in lists:
+                lists.pop(field).cancel()
+            if isinstance(value := getattr(proxy, field, None), ObservableList):
+                lists[field] = value.watch(lambda _: announce(field), owner=entry)
+
+        def announce(field: str) -> None:
+            if not field.startswith("_"):
+                events.emit(f"{name}.{field}", getattr(proxy, field, None))
+                events.emit(f"{name}.{ANYTHING}", field)
+
+        proxy._facade, proxy._registration = self, entry
+        Finalizer(partial(self._tell, proxy.on_remove), entry)
+        for field in vars(proxy):
+            follow(field)
+        proxy.watch(ANYTHING, follow, owner=entry)
+        proxy.watch(ANYTHING, announce, owner=entry)
+        if "gui" in self.engine.systems:
+            data = self.engine.gui.data
+            Finalizer(lambda: delattr(data, name) if name in vars(data) else None, entry)
+            setattr(data, name, proxy)
+
+    def _add_mediator(self, entry: _Entry, mediator: Mediator, owner: Owner | None) -> None:
+        mediator.engine, mediator.facade = self.engine, self
+        if mediator.window is mediator:  # It ends with each opening, as all that a window owns does.
+            tie(entry, mediator)
+        else:
+            if mediator.opens:
+                mediator.window = window = self.engine.gui.open(mediator.opens)
+                window.owner = owner or window.owner
+                Finalizer(window.close, entry)
+                tie(entry, window)
+            Bond(mediator, mediator.cancel_owned, entry)
+        Finalizer(partial(self._tell, mediator.on_remove), entry)
+        for event, method in mediator.interests():
+            self.engine.events.on(event, partial(self._call, entry, getattr(mediator, method)), owner=entry)
+
+    def _call(self, entry: _Entry, function: Callable[..., object], *args: object) -> object:
+        result = function(*args) if entry.alive else None
+        return self.engine.start_task(result, owner=entry) if iscoroutine(result) else result
+
+    def _tell(self, on_remove: Callable[[], object]) -> None:
+        """A fault must not interrupt whatever is ending the registration."""
+        try:
+            on_remove()
+        except Exception as error:
+            self.engine.faults.record(error, "removing from the facade")
+
+    async def _execute(self, commands: Sequence[Step], payload: object) -> object:
+        for step in commands:
+            if isinstance(step, type):
+                command = step()
+                command.engine, command.facade = self.engine, self
+                result: object = self._execute((command.execute, *command.steps), payload)
+            else:
+                result = step(payload)
+            if (await result if iscoroutine(result) else result) is STOP:
+                return STOP
+        return None
+
+
+def _is_command(step: object) -> bool:
+    return issubclass(step, Command) if isinstance(step, type) else callable(step)

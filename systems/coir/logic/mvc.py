@@ -1,0 +1,114 @@
+"""Model, view and command: the three parts that the facade joins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+from coir.core.errors import BadValueError
+from coir.core.lifetime import Owner
+from coir.core.observable import Model
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+    from coir.logic.facade import Facade
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Proxy(Model):
+    """Holds data. Registered as "player", it emits "player.gold" with each new value of `gold`."""
+
+    # Slots, so that these are no part of the data that is shown, copied and saved.
+    __slots__ = ("_facade", "_registration")
+    _facade: Facade
+    _registration: Owner
+
+    @property
+    def facade(self) -> Facade:
+        return self._facade
+
+    @property
+    def engine(self) -> EngineSystem:
+        return self._facade.engine
+
+    @property
+    def registration(self) -> Owner:
+        """An owner that ends when the proxy is removed."""
+        return self._registration
+
+    def on_register(self) -> Any:
+        """It has its facade."""
+
+    def on_remove(self) -> None:
+        """It announces nothing any more."""
+
+
+def interest(*events: str | type) -> Callable[[F], F]:
+    """Marks a mediator's method. It is called with the payload of each of these events."""
+    if not (events and all(isinstance(event, str | type) for event in events)):
+        raise BadValueError("An interest needs an event", 'Write @interest("player.gold"), or give a class.')
+
+    def mark(method: F) -> F:
+        vars(method)["_interests"] = (*getattr(method, "_interests", ()), *events)
+        return method
+
+    return mark
+
+
+class Mediator(Owner):
+    """Hears its interests while it is registered. What it owns (`owner=self`) ends when it is removed.
+
+    A window that also derives from this is its own mediator, and is registered while it is open.
+    """
+
+    opens: ClassVar[str | None] = None
+    """A window that opens when this is registered. Closing it and removing this are one and the same."""
+
+    engine: EngineSystem
+    facade: Facade
+    window: Any = None
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        # Done here so that a subclass's constructor need not call ours.
+        mediator = super().__new__(cls)
+        Owner.__init__(mediator)
+        return mediator
+
+    def on_register(self) -> Any:
+        """It has its facade and its window, and hears its interests."""
+
+    def on_remove(self) -> None:
+        """It hears nothing any more."""
+
+    @classmethod
+    def interests(cls) -> list[tuple[str | type, str]]:
+        """Each event with the name of its method. An override that states none keeps its base's."""
+        events = {
+            name: member._interests
+            for base in reversed(cls.__mro__)
+            for name, member in vars(base).items()
+            if callable(member) and hasattr(member, "_interests")
+        }
+        return [(event, name) for name in events for event in dict.fromkeys(events[name])]
+
+    def _mediate_self(self) -> None:
+        """The GUI calls this as the window opens."""
+        self.window = self
+        self.engine.facade.register(self, name=getattr(self, "name", None))
+
+
+class Command:
+    """Made anew for each event. A plain function of the payload will do as well."""
+
+    engine: EngineSystem
+    facade: Facade
+
+    steps: ClassVar[Sequence[Step]] = ()
+    """Commands that run after `execute`, in this order."""
+
+    def execute(self, payload: Any) -> Any:
+        """If it is `async def`, the next command waits for it. Returning STOP skips the rest."""
+
+
+Step = type[Command] | Callable[[Any], object]

@@ -1,0 +1,72 @@
+"""When a state machine changes by itself: on an event, or once a condition holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from coir.core.errors import BadValueError
+from coir.core.lifetime import Finalizer, Handle
+from coir.scene.node import Node
+
+if TYPE_CHECKING:
+    from coir.logic.states import State, StateMachine
+
+Source = str | type | tuple[str | type, ...] | list[str | type]
+
+
+class Rule(NamedTuple):
+    sources: tuple[str | type, ...]
+    target: str | type | None
+    guard: Callable[[Any], object] | None
+    change: Callable[[Any], object]
+
+    def holds_in(self, state: State) -> bool:
+        if self.sources:
+            return any(_is(state, source) for source in self.sources)
+        return self.target is None or not _is(state, self.target)
+
+
+class Rules:
+    """The rules for one event share one listener, so an event never moves a machine twice."""
+
+    def __init__(self, machine: StateMachine) -> None:
+        self._machine = machine
+        self._tables: dict[object, dict[Handle, tuple[Rule, Callable[[], object] | None]]] = {}
+
+    def add(self, trigger: str | type | Callable[[], object], rule: Rule, everywhere: bool) -> Handle:
+        if not (isinstance(trigger, str) or callable(trigger)):
+            raise BadValueError(f"{trigger!r} is not a trigger", "Give an event, or a function to ask.")
+        if not (rule.guard is None or callable(rule.guard)):
+            raise BadValueError(f"{rule.guard!r} is not a guard", "Pass the function without calling it.")
+        machine, engine = self._machine, self._machine.engine
+        listen: Callable[..., Handle]
+        if not isinstance(trigger, str | type):
+            key, condition, listen = None, trigger, engine.on_update
+        elif isinstance(machine.owner, Node) and not everywhere:
+            key, condition, listen = (trigger, False), None, partial(machine.owner.on, trigger)
+        else:
+            key, condition, listen = (trigger, True), None, partial(engine.events.on, trigger)
+        if key not in self._tables:
+            self._tables[key] = {}
+            listen(partial(self._consider, key), owner=machine)
+        table, handle = self._tables[key], Handle(machine)
+        table[handle] = rule, condition
+        Finalizer(partial(table.pop, handle), handle)
+        return handle
+
+    def _consider(self, key: object, payload: object) -> None:
+        if (state := self._machine.current) is None:
+            return
+        for handle, (rule, condition) in list(self._tables[key].items()):
+            if not (handle.alive and rule.holds_in(state) and (condition is None or condition())):
+                continue
+            given = payload if condition is None else None
+            if rule.guard is None or rule.guard(given):
+                rule.change(given)
+                return
+
+
+def _is(state: State, named: str | type) -> bool:
+    return state.name == named if isinstance(named, str) else isinstance(state, named)

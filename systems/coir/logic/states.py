@@ -1,0 +1,268 @@
+"""The state machine that flows and characters share."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from inspect import iscoroutine
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from coir.core.awaiting import Awaited
+from coir.core.errors import BadValueError, RunawayError
+from coir.core.factory import Factory
+from coir.core.lifetime import Handle, Owner, tie
+from coir.core.system import snake_case
+from coir.logic.rules import Rule, Rules, Source
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+
+MAX_DEPTH = 64
+MAX_CHAIN = 100
+"""Changes that are asked for by the hooks of other changes."""
+
+
+class State(Awaited):
+    """Made anew each time that it is entered. Every method is optional, and can be `async def`.
+
+    What it owns (`owner=self`) stands still while it is covered, and ends when it leaves.
+    """
+
+    name = ""
+    engine: EngineSystem
+    machine: StateMachine
+    trigger: Any = None
+    """The payload of the event that led here."""
+    result: Any = None
+    """What `pop` was given. Awaiting the state gives it too."""
+    _entered = False
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        # Done here so that a subclass's constructor need not call ours.
+        state = super().__new__(cls)
+        Owner.__init__(state)
+        return state
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}{'' if self._alive else ', ended'}>"
+
+    def enter(self, *args: Any, **kwargs: Any) -> Any:
+        """It takes the keywords of the call or rule that led here."""
+
+    def update(self, dt: float) -> None:
+        """Each frame while it is on top, unless the game is paused."""
+
+    def pause(self) -> Any:
+        """Another is about to be pushed over it."""
+
+    def resume(self, result: Any) -> Any:
+        """It is on top again. `result` is what `pop` was given."""
+
+    def exit(self) -> Any:
+        """It is leaving, and all that it owns is still there."""
+
+    def _outcome(self) -> Any:
+        return self.result
+
+
+Target = str | type[State]
+
+
+class StateMachine(Handle):
+    """A stack of states, of which the top one runs. A change that a hook asks for follows the one in hand."""
+
+    _base: ClassVar[type[State]] = State
+
+    def __init__(self, engine: EngineSystem, *, owner: Owner | None = None) -> None:
+        self.engine = engine
+        self.owner = owner
+        """For a character's machine, its node."""
+        self.states: Factory[State] = Factory(self._base.__name__.lower(), base=self._base)
+        self._names: dict[object, str] = {}
+        self._stack: list[State] = []
+        self._queue: deque[Callable[[], object]] = deque()
+        self._changing = False
+        self._failure: Exception | None = None
+        super().__init__(engine._logic)
+        self._rules = Rules(self)
+        if owner is not None:
+            tie(self, owner)
+
+    @property
+    def current(self) -> Any:
+        """The state on top, or None."""
+        return self._stack[-1] if self._stack else None
+
+    @property
+    def stack(self) -> list[Any]:
+        """A copy, bottom first."""
+        return list(self._stack)
+
+    def add(self, name: str, state: Callable[[], State] | str | None = None) -> None:
+        """Names a class, or a "module:Class". With neither, the state is just a name."""
+        self.states.register(name, state or self._base)
+        self._names.setdefault(state, name)
+
+    def when(
+        self,
+        trigger: str | type | Callable[[], object],
+        /,
+        *,
+        to: Target | None = None,
+        push: Target | None = None,
+        pop: bool = False,
+        source: Source = (),
+        guard: Callable[[Any], object] | None = None,
+        everywhere: bool = False,
+        **args: Any,
+    ) -> Handle:
+        """Changes state on an event, or in a frame in which `trigger()` is true. The oldest that fits wins.
+
+        It holds in the `source` states, or else in all but its target, and only if `guard(payload)` is true.
+        A machine that a node owns hears that node's events, and the engine's with `everywhere`.
+        """
+        target = to or push
+        if sum(map(bool, (to, push, pop))) != 1:
+            raise BadValueError("A rule needs one thing to do", "Give one of to=, push= and pop=True.")
+        sources = source if isinstance(source, tuple | list) else (source,)
+        for state in (*sources, *filter(None, [target])):
+            self._name_of(state)
+
+        def change(payload: object) -> None:
+            if target is None:
+                self.pop(payload, **args)
+            else:
+                self._change(target, args, 1 if to else 0, payload)
+
+        return self._rules.add(trigger, Rule(tuple(sources), target, guard, change), everywhere)
+
+    def go(self, state: Target, /, **args: Any) -> Any:
+        """Takes the place of the top state. Returns the new one."""
+        return self._change(state, args, 1)
+
+    def run(self, state: Target, /, **args: Any) -> Any:
+        """Takes the place of the whole stack."""
+        return self._change(state, args, MAX_DEPTH)
+
+    def push(self, state: Target, /, **args: Any) -> Any:
+        """Covers the top state until the new one is popped."""
+        return self._change(state, args, 0)
+
+    def pop(self, result: Any = None) -> None:
+        """Ends the top state, if there is one, and resumes the one below."""
+        self._request(partial(self._pop, result))
+
+    # The steps of a change
+
+    def _name_of(self, state: Target) -> str:
+        if isinstance(state, str):
+            return self.states.known(state)
+        if not (isinstance(state, type) and issubclass(state, self._base)):
+            noun = self._base.__name__
+            raise BadValueError(
+                f"{state!r} is not a {noun.lower()}", f"Give a name, or a subclass of {noun}."
+            )
+        return self._names.get(state) or snake_case(state.__name__.removesuffix(self._base.__name__))
+
+    def _change(self, target: Target, args: dict[str, Any], leaving: int, trigger: object = None) -> State:
+        state = self._make(target, args := dict(args))
+        state.engine, state.machine, state.trigger = self.engine, self, trigger
+        self._request(partial(self._switch, state, args, leaving))
+        return state
+
+    def _make(self, target: Target, args: dict[str, Any]) -> State:
+        name = self._name_of(target)
+        state = self.states.create(target) if isinstance(target, str) else target()
+        state.name = name
+        return state
+
+    def _request(self, change: Callable[[], object]) -> None:
+        """A fault is raised only after the last change, so that the stack is left whole."""
+        self._queue.append(change)
+        if self._changing:
+            return
+        self._changing = True
+        try:
+            for _ in range(MAX_CHAIN):
+                if not (self._queue and self._alive):
+                    break
+                self._queue.popleft()()
+            else:
+                raise RunawayError(f"{self.current!r} keeps changing state as it enters", "Break the cycle.")
+        finally:
+            failure, self._failure, self._changing = self._failure, None, False
+            self._queue.clear()
+            if not self._alive:
+                self._release()
+        if failure is not None:
+            self.engine.faults.report(failure, "changing state")
+
+    def _switch(self, state: State, args: dict[str, Any], leaving: int) -> None:
+        """`leaving` is how many states give way. With none, the top one is covered."""
+        if self._stack and not leaving:
+            if len(self._stack) >= MAX_DEPTH:
+                raise RunawayError(f"{state!r} would lie on {MAX_DEPTH} others", "Pop some first.")
+            self._cover(self.current)
+        for _ in range(min(leaving, len(self._stack))):
+            self._leave()
+        if self._alive:
+            self._stack.append(state)
+            if self.suspended:
+                state._suspend(True)
+            self._enter(state, args)
+
+    def _pop(self, result: object) -> None:
+        if self._stack:
+            self.current.result = result
+            self._leave()
+        if self._stack and self._alive:
+            self._guard(self.current._suspend, False)
+            self._call(self.current, "resume", result)
+
+    def _cover(self, state: State) -> None:
+        self._call(state, "pause")
+        self._guard(state._suspend, True)
+
+    def _enter(self, state: State, args: dict[str, Any]) -> None:
+        state._entered = True
+        self._call(state, "enter", **args)
+        if type(state).update is not State.update:
+            self._guard(partial(self.engine.on_update, state.update, owner=state))
+
+    def _leave(self) -> None:
+        state = self._stack[-1]
+        self._call(state, "exit")
+        self._stack.pop()
+        self._end(state)
+
+    def _end(self, state: State) -> None:
+        state._alive = False
+        while state._newest is not None:
+            self._guard(state.cancel_owned)
+
+    def _call(self, state: State, hook: str, /, *args: object, **keywords: object) -> None:
+        if state._entered:
+            result = self._guard(
+                partial(self.engine.events.timed(getattr(state, hook), "state"), *args, **keywords)
+            )
+            if iscoroutine(result):
+                self._guard(partial(self.engine.start_task, result, owner=state))
+
+    def _guard(self, step: Callable[..., object], *args: object) -> object:
+        try:
+            return step(*args)
+        except Exception as error:
+            self.engine.faults.record(error, "changing state")
+            self._failure = self._failure or error
+            return None
+
+    def _dependants(self) -> list[Owner]:
+        return [*self._owned(), *self._stack]
+
+    def _release(self) -> None:
+        """If one of its own hooks has ended it, this waits for that hook to return."""
+        if not self._changing:
+            self._changing = True
+            while self._stack:
+                self._leave()

@@ -1,0 +1,193 @@
+"""Coroutines on the main loop. A task waits on ordinary timers and listeners, so waiting costs nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from inspect import CORO_CREATED, getcoroutinestate, iscoroutine
+from traceback import walk_tb
+from typing import TYPE_CHECKING, Any
+
+from coir.core.awaiting import Awaited, Cancelled, when_ended
+from coir.core.errors import BadValueError, RunawayError, UsageError
+from coir.core.kinds import NUMBERS
+from coir.core.lifetime import Handle, Owner, tie
+
+if TYPE_CHECKING:
+    from coir.engine.scheduler import Scheduler
+
+_OURS = "Await engine.wait(), an action, a window, a resource group, a request or a task."
+
+
+class Task(Handle, Awaited):
+    """What `engine.start_task` returns. Awaiting it gives the coroutine's result, or raises its exception."""
+
+    def __init__(self, engine: Scheduler, coroutine: Coroutine[Any, Any, Any], owner: Owner | None) -> None:
+        if not (iscoroutine(coroutine) and getcoroutinestate(coroutine) == CORO_CREATED):
+            remedy = "Call an `async def` function, and pass what it returns."
+            raise BadValueError(f"{coroutine!r} is not a new coroutine", remedy)
+        self.done = False
+        """Whether it has returned or raised. One that was cancelled has not."""
+        self.result: Any = None
+        self.error: Exception | None = None
+        self._engine, self._coroutine = engine, coroutine
+        self._running = self._error_taken = False
+        super().__init__(engine._logic)
+        if owner is not None:
+            tie(self, owner)
+        self._resume_when_free(None, None)
+
+    def __repr__(self) -> str:
+        return f"<Task {self._coroutine.__qualname__}{'' if self._alive else ', ended'}>"
+
+    def _resume_when_free(self, result: object, error: BaseException | None) -> None:
+        if self.suspended:
+            self._resume_soon(result, error)
+        elif self._alive:
+            self._resume(result, error)
+
+    def _resume_soon(self, result: object, error: BaseException | None) -> None:
+        """The timer stands still while the task is suspended, so the result keeps."""
+        self._engine.after(0, lambda: self._resume(result, error), owner=self, real_time=True)
+
+    def _resume(self, result: object, error: BaseException | None) -> None:
+        self._running = True
+        try:
+            self._advance(result, error)
+        except StopIteration as stop:
+            self._end(stop.value, None)
+        except Cancelled:
+            self.cancel()
+        except Exception as failure:
+            self._fail(_explained(failure))
+        finally:
+            self._running = False
+            if not self._alive:
+                self._close()
+
+    def _advance(self, result: object, error: BaseException | None) -> None:
+        coroutine = self._coroutine
+        resume = self._engine.events.timed(
+            coroutine.send if error is None else coroutine.throw, "task", self._owner
+        )
+        awaited = resume(result if error is None else error)
+        if self._alive and not isinstance(awaited, Awaited):
+            # Thrown in, so that the traceback shows the game's own `await`.
+            coroutine.throw(_foreign())
+            raise _foreign()
+        if self._alive:
+            self._wait_for(awaited)
+
+    def _wait_for(self, awaited: Awaited) -> None:
+        wait = Handle(self)
+
+        def wake() -> None:
+            if not wait.alive:
+                return
+            wait.cancel()
+            result = error = None
+            try:
+                result = awaited._outcome()
+            except (Exception, Cancelled) as raised:
+                error = raised
+            # Anything but a timer or an event may end in the middle of a destroy, which is no time to run.
+            at_once = isinstance(awaited, Wait) and awaited._fired
+            (self._resume_when_free if at_once else self._resume_soon)(result, error)
+
+        awaited._when_over(wake, wait)
+
+    def _end(self, result: object, error: Exception | None) -> None:
+        self.done, self.result, self.error = True, result, error
+        self.cancel()
+
+    def _fail(self, error: Exception) -> None:
+        self._end(None, error)
+        if isinstance(error, RunawayError | RecursionError):
+            raise error  # The dispatcher unwinds a cycle of events as a whole.
+        if not self._error_taken:
+            self._engine.faults.report(error, f"running {self._coroutine.__qualname__}")
+
+    def _outcome(self) -> Any:
+        if not self.done:
+            raise Cancelled
+        if self.error is not None:
+            self._error_taken = True
+            raise self.error
+        return self.result
+
+    def _release(self) -> None:
+        if not self._running:
+            self._close()
+
+    def _close(self) -> None:
+        """Runs its `finally` blocks. A fault there must not interrupt whatever is ending the task."""
+        try:
+            with suppress(Cancelled):
+                self._coroutine.close()
+        except Exception as error:
+            self._engine.faults.record(error, f"cancelling {self._coroutine.__qualname__}")
+
+
+class Wait(Awaited):
+    """What `engine.wait` returns. Nothing starts until it is awaited."""
+
+    def __init__(
+        self, engine: Scheduler, what: Any, on: Owner | None, timeout: float | None, real_time: bool
+    ) -> None:
+        super().__init__()
+        if isinstance(what, bool) or not (what is None or isinstance(what, (*NUMBERS, str, type, Awaited))):
+            raise BadValueError(
+                f"{what!r} cannot be waited for", "Give seconds, an event, or what Coir started."
+            )
+        if on is not None and not (isinstance(what, str | type) and isinstance(on, Owner)):
+            raise BadValueError(
+                f"{what!r} cannot be waited for on {on!r}", "Give an event, and a node or link."
+            )
+        self._engine, self._what, self._on = engine, what, on
+        self._timeout, self._real_time = timeout, real_time
+        self._fired = False
+        self._result: Callable[[], Any] = _cancelled
+
+    def _when_over(self, callback: Callable[[], object], wait: Owner) -> None:
+        engine, what = self._engine, self._what
+
+        def finish(outcome: Callable[[], Any], *, fired: bool = True) -> None:
+            self._result, self._fired = outcome, fired
+            callback()
+
+        if isinstance(what, Awaited):
+            what._when_over(lambda: finish(what._outcome, fired=False), wait)
+        elif not isinstance(what, str | type):
+            engine.after(
+                float(what or 0), lambda: finish(lambda: None), owner=wait, real_time=self._real_time
+            )
+        elif self._on is None:
+            engine.events.on(what, lambda payload: finish(lambda: payload), owner=wait)
+        else:
+            engine.events.on_target(self._on, what, lambda payload: finish(lambda: payload), owner=wait)
+            when_ended(self._on, lambda: finish(_cancelled, fired=False), wait)
+        if self._timeout is not None:
+            engine.after(self._timeout, lambda: finish(self._time_out), owner=wait, real_time=self._real_time)
+
+    def _outcome(self) -> Any:
+        return self._result()
+
+    def _time_out(self) -> None:
+        raise TimeoutError(f"{self._what!r} did not come within {self._timeout} seconds")
+
+
+def _cancelled() -> None:
+    raise Cancelled
+
+
+def _foreign() -> UsageError:
+    return UsageError("This await needs another event loop, such as asyncio's, and Coir runs none", _OURS)
+
+
+def _explained(error: Exception) -> Exception:
+    """Most of asyncio fails before it yields anything."""
+    *_, (innermost, _) = walk_tb(error.__traceback__)
+    in_asyncio = str(innermost.f_globals.get("__name__")).startswith("asyncio.")
+    if in_asyncio or (isinstance(error, RuntimeError) and str(error) == "no running event loop"):
+        return _foreign().with_traceback(error.__traceback__)
+    return error

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 import soundfile
 
+from tests.sound.fmod_stand_in import StandIn
+
 RATE = 44_100
 
 
@@ -64,6 +66,24 @@ def headphones(tape, tmp_path, monkeypatch):
             reader.close()
 
         yield unplug
+
+
+@pytest.fixture(scope="session")
+def fmod_library(tmp_path_factory):
+    """pyfmodex loads its library once, at its import."""
+    stand_in = StandIn(tmp_path_factory.mktemp("fmod"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYFMODEX_DLL_PATH", str(stand_in.path))
+        import pyfmodex  # noqa: F401
+    return stand_in
+
+
+@pytest.fixture
+def fmod(fmod_library):
+    """Fails a test that leaves anything of FMOD's open, or that makes a call which FMOD would refuse."""
+    fmod_library.reset()
+    yield fmod_library
+    assert (fmod_library.open(), fmod_library.calls("refused")) == ((0, 0, 0), [])
 
 
 @pytest.fixture

@@ -10,14 +10,16 @@ from coir.sound.device import Mix
 
 
 class Rig:
-    def __init__(self, name, tape, assets):
+    def __init__(self, name, tape, assets, fmod):
         self.now, self.tape, self.assets, self.channels = 0.0, tape, assets, []
-        self.audible = name != "null"
+        self.audible, self.fmod = name == "sdl", fmod
         self.device = SOUND_DEVICES.create(name, lambda: self.now)
 
     def play(self, read, name, loop=False, pitch=1, start=0):
         source = read(self.assets / name)
-        self.channels.append(self.device.play(source, Mix(), loop=loop, pitch=pitch, start=start))
+        self.channels.append(
+            self.device.play(source, Mix(), bus="effects", loop=loop, pitch=pitch, start=start)
+        )
         return self.channels[-1]
 
     def stop(self, channel):
@@ -28,12 +30,15 @@ class Rig:
         self.now += seconds
         if self.audible:
             self.tape.listen(round(seconds * 44_100))
+        if self.fmod:
+            self.fmod.advance(seconds)
         self.device.update()
 
 
-@pytest.fixture(params=["null", "sdl"])
+@pytest.fixture(params=["null", "sdl", "fmod"])
 def rig(request, tape, folder):
-    rig = Rig(request.param, tape, folder / "assets")
+    fmod = request.getfixturevalue("fmod") if request.param == "fmod" else None
+    rig = Rig(request.param, tape, folder / "assets", fmod)
     yield rig
     for channel in rig.channels:
         channel.stop()
@@ -93,6 +98,15 @@ def test_stopping_as_a_sound_finishes_is_harmless(rig, read):
         channel.set_paused(attempt % 2 == 0)
         rig.stop(channel)
     assert not rig.play(read, "tone.wav", loop=True).finished
+
+
+def test_a_stream_that_winds_down_plays_on_beside_the_next(rig):
+    old = rig.play(read_header, "tone.wav", loop=True)
+    old.wind_down(1)
+    old.wind_down(0.5)
+    new = rig.play(read_header, "blip.wav")
+    rig.run(0.11)
+    assert (old.finished, new.finished) == (False, True)
 
 
 def test_the_most_voices_play_at_once(rig):

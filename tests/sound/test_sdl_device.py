@@ -63,6 +63,44 @@ def test_a_loop_has_no_gap_and_a_pause_loses_nothing(aloud, tape, until, play):
     assert samples == [n % 8820 + 1 for n in range(len(samples))]
 
 
+@pytest.mark.parametrize("pause", [False, True])
+def test_the_old_track_makes_way_without_missing_a_sample(aloud, tape, monkeypatch, pause):
+    monkeypatch.setattr("coir.sound.sdl_device.read_clip", None)  # Neither track is decoded whole.
+    old = aloud.sound.play_music("ramp.flac")
+    tape.listen(9000)
+    if pause:
+        old.pause()
+        tape.listen(100)
+        old.resume()
+    aloud.sound.play_music("song.flac", fade=20)
+    assert tape.listen(9000).all()
+    samples = heard(tape)
+    assert samples == [n % 8820 + 1 for n in range(len(samples))]
+
+
+def test_both_tracks_are_heard_in_a_cross_fade(aloud, folder, tape):
+    wave = 0.5 * np.sin(2 * np.pi * 1200 * np.arange(48_000) / 48_000)
+    soundfile.write(folder / "assets" / "high.ogg", wave, 48_000)
+    aloud.sound.play_music("high.ogg")
+    tape.listen(100)
+    aloud.sound.play_music("song.flac", fade=20)
+    for expected in (0.375, 0.125), (0.25, 0.25), (0.125, 0.375), (0, 0.5):
+        aloud.step(5)
+        spectrum = np.abs(np.fft.rfft(tape.listen(4410)[:, 0] / 32768)) / 2205
+        assert (spectrum[120], spectrum[44]) == pytest.approx(expected, abs=0.03)
+
+
+@pytest.mark.parametrize("why", ["ended", "deleted"])
+def test_new_music_comes_in_when_the_old_has_no_tail(aloud, folder, tape, why):
+    aloud.sound.play_music("blip.wav", loop=why == "deleted")
+    tape.listen(4000)
+    if why == "deleted":
+        (folder / "assets" / "blip.wav").unlink()
+    aloud.sound.play_music("song.flac", fade=1)
+    aloud.step(0.5)
+    assert tape.peaks() == pytest.approx((0.25, 0.25), abs=0.005)
+
+
 def test_buses_fades_and_the_background_are_heard(aloud, tape):
     music = aloud.sound.play_music("song.flac")
     aloud.variables["preferences.music_volume"] = 0.5

@@ -212,15 +212,18 @@ def test_what_a_stolen_voice_plays_as_it_ends_keeps_to_the_limit(game):
     assert names(game) == ["hit.ogg"]
 
 
-def test_new_music_waits_for_the_old_to_die_away(game):
+def test_a_change_of_music_cross_fades(game):
     old = game.sound.play_music("song.flac")
     assert game.sound.play_music("song.flac") is old
     skipped, new = game.sound.play_music("hit.ogg", fade=1), game.sound.play_music("tone.wav", fade=1)
-    game.step(0.5)
-    assert (old.level, new.level, skipped.alive, game.sound.music) == (0.5, 0, False, new)
-    game.step(0.5)
     game.step(0.25)
-    assert (old.alive, new.level, figures(game, "loaded", "streams")) == (False, 0.25, (0, 1))
+    assert (old.level, new.level, skipped.alive, game.sound.music) == (0.75, 0.25, False, new)
+    game.step(0.75)
+    assert (old.alive, new.level, figures(game, "loaded", "streams")) == (False, 1, (0, 1))
+    for name in ("song.flac", "tone.wav") * 10:
+        game.sound.play_music(name, fade=60)
+        game.step()
+    assert figures(game, "streams") == (4,)
     game.sound.stop_music()
     assert game.sound.music is None
 
@@ -355,7 +358,7 @@ def test_no_order_of_calls_breaks_the_counts(game):
             call()
             effects = [voice for voice in sound.voices if voice.bus == "effects"]
             assert len(effects) <= 3
-            assert sum(not voice.paused for voice in sound.voices if voice.bus == "music") <= 1
+            assert sum(voice.bus == "music" for voice in sound.voices) <= 4
             assert figures(game, "loaded") == (len({voice.name for voice in effects}),)
         sound.stop_all()
         sound.buses["master"].resume()

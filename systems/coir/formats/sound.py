@@ -61,15 +61,32 @@ def read_clip(path: Path) -> Clip:
         if file.frames > MAX_SECONDS * rate or file.frames * file.channels > MAX_SAMPLES:
             cause = f"The sound is too long to hold in memory ({file.frames / rate:,.0f} seconds)"
             raise AssetError(cause, "Stream it with play_music(), or shorten it.", path=path)
-        frames = np.nan_to_num(file.read(dtype="float32", always_2d=True), copy=False, posinf=1, neginf=-1)
+        frames = file.read(dtype="float32", always_2d=True)
     if not len(frames):
         raise AssetError("The file holds no sound", "Export it again.", path=path)
-    frames = _resampled(_at_most_stereo(frames), rate)
+    return Clip(_samples(frames, rate))
+
+
+def read_stretch(sound: SoundFile, start: float, seconds: float, *, loop: bool) -> Samples:
+    """Up to that many seconds from `start` on. A loop goes round as often as it takes."""
+    first, count = round(start * sound.rate), round(seconds * sound.rate)
+    with _opened(sound.path) as file:
+        file.seek(first % file.frames if loop else min(first, file.frames))
+        frames = file.read(count, dtype="float32", always_2d=True)
+        if loop and (missing := count - len(frames)):
+            file.seek(0)
+            again = file.read(missing, dtype="float32", always_2d=True)
+            frames = np.concatenate((frames, np.resize(again, (missing, file.channels))))
+    return _samples(frames, sound.rate) if len(frames) else np.zeros((0, 2), np.int16)
+
+
+def _samples(frames: NDArray[np.float32], rate: int) -> Samples:
+    frames = _resampled(_at_most_stereo(np.nan_to_num(frames, copy=False, posinf=1, neginf=-1)), rate)
     frames *= 32768
     samples = np.empty((len(frames), 2), np.int16)
     samples[:] = frames.round(out=frames).clip(-32768, 32767, out=frames)
     samples.flags.writeable = False
-    return Clip(samples)
+    return samples
 
 
 @contextmanager

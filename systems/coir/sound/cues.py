@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coir.core.declaration import Declaration
-from coir.core.errors import BadValueError, CoirError, ConfigError, suggest
+from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at, suggest
 from coir.core.kinds import BOOL
 from coir.core.properties import declarations
 from coir.core.xml import Element, read_xml
@@ -32,7 +32,7 @@ class Cue:
         return ConfigError(cause, remedy, path=self.path, line=self.line)
 
 
-def read_cues(path: Path) -> list[Cue]:
+def read_cues(path: Path, refuse: Refuse = stop_at) -> list[Cue]:
     """Raises a ConfigError that gives the file and line."""
     root = read_xml(path)
     if _folded(root.tag) != "cues":
@@ -43,7 +43,7 @@ def read_cues(path: Path) -> list[Cue]:
         try:
             cues.append(_cue(element, path))
         except CoirError as error:
-            raise ConfigError(error.cause, error.remedy, path=path, line=element.sourceline) from None
+            refuse(ConfigError(error.cause, error.remedy, path=path, line=element.sourceline))
     return cues
 
 

@@ -12,6 +12,8 @@ from coir.sound.output import Output
 from coir.sound.settings import BUSES
 from coir.sound.voice import SoundFinished, Voice
 
+MOST_DYING_TRACKS = 3
+
 
 class Desk:
     def __init__(
@@ -21,7 +23,7 @@ class Desk:
         self.voices: dict[int, Voice] = {}
         """Oldest first, music included."""
         self.music: list[Voice] = []
-        """Only the first sounds. The second waits for it to die away."""
+        """Oldest first. All but the last are dying away."""
         self.gains = dict.fromkeys(BUSES, 1.0)
         self.ear: Point = (0.0, 0.0, 0.0)
         self.max_voices = 1
@@ -34,7 +36,6 @@ class Desk:
         self._held_buses: dict[tuple[str, str], None] = {}
 
     def each(self, call: Callable[[Voice], object]) -> None:
-        """Newest first, so that stopping all the music does not start the next track."""
         for voice in reversed(tuple(self.voices.values())):
             if voice.alive:
                 call(voice)
@@ -62,8 +63,10 @@ class Desk:
         self.voices[voice.id] = voice
         voice._holds.update(self._holds_on(voice))
         if voice._is_music:
-            if self.music:
-                voice._holds.add("older music")
+            for older in self.music[:-MOST_DYING_TRACKS]:
+                older.cancel()
+            for older in self.music:
+                older._wind_down()
             self.music.append(voice)
         voice._attach()
 
@@ -71,8 +74,6 @@ class Desk:
         self.voices.pop(voice.id, None)
         if voice in self.music:
             self.music.remove(voice)
-            for following in self.music[:1]:
-                following._hold("older music", False)
 
     def hold(self, bus: str, why: str, held: bool) -> None:
         """Pauses or resumes a bus's voices, those to come included."""

@@ -37,6 +37,9 @@ class Channel(Protocol):
     def finished(self) -> bool: ...
     def set_mix(self, mix: Mix) -> None: ...
     def set_paused(self, paused: bool) -> None: ...
+    def wind_down(self, seconds: float) -> None:
+        """It will be stopped within that time. A device with one stream can free it for the next music."""
+
     def stop(self) -> None: ...
 
 
@@ -47,8 +50,13 @@ class Device(Protocol):
     def lost(self) -> bool:
         """Whether the output has gone, as when headphones are unplugged."""
 
-    def play(self, source: Clip | SoundFile, mix: Mix, *, loop: bool, pitch: float, start: float) -> Channel:
-        """Plays from `start` seconds into the source. A SoundFile is streamed, with no pan or pitch."""
+    def play(
+        self, source: Clip | SoundFile, mix: Mix, *, bus: str, loop: bool, pitch: float, start: float
+    ) -> Channel:
+        """Plays from `start` seconds into the source. A SoundFile is streamed, with no pan or pitch.
+
+        The bus's volume is in `mix` already.
+        """
 
     def update(self) -> None:
         """Runs once a frame."""
@@ -61,4 +69,5 @@ RealTime = Callable[[], float]
 
 SOUND_DEVICES: Factory[Device] = Factory("sound device")
 SOUND_DEVICES.register("sdl", "coir.sound.sdl_device:SDLDevice")
+SOUND_DEVICES.register("fmod", "coir.sound.fmod_device:FMODDevice")
 SOUND_DEVICES.register("null", "coir.sound.null_device:NullDevice")

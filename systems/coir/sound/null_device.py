@@ -25,6 +25,9 @@ class NullChannel:
             self._end += self._now() - self._paused_at
         self._paused_at = self._now() if paused else None
 
+    def wind_down(self, seconds: float) -> None:
+        pass
+
     def stop(self) -> None:
         pass
 
@@ -36,7 +39,7 @@ class NullDevice:
         self._now = now
 
     def play(
-        self, source: Clip | SoundFile, mix: Mix, *, loop: bool, pitch: float, start: float
+        self, source: Clip | SoundFile, mix: Mix, *, bus: str, loop: bool, pitch: float, start: float
     ) -> NullChannel:
         return NullChannel(self._now, math.inf if loop else (source.duration - start) / pitch)
 

@@ -5,12 +5,18 @@ from contextlib import suppress
 
 import numpy as np
 
-from coir.formats.sound import RATE, Clip, Samples, SoundFile, read_clip
+from coir.core.errors import AssetError
+from coir.formats.sound import RATE, Clip, Samples, SoundFile, read_clip, read_stretch
 from coir.sound.device import Channel, Mix, RealTime
-from coir.sound.sdl_mixer import Mixer
+from coir.sound.sdl_mixer import BUFFER_FRAMES, Mixer
 
+LONGEST_TAIL = 30.0
+"""Seconds of the old track that a cross-fade decodes at once."""
+_TAIL_MARGIN = 1.0
+"""For the buffers that play while it is decoded, and for late frames."""
 _FULL_VOLUME = 128
 _FULL_SIDE = 255
+_SILENCE = np.zeros((1, 2), np.int16)
 
 
 class SDLDevice:
@@ -21,7 +27,9 @@ class SDLDevice:
     def lost(self) -> bool:
         return self._mixer.lost
 
-    def play(self, source: Clip | SoundFile, mix: Mix, *, loop: bool, pitch: float, start: float) -> Channel:
+    def play(
+        self, source: Clip | SoundFile, mix: Mix, *, bus: str, loop: bool, pitch: float, start: float
+    ) -> Channel:
         if isinstance(source, SoundFile):
             # The process has one stream. What cannot have it, or cannot be streamed, is played from memory.
             if not (self._mixer.streaming or self._mixer.closed):
@@ -70,6 +78,9 @@ class _Slot:
         if not self._mixer.closed:
             (self._calls.Mix_Pause if paused else self._calls.Mix_Resume)(self._slot)
 
+    def wind_down(self, seconds: float) -> None:
+        pass
+
     def stop(self) -> None:
         if not self._mixer.closed:
             self._calls.Mix_HaltChannel(self._slot)
@@ -78,31 +89,71 @@ class _Slot:
 
 
 class _Stream:
+    """The mixer's one stream. To make way for other music, it plays its last seconds from memory."""
+
     def __init__(self, mixer: Mixer, file: SoundFile, mix: Mix, loop: bool, start: float) -> None:
         self._mixer, self._music, self._paused = mixer, mixer.pygame.mixer.music, False
+        self._file, self._loop, self._start = file, loop, start
+        self._tail: _Slot | None = None
         self._music.load(file.path)
         self.set_mix(mix)
-        self._music.play(-1 if loop else 0, start)
+        with mixer.between_buffers():  # So that pygame's count starts with the track.
+            self._music.play(-1 if loop else 0, start)
         mixer.streaming = True
 
     @property
     def finished(self) -> bool:
+        if self._tail:
+            return False  # It is about to be stopped.
         return not (self._mixer.closed or self._paused or self._music.get_busy())
 
     def set_mix(self, mix: Mix) -> None:
-        if not self._mixer.closed:
+        self._mix = mix
+        if self._tail:
+            self._tail.set_mix(mix)
+        elif not self._mixer.closed:
             self._music.set_volume(math.ceil(mix.flat()[0] * _FULL_VOLUME) / _FULL_VOLUME)
 
     def set_paused(self, paused: bool) -> None:
-        if not self._mixer.closed:
-            self._paused = paused
+        self._paused = paused
+        if self._tail:
+            self._tail.set_paused(paused)
+        elif not self._mixer.closed:
             (self._music.pause if paused else self._music.unpause)()
 
+    def wind_down(self, seconds: float) -> None:
+        """The tail takes over at the very sample that the stream has reached."""
+        if self._tail or self._mixer.closed:
+            return
+        first = self._frames_played()
+        length = min(seconds, LONGEST_TAIL) + _TAIL_MARGIN
+        try:
+            samples = read_stretch(self._file, self._start + first / RATE, length, loop=self._loop)
+        except AssetError:  # Its file has gone.
+            samples = np.zeros((0, 2), np.int16)
+        with self._mixer.between_buffers():
+            samples = samples[self._frames_played() - first :] if not self.finished else samples[:0]
+            tail = _Slot(self._mixer, samples if len(samples) else _SILENCE, self._mix, loop=False)
+            tail.set_paused(self._paused)
+            self.stop()
+        self._tail = tail
+
     def stop(self) -> None:
-        if not self._mixer.closed:
+        if self._tail:
+            self._tail.stop()
+        elif not self._mixer.closed:
             self._music.stop()
             self._music.unload()
             self._mixer.streaming = False
+
+    def _frames_played(self) -> int:
+        """pygame counts whole buffers in milliseconds, and adds a guess unless the music is paused."""
+        with self._mixer.between_buffers():
+            self._music.pause()
+            milliseconds: int = max(self._music.get_pos(), 0)
+            if not self._paused:
+                self._music.unpause()
+        return round(milliseconds * RATE / 1000 / BUFFER_FRAMES) * BUFFER_FRAMES
 
 
 def _pitched(samples: Samples, pitch: float) -> Samples:

@@ -84,6 +84,15 @@ class Mixer:
     def lost(self) -> bool:
         return self.closed or not self._sdl.SDL_GetAudioDeviceStatus(self._device)
 
+    @contextmanager
+    def between_buffers(self) -> Iterator[None]:
+        """All that is done inside is heard from the same sample on."""
+        self._sdl.SDL_LockAudioDevice(self._device)
+        try:
+            yield
+        finally:
+            self._sdl.SDL_UnlockAudioDevice(self._device)
+
     def take_slot(self) -> int:
         with self._lock:
             if self._free:

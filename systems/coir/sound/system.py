@@ -105,7 +105,7 @@ class SoundSystem(System):
         on_finished: Callable[[], object] | None = None,
         **options: Any,
     ) -> Voice:
-        """Streams a cue or a file, once the music before it has died away for `fade` seconds.
+        """Streams a cue or a file, and cross-fades to it from the music before in `fade` seconds.
 
         If it is the music already, it plays on undisturbed and its voice is returned.
         """
@@ -127,6 +127,11 @@ class SoundSystem(System):
         """Stops every voice, or those that were played by that name."""
         wanted = None if name is None else _text(name)
         self._desk.each(lambda voice: voice.stop(fade) if wanted in (None, voice.name) else None)
+
+    @property
+    def device(self) -> Any:
+        """The device that plays now, opened if need be. Another takes its place when it is lost."""
+        return self._desk.output.device
 
     @property
     def voices(self) -> list[Voice]:

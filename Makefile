@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-OLD_PYGLET := .venvs/pyglet-1.5
+COCOS2D := .venvs/cocos2d
 GL_PACKAGES := libegl1 libgl1 libglu1-mesa libglx-mesa0 libgl1-mesa-dri fontconfig
-TEST_PACKAGES := xvfb xdotool fontconfig fonts-noto-cjk fonts-noto-core fonts-noto-color-emoji
+TEST_PACKAGES := gcc libc6-dev xvfb xdotool dbus at-spi2-core python3-pyatspi fontconfig fonts-noto-cjk fonts-noto-core fonts-noto-color-emoji
 
 .PHONY: run test lint bench graphics
 
@@ -15,9 +15,9 @@ run: graphics .venv/ready
 		$(BIN)/coir demo; \
 	fi
 
-test: graphics lint $(OLD_PYGLET)
+test: graphics lint $(COCOS2D)
 	@sh tools/system_packages.sh $(TEST_PACKAGES)
-	PYTHONPATH=$(OLD_PYGLET) $(BIN)/pytest -q tests/render
+	PYTHONPATH=$(COCOS2D) $(BIN)/pytest -q --numprocesses 2 tests/render tests/platform
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/ready-for-tests
@@ -45,5 +45,6 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	@touch $@ .venv/ready
 
-$(OLD_PYGLET): | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-deps --target $@ pyglet==1.5.31
+# The second environment: the "cocos" extra, which goes before .venv on the path.
+$(COCOS2D): | $(BIN)/pip
+	$(BIN)/pip install --quiet --target $@ cocos2d==0.6.10 pyglet==1.5.31

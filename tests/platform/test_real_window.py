@@ -1,70 +1,23 @@
-import json
 import signal
 import subprocess
 import sys
-from itertools import count
-from pathlib import Path
 
 import pytest
 
 from coir.platform.keys import KEYS, PAD_KEYS
-from tests.desktop import Desktop, wait_for
 from tests.platform import x11
+from tests.platform.backends import needs_pyglet_2
+from tests.platform.remote import Remote
 
 RED, BLUE, BLACK = (255, 0, 0), (0, 0, 255), (0, 0, 0)
-titles = (f"Gäme {number}" for number in count())
 
 
-class Game:
+class Game(Remote):
     def __init__(self, desktop, design=(400, 200), **app):
-        self.desktop, self.title = desktop, next(titles)
-        app = {
-            "title": self.title,
-            "design.width": design[0],
-            "design.height": design[1],
-            "background": "blue",
-        } | app
-        settings = json.dumps({f"app.{key}": value for key, value in app.items()})
-        argv = [sys.executable, Path(__file__).with_name("puppet.py"), settings]
-        self.process = desktop.start(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+        app = {"design.width": design[0], "design.height": design[1], "background": "blue"} | app
+        super().__init__(desktop, {f"app.{key}": value for key, value in app.items()})
         self("(box := coir.Rectangle((40, 20), position=(200, 100), fill='red', parent=engine.scene))")
         self("(taps := [], box.on(coir.Tap, taps.append))")
-
-    def __call__(self, expression):
-        print(expression, file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
-
-    @property
-    def window(self):
-        return self.desktop.find_window(f"me {self.title.split()[1]}$")
-
-    @property
-    def size(self):
-        return self.desktop.geometry(self.window)[2:]
-
-    def expect(self, expression, value):
-        try:
-            wait_for(lambda: self(expression) == value, timeout=10)
-        except AssertionError:
-            assert self(expression) == value
-
-    def set(self, key, value):
-        self(f"engine.variables.override({key!r}, {value!r})")
-
-    def point(self, x, y, *then):
-        self.desktop.xdotool("mousemove", "--window", self.window, x, y, *then)
-
-    def focus(self):
-        self.desktop.xdotool("windowfocus", "--sync", self.window)
-        self.expect("engine.platform.focused", True)
-
-    def resize(self, *pixels):
-        self.desktop.xdotool("windowsize", self.window, *pixels)
-        self.expect("engine.viewport.pixels", list(pixels))
-
-    def picture(self):
-        self("'a frame passes'"), self("'and is shown'")
-        return self.desktop.screenshot(self.window)
 
     def check_box(self, left, top, right, bottom):
         """The red box covers just those pixels, and just those pixels take its taps."""
@@ -76,19 +29,6 @@ class Game:
         for point in *inside, *outside:
             self.point(*point, "click", "--delay", 0, 1)
         self.expect("len(taps), len(heard['Tap'])", [2, 4])
-
-
-@pytest.fixture(scope="module")
-def server():
-    with Desktop() as desktop:
-        yield desktop
-
-
-@pytest.fixture
-def desktop(server):
-    yield server
-    server.end_processes()
-    x11.set_dpi(server, 96)
 
 
 @pytest.fixture
@@ -133,6 +73,7 @@ def test_a_portrait_game_opens_in_its_own_shape_on_a_laptop(desktop, dpi):
     assert width / height == pytest.approx(720 / 1280, abs=0.005)
 
 
+@needs_pyglet_2
 def test_at_125_percent_a_point_is_more_pixels_and_full_screen_comes_and_goes(desktop):
     x11.set_dpi(desktop, 120)
     game = Game(desktop)
@@ -157,11 +98,19 @@ def test_at_125_percent_a_point_is_more_pixels_and_full_screen_comes_and_goes(de
     assert game("heard['EnteredBackground'] + heard['EnteredForeground']") == []
 
 
-def test_a_game_can_start_in_full_screen(desktop):
+def test_a_game_can_start_in_full_screen_and_leave_it(desktop):
     game = Game(desktop, **{"window.fullscreen": True})
     assert game.size == (1366, 768)
     assert game("engine.viewport.pixels") == [1366, 768]
     assert game.picture().getpixel((683, 384)) == RED
+    game.set("app.window.fullscreen", False)
+    game.expect("engine.viewport.pixels", [400, 200])
+    game.check_box(180, 90, 220, 110)
+
+
+def test_the_clipboard_gives_back_what_it_was_given(game):
+    game("setattr(engine.platform, 'clipboard', 'h\\xe9llo')")
+    assert game("engine.platform.clipboard") == "héllo"
 
 
 def test_the_mouse_hovers_drags_and_scrolls(game):
@@ -197,7 +146,6 @@ def test_every_named_key_arrives_under_its_name(game):
     spelled |= {"lcommand": 133, "rcommand": 134}
     keys = [key for key in KEYS if key not in ("plus", "mouse_right", "mouse_middle", *PAD_KEYS)]
     keys.append("capslock")
-    game.set("features.debugger", False)
     game.focus()
     game.desktop.xdotool("key", "--delay", 4, *(spelled.get(key, key) for key in keys))
     game.expect("[pressed.key for pressed in heard['KeyPressed']]", keys)
@@ -246,6 +194,7 @@ def test_the_close_button_ends_the_game_unless_a_listener_stops_it(game):
     assert game.process.wait(30) == 0
 
 
+@needs_pyglet_2
 def test_the_clipboard_carries_any_text_between_two_games(desktop, game):
     other = Game(desktop)
     assert other("engine.platform.clipboard") == ""
@@ -259,6 +208,7 @@ def test_the_clipboard_carries_any_text_between_two_games(desktop, game):
 
 
 def test_f1_opens_and_closes_the_overlay(game):
+    game.set("features.debugger", True)
     game.focus()
     for shown in True, False:
         game.desktop.xdotool("key", "F1")
@@ -266,6 +216,7 @@ def test_f1_opens_and_closes_the_overlay(game):
         assert (game.picture().getpixel((30, 14)) != BLUE) == shown
 
 
+@needs_pyglet_2
 def test_a_paste_gives_up_on_a_program_that_does_not_answer(desktop, game):
     other = Game(desktop)
     other("setattr(engine.platform, 'clipboard', 'text')")

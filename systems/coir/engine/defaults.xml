@@ -3,7 +3,7 @@
   <group name="app" closed="true">
     <string name="id" doc="Names the user folder. Empty means the name of the game's folder."></string>
     <string name="title" doc="The window's title.">Coir</string>
-    <string name="backend" doc="The engine that gives the window. Read at start.">pyglet</string>
+    <string name="backend" doc="pyglet, cocos2d, or auto: cocos2d if it can run. Read at start.">auto</string>
     <string name="background" doc="The colour behind everything.">#000000</string>
     <string name="source_language" doc="The language that the game's own texts are written in.">en</string>
     <int name="frame_rate" min="1" max="1000" doc="The most frames in a second.">60</int>
@@ -118,6 +118,8 @@
     <bool name="visible" saved="false" doc="Whether the overlay is open.">false</bool>
     <string name="size" saved="false" choices="strip, panel, full" doc="How much of the screen it takes.">panel</string>
     <string name="page" saved="false" doc="The name of the page that it shows.">Inspector</string>
+    <bool name="paused" saved="false" doc="Holds the whole game between two frames.">false</bool>
+    <float name="speed" saved="false" min="0.01" max="16" doc="Multiplies the length of each frame.">1</float>
     <string name="key" doc="Opens and closes the overlay.">f1</string>
     <string name="badge" choices="auto, always, never"
             doc="When the button that opens it shows. Auto is in a window, unless the run is repeatable.">auto</string>

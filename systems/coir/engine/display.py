@@ -17,7 +17,7 @@ from coir.engine.photograph import photograph
 from coir.events import EventSystem
 from coir.platform import BACKENDS, Window, WindowSettings
 from coir.platform.messages import WindowResized
-from coir.platform.window import Size
+from coir.platform.window import Host, Picture, Size
 from coir.render.atlas import Atlas
 from coir.render.draw_list import DrawList
 from coir.render.layer import Contents
@@ -69,6 +69,8 @@ class Display(System):
         self._renders = render
         self._renderer: Renderer | None = None
         self._drawn = DrawList()
+        self._host: Host | None = None
+        self._hosted_stage: Stage | None = None
 
     def start(self) -> None:
         self._variables.follow("app.background", _parse_color, self._set_background, owner=self)
@@ -81,18 +83,24 @@ class Display(System):
             else Window(settings, self._inbox)
         )
         try:
-            self._renderer = Renderer(self.window.gl, self.atlas, self.meshes) if self._renders else None
+            with self.window.borrowed():
+                self._renderer = Renderer(self.window.gl, self.atlas, self.meshes) if self._renders else None
         except BaseException:
             self.window.close()
             raise
         first = self._inbox.ask("window", WindowResized, lambda: WindowResized(self.window.pixels))
         self._pixels = first.pixels
         self.viewport = self._fit()
+        self._host = self.window if isinstance(self.window, Host) else None
+        self._place_in_host()
         self._variables.watch("app", lambda _: self._reconfigure(), owner=self)
         self._events.on(WindowResized, self._resize, owner=self)
 
     def draw(self, stage: Stage) -> None:
-        if self._renderer is not None:
+        if self._host:
+            self._hosted_stage = stage
+            self._host.advance(stage.clock.time)
+        elif self._renderer is not None:
             self._drawn = stage.draw_list()
             self.window.make_current()
             self._renderer.draw(stage.store.table, self._drawn, self.viewport, self._background, self.above)
@@ -101,7 +109,7 @@ class Display(System):
 
     @property
     def seconds_above(self) -> float:
-        """All the time that was spent on drawing `above`."""
+        """What `above` took of the last drawing."""
         return self._renderer.seconds_above if self._renderer else 0.0
 
     def screenshot(self, stage: Stage, area: Rect | None = None) -> PIL.Image.Image:
@@ -109,21 +117,25 @@ class Display(System):
 
         renderer = self._real_renderer()
         if area is not None:
-            self.window.make_current()
-            return photograph(stage, renderer, area)
+            with self.window.borrowed():
+                return photograph(stage, renderer, area)
+        if self._host:
+            self._hosted_stage = stage
+            upside_down = PIL.Image.frombytes("RGBA", self.viewport.pixels, self._host.capture())
+            return upside_down.transpose(PIL.Image.Transpose.FLIP_TOP_BOTTOM).convert("RGB")
         self.draw(stage)
         return PIL.Image.fromarray(renderer.read()).convert("RGB")
 
     def count_fragments(self) -> tuple[DrawList, list[int], NDArray[np.uint8]]:
         """What the game last drew, and `Renderer.count_fragments` of that."""
         renderer = self._real_renderer()
-        self.window.make_current()
-        return self._drawn, *renderer.count_fragments()
+        with self.window.borrowed():
+            return self._drawn, *renderer.count_fragments()
 
     def stop(self) -> None:
         if self._renderer is not None:
-            self.window.make_current()
-            self._renderer.close()
+            with self.window.borrowed():
+                self._renderer.close()
         self.window.close()
 
     def stats(self) -> dict[str, int]:
@@ -147,12 +159,27 @@ class Display(System):
             raise UsageError("This engine draws nothing", "Make it with headless=True, not render=False.")
         return self._renderer
 
+    def _place_in_host(self) -> None:
+        if self._host:
+            view = self.viewport
+            width, height = (round(side * view.scale) for side in view.size)
+            box = *view.origin, width, height
+            self._host.place(Picture(view.pixels, view.size, box, self._background, self._paint_in_host))
+
+    def _paint_in_host(self, framebuffer: int, over_its_nodes: bool) -> None:
+        if stage := self._hosted_stage:
+            renderer, under = self._real_renderer(), framebuffer if over_its_nodes else None
+            self._drawn = stage.draw_list()
+            renderer.draw(stage.store.table, self._drawn, self.viewport, self._background, self.above, under)
+            renderer.copy_to_window(framebuffer)
+
     def _reconfigure(self) -> None:
         self.window.apply(self._window_settings())
         self._refit()
 
     def _set_background(self, color: Color) -> None:
         self._background = *color[:3], 255
+        self._place_in_host()
 
     def _resize(self, message: WindowResized) -> None:
         self._pixels = message.pixels
@@ -161,6 +188,7 @@ class Display(System):
     def _refit(self) -> None:
         if (viewport := self._fit()) != self.viewport:
             self.viewport = viewport
+            self._place_in_host()
             self._events.emit(Resized(viewport))
 
     def _fit(self) -> Viewport:

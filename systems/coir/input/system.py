@@ -132,6 +132,15 @@ class InputSystem(System):
         """The key press that is being handled types nothing, so T opens a chat with no "t" in it."""
         self._frame_of_dropped_text = self._frame_of_press
 
+    @property
+    def drops_text(self) -> bool:
+        """Whether `drop_typed_key` was called for this frame's last press."""
+        return self._frame_of_dropped_text == self._stage.clock.frame
+
+    def swallows(self, point: Vector) -> bool:
+        """Whether a window or a node would keep a touch there from the game."""
+        return bool(self._router.swallowers(point))
+
     def _configure(self, settings: Mapping[str, Any]) -> None:
         self._touches.settings = self._keyboard.settings = settings
         self._pads.settings = self._variables.group("input.pad")
@@ -158,7 +167,7 @@ class InputSystem(System):
         self._lean_with_keys()
 
     def _text(self, typed: raw.RawText) -> None:
-        dropped = self._frame_of_dropped_text == self._stage.clock.frame
+        dropped = self.drops_text
         self.has_keyboard, self._frame_of_press, self._frame_of_dropped_text = True, -1, -1
         if not dropped:
             self._router.broadcast(TextTyped(typed.text))

@@ -1,5 +1,6 @@
 """Turns pyglet's window events into inbox messages."""
 
+import sys
 from typing import Any
 
 import pyglet
@@ -19,7 +20,10 @@ from coir.platform.messages import (
 )
 
 _LEFT = 1
+_BUTTON_RISE = int(sys.platform == "linux" and pyglet.version.startswith("1."))
+"""On X11, pyglet 1.5 puts a button or the wheel one row above the pointer."""
 _BUTTON_KEYS = {2: "mouse_middle", 4: "mouse_right"}
+BUTTONS = _LEFT, *_BUTTON_KEYS
 # X11 names a keypad key after what it does with Num Lock off.
 _KEYPAD = ("insert", "end", "down", "page_down", "left", "begin", "right", "home", "up", "page_up")
 _RENAMED = {
@@ -45,27 +49,27 @@ class PygletEvents:
         self._half_character = ""
         self._hidden = False
 
-    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> Any:
         if button == _LEFT:
-            self._put(RawTouch("down", 0, self._pixel(x, y)))
+            self._put(RawTouch("down", 0, self._button_pixel(x, y)))
         elif button in _BUTTON_KEYS:
             self._put(RawKey(_BUTTON_KEYS[button], down=True))
 
-    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> Any:
         if button == _LEFT:
-            self._put(RawTouch("up", 0, self._pixel(x, y)))
+            self._put(RawTouch("up", 0, self._button_pixel(x, y)))
         elif button in _BUTTON_KEYS:
             self._put(RawKey(_BUTTON_KEYS[button], down=False))
 
-    def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
+    def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> Any:
         pixel = self._pixel(x, y)
         self._put(RawTouch("move", 0, pixel) if buttons & _LEFT else RawHover(pixel))
 
-    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> Any:
         self._put(RawHover(self._pixel(x, y)))
 
-    def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
-        self._put(RawWheel(self._pixel(x, y), (across, up)))
+    def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> Any:
+        self._put(RawWheel(self._button_pixel(x, y), (across, up)))
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         self._put(RawKey(_key(symbol), down=True))
@@ -74,7 +78,7 @@ class PygletEvents:
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._put(RawKey(_key(symbol), down=False))
 
-    def on_text(self, text: str) -> None:
+    def on_text(self, text: str) -> Any:
         # Windows delivers an emoji as two surrogate halves.
         text, self._half_character = self._half_character + text, ""
         if "\ud800" <= text[-1:] <= "\udbff":
@@ -101,13 +105,18 @@ class PygletEvents:
             self._put(EnteredForeground())
         self._hidden = False
 
-    def _on_internal_resize(self, width: int, height: int) -> bool:
-        """pyglet would update its own projection, which unbinds the renderer's vertex buffer."""
+    def on_resize(self, width: int, height: int) -> bool:
+        """pyglet would update its own projection, which upsets the renderer's buffer or viewport."""
         return True
+
+    _on_internal_resize = on_resize
 
     def on_close(self) -> bool:
         self._put(CloseRequested())
         return True
+
+    def _button_pixel(self, x: float, y: float) -> Vector:
+        return self._pixel(x, y - _BUTTON_RISE)
 
     def _pixel(self, x: float, y: float) -> Vector:
         """The centre of the pixel under the pointer."""

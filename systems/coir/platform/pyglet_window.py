@@ -1,7 +1,9 @@
-"""The pyglet back end, for 2.1 and 1.5. Nothing else imports pyglet's windows."""
+"""The pyglet back end, for 2.1 and 1.5."""
 
 import math
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,48 +19,62 @@ from coir.platform.window import Size, Window, WindowSettings, has_display
 SCREEN_SHARE = 0.85
 """Leaves room for a title bar and a task bar."""
 
-_MODERN = not pyglet.version.startswith("1.")
+MODERN = not pyglet.version.startswith("1.")
 _DRIVER_REMEDY = (
     "Coir needs OpenGL 3.3: update the graphics driver, or check DISPLAY. On Debian or Ubuntu, install "
     "libegl1, libgl1, libglu1-mesa, libglx-mesa0 and libgl1-mesa-dri."
 )
 
 
+@contextmanager
+def starting_gl(settings: WindowSettings) -> Iterator[None]:
+    """Around whatever may be the first to import pyglet's GL and window modules, which read the options."""
+    if not (settings.offscreen or has_display()):
+        raise PlatformError("There is no display to open a window on", "Set DISPLAY, or run --headless.")
+    pyglet.options["debug_gl"] = False
+    pyglet.options["shadow_window"] = False
+    if "pyglet.gl" not in sys.modules:
+        pyglet.options["headless"] = not has_display()
+    if MODERN:
+        pyglet.options["dpi_scaling"] = "scaled"
+    try:
+        yield
+    except Exception as error:  # pyglet has a different class for each platform and stage.
+        raise PlatformError(f"OpenGL could not be started ({error})", _DRIVER_REMEDY) from error
+
+
 class PygletWindow(Window):
     def __init__(self, settings: WindowSettings, inbox: Inbox) -> None:
         super().__init__(settings, inbox)
         self.on_screen = not settings.offscreen
-        if self.on_screen and not has_display():
-            raise PlatformError("There is no display to open a window on", "Set DISPLAY, or run --headless.")
-        try:
-            self._native = self._open(settings)
-        except Exception as error:  # pyglet has a different class for each platform and stage.
-            raise PlatformError(f"OpenGL could not be started ({error})", _DRIVER_REMEDY) from error
+        with starting_gl(settings):
+            if self.on_screen:
+                options = {
+                    "caption": settings.title,
+                    "resizable": settings.resizable,
+                    "vsync": settings.vsync,
+                }
+                self._native = self._open(_fitted(settings), **options)
+            else:
+                self._native = self._open((1, 1), visible=False, vsync=False)
         self.gl = pyglet.gl
-        self._pads = PygletPads(inbox) if self.on_screen and _MODERN else None
+        self._handlers = PygletEvents(self._native, inbox)  # pyglet keeps only a weak reference.
+        self._pads = PygletPads(inbox) if self.on_screen and MODERN else None
         self._x11_clipboard = None
-        if self.on_screen and _MODERN and sys.platform == "linux":
+        if self.on_screen and sys.platform == "linux":
             from coir.platform.x11_clipboard import X11Clipboard
             from coir.platform.x11_keys import read_key
 
-            self._x11_clipboard = X11Clipboard(self._native)
+            self._x11_clipboard = X11Clipboard(self._native) if MODERN else None
             self._native._event_text_symbol = partial(read_key, self._native)
         if self.on_screen:
-            self._handlers = PygletEvents(self._native, inbox)  # pyglet keeps only a weak reference.
-            self._native.push_handlers(self._handlers)
+            self._listen()
             self._native.set_minimum_size(64, 64)
             self._settings = replace(settings, fullscreen=False)
             self.apply(settings)
             self.pixels = self._native.get_framebuffer_size()
 
-    def _open(self, settings: WindowSettings) -> Any:
-        # pyglet reads these once, when its GL and window modules are first imported.
-        pyglet.options["debug_gl"] = False
-        pyglet.options["shadow_window"] = False
-        if "pyglet.gl" not in sys.modules:
-            pyglet.options["headless"] = not has_display()
-        if _MODERN:
-            pyglet.options["dpi_scaling"] = "scaled"
+    def _open(self, size: Size, **options: Any) -> Any:
         config = pyglet.gl.Config(
             major_version=3, minor_version=3, forward_compatible=True, double_buffer=True
         )
@@ -71,15 +87,10 @@ class PygletWindow(Window):
             def _create_projection(self) -> None:
                 pass
 
-        if settings.offscreen:
-            return Native(1, 1, visible=False, vsync=False, config=config)
-        return Native(
-            *_fitted(settings),
-            caption=settings.title,
-            resizable=settings.resizable,
-            vsync=settings.vsync,
-            config=config,
-        )
+        return Native(*size, config=config, **options)
+
+    def _listen(self) -> None:
+        self._native.push_handlers(self._handlers)
 
     def apply(self, settings: WindowSettings) -> None:
         if not self.on_screen:
@@ -95,7 +106,7 @@ class PygletWindow(Window):
                 self._x11_clipboard.reclaim()
         if not settings.fullscreen and (settings.size != before.size or before.fullscreen):
             # X11 alone takes pixels here, where the other platforms take points.
-            scale = self._native.scale if _MODERN and sys.platform == "linux" else 1
+            scale = self._native.scale if MODERN and sys.platform == "linux" else 1
             self._native.set_size(*(round(side * scale) for side in _fitted(settings)))
 
     def poll(self) -> None:
@@ -108,8 +119,7 @@ class PygletWindow(Window):
             self._resized(self._native.get_framebuffer_size())
 
     def make_current(self) -> None:
-        if self.gl.current_context is not self._native.context:
-            self._native.switch_to()
+        make_current(self._native)
 
     def present(self) -> None:
         self._native.flip()
@@ -117,13 +127,13 @@ class PygletWindow(Window):
     def read_clipboard(self) -> str:
         if self._x11_clipboard:
             return self._x11_clipboard.read()
-        return str(self._native.get_clipboard_text()) if self.on_screen and _MODERN else self._clipboard
+        return str(self._native.get_clipboard_text()) if self.on_screen and MODERN else self._clipboard
 
     def write_clipboard(self, text: str) -> None:
         self._clipboard = text
         if self._x11_clipboard:
             self._x11_clipboard.write(text)
-        elif self.on_screen and _MODERN:
+        elif self.on_screen and MODERN:
             self._native.set_clipboard_text(text)
 
     def close(self) -> None:
@@ -132,12 +142,17 @@ class PygletWindow(Window):
         self._native.close()
 
 
+def make_current(native: Any) -> None:
+    if pyglet.gl.current_context is not native.context:
+        native.switch_to()
+
+
 def _fitted(settings: WindowSettings) -> Size:
     width, height = settings.size
     if not settings.shrink_to_fit:
         return width, height
-    screen = getattr(pyglet, "display" if _MODERN else "canvas").get_display().get_default_screen()
-    pixels_per_point = screen.get_scale() if _MODERN and sys.platform != "darwin" else 1
+    screen = getattr(pyglet, "display" if MODERN else "canvas").get_display().get_default_screen()
+    pixels_per_point = screen.get_scale() if MODERN and sys.platform != "darwin" else 1
     share = SCREEN_SHARE / pixels_per_point
     shrink = min(screen.width * share / width, screen.height * share / height, 1)
     if (steps := math.gcd(width, height)) * shrink >= 10:  # The very same shape leaves no sliver of a bar.

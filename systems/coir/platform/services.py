@@ -2,11 +2,13 @@
 
 import locale
 import os
+from datetime import datetime
 from pathlib import Path
 
 import platformdirs
 
 from coir.core.declaration import Declaration
+from coir.core.inbox import Inbox
 from coir.core.kinds import STRING
 from coir.platform.window import Window
 
@@ -18,12 +20,12 @@ def default_user_dir(app_id: str) -> Path:
 class Platform:
     """`engine.platform`. Folders are named here and made by whoever first writes to them."""
 
-    def __init__(self, window: Window, user_dir: Path | None) -> None:
+    def __init__(self, window: Window, user_dir: Path | None, inbox: Inbox) -> None:
         self.user_dir = user_dir
         """For saves and logs. None for an engine that was given neither a project nor a folder."""
         self.focused = True
         self.in_background = False
-        self._window = window
+        self._window, self._ask = window, inbox.ask
 
     @property
     def cache_dir(self) -> Path | None:
@@ -33,7 +35,7 @@ class Platform:
     @property
     def clipboard(self) -> str:
         """The system's clipboard. A headless engine has one of its own."""
-        return self._window.read_clipboard()
+        return self._ask("clipboard", str, self._window.read_clipboard)
 
     @clipboard.setter
     def clipboard(self, text: str) -> None:
@@ -42,6 +44,15 @@ class Platform:
     @property
     def locale(self) -> str:
         """The player's language, such as "de_DE"; "en" if none is set."""
-        named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-        language = (next(filter(None, named), None) or locale.getlocale()[0] or "C").partition(".")[0]
-        return "en" if language in ("C", "POSIX") else locale.normalize(language).partition(".")[0]
+        return self._ask("locale", str, _system_locale)
+
+    @property
+    def now(self) -> datetime:
+        """The local date and time. Unlike `datetime.now()`, it is the same again in a replay."""
+        return datetime.fromisoformat(self._ask("now", str, lambda: datetime.now().astimezone().isoformat()))
+
+
+def _system_locale() -> str:
+    named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    language = (next(filter(None, named), None) or locale.getlocale()[0] or "C").partition(".")[0]
+    return "en" if language in ("C", "POSIX") else locale.normalize(language).partition(".")[0]

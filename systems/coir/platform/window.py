@@ -2,10 +2,14 @@
 
 import os
 import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from coir.core.inbox import Inbox
+from coir.core.kinds import Color, Vector
 from coir.platform.messages import WindowResized
 
 Size = tuple[int, int]
@@ -34,6 +38,9 @@ class Window:
 
     on_screen = False
 
+    _native: Any
+    """The engine's own window, which every back end with one on screen has."""
+
     def __init__(self, settings: WindowSettings, inbox: Inbox) -> None:
         self.pixels = settings.size
         self._settings = settings
@@ -52,8 +59,29 @@ class Window:
     def make_current(self) -> None:
         """Directs GL calls to this window's context."""
 
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        """The same, for the renderer's calls outside a frame's drawing."""
+        self.make_current()
+        yield
+
     def present(self) -> None:
         """Shows the default framebuffer."""
+
+    @property
+    def handle(self) -> Any:
+        """On screen: the HWND on Windows, and the NSWindow on macOS."""
+        return self._native._hwnd if sys.platform == "win32" else self._native._nswindow.ptr
+
+    @property
+    def location(self) -> tuple[int, int]:
+        """On screen: where its top left is."""
+        x, y = self._native.get_location()
+        return x, y
+
+    def set_visible(self, visible: bool) -> None:
+        """On screen."""
+        self._native.set_visible(visible)
 
     def read_clipboard(self) -> str:
         return self._clipboard
@@ -68,3 +96,31 @@ class Window:
         if pixels != self.pixels and min(pixels) > 0:
             self.pixels = pixels
             self._inbox.put(WindowResized(pixels))
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """Where Coir's picture lies in a host's window, and how to have it painted."""
+
+    pixels: Size
+    design: Vector
+    box: tuple[int, int, int, int]
+    """The design area's left, bottom, width and height, in pixels."""
+    background: Color
+    paint: Callable[[int, bool], object]
+    """Takes the host's framebuffer, and whether to paint over what it holds instead of the background."""
+
+
+class Host(Window, ABC):
+    """A window in which another engine draws too, and calls for Coir's picture in its turn."""
+
+    @abstractmethod
+    def place(self, picture: Picture) -> None: ...
+
+    @abstractmethod
+    def advance(self, time: float) -> None:
+        """Ends a frame at that game time."""
+
+    @abstractmethod
+    def capture(self) -> bytes:
+        """Draws both engines' nodes now, and returns RGBA with the bottom row first."""

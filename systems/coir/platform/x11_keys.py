@@ -1,4 +1,4 @@
-"""Reads key events on X11, in place of pyglet 2.1's own method.
+"""Reads key events on X11, in place of pyglet's own method.
 
 pyglet names a key after what it types, so Shift+Tab is not Tab, and a key that is let go after Shift never
 comes up. It also fails on a key that types several characters, and drops accents under the pointer.

@@ -155,13 +155,19 @@ class Target:
         gl.glClearColor(0, 0, 0, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
-    def copy_to_window(self) -> None:
+    def copy_to(self, framebuffer: int) -> None:
+        self._blit(self._objects.gl.GL_DRAW_FRAMEBUFFER, framebuffer)
+
+    def copy_from(self, framebuffer: int) -> None:
+        self._blit(self._objects.gl.GL_READ_FRAMEBUFFER, framebuffer)
+
+    def _blit(self, role: int, other: int) -> None:
         gl = self._objects.gl
         whole = 0, 0, *self._size
         gl.glDisable(gl.GL_SCISSOR_TEST)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
+        gl.glBindFramebuffer(role, other)
         gl.glBlitFramebuffer(*whole, *whole, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._framebuffer)
+        gl.glBindFramebuffer(role, self._framebuffer)
         gl.glEnable(gl.GL_SCISSOR_TEST)
 
     def read(self) -> NDArray[np.uint8]:

@@ -27,7 +27,7 @@ class Renderer:
 
     def __init__(self, gl: Any, atlas: Atlas, meshes: Meshes) -> None:
         self.seconds_above = 0.0
-        """All the time that was spent on what lies above the game."""
+        """What the stage above the game took, when one was last drawn."""
         self._gl = gl
         self._atlas = atlas
         self._meshes = meshes
@@ -37,6 +37,7 @@ class Renderer:
         self._game = Layer(self._objects, self._program, first_unit=0)
         self._above: Layer | None = None
         self._painted_above = False
+        self._under: int | None = None
         self._view: tuple[Viewport | None, Color] = None, (0, 0, 0, 0)
 
         gl.glUseProgram(self._program.id)
@@ -53,12 +54,16 @@ class Renderer:
         viewport: Viewport,
         background: Color,
         above: Contents | None = None,
+        under: int | None = None,
     ) -> None:
         """Brings the picture up to date. If nothing has changed, the last picture stands.
 
         `above` is another stage, which is painted last and may cover the bars round the game too.
+        `under` is a framebuffer whose picture takes the background's place.
         """
         changed = self._game.sync(self._atlas, self._meshes, nodes, draw_list, viewport)
+        if under is not None or self._under is not None:
+            self._under, changed = under, True
         if (viewport, background) != self._view:
             self._set_view(viewport, background)
             changed = True
@@ -68,8 +73,8 @@ class Renderer:
             self._paint_game()
             self._gl.glFlush()
 
-    def copy_to_window(self) -> None:
-        self._target.copy_to_window()
+    def copy_to_window(self, framebuffer: int = 0) -> None:
+        self._target.copy_to(framebuffer)
 
     def read(self) -> NDArray[np.uint8]:
         return self._target.read()
@@ -91,6 +96,7 @@ class Renderer:
             gl.glGenQueries(1, queries[-1])
             gl.glBeginQuery(gl.GL_SAMPLES_PASSED, queries[-1])
 
+        self._under = None
         self._set_view(viewport, _NO_BACKGROUND)
         gl.glUniform1i(counting, True)
         self._paint_game(next_query)
@@ -128,7 +134,10 @@ class Renderer:
         if self._painted_above or not game.selected:
             game.select()
         self._painted_above = False
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        if self._under is None:
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        else:
+            self._target.copy_from(self._under)
         game.paint(before_each)
 
     def _draw_both(self, above: Contents, game_changed: bool) -> None:
@@ -144,4 +153,4 @@ class Renderer:
             began -= perf_counter()
             self._gl.glFlush()
             began += perf_counter()
-        self.seconds_above += perf_counter() - began
+        self.seconds_above = perf_counter() - began

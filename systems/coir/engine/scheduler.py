@@ -37,7 +37,7 @@ class Scheduler:
         self._real_timers = Timers(lambda: clock.real_time, faults)
         self._pause_reasons: set[str] = set()
         self._logic = Handle()
-        """Owns tasks, state machines and the facade. They end first, while they can still use every system."""
+        """Owns tasks, state machines and the facade. They end first, while every system still runs."""
 
     def on_update(
         self, callback: Callable[[float], object], *, real_time: bool = False, **options: Unpack[Options]

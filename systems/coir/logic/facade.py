@@ -7,6 +7,7 @@ from functools import partial
 from inspect import iscoroutine
 from typing import Any, TypeVar, overload
 
+from coir.core.awaiting import when_ended
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Bond, Finalizer, Handle, Owner, tie
 from coir.core.observable import ANYTHING, ObservableList
@@ -36,7 +37,7 @@ class Facade(System):
     requires = ("variables",)
 
     def start(self) -> None:
-        Finalizer(Finalizer(self.cancel_owned, self.engine._logic).cancel, self)
+        when_ended(self.engine._logic, self.cancel_owned, self)
 
     def register(self, part: P, *, name: str | None = None, owner: Owner | None = None) -> P:
         """Takes a proxy or a mediator, by default named after its class: `ShopProxy` is "shop"."""

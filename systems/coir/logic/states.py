@@ -24,7 +24,7 @@ MAX_CHAIN = 100
 
 
 class State(Awaited):
-    """Made anew each time that it is entered. Every method is optional, and can be `async def`.
+    """Made anew each time that it is entered. Every hook is optional, and `enter` can be `async def`.
 
     What it owns (`owner=self`) stands still while it is covered, and ends when it leaves.
     """

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from coir.core.awaiting import when_ended
 from coir.core.errors import BadValueError
-from coir.core.lifetime import Finalizer, Handle
+from coir.core.lifetime import Handle
 from coir.gui import IWindow
 from coir.scene.actions.run import Run
 from coir.script.network import Reply, as_table
@@ -65,7 +66,7 @@ def wait_for(
             what.then(lambda reply: finish_after(0, as_table(reply)), lambda why: finish_after(0, None, why))
         elif isinstance(what, Run | Voice) and isinstance(what, Handle):
             # A run may end while its node is being destroyed, which is no time to run a script.
-            Finalizer(Finalizer(lambda: finish_after(0), what).cancel, wait)
+            when_ended(what, lambda: finish_after(0), wait)
         else:
             remedy = "Give seconds, an event's name, a window, or what widget:run returned."
             raise BadValueError(f"wait cannot wait for {lua_type_of(what)}", remedy)

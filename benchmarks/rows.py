@@ -53,12 +53,14 @@ class Row:
 SPRITES = Suite("sprites", "Sprites, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
 PARTICLES = Suite("particles", "Particles, a frame", (c.COCOS2D, c.ARCADE), draws=True)
 MAPS = Suite("maps", "Tile maps, a frame", (c.COCOS2D, c.ARCADE), draws=True)
+DEBUGGER = Suite("debugger", "Debugger, a frame", (c.ARCADE,), draws=True)
 GUI = Suite("gui", "GUI", (c.KIVY, c.PYGAME_GUI, c.ARCADE), draws=True)
 EVENTS = Suite("events", "Events, one emit", (c.ESPER, c.PYEE, c.PYGLET))
 OBJECTS = Suite("objects", "Game objects, a frame", (c.ESPER,))
 TABLES = Suite("tables", "Data tables, one row", (c.CSV,))
 TCP = Suite("net", "TCP, one message", (c.TWISTED, c.ASYNCIO))
 UDP = Suite("net", "Reliable UDP, one message", (c.ENET,))
+REPLAY = Suite("replay", "Recording, a frame", ())
 LOGS = Suite("logs", "Logging, one call", (c.STRUCTLOG, c.LOGGING, c.LOGURU))
 
 ROWS = (
@@ -93,6 +95,9 @@ ROWS = (
     Row("redraw-200", GUI, "Redraw", 200, (Faster(2),)),
     Row("idle-200", GUI, "Idle", 200),
     Row("scroll-100k", GUI, "Scroll", 100_000, (Faster(2),), peers=(c.KIVY,)),
+    Row("debugger-closed", DEBUGGER, "Closed", 100, (NoDearer("animated-100", 0.02),), peers=()),
+    Row("debugger-badge", DEBUGGER, "Badge", 10_000, (NoDearer("animated-10k", 0.02),), peers=()),
+    Row("debugger-open", DEBUGGER, "Animated", 10_000, (Faster(10),), ours="Open"),
     Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),)),
     Row("emit-10", EVENTS, "Emit", 10, (Faster(1.5),)),
     Row("columns-10k", OBJECTS, "Move", 10_000, (Faster(20),)),
@@ -109,6 +114,9 @@ ROWS = (
     Row("tcp-1k-mixed", TCP, "TcpMixed", 1000, per_item=True),
     Row("tcp-1k-session", TCP, "Tcp", 1000, per_item=True, ours="TcpSession"),
     Row("udp-1k", UDP, "ReliableUdp", 1000, (Faster(1),), per_item=True),
+    Row("unrecorded-10k", REPLAY, "Plain", 10_000),
+    Row("recorded-10k", REPLAY, "Recorded", 10_000),
+    Row("recorded-300", REPLAY, "Recorded", 300),
     Row("log-line", LOGS, "Written", 200, (CloseTo(c.STRUCTLOG, 0.2),), per_item=True),
     Row("log-filtered", LOGS, "Filtered", 2000, (CloseTo(c.STRUCTLOG, 0.2),), per_item=True),
 )

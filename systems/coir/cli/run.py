@@ -2,14 +2,18 @@
 
 import gc
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from coir.cli.mistakes import one_message, writing
-from coir.core.errors import CoirError
+from coir.core.errors import CoirError, DivergenceError
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -47,6 +51,8 @@ _OPTIONS = (
     ),
     click.option("--user-dir", type=_FOLDER, help="Keep saves and logs here."),
     click.option("--backend", metavar="NAME", help="The engine that gives the window."),
+    click.option("--record", type=_FILE, help="Record the run in this file."),
+    click.option("--replay", type=_FILE, help="Play a recording, with no server and no saves of yours."),
 )
 
 
@@ -83,35 +89,51 @@ def _play(
     settings: dict[str, str],
     user_dir: Path | None,
     backend: str | None,
+    record: Path | None,
+    replay: Path | None,
 ) -> None:
-    from coir.engine.engine import EngineSystem
     from coir.engine.pacing import exit_on_sigterm
 
     repeatable = frames is not None
     overrides = settings | ({"app.backend": backend} if backend else {})
-    with (
-        one_message(),
-        exit_on_sigterm(),
-        EngineSystem(
-            folder,
-            headless=headless,
-            user_dir=user_dir,
-            overrides=overrides,
-            strict=repeatable,
-            repeatable=repeatable,
-        ) as engine,
-    ):
+    options: dict[str, Any] = {"headless": headless, "overrides": overrides}
+    if not replay:
+        options |= {"user_dir": user_dir, "strict": repeatable, "repeatable": repeatable}
+    with one_message(), exit_on_sigterm(), _open(folder, record, replay, options) as engine:
         if not (folder / "client" / "main.py").is_file():
             engine.logger.get("engine").warning(
                 f"{folder.absolute()} has no client/main.py, so the scene is empty"
             )
         engine.start_client()
         gc.freeze()  # What is loaded by now stays, so no collection need stall a frame to look through it.
-        if not engine.closed:
-            engine.run(frames)
+        in_step = engine.closed or _run(engine, frames)
         if screenshot:
             with writing(screenshot):
                 engine.screenshot().save(screenshot)
         if stats:
             with writing(stats):
                 stats.write_text(json.dumps(engine.stats(), indent=2, default=str), encoding="utf-8")
+    if not in_step:
+        sys.exit(1)
+
+
+def _open(folder: Path, record: Path | None, replay: Path | None, options: dict[str, Any]) -> "EngineSystem":
+    import coir
+
+    if record and replay:
+        raise CoirError("A replay cannot be recorded", "Give --record or --replay, not both.")
+    if replay:
+        return coir.ReplayEngine(replay, folder, **options)
+    return coir.RecordingEngine(record, folder, **options) if record else coir.EngineSystem(folder, **options)
+
+
+def _run(engine: "EngineSystem", frames: int | None) -> bool:
+    """False for a replay that diverged. It plays on, since a fix is often what made it differ."""
+    try:
+        engine.run(frames)
+    except DivergenceError as error:
+        click.echo(error, err=True)
+        if not engine.closed:
+            engine.run(frames and frames - error.frame)
+        return False
+    return True

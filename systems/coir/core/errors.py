@@ -1,7 +1,8 @@
 """Mistakes that a user can mend. Each says where, what and how; faults in code stay tracebacks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from pathlib import Path
 
 UNPACKED = "coir-unpacked-"
@@ -119,10 +120,26 @@ class RunawayError(CoirError):
     """Work that keeps making more work, such as an event that emits itself."""
 
 
+Refuse = Callable[[CoirError], object]
+"""What a reader does with a mistake. If it returns, the reader leaves that part out and goes on."""
+
+
+def stop_at(error: CoirError) -> None:
+    raise error from None
+
+
+SUGGESTIONS_LEFT: ContextVar[int | None] = ContextVar("suggestions_left", default=None)
+"""Each suggestion reads every known name, so whoever gathers many mistakes sets a ration."""
+
+
 def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
     """The remedy for an unknown name: the nearest known one, else `otherwise`, else a short list."""
     from difflib import get_close_matches
 
+    if (left := SUGGESTIONS_LEFT.get()) is not None:
+        if not left:
+            return otherwise
+        SUGGESTIONS_LEFT.set(left - 1)
     by_folded = {candidate.casefold(): candidate for candidate in known}
     if nearest := get_close_matches(name.casefold(), by_folded, n=1):
         return f"Did you mean {by_folded[nearest[0]]!r}?"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -40,9 +41,12 @@ class Annex(Scheduler):
     def __init__(self, host: EngineSystem, assets: Path, viewport: Viewport) -> None:
         self.logger, self.faults, self.inbox = host.logger, host.faults, Inbox()
         super().__init__(EventSystem(self.faults), self.faults, Registry(self.faults, self._adopt))
+        self.clock.tick = math.inf
         self.platform = Platform(host._display.window, None, self.inbox)
-        self.seconds = 0.0
-        """All the time that its frames have taken, drawing aside."""
+        self.awake = False
+        """Whether it has frames. Otherwise its last picture is only drawn again."""
+        self.is_stepping = False
+        """A recording keeps the variables that are changed meanwhile."""
         self._host, self._log = host, host.logger.get("debugger")
         self._atlas = Atlas()
         self.variables = VariableSystem(
@@ -75,6 +79,7 @@ class Annex(Scheduler):
         make_input = partial(_make_input, self)
         self.systems.add_built_in("input", make_input, (), lazy=True)
         self.systems.add_built_in("gui", self._make_gui, ("input",), lazy=True)
+        host._annex = self
 
     @property
     def input(self) -> InputSystem:
@@ -88,23 +93,26 @@ class Annex(Scheduler):
     def viewport(self) -> Viewport:
         return self.stage.viewport
 
-    def keep_running(self, running: bool) -> None:
-        """Whether the host steps it, just before drawing. Otherwise its last picture stays, for free."""
-        self._host._annex = self if running else None
+    def draw_with_host(self, dt: float) -> None:
+        """Its own frame comes last in the host's, so that it shows what is about to be drawn."""
+        host, display = self._host, self._host._display
+        if self.awake:
+            began = perf_counter()
+            self._step(dt)
+            host._meter.set_aside(perf_counter() - began)
+        display.draw(host._stage)
+        if display.above:
+            host._meter.set_aside(display.seconds_above)
 
-    def step(self, dt: float) -> None:
-        began = perf_counter()
-        try:
-            self.clock.advance(dt, dt)
-            self.events.deliver(self.inbox)
-            self.stage.advance_actions()
-            self._real_timers.fire(self.clock.real_time)
-            self._game_timers.fire(self.clock.time)
-            self._registry.update(self.clock, len)
-            self._run_updates()
-            self.show()
-        finally:
-            self.seconds += perf_counter() - began
+    def step_alone(self, dt: float) -> None:
+        """A frame that the host sits out. Nothing reaches it, but it is drawn with whatever was changed."""
+        host, display = self._host, self._host._display
+        display.window.poll()
+        self._step(dt)
+        host._stage.settle()
+        display.draw(host._stage)
+        if display.window.on_screen:
+            display.window.present()
 
     def show(self) -> None:
         """Hands the host its picture."""
@@ -115,13 +123,25 @@ class Annex(Scheduler):
         self._host._display.above = contents if drawn.quads else None
 
     def close(self) -> None:
-        self.keep_running(False)
-        self._host._display.above = None
+        self._host._annex = self._host._steer = self._host._display.above = None
         self._registry.stop_all()
         self.stage.close()
         self.db.stop()
         self.variables.stop()
         self.events.stop()
+
+    def _step(self, dt: float) -> None:
+        self.clock.advance(dt, dt)
+        self.is_stepping = True
+        try:
+            self.events.deliver(self.inbox)
+            self.stage.advance_actions()
+            self._run_timers_and_ticks()
+            self._registry.update(self.clock, len)
+            self._run_updates()
+        finally:
+            self.is_stepping = False
+        self.show()
 
     def _adopt(self, system: Any) -> None:
         system.engine = self

@@ -201,10 +201,9 @@ class EngineSystem(Scheduler):
 
         self._stage.aim_cameras()
         if self._annex:
-            lap("render")
-            self._step_annex(self._annex, real_dt)
-            lap("debugger")
-        self._display.draw(self._stage)
+            self._annex.draw_with_host(real_dt)
+        else:
+            self._display.draw(self._stage)
         lap("render")
 
         if self._sockets:
@@ -213,9 +212,6 @@ class EngineSystem(Scheduler):
         self._meter.end_frame()
         if window.on_screen:
             window.present()
-
-    def _step_annex(self, annex: Annex, dt: float) -> None:
-        annex.step(dt)
 
     def run(self, frames: int | None = None) -> None:
         """Steps in real time until `quit()`, or else `frames` times by 1/60 s, as fast as it can.

@@ -41,6 +41,8 @@ class LoggerSystem(System):
         self._levels = {"": LEVELS["info"]}
         self._loggers: dict[str, Logger] = {}
         self._masker = Masker()
+        self.on_secret: list[Callable[[str, str], object]] = []
+        """Each hears every call of `conceal`."""
         self._sinks = Sinks(self.get("logger").warning)
         self._thread = get_ident()
         self._waiting: deque[Record] = deque()
@@ -55,6 +57,11 @@ class LoggerSystem(System):
         """The latest records, oldest first."""
         return self._sinks.ring
 
+    @property
+    def errors(self) -> int:
+        """How many records of that level there have been."""
+        return self._sinks.errors
+
     def get(self, name: str) -> Logger:
         """The logger of that name. "net.udp" has the level of "net" unless it is given its own."""
         if name not in self._loggers:
@@ -64,6 +71,8 @@ class LoggerSystem(System):
     def conceal(self, name: str, secret: str) -> None:
         """Masks `secret` wherever it appears, until `name` gets another. Secret variables need no call."""
         self._masker.conceal(name, secret)
+        for hear in self.on_secret:
+            hear(name, secret)
 
     def masked(self, text: str) -> str:
         """`text` with every secret hidden, for showing outside the log."""

@@ -7,6 +7,7 @@ import socket
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
+from coir.core.inbox import Inbox
 from coir.core.lifetime import Handle, Owner
 from coir.net.arrivals import Accepted
 from coir.net.connection import Connection, Failure, explain
@@ -41,13 +42,18 @@ class Port(Handle):
         identity: Identity | None,
         on_link: Callable[[Link], object],
         owner: Owner,
+        inbox: Inbox,
     ) -> None:
         self.endpoint = endpoint
         self.on_link = on_link
         self.wires: dict[int, Wire] = {}
         self._poller, self._number = poller, number
         self._newcomers: dict[_Newcomer, None] = {}
-        self._acceptor, port = self._listen(identity)
+        self._acceptor: Acceptor | None = None
+        bound = endpoint.address.port
+        if not inbox.is_replay:
+            self._acceptor, bound = self._listen(identity)
+        port = inbox.ask("net.port", int, lambda: bound)
         self.url = str(endpoint.address._replace(port=port))
         """With the port that was picked, if 0 was asked for."""
         poller.connections[self] = None
@@ -69,7 +75,8 @@ class Port(Handle):
             newcomer.connection.close()
         for wire in list(self.wires.values()):
             wire.shut_down("the port was closed")
-        self._acceptor.close()
+        if self._acceptor:
+            self._acceptor.close()
 
     def _listen(self, identity: Identity | None) -> tuple[Acceptor, int]:
         address, sock = self.endpoint.address, None

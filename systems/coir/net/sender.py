@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from time import perf_counter
 from typing import Any
 
@@ -10,6 +11,7 @@ from coir.core.lifetime import Handle, Owner
 from coir.net.connection import Latest
 from coir.net.endpoint import Endpoint
 from coir.net.errors import NetError, QueueFullError
+from coir.net.journal import Journal
 from coir.net.latest import MAX_LATEST
 from coir.net.messages import Messages
 from coir.net.traffic import OTHER, Tallies, Tally
@@ -35,6 +37,8 @@ class _Lane:
 
 class Sender(Handle):
     """The base of Link."""
+
+    _journal: Journal
 
     def __init__(
         self, endpoint: Endpoint, messages: Messages, wire: Wire | None, session: bool, owner: Owner | None
@@ -140,13 +144,17 @@ class Sender(Handle):
             self._flush_latest(is_up)
         if self._batch:
             batch, self._batch = bytes(self._batch), bytearray()
+            self._journal.note_sent(self, batch)
             self._flushed += len(batch)
             self._room -= len(batch)
             self._was_congested |= self.congested
-            if self._wire and self._wire.is_ended:
+            if self._is_too_late():
                 self._too_late += batch
             elif self._wire:
                 self._wire.send(batch)
+
+    def _is_too_late(self) -> bool:
+        return self._wire is not None and self._wire.is_ended
 
     def _flush_latest(self, is_up: bool) -> None:
         latest, self._latest = self._latest, {}
@@ -159,5 +167,7 @@ class Sender(Handle):
             if in_stream:
                 self._batch += self.endpoint.frame.pack(id, body)
             self._sent.count(id, len(body))
+        if not in_stream:
+            self._journal.note(self, "sent", map(itemgetter(0), latest), latest.values())
         if self._wire and not in_stream:
             self._wire.send_latest(latest)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,16 +13,19 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.protocols import Sockets
 from coir.core.system import System
-from coir.net.arrivals import ARRIVALS, Abandoned, Accepted, Arrival, Ended
+from coir.net.arrivals import ARRIVALS, Abandoned, Accepted, Arrival, Ended, Packet, Received
 from coir.net.dialer import Dial
 from coir.net.endpoint import Address, Endpoint, find_endpoint
+from coir.net.errors import PacketError
 from coir.net.events import LinkClosed, LinkDown, LinkUp
+from coir.net.journal import Journal
 from coir.net.link import Link
 from coir.net.messages import Codec, Messages
 from coir.net.poller import Poller
 from coir.net.port import Port
+from coir.net.requests import ENVELOPE, unwrap
 from coir.net.session import ClientSession
-from coir.net.traffic import total
+from coir.net.traffic import combined
 from coir.net.wire import Wire
 
 if TYPE_CHECKING:
@@ -44,13 +48,15 @@ class NetSystem(System):
         self._links: dict[int, Link] = {}
         """Closed ones stay until their last bytes have gone."""
         self._ports: dict[int, Port] = {}
-        self._past = {way: total(()) for way in _WAYS}
+        self._past = {way: combined(()) for way in _WAYS}
 
     def start(self) -> None:
         engine = self.engine
         self.messages = Messages(engine.logger.conceal)
+        self.journal = Journal(engine.events, engine.clock, engine.logger.masked)
         self._poller = Poller(engine.inbox.put)
         self._poller.conditions.random.seed(f"network {engine.seed}")
+        engine.inbox.register(*ARRIVALS)
         for kind in ARRIVALS:
             engine.events.on(kind, self._hear, owner=self)
         engine.variables.watch("network", lambda _: self._configure(), owner=self)
@@ -86,9 +92,10 @@ class NetSystem(System):
         if endpoint.address.port == 0:
             raise BadValueError(f"{endpoint.address} cannot be connected to", "Give the server's port.")
         self._wake()
-        number, session = next(self._numbers), endpoint.session
-        wire = (ClientSession if session else Wire)(self._poller, endpoint, number)
-        wire.dial(partial(Dial, self._poller, endpoint, self._user_dir))
+        number, session, wire = next(self._numbers), endpoint.session, None
+        if not self.engine.inbox.is_replay:
+            wire = (ClientSession if session else Wire)(self._poller, endpoint, number)
+            wire.dial(partial(Dial, self._poller, endpoint, self._user_dir))
         link = self._add(endpoint, wire, number, endpoint.address, session)
         if owner is not None:
             tie(link, owner)
@@ -105,7 +112,8 @@ class NetSystem(System):
         """Calls `on_link(link)` for each peer, before anything is heard from it."""
         endpoint, number = self._endpoint(target, options), next(self._numbers)
         self._wake()
-        self._ports[number] = port = Port(self._poller, endpoint, number, identity, on_link, self)
+        port = Port(self._poller, endpoint, number, identity, on_link, self, self.engine.inbox)
+        self._ports[number] = port
         Finalizer(lambda: self._ports.pop(number), port)
         return port
 
@@ -118,6 +126,24 @@ class NetSystem(System):
         """The newest link that was made by that name or URL, unless it is closed."""
         return next((link for link in reversed(self.links) if link.name == name and link.number > 0), None)
 
+    def secrets_in(self, arrival: object) -> Iterator[tuple[str, object]]:
+        """Its messages' secret fields by name, even if nothing will read them, and what envelopes hold."""
+        if isinstance(arrival, Received):
+            packets = list(zip(arrival.ids, arrival.bodies, strict=True))
+        elif isinstance(arrival, Abandoned):
+            packets = list(arrival.packets)
+        else:
+            return
+        link = self._links.get(arrival.link)
+        for id, body in packets:
+            if link and id == link._envelope and len(body) >= ENVELOPE.size:
+                id, body = unwrap(Packet(id, body))
+                yield "", body
+            if (known := self.messages.by_id.get(id)) and known.secrets:
+                with suppress(PacketError):
+                    message = known.decode(body)
+                    yield from ((name, getattr(message, name, None)) for name in known.secrets)
+
     def poll(self) -> None:
         self._poller.poll()
 
@@ -125,12 +151,12 @@ class NetSystem(System):
         for link in self._links.values():
             link._flush(link.state == "up")
         self._poller.flush()
-        if not (self._poller.wires or self._ports):
+        if not (self._poller.wires or self._ports or self._links):
             self._plug(None)
 
     def stats(self) -> dict[str, Any]:
         each = [link.stats() for link in self._links.values()]
-        totals = {way: total([self._past[way], *(figures[way] for figures in each)]) for way in _WAYS}
+        totals = {way: combined([self._past[way], *(figures[way] for figures in each)]) for way in _WAYS}
         links = [figures for figures in each if figures["state"] != "closed"]
         return totals | {"buffers": self._poller.pool.in_use, "links": links}
 
@@ -160,6 +186,7 @@ class NetSystem(System):
             self.engine, self.messages, endpoint, wire, number=number, address=address, session=session
         )
         self._links[number] = link
+        link._journal = self.journal
         return link
 
     def _hear(self, arrival: Arrival) -> None:
@@ -188,4 +215,4 @@ class NetSystem(System):
         for port in self._ports.values():
             port.wires.pop(link.number, None)
         figures = link.stats()
-        self._past = {way: total([self._past[way], figures[way]]) for way in _WAYS}
+        self._past = {way: combined([self._past[way], figures[way]]) for way in _WAYS}

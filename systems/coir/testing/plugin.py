@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +11,12 @@ import pytest
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
+    from coir.replay.player import ReplayEngine
     from coir.testing.pilot import Pilot
 
-_OPTIONS = ("size", "render", "overrides", "project", "start", "allow_faults")
+_OPTIONS = ("size", "render", "overrides", "project", "start", "allow_faults", "replay", "verify")
 _WATCHED: pytest.StashKey[EngineSystem] = pytest.StashKey()
+_REPLAYED: pytest.StashKey[ReplayEngine] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,10 +30,36 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", f"coir({', '.join(_OPTIONS)}): options for the engine fixture.")
 
 
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    named = file_path.name.startswith("test_") or parent.session.isinitpath(file_path)
+    return _Recording.from_parent(parent, path=file_path) if named and file_path.suffix == ".replay" else None
+
+
+class _Recording(pytest.File):
+    """A test with no code: the game must play it to its end, with the same nodes and no fault."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        def replay(engine: EngineSystem) -> None:
+            """It is played when this has returned."""
+
+        marked = pytest.mark.coir(replay=self.path)(replay)
+        yield pytest.Function.from_parent(self, name="replay", callobj=marked)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
-    """Some faults are only logged, as a script's are, and others are caught on their way to the test."""
+    """Some faults are only logged, as a script's are, and others are caught on their way to the test.
+
+    A recording is played to its end first, so a test cannot pass by leaving it unplayed.
+    """
     yield
+    if (replayed := item.stash.get(_REPLAYED, None)) and not replayed.closed:
+        from coir.core.errors import DivergenceError
+
+        with suppress(DivergenceError):
+            replayed.run()
+    if replayed and replayed.divergence:
+        pytest.fail(str(replayed.divergence), pytrace=False)
     if (engine := item.stash.get(_WATCHED, None)) and engine.faults.count:
         faults = "\n".join(engine.faults.recent)
         remedy = "If that is meant, mark the test with coir(allow_faults=True)."
@@ -42,13 +71,10 @@ def engine(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator[EngineSystem]:
     """The game, headless and repeatable, with an empty user folder and client/main.py started."""
-    from coir.engine.engine import EngineSystem
-
     options = _marked_options(request.node)
     folder = _project(request.config, options.pop("project", None))
     start, allow_faults = options.pop("start", True), options.pop("allow_faults", False)
-    saves = tmp_path_factory.mktemp("user")
-    with EngineSystem(folder, headless=True, repeatable=True, user_dir=saves, **options) as engine:
+    with _open(request, folder, tmp_path_factory.mktemp("user"), options) as engine:
         if not allow_faults:
             request.node.stash[_WATCHED] = engine
         if start:
@@ -56,6 +82,8 @@ def engine(
         yield engine
     if not allow_faults:
         del request.node.stash[_WATCHED]  # pytest keeps every test's item to the end of the run.
+    if _REPLAYED in request.node.stash:
+        del request.node.stash[_REPLAYED]
 
 
 @pytest.fixture
@@ -78,6 +106,18 @@ def assert_screenshot(engine: EngineSystem, request: pytest.FixtureRequest) -> C
         assert_picture_matches(engine.screenshot(), reference, update=update, **limits)
 
     return compare
+
+
+def _open(request: pytest.FixtureRequest, folder: Path, saves: Path, options: dict[str, Any]) -> EngineSystem:
+    import coir
+
+    verify = options.pop("verify", True)
+    if (file := options.pop("replay", None)) is None:
+        return coir.EngineSystem(folder, headless=True, repeatable=True, user_dir=saves, **options)
+    options.pop("size", None)  # The recording has its own.
+    engine = coir.ReplayEngine(request.path.parent / file, folder, headless=True, verify=verify, **options)
+    request.node.stash[_REPLAYED] = engine
+    return engine
 
 
 def _marked_options(item: pytest.Item) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from coir.core.declaration import Declaration
-from coir.core.errors import BadValueError, CoirError, ConfigError, UsageError
+from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, UsageError, stop_at
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
-from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind
+from coir.core.kinds import FLOAT, INT, PLAIN_KINDS
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.core.protocols import Log
 from coir.core.system import System
@@ -27,8 +27,6 @@ from coir.variables.store import Store
 from coir.variables.watches import Watch, Watches
 
 T = TypeVar("T")
-
-_KINDS: dict[type, Kind[Any]] = {bool: BOOL, int: INT, float: FLOAT, str: STRING}
 
 
 class VariableSystem(System):
@@ -51,7 +49,9 @@ class VariableSystem(System):
         environ: Mapping[str, str],
         overrides: Mapping[str, object],
         live: bool,
+        refuse: Refuse = stop_at,
     ) -> None:
+        self._refuse = refuse
         self._broken_files: list[CoirError] = []
         self._followers: list[Follower] = []
         self._events = events
@@ -59,7 +59,7 @@ class VariableSystem(System):
         self._faults = faults
         self._environ = environ
         self._overrides = overrides
-        self._folder = ConfigFolder(defaults, config_dir)
+        self._folder = ConfigFolder(defaults, config_dir, refuse)
         self._watcher = ConfigWatcher(config_dir, inbox) if live and config_dir else None
         self._saves = Saves(user_dir, log)
         self._store = Store(self._saves, log)
@@ -68,7 +68,7 @@ class VariableSystem(System):
 
     def start(self) -> None:
         for problem in self._folder.read():
-            raise problem
+            self._refuse(problem)
         self._store.load(self._folder.catalog)
         apply_environment(self._store, self._environ, self._log)
         apply_overrides(self._store, self._overrides)
@@ -208,7 +208,7 @@ class VariableSystem(System):
         secret: bool = False,
     ) -> None:
         """Makes a memory-only variable of `default`'s type. A value that the key already has is kept."""
-        kind = _KINDS.get(type(default))
+        kind = PLAIN_KINDS.get(type(default))
         if kind is None:
             remedy = "Give a bool, int, float or str. An undeclared key can hold any value."
             raise BadValueError(f"{key} cannot be declared as a {type(default).__name__}", remedy)
@@ -233,7 +233,12 @@ class VariableSystem(System):
         if not callable(callback):
             raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
         if name in self._values:
-            return Watch(self._watches.on_keys, name, lambda value: name in self and callback(value), owner)
+
+            def unless_deleted(value: object) -> object:
+                return name in self and callback(value)
+
+            unless_deleted.__wrapped__ = callback  # type: ignore[attr-defined]
+            return Watch(self._watches.on_keys, name, unless_deleted, owner)
         if not is_group(self._store, name):
             raise unknown_group(self._store, name, "variable or group")
         return Watch(self._watches.on_groups, name, callback, owner)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from coir.core.input_events import KeyPressed
@@ -23,10 +24,16 @@ _PAD_SHORTCUTS = {"pad_x": "backspace", "pad_lb": "left", "pad_rb": "right", "pa
 def show_for(field: TextField, *, by_pad: bool) -> None:
     if field.has_focus and _wanted(field, by_pad=by_pad):
         window = field.window.gui.open(LAYOUT)
-        if (board := next((w for w in window.root.subtree() if isinstance(w, Keyboard)), None)) is None:
+        if (board := find(field.window.gui)) is None:
             window.close()
             raise window.root.source.error("The layout has no <Keyboard>", "Put its keys inside one.")
         board.attach(field, by_pad=by_pad)
+
+
+def find(gui: GUISystem) -> Keyboard | None:
+    """The one that is up."""
+    nodes = (node for window in gui.windows if window.name == LAYOUT for node in window.root.subtree())
+    return next((node for node in nodes if isinstance(node, Keyboard)), None)
 
 
 def hide(gui: GUISystem) -> None:
@@ -50,16 +57,20 @@ class Keyboard(Column):
     """1 for the next letter, and 2 until it is pressed again."""
     page = ""
     """The id of the page in sight. Empty means the first."""
+    witness: Callable[[str | KeyPressed], object] | None = None
+    """Hears what it does to a password, since a recording cannot hold the touches that did it."""
 
     def attach(self, field: TextField, *, by_pad: bool) -> None:
         window = self.window
         if self.field is None:
             window.engine.on_update(self._follow, real_time=True, owner=window)
             Finalizer(self._detach, window)
-            self._lift, self.shift = 0.0, 0
-            self.turn_to("")
+            self._lift = 0.0
         elif self.field.window is not field.window:
             self._lower(self.field)
+        if self.field is not field:
+            self.shift = 0
+            self.turn_to("")
         self.field, self.by_pad, self._was_covered = field, by_pad, field.window.is_covered
         if by_pad:
             self._focus_a_letter()
@@ -68,10 +79,12 @@ class Keyboard(Column):
         if self.shift == 1:
             self.set_shift(0)
         if self.field is not None and self.field.has_focus:
+            self._tell(self.field, text)
             self.field.handle_text(text)
 
     def press(self, key: KeyPressed) -> None:
         if self.field is not None and self.field.has_focus:
+            self._tell(self.field, key)
             self.field.handle_key(key)
 
     def set_shift(self, shift: int) -> None:
@@ -101,6 +114,10 @@ class Keyboard(Column):
             return False
         return True
 
+    def _tell(self, field: TextField, stroke: str | KeyPressed) -> None:
+        if self.witness and field.holds_secret:
+            self.witness(stroke)
+
     def _focus_a_letter(self) -> None:
         letters = (w for w in self._widgets() if getattr(w, "types", "") and w.focusable and w.shown)
         self.window.root.focus_keeper.move_to(next(letters, None))
@@ -118,8 +135,15 @@ class Keyboard(Column):
         covered = field.window.is_covered and not self._was_covered
         if field.has_focus and not covered and _wanted(field, by_pad=self.by_pad):
             self._raise(field, dt)
-        elif "input" not in self.window.engine.systems or not self.window.engine.input.touches:
+        elif not self._is_touched():
             self.window.close()  # Not under a finger: what it is pressing would slide away.
+
+    def _is_touched(self) -> bool:
+        """Through the inbox, since a recording leaves out a finger that typed a password."""
+        engine = self.window.engine
+        return engine.inbox.ask(
+            "touched", bool, lambda: "input" in engine.systems and bool(engine.input.touches)
+        )
 
     def _raise(self, field: TextField, dt: float) -> None:
         root, bounds = field.window.root, field.world_bounds

@@ -36,10 +36,12 @@ class TextField(TextWidget):
         *("focus", "blur", "edit", "insert", "select", "select_all"),
         *("copy", "cut", "paste", "undo", "redo"),
     )
-    translated = ("placeholder",)
+    translated = ("placeholder", *Widget.translated)
     two_way = ("text",)
     is_control = True
     keeps_focus = True
+    holds_secret = False
+    """True once it has been a password field, even while it shows its text."""
 
     text = Attribute(STRING, "", "Loses its line breaks and control characters.", changed="_take_text")
     placeholder = Attribute(STRING, "", "Shown while there is no text.")
@@ -225,7 +227,8 @@ class TextField(TextWidget):
         if text != editor.text or self.password != editor.secret:
             editor.secret = self.password
             editor.load(text)
-        if self.password:
+        self.holds_secret |= self.password
+        if self.holds_secret:
             self.window.engine.logger.conceal(f"field {self.window.name} {self.source} {self.name}", text)
         self.text = text
 

@@ -1,0 +1,1 @@
+"""What recording and replaying add to a frame. No peer has either."""

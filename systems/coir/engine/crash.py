@@ -1,0 +1,70 @@
+"""What is left behind when an exception ends the game."""
+
+from __future__ import annotations
+
+import json
+import platform
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from traceback import format_exception
+from typing import TYPE_CHECKING
+
+from coir.core.errors import CoirError
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+
+KEPT = 10
+LOG_LINES = 200
+_STAMP = "%Y%m%d-%H%M%S-%f"
+_STAMPED = "[0-9]" * 8 + "-" + "[0-9]" * 6 + "-" + "[0-9]" * 6
+
+
+def write_crash_report(engine: EngineSystem, error: Exception, reports: Path) -> None:
+    """Never raises, and a part that cannot be made holds up no other: the game is in any state by now."""
+    log, folder = engine.logger.get("engine"), reports / datetime.now(UTC).strftime(_STAMP)
+    try:
+        folder.mkdir(parents=True)
+        (folder / "report.txt").write_text(_report(engine, error), "utf-8", "backslashreplace")
+    except Exception as failure:
+        log.debug("no crash report could be written", reason=str(failure))
+        return
+    strict, engine.faults.strict = engine.faults.strict, False
+    with suppress(Exception):
+        stats = _masked(json.loads(json.dumps(engine.stats(), default=str)), engine.logger.masked)
+        (folder / "stats.json").write_text(json.dumps(stats, indent=2), "utf-8")
+    with suppress(Exception):
+        engine.screenshot().save(folder / "screenshot.png", compress_level=1)
+    engine.faults.strict = strict
+    for old in sorted(reports.glob(_STAMPED))[:-KEPT]:
+        shutil.rmtree(old, ignore_errors=True)
+    # A mistake that the user can mend ends in its one message, and no other.
+    (log.debug if isinstance(error, CoirError) else log.error)("a crash report was written", folder=folder)
+
+
+def _report(engine: EngineSystem, error: Exception) -> str:
+    release = "unknown"
+    with suppress(PackageNotFoundError):
+        release = version("coir")
+    lines = [
+        f"{engine.variables['app.title']} crashed in frame {engine.clock.frame}, with seed {engine.seed}.",
+        f"Coir {release}, Python {platform.python_version()}, {platform.platform()}",
+        "",
+        engine.logger.masked("".join(format_exception(error))),
+        "The end of the log:",
+        # A record may be older than the knowledge that it holds a secret.
+        *(engine.logger.masked(str(record)) for record in list(engine.logger.ring)[-LOG_LINES:]),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _masked(value: object, mask: Callable[[str], str]) -> object:
+    if isinstance(value, dict):
+        return {name: _masked(each, mask) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_masked(each, mask) for each in value]
+    return mask(value) if isinstance(value, str) else value

@@ -1,0 +1,41 @@
+"""Variables that are changed through the debugger, whose own input never enters the inbox."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from coir.core.errors import CoirError
+from coir.replay.start import is_local, take_variables
+from coir.variables.watches import VariableChanged
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+
+BEFORE, AFTER = "debugger before", "debugger after"
+"""The debugger runs last in a frame, and between frames while it has paused the game."""
+
+
+def notice_meddling(engine: EngineSystem) -> dict[str, None]:
+    """The keys that it changes from now on are added to the result."""
+    keys: dict[str, None] = {}
+
+    def notice(change: VariableChanged) -> None:
+        if engine._annex and engine._annex.is_stepping:
+            keys[change.key] = None
+
+    engine.events.on(VariableChanged, notice, priority=float("inf"))
+    return keys
+
+
+def record_meddling(engine: EngineSystem, when: str, keys: dict[str, None]) -> None:
+    if keys and (taken := take_variables(engine.variables, keys)):
+        engine.inbox.ask(when, dict[str, Any], lambda: {key: value for key, (value, _) in taken.items()})
+    keys.clear()
+
+
+def repeat_meddling(engine: EngineSystem, when: str) -> None:
+    for key, value in engine.inbox.ask(when, dict[str, Any], dict).items():
+        with suppress(CoirError):  # A watcher of an earlier key may have set it already.
+            if not is_local(key) and engine.variables.get(key) != value:
+                engine.variables.override(key, value)

@@ -1,0 +1,200 @@
+"""An engine whose whole outside world is a recording."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing
+from itertools import repeat
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import msgspec
+
+from coir.core.errors import DivergenceError, RecordingError, UsageError
+from coir.engine.pacing import exit_on_sigterm, paced
+from coir.platform.messages import CloseRequested, WindowResized
+from coir.replay.base import TapedEngine, TapedInbox
+from coir.replay.checksum import difference
+from coir.replay.meddling import AFTER, BEFORE, repeat_meddling
+from coir.replay.passwords import KeyboardUsed
+from coir.replay.start import restore_saves, restore_variables
+from coir.replay.tape import Frame, Side, Start, damaged, decode, read_records
+
+T = TypeVar("T")
+
+LONGEST_WAIT = 0.25
+"""In a window, a stall of the recorded run is shown for no longer than this."""
+
+
+class ReplayEngine(TapedEngine):
+    """Plays `file` on the game in `folder`. Its user folder is a temporary one, and it opens no socket.
+
+    `overrides` win over the recorded variables. Without `verify`, the nodes are not compared.
+    """
+
+    def __init__(
+        self,
+        file: str | Path,
+        folder: str | Path | None = None,
+        *,
+        headless: bool = False,
+        render: bool = True,
+        overrides: Mapping[str, object] | None = None,
+        verify: bool = True,
+    ) -> None:
+        self.divergence: DivergenceError | None = None
+        """The first frame that differed. It is raised once, and the replay can then go on."""
+        self._file, self._verify = Path(file).expanduser(), verify
+        self._opened = ExitStack()
+        self._taped = _ReplayInbox(self._file)
+        self._damage: RecordingError | None = None
+        try:
+            self._records = self._opened.enter_context(closing(read_records(self._file)))
+            if (first := next(self._records, None)) is None:
+                raise RecordingError("The recording was cut short before its start", path=self._file)
+            self._start = start = decode(first, Start, self._file)
+            self._read_ahead()
+            super().__init__(
+                folder,
+                headless=headless,
+                render=render,
+                size=start.size,
+                user_dir=self._opened.enter_context(TemporaryDirectory(prefix="coir-replay-")),
+                overrides=overrides,
+                strict=start.strict,
+                repeatable=start.repeatable,
+            )
+        except BaseException:
+            self._opened.close()
+            raise
+        self.events.on(KeyboardUsed, self._passwords.replay)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the last frame has been played."""
+        return self._taped.frame.dt is None and self._damage is None
+
+    def step(self, dt: float = 0, *, real_dt: float | None = None) -> None:
+        """Plays the next frame, which lasts as long as it did."""
+        self._check_idle("step")
+        if self._damage:
+            raise self._damage
+        if (frame := self._taped.frame).dt is None:
+            raise UsageError("The recording has no more frames", "Check `finished` first.")
+        strict, self.faults.strict = self.faults.strict, frame.strict
+        try:
+            super().step(frame.dt, real_dt=frame.real_dt)
+        finally:
+            self.faults.strict = strict
+
+    def run(self, frames: int | None = None) -> None:
+        """Plays the rest, or that many frames: at their own pace in a window, and else as fast as it can."""
+        self._check_idle("run")
+        last = math.inf if frames is None else self.clock.frame + frames
+        on_screen = self._display.window.on_screen
+        try:
+            with exit_on_sigterm():
+                for _ in paced(self._pace) if on_screen else repeat(0.0):
+                    if self.finished or self._closed or self._taped.was_closed or self.clock.frame >= last:
+                        break
+                    self.step()
+        finally:
+            if not self._in_with_block:
+                self.close()
+
+    def _pace(self) -> float:
+        speed: float = 1 if self.variables["debugger.paused"] else self.variables["debugger.speed"]
+        return speed / min(max(self._taped.frame.real_dt, 1e-3), LONGEST_WAIT)
+
+    def _open_inbox(self) -> TapedInbox:
+        return self._taped
+
+    def _before_world(self) -> None:
+        assert self._user_dir is not None
+        restore_variables(self.variables, self._start.variables, self.logger.get("replay"))
+        restore_saves(self._user_dir, self._start.saves, self.logger.get("replay"))
+
+    def _frame(self, dt: float, real_dt: float) -> None:
+        """The debugger may hold a frame back, but cannot change how long it lasts."""
+        frame = self._taped.frame
+        try:
+            repeat_meddling(self, BEFORE)
+            super()._frame(frame.dt or 0.0, frame.real_dt)
+            repeat_meddling(self, AFTER)
+        finally:
+            self._read_ahead()
+        if self._display.window.on_screen:
+            self._display.follow_viewport()
+        found = self._checksum()
+        if frame.checksum is not None and frame.checksum != found:
+            self._diverge(difference(frame.checksum, found))
+        elif self._closed and not self.finished:
+            self._diverge("the game closed the engine")
+
+    def _diverge(self, how: str) -> None:
+        if self._verify and self.divergence is None:
+            frame = self.clock.frame
+            cause = f"The replay diverges at frame {frame} ({self.clock.real_time:.2f} s): {how}"
+            remedy = "If the game has not changed, look for a clock, a random number or a file that it reads."
+            self.divergence = DivergenceError(cause, remedy, path=self._file, frame=frame)
+            raise self.divergence
+
+    def _read_ahead(self) -> None:
+        """What is asked between two frames is in the record of the second."""
+        try:
+            record = next(self._records, None)
+            self._taped.load(Frame() if record is None else decode(record, Frame, self._file))
+        except RecordingError as error:
+            self._taped.load(Frame())
+            self._damage = error
+
+    def _stop(self) -> None:
+        with self._opened:
+            super()._stop()
+
+
+class _ReplayInbox(TapedInbox):
+    is_replay = True
+
+    def __init__(self, file: Path) -> None:
+        super().__init__()
+        self.was_closed = False
+        self._file = file
+        self.load(Frame())
+
+    def load(self, frame: Frame) -> None:
+        self.frame = frame
+        self._answers = {question: iter(answers) for question, answers in frame.answers.items()}
+
+    def put(self, message: object) -> None:
+        """What no recording holds is let through, and the debugger still gets its input."""
+        if not self.knows(message):
+            super().put(message)
+        elif isinstance(message, CloseRequested):
+            self.was_closed = True
+        elif self.intercept:
+            self.intercept(message)
+
+    def ask(self, question: str, kind: type[T], read: Callable[[], T]) -> T:
+        for answer in self._answers.get(question, ()):
+            return self._made(answer, kind)
+        return read()
+
+    def __len__(self) -> int:
+        return super().__len__() + len(self.frame.messages)
+
+    def drain(self) -> Iterator[object]:
+        unrecorded = list(super().drain())
+        for name, fields in self.frame.messages:
+            if name in self.kinds:  # Else its system is switched off, and nothing would hear it.
+                yield self._made(fields, self.kinds[name])
+        yield from unrecorded
+
+    def _made(self, data: Any, kind: type[T]) -> T:
+        try:
+            made = msgspec.convert(data, kind, builtin_types=(bytes,))
+            if isinstance(made, WindowResized):
+                msgspec.convert(made.pixels, tuple[Side, Side])
+        except (msgspec.ValidationError, RecursionError):
+            raise damaged(self._file, f"it holds a {kind.__name__} that cannot be") from None
+        return made

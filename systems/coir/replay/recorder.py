@@ -1,0 +1,161 @@
+"""An engine that writes down all that enters it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from coir.core.errors import RecordingError
+from coir.platform.messages import RawInput
+from coir.replay.base import TapedEngine, TapedInbox
+from coir.replay.meddling import AFTER, BEFORE, notice_meddling, record_meddling
+from coir.replay.passwords import Censor
+from coir.replay.secrets import Secrets
+from coir.replay.start import take_saves, take_variables
+from coir.replay.tape import MAX_DT, MAX_ITEMS, MAX_REAL_DT, Frame, Start
+from coir.replay.writer import MaskingWriter
+
+T = TypeVar("T")
+
+
+class RecordingEngine(TapedEngine):
+    """An EngineSystem that is recorded in `file`. Trouble with the file later on ends only the recording."""
+
+    def __init__(self, file: str | Path, folder: str | Path | None = None, **options: Any) -> None:
+        self._file, self._options = Path(file).expanduser().absolute(), options
+        self._secrets = Secrets()
+        self._writer: MaskingWriter | None = None
+        self._record = Frame()
+        self._unrecorded: set[type] = set()
+        self._censor = Censor(self, self._passwords)
+        super().__init__(folder, **options)
+
+    def _open_inbox(self) -> TapedInbox:
+        self._taped = _RecordingInbox(self)
+        return self._taped
+
+    def _before_world(self) -> None:
+        self._log = self.logger.get("replay")
+        self._meddled = notice_meddling(self)
+        self.variables.share_secrets(self._secrets.learn)
+        self.logger.on_secret.append(self._secrets.learn)
+        variables = {}
+        for key, (value, source) in take_variables(self.variables, self.variables).items():
+            with suppress(TypeError):  # An override can be any object.
+                variables[key] = _plain(value), source
+        saves = take_saves(self._user_dir, self._log)
+        self._secrets.search([saves, [value for value, _ in variables.values()]])
+        size, repeatable = self._options.get("size"), bool(self._options.get("repeatable"))
+        try:
+            if max(len(variables), len(saves)) > MAX_ITEMS:
+                raise ValueError(f"there are more than {MAX_ITEMS:,} saves or variables")
+            self._writer = MaskingWriter(self._file, self._secrets)
+            self._writer.write(Start(size and _plain(size), repeatable, self.faults.strict, variables, saves))
+        except (OSError, ValueError) as error:
+            cause = f"The recording cannot be written ({getattr(error, 'strerror', None) or error})"
+            raise RecordingError(cause, "Choose another place.", path=self._file) from None
+
+    def _frame(self, dt: float, real_dt: float) -> None:
+        record = self._record
+        record.dt, record.real_dt, record.strict = float(dt), float(real_dt), self.faults.strict
+        try:
+            record_meddling(self, BEFORE, self._meddled)
+            super()._frame(dt, real_dt)
+            record_meddling(self, AFTER, self._meddled)
+            record.checksum = self._checksum()
+        finally:
+            self._note(self._censor.effects)
+            self._write()
+
+    def _stop(self) -> None:
+        try:
+            super()._stop()
+        finally:
+            if self._record.answers:
+                self._write()
+            self._finish()
+
+    def _write(self) -> None:
+        record, self._record = self._record, Frame()
+        try:
+            if (record.dt or 0) > MAX_DT or record.real_dt > MAX_REAL_DT:
+                raise ValueError("a frame is too long")
+            if self._writer:
+                self._writer.write(record)
+        except (OSError, ValueError, OverflowError) as error:
+            self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
+        if self._writer:
+            self._log.error("the recording ends here", file=self._file, reason=str(error))
+            self._finish()
+
+    def _finish(self) -> None:
+        writer, self._writer = self._writer, None
+        try:
+            if writer:
+                writer.close()
+        except OSError as error:
+            self._log.error("the recording may still hold a secret", file=self._file, reason=str(error))
+
+    def _note(self, messages: list[object]) -> None:
+        """Takes them out of the list."""
+        for message in messages:
+            if self._taped.knows(message):
+                self._note_known(message)
+            elif (kind := type(message)) not in self._unrecorded:
+                self._unrecorded.add(kind)
+                self._log.warning("a message is not recorded: see inbox.register", kind=kind.__name__)
+        messages.clear()
+
+    def _note_known(self, message: object) -> None:
+        try:
+            fields = _plain(message)
+        except TypeError as error:
+            self._give_up(error)
+            return
+        self._record.messages.append((type(message).__name__, fields))
+        if not isinstance(message, RawInput):
+            self._secrets.search(fields)
+            for name, secret in self.net.secrets_in(message) if "net" in self.systems else ():
+                self._secrets.search(secret, name)
+
+    def _note_answer(self, question: str, answer: object) -> None:
+        if question == "clipboard" and self._passwords.field():
+            answer = self._censor.text(str(answer))
+        try:
+            self._record.answers.setdefault(question, []).append(plain := _plain(answer))
+            self._secrets.search(plain, question)
+        except TypeError as error:
+            self._give_up(error)
+
+
+class _RecordingInbox(TapedInbox):
+    def __init__(self, engine: RecordingEngine) -> None:
+        super().__init__()
+        self._engine = engine
+
+    def ask(self, question: str, kind: type[T], read: Callable[[], T]) -> T:
+        self._engine._note_answer(question, answer := read())
+        return answer
+
+    def drain(self) -> Iterator[object]:
+        """Each is judged just before it is delivered, since the one before may have moved the focus."""
+        note, censor = self._engine._note, self._engine._censor
+        for message in super().drain():
+            note(censor.before(message) if isinstance(message, RawInput) else [message])
+            yield message
+            censor.after()
+            note(censor.effects)
+
+
+def _plain(value: object) -> Any:
+    return msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=_from_numpy)
+
+
+def _from_numpy(value: Any) -> object:
+    if type(value).__module__ != "numpy":
+        raise TypeError(f"a {type(value).__name__} is not plain data")
+    return value.tolist()

@@ -1,0 +1,132 @@
+"""Finds the secrets of a run, and puts placeholders of the same length in their places."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from coir.core.declaration import looks_secret
+from coir.logger.masking import MIN_SECRET
+
+PLACEHOLDER = "x"
+MIN_WHOLE = 4
+"""A secret this long is found where it is a whole value. From MIN_SECRET on, it is found anywhere."""
+MOST_FORMER = 256
+
+_HINT = re.compile(rb"pass|pwd|secret|token|credential|authorization|cookie|key|session")
+"""Part of every name that looks secret. Data with none of these is not worth decoding."""
+
+
+class Secrets:
+    def __init__(self) -> None:
+        self._current: dict[str, str | bytes] = {}
+        self._former: dict[str | bytes, None] = {}
+        self._swaps: dict[bytes, bytes] | None = {}
+
+    def learn(self, name: str, secret: str | bytes) -> None:
+        """The latest secret of each name is kept, and so are many of those that were replaced."""
+        former = self._current.get(name, "")
+        if secret == former:
+            return
+        self._current[name], self._swaps = secret, None
+        # The start of a password is no secret once more is typed, and may well be an everyday word.
+        if former and not (secret and name.startswith("field ")):
+            self._keep(former)
+
+    def forget_old(self) -> None:
+        """Only once they have been masked in the record that brought them."""
+        for secret in list(self._former)[:-MOST_FORMER]:
+            del self._former[secret]
+            self._swaps = None
+
+    def search(self, data: object, name: str = "") -> None:
+        """Learns what lies under a name that looks secret, in plain data or in MessagePack or JSON."""
+        if isinstance(data, str | bytes) and looks_secret(name):
+            self._keep(data)
+        elif isinstance(data, dict):
+            for key, value in data.items():
+                self.search(value, key if isinstance(key, str) else "")
+        elif isinstance(data, list | tuple):
+            for value in data:
+                self.search(value, name)
+        elif isinstance(data, bytes) and _HINT.search(data.lower()):
+            for codec in msgspec.msgpack, msgspec.json:
+                with suppress(ValueError, TypeError, OverflowError, RecursionError):
+                    self.search(codec.decode(data))
+
+    @property
+    def any(self) -> bool:
+        return bool(self._forms())
+
+    @property
+    def texts(self) -> list[str]:
+        """Those that are found anywhere, longest first."""
+        return [each for each in self._all() if isinstance(each, str) and len(each) >= MIN_SECRET]
+
+    def occur_in(self, data: bytes) -> bool:
+        return any(form in data for form in self._forms())
+
+    def masked(self, value: Any) -> Any:
+        """A copy of plain data, which MessagePack can hold: it has no lone surrogates."""
+        if isinstance(value, str):
+            for secret in self._all():
+                if isinstance(secret, str) and (len(secret) >= MIN_SECRET or secret == value):
+                    value = value.replace(secret, PLACEHOLDER * len(secret))
+            return self.masked(value.encode("utf-8", "replace")).decode("utf-8", "replace")
+        if isinstance(value, bytes):
+            for form, placeholder in self._forms().items():
+                value = value.replace(form, placeholder)
+            return PLACEHOLDER.encode() * len(value) if self._is_short_secret(value) else value
+        if isinstance(value, dict):
+            return {self.masked(key): self.masked(each) for key, each in value.items()}
+        return [self.masked(each) for each in value] if isinstance(value, list | tuple) else value
+
+    def _keep(self, secret: str | bytes) -> None:
+        if secret not in self._former:
+            self._swaps = None
+        self._former[secret] = self._former.pop(secret, None)  # It is the newest again.
+
+    def _all(self) -> list[str | bytes]:
+        """Longest first, or a secret that holds another would be left half shown."""
+        known = dict.fromkeys((*self._current.values(), *self._former))
+        return sorted((each for each in known if len(each) >= MIN_WHOLE), key=len, reverse=True)
+
+    def _is_short_secret(self, value: bytes) -> bool:
+        return len(value) < MIN_SECRET and bytes([len(value)]) + value in self._forms()
+
+    def _forms(self) -> dict[bytes, bytes]:
+        if self._swaps is None:
+            self._swaps = {form: swap for secret in self._all() for form, swap in _forms_of(secret)}
+        return self._swaps
+
+
+def placeholder_for(value: object) -> object:
+    """For a secret variable, of any type and however short."""
+    if isinstance(value, str):
+        return PLACEHOLDER * len(value)
+    if isinstance(value, bool) or value is None:
+        return value
+    if isinstance(value, int | float):
+        return type(value)("1" * len(f"{value:.0f}"))
+    return PLACEHOLDER.encode() * len(value) if isinstance(value, bytes) else None
+
+
+def _forms_of(secret: str | bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Each way in which a packet may spell it, with the same number of bytes to put there."""
+    spellings = [secret] if isinstance(secret, bytes) else [secret.encode("utf-8", "surrogatepass")]
+    if isinstance(secret, str):
+        escaped = (json.dumps(secret, ensure_ascii=only)[1:-1] for only in (True, False))
+        spellings += [text.encode("utf-8", "surrogatepass") for text in escaped]
+        for wide in "utf-16-le", "utf-16-be":
+            form = secret.encode(wide, "surrogatepass")
+            yield form, PLACEHOLDER.encode(wide) * (len(form) // 2)
+    for form in spellings:
+        swap = PLACEHOLDER.encode() * len(form)
+        if len(secret) >= MIN_SECRET:
+            yield form, swap
+        else:  # In quotes, after its length, or as a MessagePack string.
+            for before, after in (b'"', b'"'), (bytes([len(form)]), b""), (bytes([0xA0 | len(form)]), b""):
+                yield before + form + after, before + swap + after

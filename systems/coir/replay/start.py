@@ -1,0 +1,80 @@
+"""The variables and saves that a run begins with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from coir.core.errors import CoirError
+from coir.core.protocols import Log
+from coir.db.save_folder import SaveFolder
+from coir.formats.save import FORMAT, Heading, Save, pack, unpack
+from coir.replay.secrets import placeholder_for
+
+if TYPE_CHECKING:
+    from coir.variables import VariableSystem
+    from coir.variables.catalog import Source
+
+Values = dict[str, tuple[Any, "Source"]]
+
+_LOCAL = (
+    *("app.asset_paths", "app.backend", "app.hot_reload", "app.id", "sound.device", "systems.debugger"),
+    *("debugger.", "log.", "plugins."),
+)
+
+
+def is_local(key: str) -> bool:
+    """These belong to whoever plays. A recording has no say in what is opened, imported or written."""
+    return key.startswith(_LOCAL)
+
+
+def take_variables(variables: VariableSystem, keys: Iterable[str]) -> Values:
+    return {
+        key: (
+            placeholder_for(variables[key]) if variables.is_secret(key) else variables[key],
+            variables.source(key),
+        )
+        for key in keys
+        if key in variables and not is_local(key)
+    }
+
+
+def restore_variables(variables: VariableSystem, recorded: Values, log: Log) -> None:
+    """What is set for the replay itself wins. The environment has no say."""
+    for key in variables:
+        if variables.source(key) == "environment" and not is_local(key):
+            variables.reset(key)
+    for key, (value, source) in recorded.items():
+        if is_local(key) or (key in variables and variables.source(key) == "set"):
+            continue
+        try:
+            if key not in variables or variables[key] != value:
+                variables.override(key, value, source)
+        except CoirError as error:
+            log.warning("a recorded variable no longer fits, and is not used", reason=str(error))
+
+
+def take_saves(user_dir: Path | None, log: Log) -> list[bytes]:
+    """Only reads: a damaged file is for the game to come upon."""
+    if user_dir is None:
+        return []
+    folder, saves = SaveFolder(user_dir / "saves", log), []
+    for file in folder.files():
+        with suppress(OSError):
+            if (save := folder.read_either(file)) is not None and file == folder.file_for(save.name):
+                saves.append(pack(save))
+    return saves
+
+
+def restore_saves(user_dir: Path, saves: list[bytes], log: Log) -> None:
+    """Each file's name is made from its slot's, and so lies in the folder."""
+    folder = SaveFolder(user_dir / "saves", log)
+    for body in saves:
+        try:
+            save = unpack(body, Heading)
+            folder.path.mkdir(exist_ok=True)
+            folder.write(save if save.format > FORMAT else unpack(body, Save))
+        except (ValueError, RecursionError):
+            log.warning("a recorded save cannot be read, and is left out")

@@ -1,0 +1,127 @@
+"""A recording's file: `COIRPLAY`, a 2-byte version, and one zlib stream of records.
+
+A record is a 4-byte length, a CRC-32 and MessagePack. The first is a `Start`, and the rest are `Frame`s. The
+stream is flushed after each, so a file that is cut anywhere still gives every record before the cut.
+"""
+
+import zlib
+from collections.abc import Generator
+from pathlib import Path
+from struct import Struct as Layout
+from typing import Annotated, Any, BinaryIO, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from coir.core.errors import RecordingError
+from coir.variables.catalog import Source
+
+T = TypeVar("T")
+
+VERSION = 1
+MAX_RECORD = 64 << 20
+MAX_ITEMS = 20_000
+MAX_DT = 3600
+MAX_REAL_DT = 30 * 86400
+_MAGIC = b"COIRPLAY"
+_HEAD = Layout(">II")
+_CHUNK = 1 << 16
+
+Side = Annotated[int, Meta(ge=1, le=16384)]
+
+
+class Start(Struct):
+    size: tuple[Side, Side] | None
+    repeatable: bool
+    strict: bool
+    variables: Annotated[dict[str, tuple[Any, Source]], Meta(max_length=MAX_ITEMS)]
+    saves: Annotated[list[bytes], Meta(max_length=MAX_ITEMS)]
+    """They name their slots, and never a file."""
+
+
+class Frame(Struct, array_like=True):
+    """All since the frame before. What came after the last frame is in one more, whose `dt` is None."""
+
+    dt: Annotated[float, Meta(ge=0, le=MAX_DT)] | None = None
+    real_dt: Annotated[float, Meta(ge=0, le=MAX_REAL_DT)] = 0.0
+    strict: bool = False
+    messages: list[tuple[str, dict[str, Any]]] = []
+    answers: dict[str, list[Any]] = {}
+    checksum: list[int] | None = None
+    """None for a frame that an exception ended."""
+
+
+class TapeWriter:
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._file = path.open("wb")
+        self._file.write(_MAGIC + VERSION.to_bytes(2, "big"))
+        self._zlib = zlib.compressobj(1)
+
+    def write(self, record: bytes) -> None:
+        """Once this returns, the record outlasts the process."""
+        if len(record) > MAX_RECORD:
+            raise ValueError(f"the saves, or one frame, hold more than {MAX_RECORD >> 20} MB")
+        packed = self._zlib.compress(_HEAD.pack(len(record), zlib.crc32(record)) + record)
+        self._file.write(packed + self._zlib.flush(zlib.Z_SYNC_FLUSH))
+        self._file.flush()
+
+    def close(self) -> None:
+        with self._file:
+            self._file.write(self._zlib.flush())
+
+
+def read_records(path: Path) -> Generator[bytes]:
+    """Holds one record at a time, however far the stream unpacks."""
+    try:
+        with path.open("rb") as file:
+            _check_version(file, path)
+            waiting = bytearray()
+            for data in _unpacked(file):
+                waiting += data
+                while len(waiting) >= _HEAD.size:
+                    size, crc = _HEAD.unpack_from(waiting)
+                    if size > MAX_RECORD:
+                        raise damaged(path, f"a record is larger than {MAX_RECORD >> 20} MB")
+                    if len(waiting) < (end := _HEAD.size + size):
+                        break
+                    if zlib.crc32(record := bytes(waiting[_HEAD.size : end])) != crc:
+                        raise damaged(path, "a record fails its check")
+                    del waiting[:end]
+                    yield record
+    except zlib.error:
+        raise damaged(path, "it cannot be unpacked") from None
+    except OSError as error:
+        cause = f"The recording cannot be read ({error.strerror})"
+        raise RecordingError(cause, "Give a file that --record wrote.", path=path) from None
+
+
+def decode(record: bytes, kind: type[T], path: Path) -> T:
+    """Only `kind` decides which classes are made: the bytes never name one."""
+    try:
+        return msgspec.msgpack.decode(record, type=kind)
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError):
+        raise damaged(path, f"a record is no {kind.__name__.lower()}, or is past a limit") from None
+
+
+def damaged(path: Path, how: str) -> RecordingError:
+    return RecordingError(f"The recording is damaged: {how}", "Copy it again, or record anew.", path=path)
+
+
+def _check_version(file: BinaryIO, path: Path) -> None:
+    magic, version = file.read(len(_MAGIC)), file.read(2)
+    if not _MAGIC.startswith(magic):
+        raise RecordingError("This is not a recording", "Give a file that --record wrote.", path=path)
+    if len(version) == 2 and (number := int.from_bytes(version, "big")) != VERSION:
+        cause = f"The recording has format {number}, and this Coir plays format {VERSION}"
+        raise RecordingError(cause, "Play it with the version that made it.", path=path)
+
+
+def _unpacked(file: BinaryIO) -> Generator[bytes]:
+    stream = zlib.decompressobj()
+    while not stream.eof:
+        # Small reads, since an error loses all that the same call had unpacked.
+        packed = stream.unconsumed_tail or file.read(256)
+        if not (data := stream.decompress(packed, _CHUNK)) and not packed:
+            return
+        yield data

@@ -1,0 +1,185 @@
+import sys
+import zlib
+from pathlib import Path
+from random import Random
+
+import msgspec
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from coir import CoirError, Node, RecordingError, Tap
+from coir.formats.save import Save, pack
+from coir.replay.tape import MAX_RECORD, Frame, Start, TapeWriter, read_records
+from coir.testing import Pilot
+
+VERSION_1 = Path(__file__).with_name("version-1.replay")
+
+
+def game(engine):
+    """version-1.replay is `play` on this."""
+    node = Node(parent=engine.scene, position=(engine.saves.load("main", default=0), 0))
+    engine.events.on(Tap, lambda tap: setattr(node, "y", tap.position[1] + engine.random.randrange(100)))
+    return node
+
+
+def play(engine):
+    Pilot(engine).tap((10, 20))
+    Pilot(engine).type("hi")
+    Pilot(engine).tap((30, 40))
+
+
+@pytest.fixture
+def whole(studio):
+    with studio.record(overrides={"systems.debugger": False}) as engine:
+        game(engine)
+        play(engine)
+    return studio.file.read_bytes()
+
+
+def forge(studio, *frames, **start):
+    usual = {"size": (64, 64), "repeatable": True, "strict": True, "variables": {}, "saves": []}
+    tape = TapeWriter(studio.file)
+    for record in Start(**usual | start), *frames:
+        tape.write(msgspec.msgpack.encode(record))
+    tape.close()
+
+
+def test_a_recording_of_the_first_version_still_plays(studio):
+    studio.file = VERSION_1
+    with studio.replay(game) as (engine, node):
+        assert (engine.clock.frame, node.position) == (5, (12, 40 + 19))
+
+
+def test_a_cut_at_any_byte_keeps_every_record_before_it(studio, whole):
+    records, counts = list(read_records(studio.file)), []
+    for size in range(len(whole)):
+        studio.file.write_bytes(whole[:size])
+        kept = list(read_records(studio.file))
+        assert kept == records[: len(kept)]
+        counts.append(len(kept))
+    assert counts == sorted(counts)
+    assert set(counts) == set(range(7))
+    studio.file.write_bytes(whole[: counts.index(4)])
+    with studio.replay(game) as (engine, _):
+        assert engine.clock.frame == 3
+    studio.file.write_bytes(whole[:30])
+    with pytest.raises(RecordingError, match="cut short"):
+        studio.open()
+
+
+def test_a_changed_byte_never_gives_a_wrong_record(studio, whole):
+    records, chance, refused = list(read_records(studio.file)), Random(1), 0
+    for at in range(len(whole)):
+        studio.file.write_bytes(whole[:at] + bytes([whole[at] ^ chance.randrange(1, 256)]) + whole[at + 1 :])
+        kept = []
+        try:
+            kept.extend(read_records(studio.file))
+        except RecordingError:
+            refused += 1
+        assert kept == records[: len(kept)]
+    assert refused > len(whole) * 0.8
+
+
+def test_the_frames_before_damage_are_played(studio):
+    forge(studio, Frame(0.1), Frame(0.1), "no frame", Frame(0.1))
+    with studio.open() as engine:
+        with pytest.raises(RecordingError, match="damaged"):
+            engine.run()
+        assert engine.clock.frame == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"\x89PNG\r\n\x1a\n" + bytes(40), "not a recording"),
+        (b"COIRPLAY\0\2" + bytes(40), "has format 2"),
+        (
+            b"COIRPLAY\0\1" + zlib.compress((MAX_RECORD + 1).to_bytes(4, "big") + bytes(1 << 20)),
+            "larger than",
+        ),
+        (None, "cannot be read"),
+    ],
+    ids=["other", "newer", "huge", "missing"],
+)
+def test_a_file_that_cannot_be_played_says_why(studio, content, said):
+    if content:
+        studio.file.write_bytes(content)
+    with pytest.raises(RecordingError, match=f"run.replay: .*{said}"):
+        studio.open()
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        Frame(1e12),
+        Frame(float("nan")),
+        Frame(0.1, -1),
+        Frame(0.1, messages=[("WindowResized", {"pixels": [10**6, 10**6]})]),
+        Frame(0.1, messages=[("RawTouch", {"phase": "sideways", "id": 0, "pixel": [0, 0]})]),
+        Frame(0.1, answers={"window": [{"pixels": [0, 0]}]}),
+        Frame(0.1, answers={"seed": ["seven"]}),
+    ],
+)
+def test_values_past_the_limits_are_refused(studio, frame):
+    forge(studio, frame)
+    with pytest.raises(RecordingError, match="damaged"), studio.replay():
+        pass
+
+
+def test_a_forged_recording_imports_nothing_and_writes_only_in_its_folder(studio, tmp_path, monkeypatch):
+    (tmp_path / "planted.py").write_text("")
+    monkeypatch.syspath_prepend(tmp_path)
+    outside = str(tmp_path / "outside")
+    names = "app.backend", "sound.device", "app.id", "app.asset_paths", "log.file.separate.x", "no key"
+    saves = [pack(Save(1, name, 1, 0, "w", None, msgspec.Raw(b"\1"))) for name in (outside, "../../outside")]
+    forge(
+        studio,
+        Frame(0.1, messages=[("planted:Thing", {}), ("planted.Thing", {}), ("Popen", {"args": "x"})]),
+        variables=dict.fromkeys(names, ("planted:Thing", "set")) | {"plugins.accessibility": (True, "set")},
+        saves=[*saves, b"\xc1"],
+    )
+    with studio.replay() as (engine, _):
+        assert "planted:Thing" not in [engine.variables[key] for key in engine.variables]
+        assert engine.plugins == ()
+        assert engine.saves.load(outside) == engine.saves.load("../../outside") == 1
+    assert "planted" not in sys.modules
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["planted.py", "run.replay"]
+
+
+PLAIN = st.recursive(
+    st.none() | st.booleans() | st.integers(-(2**63), 2**63) | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=40)
+@given(
+    st.dictionaries(
+        st.sampled_from(["app.tick_rate", "input.actions.up", "app.background", "a.b", "app"]), PLAIN
+    ),
+    st.sampled_from(["RawKey", "RawHover", "RawPadStick", "KeyboardUsed", "FocusChanged"]),
+    st.dictionaries(st.sampled_from(["key", "down", "pixel", "letters", "focused"]), PLAIN),
+    PLAIN,
+)
+def test_any_well_packed_nonsense_plays_or_ends_in_a_message(studio, variables, name, fields, checksum):
+    frame = Frame(0.01, messages=[(name, fields)], checksum=checksum)
+    forge(studio, frame, variables={key: (value, "user") for key, value in variables.items()})
+    try:
+        with studio.replay(overrides={"systems.debugger": False}) as (engine, _):
+            assert engine.clock.frame == 1
+    except CoirError as error:
+        said = str(error)
+        assert "\n" not in said
+
+
+def test_trouble_with_the_file_ends_the_recording_and_not_the_game(studio):
+    with studio.record() as engine:
+        engine.step()
+        engine.inbox.ask("thing", object, object)
+        engine.run(3)
+        assert (engine.clock.frame, engine.logger.ring[-1].message) == (4, "the recording ends here")
+    assert len(studio.frames) == 1
+    studio.file = studio.file / "below a file"
+    with pytest.raises(RecordingError, match="cannot be written"):
+        studio.record()

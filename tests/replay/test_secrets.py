@@ -1,0 +1,309 @@
+import json
+import zlib
+
+import msgspec
+import pytest
+
+from coir import DPacket, EngineSystem, EPacket, Server
+from coir.platform.messages import RawKey, RawText
+from coir.testing import Pilot
+from tests.monkey import KEYS, Monkey
+from tests.net.rig import PlainPeer, frame, until
+
+SECRET = "qwerty"
+FORM = """
+<Window modal="true">
+  <Panel anchor="fill-bottom">
+    <TextField id="name" autofocus="true"/>
+    <TextField id="word" password="true" on-submit="sent"/>
+    <TextField id="city"/>
+  </Panel>
+</Window>
+"""
+
+
+@pytest.fixture
+def studio(studio, game_folder):
+    config = """
+        <variables><group name="account">
+          <string name="password"></string><int name="passcode">0</int><string name="note"></string>
+        </group></variables>
+    """
+    studio.game = game_folder({"assets/ui/form.xml": FORM, "config/account.xml": config})
+    return studio
+
+
+def open_form(engine):
+    window = engine.gui.open("form")
+    window.data.sent = 0
+    engine.events.on("sent", lambda _: setattr(window.data, "sent", window.data.sent + 1))
+    return window
+
+
+def texts(window):
+    return [window[name].text for name in ("name", "word", "city")]
+
+
+def strike(engine, text, *, modifier=None):
+    """As a real keyboard does, each key going down before the last is up."""
+    put, keys = engine.inbox.put, [letter.lower() for letter in text]
+    for before, key, letter in zip([None, *keys], keys, text, strict=False):
+        held = [modifier or "lshift"] if modifier or letter.isupper() else []
+        for message in (*(RawKey(each, True) for each in (*held, key)), RawText(letter)):
+            put(message)
+        for each in filter(None, (*held, before)):
+            put(RawKey(each, False))
+        engine.step()
+    put(RawKey("tab", True))
+    put(RawKey(keys[-1], False))
+    put(RawKey("tab", False))
+    engine.step()
+
+
+def test_keys_text_and_capitals_of_a_password_are_replaced(studio):
+    with studio.record() as engine:
+        window = open_form(engine)
+        Pilot(engine).wait(0.3)
+        for text in "abc", "qWeRty", "bad":
+            strike(engine, text)
+        assert texts(window) == ["abc", "qWeRty", "bad"]
+    assert {fields["key"] for fields in studio.recorded("RawKey")} == {*"abcdx", "tab"}
+    assert not studio.holds("qWeRty")
+    with studio.replay(open_form) as (_, window):
+        assert texts(window) == ["abc", "xxxxxx", "bad"]
+
+
+def test_editing_and_pasting_in_a_password_field_replay_to_the_same_length(studio):
+    with studio.record(overrides={"gui.keyboard": "never"}) as engine:
+        window, pilot = open_form(engine), Pilot(engine)
+        pilot.type("ke\u0301y", into="form/word")
+        with pilot.holding("lshift"):
+            pilot.press("left")
+        pilot.press("backspace")
+        engine.platform.clipboard = "zq\n"
+        with pilot.holding("lctrl"):
+            pilot.press("v")
+        pilot.press("enter")
+        assert window["word"].text == "ke\u0301zq"
+    assert [frame.answers["clipboard"] for frame in studio.frames if "clipboard" in frame.answers] == [["xx"]]
+    with studio.replay(open_form) as (_, window):
+        assert (window["word"].text, window.data.sent) == ("xxxx", 1)
+
+
+def by_touch(engine, keys):
+    pilot = Pilot(engine)
+    pilot.tap("form/word")
+    pilot.wait(0.5)
+    for key in keys:
+        pilot.hover(f"gui.keyboard/{key}")
+        pilot.tap(f"gui.keyboard/{key}")
+    pilot.tap("gui.keyboard/backspace", hold=0.5)
+    pilot.tap("gui.keyboard/enter")
+    pilot.wait(0.5)
+    pilot.tap("form/city")
+    pilot.tap("gui.keyboard/o")
+    pilot.tap("form/word")
+    pilot.tap("gui.keyboard/hide")
+    pilot.wait(0.5)
+
+
+def by_pad(engine, ways):
+    pilot = Pilot(engine)
+    pilot.wait(0.3)
+    pilot.press("pad_down")
+    pilot.press("pad_a")
+    for way in ways:
+        if isinstance(way, str):
+            pilot.press(f"pad_{way}")
+        else:
+            pilot.stick(*way)
+            pilot.stick(0, 0)
+        pilot.press("pad_a")
+    pilot.press("pad_b")
+    pilot.press("pad_down")
+    pilot.wait(0.5)
+
+
+@pytest.mark.parametrize(
+    ("enter", "one", "other", "typed"),
+    [
+        (by_touch, [*"qwert", "shift", "y"], [*"plmkn", "shift", "b"], ["", "xxx", "o"]),
+        (by_pad, ["right", "down", (1, 0)], ["down", "right", (0, -1)], ["", "xxx", ""]),
+    ],
+    ids=["touch", "pad"],
+)
+def test_two_passwords_from_the_on_screen_keyboard_give_the_same_file(studio, enter, one, other, typed):
+    files, words = [], []
+    for keys in one, other:
+        with studio.record(repeatable=True) as engine:
+            window = open_form(engine)
+            enter(engine, keys)
+            words.append(window["word"].text)
+            sent = window.data.sent
+        files.append(zlib.decompress(studio.file.read_bytes()[10:]))
+    assert words[0] != words[1]
+    assert files[0] == files[1]
+    with studio.replay(open_form) as (engine, window):
+        assert (texts(window), window.data.sent, "gui.keyboard" in engine.gui) == (typed, sent, False)
+        assert len(words[1]) == len(typed[1])
+
+
+def test_a_password_that_is_shown_while_it_is_typed_stays_secret(studio):
+    def main(engine):
+        window = open_form(engine)
+        window["word"].password = False
+        return window
+
+    with studio.record() as engine:
+        main(engine)
+        Pilot(engine).type(SECRET, into="form/word")
+    assert not studio.holds(SECRET)
+    with studio.replay(main) as (_, window):
+        assert window["word"].text == "xxxxxx"
+
+
+def test_keys_go_to_the_game_as_they_are_while_a_password_field_is_covered(studio):
+    with studio.record() as engine:
+        open_form(engine)
+        Pilot(engine).tap("form/word")
+        engine.gui.alert("Wait")
+        Pilot(engine).press("d")
+    assert [fields["key"] for fields in studio.recorded("RawKey")] == ["d", "d"]
+
+
+def test_what_turns_out_to_be_secret_later_is_masked_when_the_recording_ends(studio):
+    with studio.record() as engine:
+        engine.platform.clipboard = "see hunter22!"
+        assert engine.platform.clipboard
+        window = open_form(engine)
+        Pilot(engine).wait(0.3)
+        strike(engine, SECRET)
+        assert studio.holds(SECRET)
+        engine.variables["account.password"] = window["name"].text
+        engine.logger.conceal("pasted", "hunter22")
+    assert not studio.holds(SECRET)
+    assert not studio.holds("hunter22")
+    assert {fields["key"] for fields in studio.recorded("RawKey")} == {"x", "tab"}
+    assert [path.name for path in studio.file.parent.glob("run*")] == ["run.replay"]
+
+
+def test_secrets_in_variables_and_saves_keep_their_length(studio):
+    with EngineSystem(studio.game, render=False, user_dir=studio.user_dir) as engine:
+        engine.variables["account.password"] = "pässword"
+        engine.variables["account.note"] = "it is pässword"
+        engine.saves.save("main", {"gold": 3, "login": {"token": "abcdef123"}, "copy": "pässword"})
+    with studio.record(overrides={"account.passcode": 9876}) as engine:
+        engine.step()
+        assert not any(map(studio.holds, ("pässword", "abcdef123")))
+    with studio.replay() as (engine, _):
+        assert engine.variables.group("account") == {
+            "password": "xxxxxxxx",
+            "passcode": 1111,
+            "note": "it is xxxxxxxx",
+        }
+        assert engine.saves.load("main") == {"gold": 3, "login": {"token": "x" * 9}, "copy": "x" * 9}
+
+
+def test_secrets_in_raw_packets_keep_their_length(studio):
+    def main(engine):
+        def keep(body):
+            engine.variables["session.token"] = DPacket(body).string()
+
+        link, seen = engine.net.connect(peer.url), []
+        link.on(1, seen.append)
+        link.on(2, keep)
+        return link, seen
+
+    bodies = [
+        msgspec.msgpack.encode({"user": {"api_key": "k3y-k3y-k3y", "passcode": "4711"}, "score": "47110"}),
+        json.dumps({"token": 'säy "when"'}).encode(),
+        "by hand, by hand".encode("utf-16-le"),
+    ]
+    peer = PlainPeer()
+    with studio.record() as engine:
+        link, seen = main(engine)
+        until(lambda: link.state == "up", engine)
+        peer.socket = peer.listener.accept()[0]
+        peer.socket.sendall(frame(2, bytes(EPacket().string("by hand"))))
+        peer.socket.sendall(b"".join(frame(1, body) for body in bodies))
+        until(lambda: len(seen) == 3, engine)
+        peer.close()
+        assert not any(map(studio.holds, ("k3y", "when", "by hand")))
+    with studio.replay(main) as (engine, (_, seen)):
+        assert list(map(len, seen)) == list(map(len, bodies))
+        assert msgspec.msgpack.decode(seen[0]) == {
+            "user": {"api_key": "x" * 11, "passcode": "xxxx"},
+            "score": "47110",
+        }
+        assert set(json.loads(seen[1])["token"]) == {"x"}
+        assert engine.variables["session.token"] == "xxxxxxx"
+
+
+@pytest.mark.parametrize("is_read", [True, False])
+def test_a_typed_replys_secret_is_masked_even_if_nobody_waits_for_it(studio, is_read):
+    class Ticket(msgspec.Struct, array_like=True):
+        token: str
+        session_key: bytes
+
+    def main(engine):
+        engine.net.register({1: Ticket})
+        link, seen = engine.net.connect(url, session=True), []
+        link.request(Ticket("", b""), timeout=10 if is_read else 0).then(seen.append, lambda _: None)
+        return link, seen
+
+    with Server() as server, studio.record() as engine:
+        server.net.register({1: Ticket})
+        server.answer(Ticket, lambda link, _: Ticket("golden ticket", b"binary key"))
+        url = server.listen("tcp://127.0.0.1:0", session=True)
+        link, _ = main(engine)
+        until(lambda: link.stats()["received"]["packets"], server, engine)
+        assert not any(map(studio.holds, ("golden", "binary")))
+    with studio.replay(main) as (_, (_, seen)):
+        assert seen == [Ticket("x" * 13, b"x" * 10)] * is_read
+
+
+def test_more_secrets_in_one_frame_than_are_remembered(studio):
+    with studio.record() as engine:
+        engine.inbox.ask("friends", list, lambda: [{"token": f"secret-{n:04}"} for n in range(1000)])
+        engine.step()
+        assert not studio.holds("secret-")
+
+
+def test_the_start_of_a_password_is_not_taken_for_one(studio):
+    with studio.record() as engine:
+        open_form(engine)
+        Pilot(engine).tap("form/word")
+        for letter in "player123":
+            Pilot(engine).type(letter)
+        assert engine.inbox.ask("name", str, lambda: "player one")
+    assert studio.holds("player one")
+
+
+class Player(Monkey):
+    def interrupt(self):
+        """Only with what comes through the inbox."""
+        self.pilot.stick(*self.random.choices((-1, 0, 1), k=2))
+        self.pilot.stick(0, 0)
+        self.pilot.focus(self.random.random() < 0.8)
+
+    def finger(self):
+        """A hidden finger or button takes no part in a gesture with another, so none is left down."""
+        self.tap()
+
+    def hold(self):
+        self.pilot.press(self.random.choice(KEYS), hold=0.5)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fingers_keys_and_pads_in_any_order_on_a_password_replay(studio, seed):
+    def main(engine):
+        engine.every(0.1, lambda: engine.gui.open("form")["word"].edit(), real_time=True)
+
+    with studio.record(overrides={"gui.keyboard": "always", "systems.debugger": False}) as engine:
+        main(engine)
+        Pilot(engine).wait(0.5)
+        Player(engine, seed).play(60)
+        word = engine.gui.open("form")["word"]._editor.stops
+    assert studio.recorded("KeyboardUsed")
+    with studio.replay(main) as (engine, _):
+        assert engine.gui.open("form")["word"].text == "x" * (len(word) - 1)

@@ -2,8 +2,10 @@
 
 import click
 
+from coir.cli.check import check
 from coir.cli.inspect import inspect
 from coir.cli.new import new
+from coir.cli.pack import pack
 from coir.cli.preview import preview
 from coir.cli.run import demo, run
 from coir.cli.schema import schema
@@ -12,7 +14,7 @@ from coir.cli.stubs import stubs
 
 
 @click.group(
-    commands=[new, run, demo, inspect, preview, schema, serve, stubs],
+    commands=[new, run, demo, inspect, preview, schema, serve, stubs, check, pack],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="coir")

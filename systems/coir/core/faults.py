@@ -1,5 +1,6 @@
 """Where an exception from a game's callback goes."""
 
+import sys
 import sysconfig
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
@@ -83,5 +84,7 @@ def raised_at(error: Exception, *, theirs_only: bool = False) -> tuple[Path, int
 def _is_the_games(path: Path) -> bool:
     if path.is_relative_to(_FRAMEWORK):
         return path.is_relative_to(_FRAMEWORK / "demo")
+    if getattr(sys, "frozen", False):
+        return path.is_absolute()  # A packed game's libraries have no files.
     libraries = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
     return not (path.name.startswith("<frozen") or any(map(path.is_relative_to, libraries)))

@@ -49,7 +49,7 @@ class Assets:
             cause = f"There is no project to find {str(name)!r} in"
             raise AssetError(cause, "Give the engine a game's folder, or use an absolute path.")
         known = chain.from_iterable(place.names("", not Path(name).is_absolute()) for place in places)
-        remedy = suggest(inner, sorted(islice(known, _MOST_COMPARED)), "Check the name.")
+        remedy = suggest(inner, islice(known, _MOST_COMPARED), "Check the name.")
         raise AssetError("There is no such file", remedy, path=(self.folder or Path()) / name)
 
     def exists(self, name: str | Path) -> bool:

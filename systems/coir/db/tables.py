@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 from coir.core.errors import AssetError, BadValueError, TableError, UsageError, suggest
@@ -104,6 +104,10 @@ class TableManager(Manager):
             )
         return tables
 
+    def file_of(self, name: str) -> Path:
+        """Where the table of that name is. Nothing is read."""
+        return self.assets.find(_Files(self).asset_name(_file_and_sheet(name)[0]))
+
     def unload(self, name: str) -> None:
         self._tables.pop(name, None)
 
@@ -111,8 +115,10 @@ class TableManager(Manager):
         self._tables.clear()
 
     def stats(self) -> dict[str, int]:
-        values = sum(len(table) * len(table.columns) for table in self._tables.values())
-        return {"items": len(self._tables), "references": 0, "bytes": values * _BYTES_PER_VALUE}
+        return {"items": len(self._tables), "references": 0, "bytes": sum(row[2] for row in self.listing())}
+
+    def listing(self) -> list[tuple[str, int, int]]:
+        return [(name, 0, len(t) * len(t.columns) * _BYTES_PER_VALUE) for name, t in self._tables.items()]
 
     def _keys(self, name: str, builders: Mapping[str, TableBuilder | None]) -> list[Any] | None:
         """None for a table that could not be read."""
@@ -145,13 +151,13 @@ class _Files:
             self._files.release(name)
 
     def sheet(self, name: str, kind: type | None) -> Sheet:
-        file, _, sheet = name.rpartition("#") if "#" in PurePath(name).name else (name, "", "")
-        asset = self.of_tables[name] = self._asset_name(file)
+        file, sheet = _file_and_sheet(name)
+        asset = self.of_tables[name] = self.asset_name(file)
         sheets = self._files.acquire(asset)
         self._held.append(asset)
         return _choose(sheets, sheet, kind)
 
-    def _asset_name(self, name: str) -> str:
+    def asset_name(self, name: str) -> str:
         """A name with no suffix is a file in tables/. One with a suffix may also be any asset's."""
         path = PurePath(name)
         if path.is_absolute():
@@ -177,6 +183,11 @@ class _Files:
         except AssetError:
             return False
         return True
+
+
+def _file_and_sheet(name: str) -> tuple[str, str]:
+    file, _, sheet = name.rpartition("#") if "#" in PurePath(name).name else (name, "", "")
+    return file, sheet
 
 
 def _choose(sheets: list[Sheet], name: str, kind: type | None) -> Sheet:

@@ -64,9 +64,14 @@ class TranslationManager(Manager):
             self._choose(edited=True)
 
     def stats(self) -> dict[str, int]:
-        entries = [forms for catalog in self._catalogs.values() for forms in catalog.forms.values()]
-        size = sum(len(form.encode()) for forms in entries for form in forms)
-        return {"items": len(entries), "references": 0, "bytes": size}
+        entries = sum(len(catalog.forms) for catalog in self._catalogs.values())
+        return {"items": entries, "references": 0, "bytes": sum(row[2] for row in self.listing())}
+
+    def listing(self) -> list[tuple[str, int, int]]:
+        return [
+            (path.name, 0, len("".join(map("".join, catalog.forms.values())).encode()))
+            for (_, path), catalog in self._catalogs.items()
+        ]
 
     @property
     def language(self) -> str:
@@ -95,6 +100,13 @@ class TranslationManager(Manager):
             if 0 <= index < len(forms) and forms[index]:
                 return forms[index]
         return singular if count == 1 else plural
+
+    def forms_of(self, text: str, context: str | None = None) -> tuple[str, ...]:
+        """What the language in use has for `text`, with no falling back on the source language."""
+        own = _with_parents(self._language)
+        catalogs = (catalog for (language, _), catalog in self._catalogs.items() if _folded(language) in own)
+        found = (catalog.forms.get((context or None, text), ()) for catalog in catalogs)
+        return next((forms for forms in found if forms and all(forms)), ())
 
     def _choose(self, *, edited: bool = False) -> None:
         """The wish is only ever compared with the folder's names, so it cannot name a path."""

@@ -31,7 +31,7 @@ class Project:
         try:
             if self._package not in sys.modules:
                 self._make_package()
-            return importlib.import_module(f"{self._package}.{module}")
+            return importlib.import_module(f"{self._package}.{module}".rstrip("."))
         except ModuleNotFoundError as error:
             name = error.name or ""
             if name != "client" and name not in (path.stem for path in self.client.glob("*")):

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from coir.core.errors import ConfigError, suggest
+from coir.core.errors import ConfigError, Refuse, UnknownNameError, stop_at, suggest
 from coir.core.properties import declarations, per_class
 from coir.core.source import Place, attributes_of, substitute, tag_of
-from coir.core.xml import read_xml
+from coir.core.xml import Element, read_xml
 from coir.gui.kinds import scaled
 from coir.gui.styled import STATES, Styled, attributes
 
@@ -38,8 +39,9 @@ class _Rule:
 class Theme:
     """A rule with more classes and states wins; then a later state, a narrower type, and a later rule."""
 
-    def __init__(self, files: Iterable[Path], scale: float) -> None:
+    def __init__(self, files: Iterable[Path], scale: float, refuse: Refuse = stop_at) -> None:
         self.scale = scale
+        self._refuse = refuse
         self._constants: dict[str, str] = {}
         self._defined_at: dict[str, Place] = {}
         self._rules: list[_Rule] = []
@@ -55,14 +57,27 @@ class Theme:
             self._styles[key] = self._resolve(cls, set(classes.split()), _showing(states))
         return self._styles[key]
 
+    @property
+    def classes(self) -> list[str]:
+        """Those that its selectors name."""
+        return sorted({name for rule in self._rules for name in rule.classes})
+
+    def texts_of(self, name: str) -> Iterator[tuple[str, Place]]:
+        """Each value that a rule gives that property, and where it is written."""
+        for rule in self._rules:
+            if text := rule.texts.get(name):
+                with suppress(UnknownNameError):  # `check` tells of an undefined constant.
+                    yield substitute(text, self._constants), self._defined_at.get(text, rule.place)
+
     def check(self, widgets: Iterable[type]) -> None:
-        """Raises for a rule with an unknown widget or property, or a value that cannot be used."""
+        """Refuses a rule with an unknown widget or property, or a value that cannot be used."""
         types = dict.fromkeys(base for cls in widgets for base in _selectable(cls))
         for rule in self._rules:
             named = tuple(cls for cls in types if rule.type_name.casefold() in ("", cls.__name__.casefold()))
             if not named:
                 remedy = suggest(rule.type_name, (cls.__name__ for cls in types))
-                raise rule.place.error(f"There is no widget named {rule.type_name!r}", remedy)
+                self._refuse(rule.place.error(f"There is no widget named {rule.type_name!r}", remedy))
+                continue
             matching = [cls for cls in types if issubclass(cls, named)]
             for name in rule.texts:
                 self._check_value(matching, rule, name)
@@ -78,7 +93,7 @@ class Theme:
                 except ConfigError as error:
                     refusal = error
         known = {known for cls in matching for known in _styleable(cls)}
-        raise refusal or rule.place.unknown_attribute("this selector", name, sorted(known))
+        self._refuse(refusal or rule.place.unknown_attribute("this selector", name, sorted(known)))
 
     def _resolve(self, cls: type, classes: set[str], states: frozenset[str]) -> Style:
         depth = {base.__name__.casefold(): rank for rank, base in enumerate(_selectable(cls))} | {"": 0}
@@ -114,16 +129,22 @@ class Theme:
         if tag_of(root).casefold() != "theme":
             raise Place(path, root.sourceline).error(f"The root is <{tag_of(root)}>", "A theme's is <theme>.")
         for element in root:
-            place, texts, tag = Place(path, element.sourceline), attributes_of(element, path), tag_of(element)
-            if tag.casefold() == "define" and set(texts) == {"name"}:
-                with place:
-                    self._constants[texts["name"]] = substitute((element.text or "").strip(), self._constants)
-                self._defined_at[f"${texts['name']}"] = place
-            elif tag.casefold() == "style" and "select" in texts and not len(element):
-                self._rules += _rules(texts.pop("select"), texts, place)
-            else:
-                remedy = 'A theme holds <define name="...">value</define> and <style select="..." .../>.'
-                raise place.error(f"This <{tag}> is not understood", remedy)
+            try:
+                self._take(element, path)
+            except ConfigError as error:
+                self._refuse(error)
+
+    def _take(self, element: Element, path: Path) -> None:
+        place, texts, tag = Place(path, element.sourceline), attributes_of(element, path), tag_of(element)
+        if tag.casefold() == "define" and set(texts) == {"name"}:
+            with place:
+                self._constants[texts["name"]] = substitute((element.text or "").strip(), self._constants)
+            self._defined_at[f"${texts['name']}"] = place
+        elif tag.casefold() == "style" and "select" in texts and not len(element):
+            self._rules += _rules(texts.pop("select"), texts, place)
+        else:
+            remedy = 'A theme holds <define name="...">value</define> and <style select="..." .../>.'
+            raise place.error(f"This <{tag}> is not understood", remedy)
 
 
 def _selectable(cls: type) -> list[type]:

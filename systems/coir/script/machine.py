@@ -15,6 +15,7 @@ from coir.core.protocols import Place
 from coir.script.errors import Frame, ScriptError, placed
 from coir.script.scope import Scope
 from coir.script.services import GLOBALS, IS_METHOD, SERVICES
+from coir.script.sources import Source
 from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, Parcel, from_lua
 
 MAX_NESTING = 16
@@ -51,7 +52,7 @@ class Machine:
             *(self._serve, self._build, GLOBALS, seed, self._max_steps, self._max_seconds, self._max_bytes),
         )
         self._start, self._defines, self._hook, self._callback, self._release, wrap = ways_in[:6]
-        self._explain, self._locate, self._sample_into, self._reload = ways_in[6:]
+        self._explain, self._locate, self._sample_into, self._reload, self._evaluate = ways_in[6:]
         self._heap = Heap(lua, self._max_bytes, wrap)
 
     def start(self, name: str, text: str) -> None:
@@ -62,6 +63,10 @@ class Machine:
     def reload(self, name: str, text: str) -> None:
         """Its error is raised, and does not end the script."""
         self._enter(self._reload, (None, name, text), fatal=False)
+
+    def evaluate(self, text: str) -> Any:
+        """The same holds here."""
+        return self._enter(self._evaluate, (None, text), fatal=False)
 
     def defines(self, hook: str) -> bool:
         return bool(self._defines(hook.encode()))
@@ -243,6 +248,13 @@ def _message(problem: object) -> str:
 def _place(found: bytes) -> Place:
     file, line, name = found.decode("utf-8", "replace").split("\t", 2)
     return name, file, int(line)
+
+
+def check_syntax(source: Source) -> None:
+    """Compiles it as a script's start would, and runs none of it."""
+    load = _new_state(0).eval("function(text, name) return (select(2, load(text, '@' .. name, 't'))) end")
+    if message := load(source.text.encode(), source.name.encode()):
+        raise placed(message.decode("utf-8", "replace"), "", (), {source.name: source.path})
 
 
 def _new_state(max_bytes: int) -> Any:

@@ -13,6 +13,7 @@ from coir.script.errors import ScriptError
 from coir.script.faces import face_of
 from coir.script.scope import Scope
 from coir.script.signatures import Function, lua_type_of
+from coir.script.sources import module_file
 from coir.script.values import Callback
 from coir.script.waiting import wait_for
 
@@ -73,12 +74,8 @@ def _find(scope: Scope, arguments: list[Any]) -> object:
 
 def _module(scope: Scope, arguments: list[Any]) -> list[str]:
     [name] = arguments
-    parts = name.replace("\\", "/").replace("/", ".").split(".") if isinstance(name, str) else [""]
-    if not all(parts):
-        remedy = 'require("lib.money") runs scripts_lua/lib/money.lua, and cannot leave that folder.'
-        raise BadValueError(f"{name!r} is not the name of a module", remedy)
     try:
-        source = scope.read("/".join(parts) + ".lua")
+        source = scope.read(module_file(name))
     except ScriptError as error:
         # The place to mend is the line that requires it, unless the file has a line of its own.
         raise (error if error.line else ScriptError(error.cause, error.remedy)) from None

@@ -4,7 +4,7 @@ from os.path import islink, realpath
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from coir.core.errors import suggest
+from coir.core.errors import BadValueError, suggest
 from coir.core.files import read_utf8
 from coir.script.errors import ScriptError
 
@@ -27,11 +27,20 @@ def read_source(folder: Path | None, name: str) -> Source:
         raise ScriptError(f"{name!r} is not inside scripts_lua/", "Move the file there.")
     try:
         if not path.is_file():
-            known = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*.lua"))
+            known = (file.relative_to(folder).as_posix() for file in folder.rglob("*.lua"))
             raise ScriptError(f"There is no script {name!r}", suggest(name, known, "Create it."), path=path)
     except OSError as error:
         raise ScriptError(f"The file cannot be read ({error.strerror})", path=path) from None
     return Source(given.as_posix(), path, read_utf8(path, MAX_BYTES, ScriptError))
+
+
+def module_file(name: object) -> str:
+    """The file that `require(name)` runs."""
+    parts = name.replace("\\", "/").replace("/", ".").split(".") if isinstance(name, str) else [""]
+    if not all(parts):
+        remedy = 'require("lib.money") runs scripts_lua/lib/money.lua, and cannot leave that folder.'
+        raise BadValueError(f"{name!r} is not the name of a module", remedy)
+    return "/".join(parts) + ".lua"
 
 
 def _stays_inside(folder: Path, parts: tuple[str, ...]) -> bool:

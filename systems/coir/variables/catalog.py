@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from coir.core.declaration import Declaration, looks_secret
-from coir.core.errors import BadValueError, suggest
+from coir.core.errors import BadValueError, ConfigError, Refuse, stop_at, suggest
 from coir.core.kinds import BOOL
 from coir.variables.keys import ANY, groups_of
 from coir.variables.reader import Entry
@@ -29,9 +29,12 @@ class Variable:
 
 
 class Catalog:
-    """Raises a ConfigError, with file and line, where the entries do not fit together."""
+    """Refuses an entry that does not fit with the others, by a ConfigError with its file and line."""
 
-    def __init__(self, defaults: Sequence[Entry] = (), shipped: Sequence[Entry] = ()) -> None:
+    def __init__(
+        self, defaults: Sequence[Entry] = (), shipped: Sequence[Entry] = (), refuse: Refuse = stop_at
+    ) -> None:
+        self._refuse = refuse
         self.variables: dict[str, Variable] = {}
         self.groups: dict[str, None] = {}
         self._templates: dict[str, Variable] = {}
@@ -70,22 +73,28 @@ class Catalog:
     def _add_all(self, entries: Iterable[Entry], source: Source) -> None:
         seen: dict[str, Entry] = {}
         for entry in entries:
-            if source == "shipped" and "closed" in entry.flags:
-                raise entry.error("Only the framework's own groups can be closed", "Remove the attribute.")
-            self._check_place(entry)
-            self.groups.update(dict.fromkeys(groups_of(entry.key)))
-            if entry.kind is None:
-                self.groups[entry.key] = None
-                continue
-            first = seen.setdefault(entry.key, entry)
-            if first is not entry:
-                cause = f"{entry.key} is also declared at {first.path.name}:{first.line}"
-                raise entry.error(cause, "Keep one of the two.")
-            group, _, name = entry.key.rpartition(".")
-            if name == ANY:
-                self._templates[group] = self._variable(entry, source)
-            else:
-                self.variables[entry.key] = self._variable(entry, source)
+            try:
+                self._add(entry, source, seen)
+            except ConfigError as error:
+                self._refuse(error)
+
+    def _add(self, entry: Entry, source: Source, seen: dict[str, Entry]) -> None:
+        if source == "shipped" and "closed" in entry.flags:
+            raise entry.error("Only the framework's own groups can be closed", "Remove the attribute.")
+        self._check_place(entry)
+        self.groups.update(dict.fromkeys(groups_of(entry.key)))
+        if entry.kind is None:
+            self.groups[entry.key] = None
+            return
+        first = seen.setdefault(entry.key, entry)
+        if first is not entry:
+            cause = f"{entry.key} is also declared at {first.path.name}:{first.line}"
+            raise entry.error(cause, "Keep one of the two.")
+        group, _, name = entry.key.rpartition(".")
+        if name == ANY:
+            self._templates[group] = self._variable(entry, source)
+        else:
+            self.variables[entry.key] = self._variable(entry, source)
 
     def _check_place(self, entry: Entry) -> None:
         key = entry.key

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from coir.core.errors import CoirError, ConfigError
+from coir.core.errors import CoirError, ConfigError, Refuse, stop_at
 from coir.variables.catalog import Catalog
 from coir.variables.reader import Entry, read_entries
 
@@ -23,7 +23,8 @@ def config_files(folder: Path | None) -> list[Path]:
 
 
 class ConfigFolder:
-    def __init__(self, defaults: Sequence[Path], folder: Path | None) -> None:
+    def __init__(self, defaults: Sequence[Path], folder: Path | None, refuse: Refuse = stop_at) -> None:
+        self._refuse = refuse
         self._folder = folder
         self._defaults = [entry for path in defaults for entry in read_entries(path)]
         self._good: Files = {}
@@ -40,7 +41,7 @@ class ConfigFolder:
         edits: dict[Path, tuple[Entry, ...]] = {}
         for path in paths:
             try:
-                if (entries := read_entries(path)) != files.get(path):
+                if (entries := read_entries(path, self._refuse)) != files.get(path):
                     edits[path] = entries
             except ConfigError as error:
                 problems.append(error)
@@ -60,7 +61,8 @@ class ConfigFolder:
 
     def _adopt(self, files: Files) -> ConfigError | None:
         try:
-            self.catalog = Catalog(self._defaults, [entry for path in sorted(files) for entry in files[path]])
+            shipped = [entry for path in sorted(files) for entry in files[path]]
+            self.catalog = Catalog(self._defaults, shipped, self._refuse)
         except ConfigError as error:
             return error
         self._good = files

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.declaration import Declaration
-from coir.core.errors import BadValueError, ConfigError, suggest
+from coir.core.errors import BadValueError, ConfigError, Refuse, stop_at, suggest
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind
 from coir.core.xml import Element, read_xml
 from coir.variables.keys import ANY, SPELLING, is_key
@@ -46,30 +46,31 @@ class Entry:
         return ConfigError(cause, remedy, path=self.path, line=self.line)
 
 
-def read_entries(path: Path) -> tuple[Entry, ...]:
+def read_entries(path: Path, refuse: Refuse = stop_at) -> tuple[Entry, ...]:
     """The file's groups and variables in order. Raises a ConfigError that gives the file and line."""
     root = read_xml(path)
     if _tag(root) != "variables":
         remedy = "Each XML file in this folder has the root <variables>; keep other files under assets/."
         raise ConfigError(f"The root element is <{_tag(root)}>", remedy, path=path, line=root.sourceline)
-    return tuple(_walk(root, "", path))
+    return tuple(_walk(root, "", path, refuse))
 
 
-def _walk(element: Element, group: str, path: Path) -> Iterator[Entry]:
+def _walk(element: Element, group: str, path: Path, refuse: Refuse) -> Iterator[Entry]:
     is_root = element.getparent() is None
     try:
         entry = None if is_root else _entry(element, group, path)
         if is_root:
             _attributes(element)
     except BadValueError as error:
-        raise ConfigError(error.cause, error.remedy, path=path, line=element.sourceline) from None
+        refuse(ConfigError(error.cause, error.remedy, path=path, line=element.sourceline))
+        return
     if entry is not None:
         yield entry
     if entry is None or entry.kind is None:
-        _refuse_loose_text(element.text, element, path)
+        _refuse_loose_text(element.text, element, path, refuse)
         for child in element:
-            yield from _walk(child, entry.key if entry else "", path)
-            _refuse_loose_text(child.tail, child, path)
+            yield from _walk(child, entry.key if entry else "", path, refuse)
+            _refuse_loose_text(child.tail, child, path, refuse)
 
 
 def _entry(element: Element, group: str, path: Path) -> Entry:
@@ -133,10 +134,12 @@ def _read(kind: Kind[Any], attribute: str, key: str, text: str) -> Any:
     return Declaration(kind, None).parse(f"The attribute {attribute!r} of {key}", text)
 
 
-def _refuse_loose_text(text: str | None, near: Element, path: Path) -> None:
+def _refuse_loose_text(text: str | None, near: Element, path: Path, refuse: Refuse) -> None:
     if text and text.strip():
         remedy = "Put it between a variable's tags, or in a <!-- comment -->."
-        raise ConfigError("There is text outside any variable here", remedy, path=path, line=near.sourceline)
+        refuse(
+            ConfigError("There is text outside any variable here", remedy, path=path, line=near.sourceline)
+        )
 
 
 def _tag(element: Element) -> str:

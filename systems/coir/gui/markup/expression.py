@@ -37,6 +37,8 @@ class Expression(NamedTuple):
     evaluate: Evaluate
     names: Names | None
     """The path, if the expression is nothing more. Only then can it be written to."""
+    paths: tuple[Names, ...]
+    """All that it may read."""
 
 
 @lru_cache(maxsize=4096)
@@ -48,9 +50,8 @@ def parse_expression(text: str) -> Expression:
     evaluate = parser.either()
     if parser.tokens or _TOKEN.sub("", text).strip():
         raise parser.refusal()
-    return Expression(
-        evaluate, tuple(tokens[0].split(".")) if len(tokens) == 1 and _is_path(tokens[0]) else None
-    )
+    paths = tuple(tuple(token.split(".")) for token in tokens if _is_path(token))
+    return Expression(evaluate, paths[0] if paths and len(tokens) == 1 else None, paths)
 
 
 class _Parser:

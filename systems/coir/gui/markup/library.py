@@ -28,19 +28,19 @@ class Layouts:
     def get(self, name: str) -> Blueprint:
         if (known := self._read.get(name)) and _stamps(known[1]) == known[2]:
             return known[0]
-        reader = LayoutReader(self._widgets, self._component_files)
-        blueprint = reader.read(self._path(name))
+        reader = LayoutReader(self._widgets, self.component_files)
+        blueprint = reader.read(self.path_of(name))
         self._read[name] = blueprint, reader.files, _stamps(reader.files)
         return blueprint
 
-    def _path(self, name: str) -> Path:
+    def path_of(self, name: str) -> Path:
         file = name if name.lower().endswith(".xml") else f"{name}.xml"
         overridden = name.startswith("gui.") and any(path.name == file for path in self._files_in("ui"))
         if name.startswith("gui.") and "/" not in name and not overridden and (BUILT_IN / file).is_file():
             return BUILT_IN / file
         return self._find_asset(file if Path(file).is_absolute() else f"ui/{file}")
 
-    def _component_files(self) -> dict[str, Path]:
+    def component_files(self) -> dict[str, Path]:
         return {path.stem: path for path in self._files_in("ui/components") if path.suffix.lower() == ".xml"}
 
 

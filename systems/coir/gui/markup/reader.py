@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from coir.core.errors import suggest
+from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
 from coir.core.properties import declarations
 from coir.core.source import Place, attributes_of, substitute, tag_of
@@ -38,7 +38,13 @@ class _Use(NamedTuple):
 
 
 class LayoutReader:
-    def __init__(self, widgets: Factory[Widget], component_files: Callable[[], Mapping[str, Path]]) -> None:
+    def __init__(
+        self,
+        widgets: Factory[Widget],
+        component_files: Callable[[], Mapping[str, Path]],
+        refuse: Refuse = stop_at,
+    ) -> None:
+        self._refuse = refuse
         self.files: list[Path] = []
         """All that the layout was read from."""
         self._widgets = widgets
@@ -49,6 +55,7 @@ class LayoutReader:
         self._parsed: defaultdict[type, dict[tuple[str, str], object]] = defaultdict(dict)
         """Layouts repeat the same few sizes and colours."""
         self._count = 0
+        self._past_limit = False
 
     def read(self, path: Path) -> Blueprint:
         self.files.append(path)
@@ -75,11 +82,15 @@ class LayoutReader:
         self._count_one(place, depth)
         texts, known = self._texts(element, use, place), self._tags.get(tag.casefold())
         if known is None:
-            component = self._component(tag, place)
             given = {name: (text, place) for name, text in texts.items()} | dict(extra)
-            parameters = component.take_parameters(given, place)
-            if len(element) and not component.has_slot:
-                raise place.error(f"<{tag}> has no place for children", "Put a <Slot/> in the component.")
+            try:
+                component = self._component(tag, place)
+                parameters = component.take_parameters(given, place)
+                if len(element) and not component.has_slot:
+                    raise place.error(f"<{tag}> has no place for children", "Put a <Slot/> in the component.")
+            except CoirError as error:
+                self._refuse(error)
+                return Blueprint(Widget, place, children=tuple(self._children(element, use, depth + 1)))
             return self._element(
                 component.root, _Use(component.path, parameters, (element, use)), given, depth + 1
             )
@@ -97,8 +108,11 @@ class LayoutReader:
                 blueprint.name = text
             else:
                 where = extra[name][1] if name in extra else place
-                with where:
-                    _add(blueprint, name, text, texts, where)
+                try:
+                    with where:
+                        _add(blueprint, name, text, texts, where)
+                except CoirError as error:
+                    self._refuse(error)
                 if name in blueprint.attributes:
                     parsed[name, text] = blueprint.attributes[name]
         if len(element):
@@ -107,6 +121,7 @@ class LayoutReader:
 
     def _count_one(self, place: Place, depth: int) -> None:
         self._count += 1
+        self._past_limit = depth > MAX_DEPTH or self._count > MAX_WIDGETS
         if depth > MAX_DEPTH:
             raise place.error(
                 f"Widgets are nested more than {MAX_DEPTH} deep", "Does a component use itself?"
@@ -117,14 +132,18 @@ class LayoutReader:
     def _children(self, element: Element, use: _Use, depth: int) -> Iterator[Blueprint]:
         for child in element:
             if child.tail and child.tail.strip():
-                raise Place(use.path, child.sourceline).error(
-                    "There is loose text here", 'Put it in <Label text="..."/>.'
-                )
-            if use.slot and tag_of(child).casefold() == "slot":
-                self._count_one(Place(use.path, child.sourceline), depth)
-                yield from self._children(*use.slot, depth)
-            else:
-                yield self._element(child, use, {}, depth)
+                remedy = 'Put it in <Label text="..."/>.'
+                self._refuse(Place(use.path, child.sourceline).error("There is loose text here", remedy))
+            try:
+                if use.slot and tag_of(child).casefold() == "slot":
+                    self._count_one(Place(use.path, child.sourceline), depth)
+                    yield from self._children(*use.slot, depth)
+                else:
+                    yield self._element(child, use, {}, depth)
+            except CoirError as error:
+                if self._past_limit:
+                    raise
+                self._refuse(error)
 
     def _texts(self, element: Element, use: _Use, place: Place) -> dict[str, str]:
         texts = attributes_of(element, use.path)
@@ -137,7 +156,9 @@ class LayoutReader:
                 return {name: substitute(text, use.parameters) for name, text in texts.items()}
         if (name := texts.get("id")) is not None:
             if name in self._ids or "/" in name:
-                raise place.error(f"The id {name!r} is used twice or holds a slash", "Choose another.")
+                self._refuse(
+                    place.error(f"The id {name!r} is used twice or holds a slash", "Choose another.")
+                )
             self._ids.add(name)
         return texts
 

@@ -34,23 +34,27 @@ class Phrase(NamedTuple):
         if self.plural is None:
             translated = translator.gettext(source)
         else:
-            count = self._bound()[0].expression.evaluate(read)
+            count = self.fields[0].expression.evaluate(read)
             translated = translator.ngettext(source, self.plural, 0 if count is None else count)
             source = source if count in (1, -1) else self.plural
         template = (translated != source and self._usable(translated, widget)) or parse_template(source)
         setattr(widget, name, widget._compose(name, template, template.values(read)))
 
-    def _bound(self) -> tuple[Field, ...]:
+    @property
+    def fields(self) -> tuple[Field, ...]:
         return parse_template(self.text).fields + parse_template(self.plural or "").fields
 
-    def _usable(self, translated: str, widget: Widget) -> Template | None:
+    def accepts(self, translated: str) -> bool:
         """A translation may show only what the layout binds."""
         try:
-            template = parse_template(translated)
-            if {field.source for field in template.fields} <= {field.source for field in self._bound()}:
-                return template
+            shown = parse_template(translated).fields
         except CoirError:
-            pass
+            return False
+        return {field.source for field in shown} <= {field.source for field in self.fields}
+
+    def _usable(self, translated: str, widget: Widget) -> Template | None:
+        if self.accepts(translated):
+            return parse_template(translated)
         widget._gui.warn_once(
             f"The translation {translated!r} is not used: its {{fields}} differ from {self.text!r}."
         )

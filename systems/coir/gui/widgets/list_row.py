@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from coir.gui.markup.blueprint import Blueprint
     from coir.gui.widgets.list_view import ListView
 
+ROW_NAMES = ("item", "index", "ordinal", "is_selected")
+"""What a row gives the bindings in it."""
+
 
 class ListRow(Widget):
     """Holds one copy of the template. The list sizes it, so a change inside lays out nothing else."""
@@ -31,12 +34,12 @@ class ListRow(Widget):
 
     def fill_from(self, owner: ListView, template: Blueprint | None, index: int, item: object) -> None:
         self._list, self.index = owner, index
-        self._data = Model(item=item, index=index, ordinal=index + 1, is_selected=False)
+        self._data = Model(**dict(zip(ROW_NAMES, (item, index, index + 1, False), strict=True)))
         self._scope = Scope(self._data, owner._scope)
         self._data.watch("item", self._write_item, owner=self)
         self._label = None if template else Label(parent=self, classes="list-text", text=str(item))
         content: Widget = template.build(self) if template else self._label  # type: ignore[assignment]
-        if content.interactive:
+        if content.interactive and "click" in content.events:
             content.on("click", lambda _: self.activate(), priority=math.inf)
         if content.radius:
             self.radius = content.radius

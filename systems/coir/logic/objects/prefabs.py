@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, Protocol
 
-from coir.core.errors import UsageError
+from coir.core.errors import Refuse, UsageError, stop_at
 from coir.core.factory import Factory
 from coir.logic.objects.component import Component, checked_kind
 from coir.logic.objects.prefab import Prefab
@@ -63,9 +63,12 @@ class Prefabs:
     def get(self, name: str) -> Prefab:
         """Raises a CoirError with the file and line of a mistake."""
         if (prefab := self._read.get(name)) is None:
-            parts = PrefabReader(self._path, self.nodes, self.components).read(name)
-            prefab = self._read[name] = Prefab(name, parts)
+            prefab = self._read[name] = self.read(name)
         return prefab
+
+    def read(self, name: str, refuse: Refuse = stop_at) -> Prefab:
+        """From its files as they are now."""
+        return Prefab(name, PrefabReader(self._path, self.nodes, self.components, refuse=refuse).read(name))
 
     def forget(self) -> None:
         """What is spawned from now on comes from the files as they are then."""

@@ -9,7 +9,7 @@ from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
-from coir.core.errors import suggest
+from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
 from coir.core.source import Place, attributes_of, tag_of
 from coir.core.xml import Element, read_xml
@@ -37,12 +37,16 @@ class _Draft:
 class PrefabReader:
     """Reads one prefab. `find` gives the file of a prefab's name."""
 
-    def __init__(self, find: Callable[[str], Path], *factories: Factory[Any]) -> None:
+    def __init__(
+        self, find: Callable[[str], Path], *factories: Factory[Any], refuse: Refuse = stop_at
+    ) -> None:
+        self._refuse = refuse
         self._find = cache(find)
         self._root_of = cache(read_xml)
         self._tags = {tag.casefold(): (tag, factory) for factory in factories for tag in factory}
         self._reading: list[Path] = []
         self._count = 0
+        self._past_limit = False
 
     def read(self, name: str) -> list[Part]:
         parts: list[Part] = []
@@ -85,8 +89,16 @@ class PrefabReader:
     def _fill(self, draft: _Draft, element: Element, depth: int) -> None:
         inherited = {each.identity: each for each in draft.inside if each.identity}
         written: set[object] = set()
+        files = len(self._reading)
         for child in element:
-            inner = self._element(child, depth, inherited)
+            try:
+                inner = self._element(child, depth, inherited)
+            except CoirError as error:
+                if self._past_limit:
+                    raise
+                del self._reading[files:]
+                self._refuse(error)
+                continue
             if inner.identity and inner.identity in written:
                 what = (
                     f"named {inner.identity!r}" if isinstance(inner.identity, str) else f"<{tag_of(child)}>"
@@ -121,6 +133,7 @@ class PrefabReader:
 
     def _check_size(self, element: Element, place: Place, depth: int) -> None:
         self._count += 1
+        self._past_limit = depth > MAX_DEPTH or self._count > MAX_ELEMENTS
         if depth > MAX_DEPTH:
             raise place.error(f"The prefab is nested more than {MAX_DEPTH} deep", "Make some nodes siblings.")
         if self._count > MAX_ELEMENTS:

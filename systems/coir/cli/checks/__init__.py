@@ -1,0 +1,46 @@
+"""The parts of `coir check`. The game's files go through the readers that a run uses."""
+
+import sys
+from contextlib import redirect_stdout
+from contextvars import copy_context
+from pathlib import Path
+
+from coir.cli.checks import assets, config, layouts, lua, mentions, prefabs, python, translations
+from coir.cli.checks.findings import Finding, Findings
+from coir.cli.checks.survey import Survey
+from coir.core.errors import SUGGESTIONS_LEFT, UsageError
+from coir.engine.project import Project
+
+MOST_SUGGESTIONS = 100
+
+
+def check_game(folder: Path) -> list[Finding]:
+    """In the order of files and lines. Client modules and plugins are imported, but `main` is not called."""
+    project = Project(folder)
+    findings = Findings(folder, project.root)
+    if not assets.check_folders(project, findings):
+        remedy = "Give the folder that holds client/, config/, assets/ or scripts_lua/."
+        raise UsageError("There is no game here", remedy, path=project.root)
+    with redirect_stdout(sys.stderr):  # A module may print as it is imported.
+        copy_context().run(_check, project, findings)
+    return findings.in_order()
+
+
+def _check(project: Project, findings: Findings) -> None:
+    SUGGESTIONS_LEFT.set(MOST_SUGGESTIONS)
+    with config.lenient_engine(project, findings) as engine:
+        if engine is None:
+            return
+        survey = Survey(engine, engine.project or project, findings)
+        # What the code registers comes first, and names are looked up once all have been gathered.
+        assets.match_case(survey)
+        python.read_client(survey)
+        config.check_settings(survey)
+        assets.read_all(survey)
+        prefabs.read_all(survey)
+        windows = layouts.read_all(survey) if "gui" in engine.systems else []
+        lua.read_all(survey, windows)
+        layouts.check_bindings(survey, windows)
+        translations.check_texts(survey)
+        mentions.look_up_all(survey)
+        layouts.build_all(survey, windows)

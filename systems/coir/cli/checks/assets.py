@@ -1,0 +1,135 @@
+"""Reads every file under assets/, and holds names to the letter case of their files."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from coir.cli.checks.findings import Findings, LetterCaseError
+from coir.cli.checks.survey import Survey
+from coir.core.errors import AssetError
+from coir.core.source import Place
+from coir.db.assets import unmarked
+from coir.db.packs import Folder
+from coir.engine.project import Project
+from coir.sound.cues import read_cues
+from coir.sound.system import CUE_FILE
+
+_READ_ELSEWHERE = re.compile(r"(ui|prefabs)/.*\.xml|translations/.*", re.IGNORECASE)
+
+
+class ExactFolder(Folder):
+    """Lists its files once, and tells letter cases apart on every system."""
+
+    def __init__(self, path: Path, findings: Findings) -> None:
+        super().__init__(path)
+        self._listing = cache(lambda folder, deep: sorted(Folder.names(self, folder, deep)))
+        self._exact = set(self.names("", True))
+        self._spellings: dict[str, str] = {}
+        for name in self.names("", True):
+            if (twin := self._spellings.setdefault(folded(name), name)) != name:
+                cause = f"On Windows and macOS this is the same file as {twin}"
+                findings.add("case", Place(path / name, None), AssetError(cause, "Rename one of them."))
+
+    def has(self, name: str) -> bool:
+        if name in self._exact:
+            return True
+        if twin := self._spellings.get(folded(name)):
+            cause = f"{name!r} is not spelt as its file is, which works only on Windows or macOS"
+            raise LetterCaseError(cause, f"Write {twin!r}, or rename the file.")
+        return super().has(name)
+
+    def names(self, folder: str, deep: bool) -> Iterator[str]:
+        return iter(self._listing(folder, deep))
+
+
+def check_folders(project: Project, findings: Findings) -> bool:
+    """Returns whether the game has any of its folders."""
+    places = project.client, project.config, project.assets, project.scripts
+    within = [
+        project.assets / name for name in ("ui", "ui/components", "ui/theme.xml", "tables", "translations")
+    ]
+    found = False
+    for wanted in (*places, project.client / "main.py", *within):
+        for path in sorted(wanted.parent.iterdir()) if wanted.parent.is_dir() else ():
+            if folded(path.name) == wanted.name:
+                found = True
+                if path.name != wanted.name:
+                    cause = "With this letter case it is found only on Windows or macOS"
+                    findings.add("case", Place(path, None), AssetError(cause, f"Rename it {wanted.name}."))
+    return found
+
+
+def match_case(survey: Survey) -> None:
+    """Call it again after a search path was added."""
+    assets = survey.engine.db.assets
+    assets._places = tuple(
+        ExactFolder(place.path, survey.findings) if type(place) is Folder else place
+        for place in assets._places
+    )
+
+
+def read_all(survey: Survey) -> None:
+    db = survey.engine.db
+    for name in db.assets.names(""):
+        if not _READ_ELSEWHERE.fullmatch(name):
+            place = Place(survey.project.assets / name, None)
+            with survey.findings.at("table" if name.startswith("tables/") else "asset", place):
+                _read(survey, name, db.assets.find(name))
+    with survey.findings.at("asset", place := Place(survey.project.assets / CUE_FILE, None)):
+        if db.assets.exists(CUE_FILE):
+            survey.mention("cues", CUE_FILE, place)
+    for _, name, place in {each.name: each for each in survey.mentions if each.kind == "cues"}.values():
+        with survey.findings.at("asset", place):
+            _read_cues(survey, db.assets.find(name))
+
+
+def _read(survey: Survey, name: str, path: Path) -> None:
+    db, place = survey.engine.db, Place(path, None)
+    if (kind := db.kinds.of(path)) is None:
+        return
+    if kind.name == "table":
+        # Elsewhere than in tables/, it may be any editor's file.
+        if name.startswith("tables/") and not path.name.startswith("~"):
+            _read_table(survey, name, path)
+    elif kind.manager is None or kind.name == "sound":  # Music is streamed, and may be too long to decode.
+        kind.facts(db.assets, name)
+    else:
+        manager = db.resources(kind.name)
+        data: Any = manager.read(name)
+        for needed in manager.needs(data):
+            survey.mention("image" if kind.name in ("map", "particle") else "file", needed, place)
+        if kind.name == "atlas":
+            survey.supplied["image"].update(data.spellings)
+            survey.frames[unmarked(name)] = set(data.spellings)
+        elif kind.name == "animation":
+            for frame in dict.fromkeys(frame for each in data.values() for frame in each.frames):
+                survey.mention("image", frame, place)
+
+
+def _read_table(survey: Survey, name: str, path: Path) -> None:
+    """One that the code loads has been read with its class. Without that, its values may be in doubt."""
+    loaded, inner = survey.supplied["table"], name.removeprefix("tables/")
+    spellings = (folded(each) for each in (name, inner, inner.rpartition(".")[0]))
+    if not any(each in loaded for each in spellings):
+        with survey.engine.db.resources("table").holding(str(path)) as sheets:
+            if len(sheets) == 1 and "table" not in survey.open_ended:
+                survey.engine.tables.load(str(path))
+                survey.engine.tables.unload(str(path))
+
+
+def _read_cues(survey: Survey, path: Path) -> None:
+    seen = set()
+    for cue in read_cues(path, refuse := survey.findings.refusing("asset", Place(path, None))):
+        if cue.name in seen:
+            refuse(cue.error(f"There is already a cue named {cue.name!r}", "Choose another name."))
+        seen.add(cue.name)
+        for file in cue.files:
+            survey.mention("file", file, Place(path, cue.line))
+    survey.supplied["sound"] |= seen
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

@@ -1,0 +1,90 @@
+"""The modules of client/, with the values of those expressions that need no run to be known."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from coir.cli.checks.survey import Survey
+from coir.core.source import Place
+from coir.db.packs import Folder
+
+UNKNOWN: Any = object()
+
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.comprehension)
+_PLAIN = (
+    *(ast.Constant, ast.Name, ast.Attribute, ast.Load, ast.Dict, ast.List, ast.Tuple),
+    *(ast.JoinedStr, ast.FormattedValue, ast.BinOp, ast.Add, ast.Div, ast.BitOr),
+)
+
+
+class Module:
+    """`names` are its globals, or none if it could not be imported."""
+
+    def __init__(self, path: Path, tree: ast.Module, names: dict[str, Any]) -> None:
+        self.path = path
+        self.nodes = list(ast.walk(tree))
+        self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
+        classes = (value for value in names.values() if isinstance(value, type))
+        self.classes = [cls for cls in classes if cls.__module__ == names["__name__"]]
+        local = set(_local_names(tree))
+        self._names = {name: value for name, value in names.items() if name not in local}
+
+    def place_of(self, node: ast.expr | ast.stmt) -> Place:
+        return Place(self.path, node.lineno)
+
+    def value_of(self, node: ast.expr) -> Any:
+        """If it is made of literals and of the module's own constants. Otherwise UNKNOWN."""
+        if isinstance(node, ast.Constant):
+            return node.value
+        for part in ast.walk(node):
+            if not isinstance(part, _PLAIN) or (isinstance(part, ast.Name) and part.id not in self._names):
+                return UNKNOWN
+        try:
+            return eval(compile(ast.Expression(node), self.path, "eval"), self._names)
+        except Exception:
+            return UNKNOWN
+
+
+def import_all(survey: Survey) -> list[Module]:
+    """Tests and `__main__` are left out."""
+    modules = []
+    for file in sorted(Folder(survey.project.client).names("", True)):
+        place, parts = Place(survey.project.client / file, None), file.removesuffix(".py").split("/")
+        is_game = not any(part in ("tests", "conftest", "__main__") or part[:5] == "test_" for part in parts)
+        if file.endswith(".py") and is_game and all(map(str.isidentifier, parts)):
+            with survey.findings.at("python", place):
+                tree = ast.parse(place.path.read_bytes(), place.path)
+                modules.append(Module(place.path, tree, _imported(survey, ".".join(parts), place)))
+    return modules
+
+
+def ending_of(node: ast.expr, count: int = 2) -> str:
+    """The last names of a dotted one. `self._gui.open` ends in "gui.open"."""
+    if isinstance(node, ast.Attribute):
+        return f"{ending_of(node.value, 1)}.{node.attr}" if count > 1 else node.attr.lstrip("_")
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _imported(survey: Survey, name: str, place: Place) -> dict[str, Any]:
+    try:
+        if name == "main":
+            survey.project.find_main()
+        return dict(vars(survey.project.import_client(name.removesuffix("__init__"))))
+    except (Exception, SystemExit) as error:
+        # A module that main does not import may be meant for another system.
+        is_sure = name == "main" or not isinstance(error, ModuleNotFoundError)
+        survey.findings.add("python", place, error, "error" if is_sure else "warning")
+        return {}
+
+
+def _local_names(tree: ast.Module) -> Iterator[str]:
+    """Whatever is bound in any scope but the module's own."""
+    waiting: list[tuple[ast.AST, bool]] = [(tree, False)]
+    while waiting:
+        node, is_inside = waiting.pop()
+        if isinstance(node, ast.arg):
+            yield node.arg
+        elif is_inside and isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            yield node.id
+        waiting += ((child, is_inside or isinstance(node, _SCOPES)) for child in ast.iter_child_nodes(node))

@@ -1,0 +1,104 @@
+"""Starts an engine on whatever part of the configuration is right."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from coir.cli.checks.findings import Findings
+from coir.cli.checks.survey import Survey
+from coir.core.errors import CoirError
+from coir.core.source import Place
+from coir.engine import assembly
+from coir.engine.engine import EngineSystem
+from coir.engine.project import Project
+from coir.net.endpoint import ENDPOINTS, endpoint_names, find_endpoint
+from coir.variables.folder import ConfigFolder, config_files
+
+_QUIET = {"log.console.level": "off", "log.file.level": "off", "text.system_fonts": False}
+
+
+class _LenientEngine(EngineSystem):
+    """Passes over a bad entry of config/, and turns each fault into a finding."""
+
+    def __init__(self, project: Project, findings: Findings, **options: Any) -> None:
+        self.findings, self.place = findings, Place(project.config, None)
+        self.has_bad_config = False
+        super().__init__(project.root, render=False, repeatable=True, strict=False, **options)
+
+    def _refuse_config(self, error: CoirError) -> None:
+        self.has_bad_config = True
+        self.findings.add("config", self.place, error)
+
+    def _before_world(self) -> None:
+        vars(self.faults)["record"] = self._record
+
+    def _record(self, error: Exception, doing: str) -> None:
+        if doing != "loading an image":  # No atlas is held here. Images are looked up by name instead.
+            self.findings.add("translation" if "translation" in doing else "layout", self.place, error)
+
+
+@contextmanager
+def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSystem | None]:
+    """None if no setting can be put right so that it starts."""
+    overrides: dict[str, object] = dict(_QUIET)
+    with TemporaryDirectory() as saves:
+        while True:
+            try:
+                engine = _LenientEngine(project, findings, user_dir=saves, overrides=overrides)
+                break
+            except Exception as error:
+                way_round = _way_round(error, project)
+                if way_round.keys() != {"systems.sound"}:  # The cues are read again, and to their end.
+                    findings.add("config", Place(project.config, None), error)
+                if way_round.keys() <= overrides.keys():
+                    engine = None
+                    break
+                overrides |= way_round
+        with engine or nullcontext():
+            yield engine
+
+
+def _way_round(error: Exception, project: Project) -> dict[str, object]:
+    """A value that a system refuses gives way to the framework's default."""
+    if not isinstance(error, CoirError):
+        return {}
+    key = error.cause.partition(": ")[0]
+    if variable := ConfigFolder(assembly.DEFAULTS, None).catalog.find(key):
+        declaration = variable.declaration
+        blank = False if declaration.kind.name == "bool" else ""
+        return {key: blank if declaration.default is None else declaration.default}
+    return {"systems.sound": False} if error.path and Path(error.path).name.endswith("cues.xml") else {}
+
+
+def check_settings(survey: Survey) -> None:
+    """Those that nothing reads at the start."""
+    engine, findings = survey.engine, survey.findings
+    variables = engine.variables
+    with findings.at("config", place_of(survey, "app.id")):
+        variables.parsed("app.id", assembly.folder_name)
+    for name in filter(None, map(str.strip, variables["text.fonts"].split(","))):
+        survey.mention("font", name, place_of(survey, "text.fonts"))
+    for name in endpoint_names(variables):
+        with findings.at(
+            "config", place := place_of(survey, f"{ENDPOINTS}.{name}", f"{ENDPOINTS}.{name}.url")
+        ):
+            ca_file = find_endpoint(variables, name, {}, survey.project.root).ca_file
+            if ca_file and not Path(ca_file).is_file():
+                raise place.error(f"The ca_file {Path(ca_file).name!r} is missing", "Check its path.")
+    if isinstance(engine, _LenientEngine) and engine.has_bad_config:
+        for path in filter(Path.is_file, config_files(survey.project.config)):
+            written = re.findall(r"""name\s*=\s*["']([^"']*)""", path.read_text("utf-8", "replace"))
+            survey.keys.in_broken_files.update(name.rpartition(".")[2] for name in written)
+
+
+def place_of(survey: Survey, *keys: str) -> Place:
+    """Of the first of these variables that the game's files declare."""
+    variables = survey.engine.variables
+    for key in keys:
+        variable = variables.describe(key) if key in variables else None
+        if variable and variable.path and variable.source == "shipped":
+            return Place(variable.path, variable.line)
+    return Place(survey.project.config, None)

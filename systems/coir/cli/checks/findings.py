@@ -1,0 +1,87 @@
+"""What a check has found."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from coir.core.errors import UNPACKED, AssetError, CoirError, Refuse, TableError
+from coir.core.faults import raised_at
+from coir.core.source import Place
+from coir.logger.record import printable
+
+Severity = Literal["error", "warning"]
+
+
+class LetterCaseError(AssetError):
+    """A name finds its file only where the disk ignores letter case."""
+
+
+class Finding(NamedTuple):
+    file: str
+    line: int
+    """1 for a file as a whole."""
+    severity: Severity
+    kind: str
+    message: str
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity == "error"
+
+    def __str__(self) -> str:
+        return printable(f"{self.file}:{self.line}: {'' if self.is_error else 'warning: '}{self.message}")
+
+
+class Findings:
+    """Each is kept once. Files are named from `given`, the game's folder as the user wrote it."""
+
+    def __init__(self, given: Path, root: Path) -> None:
+        self._given, self._root = given, root
+        self._found: dict[tuple[str, int, str], Finding] = {}
+
+    def add(self, kind: str, place: Place, error: BaseException, severity: Severity = "error") -> None:
+        """`place` serves where the error names none, or only a file that is missing."""
+        if isinstance(error, TableError):
+            for problem in error.problems:
+                self.add(kind, place, problem, severity)
+            return
+        if isinstance(error, SyntaxError) and error.filename:
+            error = CoirError(error.msg, path=error.filename, line=error.lineno)
+        elif not isinstance(error, CoirError):
+            theirs = raised_at(error, theirs_only=True) if isinstance(error, Exception) else None
+            place = Place(*theirs) if theirs else place
+            error = CoirError(f"{type(error).__name__}: {error}")
+        cause = error.cause.rstrip(".")
+        if error.path is not None:
+            if error.line or Path(error.path) == place.path or Path(self._root, error.path).is_file():
+                place = Place(Path(error.path), error.line)
+            elif Path(error.path).name not in cause:
+                cause = f"{cause}: {self._inner(Path(error.path))}"
+        kind = "case" if isinstance(error, LetterCaseError) else kind
+        message = f"{cause}. {error.remedy}".rstrip()
+        finding = Finding(self._shown(place.path), place.line or 1, severity, kind, message)
+        self._found.setdefault((finding.file, finding.line, message), finding)
+
+    def refusing(self, kind: str, place: Place) -> Refuse:
+        return partial(self.add, kind, place)
+
+    @contextmanager
+    def at(self, kind: str, place: Place, severity: Severity = "error") -> Iterator[None]:
+        """An exception inside becomes a finding, and the check goes on."""
+        try:
+            yield
+        except Exception as error:
+            self.add(kind, place, error, severity)
+
+    def in_order(self) -> list[Finding]:
+        return sorted(self._found.values())
+
+    def _shown(self, path: Path) -> str:
+        return (self._given / self._inner(path)).as_posix()
+
+    def _inner(self, path: Path) -> str:
+        inner = path.relative_to(self._root) if path.is_relative_to(self._root) else path
+        return re.sub(rf".*{UNPACKED}\w+/", "", inner.as_posix())

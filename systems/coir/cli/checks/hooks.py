@@ -1,0 +1,30 @@
+"""A function that is nearly named like a hook is never called, and nothing else would say so."""
+
+from difflib import get_close_matches
+from typing import Any
+
+from coir.cli.checks.survey import Survey
+from coir.core.source import Place, python_name
+from coir.gui.window import IWindow
+
+
+def known_hooks(survey: Survey) -> list[str]:
+    widgets: Any = survey.engine.gui.widgets if "gui" in survey.engine.systems else ()
+    events = (event for tag in widgets for event in getattr(widgets.maker(tag), "events", ()))
+    life_cycle = (name for name in vars(IWindow) if name.startswith("on_"))
+    return list(dict.fromkeys([*life_cycle, *(f"on_{python_name(event)}" for event in events)]))
+
+
+def check_unused(survey: Survey, kind: str, name: str, place: Place, hooks: list[str]) -> None:
+    """For a function that no code refers to."""
+    if name in hooks or not (spelled := python_name(name)).startswith("on"):
+        return
+    events = [hook.removeprefix("on_") for hook in hooks]
+    if near := get_close_matches(spelled[2:].lstrip("_"), events, n=1, cutoff=0.7):
+        error = place.error(f"{name} is not a hook, so it is never called", f"Did you mean 'on_{near[0]}'?")
+        survey.findings.add(kind, place, error)
+    elif spelled.startswith("on_"):
+        error = place.error(
+            f"{name} is not a hook, and nothing calls it", f"The hooks are {', '.join(hooks)}."
+        )
+        survey.findings.add(kind, place, error, "warning")

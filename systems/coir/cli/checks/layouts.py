@@ -1,0 +1,176 @@
+"""Reads and builds every layout and theme."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from coir.cli.checks.config import place_of
+from coir.cli.checks.survey import Survey, Text
+from coir.core.errors import CoirError
+from coir.core.observable import Model
+from coir.core.source import Place, tag_of
+from coir.core.xml import read_xml
+from coir.gui.markup.blueprint import Blueprint
+from coir.gui.markup.components import Component
+from coir.gui.markup.expression import Names
+from coir.gui.markup.reader import LayoutReader
+from coir.gui.markup.template import Template
+from coir.gui.markup.translation import Phrase
+from coir.gui.theme import DEFAULT_THEME, Theme
+from coir.gui.widget import Widget
+from coir.gui.widgets.list_row import ROW_NAMES
+from coir.gui.widgets.list_view import ListView
+from coir.gui.widgets.rich_text import RichText
+from coir.gui.window import IWindow
+from coir.text.markup import parse_markup
+
+_NAMING = {
+    "src": "image",
+    "icon": "image",
+    "skin": "image",
+    "font": "font",
+    "opens": "window",
+    "pushes": "window",
+}
+"""Properties whose value names something, and of what kind."""
+
+
+def read_all(survey: Survey) -> list[Blueprint]:
+    engine, findings = survey.engine, survey.findings
+    components = cache(engine.gui._loader.layouts.component_files)
+    classes = survey.supplied["class"]
+    classes.update(Theme([DEFAULT_THEME], 1).classes)
+    windows = []
+    for name in engine.db.assets.names("ui"):
+        if name.lower().endswith(".xml"):
+            with findings.at("layout", place := Place(engine.db.assets.find(name), None)):
+                root = read_xml(path := place.path)
+                if (tag := tag_of(root).casefold()) == "theme":
+                    with findings.at("theme", place):
+                        classes.update(_read_theme(survey, path))
+                elif tag == "component" or name.startswith("ui/components/"):
+                    Component.read(root, path)
+                elif tag == "window" or _is_meant_as_layout(survey, tag):
+                    survey.layouts.append(name.removeprefix("ui/")[:-4])
+                    reader = LayoutReader(engine.gui.widgets, components, findings.refusing("layout", place))
+                    windows.append(reader.read(path))
+    if chosen := engine.variables["gui.theme"]:
+        survey.mention("file", f"ui/{chosen.removesuffix('.xml')}.xml", place_of(survey, "gui.theme"))
+    # A list gives its rows the class "name-row" for each "name" of its own.
+    classes |= {name.removesuffix("-row") for name in classes}
+    for window in windows:
+        if window.attributes.get("script"):
+            survey.scripted.add(window.place.path)
+        for blueprint in tree_of(window):
+            _note_names(survey, blueprint)
+    return windows
+
+
+def check_bindings(survey: Survey, windows: list[Blueprint]) -> None:
+    """Comes after the code was read, since that may supply what a binding names."""
+    for window in windows:
+        for names, place in _paths(window):
+            if names[0] == "tables" and names[1:]:
+                survey.mention("table name", names[1], place)
+            elif not _leads_somewhere(survey, names):
+                survey.mention("binding", ".".join(names), place)
+
+
+def build_all(survey: Survey, windows: list[Blueprint]) -> None:
+    """Some mistakes show only as widgets meet. No hook runs, and the game's own widgets are left out."""
+    for window in windows:
+        gui = survey.engine.gui
+        with survey.findings.at("layout", window.place):
+            if not gui._theme.in_use:
+                gui._context.theme, gui._theme.in_use = Theme([DEFAULT_THEME], 1), True
+            host, paths = IWindow(), _paths(window)
+            host.engine, host.gui = survey.engine, gui
+            host.data = Model(**{names[0]: None for names, _ in paths if not _is_set(survey, names)})
+            root = gui._loader.build(host, _pruned(window))
+            try:
+                gui._context.settle()
+            finally:
+                root.frame.destroy()
+
+
+def tree_of(blueprint: Blueprint) -> Iterator[Blueprint]:
+    yield blueprint
+    for child in blueprint.children:
+        yield from tree_of(child)
+
+
+def _is_meant_as_layout(survey: Survey, tag: str) -> bool:
+    """Other XML, such as a bitmap font, may lie among the layouts."""
+    return tag.startswith("win") or any(tag == known.casefold() for known in survey.engine.gui.widgets)
+
+
+def _read_theme(survey: Survey, path: Path) -> list[str]:
+    widgets: Any = survey.engine.gui.widgets
+    theme = Theme([DEFAULT_THEME, path], 1, survey.findings.refusing("theme", Place(path, None)))
+    theme.check(map(widgets.maker, widgets))
+    for name, kind in _NAMING.items():
+        for text, place in theme.texts_of(name):
+            survey.mention(kind, text, place)
+    return theme.classes
+
+
+def _note_names(survey: Survey, blueprint: Blueprint) -> None:
+    place = blueprint.place
+    for name, kind in _NAMING.items():
+        survey.mention(kind, blueprint.attributes.get(name), place)
+    for name in blueprint.classes.split():
+        survey.mention("class", name, place)
+    for phrase in blueprint.phrases.values():
+        survey.texts.append(Text(phrase.text, None, place, phrase))
+        if issubclass(blueprint.cls, RichText) and "{" not in phrase.text:
+            with suppress(CoirError):  # Building the widget tells of it.
+                for piece in parse_markup(phrase.text).pieces:
+                    survey.mention("image", piece.icon, place)
+
+
+def _paths(blueprint: Blueprint, in_row: bool = False) -> Iterator[tuple[Names, Place]]:
+    """What its bindings and its children's read, but for what a list gives its rows."""
+    templates: list[Template | Phrase] = [*blueprint.bindings.values(), *blueprint.phrases.values()]
+    expressions = [field.expression for template in templates for field in template.fields]
+    for expression in filter(None, (*expressions, blueprint.condition)):
+        yield from (
+            (names, blueprint.place) for names in expression.paths if not (in_row and names[0] in ROW_NAMES)
+        )
+    for child in blueprint.children:
+        yield from _paths(child, in_row or blueprint.cls.takes_blueprints)
+
+
+def _starts(names: Names) -> Iterator[str]:
+    return (".".join(names[:length]) for length in range(1, len(names) + 1))
+
+
+def _is_set(survey: Survey, names: Names) -> bool:
+    return names[0] not in survey.supplied["data"] and any(
+        key in survey.engine.variables for key in _starts(names)
+    )
+
+
+def _leads_somewhere(survey: Survey, names: Names) -> bool:
+    root = names[0]
+    if any(survey.is_variable(key) for key in _starts(names)) or root in vars(survey.engine.gui.data):
+        return True
+    if survey.is_group(root):
+        return root in survey.supplied["data"]
+    return survey.is_written(root)  # Data comes by too many ways to follow, but each needs its name.
+
+
+def _pruned(blueprint: Blueprint) -> Blueprint:
+    def without_names(values: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in values.items() if name not in _NAMING}
+
+    attributes, bindings = without_names(blueprint.attributes), without_names(blueprint.bindings)
+    if issubclass(blueprint.cls, ListView) and bindings.pop("items", None):
+        attributes["items"] = (None,)
+    ours = (child for child in blueprint.children if child.cls.__module__.startswith("coir.gui."))
+    children = tuple(
+        _pruned(child) for child in ours if child.cls is not Widget
+    )  # That stands for a bad tag.
+    return replace(blueprint, attributes=attributes, bindings=bindings, children=children)

@@ -1,0 +1,149 @@
+"""The names that the game's Python gives and asks for."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from coir.cli.checks.client import UNKNOWN, Module, ending_of, import_all
+from coir.cli.checks.hooks import check_unused, known_hooks
+from coir.cli.checks.registrations import register_all
+from coir.cli.checks.survey import ASKING, Survey, Text
+from coir.core.source import Place
+from coir.core.system import System
+from coir.gui.window import IWindow
+from coir.logic.flows import Flow
+from coir.scene.particles.emitter import Particles
+from coir.scene.sprite import NineSlice, Sprite
+from coir.scene.tiles.tile_map import TileMap
+
+_ASKING = ASKING | {
+    "sound.load_cues": "cues",
+    "assets.find": "file",
+    "atlases.acquire": "file",
+    "atlases.grid": "file",
+    "atlases.animation": "animation",
+    "images.acquire": "image",
+    "objects.spawn": "prefab",
+    "variables.gate": "variable",
+    "variables.follow": "variable",
+}
+_CONSTRUCTORS = ((Sprite, "image"), (NineSlice, "image"), (TileMap, "file"), (Particles, "file"))
+_CLASS_ATTRIBUTES = {"feature": (System, "variable"), "assets": (Flow, "files"), "loading": (Flow, "window")}
+
+
+def read_client(survey: Survey) -> None:
+    modules = import_all(survey)
+    register_all(survey, modules)
+    for module in modules:
+        guarded = set(_guarded(module))
+        for node in module.nodes:
+            _note_word(survey, node)
+            if isinstance(node, ast.Call):
+                _note_supply(survey, module, node)
+                if node not in guarded:
+                    _note_call(survey, module, node)
+            elif isinstance(node, ast.Subscript) and (node not in guarded or isinstance(node.ctx, ast.Store)):
+                _note_look_up(survey, module, node)
+            elif isinstance(node, ast.Compare) and ending_of(node.comparators[0], 1) == "variables":
+                survey.optional.add(str(module.value_of(node.left)))
+            elif isinstance(node, ast.ClassDef):
+                _note_class(survey, module, node)
+    hooks = known_hooks(survey)
+    for module in modules:
+        for cls in (cls for cls in module.classes if issubclass(cls, IWindow)):
+            for name, member in vars(cls).items():
+                if not survey.is_written(name) and (code := getattr(member, "__code__", None)):
+                    check_unused(survey, "python", name, Place(module.path, code.co_firstlineno), hooks)
+
+
+def _guarded(module: Module) -> Iterator[ast.AST]:
+    """What stands in a `try` or a `suppress` may be meant to fail."""
+    for node in module.nodes:
+        managers = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
+        suppresses = any(isinstance(m, ast.Call) and ending_of(m.func, 1) == "suppress" for m in managers)
+        if isinstance(node, ast.Try | ast.With) and (suppresses or getattr(node, "handlers", None)):
+            yield from (part for statement in node.body for part in ast.walk(statement))
+
+
+def _note_word(survey: Survey, node: ast.AST) -> None:
+    match node:
+        case ast.Constant(str(text)):
+            survey.strings.add(text)
+        case ast.Attribute(holder, name, ast.Store()) if ending_of(holder, 1) == "data":
+            survey.words.add(name)
+            survey.supply("data", name)
+        case ast.Name(name) | ast.arg(name) | ast.Attribute(_, name) | ast.keyword(str(name)):
+            survey.words.add(name)
+        case ast.FunctionDef(name, decorator_list=[_, *_]):  # A property, or handed to someone.
+            survey.words.add(name)
+
+
+def _note_supply(survey: Survey, module: Module, call: ast.Call) -> None:
+    match ending_of(call.func), call.args:
+        case "gui.open" | "gui.push", _:
+            survey.supplied["data"].update(keyword.arg for keyword in call.keywords if keyword.arg)
+        case "images.add", [name, *_]:
+            survey.supply("image", module.value_of(name))
+        case "assets.exists", [name]:
+            survey.optional.add(str(module.value_of(name)))
+        case "sound.load_cues", [name, *_] if module.value_of(name) is UNKNOWN:
+            survey.open_ended.add("sound")
+        case "variables.declare" | "variables.override" as ending, [key, *_]:
+            _note_key(survey, module, key, declares=ending == "variables.declare")
+
+
+def _note_call(survey: Survey, module: Module, call: ast.Call) -> None:
+    ending, place, called = ending_of(call.func), module.place_of(call), module.value_of(call.func)
+    keywords = {keyword.arg: keyword.value for keyword in call.keywords}
+    if "feature" in keywords and "." in str(feature := module.value_of(keywords["feature"])):
+        survey.mention("variable", feature, place)
+    if "font" in keywords and isinstance(called, type) and called.__module__.startswith("coir."):
+        survey.mention("font", module.value_of(keywords["font"]), place)
+    if not call.args:
+        return
+    if kind := _ASKING.get(ending) or next((kind for cls, kind in _CONSTRUCTORS if called is cls), None):
+        survey.mention(kind, module.value_of(call.args[0]), place)
+    elif ending == "db.load":
+        for node in call.args:
+            _mention_each(survey, "files", module.value_of(node), place)
+    elif ending in ("translations.gettext", "translations.ngettext"):
+        given = keywords.get("context") or next(iter(call.args[3 if "ngettext" in ending else 1 :]), None)
+        text, context = module.value_of(call.args[0]), module.value_of(given) if given else None
+        if isinstance(text, str) and context is not UNKNOWN:
+            survey.texts.append(Text(text, context, place))
+
+
+def _note_look_up(survey: Survey, module: Module, node: ast.Subscript) -> None:
+    if ending_of(node.value) == "engine.tables":
+        survey.mention("table name", module.value_of(node.slice), module.place_of(node))
+    elif ending_of(node.value, 1) == "variables":
+        if isinstance(node.ctx, ast.Store):
+            _note_key(survey, module, node.slice)
+        elif "." in str(key := module.value_of(node.slice)):
+            survey.mention("variable", key, module.place_of(node))
+
+
+def _note_key(survey: Survey, module: Module, key: ast.expr, *, declares: bool = False) -> None:
+    """Of a variable that the code sets. Of f"slots.{number}" only the group is known."""
+    if isinstance(value := module.value_of(key), str):
+        survey.set_variable(value, module.place_of(key), declares=declares)
+    elif group := re.match(r"f?['\"]([\w.-]+)\.", ast.unparse(key)):
+        if declares or not survey.engine.variables.is_declared_group(group[1]):
+            survey.keys.open_groups.add(group[1])
+    elif declares:
+        survey.open_ended.add("variable")
+
+
+def _note_class(survey: Survey, module: Module, node: ast.ClassDef) -> None:
+    cls = module.value_of(ast.copy_location(ast.Name(node.name, ast.Load()), node))
+    for statement in node.body if isinstance(cls, type) else ():
+        match statement:
+            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if name in _CLASS_ATTRIBUTES:
+                base, kind = _CLASS_ATTRIBUTES[name]
+                if issubclass(cls, base):
+                    _mention_each(survey, kind, vars(cls).get(name), module.place_of(statement))
+
+
+def _mention_each(survey: Survey, kind: str, value: object, place: Place) -> None:
+    for name in value if isinstance(value, list | tuple) else [value]:
+        survey.mention(kind, name, place)

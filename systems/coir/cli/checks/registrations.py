@@ -1,0 +1,72 @@
+"""Makes the calls by which `main` would register and load things, where their arguments are known."""
+
+import ast
+from collections.abc import Mapping
+from contextlib import suppress
+from operator import attrgetter
+
+from coir.cli.checks.assets import folded, match_case
+from coir.cli.checks.client import UNKNOWN, Module, ending_of
+from coir.cli.checks.survey import Survey
+from coir.core.errors import CoirError, UsageError
+from coir.gui.widget import Widget
+from coir.logic.objects.component import Component
+from coir.scene.node import Node
+
+_CALLS = {
+    "assets.add_path": ("db.assets.add_path", "search path"),
+    "kinds.add": ("db.kinds.add", "asset kind"),
+    "variables.declare": ("variables.declare", "declaration"),
+    "gui.register_widget": ("gui.register_widget", "widget"),
+    "widgets.register": ("gui.widgets.register", "widget"),
+    "gui.register": ("gui.register", "window"),
+    "window_classes.register": ("gui.register", "window"),
+    "objects.register": ("objects.register", "component"),
+    "prefabs.register": ("objects.register", "component"),
+    "components.register": ("objects.prefabs.components.register", "component"),
+    "nodes.register": ("objects.prefabs.nodes.register", "component"),
+    "tables.load": ("tables.load", "table"),
+    "tables.load_all": ("tables.load_all", "table"),
+}
+"""By the end of the called name: the engine's method, and what it adds. They are made in this order."""
+
+
+def register_all(survey: Survey, modules: list[Module]) -> None:
+    calls = [(ending_of(call.func), module, call) for module in modules for call in module.calls]
+    for wanted, (method, adds) in _CALLS.items():
+        if "gui" in survey.engine.systems or not method.startswith("gui."):
+            for module, call in ((module, call) for ending, module, call in calls if ending == wanted):
+                _repeat(survey, module, call, method, adds)
+    # Where the arguments were not known, any class of the game may have been among them.
+    for cls in (cls for module in modules for cls in module.classes):
+        if issubclass(cls, Widget):
+            if "widget" in survey.open_ended:
+                survey.engine.gui.widgets.register(cls, repeated="keep")
+        elif issubclass(cls, Component | Node) and "component" in survey.open_ended:
+            with suppress(CoirError):
+                survey.engine.objects.register(cls)
+
+
+def _repeat(survey: Survey, module: Module, call: ast.Call, method: str, adds: str) -> None:
+    arguments, place = [module.value_of(node) for node in call.args], module.place_of(call)
+    keywords = {keyword.arg or "": module.value_of(keyword.value) for keyword in call.keywords}
+    first = arguments[0] if arguments else UNKNOWN
+    if adds == "window":
+        survey.mention("window", first, place)
+    if "" in keywords or any(value is UNKNOWN for value in (first, *arguments, *keywords.values())):
+        survey.supply(adds, first if adds == "window" else None)  # A window's class may name another layout.
+        return
+    if adds == "table":
+        for name in first if isinstance(first, Mapping) else [first]:
+            survey.supply("table", folded(str(name).partition("#")[0]))
+    try:
+        attrgetter(method)(survey.engine)(*arguments, **keywords)
+    except Exception as error:
+        if adds == "table":
+            survey.findings.add("table", place, error)
+        elif adds == "search path" or not isinstance(error, CoirError):
+            survey.open_ended.add(adds)  # A download that is not there yet, or no call to Coir at all.
+        elif not (isinstance(error, UsageError) and "already" in error.cause):  # Only one branch would run.
+            survey.findings.add("python", place, error)
+    if adds == "search path":
+        match_case(survey)

@@ -1,0 +1,126 @@
+"""All of `coir pack` but PyInstaller's own work, which test_wheel.py runs."""
+
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from coir.cli import main
+from coir.cli.packing import recipe
+
+MAIN = {"client/main.py": "def main(engine): ..."}
+KEY = "-----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY-----\n"
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    """The recipes that were given to a stand-in, which writes only the program's file."""
+    given = []
+
+    def build(order, folder, step):
+        given.append(order)
+        folder.mkdir()
+        (folder / order.name).write_text(str(len(given)), encoding="utf-8")
+        return []
+
+    monkeypatch.setattr(recipe, "build", build)
+    return given
+
+
+def pack(*arguments):
+    return CliRunner().invoke(main, ["pack", *map(str, arguments)], catch_exceptions=False)
+
+
+def shipped(order):
+    return sorted(place.removeprefix("game/game/") for place in order.data if place.startswith("game/"))
+
+
+def variables(text):
+    return {"config/app.xml": f"<variables>{text}</variables>"}
+
+
+def test_only_the_players_files_are_shipped(game_folder, builds):
+    named = '<string name="app.asset_paths">more</string><string name="network.ca_file">ca.pem</string>'
+    kept = MAIN | variables(named) | {"more/a.txt": "", "ca.pem": "", "assets/enter.key": "text"}
+    left = {"server/main.py": "", "notes.txt": "", "assets/.git/x": "", "assets/ui/coir.xsd": ""}
+    folder = game_folder(kept | left | {"config/key.txt": KEY, "assets/store.p12": ""})
+    (folder / "assets/wide.pem").write_text(KEY, encoding="utf-16")
+    (folder / "assets/db").symlink_to(folder / "server")
+    (folder / "assets/loop").symlink_to(folder / "assets")
+    result = pack(folder)
+    assert shipped(builds[0]) == sorted(kept)
+    assert "Left out assets/db/main.py: it belongs to the server." in result.stderr
+    assert result.stderr.count("it holds a private key") == 3
+    assert not [
+        name for name in (*builds[0].modules, *builds[0].data) if "demo" in name or "templates" in name
+    ]
+
+
+def test_the_tools_are_off_unless_it_is_a_debug_build(game_folder, builds):
+    pack(folder := game_folder(MAIN))
+    pack(folder, "--debug")
+    assert builds[0].script.endswith("{'systems.debugger': 'false', 'app.hot_reload': 'false'})\n")
+    assert builds[1].script.endswith("launch('game', {})\n")
+
+
+def test_a_tool_goes_in_only_if_the_game_asks_for_it(game_folder, builds):
+    pack(game_folder({"client/main.py": "def main(engine):\n    import tkinter.ttk"}), "--package=pytest")
+    assert "    import tkinter.ttk\n" in builds[0].script
+    assert {"tkinter", "pytest", "readline"} & set(builds[0].excluded) == {"readline"}
+    assert "pytest.__main__" in builds[0].modules
+
+
+def test_it_replaces_its_own_output_and_nothing_else(game_folder, builds):
+    folder = game_folder(MAIN)
+    program = folder / "dist/game/game"
+    assert [pack(folder).stdout for _ in range(2)] == [f"{program}\n"] * 2
+    assert program.read_text("utf-8") == "2"
+
+    (mine := folder / "dist/game/licences/mine.txt").touch()
+    for out, name in (program.parent, "licences/mine.txt"), (folder.parent, "game/"):
+        result = pack(folder, "--out", out)
+        assert result.exit_code == 1
+        assert f"The folder holds {name}" in result.stderr
+    assert mine.exists()
+    assert len(builds) == 2
+
+
+def test_a_failed_build_leaves_the_last_one(game_folder, builds, monkeypatch):
+    pack(folder := game_folder(MAIN))
+    monkeypatch.undo()
+    monkeypatch.setattr(sys, "executable", "false")
+    result = pack(folder)
+    assert result.exit_code == 1
+    assert "PyInstaller failed" in result.stderr
+    assert [path.name for path in (folder / "dist").iterdir()] == ["game"]
+    assert (folder / "dist/game/game").read_text("utf-8") == "1"
+
+
+def test_an_error_stops_it_unless_the_check_is_left_out(game_folder, builds):
+    folder = game_folder(MAIN | {"assets/ui/a.xml": "<Window><Lable/></Window>"})
+    result = pack(folder)
+    assert (result.exit_code, builds) == (1, [])
+    assert "a.xml:1: There is no widget named <Lable>" in result.stderr
+    assert pack(folder, "--no-check").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "cause"),
+    [
+        ({"assets/a.txt": ""}, [], "There is no client/main.py"),
+        (MAIN, ["--name=../x"], "cannot name a program"),
+        (MAIN, ["--package=no_such_package"], "There is no package named"),
+        (MAIN, ["--out=client/out"], "inside client, which is packed"),
+        (MAIN | variables('<string name="app.asset_paths">..</string>'), [], "not inside the game's folder"),
+    ],
+)
+def test_a_mistake_is_refused_before_the_build(game_folder, builds, monkeypatch, files, options, cause):
+    monkeypatch.chdir(game_folder(files))
+    result = pack(*options)
+    assert (result.exit_code, builds) == (1, [])
+    assert cause in result.stderr
+
+
+def test_without_pyinstaller_it_names_the_extra(game_folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PyInstaller", None)
+    assert "extra `pack`" in pack(game_folder(MAIN)).stderr

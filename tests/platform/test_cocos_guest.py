@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from PIL import ImageChops
 
 from coir import PlatformError
 from tests.desktop import wait_for
@@ -66,12 +65,11 @@ def test_windows_are_drawn_over_the_game_and_follow_its_size(game):
     game.click("settings/done")
     game.expect("'settings' in engine.gui", False)
     game.set("features.debugger", True)
-    before = game.picture()
     game.focus()
     game.desktop.xdotool("key", "F1")
     game.expect("engine.variables['debugger.visible']", True)
-    left, top, right, bottom = ImageChops.difference(before.crop((0, 0, 500, 600)), game.picture()).getbbox()
-    game.point((left + right) // 2, (top + bottom) // 2, "click", 1)
+    wait_for(lambda: game.picture().getpixel((950, 550)) != FIELD, "the overlay")
+    game.point(950, 550, "click", 1)
     game.desktop.xdotool("key", "F1")
     game.expect("engine.variables['debugger.visible']", False)
     assert game(KICKS) == 0

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from coir.platform.keys import KEYS, PAD_KEYS
+from tests.desktop import wait_for
 from tests.platform import x11
 from tests.platform.backends import needs_pyglet_2
 from tests.platform.remote import Remote
@@ -213,7 +214,7 @@ def test_f1_opens_and_closes_the_overlay(game):
     for shown in True, False:
         game.desktop.xdotool("key", "F1")
         game.expect("engine.variables['debugger.visible']", shown)
-        assert (game.picture().getpixel((30, 14)) != BLUE) == shown
+        wait_for(lambda shown=shown: (game.picture().getpixel((380, 190)) != BLUE) == shown, "the picture")
 
 
 @needs_pyglet_2

@@ -33,7 +33,7 @@ def test_a_listener_made_slow_on_purpose_is_named(engine, profiler, time):
     slowest, caller, quick = profiler.listeners()[:3]
     assert slowest[:3] == ("rebuild_shop", f"test_logic.py:{rebuild_shop.__code__.co_firstlineno}", "coin")
     assert (slowest.calls, slowest.ms, slowest.worst_ms) == pytest.approx((5, 20, 20))
-    assert (caller.name, caller.cause, caller.ms) == ("<lambda>", "update", pytest.approx(2))
+    assert (caller.name[:16], caller.cause, caller.ms) == ("lambda in test_a", "update", pytest.approx(2))
     assert (quick.name, quick.ms) == ("count_coins", pytest.approx(1))
     assert profiler.slow_frames[-1].culprit.name == "rebuild_shop"
 

@@ -24,7 +24,7 @@ def test_the_totals_are_the_bytes_on_the_socket_and_outlive_the_link(engine, pro
     got = heard(link, 9)
     peer.socket.sendall(frame(9, b"y" * 50))
     until(lambda: got and peer.data.endswith(b"hello"), engine, peer)
-    link.close()
+    link.close(), peer.close()
     until(lambda: not engine.net._links, engine)
     totals = {name: (out[:2], back[:2]) for name, (out, back) in profiler.messages().items()}
     assert totals == {

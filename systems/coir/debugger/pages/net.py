@@ -19,9 +19,12 @@ from coir.gui.widgets.label import Label
 from coir.gui.widgets.slider import Slider
 from coir.gui.widgets.toggles import Switch
 
+_ROOM_FOR_TWO = 640
+_BESIDE_CURVES = 210
+"""The height of all else on the page."""
 _WAYS = {"sent": ("out", BLUE), "received": ("in", GREEN)}
 _CURVES: dict[str, Callable[[float], str]] = {
-    "Bytes a second": spell_bytes,
+    "Bytes a second": lambda kilobytes: spell_bytes(kilobytes * 1024),
     "Packets a second": lambda count: spell(round(count)),
     "Time a second": with_ms,
 }
@@ -81,7 +84,11 @@ class NetPage(MeasuredPage):
 
         def refresh() -> None:
             rates = self.profiler.rates()
-            flows = np.array([(*rate.sent, *rate.received) for rate in rates]).reshape(-1, 2, 3)
+            flows = np.array([(*rate.sent, *rate.received) for rate in rates]).reshape(-1, 2, 3) / (
+                1024,
+                1,
+                1,
+            )
             for curve, spelled, ways in zip(curves, _CURVES.values(), flows.T, strict=True):
                 series = (Series(values, *way) for values, way in zip(ways, _WAYS.values(), strict=True))
                 curve.show(*series, spelled=spelled)
@@ -89,7 +96,9 @@ class NetPage(MeasuredPage):
             table.show(
                 [(link["name"], link["state"], link["rtt_ms"], link["queued"]) for link in self._links]
             )
-            grid.columns = 2 if self.root.width > 640 else 1
+            grid.columns = columns = 2 if self.root.width > _ROOM_FOR_TWO else 1
+            for curve in *curves, trips:
+                curve.height = max((self.root.height - _BESIDE_CURVES) * columns // 4, 80)
 
         return refresh
 
@@ -164,7 +173,7 @@ class NetPage(MeasuredPage):
             button.on(
                 "click", partial(lambda values, _: turn(dict(zip(_KNOBS, values, strict=True))), values)
             )
-        note(parent, "It acts both ways on the links that this game opens, and lasts for this run.")
+        note(parent, "It acts on the links that this game opens, for this run only.")
 
         def refresh() -> None:
             for key, (slider, label) in knobs.items():

@@ -26,12 +26,13 @@ class RenderPage(MeasuredPage):
         self._picture: Picture | None = None
         self._figures = Figures(parent=self.root, name="totals")
         self._count = self.seldom(self._count_now)
-        self._count_now()
         sections = {"Draw calls": self._calls, "Overdraw": self._overdraw, "Atlas": self._atlas}
         self.add_sections(sections, self.root)
 
     def update(self) -> None:
         self._count()
+        if self._picture and not self._picture.layers.size:  # No frame had been drawn yet.
+            self._count_now()
         super().update()
 
     def _count_now(self) -> None:
@@ -55,7 +56,7 @@ class RenderPage(MeasuredPage):
         fields = Field("#", 20, color=DIM), Field("why it is a new call"), Field("quads", 48), pixels
         table = Table(*fields, parent=parent, name="calls", grow=1, empty="Nothing is drawn")
         table.tint = lambda row: None if row[3] else DIM
-        detail = note(parent, "Only a clip breaks a batch. Images, text and blend modes share one.")
+        detail = note(parent, "Only a clip breaks a batch: no image, font or blend does.")
         table.on("pick", lambda _: setattr(detail, "text", f"Call {table.picked[0]}: {table.picked[1]}"))
         return lambda: table.show(
             [(n, *call) for n, call in enumerate(self._picture.calls if self._picture else (), 1)]

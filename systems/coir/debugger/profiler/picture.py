@@ -14,7 +14,7 @@ from coir.render.draw_list import DrawList, Pass
 from coir.scene.node import Node
 from coir.scene.stage import Stage
 
-HEAT = ("#10151f", "#1f4f9c", "#1fa58a", "#9bd34a", "#f5c451", "#f0802f", "#e5384f", "#ffffff")
+HEAT = ("#05070b", "#1f4f9c", "#1fa58a", "#9bd34a", "#f5c451", "#f0802f", "#e5384f", "#ffffff")
 """The colour of a pixel that was painted 0, 1, 2… times. The last stands for all the rest."""
 _PALETTE = np.frombuffer(bytes.fromhex("".join(color[1:] + "ff" for color in HEAT)), np.uint32)
 

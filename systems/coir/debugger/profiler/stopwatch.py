@@ -102,15 +102,18 @@ class Stopwatch:
 
     def cost_of_a_call(self) -> float:
         """What timing adds to each call, by the quickest of a few trials."""
-        trial = Stopwatch().timed(int, "")
 
-        def seconds(function: Callable[[], object]) -> float:
+        def bare(payload: object) -> None: ...
+
+        trial = Stopwatch().timed(bare, "")
+
+        def seconds(function: Callable[[object], object]) -> float:
             start = perf_counter()
             for _ in range(50):
-                function()
+                function(None)
             return (perf_counter() - start) / 50
 
-        return max(min(seconds(trial) for _ in range(5)) - min(seconds(int) for _ in range(5)), 0)
+        return max(min(seconds(trial) for _ in range(5)) - min(seconds(bare) for _ in range(5)), 0)
 
     def _enter_lua(self, call: Callable[..., Any], site: Site, *arguments: object) -> Any:
         outer = self._entry, self._sampled
@@ -137,7 +140,12 @@ class Stopwatch:
             return site
         place = f"{PurePath(path).name}:{line}" if path else ""
         kind: Kind = "debugger" if PurePath(path).is_relative_to(_DEBUGGER) else "listener"
-        return self.site(key, kind, str(name).rpartition("<locals>.")[2], place, subject)
+        return self.site(key, kind, _short(str(name)), place, subject)
+
+
+def _short(qualified_name: str) -> str:
+    *around, name = qualified_name.split(".<locals>.")
+    return f"lambda in {around[-1]}" if around and name == "<lambda>" else name
 
 
 def _unwrapped(function: Any, owner: object) -> tuple[Any, type]:

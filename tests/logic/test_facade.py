@@ -206,3 +206,13 @@ def test_mistakes_leave_nothing_registered(engine, player):
         with pytest.raises(BadValueError):
             mistake()
     assert engine.stats()["facade"] == {"proxies": 1, "mediators": 0, "commands": 0}
+
+
+@dataclass
+class Purse(Proxy):
+    gold: int = 0
+
+
+def test_a_registered_proxy_is_saved_and_loaded_as_its_class(engine):
+    engine.saves.save("purse", engine.facade.register(Purse(30)))
+    assert engine.saves.load("purse", Purse) == Purse(30)

@@ -21,8 +21,9 @@ class Proxy(Model):
 
     # Slots, so that these are no part of the data that is shown, copied and saved.
     __slots__ = ("_facade", "_registration")
-    _facade: Facade
-    _registration: Owner
+    if TYPE_CHECKING:  # Loading a save evaluates the annotations that it finds.
+        _facade: Facade
+        _registration: Owner
 
     @property
     def facade(self) -> Facade:

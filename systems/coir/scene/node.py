@@ -95,7 +95,7 @@ class Node(Row):
                 yield node
                 pending += reversed(node._children or ())
 
-    def find(self, path: str) -> Node:
+    def find(self, path: str) -> Any:
         """The first node below this one with that name. "hud/score" looks for "score" below "hud"."""
         node = self
         for name in path.split("/"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from coir.core.errors import UnknownNameError
 from coir.core.kinds import Vector
@@ -30,7 +30,7 @@ def find(engine: EngineSystem, path: str) -> Node:
         return found.root if isinstance(found, IWindow) else found
     except UnknownNameError as error:
         try:
-            return engine.scene.find(path)
+            return cast(Node, engine.scene.find(path))
         except UnknownNameError:
             raise TargetNotFoundError(f"{path!r} was not found: {error.cause}", error.remedy) from None
 
@@ -43,7 +43,7 @@ def _scene_node(engine: EngineSystem, path: str, windows: list[IWindow]) -> Node
         names = ", ".join(window.name for window in windows) or "none"
         cause = f"the scene has no node {first!r}, and a window of that name is closed (open: {names})"
         raise UnknownNameError(cause, error.remedy) from None
-    return engine.scene.find(path)
+    return cast(Node, engine.scene.find(path))
 
 
 def middle(node: Node) -> Vector:

@@ -70,7 +70,7 @@ class ObjectSystem(System):
 
     def spawn(
         self, prefab: str, overrides: Mapping[str, object] | None = None, /, *, parent: Node, **values: object
-    ) -> Node:
+    ) -> Any:
         """Builds assets/prefabs/<prefab>.xml. An override is "speed", "Walker.speed" or "shadow/opacity"."""
         return self.prefabs.get(prefab).spawn(parent, {**overrides, **values} if overrides else values)
 

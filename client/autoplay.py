@@ -4,39 +4,38 @@ import math
 
 from coir import System
 
-from .game import Game
+from .battle import Battle
+from .menus import Defeat, Title
 
 SIGHT, FEAR = 380, 260
-PAUSE_AFTER_DEFEAT = 2
 
 
 class Autoplay(System):
     feature = "features.autoplay"
-    requires = (Game,)
 
     def start(self) -> None:
-        self._game = self.engine.get(Game)
-        self._defeated_for = 0.0
-        self.engine.every(0.3, self._shoot, owner=self)
+        self.engine.start_task(self._play(), owner=self)
+
+    async def _play(self) -> None:
+        while True:
+            flow = self.engine.flows.current
+            if isinstance(flow, Title | Defeat):
+                await self.engine.wait(2 * isinstance(flow, Defeat))
+                self.engine.events.emit("game.play")
+            elif isinstance(flow, Battle) and flow.monsters.nearest(flow.hero.node.position, SIGHT):
+                self.engine.events.emit("hero.fire")
+            await self.engine.wait(0.3)
 
     def update(self, dt: float) -> None:
-        battle = self._game.battle
-        self._defeated_for = 0 if battle.raging else self._defeated_for + dt
-        if self._defeated_for > PAUSE_AFTER_DEFEAT or "title" in self.engine.gui:
-            self._game.play()
+        if not isinstance(battle := self.engine.flows.current, Battle):
             return
         # Round the middle, and away from what is near.
-        (x, y), (middle_x, middle_y) = battle.hero.position, battle.arena.start
+        (x, y), (middle_x, middle_y) = battle.hero.node.position, battle.arena.bounds.center
         angle = self.engine.clock.time / 2
         across = (middle_x + 170 * math.cos(angle) - x) / 150
         up = (middle_y + 230 * math.sin(angle) - y) / 150
-        for monster in battle.horde.monsters.within((x, y), FEAR):
+        for monster in battle.monsters.within((x, y), FEAR):
             distance = max(math.dist((x, y), monster.position), 1)
             push = 3 * (1 - distance / FEAR) / distance
             across, up = across + (x - monster.x) * push, up + (y - monster.y) * push
-        battle.hero.heading = across, up
-
-    def _shoot(self) -> None:
-        battle = self._game.battle
-        if battle.raging and (prey := battle.horde.monsters.nearest(battle.hero.position, SIGHT)):
-            battle.wand.shoot(prey.position)
+        battle.status.steering = across, up

@@ -1,8 +1,7 @@
 """Other players, as ghosts in the clearing."""
 
-from coir import Delay, Destroy, FadeOut, Label, Link, MoveTo, Sprite
+from coir import Delay, Destroy, EngineSystem, FadeOut, Label, Link, MoveTo, Sprite
 
-from .game import Game
 from .messages import Seen
 
 GLIDE, SILENCE = 0.12, 2
@@ -11,8 +10,8 @@ GLIDE, SILENCE = 0.12, 2
 class Companions:
     """A ghost goes with its battle, or after some silence. The next word of it makes a new one."""
 
-    def __init__(self, world: Link, game: Game) -> None:
-        self._game = game
+    def __init__(self, world: Link, engine: EngineSystem) -> None:
+        self._flows = engine.flows
         self._ghosts: dict[str, Sprite] = {}
         world.on(Seen, self._move)
 
@@ -20,7 +19,7 @@ class Companions:
         place = seen.x, seen.y
         self._ghosts = {name: ghost for name, ghost in self._ghosts.items() if ghost.alive}
         if seen.name not in self._ghosts:
-            ghost = Sprite("hero0", parent=self._game.battle.camera, position=place, name="companion")
+            ghost = Sprite("hero0", parent=self._flows.stack[0].camera, position=place, name="companion")
             Label(seen.name, parent=ghost, y=84, font_size=26, weight=700)
             self._ghosts[seen.name] = ghost
         ghost = self._ghosts[seen.name]

@@ -2,54 +2,34 @@
 
 import math
 
-from coir import Blink, EngineSystem, Node, RotateTo, Run, ScaleTo, Sprite, Vector
-
-from .arena import GLOW, Arena
-from .art import animation
+from coir import Blink, Component, RotateTo, Run, ScaleTo, Sprite, TileMap, Vector
 
 SPEED = 300
-HEIGHT = 54
-"""Above the feet."""
 
 
-class Hero(Node):
-    def __init__(self, engine: EngineSystem, world: Node, arena: Arena) -> None:
-        super().__init__(parent=world, position=arena.start, name="hero")
-        self.heading: Vector = (0, 0)
-        """Where to walk. A length of 1 or more is full speed."""
-        self._arena = arena
-        self._recovery: Run | None = None
-        engine.sound.listener = self
+class Hero(Component):
+    arena: TileMap
+    heading: Vector = (0, 0)
+    """Where to walk. A length of 1 or more is full speed."""
+    _recovery: Run | None = None
 
-        Sprite("shadow", parent=self, position=(0, -HEIGHT))
-        self._body = Sprite("hero0", parent=self)
-        self._stride = self._body.run(animation(engine, "hero").forever())
-        self._light = Sprite(
-            "glow",
-            parent=world,
-            name="lantern",
-            size=(640, 640),
-            z=GLOW,
-            color="#6b4a14",
-            blend="add",
-            feature="features.lantern",
-        )
-        self._light.run(
-            (ScaleTo(1.06, 0.9, ease="in_out_sine") + ScaleTo(1, 0.9, ease="in_out_sine")).forever()
-        )
-        self.move(0)
+    def awake(self) -> None:
+        self.engine.sound.listener = self.node
+        self._body: Sprite = self.node.find("body")
+        self._stride = self._body.run(self.engine.atlases.animation("art/sprites.json#hero").forever())
+        flicker = ScaleTo(1.06, 0.9, ease="in_out_sine") + ScaleTo(1, 0.9, ease="in_out_sine")
+        self.node.find("lantern").run(flicker.forever())
 
     @property
     def vulnerable(self) -> bool:
         return not (self._recovery and self._recovery.alive)
 
-    def move(self, dt: float) -> None:
-        across, up = self.heading
+    def update(self, dt: float) -> None:
+        (across, up), (x, y) = self.heading, self.node.position
         effort = math.hypot(across, up)
         step = SPEED * dt / max(effort, 1)
-        x, y = self._arena.step((self.x, self.y - HEIGHT), (across * step, up * step))
-        self.position = self._light.position = x, y + HEIGHT
-        self.z = -self.y
+        feet = self.arena.move((x - 22, y - 66, 44, 24), (across * step, up * step)).rect
+        self.node.position, self.node.z = (feet.x + 22, feet.y + 66), -y
         self._stride.speed = min(effort, 1)
         if across:
             self._body.flip_x = across < 0
@@ -58,5 +38,5 @@ class Hero(Node):
         self._recovery = self._body.run(Blink(6, 1.2))
 
     def fall(self) -> None:
-        self._stride.cancel()
+        self.pause()
         self._body.run(RotateTo(90, 0.5, ease="out_bounce"))

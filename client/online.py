@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from coir import LinkDown, LinkUp, Model, Owner, Pending, System
+from coir import LinkDown, LinkUp, Owner, Pending, Proxy, System
 
-from .battle import Defeated
 from .companions import Companions
-from .game import Game
+from .data import Defeated
 from .messages import MESSAGES, Board, Join, Login, Rank, Score, Walk, Welcome
 
 WALKS_A_SECOND = 12
 
 
 @dataclass
-class Account(Model):
+class Account(Proxy):
     """What the layouts see as `online`."""
 
     name: str = ""
@@ -23,16 +22,15 @@ class Account(Model):
 
 class Online(System):
     feature = "features.online"
-    requires = (Game, "net")
+    requires = ("net",)
 
     def __init__(self) -> None:
         self.account = Account()
         self._links = Owner()
 
     def start(self) -> None:
-        self._game = self.engine.get(Game)
         self.engine.net.register(MESSAGES)
-        self.engine.gui.data.online = self.account
+        self.engine.facade.register(self.account, name="online", owner=self)
         self.engine.events.on("online.log_out", lambda _: self.log_out(), owner=self)
 
     def stop(self) -> None:
@@ -61,10 +59,10 @@ class Online(System):
 
         world = engine.net.connect("world", owner=links)
         world.on(LinkUp, lambda up: None if up.resumed else world.send(Join(welcome.token)))
-        Companions(world, self._game)
+        Companions(world, engine)
 
         def walk() -> None:
-            world.send_latest(Walk(*self._game.battle.hero.position))
+            world.send_latest(Walk(*engine.flows.stack[0].hero.node.position))
 
         engine.every(1 / WALKS_A_SECOND, walk, owner=world, real_time=True)
 

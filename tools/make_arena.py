@@ -109,10 +109,10 @@ def write_map() -> None:
     right, bottom = WIDTH * TILE, HEIGHT * TILE
     hedge = [(x, y) for x in range(0, right + 60, 110) for y in (20, bottom - 10)]
     hedge += [(x, y) for y in range(110, bottom, 90) for x in (10, right - 10)]
-    points = [("start", right // 2, bottom // 2)]
+    points = [("hero", right // 2, bottom // 2)]
     points += [("bush", x + chance.randint(-14, 14), y + chance.randint(-10, 10)) for x, y in hedge]
     objects = "\n".join(
-        f'  <object id="{number}" name="{name}" x="{x}" y="{y}"><point/></object>'
+        f'  <object id="{number}" type="{name}" x="{x}" y="{y}"><point/></object>'
         for number, (name, x, y) in enumerate(points, 1)
     )
     solid = '\n  <properties><property name="solid" type="bool" value="true"/></properties>'

@@ -8,7 +8,7 @@
     <Panel class="pill" padding="0 28" min-width="180" blocks-touches="false">
       <Label id="score" class="title" text="{status.score:,}"/>
     </Panel>
-    <Button id="pause" class="round" icon="pause" opens="pause"/>
+    <Button id="pause" class="round" icon="pause" on-click="game.pause"/>
   </Row>
   <Spacer/>
   <Joystick id="stick" value="{status.steering}" align-self="start" margin="0 24" if="preferences.joystick"/>

@@ -4,11 +4,10 @@ import subprocess
 import sys
 
 import pytest
-from lxml import etree
-from PIL import Image
-
 from coir import Group
 from coir.testing import Pilot
+from lxml import etree
+from PIL import Image
 
 
 @pytest.fixture
@@ -33,7 +32,8 @@ def nearest_slime(engine):
 
 
 def game(engine):
-    return engine.stats()["game"]
+    status, hero = engine.facade["status"], engine.scene.find("hero")
+    return vars(status) | {"hero": hero.position, "monsters": len(engine.flows.stack[0].monsters)}
 
 
 def test_a_loading_screen_shows_until_the_assets_are_there(play):
@@ -111,15 +111,15 @@ def test_the_hero_walks_without_shooting(play, steer):
 def test_a_defeat_saves_the_best_score_and_the_button_starts_afresh(play):
     engine, pilot = play()
     pilot.wait(0.5)
-    fresh = engine.stats()
+    fresh, first = engine.stats(), game(engine)
     pilot.wait(3)
     pilot.tap(nearest_slime(engine))
-    pilot.wait_until(lambda: game(engine)["lives"] == 0, timeout=60)
+    pilot.wait_until(lambda: "defeat" in engine.gui, timeout=60)
     assert engine.gui["defeat/tally"].text == "1 monster banished"
     pilot.tap("defeat/again")
     pilot.wait(0.5)
 
-    assert game(engine) == fresh["game"] | {"rounds": 2}
+    assert game(engine) == first
     assert engine.stats()["events"]["listeners"] == fresh["events"]["listeners"]
     assert engine.stats()["engine"]["timers"] == fresh["engine"]["timers"]
     engine.close()
@@ -130,13 +130,12 @@ def test_a_defeat_saves_the_best_score_and_the_button_starts_afresh(play):
 
 def test_autoplay_scores_and_restarts_after_a_defeat_without_setting_a_record(play):
     engine, _ = play(begin=False, features__autoplay=True)
-    engine.step()
-    assert game(engine)["rounds"] == 1
-    best = 0
-    while game(engine)["rounds"] == 1 and engine.clock.time < 300:
+    Pilot(engine).wait(0.1)
+    first, best = engine.flows.current, 0
+    while first.alive and engine.clock.time < 300:
         best = max(best, game(engine)["score"])
         engine.step(1 / 20)
-    assert game(engine)["rounds"] == 2
+    assert (engine.flows.current.name, first.alive) == ("battle", False)
     assert best > 500
     assert engine.variables["account.best"] == 0
 
@@ -151,10 +150,12 @@ def test_the_pause_window_stops_the_game_and_takes_its_input(play):
     assert game(engine) == before
 
     pilot.press("escape")
-    assert not engine.paused
+    pilot.wait()
+    assert engine.flows.current.name == "battle"
     pilot.press("escape")
     pilot.tap("pause/leave")
     pilot.tap("gui.confirm/yes")
+    pilot.wait()
     assert engine.stats()["gui"]["open"] == ["title"]
     assert not engine.paused
 
@@ -221,5 +222,5 @@ def test_a_run_of_so_many_frames_gives_the_same_picture_every_time(tmp_path):
     assert first.size == (180, 320)
     assert first.tobytes() == second.tobytes()
     assert stats["engine"]["frame"] == 240
-    assert stats["game"]["score"] > 0
+    assert stats["flows"]["stack"] == ["battle"]
     assert stats["render"]["draw_calls"] == 1

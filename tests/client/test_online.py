@@ -5,7 +5,6 @@ import sqlite3
 from contextlib import ExitStack, closing
 
 import pytest
-
 from coir import CoirError, Server
 from coir.testing import Pilot
 
@@ -73,7 +72,7 @@ def companions(engine):
 
 
 def hero(engine):
-    return engine.stats()["game"]["hero"]
+    return engine.scene.find("hero").position
 
 
 def walk(engine, key):
@@ -143,7 +142,7 @@ def test_with_no_server_the_login_says_so_and_a_guest_plays_on(forest):
         assert guest.stats()["net"]["links"] == []
         assert forest.log_in(guest, "Ann") == "The server cannot be reached"
     walk(guest, "d")
-    assert guest.stats()["game"]["rounds"] == 1
+    assert guest.flows.current.name == "battle"
 
 
 def test_accounts_from_a_newer_server_are_refused_and_left_alone(demo, tmp_path):

@@ -58,11 +58,12 @@ def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_pa
         wait_for(lambda: seen(OVERLAY_BAR) > 20, "the overlay")
 
         # By keys alone: Leave, OK, and then Quit on the title screen.
-        desktop.xdotool("key", "shift+Tab", "Return", "shift+Tab", "Return", "shift+Tab", "Return")
+        desktop.xdotool("key", "shift+Tab", "Return", "shift+Tab", "Return")
+        wait_for(lambda: seen(BUTTON, BELOW_HERO) > 5000, "the title screen again")
+        desktop.xdotool("key", "shift+Tab", "Return")
         assert game.wait(30) == 0
 
     stats = json.loads((tmp_path / "s.json").read_text())
-    assert stats["game"]["rounds"] == 1
     assert stats["gui"]["open"] == ["title"]
     assert stats["debugger"]["visible"]
     assert stats["engine"]["faults"] == 0

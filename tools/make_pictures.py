@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from coir import EngineSystem
+from coir.cli import main
 from coir.testing import Pilot
 
 ROOT = Path(__file__).parents[1]
@@ -52,7 +53,23 @@ def gallery(user_dir: str) -> None:
         side_by_side("gallery.png", pages)
 
 
+def new_game(user_dir: str) -> None:
+    main(["new", folder := f"{user_dir}/star_catcher"], standalone_mode=False)
+    with EngineSystem(folder, headless=True, size=(360, 640), user_dir=folder, repeatable=True) as engine:
+        engine.start_client()
+        pilot = Pilot(engine)
+        pilot.wait(0.5)
+        menu = engine.screenshot()
+        pilot.tap("menu/play")
+        pilot.wait_until(lambda: any(storm.y < 900 for storm in engine.get("game").storms), timeout=30)
+        playing = engine.screenshot()
+        pilot.tap("hud/pause")
+        pilot.wait(0.5)
+        side_by_side("new-game.png", [menu, playing, engine.screenshot()])
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         demo(folder)
         gallery(folder)
+        new_game(folder)

@@ -101,7 +101,7 @@ def test_another_source_can_be_given(tmp_path):
         ("café_RPG", "Café RPG", "cafe-rpg"),
         ("星の旅", "星の旅", "game"),
         ("--", "Game", "game"),
-        ("coir", "Coir", "coir-game"),
+        ("coir", "Coir", "game-coir"),
     ],
 )
 def test_any_folder_name_gives_a_working_game(tmp_path, open_engine, name, title, package):
@@ -125,3 +125,19 @@ def test_a_failure_half_way_leaves_no_file_to_block_the_next_try(tmp_path):
     assert files_in(tmp_path) == {tmp_path / "tests": b"mine"}
     (tmp_path / "tests").rename(tmp_path / "notes")
     assert new(tmp_path).exit_code == 0
+
+
+def test_check_finds_nothing_in_the_new_game(game):
+    result = CliRunner().invoke(main, ["check", str(game), "--json"], catch_exceptions=False)
+    assert (result.exit_code, "message" in result.stdout) == (0, False), result.output
+
+
+@pytest.mark.parametrize(
+    ("name", "module"), [("coir-rain", "coir_rain"), ("json", "plugin_json"), ("class", "plugin_class")]
+)
+def test_a_plugins_module_can_be_imported_and_hides_no_other(tmp_path, name, module):
+    new("--plugin", tmp_path / name)
+    project = project_of(tmp_path / name)
+    assert project["entry-points"]["coir.plugins"] == {module: f"{module}:plug"}
+    assert project["dependencies"] == [f"coir @ {ROOT.as_uri()}"]
+    assert (tmp_path / name / "src" / module / "__init__.py").is_file()

@@ -1,8 +1,9 @@
 """`coir new`. Each template is a working project, under stand-in names that are replaced as it is copied."""
 
+import keyword
 import os
 import re
-import shlex
+import sys
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,27 +19,36 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--plugin", is_flag=True, help="Write a plugin, and not a game.")
 @click.option("--source", help="The folder, wheel or URL that it gets Coir from. By default, this Coir's.")
-def new(folder: Path, source: str | None) -> None:
-    """Write a small game into FOLDER. No file is overwritten."""
+def new(folder: Path, plugin: bool, source: str | None) -> None:
+    """Write a small game, or a plugin, into FOLDER. No file is overwritten."""
     from coir.cli.origin import given_source, installed_source
 
-    folder = folder.expanduser()
+    folder, kind = folder.expanduser(), "plugin" if plugin else "game"
     with one_message():
         url = given_source(source) if source else installed_source()
-        names = _names(folder.resolve().name) | {"file:///source-of-coir": url}
-        _write(folder, _filled(TEMPLATES / "game", names) | _completion())
-    click.echo(f"Wrote {names['My Project']}. Play it with:\n\n  coir run {shlex.quote(str(folder))}")
+        names = _names(folder.resolve().name, kind) | {"file:///source-of-coir": url}
+        _write(folder, _filled(TEMPLATES / kind, names) | ({} if plugin else _completion()))
+    steps = ['pip install --editable ".[test]"', "coir run example"] if plugin else ["coir run"]
+    place = f'"{folder}"' if re.search(r"[^\w./\\:-]", str(folder)) else folder
+    click.echo("\n  ".join([f"Wrote the {kind} {names['My Project']}. To try it:\n", f"cd {place}", *steps]))
 
 
-def _names(folder_name: str) -> dict[str, str]:
-    """The title keeps the folder's own letters. A package's name can have only ASCII."""
+def _names(folder_name: str, kind: str) -> dict[str, str]:
+    """The title keeps the folder's own letters. A package has only ASCII, and must not hide another."""
     words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folder_name).split()
     plain = unicodedata.normalize("NFKD", " ".join(words)).encode("ascii", "ignore").decode()
-    package = "-".join(re.findall("[a-z0-9]+", plain.lower())) or "game"
+    parts = re.findall("[a-z0-9]+", plain.lower()) or [kind]
+    name = "_".join(parts)
+    is_taken = name in (*sys.stdlib_module_names, "accessibility") or keyword.iskeyword(name)
+    if name == "coir" or (kind == "plugin" and (is_taken or name[0].isdigit())):
+        parts.insert(0, kind)
     return {
-        "My Project": " ".join(word[0].upper() + word[1:] for word in words) or "Game",
-        "my-project": "coir-game" if package == "coir" else package,
+        "My Project": " ".join(word[0].upper() + word[1:] for word in words) or kind.title(),
+        "my-project": "-".join(parts),
+        "my_project": "_".join(parts),
+        "MyProject": "".join(map(str.capitalize, parts)),
     }
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from coir.core.kinds import Vector
 from coir.render import columns as c
-from coir.scene.store import NodeStore, Rows
+from coir.scene.store import TOP, NodeStore, Rows
 
 Floats = NDArray[np.float64]
 _POSE = (c.X, c.Y, c.ROTATION, c.SCALE_X, c.SCALE_Y)
@@ -44,17 +44,19 @@ def parents_of(store: NodeStore, rows: Rows) -> Rows:
     return store.channels[c.PARENT][rows].astype(np.intp)
 
 
-def to_world(store: NodeStore, rows: Rows, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Points in the spaces of `rows`, one or more for each along the last axis, in world units."""
+def to_world(
+    store: NodeStore, rows: Rows, x: Floats, y: Floats, *, screen: bool = False
+) -> tuple[Floats, Floats]:
+    """Points in the spaces of `rows`, one or more for each along the last axis, in world or screen units."""
     x, y = np.array(x), np.array(y)
-    climbing = np.flatnonzero(store.channels[c.WORLD][rows] == 0)
+    climbing = np.flatnonzero(rows if screen else store.channels[c.WORLD][rows] == 0)
     rows = rows[climbing]
     while len(climbing):
         x[..., climbing], y[..., climbing] = to_parent(
             pose_of(store.channels, rows), x[..., climbing], y[..., climbing], np
         )
         rows = parents_of(store, rows)
-        below_world = store.channels[c.WORLD][rows] == 0
+        below_world = rows != TOP if screen else store.channels[c.WORLD][rows] == 0
         climbing, rows = climbing[below_world], rows[below_world]
     return x, y
 
@@ -63,11 +65,11 @@ def world_positions(store: NodeStore, rows: Rows) -> tuple[Floats, Floats]:
     return to_world(store, parents_of(store, rows), store.channels[c.X][rows], store.channels[c.Y][rows])
 
 
-def world_bounds(store: NodeStore, rows: Rows) -> Floats:
+def world_bounds(store: NodeStore, rows: Rows, *, screen: bool = False) -> Floats:
     """Left, bottom, right and top of the upright rectangle round each node's box."""
     width, height, anchor_x, anchor_y = store.columns[c.BOX][rows].T
     across, up = np.array([[[0], [1], [0], [1]], [[0], [0], [1], [1]]])
-    x, y = to_world(store, rows, (across - anchor_x) * width, (up - anchor_y) * height)
+    x, y = to_world(store, rows, (across - anchor_x) * width, (up - anchor_y) * height, screen=screen)
     return np.array([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
 
 

@@ -26,7 +26,7 @@ class Dropdown(Chooser, TextWidget):
     """Its `text` is that of the chosen option. Its list is a window, gui.dropdown."""
 
     methods = (*Chooser.methods, "open", "close")
-    translated = ("placeholder",)
+    translated = ("placeholder", *Chooser.translated)
     is_control = True
 
     placeholder = Attribute(STRING, "", "Shown while the value is none of the options.", affects="content")

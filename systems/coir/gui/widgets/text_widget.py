@@ -36,7 +36,7 @@ def _shared(declaration: Declaration[T], affects: Affects, kind: Kind[T] | None 
 class TextWidget(Widget):
     """A subclass with more than text calls `text_size` in `measure`, and `show_text` in `arrange`."""
 
-    translated: ClassVar[tuple[str, ...]] = ("text",)
+    translated: ClassVar[tuple[str, ...]] = ("text", *Widget.translated)
 
     text = Attribute(STRING, "", "Shown as it is.", affects="content")
     wrap = _shared(settings.WRAP, "content")

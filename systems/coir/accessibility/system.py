@@ -1,0 +1,142 @@
+"""Keeps a screen reader up to date, and does what it asks."""
+
+from __future__ import annotations
+
+import json
+import math
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from coir.accessibility.element import Element
+from coir.core.errors import PlatformError, UsageError
+from coir.core.lifetime import Finalizer
+from coir.core.system import System
+from coir.platform.messages import RawKey, RawText
+
+if TYPE_CHECKING:
+    from coir.accessibility.bridge import Bridge
+
+REFRESH = 0.1
+"""Seconds between two readings of the screen, unless the player acts."""
+TIME_SHARE = 0.05
+"""A screen that is slow to read is read so seldom that it takes only this much of the time."""
+ANNOUNCEMENT_SECONDS = 5
+MAX_ANNOUNCEMENTS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenReaderAsked:
+    """A request waits in the bridge."""
+
+
+class AccessibilitySystem(System):
+    """Reads nothing until a screen reader is there. With no window, `read` and `perform` still work."""
+
+    def start(self) -> None:
+        engine = self.engine
+        self._bridge = self._connect()
+        self._announcements: deque[tuple[float, int, str]] = deque(maxlen=MAX_ANNOUNCEMENTS)
+        self._numbers = count(1)
+        self._due = self._read_seconds = 0.0
+        engine.inbox.register(ScreenReaderAsked)
+        engine.events.on(ScreenReaderAsked, self._answer, owner=self)
+        engine.events.on("accessibility.announce", self._announce, owner=self)
+        if self._bridge:
+            for typing in RawKey, RawText:
+                engine.events.on(typing, self._hurry, priority=math.inf, owner=self)
+            laid_out = engine.scene._stage.before_drawing
+            laid_out.append(self._publish)
+            Finalizer(lambda: laid_out.remove(self._publish), self)
+
+    def stop(self) -> None:
+        if self._bridge:
+            self._bridge.adapter.close()
+            self._bridge = None
+
+    def stats(self) -> dict[str, object]:
+        return {"connected": self.connected, "read_ms": round(self._read_seconds * 1000, 2)}
+
+    @property
+    def connected(self) -> bool:
+        """Whether the desktop has asked for the game's elements."""
+        return bool(self._bridge and self._bridge.adapter.connected)
+
+    def read(self) -> Element:
+        """The tree that a screen reader would be given now."""
+        self.engine.scene._stage.settle()
+        return self._read()
+
+    def perform(self, element: Element, action: str = "click", value: Any = None) -> None:
+        """Does what a screen reader can, for tests."""
+        from coir.accessibility.acting import act
+
+        now = next((each for each in self.read().subtree() if each.key == element.key), None)
+        if now is None or action not in now.actions:
+            remedy = f"It offers: {', '.join(now.actions) or 'nothing'}." if now else "It is out of reach."
+            raise UsageError(f"The {element.role} {element.name!r} does not take {action!r}", remedy)
+        act(now, action, value)
+
+    def _connect(self) -> Bridge | None:
+        window, inbox = self.engine.platform._window, self.engine.inbox
+        if not window.on_screen or inbox.is_replay:
+            return None
+        try:
+            from coir.accessibility.bridge import Bridge
+        except ModuleNotFoundError:
+            remedy = "Install Coir with its a11y extra, or switch off plugins.accessibility."
+            raise PlatformError("The accessibility plugin needs the package accesskit", remedy) from None
+        return Bridge(window, lambda: inbox.put(ScreenReaderAsked()))
+
+    def _read(self) -> Element:
+        from coir.accessibility.reading import read_screen
+
+        return read_screen(self.engine, self._announced())
+
+    def _publish(self) -> None:
+        """Runs after layout."""
+        now = time.monotonic()
+        if not (self._bridge and self.connected and now >= self._due):
+            return
+        try:
+            self._bridge.show(self._read(), self.engine.platform.focused)
+        except Exception as error:
+            self.engine.faults.report(error, "reading the screen")
+        self._read_seconds = time.monotonic() - now
+        self._due = now + max(REFRESH, self._read_seconds / TIME_SHARE)
+
+    def _hurry(self, _: object = None) -> None:
+        self._due = 0
+
+    def _answer(self, _: ScreenReaderAsked) -> None:
+        """A request is recorded by its element's place in the tree, which a replay can find again."""
+        from coir.accessibility.acting import act
+
+        request = self._bridge.next_request() if self._bridge else None
+        elements = list(self.read().subtree())
+
+        def locate() -> str:
+            key, action, value = request or (None, "", None)
+            places = (n for n, each in enumerate(elements) if each.key == key and action in each.actions)
+            return json.dumps(next(([place, action, value] for place in places), None))
+
+        match json.loads(self.engine.inbox.ask("screen reader", str, locate)):
+            case [int(place), str(action), value] if place < len(elements):
+                self._hurry()
+                act(elements[place], action, value)
+
+    def _announce(self, text: object) -> None:
+        from coir.gui.widgets.line_editor import one_line
+
+        until = self.engine.clock.real_time + ANNOUNCEMENT_SECONDS
+        self._announcements.append((until, next(self._numbers), one_line(str(text))))
+        self._hurry()
+
+    def _announced(self) -> Iterator[Element]:
+        """Each is a new element, so that the same words are spoken again."""
+        for until, number, text in self._announcements:
+            if until > self.engine.clock.real_time:
+                yield Element(self.engine.scene, "status", text, number)

@@ -1,0 +1,31 @@
+"""How a node presents itself to a screen reader."""
+
+from typing import Any
+
+from coir.core.declaration import Declaration
+from coir.core.kinds import STRING
+
+ROLES = (
+    *("auto", "none", "group", "dialog", "heading", "label", "status", "alert", "image"),
+    *("button", "link", "check-box", "switch", "radio", "tab", "slider", "progress"),
+)
+
+
+class Spoken:
+    """A property that the stage keeps: other nodes need no room for it, and those that have one are known."""
+
+    def __init__(self, default: str, doc: str, choices: tuple[str, ...] = ()) -> None:
+        self.declaration = Declaration(STRING, default, doc, choices=choices)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, node: Any, owner: type) -> Any:
+        return (
+            self
+            if node is None
+            else node._stage.spoken.get(node, {}).get(self.name, self.declaration.default)
+        )
+
+    def __set__(self, node: Any, value: object) -> None:
+        node._stage.spoken.setdefault(node, {})[self.name] = self.declaration.check(self.name, value)

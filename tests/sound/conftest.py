@@ -102,7 +102,7 @@ def folder(game_folder):
 
 @pytest.fixture
 def game(open_engine, folder):
-    return open_engine(folder, render=False)
+    return open_engine(folder, render=False, repeatable=True)
 
 
 @pytest.fixture

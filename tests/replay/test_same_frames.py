@@ -163,6 +163,22 @@ def test_what_the_debugger_sets_is_replayed_without_it_and_its_pause_is_left_out
         assert (engine.clock.frame, hero.scale) == (8, 3)
 
 
+def test_the_debuggers_pause_and_speed_do_not_disturb_a_replay(studio):
+    with studio.record(overrides={"debugger.speed": 2.0}) as engine:
+        toy(engine)
+        engine.run(20)
+        assert (game_time := engine.clock.time) > 0.5
+    with studio.open(overrides={"debugger.speed": 0.5}) as engine:
+        toy(engine)
+        engine.run(10)
+        engine.variables.override("debugger.paused", True)
+        Pilot(engine).wait(0.1)
+        assert engine.clock.frame == 10
+        engine.variables.override("debugger.paused", False)
+        engine.run()
+        assert engine.clock.time == game_time
+
+
 def test_variables_start_as_they_did_and_saves_are_copies(studio, game_folder, monkeypatch):
     def main(engine):
         seen = [engine.variables.group("game"), engine.saves.load("Slot ../1")]

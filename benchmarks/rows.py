@@ -51,6 +51,8 @@ class Row:
 
 
 SPRITES = Suite("sprites", "Sprites, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
+SCENES = Suite("scenes", "Scenes, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
+TIMERS = Suite("timers", "Timers, a frame", (c.PYGLET, c.KIVY))
 PARTICLES = Suite("particles", "Particles, a frame", (c.COCOS2D, c.ARCADE), draws=True)
 MAPS = Suite("maps", "Tile maps, a frame", (c.COCOS2D, c.ARCADE), draws=True)
 DEBUGGER = Suite("debugger", "Debugger, a frame", (c.ARCADE,), draws=True)
@@ -81,6 +83,15 @@ ROWS = (
     Row("churn-10k", SPRITES, "Churn", 10_000, (Faster(2),)),
     Row("still-100", SPRITES, "Still", 100),
     Row("still-10k", SPRITES, "Still", 10_000, (NoDearer("still-100", 1.2),)),
+    Row("empty", SPRITES, "Animated", 100, (Faster(2),), ours="Empty", peers=(c.ARCADE,)),
+    Row("trees-10k", SCENES, "Trees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
+    Row("deep-trees-10k", SCENES, "DeepTrees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
+    Row("sorted-10k", SCENES, "Sorted", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
+    Row("flurry-5k", SCENES, "Flurry", 5000, (Faster(2),), peers=(c.COCOS2D, c.ARCADE, c.PYGAME)),
+    Row("one-of-100k", SCENES, "OneMoving", 100_000, (Faster(2),), peers=(c.PYGLET, c.ARCADE)),
+    Row("world-100k", SCENES, "World", 100_000, (Faster(2),), peers=(c.PYGLET, c.ARCADE, c.PYGAME)),
+    Row("touches-10k", SCENES, "Touches", 10_000, (Faster(2),), peers=(c.ARCADE,)),
+    Row("timers-10k", TIMERS, "Fire", 10_000, (Faster(2),)),
     Row("particles-20k", PARTICLES, "Fountain", 20_000, (Faster(3), FasterThan(c.ARCADE, 10))),
     Row("emitters-200", PARTICLES, "Sparklers", 20_000, (Faster(3),)),
     Row("map-500x500", MAPS, "Scroll", 500 * 500, (Faster(2),)),

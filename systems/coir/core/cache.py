@@ -91,6 +91,10 @@ class CountedCache(Generic[K, V]):
     def __iter__(self) -> Iterator[K]:
         return iter(self._entries)
 
+    def listing(self) -> list[tuple[K, int, int]]:
+        """Each item's key, references and weight."""
+        return [(key, entry.references, self._weigh(entry.item)) for key, entry in self._entries.items()]
+
     def stats(self) -> dict[str, int]:
         entries = self._entries.values()
         return {

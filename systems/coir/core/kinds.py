@@ -99,3 +99,4 @@ FLOAT = Kind("float", "a number, such as 1.5 or 1500", _to_float, _parse_float)
 STRING = Kind("string", "text", _to_string, str)
 VECTOR = Kind("vector", "two numbers, such as (10, 20)", _to_vector, _parse_vector)
 COLOR = Kind("color", 'a colour, such as "#ff8800", "tomato" or (255, 136, 0)', _to_color, _to_color)
+PLAIN_KINDS: dict[type, Kind[Any]] = {bool: BOOL, int: INT, float: FLOAT, str: STRING}

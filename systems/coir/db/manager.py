@@ -50,6 +50,10 @@ class Manager:
     def stats(self) -> Mapping[str, int]:
         return {"items": 0, "references": 0, "bytes": 0}
 
+    def listing(self) -> Iterable[tuple[str, int, int]]:
+        """Each item's name, references and bytes, for the debugger."""
+        return ()
+
 
 class ResourceManager(Manager, Generic[T]):
     """Loads by name, once, and counts references.
@@ -149,6 +153,9 @@ class ResourceManager(Manager, Generic[T]):
 
     def stats(self) -> Mapping[str, int]:
         return self._cache.stats()
+
+    def listing(self) -> Iterable[tuple[str, int, int]]:
+        return self._cache.listing()
 
 
 class PixelManager(ResourceManager[T]):

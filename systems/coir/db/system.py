@@ -150,5 +150,9 @@ class DBSystem(System):
                 self._loader.cancel_all()
 
     def stats(self) -> dict[str, Mapping[str, int]]:
-        managers = self._managers.items()
-        return {snake_case(kind.__name__.removesuffix("Manager")): m.stats() for kind, m in managers}
+        return {name: manager.stats() for name, manager in self.started.items()}
+
+    @property
+    def started(self) -> dict[str, Manager]:
+        """The managers in use, by name."""
+        return {snake_case(kind.__name__.removesuffix("Manager")): m for kind, m in self._managers.items()}

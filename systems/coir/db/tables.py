@@ -162,11 +162,12 @@ class _Files:
         path = PurePath(name)
         if path.is_absolute():
             return name
-        known = self._assets.names("tables")
         has_suffix = path.suffix.lower() in SUFFIXES
         wanted = [f"tables/{name}{suffix}" for suffix in ([""] if has_suffix else SUFFIXES)]
+        found = list(filter(self._exists, wanted))
+        known = [] if found else self._assets.names("tables")
         spellings = [each.casefold() for each in wanted]
-        found = [each for each in known if each.casefold() in spellings] or list(filter(self._exists, wanted))
+        found += (each for each in known if each.casefold() in spellings)
         if len(found) > 1:
             cause = f"The table {name!r} could be {' or '.join(found)}"
             raise AssetError(cause, "Remove one, or give the suffix.")
@@ -179,10 +180,9 @@ class _Files:
     def _exists(self, name: str) -> bool:
         """In any search path or pack."""
         try:
-            self._assets.find(name)
+            return self._assets.exists(name)
         except AssetError:
             return False
-        return True
 
 
 def _file_and_sheet(name: str) -> tuple[str, str]:

@@ -32,15 +32,15 @@ class Badge(Circle):
                 (4, height), parent=self._bars, position=(x, -7.5), anchor=(0.5, 0), radius=1.5, fill=color
             )
 
-    def show(self, screen: Rect, faults: int, *, visible: bool) -> None:
-        """With `faults`, it is red and counts them."""
+    def show(self, screen: Rect, errors: int, *, visible: bool) -> None:
+        """With `errors`, it is red and counts them."""
         self._room = screen.inset(*[RADIUS + MARGIN] * 4)
-        self.visible, self._bars.visible = visible, not faults
-        self.fill = "#d92f3df5" if faults else "#0d121cb0"
-        if faults and visible:
+        self.visible, self._bars.visible = visible, not errors
+        self.fill = "#d92f3df5" if errors else "#0d121cb0"
+        if errors and visible:
             self._count = self._count or Label(parent=self, font_size=14, weight=700)
         if self._count:
-            self._count.text = "99+" if faults > 99 else str(faults or "")
+            self._count.text = "99+" if errors > 99 else str(errors or "")
         self._rest()
 
     def covers(self, point: Vector) -> bool:

@@ -21,11 +21,15 @@ class Readings:
         self.curves: dict[Addition[Any], deque[float]] = {}
         self._added = added
         self._faults = faults
+        self._frame = -1
 
     def __bool__(self) -> bool:
         return bool(self._added.counters or self._added.curves)
 
-    def sample(self) -> None:
+    def sample(self, frame: int) -> None:
+        if frame == self._frame or not (self.curves or self._added.curves):
+            return
+        self._frame = frame
         self.curves = {
             added: self.curves.get(added) or deque(maxlen=SAMPLES) for added in self._added.curves.values()
         }
@@ -48,7 +52,7 @@ class Gauges:
     """Shows the readings: `small` for the strip, and otherwise for a page."""
 
     def __init__(self, parent: Widget, readings: Readings, *, small: bool) -> None:
-        self._readings, self._small = readings, small
+        self.parent, self._readings, self._small = parent, readings, small
         self._look: dict[str, Any] = {"classes": "bare", "height": 44} if small else {}
         self._figures = Figures(parent=parent, classes="bare" if small else "")
         self._grid = Grid(parent=parent, gap=7)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coir.debugger.badge import Badge
 from coir.debugger.router import Router
+from coir.debugger.transport import Transport
 from coir.render.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -23,54 +23,62 @@ if TYPE_CHECKING:
 ASSETS = Path(__file__).with_name("assets")
 LEAST_ROOM = (340, 300)
 """In a smaller window the whole overlay shrinks."""
-COSTS_KEPT = 120
+LONGEST_ERROR = 400
 
 
 class Overlay:
     """It lives in an annex, whose unit is about a point on a phone whatever the game's design resolution."""
 
-    def __init__(self, engine: EngineSystem, make_annex: Callable[[Path, Viewport], Annex]) -> None:
+    def __init__(
+        self, engine: EngineSystem, make_annex: Callable[[Path, Viewport], Annex], check: Callable[[], object]
+    ) -> None:
         self.engine = engine
         self.annex = make_annex(ASSETS, self._viewport())
+        self.transport = Transport(engine, self.annex, check)
         self.badge = Badge(parent=self.annex.stage.overlay, tapped=self._open_by_badge)
-        self.router = Router(self.annex, self.badge)
+        self.router = Router(self.annex, self.badge, self.transport)
         self.shell: Shell | None = None
         self.memory: dict[str, dict[str, Any]] = {}
         """What each page keeps while it is out of sight."""
-        self.costs: deque[float] = deque(maxlen=COSTS_KEPT)
-        """The milliseconds that it took in each recent frame while it was open, drawing included."""
-        self._spent = 0.0
-        self._errors: list[str] = []
-        self._faults_read = 0
+        self.errors: list[str] = []
+        """The shell shows the first while it is open, and otherwise a card shows them."""
+        self._carded: list[str] = []
+        self._errors_read = 0
         self._shown: object = None
         self._fitted = engine.viewport, engine.variables["debugger.scale"]
-        self.annex.on_update(self._begin_frame, priority=math.inf)
+        self.annex.on_update(lambda _: self._fit(), priority=math.inf)
 
     @property
-    def cost_ms(self) -> float:
-        return sum(self.costs) / len(self.costs) if self.costs else 0.0
+    def unread_errors(self) -> int:
+        """Of the log, where every fault goes too."""
+        return self.engine.logger.errors - self._errors_read
 
-    @property
-    def unread_faults(self) -> int:
-        return self.engine.faults.count - self._faults_read
+    def mark_errors_read(self) -> None:
+        self._errors_read = self.engine.logger.errors
 
-    def mark_faults_read(self) -> None:
-        self._faults_read = self.engine.faults.count
-
-    def show(self, errors: list[str], *, badge: bool) -> None:
+    def show(self, settings: Mapping[str, Any], errors: list[str], *, badge: bool) -> None:
         """Does next to nothing unless something has changed."""
-        visible = self.engine.variables["debugger.visible"]
+        visible = settings["visible"]
         self._fit()
-        if (wanted := (visible, errors, badge, self.unread_faults, self.annex.viewport)) == self._shown:
+        if (wanted := (visible, errors, badge, self.unread_errors, self._fitted)) == self._shown:
             return
-        self._shown = wanted
-        self.badge.show(self.annex.viewport.safe, self.unread_faults, visible=badge and not visible)
-        if visible != (self.shell is not None):
-            self._open() if visible else self._close()
-        if errors != self._errors:
-            self._show_errors(errors)
-        self.annex.keep_running(bool(visible or errors))
+        self._shown, self.errors = wanted, [error[:LONGEST_ERROR] for error in errors]
+        self.badge.show(self.annex.viewport.safe, self.unread_errors, visible=badge and not visible)
+        if visible and self.shell is None:
+            self.shell = self._gui.open("shell", overlay=self)
+        elif not visible and self.shell is not None:
+            self._close_shell()
+        if (carded := [] if visible else self.errors) != self._carded:
+            self._show_card(carded)
+        self.annex.awake = bool(visible or errors)
         self.annex.show()
+
+    def open_errors(self) -> None:
+        variables = self.engine.variables
+        self.memory.setdefault("Events", {}).update(view="Errors", search="")
+        variables.override("debugger.page", "Events")
+        if variables["debugger.size"] == "strip":
+            variables.override("debugger.size", "panel")
 
     def close(self) -> None:
         self.annex.close()
@@ -92,39 +100,27 @@ class Overlay:
         return gui
 
     def _open_by_badge(self) -> None:
-        if self.unread_faults:
-            self.engine.variables.override("debugger.page", "Events")
-            self.engine.variables.override("debugger.size", "panel")
+        if self.unread_errors:
+            self.open_errors()
         self.engine.variables.override("debugger.visible", True)
 
-    def _open(self) -> None:
-        self.shell = self._gui.open("shell", overlay=self)
-        self._spent = self._all_seconds()
-
-    def _close(self) -> None:
+    def _close_shell(self) -> None:
+        """The game goes on, since nothing would be left to say why it does not."""
         self.shell = None
-        self.costs.clear()
         self.readings.curves.clear()
         self.annex.input.cancel_held()
-        for window in self.annex.gui.windows:
+        for window in self._gui.windows:
             if window.name != "errors":
                 window.root.transition = "none"
                 window.close()
+        self.transport.pause(False)
+        self.engine.variables.override("debugger.speed", 1.0)
 
-    def _show_errors(self, errors: list[str]) -> None:
-        self._errors = errors
+    def _show_card(self, errors: list[str]) -> None:
+        self._carded = errors
         self._gui.close("errors")
         if errors:
-            self._gui.open("errors", errors=[error[:400] for error in errors] + ["", ""])
-
-    def _begin_frame(self, dt: float) -> None:
-        self._fit()
-        if self.shell is not None:
-            before, self._spent = self._spent, self._all_seconds()
-            self.costs.append((self._spent - before) * 1000)
-
-    def _all_seconds(self) -> float:
-        return self.annex.seconds + self.engine._display.seconds_above
+            self._gui.open("errors", errors=[*errors, "", ""])
 
     def _fit(self) -> None:
         if (now := (self.engine.viewport, self.engine.variables["debugger.scale"])) != self._fitted:

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from coir.core.lifetime import Finalizer, Owner
+from coir.gui.widgets.containers import Row
 from coir.gui.widgets.label import Label
 from coir.gui.widgets.scroll_view import ScrollView
+from coir.gui.widgets.tabs import Tabs
+from coir.gui.widgets.text_field import TextField
 
 if TYPE_CHECKING:
     from coir.debugger.overlay import Overlay
     from coir.engine.engine import EngineSystem
     from coir.gui.widget import Widget
+
+T = TypeVar("T")
 
 
 class Page(Owner):
@@ -42,6 +48,36 @@ class Page(Owner):
     def note(self, text: str = "") -> Label:
         """Small, dim text that wraps."""
         return Label(parent=self.root, text=text, classes="note")
+
+    def toolbar(self) -> Row:
+        return Row(parent=self.root, gap=6)
+
+    def search(self, parent: Widget, placeholder: str) -> TextField:
+        """A field whose text is `memory["search"]`. Typing in it updates the page."""
+        text = self.memory.setdefault("search", "")
+        field = TextField(parent=parent, name="search", text=text, placeholder=placeholder, grow=1)
+        field.on("change", lambda _: self._remember("search", field.text))
+        return field
+
+    def matching(self, items: Iterable[T], text_of: Callable[[T], str] = str) -> list[T]:
+        """Those whose text has every word of the search, and none of the words that follow a minus."""
+        words = self.memory["search"].casefold().split()
+        tests = [(word.removeprefix("-"), word[0] != "-") for word in words if word != "-"]
+        if not tests:
+            return list(items)
+        texts = ((item, text_of(item).casefold()) for item in items)
+        return [item for item, text in texts if all((word in text) == wanted for word, wanted in tests)]
+
+    def choice(self, parent: Widget, *views: str) -> Tabs:
+        """Tabs whose value is `memory["view"]`. Choosing another updates the page."""
+        tabs = Tabs(parent=parent, name="view", classes="choice", items=views)
+        tabs.value = self.memory.setdefault("view", views[0])
+        tabs.on("change", lambda _: self._remember("view", tabs.value))
+        return tabs
+
+    def _remember(self, name: str, value: object) -> None:
+        self.memory[name] = value
+        self.update()
 
     def _end(self) -> None:
         self._alive = False

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from coir.core.kinds import Vector
 from coir.debugger.badge import Badge
+from coir.debugger.transport import Transport
 from coir.platform.keys import MODIFIERS
 from coir.platform.messages import FocusChanged, RawHover, RawKey, RawText, RawTouch, RawWheel
 
@@ -17,10 +18,11 @@ if TYPE_CHECKING:
 class Router:
     """A finger or key stays to its end with the side that got its beginning."""
 
-    def __init__(self, annex: Annex, badge: Badge) -> None:
+    def __init__(self, annex: Annex, badge: Badge, transport: Transport) -> None:
         self.has_keyboard = False
         self._annex = annex
         self._badge = badge
+        self._transport = transport
         self._fingers: dict[int, Badge | None] = {}
         self._keys: set[str] = set()
 
@@ -34,9 +36,10 @@ class Router:
             case RawText():
                 return self._is_typing() and self._pass_on(message)
             case RawHover() | RawWheel():
-                return self._pass_on(message) and self._covers(message.pixel)
+                return (self._pass_on(message) and self._covers(message.pixel)) or self._transport.paused
             case FocusChanged():
                 self._pass_on(message)
+        self._transport.notice(message)
         return False
 
     def _touch(self, touch: RawTouch) -> bool:
@@ -70,7 +73,7 @@ class Router:
         return taken
 
     def _pass_on(self, message: object) -> bool:
-        if is_open := bool(self._windows()):
+        if is_open := self._annex.awake:
             self._annex.input.has_keyboard |= self.has_keyboard
             self._annex.inbox.put(message)
         return is_open

@@ -1,14 +1,14 @@
-"""The overlay's window: a bar, the game's own gauges, the tabs and one page."""
+"""The overlay's window: a bar, the tabs and one page, or else a strip."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from coir.core.errors import BadValueError
+from coir.core.kinds import Vector
 from coir.debugger.gauges import Gauges
 from coir.debugger.page import Page
 from coir.debugger.pages import BUILT_IN, GAUGES
@@ -24,104 +24,125 @@ if TYPE_CHECKING:
     from coir.debugger.overlay import Overlay
 
 REFRESH = 0.25
-PANEL_WIDTH = 440
+PANEL_WIDTH, PANEL_SHARE = 440, 0.62
 WIDGETS = Curve, Figures, Icon, Table
 """Those that the theme names."""
 
 
 class Shell(IWindow):
-    """It follows the variables `debugger.size` and `debugger.page`, and its buttons only set them."""
+    """It follows the `debugger` variables, and its buttons only set them."""
 
     page: Page | None = None
 
     def on_open(self, /, **args: Any) -> None:
         self.overlay: Overlay = args["overlay"]
-        self.game = self.overlay.engine
-        bar = self["bar"]
-        self._pulse = Pulse(parent=bar, name="pulse", grow=1)
-        self._sizes = [self._icon(name, self._resize) for name in ("strip", "full")]
-        self._icon("close", lambda _: self.game.variables.override("debugger.visible", False))
+        self.game, transport = self.overlay.engine, self.overlay.transport
+        self._memory = self.overlay.memory.setdefault("", {})
+        self._pulse = Pulse(parent=self["bar"], name="pulse", grow=1)
+        self._pulse.dragged = self._drag
+        self._pause = self._icon("pause", lambda _: transport.pause(not transport.paused))
+        self._icon("step", lambda _: transport.step())
+        self._sizes = [
+            self._icon(size, lambda icon: self._set("size", icon.symbol)) for size in ("strip", "full")
+        ]
+        self._icon("close", lambda _: self._set("visible", False))
         self._gauges = Gauges(self["gauges"], self.overlay.readings, small=True)
-        self["tabs"].on("change", lambda tabs: self.game.variables.override("debugger.page", tabs.value))
-        self._arranged_for: object = None
-        self._shown: tuple[str, object] | None = None
+        self["tabs"].on("change", lambda tabs: self._set("page", tabs.value))
+        self["error"].on("click", lambda _: self.overlay.open_errors())
+        self._shown: tuple[str, type | str] | None = None
         self._page_due = self._bar_due = 0.0
+        self._followed: object = None
         self.on_update(0)
 
     def on_update(self, dt: float) -> None:
         """The bar and the page take turns, so that no frame pays for both."""
-        size, now = self.game.variables["debugger.size"], self.engine.clock.real_time
-        if (size, self.engine.viewport) != self._arranged_for:
-            self._arrange(size)
-        self.overlay.readings.sample()
-        self._turn_to(None if size == "strip" else self.game.variables["debugger.page"])
-        if now >= self._bar_due:
-            self._bar_due, self._page_due = now + REFRESH, min(self._page_due, now + REFRESH / 2)
+        now, variables, transport = self.engine.clock.real_time, self.game.variables, self.overlay.transport
+        self.overlay.readings.sample(self.game.clock.frame)
+        state = variables["debugger.size"], variables["debugger.page"], transport.paused, transport.speed
+        is_bars_turn = now >= self._bar_due and not (self.page and self._page_due < self._bar_due)
+        if (changed := (state, self.engine.viewport) != self._followed) or is_bars_turn:
+            self._followed = state, self.engine.viewport
+            self._bar_due, self._page_due = now + REFRESH, now + REFRESH / 2
+            if changed:
+                self._arrange()
+            self._show_tabs()
             self._show_bar()
-        elif now >= self._page_due and (page := self.page):
+        elif now >= self._page_due and self.page:
             self._page_due = now + REFRESH
-            self._run(page.update)
+            self._run(self.page.update)
+
+    def _set(self, name: str, value: object) -> None:
+        self.game.variables.override(f"debugger.{name}", value)
 
     def _icon(self, symbol: str, clicked: Callable[[Icon], object]) -> Icon:
         icon = Icon(parent=self["bar"], name=symbol, symbol=symbol)
         icon.on("click", clicked)
         return icon
 
-    def _resize(self, icon: Icon) -> None:
-        self.game.variables.override("debugger.size", icon.symbol)
-
-    def _arrange(self, size: str) -> None:
-        """The panel takes the bottom of an upright screen, and the right of a wide one."""
-        panel, screen = self["panel"], self.engine.viewport.safe
-        self._arranged_for, self._bar_due = (size, self.engine.viewport), 0
-        panel.classes = size
+    def _drag(self, point: Vector) -> None:
+        """The strip follows the finger. The panel goes to the half of the screen that the finger is in."""
+        screen, size = self.engine.viewport.safe, self.game.variables["debugger.size"]
         if size == "strip":
-            panel.anchor, panel.width, panel.height = "top", min(screen.width - 8, PANEL_WIDTH), None
-        elif size == "full":
-            panel.anchor, panel.width, panel.height = "fill", None, None
+            self._memory["drop"] = screen.top - point[1] - self._pulse.height / 2
         elif screen.width < screen.height:
-            panel.anchor, panel.width, panel.height = "fill-bottom", None, round(screen.height * 0.62)
+            self._memory["edge"] = "top" if point[1] > screen.top - screen.height / 5 else "bottom"
         else:
-            panel.anchor, panel.width, panel.height = "fill-right", min(screen.width, PANEL_WIDTH), None
+            self._memory["side"] = "left" if point[0] < screen.center[0] - PANEL_WIDTH / 4 else "right"
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The panel takes the bottom of an upright screen, and the right of a wide one."""
+        panel, screen, size = self["panel"], self.engine.viewport.safe, self.game.variables["debugger.size"]
+        panel.classes, panel.margin, panel.width, panel.height = size, 0, None, None
+        if size == "strip":
+            drop = round(min(max(self._memory.get("drop", 0), 4), screen.height - 44))
+            panel.anchor, panel.width, panel.margin = "top", min(screen.width - 8, PANEL_WIDTH), (drop, 0, 0)
+        elif size == "full":
+            panel.anchor = "fill"
+        elif screen.width < screen.height:
+            panel.anchor = f"fill-{self._memory.get('edge', 'bottom')}"
+            panel.height = round(screen.height * PANEL_SHARE)
+        else:
+            panel.anchor = f"fill-{self._memory.get('side', 'right')}"
+            panel.width = min(screen.width, PANEL_WIDTH)
         self["tabs"].visible = self["page"].visible = size != "strip"
         for icon in self._sizes:
             icon.symbol = "panel" if icon.name == size else icon.name
         self.overlay.annex.stage.settle()
 
     def _show_bar(self) -> None:
-        stats, costs = self.game._meter.stats(), np.array(self.overlay.costs)
-        work = np.array(stats["frame_ms"])
-        if shared := min(len(work), len(costs)):
-            work[-shared:] = np.maximum(work[-shared:] - costs[-shared:], 0)
-        budget_ms = 1000 / self.game.variables["app.frame_rate"]
-        self._pulse.show(f"{min(stats['fps'], 9999):.0f} fps", work, self.overlay.cost_ms, budget_ms)
-        self["gauges"].visible = self._shown is None and bool(self.overlay.readings)
-        if self["gauges"].visible:
+        game, transport = self.game, self.overlay.transport
+        stats = game._meter.stats()
+        frame_ms, own_ms = stats["frame_ms"], game._meter.aside_ms
+        if "profiler" in game.systems and game.profiler.measuring and game.profiler.frame_ms:
+            frame_ms, own_ms = game.profiler.frame_ms[-len(frame_ms) :], game.profiler.debugger_ms
+        rate = f"{min(stats['fps'], 9999):.0f} fps" if transport.speed == 1 else f"{transport.speed:g}\u00d7"
+        budget_ms = 1000 / game.variables["app.frame_rate"]
+        self._pulse.show("Paused" if transport.paused else rate, frame_ms, own_ms, budget_ms)
+        self["error"].text = "".join(self.overlay.errors[:1])
+        self["error"].visible = bool(self.overlay.errors)
+        self._pause.symbol = "play" if transport.paused else "pause"
+        self._gauges.parent.visible = self._shown is None and bool(self.overlay.readings)
+        if self._gauges.parent.visible:
             self._gauges.show()
-        unread = self.overlay.unread_faults
-        items = [
-            {"value": name, "text": f"{name} {unread}!" if name == "Events" and unread else name}
-            for name in self._pages()
-        ]
-        if items != self["tabs"].items:
-            self["tabs"].items = items
 
-    def _pages(self) -> dict[str, type | str]:
+    def _show_tabs(self) -> None:
         added = {name: added.value for name, added in self.game.debugger.pages.items()}
-        return {**BUILT_IN, **(GAUGES if self.overlay.readings else {}), **added}
-
-    def _turn_to(self, wanted: str | None) -> None:
-        pages = self._pages()
-        name = wanted and next(
-            (name for name in pages if name.casefold() == wanted.casefold()), next(iter(pages))
-        )
-        if (shown := None if name is None else (name, pages.get(name))) == self._shown:
-            return
-        self._shown, self.page = shown, None
-        self["page"].clear()
-        if name:
-            self["tabs"].value = name
-            self._run(lambda: self._create(name, pages[name]))
+        pages = {**BUILT_IN, **(GAUGES if self.overlay.readings else {}), **added}
+        wanted, tabs = self.game.variables["debugger.page"].strip().casefold(), self["tabs"]
+        name = next((name for name in pages if name.casefold() == wanted), next(iter(pages)))
+        if (items := tuple(pages)) != tabs.items:
+            tabs.items = items
+        tabs.value = name
+        if (shown := (name, pages[name]) if tabs.visible else None) != self._shown:
+            self._shown, self.page = shown, None
+            self["page"].clear()
+            if shown:
+                self._run(partial(self._create, *shown))
+        for index, title in enumerate(items):
+            classes = "tab main alarmed" if title == "Events" and self.overlay.unread_errors else "tab main"
+            if (tab := tabs.tab_at(index)).classes != classes:
+                tab.classes = classes
 
     def _create(self, name: str, given: type | str) -> None:
         kind = resolve_name(given) if isinstance(given, str) else given
@@ -138,5 +159,7 @@ class Shell(IWindow):
         except Exception as error:
             self.page = None
             self["page"].clear()
-            Label(parent=self["page"], classes="note", text="This page has failed. Its fault is in the log.")
+            Label(
+                parent=self["page"], classes="failed", text="This page has failed. Its fault is in the log."
+            )
             self.game.faults.report(error, "showing a page of the debugger")

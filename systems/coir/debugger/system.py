@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
 
 from coir.core.system import System
 from coir.platform.keys import parse_keys
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from coir.engine.annex import Annex
     from coir.render.viewport import Viewport
 
-CHECK_EVERY = 0.1
+CHECK_EVERY = 0.4
 FAULT_SECONDS = 8
 """How long a fault is shown."""
 MOST_ERRORS = 3
@@ -42,14 +43,17 @@ class DebuggerSystem(System):
     def start(self) -> None:
         engine = self.engine
         self._clock, self._faults = engine.clock, engine.faults
-        self._next_check, self._toggled = 0.0, False
+        self._toggled = self._has_keyboard = False
+        self._configure(engine.variables.group("debugger"))
         engine.variables.follow("debugger.key", parse_keys, partial(setattr, self, "_keys"), owner=self)
-        engine.variables.watch("debugger", self._check_soon, owner=self)
+        engine.variables.watch("debugger", self._configure, owner=self)
         engine.inbox.intercept = self._intercept
 
     def update(self, dt: float) -> None:
         if self._clock.real_time >= self._next_check or self._faults.count != self._faults_seen:
+            began = perf_counter()
             self._check()
+            self.engine._meter.set_aside(perf_counter() - began)
 
     def stop(self) -> None:
         self.engine.inbox.intercept = None
@@ -59,47 +63,46 @@ class DebuggerSystem(System):
 
     def stats(self) -> dict[str, object]:
         return {
-            "visible": self.engine.variables["debugger.visible"],
+            "visible": self._settings["visible"],
             "errors": self._errors(),
-            "ms": self.overlay.cost_ms if self.overlay else 0.0,
+            "ms": self.engine._meter.aside_ms,
         }
 
-    def _check_soon(self, _: object = None) -> None:
-        self._next_check = 0
+    def _configure(self, settings: Mapping[str, Any]) -> None:
+        self._settings, self._next_check = settings, 0.0
+        if self.overlay:
+            self.overlay.transport.follow(settings)
 
     def _intercept(self, message: object) -> bool:
         """What the overlay takes never enters the game's inbox, so it is not recorded either."""
         if type(message) is RawKey and message.key in self._keys:
             self._toggled ^= message.down
-            self._next_check = 0
-            if self.overlay:
-                self.overlay.router.has_keyboard = True
+            self._next_check, self._has_keyboard = 0, True
             return True
         return self.overlay is not None and self.overlay.router.take(message)
 
     def _check(self) -> None:
-        variables, now = self.engine.variables, self._clock.real_time
-        by_key, self._toggled = self._toggled, False
-        if by_key:
-            variables.override("debugger.visible", not variables["debugger.visible"])
+        if self.engine.inbox.intercept is None:  # The overlay has just switched its own feature off.
+            return
+        if self._toggled:
+            self._toggled = False
+            self.engine.variables.override("debugger.visible", not self._settings["visible"])
+        now = self._clock.real_time
         if self._faults.count != self._faults_seen:
             if now >= self._faults_shown_until:
                 self._faults_shown_from = self._faults_seen
             self._faults_seen, self._faults_shown_until = self._faults.count, now + FAULT_SECONDS
         self._next_check = now + CHECK_EVERY
-        errors = self._errors()
-        badge = (
-            self._interactive
-            if variables["debugger.badge"] == "auto"
-            else variables["debugger.badge"] == "always"
-        )
-        if self.overlay is None and (badge or errors or variables["debugger.visible"]):
+        errors, settings = self._errors(), self._settings
+        badge = settings["badge"] == "always" or (settings["badge"] == "auto" and self._interactive)
+        steered = settings["paused"] or settings["speed"] != 1
+        if self.overlay is None and (badge or errors or steered or settings["visible"]):
             from coir.debugger.overlay import Overlay
 
-            self.overlay = Overlay(self.engine, self._make_annex)
-            self.overlay.router.has_keyboard = by_key
+            self.overlay = Overlay(self.engine, self._make_annex, self._check)
         if self.overlay:
-            self.overlay.show(errors, badge=badge)
+            self.overlay.router.has_keyboard = self._has_keyboard
+            self.overlay.show(settings, errors, badge=badge)
 
     def _errors(self) -> list[str]:
         """Config files that are broken now, and then the faults of the last few seconds, newest first."""

@@ -123,7 +123,10 @@ class Annex(Scheduler):
         self._host._display.above = contents if drawn.quads else None
 
     def close(self) -> None:
+        """Called within its own frame, it waits for the frame's end."""
         self._host._annex = self._host._steer = self._host._display.above = None
+        if self.is_stepping:
+            return
         self._registry.stop_all()
         self.stage.close()
         self.db.stop()
@@ -141,7 +144,10 @@ class Annex(Scheduler):
             self._run_updates()
         finally:
             self.is_stepping = False
-        self.show()
+            if self._host._annex is not self:
+                self.close()
+        if self._host._annex is self:
+            self.show()
 
     def _adopt(self, system: Any) -> None:
         system.engine = self

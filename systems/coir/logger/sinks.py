@@ -19,7 +19,7 @@ class Sinks:
 
     def __init__(self, warn: Callable[..., None]) -> None:
         self.ring: deque[Record] = deque(maxlen=1000)
-        self.count = 0
+        self.count = self.errors = 0
         self._warn = warn
         self._console_level = self._file_level = LEVELS["trace"]
         self._console_format = self._file_format = FORMATS["text"]
@@ -54,6 +54,7 @@ class Sinks:
 
     def write(self, record: Record) -> None:
         self.count += 1
+        self.errors += record.level == "error"
         self.ring.append(record)
         if LEVELS[record.level] >= self._console_level:
             # A windowed program has no stderr, and a pipe may have closed.

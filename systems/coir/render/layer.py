@@ -6,9 +6,10 @@ from typing import NamedTuple
 from coir.render.atlas import Atlas
 from coir.render.columns import COLUMNS, DRAWN_COLUMNS
 from coir.render.draw_list import DrawList, Pass
+from coir.render.features import Features, features_in
 from coir.render.gpu import AtlasTexture, Objects, TableTexture
 from coir.render.meshes import Meshes
-from coir.render.program import Program
+from coir.render.program import Programs
 from coir.render.table import Table
 from coir.render.viewport import Viewport
 
@@ -27,16 +28,17 @@ class Contents(NamedTuple):
 
 
 class Layer:
-    """Layers share the program. Each has texture units of its own, so changing over binds no texture."""
+    """Layers share the programs. Each has texture units of its own, so changing over binds no texture."""
 
-    def __init__(self, objects: Objects, program: Program, first_unit: int) -> None:
+    def __init__(self, objects: Objects, programs: Programs, first_unit: int) -> None:
         self.box = (0, 0, 0, 0)
         """The left, bottom, width and height of the pixels that it may paint."""
         self.selected = False
-        """Whether the program's uniforms are this layer's."""
+        """Whether the program in use, and its uniforms, are this layer's."""
         self._gl = objects.gl
-        self._uniforms = {name: program.uniform(name) for name in ("capacity", "view", "page_size", "time")}
-        self._samplers = [(program.uniform(name), unit) for unit, name in enumerate(SAMPLERS, first_unit)]
+        self._programs = programs
+        self._features = Features.ALL
+        self._first_unit = first_unit
         self._pages = AtlasTexture(objects, first_unit)
         self._nodes = TableTexture(objects, first_unit + 1)
         self._meshes = TableTexture(objects, first_unit + 2)
@@ -56,7 +58,7 @@ class Layer:
         changed |= self._pages.sync(atlas)
         if (view := (viewport, capacity, self._pages.shape)) != self._view:
             self._view, self.selected, changed = view, False, True
-            self._placing = *viewport.origin, viewport.scale
+            self._placing, self._pixels = (*viewport.origin, viewport.scale), viewport.pixels
             self.box = _box_of(viewport)
         if meshes.time != self._time:
             self._time, changed = meshes.time, True
@@ -68,25 +70,37 @@ class Layer:
             gl.glBufferData(
                 gl.GL_COPY_WRITE_BUFFER, instances.nbytes, instances.ctypes.data, gl.GL_DYNAMIC_DRAW
             )
+        self._tables = nodes, meshes
         return changed
 
-    def select(self) -> None:
-        gl, uniforms, (_, capacity, (width, height, _)) = self._gl, self._uniforms, self._view
+    def choose_features(self, opaque: bool) -> None:
+        """For painting what was last synced, on a picture that is `opaque` or not."""
+        if self._programs.in_software:
+            features = features_in(*self._tables, self._draw_list, opaque)
+            if features != self._features:
+                self._features, self.selected = features, False
+
+    def select(self, counting: bool = False) -> None:
+        """While `counting`, each fragment only adds one to its pixel."""
+        gl, (_, capacity, (width, height, _)) = self._gl, self._view
+        uniform = self._programs.use(Features.ALL if counting else self._features).uniform
         self.selected, self._first_instance = True, -1
-        for sampler, unit in self._samplers:
-            gl.glUniform1i(sampler, unit)
-        gl.glUniform1i(uniforms["capacity"], capacity)
-        gl.glUniform3f(uniforms["view"], *self._placing)
-        gl.glUniform2f(uniforms["page_size"], width, height)
+        for unit, sampler in enumerate(SAMPLERS, self._first_unit):
+            gl.glUniform1i(uniform(sampler), unit)
+        gl.glUniform1i(uniform("counting"), counting)
+        gl.glUniform1i(uniform("capacity"), capacity)
+        gl.glUniform3f(uniform("view"), *self._placing)
+        gl.glUniform2f(uniform("target"), *self._pixels)
+        gl.glUniform2f(uniform("texel_size"), 1 / width, 1 / height)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._instances)
         gl.glScissor(*self.box)
-        self._painted_time = -1.0
+        self._time_uniform, self._painted_time = uniform("time"), -1.0
 
     def paint(self, before_each: Callable[[], object] | None = None) -> None:
         gl, batches = self._gl, self._draw_list.batches
         if self._time != self._painted_time:
             self._painted_time = self._time
-            gl.glUniform1f(self._uniforms["time"], self._time)
+            gl.glUniform1f(self._time_uniform, self._time)
         clipping = len(batches) > 1
         for kind, first, length, clips in batches:
             if clipping:

@@ -1,7 +1,6 @@
 """Draws a draw list with OpenGL 3.3, using only calls that pyglet 1.5 and 2.1 both have."""
 
 import ctypes
-from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
@@ -14,7 +13,7 @@ from coir.render.draw_list import DrawList
 from coir.render.gpu import Objects, Target
 from coir.render.layer import SAMPLERS, Contents, Layer
 from coir.render.meshes import Meshes
-from coir.render.program import Program
+from coir.render.program import Programs
 from coir.render.table import Table
 from coir.render.viewport import Viewport
 
@@ -32,20 +31,18 @@ class Renderer:
         self._atlas = atlas
         self._meshes = meshes
         self._objects = Objects(gl)
-        self._program = Program(gl)
+        self._programs = Programs(gl)
         self._target = Target(self._objects)
-        self._game = Layer(self._objects, self._program, first_unit=0)
+        self._game = Layer(self._objects, self._programs, first_unit=0)
         self._above: Layer | None = None
-        self._painted_above = False
+        self._painted_above = self._opaque = False
         self._under: int | None = None
         self._view: tuple[Viewport | None, Color] = None, (0, 0, 0, 0)
 
-        gl.glUseProgram(self._program.id)
         gl.glBindVertexArray(self._objects.make("VertexArray"))
         gl.glEnableVertexAttribArray(0)
         gl.glVertexAttribDivisor(0, 1)
         gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFunc(gl.GL_ONE, gl.GL_SRC1_COLOR)
 
     def draw(
         self,
@@ -64,6 +61,7 @@ class Renderer:
         changed = self._game.sync(self._atlas, self._meshes, nodes, draw_list, viewport)
         if under is not None or self._under is not None:
             self._under, changed = under, True
+        self._opaque = under is None and background[3] == 255
         if (viewport, background) != self._view:
             self._set_view(viewport, background)
             changed = True
@@ -84,7 +82,7 @@ class Renderer:
 
         Gives the fragments of each draw call, and how often each pixel was painted, up to 255, top row first.
         """
-        gl, viewport, counting = self._gl, self._view[0], self._program.uniform("counting")
+        gl, viewport = self._gl, self._view[0]
         if viewport is None:
             return [], np.zeros((0, 0), np.uint8)
         queries: list[ctypes.c_uint] = []
@@ -96,11 +94,11 @@ class Renderer:
             gl.glGenQueries(1, queries[-1])
             gl.glBeginQuery(gl.GL_SAMPLES_PASSED, queries[-1])
 
-        self._under = None
         self._set_view(viewport, _NO_BACKGROUND)
-        gl.glUniform1i(counting, True)
-        self._paint_game(next_query)
-        gl.glUniform1i(counting, False)
+        self._game.select(counting=True)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        self._game.paint(next_query)
+        self._game.selected = False
         if queries:
             gl.glEndQuery(gl.GL_SAMPLES_PASSED)
         fragments, count = [], ctypes.c_uint()
@@ -111,8 +109,7 @@ class Renderer:
         return fragments, self._target.read_red(self._game.box)
 
     def close(self) -> None:
-        self._gl.glUseProgram(0)
-        self._program.delete()
+        self._programs.delete()
         self._objects.delete()
 
     def _set_view(self, viewport: Viewport, background: Color) -> None:
@@ -120,17 +117,17 @@ class Renderer:
         if viewport != self._view[0]:
             self._target.resize(viewport.pixels)
         self._view = viewport, background
-        gl.glUniform2f(self._program.uniform("target"), *viewport.pixels)
         gl.glClearColor(*(part / 255 for part in background))
         gl.glViewport(0, 0, *viewport.pixels)
         gl.glEnable(gl.GL_SCISSOR_TEST)
 
-    def _paint_game(self, before_each: Callable[[], object] | None = None) -> None:
+    def _paint_game(self) -> None:
         gl, game = self._gl, self._game
         if self._painted_above and self._above and self._above.box != game.box:
             gl.glClearColor(0, 0, 0, 1)
             gl.glClear(gl.GL_COLOR_BUFFER_BIT)
             gl.glClearColor(*(part / 255 for part in self._view[1]))
+        game.choose_features(self._opaque)
         if self._painted_above or not game.selected:
             game.select()
         self._painted_above = False
@@ -138,15 +135,16 @@ class Renderer:
             gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         else:
             self._target.copy_from(self._under)
-        game.paint(before_each)
+        game.paint()
 
     def _draw_both(self, above: Contents, game_changed: bool) -> None:
         began = perf_counter()
-        layer = self._above = self._above or Layer(self._objects, self._program, first_unit=len(SAMPLERS))
+        layer = self._above = self._above or Layer(self._objects, self._programs, first_unit=len(SAMPLERS))
         if layer.sync(*above) or game_changed or not self._painted_above:
             began -= perf_counter()
             self._paint_game()
             began += perf_counter()
+            layer.choose_features(self._opaque)
             layer.select()
             layer.paint()
             self._painted_above = True

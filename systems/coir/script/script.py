@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.lifetime import Handle
 from coir.script.errors import ScriptError
 from coir.script.scope import Scope
+from coir.script.sources import Source
 
 if TYPE_CHECKING:
     from coir.gui import IWindow
@@ -41,6 +42,10 @@ class Script:
         """Calls a global function. Gives None if that is not defined, or fails, or waits."""
         return None if self._machine is None else self._machine.call(hook, arguments)
 
+    def evaluate(self, text: str) -> Any:
+        """Runs an expression or statements among its globals. An error is raised, and does not end it."""
+        return None if self._machine is None else self._machine.evaluate(text)
+
     def reads(self, paths: Collection[Path]) -> bool:
         return any(path in paths for path in self._scope.files.values())
 
@@ -71,11 +76,11 @@ class Script:
         size, callbacks = (0, 0) if self._machine is None else self._machine.stats()
         return {"bytes": size, "callbacks": callbacks}
 
-    def _start(self, seed: int) -> None:
+    def _start(self, seed: int, source: Source | None = None) -> None:
         from coir.script.machine import Machine
 
         try:
-            source = self._scope.read(self.name)
+            source = source or self._scope.read(self.name)
         except ScriptError as error:
             self._fail(error)
         else:

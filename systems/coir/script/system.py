@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from coir.core.system import System
 from coir.script.script import Script
+from coir.script.sources import Source
 
 if TYPE_CHECKING:
     from coir.gui import IWindow
@@ -33,6 +34,12 @@ class ScriptSystem(System):
         except BaseException:
             script.close()
             raise
+        return script
+
+    def blank(self, window: IWindow) -> Script:
+        """One with no file, for a console. It is not counted, and leaves the others' luck alone."""
+        script = Script(window.name, window, self._folder, lambda _: None)
+        script._start(0, Source(window.name, Path(), ""))
         return script
 
     def stop(self) -> None:

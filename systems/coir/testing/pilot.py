@@ -172,7 +172,7 @@ class Pilot:
         if isinstance(node, Widget) and not targets.why_gone(node) and targets.why_out_of_view(node):
             self._scroll_to(node)
         point = self._destination(node)
-        _refuse(node, targets.why_deaf(self.engine, node))
+        _refuse(node, targets.why_deaf(node.window.engine if isinstance(node, Widget) else self.engine, node))
         return point
 
     def _destination(self, target: Target) -> Vector:
@@ -182,7 +182,9 @@ class Pilot:
             return node
         self._let_open(node)
         _refuse(node, targets.why_gone(node) or targets.why_out_of_view(node))
-        return targets.middle(node)
+        point, own = targets.middle(node), node._stage.viewport
+        # The debugger's widgets have a screen of their own.
+        return point if own is self.engine.viewport else self.engine.viewport.to_design(own.to_pixels(point))
 
     def _let_open(self, node: Node) -> None:
         if "flows" in self.engine.systems:

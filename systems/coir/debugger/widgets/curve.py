@@ -58,7 +58,7 @@ class Curve(Widget):
         lines = [np.asarray(each.values, float)[-self.samples :] for each in self._series]
         colors = [each.color or SERIES[index % len(SERIES)] for index, each in enumerate(self._series)]
         self._name_lines(area, lines, colors)
-        lines = [np.nan_to_num(line, posinf=0, neginf=0) for line in lines]
+        lines = [np.nan_to_num(line, posinf=0, neginf=0).clip(-1e30, 1e30) for line in lines]
         floor = -round_up(-min((line.min(initial=0) for line in lines), default=0))
         ceiling = round_up(max((line.max(initial=0) for line in lines), default=0)) or (0 if floor else 1)
         self._ceiling.write(self._spell(ceiling), pen(10, DIM))

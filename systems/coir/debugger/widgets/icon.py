@@ -2,14 +2,14 @@
 
 from itertools import pairwise
 
-from coir.core.kinds import STRING
+from coir.core.kinds import STRING, Vector
 from coir.gui.styled import Attribute
 from coir.gui.widgets.button import Button
 from coir.scene.node import Node
 from coir.scene.shapes import Line
 
 _FRAME = (-7, -6), (7, -6), (7, 6), (-7, 6), (-7, -6)
-STROKES = {
+STROKES: dict[str, list[tuple[Vector, ...]]] = {
     "close": [((-5, -5), (5, 5)), ((-5, 5), (5, -5))],
     "pause": [((-3, -5), (-3, 5)), ((3, -5), (3, 5))],
     "play": [((-4, -6), (6, 0), (-4, 6), (-4, -6))],

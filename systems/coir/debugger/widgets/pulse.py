@@ -1,20 +1,25 @@
 """The frame rate and the work in recent frames, in one small line."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable, Sequence
 
+import numpy as np
+
+from coir.core.input_events import Touch
 from coir.core.kinds import Vector
 from coir.debugger.palette import AMBER, DIM, GREEN, INK, RED
 from coir.debugger.widgets.curve import round_up
-from coir.debugger.widgets.marks import Boxes, Text, pen
+from coir.debugger.widgets.marks import Boxes, Text, pen, spell
 from coir.gui.box import Area
 from coir.gui.widget import Widget
 
-TEXT_WIDTH, BAR_WIDTH = 132, 2
+TEXT_WIDTH, BAR_WIDTH, BAR_HEIGHT = 130, 2, 26
 
 
 class Pulse(Widget):
-    """A bar is amber from 75% of the frame's budget, and red past it."""
+    """A bar is amber from 75% of the frame's budget, and red past it. It is also the overlay's handle."""
+
+    is_control = True
+    dragged: Callable[[Vector], object]
 
     def build(self) -> None:
         self._bars = Boxes(parent=self)
@@ -22,23 +27,30 @@ class Pulse(Widget):
         self._area = Area(0, 0, 0, 0)
 
     def measure(self, width: float, height: float) -> Vector:
-        return TEXT_WIDTH, 30
+        return min(TEXT_WIDTH, width), 36
+
+    def yields(self, axis: int) -> bool:
+        return axis == 0
 
     def arrange(self, area: Area) -> None:
         self._area = area
         middle = area.top + area.height / 2
         self._rate.position = self.point_at(area.left, middle - 7)
-        self._work.position = self.point_at(area.left + 62, middle - 7)
+        self._work.position = self.point_at(area.left + 64, middle - 7)
         self._cost.position = self.point_at(area.left, middle + 9)
-        self._bars.position = self.point_at(area.left + area.width, middle + 13)
+        self._bars.position = self.point_at(area.left + area.width - 4, middle + BAR_HEIGHT / 2)
 
-    def show(self, state: str, work: NDArray[np.float64], own_ms: float, budget_ms: float) -> None:
-        """`work` is the game's milliseconds in each frame, and `own_ms` the overlay's in an average one."""
+    def touch_moved(self, touch: Touch) -> None:
+        self.dragged(touch.position)
+
+    def show(self, state: str, frame_ms: Sequence[float], own_ms: float, budget_ms: float) -> None:
+        """`frame_ms` is the game's work in each frame, and `own_ms` the overlay's in an average one."""
+        count = max(int((self._area.width - TEXT_WIDTH - 4) // BAR_WIDTH), 0)
+        ordered, work = sorted(frame_ms) or [0], np.array(frame_ms[max(len(frame_ms) - count, 0) :])
         self._rate.write(state, pen(14, INK if state.endswith("fps") else AMBER, 700))
-        self._work.write(f"{np.median(work):.2f} ms" if len(work) else "", pen(14, INK, 500))
-        self._cost.write(f"+ {own_ms:.2f} ms for this overlay", pen(10, DIM))
-        work = work[len(work) - min(max(int((self._area.width - TEXT_WIDTH) // BAR_WIDTH), 0), len(work)) :]
-        ceiling = round_up(float(np.sort(work)[len(work) * 9 // 10]) * 1.5) if len(work) else 0
+        self._work.write(f"{spell(ordered[len(ordered) // 2])} ms", pen(14, INK, 500))
+        self._cost.write(f"+ {spell(own_ms)} ms for this overlay", pen(10, DIM))
+        ceiling = round_up(ordered[len(ordered) * 9 // 10] * 1.5) or 1
         lefts = np.arange(-len(work), 0) * BAR_WIDTH
         colors = np.array((GREEN, AMBER, RED))[np.digitize(work, (budget_ms * 0.75, budget_ms))]
-        self._bars.show(lefts, np.minimum(work / (ceiling or 1), 1) * -26, lefts + BAR_WIDTH, 0, colors)
+        self._bars.show(lefts, np.minimum(work / ceiling, 1) * -BAR_HEIGHT, lefts + BAR_WIDTH, 0, colors)

@@ -12,7 +12,7 @@ from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.scroller import Scroller
 
-ROW, HEADER, INSET = 24, 22, 8
+HEADER, INSET = 22, 8
 Row = Sequence[Any]
 
 
@@ -28,6 +28,8 @@ class Field(NamedTuple):
     bar: bool = False
     """Whether a bar behind the row shows this number, as a share of the largest in view."""
     color: Color | None = None
+    tinted: Callable[[Any], Color] | None = None
+    """Gives each item a colour of its own."""
 
 
 class Table(Widget):
@@ -37,6 +39,8 @@ class Table(Widget):
 
     lines = Attribute(INT, 8, "The most rows that it asks room for.", minimum=1, affects="content")
     empty = Attribute(STRING, "Nothing yet", "Shown while there are no rows.")
+    pitch = Attribute(INT, 24, "The height of a row.", minimum=1, affects="content")
+    striped = Attribute(BOOL, True, "Whether every other row is lighter.")
     follows = Attribute(BOOL, False, "Whether it stays at its end as rows are added, as a log does.")
 
     def __init__(self, *fields: Field, parent: Widget, **properties: Any) -> None:
@@ -49,6 +53,8 @@ class Table(Widget):
         self.marked: Callable[[Row], bool] = lambda row: False
         """Whether a row is highlighted."""
         self.indent: Callable[[Row], float] = lambda row: 0
+        self.folded: Callable[[Row], bool | None] = lambda row: None
+        """For a tree: whether the branch is closed, or None for a leaf. An arrow in the indent shows it."""
         super().__init__(parent=parent, **properties)
 
     def show(self, rows: Sequence[Row]) -> None:
@@ -60,14 +66,14 @@ class Table(Widget):
     def reveal_row(self, index: int) -> None:
         self._gui.settle()
         body = self._body
-        if not body.scroll_y <= index * ROW <= body.scroll_y + body.height - ROW:
-            body.scroll_y = (index + 0.5) * ROW - body.height / 2
+        if not body.scroll_y <= index * self.pitch <= body.scroll_y + body.height - self.pitch:
+            body.scroll_y = (index + 0.5) * self.pitch - body.height / 2
 
     def point_of(self, index: int, field: int = 0) -> Vector:
         """Where on the overlay's screen a cell is."""
         left, width = self.spans(self.width)[field]
         return self._body.to_screen(
-            self._body.point_at(left + width / 2, (index + 0.5) * ROW - self._body.scroll_y)
+            self._body.point_at(left + width / 2, (index + 0.5) * self.pitch - self._body.scroll_y)
         )
 
     def spans(self, width: float) -> list[Vector]:
@@ -86,7 +92,7 @@ class Table(Widget):
         self._body.invalidate()
 
     def measure(self, width: float, height: float) -> Vector:
-        return 200, self._header + ROW * self._lines_asked()
+        return 200, self._header + self.pitch * self._lines_asked()
 
     def arrange(self, area: Area) -> None:
         for title, field, (left, width) in zip(
@@ -116,7 +122,7 @@ class _Body(Scroller):
 
     def touch_ended(self, touch: Touch) -> None:
         table, (x, y) = self._parent, self._local(touch.position)
-        index = int((y + self._size[1] / 2 + self._tracks[1].position) // ROW)
+        index = int((y + self._size[1] / 2 + self._tracks[1].position) // table.pitch)
         tapped = self._may_click and 0 <= index < len(table.rows)
         self._may_click = False
         super().touch_ended(touch)
@@ -138,15 +144,19 @@ class _Body(Scroller):
         self._fit_rows()
 
     def _fit_rows(self) -> None:
-        self._fit(1, len(self._parent.rows) * ROW, sticky=self._parent.follows)
+        table = self._parent
+        self._fit(1, len(table.rows) * table.pitch, sticky=table.follows)
 
     def _show(self) -> None:
-        self._tracks[1].arrive()
-        first = max(int(self._tracks[1].position // ROW), 0)
-        self._origin = 0, first * ROW  # A long table's offsets would be too large for the shader's floats.
-        super()._show()
         table, (width, height) = self._parent, self._size
-        count = int(height // ROW) + 2
+        self._tracks[1].arrive()
+        first = max(int(self._tracks[1].position // table.pitch), 0)
+        self._origin = (
+            0,
+            first * table.pitch,
+        )  # A long table's offsets would be too large for the shader's floats.
+        super()._show()
+        count = int(height // table.pitch) + 2
         rows = [table.rows[index] for index in range(first, min(first + count, len(table.rows)))]
         while len(self._lines) < count:
             self._lines.append([Text(parent=self._sheet, align=_align(field)) for field in table.fields])
@@ -154,9 +164,11 @@ class _Body(Scroller):
         for index in range(first, first + len(self._lines)):
             # A row keeps its line while it scrolls, so only a newcomer is written.
             row = rows[index - first] if index - first < len(rows) else None
-            self._write(self._lines[index % len(self._lines)], row, spans, (index - first + 0.5) * ROW)
+            self._write(
+                self._lines[index % len(self._lines)], row, spans, (index - first + 0.5) * table.pitch
+            )
         self._empty.write("" if rows else table.empty, pen(12, DIM), width - 2 * INSET)
-        self._empty.position = self._sheet.point_at(INSET, ROW / 2)
+        self._empty.position = self._sheet.point_at(INSET, table.pitch / 2)
         self._stripe(rows, first, width)
 
     def _write(self, line: list[Text], row: Row | None, spans: list[Vector], down: float) -> None:
@@ -165,28 +177,35 @@ class _Body(Scroller):
         for place, (text, field, (left, width)) in enumerate(zip(line, table.fields, spans, strict=True)):
             shift = 0 if field.width else min(indent, width / 2)
             shown = "" if row is None else field.spelled(row[place])
-            text.write(shown, pen(12, field.color or tint or INK), width - shift)
+            color = field.tinted(row[place]) if field.tinted and row else field.color or tint or INK
+            text.write(shown, pen(12, color), width - shift)
             position = self._sheet.point_at(left + (width * _align(field) or shift), down)
             if position != text.position:
                 text.position = position
 
     def _stripe(self, rows: list[Row], first: int, width: float) -> None:
-        table, boxes = self._parent, []
+        table = self._parent
         bar = next((place for place, field in enumerate(table.fields) if field.bar), None)
         largest = 0 if bar is None else max((row[bar] for row in rows), default=0)
+        boxes: list[tuple[float, float, float, float, Color]] = []
         for index, row in enumerate(rows):
+            top, bottom = index * table.pitch, (index + 1) * table.pitch
             if table.marked(row):
-                boxes.append((index * ROW, width, (index + 1) * ROW, faded(BLUE, 64)))
-            elif (first + index) % 2 == 0:
-                boxes.append((index * ROW, width, (index + 1) * ROW, faded(INK, 9)))
+                boxes.append((0, top, width, bottom, faded(BLUE, 64)))
+            elif table.striped and (first + index) % 2 == 0:
+                boxes.append((0, top, width, bottom, faded(INK, 9)))
             if bar is not None and row[bar] > 0:
-                boxes.append(
-                    (index * ROW + 2, width * row[bar] / largest, (index + 1) * ROW - 2, faded(BLUE, 40))
-                )
+                boxes.append((0, top + 2, width * row[bar] / largest, bottom - 2, faded(BLUE, 40)))
+            if (folded := table.folded(row)) is not None:
+                x, y = min(table.indent(row), table.spans(width)[0][1] / 2), top + table.pitch / 2
+                for step, reach in (-2, 4), (-1, 3), (0, 2), (1, 1):
+                    across, down = (step, step + 1), (-reach, reach)
+                    across, down = (across, down) if folded else (down, across)
+                    boxes.append((x + across[0], y + down[0], x + across[1], y + down[1], DIM))
         self._stripes.position = self._sheet.point_at(0, 0)
         if boxes != self._striped:
             self._striped = boxes
-            self._stripes.show(0, *(list(zip(*boxes, strict=True)) or [()] * 4))
+            self._stripes.show(*(list(zip(*boxes, strict=True)) or [()] * 5))
 
 
 def _align(field: Field) -> float:

@@ -81,6 +81,16 @@ local function reload(_, _, name, source)
   return ok, nil
 end
 
+-- For the console: an expression, or else statements.
+local function evaluate(_, _, source)
+  return tasks.run(function()
+    local chunk, problem = load("return " .. source, "=coir", "t", env)
+    if not chunk then chunk, problem = load(source, "=coir", "t", env) end
+    if not chunk then error(problem, 0) end
+    return (chunk())
+  end)
+end
+
 local MOST_FRAMES, MOST_LEVELS = 12, 60
 
 local function name_of(info)
@@ -143,4 +153,4 @@ local function sample_into(report)
 end
 
 return start, tasks.defines, tasks.hook, tasks.callback, tasks.release, bridge.wrap,
-  explain, locate, sample_into, reload
+  explain, locate, sample_into, reload, evaluate

@@ -56,6 +56,12 @@ function tasks.load(body)
   return ok, nil
 end
 
+function tasks.run(body)
+  refill()
+  local co = worker_for(body)
+  return settle(co, resume(co, export, body))
+end
+
 function tasks.hook(outermost, name, ...)
   local body = rawget(env, name)
   if type(body) ~= "function" then return true, nil end

@@ -1,0 +1,1 @@
+"""What the debugger adds to a frame of animated sprites."""

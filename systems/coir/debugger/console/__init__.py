@@ -1,0 +1,1 @@
+"""The Console page's commands and its Lua."""

@@ -1,0 +1,1 @@
+"""The Inspector page's tree, picking and outline."""

@@ -1,0 +1,83 @@
+"""Finds the game's nodes under a finger, and outlines one."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from coir.core.input_events import Touch
+from coir.core.kinds import Vector
+from coir.debugger.inspector.tree import ancestry, is_incidental
+from coir.debugger.palette import BLUE
+from coir.gui.frame import Frame
+from coir.gui.widget import Widget
+from coir.render import columns as c
+from coir.scene.node import Node
+from coir.scene.shapes import Circle, Line
+from coir.scene.stage import Stage
+from coir.scene.transform import hit_test
+
+_CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
+
+
+def nodes_at(stage: Stage, point: Vector) -> list[Node]:
+    """Topmost first: those that draw something there, and then those that only have a box."""
+    store = stage.store
+    rows = np.flatnonzero(store.channels[c.ARRIVAL] * store.channels[c.PARENT])
+    hit = set(rows[hit_test(store, rows, point)].tolist())
+    under = [node for root in (stage.scene, stage.interface) for node in root.subtree() if node._row in hit]
+    ordered = stage.topmost_first(under, at=point)
+    ordered.sort(key=lambda node: not (store.quads[node._row] and node.opacity))
+    return list(dict.fromkeys(map(_stood_for, ordered)))
+
+
+def _stood_for(node: Node) -> Node:
+    """A button's text stands for the button, and a veil for its window."""
+    for above in node._lineage()[::-1]:
+        if is_incidental(above) and not isinstance(above, Frame):
+            node = above._parent or node
+            break
+    if isinstance(node, Widget) and node.source is None and type(node).__module__.startswith("coir.gui"):
+        made = (w for w in ancestry(node) if isinstance(w, Widget) and w.interactive and w.source)
+        node = next(made, node)
+    return node.root if isinstance(node, Frame) else node
+
+
+def corners_of(node: Node) -> list[Vector]:
+    """Of its box, on the game's screen."""
+    cells, row = node._store.cells, node._row
+    width, height, left, bottom = (
+        cells[channel][row] for channel in (c.WIDTH, c.HEIGHT, c.ANCHOR_X, c.ANCHOR_Y)
+    )
+    return [node.to_screen(((across - left) * width, (up - bottom) * height)) for across, up in _CORNERS]
+
+
+class Catcher(Widget):
+    """Covers the game, and keeps its touches from it."""
+
+    is_control = True
+    touched: Callable[[Vector], object]
+
+    def touch_ended(self, touch: Touch) -> None:
+        self.touched(touch.position)
+
+
+class Outline(Node):
+    """A box with a dark rim, which shows on any picture, and a dot for the origin."""
+
+    def __init__(self, *, parent: Node) -> None:
+        super().__init__(parent=parent, visible=False)
+        self._sides = [
+            [Line((0, 0), (0, 0), parent=self, thickness=thickness, fill=fill) for _ in _CORNERS]
+            for thickness, fill in ((4, "#000000a0"), (2, BLUE))
+        ]
+        self._dot = Circle(4, parent=self, fill=BLUE, stroke="#000000", stroke_width=1)
+        self._shown: object = None
+
+    def show(self, corners: list[Vector], origin: Vector) -> None:
+        self.visible = bool(np.isfinite([*corners, origin]).all())
+        if self.visible and (corners, origin) != self._shown:
+            self._shown, self._dot.position = (corners, origin), origin
+            for sides in self._sides:
+                for side, ends in zip(sides, pairwise([*corners, corners[0]]), strict=True):
+                    side.ends = ends

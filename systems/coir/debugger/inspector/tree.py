@@ -1,0 +1,101 @@
+"""The game's nodes as rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+from weakref import WeakSet
+
+from coir.core.declaration import MASK
+from coir.gui.frame import Frame
+from coir.gui.root import Window
+from coir.gui.widget import Widget
+from coir.scene.node import Node
+from coir.scene.text_node import TextNode
+
+
+class Tree(Sequence[Any]):
+    """A row is a node twice over, for the table's fields. Closed branches are never visited."""
+
+    def __init__(self, roots: Sequence[Node]) -> None:
+        self.roots = roots
+        self.opened: WeakSet[Node] = WeakSet(roots)
+        self.nodes: list[Node] = []
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __getitem__(self, index: Any) -> Any:
+        return (self.nodes[index],) * 2
+
+    def list_open_branches(self) -> None:
+        opened: dict[Node, list[Node]] = {}
+        for node in self.opened:
+            if (parent := parent_of(node)) is not None:
+                opened.setdefault(parent, []).append(node)
+        self.nodes, pending = [], [[root] for root in reversed(self.roots)]
+        # Runs of closed siblings are copied whole, so that ten thousand cost next to nothing.
+        while pending:
+            self.nodes += (run := pending.pop())
+            if run and run[-1] in self.opened:
+                children = children_of(run[-1])
+                ends = sorted(
+                    children.index(child) + 1 for child in opened.get(run[-1], ()) if child in children
+                )
+                pending += [
+                    children[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)
+                ][::-1]
+
+    def open_lone_branches(self) -> None:
+        """Below each root, as far as the first choice."""
+        for node in self.roots:
+            while len(children := children_of(node)) == 1:
+                self.opened.add(node := children[0])
+
+    def everything(self) -> Iterator[Node]:
+        return (node for root in self.roots for node in root.subtree() if not is_incidental(node))
+
+    def toggle(self, node: Node) -> None:
+        (self.opened.remove if node in self.opened else self.opened.add)(node)
+
+    def open_up_to(self, node: Node) -> None:
+        self.opened.update(list(ancestry(node))[1:])
+
+
+def is_incidental(node: Node) -> bool:
+    """A window's frame, and what a widget draws itself with."""
+    return isinstance(node, Frame) or (
+        not isinstance(node, Widget) and not node.name and isinstance(node._parent, Widget | Frame)
+    )
+
+
+def children_of(node: Node) -> list[Node]:
+    if isinstance(node, Widget):
+        return [child for child in node.children if not is_incidental(child)]
+    children = node.children
+    return (
+        [child.root if isinstance(child, Frame) else child for child in children]
+        if node is node._stage.interface
+        else children
+    )
+
+
+def parent_of(node: Node) -> Node | None:
+    parent = node.parent
+    return parent.parent if isinstance(parent, Frame) else parent
+
+
+def ancestry(node: Node | None) -> Iterator[Node]:
+    while node is not None:
+        yield node
+        node = parent_of(node)
+
+
+def title_of(node: Node) -> str:
+    """Its class, its name and what it shows."""
+    if node._parent is None:
+        return node.name
+    name = node.window.name if isinstance(node, Window) else node.name
+    shows = getattr(node, "text", "") or getattr(node, "image", "") or getattr(node, "src", "")
+    if isinstance(node, TextNode) and any(getattr(above, "holds_secret", False) for above in ancestry(node)):
+        shows = ""
+    shows = MASK if getattr(node, "holds_secret", False) else shows if isinstance(shows, str) else ""
+    return "  ".join(filter(None, (type(node).__name__.lstrip("_"), name and f"#{name}", shows)))

@@ -1,0 +1,236 @@
+"""The Inspector page."""
+
+import inspect
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+from weakref import ref
+
+from coir.core.declaration import MASK, looks_secret
+from coir.core.geometry import Rect
+from coir.core.kinds import Vector
+from coir.core.lifetime import Finalizer
+from coir.core.properties import declarations
+from coir.debugger.describe import describe
+from coir.debugger.inspector.picking import Catcher, Outline, corners_of, nodes_at
+from coir.debugger.inspector.tree import Tree, ancestry, children_of, title_of
+from coir.debugger.page import Page
+from coir.debugger.palette import DIM
+from coir.debugger.widgets.editor import Editor, as_typed
+from coir.debugger.widgets.table import Field, Table
+from coir.gui.widget import Widget
+from coir.gui.widgets.button import Button
+from coir.gui.widgets.containers import Column
+from coir.gui.widgets.label import Label
+from coir.scene.node import Node
+
+ROOM_FOR_BOTH = 560
+"""In a shorter page the tree and the properties take turns."""
+SAME_SPOT = 12
+INDENT = 12
+
+
+class InspectorPage(Page):
+    """While Pick is on, a tap selects what is under it. Another on the same spot goes to what lies below."""
+
+    def create(self) -> None:
+        annex, stage = self.overlay.annex, self.engine._stage
+        self._tree: Tree = self.memory.setdefault("tree", Tree((stage.scene, stage.interface)))
+        self._tree.open_lone_branches()
+        Finalizer(lambda: setattr(self._tree, "nodes", []), self)
+        bar = self.toolbar()
+        self._pick = Button(parent=bar, name="pick", text="Pick")
+        self._pick.on("click", lambda _: self._set_picking(not self._catcher.visible))
+        self.search(bar, "Find a node").on("change", lambda _: self._turn_to("Tree"))
+        self._views = self.choice(bar, "Tree", "Properties")
+        self._create_tree()
+        self._create_properties()
+        self._catcher = Catcher(parent=self.root.window.root, anchor="fill", z=-1, visible=False)
+        self._catcher.touched = self._pick_at
+        self._outline = Outline(parent=annex.stage.scene)
+        for outsider in self._catcher, self._outline:
+            Finalizer(outsider.destroy, self)
+        self._last_pick: Vector = math.inf, math.inf
+        self._searched = ""
+        self._described: Callable[[], Node | None] = lambda: None
+        annex.on_update(lambda _: self._show_outline(), owner=self)
+
+    @property
+    def selected(self) -> Node | None:
+        """Being selected does not keep a node from being collected."""
+        node: Node | None = self.memory["selected"]() if "selected" in self.memory else None
+        return node if node is not None and node.alive else None
+
+    def select(self, node: Node) -> None:
+        self.memory["selected"] = ref(node)
+        self._tree.open_up_to(node)
+        self.update()
+
+    def update(self) -> None:
+        node, both = self.selected, self.root.height >= ROOM_FOR_BOTH
+        self._views.visible = not both
+        self.tree.visible = both or self.memory["view"] == "Tree"
+        self._details.visible = both or not self.tree.visible
+        if self.tree.visible:
+            self._list_nodes()
+        if node is None:
+            self._title.text, self._facts.text = (
+                "Nothing is selected",
+                "Press Pick and tap the game, or tap a row.",
+            )
+            self.properties.visible = self._editor.visible = False
+        elif self._details.visible:
+            self._show_properties(node)
+
+    # The tree
+
+    def _create_tree(self) -> None:
+        tree = self._tree
+
+        def count(node: Node) -> str:
+            number = len(children_of(node) if isinstance(node, Widget) else node._children or ())
+            return f"{number:,}" if number else ""
+
+        self.tree = Table(
+            Field(spelled=title_of),
+            Field(width=44, spelled=count, color=DIM),
+            parent=self.root,
+            name="tree",
+            grow=1,
+        )
+        self.tree.empty = "No node matches"
+        self.tree.marked = lambda row: row[0] is self.selected
+        self.tree.tint = lambda row: None if row[0].shown else DIM
+        self.tree.indent = lambda row: 0 if self._searched else INDENT * sum(1 for _ in ancestry(row[0]))
+        self.tree.folded = lambda row: (
+            None if self._searched or not count(row[0]) else row[0] not in tree.opened
+        )
+        self.tree.on("pick", self._tap_row)
+
+    def _list_nodes(self) -> None:
+        """A search is made once, and then only loses the nodes that end."""
+        tree, wanted = self._tree, self.memory["search"].strip()
+        if not wanted:
+            tree.list_open_branches()
+        elif wanted != self._searched:
+            tree.nodes = self.matching(tree.everything(), title_of)
+        else:
+            tree.nodes = [node for node in tree.nodes if node._alive]
+        self._searched = wanted
+        self.tree.show(tree)
+
+    def _tap_row(self, table: Table) -> None:
+        """The first tap selects and opens. Another closes."""
+        node, table.picked = table.picked[0], ()
+        if node is self.selected or node not in self._tree.opened:
+            self._tree.toggle(node)
+        self.select(node)
+
+    def _turn_to(self, view: str) -> None:
+        self.memory["view"] = self._views.value = view
+        self.update()
+
+    # Picking
+
+    def _set_picking(self, on: bool) -> None:
+        self._catcher.visible = on
+        self._pick.set_state("checked", on)
+
+    def _pick_at(self, point: Vector) -> None:
+        pixel = self.overlay.annex.viewport.to_pixels(point)
+        if not (under := nodes_at(self.engine._stage, self.engine.viewport.to_design(pixel))):
+            return
+        node, before = under[0], self.selected
+        if before in under and math.dist(point, self._last_pick) < SAME_SPOT:
+            node = under[(under.index(before) + 1) % len(under)]
+        self._last_pick = point
+        self.select(node)
+        self._turn_to("Properties")
+        if self.tree.visible and node in self._tree.nodes:
+            self.tree.reveal_row(self._tree.nodes.index(node))
+
+    def _show_outline(self) -> None:
+        if (node := self.selected) is None:
+            self._outline.visible = False
+            return
+        ours, theirs = self.overlay.annex.viewport, self.engine.viewport
+        *corners, origin = (
+            ours.to_design(theirs.to_pixels(p)) for p in (*corners_of(node), node.to_screen((0, 0)))
+        )
+        self._outline.show(corners, origin)
+
+    # Properties
+
+    def _create_properties(self) -> None:
+        self._details = Column(parent=self.root, gap=7, grow=1.5)
+        card = Column(parent=self._details, classes="card")
+        self._title = Label(parent=card, name="title", classes="strong", width="100%", height=18)
+        self._facts = Label(parent=card, name="facts", classes="note", width="100%", height=16, wrap=False)
+        self.properties = Table(
+            Field(), Field(spelled=self._value, align=0), parent=self._details, name="properties", grow=1
+        )
+        self.properties.marked = lambda row: self._editor.visible and row[0] == self.memory.get("property")
+        self.properties.tint = lambda row: DIM if self._is_default(row[0]) else None
+        self.properties.on("pick", lambda table: self._edit(table.picked[0]))
+        self._editor = Editor(parent=self._details)
+
+    def _show_properties(self, node: Node) -> None:
+        """Those that have been changed come first."""
+        box, source = Rect.around(corners_of(node)), getattr(node, "source", None)
+        place = f"{source.path.name}:{source.line}" if source else _class_place(type(node))
+        facts = f"{box.width:.0f} \u00d7 {box.height:.0f} at {box.x:.0f}, {box.y:.0f}", place
+        actions = f"{len(node.runs)} running" if node.runs else ""
+        self._title.text = self.engine.logger.masked(title_of(node))[:200]
+        self._facts.text = "  ·  ".join(filter(None, (*facts, actions, "" if node.shown else "hidden")))
+        if self._described() is not node or not self.properties.visible:
+            self._described, self.properties.visible, self._editor.visible = ref(node), True, False
+            names = sorted(declarations(type(node)), key=lambda name: (self._is_default(name), name))
+            self.properties.show([(name, name) for name in names])
+            self.properties.reveal_row(0)
+        self.properties.invalidate()
+        self._editor.update()
+
+    def _read(self, name: str) -> Any:
+        return getattr(self._described(), name, None)
+
+    def _is_secret(self, name: str) -> bool:
+        if name == "text":
+            return bool(self._read("holds_secret"))
+        return looks_secret(name) and not isinstance(self._read(name), bool)
+
+    def _is_default(self, name: str) -> bool:
+        declaration = declarations(type(self._described())).get(name)
+        return declaration is None or self._value(name) == self._spelled(name, declaration.default)
+
+    def _value(self, name: str) -> str:
+        return MASK if self._is_secret(name) else self._spelled(name, self._read(name))
+
+    def _spelled(self, name: str, value: object) -> str:
+        declaration = declarations(type(self._described())).get(name)
+        if declaration is None or declaration.kind.name in ("any", "items"):
+            return describe(value, self.engine.logger.masked)
+        return as_typed(value, declaration)
+
+    def _edit(self, name: str) -> None:
+        if (node := self.selected) is None:
+            return
+        declaration, member = declarations(type(node))[name], getattr(type(node), name)
+        self.memory["property"] = name
+        self._editor.show(name, declaration.doc.strip().partition("\n")[0])
+        writable = not isinstance(member, property) or member.fset is not None
+        if writable and not self._is_secret(name) and declaration.kind.name != "items":
+            self._editor.edit(declaration, partial(self._read, name), partial(self._write, name))
+        self.properties.invalidate()
+
+    def _write(self, name: str, value: object) -> None:
+        if (node := self.selected) is not None:
+            setattr(node, name, value)
+            self.properties.invalidate()
+
+
+def _class_place(kind: type) -> str:
+    """A node made in code has no line, but a game's own class has a file."""
+    module = None if kind.__module__.startswith("coir.") else inspect.getmodule(kind)
+    return PurePath(getattr(module, "__file__", None) or "").name

@@ -1,5 +1,8 @@
 """The `coir` command. Each command imports what it needs only when it runs."""
 
+import io
+import sys
+
 import click
 
 from coir.cli.check import check
@@ -20,3 +23,5 @@ from coir.cli.stubs import stubs
 @click.version_option(package_name="coir")
 def main() -> None:
     """Coir: a client framework for mobile-style 2D games."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a pipe has a code page with few letters.
+        sys.stdout.reconfigure(errors="backslashreplace")

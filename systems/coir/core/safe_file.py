@@ -1,6 +1,8 @@
 """A player's file that outlasts crashes, full disks and other copies of the game."""
 
 import os
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -69,11 +71,21 @@ def _replace(path: Path, data: bytes, *, sync: bool) -> None:
             if sync:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        _rename_over(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     if sync:
         _sync_folder(path.parent)
+
+
+def _rename_over(draft: Path, path: Path) -> None:
+    """Windows refuses for as long as anyone has either open, as a virus scanner does with each new file."""
+    for _ in range(10 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.02)
+    draft.replace(path)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -70,7 +70,8 @@ class RotatingFile:
         file = self._open()
         if self._size and self._size + needed > self.max_bytes:
             self.close()
-            self._rotate()
+            with suppress(PermissionError):  # It grows until the other process lets go of it.
+                self._rotate()
             file = self._open()
         return file
 
@@ -85,6 +86,8 @@ class RotatingFile:
         return file
 
     def _rotate(self) -> None:
+        with suppress(FileNotFoundError):
+            self.path.replace(self.path)  # Windows refuses if another has it open, before any is lost.
         numbered = re.compile(rf"{re.escape(self.path.name)}(?:\.(\d+))?")
         found = (numbered.fullmatch(path.name) for path in self.path.parent.iterdir())
         for age, name in sorted(((int(match[1] or 0), match[0]) for match in found if match), reverse=True):

@@ -2,14 +2,18 @@
 
 import itertools
 import selectors
+import sys
 from collections.abc import Callable
 from socket import socket
-from time import monotonic
+from time import perf_counter  # On Windows, monotonic() moves in steps of 16 ms.
 from typing import Protocol
 
 from coir.net.arrivals import Arrival
 from coir.net.memory import MemPool
 from coir.net.simulation import Conditions
+
+_MOST_SELECTED = 500
+"""Windows has only select(), which fails past 512 sockets."""
 
 
 class Part(Protocol):
@@ -33,17 +37,21 @@ class Poller:
         self.wires: dict[Part, None] = {}
         self.connections: dict[Part, None] = {}
         self.accepted_numbers = itertools.count(-1, -1)
-        self.now = self._deadline = monotonic()
+        self.now = self._deadline = perf_counter()
         self._selector = selectors.DefaultSelector()
         self._turn = 0
 
     @property
     def within_budget(self) -> bool:
-        return self.packets < self.max_packets and monotonic() < self._deadline
+        return self.packets < self.max_packets and perf_counter() < self._deadline
+
+    @property
+    def is_full(self) -> bool:
+        return sys.platform == "win32" and len(self._selector.get_map()) >= _MOST_SELECTED
 
     def wake(self) -> None:
         """Time-outs that are set between two frames start from now."""
-        self.now = monotonic()
+        self.now = perf_counter()
 
     def watch(self, sock: socket, ready: Callable[[], object], *, for_writing: bool = False) -> None:
         change = self._selector.modify if sock in self._selector.get_map() else self._selector.register
@@ -55,7 +63,7 @@ class Poller:
         sock.close()
 
     def poll(self) -> None:
-        self.now = now = monotonic()
+        self.now = now = perf_counter()
         self._deadline, self.packets = now + self.budget, 0
         if self._selector.get_map() and (ready := self._selector.select(0)):
             # What the budget leaves unread waits in the kernel, and another socket goes first next time.
@@ -68,7 +76,7 @@ class Poller:
             part.poll(now)
 
     def flush(self) -> None:
-        self.now = now = monotonic()
+        self.now = now = perf_counter()
         for part in (*self.wires, *self.connections):
             part.flush(now)
 

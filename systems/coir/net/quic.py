@@ -18,7 +18,7 @@ from coir.net.endpoint import Endpoint
 from coir.net.errors import PacketError
 from coir.net.latest import LatestChannel
 from coir.net.poller import Poller
-from coir.net.trust import NOT_PINNED, REFUSED, Identity, pem_blocks, pin_of
+from coir.net.trust import NOT_PINNED, REFUSED, Identity, authorities_for, pem_blocks, pin_of
 
 if TYPE_CHECKING:
     from coir.net.udp import UDPAcceptor
@@ -42,7 +42,7 @@ def verifier(endpoint: Endpoint, pins: Sequence[str]) -> Verify:
     """Reads files, so it runs off the loop. A pin stands in for the authorities and the name."""
     if pins:
         return lambda chain: None if pin_of(chain[0]) in pins else NOT_PINNED
-    roots, intermediates, self_signed = load_store_and_sort(cafile=endpoint.ca_file or None)
+    roots, intermediates, self_signed = load_store_and_sort(cafile=authorities_for(endpoint))
     trusted = roots + intermediates + self_signed if endpoint.ca_file else roots
     store = ServerVerifier(trusted) if trusted else None
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import socket
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from coir.net.connection import PEER_CLOSED, READ_SIZE, WINDOW, Connection, explain
@@ -31,7 +33,8 @@ class TCPConnector(Connection):
     ) -> None:
         super().__init__(poller, endpoint, address[:2])
         sock.setblocking(False)
-        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with suppress(OSError):  # macOS refuses this once the connection has failed, which is noticed next.
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket = sock
         self._tls = tls
         self._unsent = bytearray()
@@ -94,7 +97,7 @@ class TCPConnector(Connection):
         if self.is_closed:
             return
         if code := self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
-            self.fail(explain(OSError(code, os.strerror(code))))
+            self.fail(explain(_error_of(code)))
             return
         self._poller.watch(self._socket, self._read)
         if self._tls:
@@ -154,6 +157,14 @@ class TCPConnector(Connection):
             self._unsent += data
 
 
+def _error_of(code: int) -> OSError:
+    if sys.platform == "win32":  # Its socket errors are not among those of the C library.
+        import ctypes
+
+        return ctypes.WinError(code)
+    return OSError(code, os.strerror(code))
+
+
 class TCPAcceptor:
     def __init__(
         self,
@@ -176,6 +187,9 @@ class TCPAcceptor:
             try:
                 sock, address = self._socket.accept()
             except OSError:
+                return
+            if self._poller.is_full:
+                sock.close()
                 return
             tls = self._make_tls() if self._make_tls else None
             try:

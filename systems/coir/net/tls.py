@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from coir.net.endpoint import Endpoint
 from coir.net.errors import NetError
-from coir.net.trust import NOT_PINNED, REFUSED, Identity, pin_of
+from coir.net.trust import NOT_PINNED, REFUSED, Identity, authorities_for, pin_of
 
 
 class Tls:
@@ -54,7 +54,7 @@ def for_client(endpoint: Endpoint, pins: Sequence[str]) -> Callable[[], Tls]:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     else:
-        context = ssl.create_default_context(cafile=endpoint.ca_file or None)
+        context = ssl.create_default_context(cafile=authorities_for(endpoint))
     return lambda: Tls(context, endpoint.address.host, pins)
 
 

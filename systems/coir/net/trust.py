@@ -1,5 +1,6 @@
 """Whom a client believes, and who a server says it is."""
 
+import os
 import re
 from hashlib import sha256
 from pathlib import Path
@@ -12,6 +13,12 @@ SERVER_FOLDER = "server"
 """Within the user folder."""
 REFUSED = "the server's certificate was refused"
 NOT_PINNED = f"{REFUSED}: it is not the pinned one"
+_SYSTEM_BUNDLES = (
+    "/etc/ssl/certs/ca-certificates.crt",
+    "/etc/pki/tls/certs/ca-bundle.crt",
+    "/etc/ssl/ca-bundle.pem",
+    "/etc/ssl/cert.pem",
+)
 
 
 class Identity(NamedTuple):
@@ -42,6 +49,18 @@ def pin_of_file(path: Path) -> str:
     from ssl import PEM_cert_to_DER_cert
 
     return pin_of(PEM_cert_to_DER_cert(pem_blocks(path, "CERTIFICATE")[0]))
+
+
+def authorities_for(endpoint: Endpoint) -> str | None:
+    """A PEM file, or None for OpenSSL's own choice.
+
+    That is a path on the computer where Python was built, which macOS and a player's Linux may lack.
+    """
+    from ssl import get_default_verify_paths
+
+    if endpoint.ca_file or get_default_verify_paths().cafile or "SSL_CERT_DIR" in os.environ:
+        return endpoint.ca_file or None
+    return next(filter(os.path.isfile, _SYSTEM_BUNDLES if os.name == "posix" else ()), None)
 
 
 def pins_for(endpoint: Endpoint, user_dir: Path | None) -> list[str]:

@@ -97,7 +97,7 @@ class UDPAcceptor:
 
     def _send_run(self, run: list[bytes], address: Any) -> None:
         """One that cannot be sent is as good as lost, and QUIC sends its contents again."""
-        if self._sends_runs and len(run) > 1:
+        if sys.platform == "linux" and self._sends_runs and len(run) > 1:
             size = [(socket.SOL_UDP, _UDP_SEGMENT, len(run[0]).to_bytes(2, sys.byteorder))]
             try:
                 for first in range(0, len(run), _LONGEST_RUN):
@@ -131,7 +131,7 @@ class UDPAcceptor:
                 return
 
     def _receive(self) -> tuple[list[bytes], int, Any]:
-        if not self._reads_runs:
+        if sys.platform != "linux" or not self._reads_runs:
             data, address = self._socket.recvfrom(1 << 16)
             return [data], len(data), address
         data, notes, _, address = self._socket.recvmsg(1 << 16, 64)

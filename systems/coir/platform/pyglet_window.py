@@ -1,6 +1,7 @@
 """The pyglet back end, for 2.1 and 1.5."""
 
 import math
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,9 +39,21 @@ def starting_gl(settings: WindowSettings) -> Iterator[None]:
     if MODERN:
         pyglet.options["dpi_scaling"] = "scaled"
     try:
+        if sys.platform == "darwin":
+            _launch_application(in_front=not settings.offscreen)
         yield
     except Exception as error:  # pyglet has a different class for each platform and stage.
         raise PlatformError(f"OpenGL could not be started ({error})", _DRIVER_REMEDY) from error
+
+
+def _launch_application(*, in_front: bool) -> None:
+    """pyglet's own loop would do this. Its signal handlers end the process with no system stopped."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    loop = pyglet.app.platform_event_loop
+    for number, handler in handlers.items():
+        signal.signal(number, handler or signal.SIG_DFL)
+    if in_front:
+        loop.start()
 
 
 class PygletWindow(Window):
@@ -87,7 +100,12 @@ class PygletWindow(Window):
             def _create_projection(self) -> None:
                 pass
 
-        return Native(*size, config=config, **options)
+        native = Native(*size, config=config, **options)
+        # Windows gives whichever version it has: 1.1, with no graphics driver.
+        if not native.context.get_info().have_version(3, 3):
+            native.close()
+            raise PlatformError("the driver has an older version")
+        return native
 
     def _listen(self) -> None:
         self._native.push_handlers(self._handlers)

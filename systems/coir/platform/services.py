@@ -2,6 +2,8 @@
 
 import locale
 import os
+import sys
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -54,5 +56,20 @@ class Platform:
 
 def _system_locale() -> str:
     named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    language = (next(filter(None, named), None) or locale.getlocale()[0] or "C").partition(".")[0]
+    language = (next(filter(None, named), None) or _desktop_language() or "C").partition(".")[0]
     return "en" if language in ("C", "POSIX") else locale.normalize(language).partition(".")[0]
+
+
+def _desktop_language() -> str | None:
+    """A program that Windows or the Finder starts is told none by its environment."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage())
+    if sys.platform == "darwin":
+        import plistlib
+
+        with suppress(OSError, ValueError, LookupError):
+            settings = (Path.home() / "Library/Preferences/.GlobalPreferences.plist").read_bytes()
+            return str(plistlib.loads(settings)["AppleLanguages"][0]).replace("-", "_")
+    return locale.getlocale()[0]

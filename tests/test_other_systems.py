@@ -1,0 +1,113 @@
+"""What Windows and macOS do differently, acted out here. None of this runs on either."""
+
+import os
+import plistlib
+import signal
+import ssl
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+from coir import LinkClosed, Server
+from coir.logger.files import RotatingFile
+from coir.net import poller, trust
+
+
+def refuse_renames(monkeypatch, while_true):
+    replace = Path.replace
+
+    def as_on_windows(path, target):
+        if while_true(path):
+            raise PermissionError(13, "The file is in use")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+
+
+def test_a_save_waits_for_a_virus_scanner(open_engine, tmp_path, monkeypatch):
+    saves = open_engine(render=False, user_dir=tmp_path).saves
+    saves.save("slot", 1)
+    scanning = iter([True] * 3)
+    with monkeypatch.context() as windows:
+        refuse_renames(windows, lambda path: next(scanning, False))
+        windows.setattr(sys, "platform", "win32")
+        saves.save("slot", 2)
+    assert saves.load("slot") == 2
+
+
+def test_a_log_that_another_process_holds_open_loses_no_line(tmp_path, monkeypatch):
+    (tmp_path / "all.log.1").write_text("old\n", encoding="utf-8")
+    log = RotatingFile(tmp_path / "all.log", 10, 2, print)
+    refuse_renames(monkeypatch, lambda path: path.name == "all.log")
+    for _ in range(3):
+        log.write("12345678")
+    log.close()
+    assert [path.read_text("utf-8") for path in sorted(tmp_path.iterdir())] == ["12345678\n" * 3, "old\n"]
+
+
+def test_a_program_that_the_finder_starts_knows_the_language(engine, tmp_path, monkeypatch):
+    (preferences := tmp_path / "Library/Preferences").mkdir(parents=True)
+    (preferences / ".GlobalPreferences.plist").write_bytes(
+        plistlib.dumps({"AppleLanguages": ["pt-BR", "en"]})
+    )
+    for name in "LC_ALL", "LC_MESSAGES", "LANG":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert engine.platform.locale == "pt_BR"
+
+
+def test_pyglet_does_not_keep_the_signals_on_macos(monkeypatch):
+    from coir.platform import pyglet_window
+
+    class Application:
+        @property
+        def platform_event_loop(self):
+            signal.signal(signal.SIGINT, print)
+            return SimpleNamespace(start=lambda: started.append(True))
+
+    started, before = [], signal.getsignal(signal.SIGINT)
+    monkeypatch.setattr(pyglet_window, "pyglet", SimpleNamespace(app=Application()))
+    pyglet_window._launch_application(in_front=True)
+    assert (signal.getsignal(signal.SIGINT), started) == (before, [True])
+
+
+def test_the_systems_authorities_serve_where_openssl_knows_none(engine, tmp_path, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_DIR", raising=False)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
+    assert ssl.get_default_verify_paths().cafile is None
+    with Server() as server:
+        monkeypatch.setattr(trust, "_SYSTEM_BUNDLES", ("/gone", str(server.identity.certificate)))
+        heard = []
+        server.on(7, lambda peer, body: heard.append(body))
+        engine.net.connect(server.listen("tls://127.0.0.1:0")).send(7, b"hi")
+        server.run_until(lambda: heard, engine, timeout=60)
+    assert heard == [b"hi"]
+
+
+def test_a_server_takes_no_more_sockets_than_select_can_watch(engine, monkeypatch):
+    monkeypatch.setattr(poller, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(poller, "_MOST_SELECTED", 3)
+    with Server() as server:
+        url, closed = server.listen("tcp://127.0.0.1:0"), []
+        engine.events.on(LinkClosed, closed.append)
+        for _ in range(4):
+            engine.net.connect(url)
+        server.run_until(lambda: len(closed) == 2, engine, timeout=60)
+        assert len(server.peers) == 2
+
+
+def test_no_text_depends_on_the_computers_code_page(game_folder):
+    folder = game_folder({"assets/ui/shop.xml": "<Window><商店/></Window>"})
+    # lazy_loader reads only Coir's stubs, which are ASCII.
+    warnings = [
+        "-Xwarn_default_encoding",
+        "-Werror::EncodingWarning",
+        "-Wignore::EncodingWarning:lazy_loader",
+    ]
+    command = [sys.executable, *warnings, "-m", "coir"]
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([*command, "check", folder], env=windows, capture_output=True, check=False)
+    assert done.stderr == b"1 error.\n"
+    assert rb"<\u5546\u5e97>" in done.stdout

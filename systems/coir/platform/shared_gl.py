@@ -56,6 +56,7 @@ class Turns:
 
     def __init__(self) -> None:
         self._bindings = _Bindings()
+        self._keep = gl.GL_ZERO
         self._viewport, self._scissor, self._clear = (c_int * 4)(), (c_int * 4)(), (c_float * 4)()
 
     @contextmanager
@@ -84,13 +85,14 @@ class Turns:
         gl.glEnable(gl.GL_SCISSOR_TEST)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendEquation(gl.GL_FUNC_ADD)
-        gl.glBlendFunc(gl.GL_ONE, gl.GL_SRC1_COLOR)
+        gl.glBlendFunc(gl.GL_ONE, self._keep)
         gl.glViewport(*self._viewport)
         gl.glScissor(*self._scissor)
         gl.glClearColor(*self._clear)
 
     def _suspend(self) -> None:
         self._bindings = _Bindings.read()
+        self._keep = _number(gl.GL_BLEND_DST_RGB)
         gl.glGetIntegerv(gl.GL_VIEWPORT, self._viewport)
         gl.glGetIntegerv(gl.GL_SCISSOR_BOX, self._scissor)
         gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, self._clear)

@@ -118,6 +118,8 @@ class AtlasTexture:
         gl.glBindTexture(array, self._texture)
         gl.glTexImage3D(array, 0, gl.GL_RGBA8, *shape, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
         gl.glTexParameteri(array, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR)
+        for axis in gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T:
+            gl.glTexParameteri(array, axis, gl.GL_CLAMP_TO_EDGE)
         self._objects.check_memory("the images in use")
         bound = ctypes.c_int()
         gl.glGetIntegerv(gl.GL_READ_FRAMEBUFFER_BINDING, ctypes.byref(bound))

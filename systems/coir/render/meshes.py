@@ -18,6 +18,7 @@ QUAD_WIDTH = 20
 """Five texels: fractions of the node's box, offsets from those, the source, a colour and a style."""
 OFFSETS = slice(4, 8)
 FILL = slice(12, 16)
+KIND = 16
 LINKED = 17
 """Where a link keeps the index of the quad that it shows."""
 
@@ -55,7 +56,7 @@ def tile_quad(
 def link_quads(tiles: NDArray[np.intp], x: ArrayLike, y: ArrayLike) -> NDArray[np.float32]:
     """Each shows one of the tile quads at those indices, as that is when it is drawn, moved by x and y."""
     quads = np.zeros((len(tiles), QUAD_WIDTH), np.float32)
-    quads[:, LINKED - 1], quads[:, LINKED], quads[:, LINKED + 1], quads[:, LINKED + 2] = LINK, tiles, x, y
+    quads[:, KIND], quads[:, LINKED], quads[:, LINKED + 1], quads[:, LINKED + 2] = LINK, tiles, x, y
     return quads
 
 

@@ -1,4 +1,4 @@
-"""Compiles the one shader program."""
+"""Compiles the shader programs."""
 
 import ctypes
 import sys
@@ -8,6 +8,7 @@ from typing import Any
 from coir.core.errors import PlatformError
 from coir.render import columns, meshes, particles
 from coir.render.draw_list import CLIP_QUAD
+from coir.render.features import Features
 
 _CONSTANTS = {
     **{name: getattr(columns, name) for name in ("POSE", "STRETCH", "TINT", "BOX", "LOOK")},
@@ -19,12 +20,40 @@ _CONSTANTS = {
     "QUAD_TEXELS": meshes.QUAD_WIDTH // 4,
     "CLIP_QUAD": CLIP_QUAD,
 }
-_PREAMBLE = "#version 330 core\n" + "".join(f"const int {name} = {n};\n" for name, n in _CONSTANTS.items())
+_SOFTWARE_DRIVERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+class Programs:
+    """One for each set of features that has been used."""
+
+    def __init__(self, gl: Any) -> None:
+        self._gl = gl
+        self._made: dict[Features, Program] = {}
+        driver = gl.gl_info.get_renderer().lower()
+        self.in_software = any(name in driver for name in _SOFTWARE_DRIVERS)
+        if not self.in_software:
+            self.use(Features.ALL)
+
+    def use(self, features: Features) -> "Program":
+        gl = self._gl
+        program = self._made[features] = self._made.get(features) or Program(gl, features)
+        gl.glUseProgram(program.id)
+        keep = gl.GL_SRC1_COLOR if Features.TWO_COLORS in features else gl.GL_ONE_MINUS_SRC_ALPHA
+        gl.glBlendFunc(gl.GL_ONE, keep)
+        return program
+
+    def delete(self) -> None:
+        self._gl.glUseProgram(0)
+        for program in self._made.values():
+            self._gl.glDeleteProgram(program.id)
 
 
 class Program:
-    def __init__(self, gl: Any) -> None:
+    def __init__(self, gl: Any, features: Features) -> None:
         self._gl = gl
+        self._uniforms: dict[str, int] = {}
+        constants = _CONSTANTS | {f"WITH_{each.name}": int(each in features) for each in Features}
+        self._preamble = "#version 330 core\n" + "".join(f"#define {k} ({n})\n" for k, n in constants.items())
         self.id: int = gl.glCreateProgram()
         self._attach(gl.GL_VERTEX_SHADER, "quad.vert", "particle.vert")
         self._attach(gl.GL_FRAGMENT_SHADER, "quad.frag")
@@ -34,15 +63,14 @@ class Program:
             _release_compiler(gl)
 
     def uniform(self, name: str) -> int:
-        return int(self._gl.glGetUniformLocation(self.id, name.encode()))
-
-    def delete(self) -> None:
-        self._gl.glDeleteProgram(self.id)
+        if name not in self._uniforms:
+            self._uniforms[name] = self._gl.glGetUniformLocation(self.id, name.encode())
+        return self._uniforms[name]
 
     def _attach(self, stage: int, *files: str) -> None:
         gl = self._gl
         text = b"".join(Path(__file__).with_name(file).read_bytes() for file in files)
-        source = ctypes.c_char_p(_PREAMBLE.encode() + text)
+        source = ctypes.c_char_p(self._preamble.encode() + text)
         shader = gl.glCreateShader(stage)
         sources = ctypes.cast(ctypes.pointer(source), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
         gl.glShaderSource(shader, 1, sources, None)

@@ -1,7 +1,8 @@
 // The result is `add + keep * destination`, so every blend mode shares one draw call.
+// With one colour, `keep` is one less the alpha of `add`.
 
 uniform sampler2DArray pages;
-uniform vec2 page_size;
+uniform vec2 texel_size;
 uniform bool counting; // Each fragment only adds one to its pixel, for the profiler.
 
 in vec2 point;
@@ -11,7 +12,9 @@ flat in vec4 stroke;
 flat in vec4 mode;
 
 layout(location = 0, index = 0) out vec4 add;
+#if WITH_TWO_COLORS
 layout(location = 0, index = 1) out vec4 keep;
+#endif
 
 vec4 shape() {
     vec2 past = abs(point) - limits.xy + limits.z;
@@ -32,12 +35,15 @@ vec4 arc() {
 vec4 picture() {
     // Sampling stops half a texel inside the source, so no neighbour on the page can bleed in.
     vec2 texel = clamp(mode.w == FILTER_NEAREST ? floor(point) + 0.5 : point, limits.xy, limits.zw);
-    return textureLod(pages, vec3(texel / page_size, mode.y), 0.0) * fill;
+    return textureLod(pages, vec3(texel * texel_size, mode.y), 0.0) * fill;
 }
 
 void main() {
-    vec4 color = mode.x == ARC ? arc() : mode.x >= SHAPE ? shape() : picture();
+    vec4 color = WITH_ARCS == 1 && mode.x == ARC ? arc()
+        : WITH_SHAPES == 1 && mode.x >= SHAPE ? shape()
+        : picture();
     add = color;
+#if WITH_TWO_COLORS
     keep = vec4(1.0 - color.a);
     if (mode.z == BLEND_ADD) keep.rgb = vec3(1.0);
     if (mode.z == BLEND_SCREEN) keep.rgb = 1.0 - color.rgb;
@@ -49,4 +55,7 @@ void main() {
         add = vec4(1.0 / 255.0);
         keep = vec4(1.0);
     }
+#else
+    if (mode.z == BLEND_ADD) add.a = 0.0;
+#endif
 }

@@ -77,14 +77,14 @@ void main() {
         vec4 fractions = texelFetch(meshes, quad);
         vec4 offsets = texelFetch(meshes, quad + 1);
         vec4 source = texelFetch(meshes, quad + 2);
-        if (style.x <= FLYING) {
+        if (WITH_PARTICLES == 1 && style.x <= FLYING) {
             gl_Position = particle(row, look, tint, corner);
             return;
         }
         fill = texelFetch(meshes, quad + 3) * tint;
         mode = vec4(style.xy, look.yz);
 
-        if (style.x >= SHAPE) {
+        if (WITH_SHAPES + WITH_ARCS > 0 && style.x >= SHAPE) {
             vec2 pixels = max(vec2(length(basis[0]), length(basis[1])), 1e-6);
             vec2 low = offsets.xy, high = size + offsets.zw;
             float sharpness = sqrt(pixels.x * pixels.y);

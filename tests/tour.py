@@ -4,7 +4,7 @@ import json
 import sys
 from importlib import import_module
 
-from coir import Label, Server, TileMap
+from coir import Label, PlatformError, Server, TileMap
 
 EXTRAS = ("accesskit", "cocos", "pyfmodex")
 
@@ -15,6 +15,9 @@ def tour(engine):
             import_module(name)
         except ModuleNotFoundError as error:
             if error.name not in EXTRAS:
+                raise
+        except PlatformError:
+            if not any(extra in name for extra in ("cocos", "fmod")):
                 raise
     seen = {"frozen": getattr(sys, "frozen", False), "coir": sys.modules["coir"].__file__}
 

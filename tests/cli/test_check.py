@@ -225,6 +225,7 @@ MISTAKES = {
             'require "lib.gone"',
             "gui.open('nowhere'); sound.play([[boom]])",
             'print(variables["features.gone"], ui.byu.text)',
+            'local features = variables["features." .. name]',
         )
         | {"scripts_lua/lib/torn.lua": "x = 1\nif x then"}
         | layout(name="other", root='<Window script="othr.lua">'),

@@ -1,12 +1,14 @@
 """All of `coir pack` but PyInstaller's own work, which test_wheel.py runs."""
 
 import sys
+import threading
 
 import pytest
 from click.testing import CliRunner
 
 from coir.cli import main
 from coir.cli.packing import recipe
+from coir.cli.packing.plan import FOR_PLAYERS
 
 MAIN = {"client/main.py": "def main(engine): ..."}
 KEY = "-----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY-----\n"
@@ -61,6 +63,19 @@ def test_the_tools_are_off_unless_it_is_a_debug_build(game_folder, builds):
     pack(folder, "--debug")
     assert builds[0].script.endswith("{'systems.debugger': 'false', 'app.hot_reload': 'false'})\n")
     assert builds[1].script.endswith("launch('game', {})\n")
+
+
+def test_with_hot_reload_off_no_thread_watches_files(game_folder, open_engine):
+    before = set(threading.enumerate())
+    open_engine(game_folder(variables("")), render=False, overrides=FOR_PLAYERS)
+    assert set(threading.enumerate()) <= before
+
+
+def test_the_demo_is_packed_into_this_folder_without_its_server(builds, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert pack("--demo", "--no-check").stdout == f"{tmp_path / 'dist/coir-demo/coir-demo'}\n"
+    folders = {place.split("/")[2] for place in builds[0].data if place.startswith("game/")}
+    assert folders == {"assets", "client", "config", "scripts_lua"}
 
 
 def test_a_tool_goes_in_only_if_the_game_asks_for_it(game_folder, builds):

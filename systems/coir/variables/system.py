@@ -75,6 +75,8 @@ class VariableSystem(System):
         self._events.gates = self
         self._events.on(ConfigEdited, lambda _: self.reload(), owner=self)
         self._events.on(WatchFailed, self._warn_unwatched, owner=self)
+        if not self._values.get("app.hot_reload", True):
+            self._watcher = None
         if self._watcher:
             self._watcher.start()
         atexit.register(self._finish)

@@ -148,9 +148,8 @@ def _starts(names: Names) -> Iterator[str]:
 
 
 def _is_set(survey: Survey, names: Names) -> bool:
-    return names[0] not in survey.supplied["data"] and any(
-        key in survey.engine.variables for key in _starts(names)
-    )
+    is_hidden = names[0] in survey.supplied["data"]
+    return not is_hidden and any(key in survey.engine.variables for key in _starts(names))
 
 
 def _leads_somewhere(survey: Survey, names: Names) -> bool:
@@ -170,7 +169,6 @@ def _pruned(blueprint: Blueprint) -> Blueprint:
     if issubclass(blueprint.cls, ListView) and bindings.pop("items", None):
         attributes["items"] = (None,)
     ours = (child for child in blueprint.children if child.cls.__module__.startswith("coir.gui."))
-    children = tuple(
-        _pruned(child) for child in ours if child.cls is not Widget
-    )  # That stands for a bad tag.
+    # A plain Widget stands for a tag that the reader refused.
+    children = tuple(_pruned(child) for child in ours if child.cls is not Widget)
     return replace(blueprint, attributes=attributes, bindings=bindings, children=children)

@@ -82,39 +82,47 @@ def _note_names(survey: Survey, tokens: list[_Token]) -> Iterator[tuple[str, Pla
             survey.strings.add(string)
             continue
         survey.words.update(parts := re.split("[.:]", text))
-        after = [token.text for token in tokens[at + 1 : at + 5]] + [""] * 4
-        if after[0] == "=" and (len(parts) == 1 or parts[-2] == "data"):
-            survey.supply("data", parts[-1])
-        if (
-            text == "variables"
-            and after[0] == "["
-            and after[1]
-            and (key := tokens[at + 2].string) is not None
-        ):
-            _note_variable(survey, key, place, is_whole=after[2] == "]", is_set=after[3] == "=")
-        elif text in _ASKING or text in ("require", "tr", "trn", "variables.get", "variables.set"):
-            name, *rest = arguments = _arguments(tokens, at + 1)
-            context = rest[{"tr": 1, "trn": 3}.get(text, 9) :][:1]
-            if name is None:
-                continue
-            if text in _ASKING:
-                survey.mention(_ASKING[text], name, place)
-            elif text == "require":
-                yield name, place
-            elif text.startswith("tr"):
-                if context != [None]:
-                    survey.texts.append(Text(name, context[0] if context else None, place))
-            elif text == "variables.set" or len(arguments) == 1:
-                _note_variable(survey, name, place, is_whole=True, is_set=text == "variables.set")
+        if _text_at(tokens, at + 1) == "=":
+            if _text_at(tokens, at - 1) in ("{", ",") or parts[-2:-1] == ["data"]:
+                survey.supply("data", parts[-1])
+        elif text == "variables" and _text_at(tokens, at + 1) == "[":
+            _note_index(survey, tokens, at + 2)
+        elif text == "require" and (module := _arguments(tokens, at + 1)[0]):
+            yield module, place
+        elif text in _ASKING:
+            survey.mention(_ASKING[text], _arguments(tokens, at + 1)[0], place)
+        elif text in ("tr", "trn", "variables.get", "variables.set"):
+            _note_call(survey, text, _arguments(tokens, at + 1), place)
 
 
-def _note_variable(survey: Survey, key: str, place: Place, *, is_whole: bool, is_set: bool) -> None:
-    if not is_whole:
-        survey.keys.open_groups.add(key.rpartition(".")[0])
-    elif is_set:
+def _note_call(survey: Survey, function: str, arguments: list[str | None], place: Place) -> None:
+    match function, arguments:
+        case "variables.get", [key]:  # With a default, it need not exist.
+            survey.mention("variable", key, place)
+        case "variables.set", [str(key), _]:
+            survey.set_variable(key, place)
+        case ("tr", [str(text)] | [str(text), _]) | ("trn", [str(text), _, _] | [str(text), _, _, _]):
+            survey.texts.append(Text(text, None, place))
+        case ("tr", [str(text), _, str(context)]) | ("trn", [str(text), _, _, _, str(context)]):
+            survey.texts.append(Text(text, context, place))
+
+
+def _note_index(survey: Survey, tokens: list[_Token], at: int) -> None:
+    """Of `variables[...]`. Of "slots." .. number only the group is known."""
+    _, key, place = tokens[at]
+    if key is None:
+        return
+    if _text_at(tokens, at + 1) != "]":
+        if not survey.engine.variables.is_declared_group(group := key.rpartition(".")[0]):
+            survey.keys.open_groups.add(group)
+    elif _text_at(tokens, at + 2) == "=":
         survey.set_variable(key, place)
     else:
         survey.mention("variable", key, place)
+
+
+def _text_at(tokens: list[_Token], at: int) -> str:
+    return tokens[at].text if 0 <= at < len(tokens) else ""
 
 
 def _arguments(tokens: list[_Token], at: int) -> list[str | None]:
@@ -136,19 +144,18 @@ def _arguments(tokens: list[_Token], at: int) -> list[str | None]:
 
 def _check_hooks(survey: Survey, tokens: list[_Token], hooks: list[str]) -> None:
     uses = Counter(token.text for token in tokens)
-    texts = ["", "", *(token.text for token in tokens), "", ""]
     for at, (name, _, place) in enumerate(tokens):
-        declared, assigned = texts[at + 1] == "function", texts[at + 3 : at + 5] == ["=", "function"]
-        if (
-            uses[name] == 1
-            and name.isidentifier()
-            and (declared or (assigned and texts[at + 1] not in ("{", ",")))
-        ):
-            if texts[at if declared else at + 1] != "local":
+        if uses[name] > 1 or not name.isidentifier():
+            continue
+        match [_text_at(tokens, at + step) for step in (-2, -1, 1, 2)]:
+            case ["local", "function", _, _] | [_, "local", "=", "function"]:
+                if name in hooks:
+                    error = place.error(f"{name} is local, so it is never called", "Remove the word local.")
+                    survey.findings.add("lua", place, error)
+            case [_, "{" | ",", _, _]:  # A table's field.
+                pass
+            case [_, "function", _, _] | [_, _, "=", "function"]:
                 check_unused(survey, "lua", name, place, hooks)
-            elif name in hooks:
-                error = place.error(f"{name} is local, so it is never called", "Remove the word local.")
-                survey.findings.add("lua", place, error)
 
 
 def _check_ids(survey: Survey, tokens: list[_Token], ids: set[str]) -> None:

@@ -83,6 +83,22 @@ class NoDearer:
 
 
 @dataclass(frozen=True)
+class ShareOf:
+    """At most that share of a peer's figure in another row."""
+
+    row: str
+    peer: Contender
+    share: float
+
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        other = lines.get(self.row, {}).get(self.peer)
+        return None if other is None else line[COIR].seconds <= other.seconds * self.share
+
+    def __str__(self) -> str:
+        return f"at most {self.share:g}\N{MULTIPLICATION SIGN} {self.peer.name} in `{self.row}`"
+
+
+@dataclass(frozen=True)
 class MemoryUnder:
     megabytes: int
 

@@ -1,13 +1,19 @@
-"""A player made of code, switched on by `features.autoplay`."""
+"""A player made of code, switched on by `features.autoplay`. Its nights earn nothing."""
 
 import math
 
+import numpy as np
+
 from coir import System
 
-from .battle import Battle
-from .menus import Defeat, Title
+from .battle.flow import Battle
+from .battle.horde import Monster
+from .battle.interludes import LevelUp, Results
+from .battle.loot import Loot
+from .battle.steering import length
 
-SIGHT, FEAR = 380, 260
+FEAR, CORNERED = 230, 110
+READING_SECONDS = {LevelUp: 0.7, Results: 2.5}
 
 
 class Autoplay(System):
@@ -16,26 +22,35 @@ class Autoplay(System):
     def start(self) -> None:
         self.engine.start_task(self._play(), owner=self)
 
-    async def _play(self) -> None:
-        while True:
-            flow = self.engine.flows.current
-            if isinstance(flow, Title | Defeat):
-                await self.engine.wait(2 * isinstance(flow, Defeat))
-                self.engine.events.emit("game.play")
-            elif isinstance(flow, Battle) and flow.monsters.nearest(flow.hero.node.position, SIGHT):
-                self.engine.events.emit("hero.fire")
-            await self.engine.wait(0.3)
+    def stop(self) -> None:
+        if "night" in self.engine.facade:
+            self.engine.facade["night"].steering = 0, 0
 
-    def update(self, dt: float) -> None:
-        if not isinstance(battle := self.engine.flows.current, Battle):
-            return
-        # Round the middle, and away from what is near.
-        (x, y), (middle_x, middle_y) = battle.hero.node.position, battle.arena.bounds.center
-        angle = self.engine.clock.time / 2
-        across = (middle_x + 170 * math.cos(angle) - x) / 150
-        up = (middle_y + 230 * math.sin(angle) - y) / 150
-        for monster in battle.monsters.within((x, y), FEAR):
-            distance = max(math.dist((x, y), monster.position), 1)
-            push = 3 * (1 - distance / FEAR) / distance
-            across, up = across + (x - monster.x) * push, up + (y - monster.y) * push
-        battle.status.steering = across, up
+    async def _play(self) -> None:
+        engine, flows = self.engine, self.engine.flows
+        while True:
+            flow = flows.current
+            await engine.wait(READING_SECONDS.get(type(flow), 0.1))
+            if flow is not flows.current:
+                continue
+            if isinstance(flow, Battle):
+                self._fight(flow)
+            elif isinstance(flow, LevelUp):
+                flows.pop(flow.offers[0])
+            elif flow.name != "pause":
+                engine.events.emit("game.play")
+
+    def _fight(self, battle: Battle) -> None:
+        """Away from what is near, towards loot, and else round the middle."""
+        objects, place = self.engine.objects, np.array(battle.hero.node.position)
+        angle = self.engine.clock.time / 3
+        goal = np.add(battle.hero.arena.bounds.center, (260 * math.cos(angle), 260 * math.sin(angle)))
+        if loot := objects.query(Loot).nearest(battle.hero.node.position, 450):
+            goal = np.array(loot.position)
+        away = place[:, None] - objects.query(Monster).read("position").T
+        distance = length(away)
+        fear = away @ (6 * np.maximum(1 - distance / FEAR, 0) ** 2 / distance)
+        battle.night.steering = tuple((goal - place) / length(goal - place) + fear)
+        battle.night.practice = True
+        if (distance < CORNERED).any():
+            self.engine.events.emit("hero.flare")

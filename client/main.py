@@ -1,15 +1,26 @@
-"""Where `coir run` enters the game."""
+"""Where `coir run` enters the game. It loads, and then says which part answers which event."""
 
 from coir import EngineSystem
 
 from .autoplay import Autoplay
-from .battle import Battle
-from .data import TABLES, Defeated, Progress, Record
-from .hero import Hero
-from .horde import Loot, Monster
-from .login import LoginWindow
-from .menus import Defeat, Pause, Title
-from .online import Online
+from .battle.flow import Battle
+from .battle.hero import Hero
+from .battle.horde import Harm, Horde
+from .battle.interludes import Pause
+from .battle.loot import Pickups
+from .battle.night import NightEnded
+from .clearing import Loop
+from .commands import Buy, ForgetScores, Reward, Save, Wear
+from .menus.flows import Lobby, Welcome
+from .menus.leaderboard import Leaderboard
+from .menus.login import LoginWindow
+from .menus.shop import Bag, Shop
+from .online.system import Account, Online
+from .player import Player
+from .tables import TABLES
+
+ASSETS = "art/sprites.json", "maps/arena.tmx", "sound/*.wav", "sound/*.ogg"
+WINDOWS = {"login": LoginWindow, "shop": Shop, "bag": Bag, "leaderboard": Leaderboard}
 
 
 def main(engine: EngineSystem) -> None:
@@ -17,21 +28,27 @@ def main(engine: EngineSystem) -> None:
 
 
 async def start(engine: EngineSystem) -> None:
-    assets = engine.db.load("art/sprites.json", "maps/arena.tmx", "sound/*.wav", "sound/defeat.ogg")
+    assets = engine.db.load(ASSETS)
     loading = engine.gui.open("loading", status=assets.status)
     await assets
-    loading.close()
     engine.tables.load_all(TABLES)
-    engine.objects.register(Hero, Monster, Loot)
-    engine.gui.register("login", LoginWindow)
-    engine.facade.register(engine.saves.load("progress", Progress, default=Progress()))
-    engine.facade.bind("game.play", lambda _: engine.flows.run(Battle))
-    engine.facade.bind("game.leave", lambda _: engine.flows.run(Title))
-    engine.facade.bind("game.quit", lambda _: engine.quit())
-    engine.facade.bind(Defeated, Record)
-    engine.flows.when("game.pause", source=Battle, push=Pause)
-    engine.flows.when(Defeated, source=Battle, push=Defeat)
-    engine.flows.run(Title)
-    engine.sound.play_music("forest")
-    engine.add(Autoplay)
-    engine.add(Online)
+    engine.objects.register(Hero, Harm, Loop)
+    for name, window in WINDOWS.items():
+        engine.gui.register(name, window)
+
+    facade, flows = engine.facade, engine.flows
+    facade.register(engine.saves.load("progress", Player, default=Player()))
+    facade.register(Account(), name="online")
+    facade.bind("shop.buy", Buy, Wear, Save, feature="features.shop")
+    facade.bind("bag.wear", Wear, Save)
+    facade.bind("scores.forget", ForgetScores, Save)
+    facade.bind(NightEnded, Reward, Save)
+    facade.bind("game.play", lambda _: flows.run(Battle))
+    facade.bind("game.lobby", lambda _: flows.run(Lobby))
+    facade.bind("game.quit", lambda _: engine.quit())
+    flows.when("game.pause", source=Battle, push=Pause)
+
+    flows.run(Welcome if engine.variables["features.online"] else Lobby)
+    for system in Horde, Pickups, Online, Autoplay:
+        engine.add(system)
+    loading.close()

@@ -22,7 +22,7 @@
 
   <group name="input">
     <group name="actions">
-      <string name="fire">space pad_a</string>
+      <string name="flare">space pad_a</string>
     </group>
   </group>
 </variables>

@@ -14,9 +14,8 @@ function on_click(widget)
   if widget ~= ui.forget then
     return
   end
-  local question = tr("Forget your best score of {best:,}?", { best = variables["account.best"] })
-  if wait(gui.confirm(question)) then
-    variables.reset("account.best")
+  if wait(gui.confirm(tr("Forget your best scores?"))) then
+    events.emit("scores.forget")
     gui.toast(tr("A fresh start"))
   end
 end

@@ -38,8 +38,21 @@ class Canvas:
             inner, outer, top = x - side * radius * 1.2, x + side * radius * 1.2, y - radius * 1.3
             self.blob([(inner, y - radius * 0.2), (outer, y - radius), (outer, top), (inner, top)], brow)
 
-    def finish(self) -> Image.Image:
-        return self._image.resize(self._size, Image.Resampling.BOX)
+    def finish(self, zoom: float = 1) -> Image.Image:
+        width, height = self._size
+        return self._image.resize((round(width * zoom), round(height * zoom)), Image.Resampling.BOX)
+
+
+def star(points: int, outer: float, inner: float, x: float = 0, y: float = 0) -> list[Point]:
+    reaches = zip(circle(2 * points), (outer, inner) * points, strict=True)
+    return [(x + reach * sin, y - reach * cos) for (cos, sin), reach in reaches]
+
+
+def stroke(start: Point, end: Point, radius: float) -> list[Point]:
+    """A line with round ends."""
+    across, down = end[0] - start[0], end[1] - start[1]
+    ends = ((end if cos * across + sin * down > 0 else start, cos, sin) for cos, sin in circle())
+    return [(x + radius * cos, y + radius * sin) for (x, y), cos, sin in ends]
 
 
 def circle(steps: int = 96) -> list[Point]:

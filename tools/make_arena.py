@@ -8,8 +8,8 @@ from PIL import Image
 
 FOLDER = Path(__file__).parents[1] / "assets" / "maps"
 TILE, COLUMNS = 64, 6
-WIDTH, HEIGHT = 18, 28
-PONDS = ((3, 6, 4, 3), (11, 18, 4, 4))
+WIDTH, HEIGHT = 40, 56
+PONDS = ((6, 8, 5, 4), (28, 12, 4, 4), (24, 33, 4, 3), (8, 42, 4, 5), (12, 22, 4, 3), (29, 46, 5, 3))
 """Left, top, width and height, in tiles."""
 
 # The tileset has the pond's nine tiles on the left.
@@ -111,6 +111,7 @@ def write_map() -> None:
     hedge += [(x, y) for y in range(110, bottom, 90) for x in (10, right - 10)]
     points = [("hero", right // 2, bottom // 2)]
     points += [("bush", x + chance.randint(-14, 14), y + chance.randint(-10, 10)) for x, y in hedge]
+    points += [("tent", right // 2 - 170, bottom // 2 - 20), ("campfire", right // 2 + 150, bottom // 2 + 10)]
     objects = "\n".join(
         f'  <object id="{number}" type="{name}" x="{x}" y="{y}"><point/></object>'
         for number, (name, x, y) in enumerate(points, 1)

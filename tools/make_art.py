@@ -6,13 +6,14 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+import icons
 import numpy as np
-from canvas import INK, Canvas, Point, circle
+from canvas import INK, Canvas, Point, circle, stroke
 from PIL import Image
 
 FOLDER = Path(__file__).parents[1] / "assets" / "art"
 GALLERY = Path(__file__).parents[1] / "examples" / "gallery" / "assets" / "art"
-SHEET_WIDTH = 640
+SHEET_WIDTH = 1024
 
 
 def hero(stride: float) -> Image.Image:
@@ -34,33 +35,61 @@ def hero(stride: float) -> Image.Image:
     return art.finish()
 
 
-def slime(squash: float) -> Image.Image:
-    art = Canvas(104, 88)
-    across, down = 39 * (1 + squash), 45 * (1 - squash)
+def slime(zoom: float = 1, king: bool = False) -> Image.Image:
+    art = Canvas(104, 112 if king else 88)
+    dark, light = ("#3a8fc4", "#5fc4e8") if king else ("#49b35f", "#7ade76")
+    across, down = 39, 45
 
     def body(scale: float, lift: float) -> list[Point]:
         flattened = ((cos, sin if sin < 0 else sin * 0.42) for cos, sin in circle())
         return [(cos * across * scale, 19 - lift + sin * down * scale) for cos, sin in flattened]
 
-    art.blob(body(1, 0), "#49b35f", 3.5)
-    art.blob(body(0.9, 4), "#7ade76")
+    art.blob(body(1, 0), dark, 3.5)
+    art.blob(body(0.9, 4), light)
     art.oval(-across * 0.45, 19 - down * 0.68, 7, 4, "#d8ffc9")
-    art.eyes(19 - down * 0.3, 14, 8.5, "#7ade76")
+    art.eyes(19 - down * 0.3, 14, 8.5, light)
     art.oval(1, 22, 6, 3.2, INK)
-    return art.finish()
+    if king:
+        crown = (-16, 4), (-20, -17), (-9, -8), (0, -21), (9, -8), (20, -17), (16, 4)
+        art.blob([(x, y + 19 - down) for x, y in crown], "#ffcf4d", 2.5)
+    return art.finish(zoom)
 
 
-def bat(flap: float) -> Image.Image:
+def bat(zoom: float = 1) -> Image.Image:
     art = Canvas(128, 88)
     for side in -1, 1:
         wing = [(14, -8), (36, -14), (58, -2), (48, 6), (44, 16), (33, 10), (25, 19), (14, 12)]
-        art.blob([(side * x, y + flap * (x - 14) * 0.55) for x, y in wing], "#7451c2", 3)
+        art.blob([(side * x, y) for x, y in wing], "#7451c2", 3)
         art.blob([(side * 5, -16), (side * 19, -33), (side * 21, -6)], "#a07df0", 3)
     art.oval(0, 3, 24, 23, "#a07df0", 3.5)
     art.eyes(0, 10, 7, "#a07df0")
     for side in -1, 1:
         art.blob([(side * 2, 13), (side * 9, 13), (side * 6, 21)], "white")
-    return art.finish()
+    return art.finish(zoom)
+
+
+def shroom() -> Image.Image:
+    art = Canvas(104, 104)
+    for side in -1, 1:
+        art.oval(side * 13, 39, 11, 7, "#c9a67e", 4)
+    art.oval(0, 15, 25, 26, "#ffe3c2", 4)
+    art.eyes(19, 11, 7, "#ffe3c2")
+    cap = [(45 * cos, sin * (37 if sin < 0 else 9) - 5) for cos, sin in circle()]
+    art.blob(cap, "#f2a65b", 4)
+    for x, y, size in (-22, -16, 8), (3, -27, 9), (25, -13, 7):
+        art.oval(x, y, size, size * 0.75, "#fff3dc")
+    return art.finish(0.72)
+
+
+def ghost() -> Image.Image:
+    art = Canvas(88, 104)
+    head = [(32 * cos, 34 * sin - 10) for cos, sin in circle()[48:]]
+    hem = [(32 - 2 * n, 34 + 6 * math.cos(n * math.pi / 5.33)) for n in range(33)]
+    art.blob(head + hem, "#cfe9f2", 4)
+    for x in -12, 12:
+        art.oval(x, -12, 6, 9, INK)
+    art.oval(0, 9, 6, 7, INK)
+    return art.finish(0.64)
 
 
 def heart() -> Image.Image:
@@ -115,23 +144,6 @@ def shadow() -> Image.Image:
     return art.finish()
 
 
-def pause() -> Image.Image:
-    art = Canvas(64, 64)
-    for x in -14, 14:
-        art.blob([(x + 8 * cos, 8 * sin + math.copysign(19, sin)) for cos, sin in circle()], "white")
-    return art.finish()
-
-
-def potion() -> Image.Image:
-    art = Canvas(56, 64)
-    art.blob([(-7, -27), (7, -27), (7, -4), (-7, -4)], "#cfe9f2", 3)
-    art.oval(0, 8, 20, 20, "#cfe9f2", 3)
-    art.blob([(-7, -20), (7, -20), (7, -4), (-7, -4)], "#cfe9f2")
-    art.blob([(17 * cos, 8 + max(17 * sin, -4)) for cos, sin in circle()], "#ffc94d")
-    art.oval(-8, 0, 3, 5, "white")
-    return art.finish()
-
-
 def gem() -> Image.Image:
     art = Canvas(56, 52)
     art.blob([(-13, -19), (13, -19), (23, -5), (0, 21), (-23, -5)], "#4cc9f0", 3)
@@ -140,20 +152,90 @@ def gem() -> Image.Image:
     return art.finish()
 
 
-ANIMATIONS = {"hero": (hero, 1, 90), "slime": (slime, 0.1, 120), "bat": (bat, 1, 60)}
-"""How each is drawn, how far it swings, and the milliseconds of a frame."""
+def ember() -> Image.Image:
+    art = Canvas(40, 44)
+    art.blob([(0, -18), (13, 0), (0, 18), (-13, 0)], "#ff9a3c", 2.5)
+    art.blob([(0, -11), (7, 0), (0, 11), (-7, 0)], "#ffe9a8")
+    return art.finish()
+
+
+def chest() -> Image.Image:
+    art = Canvas(88, 76)
+    art.blob([(-34, -14), (-26, -28), (26, -28), (34, -14), (34, 28), (-34, 28)], "#b9773f", 3.5)
+    art.blob([(-34, -8), (34, -8), (34, 0), (-34, 0)], "#ffcf4d", 2)
+    art.oval(0, 0, 8, 10, "#ffe9a8", 2.5)
+    return art.finish()
+
+
+def aglow(art: Canvas, color: str) -> Image.Image:
+    picture = art.finish()
+    light = Image.new("RGBA", picture.size, color)
+    light.putalpha(glow().resize(picture.size).getchannel("A"))
+    return Image.alpha_composite(light, picture)
+
+
+def bolt() -> Image.Image:
+    art = Canvas(104, 64)
+    for size, fill in (1, "#ffc94d"), (0.6, "#fffbe6"):
+        art.blob([(8 + size * cos * (11 if cos > 0 else 40), size * 10 * sin) for cos, sin in circle()], fill)
+    return aglow(art, "#ff9a2e")
+
+
+def wisp() -> Image.Image:
+    art = Canvas(112, 112)
+    art.oval(0, 0, 19, 19, "#ffe08a")
+    art.oval(0, 0, 14, 14, "white")
+    return aglow(art, "#ffc94d")
+
+
+def vignette() -> Image.Image:
+    reach = np.hypot(*(np.indices((256, 256)) - 127.5)) / 128
+    dark = Image.new("RGBA", (256, 256), "#050d16")
+    dark.putalpha(
+        Image.fromarray((190 * np.clip((reach - 0.45) / 0.95, 0, 1) ** 1.6).round().astype(np.uint8))
+    )
+    return dark
+
+
+def tent() -> Image.Image:
+    art = Canvas(208, 164)
+    art.oval(0, 62, 102, 16, "#07141a66")
+    art.blob([(-92, 60), (-30, -62), (34, -62), (92, 60)], "#3f6f8f", 4)
+    art.blob([(-28, 60), (34, -62), (92, 60)], "#5b93b5", 2.5)
+    art.blob([(10, 60), (34, -16), (58, 60)], "#ffcf7a", 2.5)
+    return art.finish()
+
+
+def campfire(flicker: float) -> Image.Image:
+    art = Canvas(88, 96)
+    for side in -1, 1:
+        art.blob(stroke((side * 28, 34), (side * -26, 22), 7), "#8a5a36", 3)
+    art.blob(icons.flame(0, 6, 21, 44 + 4 * abs(flicker), 6 * flicker), "#ff8a3c", 3)
+    art.blob(icons.flame(0, 13, 11, 24, -4 * flicker), "#ffe08a")
+    return art.finish()
+
+
+ANIMATIONS = {
+    "hero": (hero, 90),
+    "campfire": (campfire, 110),
+}
+"""How each is drawn for a swing from -1 to 1, and the milliseconds of a frame."""
 
 
 def frames() -> Iterator[tuple[str, Image.Image, int]]:
-    for name, (draw, reach, milliseconds) in ANIMATIONS.items():
+    for name, (draw, milliseconds) in ANIMATIONS.items():
         for number, swing in enumerate((0, 1, 0, -1)):
-            yield f"{name}{number}", draw(swing * reach), milliseconds
-    for still in bush, glow, heart, potion, gem, spark, shadow, pause:
+            yield f"{name}{number}", draw(swing), milliseconds
+    for still in vignette, tent, shroom, ghost, bush, glow, wisp, bolt, chest, heart, gem, ember, shadow:
         yield still.__name__, still(), 100
+    yield from (("slime", slime(0.62), 100), ("bat", bat(0.62), 100), ("king", slime(1.8, king=True), 100))
+    yield "coin", icons.coin_large().finish(0.4), 100
+    for name, art in icons.every():
+        yield name, art.finish(), 100
 
 
 def write_atlas() -> None:
-    sheet, entries = Image.new("RGBA", (SHEET_WIDTH, 1024)), {}
+    sheet, entries = Image.new("RGBA", (SHEET_WIDTH, 2048)), {}
     x = y = shelf = 0
     for name, picture, milliseconds in frames():
         left, top, right, bottom = picture.getbbox()
@@ -186,6 +268,6 @@ def write_atlas() -> None:
 if __name__ == "__main__":
     FOLDER.mkdir(parents=True, exist_ok=True)
     write_atlas()
-    for name, picture, _ in frames():
-        if name in ("hero0", "slime0", "bat0", "heart", "spark"):
-            picture.save(GALLERY / f"{name}.png", optimize=True)
+    shown = {"hero0": hero(0), "slime0": slime(), "bat0": bat(), "heart": heart(), "spark": spark()}
+    for name, picture in shown.items():
+        picture.save(GALLERY / f"{name}.png", optimize=True)

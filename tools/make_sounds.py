@@ -133,6 +133,37 @@ def defeat() -> Wave:
     return eased(among_trees(dry, 0.8, 0.3, 3)[: round(2.6 * RATE)], 0.002, 0.4)
 
 
+def ember() -> Wave:
+    return tine("E6", 0.14)
+
+
+def coin() -> Wave:
+    return mixed(0.33, [(0, tine("B5", 0.12)), (0.06, tine("E6", 0.26))])
+
+
+def flare() -> Wave:
+    """A rush of air over a deep thump."""
+    t = times(0.8)
+    rush = 0.3 * noise(0.8, 1400, 1.4, 4) * np.exp(-t / 0.16)
+    thump = np.sin(glide(240, hertz("A1"), 0.07, t)) * np.exp(-t / 0.2)
+    return eased(rush + thump + 0.3 * tine("A5", 0.8), 0.012, 0.3)
+
+
+def horn() -> Wave:
+    """Far off, a new wave comes."""
+    return mixed(1.5, [(0, pad("A3", 0.6, 0)), (0.4, pad("E4", 1.05, 0)), (0.4, pad("A3", 1.05, 0.002))])
+
+
+def level() -> Wave:
+    return mixed(1.05, [(0.08 * n, tine(note, 0.7)) for n, note in enumerate(("C5", "E5", "G5", "C6", "E6"))])
+
+
+def dawn() -> Wave:
+    """The minor key gives way to its major."""
+    notes = [(0.16 * n, tine(note, 1.2)) for n, note in enumerate(("G4", "C5", "E5", "G5", "C6", "E6"))]
+    return mixed(2.9, notes + [(0.6, 0.3 * pad(note, 2.2, 0)) for note in ("C3", "G3", "E4", "C5")])
+
+
 def click() -> Wave:
     """A knock on dry wood."""
     t = times(0.07)
@@ -177,6 +208,24 @@ def music() -> Wave:
     return np.stack(sides, axis=1)
 
 
+def battle() -> Wave:
+    """The same tune at twice the pace, over a running harp and a drum."""
+    beat, t = BEAT / 2, times(0.25)
+    drum = eased(np.sin(glide(150, 50, 0.03, t)) * np.exp(-t / 0.07), 0.003, 0.08)
+    shaker = eased(noise(0.07, 6000, 0.7, 5) * np.exp(-times(0.07) / 0.02), 0.003, 0.03)
+    parts = [(n * beat, 0.5 * tine(note, 1.3)) for n, note in enumerate(MELODY.split() * 2) if note != "-"]
+    for bar, chord in enumerate(CHORDS * 2):
+        start, notes = 3 * bar * beat, chord.split()
+        parts += [(start, 0.9 * drum), (start + 2 * beat, 0.4 * drum), (start, 0.6 * tine(notes[0], 1.4))]
+        for n, place in enumerate((1, 2, 3, 2, 3, 2)):
+            parts += [
+                (start + n * beat / 2, 0.3 * tine(notes[place], 0.5)),
+                (start + n * beat / 2, 0.03 * shaker),
+            ]
+    sides = (among_trees(mixed(LOOP, parts), 1.2, 0.2, seed) for seed in (30, 31))
+    return np.stack([eased(side, 0.004, 0.02) for side in sides], axis=1)  # The first drum hides the seam.
+
+
 # Levels
 
 
@@ -198,20 +247,27 @@ SOUNDS = {
     "pickup.wav": (pickup, -20),
     "hurt.wav": (hurt, -16),
     "defeat.ogg": (defeat, -16),
-    "music.ogg": (music, -19),
+    "ember.wav": (ember, -25),
+    "coin.wav": (coin, -22),
+    "flare.ogg": (flare, -15),
+    "wave.ogg": (horn, -20),
+    "level.ogg": (level, -17),
+    "dawn.ogg": (dawn, -16),
+    "music/forest.ogg": (music, -19),
+    "music/battle.ogg": (battle, -18),
 }
 
 
 def main() -> None:
-    FOLDER.mkdir(exist_ok=True)
+    (FOLDER / "music").mkdir(parents=True, exist_ok=True)
     for name, (make, decibels) in SOUNDS.items():
         path = FOLDER / name
-        quality = {"compression_level": 0.3} if path.suffix == ".ogg" else {}
+        quality = {"compression_level": 0.7 if make is battle else 0.3} if path.suffix == ".ogg" else {}
         soundfile.write(path, levelled(make(), decibels), RATE, **quality)
         wave, _ = soundfile.read(path)
         peak = 20 * np.log10(np.abs(wave).max())
         figures = f"{len(wave) / RATE:5.2f} s, peak {peak:5.1f} dB, loudest {loudest(wave):5.1f} dB"
-        print(f"{name:11} {figures}, {path.stat().st_size / 1000:3.0f} KB")
+        print(f"{name:16} {figures}, {path.stat().st_size / 1000:3.0f} KB")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,21 @@
 <?xml version="1.0" encoding="utf-8"?>
-<Window modal="true">
-  <Panel class="dialog" anchor="center" height="70%">
-    <Label class="title" text="Leaderboard"/>
+<Window class="page">
+  <Header title="Leaderboard"/>
+  <Column grow="1" gap="20" if="online.name">
     <Label class="caption" align="center" text="Reconnecting…" if="not online.connected"/>
     <ListView id="ranks" items="{online.ranks}" selectable="false" grow="1">
-      <Row gap="20" padding="12 16">
-        <Label text="{ordinal}" width="56" text-color="#a3c6cc"/>
-        <Label id="name" text="{item.name}" grow="1" wrap="false" overflow="ellipsis"/>
-        <Label id="points" class="heading" text="{item.points:,}" text-color="#ffcf4d"/>
-      </Row>
+      <Rank name="{item.name}" points="{item.points:,}"/>
     </ListView>
-    <Row gap="20">
-      <Button id="log_out" class="secondary" text="Log out" grow="1" on-click="online.log_out" closes="true"/>
-      <Button id="done" text="Done" grow="1" closes="true"/>
-    </Row>
-  </Panel>
+    <Button id="log_out" class="secondary" text="Log out" on-click="online.log_out"/>
+  </Column>
+  <Column grow="1" gap="20" if="not online.name">
+    <Column grow="1" justify="center" align="center" gap="24" if="not player.scores">
+      <Image src="trophy"/>
+      <Label class="heading" align="center" text="Your best nights will stand here"/>
+    </Column>
+    <ListView id="own" items="{player.scores}" selectable="false" grow="1" if="player.scores">
+      <Rank name="You" points="{item:,}"/>
+    </ListView>
+    <Button id="login" class="secondary" text="Log in to compare" opens="login" if="features.online"/>
+  </Column>
 </Window>

@@ -11,10 +11,10 @@
     </RadioGroup>
     <Row gap="20"><Label text="Music" width="150"/><Slider id="music" value="{preferences.music_volume}" grow="1"/></Row>
     <Row gap="20"><Label text="Effects" width="150"/><Slider id="effects" value="{preferences.effects_volume}" grow="1"/></Row>
-    <Switch id="shake" text="Screen shake" checked="{preferences.shake}"/>
+    <Switch id="shake" text="Shakes and flashes" checked="{preferences.shake}"/>
     <Switch id="joystick" text="On-screen stick" checked="{preferences.joystick}"/>
     <Switch id="fullscreen" text="Full screen" checked="{app.window.fullscreen}"/>
-    <Button id="forget" class="secondary small" text="Forget my best score" enabled="{account.best}"/>
+    <Button id="forget" class="secondary small" text="Forget my scores"/>
     <Button id="done" text="Done" closes="true" margin="12 0 0"/>
   </Panel>
 </Window>

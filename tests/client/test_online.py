@@ -5,8 +5,10 @@ import sqlite3
 from contextlib import ExitStack, closing
 
 import pytest
+
 from coir import CoirError, Server
 from coir.testing import Pilot
+from tests.client.conftest import arrive
 
 PASSWORD = "moth & lantern"
 
@@ -41,19 +43,23 @@ class Forest:
             self._demo, render=False, size=None, repeatable=True, user_dir=user_dir, overrides=settings
         )
         engine.start_client()
-        Pilot(engine).wait_until(lambda: "title" in engine.gui)
+        arrive(engine, "welcome")
         self.players.append(engine)
         return engine
 
     def log_in(self, engine, name, password=PASSWORD, button="create"):
         pilot = Pilot(engine)
-        pilot.tap("title/login")
+        if "lobby" in engine.gui:
+            pilot.tap("lobby/leaderboard")
+        pilot.tap("welcome/login" if "welcome" in engine.gui else "leaderboard/login")
         window = engine.gui["login"]
         pilot.type(name, into="login/account")
         pilot.type(password, into="login/password")
         pilot.tap(f"login/{button}")
         self.until(lambda: not window.data.busy)
         window.close()
+        arrive(engine, "welcome" if "welcome" in engine.gui else "lobby")
+        engine.gui.close("leaderboard")
         return window.data.problem
 
     def until(self, condition):
@@ -77,8 +83,9 @@ def hero(engine):
 
 def walk(engine, key):
     pilot = Pilot(engine)
-    if "title" in engine.gui:
-        pilot.tap("title/play")
+    if "lobby" in engine.gui:
+        pilot.tap("lobby/play")
+        arrive(engine, "battle")
     engine.resume()
     pilot.press(key, hold=0.4)
     engine.pause()
@@ -104,14 +111,14 @@ def test_a_score_made_while_the_server_was_away_reaches_the_leaderboard(forest):
     forest.log_in(ann, "Ann")
     forest.server.close()
     pilot = Pilot(ann)
-    pilot.tap("title/play")
-    pilot.wait(4)
-    pilot.press("space")
-    while "defeat" not in ann.gui:
-        ann.step(0.1)
-    pilot.tap("defeat/leave")
+    pilot.tap("lobby/play")
+    ann.facade["night"].score = 10
+    ann.events.emit("battle.over", False)
+    arrive(ann, "results")
+    pilot.tap("results/leave")
+    arrive(ann, "lobby")
     forest.start_server()
-    pilot.tap("title/leaderboard")
+    pilot.tap("lobby/leaderboard")
     forest.until(lambda: ann.gui.data.online.ranks)
     pilot.wait()
     row = ann.gui["leaderboard/ranks"].row_at(0)
@@ -141,6 +148,8 @@ def test_with_no_server_the_login_says_so_and_a_guest_plays_on(forest):
         guest = forest.arrive(**{"network.endpoints.lobby": f"tls://127.0.0.1:{unused.getsockname()[1]}"})
         assert guest.stats()["net"]["links"] == []
         assert forest.log_in(guest, "Ann") == "The server cannot be reached"
+    Pilot(guest).tap("welcome/guest")
+    arrive(guest, "lobby")
     walk(guest, "d")
     assert guest.flows.current.name == "battle"
 

@@ -7,13 +7,11 @@ import numpy as np
 
 from tests.desktop import Desktop, wait_for
 
-HOOD = (242, 107, 91)
-BUTTON = (232, 86, 79)
-GOLD = (255, 207, 77)
-OVERLAY_BAR = (108, 182, 255)
+BUTTON, GOLD, OVERLAY_TAB = (232, 86, 79), (255, 207, 77), (47, 122, 229)
 
 # Boxes are fractions of the window, from its top left.
-MIDDLE, BELOW_HERO, AMMUNITION = (0.3, 0.4, 0.7, 0.6), (0.2, 0.65, 0.8, 0.8), (0, 0.9, 1, 1)
+BELOW_HERO, FLARE = (0.2, 0.6, 0.8, 0.85), (0.75, 0.85, 1, 1)
+PURSE, SHOP = (0, 0, 0.3, 0.1), (0.1, 0.8, 0.35, 0.9)
 
 
 def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_path):
@@ -32,38 +30,37 @@ def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_pa
         def seen(color, box=(0, 0, 1, 1)):
             return int((np.abs(pixels(box) - color).max(axis=2) < 6).sum())
 
-        def click(across, down, times=1):
+        def click(across, down):
             desktop.xdotool("mousemove", "--window", window, round(width * across), round(height * down))
-            desktop.xdotool("click", "--repeat", times, "--delay", 20, 1)
+            desktop.xdotool("click", 1)
 
-        def red_beside_hero():
-            return np.median(pixels((0.58, 0.46, 0.64, 0.5))[..., 0])
-
-        wait_for(lambda: seen(BUTTON, BELOW_HERO) > 5000, "the title screen")
-        assert red_beside_hero() > 50
+        wait_for(lambda: seen(BUTTON, BELOW_HERO) > 5000, "the welcome")
+        wait_for(lambda: seen(GOLD, PURSE) > 50 or click(0.5, 0.725), "the lobby")
+        wait_for(lambda: seen(GOLD, SHOP) > 200, "the shop's coin")
         account = demo / "config" / "account.xml"
-        account.write_text(account.read_text().replace('the hero.">true', 'the hero.">false'))
-        wait_for(lambda: red_beside_hero() < 35, "the lantern to go out")
+        account.write_text(account.read_text().replace('boots.">true', 'boots.">false'))
+        wait_for(lambda: seen(GOLD, SHOP) < 100, "the shop's coin to go")
 
-        click(0.5, 0.715)
-        wait_for(lambda: seen(HOOD, MIDDLE) > 100 and seen(GOLD, AMMUNITION) > 800, "the battle")
-        full = seen(GOLD, AMMUNITION)
-        click(0.5, 0.3, times=8)
-        wait_for(lambda: seen(GOLD, AMMUNITION) < full, "ammunition to be spent")
-        desktop.xdotool("keydown", "d")
-        wait_for(lambda: seen(HOOD, (0.6, 0.4, 1, 0.6)) > 100, "the hero to walk right")
-        desktop.xdotool("keyup", "d", "key", "Escape")
-        wait_for(lambda: seen(BUTTON, MIDDLE) > 3000, "the pause window")
+        wait_for(lambda: seen(BUTTON, BELOW_HERO) < 500 or click(0.5, 0.75), "the lobby to go")
+        wait_for(lambda: seen(GOLD, FLARE) > 500, "the battle")
+        click(0.5, 0.3)
+        wait_for(lambda: seen(GOLD, FLARE) < 300, "the flare to be spent")
+        desktop.xdotool("key", "Escape")
+        wait_for(lambda: seen(BUTTON) > 3000, "the pause window")
         desktop.xdotool("key", "F1")
-        wait_for(lambda: seen(OVERLAY_BAR) > 20, "the overlay")
+        wait_for(lambda: seen(OVERLAY_TAB) > 200, "the overlay")
+        desktop.xdotool("key", "F1")
 
-        # By keys alone: Leave, OK, and then Quit on the title screen.
-        desktop.xdotool("key", "shift+Tab", "Return", "shift+Tab", "Return")
-        wait_for(lambda: seen(BUTTON, BELOW_HERO) > 5000, "the title screen again")
+        # By keys alone: end the night, and go back to the camp.
         desktop.xdotool("key", "shift+Tab", "Return")
-        assert game.wait(30) == 0
+        wait_for(lambda: seen(BUTTON) < 500, "the pause window to go")
+        wait_for(lambda: seen(BUTTON) > 3000, "the results")
+        desktop.xdotool("key", "shift+Tab", "Return")
+        wait_for(lambda: seen(GOLD, PURSE) > 50, "the lobby again")
+        desktop.xdotool("mousemove", "--window", window, round(width * 0.91), round(height * 0.05))
+        wait_for(lambda: game.poll() is not None or desktop.xdotool("click", 1) is None, "the game to end")
+        assert game.returncode == 0
 
     stats = json.loads((tmp_path / "s.json").read_text())
-    assert stats["gui"]["open"] == ["title"]
-    assert stats["debugger"]["visible"]
+    assert stats["flows"]["stack"] == ["lobby"]
     assert stats["engine"]["faults"] == 0

@@ -95,14 +95,14 @@ def test_every_corpus_sound_has_its_facts_and_plays(engine):
 
 
 def test_the_demos_sounds_are_unclipped_and_begin_and_end_without_a_click():
-    paths = [path for path in (ROOT / "assets" / "sound").iterdir() if path.suffix != ".xml"]
-    assert len(paths) == 7
+    paths = [path for path in (ROOT / "assets" / "sound").rglob("*.*") if path.suffix != ".xml"]
+    assert len(paths) == 14
     assert sum(path.stat().st_size for path in paths) < 600_000
     for path in paths:
         wave = read_clip(path).samples / 32768
         assert 0.1 < np.abs(wave).max() < 0.7, path.name
         assert np.abs(wave[0] - wave[-1]).max() < 0.002, path.name
-        assert path.stem == "music" or np.abs(wave[0]).max() < 0.001, path.name
+        assert path.parent.name == "music" or np.abs(wave[0]).max() < 0.001, path.name
 
 
 def test_a_damaged_mp3_is_not_called_missing(tmp_path):

@@ -1,0 +1,1 @@
+"""One night in the forest. It begins in flow.py."""

@@ -1,0 +1,63 @@
+"""A night from dusk to its end."""
+
+from coir import Tween
+
+from ..clearing import Clearing
+from ..player import Player
+from .controls import Controls
+from .effects import Effects
+from .hud import Hud
+from .interludes import LevelUp, Results
+from .night import Night
+from .waves import Waves
+from .weapons import Lantern
+
+WIDEST_ZOOM, ZOOM_SECONDS = 0.6, 70
+
+
+class Battle(Clearing):
+    async def enter(self) -> None:
+        engine, player = self.engine, self.engine.facade[Player]
+        crowd = engine.variables["battle.crowd"]
+        self.night = night = engine.facade.register(Night(player.next_night, crowd > 0), owner=self)
+        for item in player.gear():
+            night.gain(item)
+        while crowd and (upgrades := night.open_upgrades()):
+            night.gain(upgrades[0])
+
+        self.build("battle", zoom=WIDEST_ZOOM if crowd else 1)
+        world = self.camera
+        world.run(Tween("zoom", ZOOM_SECONDS, to=WIDEST_ZOOM))
+        parts = Controls(self.hero.node), Lantern(self.hero.node, world=world), Waves(world, crowd=crowd)
+        engine.facade.register(Hud(), owner=self)
+        engine.facade.register(Effects(world), owner=self)
+        hurting = engine.events.on("hero.bitten", self._bite, owner=self)
+        growing = engine.start_task(self._level_up(), owner=self)
+
+        won = await engine.wait("battle.over")
+        for part in *parts, hurting, growing:
+            part.cancel()
+        self.hero.finish(won)
+        record = night.score > max(player.scores, default=0) and not night.practice
+        engine.events.emit(end := night.outcome(won))
+        await engine.wait(1.6)
+        self.machine.push(Results, end=end, record=record)
+
+    async def _level_up(self) -> None:
+        night, chance = self.night, self.engine.random
+        while upgrades := night.open_upgrades():
+            while night.embers < night.needed:
+                await self.engine.wait("night.embers")
+            await self.engine.wait()
+            night.rise()
+            night.gain(
+                await self.machine.push(LevelUp, offers=chance.sample(upgrades, min(3, len(upgrades))))
+            )
+            self.hero.shield()
+
+    def _bite(self, _: None) -> None:
+        self.hero.shield()
+        if not self.engine.variables["battle.crowd"]:
+            self.night.hearts -= 1
+        if self.night.hearts <= 0:
+            self.engine.events.emit("battle.over", False)

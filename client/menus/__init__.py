@@ -1,0 +1,1 @@
+"""All that comes between two nights."""

@@ -1,0 +1,1 @@
+"""Accounts, scores and other players, from the server in server/."""

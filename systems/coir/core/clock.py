@@ -1,5 +1,7 @@
 """Game time and real time."""
 
+import math
+
 from coir.core.kinds import FLOAT
 from coir.core.properties import Property
 
@@ -40,3 +42,25 @@ class Clock:
     def tick_fraction(self) -> float:
         """How far game time is into the next tick, from 0 to 1, for drawing between two ticks."""
         return min(max(self._unticked / self.tick, 0.0), 1.0)
+
+
+class Stopwatch:
+    """Game time from its making on, which stands still while it is held, as for a suspended node."""
+
+    __slots__ = ("_clock", "held_at", "start")
+
+    def __init__(self, clock: Clock, held: bool) -> None:
+        self._clock, self.start = clock, clock.time
+        """Each hold puts it later."""
+        self.held_at = clock.time if held else math.inf
+
+    @property
+    def time(self) -> float:
+        return min(self._clock.time, self.held_at) - self.start
+
+    def hold(self, held: bool) -> float:
+        """Returns the seconds that it has lost since the last call."""
+        now = self._clock.time
+        lost = max(now - self.held_at, 0.0)
+        self.start, self.held_at = self.start + lost, now if held else math.inf
+        return lost

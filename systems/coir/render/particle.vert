@@ -45,7 +45,8 @@ vec4 particle(int row, vec4 look, vec4 tint, vec2 corner) {
     vec4 ring = texelFetch(meshes, header);
     int quad = (int(look.x) + (int(ring.x) + instance.y) % int(ring.y)) * QUAD_TEXELS;
     vec4 birth = texelFetch(meshes, quad);
-    float age = max(time - birth.x, 0.0);
+    vec4 style = texelFetch(meshes, header + 4);
+    float age = max((style.z == 0.0 ? time : style.w) - birth.x, 0.0);
     if (age >= birth.y) return vec4(0.0, 0.0, 0.0, 1.0);
 
     float lived = age / birth.y;
@@ -65,7 +66,7 @@ vec4 particle(int row, vec4 look, vec4 tint, vec2 corner) {
     vec3 alphas = bytes_of(colors.z);
     vec3 color = mix(bytes_of(colors.x), bytes_of(colors.y), lived);
     fill = vec4(color, 1.0) * mix(alphas.x, alphas.y, lived) * tint;
-    mode = vec4(texelFetch(meshes, header + 4).xy, look.yz);
+    mode = vec4(style.xy, look.yz);
     if (mode.x == SHAPE) {
         // A circle that is blurred all the way to its centre.
         point = corner * 2.0 - 1.0;

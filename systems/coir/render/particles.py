@@ -3,6 +3,8 @@
 An emitter's mesh is a ring of particles, each written once, at birth. The quad before it is its header.
 """
 
+import math
+
 from coir.render.atlas import Region
 from coir.render.meshes import SHAPE, WHOLE_BOX, Edges, Quad, picture_quad
 
@@ -25,7 +27,13 @@ LOOK = slice(2, None)
 SPACES = ("world", "parent", "emitter")
 
 
-def header(region: Region | None, space: str, aspect: float, covers: Edges = WHOLE_BOX) -> Quad:
-    """A header's LOOK. With no region, a particle is a soft dot. A trimmed one `covers` a part of it."""
-    picture = picture_quad(region)[8:] if region else (*[0] * 8, SHAPE, 0, 0, 0)
-    return SPACES.index(space), aspect, *covers, *picture
+def header(
+    region: Region | None, space: str, aspect: float, held_at: float, covers: Edges = WHOLE_BOX
+) -> Quad:
+    """A header's LOOK. With no region, a particle is a soft dot. A trimmed one `covers` a part of it.
+
+    The ring stands as it is at the time `held_at`, unless that is infinite.
+    """
+    picture = picture_quad(region)[8:18] if region else (*[0] * 8, SHAPE, 0)
+    hold = (1, held_at) if math.isfinite(held_at) else (0, 0)
+    return SPACES.index(space), aspect, *covers, *picture, *hold

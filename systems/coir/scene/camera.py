@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from coir.core.clock import Stopwatch
 from coir.core.errors import BadValueError
 from coir.core.geometry import Rect
 from coir.core.kinds import FLOAT, VECTOR, Vector
@@ -21,7 +22,7 @@ class Camera(Node):
     It sets its own position and scale, to bring `focus` to the middle of the screen.
     """
 
-    __slots__ = ("_aimed_with", "_bounds", "_focus", "_lag", "_shake", "_target", "_zoom")
+    __slots__ = ("_aimed_with", "_bounds", "_focus", "_lag", "_shake", "_target", "_watch", "_zoom")
 
     zoom = Property(FLOAT, 1.0, "Screen units in a world unit.", minimum=0.001, changed="_follow_zoom")
 
@@ -33,7 +34,7 @@ class Camera(Node):
         self._target: Node | None = None
         self._lag, self._zoom = 0.0, 1.0
         self._aimed_with: tuple[object, float] | None = None
-        self._shake = (0.0, 0.0, 0.0)
+        self._shake, self._watch = (0.0, 0.0, 0.0), Stopwatch(self._stage.clock, self.suspended)
         self._stage.cameras[self] = None
         self._configure(properties)
 
@@ -81,7 +82,7 @@ class Camera(Node):
     def shake(self, strength: float = 12, duration: float = 0.3) -> None:
         """Jolts the view by up to `strength` screen units, dying away."""
         strength, duration = checked_amount("strength", strength), checked_amount("duration", duration)
-        self._shake = strength, self._stage.clock.time, duration
+        self._shake = strength, self._watch.time, duration
         self._aimed_with = None
 
     def screen_to_world(self, point: Vector) -> Vector:
@@ -93,7 +94,7 @@ class Camera(Node):
     def _update(self, dt: float) -> None:
         if self._target is not None and not self._target.alive:
             self._target = None
-        if self._target is not None:
+        if self._target is not None and not self._suspensions:
             (x, y), (goal_x, goal_y) = self.focus, self._target.world_position
             left = math.exp(-dt / self._lag) if self._lag > 0 else 0
             self._focus = goal_x + (x - goal_x) * left, goal_y + (y - goal_y) * left
@@ -106,7 +107,7 @@ class Camera(Node):
         x, y = viewport.visible.center
         focus_x, focus_y = self.focus if self._bounds else self._focus or (x, y)
         strength, start, duration = self._shake
-        shaking = (age := self._stage.clock.time - start) < duration
+        shaking = duration and (age := self._watch.time - start) < duration
         if shaking:
             reach = strength * (1 - age / duration) ** 2
             x, y = x + reach * math.sin(age * 83), y + reach * math.sin(age * 59 + 1)
@@ -114,6 +115,9 @@ class Camera(Node):
         position = to_parent((x, y, rotation, zoom, zoom), -focus_x, -focus_y)
         if position != self.position:
             self.position = position
+
+    def _follow_suspension(self) -> None:
+        self._watch.hold(self.suspended)
 
     def _follow_zoom(self) -> None:
         self.scale = self._zoom

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 from typing import Any
 
-from coir.core.clock import SLACK
+from coir.core.clock import SLACK, Stopwatch
 from coir.core.errors import BadValueError
 from coir.core.kinds import BOOL, STRING, Vector
 from coir.core.properties import declare
@@ -57,6 +57,7 @@ class Particles(EmitterSettings):
         self._began = self._stopped = -math.inf
         super().__init__(parent=parent, blend="add")
         self._field = self._stage.particles
+        self._watch = Stopwatch(self._stage.clock, self.suspended)
         # A particle's number decides all that chance does to it.
         self._burst_number, self._stream_number = (self._field.chance.randrange(_NUMBERS) for _ in range(2))
         try:
@@ -87,7 +88,7 @@ class Particles(EmitterSettings):
     @declare(BOOL, True)
     def emitting(self) -> bool:
         """Whether its stream is on. Setting it is `start` or `stop`. Bursts work either way."""
-        return self._alive and self._stage.clock.time + SLACK < self._ends
+        return self._alive and self._now + SLACK < self._ends
 
     @emitting.setter
     def emitting(self, on: bool) -> None:
@@ -107,14 +108,14 @@ class Particles(EmitterSettings):
             return
         if self._index is not None and not self.emitting:
             self._field.resume(self)
-        self._began, self._stopped = self._stage.clock.time, math.inf
+        self._began, self._stopped = self._now, math.inf
         self._revise()
         self.burst(min(self.first_burst, self.limit))
 
     def stop(self) -> None:
         """Ends the stream. Living particles live on."""
         if self.emitting:
-            self._stopped = self._stage.clock.time
+            self._stopped = self._now
             self._revise()
 
     def restart(self) -> None:
@@ -124,11 +125,8 @@ class Particles(EmitterSettings):
 
     def skip(self, seconds: float) -> None:
         """Goes forward in time, so that snow is already falling when a level opens."""
-        seconds = checked_amount("seconds", seconds)
-        if self._index is not None:
-            self._field.skip(self, seconds)
-        self._began, self._stopped = self._began - seconds, self._stopped - seconds
-        self._revise()
+        self._field.flush(self)
+        self._shift(-checked_amount("seconds", seconds))
 
     def burst(self, count: int, position: Vector | None = None) -> None:
         """Emits `count` particles at once, as if the emitter stood at `position` in its parent."""
@@ -138,10 +136,14 @@ class Particles(EmitterSettings):
         if count and self._alive:
             if self.space == "emitter":
                 (x, y), pose = from_parent(pose, x, y), list(AT_REST)
-            values = count, self._burst_number, self._stage.clock.time, x, y, *pose[2:]
+            values = count, self._burst_number, self._now, x, y, *pose[2:]
             self._burst_number += count
             self._field.wake(self)
             self._field.bursts.setdefault(self, []).append(Burst(self._current_recipe(), values))
+
+    @property
+    def _now(self) -> float:
+        return min(self._stage.clock.time, self._watch.held_at)
 
     @property
     def _ends(self) -> float:
@@ -170,6 +172,17 @@ class Particles(EmitterSettings):
             self._field.wake(self)
             self._field.revised[self] = None
 
+    def _shift(self, seconds: float) -> None:
+        """Moves all that it has done in time."""
+        self._field.shift(self, seconds)
+        self._began, self._stopped = self._began + seconds, self._stopped + seconds
+        self._revise()
+
+    def _follow_suspension(self) -> None:
+        if self in self._field.bursts:
+            self._field.flush(self)
+        self._shift(self._watch.hold(self.suspended))
+
     def _reset(self) -> None:
         if self._index is not None:
             self._field.sleep(self)
@@ -180,14 +193,15 @@ class Particles(EmitterSettings):
         longest_life = self.life + self.life_variance
         row["recipe"], row["longest_life"], row["limit"] = self._current_recipe(), longest_life, self.limit
         row["carries"], row["in_world"] = self.space == "emitter", self.space == "world"
-        row["rate"], row["ends"] = self.rate, self._ends
+        row["rate"], row["ends"], row["held_at"] = self.rate, self._ends, self._watch.held_at
         row["expected"] = self.emitting * self.rate * min(longest_life, self.duration or math.inf) + 1
 
     def _look(self) -> Quad:
+        held_at = self._watch.held_at - self._field.epoch
         if self._loaded is None:
-            return header(self._texture, self.space, self.aspect)
+            return header(self._texture, self.space, self.aspect, held_at)
         covers = self._stage.meshes.table.values[self._loaded.mesh, :4].tolist()
-        return header(self._loaded.region, self.space, self.aspect, covers)
+        return header(self._loaded.region, self.space, self.aspect, held_at, covers)
 
     def _finish(self) -> None:
         if self._alive:

@@ -33,6 +33,8 @@ _EMITTER = np.dtype(
         *((name, np.bool_) for name in ("carries", "in_world")),
         # Its stream is emitted up to `since`, and stops at `ends`. The last particle dies at `until`.
         *((name, np.float64) for name in ("since", "ends", "until", "rate", "longest_life")),
+        # When it was suspended, or else infinity.
+        ("held_at", np.float64),
         # A particle is born each time that `progress` passes a whole number.
         *((name, np.float64) for name in ("progress", "first_number", "last_x", "last_y")),
     ],
@@ -58,13 +60,13 @@ class Field:
         self._stage = stage
         self._awake: list[Particles] = []
         self._table = np.zeros(16, _EMITTER)
-        self._epoch = 0.0
+        self.epoch = 0.0
         stage.before_drawing.append(self._advance)
 
     def wake(self, emitter: Particles) -> None:
         if emitter._index is None:
             if not self._awake:
-                self._epoch = self._stage.clock.time
+                self.epoch = self._stage.clock.time
             if len(self._awake) == len(self._table):
                 self._table = np.concatenate([self._table, self._table])
             emitter._index = len(self._awake)
@@ -78,7 +80,7 @@ class Field:
     def resume(self, emitter: Particles) -> None:
         """Its stream goes on from here and now, with no trail from where it left off."""
         state = self._table[emitter._index]
-        state["since"], state["last_x"] = self._stage.clock.time, np.nan
+        state["since"], state["last_x"] = emitter._now, np.nan
 
     def sleep(self, emitter: Particles) -> None:
         """Its particles vanish."""
@@ -92,19 +94,24 @@ class Field:
             self.bursts.pop(emitter, None)
             self.revised.pop(emitter, None)
 
-    def skip(self, emitter: Particles, seconds: float) -> None:
-        """Moves all that it has done into the past. Its stream then makes up the time."""
-        self._emit()
-        own = self._table[emitter._index :][:1]
-        self.rings.shift_births(own, -seconds)
-        own["since"] -= seconds
-        own["until"] -= seconds
+    def flush(self, emitter: Particles) -> None:
+        """Makes the particles that are due."""
+        if emitter._index is not None:
+            self._emit()
+
+    def shift(self, emitter: Particles, seconds: float) -> None:
+        """Moves all that it has made in time. If that is into the past, its stream makes up the gap."""
+        if emitter._index is not None and seconds:
+            own = self._table[emitter._index :][:1]
+            self.rings.shift_births(own, seconds)
+            own["since"] += seconds
+            own["until"] += seconds
 
     def count(self, emitter: Particles) -> int:
         if emitter._index is None:
             return 0
         self._emit()
-        return self.rings.living(self._table[emitter._index], self._stage.clock.time - self._epoch)
+        return self.rings.living(self._table[emitter._index], emitter._now - self.epoch)
 
     def _advance(self) -> None:
         if not self._awake:
@@ -112,9 +119,10 @@ class Field:
         now, meshes, table = self._stage.clock.time, self._stage.meshes, self._table[: len(self._awake)]
         self._emit()
         # While nothing is alive the shader's time stands still, and no frame is drawn for its sake.
-        if self.rings.written or table["until"].max() > self._epoch + meshes.time:
-            meshes.time, self.rings.written = now - self._epoch, False
-        done = (table["until"] <= now) & ((table["ends"] <= now + SLACK) | (table["rate"] == 0))
+        running = table["held_at"] == np.inf
+        if self.rings.written or (running & (table["until"] > self.epoch + meshes.time)).any():
+            meshes.time, self.rings.written = now - self.epoch, False
+        done = running & (table["until"] <= now) & ((table["ends"] <= now + SLACK) | (table["rate"] == 0))
         finished = [self._awake[index] for index in done.nonzero()[0].tolist()]
         for emitter in finished:
             self.sleep(emitter)
@@ -123,10 +131,11 @@ class Field:
 
     def _emit(self) -> None:
         now, table = self._stage.clock.time, self._table[: len(self._awake)]
-        if now - self._epoch > EPOCH_SECONDS:
-            self.rings.shift_births(table, self._epoch - now)
-            self._stage.meshes.time += self._epoch - now
-            self._epoch = now
+        if now - self.epoch > EPOCH_SECONDS:
+            self.rings.shift_births(table, self.epoch - now)
+            self._stage.meshes.time += self.epoch - now
+            self.epoch = now
+            self.revised.update(dict.fromkeys(emitter for emitter in self._awake if emitter.suspended))
         for emitter in self.revised:
             emitter._describe(table[emitter._index])
             self.rings.set_look(table[emitter._index], emitter)
@@ -136,13 +145,15 @@ class Field:
             self._burst(table)
 
     def _stream(self, table: Any, now: float) -> None:
-        seconds = np.minimum(table["ends"], now) - table["since"]
+        nows = np.minimum(table["held_at"], now)
+        ends = np.minimum(table["ends"], nows)
+        seconds = ends - table["since"]
         flowing = ((seconds > 0) & (table["rate"] > 0)).nonzero()[0]
-        table["since"], table["last_x"][table["rate"] == 0] = now, np.nan
+        table["since"], table["last_x"][table["rate"] == 0] = nows, np.nan
         if not len(flowing):
             return
         of, seconds, store = table.take(flowing), seconds[flowing], self._stage.store
-        rate, ended = of["rate"], np.minimum(of["ends"], now)
+        rate, ended = of["rate"], ends[flowing]
         progress = of["progress"] + seconds * rate
         pose = np.where(of["carries"], np.array(AT_REST)[:, None], pose_of(store.channels, of["row"]))
         x, y = _axes(store, of, pose)
@@ -159,7 +170,7 @@ class Field:
             back = ago / seconds[job] * ~np.isnan(of["last_x"])[job]
             x = x[:, job] + np.nan_to_num(of["last_x"] - x[0])[job] * back
             y = y[:, job] + (of["last_y"] - y[0])[job] * back
-            numbers, times = of["first_number"][job] + serial, ended[job] - ago - self._epoch
+            numbers, times = of["first_number"][job] + serial, ended[job] - ago - self.epoch
             self._add(table, flowing[job], births.make(of["recipe"][job], numbers, times, x, y))
 
     def _burst(self, table: Any) -> None:
@@ -172,15 +183,16 @@ class Field:
         x, y = _axes(store, of, pose)
         job, numbers = _numbered(counts * _enabled(store, of["row"]), firsts)
         if len(job):
-            times = times[job] - self._epoch
+            times = times[job] - self.epoch
             self._add(
                 table, indexes[job], births.make(np.array(recipes)[job], numbers, times, x[:, job], y[:, job])
             )
 
     def _add(self, table: Any, indexes: Rows, quads: Any) -> None:
-        self.rings.add(table, self._awake, indexes, quads, self._stage.clock.time - self._epoch)
+        nows = np.minimum(table["held_at"][indexes], self._stage.clock.time)
+        self.rings.add(table, self._awake, indexes, quads, nows - self.epoch)
         deaths = (quads[:, BIRTH] + quads[:, LIFE]).astype(np.float64)
-        np.maximum.at(table["until"], indexes, deaths + self._epoch)
+        np.maximum.at(table["until"], indexes, deaths + self.epoch)
 
 
 def _numbered(counts: Floats, firsts: Floats) -> tuple[Rows, Floats]:

@@ -23,7 +23,7 @@ class Rings:
         self.written = False
         self._meshes = meshes
 
-    def add(self, table: Any, emitters: list[Particles], indexes: Rows, quads: Any, now: float) -> None:
+    def add(self, table: Any, emitters: list[Particles], indexes: Rows, quads: Any, now: Any) -> None:
         """`indexes` rise, and give each quad's emitter. Only at the limit is a living particle replaced."""
         counts = np.bincount(indexes, minlength=len(table))
         rank = np.arange(len(indexes)) - (counts.cumsum() - counts)[indexes]

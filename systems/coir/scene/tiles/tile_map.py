@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from math import inf
 from os import PathLike, fspath
 from typing import Any
 
+from coir.core.clock import Stopwatch
 from coir.core.errors import BadValueError, UnknownNameError, suggest
 from coir.core.geometry import Rect
 from coir.core.kinds import STRING, Color, Vector
@@ -18,10 +20,10 @@ from coir.scene.tiles.image_layer import ImageLayer
 from coir.scene.tiles.layer import GroupLayer, Layer
 from coir.scene.tiles.looks import LoadedMap, Looks
 from coir.scene.tiles.object_layer import ObjectLayer, TileObject
-from coir.scene.tiles.solids import Moved, Solid, move
+from coir.scene.tiles.solids import Box, Moved, Solid, move, walk
 from coir.scene.tiles.sweep import Obstacle
 from coir.scene.tiles.tile_layer import TileLayer
-from coir.scene.tiles.view import at_rest, view_from
+from coir.scene.tiles.view import View, at_rest, view_from
 
 LAYERS: dict[str, type[Layer]] = {
     "tilelayer": TileLayer,
@@ -35,7 +37,7 @@ _DRAWN = TileLayer, ImageLayer
 class TileMap(Layer):
     """`file` is a TMX or JSON map under assets/, or an absolute path. Its position is its bottom left."""
 
-    __slots__ = ("_bodies", "_born", "_file", "_filter", "_grid", "_layers", "_loaded", "_looks", "_stale")
+    __slots__ = ("_age", "_bodies", "_file", "_filter", "_grid", "_layers", "_loaded", "_looks", "_stale")
 
     _grid: Grid
     _loaded: LoadedMap
@@ -56,7 +58,7 @@ class TileMap(Layer):
         self._file = fspath(file)
         self._layers: list[Layer] = []
         self._bodies: dict[int, tuple[Tile | None, list[Obstacle]]] = {}
-        self._born, self._stale = self._stage.clock.time, True
+        self._age, self._stale = Stopwatch(self._stage.clock, self.suspended), True
         with self._or_destroyed():
             self._loaded = self._stage.resources("map").acquire(self._file)
             self._grid = self._loaded.data.grid
@@ -141,15 +143,17 @@ class TileMap(Layer):
         remedy = suggest(str(key), filter(None, (tile.type for tile in typed)), "Look it up in Tiled.")
         raise UnknownNameError(f"{self._file} has no tile {key!r}", remedy)
 
-    def move(
-        self, box: tuple[float, float, float, float], by: Vector, *, solid: Solid | None = None
-    ) -> Moved:
-        """Moves a rectangle, in the map's coordinates, until it meets solid tiles, and slides along them.
+    def move(self, box: Box, by: Vector, *, solid: Solid | None = None) -> Moved:
+        """Moves a node, or a rectangle in the map's coordinates, up to solid tiles and then along them.
 
         A tile is solid if it or its layer has the property `solid`, or else if it has collision shapes.
         `solid` names another property, or is a function of a tile.
         """
-        return move(self._tile_layers(), box, by, solid)
+        return move(self, self._tile_layers(), box, by, solid)
+
+    def walk(self, box: Box, by: Vector, *, solid: Solid | None = None) -> Moved:
+        """Like `move`, seen from the side: it keeps its pace on a slope, stays on it, and does not slip."""
+        return walk(self, self._tile_layers(), box, by, solid)
 
     def _tile_layers(self) -> list[TileLayer]:
         return [layer for layer in self._layers if isinstance(layer, TileLayer) and layer._alive]
@@ -175,20 +179,23 @@ class TileMap(Layer):
         if stirred or self._stale:
             self._stale = False
             self._follow(view_from(self))
-        if (age := self._stage.clock.time - self._born) >= self._looks.next_change:
+        if self._looks.next_change < inf and (age := self._age.time) >= self._looks.next_change:
             self._looks.animate(age)
 
-    def _follow(self, view: Rect | None) -> None:
+    def _follow(self, view: View | None) -> None:
         for layer in self._layers:
             if not layer._alive:
                 continue
             if view and (layer._parallax != (1.0, 1.0) or layer._shift != (0.0, 0.0)):
-                (x, y), origin = view.center, self._loaded.data.parallax_origin
-                layer._scroll((x - origin[0], y - origin[1]))
+                (left, bottom, right, top), (x, y) = view, self._loaded.data.parallax_origin
+                layer._scroll(((left + right) / 2 - x, (bottom + top) / 2 - y))
             if isinstance(layer, _DRAWN):
                 own = view if layer._parent is self and at_rest(layer) else view_from(layer)
                 if own is not None:
                     layer._look_at(own)
+
+    def _follow_suspension(self) -> None:
+        self._age.hold(self.suspended)
 
     def _follow_reload(self, before: Any) -> None:
         maps = self._stage.resources("map")

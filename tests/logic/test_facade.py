@@ -216,3 +216,15 @@ class Purse(Proxy):
 def test_a_registered_proxy_is_saved_and_loaded_as_its_class(engine):
     engine.saves.save("purse", engine.facade.register(Purse(30)))
     assert engine.saves.load("purse", Purse) == Purse(30)
+
+
+def test_a_part_is_in_one_engine_at_a_time(engine, open_engine):
+    other = open_engine(render=False)
+    for part in Proxy(), Mediator():
+        engine.facade.register(part)
+        with pytest.raises(UsageError, match="registered already"):
+            other.facade.register(part)
+        other.facade.remove(part)
+        assert (part in engine.facade, part in other.facade) == (True, False)
+        engine.facade.remove(part)
+        assert other.facade.register(part).engine is other

@@ -1,6 +1,8 @@
 import gc
 import wave
+from dataclasses import dataclass
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -15,16 +17,19 @@ from coir import (
     KeyPressed,
     MoveBy,
     Node,
+    Particles,
     Rectangle,
     SlideTransition,
     Sprite,
     State,
     StateMachine,
     Tap,
+    TileMap,
     TouchCancelled,
     Transition,
 )
 from coir.testing import Pilot
+from tests.tiled import layer, tileset, write_map
 
 RED, BLUE, LIME, BLACK = (255, 0, 0), (0, 0, 255), (0, 255, 0), (0, 0, 0)
 LAYOUTS = {
@@ -391,3 +396,87 @@ def test_a_thousand_changes_leave_everything_flat(engine):
         for _ in range(number % 4 == 0 and 4):
             engine.step()
     assert settled() == before
+
+
+class Glass(Flow):
+    see_through = True
+
+
+def test_flows_that_are_equal_are_still_told_apart(engine):
+    @dataclass
+    class Level(Flow):
+        transition = FadeTransition()
+
+    first = engine.flows.run(Level)
+    second = engine.flows.replace(Level)
+    Pilot(engine).wait(1)
+    assert (first.scene.alive, second.scene.shown) == (False, True)
+
+
+def test_a_broken_loading_window_does_not_keep_its_flow_out(open_engine, folder):
+    class Level(Flow):
+        assets, loading, entered = "red.png", "nothing", False
+
+        def enter(self):
+            self.entered = True
+
+    engine = open_engine(folder, render=False, repeatable=True, strict=False)
+    flow = engine.flows.run(Level)
+    engine.step(), engine.step()
+    assert (flow.entered, engine.faults.count) == (True, 1)
+
+
+@pytest.mark.parametrize("seconds", [0.7, 600])
+def test_particles_cameras_and_tiles_stand_still_in_sight_and_go_on_where_they_were(
+    open_engine, folder, seconds
+):
+    frames = "".join(f'<frame tileid="{n}" duration="150"/>' for n in range(3))
+    write_map(
+        folder / "assets",
+        layer([[1] * 20] * 10),
+        tileset(f'<tile id="0"><animation>{frames}</animation></tile>'),
+    )
+
+    def played(covered):
+        engine = open_engine(folder, repeatable=True, overrides={"systems.debugger": False})
+        camera = Camera(parent=engine.flows.run(Flow).scene)
+        TileMap("map.tmx", parent=camera)
+        sparks = Particles(parent=camera, position=(100, 50), rate=50, duration=0.45, life=0.4, speed=60)
+        camera.follow(Node(parent=camera, position=(150, 50)), lag=0.5)
+        camera.shake(4, 1)
+        engine.step(0.1), engine.step(0.1)
+        sparks.burst(5)
+        if covered:
+            engine.flows.push(Glass)
+            engine.step(0)
+            before, count = np.asarray(engine.screenshot(), int), sparks.count
+            engine.step(seconds), engine.step(0.2)
+            assert abs(before - engine.screenshot()).max() <= 2
+            assert sparks.count == count
+            engine.flows.pop()
+        engine.step(0.15)
+        return np.asarray(engine.screenshot(), int), sparks.count, sparks.emitting, camera.focus
+
+    (plain, *state), (resumed, *same) = played(False), played(True)
+    assert same == state
+    assert state[0] > 10
+    assert abs(plain - resumed).max() <= 2
+
+
+@pytest.mark.parametrize("transition", [Transition(), FadeTransition(0.1)])
+def test_a_window_that_pops_its_flow_on_closing_never_pops_another(engine, transition):
+    class Menu(Flow):
+        def enter(self):
+            self.engine.gui.open("patch").when_closed(self.machine.pop)
+
+    flows = engine.flows
+    bottom = flows.run(Flow)
+    for leave in lambda: engine.gui.close("patch"), flows.pop:
+        flows.push(Menu, transition=transition)
+        leave()
+        Pilot(engine).wait(0.5)
+        assert flows.stack == [bottom]
+    flows.push(Menu)
+    last = flows.run(Flow, transition=transition)
+    Pilot(engine).wait(0.5)
+    assert flows.stack == [last]

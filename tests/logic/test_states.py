@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from coir import BadValueError, Node, RunawayError, State, StateMachine, UnknownNameError
+from coir import BadValueError, Node, Owner, RunawayError, State, StateMachine, UnknownNameError
 
 
 @pytest.fixture
@@ -178,3 +178,59 @@ def test_each_state_sees_just_the_time_that_it_was_on_top(engine):
         machine.cancel()
 
     check()
+
+
+def test_an_event_from_the_middle_of_a_change_meets_the_state_that_follows(engine):
+    class Menu(State):
+        def enter(self, quick=False):
+            for _ in range(2 * quick):
+                engine.events.emit("back")
+
+        def exit(self):
+            engine.events.emit("back")
+
+    machine = StateMachine(engine)
+    machine.when("back", source=Menu, pop=True)
+    bottom = machine.go(State)
+    machine.push(Menu, quick=True)
+    assert machine.stack == [bottom]
+    machine.push(Menu)
+    engine.events.emit("back")
+    assert machine.stack == [bottom]
+
+
+def test_a_guard_that_moves_the_machine_voids_its_rule(engine):
+    machine = StateMachine(engine)
+    for name in "abc":
+        machine.add(name)
+    machine.when("x", source="a", to="b", guard=lambda _: machine.go("c"))
+    machine.go("a")
+    engine.events.emit("x")
+    assert machine.current.name == "c"
+
+
+def test_a_state_whose_turn_never_comes_ends_for_those_who_await_it(engine):
+    asked, owner = [], Owner()
+
+    class Last(State):
+        def exit(self):
+            asked.append(self.machine.go(State))
+
+    machine = StateMachine(engine, owner=owner)
+    machine.go(Last)
+    owner.cancel_owned()
+    asked.append(machine.push(State))
+    assert ([state.alive for state in asked], machine.stack) == ([False, False], [])
+
+
+@pytest.mark.parametrize("hook", ["update", "pause", "exit"])
+def test_a_hook_that_could_never_be_awaited_cannot_be_async(hook):
+    async def method(self): ...
+
+    with pytest.raises(BadValueError, match="nothing would await it"):
+        type("Wrong", (State,), {hook: method})
+
+
+def test_a_rule_that_pops_takes_no_arguments_for_enter(engine):
+    with pytest.raises(BadValueError, match="no use for 'level'"):
+        StateMachine(engine).when("x", pop=True, level=2)

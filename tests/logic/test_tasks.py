@@ -283,3 +283,24 @@ def test_tasks_leave_nothing_behind_however_they_end(engine):
         assert counts() == before
 
     check()
+
+
+def test_a_task_cannot_await_itself(engine):
+    async def body():
+        await engine.wait()
+        await task
+
+    task = engine.start_task(body())
+    with pytest.raises(UsageError, match="itself"):
+        engine.step()
+
+
+def test_an_exception_is_a_fault_if_its_awaiter_is_cancelled_before_it_arrives(lenient):
+    async def fail():
+        await lenient.wait("now")
+        raise KeyError("lost")
+
+    waiter = awaiting(lenient, lenient.start_task(fail()))
+    lenient.events.emit("now")
+    waiter.cancel()
+    assert ["lost" in fault for fault in lenient.faults.recent] == [True]

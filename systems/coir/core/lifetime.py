@@ -50,7 +50,7 @@ class Owner:
             handle = handle._older
 
     def _dependants(self) -> list[Owner]:
-        """All that is suspended while this is."""
+        """All that is suspended while this is. The last is told first."""
         return list(self._owned())
 
     def _suspend(self, suspended: bool) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from inspect import iscoroutine
+from itertools import chain
 from typing import Any, TypeVar, overload
 
 from coir.core.awaiting import when_ended
@@ -37,6 +38,7 @@ class Facade(System):
     requires = ("variables",)
 
     def start(self) -> None:
+        self._proxies: dict[object, _Entry] = {}
         when_ended(self.engine._logic, self.cancel_owned, self)
 
     def register(self, part: P, *, name: str | None = None, owner: Owner | None = None) -> P:
@@ -47,12 +49,13 @@ class Facade(System):
             )
         title = type(part).__name__
         name = name or snake_case(title.removesuffix("Proxy").removesuffix("Mediator") or title)
-        if any(entry.part is part for entry in self._entries()):
+        if _entry_of(part):
             raise UsageError(f"This {title} is registered already", "Make another, or remove it first.")
         if isinstance(part, Proxy):
             self._check_free(name)
         if (entry := _Entry(self, name, part, owner)).alive:
             try:
+                part._registration = entry
                 if isinstance(part, Proxy):
                     self._add_proxy(entry, part)
                 else:
@@ -124,22 +127,19 @@ class Facade(System):
         return [handle for handle in self._owned() if isinstance(handle, _Entry)]
 
     def _find(self, key: object) -> _Entry | None:
-        entries = self._entries()
-        for kind in Proxy, Mediator:
-            for entry in entries:
-                if isinstance(entry.part, kind) and (
-                    isinstance(entry.part, key)
-                    if isinstance(key, type)
-                    else key is entry.part or key == entry.name
-                ):
-                    return entry
+        if isinstance(key, Proxy | Mediator):
+            return entry if (entry := _entry_of(key)) and entry._owner is self else None
+        mediators = (e for e in self._owned() if isinstance(e, _Entry) and isinstance(e.part, Mediator))
+        for entry in chain(reversed(self._proxies.values()), mediators):
+            if isinstance(entry.part, key) if isinstance(key, type) else key == entry.name:
+                return entry
         return None
 
     def _check_free(self, name: str) -> None:
         if not (isinstance(name, str) and name.isidentifier()):
             raise BadValueError(f"{name!r} cannot name a proxy", "Use letters, digits and underscores.")
         bound = vars(self.engine.gui.data) if "gui" in self.engine.systems else ()
-        if name in bound or (name in self and isinstance(self[name], Proxy)):
+        if name in bound or name in self._proxies:
             raise UsageError(f"There is already data named {name!r}", "Give another name=.")
 
     def _add_proxy(self, entry: _Entry, proxy: Proxy) -> None:
@@ -157,8 +157,9 @@ class Facade(System):
                 events.emit(f"{name}.{field}", getattr(proxy, field, None))
                 events.emit(f"{name}.{ANYTHING}", field)
 
-        proxy._facade, proxy._registration = self, entry
+        proxy._facade, self._proxies[name] = self, entry
         Finalizer(partial(self._tell, proxy.on_remove), entry)
+        Finalizer(partial(self._proxies.pop, name), entry)
         for field in vars(proxy):
             follow(field)
         proxy.watch(ANYTHING, follow, owner=entry)
@@ -205,6 +206,12 @@ class Facade(System):
             if (await result if iscoroutine(result) else result) is STOP:
                 return STOP
         return None
+
+
+def _entry_of(part: Proxy | Mediator) -> _Entry | None:
+    """In any engine."""
+    entry: _Entry | None = getattr(part, "_registration", None)
+    return entry if entry and entry.alive else None
 
 
 def _is_command(step: object) -> bool:

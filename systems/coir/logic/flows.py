@@ -69,7 +69,7 @@ class FlowSystem(System, StateMachine):
         return self.go(flow, **args)
 
     def pop(self, result: Any = None, *, transition: Transition | None = None) -> None:
-        self._request(partial(self._pop, result, transition and _checked(transition)))
+        self._request_pop(partial(self._pop, result, transition and _checked(transition)))
 
     @property
     def in_transition(self) -> bool:
@@ -112,7 +112,7 @@ class FlowSystem(System, StateMachine):
         if not self._alive:
             return
         after, self._lingering = self._shown(), []
-        old, new = [f for f in before if f not in after], [f for f in after if f not in before]
+        old, new = [f for f in before if not _among(f, after)], [f for f in after if not _among(f, before)]
         self._arrange()
         if waits or transition.seconds:
             loader = self.current._loader if waits else None
@@ -132,9 +132,10 @@ class FlowSystem(System, StateMachine):
         self._passage = None
         self._picture(old).place(opacity=0)
         self._arrange()
-        for flow in old:
-            if not flow.alive:
-                flow.scene.destroy()
+        with self._seeing_out():
+            for flow in old:
+                if not flow.alive:
+                    flow.scene.destroy()
 
     def _cover(self, state: State) -> None:
         if "input" in self.engine.systems:  # It would never hear that a finger or key was lifted.
@@ -151,7 +152,9 @@ class FlowSystem(System, StateMachine):
 
     async def _load(self, flow: Flow, args: dict[str, Any]) -> None:
         flow.resources = group = self.engine.db.load(flow.assets, owner=flow.scene)
-        window = self.engine.gui.open(flow.loading, status=group.status) if flow.loading else None
+        window: Any = None
+        if flow.loading:
+            window = self._guard(lambda: self.engine.gui.open(str(flow.loading), status=group.status))
         try:
             await group
             self._request(partial(super()._enter, flow, args))
@@ -160,7 +163,7 @@ class FlowSystem(System, StateMachine):
                 window.close()
 
     def _end(self, state: Any) -> None:
-        if state in self._lingering and state.scene.alive:
+        if _among(state, self._lingering) and state.scene.alive:
             self._guard(state.scene._suspend, True)
             for window in self._windows(state):
                 self._guard(setattr, window, "owner", state.scene)
@@ -179,7 +182,7 @@ class FlowSystem(System, StateMachine):
     def _arrange(self) -> None:
         shown = self._shown()
         for flow in self.stack:
-            self._picture([flow]).place(opacity=flow in shown)
+            self._picture([flow]).place(opacity=_among(flow, shown))
 
     def _picture(self, flows: list[Flow]) -> Picture:
         frames = [window.root.frame for flow in flows for window in self._windows(flow)]
@@ -188,6 +191,11 @@ class FlowSystem(System, StateMachine):
     def _windows(self, flow: Flow) -> list[IWindow]:
         keeper = flow if flow.alive else flow.scene
         return self.engine.gui.owned_by(keeper) if "gui" in self.engine.systems else []
+
+
+def _among(flow: Flow, flows: list[Flow]) -> bool:
+    """Two flows that are dataclasses may well be equal."""
+    return any(flow is other for other in flows)
 
 
 def _checked(transition: object) -> Transition:

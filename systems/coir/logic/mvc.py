@@ -69,6 +69,7 @@ class Mediator(Owner):
     engine: EngineSystem
     facade: Facade
     window: Any = None
+    _registration: Owner
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         # Done here so that a subclass's constructor need not call ours.

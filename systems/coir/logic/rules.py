@@ -57,6 +57,13 @@ class Rules:
         return handle
 
     def _consider(self, key: object, payload: object) -> None:
+        machine = self._machine
+        if machine._changing:
+            machine._heard.append(partial(self._apply, key, payload))
+        else:
+            self._apply(key, payload)
+
+    def _apply(self, key: object, payload: object) -> None:
         if (state := self._machine.current) is None:
             return
         for handle, (rule, condition) in list(self._tables[key].items()):
@@ -64,7 +71,8 @@ class Rules:
                 continue
             given = payload if condition is None else None
             if rule.guard is None or rule.guard(given):
-                rule.change(given)
+                if self._machine.current is state:  # Its guard may have moved the machine.
+                    rule.change(given)
                 return
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from inspect import iscoroutine
+from inspect import iscoroutine, signature
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from coir.core.awaiting import Awaited
+from coir.core.awaiting import Awaited, refuse_async
 from coir.core.errors import BadValueError, RunawayError
 from coir.core.factory import Factory
 from coir.core.lifetime import Handle, Owner, tie
@@ -24,7 +25,7 @@ MAX_CHAIN = 100
 
 
 class State(Awaited):
-    """Made anew each time that it is entered. Every hook is optional, and `enter` can be `async def`.
+    """Made anew each time that it is entered. Every hook is optional. `enter` and `resume` can be async.
 
     What it owns (`owner=self`) stands still while it is covered, and ends when it leaves.
     """
@@ -37,6 +38,11 @@ class State(Awaited):
     result: Any = None
     """What `pop` was given. Awaiting the state gives it too."""
     _entered = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for hook in cls.update, cls.pause, cls.exit:
+            refuse_async(hook)
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         # Done here so that a subclass's constructor need not call ours.
@@ -82,7 +88,11 @@ class StateMachine(Handle):
         self._names: dict[object, str] = {}
         self._stack: list[State] = []
         self._queue: deque[Callable[[], object]] = deque()
-        self._changing = False
+        self._heard: deque[Callable[[], object]] = deque()
+        """Events from the middle of a change. The rules get them when the queue is empty."""
+        self._unplaced: list[State] = []
+        """States that were asked for. One whose change never happens must still end, for its awaiters."""
+        self._changing = self._ending = False
         self._failure: Exception | None = None
         super().__init__(engine._logic)
         self._rules = Rules(self)
@@ -128,6 +138,10 @@ class StateMachine(Handle):
         sources = source if isinstance(source, tuple | list) else (source,)
         for state in (*sources, *filter(None, [target])):
             self._name_of(state)
+        if pop and (extra := sorted(args.keys() - signature(self.pop).parameters.keys())):
+            raise BadValueError(
+                f"A rule that pops enters nothing, so it has no use for {extra[0]!r}", "Leave it out."
+            )
 
         def change(payload: object) -> None:
             if target is None:
@@ -151,7 +165,7 @@ class StateMachine(Handle):
 
     def pop(self, result: Any = None) -> None:
         """Ends the top state, if there is one, and resumes the one below."""
-        self._request(partial(self._pop, result))
+        self._request_pop(partial(self._pop, result))
 
     # The steps of a change
 
@@ -168,6 +182,7 @@ class StateMachine(Handle):
     def _change(self, target: Target, args: dict[str, Any], leaving: int, trigger: object = None) -> State:
         state = self._make(target, args := dict(args))
         state.engine, state.machine, state.trigger = self.engine, self, trigger
+        self._unplaced.append(state)
         self._request(partial(self._switch, state, args, leaving))
         return state
 
@@ -182,21 +197,44 @@ class StateMachine(Handle):
         self._queue.append(change)
         if self._changing:
             return
-        self._changing = True
+        self._changing, made = True, 0
         try:
-            for _ in range(MAX_CHAIN):
-                if not (self._queue and self._alive):
-                    break
-                self._queue.popleft()()
-            else:
-                raise RunawayError(f"{self.current!r} keeps changing state as it enters", "Break the cycle.")
+            while self._alive and (self._queue or self._heard):
+                if not self._queue:
+                    self._guard(self._heard.popleft())
+                elif (made := made + 1) <= MAX_CHAIN:
+                    self._queue.popleft()()
+                else:
+                    cause = f"{self.current!r} keeps changing state as it enters"
+                    raise RunawayError(cause, "Break the cycle.")
         finally:
-            failure, self._failure, self._changing = self._failure, None, False
-            self._queue.clear()
-            if not self._alive:
-                self._release()
+            failure = self._settle()
         if failure is not None:
             self.engine.faults.report(failure, "changing state")
+
+    def _request_pop(self, pop: Callable[[], object]) -> None:
+        """A window that pops its flow as it closes must not pop the next one, when the flow closes it."""
+        if not self._ending:
+            self._request(pop)
+
+    @contextmanager
+    def _seeing_out(self) -> Iterator[None]:
+        before, self._ending = self._ending, True
+        try:
+            yield
+        finally:
+            self._ending = before
+
+    def _settle(self) -> Exception | None:
+        """Drops what could not be done, and returns the first fault of these changes."""
+        while self._stack and not self._alive:
+            self._leave()
+        while self._unplaced:
+            StateMachine._end(self, self._unplaced.pop())
+        self._queue.clear()
+        self._heard.clear()
+        failure, self._failure, self._changing = self._failure, None, False
+        return failure
 
     def _switch(self, state: State, args: dict[str, Any], leaving: int) -> None:
         """`leaving` is how many states give way. With none, the top one is covered."""
@@ -207,7 +245,7 @@ class StateMachine(Handle):
         for _ in range(min(leaving, len(self._stack))):
             self._leave()
         if self._alive:
-            self._stack.append(state)
+            self._stack.append(self._unplaced.pop(0))
             if self.suspended:
                 state._suspend(True)
             self._enter(state, args)
@@ -232,9 +270,10 @@ class StateMachine(Handle):
 
     def _leave(self) -> None:
         state = self._stack[-1]
-        self._call(state, "exit")
-        self._stack.pop()
-        self._end(state)
+        with self._seeing_out():
+            self._call(state, "exit")
+            self._stack.pop()
+            self._end(state)
 
     def _end(self, state: State) -> None:
         state._alive = False
@@ -264,5 +303,4 @@ class StateMachine(Handle):
         """If one of its own hooks has ended it, this waits for that hook to return."""
         if not self._changing:
             self._changing = True
-            while self._stack:
-                self._leave()
+            self._settle()

@@ -32,6 +32,8 @@ class Task(Handle, Awaited):
         self.error: Exception | None = None
         self._engine, self._coroutine = engine, coroutine
         self._running = self._error_taken = False
+        self._unread: Exception | None = None
+        """Another task's exception, on its way to this one."""
         super().__init__(engine._logic)
         if owner is not None:
             tie(self, owner)
@@ -51,7 +53,7 @@ class Task(Handle, Awaited):
         self._engine.after(0, lambda: self._resume(result, error), owner=self, real_time=True)
 
     def _resume(self, result: object, error: BaseException | None) -> None:
-        self._running = True
+        self._running, self._unread = True, None
         try:
             self._advance(result, error)
         except StopIteration as stop:
@@ -71,10 +73,10 @@ class Task(Handle, Awaited):
             coroutine.send if error is None else coroutine.throw, "task", self._owner
         )
         awaited = resume(result if error is None else error)
-        if self._alive and not isinstance(awaited, Awaited):
-            # Thrown in, so that the traceback shows the game's own `await`.
-            coroutine.throw(_foreign())
-            raise _foreign()
+        if self._alive and (awaited is self or not isinstance(awaited, Awaited)):
+            mistake = UsageError("A task cannot await itself", _OURS) if awaited is self else _foreign()
+            coroutine.throw(mistake)  # So that the traceback shows the game's own `await`.
+            raise mistake
         if self._alive:
             self._wait_for(awaited)
 
@@ -90,6 +92,9 @@ class Task(Handle, Awaited):
                 result = awaited._outcome()
             except (Exception, Cancelled) as raised:
                 error = raised
+                source = awaited._what if isinstance(awaited, Wait) else awaited
+                if isinstance(source, Task) and source.error is raised:
+                    self._unread = source.error
             # Anything but a timer or an event may end in the middle of a destroy, which is no time to run.
             at_once = isinstance(awaited, Wait) and awaited._fired
             (self._resume_when_free if at_once else self._resume_soon)(result, error)
@@ -116,6 +121,8 @@ class Task(Handle, Awaited):
         return self.result
 
     def _release(self) -> None:
+        if self._unread is not None:
+            self._engine.faults.record(self._unread, f"awaited by {self._coroutine.__qualname__}")
         if not self._running:
             self._close()
 

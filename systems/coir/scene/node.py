@@ -108,6 +108,13 @@ class Node(Row):
             node = found
         return node
 
+    def ancestor(self, kind: type[E]) -> E:
+        """The nearest node of that class above this one."""
+        for node in self._lineage():
+            if node is not self and isinstance(node, kind):
+                return node
+        raise UnknownNameError(f"{self!r} is not inside a {kind.__name__}", "Give it one as a parent.")
+
     def destroy(self) -> None:
         """Ends this node, all below it, and all that they own. Doing it twice is harmless."""
         if not self._alive:
@@ -153,7 +160,7 @@ class Node(Row):
     @property
     def shown(self) -> bool:
         """Whether it is drawn: alive, with neither itself nor an ancestor hidden or switched off."""
-        return self._alive and all(transform.is_shown(self._store, node._row) for node in self._lineage())
+        return self._alive and transform.is_shown_in_tree(self._store, self._row)
 
     def hit_test(self, screen_point: Vector) -> bool:
         """Whether a touch there would land in this node's box."""
@@ -187,6 +194,8 @@ class Node(Row):
     def on(self, event: str, callback: Callable[[Any], object], **options: Any) -> Handle: ...
     def on(self, event: type | str, callback: Callable[[Any], object], **options: Any) -> Handle:
         """Listens to events sent to this node, such as `Tap`. The options are those of `events.on`."""
+        if event == "tap" or (event == "click" and not hasattr(self, "activate")):  # A widget has clicks.
+            raise UnknownNameError(f"{self!r} is never sent {event!r}", "Listen to the class Tap.")
         return self._stage.events.on_target(self, event, callback, **options)
 
     def emit(self, event: object, payload: object = None) -> None:
@@ -243,7 +252,7 @@ class Node(Row):
         self._store.write(c.ENABLED, self._row, on)
 
     def _dependants(self) -> list[Owner]:
-        return [*self._owned(), *(self._children or ())]
+        return [*reversed(self._children or ()), *self._owned()]
 
     def _moving_to(self, parent: Node) -> Node:
         """The node that really becomes the parent."""
@@ -272,11 +281,10 @@ class Node(Row):
     def _end_subtree(self) -> None:
         store = self._store
         nodes = list(self.subtree())[::-1] if self._children else (self,)
-        store.reordered[self._block] = 1
         for node in nodes:
             node._alive = False
             node._children = None
-            store.arrival[node._row] = 0.0
+            store.arrival[node._row], store.reordered[node._block] = 0.0, 1
         for node in nodes:
             if node._newest is not None:
                 node.cancel_owned()

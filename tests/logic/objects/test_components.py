@@ -301,3 +301,16 @@ def test_mistakes_name_their_remedy(engine, node):
     ]:
         with pytest.raises((UsageError, BadValueError, UnknownNameError), match=message):
             mistake()
+
+
+def test_a_default_that_all_would_share_is_refused():
+    with pytest.raises(UsageError, match=r"Reference\(doc, make=list\)"):
+        type("Bag", (Component,), {"__annotations__": {"items": list}, "items": []})
+
+
+def test_objects_come_back_to_their_queries_in_the_order_of_the_tree(engine):
+    scene, everything = engine.flows.run(Flow).scene, engine.objects.query(Component)
+    nodes = [Component(Node(parent=scene)).node for _ in range(3)]
+    engine.flows.push(Flow)
+    engine.flows.pop()
+    assert list(everything) == nodes

@@ -206,3 +206,11 @@ def test_mistakes_name_their_remedy(engine, members, message):
 
     with pytest.raises(CoirError, match=message):
         run()
+
+
+@pytest.mark.parametrize("name", ["added", "changed", "removed", "process"])
+def test_its_methods_cannot_be_async(name):
+    async def method(self, *_): ...
+
+    with pytest.raises(CoirError, match="nothing would await it"):
+        type("Wrong", (LogicSystem,), {name: method})

@@ -51,6 +51,10 @@ class Component(Handle):
         for name in members:
             if hasattr(Component, name) or hasattr(Component, f"_{name}"):
                 raise UsageError(f"{cls.__name__}.{name} would overwrite a part of Component", "Rename it.")
+        for name, annotation in get_annotations(cls).items():
+            if type(shared := vars(cls).get(name)) in (list, dict, set) and "ClassVar" not in str(annotation):
+                remedy = f"Make it a Reference(doc, make={type(shared).__name__}), or a ClassVar."
+                raise UsageError(f"Every {cls.__name__} would share one {name}", remedy)
         cls._lineage = tuple(base for base in cls.__mro__ if issubclass(base, Component))
         named = (name for base in cls.__mro__ for name in (*vars(base), *get_annotations(base)))
         cls._attributes = frozenset(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from coir.core.awaiting import refuse_async
 from coir.core.errors import UsageError
 from coir.core.system import System
 from coir.logic.objects.component import Component
@@ -38,6 +39,8 @@ class LogicSystem(System):
         super().__init_subclass__(**options)
         if cls.update is not LogicSystem.update:
             raise UsageError(f"{cls.__name__} has an update() of its own", "Name it process().")
+        for name in *_REPORTS, "process":
+            refuse_async(getattr(cls, name, None))
         for name in "observes", "watches", "without", "requires":
             if isinstance(alone := getattr(cls, name), str | type):
                 setattr(cls, name, (alone,))

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from coir import Animate, NineSlice, Particles, Repeat, Sprite, TileMap, column
+from tests.desktop import wait_for
 from tests.tiled import BLUE, GREEN, RED, layer, write_map
 
 
@@ -186,3 +187,50 @@ def test_a_broken_map_stays_and_still_follows_its_image(studio):
     assert (studio.pixel(5, 5), studio.faults[0].split(" ")[0]) == (RED, "map.tmx:3:")
     studio.save("assets/tiles.png", square(BLUE, 400))
     assert studio.pixel(5, 5) == BLUE
+
+
+@pytest.mark.parametrize("folder", ["assets", "assets/art"])
+def test_a_folder_that_is_swapped_for_another_is_noticed(studio, folder):
+    studio.write("assets/art/a.png", square(RED))
+    engine = studio.start(repeatable=False, render=False)
+    sprite = Sprite("art/a.png", parent=engine.scene)
+
+    def width():
+        engine.step()
+        return sprite.width
+
+    def watching():
+        studio.write("assets/art/a.png", square(RED, 30))
+        time.sleep(0.1)
+        return width() == 30
+
+    wait_for(watching)
+    time.sleep(0.5)
+    width()
+    studio.write(f"new/{'assets/art/a.png'.removeprefix(folder)}", square(RED, 40))
+    (studio.folder / folder).rename(studio.folder / "old")
+    (studio.folder / "new").rename(studio.folder / folder)
+    assert wait_for(lambda: width() == 40)
+
+
+def test_a_prefab_follows_the_one_it_builds_on_and_outlasts_a_broken_save(studio):
+    studio.write("assets/prefabs/base.xml", '<Node x="1"/>')
+    studio.write("assets/prefabs/bat.xml", '<Prefab source="base"/>')
+    engine = studio.start(render=False)
+    places = [engine.objects.spawn("bat", parent=engine.scene).x]
+    for text in '<Node x="2"/>', '<Node x="3">\n<Nod/></Node>', '<Node x="4"/>':
+        studio.save("assets/prefabs/base.xml", text)
+        places.append(engine.objects.spawn("bat", parent=engine.scene).x)
+    assert (places, [fault.split(" ")[0] for fault in studio.faults]) == ([1, 2, 2, 4], ["base.xml:2:"])
+
+
+def test_a_tile_that_stood_in_for_a_prefab_does_not_come_back(studio):
+    studio.write("assets/prefabs/bat.xml", "<Node/>")
+    bat = objects((1, 10)).replace('gid="1"', 'gid="1" type="bat"')
+    write_map(studio.folder / "assets", filled(1) + bat)
+    engine = studio.start(render=False)
+    level = TileMap("map.tmx", parent=engine.scene)
+    spawned = engine.objects.spawn_map(level)
+    for gid in 2, 3:
+        studio.announce(write_map(studio.folder / "assets", filled(gid) + bat))
+        assert level["things"].children == list(spawned.values())

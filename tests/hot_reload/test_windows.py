@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -189,3 +190,62 @@ def test_every_widget_of_the_gallery_can_be_added_by_an_edit(studio):
     text = (gallery / "assets/ui/gallery.xml").read_text(encoding="utf-8")
     patched, fresh = patched_and_fresh(studio, "gallery", "<Window/>", text)
     assert (np.array_equal(patched, fresh), len(np.unique(fresh)) > 100) == (True, True)
+
+
+@pytest.mark.parametrize("wrong", ["<Lable/>", '<Label text="{app.nothing}"/>'])
+def test_a_window_opens_as_it_was_after_a_broken_save(studio, shop, wrong):
+    studio.save("assets/ui/shop.xml", f"<Window>\n{wrong}</Window>")
+    shop.close()
+    studio.engine.step()
+    assert (studio.engine.gui.open("shop", rows=[])["title"].text, len(studio.faults)) == ("Shop", 1)
+
+
+def test_a_closed_window_shows_its_mistake_once_and_takes_the_component_that_it_lacked(studio, shop):
+    shop.close()
+    studio.engine.step()
+    studio.save("assets/ui/shop.xml", "<Window>\n<Card/></Window>")
+    studio.save("assets/ui/other.xml", "<Window/>")
+    assert [fault.split(" ")[0] for fault in studio.faults] == ["shop.xml:2:"]
+    studio.save("assets/ui/components/Card.xml", '<Component><Label id="l" text="Ace"/></Component>')
+    assert studio.engine.gui.open("shop")["l"].text == "Ace"
+
+
+def test_a_save_that_keeps_the_size_and_the_time_counts(studio, shop):
+    before = (studio.folder / "assets/ui/shop.xml").stat()
+    path = studio.write("assets/ui/shop.xml", FORM.replace("Shop", "Mall"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    studio.announce(path)
+    assert shop["title"].text == "Mall"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        """
+        local Class = {}
+        Class.__index = Class
+        function Class:count() self.n = self.n + 1 return "old" .. self.n end
+        local object = setmetatable({ n = 0 }, Class)
+        function on_click() ui.l.text = object:count() end""",
+        """
+        cells = {}
+        for i = 1, 30000 do cells[i] = i end
+        local n = 0
+        function on_click() n = n + 1 ui.l.text = "old" .. n end""",
+    ],
+    ids=["a class that only its objects reach", "a huge table"],
+)
+def test_a_script_keeps_its_count_with(studio, counter, script):
+    studio.save("scripts_lua/c.lua", script)
+    assert counter() == "old1"
+    studio.save("scripts_lua/c.lua", script.replace("old", "new"))
+    assert (counter(), studio.faults) == ("new2", [])
+
+
+def test_a_layout_can_drop_its_script_and_take_it_again(studio, counter):
+    layout = (studio.folder / "assets/ui/c.xml").read_text(encoding="utf-8")
+    counter(), counter()
+    studio.save("assets/ui/c.xml", layout.replace(' script="c.lua"', ""))
+    assert counter() == "n=2"
+    studio.save("assets/ui/c.xml", layout)
+    assert (counter(), studio.faults) == ("n=1", [])

@@ -31,7 +31,7 @@ class Watcher:
         raise NotImplementedError
 
     def notice(self, paths: list[Path]) -> None:
-        """Is given what has just changed, and an empty list a few times a second while nothing does."""
+        """Is given the files and folders that have just changed, or a few times a second an empty list."""
         raise NotImplementedError
 
     def start(self) -> None:
@@ -42,17 +42,25 @@ class Watcher:
         self._thread.join()
 
     def _run(self) -> None:
+        watched: dict[Path, int] | None = None
         while not self._stopping.wait(START_DELAY):
             try:
-                if folders := self._existing():
-                    self._watch(folders)
+                folders = self._existing()
+                new = (
+                    []
+                    if watched is None
+                    else [path for path in folders if folders[path] != watched.get(path)]
+                )
+                watched = folders
+                if folders:
+                    self._watch(folders, new)
             except FileNotFoundError:
                 continue
             except (OSError, RuntimeError) as error:
                 self._inbox.put(WatchFailed(str(error)))
                 return
 
-    def _watch(self, folders: dict[Path, int]) -> None:
+    def _watch(self, folders: dict[Path, int], new: list[Path]) -> None:
         from watchfiles import watch
 
         for changes in watch(
@@ -65,7 +73,8 @@ class Watcher:
             stop_event=self._stopping,
             ignore_permission_denied=True,
         ):
-            self.notice(sorted({Path(path) for _, path in changes}))
+            self.notice(sorted({*new, *(Path(path) for _, path in changes)}))
+            new = []
             if self._existing() != folders:
                 return
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,8 +36,16 @@ class _GameWatcher(Watcher):
         return [*self._assets.paths, *([self._project.scripts] if self._project else [])]
 
     def notice(self, paths: list[Path]) -> None:
-        if saved := tuple(filter(_has_content, paths)):
+        if saved := tuple(dict.fromkeys(filter(_has_content, _files_in(paths)))):
             self._inbox.put(FilesSaved(saved))
+
+
+def _files_in(paths: list[Path]) -> Iterator[Path]:
+    """A folder that is moved into place brings no notice of its files."""
+    for path in paths:
+        yield path
+        for folder, _, names in sorted(os.walk(path)):
+            yield from (Path(folder, name) for name in sorted(names))
 
 
 def _has_content(path: Path) -> bool:

@@ -15,7 +15,11 @@ def reload_layout(window: IWindow, loader: WindowLoader) -> None:
     """A layout that cannot be built changes nothing."""
     blueprint = loader.layouts.get(window._layout_name)
     if blueprint is not window.root._blueprint:
-        loader.build(window, blueprint).frame.destroy()
+        try:
+            loader.build(window, blueprint).frame.destroy()
+        except Exception:
+            loader.layouts.restore(window._layout_name, window.root._blueprint)
+            raise
         patch(window.root, blueprint)
 
 
@@ -28,7 +32,9 @@ def reload_script(window: IWindow, stack: WindowStack, paths: Collection[Path]) 
         if script.reads(paths):
             with stack.loading(window, window._owned()):
                 script.reload()
-    elif script.name != window.root.script or any(path.suffix.lower() == ".lua" for path in paths):
+    elif not window.root.script:
+        script.close()
+    elif script.name != window.root.script or not script.error or ".lua" in (p.suffix.lower() for p in paths):
         script.close()
         with stack.loading(window, window._owned()):
             window.on_load()

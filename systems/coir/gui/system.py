@@ -14,7 +14,7 @@ from coir.core.observable import ANYTHING, Model
 from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System
 from coir.gui.context import Context
-from coir.gui.focus import key_roles
+from coir.gui.focus import follow_key_roles
 from coir.gui.loader import WindowLoader
 from coir.gui.markup.translation import retranslate
 from coir.gui.stack import WindowStack
@@ -61,9 +61,7 @@ class GUISystem(System):
         context = self._context
         self._stopped = False
         context.stage.before_drawing.append(self._settle)
-        self._read_keys()
-        context.variables.watch("gui.keys", lambda _: self._read_keys(), owner=self)
-        context.variables.watch("input.actions.back", lambda _: self._read_keys(), owner=self)
+        follow_key_roles(context.variables, context.key_roles, self)
         for key in "gui.theme", "gui.scale":
             context.variables.watch(key, lambda _: self._change_theme(), owner=self)
         on = context.events.on
@@ -247,9 +245,11 @@ class GUISystem(System):
         with recorded("reloading the theme"):
             if self._theme.comes_from(paths):
                 self._change_theme()
+        if markup := [path for path in paths if path.suffix.lower() == ".xml"]:
+            self._loader.layouts.reload(markup, self._context.faults)
         for window in self._windows:
             with recorded(f"reloading {window.name}"):
-                if window.alive and any(path.suffix.lower() == ".xml" for path in paths):
+                if window.alive and markup:
                     reload_layout(window, self._loader)
                 if window.alive:
                     reload_script(window, self._windows, paths)
@@ -258,9 +258,6 @@ class GUISystem(System):
         self._context.language_watchers.notify(ANYTHING, None)
         for widget in self._all_widgets():
             retranslate(widget)
-
-    def _read_keys(self) -> None:
-        self._context.key_roles = key_roles(self._context.variables)
 
     def _all_widgets(self) -> Iterator[Widget]:
         return (

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from coir.core.factory import Factory
+from coir.core.readings import Readings
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.reader import LayoutReader
 from coir.gui.widget import Widget
@@ -11,7 +12,7 @@ from coir.gui.widget import Widget
 BUILT_IN = Path(__file__).parents[1] / "layouts"
 
 
-class Layouts:
+class Layouts(Readings[Blueprint]):
     """A game's `ui/gui.alert.xml` takes the place of the built-in one, and so on."""
 
     def __init__(
@@ -23,15 +24,15 @@ class Layouts:
         self._files_in = files_in
         self._find_asset = find_asset
         self._widgets = widgets
-        self._read: dict[str, tuple[Blueprint, list[Path], list[object]]] = {}
+        super().__init__(self._from_files)
 
     def get(self, name: str) -> Blueprint:
-        if (known := self._read.get(name)) and _stamps(known[1]) == known[2]:
-            return known[0]
+        self.forget_if_edited(name)
+        return super().get(name)
+
+    def _from_files(self, name: str) -> tuple[Blueprint, list[Path]]:
         reader = LayoutReader(self._widgets, self.component_files)
-        blueprint = reader.read(self.path_of(name))
-        self._read[name] = blueprint, reader.files, _stamps(reader.files)
-        return blueprint
+        return reader.read(self.path_of(name)), reader.files
 
     def path_of(self, name: str) -> Path:
         file = name if name.lower().endswith(".xml") else f"{name}.xml"
@@ -42,10 +43,3 @@ class Layouts:
 
     def component_files(self) -> dict[str, Path]:
         return {path.stem: path for path in self._files_in("ui/components") if path.suffix.lower() == ".xml"}
-
-
-def _stamps(paths: list[Path]) -> list[object]:
-    try:
-        return [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, paths)]
-    except OSError:
-        return []

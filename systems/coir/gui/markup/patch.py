@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -56,26 +56,34 @@ class _Patch:
         widget._blueprint = new
 
     def _change_children(self, parent: Widget, olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> None:
-        pairs: dict[Blueprint, Blueprint] = {}
-        for alike in _has_same_id, _is_unedited, _has_no_id:
-            for new in news:
-                found = (old for old in (self._by_id.get(new.name), *olds) if old in self._unclaimed)
-                if new not in pairs and (old := next((o for o in found if o and alike(o, new)), None)):
-                    pairs[new] = old
-                    del self._unclaimed[old]
-        children = []
+        pairs, stayed, children = self._paired(olds, news), set(olds), []
         for new in news:
             if new not in pairs:
                 old = Blueprint(new.cls, new.place, classes=new.classes, attributes=new.attributes)
                 widget = old.build(parent)
             elif (widget := self._widgets.get(old := pairs[new])) is None:
                 continue  # The game has destroyed it.
-            elif old not in olds:
+            elif old not in stayed:
                 widget.parent = parent
             self._change(widget, old, new)
             children.append(widget)
         parent.container._order_children(children)
         parent.container.invalidate_layout()
+
+    def _paired(self, olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> dict[Blueprint, Blueprint]:
+        """The old element that each new one is: by its id, or as unedited, or in the order of its like."""
+        pairs: dict[Blueprint, Blueprint] = {}
+        named = [self._by_id[new.name] for new in news if new.name in self._by_id]
+        for candidates, likeness in (named, _tag_and_id), (olds, _as_written), (olds, _tag_and_id):
+            spare: defaultdict[tuple[type, str], list[Blueprint]] = defaultdict(list)
+            for old in reversed(dict.fromkeys(candidates)):
+                if old in self._unclaimed:
+                    spare[likeness(old)].append(old)
+            for new in news:
+                if new not in pairs and (alike := spare.get(likeness(new))):
+                    pairs[new] = alike.pop()
+                    del self._unclaimed[pairs[new]]
+        return pairs
 
 
 def _walk(blueprint: Blueprint) -> Iterator[Blueprint]:
@@ -89,13 +97,10 @@ def _settings(blueprint: Blueprint) -> dict[str, Any]:
     return named | blueprint.attributes | blueprint.others | blueprint.phrases | blueprint.bindings
 
 
-def _has_same_id(old: Blueprint, new: Blueprint) -> bool:
-    return old.cls is new.cls and old.name == new.name != ""
+def _tag_and_id(blueprint: Blueprint) -> tuple[type, str]:
+    return blueprint.cls, blueprint.name
 
 
-def _is_unedited(old: Blueprint, new: Blueprint) -> bool:
-    return old.cls is new.cls and _settings(old) == _settings(new)
-
-
-def _has_no_id(old: Blueprint, new: Blueprint) -> bool:
-    return old.cls is new.cls and old.name == new.name
+def _as_written(blueprint: Blueprint) -> tuple[type, str]:
+    """By `repr`, since a game's own widget may take values that have no hash."""
+    return blueprint.cls, repr(sorted(_settings(blueprint).items()))

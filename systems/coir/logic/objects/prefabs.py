@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from coir.core.errors import Refuse, UsageError, stop_at
 from coir.core.factory import Factory
+from coir.core.readings import Readings
 from coir.logic.objects.component import Component, checked_kind
 from coir.logic.objects.prefab import Prefab
 from coir.logic.objects.reader import PrefabReader
@@ -22,6 +23,7 @@ _NODES = {
     "camera": ["Camera"],
     "tiles.tile_map": ["TileMap"],
 }
+BUILT_IN = {name: f"coir.scene.{module}:{name}" for module, names in _NODES.items() for name in names}
 
 
 class Files(Protocol):
@@ -31,17 +33,16 @@ class Files(Protocol):
     def names(self, pattern: str) -> list[str]: ...
 
 
-class Prefabs:
-    """Each is read at its first use, and kept until `forget`."""
+class Prefabs(Readings[Prefab]):
+    """`get(name)` raises a CoirError with the file and line of a mistake."""
 
     def __init__(self, assets: Files) -> None:
         self.components: Factory[Component] = Factory("component", base=Component)
         self.nodes: Factory[Node] = Factory("node", base=Node)
-        for module, names in _NODES.items():
-            for name in names:
-                self.nodes.register(name, f"coir.scene.{module}:{name}")
+        for name, maker in BUILT_IN.items():
+            self.nodes.register(name, maker)
         self._assets = assets
-        self._read: dict[str, Prefab] = {}
+        super().__init__(self._from_files)
 
     def register(self, *classes: type[Component | Node]) -> None:
         """Each goes by its own name. Registering the same class again is harmless."""
@@ -60,19 +61,13 @@ class Prefabs:
         files = (name.removeprefix(f"{FOLDER}/") for name in self._assets.names(FOLDER))
         return [name.removesuffix(".xml") for name in files if name.lower().endswith(".xml")]
 
-    def get(self, name: str) -> Prefab:
-        """Raises a CoirError with the file and line of a mistake."""
-        if (prefab := self._read.get(name)) is None:
-            prefab = self._read[name] = self.read(name)
-        return prefab
-
     def read(self, name: str, refuse: Refuse = stop_at) -> Prefab:
         """From its files as they are now."""
-        return Prefab(name, PrefabReader(self._path, self.nodes, self.components, refuse=refuse).read(name))
+        return self._from_files(name, refuse)[0]
 
-    def forget(self) -> None:
-        """What is spawned from now on comes from the files as they are then."""
-        self._read.clear()
+    def _from_files(self, name: str, refuse: Refuse = stop_at) -> tuple[Prefab, list[Path]]:
+        reader = PrefabReader(self._path, self.nodes, self.components, refuse=refuse)
+        return Prefab(name, reader.read(name)), list(reader.files)
 
     def _path(self, name: str) -> Path:
         file = name if name.lower().endswith(".xml") else f"{name}.xml"

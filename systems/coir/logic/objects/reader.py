@@ -11,7 +11,7 @@ from typing import Any
 
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
-from coir.core.source import Place, attributes_of, tag_of
+from coir.core.source import Place, attribute_value, attributes_of, tag_of
 from coir.core.xml import Element, read_xml
 from coir.logic.objects.component import Component
 from coir.logic.objects.prefab import Part, arguments, attributes, overridden
@@ -40,6 +40,8 @@ class PrefabReader:
     def __init__(
         self, find: Callable[[str], Path], *factories: Factory[Any], refuse: Refuse = stop_at
     ) -> None:
+        self.files: dict[Path, None] = {}
+        """All that the prefab was read from."""
         self._refuse = refuse
         self._find = cache(find)
         self._root_of = cache(read_xml)
@@ -55,6 +57,7 @@ class PrefabReader:
 
     def _file(self, path: Path, depth: int) -> _Draft:
         self._reading.append(path)
+        self.files[path] = None
         draft = self._element(root := self._root_of(path), depth, {})
         if not issubclass(draft.cls, Node):
             remedy = "Put it inside a node, such as <Node> or <Sprite>."
@@ -152,7 +155,7 @@ def _parsed(texts: dict[str, str], cls: type, place: Place) -> Iterator[tuple[st
         if name not in declared:
             raise place.unknown_attribute(f"<{cls.__name__}>", name, declared)
         with place:
-            value = declared[name].parse(name.replace("_", "-"), text)
+            value = attribute_value(declared[name], name, text)
         yield name, value
 
 

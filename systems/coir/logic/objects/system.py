@@ -95,7 +95,7 @@ class ObjectSystem(System):
     def start(self) -> None:
         self._stage.objects = lambda: self
         self._late: Handle | None = None
-        self.engine.events.on(FilesSaved, lambda _: self.prefabs.forget(), priority=1e9, owner=self)
+        self.engine.events.on(FilesSaved, self._reload, priority=1e9, owner=self)
 
     def update(self, dt: float) -> None:
         if self._unstarted:
@@ -120,6 +120,10 @@ class ObjectSystem(System):
     def stats(self) -> dict[str, int]:
         pools = self._pools
         return {"objects": len(pools.nodes), "components": pools.count, "queries": len(pools.queries)}
+
+    def _reload(self, saved: FilesSaved) -> None:
+        if markup := [path for path in saved.paths if path.suffix.lower() == ".xml"]:
+            self.prefabs.reload(markup, self.engine.faults)
 
     def _enrol(self, component: Component) -> None:
         if not component._hooks.isdisjoint(("start", "update", "late_update")):

@@ -39,8 +39,9 @@ def switch_to(level: TileMap, loaded: LoadedMap) -> None:
     _readopt(level, loaded.data.root)
     _follow_group(level, before)
     for layer in [layer for layer in before if layer._alive and layer not in level._layers]:
+        own = set(getattr(layer, "nodes", {}).values())
         for child in layer.children:
-            if not isinstance(child, Layer) and child not in getattr(layer, "nodes", {}).values():
+            if not isinstance(child, Layer) and child not in own:
                 child.parent = level
         layer.destroy()
     level._refilter()
@@ -85,6 +86,9 @@ def _readopt(layer: Layer, data: LayerData) -> None:
                 layer._chunks[key] = np.where(played != was, played, data.chunks.get(key, _EMPTY))
     elif isinstance(layer, ObjectLayer):
         _keep_nodes(layer, nodes)
+        replaced = {item.id for item in old.objects if (item.tile or item.text) and item not in nodes}
+        for item in [item for item in layer.nodes if item.id in replaced]:  # By a prefab.
+            layer.nodes.pop(item).destroy()
 
 
 def _keep_nodes(layer: ObjectLayer, before: Mapping[MapObject, Node]) -> None:
@@ -103,8 +107,10 @@ def _keep_nodes(layer: ObjectLayer, before: Mapping[MapObject, Node]) -> None:
                     setattr(node, name, getattr(item, name))
         layer.nodes[item] = node
         fresh.destroy()
-    for node in set(before.values()) - set(layer.nodes.values()):
-        node.destroy()
+    kept = set(layer.nodes.values())
+    for node in before.values():
+        if node not in kept:
+            node.destroy()
 
 
 def _same(old: object, new: object, field: str) -> bool:

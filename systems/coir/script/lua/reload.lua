@@ -7,6 +7,7 @@ local getinfo, getupvalue, setupvalue = debug.getinfo, debug.getupvalue, debug.s
 local upvalueid, upvaluejoin = debug.upvalueid, debug.upvaluejoin
 
 local MOST_NOTED = 20000 -- Values. Past them, the file's always win.
+local META = {} -- The key under which a copy has its metatable.
 local built_in = { [env] = true }
 for _, value in next, env do built_in[value] = true end
 
@@ -46,21 +47,24 @@ local function value_of(shared)
   return (select(2, getupvalue(shared[1][1], shared[1][2])))
 end
 
+-- Breadth first, so that a huge table crowds out no variable.
 local function copy(root)
-  local copies, left = {}, MOST_NOTED
-  local function visit(value)
+  local copies, waiting, left = {}, {}, MOST_NOTED
+  local function twin(value)
     if not is_data(value) then return value end
-    if not copies[value] then
-      copies[value] = {}
-      for key, item in next, value do
-        left = left - 1
-        if left < 0 then break end
-        copies[value][key] = visit(item)
-      end
-    end
+    if not copies[value] then copies[value], waiting[#waiting + 1] = {}, value end
     return copies[value]
   end
-  return visit(root)
+  twin(root)
+  for _, value in ipairs(waiting) do
+    copies[value][META] = twin(getmetatable(value))
+    for key, item in next, value do
+      left = left - 1
+      if left < 0 then return copies[root] end
+      copies[value][key] = twin(item)
+    end
+  end
+  return copies[root]
 end
 
 -- What a file left behind when it had just run. `since` is the last callback from before that.
@@ -91,6 +95,8 @@ local function take_on(running, fresh, chunks)
         if rawget(new, key) == nil then rawset(now, key, nil) end
       end
       for key, item in next, new do rawset(now, key, merge(rawget(now, key), first[key], item)) end
+      local class = merge(getmetatable(now), first[META], getmetatable(new))
+      if is_data(class) then debug.setmetatable(now, class) end
       return now
     end
     if type(now) == "function" and type(new) == "function" then successors[now] = new end

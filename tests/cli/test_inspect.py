@@ -110,3 +110,24 @@ def test_a_tileset_and_a_template_are_described(tmp_path):
     coir("preview", tmp_path / "t.tsx", "--out", tmp_path / "out.png")
     with Image.open(tmp_path / "out.png") as shown:
         assert shown.getpixel((shown.width // 2, shown.height // 2)) == (255, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "facts"),
+    [
+        (
+            "bat.xml",
+            '<Prefab source="monster"><Walker/></Prefab>',
+            {"kind": "prefab", "sources": ["monster"]},
+        ),
+        ("assets/prefabs/a/b.xml", '<Ship name="b"/>', {"kind": "prefab", "root": "Ship", "names": ["b"]}),
+        ("theme.xml", '<Theme><style select="Label"/></Theme>', {"kind": "theme", "selectors": ["Label"]}),
+        ("Card.xml", '<Component><Label id="a"/></Component>', {"kind": "component", "ids": ["a"]}),
+        ("items.xml", '<items><item id="a"/></items>', {"kind": "table"}),
+    ],
+)
+def test_xml_that_is_no_table_is_not_called_one(game_folder, name, text, facts):
+    assert (
+        json.loads(coir("inspect", game_folder({name: text}) / name, "--json").stdout).items()
+        >= facts.items()
+    )

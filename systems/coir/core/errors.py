@@ -30,9 +30,14 @@ class CoirError(Exception):
         return self._text(self.path and Path(self.path).name)
 
     def _text(self, file: Path | str | None) -> str:
-        place = ":".join(str(part) for part in (file, self.line) if part)
-        text = f"{self.cause.rstrip('.')}. {self.remedy}".rstrip()
+        place = ":".join(str(part) for part in (file and _abridged(str(file)), self.line) if part)
+        text = f"{_abridged(self.cause.rstrip('.'))}. {_abridged(self.remedy)}".rstrip()
         return f"{place}: {text}" if place else text
+
+
+def _abridged(text: str) -> str:
+    """A message may quote a file, whose lines can have any length."""
+    return re.sub(r"(?m)^(.{400}).{5,}(.{200})$", r"\1 ... \2", text)
 
 
 class ConfigError(CoirError):

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from coir.core.errors import CoirError, ConfigError, RunawayError, UnknownNameError, suggest
+from coir.core.declaration import Declaration
+from coir.core.errors import BadValueError, CoirError, ConfigError, RunawayError, UnknownNameError, suggest
 from coir.core.xml import Element
 
+T = TypeVar("T")
+
+MAX_NUMBER = 10**15
 _REFERENCE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*(?:-\w+)*)|\(([\w-]+)\))")
 
 
@@ -59,6 +63,15 @@ def attributes_of(element: Element, path: Path) -> dict[str, str]:
     if len(texts) < len(given):
         raise Place(path, element.sourceline).error("An attribute is given twice", "Keep one spelling.")
     return texts
+
+
+def attribute_value(declaration: Declaration[T], name: str, text: str) -> T:
+    """Its numbers are small enough to be added up and drawn."""
+    value = declaration.parse(spelled := name.replace("_", "-"), text)
+    for part in value if isinstance(value, tuple) else (value,):
+        if isinstance(part, int | float) and abs(part) > MAX_NUMBER:
+            raise BadValueError(f"{spelled} cannot be {text!r}", f"Give no number beyond {MAX_NUMBER:,}.")
+    return value
 
 
 def substitute(text: str, values: Mapping[str, str]) -> str:

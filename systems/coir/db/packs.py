@@ -80,7 +80,7 @@ class Pack:
 
     def _checked_members(self) -> dict[str, str]:
         """Each asset name with its name in the zip. Reading never yields more than the stated size."""
-        infos = [info for info in self._zip.infolist() if not info.is_dir()]
+        infos = [info for info in self._zip.infolist() if info.filename[-1:] not in ("", "/")]
         if len(infos) > MAX_FILES or sum(info.file_size for info in infos) > MAX_PACK_BYTES:
             cause = f"The pack holds more than {MAX_FILES} files or {MAX_PACK_BYTES >> 30} GB"
             raise AssetError(cause, "Split it up.", path=self.path)

@@ -12,6 +12,7 @@ from coir.formats.frames import (
     AtlasFile,
     Frame,
     check_count,
+    number,
     reading,
     triangles_of,
     whole,
@@ -29,18 +30,18 @@ def read_json_atlas(path: Path) -> AtlasFile:
         if len(pages) > MAX_TEXTURES:
             raise AssetError(f"There are more than {MAX_TEXTURES} textures", "Split the file up.", path=path)
         check_count(sum(len(page["frames"]) for page in pages), path)
-        entries = [(*named, number) for number, page in enumerate(pages) for named in _named(page["frames"])]
+        entries = [(*named, place) for place, page in enumerate(pages) for named in _named(page["frames"])]
         tool = "aseprite" if "aseprite" in meta.get("app", "").lower() or "frameTags" in meta else "json"
         form = "hash" if isinstance(pages[0]["frames"], dict) else "array"
         atlas = AtlasFile(f"{tool}-{form}", [str(page["image"]) for page in pages])
         atlas.premultiplied = meta.get("premultiplyAlpha") is True
     timed = []
-    for number, (name, entry, page) in enumerate(entries):
+    for place, (name, entry, page) in enumerate(entries):
         if name in atlas.frames:  # Tags count frames, whatever their names.
-            name = f"{name}.{number}"
+            name = f"{name}.{place}"
         with reading(f"The frame {name!r}", path):
             atlas.frames[name] = _frame(entry, page)
-            timed.append((name, float(entry.get("duration", USUAL_FRAME_TIME * 1000)) / 1000))
+            timed.append((name, number(entry.get("duration", USUAL_FRAME_TIME * 1000), 0) / 1000))
     with reading("An animation", path):
         for name, listed in dict(root.get("animations", {})).items():
             atlas.animations[name] = _animation([(str(frame), USUAL_FRAME_TIME) for frame in listed])
@@ -80,7 +81,7 @@ def _frame(entry: dict[str, Any], page: int) -> Frame:
         whole(source["w"], source["h"]),
         whole(kept["x"], kept["y"]),
         bool(entry.get("rotated")),
-        (float(pivot["x"]), 1 - float(pivot["y"])) if pivot else None,
+        (number(pivot["x"]), 1 - number(pivot["y"])) if pivot else None,
         triangles_of(
             entry.get("verticesUV", []), [i for corners in entry.get("triangles", ()) for i in corners]
         ),
@@ -93,7 +94,7 @@ def _tagged(tag: dict[str, Any], timed: list[tuple[str, float]]) -> Animation:
     if not 0 <= first <= last < len(timed):
         raise ValueError(f"{tag['name']!r} runs from frame {first} to {last}, of {len(timed)}")
     one_way = timed[first : last + 1][:: -1 if direction.endswith("reverse") else 1]
-    repeat = int(tag.get("repeat", 0))
+    repeat = int(number(tag.get("repeat", 0)))
     if not direction.startswith("pingpong") or len(one_way) == 1:
         return _animation(one_way)._replace(loops=max(repeat, 1))
     # Each way counts as one repeat, and the frame at a turn shows once. With no count, it is one round trip.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coir.core.errors import AssetError
-from coir.formats.frames import Animation, AtlasFile, Frame, check_count, reading, triangles_of, whole
+from coir.formats.frames import Animation, AtlasFile, Frame, check_count, number, reading, triangles_of, whole
 from coir.formats.plist import read_plist
 
 _ENDLESS = 2**31 - 1
@@ -71,7 +71,7 @@ def _frame(entry: dict[str, Any], version: int) -> Frame:
 
 def _numbers(text: str) -> list[float]:
     """From the likes of "{{2, 2}, {51, 109}}"."""
-    return [float(part) for part in re.findall(r"[^\s{},]+", text)]
+    return [number(part) for part in re.findall(r"[^\s{},]+", text)]
 
 
 def read_plist_animations(path: Path) -> AnimationFile:
@@ -90,12 +90,12 @@ def read_plist_animations(path: Path) -> AnimationFile:
 def _animation(entry: dict[str, Any], version: int) -> Animation:
     frames = entry["frames"]
     if version == 1:
-        delay = float(entry["delay"])
+        delay = number(entry["delay"], 0)
         return Animation(tuple(map(str, frames)), (delay,) * len(frames), delay)
-    delay, loops = float(entry["delayPerUnit"]), int(entry.get("loops", 1))
+    delay, loops = number(entry["delayPerUnit"], 0), int(entry.get("loops", 1))
     return Animation(
         tuple(str(frame["spriteframe"]) for frame in frames),
-        tuple(delay * float(frame.get("delayUnits", 1)) for frame in frames),
+        tuple(number(delay * float(frame.get("delayUnits", 1)), 0) for frame in frames),
         delay,
         max(loops, 1) if 0 <= loops < _ENDLESS else math.inf,
         bool(entry.get("restoreOriginalFrame")),

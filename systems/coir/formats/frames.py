@@ -17,6 +17,7 @@ MAX_FRAMES = 65_536
 MAX_TEXTURES = 64
 MAX_CUT_PIXELS = 2 * 8192**2
 MAX_TRIANGLES = 2048
+MAX_NUMBER = 1 << 24
 
 Pair = tuple[int, int]
 Triangle = tuple[Vector, ...]
@@ -77,8 +78,14 @@ def check_count(frames: int, path: Path) -> None:
         raise AssetError(f"There are more than {MAX_FRAMES} frames", "Split the file up.", path=path)
 
 
+def number(value: Any, least: float = -MAX_NUMBER) -> float:
+    if not least <= (read := float(value)) <= MAX_NUMBER:
+        raise ValueError(f"{read:g} is not from {least:,} to {MAX_NUMBER:,}")
+    return read
+
+
 def whole(first: Any, second: Any) -> Pair:
-    return round(float(first)), round(float(second))
+    return round(number(first)), round(number(second))
 
 
 def triangles_of(corners: list[Vector], indices: list[int]) -> tuple[Triangle, ...]:

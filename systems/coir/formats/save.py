@@ -5,7 +5,7 @@ from a damaged one.
 """
 
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 from zlib import crc32
 
 import msgspec
@@ -17,6 +17,7 @@ from coir.core.safe_file import DamagedError
 FORMAT = 1
 MAX_BYTES = 256 * 2**20
 _MAGIC = b"COIRSAVE"
+_YEAR_3000 = 32_503_680_000
 _BODY = len(_MAGIC) + 4
 
 
@@ -24,7 +25,7 @@ class Heading(msgspec.Struct, frozen=True):
     format: int
     name: str
     version: int
-    saved_at: float
+    saved_at: Annotated[float, msgspec.Meta(ge=0, le=_YEAR_3000)]
 
 
 class Save(Heading, frozen=True):
@@ -46,7 +47,7 @@ def read_save(path: Path) -> Heading | None:
     try:
         heading = msgspec.msgpack.decode(body, type=Heading)
         return heading if heading.format > FORMAT else msgspec.msgpack.decode(body, type=Save)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, ValueError, RecursionError):
         raise DamagedError from None
 
 
@@ -71,7 +72,7 @@ def unpack(packed: bytes | msgspec.Raw, kind: Any = Any) -> Any:
     """Only `kind` decides which classes are made: the bytes never name one."""
     try:
         return msgspec.msgpack.decode(packed, type=kind, dec_hook=_from_plain)
-    except (msgspec.DecodeError, TypeError) as error:
+    except (msgspec.DecodeError, TypeError, ValueError, RecursionError) as error:
         raise BadValueError(str(error)) from None
 
 

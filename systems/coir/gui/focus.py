@@ -9,6 +9,7 @@ import numpy as np
 
 from coir.core.geometry import Rect
 from coir.core.input_events import KeyPressed, KeyReleased, KeyRepeated, StickMoved, TextTyped
+from coir.core.lifetime import Owner
 from coir.events import STOP
 from coir.gui.widget import Widget
 from coir.platform.keys import parse_keys
@@ -21,11 +22,17 @@ if TYPE_CHECKING:
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
 
-def key_roles(variables: VariableSystem) -> dict[str, str]:
-    """What each key does in a window: back, accept, next or a direction."""
-    sources = {role: f"gui.keys.{role}" for role in variables.group("gui.keys")}
-    sources["back"] = "input.actions.back"
-    return {key: role for role, name in sources.items() for key in variables.parsed(name, parse_keys)}
+def follow_key_roles(variables: VariableSystem, roles: dict[str, str], owner: Owner) -> None:
+    """Keeps in `roles` what each key does in a window: back, accept, next or a direction."""
+    keys: dict[str, tuple[str, ...]] = {}
+
+    def change(changed: dict[str, tuple[str, ...]]) -> None:
+        keys.update(changed)
+        roles.clear()
+        roles.update((key, role) for role, its_keys in keys.items() for key in its_keys)
+
+    variables.follow("gui.keys", parse_keys, change, owner=owner)
+    variables.follow("input.actions.back", parse_keys, lambda back: change({"back": back}), owner=owner)
 
 
 class FocusKeeper:

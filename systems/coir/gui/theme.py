@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from coir.core.errors import ConfigError, Refuse, UnknownNameError, stop_at, suggest
 from coir.core.properties import declarations, per_class
-from coir.core.source import Place, attributes_of, substitute, tag_of
+from coir.core.source import Place, attribute_value, attributes_of, substitute, tag_of
 from coir.core.xml import Element, read_xml
 from coir.gui.kinds import scaled
 from coir.gui.styled import STATES, Styled, attributes
@@ -121,7 +121,7 @@ class Theme:
         declaration, text = declarations(cls)[name], rule.texts[name]
         # A bad constant is blamed, and not the rule of the default theme that uses it.
         with self._defined_at.get(text, rule.place):
-            value = declaration.parse(name.replace("_", "-"), substitute(text, self._constants))
+            value = attribute_value(declaration, name, substitute(text, self._constants))
         return scaled(declaration.kind, value, self.scale)
 
     def _read(self, path: Path) -> None:

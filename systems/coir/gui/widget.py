@@ -42,6 +42,8 @@ class Widget(Surface):
     """Whether it takes touches and the focus even when nothing listens to it."""
     keeps_focus: ClassVar[bool] = False
     """Whether a tap gives it the focus, as a text field needs."""
+    levels: ClassVar[int] = 1
+    """What it counts for in a layout's nesting, if it puts boxes of its own round its children."""
     takes_blueprints: ClassVar[bool] = False
     """Whether its children in a layout go to `adopt_blueprints`, and are not built for it."""
 
@@ -253,7 +255,8 @@ class Widget(Surface):
         self, parent: Node, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
     ) -> None:
         self._join(parent, None)
-        self.window, self._scope, self._measured = window, scope, {}
+        self.window, self._scope, self._measured, self._answers = window, scope, {}, {}
+        gui.widgets_made += 1
         try:
             self._begin_styling(gui, classes, own)
             self._follow_enabled(parent)

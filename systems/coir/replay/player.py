@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from dataclasses import astuple
 from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
 from coir.core.errors import DivergenceError, RecordingError, UsageError
 from coir.engine.pacing import exit_on_sigterm, paced
-from coir.platform.messages import CloseRequested, WindowResized
+from coir.platform.messages import CloseRequested, RawInput, RawPadStick, WindowResized
 from coir.replay.base import TapedEngine, TapedInbox
 from coir.replay.checksum import difference
 from coir.replay.meddling import AFTER, BEFORE, repeat_meddling
@@ -21,6 +22,7 @@ from coir.replay.start import restore_saves, restore_variables
 from coir.replay.tape import Frame, Side, Start, damaged, decode, read_records
 
 T = TypeVar("T")
+_Amount = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 
 LONGEST_WAIT = 0.25
 """In a window, a stall of the recorded run is shown for no longer than this."""
@@ -195,6 +197,17 @@ class _ReplayInbox(TapedInbox):
             made = msgspec.convert(data, kind, builtin_types=(bytes,))
             if isinstance(made, WindowResized):
                 msgspec.convert(made.pixels, tuple[Side, Side])
-        except (msgspec.ValidationError, RecursionError):
+            elif isinstance(made, RawInput):
+                _check_input(made)
+        except (msgspec.ValidationError, UnicodeError, RecursionError):
             raise damaged(self._file, f"it holds a {kind.__name__} that cannot be") from None
         return made
+
+
+def _check_input(message: RawInput) -> None:
+    """Raises a ValidationError for what no device gives."""
+    for value in astuple(message):
+        if isinstance(value, float | tuple):
+            msgspec.convert(value, _Amount | tuple[_Amount, ...])
+    if isinstance(message, RawPadStick):
+        msgspec.convert(message.side, Literal["left", "right"])

@@ -28,8 +28,10 @@ _COMPARISONS = {
     ">=": operator.ge,
     "lt": operator.lt,
     "le": operator.le,
+    "gt": operator.gt,
+    "ge": operator.ge,
 }
-"""XML allows no < in an attribute, so `lt` and `le` can stand for it."""
+"""XML allows no < in an attribute, so words can stand for the signs."""
 _CONSTANTS = {"true": True, "false": False}
 
 
@@ -109,7 +111,7 @@ class _Parser:
             value: object = token[1:-1]
         elif token.casefold() in _CONSTANTS:
             value = _CONSTANTS[token.casefold()]
-        elif token[-1].isdigit():
+        elif token.lstrip("-")[:1].isdecimal():
             value = float(token)
         else:
             raise self.refusal()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
 from coir.core.properties import declarations
-from coir.core.source import Place, attributes_of, substitute, tag_of
+from coir.core.source import Place, attribute_value, attributes_of, substitute, tag_of
 from coir.core.xml import Element, read_xml
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.components import Component
@@ -116,7 +116,7 @@ class LayoutReader:
                 if name in blueprint.attributes:
                     parsed[name, text] = blueprint.attributes[name]
         if len(element):
-            blueprint.children = tuple(self._children(element, use, depth + 1))
+            blueprint.children = tuple(self._children(element, use, depth + cls.levels))
         return blueprint
 
     def _count_one(self, place: Place, depth: int) -> None:
@@ -192,7 +192,7 @@ def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], p
             blueprint.classes = text
         else:
             values = blueprint.attributes if name in attributes(cls) else blueprint.others
-            values[name] = declarations(cls)[name].parse(name.replace("_", "-"), text)
+            values[name] = attribute_value(declarations(cls)[name], name, text)
     elif name == "if":
         blueprint.condition = parse_expression(text.strip().removeprefix("{").removesuffix("}"))
     elif name.startswith("on_") and (event := name[3:].replace("_", "-")) in cls.events:

@@ -27,6 +27,7 @@ class ScrollArea(Widget):
 
     events: ClassVar[Mapping[str, str]] = {**Widget.events, "scroll": "The player or a glide moved it."}
     sheet_class: ClassVar[type[Sheet]] = Sheet
+    levels = 3
 
     direction = Attribute(
         STRING, "vertical", "Which way it scrolls.", choices=("vertical", "horizontal"), affects="content"

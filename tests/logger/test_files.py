@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,6 +69,24 @@ def test_two_games_on_one_folder_lose_no_line(project, logs):
     for n in range(200):
         rigs[n % 2].logger.info("tick", n=n)
     assert sorted(numbers(logs)) == list(range(200))
+
+
+def test_two_processes_that_rotate_at_the_same_moment_lose_no_line(project, logs):
+    code = f"""
+from pathlib import Path
+from coir.logger.files import RotatingFile
+file = RotatingFile(Path({str(logs / "all.log")!r}), 500, 1000, print)
+print(flush=True), input()
+for n in range(3000):
+    file.write(f"n={{n}}")
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    children = [subprocess.Popen([sys.executable, "-c", code], **pipes) for _ in range(2)]
+    assert [child.stdout.readline() for child in children] == ["\n"] * 2
+    for child in children:
+        print(file=child.stdin, flush=True)
+    assert [child.communicate()[0] for child in children] == [""] * 2
+    assert sorted(numbers(logs)) == sorted([*range(3000)] * 2)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -36,9 +36,9 @@ def locked(lock: Path, patience: float = PATIENCE) -> Iterator[None]:
 
 def write_with_backup(path: Path, data: bytes) -> None:
     """A reader finds the old bytes or the new, never a part. Hold the lock."""
-    _replace(path, data, sync=True)
+    write_whole(path, data)
     with suppress(OSError):  # The file itself is safe, and the next write renews the backup.
-        _replace(backup_of(path), data, sync=False)
+        write_whole(backup_of(path), data, sync=False)
 
 
 def recover(main: Path, read: Callable[[Path], T | None], log: Log, what: str) -> T | None:
@@ -63,10 +63,10 @@ def recover(main: Path, read: Callable[[Path], T | None], log: Log, what: str) -
     return None
 
 
-def _replace(path: Path, data: bytes, *, sync: bool) -> None:
+def write_whole(path: Path, data: bytes, *, sync: bool = True, mode: int = 0o600) -> None:
     draft = path.with_name(f"{path.name}.tmp")
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             if sync:
                 file.flush()

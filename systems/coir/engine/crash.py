@@ -31,6 +31,7 @@ def write_crash_report(engine: EngineSystem, error: Exception, reports: Path) ->
         folder.mkdir(parents=True)
         (folder / "report.txt").write_text(_report(engine, error), "utf-8", "backslashreplace")
     except Exception as failure:
+        shutil.rmtree(folder, ignore_errors=True)  # Or it would push a whole report out.
         log.debug("no crash report could be written", reason=str(failure))
         return
     strict, engine.faults.strict = engine.faults.strict, False

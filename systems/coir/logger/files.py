@@ -9,6 +9,8 @@ from io import FileIO
 from pathlib import Path
 from time import monotonic
 
+from coir.core.safe_file import locked
+
 RECHECK = 1.0
 """Seconds between looks at the disk, for another process's rotation or for room after a failure."""
 
@@ -70,8 +72,10 @@ class RotatingFile:
         file = self._open()
         if self._size and self._size + needed > self.max_bytes:
             self.close()
-            with suppress(PermissionError):  # It grows until the other process lets go of it.
-                self._rotate()
+            turn = locked(self.path.parent.with_suffix(".lock"), patience=0)
+            with suppress(PermissionError, TimeoutError), turn:  # It grows until the other process lets go.
+                if self.path.exists() and self.path.stat().st_size >= self._size:  # Else it has been rotated.
+                    self._rotate()
             file = self._open()
         return file
 

@@ -1,12 +1,11 @@
 """A certificate for development. It can sign nothing else, so trusting it trusts one server."""
 
-import os
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 from pathlib import Path
 
-from filelock import FileLock
-
+from coir.core.errors import ConfigError
+from coir.core.safe_file import locked, write_whole
 from coir.net.trust import CERTIFICATE_FILE, Identity
 
 _LIFE = timedelta(days=3650)
@@ -15,21 +14,18 @@ _LIFE = timedelta(days=3650)
 def development_identity(folder: Path) -> Identity:
     """Made once and then kept, so that its pin stays the same. Only its owner can read the key."""
     identity = Identity(folder / CERTIFICATE_FILE, folder / "key.pem")
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "certificate.lock"):
-        if not all(path.is_file() for path in identity):
-            certificate, key = _make()
-            _write(identity.key, key, 0o600)
-            _write(identity.certificate, certificate, 0o644)
+    try:
+        if not all(map(Path.is_file, identity)):
+            with locked(folder / "certificate.lock", patience=30):
+                if not all(map(Path.is_file, identity)):
+                    certificate, key = _make()
+                    identity.certificate.unlink(missing_ok=True)  # It must never stand beside another key.
+                    write_whole(identity.key, key)
+                    write_whole(identity.certificate, certificate, mode=0o644)
+    except OSError as error:
+        cause = f"The development certificate cannot be made ({error.strerror or error})"
+        raise ConfigError(cause, "Free some space, or choose another user folder.", path=folder) from None
     return identity
-
-
-def _write(path: Path, data: bytes, mode: int) -> None:
-    draft = path.with_suffix(".new")
-    draft.unlink(missing_ok=True)
-    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(data)
-    draft.replace(path)
 
 
 def _make() -> tuple[bytes, bytes]:

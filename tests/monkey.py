@@ -32,10 +32,16 @@ class Monkey:
         self.fingers, self.keys = set(), set()
 
     def play(self, moves):
-        weights = {self.tap: 8, self.finger: 8, self.drag: 2, self.mouse: 3, self.press: 8, self.hold: 2}
-        weights |= {self.type: 2, self.wait: 1, self.interrupt: 2}
+        weights = self.moves()
         for move in self.random.choices(list(weights), list(weights.values()), k=moves):
-            move()
+            self.make(move)
+
+    def moves(self):
+        weights = {self.tap: 8, self.finger: 8, self.drag: 2, self.mouse: 3, self.press: 8, self.hold: 2}
+        return weights | {self.type: 2, self.wait: 1, self.interrupt: 2}
+
+    def make(self, move):
+        move()
 
     def let_go(self):
         for finger in sorted(self.fingers):

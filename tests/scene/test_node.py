@@ -234,3 +234,9 @@ def test_a_list_given_as_position_is_not_kept(engine):
     node = Node(parent=engine.scene, position=place)
     place[0] = 99
     assert node.position == (10, 20)
+
+
+@pytest.mark.parametrize("name", ["tap", "click"])
+def test_listening_for_a_touch_by_a_name_that_is_never_sent_is_refused(engine, name):
+    with pytest.raises(KeyError, match="Listen to the class Tap"):
+        Node(parent=engine.scene).on(name, print)

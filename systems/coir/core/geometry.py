@@ -29,6 +29,14 @@ class Rect(NamedTuple):
         return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
     @property
+    def left(self) -> float:
+        return self.x
+
+    @property
+    def bottom(self) -> float:
+        return self.y
+
+    @property
     def right(self) -> float:
         return self.x + self.width
 

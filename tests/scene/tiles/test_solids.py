@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from coir import BadValueError, Rect, TileMap
+from coir import BadValueError, Node, Rect, TileMap, UnknownNameError
 from tests.tiled import layer, properties, tileset, write_map
 
 ROOM = [[1] * 20, *[[1] + [0] * 18 + [1]] * 8, [1] * 20]
@@ -93,3 +93,72 @@ def test_nothing_gets_out_of_a_closed_room(engine, load, grid, moves, side):
 def test_a_senseless_move_is_refused(load, box, by):
     with pytest.raises(BadValueError):
         load(layer(ROOM)).move(box, by)
+
+
+UP, DOWN = (
+    f'<tile id="{number}"><objectgroup><object id="1"><polygon points="{peak} 10,10 0,10"/></object>'
+    "</objectgroup></tile>"
+    for number, peak in ((1, "10,0"), (2, "0,0"))
+)
+HILL = [*[[0] * 9] * 7, [0, 0, 0, 2, 1, 3, 0, 0, 0], [0, 0, 2, 1, 1, 1, 3, 0, 0], [1] * 9]
+
+
+@pytest.mark.parametrize("pace", [0.7, 3, -2, 11])
+def test_a_walker_keeps_its_pace_and_its_feet_over_a_hill(load, pace):
+    level = load(layer(HILL, inside=SOLID), tileset(UP + DOWN))
+    box = Rect(0 if pace > 0 else 86, 10, 4, 6)
+    for _ in range(int(86 / abs(pace))):
+        moved = level.walk(box, (pace, -0.1))
+        assert moved[1:5] == (False, False, True, False)
+        assert moved.rect.x == pytest.approx(box.x + pace)
+        box = moved.rect
+        assert box.bottom == pytest.approx(max(min(box.right - 10, 30, 80 - box.left), 10))
+
+
+def test_a_walker_stands_still_on_a_slope_and_can_jump_from_it(load):
+    level = load(layer(HILL, inside=SOLID), tileset(UP + DOWN))
+    assert level.walk((24, 40, 4, 6), (0, -90))[:4] == ((24, 18, 4, 6), False, False, True)
+    jumped = level.walk((24, 18, 4, 6), (3, 1))
+    assert (jumped.rect, jumped.bottom) == ((27, 22, 4, 6), False)
+
+
+def test_a_walker_falls_off_a_ledge_and_stops_at_a_wall(load):
+    level = load(layer([*[[0] * 5] * 8, [1, 0, 0, 1, 0], [1] * 5], inside=SOLID))
+    assert level.walk((9, 20, 4, 4), (2, -0.5))[:4] == ((11, 19.5, 4, 4), False, False, False)
+    assert level.walk((20, 10, 4, 4), (50, -1))[:4] == ((26, 10, 4, 4), False, True, True)
+
+
+@pytest.mark.parametrize("method", ["move", "walk"])
+@pytest.mark.parametrize("on_layer", [True, False])
+def test_a_one_way_tile_stops_only_what_comes_from_above(load, method, on_layer):
+    mark = properties(one_way=True)
+    tiles = None if on_layer else tileset(f'<tile id="0">{mark}</tile>')
+    go = getattr(load(layer([[0, 1]], inside=mark * on_layer), tiles), method)
+    assert go((12, 120, 4, 4), (0, -50)).rect.y == 100
+    assert go((12, 70, 4, 4), (0, 50)).rect.y == 120
+    assert go((0, 92, 4, 4), (50, 0)).rect.x == 50
+    assert go((12, 99, 4, 4), (0, -50)).rect.y == 49
+
+
+@pytest.mark.parametrize("method", ["move", "walk"])
+def test_a_node_is_moved_wherever_its_anchor_and_the_map_are(load, method):
+    level = load(layer(ROOM, inside=SOLID))
+    level.position, level.scale = (33.3, -7.1), 1.7
+    node = Node(parent=level["ground"], position=(50, 50), size=(6, 8), anchor=(0.5, 0))
+    for _ in range(200):
+        moved = getattr(node.ancestor(TileMap), method)(node, (1.1, -3))
+    assert moved.bottom
+    assert node.position == pytest.approx((187, 10))
+    with pytest.raises(UnknownNameError, match="is not inside a TileMap"):
+        level.ancestor(TileMap)
+
+
+@settings(max_examples=40)
+@given(MOVES)
+def test_no_walk_ends_inside_a_hill(engine, load, moves):
+    [hill] = engine.scene.children or [load(layer(HILL, inside=SOLID), tileset(UP + DOWN))]
+    box = Rect(40, 50, 4, 6)
+    for by in moves:
+        box = hill.walk(box, by).rect
+        if 0 < box.x < 86 and box.y > 0:
+            assert box.bottom >= max(min(box.right - 10, 30, 80 - box.left), 10) - 1e-4

@@ -13,6 +13,7 @@ from coir.core.kinds import Vector
 from coir.formats.tiled.cells import Cell
 from coir.formats.tiled.model import Tile
 from coir.scene.checks import checked_point, checked_rect
+from coir.scene.node import Node
 from coir.scene.tiles.looks import Looks
 from coir.scene.tiles.sweep import SKIN, Hit, Obstacle
 
@@ -28,6 +29,8 @@ MAX_MOVE_CELLS = 16_384
 _STRIDE = 4
 """Cells that are crossed in one sweep, so that a long move looks only at those near its path."""
 _MOST_SLIDES = 8
+_PROBE = 0.0, -0.001
+"""A box that this move brings to a floor stands on it."""
 
 
 class Contact(NamedTuple):
@@ -49,10 +52,34 @@ class Moved(NamedTuple):
     contacts: tuple[Contact, ...] = ()
 
 
-def move(layers: Sequence[TileLayer], box: Sequence[float], by: Vector, solid: Solid | None) -> Moved:
-    rect, (dx, dy) = checked_rect("box", box), checked_point("by", by)
-    cell = min(layers[0]._map._grid.cell_size) if layers else math.inf
-    _check(rect, math.hypot(dx, dy), cell, solid)
+Box = Node | Sequence[float]
+"""A node, which is moved, or x, y, width and height."""
+_Turn = Callable[[Vector, float, float], Vector]
+"""What is left of a move, after it has met a surface with that normal."""
+
+
+def move(level: Node, layers: Sequence[TileLayer], box: Box, by: Vector, solid: Solid | None) -> Moved:
+    start, by = _checked(level, layers, box, by, solid)
+    return _moved(level, box, start, *_sweep(layers, start, by, solid, _slide))
+
+
+def walk(level: Node, layers: Sequence[TileLayer], box: Box, by: Vector, solid: Solid | None) -> Moved:
+    """Across and then up or down, so that a slope changes neither the pace nor a jump."""
+    start, (dx, dy) = _checked(level, layers, box, by, solid)
+    across, walls = _sweep(layers, start, (dx, 0), solid, _climb)
+    end, contacts = _sweep(layers, across, (0, dy), solid, _land)
+    if dy <= 0 and not _has_floor(contacts) and _has_floor(_sweep(layers, start, _PROBE, solid, _land)[1]):
+        drop = abs(dx) + max(across.y - start.y, 0) - _PROBE[1]
+        lower, below = _sweep(layers, end, (0, -drop), solid, _land)
+        if _has_floor(below):
+            end, contacts = lower, below
+    return _moved(level, box, start, end, [wall for wall in walls if not _has_floor([wall])] + contacts)
+
+
+def _sweep(
+    layers: Sequence[TileLayer], rect: Rect, by: Vector, solid: Solid | None, turn: _Turn
+) -> tuple[Rect, list[Contact]]:
+    cell, (dx, dy) = _cell_side(layers), by
     contacts: list[Contact] = []
     while (dx or dy) and len(contacts) < _MOST_SLIDES:
         share = min(_STRIDE * cell / math.hypot(dx, dy), 1)
@@ -63,17 +90,52 @@ def move(layers: Sequence[TileLayer], box: Sequence[float], by: Vector, solid: S
         x, y = rect.x + dx * share, rect.y + dy * share
         dx, dy = dx * (1 - share), dy * (1 - share)
         if contact:
-            across, up = contact.normal
-            into = dx * across + dy * up
-            x, y, dx, dy = (round(part, 9) for part in (x, y, dx - into * across, dy - into * up))
+            x, y, dx, dy = (round(part, 9) for part in (x, y, *turn(contact.normal, dx, dy)))
             contacts.append(contact)
         rect = Rect(x, y, rect.width, rect.height)
+    return rect, contacts
+
+
+def _slide(normal: Vector, dx: float, dy: float) -> Vector:
+    across, up = normal
+    into = dx * across + dy * up
+    return dx - into * across, dy - into * up
+
+
+def _climb(normal: Vector, dx: float, dy: float) -> Vector:
+    return (dx, -dx * normal[0] / normal[1]) if _side(*normal) == "bottom" else (0, 0)
+
+
+def _land(normal: Vector, dx: float, dy: float) -> Vector:
+    return (0, 0) if _side(*normal) in ("bottom", "top") else _slide(normal, dx, dy)
+
+
+def _has_floor(contacts: Sequence[Contact]) -> bool:
+    return any(_side(*contact.normal) == "bottom" for contact in contacts)
+
+
+def _moved(level: Node, box: Box, start: Rect, end: Rect, contacts: list[Contact]) -> Moved:
+    if isinstance(box, Node):
+        (x, y), (from_x, from_y) = box.world_position, level.to_world(start[:2])
+        to_x, to_y = level.to_world(end[:2])
+        box.world_position = x + to_x - from_x, y + to_y - from_y
     sides = {_side(*contact.normal) for contact in contacts}
     left, right, bottom, top = (side in sides for side in ("left", "right", "bottom", "top"))
-    return Moved(rect, left, right, bottom, top, tuple(dict.fromkeys(contacts)))
+    return Moved(end, left, right, bottom, top, tuple(dict.fromkeys(contacts)))
 
 
-def _check(rect: Rect, distance: float, cell: float, solid: object) -> None:
+def _cell_side(layers: Sequence[TileLayer]) -> float:
+    return min(layers[0]._map._grid.cell_size) if layers else math.inf
+
+
+def _checked(
+    level: Node, layers: Sequence[TileLayer], box: Box, by: Vector, solid: object
+) -> tuple[Rect, Vector]:
+    if isinstance(box, Node):
+        area = box.world_bounds
+        box = Rect.around(map(level.to_local, product((area.left, area.right), (area.bottom, area.top))))
+    rect, by = checked_rect("box", box), checked_point("by", by)
+    cell, distance = _cell_side(layers), math.hypot(*by)
     if not 0 <= min(rect[2:]) <= max(rect[2:]) <= MAX_BOX_CELLS * cell:
         remedy = f"Give a width and a height from 0 to {MAX_BOX_CELLS} cells."
         raise BadValueError(f"box cannot be {rect.width:g} by {rect.height:g}", remedy)
@@ -81,6 +143,7 @@ def _check(rect: Rect, distance: float, cell: float, solid: object) -> None:
         raise BadValueError(f"A move of {distance:g} is too long", f"The limit is {MAX_MOVE_CELLS:,} cells.")
     if not (solid is None or isinstance(solid, str) or callable(solid)):
         raise BadValueError(f"solid cannot be {solid!r}", "Give a property's name, or a function of a tile.")
+    return rect, by
 
 
 def _side(across: float, up: float) -> str:
@@ -105,7 +168,8 @@ def _hits(layer: TileLayer, box: Rect, by: Vector, solid: Solid | None) -> Itera
             tile, obstacles = _body(layer, gid)
             if tile and _is_solid(layer, tile, solid):
                 for obstacle in obstacles:
-                    if hit := obstacle.met(grid.corner(*cell), box, by):
+                    hit = obstacle.met(grid.corner(*cell), box, by)
+                    if hit and (not _is_one_way(layer, tile) or _side(*hit.normal) == "bottom"):
                         yield hit, Contact(layer, cell, tile, hit.normal)
 
 
@@ -113,7 +177,12 @@ def _is_solid(layer: TileLayer, tile: Tile, solid: Solid | None) -> object:
     if callable(solid):
         return solid(tile)
     name = solid or "solid"
-    return tile.properties.get(name, layer.properties.get(name, solid is None and tile.shapes))
+    implied = solid is None and (tile.shapes or _is_one_way(layer, tile))
+    return tile.properties.get(name, layer.properties.get(name, implied))
+
+
+def _is_one_way(layer: TileLayer, tile: Tile) -> object:
+    return tile.properties.get("one_way", layer.properties.get("one_way"))
 
 
 def _body(layer: TileLayer, gid: int) -> tuple[Tile | None, list[Obstacle]]:

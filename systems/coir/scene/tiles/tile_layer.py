@@ -19,8 +19,8 @@ from coir.formats.tiled.record import MAX_NUMBER
 from coir.render.meshes import LINKED, link_quads
 from coir.scene.checks import checked_cell
 from coir.scene.tiles.layer import Layer
-from coir.scene.tiles.solids import Moved, Solid, move
-from coir.scene.tiles.view import squares_over
+from coir.scene.tiles.solids import Box, Moved, Solid, move
+from coir.scene.tiles.view import View, squares_over
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap
@@ -79,11 +79,9 @@ class TileLayer(Layer):
                 if tile := self[cell := (left * CHUNK + column, top * CHUNK + row)]:
                     yield cell, tile
 
-    def move(
-        self, box: tuple[float, float, float, float], by: Vector, *, solid: Solid | None = None
-    ) -> Moved:
+    def move(self, box: Box, by: Vector, *, solid: Solid | None = None) -> Moved:
         """Like `TileMap.move`, against this layer alone. Every tile is solid, unless `solid` says which."""
-        return move([self], box, by, (lambda tile: True) if solid is None else solid)
+        return move(self._map, [self], box, by, (lambda tile: True) if solid is None else solid)
 
     def _gid(self, column: int, row: int) -> int:
         chunk = self._chunks.get((column // CHUNK, row // CHUNK))
@@ -110,7 +108,7 @@ class TileLayer(Layer):
             )
         return tile.gid
 
-    def _look_at(self, view: Rect) -> None:
+    def _look_at(self, view: View) -> None:
         grid = self._map._grid
         width, height = _STEP * grid.tile_width, _STEP * grid.tile_height
         if (squares := squares_over(view, width, height)) != self._squares:

@@ -14,6 +14,7 @@ from coir.gui.pointer import Pointer
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
+from coir.scene.row_arrays import Listing
 
 if TYPE_CHECKING:
     from coir.gui.context import Context
@@ -38,6 +39,7 @@ class Window(Column):
         "What Back does. Auto closes a modal or pushed window.",
         choices=("auto", "close", "ignore"),
     )
+    pauses = Attribute(BOOL, False, "Pauses the game while it is open. Read when it opens.")
     takes_focus = Attribute(BOOL, True, "Whether using it takes the focus from other windows.")
     dismiss = Attribute(BOOL, False, "Whether a tap beside a modal window's content counts as Back.")
     cached = Attribute(BOOL, False, "Keeps the widgets when it closes, for the next time.")
@@ -45,6 +47,10 @@ class Window(Column):
     script = Attribute(STRING, "", "A Lua file under scripts_lua/.")
 
     frame: Frame
+    _listed_at = 0
+
+    def __repr__(self) -> str:
+        return f"<Window {self.window.name!r}>"
 
     def _enter_as_root(
         self, frame: Frame, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
@@ -67,8 +73,10 @@ class Window(Column):
         if not self.takes_input:
             return None
         self._gui.settle()
-        widgets = [node for node in self.subtree() if isinstance(node, Widget)]
-        return next((w for w in self._stage.topmost_first(widgets, at=screen_point) if w.solid), None)
+        if self._listed_at != self._gui.widgets_made:
+            self._listed_at = self._gui.widgets_made
+            self._listing = Listing.of(node for node in self.subtree() if isinstance(node, Widget))
+        return next((widget for widget in self._stage.under(screen_point, self._listing) if widget.solid), None)
 
     def find(self, path: str) -> Any:
         if not self._alive:

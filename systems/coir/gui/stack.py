@@ -9,6 +9,7 @@ from typing import Any
 
 from coir.core import input_events as e
 from coir.core.errors import RunawayError
+from coir.core.lifetime import Finalizer
 from coir.events import STOP
 from coir.gui.context import Context
 from coir.gui.root import LAYERS
@@ -79,6 +80,10 @@ class WindowStack:
                 for kind in _STRAY_INPUT:
                     self._context.events.on(kind, lambda _: STOP, priority=math.inf, owner=window)
                 steps.callback(self._cancel_held_input)
+            if root.pauses:
+                reason = f"window {self._openings}"
+                Finalizer(lambda: window.engine.resume(reason), window)
+                window.engine.pause(reason)
             if root.layer not in ("toast", "debug"):
                 window.owner = self._context.top_flow()
             if mediate := getattr(window, "_mediate_self", None):  # It is a Mediator too.

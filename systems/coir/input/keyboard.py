@@ -6,6 +6,7 @@ from typing import Any
 from coir.core.clock import SLACK, Clock
 from coir.core.errors import UnknownNameError, suggest
 from coir.core.input_events import ActionPressed, ActionReleased, KeyPressed, KeyReleased, KeyRepeated
+from coir.core.lifetime import Handle
 from coir.events import EventSystem
 from coir.input.router import Router
 from coir.platform.keys import MODIFIERS, PAD_KEYS
@@ -26,6 +27,8 @@ class Keyboard:
         self.released: dict[str, None] = {}
         """`pressed` and `released` hold the actions that changed in this frame."""
         self._down: dict[str, None] = {}
+        self._holds: dict[Handle, str] = {}
+        """Actions that are held with no key."""
         self._bindings: Bindings = {}
         self._router = router
         self._events = events
@@ -81,16 +84,27 @@ class Keyboard:
         self._update_actions()
         self._router.broadcast(KeyReleased(key))
 
+    def hold(self, action: str, hold: Handle) -> None:
+        self._holds[hold] = action
+        self._update_actions()
+
+    def let_go(self, hold: Handle) -> None:
+        if self._holds.pop(hold, None) is not None:
+            self._update_actions()
+
     def release_all(self) -> None:
+        for hold in list(self._holds):
+            hold.cancel()
         for key in list(self._down):
             self.release(key)
 
     def forget(self) -> None:
-        self._down, self.held, self.actions = {}, {}, {}
+        self._down, self._holds, self.held, self.actions = {}, {}, {}, {}
 
     def _update_actions(self) -> None:
         before = self.actions
-        self.actions = {name: None for name, keys in self._bindings.items() if self.held.keys() & keys}
+        held, holds = self.held.keys(), self._holds.values()
+        self.actions = {name: None for name, keys in self._bindings.items() if held & keys or name in holds}
         ended = {name: None for name in before if name not in self.actions}
         begun = {name: None for name in self.actions if name not in before}
         self.released |= ended

@@ -6,6 +6,7 @@ from typing import Any
 
 from coir.core.input_events import Hover, TextTyped, Tilt, Wheel
 from coir.core.kinds import Vector
+from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.core.system import System
 from coir.events import EventSystem
 from coir.input.keyboard import Keyboard
@@ -93,6 +94,15 @@ class InputSystem(System):
 
     def released(self, action: str) -> bool:
         return self._keyboard.known(action) in self._this_frame().released
+
+    def hold(self, action: str, *, owner: Owner | None = None) -> Handle:
+        """Holds an action as one of its keys would, until the handle is cancelled."""
+        self._keyboard.known(action)
+        hold = Handle(owner)
+        if hold.alive:
+            Finalizer(lambda: self._this_frame().let_go(hold), hold)
+            self._this_frame().hold(action, hold)
+        return hold
 
     def axis(self, negative: str, positive: str) -> int:
         """-1, 0 or 1, as in `axis("left", "right")`."""

@@ -1,6 +1,7 @@
 """A button."""
 
 from coir.core.kinds import STRING, Vector
+from coir.core.lifetime import Handle
 from coir.gui.box import Area, largest
 from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
@@ -20,8 +21,20 @@ class Button(TextWidget):
     icon = Attribute(STRING, "", "An image before the text.", affects="content")
     icon_size = Attribute(DISTANCE, 32.0, "The icon's side.", minimum=0, affects="content")
     gap = Attribute(DISTANCE, 0.0, "Between the icon and the text.", minimum=0, affects="content")
+    holds = Attribute(STRING, "", "An input action, such as jump, that is held while it is pressed.")
 
     _icon: Picture | None = None
+    _hold: Handle | None = None
+
+    def set_state(self, state: str, on: bool) -> None:
+        super().set_state(state, on)
+        wanted = self.alive and "pressed" in self.states and "disabled" not in self.states and self.holds
+        if wanted and not self._hold:
+            self._hold = hold = Handle(self)  # Set first: a listener of the action may cancel the touch.
+            self.window.engine.input.hold(self.holds, owner=hold)
+        elif self._hold and not wanted:
+            hold, self._hold = self._hold, None
+            hold.cancel()
 
     def refresh(self) -> None:
         if self.icon or self._icon:

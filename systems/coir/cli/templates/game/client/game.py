@@ -56,8 +56,6 @@ class Game(System):
         events.on(ActionPressed, self.act, owner=self)
         events.on("game.play", self.play, owner=self)
         events.on("game.finish", self.finish, owner=self)
-        events.on("game.pause", lambda _: engine.pause("menu"), owner=self)
-        events.on("game.resume", lambda _: engine.resume("menu"), owner=self)
 
     def stop(self) -> None:
         self.sky.destroy()

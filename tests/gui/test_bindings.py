@@ -109,6 +109,7 @@ def test_formats(ui, text, value, shown):
     [
         ("gold >= 10 and not closed", True),
         ("{gold lt 10}", False),
+        ("gold ge 10 and not gold gt 10", True),
         ("!(gold == 10 or closed)", False),
         ("closed and gold or mode == 'easy'", True),
         ("later > 0", False),

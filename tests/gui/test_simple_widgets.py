@@ -236,3 +236,15 @@ def test_a_small_button_shrinks_its_icon_and_keeps_its_text(ui, text, width, hei
         assert icon.x + icon.width / 2 < label.x - button.block.width / 2
     else:
         assert icon.position == pytest.approx((0, 0))
+
+
+def test_a_disabled_button_follows_the_themes_colours_and_dims_what_is_in_it(ui):
+    ui.write("assets/ui/theme.xml", '<theme><define name="raised">#54409c</define></theme>')
+    button = ui.open('<Button id="a" enabled="false"><Label text="2"/></Button>')["a"]
+    assert button.fill == (0x54, 0x40, 0x9C, 255)
+    assert button.opacity < 0.5
+
+
+def test_a_wrong_id_names_its_window(ui):
+    with pytest.raises(KeyError, match="<Window 'shop'> has no node named 'by'"):
+        ui.open('<Button id="buy"/>', "shop")["by"]

@@ -52,3 +52,10 @@ def test_a_drag_may_end_on_what_is_covered(engine, pilot):
     pilot.drag("card", "slot")
     pilot.drag("card", "slot")
     assert card.position == pytest.approx((150, 50))
+
+
+def test_an_action_stands_for_its_first_key(engine, pilot):
+    engine.variables["input.actions.back"] = "q, escape"
+    with pilot.holding("back"):
+        assert engine.input.key_held("q")
+    assert not engine.input.held("back")

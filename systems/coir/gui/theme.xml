@@ -44,7 +44,7 @@
   <style select="Button:hover" shade="0.12"/>
   <style select="Button:pressed" shade="-0.16" shadow-offset="0 1" scale="0.97"/>
   <style select="Button.flat:hover, Button.flat:pressed" fill="#ffffff18"/>
-  <style select="Button:disabled" fill="#343b5a" text-color="#ffffff66" border-width="0" shadow-color="#0000"/>
+  <style select="Button:disabled" fill="$raised" opacity="0.45" border-width="0" shadow-color="#0000"/>
 
   <style select="Toggle" gap="18" mark-size="40" min-height="60" radius="14" padding="0 8" margin="0 -8"
          track-color="$sunken" track-border="$outline"/>
@@ -110,7 +110,7 @@
          fill="#ffffff18" scale="1"/>
   <style select="Button.tab:checked, Button.tab:checked:hover, Button.tab:checked:pressed"
          fill="$accent" text-color="$text"/>
-  <style select="Button.tab:disabled, Button.option:disabled" fill="#ffffff00" text-color="#ffffff44"/>
+  <style select="Button.tab:disabled, Button.option:disabled" fill="#ffffff00"/>
 
   <style select="Dropdown" fill="$raised" radius="$radius" padding="0 24" min-height="76" weight="600"
          wrap="false" overflow="ellipsis" border-color="#ffffff2e" border-width="2" arrow-color="$muted"/>

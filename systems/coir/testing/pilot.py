@@ -13,7 +13,7 @@ from coir.engine.scheduler import FIXED_DT
 from coir.gui.widget import Widget
 from coir.input.pads import stick_side
 from coir.platform import messages as raw
-from coir.platform.keys import key_name
+from coir.platform.keys import KEYS, key_name, parse_keys
 from coir.scene.node import Node
 from coir.testing import targets
 
@@ -98,10 +98,10 @@ class Pilot:
         self._send(raw.RawWheel(self._pixel(target), (0, notches)))
 
     def key_down(self, key: str) -> None:
-        self._send(raw.RawKey(key_name(key), down=True))
+        self._send(raw.RawKey(self._key(key), down=True))
 
     def key_up(self, key: str) -> None:
-        self._send(raw.RawKey(key_name(key), down=False))
+        self._send(raw.RawKey(self._key(key), down=False))
 
     @contextmanager
     def holding(self, key: str) -> Iterator[None]:
@@ -156,6 +156,11 @@ class Pilot:
         for message in messages:
             self.engine.inbox.put(message)
         self.engine.step(FIXED_DT)
+
+    def _key(self, name: str) -> str:
+        """A name that is no key's may be an action's, and then stands for the first of its keys."""
+        keys = () if name in KEYS else parse_keys(self.engine.variables.get(f"input.actions.{name}", ""))
+        return keys[0] if keys else key_name(name)
 
     def _pixel(self, target: Target) -> Vector:
         return self.engine.viewport.to_pixels(self._point(target))

@@ -72,7 +72,7 @@ def engine(
 ) -> Iterator[EngineSystem]:
     """The game, headless and repeatable, with an empty user folder and client/main.py started."""
     options = _marked_options(request.node)
-    folder = _project(request.config, options.pop("project", None))
+    folder = _project(request, options.pop("project", None))
     start, allow_faults = options.pop("start", True), options.pop("allow_faults", False)
     with _open(request, folder, tmp_path_factory.mktemp("user"), options) as engine:
         if not allow_faults:
@@ -133,9 +133,8 @@ def _marked_options(item: pytest.Item) -> dict[str, Any]:
     return options | {"overrides": overrides}
 
 
-def _project(config: pytest.Config, marked: str | Path | None) -> Path:
-    root = config.rootpath
-    if given := marked or config.getini("coir_project"):
+def _project(request: pytest.FixtureRequest, marked: str | Path | None) -> Path:
+    root = request.config.rootpath
+    if given := marked or request.config.getini("coir_project"):
         return root / given
-    # With no configuration file, pytest's root can be the game's tests/ folder.
-    return next((up for up in (root, *root.parents) if (up / "client" / "main.py").is_file()), root)
+    return next((up for up in request.path.parents if (up / "client" / "main.py").is_file()), root)

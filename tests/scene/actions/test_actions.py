@@ -203,3 +203,8 @@ def test_a_mistake_is_refused_with_its_remedy_and_nothing_starts(engine, make, m
         circle.run(make())
     engine.step()
     assert engine.stats()["scene"]["actions"] == 0
+
+
+def test_an_unknown_easing_is_told_how_the_names_are_made():
+    with pytest.raises(KeyError, match=r"in_out_ and then one of: sine, .* bounce"):
+        MoveBy((1, 0), 1, ease="ease_out")

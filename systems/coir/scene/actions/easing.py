@@ -54,7 +54,8 @@ JUMP, BEZIER = 64, 128
 
 def easing_number(name: str) -> int:
     if name not in _NUMBERS:
-        raise UnknownNameError(f"There is no easing named {name!r}", suggest(str(name), _NUMBERS))
+        rule = f"Write linear, or in_, out_ or in_out_ and then one of: {', '.join(_EASE_IN)}."
+        raise UnknownNameError(f"There is no easing named {name!r}", suggest(str(name), _NUMBERS, rule))
     return _NUMBERS[name]
 
 

@@ -7,8 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.errors import UsageError
+
+Instances = NDArray[np.int32]
+"""For each, a node's row and the number of a quad in that node's mesh."""
+
+MAX_CLIPS = 255
 CLIP_QUAD = -1
-"""An instance's quad number when it stands for the whole box of a clipping node."""
+"""The quad number that stands for the whole box of a clipping node. It comes twice: to open and to close."""
 
 
 class Pass(Enum):
@@ -30,7 +36,30 @@ class Batch(NamedTuple):
 class DrawList:
     """A new object for each change of order. Moving, turning or tinting a node changes none of it."""
 
-    instances: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 2), np.int32))
-    """A node's row, and the number of a quad in that node's mesh."""
+    instances: Instances = field(default_factory=lambda: np.zeros((0, 2), np.int32))
     batches: tuple[Batch, ...] = ()
     quads: int = 0
+
+    @classmethod
+    def of(cls, instances: Instances) -> "DrawList":
+        """Only a clip breaks a batch."""
+        breaks = clip_passes(instances)
+        batches, first, clips = [], 0, 0
+        for index, kind in breaks.items():
+            batches += [Batch(Pass.DRAW, first, index - first, clips), Batch(kind, index, 1, clips)]
+            first, clips = index + 1, clips + (1 if kind is Pass.OPEN_CLIP else -1)
+            if clips > MAX_CLIPS:
+                remedy = "Turn `clip` off on the outer nodes."
+                raise UsageError(f"More than {MAX_CLIPS} clips are nested", remedy)
+        batches.append(Batch(Pass.DRAW, first, len(instances) - first, clips))
+        return cls(instances, tuple(batch for batch in batches if batch.length), len(instances) - len(breaks))
+
+
+def clip_passes(instances: Instances) -> dict[int, Pass]:
+    """What each instance of a clip does, by its index."""
+    [indices] = (instances[:, 1] == CLIP_QUAD).nonzero()
+    passes, opened = {}, set()
+    for index, row in zip(indices.tolist(), instances[indices, 0].tolist(), strict=True):
+        passes[index] = Pass.CLOSE_CLIP if row in opened else Pass.OPEN_CLIP
+        opened.add(row)
+    return passes

@@ -150,8 +150,7 @@ class Group(Generic[N]):
 
     def _list(self) -> Listing[N]:
         if self._listed is None:
-            rows = np.array([node._row for node in self._members], np.intp)
-            self._listed = Listing(list(self._members), rows)
+            self._listed = Listing.of(self._members)
         return self._listed
 
     def _at(self, indices: Rows) -> list[N]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -17,10 +18,15 @@ N = TypeVar("N", bound=Node)
 
 
 class Listing(Generic[N]):
-    """A group's members at one moment. It keeps their rows from being given to other nodes."""
+    """Some nodes at one moment. It keeps their rows from being given to other nodes."""
 
     def __init__(self, nodes: list[N], rows: Rows) -> None:
         self.nodes, self.rows = nodes, rows
+
+    @classmethod
+    def of(cls, nodes: Iterable[N]) -> Listing[N]:
+        listed = list(nodes)
+        return cls(listed, np.array([node._row for node in listed], np.intp))
 
     @cached_property
     def picks(self) -> Rows | slice:

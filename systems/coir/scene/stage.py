@@ -23,6 +23,8 @@ from coir.scene.actions.runner import Runner
 from coir.scene.lettering import Lettering
 from coir.scene.node import Node, Root
 from coir.scene.order import DrawOrder
+from coir.scene.row_arrays import Listing
+from coir.scene.splice import touch_place_of
 from coir.scene.store import NodeStore
 from coir.scene.transform import hit_test
 from coir.text.font_book import FontBook
@@ -97,8 +99,10 @@ class Stage:
         self.scene.size = self.interface.size = self.overlay.size = viewport.size
 
     def advance_actions(self) -> None:
-        self.actions.advance()
-        self.real_time_actions.advance()
+        if self.actions.busy:
+            self.actions.advance()
+        if self.real_time_actions.busy:
+            self.real_time_actions.advance()
 
     def settle(self) -> None:
         for callback in self.before_drawing:
@@ -119,12 +123,14 @@ class Stage:
 
     def topmost_first(self, nodes: Iterable[N], at: Vector | None = None) -> list[N]:
         """Those of `nodes` that are shown, and under the screen point `at` if one is given."""
-        listed = [node for node in nodes if (node.shown if at is None else node._alive)]
-        rows = np.array([node._row for node in listed], np.intp)
-        found = np.arange(len(rows)) if at is None else np.flatnonzero(hit_test(self.store, rows, at))
-        if len(found) > 1:
-            found = found[self._order.topmost_first(rows[found])]
-        return [listed[index] for index in found.tolist()]
+        if at is not None:
+            return self.under(at, Listing.of(nodes))
+        return self._in_order([node for node in nodes if node.shown])
+
+    def under(self, point: Vector, listing: Listing[N]) -> list[N]:
+        """The same, for a caller that keeps its nodes listed from one touch to the next."""
+        hits, nodes = np.flatnonzero(hit_test(self.store, listing.rows, point)), listing.nodes
+        return self._in_order([nodes[index] for index in hits.tolist() if nodes[index]._alive])
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:
         for node in [node for root in (self.scene, self.interface, self.overlay) for node in root.subtree()]:
@@ -140,3 +146,6 @@ class Stage:
 
     def stats(self) -> dict[str, int]:
         return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}
+
+    def _in_order(self, nodes: list[N]) -> list[N]:
+        return sorted(nodes, key=lambda node: touch_place_of(self.store, node._row), reverse=True)

@@ -12,17 +12,17 @@ from coir.core.kinds import NUMBERS
 from coir.scene.actions.score import (
     TICK,
     Score,
-    Step,
     in_ticks,
     looped,
-    of_steps,
+    of_step,
     one_after_another,
     side_by_side,
+    step,
 )
 from coir.scene.checks import checked_count, checked_number
 
 if TYPE_CHECKING:
-    from coir.scene.actions.run import Run
+    from coir.scene.actions.program import Program
 
 MAX_DURATION = 1_000_000_000
 MIN_LAP = 0.001
@@ -32,7 +32,8 @@ MAX_QUICK_LAPS = 1000
 class Action:
     """A description that never changes, so one action can run on many nodes at once."""
 
-    __slots__ = ("duration",)
+    __slots__ = ("_program", "duration")
+    _program: Program | None
     duration: float
     """In seconds; infinite for one that repeats for ever."""
 
@@ -53,8 +54,8 @@ class Action:
         cause = f"{type(self).__name__} cannot be reversed, since it does not know where it starts"
         raise UsageError(cause, "Use an action whose name ends in By.")
 
-    def _score(self, run: Run, pace: float) -> Score:
-        """Compiles for `run.node`, with every duration multiplied by `pace`."""
+    def _score(self, program: Program, pace: float) -> Score:
+        """Compiles a part of `program`, with every duration multiplied by `pace`."""
         raise NotImplementedError
 
 
@@ -62,13 +63,23 @@ class _Combination(Action):
     __slots__ = ("parts",)
 
     def __init__(self, *actions: Action) -> None:
-        parts: list[Action] = []
-        for action in actions:
-            # Flat, so that a long chain of + needs no deep recursion.
-            parts += action.parts if isinstance(action, type(self)) else (_checked(action),)
-        if not parts:
+        if not actions:
             raise BadValueError(f"{type(self).__name__} has no actions", "Give it at least one.")
+        parts: list[Action] = []
+        duration = 0.0
+        for action in actions:
+            if type(action) is type(self):  # Flat, so that a long chain of + needs no deep recursion.
+                parts += action.parts
+            else:
+                parts.append(_checked(action))
+            duration = self._joined(duration, action.duration)
         self.parts: tuple[Action, ...] = tuple(parts)
+        self.duration = duration
+
+    @staticmethod
+    def _joined(so_far: float, duration: float) -> float:
+        """How long it lasts with one more part."""
+        raise NotImplementedError
 
 
 class Sequence(_Combination):
@@ -76,17 +87,17 @@ class Sequence(_Combination):
 
     __slots__ = ()
 
-    def __init__(self, *actions: Action) -> None:
-        super().__init__(*actions)
-        if any(action.duration == math.inf for action in actions[:-1]):
+    @staticmethod
+    def _joined(so_far: float, duration: float) -> float:
+        if so_far == math.inf:
             raise UsageError("Nothing can follow an action that never ends", "Run the two together, with |.")
-        self.duration = sum(action.duration for action in actions)
+        return so_far + duration
 
     def reversed(self) -> Action:
         return Sequence(*(part.reversed() for part in self.parts[::-1]))
 
-    def _score(self, run: Run, pace: float) -> Score:
-        return one_after_another([part._score(run, pace) for part in self.parts])
+    def _score(self, program: Program, pace: float) -> Score:
+        return one_after_another([part._score(program, pace) for part in self.parts])
 
 
 class Parallel(_Combination):
@@ -94,9 +105,9 @@ class Parallel(_Combination):
 
     __slots__ = ()
 
-    def __init__(self, *actions: Action) -> None:
-        super().__init__(*actions)
-        self.duration = max([action.duration for action in actions])
+    @staticmethod
+    def _joined(so_far: float, duration: float) -> float:
+        return duration if duration > so_far else so_far
 
     def reversed(self) -> Action:
         # What ended early now starts late.
@@ -104,8 +115,8 @@ class Parallel(_Combination):
         pairs = zip(waits, self.parts, strict=True)
         return Parallel(*(Delay(wait) + part.reversed() if wait else part.reversed() for wait, part in pairs))
 
-    def _score(self, run: Run, pace: float) -> Score:
-        return side_by_side([part._score(run, pace) for part in self.parts])
+    def _score(self, program: Program, pace: float) -> Score:
+        return side_by_side([part._score(program, pace) for part in self.parts])
 
 
 class Repeat(Action):
@@ -114,7 +125,7 @@ class Repeat(Action):
     __slots__ = ("action", "times")
 
     def __init__(self, action: Action, times: float = math.inf) -> None:
-        if times != math.inf:
+        if not ((type(times) is int and 0 <= times <= MAX_DURATION) or times == math.inf):
             times = checked_count("The number of repeats", times)
         self.action, self.times = _checked(action), times
         self.duration = action.duration * times if action.duration and times else 0
@@ -123,12 +134,12 @@ class Repeat(Action):
     def reversed(self) -> Action:
         return Repeat(self.action.reversed(), self.times)
 
-    def _score(self, run: Run, pace: float) -> Score:
+    def _score(self, program: Program, pace: float) -> Score:
         self._check_lap(pace)
         if not self.times:
-            return of_steps([Step(TICK)])
-        score = self.action._score(run, pace)
-        return score if score.duration == math.inf else looped(score, self.times)
+            return of_step(step(TICK))
+        score = self.action._score(program, pace)
+        return score if self.action.duration == math.inf else looped(score, self.times)
 
     def _check_lap(self, pace: float) -> None:
         if self.times > MAX_QUICK_LAPS and self.action.duration * pace < MIN_LAP:
@@ -150,8 +161,8 @@ class Speed(Action):
     def reversed(self) -> Action:
         return Speed(self.action.reversed(), self.factor)
 
-    def _score(self, run: Run, pace: float) -> Score:
-        return self.action._score(run, pace / self.factor)
+    def _score(self, program: Program, pace: float) -> Score:
+        return self.action._score(program, pace / self.factor)
 
 
 def _checked(action: Action) -> Action:
@@ -176,25 +187,25 @@ class Delay(Action):
     def reversed(self) -> Action:
         return self
 
-    def _score(self, run: Run, pace: float) -> Score:
-        return of_steps([Step(in_ticks(self.duration * pace))])
+    def _score(self, program: Program, pace: float) -> Score:
+        return of_step(step(in_ticks(self.duration * pace)))
 
 
 class Call(Action):
     """Calls `function(*args)`. The node is as the actions before it left it."""
 
-    __slots__ = ("_args", "_function")
+    __slots__ = ("_function",)
 
     def __init__(self, function: Callable[..., object], *args: object) -> None:
         if not callable(function):
             raise BadValueError(f"{function!r} is not callable", "Pass the function without calling it.")
-        self.duration, self._function, self._args = 0, function, args
+        self.duration, self._function = 0, partial(function, *args)
 
     def reversed(self) -> Action:
         return self
 
-    def _score(self, run: Run, pace: float) -> Score:
-        return run._call(partial(self._function, *self._args))
+    def _score(self, program: Program, pace: float) -> Score:
+        return program.call(self._function)
 
 
 class Destroy(Action):
@@ -205,5 +216,5 @@ class Destroy(Action):
     def __init__(self) -> None:
         self.duration = 0
 
-    def _score(self, run: Run, pace: float) -> Score:
-        return run._call(run.node.destroy)
+    def _score(self, program: Program, pace: float) -> Score:
+        return program.call(None)

@@ -10,14 +10,23 @@ from numpy.typing import NDArray
 from coir.core.clock import SLACK
 from coir.render.table import BLOCK
 from coir.scene.actions import easing
-from coir.scene.actions.score import CALL, HOLD, TIMES, TO, TURN_TO, Step
+from coir.scene.actions.score import (
+    BACK,
+    CALL,
+    FIRST,
+    HOLD,
+    LAPS,
+    MODE,
+    STEP_FIELDS,
+    TIMES,
+    TO,
+    TURN_TO,
+    VALUE,
+)
 from coir.scene.store import TOP, NodeStore, Rows
 from coir.scene.transform import Floats
 
-STEP_FIELDS = len(Step._fields)
-_DURATION, _MODE, _VALUE, _FIRST, _BACK, _LAPS = map(
-    Step._fields.index, ("duration", "mode", "value", "first", "back", "laps")
-)
+_LAPS_DONE = 0
 _FIELDS: dict[str, type] = {
     **dict.fromkeys(
         ("time", "begin", "end", "rate", "base", "amount", "written", "relative", "speed"), np.float64
@@ -72,10 +81,12 @@ class Lanes:
         self._capacity = store.capacity
         self._arrays: dict[str, NDArray[Any]] = {name: np.zeros(0, dtype) for name, dtype in _FIELDS.items()}
         self._steps = np.zeros((0, STEP_FIELDS + 1))
-        """Each lane's own copy. The extra field counts the laps done."""
+        """Each lane's own copy. An extra field, before the others, counts the laps done."""
         self._step_count = 0
         self._claims = np.zeros(0, np.int32)
         self._plan: _Plan | None = None
+        self._curves: set[int] = set()
+        """All that lanes are on, and perhaps more."""
         self._speed_range = (1.0, 1.0)
         self._calm = 0.0
         self.count = self.ended = 0
@@ -91,7 +102,7 @@ class Lanes:
 
         stored = slice(self._step_count, self._step_count + len(steps))
         self._steps = _with_room(self._steps, stored.start, stored.stop)
-        self._steps[stored, :-1], self._steps[stored, -1] = steps, 0
+        self._steps[stored, 1:], self._steps[stored, _LAPS_DONE] = steps, 0
         self._step_count = stored.stop
 
         self.last_step[new] = stored.start + lengths.cumsum() - 1
@@ -127,23 +138,23 @@ class Lanes:
     def finish_steps(self, lanes: Rows) -> tuple[Rows, Floats]:
         """Writes the final values. Returns the lanes whose step is a call, and which call each is."""
         lanes = lanes[self.step[lanes] >= self.first_step[lanes]]
-        steps = self._steps[self.step[lanes]]
-        absolute = steps[:, _MODE] >= TO
-        self.base[lanes[absolute]] = steps[absolute, _VALUE]
+        steps = self._steps.take(self.step[lanes], axis=0)
+        absolute = steps[:, MODE] >= TO
+        self.base[lanes[absolute]] = steps[absolute, VALUE]
         self._write(lanes, np.where(absolute, 0, self.amount[lanes]), self._sharing(self.cell[lanes]))
         self._mark(self._store.table.marks, self.cell[lanes])
-        calling = steps[:, _MODE] == CALL
-        return lanes[calling], steps[calling, _FIRST]
+        calling = steps[:, MODE] == CALL
+        return lanes[calling], steps[calling, FIRST]
 
     def start_next_steps(self, lanes: Rows) -> Rows:
         """Returns the lanes that had no step left, without ending them."""
         step, steps = self.step[lanes], self._steps
-        closing = (step >= self.first_step[lanes]) & (steps[step, _LAPS] > 0)
+        closing = (step >= self.first_step[lanes]) & (steps[step, LAPS] > 0)
         if closing.any():
             loops = step[closing]
-            again = steps[loops, -1] < steps[loops, _LAPS]
-            steps[loops, -1] = (steps[loops, -1] + 1) * again
-            step[closing] -= (steps[loops, _BACK].astype(np.intp) + 1) * again
+            again = steps[loops, _LAPS_DONE] < steps[loops, LAPS]
+            steps[loops, _LAPS_DONE] = (steps[loops, _LAPS_DONE] + 1) * again
+            step[closing] -= (steps[loops, BACK].astype(np.intp) + 1) * again
         going_on = step < self.last_step[lanes]
         starting, step = lanes[going_on], step[going_on] + 1
         for part in range(0, len(starting), _STARTED_AT_ONCE):  # Bounds the memory that this takes.
@@ -177,8 +188,8 @@ class Lanes:
         first = self.first_step[kept]
         lengths = self.last_step[kept] - first + 1
         shift = first - (lengths.cumsum() - lengths)
-        self._steps = self._steps[np.arange(lengths.sum()) + shift.repeat(lengths)]
-        self._arrays = {name: array[kept] for name, array in self._arrays.items()}
+        self._steps = self._steps.take(np.arange(lengths.sum()) + shift.repeat(lengths), axis=0)
+        self._arrays = {name: array.take(kept) for name, array in self._arrays.items()}
         self.count, self.ended, self._step_count, self._plan = len(kept), 0, len(self._steps), None
         self._name_arrays()
         for index in self.step, self.first_step, self.last_step:
@@ -188,12 +199,12 @@ class Lanes:
         self._speed_range = float(speeds.min(initial=known[0])), float(speeds.max(initial=known[1]))
 
     def _make_plan(self) -> _Plan:
-        curves = np.flatnonzero(np.bincount(self.curve)[1:]) + 1 if self.curve.any() else ()
+        bent = ((curve, np.flatnonzero(self.curve == curve)) for curve in sorted(self._curves) if curve)
+        curved = [(curve, lanes) for curve, lanes in bent if len(lanes)]
+        self._curves = {curve for curve, _ in curved}
         marks = np.zeros_like(self._store.table.marks)
         self._mark(marks, self.cell)
-        return _Plan(
-            [(int(n), np.flatnonzero(self.curve == n)) for n in curves], self._sharing(self.cell), marks
-        )
+        return _Plan(curved, self._sharing(self.cell), marks)
 
     def _mark(self, marks: NDArray[np.uint8], cells: Rows) -> None:
         marks[cells // (4 * BLOCK)] = 1
@@ -203,14 +214,14 @@ class Lanes:
         t, amount = easing.ease(curve, progress), self.amount[lanes]
         if curve < easing.JUMP:
             return amount * t
-        first, second = self._steps[self.step[lanes], _FIRST:_BACK].T
+        first, second = self._steps[self.step[lanes], FIRST:BACK].T
         if curve < easing.BEZIER:
             return amount * t + easing.hops(t, height=first, count=second)
         start = self.base[lanes] * (1 - self.relative[lanes])  # BezierTo's controls are positions.
         return easing.bezier(t, first - start, second - start, amount)
 
     def _start(self, lanes: Rows, step: Rows) -> None:
-        duration, row, channel, mode, value, curve = self._steps[step, :_FIRST].T
+        duration, row, channel, mode, value, curve = self._steps.take(step, axis=0)[:, 1:FIRST].T
         column, part = np.divmod(channel.astype(np.intp), 4)
         cell = (column * self._capacity + row.astype(np.intp)) * 4 + part
         base = current = self._store.flat[cell]
@@ -227,6 +238,7 @@ class Lanes:
         self.step[lanes], self.cell[lanes], self.curve[lanes] = step, cell, curve
         self.base[lanes], self.amount[lanes], self.written[lanes] = base, amount, current
         self.relative[lanes] = ~absolute
+        self._curves.update(np.bincount(curve.astype(np.intp)).nonzero()[0].tolist())
         self._plan = None
 
     def _write(self, lanes: Rows | slice, offsets: Floats, shared: Rows) -> None:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from coir.core.kinds import Vector
 from coir.scene.actions.action import Action
 from coir.scene.actions.easing import BEZIER, JUMP
-from coir.scene.actions.score import BY, TO, Score
+from coir.scene.actions.score import BY, CURVE, FIRST, SECOND, TO, Score
 from coir.scene.actions.tweens import Change
 from coir.scene.checks import checked_count, checked_number, checked_point
 
 if TYPE_CHECKING:
-    from coir.scene.actions.run import Run
+    from coir.scene.actions.program import Program
 
 
 class _Jump(Change):
@@ -24,10 +24,9 @@ class _Jump(Change):
         super().__init__("position", mode, point, duration, ease)
         self._height, self._jumps = checked_number("height", height), checked_count("jumps", jumps)
 
-    def _score(self, run: Run, pace: float) -> Score:
-        score = super()._score(run, pace)
-        [up] = score.lanes[1]
-        score.lanes[1] = [up._replace(curve=up.curve + JUMP, first=self._height, second=self._jumps)]
+    def _score(self, program: Program, pace: float) -> Score:
+        score = _, (_, up), _ = super()._score(program, pace)
+        up[CURVE], up[FIRST], up[SECOND] = up[CURVE] + JUMP, self._height, self._jumps
         return score
 
 
@@ -57,10 +56,10 @@ class _Bezier(Change):
         super().__init__("position", mode, end, duration, ease)
         self._controls = first, second
 
-    def _score(self, run: Run, pace: float) -> Score:
-        score = super()._score(run, pace)
-        for lane, first, second in zip(score.lanes, *self._controls, strict=True):
-            lane[0] = lane[0]._replace(curve=lane[0].curve + BEZIER, first=first, second=second)
+    def _score(self, program: Program, pace: float) -> Score:
+        score = _, lanes, _ = super()._score(program, pace)
+        for lane, first, second in zip(lanes, *self._controls, strict=True):
+            lane[CURVE], lane[FIRST], lane[SECOND] = lane[CURVE] + BEZIER, first, second
         return score
 
 

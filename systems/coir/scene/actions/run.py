@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 from coir.core.awaiting import Awaited
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Handle
-from coir.render import columns as c
-from coir.scene.actions.score import CALL, TICK, Score, Step, of_steps
 from coir.scene.checks import checked_number
 
 if TYPE_CHECKING:
@@ -30,8 +28,8 @@ class Run(Handle, Awaited):
         """Whether it ran to its end."""
         self._runner, self._slot = runner, slot
         self._speed, self._paused = 1.0, False
-        self._calls: Sequence[Callable[[], object]] = ()
-        super().__init__(node)
+        self._calls: Sequence[Callable[[], object] | None] = ()
+        Handle.__init__(self, node)
 
     @property
     def speed(self) -> float:
@@ -60,20 +58,6 @@ class Run(Handle, Awaited):
 
     def _outcome(self) -> bool:
         return self.finished
-
-    def _cells(self, name: str) -> tuple[int, tuple[int, ...]]:
-        """The row and channels to move, to change the node's property `name`."""
-        if name in self.node.channels:
-            if self.node.channels[name][0] <= c.Y:
-                self.node._enter_bulk()
-            return self.node._row, self.node.channels[name]
-        return self._runner.stand_ins.borrow(self, name)
-
-    def _call(self, function: Callable[[], object]) -> Score:
-        if not isinstance(self._calls, list):  # Most runs make no call, and need no list.
-            self._calls = []
-        self._calls.append(function)
-        return of_steps([Step(TICK, mode=CALL, first=len(self._calls) - 1)])
 
     def _release(self) -> None:
         self._calls = ()

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Callable
-from struct import Struct
+from struct import pack
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,22 +12,26 @@ from coir.core.clock import SLACK
 from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.scene.actions.action import Action
-from coir.scene.actions.lanes import STEP_FIELDS, Lanes
+from coir.scene.actions.lanes import Lanes
+from coir.scene.actions.program import Program
 from coir.scene.actions.run import Run
+from coir.scene.actions.score import OWN_ROW, ROW, STEP_FIELDS
 from coir.scene.actions.stand_ins import StandIns
 from coir.scene.store import NodeStore, Rows
+from coir.scene.transform import Floats
 
 if TYPE_CHECKING:
     from coir.scene.node import Node
 
 
 _MOST_WAITING = 1 << 17
-_pack_step = Struct(f"{STEP_FIELDS}d").pack
 
 
 class Runner:
     def __init__(self, store: NodeStore, now: Callable[[], float], faults: Faults) -> None:
         self.count = 0
+        self.busy = False
+        """Whether `advance` has anything to do."""
         self.stand_ins = StandIns(store)
         self._now = now
         self._advanced_to = now()
@@ -43,35 +46,43 @@ class Runner:
         self._ended_slots: list[int] = []
         self._speeds_changed = self._admitted = False
 
-        # Runs started since the last advance: their steps, and each lane's slot, length, lead and start time.
-        self._new_steps, self._new_lanes = array("d"), array("d")
+        # Runs started since the last advance: each one's slot, row, lanes and start time, and those lanes.
+        self._new_runs: list[float] = []
+        self._new_lengths: list[int] = []
+        self._new_steps: list[float] = []
 
     def start(self, action: Action, node: Node) -> Run:
         if not isinstance(action, Action):
             raise BadValueError(f"{action!r} is not an action", "Run one such as MoveBy((10, 0), 1).")
-        slot = self._take_slot()
+        slot, now = self._take_slot(), self._now()
+        if not self.busy:
+            self.busy, self._advanced_to = True, now
         self.count += 1
         run = Run(self, slot, node)
         if not run._alive:
             return run
         self._runs[slot] = run
-        try:
-            lanes = action._score(run, 1).lanes
-        except BaseException:
-            run.cancel()
-            raise
-        now = self._now()
-        for lane in lanes:
-            self._new_lanes.extend((slot, len(lane), lane is lanes[0], now))
-            for step in lane:
-                self._new_steps.frombytes(_pack_step(*step))
+        program = getattr(action, "_program", None)
+        if program is None or program.kind is not type(node):
+            try:
+                program = Program(action, run)
+            except BaseException:
+                run.cancel()
+                raise
+            action._program = program if program.reusable else None
+        if program.moves:
+            node._enter_bulk()
+        run._calls = program.calls or ()
+        self._new_runs += slot, node._row, len(program.lengths), now
+        self._new_lengths += program.lengths
+        self._new_steps += program.steps
         if len(self._new_steps) > _MOST_WAITING:
             self._admit()
         return run
 
     def advance(self) -> None:
         now, lanes = self._now(), self._lanes
-        if self._new_lanes:
+        if self._new_runs:
             self._admit()
         dt, self._advanced_to = now - self._advanced_to, now
         if not (self._admitted or self._ended_slots or (dt and lanes.count)):
@@ -91,6 +102,7 @@ class Runner:
         if lanes.count:
             lanes.write_progress()
         self.stand_ins.write(self._guard)
+        self.busy = bool(lanes.count or self._new_runs or self._ended_slots)
         if self._failure:
             failure, self._failure = self._failure, None
             self._faults.report(failure, "running an action")
@@ -108,7 +120,8 @@ class Runner:
             self.stand_ins.write(self._guard)
             for slot, call in zip(lanes.run[calling].tolist(), calls.tolist(), strict=True):
                 if run := self._runs[slot]:
-                    self._guard(run.node._stage.events.timed(run._calls[int(call)], "action", run.node))
+                    function = run._calls[int(call)] or run.node.destroy
+                    self._guard(run.node._stage.events.timed(function, "action", run.node))
             self.stand_ins.read(self._guard)
             self._catch_up()
             crossing = crossing[lanes.run[crossing] > 0]
@@ -131,12 +144,16 @@ class Runner:
             self._drop_ended_runs()
 
     def _admit(self) -> None:
-        steps = np.frombuffer(self._new_steps).reshape(-1, STEP_FIELDS)
-        new = np.frombuffer(self._new_lanes).reshape(-1, 4)
-        self._new_steps, self._new_lanes = array("d"), array("d")
-        slots, lengths, leads = new[:, :3].T.astype(np.intp)
-        speeds = self._speeds[slots]
-        self._lanes.add(steps, slots, lengths, leads, (self._advanced_to - new[:, 3]) * speeds, speeds)
+        steps, runs = _as_rows(self._new_steps, STEP_FIELDS).copy(), _as_rows(self._new_runs, 4)
+        lengths = np.array(self._new_lengths)
+        self._new_runs, self._new_lengths, self._new_steps = [], [], []
+        counts = runs[:, 2].astype(np.intp)
+        slots, rows, _, started = runs.repeat(counts, axis=0).T
+        np.copyto(steps[:, ROW], rows.repeat(lengths), where=steps[:, ROW] == OWN_ROW)
+        leads = np.zeros(len(lengths), np.intp)
+        leads[counts.cumsum() - counts] = 1
+        speeds = self._speeds[slots := slots.astype(np.intp)]
+        self._lanes.add(steps, slots, lengths, leads, (self._advanced_to - started) * speeds, speeds)
         self._admitted = True
 
     def _drop_ended_runs(self) -> None:
@@ -144,7 +161,7 @@ class Runner:
         ended[self._ended_slots] = True
         self._lanes.end_lanes(np.flatnonzero(ended.take(self._lanes.run)))
         # A slot is reused only once no lane, admitted or waiting, can refer to it.
-        if not self._new_lanes:
+        if not self._new_runs:
             self._free_slots += self._ended_slots
             self._ended_slots.clear()
 
@@ -174,3 +191,8 @@ class Runner:
         self._runs[run._slot] = None
         # A finished run has no lanes left to look for.
         (self._free_slots if run.finished else self._ended_slots).append(run._slot)
+
+
+def _as_rows(numbers: list[float], width: int) -> Floats:
+    """`struct` converts a list several times as fast as NumPy."""
+    return np.frombuffer(pack(f"{len(numbers)}d", *numbers)).reshape(-1, width)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import groupby
-from operator import itemgetter
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -13,12 +11,12 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.lifetime import Finalizer
 from coir.render import columns as c
 from coir.scene.actions.action import Action, Repeat, checked_duration
-from coir.scene.actions.score import HOLD, Score, Step, in_ticks, of_steps
+from coir.scene.actions.score import DURATION, HOLD, OWN_ROW, VALUE, Lane, Score, in_ticks, of_step, step
 from coir.scene.checks import ImageName, checked_count, checked_image_name
 from coir.scene.sprite import BorrowedFrames, Sprite
 
 if TYPE_CHECKING:
-    from coir.scene.actions.run import Run
+    from coir.scene.actions.program import Program
 
 
 class _Hold(Action):
@@ -27,10 +25,8 @@ class _Hold(Action):
     def __init__(self, channel: int, value: float, duration: float = 0) -> None:
         self._channel, self._value, self.duration = channel, value, duration
 
-    def _score(self, run: Run, pace: float) -> Score:
-        return of_steps(
-            [Step(in_ticks(self.duration * pace), run.node._row, self._channel, HOLD, self._value)]
-        )
+    def _score(self, program: Program, pace: float) -> Score:
+        return of_step(step(in_ticks(self.duration * pace), OWN_ROW, self._channel, HOLD, self._value))
 
 
 class Show(_Hold):
@@ -67,9 +63,10 @@ class Blink(Action):
     def reversed(self) -> Action:
         return self
 
-    def _score(self, run: Run, pace: float) -> Score:
+    def _score(self, program: Program, pace: float) -> Score:
+        run = program.only_run()
         Finalizer(partial(run.node._store.write, c.LIT, run.node._row, 1), run)
-        return self._blinks._score(run, pace)
+        return self._blinks._score(program, pace)
 
 
 class Animate(Action):
@@ -95,7 +92,8 @@ class Animate(Action):
     def reversed(self) -> Action:
         return Animate(self._frames[::-1], self._times[::-1], restore=self._restore)
 
-    def _score(self, run: Run, pace: float) -> Score:
+    def _score(self, program: Program, pace: float) -> Score:
+        run = program.only_run()
         sprite = run.node
         if not isinstance(sprite, Sprite):
             raise UsageError(f"{sprite!r} cannot show frames", "Run Animate on a Sprite.")
@@ -109,10 +107,15 @@ class Animate(Action):
         if (sprite._on_show().pivot or any(image.pivot for image in images)) and sprite._has_natural_anchor():
             for axis, channel in enumerate((c.ANCHOR_X, c.ANCHOR_Y)):
                 lanes.append(_frame_lane(row, channel, [image.anchor[axis] for image in images], holds))
-        return Score(sum(holds), lanes, [sum(holds)] * len(lanes))
+        return sum(holds), lanes, [sum(holds)] * len(lanes)
 
 
-def _frame_lane(row: int, channel: int, values: list[float], holds: list[float]) -> list[Step]:
+def _frame_lane(row: int, channel: int, values: list[float], holds: list[float]) -> Lane:
     """Frames with the same value share a step."""
-    stretches = groupby(zip(values, holds, strict=True), key=itemgetter(0))
-    return [Step(sum(hold for _, hold in frames), row, channel, HOLD, value) for value, frames in stretches]
+    lane: Lane = []
+    for value, hold in zip(values, holds, strict=True):
+        if lane and lane[VALUE] == value:
+            lane[DURATION] += hold
+        else:
+            lane += step(hold, row, channel, HOLD, value)
+    return lane

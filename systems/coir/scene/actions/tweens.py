@@ -15,12 +15,12 @@ from coir.core.kinds import COLOR, ColorLike, Vector
 from coir.core.properties import declaration_of
 from coir.scene.actions.action import Action, checked_duration
 from coir.scene.actions.easing import easing_number, mirrored
-from coir.scene.actions.score import BY, TIMES, TO, TURN_TO, Score, Step, in_ticks, of_steps
+from coir.scene.actions.score import BY, TIMES, TO, TURN_TO, Score, in_ticks, step
 from coir.scene.actions.stand_ins import tweenable
 from coir.scene.row import Row, tint
 
 if TYPE_CHECKING:
-    from coir.scene.actions.run import Run
+    from coir.scene.actions.program import Program
 
 Numbers = tuple[float, ...]
 
@@ -28,11 +28,11 @@ Numbers = tuple[float, ...]
 class Change(Action):
     """The base of these actions: one step for each number in the property."""
 
-    __slots__ = ("_ease", "_mode", "_property", "_value")
+    __slots__ = ("_curve", "_ease", "_mode", "_property", "_value")
 
     def __init__(self, name: str, mode: int, value: Any, duration: float, ease: str) -> None:
-        easing_number(ease)
-        self._property, self._mode, self._ease = name, mode, ease
+        self._property, self._mode = name, mode
+        self._ease, self._curve = ease, easing_number(ease)
         self._value = as_numbers(value)
         self.duration = checked_duration(duration)
 
@@ -46,21 +46,23 @@ class Change(Action):
     def _retraced(self, value: Numbers) -> Self:
         twin = copy.copy(self)
         twin._value, twin._ease = value, mirrored(self._ease)
+        twin._curve, twin._program = easing_number(twin._ease), None
         return twin
 
-    def _score(self, run: Run, pace: float) -> Score:
-        row, channels = run._cells(self._property)
-        values = self._target(run)
+    def _score(self, program: Program, pace: float) -> Score:
+        row, channels = program.cells(self._property)
+        values = self._target(program)
         if self._property == "scale" and len(values) == 1:
             values *= 2
         if len(values) != len(channels):
             cause = f"{self._property} cannot be changed with {self._value}"
             raise BadValueError(cause, f"It takes {len(channels)} number{'s' * (len(channels) > 1)}.")
-        duration, mode, curve = in_ticks(self.duration * pace), self._mode, easing_number(self._ease)
-        pairs = zip(channels, values, strict=True)
-        return of_steps([Step(duration, row, channel, mode, value, curve) for channel, value in pairs])
+        duration, lanes = in_ticks(self.duration * pace), []
+        for index, channel in enumerate(channels):
+            lanes.append(step(duration, row, channel, self._mode, values[index], self._curve))
+        return duration, lanes, [duration] * len(lanes)
 
-    def _target(self, run: Run) -> Numbers:
+    def _target(self, program: Program) -> Numbers:
         return self._value
 
 
@@ -88,8 +90,8 @@ class Tween(Change):
             to = declaration_of(Row, "color").check(name, to)
         super().__init__(name, BY if to is None else TO, by if to is None else to, duration, ease)
 
-    def _target(self, run: Run) -> Numbers:
-        declaration = tweenable(type(run.node), self._property)
+    def _target(self, program: Program) -> Numbers:
+        declaration = tweenable(program.kind, self._property)
         if self._mode == BY:
             return self._value
         if declaration.kind is COLOR:

@@ -1,0 +1,85 @@
+"""Painting order, one node at a time. flatten.py gives the same order for the whole tree."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from math import inf
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.render import columns as c
+from coir.render.draw_list import CLIP_QUAD, Instances, Pass, clip_passes
+from coir.scene.flatten import instances_of, quads_shown
+from coir.scene.store import NodeStore, Rows
+from coir.scene.transform import is_shown, is_shown_in_tree, parents_of
+
+Flags = NDArray[np.bool_]
+Place = list[float]
+"""The z and arrival of each node from the root down, and then a spot among the last one's children.
+
+What is painted later compares greater.
+"""
+
+_SPOTS = {Pass.OPEN_CLIP: (-inf, 0.0), Pass.DRAW: (0.0, 0.0), Pass.CLOSE_CLIP: (inf, inf)}
+
+
+def place_of(store: NodeStore, row: int, kind: Pass = Pass.DRAW) -> Place:
+    place = [*_SPOTS[kind]]
+    while row:
+        z = store.z[row]
+        place[:0] = z if z < inf else inf, store.arrival[row]  # NaN counts as the highest z.
+        row = int(store.parent[row])
+    return place
+
+
+def touch_place_of(store: NodeStore, row: int) -> Place:
+    """A node that draws nothing lies below all its children."""
+    return place_of(store, row, Pass.DRAW if store.quads[row] else Pass.OPEN_CLIP)
+
+
+def runs_among(store: NodeStore, is_changed: Flags, since: float, most: int) -> list[Rows] | None:
+    """The changed nodes that are alive, in runs that nothing can lie between. None if there are too many.
+
+    A run is one node, or leaves that have joined one parent at one z since the arrival `since`.
+    """
+    [rows] = is_changed.nonzero()
+    rows = rows[store.channels[c.ARRIVAL][rows] > 0]
+    if len(rows) < 2:
+        return [rows] if len(rows) else []
+    parents = parents_of(store, rows)
+    z, arrival, _, clip = store.columns[c.ORDER].take(rows, axis=0).T
+    is_parent = np.zeros_like(is_changed)
+    is_parent[parents] = True
+    alone = (arrival <= since) | (clip != 0) | is_parent[rows]
+    sorting = np.lexsort((arrival, np.fmin(z, inf), parents))
+    parents, z, alone = parents[sorting], z[sorting], alone[sorting]
+    [lasts] = ((parents[1:] != parents[:-1]) | (z[1:] != z[:-1]) | alone[1:] | alone[:-1]).nonzero()
+    return np.split(rows[sorting], lasts + 1) if len(lasts) < most else None
+
+
+def spliced(store: NodeStore, instances: Instances, is_changed: Flags, runs: list[Rows]) -> Instances:
+    """Takes out the instances of the changed nodes, and puts in what their runs show now."""
+    whole = instances.view(np.int64).reshape(-1)  # NumPy picks these many times as fast as pairs.
+    kept = whole[~is_changed.take(instances[:, 0])].view(np.int32).reshape(-1, 2)
+    passes = clip_passes(kept)
+
+    def place_at(index: int) -> Place:
+        return place_of(store, kept.item(index, 0), passes.get(index, Pass.DRAW))
+
+    pieces: list[Instances] = []
+    start = 0
+    for place, piece in sorted(each for run in runs for each in _pieces_of(store, run)):
+        stop = bisect(range(len(kept)), place, start, key=place_at)
+        pieces += kept[start:stop], piece
+        start = stop
+    return np.concatenate((*pieces, kept[start:]))
+
+
+def _pieces_of(store: NodeStore, run: Rows) -> Iterator[tuple[Place, Instances]]:
+    row = run.item(0)
+    if not is_shown_in_tree(store, int(store.parent[row])):
+        return
+    yield place_of(store, row), instances_of(run, quads_shown(store, run))
+    if store.cells[c.CLIP][row] and is_shown(store, row):
+        for kind in Pass.OPEN_CLIP, Pass.CLOSE_CLIP:
+            yield place_of(store, row, kind), np.array([[row, CLIP_QUAD]], np.int32)

@@ -186,3 +186,15 @@ def test_the_pixels_that_show_a_node_are_those_that_touch_it(screen, pixels):
     screen.step()
     red = [finger for finger, pixel in enumerate(across + down) if picture.getpixel(pixel)[0] > 127]
     assert [touch.id for touch in touches] == red
+
+
+def test_a_touch_finds_the_nodes_that_listen_now_and_not_those_of_the_last_touch(engine, pilot):
+    below, above = (Node(parent=engine.scene, position=SPOT, size=(20, 20)) for _ in range(2))
+    taps = []
+    below.on(Tap, lambda _: taps.append("below"))
+    pilot.tap(SPOT)
+    listener = above.on(Tap, lambda _: taps.append("above"))
+    pilot.tap(SPOT)
+    listener.cancel()
+    pilot.tap(SPOT)
+    assert taps == ["below", "above", "below"]

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Collection
 from enum import Enum
 from functools import partial
+from itertools import chain
 from traceback import walk_stack
 from typing import Any, TypeVar, Unpack, overload
 
@@ -46,6 +47,7 @@ class EventSystem(System):
         self._faults = faults
         self._listeners: dict[Key, dict[Listener, None]] = {}
         self._targets: dict[str | type, dict[Owner, None]] = {}
+        self._digests: dict[tuple[type, ...], Any] = {}
         self._lineups: dict[Key, list[Callable[[Any], object]]] = {}
         """Each event's callbacks in calling order, sorted at the first emit after a change."""
         self._lined_up: dict[Key, list[Listener]] = {}
@@ -97,6 +99,12 @@ class EventSystem(System):
     def targets(self, event: str | type) -> Collection[Any]:
         """All that have a listener of their own for `event`, less those that are suspended or switched off."""
         return self._targets.get(event, ())
+
+    def digest_of_targets(self, events: tuple[type, ...], make: Callable[[Collection[Any]], E]) -> E:
+        """What `make` gives for the targets of any of `events`. It is kept until targets change."""
+        if events not in self._digests:
+            self._digests[events] = make(dict.fromkeys(chain.from_iterable(map(self.targets, events))))
+        return self._digests[events]  # type: ignore[no-any-return]
 
     def has_listeners(self, event: str | type) -> bool:
         return event in self._listeners
@@ -212,6 +220,7 @@ class EventSystem(System):
             # An emit may be halfway through this lineup. From here on it asks each listener first.
             lineup[:] = [listener._relay for listener in self._lined_up.pop(key)]
         if isinstance(key, Address):
+            self._digests.clear()
             targets = self._targets.setdefault(key.event, {})
             if any(listener.enabled for listener in self._listeners.get(key, ())):
                 targets[key.target] = None

@@ -6,6 +6,7 @@ from coir.core.input_events import TOUCH_EVENTS, Hover, HoverEnded, TouchBegan, 
 from coir.core.kinds import Vector
 from coir.events import EventSystem
 from coir.scene.node import Node
+from coir.scene.row_arrays import Listing
 from coir.scene.stage import Stage
 
 Audience = list[Node | None]
@@ -75,9 +76,9 @@ class Router:
         nodes = self._events.targets(type(event))
         return self.tell([*(self._stage.topmost_first(nodes) if nodes else ()), None], event)
 
-    def _under(self, point: Vector, kinds: Iterable[type]) -> list[Node]:
+    def _under(self, point: Vector, kinds: tuple[type, ...]) -> list[Node]:
         if not self._stage.viewport.visible.contains(point):
             return []  # Nothing is drawn on the bars round the design area.
-        listening = {node: None for kind in kinds for node in self._events.targets(kind)}
-        touched: list[Node] = self._stage.topmost_first(listening, at=point) if listening else []
+        listening: Listing[Node] = self._events.digest_of_targets(kinds, Listing.of)
+        touched = self._stage.under(point, listening) if listening.nodes else []
         return [node for node in touched if node.takes_touch(point)]

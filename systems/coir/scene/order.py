@@ -1,182 +1,105 @@
-"""Flattens the tree into a draw list, with array operations and only after a change."""
-
-from itertools import pairwise
-from typing import Any, NamedTuple
+"""Keeps the draw list in step with the tree."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from coir.core.errors import UsageError
 from coir.render import columns as c
-from coir.render.draw_list import CLIP_QUAD, Batch, DrawList, Pass
+from coir.render.draw_list import DrawList
 from coir.render.table import BLOCK
-from coir.scene.store import MAX_NODES, TOP, NodeStore, Rows
-from coir.scene.transform import is_shown, parents_of
+from coir.scene.flatten import Flattener
+from coir.scene.splice import runs_among, spliced
+from coir.scene.store import NodeStore, Rows
+from coir.scene.transform import parents_of
 
-MAX_CLIPS = 255
-
-
-class _Spans(NamedTuple):
-    """Of the nodes that have children or a clip."""
-
-    rows: Rows
-    start: Rows
-    stop: Rows
+_SPLICE_COST = 400
+"""Splicing one node or run in costs about as much as flattening this many..."""
+_FLATTEN_COST = 1600
+"""...and any flattening as much as this many more."""
 
 
 class DrawOrder:
-    """Gives each node a slot in painting order, inside a span that holds its whole subtree.
-
-    A span holds: the slot that opens its clip, if it has one; the children with a negative z; the node's
-    own slot; the other children; the slot that closes the clip. Siblings go by z, and then by arrival.
-    """
+    """A few changed nodes, with all below them, are spliced into the last list. More flatten it anew."""
 
     def __init__(self, store: NodeStore) -> None:
         self._store = store
+        self._flattener = Flattener(store)
+        self._is_sorted = False
+        """Whether the flattener's order is still the tree's."""
         self._draw_list: DrawList | None = None
-        self._listed = np.zeros((0, 4))
+        self._seen = np.zeros((2, 0, BLOCK, 4))
+        """The columns LISTING and ORDER as they last were, by block."""
         self._arrivals = 0.0
-        self._by_arrival: Rows = np.zeros(0, np.intp)
-        self._ranks: Rows | None = None
+        self._parents: Rows = np.zeros(0, np.intp)
+        self._has_had_children = np.zeros(0, np.bool_)
 
     def draw_list(self) -> DrawList:
         if self._store.has_changes(c.LISTING, last=c.ORDER):
-            self._sort()
-            if self._store.has_changes(c.LISTING) and self._listing_differs():
-                self._draw_list = None
+            since = self._arrivals
+            if len(changed := self._changed_rows()):
+                last, self._draw_list = self._draw_list, None
+                self._draw_list = last and self._spliced(last, changed, since)
         if self._draw_list is None:
-            self._draw_list = self._list()
+            if not self._is_sorted:
+                self._flattener.sort()
+                self._is_sorted = True
+            self._draw_list = DrawList.of(self._flattener.instances())
         return self._draw_list
 
-    def topmost_first(self, rows: Rows) -> Rows:
-        """Indices that sort `rows`. A node that draws nothing lies below all its children."""
-        self._sort()
-        if self._ranks is None:
-            self._ranks = np.zeros((2, self._store.capacity), np.intp)
-            self._ranks[:, self._rows] = self._slots
-            self._ranks[0, self._spans.rows] = self._spans.start
-        draws = (self._store.channels[c.QUADS][rows] > 0).astype(np.intp)
-        return np.lexsort((-self._store.channels[c.DEPTH][rows], -self._ranks[draws, rows]))
-
-    def _sort(self) -> None:
+    def _changed_rows(self) -> Rows:
+        """Some may come twice."""
         store = self._store
-        if not store.has_changes(c.ORDER):
-            return
-        store.marks[c.ORDER] = 0
-        self._draw_list = self._ranks = None
-        rows = self._rows_by_arrival()
-        z, _, depth, clip = store.columns[c.ORDER].take(rows, axis=0).T
-        family = depth * MAX_NODES + store.channels[c.PARENT][rows]
-        sorting = np.lexsort((z, family))
-        has_span = np.zeros(store.capacity, np.bool_)
-        has_span[rows[clip != 0]] = True
-        rows, family, behind = rows.take(sorting), family.take(sorting), (z < 0).take(sorting)
+        if grown := store.capacity - len(self._parents):
+            self._seen = np.pad(self._seen, ((0, 0), (0, grown // BLOCK), (0, 0), (0, 0)))
+            self._parents = np.pad(self._parents, (0, grown))
+            self._has_had_children = np.pad(self._has_had_children, (0, grown))
+        if store.arrivals != self._arrivals:
+            self._follow_arrivals()
+        reordered = self._take_changes(c.ORDER)
+        self._is_sorted &= not len(reordered)
+        return np.concatenate((reordered, self._take_changes(c.LISTING)))
 
-        # Most nodes are leaves, and a run of them among siblings can be placed as one.
-        starts_run = np.ones(len(rows) + 1, np.bool_)
-        starts_run[1:-1] = (family[1:] != family[:-1]) | (behind[1:] != behind[:-1])
-        has_span[parents_of(store, rows[starts_run[:-1]])] = True
-        alone = np.flatnonzero(has_span.take(rows))
-        starts_run[alone] = starts_run[alone + 1] = True
-        bounds = np.flatnonzero(starts_run)
-        firsts, lengths = bounds[:-1], bounds[1:] - bounds[:-1]
-
-        start, span, slot = self._place_runs(rows[firsts], lengths, family[firsts], behind[firsts])
-        self._rows, self._slot_count = rows, int(span[TOP])
-        self._slots = np.arange(len(rows)) + (slot[rows[firsts]] - firsts).repeat(lengths)
-        self._spans = _Spans(rows[alone], start[rows[alone]], start[rows[alone]] + span[rows[alone]])
-
-    def _place_runs(self, rows: Rows, lengths: Rows, family: Any, behind: Any) -> tuple[Rows, Rows, Rows]:
-        """Start, length and own slot of each run's span, at the index of the run's first row."""
+    def _follow_arrivals(self) -> None:
         store = self._store
-        depth, parent = np.divmod(family.astype(np.intp), MAX_NODES)
-        levels = [slice(*ends) for ends in pairwise(depth.searchsorted(range(1, depth[-1] + 2)).tolist())]
-        start, span, slot = np.empty((3, store.capacity), np.intp)
-        clips = store.channels[c.CLIP][rows] != 0
-
-        span[TOP], span[rows] = 1, lengths + 2 * clips
-        for level in reversed(levels):
-            np.add.at(span, parent[level], span[rows[level]])
-
-        spans = span[rows]
-        before = spans.cumsum() - spans
-        before_eldest = before[family.searchsorted(family)]
-        within_parent = before - before_eldest + (store.channels[c.CLIP][parent] != 0) + ~behind
-        start[TOP] = 0
-        for level in levels:
-            start[rows[level]] = start[parent[level]] + within_parent[level]
-
-        slot[rows] = start[rows] + clips
-        np.add.at(slot, parent[behind], spans[behind])
-        return start, span, slot
-
-    def _rows_by_arrival(self) -> Rows:
-        store, seen = self._store, self._arrivals
-        arrival = store.channels[c.ARRIVAL].copy()
-        is_new = arrival > seen
-        newcomers = np.flatnonzero(is_new)
-        # A new node writes its first values without marking them.
-        blocks = np.zeros_like(store.marks[0])
-        blocks[newcomers // BLOCK] = 1
-        store.marks[: c.ORDER] |= blocks
-        stayers = self._by_arrival[((arrival > 0) ^ is_new).take(self._by_arrival)]
-        self._by_arrival = np.concatenate((stayers, newcomers[arrival[newcomers].argsort(kind="stable")]))
+        [blocks] = store.marks[c.ORDER].nonzero()
+        joined = _rows_in(blocks, store.channels[c.ARRIVAL].reshape(-1, BLOCK)[blocks] > self._arrivals)
         self._arrivals = store.arrivals
-        return self._by_arrival
+        self._parents[joined] = parents = parents_of(store, joined)
+        self._has_had_children[parents] = True
+        # A new node writes its first values without marking them.
+        store.marks[: c.ORDER] |= np.bincount(joined // BLOCK, minlength=store.capacity // BLOCK) > 0
 
-    def _listing_differs(self) -> bool:
-        """Actions mark a column on every frame that they run, whether or not its values change."""
-        store = self._store
-        listing, start = store.columns[c.LISTING], c.LISTING * store.capacity
-        if differs := len(self._listed) != len(listing):
-            self._listed = listing.copy()
-        for first, stop in store.table.take_changes(start, start + store.capacity, store.capacity):
-            rows = slice(first - start, stop - start)
-            differs = differs or not np.array_equal(listing[rows], self._listed[rows])
-            self._listed[rows] = listing[rows]
-        return differs
+    def _take_changes(self, column: int) -> Rows:
+        """The rows that really differ. Actions mark a column in every frame that they run."""
+        blocks: Rows = self._store.marks[column].nonzero()[0]
+        if not len(blocks):
+            return blocks
+        self._store.marks[column] = 0
+        seen = self._seen[column - c.LISTING]
+        now = self._store.columns[column].reshape(seen.shape).take(blocks, axis=0)
+        differs = now != seen.take(blocks, axis=0)
+        seen[blocks] = now
+        return _rows_in(blocks, differs.view(np.uint32) != 0)  # A row's four answers, as one.
 
-    def _list(self) -> DrawList:
-        store, spans = self._store, self._spans
-        owner = np.zeros(self._slot_count, np.intp)
-        owner[self._slots] = self._rows
-        visible, enabled, lit, quads = store.columns[c.LISTING].take(owner, axis=0).T
-        count = (quads * (visible * enabled * lit != 0)).astype(np.intp)
-
-        clipping = store.channels[c.CLIP][spans.rows] != 0
-        opens, closes = spans.start[clipping], spans.stop[clipping] - 1
-        owner[opens] = owner[closes] = spans.rows[clipping]
-        count[opens] = count[closes] = 1
-
-        if (hidden := ~is_shown(store, spans.rows)).any():
-            edges = np.zeros(len(count) + 1, np.intp)
-            np.add.at(edges, spans.start[hidden], 1)
-            np.add.at(edges, spans.stop[hidden], -1)
-            count[edges[:-1].cumsum() > 0] = 0
-
-        owners = owner.repeat(count)
-        instances = np.zeros((len(owners), 2), np.int32)
-        instances[:, 0] = owners
-        if not len(opens) and count.max() <= 1:
-            return DrawList(instances, _batches(len(instances), [], []), quads=len(instances))
-        first = count.cumsum() - count
-        instances[:, 1] = np.arange(len(instances)) - first.repeat(count)
-        shown = count[opens] > 0
-        opens, closes = first[opens[shown]], first[closes[shown]]
-        instances[opens, 1] = instances[closes, 1] = CLIP_QUAD
-        batches = _batches(len(instances), opens.tolist(), closes.tolist())
-        return DrawList(instances, batches, quads=len(instances) - 2 * len(opens))
+    def _spliced(self, last: DrawList, changed: Rows, since: float) -> DrawList | None:
+        """None where flattening is quicker. Nodes that arrived after `since` are new."""
+        store, arrival = self._store, self._store.channels[c.ARRIVAL]
+        most = (min(len(last.instances), store.capacity) + _FLATTEN_COST) // _SPLICE_COST
+        is_changed, newest, old = np.zeros(store.capacity, np.bool_), changed, 0
+        while True:
+            is_changed[newest] = True
+            arrivals = arrival[newest]
+            old += int(np.count_nonzero((arrivals > 0) & (arrivals <= since)))
+            if old > most:
+                return None
+            if not self._has_had_children[newest].any():
+                break
+            [newest] = (is_changed.take(self._parents) > is_changed).nonzero()
+        runs = runs_among(store, is_changed, since, most)
+        return None if runs is None else DrawList.of(spliced(store, last.instances, is_changed, runs))
 
 
-def _batches(instances: int, opens: list[int], closes: list[int]) -> tuple[Batch, ...]:
-    """Only a clip breaks a batch."""
-    if not opens:
-        return (Batch(Pass.DRAW, 0, instances, 0),) if instances else ()
-    breaks = dict.fromkeys(opens, Pass.OPEN_CLIP) | dict.fromkeys(closes, Pass.CLOSE_CLIP)
-    batches, first, clips = [], 0, 0
-    for index, kind in sorted(breaks.items()):
-        batches += [Batch(Pass.DRAW, first, index - first, clips), Batch(kind, index, 1, clips)]
-        first, clips = index + 1, clips + (1 if kind is Pass.OPEN_CLIP else -1)
-    batches.append(Batch(Pass.DRAW, first, instances - first, clips))
-    if max(batch.clips for batch in batches) > MAX_CLIPS:
-        raise UsageError(f"More than {MAX_CLIPS} clips are nested", "Turn `clip` off on the outer nodes.")
-    return tuple(batch for batch in batches if batch.length)
+def _rows_in(blocks: Rows, chosen: NDArray[np.bool_]) -> Rows:
+    """`chosen` has an answer for each row of those blocks."""
+    [places] = chosen.reshape(-1).nonzero()
+    within = places // BLOCK
+    return places + (blocks.take(within) - within) * BLOCK

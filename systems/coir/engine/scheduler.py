@@ -69,7 +69,7 @@ class Scheduler:
         owner: Owner | None = None,
         real_time: bool = False,
     ) -> Timer:
-        return self.every(delay, callback, times=1, owner=owner, real_time=real_time)
+        return (self._real_timers if real_time else self._game_timers).add(delay, callback, 1, owner)
 
     def start_task(self, coroutine: Coroutine[Any, Any, Any], *, owner: Owner | None = None) -> Task:
         """Runs `coroutine` up to its first await now, and the rest on the main loop."""

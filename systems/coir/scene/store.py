@@ -93,6 +93,8 @@ class NodeStore:
         # One value costs a fraction through a memoryview of what it does through NumPy, least if a float.
         self.cells: list[Any] = [channel.data for channel in self.channels]
         self.x, self.y, self.rotation, self.parent = self.cells[c.X : c.PARENT + 1]
+        self.scale_x, self.scale_y = self.cells[c.SCALE_X], self.cells[c.SCALE_Y]
+        self.visible = self.cells[c.VISIBLE]
         self.width, self.height = self.cells[c.WIDTH], self.cells[c.HEIGHT]
         self.mesh, self.quads = self.cells[c.MESH], self.cells[c.QUADS]
         self.z, self.arrival, self.depth = self.cells[c.Z : c.DEPTH + 1]

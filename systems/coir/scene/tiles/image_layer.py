@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.core.geometry import Rect
 from coir.formats.tiled.model import LayerData
 from coir.render.meshes import OFFSETS, picture_quad
 from coir.scene.tiles.layer import Layer
-from coir.scene.tiles.view import squares_over
+from coir.scene.tiles.view import View, squares_over
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap
@@ -31,13 +30,14 @@ class ImageLayer(Layer):
         super()._adopt(data, tile_map, group)
         self._squares: tuple[int, ...] = ()
 
-    def _look_at(self, view: Rect) -> None:
+    def _look_at(self, view: View) -> None:
         if self._data.picture is None:
             return
         region, width, height = self._map._loaded.sheets[self._data.picture]
         x, y = self.offset[0], self.offset[1] + self._map._grid.size[1] - height
         across, up = (int(_LEAST_STEP // side) + 1 for side in (width, height))
-        squares = squares_over(view._replace(x=view.x - x, y=view.y - y), across * width, up * height)
+        shifted = view[0] - x, view[1] - y, view[2] - x, view[3] - y
+        squares = squares_over(shifted, across * width, up * height)
         if not any(self._data.repeat):
             squares = 0, 0, 1, 1
         if squares == self._squares:

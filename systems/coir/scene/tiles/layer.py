@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from coir.core.geometry import Rect
 from coir.core.kinds import VECTOR, Vector
 from coir.core.properties import Property
 from coir.formats.tiled.cells import Cell
@@ -14,6 +13,7 @@ from coir.render.columns import BLEND_MODES
 from coir.scene.checks import checked_cell, checked_point
 from coir.scene.drawing import Drawing
 from coir.scene.sprite import Sprite
+from coir.scene.tiles.view import View
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap
@@ -70,7 +70,7 @@ class Layer(Drawing):
         x, y = self.to_local(checked_point("point", point))
         return self._map._grid.cell_at(x - self.offset[0], y - self.offset[1])
 
-    def _look_at(self, view: Rect) -> None:
+    def _look_at(self, view: View) -> None:
         """Brings what it draws up to date, for the part of its own space that is on screen."""
 
     def _stir(self) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from benchmarks import contenders as c
-from benchmarks.goals import CloseTo, Faster, FasterThan, Goal, LeastMemory, MemoryUnder, NoDearer
+from benchmarks.goals import CloseTo, Faster, FasterThan, Goal, LeastMemory, MemoryUnder, NoDearer, ShareOf
 
 
 @dataclass(frozen=True)
@@ -44,19 +44,24 @@ class Row:
         name = self.ours if self.ours and contender == c.COIR else self.workload
         return f"benchmarks.{self.suite.package}.{contender.module}:{name}"
 
-    def scaled(self, factor: int) -> "Row":
-        """A larger copy, whose goal is to grow no faster than the job."""
+    def scaled(self, factor: float) -> "Row":
+        """A copy of another size. A larger one's goal is to grow no faster than the job."""
         goal = NoDearer(self.name, 1.2 if self.per_item else factor, in_memory_too=True)
-        return replace(self, name=f"{self.name}-x{factor}", size=self.size * factor, goals=(goal,))
+        size = max(round(self.size * factor), 1)
+        return replace(self, name=f"{self.name}-x{factor:g}", size=size, goals=(goal,) if factor > 1 else ())
 
 
 SPRITES = Suite("sprites", "Sprites, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
 SCENES = Suite("scenes", "Scenes, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
 TIMERS = Suite("timers", "Timers, a frame", (c.PYGLET, c.KIVY))
+NUMBERS = Suite("numbers", "Floating numbers, a frame", (c.PYGLET, c.PYGAME), draws=True)
 PARTICLES = Suite("particles", "Particles, a frame", (c.COCOS2D, c.ARCADE), draws=True)
 MAPS = Suite("maps", "Tile maps, a frame", (c.COCOS2D, c.ARCADE), draws=True)
+IMAGES = Suite("images", "Loading images", (c.ARCADE, c.PYGAME), draws=True)
 DEBUGGER = Suite("debugger", "Debugger, a frame", (c.ARCADE,), draws=True)
 GUI = Suite("gui", "GUI", (c.KIVY, c.PYGAME_GUI, c.ARCADE), draws=True)
+DEMO = Suite("demo", "The demo's battle, the slowest 1% of frames", (), draws=True)
+SCREENS = Suite("screens", "Screens, a frame", (c.KIVY, c.PYGAME_GUI), draws=True)
 EVENTS = Suite("events", "Events, one emit", (c.ESPER, c.PYEE, c.PYGLET))
 OBJECTS = Suite("objects", "Game objects, a frame", (c.ESPER,))
 TABLES = Suite("tables", "Data tables, one row", (c.CSV,))
@@ -88,13 +93,17 @@ ROWS = (
     Row("deep-trees-10k", SCENES, "DeepTrees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
     Row("sorted-10k", SCENES, "Sorted", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
     Row("flurry-5k", SCENES, "Flurry", 5000, (Faster(2),), peers=(c.COCOS2D, c.ARCADE, c.PYGAME)),
+    Row("flurry-500-lua", SCENES, "Flurry", 500, ours="FlurryInLua", peers=(c.COCOS2D, c.PYGAME)),
     Row("one-of-100k", SCENES, "OneMoving", 100_000, (Faster(2),), peers=(c.PYGLET, c.ARCADE)),
     Row("world-100k", SCENES, "World", 100_000, (Faster(2),), peers=(c.PYGLET, c.ARCADE, c.PYGAME)),
     Row("touches-10k", SCENES, "Touches", 10_000, (Faster(2),), peers=(c.ARCADE,)),
     Row("timers-10k", TIMERS, "Fire", 10_000, (Faster(2),)),
+    Row("numbers-300", NUMBERS, "Float", 300, (Faster(2),)),
+    Row("numbers-3k", NUMBERS, "Float", 3000, (Faster(2),), peers=(c.PYGAME,)),
     Row("particles-20k", PARTICLES, "Fountain", 20_000, (Faster(3), FasterThan(c.ARCADE, 10))),
     Row("emitters-200", PARTICLES, "Sparklers", 20_000, (Faster(3),)),
     Row("map-500x500", MAPS, "Scroll", 500 * 500, (Faster(2),)),
+    Row("images-1k", IMAGES, "Load", 1000, (Faster(2),)),
     Row("start", GUI, "Start", 1, (Faster(1),), processes=5),
     Row("open-200", GUI, "Open", 200, (Faster(4), LeastMemory()), processes=5),
     Row("open-200-python", GUI, "Open", 200, ours="OpenInPython", processes=5),
@@ -106,9 +115,17 @@ ROWS = (
     Row("redraw-200", GUI, "Redraw", 200, (Faster(2),)),
     Row("idle-200", GUI, "Idle", 200),
     Row("scroll-100k", GUI, "Scroll", 100_000, (Faster(2),), peers=(c.KIVY,)),
+    Row("cjk-100", SCREENS, "Cjk", 200, (Faster(2),)),
+    Row("chat-1k", SCREENS, "Chat", 1000, (Faster(2),)),
+    Row("counter-2k", SCREENS, "Counter", 2000, (Faster(2),)),
+    Row("counter-2k-lua", SCREENS, "Counter", 2000, ours="CounterInLua"),
+    Row("resize-200", SCREENS, "Resize", 200, (Faster(2),)),
+    Row("zoom-200", SCREENS, "Resize", 200, ours="Zoom", peers=()),
+    Row("hover-2k", SCREENS, "Hover", 2000, (Faster(2),), peers=(c.PYGAME_GUI,)),
     Row("debugger-closed", DEBUGGER, "Closed", 100, (NoDearer("animated-100", 0.02),), peers=()),
     Row("debugger-badge", DEBUGGER, "Badge", 10_000, (NoDearer("animated-10k", 0.02),), peers=()),
     Row("debugger-open", DEBUGGER, "Animated", 10_000, (Faster(10),), ours="Open"),
+    Row("battle-5k", DEMO, "Battle", 5000, (ShareOf("animated-10k", c.ARCADE, 0.5),)),
     Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),)),
     Row("emit-10", EVENTS, "Emit", 10, (Faster(1.5),)),
     Row("columns-10k", OBJECTS, "Move", 10_000, (Faster(20),)),

@@ -52,3 +52,13 @@ class ReadThenSet(Still, workloads.ReadThenSet):
 
 class Churn(Still, workloads.Churn):
     pass
+
+
+class Empty(Still):
+    """No sprites, and every system that waits for its first use is started."""
+
+    def populate(self) -> list[Sprite]:
+        self.size = 0
+        for name in "input", "gui", "script", "sound", "net", "objects", "flows", "facade":
+            self.engine.get(name)
+        return []

@@ -21,7 +21,7 @@ class Scene(Workload):
         super().__init__(size, folder)
         self.open()
         self.places = script.places()
-        self.sprites = [self.make(x, y) for x, y in islice(self.places, size)]
+        self.sprites = self.populate()
         self.start()
 
     def open(self) -> None:
@@ -41,6 +41,9 @@ class Scene(Workload):
     def pixels(self) -> bytes:
         """The last frame as RGB, from y = 0 upwards."""
         return picture.read_framebuffer()
+
+    def populate(self) -> list[Any]:
+        return [self.make(x, y) for x, y in islice(self.places, self.size)]
 
     def start(self) -> None:
         """Sets the sprites going. It is not timed."""

@@ -1,0 +1,1 @@
+"""Frames that look like a game: trees, sorting, short actions, large worlds and touches."""

@@ -9,7 +9,7 @@ from PIL import Image
 import coir
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 IMAGES = ["hero.png", "coin.png", "panel.png", *(f"walk{number}.png" for number in range(1, 5))]
 
 

@@ -33,3 +33,10 @@ def test_the_gallery_shows_every_widget(open_engine):
     shown = {type(node).__name__ for node in engine.gui["gallery"].root.subtree() if isinstance(node, Widget)}
     parts_of_others = {"Option", "Keyboard", "Keys", "Key"}
     assert set(engine.gui.widgets) - shown - parts_of_others == set()
+
+
+def test_the_index_lists_every_example():
+    index = (GALLERY.parent / "README.md").read_text("utf-8")
+    assert [
+        path.name for path in GALLERY.parent.glob("[a-z]*/") if f"examples/{path.name}" not in index
+    ] == []

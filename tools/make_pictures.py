@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+from debugger_pictures import visiting
 from PIL import Image
 
 from coir import EngineSystem
@@ -10,17 +11,27 @@ from coir.cli import main
 from coir.testing import Pilot
 
 ROOT = Path(__file__).parents[1]
-GAP = 16
+GAP, MOST_IN_A_ROW = 16, 4
 
 
 def side_by_side(name: str, pictures: list[Image.Image]) -> None:
-    width = sum(picture.width + GAP for picture in pictures) - GAP
-    sheet, left = Image.new("RGBA", (width, max(picture.height for picture in pictures))), 0
-    for picture in pictures:
-        sheet.paste(picture, (left, 0))
-        left += picture.width + GAP
+    """They are all of one size."""
+    across, down = (side + GAP for side in pictures[0].size)
+    columns = min(len(pictures), MOST_IN_A_ROW)
+    sheet = Image.new("RGBA", (columns * across - GAP, -(-len(pictures) // columns) * down - GAP))
+    for index, picture in enumerate(pictures):
+        sheet.paste(picture, (index % columns * across, index // columns * down))
     (ROOT / "docs" / "images").mkdir(exist_ok=True)
     sheet.save(ROOT / "docs" / "images" / name, optimize=True)
+
+
+def debugger(user_dir: str) -> None:
+    with visiting(Path(user_dir, "wide"), (1280, 720)) as visitor:
+        side_by_side("debugger-wide.png", [visitor.inspector().crop((438, 0, 1280, 720))])
+    with visiting(Path(user_dir, "upright"), (405, 720)) as visitor:
+        side_by_side("debugger.png", list(visitor.pages()))
+        side_by_side("profiling.png", list(visitor.profiling()))
+        side_by_side("debugger-small.png", list(visitor.out_of_the_way()))
 
 
 def demo(user_dir: str) -> None:
@@ -31,13 +42,24 @@ def demo(user_dir: str) -> None:
         engine.start_client()
         pilot = Pilot(engine)
         pilot.wait(1)
-        title = engine.screenshot()
+        pilot.tap("welcome/guest")
+        pilot.wait(1)
+        pictures = [engine.screenshot()]
         engine.variables.override("features.autoplay", True)
-        pilot.wait(24)
-        playing = engine.screenshot()
+
+        def play_until(seconds: int, flow: str) -> None:
+            while not (engine.flows.current.name == flow and engine.facade["night"].seconds >= seconds):
+                engine.step(1 / 20)
+
+        play_until(40, "level_up")
+        pilot.wait(0.5)
+        pictures.append(engine.screenshot())
+        play_until(100, "battle")
+        pilot.wait(0.4)
+        pictures.append(engine.screenshot())
         pilot.press("f1")
         pilot.wait(3)
-        side_by_side("demo.png", [title, playing, engine.screenshot()])
+        side_by_side("demo.png", [*pictures, engine.screenshot()])
 
 
 def gallery(user_dir: str) -> None:
@@ -68,8 +90,52 @@ def new_game(user_dir: str) -> None:
         side_by_side("new-game.png", [menu, playing, engine.screenshot()])
 
 
+def match3(user_dir: str) -> None:
+    with example("match3", (360, 640), user_dir) as engine:
+        pilot, rules = Pilot(engine), engine.project.import_client("rules")
+        engine.saves.save("stars", [3, 2, 3])
+        engine.gui.close("menu")
+        engine.gui.open("menu")
+        pilot.wait(1)
+        pictures = [engine.screenshot()]
+        pilot.tap(engine.gui["menu/levels"].row_at(1))
+        level = engine.flows.current
+        while "result" not in engine.gui:
+            if level.board.ready:
+                if level.play.score > 400 and len(pictures) == 1:
+                    pictures.append(engine.screenshot())
+                swap = next(rules.good_swaps(level.board.grid))
+                pilot.drag(*(level.board.gems[cell].world_position for cell in swap), seconds=0)
+            engine.step(0.5)
+        pilot.wait(1.4)
+        pictures.append(engine.screenshot())
+        side_by_side("match3.png", pictures)
+
+
+def platformer(user_dir: str) -> None:
+    with example("platformer", (1120, 630), user_dir) as engine:
+        pilot = Pilot(engine)
+        pilot.wait_until(lambda: not engine.flows.in_transition)
+        pilot.find("hero").position = 1560, 128
+        engine.step(1)
+        with pilot.holding("right"), pilot.holding("jump"):
+            pilot.wait(0.25)
+        side_by_side("platformer.png", [engine.screenshot()])
+
+
+def example(name: str, size: tuple[int, int], user_dir: str) -> EngineSystem:
+    engine = EngineSystem(
+        ROOT / "examples" / name, headless=True, size=size, user_dir=f"{user_dir}/{name}", repeatable=True
+    )
+    engine.start_client()
+    return engine
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         demo(folder)
+        debugger(folder)
         gallery(folder)
         new_game(folder)
+        match3(folder)
+        platformer(folder)

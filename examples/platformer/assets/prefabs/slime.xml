@@ -1,0 +1,3 @@
+<Sprite image="art/slime.png" anchor="0.5 0">
+  <Slime/>
+</Sprite>

@@ -1,0 +1,3 @@
+<Sprite image="art/spikes.png" anchor="0.5 0">
+  <Spikes/>
+</Sprite>

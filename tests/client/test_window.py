@@ -50,6 +50,7 @@ def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_pa
         desktop.xdotool("key", "F1")
         wait_for(lambda: seen(OVERLAY_TAB) > 200, "the overlay")
         desktop.xdotool("key", "F1")
+        wait_for(lambda: seen(BUTTON) > 3000 and not seen(OVERLAY_TAB), "the overlay to go")
 
         # By keys alone: end the night, and go back to the camp.
         desktop.xdotool("key", "shift+Tab", "Return")

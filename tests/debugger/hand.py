@@ -26,7 +26,7 @@ class Hand(Pilot):
 
     def refresh(self):
         """Long enough for the bar and the page to have had their turns."""
-        for _ in range(3):
+        for _ in range(2):
             self.engine.step(0.13)
 
     def on_screen(self, point):

@@ -46,6 +46,16 @@ def test_chatter_comes_only_when_asked_for_and_a_flood_is_counted(hand):
     assert {row[1] for row in hand.rows("events")} == {"engine.tick"}
 
 
+def test_what_comes_in_every_frame_shares_a_row_unless_it_is_asked_for(hand):
+    hand.engine.on_update(lambda _: hand.engine.events.emit("moved"))
+    hand.wait(0.5)
+    hand.page.update()
+    assert [row[1] for row in hand.rows("events")] == ["moved", "moved", "28\u00d7 moved"]
+    hand.type("moved", into=hand["search"])
+    hand.wait(0.5)
+    assert len(hand.rows("events")) > 15
+
+
 def test_the_trace_goes_on_behind_other_pages_and_ends_with_the_overlay(hand):
     hand.open("Console").engine.events.emit("meanwhile")
     assert hand.open("Events").shows("meanwhile")

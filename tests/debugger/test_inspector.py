@@ -114,12 +114,13 @@ def test_a_search_finds_nodes_in_closed_branches(hand):
     assert [row[0] for row in hand.rows("tree")] == [f"Node  #n299{end}" for end in ("", *"123456789")]
 
 
-def test_in_a_short_page_the_tree_and_the_properties_take_turns(play):
+def test_what_the_panel_covers_can_be_picked_and_a_short_page_then_turns_to_its_properties(play):
     hand = play(size=(390, 844))
-    Rectangle((50, 50), parent=hand.engine.scene, position=(100, 700))
-    hand.open("Inspector").tap(hand["pick"])
+    Rectangle((50, 50), parent=hand.engine.scene, position=(100, 100))
+    hand.open("Inspector")
     assert (hand["tree"].shown, hand["title"].shown) == (True, False)
-    hand.tap((100, 700))
+    hand.tap(hand["pick"])
+    hand.tap((100, 100))
     assert (hand["tree"].shown, hand["properties"].shown) == (False, True)
 
 

@@ -19,7 +19,7 @@ from coir import (
 )
 from coir.debugger import Page
 from coir.debugger.pages import BUILT_IN
-from coir.platform.messages import CloseRequested
+from coir.platform.messages import CloseRequested, RawText, RawTouch
 from tests.debugger.hand import Hand
 
 
@@ -54,6 +54,17 @@ def test_keys_go_to_the_game_unless_one_of_its_fields_has_them(hand):
     hand.tap((100, 100))
     hand.key_down("up")
     assert (hand.engine.input.held("left"), hand.engine.input.held("up")) == (False, True)
+
+
+def test_it_keeps_up_in_a_game_of_two_frames_a_second(hand):
+    engine, pixel = hand.engine, hand.open("Variables")["search"].to_screen((0, 0))
+    for message in RawTouch("down", 0, pixel), RawTouch("up", 0, pixel), RawText("run.late"):
+        engine.inbox.put(message)
+    engine.step(0.5)
+    engine.variables["run.late"] = 1
+    for _ in range(2):
+        engine.step(0.5)
+    assert hand.rows("variables") == [("run.late", "1", "game")]
 
 
 def test_a_touch_stays_with_the_side_that_it_began_on(hand):

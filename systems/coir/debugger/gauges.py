@@ -55,7 +55,7 @@ class Gauges:
         self.parent, self._readings, self._small = parent, readings, small
         self._look: dict[str, Any] = {"classes": "bare", "height": 44} if small else {}
         self._figures = Figures(parent=parent, classes="bare" if small else "")
-        self._grid = Grid(parent=parent, gap=7)
+        self._grid = Grid(parent=parent, gap=14 if small else 7)
         self._curves: dict[Addition[Any], Curve] = {}
 
     def show(self) -> None:

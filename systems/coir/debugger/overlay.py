@@ -118,9 +118,10 @@ class Overlay:
 
     def _show_card(self, errors: list[str]) -> None:
         self._carded = errors
-        self._gui.close("errors")
         if errors:
-            self._gui.open("errors", errors=[*errors, "", ""])
+            self._gui.open("errors").data.errors = [*errors, "", ""]
+        else:
+            self._gui.close("errors")
 
     def _fit(self) -> None:
         if (now := (self.engine.viewport, self.engine.variables["debugger.scale"])) != self._fitted:

@@ -50,6 +50,7 @@ class Router:
                 self._fingers[touch.id] = self._badge
             elif self._covers(touch.pixel):
                 self._fingers[touch.id] = None
+                self._focus_field_at(point)
             else:
                 for window in self._windows():
                     window.root.focus_keeper.move_to(None)
@@ -60,6 +61,12 @@ class Router:
         else:
             self._pass_on(touch)
         return True
+
+    def _focus_field_at(self, point: Vector) -> None:
+        """At once, since keys that come in the same slow frame are routed before the touch is handled."""
+        touched = (window.root.widget_at(point) for window in reversed(self._windows()))
+        if (widget := next(filter(None, touched), None)) and widget.keeps_focus:
+            widget.focus()
 
     def _key(self, key: RawKey) -> bool:
         if key.key in MODIFIERS or not key.down:

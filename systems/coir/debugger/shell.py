@@ -50,7 +50,7 @@ class Shell(IWindow):
         self["tabs"].on("change", lambda tabs: self._set("page", tabs.value))
         self["error"].on("click", lambda _: self.overlay.open_errors())
         self._shown: tuple[str, type | str] | None = None
-        self._page_due = self._bar_due = 0.0
+        self._due, self._pages_turn = 0.0, False
         self._followed: object = None
         self.on_update(0)
 
@@ -59,16 +59,16 @@ class Shell(IWindow):
         now, variables, transport = self.engine.clock.real_time, self.game.variables, self.overlay.transport
         self.overlay.readings.sample(self.game.clock.frame)
         state = variables["debugger.size"], variables["debugger.page"], transport.paused, transport.speed
-        is_bars_turn = now >= self._bar_due and not (self.page and self._page_due < self._bar_due)
-        if (changed := (state, self.engine.viewport) != self._followed) or is_bars_turn:
+        if changed := (state, self.engine.viewport) != self._followed:
             self._followed = state, self.engine.viewport
-            self._bar_due, self._page_due = now + REFRESH, now + REFRESH / 2
-            if changed:
-                self._arrange()
+            self._arrange()
+        elif now < self._due:
+            return
+        self._due, self._pages_turn = now + REFRESH / 2, not (changed or self._pages_turn)
+        if not self._pages_turn:
             self._show_tabs()
             self._show_bar()
-        elif now >= self._page_due and self.page:
-            self._page_due = now + REFRESH
+        elif self.page:
             self._run(self.page.update)
 
     def _set(self, name: str, value: object) -> None:

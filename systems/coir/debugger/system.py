@@ -75,10 +75,11 @@ class DebuggerSystem(System):
 
     def _intercept(self, message: object) -> bool:
         """What the overlay takes never enters the game's inbox, so it is not recorded either."""
-        if type(message) is RawKey and message.key in self._keys:
-            self._toggled ^= message.down
-            self._next_check, self._has_keyboard = 0, True
-            return True
+        if type(message) is RawKey:
+            self._has_keyboard |= not message.key.startswith(("pad_", "mouse_"))
+            if message.key in self._keys:
+                self._toggled, self._next_check = self._toggled ^ message.down, 0
+                return True
         return self.overlay is not None and self.overlay.router.take(message)
 
     def _check(self) -> None:

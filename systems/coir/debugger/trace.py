@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
 
 KEPT = 1000
-DESCRIBED_IN_A_FRAME, ALIKE_IN_A_FRAME = 24, 4
+DESCRIBED_IN_A_FRAME, ALIKE_IN_A_FRAME, FRAMES_IN_A_ROW = 24, 4, 3
 """The rest are only counted, since describing an event costs many times as much as emitting it."""
 MOST_LISTENERS = 20
 CHATTER = ("engine.", "Raw", "Hover", "TouchMoved", "Drag", "StickMoved", "scroll")
@@ -31,7 +31,17 @@ class Emitted:
     listeners: list[str]
     heard_by: int
     times: int = 1
-    """With those of its kind that came later in that frame, and were only counted."""
+    """With those of its kind that followed, and were only counted."""
+
+
+@dataclass(slots=True)
+class _Alike:
+    """The events of one kind in one frame."""
+
+    room: int
+    frames: int
+    """In a row, in which one came."""
+    latest: Emitted | None = None
 
 
 class Trace:
@@ -39,35 +49,49 @@ class Trace:
 
     def __init__(self, engine: EngineSystem, owner: Owner) -> None:
         self.entries: deque[Emitted] = deque(maxlen=KEPT)
+        self.count = 0
         self.asked_for: list[str] = []
-        """Words that let chatter in."""
+        """Events with one of these words in their name get rows of their own, chatter too."""
         self.owner = owner
         self._engine = engine
         self._frame = self._room = -1
-        self._this_frame: dict[object, list[Emitted]] = {}
+        self._alike: dict[object, _Alike] = {}
+        self._before = self._alike
         engine.events.watch_emits(self._note, owner)
 
     def _note(self, key: Key, payload: object) -> None:
-        if self._engine.clock.frame != self._frame:
-            self._frame, self._this_frame, self._room = self._engine.clock.frame, {}, DESCRIBED_IN_A_FRAME
+        if (frame := self._engine.clock.frame) != self._frame:
+            self._before = self._alike if frame == self._frame + 1 else {}
+            self._frame, self._alike, self._room = frame, {}, DESCRIBED_IN_A_FRAME
         event = key.event if isinstance(key, Address) else key
-        alike = self._this_frame.setdefault((event, event is key), [])
-        if alike and (len(alike) == ALIKE_IN_A_FRAME or self._room <= 0):
-            alike[-1].times += 1
-            return
         name = event if isinstance(event, str) else event.__name__
-        if name.startswith(CHATTER) and not any(word in name.casefold() for word in self.asked_for):
+        if (alike := self._alike.get(kind := (event, event is key))) is None:
+            alike = self._alike[kind] = self._begin(name, self._before.get(kind))
+        if alike.room > 0 and (self._room > 0 or alike.latest is None):
+            alike.room, self._room = alike.room - 1, self._room - 1
+            alike.latest = self._described(name, key, payload)
+            self.entries.append(alike.latest)
+        elif alike.latest is None:
             return
-        self._room -= 1
-        if self._room < 0:
-            entry = Emitted(self._frame, name, "…", "", [], len(self._engine.events.callbacks(key)))
         else:
-            entry = self._described(name, key, payload)
-        alike.append(entry)
-        self.entries.append(entry)
+            alike.latest.times += 1
+        self.count += 1
+
+    def _begin(self, name: str, before: _Alike | None) -> _Alike:
+        """What comes in frame after frame gets one row, so that it does not push out the rest."""
+        frames = before.frames + 1 if before else 1
+        if self.asked_for and any(word in name.casefold() for word in self.asked_for):
+            return _Alike(ALIKE_IN_A_FRAME, frames)
+        if name.startswith(CHATTER):
+            return _Alike(0, frames)
+        if before and frames > FRAMES_IN_A_ROW:
+            return _Alike(0, frames, before.latest)
+        return _Alike(ALIKE_IN_A_FRAME, frames)
 
     def _described(self, name: str, key: Key, payload: object) -> Emitted:
         masked, callbacks = self._engine.logger.masked, self._engine.events.callbacks(key)
+        if self._room < 0:
+            return Emitted(self._frame, name, "…", "", [], len(callbacks))
         listeners = [describe_callback(callback) for callback in callbacks[:MOST_LISTENERS]]
         if looks_secret(name) or self._is_typing_password():
             return Emitted(self._frame, name, MASK, "", listeners, len(callbacks))

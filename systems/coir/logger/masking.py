@@ -50,6 +50,9 @@ class Masker:
         # Longest first, or a secret that holds another would be left half shown.
         self._secrets = tuple(sorted(forms, key=len, reverse=True))
 
+    def is_secret(self, text: str) -> bool:
+        return bool(text) and text in self._current.values()
+
     def fields(self, fields: dict[str, Any], depth: int = 0) -> dict[str, Any]:
         """Changes `fields` in place, and returns it."""
         is_secret = self._is_secret

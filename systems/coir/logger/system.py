@@ -78,6 +78,10 @@ class LoggerSystem(System):
         """`text` with every secret hidden, for showing outside the log."""
         return self._masker.text(text)
 
+    def is_secret(self, text: str) -> bool:
+        """Whether `text` as a whole is one, even if that is too short to be looked for in other text."""
+        return self._masker.is_secret(text)
+
     def configure(self, variables: Settings, user_dir: Path | None) -> None:
         """Applies the `log` group and follows it. What was logged so far is copied to the files."""
         folder = user_dir / "logs" if user_dir else None

@@ -56,7 +56,7 @@ class Interpreter:
         except Exception as error:
             answer: tuple[str, Voice] | None = _explained(error), "error"
         else:
-            text = result if isinstance(result, str) else describe(result, logger.masked)
+            text = result if isinstance(result, str) else describe(result, self._masked)
             answer = None if result is None else (text, "result")
         fresh = min(logger.stats()["records"] - logged, MOST_LOGGED)
         for record in list(islice(reversed(logger.ring), fresh))[::-1]:
@@ -65,7 +65,7 @@ class Interpreter:
             self.say(MASK if secret else answer[0], answer[1])
 
     def say(self, text: str, voice: Voice) -> None:
-        self.lines.extend((line, voice) for line in self._engine.logger.masked(text).splitlines() or [""])
+        self.lines.extend((line, voice) for line in self._masked(text).splitlines() or [""])
 
     def completed(self, line: str) -> str:
         """Goes on as far as the commands or variables that fit agree, and else lists them."""
@@ -77,6 +77,9 @@ class Interpreter:
         if len(names) > 1 and shared == word:
             self.say("  ".join(names[:30]) + "  …" * (len(names) > 30), "logged")
         return head + space + (f"{names[0]} " if len(names) == 1 else shared)
+
+    def _masked(self, text: str) -> str:
+        return MASK if self._engine.logger.is_secret(text) else self._engine.logger.masked(text)
 
     def _secret_in(self, line: str) -> re.Match[str] | None:
         is_secret = self._engine.variables.is_secret

@@ -25,23 +25,23 @@ class DataPage(Page):
         self.choice(bar, "Data", "Sound")
         self._data, self._sound = (Column(parent=self.root, gap=7, grow=1) for _ in range(2))
         self._updates, self._listed = count(), self._asked()
-        held = Field("Refs", 44), Field("Size", 62, spell_bytes, bar=True)
+        held = Field("refs", 44), Field("size", 62, spell_bytes, bar=True)
         self.managers = Table(
-            Field("Manager"), Field("Items", 44), *held, parent=self._data, name="managers", lines=5
+            Field("manager"), Field("items", 44), *held, parent=self._data, name="managers", lines=5
         )
         self.managers.marked = lambda row: row[0] == self.memory.get("manager")
         self.managers.on("pick", lambda table: self._choose(table.picked[0]))
-        self.items = Table(Field("Item"), *held, parent=self._data, name="items", grow=1, empty="No items")
+        self.items = Table(Field("item"), *held, parent=self._data, name="items", grow=1, empty="No items")
         self.items.tint = lambda row: None if row[1] else DIM
 
         self._figures = Figures(parent=self._sound)
         fields = (
-            Field("Voice"),
-            Field("Bus", 60, align=0),
-            Field("State", 48, align=0),
-            Field("Time", 44, "{:.1f} s".format),
+            Field("voice"),
+            Field("bus", 60, align=0),
+            Field("state", 48, align=0),
+            Field("time", 44, "{:.1f} s".format),
         )
-        level = Field("Level", 40, "{:.0%}".format, bar=True)
+        level = Field("level", 40, "{:.0%}".format, bar=True)
         self.voices = Table(
             *fields, level, parent=self._sound, name="voices", grow=1, empty="Nothing is playing"
         )

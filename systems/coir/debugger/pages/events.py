@@ -15,8 +15,8 @@ from coir.logger.record import Record
 
 TINTS = {"trace": DIM, "debug": DIM, "warning": AMBER, "error": RED}
 LONGEST_DETAIL = 4000
-_FOLDERS = re.compile(r"""(?<![\w:/])(?:[A-Za-z]:)?(?:[\\/][^\\/\n:"']+)+[\\/](?=[^\\/\n:"']+(?:"|:\d*))""")
-_CALL = re.compile(r'File "(.+)", line (\d+)')
+_FOLDERS = re.compile(r"""(?<![\w:/])(?:[A-Za-z]:)?(?:[\\/][^\\/\n:"']+)+[\\/](?=[^\\/\n:"']+:)""")
+_CALL = re.compile(r'^( *)File "(?:.*[\\/])?(.+)", line (\d+)', re.M)
 
 
 class EventsPage(Page):
@@ -35,14 +35,14 @@ class EventsPage(Page):
         self._holder.on("click", lambda _: self._hold(not self._held))
         self._held, self._chosen, self._listed = False, object(), object()
         look: dict[str, Any] = {"parent": self.root, "grow": 1, "follows": True}
-        fields = Field("Frame", 42, str, color=DIM), Field("Event", 112, align=0), Field("Payload", color=DIM)
-        self.events = Table(*fields, Field("Heard", 34), name="events", **look)
+        fields = Field("frame", 42, str, color=DIM), Field("event", 132, align=0), Field("payload", color=DIM)
+        self.events = Table(*fields, Field("heard", 34), name="events", **look)
         self.events.tint = lambda row: None if row[3] else DIM
         clock = Field(
-            "Time", 50, lambda seconds: time.strftime("%H:%M:%S", time.localtime(seconds)), 0, color=DIM
+            "time", 50, lambda seconds: time.strftime("%H:%M:%S", time.localtime(seconds)), 0, color=DIM
         )
         self.log = Table(
-            clock, Field("Logger", 56, align=0), Field("Message", spelled=_gist), name="log", **look
+            clock, Field("logger", 56, align=0), Field("message", spelled=_gist), name="log", **look
         )
         self.log.tint = lambda row: TINTS.get(row[2].level)
         for table in self.events, self.log:
@@ -58,10 +58,10 @@ class EventsPage(Page):
         self.events.visible, self.log.visible = view == "Events", view != "Events"
         if view != "Events":
             self.overlay.mark_errors_read()
-        newest = next(reversed(entries if view == "Events" else ring), None)
-        if self._held or (listed := (view, self.memory["search"], id(newest))) == self._listed:
+        count = self._trace.count if view == "Events" else self.engine.logger.stats()["records"]
+        if self._held or (listed := (view, self.memory["search"], count)) == self._listed:
             return
-        self._listed, self._newest_listed = listed, newest  # Kept, so that its id is not used again.
+        self._listed = listed
         if view == "Events":
             shown = self.matching(entries, lambda entry: f"{entry.name} {entry.payload}")
             self.events.show([(e.frame, _titled(e), e.payload, e.heard_by, e) for e in shown])
@@ -107,7 +107,7 @@ def _event_in_full(entry: Emitted) -> str:
 def _gist(record: Record) -> str:
     """An exception is told by its innermost line, and a file by its name alone."""
     if record.traceback:
-        calls = [f"{file}:{line}: " for file, line in _CALL.findall(_FOLDERS.sub("", record.traceback))]
+        calls = [f"{file}:{line}: " for _, file, line in _CALL.findall(record.traceback)]
         return "".join(calls[-1:]) + record.traceback.rpartition("\n")[2]
     fields = "".join(f"  {name}={value}" for name, value in record.fields.items())
     return _FOLDERS.sub("", record.message[:500]) + fields
@@ -115,5 +115,5 @@ def _gist(record: Record) -> str:
 
 def _record_in_full(record: Record) -> str:
     fields = (f"{name}: {value}" for name, value in record.fields.items())
-    calls = (line for line in _FOLDERS.sub("", record.traceback).splitlines() if line.strip(" ^~"))
+    calls = (line for line in _CALL.sub(r"\1\2:\3", record.traceback).splitlines() if line.strip(" ^~"))
     return "\n".join((f"{record.level} from {record.logger}: {record.message}", *fields, *calls))

@@ -49,6 +49,11 @@ class InspectorPage(Page):
         self._create_properties()
         self._catcher = Catcher(parent=self.root.window.root, anchor="fill", z=-1, visible=False)
         self._catcher.touched = self._pick_at
+        self._hint = Label(
+            parent=self._catcher, classes="hint", text="Tap anything to select it", anchor="bottom"
+        )
+        self._panel = self.root.window["panel"]
+        Finalizer(lambda: setattr(self._panel, "visible", True), self)
         self._outline = Outline(parent=annex.stage.scene)
         for outsider in self._catcher, self._outline:
             Finalizer(outsider.destroy, self)
@@ -135,10 +140,12 @@ class InspectorPage(Page):
     # Picking
 
     def _set_picking(self, on: bool) -> None:
-        self._catcher.visible = on
+        """The panel steps aside until the first tap, so that what it covers can be picked too."""
+        self._catcher.visible, self._hint.visible, self._panel.visible = on, on, not on
         self._pick.set_state("checked", on)
 
     def _pick_at(self, point: Vector) -> None:
+        self._hint.visible, self._panel.visible = False, True
         pixel = self.overlay.annex.viewport.to_pixels(point)
         if not (under := nodes_at(self.engine._stage, self.engine.viewport.to_design(pixel))):
             return

@@ -31,9 +31,9 @@ class VariablesPage(Page):
         self.search(bar, "Search")
         self.choice(bar, "All", "Features", "Changed")
         self.table = Table(
-            Field("Key"),
-            Field("Value", 96, self._value),
-            Field("From", 52, self._source, tinted=lambda key: SOURCES[self._source(key)][0] or BLUE),
+            Field("key"),
+            Field("value", 96, self._value),
+            Field("from", 52, self._source, tinted=lambda key: SOURCES[self._source(key)][0] or BLUE),
             parent=self.root,
             name="variables",
             grow=1,

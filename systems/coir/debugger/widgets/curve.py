@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike
 
 from coir.core.kinds import INT, STRING, Color, Vector
 from coir.debugger.palette import DIM, INK, SERIES, faded
-from coir.debugger.widgets.marks import Boxes, Text, pen, spell
+from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen, spell
 from coir.gui.box import Area
 from coir.gui.styled import Attribute
-from coir.gui.widget import Widget
 
 HEADER = 18
 STROKE = 1.5
@@ -25,7 +24,7 @@ class Series(NamedTuple):
     color: Color | None = None
 
 
-class Curve(Widget):
+class Curve(Canvas):
     """Its scale follows the values. The newest of each series is written at the top, in its colour."""
 
     title = Attribute(STRING, "", "At the top left.")
@@ -37,7 +36,6 @@ class Curve(Widget):
         self._legends: list[Text] = []
         self._series: tuple[Series, ...] = ()
         self._spell: Callable[[float], str] = spell
-        self._area: Area | None = None
 
     def show(self, *series: Series | ArrayLike, spelled: Callable[[float], str] = spell) -> None:
         """`spelled` writes a value with its unit."""
@@ -48,20 +46,14 @@ class Curve(Widget):
     def measure(self, width: float, height: float) -> Vector:
         return 120, HEADER + 48
 
-    def arrange(self, area: Area) -> None:
-        self._area = area
-        self.refresh()
-
-    def refresh(self) -> None:
-        if (area := self._area) is None:
-            return
+    def paint(self, area: Area) -> None:
         lines = [np.asarray(each.values, float)[-self.samples :] for each in self._series]
         colors = [each.color or SERIES[index % len(SERIES)] for index, each in enumerate(self._series)]
         self._name_lines(area, lines, colors)
         lines = [np.nan_to_num(line, posinf=0, neginf=0).clip(-1e30, 1e30) for line in lines]
         floor = -round_up(-min((line.min(initial=0) for line in lines), default=0))
         ceiling = round_up(max((line.max(initial=0) for line in lines), default=0)) or (0 if floor else 1)
-        self._ceiling.write(self._spell(ceiling), pen(10, DIM))
+        self._ceiling.write(self._spell(ceiling) if area.height > 2.5 * HEADER else "", pen(10, DIM))
         self._ceiling.position = self.point_at(area.left + 2, area.top + HEADER + 9)
         height = area.height - HEADER
         parts = [[[0, y, area.width, y + 1, *faded(INK, 18)] for y in (0, height / 2, height - 1)]]

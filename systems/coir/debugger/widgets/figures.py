@@ -5,21 +5,19 @@ from collections.abc import Mapping
 
 from coir.core.kinds import Color, Vector
 from coir.debugger.palette import DIM, INK
-from coir.debugger.widgets.marks import Text, pen, spell
+from coir.debugger.widgets.marks import Canvas, Text, pen, spell
 from coir.gui.box import Area
-from coir.gui.widget import Widget
 
 LEAST_WIDTH, HEIGHT = 82, 42
 
 
-class Figures(Widget):
+class Figures(Canvas):
     """Each value stands over its caption. They share the width, and go on in another row if they must."""
 
     def build(self) -> None:
         self._cells: list[tuple[Text, Text]] = []
         self._figures: Mapping[str, object] = {}
         self._colors: Mapping[str, Color] = {}
-        self._area: Area | None = None
 
     def show(self, figures: Mapping[str, object], colors: Mapping[str, Color] | None = None) -> None:
         """Both are by caption."""
@@ -31,13 +29,7 @@ class Figures(Widget):
     def measure(self, width: float, height: float) -> Vector:
         return LEAST_WIDTH, math.ceil(len(self._figures) / self._columns(width)) * HEIGHT
 
-    def arrange(self, area: Area) -> None:
-        self._area = area
-        self.refresh()
-
-    def refresh(self) -> None:
-        if (area := self._area) is None:
-            return
+    def paint(self, area: Area) -> None:
         while len(self._cells) > len(self._figures):
             for text in self._cells.pop():
                 text.destroy()

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from coir.core.kinds import Color
 from coir.debugger.palette import INK
+from coir.gui.box import Area
 from coir.gui.widget import Widget
 from coir.render.meshes import FILL, OFFSETS, panel_quad
 from coir.scene.drawing import Drawing
@@ -35,6 +36,23 @@ def spell(value: object) -> str:
 def spell_bytes(count: float) -> str:
     power = min(int(math.log(count, 1024)), 3) if count >= 1 else 0
     return f"{spell(count / 1024**power) if power else round(count)} {('B', 'kB', 'MB', 'GB')[power]}"
+
+
+class Canvas(Widget):
+    """Paints again after `invalidate`, and after each layout."""
+
+    _area: Area | None = None
+
+    def paint(self, area: Area) -> None:
+        raise NotImplementedError
+
+    def arrange(self, area: Area) -> None:
+        self._area = area
+        self.paint(area)
+
+    def refresh(self) -> None:
+        if self._area is not None:
+            self.paint(self._area)
 
 
 class Text(TextNode):

@@ -133,6 +133,8 @@ class _Body(Scroller):
                 sum(x + self._size[0] / 2 >= left for left in lefts),
             )
             table.fire("pick")
+            if table.shown and index < len(table.rows):  # What it has opened may have taken its room.
+                table.reveal_row(index)
 
     def refresh(self) -> None:
         if self._arranged:

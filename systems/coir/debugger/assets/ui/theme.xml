@@ -16,11 +16,12 @@
 
   <style select="Panel" fill="#10151f" radius="0" padding="0" gap="0" border-color="#ffffff24"
          shadow-color="#00000070" shadow-offset="0 0" shadow-blur="20"/>
-  <style select="Panel.strip" fill="#10151fdc" radius="20" margin="8" blocks-touches="false" shadow-color="#0000"/>
+  <style select="Panel.strip" fill="#10151fec" radius="20" margin="8" blocks-touches="false" shadow-color="#0000"/>
   <style select="Label.error" fill="#7a1622f5" border-color="#ff7676a0" border-width="2" radius="16"
          padding="14 20" text-color="#ffffff" max-lines="4" blocks-touches="false"/>
   <style select="Label.error.inside" max-lines="2" margin="0 12 12"/>
 
+  <style select="Label.hint" fill="$accent" radius="99" padding="14 28" margin="0 0 32" weight="600"/>
   <style select="ScrollView.page" padding="16 20 20" gap="14" bleed="0" bar-size="16" bounce="false"/>
   <style select="Label.heading" font-size="24" weight="700" margin="10 0 -4"/>
   <style select="Label.note, Label.failed" font-size="22" text-color="$muted"/>

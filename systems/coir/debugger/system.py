@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING, Any
 from coir.core.system import System
 from coir.platform.keys import parse_keys
 from coir.platform.messages import RawKey
+from coir.variables.live import ConfigEdited
 
 if TYPE_CHECKING:
     from coir.debugger.overlay import Overlay
     from coir.engine.annex import Annex
     from coir.render.viewport import Viewport
 
-CHECK_EVERY = 0.4
+CHECK_EVERY, IDLE_CHECK_EVERY = 0.4, 5
+"""Seconds. A key, a fault, a setting or an edited config file brings the next check forward."""
 FAULT_SECONDS = 8
 """How long a fault is shown."""
 MOST_ERRORS = 3
@@ -47,6 +49,7 @@ class DebuggerSystem(System):
         self._configure(engine.variables.group("debugger"))
         engine.variables.follow("debugger.key", parse_keys, partial(setattr, self, "_keys"), owner=self)
         engine.variables.watch("debugger", self._configure, owner=self)
+        engine.events.on(ConfigEdited, lambda _: setattr(self, "_next_check", 0.0), owner=self)
         engine.inbox.intercept = self._intercept
 
     def update(self, dt: float) -> None:
@@ -93,7 +96,6 @@ class DebuggerSystem(System):
             if now >= self._faults_shown_until:
                 self._faults_shown_from = self._faults_seen
             self._faults_seen, self._faults_shown_until = self._faults.count, now + FAULT_SECONDS
-        self._next_check = now + CHECK_EVERY
         errors, settings = self._errors(), self._settings
         badge = settings["badge"] == "always" or (settings["badge"] == "auto" and self._interactive)
         steered = settings["paused"] or settings["speed"] != 1
@@ -101,6 +103,7 @@ class DebuggerSystem(System):
             from coir.debugger.overlay import Overlay
 
             self.overlay = Overlay(self.engine, self._make_annex, self._check)
+        self._next_check = now + (CHECK_EVERY if self.overlay else IDLE_CHECK_EVERY)
         if self.overlay:
             self.overlay.router.has_keyboard = self._has_keyboard
             self.overlay.show(settings, errors, badge=badge)

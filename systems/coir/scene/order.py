@@ -1,7 +1,6 @@
 """Keeps the draw list in step with the tree."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from coir.render import columns as c
 from coir.render.draw_list import DrawList
@@ -34,6 +33,8 @@ class DrawOrder:
 
     def draw_list(self) -> DrawList:
         if self._store.has_changes(c.LISTING, last=c.ORDER):
+            if self._store.capacity != len(self._parents):
+                self._start_afresh()
             since = self._arrivals
             if len(changed := self._changed_rows()):
                 last, self._draw_list = self._draw_list, None
@@ -45,28 +46,27 @@ class DrawOrder:
             self._draw_list = DrawList.of(self._flattener.instances())
         return self._draw_list
 
+    def _start_afresh(self) -> None:
+        """The store has grown, and all of it is marked."""
+        store = self._store
+        store.marks[c.LISTING :] = 0
+        self._draw_list, self._is_sorted, self._arrivals = None, False, store.arrivals
+        self._seen = store.columns[c.LISTING :].reshape(2, -1, BLOCK, 4).copy()
+        self._parents = (store.channels[c.PARENT] * (store.channels[c.ARRIVAL] > 0)).astype(np.intp)
+        self._has_had_children = np.zeros(store.capacity, np.bool_)
+        self._has_had_children[self._parents] = True
+
     def _changed_rows(self) -> Rows:
         """Some may come twice."""
-        store = self._store
-        if grown := store.capacity - len(self._parents):
-            self._seen = np.pad(self._seen, ((0, 0), (0, grown // BLOCK), (0, 0), (0, 0)))
-            self._parents = np.pad(self._parents, (0, grown))
-            self._has_had_children = np.pad(self._has_had_children, (0, grown))
-        if store.arrivals != self._arrivals:
-            self._follow_arrivals()
-        reordered = self._take_changes(c.ORDER)
+        store, reordered = self._store, self._take_changes(c.ORDER)
         self._is_sorted &= not len(reordered)
+        if store.arrivals != self._arrivals:
+            joined = reordered[store.channels[c.ARRIVAL][reordered] > self._arrivals]
+            self._arrivals = store.arrivals
+            self._parents[joined] = parents = parents_of(store, joined)
+            self._has_had_children[parents] = True
+            store.marks[: c.ORDER, joined // BLOCK] = 1  # A new node does not mark its first values.
         return np.concatenate((reordered, self._take_changes(c.LISTING)))
-
-    def _follow_arrivals(self) -> None:
-        store = self._store
-        [blocks] = store.marks[c.ORDER].nonzero()
-        joined = _rows_in(blocks, store.channels[c.ARRIVAL].reshape(-1, BLOCK)[blocks] > self._arrivals)
-        self._arrivals = store.arrivals
-        self._parents[joined] = parents = parents_of(store, joined)
-        self._has_had_children[parents] = True
-        # A new node writes its first values without marking them.
-        store.marks[: c.ORDER] |= np.bincount(joined // BLOCK, minlength=store.capacity // BLOCK) > 0
 
     def _take_changes(self, column: int) -> Rows:
         """The rows that really differ. Actions mark a column in every frame that they run."""
@@ -78,7 +78,8 @@ class DrawOrder:
         now = self._store.columns[column].reshape(seen.shape).take(blocks, axis=0)
         differs = now != seen.take(blocks, axis=0)
         seen[blocks] = now
-        return _rows_in(blocks, differs.view(np.uint32) != 0)  # A row's four answers, as one.
+        rows: Rows = blocks[:, None] * BLOCK + np.arange(BLOCK)
+        return rows[differs.view(np.uint32)[..., 0] != 0]  # A row's four answers, as one.
 
     def _spliced(self, last: DrawList, changed: Rows, since: float) -> DrawList | None:
         """None where flattening is quicker. Nodes that arrived after `since` are new."""
@@ -96,10 +97,3 @@ class DrawOrder:
             [newest] = (is_changed.take(self._parents) > is_changed).nonzero()
         runs = runs_among(store, is_changed, since, most)
         return None if runs is None else DrawList.of(spliced(store, last.instances, is_changed, runs))
-
-
-def _rows_in(blocks: Rows, chosen: NDArray[np.bool_]) -> Rows:
-    """`chosen` has an answer for each row of those blocks."""
-    [places] = chosen.reshape(-1).nonzero()
-    within = places // BLOCK
-    return places + (blocks.take(within) - within) * BLOCK

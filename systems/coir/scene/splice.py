@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from itertools import pairwise
 from math import inf
 
 import numpy as np
@@ -52,9 +53,11 @@ def runs_among(store: NodeStore, is_changed: Flags, since: float, most: int) -> 
     is_parent[parents] = True
     alone = (arrival <= since) | (clip != 0) | is_parent[rows]
     sorting = np.lexsort((arrival, np.fmin(z, inf), parents))
-    parents, z, alone = parents[sorting], z[sorting], alone[sorting]
+    rows, parents, z, alone = rows[sorting], parents[sorting], z[sorting], alone[sorting]
     [lasts] = ((parents[1:] != parents[:-1]) | (z[1:] != z[:-1]) | alone[1:] | alone[:-1]).nonzero()
-    return np.split(rows[sorting], lasts + 1) if len(lasts) < most else None
+    if len(lasts) >= most:
+        return None
+    return [rows[before + 1 : last + 1] for before, last in pairwise([-1, *lasts.tolist(), len(rows)])]
 
 
 def spliced(store: NodeStore, instances: Instances, is_changed: Flags, runs: list[Rows]) -> Instances:

@@ -250,6 +250,29 @@ def test_a_tree_that_was_changed_bit_by_bit_lies_exactly_as_a_fresh_one(ui):
     check()
 
 
+TEXTS = st.sampled_from(["1", "2", "Gold 1200", "words that wrap " * 5, "two\nlines", ""])
+
+
+def test_a_window_whose_texts_changed_lies_exactly_as_a_fresh_one(ui):
+    ui.write("assets/ui/blank.xml", '<Window multiple="true"/>')
+
+    def laid_out(edits, texts, after_each):
+        root = edited(ui, edits, lambda _: None)
+        parents = [widget for widget in root.subtree() if not isinstance(widget, Wrapping)]
+        labels = [gui.Label(parent=parent, text="0") for parent in parents]
+        for index, text in texts:
+            after_each(root)
+            labels[index % len(labels)].text = text
+        return [(label.size, label.to_screen((0, 0)), label.block.text) for label in labels if label.shown]
+
+    @given(EDITS, st.lists(st.tuples(INDEX, TEXTS), min_size=3, max_size=8))
+    def check(edits, texts):
+        assert laid_out(edits, texts, lambda root: root.size) == laid_out(edits, texts, lambda _: None)
+        ui.engine.gui.close_all()
+
+    check()
+
+
 def test_the_children_of_a_line_never_overlap(ui):
     ui.write("assets/ui/blank.xml", '<Window multiple="true"/>')
 
@@ -312,6 +335,20 @@ def test_a_still_window_costs_nothing_and_a_change_stops_at_a_fixed_size(ui, cal
     window["a"].width = 10
     ui.engine.step()
     assert calls == {"arrange": 1}
+
+
+def test_a_new_text_lays_out_only_as_far_as_sizes_change(ui, calls):
+    window = ui.open(
+        '<Column><Row><Label id="gold" text="10"/></Row><Grid><Label id="cell" text="A"/></Grid></Column>'
+    )
+    ui.engine.step()
+    calls.clear()
+    window["gold"].text, window["cell"].text = "11", "Wider"
+    ui.engine.step()
+    assert calls == {}
+    window["gold"].text = "1000"
+    ui.engine.step()
+    assert calls == {"measure": 1, "arrange": 1}
 
 
 def test_a_widget_that_never_settles_is_named_and_its_window_still_follows_changes(ui):

@@ -35,6 +35,8 @@ ANCHORS: dict[str, tuple[float | None, float | None]] = {
 ALIGNS = ("start", "center", "end", "stretch")
 _MOST_MEASURES = 16
 _SLACK = 1e-9
+Question = tuple[float, float, float | None, float | None]
+"""The arguments of `size_in`."""
 _widths = itemgetter("min_width", "width", "max_width")
 _heights = itemgetter("min_height", "height", "max_height")
 
@@ -85,8 +87,13 @@ class Box(Styled):
         STRING, "none", "Pins it to its parent, out of the flow.", choices=("none", *ANCHORS), affects="box"
     )
 
-    _measured: dict[float, list[tuple[float, float, Vector]]]
+    _measured: dict[tuple[float, bool], list[tuple[float, float, Vector]]]
     """By the room across: the least and most room down for which a content's size holds, and that size."""
+    _answers: dict[Question, tuple[Vector, bool]]
+    """The sizes that layout has asked for, each with whether it follows the height of the room."""
+    _forgot_answers = False
+    _stretched = False
+    """Whether `measure` is asked for its height alone, since it will fill the room across."""
     _extent: Vector | None = None
     _home: Vector = (0, 0)
     _arranged = False
@@ -131,8 +138,20 @@ class Box(Styled):
             and values["max_width"] is values["max_height"] is None
         ):
             return values["width"], values["height"]
-        self._refresh_if_stale()
-        return self._work_out_size(room_width, room_height, width, height)
+        gui, question = self._gui, (room_width, room_height, width, height)
+        if gui.doubted:
+            gui.measure_doubted()
+        if self in gui.stale:
+            self._refresh_if_stale()
+        if answer := self._answers.get(question):
+            gui.uses_of_height += answer[1]
+            return answer[0]
+        uses = gui.uses_of_height
+        size = self._work_out_size(*question)
+        if len(self._answers) > _MOST_MEASURES:
+            self._answers, self._forgot_answers = {}, True
+        self._answers[question] = size, gui.uses_of_height != uses
+        return size
 
     def place(self, left: float, top: float, width: float, height: float) -> None:
         """For the parent's `arrange`."""
@@ -155,9 +174,8 @@ class Box(Styled):
     def invalidate_layout(self) -> None:
         """Says that the content's size may have changed. It spreads up to a widget of fixed size."""
         box = self
-        while box._alive and (box._arranged or box._measured):
-            box._arranged = False
-            box._measured.clear()
+        while box._alive and (box._arranged or box._measured or box._answers):
+            box._forget_layout()
             values, parent = box._values, box._parent
             if not isinstance(parent, Box) or type(values["width"]) is type(values["height"]) is float:
                 self._gui.unarranged[box] = None
@@ -187,43 +205,61 @@ class Box(Styled):
         self._gui.settle()
         return super().world_bounds
 
+    def _forget_layout(self) -> None:
+        self._arranged = self._forgot_answers = False
+        self._measured, self._answers = {}, {}
+
+    def _measure_again(self) -> None:
+        """For a box in `gui.doubted`. The change spreads only if a size that was asked for now differs."""
+        answers, forgot = self._answers, self._forgot_answers
+        self._forget_layout()
+        self._gui.unarranged[self] = None
+        for question in answers:
+            self.size_in(*question)
+        if (forgot or self._answers != answers) and isinstance(self._parent, Box):
+            self._parent._child_resized()
+
+    def _child_resized(self) -> None:
+        self.invalidate_layout()
+
     def _work_out_size(
         self, room_width: float, room_height: float, width: float | None, height: float | None
     ) -> Vector:
         values, margin = self._values, self._values["margin"]
         least_width, width, most_width = _limits(_widths(values), width, room_width)
-        least_height, height, most_height = _limits(_heights(values), height, room_height)
-        self._gui.uses_of_height += self.has_percentage(1)
+        least_height, height, most_height = _limits(heights := _heights(values), height, room_height)
+        self._gui.uses_of_height += Percent in map(type, heights)
         if width is not None and height is not None:
             return width, height
         top, right, bottom, left = self._padding()
         across = min(room_width - margin.left - margin.right, most_width) if width is None else width
         down = min(room_height - margin.top - margin.bottom, most_height) if height is None else height
         content_width, content_height = self._content_size(
-            max(across - left - right, 0), max(down - top - bottom, 0)
+            max(across - left - right, 0), max(down - top - bottom, 0), width is not None
         )
         return (
             max(min(content_width + left + right, most_width), least_width) if width is None else width,
             max(min(content_height + top + bottom, most_height), least_height) if height is None else height,
         )
 
-    def _content_size(self, across: float, down: float) -> Vector:
+    def _content_size(self, across: float, down: float, stretched: bool) -> Vector:
         """Content that left room unused stays the same in less, which keeps the cost of nesting linear."""
-        gui, known = self._gui, self._measured.get(across, [])
+        gui, known = self._gui, self._measured.get((across, stretched), [])
         for least, most, size in known:
             if least - _SLACK <= down <= most + _SLACK:
                 gui.uses_of_height += least == most
                 return size
-        uses = gui.uses_of_height
+        uses, self._stretched = gui.uses_of_height, stretched
         try:
             size = self.measure(across, down)
         except Exception as error:
             size = 0, 0
             gui.failed(self, error)
+        self._stretched = False
         if len(self._measured) > _MOST_MEASURES:
             self._measured.clear()
         least = min(size[1], down) if gui.uses_of_height == uses else down
-        self._measured[across] = [*known[-_MOST_MEASURES:], (least, down, size)]
+        self._measured[across, stretched] = [*known[-_MOST_MEASURES:], (least, down, size)]
         return size
 
     def _resize(self, width: float, height: float) -> None:
@@ -308,7 +344,9 @@ def _limits(
     lengths: tuple[Length, ...], given: float | None, room: float
 ) -> tuple[float, float | None, float]:
     """The least size, the size itself if it is known, and the greatest."""
-    least, size, most = _resolved(lengths[0], room), _resolved(lengths[1], room), _resolved(lengths[2], room)
+    least, size, most = lengths
+    if isinstance(least, Percent) or isinstance(size, Percent) or isinstance(most, Percent):
+        least, size, most = _resolved(least, room), _resolved(size, room), _resolved(most, room)
     # An exact size wins over a least size, which a theme gives for comfort.
     least = least if least and not isinstance(lengths[1], float) else 0
     size, most = given if size is None else size, math.inf if most is None else most

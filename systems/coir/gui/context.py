@@ -55,13 +55,15 @@ class Context:
         """What each key does in a window: back, accept, next or a direction."""
         self.stale: dict[Styled, None] = {}
         self.unarranged: dict[Box, None] = {}
+        self.doubted: dict[Box, None] = {}
         self.unresolved: dict[Binding, None] = {}
         self.scrolled: dict[Pointer, None] = {}
         """Of the windows in which something has scrolled since the last drawing."""
         self.uses_of_height = 0
         """Rises whenever a size is worked out that follows the height of its room, as a percentage does."""
+        self.widgets_made = 0
         self._warned: set[object] = set()
-        self._settling = False
+        self._settling = self._measuring = False
         self._failure: Exception | None = None
 
     def settle(self) -> None:
@@ -80,6 +82,28 @@ class Context:
             failure, self._failure, self._settling = self._failure, None, False
         if failure is not None:
             self.faults.report(failure, "laying out")
+
+    def doubt(self, box: Box) -> None:
+        """Its content has changed in nothing but, perhaps, its size."""
+        if self._settling and not self._measuring:
+            box.invalidate_layout()
+        else:
+            self.doubted[box] = None
+
+    def measure_doubted(self) -> None:
+        """Innermost first, so that a parent is measured once for all its children."""
+        if self._measuring:
+            return
+        self._measuring = True
+        try:
+            while self.doubted:
+                deepest = max(box._depth for box in self.doubted)
+                for box in [box for box in self.doubted if box._depth == deepest]:
+                    del self.doubted[box]
+                    if box._alive:
+                        box._measure_again()
+        finally:
+            self._measuring = False
 
     def failed(self, widget: Styled, error: Exception) -> None:
         """One widget's fault does not keep the others from being laid out: it is raised after them."""
@@ -142,11 +166,13 @@ class Context:
 
     def release(self) -> None:
         self.stale, self.unarranged, self.unresolved, self.scrolled = {}, {}, {}, {}
+        self.doubted = {}
         self.backgrounds.clear()
 
     def _settle_once(self) -> None:
         for widget in list(self.stale):
             widget._refresh_if_stale()
+        self.measure_doubted()
         if not self.stale:
             # Outermost first, since arranging a widget arranges what has changed inside it.
             depth = self.stage.store.depth

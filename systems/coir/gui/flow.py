@@ -32,9 +32,10 @@ class Flow(NamedTuple):
     justify: str
     wrap: bool
 
-    def measure(self, children: list[Box], width: float, height: float) -> Vector:
+    def measure(self, children: list[Box], width: float, height: float, stretched: bool) -> Vector:
+        """A column that is `stretched` to the `width` has no need of its children's own widths."""
         room = self._turned(width, height)
-        lines = self._lines(children, room, final=False)
+        lines = self._lines(children, room, stretch=stretched and self.axis == 1, grow=False)
         along = max((self._length(line) for line in lines), default=0)
         across = sum(map(_thickness, lines)) + self.gap * max(len(lines) - 1, 0)
         return self._turned(along, across)
@@ -42,7 +43,7 @@ class Flow(NamedTuple):
     def arrange(self, children: list[Box], area: Area) -> None:
         room = self._turned(area.width, area.height)
         start, edge = self._turned(area.left, area.top)
-        for line in self._lines(children, room, final=True):
+        for line in self._lines(children, room, stretch=True, grow=True):
             thickness = _thickness(line) if self.wrap else room[1]
             lead, extra = _spacing(self.justify, max(room[0] - self._length(line), 0), len(line))
             pen = start + lead
@@ -56,13 +57,13 @@ class Flow(NamedTuple):
                 pen += before + item.along + after + self.gap + extra
             edge += thickness + self.gap
 
-    def _lines(self, children: list[Box], room: Vector, *, final: bool) -> list[list[_Item]]:
+    def _lines(self, children: list[Box], room: Vector, *, stretch: bool, grow: bool) -> list[list[_Item]]:
         lines: list[list[_Item]] = []
         used = 0.0
         for box in children:
             top, right, bottom, left = box._values["margin"]
             item = _Item(box, (top, bottom, left, right) if self.axis else (left, right, top, bottom))
-            if final and not self.wrap and self._align_of(box) == "stretch":
+            if stretch and not self.wrap and self._align_of(box) == "stretch":
                 item.stretch_to = max(room[1] - item.margins[2] - item.margins[3], 0)
             self._size(item, self._first_room(box, room), None, item.stretch_to)
             length = item.along + item.margins[0] + item.margins[1]
@@ -75,7 +76,7 @@ class Flow(NamedTuple):
             spare = room[0] - self._length(line)
             if spare < -_SLACK:
                 self._shrink(line, room)
-            elif final:
+            elif grow:
                 self._grow(line, room, spare)
         return lines
 

@@ -76,7 +76,9 @@ class Window(Column):
         if self._listed_at != self._gui.widgets_made:
             self._listed_at = self._gui.widgets_made
             self._listing = Listing.of(node for node in self.subtree() if isinstance(node, Widget))
-        return next((widget for widget in self._stage.under(screen_point, self._listing) if widget.solid), None)
+        return next(
+            (widget for widget in self._stage.under(screen_point, self._listing) if widget.solid), None
+        )
 
     def find(self, path: str) -> Any:
         if not self._alive:

@@ -44,7 +44,7 @@ def itemize(
             number += 1
         span = spans[number]
         style, script = span.style, script_of(text[start]) or script
-        character = text[start : min(stop, start + _LONGEST_SEQUENCE)] if span.gap is None else " "
+        character = text[start:stop][:_LONGEST_SEQUENCE] if span.gap is None else " "
         font = fonts.choose(character, script, style.font, style.weight, style.italic)
         look = font, script, levels[start], span
         if not looks or look != looks[-1]:

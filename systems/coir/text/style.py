@@ -1,5 +1,6 @@
 """How text looks."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from coir.core.kinds import Color, Vector
@@ -30,6 +31,10 @@ class TextStyle(NamedTuple):
     shadow_offset: Vector = (0, 2)
     """To the right and down."""
     shadow_blur: float = 0
+
+
+shared_style = lru_cache(maxsize=256)(TextStyle._make)
+"""The same object for the same values, so that what follows from a style is worked out once."""
 
 
 class Span(NamedTuple):

@@ -80,6 +80,8 @@ class Typesetter:
             if not wrap and scale and (line := self._elided(text, shaped, measures, width / scale)):
                 return TextBlock(text, style, [line], line.width, down, scale, True, True)
         paragraphs = list(self._paragraphs(text, spans or [Span(0, len(text), style)]))
+        if len(paragraphs) == 1 and (whole := paragraphs[0].whole).width <= width and whole.height <= height:
+            return TextBlock(text, style, [whole], whole.width, whole.height, 1.0, False)
         return _Fitting(paragraphs, style, width, height, wrap).block(text, overflow)
 
     def _elided(self, text: str, whole: Shaped, measures: _Measures, width: float) -> Line | None:
@@ -138,9 +140,9 @@ class _Fitting:
 
     def _largest_scale(self) -> float:
         """Where not even the first line has room at the least scale, the text goes smaller still."""
-        scales = [step / SHRINK_STEPS for step in range(SHRINK_STEPS, _last_step(self._style) - 1, -1)]
         if self._fits(1):
             return 1
+        scales = [step / SHRINK_STEPS for step in range(SHRINK_STEPS, _last_step(self._style) - 1, -1)]
         scale = scales[bisect_left(scales, True, hi=len(scales) - 1, key=self._fits)]
         first = self._rows(scale, 0)[0][0][1].height
         return self._height / first if first * scale > self._height + SLACK else scale

@@ -11,7 +11,14 @@ from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 
 
-class Line(Widget):
+class Arranger(Widget):
+    """It knows its children by their sizes alone, so a change in one may well stop here."""
+
+    def _child_resized(self) -> None:
+        self._gui.doubt(self)
+
+
+class Line(Arranger):
     """The base of Row and Column."""
 
     axis: ClassVar[int]
@@ -26,7 +33,7 @@ class Line(Widget):
     wrap = Attribute(BOOL, False, "Starts a new line when one is full.", affects="content")
 
     def measure(self, width: float, height: float) -> Vector:
-        return self._flow().measure(self.in_flow(), width, height)
+        return self._flow().measure(self.in_flow(), width, height, self._stretched)
 
     def arrange(self, area: Area) -> None:
         self._flow().arrange(self.in_flow(), area)
@@ -57,7 +64,7 @@ class Panel(Column):
     """A column on a card."""
 
 
-class Stack(Widget):
+class Stack(Arranger):
     """Children on top of each other. It is as large as the largest, anchored or not."""
 
     def measure(self, width: float, height: float) -> Vector:
@@ -70,7 +77,7 @@ class Spacer(Widget):
     grow = Attribute(FLOAT, 1.0, "Its share of the spare room.", minimum=0, affects="box")
 
 
-class Grid(Widget):
+class Grid(Arranger):
     """Columns of equal width, filled row by row. Each row is as high as its highest child."""
 
     columns = Attribute(INT, 2, "How many cells make a row.", minimum=1, affects="content")
@@ -78,7 +85,7 @@ class Grid(Widget):
 
     def measure(self, width: float, height: float) -> Vector:
         children, room = self.in_flow(), self._cell_width(width)
-        cell = largest(children, room, math.inf)[0]
+        cell = room if self._stretched else largest(children, room, math.inf)[0]
         heights = [self._row_height(row, cell) for row in self._rows(children)]
         return cell * self.columns + self.gap * (self.columns - 1), sum(heights) + self.gap * max(
             len(heights) - 1, 0

@@ -15,7 +15,7 @@ class _FlowingSheet(Sheet):
     flow = Flow(1, 0, "stretch", "start", wrap=False)
 
     def measure(self, width: float, height: float) -> Vector:
-        return self.flow.measure(self.in_flow(), width, height)
+        return self.flow.measure(self.in_flow(), width, height, self._stretched)
 
     def arrange(self, area: Area) -> None:
         self.flow.arrange(self.in_flow(), area)

@@ -16,12 +16,11 @@ from coir.scene.text_node import TextNode
 from coir.text import settings
 from coir.text.block import TextBlock
 from coir.text.line import SLACK
-from coir.text.style import TextStyle
+from coir.text.style import TextStyle, shared_style
 
 T = TypeVar("T")
 
 _style_values = itemgetter(*settings.STYLE_PROPERTIES)
-_style_from = lru_cache(maxsize=256)(TextStyle._make)
 _SIDE_MARGIN, _TOP_MARGIN = 0.3, 0.05
 """The padding that shrinking text leaves, as shares of the widget's shorter side."""
 
@@ -72,12 +71,12 @@ class TextWidget(Widget):
 
     def refresh(self) -> None:
         # No `arrange` follows a change that moves nothing else, such as a new colour.
-        if self._arranged and self._text_area:
+        if self._arranged and self._text_area and self not in self._gui.doubted:
             self.show_text(self._text_area)
 
     def text_style(self) -> TextStyle:
         if (values := _style_values(self._values)) != self._text_style:
-            self._text_style = _style_from(values)
+            self._text_style = shared_style(values)
         return self._text_style
 
     def lay_out_text(self, style: TextStyle, width: float, height: float) -> TextBlock:
@@ -135,7 +134,9 @@ class TextWidget(Widget):
     def _attribute_changed(self, attribute: Attribute[Any]) -> None:
         # If nothing has asked for the text's size, then nothing moves when one text replaces another.
         shown = self._last_layout[3].text if self._last_layout else ""
-        if attribute.name == "text" and not self._size_was_asked and shown and self._values["text"]:
+        if attribute.name == "text" and shown and self._values["text"]:
+            if self._size_was_asked:
+                self._gui.doubt(self)
             Styled._attribute_changed(self, attribute)
         else:
             super()._attribute_changed(attribute)

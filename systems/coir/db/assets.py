@@ -3,7 +3,8 @@
 import os
 import posixpath
 import re
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import chain, islice, product
 from pathlib import Path, PureWindowsPath
 
 from coir.core.errors import AssetError, suggest
@@ -13,6 +14,8 @@ DENSITIES = {"": 1, "@1x": 1, "@2x": 2, "-hd": 2, "@3x": 3, "@4x": 4, "-ipadhd":
 _STRETCH_ALLOWED = 1.15
 _MOST_COMPARED = 20_000
 _SUFFIX = r"((?:\.pvr)?\.\w+)$"
+_PLAIN_NAME = re.compile(r"\w[\w@.-]*(?:/\w[\w@.-]*)*")
+"""Needs no parsing as a path, which takes as long as decoding an icon."""
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -59,10 +62,8 @@ class Assets:
     def variant(self, name: str) -> tuple[str, int]:
         """The name and density of the variant that suits the screen, from the first path that has any."""
         places, inner = self._searched(name)
-        for place in places:
-            if marks := [mark for mark in DENSITIES if place.has(_marked(inner, mark))]:
-                sharp = (mark for mark in marks if DENSITIES[mark] * _STRETCH_ALLOWED >= self.density)
-                mark = next(sharp, marks[-1])
+        for place, mark in product(places, _best_first(self.density)):
+            if place.has(_marked(inner, mark)):
                 return _marked(name, mark), DENSITIES[mark]
         return name, 1
 
@@ -99,6 +100,8 @@ class Assets:
 
     def _searched(self, name: str | Path) -> tuple[tuple[Folder | Pack, ...], str]:
         """Where to look, and for what."""
+        if isinstance(name, str) and _PLAIN_NAME.fullmatch(name):
+            return self._places, name
         if (path := Path(name)).is_absolute():
             return (Folder(path.parent),), path.name
         written = PureWindowsPath(name)  # Takes both kinds of slash.
@@ -118,5 +121,12 @@ def marked_like(name: str, model: str) -> str:
     return _marked(name, next((mark for mark in DENSITIES if mark and stem.endswith(mark)), ""))
 
 
+@lru_cache(maxsize=8)
+def _best_first(density: float) -> list[str]:
+    """The marks from the least that is sharp enough upwards, and then the others downwards."""
+    sharp = [mark for mark, each in DENSITIES.items() if each * _STRETCH_ALLOWED >= density]
+    return sharp + [mark for mark in reversed(DENSITIES) if mark not in sharp]
+
+
 def _marked(name: str, mark: str) -> str:
-    return re.sub(_SUFFIX, rf"{mark}\1", name)
+    return re.sub(_SUFFIX, rf"{mark}\1", name) if mark else name

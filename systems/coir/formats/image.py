@@ -59,7 +59,7 @@ def premultiplied(picture: Image.Image) -> Pixels:
     _check_size(picture, None)
     if picture.mode.startswith("I;16"):  # Pillow would clip these to white.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    return np.asarray(picture.convert("RGBA").convert("RGBa"))
+    return np.asarray((picture if picture.mode == "RGBA" else picture.convert("RGBA")).convert("RGBa"))
 
 
 def _check_size(picture: Image.Image, path: Path | None) -> None:

@@ -57,10 +57,11 @@ class Shelves:
         if width > page_width:
             return None
         shelf_height = -(-height // 8) * 8
-        for y, shelf in self._shelves.items():
+        for y, shelf in reversed(self._shelves.items()):
             snug = height <= shelf.height <= shelf_height * 1.5
             # A page that has shrunk may have cut its last shelf short.
             if snug and y + height <= page_height and (x := shelf.across.take(width, page_width)) is not None:
+                self._shelves[y] = self._shelves.pop(y)  # It is tried first next time.
                 return x, y
         if (top := self._down.take(shelf_height, page_height)) is None:
             return None

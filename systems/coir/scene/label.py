@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from operator import attrgetter
 from typing import Any, TypeVar
 
 from coir.core.declaration import Declaration
@@ -13,95 +12,114 @@ from coir.core.properties import Property
 from coir.scene.node import Node
 from coir.scene.text_node import TextNode
 from coir.text import settings
-from coir.text.style import TextStyle
+from coir.text.style import shared_style
 
 T = TypeVar("T")
-
-_style_values = attrgetter(*settings.STYLE_PROPERTIES)
 
 
 class _Setting(Property[T]):
     """Lays the label out again. A value that cannot be laid out is refused, and the old one stays."""
 
-    def __init__(self, declaration: Declaration[T], *, styles: bool = True) -> None:
+    def __init__(self, declaration: Declaration[T]) -> None:
         super().__init__(declaration.kind, declaration.default, declaration.doc)
         self.declaration = declaration
-        self._styles = styles
 
     def _save(self, instance: Label, value: T) -> None:
-        before, style = self._load(instance), instance._style
-        super()._save(instance, value)
-        if style is None:
+        if not instance._complete:
+            self._keep(instance, value)
             return
+        before = self._load(instance)
         try:
-            instance._lay_out(TextStyle._make(_style_values(instance)) if self._styles else style)
+            self._keep(instance, value)
+            instance._lay_out()
         except BaseException:
-            super()._save(instance, before)
+            self._keep(instance, before)
             raise
 
+    def _keep(self, instance: Label, value: T) -> None:
+        setattr(instance, self._slot, value)
 
-class _FontSize(_Setting[float]):
-    """Until it is set, a bitmap font has the size that it was drawn for."""
 
+class _Styling(_Setting[T]):
+    """Is kept in the label's style, which labels that look alike share."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        self._slot, self._index = "_style", settings.STYLE_PROPERTIES.index(name)
+
+    def _load(self, instance: Label) -> T:
+        return instance._style[self._index]  # type: ignore[return-value]
+
+    def _keep(self, instance: Label, value: T) -> None:
+        style, index = instance._style, self._index
+        instance._style = shared_style((*style[:index], value, *style[index + 1 :]))
+
+
+class _Font(_Styling[str]):
+    """Until a size is set, a bitmap font has the size that it was drawn for."""
+
+    def _keep(self, instance: Label, value: str) -> None:
+        size = instance._style.size
+        if not instance._has_own_size:
+            font = instance._stage.lettering.fonts.bitmap_font(value)
+            size = font.size if font else settings.FONT_SIZE.default
+        instance._style = shared_style(instance._style._replace(font=value, size=size))
+
+
+class _FontSize(_Styling[float]):
     def __set__(self, instance: Any, value: object) -> None:
         super().__set__(instance, value)
-        instance._font_size = self._load(instance)
-
-    def _load(self, instance: Label) -> float:
-        size: float | None = getattr(instance, "_font_size", None)
-        if size is not None:
-            return size
-        font = instance._stage.lettering.fonts.bitmap_font(instance.font)
-        return font.size if font else self.declaration.default
+        instance._has_own_size = True
 
 
 class Label(TextNode):
     """Plain text, never markup. It is white until given a `color`, and its box is the size of the text."""
 
-    __slots__ = tuple(
-        f"_{name}"
-        for name in (
-            *settings.STYLE_PROPERTIES,
-            "text",
-            "max_width",
-            "max_height",
-            "wrap",
-            "overflow",
-            "style",
-        )
+    __slots__ = (
+        "_complete",
+        "_has_own_size",
+        "_max_height",
+        "_max_width",
+        "_overflow",
+        "_style",
+        "_text",
+        "_wrap",
     )
-    _style: TextStyle | None
 
-    text = _Setting(Declaration(STRING, "", "A line break starts a new line."), styles=False)
-    max_width = _Setting(Declaration(FLOAT, 0.0, "The room across. 0 is no limit.", minimum=0), styles=False)
-    max_height = _Setting(Declaration(FLOAT, 0.0, "The room down. 0 is no limit.", minimum=0), styles=False)
-    wrap = _Setting(settings.WRAP, styles=False)
-    overflow = _Setting(settings.OVERFLOW, styles=False)
-    font = _Setting(settings.FONT)
+    text = _Setting(Declaration(STRING, "", "A line break starts a new line."))
+    max_width = _Setting(Declaration(FLOAT, 0.0, "The room across. 0 is no limit.", minimum=0))
+    max_height = _Setting(Declaration(FLOAT, 0.0, "The room down. 0 is no limit.", minimum=0))
+    wrap = _Setting(settings.WRAP)
+    overflow = _Setting(settings.OVERFLOW)
+    font = _Font(settings.FONT)
     font_size = _FontSize(settings.FONT_SIZE)
-    weight = _Setting(settings.WEIGHT)
-    text_color = _Setting(settings.TEXT_COLOR)
-    align = _Setting(replace(settings.ALIGN, default="center"))
-    italic = _Setting(settings.ITALIC)
-    line_spacing = _Setting(settings.LINE_SPACING)
-    max_lines = _Setting(settings.MAX_LINES)
-    min_font_scale = _Setting(settings.MIN_FONT_SCALE)
-    outline_color = _Setting(settings.OUTLINE_COLOR)
-    outline_width = _Setting(settings.OUTLINE_WIDTH)
-    text_shadow_color = _Setting(settings.TEXT_SHADOW_COLOR)
-    text_shadow_offset = _Setting(settings.TEXT_SHADOW_OFFSET)
-    text_shadow_blur = _Setting(settings.TEXT_SHADOW_BLUR)
+    weight = _Styling(settings.WEIGHT)
+    text_color = _Styling(settings.TEXT_COLOR)
+    align = _Styling(replace(settings.ALIGN, default="center"))
+    italic = _Styling(settings.ITALIC)
+    line_spacing = _Styling(settings.LINE_SPACING)
+    max_lines = _Styling(settings.MAX_LINES)
+    min_font_scale = _Styling(settings.MIN_FONT_SCALE)
+    outline_color = _Styling(settings.OUTLINE_COLOR)
+    outline_width = _Styling(settings.OUTLINE_WIDTH)
+    text_shadow_color = _Styling(settings.TEXT_SHADOW_COLOR)
+    text_shadow_offset = _Styling(settings.TEXT_SHADOW_OFFSET)
+    text_shadow_blur = _Styling(settings.TEXT_SHADOW_BLUR)
 
     def __init__(self, text: str = "", *, parent: Node, **properties: Any) -> None:
-        self._style = None  # Nothing is laid out until every property is set.
+        self._style, self._has_own_size = _FIRST_STYLE, False
+        self._complete = False  # Nothing is laid out until every property is set.
         super().__init__(parent=parent, text=text, **properties)
         with self._or_destroyed():
-            self._lay_out(TextStyle._make(_style_values(self)))
+            self._lay_out()
+        self._complete = True
 
-    def _lay_out(self, style: TextStyle) -> None:
+    def _lay_out(self) -> None:
         if self._alive:
-            width, height = self.max_width or math.inf, self.max_height or math.inf
-            self.show(
-                self._stage.lettering.lay_out(self.text, style, width, height, self.wrap, self.overflow)
-            )
-            self._style = style
+            room = self.max_width or math.inf, self.max_height or math.inf
+            self.show(self._stage.lettering.lay_out(self.text, self._style, *room, self.wrap, self.overflow))
+
+
+_FIRST_STYLE = shared_style(
+    tuple(getattr(Label, name).declaration.default for name in settings.STYLE_PROPERTIES)
+)

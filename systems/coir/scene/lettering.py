@@ -9,7 +9,7 @@ import numpy as np
 from coir.render import columns as c
 from coir.render.atlas import Atlas
 from coir.render.meshes import Meshes
-from coir.scene.store import NodeStore
+from coir.scene.store import NodeStore, Rows
 from coir.scene.transform import screen_scales
 from coir.text.font_book import FontBook
 from coir.text.glyph_cache import GlyphCache
@@ -31,15 +31,17 @@ class Lettering(Typesetter):
         """What is to be drawn anew."""
         self._store = store
         self._meshes = meshes
-        self._scales: dict[TextNode, tuple[float, float]] = {}
-        """Each node's pixels per unit: as last seen on screen, and as it is rasterised."""
+        self._nodes: dict[int, TextNode] = {}
+        self._seen, self._drawn = np.zeros((2, 0))
+        """By row, each text's pixels per unit: as last seen on screen, and as it is rasterised."""
         self._zoom = 0.0
         self._arrivals: float = 0
         self._unsettled = self._has_lost_nodes = False
 
     def remove(self, node: TextNode) -> None:
         self._has_lost_nodes = True
-        self._scales.pop(node, None)
+        if self._nodes.pop(node._row, None):
+            self._drawn[node._row] = 0
         self.stale.pop(node, None)
         if node._glyph_slots:
             self.glyphs.release(node._glyph_slots)
@@ -47,7 +49,7 @@ class Lettering(Typesetter):
     def refresh(self, zoom: float) -> None:
         """`zoom` is the viewport's pixels per design unit."""
         store = self._store
-        if self._scales and (
+        if self._nodes and (
             self._unsettled
             or zoom != self._zoom
             or store.arrivals != self._arrivals
@@ -57,7 +59,8 @@ class Lettering(Typesetter):
         self._zoom, self._arrivals = zoom, store.arrivals
         if self.stale:
             stale, self.stale = self.stale, {}
-            self._measure_newcomers([node for node in stale if node not in self._scales], zoom)
+            if newcomers := {node._row: node for node in stale if node._row not in self._nodes}:
+                self._admit(newcomers, zoom)
             self._draw(stale)
         if self.glyphs.has_releases or self._has_lost_nodes:
             self._has_lost_nodes = False
@@ -66,8 +69,9 @@ class Lettering(Typesetter):
                 self._latest = None
 
     def _draw(self, blocks: dict[TextNode, TextBlock]) -> None:
-        scales, store, meshes = self._scales, self._store, self._meshes
-        quads = build_quads(self.glyphs, [(block, scales[node][1]) for node, block in blocks.items()])
+        store, meshes = self._store, self._meshes
+        scales = self._drawn[[node._row for node in blocks]].tolist()
+        quads = build_quads(self.glyphs, zip(blocks.values(), scales, strict=True))
         slots, step = quads.slots.tobytes(), quads.slots.itemsize
         self.glyphs.release(b"".join([node._glyph_slots for node in blocks]))
         firsts, start = [], 0
@@ -83,25 +87,26 @@ class Lettering(Typesetter):
         meshes.fill(firsts, quads.counts, quads.values)
 
     def _follow_scales(self, zoom: float) -> None:
-        nodes = list(self._scales)
-        seen, drawn = np.array(list(self._scales.values())).T
-        now = self._on_screen(nodes, zoom)
+        rows = np.flatnonzero(self._drawn)
+        seen, drawn, now = self._seen[rows], self._drawn[rows], self._on_screen(rows, zoom)
         changing = now != seen
-        near_enough = (now <= drawn * 1.1) & (now * 2 >= drawn)
-        stepped = zoom * np.exp2(np.ceil(np.log2(now / zoom)))
-        wanted = np.where(changing, np.where(near_enough, drawn, stepped), now)
         self._unsettled = bool(changing.any())
-        for index in np.flatnonzero(changing | (wanted != drawn)).tolist():
-            node = nodes[index]
-            self._scales[node] = float(now[index]), float(wanted[index])
-            if wanted[index] != drawn[index] and node.block:
-                self.stale[node] = node.block
+        wanted = now
+        if self._unsettled:
+            near_enough = (now <= drawn * 1.1) & (now * 2 >= drawn)
+            stepped = zoom * np.exp2(np.ceil(np.log2(now / zoom)))
+            wanted = np.where(changing, np.where(near_enough, drawn, stepped), now)
+        self._seen[rows], self._drawn[rows] = now, wanted
+        for row in rows[wanted != drawn].tolist():
+            if block := self._nodes[row].block:
+                self.stale[self._nodes[row]] = block
 
-    def _measure_newcomers(self, nodes: list[TextNode], zoom: float) -> None:
-        if nodes:
-            for node, scale in zip(nodes, self._on_screen(nodes, zoom).tolist(), strict=True):
-                self._scales[node] = scale, scale
+    def _admit(self, newcomers: dict[int, TextNode], zoom: float) -> None:
+        if more := self._store.capacity - len(self._seen):
+            self._seen, self._drawn = (np.append(each, np.zeros(more)) for each in (self._seen, self._drawn))
+        self._nodes |= newcomers
+        rows = np.array(list(newcomers))
+        self._seen[rows] = self._drawn[rows] = self._on_screen(rows, zoom)
 
-    def _on_screen(self, nodes: list[TextNode], zoom: float) -> np.ndarray:
-        scales = screen_scales(self._store, np.array([node._row for node in nodes]))
-        return zoom * np.fmin(np.fmax(scales, 1 / 16), 1024)
+    def _on_screen(self, rows: Rows, zoom: float) -> np.ndarray:
+        return zoom * np.fmin(np.fmax(screen_scales(self._store, rows), 1 / 16), 1024)

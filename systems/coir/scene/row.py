@@ -257,7 +257,7 @@ def _refusal(name: str, value: object) -> BadValueError:
 
 def _check_room_for(cls: type, name: str) -> None:
     """A `Property` keeps its value in `_name`, which must exist and must not be the node's own."""
-    slot = f"_{name}"
+    slot = vars(cls)[name]._slot
     for base in cls.__bases__:
         if issubclass(base, Row) and hasattr(base, slot) and not isinstance(getattr(base, name, 0), Property):
             raise UsageError(f"{cls.__name__}.{name} would overwrite {base.__name__}.{slot}", "Rename it.")

@@ -100,12 +100,17 @@ class Display(System):
         if self._host:
             self._hosted_stage = stage
             self._host.advance(stage.clock.time)
-        elif self._renderer is not None:
-            self._drawn = stage.draw_list()
-            self.window.make_current()
-            self._renderer.draw(stage.store.table, self._drawn, self.viewport, self._background, self.above)
-            if self.window.on_screen:
-                self._renderer.copy_to_window()
+        elif (renderer := self._renderer) is not None:
+            self._drawn, window = stage.draw_list(), self.window
+            window.make_current()
+            changed = renderer.draw(
+                stage.store.table, self._drawn, self.viewport, self._background, self.above
+            )
+            if window.on_screen:
+                # In software, showing the same picture again would take most of a core.
+                window.still_frames = window.still_frames + 1 if renderer.in_software and not changed else 0
+                if not window.up_to_date:
+                    renderer.copy_to_window()
 
     @property
     def seconds_above(self) -> float:

@@ -109,6 +109,7 @@ class PygletWindow(Window):
 
     def _listen(self) -> None:
         self._native.push_handlers(self._handlers)
+        self._native.push_handlers(on_expose=lambda: setattr(self, "still_frames", 0))
 
     def apply(self, settings: WindowSettings) -> None:
         if not self.on_screen:
@@ -140,7 +141,8 @@ class PygletWindow(Window):
         make_current(self._native)
 
     def present(self) -> None:
-        self._native.flip()
+        if not self.up_to_date:
+            self._native.flip()
 
     def read_clipboard(self) -> str:
         if self._x11_clipboard:

@@ -38,6 +38,9 @@ class Window:
 
     on_screen = False
 
+    still_frames = 0
+    """How many frames in a row need not have been shown."""
+
     _native: Any
     """The engine's own window, which every back end with one on screen has."""
 
@@ -46,6 +49,11 @@ class Window:
         self._settings = settings
         self._inbox = inbox
         self._clipboard = ""
+
+    @property
+    def up_to_date(self) -> bool:
+        """A picture is shown a few times, since a driver follows a new size late."""
+        return self.still_frames > 3
 
     def apply(self, settings: WindowSettings) -> None:
         """Takes on new settings. A new size is announced through the inbox."""
@@ -66,7 +74,7 @@ class Window:
         yield
 
     def present(self) -> None:
-        """Shows the default framebuffer."""
+        """Shows the default framebuffer, unless the window is `up_to_date`."""
 
     @property
     def handle(self) -> Any:

@@ -32,6 +32,7 @@ class Renderer:
         self._meshes = meshes
         self._objects = Objects(gl)
         self._programs = Programs(gl)
+        self.in_software = self._programs.in_software
         self._target = Target(self._objects)
         self._game = Layer(self._objects, self._programs, first_unit=0)
         self._above: Layer | None = None
@@ -52,8 +53,8 @@ class Renderer:
         background: Color,
         above: Contents | None = None,
         under: int | None = None,
-    ) -> None:
-        """Brings the picture up to date. If nothing has changed, the last picture stands.
+    ) -> bool:
+        """Brings the picture up to date. If nothing has changed, it returns False, and the last one stands.
 
         `above` is another stage, which is painted last and may cover the bars round the game too.
         `under` is a framebuffer whose picture takes the background's place.
@@ -66,10 +67,11 @@ class Renderer:
             self._set_view(viewport, background)
             changed = True
         if above is not None:
-            self._draw_both(above, changed)
-        elif changed or self._painted_above:
+            return self._draw_both(above, changed)
+        if changed := changed or self._painted_above:
             self._paint_game()
             self._gl.glFlush()
+        return changed
 
     def copy_to_window(self, framebuffer: int = 0) -> None:
         self._target.copy_to(framebuffer)
@@ -137,10 +139,10 @@ class Renderer:
             self._target.copy_from(self._under)
         game.paint()
 
-    def _draw_both(self, above: Contents, game_changed: bool) -> None:
+    def _draw_both(self, above: Contents, game_changed: bool) -> bool:
         began = perf_counter()
         layer = self._above = self._above or Layer(self._objects, self._programs, first_unit=len(SAMPLERS))
-        if layer.sync(*above) or game_changed or not self._painted_above:
+        if changed := layer.sync(*above) or game_changed or not self._painted_above:
             began -= perf_counter()
             self._paint_game()
             began += perf_counter()
@@ -152,3 +154,4 @@ class Renderer:
             self._gl.glFlush()
             began += perf_counter()
         self.seconds_above = perf_counter() - began
+        return changed

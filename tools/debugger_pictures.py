@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -17,6 +17,10 @@ ROOT = Path(__file__).parents[1]
 _paint = Layer.paint
 
 
+def unpainted() -> AbstractContextManager[object]:
+    return patch.object(Layer, "paint", lambda layer, counter=None: counter and _paint(layer, counter))
+
+
 class Visitor(Pilot):
     """Plays in real time, and paints only what is looked at: drawing in software would swamp the figures."""
 
@@ -28,7 +32,7 @@ class Visitor(Pilot):
         return self.engine.get("debugger").overlay.shell[name]
 
     def play(self, seconds: float) -> None:
-        with patch.object(Layer, "paint", lambda layer, counter=None: counter and _paint(layer, counter)):
+        with unpainted():
             for _ in range(round(seconds * 60)):
                 began = time.perf_counter()
                 self._server.step()

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from debugger_pictures import visiting
+from debugger_pictures import unpainted, visiting
 from PIL import Image
 
 from coir import EngineSystem
@@ -47,19 +47,16 @@ def demo(user_dir: str) -> None:
         pictures = [engine.screenshot()]
         engine.variables.override("features.autoplay", True)
 
-        def play_until(seconds: int, flow: str) -> None:
-            while not (engine.flows.current.name == flow and engine.facade["night"].seconds >= seconds):
-                engine.step(1 / 20)
-
-        play_until(40, "level_up")
-        pilot.wait(0.5)
-        pictures.append(engine.screenshot())
-        play_until(100, "battle")
-        pilot.wait(0.4)
-        pictures.append(engine.screenshot())
-        pilot.press("f1")
-        pilot.wait(3)
-        side_by_side("demo.png", [*pictures, engine.screenshot()])
+        for seconds, flow in (40, "level_up"), (104, "battle"), (112, "battle"):
+            with unpainted():
+                while not (engine.flows.current.name == flow and engine.facade["night"].seconds >= seconds):
+                    engine.step()
+                pilot.wait(0.4)
+            pilot.wait()
+            pictures.append(engine.screenshot())
+            engine.variables.override("debugger.page", "Logic")
+            engine.variables.override("debugger.visible", flow == "battle")
+        side_by_side("demo.png", pictures)
 
 
 def gallery(user_dir: str) -> None:

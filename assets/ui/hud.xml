@@ -9,8 +9,7 @@
     </Panel>
     <Spacer/>
     <Panel class="pill" padding="0 12">
-      <Label id="score" class="heading" width="150" height="46" align="center" wrap="false" overflow="shrink"
-             text="{night.score:,}"/>
+      <Label id="score" class="heading" width="150" height="46" align="center" wrap="false" text="{night.score:,}"/>
     </Panel>
     <Button id="pause" class="round" icon="pause" on-click="game.pause"/>
   </Row>

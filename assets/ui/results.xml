@@ -8,7 +8,7 @@
     <Label id="score" class="score" margin="-24 0 -8" text="{score:,}"/>
     <Label id="record" class="heading gold" align="center" text="A new record!" if="record"/>
     <Panel class="inset" gap="14">
-      <ProgressBar class="dawn" track-color="#ffffff20" value="{night.seconds}" max="{night.length}" margin="6 0"/>
+      <ProgressBar class="dawn" track-color="#ffffff20" value="{end.survived}" margin="6 0"/>
       <Label id="tally" align="center" text="{end.kills:,} monster banished" text-plural="{end.kills:,} monsters banished"/>
       <Row justify="center" gap="12" if="not end.practice">
         <Image src="coin_large" height="48"/>

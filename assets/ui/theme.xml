@@ -18,7 +18,7 @@
   <style select="Panel.lesson" radius="32" padding="20 32" align-self="center" fill="#0d1b22e8"
          border-color="$gold" border-width="2"/>
   <style select="Panel.card" radius="26" padding="12 20" shadow-color="#0000"/>
-  <style select="Window.page" fill="#0b1a20e0" padding="24" gap="24"/>
+  <style select="Window.page" fill="$backdrop" padding="24" gap="24"/>
   <style select="Label.caption" font-size="25"/>
   <style select="Label.small" font-size="26" weight="700" wrap="false" overflow="shrink"/>
   <style select="Label.gold" text-color="$gold"/>

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from coir import FLOAT, VECTOR, Column, Component, LogicSystem, Vector
+from coir import FLOAT, VECTOR, Column, Component, LogicSystem, Sprite, Vector
 
 from ..tables import Species
 from .hero import Hero
@@ -16,7 +16,7 @@ from .steering import Array, jostle, length
 REACH = 580
 """No harm is looked for further from the hero."""
 HERO_GIRTH, SMALL_GIRTH = 20, 22
-STAGGER_SECONDS = 0.25
+STAGGER_SECONDS, TURN_SECONDS = 0.25, 0.025
 FALLS_A_SECOND = 240
 """The rest wait, out of sight, so a flare that fells hundreds does not stall a frame."""
 
@@ -25,6 +25,7 @@ class Harm(Component):
     radius = Column(FLOAT, 20, "How far it reaches, before its node's scale.")
     damage = Column(FLOAT, 1, "The health that it takes, before the hero's own factor.")
     push = Column(FLOAT, 0, "The speed at which it throws a small monster back.")
+    velocity = Column(VECTOR, (0, 0), "Units a second.")
     hits = Column(FLOAT, 1e9, "It ends after this many.")
 
 
@@ -40,6 +41,13 @@ class Monster(Component):
     stagger = Column(FLOAT, 0, "From 1 after a hit to 0, when it can be hit again.", minimum=0)
     species: Species
     leader = False
+    node: Sprite
+
+    def rise(self, species: Species, strength: float, *, hurry: float, leader: bool) -> None:
+        self.species, self.leader, self.node.image = species, leader, species.id
+        self.health, self.girth, self.squash = species.health * strength, species.girth, species.squash
+        self.speed, self.tempo = species.speed * hurry, species.tempo * hurry
+        self.resume()
 
 
 @dataclass(frozen=True)
@@ -49,45 +57,44 @@ class Banished:
 
 class Horde(LogicSystem):
     observes = (Monster,)
+    _waited = 0.0
 
     def process(self, dt: float) -> None:
+        """At a full frame rate, deciding and dressing take turns, so no one frame has to do both."""
         if not self.query:
             return
-        bitten = False
+        self.query.move_along("velocity", dt)
+        self._waited += dt
+        decides = self._waited > TURN_SECONDS
+        for node, hero in self.engine.objects.query(Hero).items():
+            if decides:
+                self._decide(node.position, hero.vulnerable, self._waited)
+                self._waited = 0
+            if not decides or dt > TURN_SECONDS:
+                self._dress(node.position)
+
+    def _decide(self, prey: Vector, vulnerable: bool, dt: float) -> None:
         with self.query.edit() as rows:
+            place, velocity, alive = self.query.read("position").T, rows.velocity.T, rows.health > 0
+            way = np.array(prey)[:, None] - place
+            distance = length(way)
+            heading = way / distance
+            pace, shove = jostle(place, heading, self.engine.random)
+            velocity += (heading * (rows.speed * pace) + shove - velocity) * min(5 * dt, 1)
             rows.stagger = np.maximum(rows.stagger - dt / STAGGER_SECONDS, 0)
-            for node, hero in self.engine.objects.query(Hero).items():
-                bitten = self._hunt(rows, node.position, dt) and hero.vulnerable
-            self._animate(rows)
-            fallen = np.flatnonzero((rows.health <= 0) & (rows.stagger < 0.7))
-        if len(fallen):
-            self._banish(
-                [Monster.of(self.query[index]) for index in fallen[: math.ceil(FALLS_A_SECOND * dt)]]
+            self._strike(
+                rows, np.flatnonzero((distance < REACH) & alive & (rows.stagger == 0)), place, heading
             )
-        if bitten:
+        if len(fallen := np.flatnonzero(~alive & (rows.stagger < 0.7))[: math.ceil(FALLS_A_SECOND * dt)]):
+            self._banish([Monster.of(self.query[index]) for index in fallen.tolist()])
+        if vulnerable and (alive & (distance < rows.girth + HERO_GIRTH)).any():
             self.engine.events.emit("hero.bitten")
 
-    def _hunt(self, rows: Any, prey: Vector, dt: float) -> bool:
-        """Returns whether any has reached the prey."""
-        place, velocity = rows.position.T, rows.velocity.T
-        way = np.array(prey)[:, None] - place
-        distance, alive = length(way), rows.health > 0
-        heading = way / distance
-        pace, shove = jostle(place, heading, self.engine.random)
-        velocity += (heading * (rows.speed * pace) + shove - velocity) * min(5 * dt, 1)
-        self._strike(rows, np.flatnonzero((distance < REACH) & alive & (rows.stagger == 0)), heading)
-        place += velocity * dt
-        rows.z = -rows.y - rows.girth
-        red, green, blue = rows.color.T  # They come out of the dark, and flush when they are hit.
-        red[:] = np.clip(340 - distance / 4, 125, 255)
-        green[:] = blue[:] = red * (1 - 0.7 * rows.stagger)
-        return bool((alive & (distance < rows.girth + HERO_GIRTH)).any())
-
-    def _strike(self, rows: Any, near: Any, heading: Array) -> None:
+    def _strike(self, rows: Any, near: Array, place: Array, heading: Array) -> None:
         """`hit` has a row for each harm and a column for each monster that is near."""
         harms = self.engine.objects.query(Harm)
         with harms.edit() as blows:
-            across, up = rows.x[near] - blows.x[:, None], rows.y[near] - blows.y[:, None]
+            across, up = place[0, near] - blows.x[:, None], place[1, near] - blows.y[:, None]
             hit = across**2 + up**2 < ((blows.radius * blows.scale_x)[:, None] + rows.girth[near]) ** 2
             touched = hit.any(axis=0)
             near, hit = near[touched], hit[:, touched]
@@ -100,11 +107,17 @@ class Horde(LogicSystem):
         for node in [harms[index] for index in np.flatnonzero(blows.hits < 1).tolist()]:
             node.destroy()
 
-    def _animate(self, rows: Any) -> None:
-        """All wobble. One that is hit swells, and one that has fallen shrinks away."""
-        size = np.where(rows.health > 0, 1 + 0.3 * rows.stagger, rows.stagger)
-        wobble = rows.squash * np.sin(rows.tempo * (self.engine.clock.time % 3600), dtype=np.float32)
-        rows.scale_x, rows.scale_y = size + size * wobble, size - size * wobble
+    def _dress(self, lantern: Vector) -> None:
+        """They wobble out of the dark. A hit makes one swell and flush, and the fallen shrink away."""
+        read = self.query.read
+        place, stagger = read("position").T, read("stagger")
+        size = np.where(read("health") > 0, 1 + 0.3 * stagger, stagger)
+        wobble = read("squash") * np.sin(read("tempo") * (self.engine.clock.time % 3600), dtype=np.float32)
+        light = np.clip(340 - length(np.array(lantern)[:, None] - place) / 4, 125, 255)
+        with self.query.edit() as rows:
+            rows.scale_x, rows.scale_y = size + size * wobble, size - size * wobble
+            rows.color = np.array([light, *[light * (1 - 0.7 * stagger)] * 2]).T
+            rows.z = -place[1] - read("girth")
 
     def _banish(self, fallen: list[Monster]) -> None:
         night = self.engine.facade[Night]

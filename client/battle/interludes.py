@@ -7,7 +7,7 @@ from .night import Night, NightEnded
 
 GRACE_SECONDS = 0.4
 """So that a tap that was meant for the battle chooses nothing."""
-COUNTING_STEPS = 24
+COUNTING_SECONDS = 0.8
 
 
 class Pause(Flow):
@@ -41,7 +41,8 @@ class Results(Flow):
     see_through = True
 
     async def enter(self, end: NightEnded, record: bool) -> None:
-        window = self.engine.gui.open("results", end=end, record=record, score=0)
-        for step in range(1, COUNTING_STEPS + 1):
-            await self.engine.wait(0.03)
-            window.data.score = end.score * step // COUNTING_STEPS
+        window, clock = self.engine.gui.open("results", end=end, record=record, score=0), self.engine.clock
+        began = clock.time
+        while window.data.score < end.score:
+            await self.engine.wait()
+            window.data.score = round(end.score * min((clock.time - began) / COUNTING_SECONDS, 1))

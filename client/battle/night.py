@@ -13,6 +13,8 @@ POINTS_A_COIN, DAWN_GOLD = 100, 100
 @dataclass(frozen=True)
 class NightEnded:
     won: bool
+    survived: float
+    """The share of the night."""
     score: int
     kills: int
     gold: int
@@ -76,4 +78,4 @@ class Night(Proxy):
 
     def outcome(self, won: bool) -> NightEnded:
         gold = self.gold + self.score // POINTS_A_COIN + won * DAWN_GOLD * self.number
-        return NightEnded(won, self.score, self.kills, gold, self.practice)
+        return NightEnded(won, self.seconds / self.length, self.score, self.kills, gold, self.practice)

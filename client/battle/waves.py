@@ -1,17 +1,18 @@
 """Sends the waves of tables/waves.csv, and then the dawn."""
 
 import math
-from collections import defaultdict
 
 from coir import Camera, Component, Sprite
 
-from ..tables import Species, Wave
+from ..tables import Wave
 from .horde import Banished, Monster
 from .night import Night
 
-TOUGHER = 0.5
-"""The share of health that each night adds."""
-MOST, MOST_A_FRAME = 5000, 4
+TOUGHER = 1.5
+"""Each night multiplies their health by this."""
+MOST = 5000
+REFILL = 300
+"""Monsters a second, in a crowd."""
 MARGIN = 90
 """They appear this far outside the view."""
 
@@ -21,22 +22,21 @@ class Waves(Component):
 
     node: Camera
     crowd = 0
-    """It keeps at least so many alive."""
+    """If set, it keeps so many of the last wave alive."""
     _wave: Wave
     _owed = 0.0
 
     def start(self) -> None:
         self._night, self._monsters = self.engine.facade[Night], self.engine.objects.query(Monster)
-        self._resting: dict[Species, list[Monster]] = defaultdict(list)
+        self._resting: list[Monster] = []
         self.engine.events.on(Banished, self._keep, owner=self)
         self.engine.start_task(self._night_through(self.engine.tables["waves"].rows), owner=self)
-        for _ in range(self.crowd):
+        for _ in range(self.crowd - len(self._monsters)):
             self._spawn(self._wave.monsters, distance=self.engine.random.uniform(0.2, 1.8) ** 0.5)
 
     def update(self, dt: float) -> None:
-        alive = len(self._monsters)
-        due, self._owed = divmod(self._owed + self._wave.rate * dt, 1)
-        for _ in range(max(min(int(due), MOST - alive), min(self.crowd - alive, MOST_A_FRAME))):
+        due, self._owed = divmod(self._owed + (REFILL if self.crowd else self._wave.rate) * dt, 1)
+        for _ in range(min(int(due), (self.crowd or MOST) - len(self._monsters))):
             self._spawn(self._wave.monsters)
 
     async def _night_through(self, waves: tuple[Wave, ...]) -> None:
@@ -58,20 +58,14 @@ class Waves(Component):
         """At a distance of 1, it is just out of sight."""
         chance, view = self.engine.random, self.node.view
         species = self.engine.tables["monsters"][chance.choice(choices)]
-        resting = self._resting[species]
-        monster = resting.pop() if resting else self._make(species)
+        monster = self._resting.pop() if self._resting else Monster(Sprite(species.id, parent=self.node))
+        strength = self._wave.strength * TOUGHER ** (self._night.number - 1)
+        monster.rise(species, strength, hurry=chance.uniform(0.85, 1.15), leader=leader)
         angle, (x, y) = chance.uniform(0, math.tau), view.center
         across, up = math.cos(angle), math.sin(angle)
         distance /= max(abs(across) / (view.width / 2 + MARGIN), abs(up) / (view.height / 2 + MARGIN))
-        monster.node.position, monster.leader = (x + across * distance, y + up * distance), leader
-        monster.health = species.health * self._wave.strength * (1 + TOUGHER * (self._night.number - 1))
-        monster.resume()
-
-    def _make(self, species: Species) -> Monster:
-        hurry = self.engine.random.uniform(0.85, 1.15)
-        gait = {"speed": species.speed * hurry, "tempo": species.tempo * hurry, "squash": species.squash}
-        return Monster(Sprite(species.id, parent=self.node), species=species, girth=species.girth, **gait)
+        monster.node.position = x + across * distance, y + up * distance
 
     def _keep(self, fallen: Banished) -> None:
         """Using a monster again is far cheaper than making one, and leaves no garbage."""
-        self._resting[fallen.monster.species].append(fallen.monster)
+        self._resting.append(fallen.monster)

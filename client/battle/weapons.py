@@ -4,12 +4,12 @@ import math
 from functools import partial
 from typing import Any
 
-from coir import Component, Delay, Destroy, FadeOut, MoveBy, Node, ScaleTo
+from coir import Component, Delay, Destroy, FadeOut, Node, ScaleTo
 
 from .horde import Harm, Monster
 from .night import Night
 
-RANGE, FLIGHT_SECONDS, SPREAD = 480, 0.6, 0.2
+RANGE, SPEED, SPREAD = 480, 800, 0.2
 ORBIT, ORBIT_SPEED = 135, 3.2
 
 
@@ -20,7 +20,7 @@ class Lantern(Component):
     _wait = 0.0
 
     def awake(self) -> None:
-        self._night = self.engine.facade[Night]
+        self._night, self._harms = self.engine.facade[Night], self.engine.objects.query(Harm)
         self._wisps: list[Node] = []
         self.engine.events.on("hero.flare", self._flare, owner=self)
         self.engine.events.on("hero.bitten", lambda _: self._burst("shove", 170), owner=self)
@@ -28,6 +28,7 @@ class Lantern(Component):
 
     def update(self, dt: float) -> None:
         night, (x, y) = self._night, self.node.position
+        self._harms.move_along("velocity", dt)
         self._wait -= dt
         if self._wait <= 0:
             self._wait = 1 / night.rate
@@ -40,8 +41,7 @@ class Lantern(Component):
             wisp.position = x + ORBIT * math.cos(angle), y + ORBIT * math.sin(angle)
 
     def on_destroy(self) -> None:
-        for wisp in self._wisps:
-            wisp.destroy()
+        self._harms.destroy_all()
 
     def _shoot(self, aim: float) -> None:
         count = int(self._night.sparks)
@@ -51,8 +51,11 @@ class Lantern(Component):
         self.engine.sound.play("shoot")
 
     def _spark(self, angle: float) -> None:
-        spark = self._spawn("spark", hits=self._night.pierce, rotation=-math.degrees(angle))
-        spark.run(MoveBy((RANGE * math.cos(angle), RANGE * math.sin(angle)), FLIGHT_SECONDS) + Destroy())
+        velocity = SPEED * math.cos(angle), SPEED * math.sin(angle)
+        spark = self._spawn(
+            "spark", velocity=velocity, hits=self._night.pierce, rotation=-math.degrees(angle)
+        )
+        self.engine.after(RANGE / SPEED, spark.destroy, owner=spark)
 
     def _recharge(self) -> None:
         self._night.charge = min(self._night.charge + self._night.recharge / 10, 1)
@@ -68,5 +71,5 @@ class Lantern(Component):
         grow = ScaleTo(radius / Harm.of(ring).radius, 0.4, ease="out_cubic")
         ring.run((grow | Delay(0.2) + FadeOut(0.25)) + Destroy())
 
-    def _spawn(self, prefab: str, **values: float) -> Any:
+    def _spawn(self, prefab: str, **values: object) -> Any:
         return self.engine.objects.spawn(prefab, values, parent=self.world, position=self.node.position)

@@ -21,6 +21,10 @@ def monsters(engine):
     return engine.get("horde").query
 
 
+def playing(engine):
+    return {voice.name for voice in engine.sound.voices}
+
+
 def gather(engine, radius):
     """Puts every monster on a circle round the hero."""
     with monsters(engine).edit() as rows:
@@ -73,9 +77,10 @@ def test_the_lantern_banishes_a_monster_of_the_tables_whose_loot_is_gathered(pla
     engine, pilot = play(waves="One,100,0,1,0,slime,slime")
     night = engine.facade["night"]
     monsters(engine)[0].position = hero(engine).x + 300, hero(engine).y
+    pilot.wait_until(lambda: "shoot" in playing(engine))
     pilot.wait_until(lambda: night.kills)
     assert engine.gui["hud/score"].text == "7"
-    assert {"shoot", "pop"} <= {voice.name for voice in engine.sound.voices}
+    assert "pop" in playing(engine)
     pilot.wait(0.2)
     assert night.embers == 0
     pilot.press("d", hold=1.1)
@@ -103,7 +108,8 @@ def test_a_crowd_keeps_its_distance_and_fallen_monsters_are_used_again(play):
     alive = monsters(engine)
     made = sum(getattr(node, "image", "") in engine.tables["monsters"] for node in engine.scene.subtree())
     assert len(alive) > 1400
-    assert engine.facade["night"].kills > 300 > made - 1500
+    assert engine.facade["night"].kills > 300
+    assert made == 1500
     assert len(alive.collision_indices(Group(alive), distance=10)[0]) < 1.15 * len(alive)
 
 
@@ -214,7 +220,7 @@ def test_a_first_night_lasts_two_minutes_and_brings_thousands(play):
         engine.step(0.1)
         most = max(most, night.monsters)
     assert night.seconds > 100
-    assert most > 1000
+    assert most > 2000
     assert night.level > 6
 
 

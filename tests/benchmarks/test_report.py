@@ -4,13 +4,14 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
-from benchmarks import page
+from benchmarks import chart, legend, page
 from benchmarks.__main__ import main
 from benchmarks.contenders import ARCADE, COIR, PYGLET
-from benchmarks.goals import MEGABYTE, CloseTo, Faster, Goal, LeastMemory, MemoryUnder, NoDearer
-from benchmarks.report import report
-from benchmarks.rows import SPRITES, Row
+from benchmarks.goals import MEGABYTE, CloseTo, Faster, Goal, LeastMemory, MemoryUnder, NoDearer, ShareOf
+from benchmarks.report import for_page, report
+from benchmarks.rows import ROWS, SPRITES, Row
 from benchmarks.runner import NULL, Runner
 from benchmarks.worker import Measurement
 
@@ -31,6 +32,9 @@ LINES = {"row": LINE, "small": {COIR: Measurement(1, 10 * MEGABYTE)}}
         (NoDearer("small", 1.2), False),
         (NoDearer("small", 2, in_memory_too=True), False),
         (NoDearer("not run", 2), None),
+        (ShareOf("row", ARCADE, 0.5), True),
+        (ShareOf("row", ARCADE, 0.3), False),
+        (ShareOf("small", ARCADE, 0.5), None),
     ],
 )
 def test_verdict(goal: Goal, met: bool | None) -> None:
@@ -49,8 +53,24 @@ def test_lost_row_stays_in_the_report() -> None:
     runner.lines[NULL]["row"] = {COIR: Measurement(0.004, 1), ARCADE: Measurement(0.002, 1)}
     runner.failures["row", PYGLET] = "crashed"
     text = report([Row("row", SPRITES, "Still", 1, (Faster(2),))], runner)
-    cells = "| `row` | 4.00 ms | failed | 2.00 ms | 0.50x arcade | 2x: **missed** |"
+    cells = "| `row` | 4.00 ms | 0.50x arcade | 2x: **missed** |"
     assert cells.replace("x", "\N{MULTIPLICATION SIGN}") in text
+    assert "| `row` | 4.00 ms / 0 MB | failed | 2.00 ms / 0 MB |" in text
+
+
+def test_the_page_describes_every_row_and_no_other():
+    assert sorted(legend.ROWS) == sorted(row.name for row in ROWS)
+
+
+def test_the_page_and_the_chart_show_a_lost_row_as_lost(tmp_path):
+    runner, rows = Runner([NULL]), ROWS[:1]
+    runner.lines[NULL][rows[0].name] = {COIR: Measurement(4, 1), ARCADE: Measurement(2, 1)}
+    assert f"| {legend.ROWS[rows[0].name]} | 4,000 ms | 0.50" in for_page(rows, runner, "chart.png")
+    chart.draw(rows, runner, tmp_path / "chart.png")
+    with Image.open(tmp_path / "chart.png") as picture:
+        bars = picture.crop((0, 2 * chart.TOP, *picture.size))
+    colors = {"#" + bytes(color).hex() for _, color in bars.getcolors(1 << 16)}
+    assert colors & {chart.AHEAD, chart.NEAR, chart.BEHIND} == {chart.BEHIND}
 
 
 def test_rewrite_touches_only_what_is_between_the_markers(tmp_path: Path) -> None:

@@ -35,11 +35,12 @@ from coir.replay.tape import TapeWriter, read_records
 from coir.testing import Pilot
 from tests.endurance.mutations import Mutator
 from tests.formats.test_pvr import UPWARDS, v2, v3
-from tests.net.rig import MESSAGES, PlainPeer, frame
+from tests.net.rig import MESSAGES, PlainPeer, frame, port_of
 from tests.text.test_bitmap_fonts import binary_form
 
 SAMPLES = Path(__file__).with_name("samples")
 SIZE = 240, 320
+_GREETING_BYTES = 32
 _WIDGETS = built_in_widgets()
 
 
@@ -193,6 +194,7 @@ def _atlas(engine, path):
         Sprite("art/sheet.png", parent=engine.scene).run(engine.atlases.animation(f"{path}#{name}"))
     if kind and kind.name == "atlas":
         kind.preview(engine, str(path))
+        engine.atlases.release(str(path))
     _play(engine)
 
 
@@ -349,6 +351,22 @@ def _link(engine, path):
             engine.step(0.01)
 
 
+def _served(engine, path):
+    with coir.Server(overrides={"log.console.level": "off"}) as server:
+        server.net.register(MESSAGES)
+        server.answer(MESSAGES[3], lambda peer, chat: chat)
+        server.on(MESSAGES[2], lambda peer, welcome: welcome.scores)
+        url = server.listen("tcp://127.0.0.1:0", session=True)
+        with socket.create_connection(("127.0.0.1", port_of(url))) as peer:
+            peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            data = path.read_bytes()
+            for part in data[:_GREETING_BYTES], data[_GREETING_BYTES:]:
+                with suppress(ConnectionError):
+                    peer.sendall(part)
+                for _ in range(3):
+                    server.step()
+
+
 _SLOT = SaveFolder(Path("other/saves"), None).file_for("one")
 READERS = {
     "layouts": Reader(_layout, "assets/ui/shop.xml assets/ui/inputs.xml assets/ui/lists.xml"),
@@ -376,5 +394,6 @@ READERS = {
     ),
     "saves": Reader(_in_a_new_game(_SLOT, _use_saves), "stored/saves/*.save", mutate=_resealed),
     "network": Reader(_link, "link.bin", mutate=_reframed, may_refuse=False),
+    "server": Reader(_served, "link.bin", mutate=_reframed, may_refuse=False),
     "recordings": Reader(_recording, "run.replay", mutate=_retaped, names_file=False),
 }

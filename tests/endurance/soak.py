@@ -26,6 +26,7 @@ from tests.monkey import Monkey
 
 ROOT = Path(__file__).parents[2]
 PERIODS = 8
+DIRECTIONS = "left", "right", "up", "down"
 SLACK = {
     "memory_mb": 30,
     "python_blocks": 60_000,
@@ -121,7 +122,7 @@ class Marathon(Monkey):
 
     def moves(self):
         rare = {self.flip: 0.4, self.edit: 0.3, self.debug: 0.2, self.restart: 0.1, self.fill_in: 0.5}
-        return super().moves() | rare | {self.linger: 0.6, self.tidy: 1}
+        return super().moves() | rare | {self.linger: 0.3, self.persevere: 0.15, self.tidy: 1}
 
     def make(self, move):
         self.done[move.__name__] += 1
@@ -140,8 +141,24 @@ class Marathon(Monkey):
             self.seen.update(window.name for window in self.engine.gui.windows)
 
     def linger(self):
-        with self.pilot.holding(self.random.choice(["left", "right", "up", "down"])):
+        with self.pilot.holding(self.random.choice(DIRECTIONS)):
             self.pilot.wait(self.random.uniform(0, 4))
+
+    def persevere(self):
+        """Gets far into a game: long frames, and a tap only when a window waits for one."""
+        self.tidy()
+        for _ in range(self.random.randrange(100)):
+            if any(window.is_blocking for window in self.engine.gui.windows):
+                self.tap()
+            with self.pilot.holding(self.random.choice(DIRECTIONS)):
+                for _ in range(10):
+                    self.engine.step(0.1)
+
+    def widgets(self):
+        """Of the windows that can be reached."""
+        windows = self.engine.gui.windows
+        lowest = max((place for place, window in enumerate(windows) if window.is_blocking), default=0)
+        return [widget for widget in super().widgets() if widget.window in windows[lowest:]]
 
     def fill_in(self):
         """A word that will do as a name and as a password."""

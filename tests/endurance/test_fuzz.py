@@ -60,6 +60,24 @@ USES = {
         ),
         ("ui/shop.xml", "{player.name}", "{player.gold > ²}", r"shop.xml:5: .* is not a binding"),
         ("ui/shop.xml", "<Spacer/>", f"<{'Spacer' * 999}/>", r"no widget named <Spacer.{400,700}$"),
+        (
+            "ui/shop.xml",
+            "<Spacer/>",
+            '<Tabs selected-index="1"/>',
+            r"shop.xml:14: selected-index can only be",
+        ),
+        (
+            "ui/night.xml",
+            '"Slider" height',
+            '"Tabs" selected-index',
+            r"night.xml:8: .* no attribute 'selected-",
+        ),
+        (
+            "art/moves.plist",
+            "<key>frames</key>",
+            "<key>frames</key><array/><key>x</key>",
+            "'walk' has no frames",
+        ),
         ("ui/night.xml", '"4 8"', '"1e308"', r"night.xml:4: padding cannot be '1e308'"),
         ("prefabs/bee.xml", 'lives="3"', f'lives="{2**64}"', r"bee.xml:2: lives cannot be"),
         ("art/hash.json", "[16, 8]", "[3e38, 8]", r"hash.json: The frame 'b.png' is damaged \(3e\+38 is not"),
@@ -72,7 +90,7 @@ USES = {
         ),
         ("art/moves.plist", "0.1", "1e10", r"moves.plist: The animation 'walk' is damaged"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_what_would_fail_later_is_refused_in_its_file(game, name, old, new, message):
     spoil(game, name, old, new)

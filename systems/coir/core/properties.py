@@ -96,6 +96,14 @@ def declarations(cls: type) -> Mapping[str, Declaration[Any]]:
     return {name: declaration for name, declaration in found.items() if isinstance(declaration, Declaration)}
 
 
+@per_class
+def settable(cls: type) -> Mapping[str, Declaration[Any]]:
+    """The declared properties that are not read-only."""
+    return {
+        name: each for name, each in declarations(cls).items() if getattr(getattr(cls, name), "fset", True)
+    }
+
+
 def declaration_of(cls: type, name: str) -> Declaration[Any]:
     declared = declarations(cls)
     if name not in declared:

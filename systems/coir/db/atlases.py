@@ -61,6 +61,8 @@ class AtlasManager(ResourceManager[HeldAtlas]):
                 found = found and found._replace(frames=tuple(map(sheet.full_name, found.frames)))
         if found is None:
             raise AssetError(f"There is no animation named {wanted!r}", suggest(wanted, known), path=file)
+        if not found.frames:
+            raise AssetError(f"The animation {wanted!r} has no frames", "Give it some.", path=file)
         return as_action(name, found, frame_time, self.db.events)
 
     def read(self, name: str) -> Sheet:

@@ -37,11 +37,11 @@ def read_plist_atlas(path: Path) -> AtlasFile:
 
 def _frame(entry: dict[str, Any], version: int) -> Frame:
     if version == 0:
-        x, y, width, height = (float(entry[key]) for key in ("x", "y", "width", "height"))
-        shift = [float(entry.get("offsetX", 0)), float(entry.get("offsetY", 0))]
+        x, y, width, height = (number(entry[key]) for key in ("x", "y", "width", "height"))
+        shift = [number(entry.get("offsetX", 0)), number(entry.get("offsetY", 0))]
         source = [
-            abs(float(entry.get("originalWidth") or width)),
-            abs(float(entry.get("originalHeight") or height)),
+            abs(number(entry.get("originalWidth") or width)),
+            abs(number(entry.get("originalHeight") or height)),
         ]
     elif version < 3:
         x, y, width, height = _numbers(entry["frame"])

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coir.core.errors import ConfigError, Refuse, UnknownNameError, stop_at, suggest
-from coir.core.properties import declarations, per_class
+from coir.core.properties import declarations, per_class, settable
 from coir.core.source import Place, attribute_value, attributes_of, substitute, tag_of
 from coir.core.xml import Element, read_xml
 from coir.gui.kinds import scaled
@@ -154,7 +154,7 @@ def _selectable(cls: type) -> list[type]:
 
 @per_class
 def _styleable(cls: type) -> frozenset[str]:
-    return frozenset(declarations(cls)) - {"classes", "name"}
+    return frozenset(settable(cls)) - {"classes", "name"}
 
 
 def _showing(states: frozenset[str]) -> frozenset[str]:

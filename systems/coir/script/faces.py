@@ -11,7 +11,7 @@ from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Handle
 from coir.core.observable import Model
-from coir.core.properties import declarations
+from coir.core.properties import declarations, settable
 from coir.gui import IWindow, Widget
 from coir.scene.actions.action import Action
 from coir.script import voices
@@ -190,9 +190,7 @@ def _widget_face(kind: type[Widget]) -> Face:
         "item": Field("any", "The data of the list row that it is in, or nil."),
     }
     for name, declaration in declarations(kind).items():
-        member = getattr(kind, name)
-        writable = not isinstance(member, property) or member.fset is not None
-        fields[name] = Field(_declared_type(declaration), declaration.doc, writable)
+        fields[name] = Field(_declared_type(declaration), declaration.doc, name in settable(kind))
     methods = _methods(find=_find, on=_listen, run=_run, stop_actions=_stop_actions)
     methods |= {name: _own_method(kind, name) for name in kind.methods}
     return _WidgetFace(kind.__name__, fields, methods)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
-from coir.core.properties import declarations
+from coir.core.properties import declarations, settable
 from coir.core.source import Place, attribute_value, attributes_of, substitute, tag_of
 from coir.core.xml import Element, read_xml
 from coir.gui.markup.blueprint import Blueprint
@@ -186,6 +186,8 @@ def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], p
             parse_template(text)
         blueprint.phrases[name] = Phrase(text, plural)
     elif name in declarations(cls):
+        if name not in settable(cls):
+            raise place.error(f"{name.replace('_', '-')} can only be read", "Remove the attribute.")
         if "{" in text:
             blueprint.bindings[name] = parse_template(text)
         elif name == "classes":
@@ -204,7 +206,7 @@ def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], p
 def xml_attributes(cls: type[Widget]) -> list[str]:
     """Every attribute that the widget's tag can have, in Python's spelling."""
     spelled = {name: alias for alias, name in RENAMED.items()}
-    properties = [spelled.get(name, name) for name in declarations(cls)]
+    properties = [spelled.get(name, name) for name in settable(cls)]
     return [
         *properties,
         "if",

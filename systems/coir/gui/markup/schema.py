@@ -10,7 +10,7 @@ from lxml import etree
 
 from coir.core.declaration import Declaration
 from coir.core.kinds import STRING
-from coir.core.properties import declarations
+from coir.core.properties import declarations, settable
 from coir.core.source import python_name, tag_of
 from coir.core.xml import Element
 from coir.gui.markup.components import Component
@@ -145,7 +145,7 @@ def _component_elements() -> list[Element]:
 def _theme_element(widgets: Iterable[type[Widget]], types: ValueTypes) -> Element:
     properties: dict[str, list[Declaration[Any]]] = {}
     for cls in widgets:
-        for name, declaration in declarations(cls).items():
+        for name, declaration in settable(cls).items():
             properties.setdefault(_spelled(name), []).append(declaration)
     fields = {name: _field(alternatives, types, "reference") for name, alternatives in properties.items()}
     fields["select"] = _Field("Selectors with commas between, such as Button.danger:pressed.", required=True)

@@ -10,7 +10,7 @@ from typing import Any
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, UnknownNameError, UsageError, suggest
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, VECTOR, Kind
-from coir.core.properties import declarations, per_class
+from coir.core.properties import per_class, settable
 from coir.core.source import Place, python_name
 from coir.logic.objects.component import Component
 from coir.scene.node import Node
@@ -39,7 +39,7 @@ def attributes(cls: type) -> Mapping[str, Declaration[Any]]:
     for name, parameter in arguments(cls).items():
         written = getattr(parameter.annotation, "__name__", str(parameter.annotation))
         found[name] = Declaration(_ANNOTATED.get(written.partition(" ")[0], STRING), None)
-    return found | dict(declarations(cls))
+    return found | dict(settable(cls))
 
 
 def overridden(values: Mapping[str, object], overrides: Mapping[str, object]) -> dict[str, object]:

@@ -27,7 +27,8 @@ lint: .venv/ready-for-tests
 	$(BIN)/lint-imports
 
 bench: graphics .venv/ready
-	$(BIN)/python -m benchmarks
+	@sh tools/system_packages.sh fonts-noto-cjk
+	$(BIN)/python -m benchmarks --write
 
 graphics:
 	@sh tools/system_packages.sh $(GL_PACKAGES)

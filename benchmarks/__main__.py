@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from benchmarks import page
-from benchmarks.report import report
+from benchmarks import chart, page
+from benchmarks.report import for_page, report
 from benchmarks.rows import ROWS, Row
 from benchmarks.runner import DRIVERS, Runner
 
@@ -16,34 +16,42 @@ _CONTENDERS = sorted({contender.name for row in ROWS for contender in row.suite.
 @click.argument("names", nargs=-1, metavar="[ROW]...")
 @click.option("-c", "--contender", "only", multiple=True, type=click.Choice(_CONTENDERS), help="Repeatable.")
 @click.option("-d", "--driver", type=click.Choice(DRIVERS), help="Time with this driver alone.")
-@click.option("--scale", type=click.IntRange(min=2), help="Also run each row at this many times its size.")
+@click.option(
+    "--scale",
+    "scales",
+    multiple=True,
+    type=click.FloatRange(0, min_open=True),
+    help="Also at this many times the size.",
+)
+@click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), default=2, show_default=True, help="Processes at a time."
+)
 @click.option("--pictures", type=click.Path(file_okay=False, path_type=Path), help="Keep the pictures here.")
-@click.option("--write", is_flag=True, help="Rewrite the tables in docs/performance.md.")
+@click.option("--write", is_flag=True, help="Rewrite the tables and the chart of docs/performance.md.")
 def main(
     names: tuple[str, ...],
     only: tuple[str, ...],
     driver: str | None,
-    scale: int | None,
+    scales: tuple[float, ...],
+    jobs: int,
     pictures: Path | None,
     write: bool,
 ) -> None:
     """Measures Coir beside its peers. A ROW is a row's name, its first words, or a suite's name."""
     if write and (names or only or driver):
         raise click.UsageError("--write takes no filters, so that the page keeps every row.")
-    rows = _selected(names)
-    if scale:
-        rows = [sized for row in rows for sized in (row, row.scaled(scale))]
+    rows = [sized for row in _selected(names) for sized in (row, *map(row.scaled, scales))]
     runner = Runner([driver] if driver else DRIVERS, pictures)
-    for row in rows:
-        for contender in row.contenders:
-            if not only or contender.name in only:
-                runner.run(row, contender)
-    click.echo(text := report(rows, runner))
+    runner.run_all(
+        [(row, who) for row in rows for who in row.contenders if not only or who.name in only], jobs
+    )
+    click.echo(report(rows, runner))
     if runner.failures:
         details = (f"{row} with {who.name} failed:\n{why}" for (row, who), why in runner.failures.items())
         raise click.ClickException("\n\n".join(details))
     if write:
-        page.rewrite(text)
+        chart.draw(rows, runner, page.PAGE.parent / page.CHART)
+        page.rewrite(for_page(rows, runner, page.CHART))
 
 
 def _selected(names: tuple[str, ...]) -> list[Row]:

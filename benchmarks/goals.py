@@ -25,6 +25,11 @@ def lead(line: Line, peer: Contender) -> float:
     return line[peer].seconds / line[COIR].seconds
 
 
+def lead_over_the_best(line: Line) -> tuple[Contender, float] | None:
+    peer = best_peer(line)
+    return (peer, lead(line, peer)) if peer and COIR in line else None
+
+
 @dataclass(frozen=True)
 class Faster:
     """Than the best peer."""

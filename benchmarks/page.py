@@ -5,6 +5,8 @@ from pathlib import Path
 from benchmarks.contenders import ROOT
 
 PAGE = ROOT / "docs" / "performance.md"
+CHART = "images/performance.png"
+"""From the page's folder."""
 START, END = "<!-- results: written by python -m benchmarks --write -->", "<!-- end of results -->"
 
 

@@ -1,16 +1,16 @@
-"""The results as Markdown, lined up so that it reads in a terminal too."""
+"""The results as Markdown."""
 
 import os
 import platform
 import re
 import subprocess
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence
 
+from benchmarks import legend
 from benchmarks.contenders import COIR, Contender
-from benchmarks.goals import MEGABYTE, Line, best_peer, lead
-from benchmarks.rows import Row
-from benchmarks.runner import NULL, Runner
+from benchmarks.goals import MEGABYTE, Line, lead_over_the_best
+from benchmarks.rows import Row, Suite
+from benchmarks.runner import NULL, SOFTWARE, Runner
 from benchmarks.worker import Measurement
 
 _VERDICTS = {True: "met", False: "**missed**", None: "not judged"}
@@ -18,41 +18,67 @@ Columns = dict[str, list[str]]
 
 
 def report(rows: Sequence[Row], runner: Runner) -> str:
-    return "\n\n".join([_conditions(rows), *_sections(rows, runner)])
+    """For the terminal, where the figures matter and the rows are known."""
+    tables = (
+        _table(columns)
+        for members in _by_suite(rows).values()
+        for columns in (_summary(members, runner), {"Row": _names(members)} | _figures(members, runner))
+    )
+    return "\n\n".join([_conditions(rows), *tables])
 
 
-def _sections(rows: Sequence[Row], runner: Runner) -> Iterator[str]:
-    for suite, group in groupby(rows, lambda row: row.suite):
-        members = list(group)
-        drivers = runner.drivers if suite.draws else [NULL]
-        for driver in drivers:
-            lines = runner.lines[driver]
-            columns = _figures(members, runner, driver, lambda measured: _duration(measured.seconds))
-            columns["Lead"] = [_lead(lines[row.name]) for row in members]
-            if driver == NULL:
-                columns["Goal"] = [_verdicts(row, lines) for row in members]
-            yield f"### {suite.title}" + (f": {driver} driver" if suite.draws else "")
-            yield _table(columns)
-        if suite.draws:
-            yield f"### {suite.title.partition(',')[0]}, peak memory of the process: {drivers[0]} driver"
-            yield _table(_figures(members, runner, drivers[0], _memory))
+def for_page(rows: Sequence[Row], runner: Runner, chart: str) -> str:
+    parts = [f"![Each row's lead over the best peer]({chart})", _conditions(rows)]
+    details = ["<details><summary>Null driver / software driver / peak memory</summary>"]
+    for suite, members in _by_suite(rows).items():
+        names = {"Row": _names(members)}
+        work = {"Work": [legend.ROWS.get(row.name, "") for row in members]}
+        parts += f"### {suite.title}", legend.SUITES.get(suite.package, "")
+        parts.append(_table(names | work | _summary(members, runner), padded=False))
+        if suite.peers:
+            details.append(_table(names | _figures(members, runner), padded=False))
+    return "\n\n".join(filter(None, [*parts, "### Every contender's figures", *details, "</details>"]))
 
 
-def _figures(rows: Sequence[Row], runner: Runner, driver: str, show: Callable[[Measurement], str]) -> Columns:
+def times(lead: float) -> str:
+    return f"{_three_digits(lead)}\N{MULTIPLICATION SIGN}"
+
+
+def _by_suite(rows: Sequence[Row]) -> dict[Suite, list[Row]]:
+    return {row.suite: [other for other in rows if other.suite == row.suite] for row in rows}
+
+
+def _names(rows: Sequence[Row]) -> list[str]:
+    return [f"`{row.name}`" for row in rows]
+
+
+def _summary(rows: Sequence[Row], runner: Runner) -> Columns:
+    null, software = runner.lines[NULL], runner.lines[SOFTWARE]
+    ours = (null[row.name].get(COIR) for row in rows)
+    return {
+        "Row": _names(rows),
+        "Coir": [_duration(measured.seconds) if measured else "" for measured in ours],
+        "Lead": [_lead(null[row.name]) for row in rows],
+        "Goal": [_verdicts(row, null) for row in rows],
+        "In software": [_lead(software[row.name]) if row.suite.draws else "" for row in rows],
+    }
+
+
+def _figures(rows: Sequence[Row], runner: Runner) -> Columns:
     def cell(row: Row, contender: Contender) -> str:
-        if measured := runner.lines[driver][row.name].get(contender):
-            return show(measured)
-        return "failed" if (row.name, contender) in runner.failures else ""
+        drivers = runner.drivers if row.suite.draws else [NULL]
+        measured = [each for driver in drivers if (each := runner.lines[driver][row.name].get(contender))]
+        if not measured:
+            return "failed" if (row.name, contender) in runner.failures else ""
+        memory = [_memory(measured[0])] if row.suite.draws else []
+        return " / ".join([*(_duration(each.seconds) for each in measured), *memory])
 
-    columns = {each.name: [cell(row, each) for row in rows] for each in rows[0].suite.contenders}
-    return {"Row": [f"`{row.name}`" for row in rows]} | columns
+    return {each.name: [cell(row, each) for row in rows] for each in rows[0].suite.contenders}
 
 
 def _lead(line: Line) -> str:
-    peer = best_peer(line)
-    if peer is None or COIR not in line:
-        return ""
-    return f"{_three_digits(lead(line, peer))}\N{MULTIPLICATION SIGN} {peer.name}"
+    best = lead_over_the_best(line)
+    return f"{times(best[1])} {best[0].name}" if best else ""
 
 
 def _verdicts(row: Row, lines: Mapping[str, Line]) -> str:
@@ -76,13 +102,13 @@ def _three_digits(number: float) -> str:
     return f"{number:,.{2 if number < 10 else 1 if number < 100 else 0}f}"
 
 
-def _table(columns: Columns) -> str:
-    padded = []
+def _table(columns: Columns, padded: bool = True) -> str:
+    filled = []
     for title, cells in columns.items():
         if any(cells):
-            width = max(map(len, [title, *cells]))
-            padded.append([cell.ljust(width) for cell in (title, "-" * width, *cells)])
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in zip(*padded, strict=True))
+            width = max(map(len, [title, *cells])) if padded else 0
+            filled.append([cell.ljust(width) for cell in (title, "-" * (width or 3), *cells)])
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in zip(*filled, strict=True))
 
 
 def _conditions(rows: Sequence[Row]) -> str:

@@ -4,8 +4,10 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median_low
 from tempfile import TemporaryDirectory
@@ -18,7 +20,7 @@ from benchmarks.worker import RESULT_FILE, Job, Measurement
 from benchmarks.workload import PICTURE_FILE
 
 NULL, SOFTWARE = DRIVERS = "null", "software"
-SAMPLING_SECONDS = 0.7
+SAMPLING_SECONDS = {NULL: 0.5, SOFTWARE: 0.2}
 TIME_LIMIT = 600
 _NOT_INHERITED = ("DISPLAY", "PYTHONDONTWRITEBYTECODE")
 
@@ -35,6 +37,16 @@ class Runner:
         self._done: dict[tuple[str, int], dict[str, Measurement]] = {}
         """By workload and size, since several rows can share a peer's figure."""
 
+    def run_all(self, entries: Sequence[tuple[Row, Contender]], jobs: int) -> None:
+        for contender in dict.fromkeys(contender for _, contender in entries):
+            contender.python()
+        distinct = {(row.workload_of(who), row.size): (row, who) for row, who in reversed(entries)}
+        with ThreadPoolExecutor(jobs) as pool:
+            list(pool.map(lambda entry: self.run(*entry), reversed(distinct.values())))
+        for row, who in entries:  # Those that share a figure take it.
+            if (row.name, who) not in self.failures:
+                self.run(row, who)
+
     def run(self, row: Row, contender: Contender) -> None:
         """A contender that fails, or fails its check, gets no figure in this row."""
         job = row.workload_of(contender), row.size
@@ -49,15 +61,22 @@ class Runner:
                 self.lines[driver][row.name][contender] = measurement
 
     def _measure_with_each_driver(self, row: Row, contender: Contender) -> dict[str, Measurement]:
-        print(f"{row.name}: {contender.name}", file=sys.stderr)
-        if not (row.suite.draws and contender.uses_gl):
-            return dict.fromkeys(DRIVERS, self._median(row, contender, SOFTWARE))
-        if SOFTWARE not in self.drivers:
-            self._measure(row, contender, SOFTWARE, budget=0)  # For its picture.
-        return {driver: self._median(row, contender, driver) for driver in self.drivers}
+        began = time.monotonic()
+        if row.suite.draws and contender.uses_gl:
+            # This one also gives the picture.
+            budget = SAMPLING_SECONDS[SOFTWARE] if SOFTWARE in self.drivers else 0
+            drawn = self._measure(row, contender, SOFTWARE, budget)
+            measured = {
+                driver: drawn if driver == SOFTWARE else self._median(row, contender, NULL)
+                for driver in self.drivers
+            }
+        else:
+            measured = dict.fromkeys(DRIVERS, self._median(row, contender, SOFTWARE))
+        sys.stderr.write(f"{row.name}: {contender.name}, {time.monotonic() - began:.0f} s\n")
+        return measured
 
     def _median(self, row: Row, contender: Contender, driver: str) -> Measurement:
-        runs = [self._measure(row, contender, driver, SAMPLING_SECONDS) for _ in range(row.processes)]
+        runs = [self._measure(row, contender, driver, SAMPLING_SECONDS[NULL]) for _ in range(row.processes)]
         return Measurement(*map(median_low, zip(*runs, strict=True)))
 
     def _measure(self, row: Row, contender: Contender, driver: str, budget: float) -> Measurement:

@@ -1,12 +1,16 @@
 """What a contender implements for a row. This runs in the peers' environments: standard library only."""
 
+import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
 USUAL_SAMPLES, MOST_SAMPLES = 5, 300
-PATIENCE = 1.5
-"""Seconds after which a very slow contender makes do with fewer than the usual samples."""
+PATIENCE = 2
+"""Budgets after which a very slow contender makes do with fewer than the usual samples."""
+_DRAWN_WARM_UP = 10
+_RASTERIZER_DISCARD = 0x8C89
 PICTURE_FILE = "picture.ppm"
 
 
@@ -42,14 +46,20 @@ class Workload:
 
     def measure(self, budget: float) -> float:
         """The median CPU seconds of a call, over as many steps as fit in `budget` seconds."""
-        for _ in range(self.warm_up_steps):
-            self._timed_step()
-        samples: list[float] = []
+        self.warm_up()
+        samples = [self._timed_step()]
         while len(samples) < MOST_SAMPLES:
-            if sum(samples) >= (budget if len(samples) >= USUAL_SAMPLES else PATIENCE):
+            if sum(samples) >= (budget if len(samples) >= USUAL_SAMPLES else budget * PATIENCE):
                 break
             samples.append(self._timed_step())
         return median(samples) / self.calls_per_step
+
+    def warm_up(self) -> None:
+        """A long one would take minutes to rasterise in software, so its middle is not."""
+        for left in reversed(range(self.warm_up_steps)):
+            self._timed_step()
+            if self.warm_up_steps > 3 * _DRAWN_WARM_UP and left >= _DRAWN_WARM_UP:
+                _set_rasterising(left == _DRAWN_WARM_UP)
 
     def _timed_step(self) -> float:
         self.steps += 1
@@ -57,3 +67,13 @@ class Workload:
         start = time.thread_time()
         self.step()
         return time.thread_time() - start
+
+
+def _set_rasterising(on: bool) -> None:
+    """For whichever library has a context, if the runner has asked for software drawing."""
+    from ctypes import CDLL
+
+    if os.environ.get("GALLIUM_NOOP") == "0":
+        with suppress(OSError):  # The contender has no OpenGL.
+            gl = CDLL("libGL.so.1", os.RTLD_NOLOAD)
+            (gl.glDisable if on else gl.glEnable)(_RASTERIZER_DISCARD)

@@ -33,16 +33,21 @@ def check_buttons(rgb: bytes, texts: Sequence[str]) -> None:
     """The first row of `rgb` is the bottom one."""
     for box, text in zip(button_boxes(len(texts)), texts, strict=True):
         if box.top < HEIGHT:
-            face = 3 * (_start_of_line(box.top + box.height // 2) + box.left + _EDGE)
-            if max(rgb[face : face + 3]) < 30:
+            if max(face_of(rgb, box)) < 30:
                 raise WrongResultError(f"The button {text!r} is not drawn")
-            _check_text(rgb, box, text)
+            check_text(rgb, box, text)
+
+
+def face_of(rgb: bytes, box: Box) -> bytes:
+    """A button's colour, beside its text."""
+    at = 3 * (_start_of_line(box.top + box.height // 2) + box.left + _EDGE)
+    return rgb[at : at + 3]
 
 
 def check_list(rgb: bytes, texts: Sequence[str], offset: int) -> None:
     for index in range(-(-offset // ROW_HEIGHT), (offset + HEIGHT) // ROW_HEIGHT):
         box = Box(-_EDGE, index * ROW_HEIGHT - offset, WIDTH - 4 * _EDGE, ROW_HEIGHT)
-        _check_text(rgb, box, texts[index])
+        check_text(rgb, box, texts[index])
 
 
 def check_empty(rgb: bytes) -> None:
@@ -50,7 +55,7 @@ def check_empty(rgb: bytes) -> None:
         raise WrongResultError("Something is left after the window has closed")
 
 
-def _check_text(rgb: bytes, box: Box, text: str) -> None:
+def check_text(rgb: bytes, box: Box, text: str) -> None:
     """The light pixels in the box span about the width of `text`."""
     starts = (_start_of_line(y) + box.left for y in range(box.top + _EDGE, box.top + box.height - _EDGE))
     lines = (rgb[3 * (at + _EDGE) : 3 * (at + box.width - _EDGE) : 3].translate(_LIT) for at in starts)

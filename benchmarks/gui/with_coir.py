@@ -2,6 +2,7 @@
 
 from benchmarks.gui import workloads
 from benchmarks.gui.picture import BUTTON_HEIGHT, BUTTON_WIDTH, COLUMNS, FONT_SIZE, GAP, ROW_HEIGHT
+from benchmarks.last_frame import last_frame
 from benchmarks.sprites.script import DT, HEIGHT, WIDTH
 from benchmarks.workload import WrongResultError
 from coir import EngineSystem, Rectangle
@@ -20,9 +21,12 @@ end)
 
 
 class Screen(workloads.Screen):
-    script = ""
+    script = source = ""
+    size_in_layout = f'width="{BUTTON_WIDTH}" height="{BUTTON_HEIGHT}"'
 
     def launch(self) -> None:
+        if self.script:
+            self.write(f"scripts_lua/{self.script}", self.source)
         self.write("assets/ui/main.xml", f'<Window script="{self.script}">{self.content()}</Window>')
         self.engine = EngineSystem(
             self.folder, headless=True, size=(WIDTH, HEIGHT), user_dir=self.folder / "user"
@@ -33,7 +37,7 @@ class Screen(workloads.Screen):
         (self.folder / name).write_text(text, encoding="utf-8")
 
     def content(self) -> str:
-        look = f'width="{BUTTON_WIDTH}" height="{BUTTON_HEIGHT}" font-size="{FONT_SIZE}" padding="0"'
+        look = f'{self.size_in_layout} font-size="{FONT_SIZE}" padding="0"'
         buttons = (f'<Button id="b{n}" text="{self.text_in_layout(n)}" {look}/>' for n in range(self.size))
         return f'<Grid columns="{COLUMNS}" gap="{GAP}" padding="{GAP // 2}">{"".join(buttons)}</Grid>'
 
@@ -51,8 +55,7 @@ class Screen(workloads.Screen):
         self.engine.step(DT)
 
     def pixels(self) -> bytes:
-        # `screenshot` draws whatever is out of date, so it could hide a step that had left work undone.
-        return self.engine._display._renderer.read()[::-1, :, :3].tobytes()
+        return last_frame(self.engine)
 
     def close(self) -> None:
         self.engine.close()
@@ -96,10 +99,7 @@ class ChangeTexts(Screen, workloads.ChangeTexts):
 
 class ChangeTextsInLua(Screen, workloads.ChangeTexts):
     script = "main.lua"
-
-    def launch(self) -> None:
-        self.write(f"scripts_lua/{self.script}", SCRIPT)
-        super().launch()
+    source = SCRIPT
 
     def plan(self, texts: list[str]) -> None:
         super().plan(texts)

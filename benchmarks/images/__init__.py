@@ -1,0 +1,1 @@
+"""Loading many image files."""

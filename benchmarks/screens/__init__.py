@@ -1,0 +1,1 @@
+"""What a game's screens do: chat, CJK text, a live value, resizing and hover."""

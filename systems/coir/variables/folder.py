@@ -1,6 +1,7 @@
 """The game's config folder, with the last good version of each file."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from coir.core.errors import CoirError, ConfigError, Refuse, stop_at
@@ -22,13 +23,19 @@ def config_files(folder: Path | None) -> list[Path]:
     return [path for path in paths if path.suffix.lower() == ".xml" and not path.name.startswith(".")]
 
 
+@lru_cache(maxsize=4)
+def _read_defaults(*paths: Path) -> tuple[Sequence[Entry], Catalog]:
+    """Once, though a game starts its variables twice: first to learn where the saved ones are."""
+    entries = [entry for path in paths for entry in read_entries(path)]
+    return entries, Catalog(entries)
+
+
 class ConfigFolder:
     def __init__(self, defaults: Sequence[Path], folder: Path | None, refuse: Refuse = stop_at) -> None:
         self._refuse = refuse
         self._folder = folder
-        self._defaults = [entry for path in defaults for entry in read_entries(path)]
+        self._defaults, self.catalog = _read_defaults(*defaults)
         self._good: Files = {}
-        self.catalog = Catalog(self._defaults)
 
     def read(self) -> list[CoirError]:
         """Brings `catalog` up to date, and returns what is wrong. A broken file holds back no other."""

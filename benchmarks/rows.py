@@ -52,7 +52,7 @@ class Row:
 
 
 SPRITES = Suite("sprites", "Sprites, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
-SCENES = Suite("scenes", "Scenes, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
+SCENES = Suite("scenes", "Scenes, a frame", (c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
 TIMERS = Suite("timers", "Timers, a frame", (c.PYGLET, c.KIVY))
 NUMBERS = Suite("numbers", "Floating numbers, a frame", (c.PYGLET, c.PYGAME), draws=True)
 PARTICLES = Suite("particles", "Particles, a frame", (c.COCOS2D, c.ARCADE), draws=True)
@@ -92,8 +92,8 @@ ROWS = (
     Row("trees-10k", SCENES, "Trees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
     Row("deep-trees-10k", SCENES, "DeepTrees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
     Row("sorted-10k", SCENES, "Sorted", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
-    Row("flurry-5k", SCENES, "Flurry", 5000, (Faster(2),), peers=(c.COCOS2D, c.ARCADE, c.PYGAME)),
-    Row("flurry-500-lua", SCENES, "Flurry", 500, ours="FlurryInLua", peers=(c.COCOS2D, c.PYGAME)),
+    Row("flurry-5k", SCENES, "Flurry", 5000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
+    Row("flurry-500-lua", SCENES, "Flurry", 500, ours="FlurryInLua", peers=(c.PYGAME,)),
     Row("one-of-100k", SCENES, "OneMoving", 100_000, (Faster(2),), peers=(c.PYGLET, c.ARCADE)),
     Row("world-100k", SCENES, "World", 100_000, (Faster(2),), peers=(c.PYGLET, c.ARCADE, c.PYGAME)),
     Row("touches-10k", SCENES, "Touches", 10_000, (Faster(2),), peers=(c.ARCADE,)),

@@ -98,11 +98,10 @@ class Flurry(Scene):
     """Each sprite hops out and back twice, eased, in about 0.4 s. A callback then starts a different hop.
 
     A library with actions replaces `begin`. One without keeps each sprite's state in `hops`.
+    cocos2d is left out: it drops the time left over at each repeat, so its sprites fail the check.
     """
 
     warm_up_steps = 75  # By then, about as many end in each frame.
-    punctuality = 1.0
-    """The share of the callbacks that must have been made."""
 
     def start(self) -> None:
         self.laps = [0] * self.size
@@ -147,7 +146,7 @@ class Flurry(Scene):
     def check(self) -> None:
         super().check()
         due = sum(self.progress(number)[0] for number in range(self.size))
-        if not self.punctuality * due <= sum(self.laps) <= due:
+        if sum(self.laps) != due:
             raise WrongResultError(f"{sum(self.laps)} of {due} callbacks were made")
 
 

@@ -1,5 +1,6 @@
 """`size` timers of 0.1 to 2 seconds. Half repeat, and half fire once and are then started again."""
 
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -38,3 +39,16 @@ class Fire(Workload):
             self.after(seconds, fire)
 
         self.after(seconds, fire)
+
+
+class OnAClock(Fire):
+    """For the peers, whose clocks have the same calls. `open` makes `clock`."""
+
+    def every(self, seconds: float, callback: Callable[[float], None]) -> None:
+        self.clock.schedule_interval(callback, seconds)
+
+    def after(self, seconds: float, callback: Callable[[float], None]) -> None:
+        self.clock.schedule_once(callback, seconds)
+
+    def step(self) -> None:
+        self.clock.tick()

@@ -79,7 +79,7 @@ class DrawOrder:
         differs = now != seen.take(blocks, axis=0)
         seen[blocks] = now
         rows: Rows = blocks[:, None] * BLOCK + np.arange(BLOCK)
-        return rows[differs.view(np.uint32)[..., 0] != 0]  # A row's four answers, as one.
+        return np.extract(differs.view(np.uint32) != 0, rows)  # A row's four answers, as one.
 
     def _spliced(self, last: DrawList, changed: Rows, since: float) -> DrawList | None:
         """None where flattening is quicker. Nodes that arrived after `since` are new."""

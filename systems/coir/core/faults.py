@@ -24,6 +24,8 @@ class Faults:
         self.count = 0
         self.recent: deque[str] = deque(maxlen=KEPT)
         """Each as `file:line: what went wrong`."""
+        self.survived: Exception | None = None
+        """The first fault, if it did not fail the run, until someone takes it."""
         self._log = log
         self._mask = mask
         self._repeats: Counter[str] = Counter()
@@ -50,6 +52,8 @@ class Faults:
 
     def _record(self, error: Exception, doing: str) -> None:
         self.count += 1
+        if self.count == 1 and not self.strict:
+            self.survived = error
         if isinstance(error, CoirError) and error.path is not None:
             self.recent.append(error.brief)
             self._log.error(str(error), doing=doing)

@@ -12,7 +12,7 @@ from coir.core.inbox import Inbox
 from coir.core.system import System
 from coir.db import Assets, DBSystem, ImageManager
 from coir.engine.registry import Registry
-from coir.engine.scheduler import Scheduler
+from coir.engine.scheduler import Fetched, Scheduler
 from coir.engine.systems import Systems
 from coir.events import EventSystem
 from coir.platform.services import Platform
@@ -37,6 +37,9 @@ class Annex(Scheduler):
 
     It is the `engine` of its windows. It shares the host's window, log and faults.
     """
+
+    input: Fetched[InputSystem] = Fetched()
+    gui: Fetched[GUISystem] = Fetched()
 
     def __init__(self, host: EngineSystem, assets: Path, viewport: Viewport) -> None:
         self.logger, self.faults, self.inbox = host.logger, host.faults, Inbox()
@@ -80,14 +83,6 @@ class Annex(Scheduler):
         self.systems.add_built_in("input", make_input, (), lazy=True)
         self.systems.add_built_in("gui", self._make_gui, ("input",), lazy=True)
         host._annex = self
-
-    @property
-    def input(self) -> InputSystem:
-        return self._registry.get("input")  # type: ignore[no-any-return]
-
-    @property
-    def gui(self) -> GUISystem:
-        return self._registry.get("gui")  # type: ignore[no-any-return]
 
     @property
     def viewport(self) -> Viewport:

@@ -1,4 +1,4 @@
-"""Builds the framework's own systems and hands each what it needs. Start order is written here, once."""
+"""Builds the systems that every engine has, and hands each what it needs."""
 
 from __future__ import annotations
 
@@ -21,9 +21,7 @@ from coir.text.font_book import FontBook
 from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
-    from coir.engine.annex import Annex
     from coir.engine.engine import EngineSystem
-    from coir.render.viewport import Viewport
 
 S = TypeVar("S", bound=System)
 
@@ -150,119 +148,3 @@ class SceneSystem(System):
 
     def stats(self) -> dict[str, int]:
         return self.stage.stats()
-
-
-class _BoundTables:
-    """What `{tables.items}` reads in a layout. A game that binds no table imports nothing for them."""
-
-    def __init__(self, engine: EngineSystem) -> None:
-        self._engine = engine
-
-    def __getattr__(self, name: str) -> object:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self._engine.tables[name].bound
-
-
-def add_optional_systems(engine: EngineSystem, stage: Stage, *, on_screen: bool, live: bool) -> None:
-    """One that is switched off is never imported."""
-
-    def make_input() -> System:
-        from coir.input.system import InputSystem
-
-        return InputSystem(engine.events, engine.variables, stage)
-
-    def make_gui() -> System:
-        from coir.gui.context import Context
-        from coir.gui.system import GUISystem
-
-        context = Context(
-            stage,
-            engine.events,
-            engine.variables,
-            engine.translations,
-            engine.faults,
-            engine.logger.get("gui"),
-        )
-        context.top_flow = lambda: engine.flows.current if "flows" in engine.systems else None
-        gui = GUISystem(context, engine.db.assets.files_in, cancel_held_input)
-        gui.data.tables = _BoundTables(engine)
-        engine.events.on(
-            FilesSaved, lambda _: setattr(gui.data, "tables", _BoundTables(engine)), priority=1e8
-        )
-        return gui
-
-    def cancel_held_input() -> None:
-        if "input" in engine.systems:
-            engine.input.cancel_held()
-
-    def make_script() -> System:
-        from coir.script.system import ScriptSystem
-
-        return ScriptSystem(engine.project.scripts if engine.project else None, engine.seed)
-
-    def make_debugger() -> System:
-        from coir.debugger.system import DebuggerSystem
-
-        return DebuggerSystem(make_annex, interactive=on_screen and not engine.db.repeatable)
-
-    def make_annex(assets: Path, viewport: Viewport) -> Annex:
-        from coir.engine.annex import Annex
-
-        return Annex(engine, assets, viewport)
-
-    def make_profiler() -> System:
-        from coir.debugger.profiler.system import ProfilerSystem
-
-        return ProfilerSystem(engine._meter, engine._set_probe, stage, engine._display)
-
-    def start_profiler(wanted: bool) -> None:
-        if wanted and engine.variables["systems.debugger"]:
-            engine.get("profiler")
-
-    def make_sound() -> System:
-        from coir.db.sounds import SoundManager
-        from coir.sound.system import SoundSystem
-
-        return SoundSystem(engine.db.get(SoundManager), stage, "sdl" if on_screen else "null")
-
-    def make_net() -> System:
-        from coir.net.system import NetSystem
-
-        return NetSystem(engine._user_dir, lambda sockets: setattr(engine, "_sockets", sockets))
-
-    def make_hot_reload() -> System:
-        from coir.engine.hot_reload import HotReloadSystem
-
-        return HotReloadSystem()
-
-    def make_objects() -> System:
-        from coir.logic.objects.system import ObjectSystem
-
-        return ObjectSystem(stage)
-
-    stage.objects = lambda: engine.objects
-    def make_flows() -> System:
-        from coir.logic.flows import FlowSystem
-
-        return FlowSystem(engine)
-
-    def make_facade() -> System:
-        from coir.logic.facade import Facade
-
-        return Facade()
-
-    add = engine.systems.add_built_in
-    if live and engine.project:
-        add("hot_reload", make_hot_reload, ("db",), "app.hot_reload")
-    add("input", make_input, ("variables", "scene"), "systems.input")
-    add("sound", make_sound, ("variables", "db", "scene"), "systems.sound")
-    add("gui", make_gui, ("variables", "scene"), "systems.gui")
-    add("net", make_net, ("variables",), "systems.net", lazy=True)
-    add("objects", make_objects, ("scene",), lazy=True)
-    add("flows", make_flows, ("variables", "scene", "db"), lazy=True)
-    add("facade", make_facade, ("variables",), lazy=True)
-    add("script", make_script, ("variables",), "systems.script", lazy=True)
-    add("profiler", make_profiler, ("variables", "scene"), "systems.debugger", lazy=True)
-    engine.variables.gate("debugger.profile", start_profiler)
-    add("debugger", make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")

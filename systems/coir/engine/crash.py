@@ -1,4 +1,4 @@
-"""What is left behind when an exception ends the game."""
+"""What is left behind when an exception ends the game, and by the first that it survives."""
 
 from __future__ import annotations
 
@@ -24,12 +24,13 @@ _STAMP = "%Y%m%d-%H%M%S-%f"
 _STAMPED = "[0-9]" * 8 + "-" + "[0-9]" * 6 + "-" + "[0-9]" * 6
 
 
-def write_crash_report(engine: EngineSystem, error: Exception, reports: Path) -> None:
+def write_crash_report(engine: EngineSystem, error: Exception, reports: Path, *, survived: bool) -> None:
     """Never raises, and a part that cannot be made holds up no other: the game is in any state by now."""
     log, folder = engine.logger.get("engine"), reports / datetime.now(UTC).strftime(_STAMP)
     try:
         folder.mkdir(parents=True)
-        (folder / "report.txt").write_text(_report(engine, error), "utf-8", "backslashreplace")
+        report = _report(engine, error, "survived a fault" if survived else "crashed")
+        (folder / "report.txt").write_text(report, "utf-8", "backslashreplace")
     except Exception as failure:
         shutil.rmtree(folder, ignore_errors=True)  # Or it would push a whole report out.
         log.debug("no crash report could be written", reason=str(failure))
@@ -44,15 +45,16 @@ def write_crash_report(engine: EngineSystem, error: Exception, reports: Path) ->
     for old in sorted(reports.glob(_STAMPED))[:-KEPT]:
         shutil.rmtree(old, ignore_errors=True)
     # A mistake that the user can mend ends in its one message, and no other.
-    (log.debug if isinstance(error, CoirError) else log.error)("a crash report was written", folder=folder)
+    tell = log.debug if isinstance(error, CoirError) else log.info if survived else log.error
+    tell("a crash report was written", folder=folder)
 
 
-def _report(engine: EngineSystem, error: Exception) -> str:
+def _report(engine: EngineSystem, error: Exception, befell: str) -> str:
     release = "unknown"
     with suppress(PackageNotFoundError):
         release = version("coir")
     lines = [
-        f"{engine.variables['app.title']} crashed in frame {engine.clock.frame}, with seed {engine.seed}.",
+        f"{engine.variables['app.title']} {befell} in frame {engine.clock.frame}, with seed {engine.seed}.",
         f"Coir {release}, Python {platform.python_version()}, {platform.platform()}",
         "",
         engine.logger.masked("".join(format_exception(error))),

@@ -22,13 +22,14 @@ from coir.core.kinds import INT
 from coir.core.protocols import Sockets
 from coir.db import ImageManager
 from coir.engine import assembly
+from coir.engine.built_in import add_built_in_systems
 from coir.engine.display import Display
 from coir.engine.meter import Meter
 from coir.engine.pacing import exit_on_sigterm, paced
 from coir.engine.plugins import load_plugins
 from coir.engine.project import Project
 from coir.engine.registry import Registry
-from coir.engine.scheduler import FIXED_DT, Scheduler
+from coir.engine.scheduler import FIXED_DT, Fetched, Scheduler
 from coir.engine.systems import Systems
 from coir.events import EventSystem
 from coir.logger import LoggerSystem
@@ -66,6 +67,15 @@ class EngineSystem(Scheduler):
     frame count; `strict` settles that either way. A `repeatable` engine picks no seed of its own, and
     does not watch files for edits.
     """
+
+    input: Fetched[InputSystem] = Fetched()
+    gui: Fetched[GUISystem] = Fetched()
+    sound: Fetched[SoundSystem] = Fetched()
+    objects: Fetched[ObjectSystem] = Fetched()
+    net: Fetched[NetSystem] = Fetched()
+    profiler: Fetched[ProfilerSystem] = Fetched()
+    flows: Fetched[FlowSystem] = Fetched()
+    facade: Fetched[Facade] = Fetched()
 
     def __init__(
         self,
@@ -105,7 +115,7 @@ class EngineSystem(Scheduler):
             self._stage.seed = self.seed
             self.random = random.Random(self.seed)
             """The game's source of chance. The same seed and input give the same run."""
-            assembly.add_optional_systems(self, self._stage, on_screen=render and not headless, live=live)
+            add_built_in_systems(self, live=live)
             self.plugins = load_plugins(self)
             """The names of those that were loaded."""
         except BaseException:
@@ -227,6 +237,9 @@ class EngineSystem(Scheduler):
                         break
                     cap = self.variables["app.max_dt"] if frames is None else real_dt
                     self.step(min(real_dt, cap), real_dt=real_dt)
+                    if fault := self.faults.survived:
+                        self.faults.survived = None
+                        self._report_crash(fault, survived=True)
         except Exception as error:
             self._report_crash(error)
             raise
@@ -269,14 +282,6 @@ class EngineSystem(Scheduler):
 
     # Looking in
 
-    @property
-    def input(self) -> InputSystem:
-        return self._registry.get("input")  # type: ignore[no-any-return]
-
-    @property
-    def gui(self) -> GUISystem:
-        return self._registry.get("gui")  # type: ignore[no-any-return]
-
     @cached_property
     def tables(self) -> TableManager:
         from coir.db.tables import TableManager
@@ -290,34 +295,10 @@ class EngineSystem(Scheduler):
         return self.db.add(SaveManager(self._user_dir and self._user_dir / "saves", self.logger.get("saves")))
 
     @property
-    def sound(self) -> SoundSystem:
-        return self._registry.get("sound")  # type: ignore[no-any-return]
-
-    @property
     def atlases(self) -> AtlasManager:
         from coir.db.atlases import AtlasManager
 
         return self.db.get(AtlasManager)
-
-    @property
-    def objects(self) -> ObjectSystem:
-        return self._registry.get("objects")  # type: ignore[no-any-return]
-
-    @property
-    def net(self) -> NetSystem:
-        return self._registry.get("net")  # type: ignore[no-any-return]
-
-    @property
-    def profiler(self) -> ProfilerSystem:
-        return self._registry.get("profiler")  # type: ignore[no-any-return]
-
-    @property
-    def flows(self) -> FlowSystem:
-        return self._registry.get("flows")  # type: ignore[no-any-return]
-
-    @property
-    def facade(self) -> Facade:
-        return self._registry.get("facade")  # type: ignore[no-any-return]
 
     @property
     def viewport(self) -> Viewport:
@@ -340,11 +321,11 @@ class EngineSystem(Scheduler):
         own |= {"timers": self._game_timers.count + self._real_timers.count, "faults": self.faults.count}
         return {"engine": own | self._meter.stats(), **self._registry.stats()}
 
-    def _report_crash(self, error: Exception) -> None:
+    def _report_crash(self, error: Exception, *, survived: bool = False) -> None:
         from coir.engine.crash import write_crash_report
 
         if self._user_dir and not self.inbox.is_replay:
-            write_crash_report(self, error, self._user_dir / "crashes")
+            write_crash_report(self, error, self._user_dir / "crashes", survived=survived)
 
     def _adopt(self, system: Any) -> None:
         if getattr(system, "engine", None) is None:

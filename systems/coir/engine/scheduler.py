@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack
 
 from coir.core.clock import Clock
 from coir.core.faults import Faults
@@ -17,6 +17,8 @@ from coir.events import EventSystem
 if TYPE_CHECKING:
     from coir.logic.tasks import Task, Wait
 
+S = TypeVar("S")
+
 FIXED_DT = 1 / 60
 _UPDATE, _REAL_UPDATE, _TICK = "engine.update", "engine.real_update", "engine.tick"
 
@@ -24,6 +26,17 @@ _UPDATE, _REAL_UPDATE, _TICK = "engine.update", "engine.real_update", "engine.ti
 @dataclass(frozen=True, slots=True)
 class PauseChanged:
     paused: bool
+
+
+class Fetched(Generic[S]):
+    """An attribute that gives the system of its own name, and starts a lazy one."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, engine: Scheduler | None, owner: type) -> S:
+        system: S = self if engine is None else engine._registry.get(self._name)  # type: ignore[assignment]
+        return system
 
 
 class Scheduler:

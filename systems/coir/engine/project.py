@@ -24,40 +24,64 @@ class Project:
         self.assets = self.root / "assets"
         self.scripts = self.root / "scripts_lua"
         self.client = self.root / "client"
-        self._package = f"_coir_client_{next(_numbers)}"
+        self._client_code = _PrivatePackage("client", self.client, "from .monsters import Monster")
+        self._server_code = _PrivatePackage("server", self.root, "from ..client.messages import MESSAGES")
 
     def import_client(self, module: str) -> Any:
-        """A module of client/, which is a package under a private name: no two engines share its state."""
-        try:
-            if self._package not in sys.modules:
-                self._make_package()
-            return importlib.import_module(f"{self._package}.{module}".rstrip("."))
-        except ModuleNotFoundError as error:
-            name = error.name or ""
-            if name != "client" and name not in (path.stem for path in self.client.glob("*")):
-                raise
-            path, line = raised_at(error) or (None, None)
-            remedy = "Use a relative import, as in `from .monsters import Monster`."
-            raise ConfigError(f"{name!r} cannot be imported by name", remedy, path=path, line=line) from None
+        return self._client_code.load(module)
 
     def find_main(self) -> Callable[[Any], object] | None:
-        if not (path := self.client / "main.py").is_file():
+        return self._client_code.find_main("main", "engine")
+
+    def find_server_main(self) -> Callable[[Any], object] | None:
+        return self._server_code.find_main("server.main", "server")
+
+    def unload(self) -> None:
+        self._client_code.unload()
+        self._server_code.unload()
+
+
+class _PrivatePackage:
+    """A folder that is imported under a name of its own, so that no two engines share its state."""
+
+    def __init__(self, side: str, folder: Path, good_import: str) -> None:
+        self._name = f"_coir_{side}_{next(_numbers)}"
+        self._folder = folder
+        self._good_import = good_import
+
+    def load(self, module: str) -> Any:
+        try:
+            if self._name not in sys.modules:
+                self._make()
+            return importlib.import_module(f"{self._name}.{module}")
+        except ModuleNotFoundError as error:
+            name = (error.name or "").partition(".")[0]
+            if name != "client" and name not in (path.stem for path in self._folder.glob("*")):
+                raise
+            path, line = raised_at(error) or (None, None)
+            remedy = f"Use a relative import, as in `{self._good_import}`."
+            raise ConfigError(f"{name!r} cannot be imported by name", remedy, path=path, line=line) from None
+
+    def find_main(self, module: str, parameter: str) -> Callable[[Any], object] | None:
+        if not (path := self._folder.joinpath(*module.split(".")).with_suffix(".py")).is_file():
             return None
-        main: object = getattr(self.import_client("main"), "main", None)
+        main: object = getattr(self.load(module), "main", None)
         if not callable(main):
-            raise ConfigError("There is no function named main", "Add `def main(engine): ...`.", path=path)
+            remedy = f"Add `def main({parameter}): ...`."
+            raise ConfigError("There is no function named main", remedy, path=path)
         return main
 
     def unload(self) -> None:
-        for name in [name for name in sys.modules if name.partition(".")[0] == self._package]:
-            del sys.modules[name]
+        if self._name in sys.modules:
+            for name in [name for name in sys.modules if name.partition(".")[0] == self._name]:
+                del sys.modules[name]
 
-    def _make_package(self) -> None:
-        init = self.client / "__init__.py"
-        spec = spec_from_file_location(self._package, init) if init.is_file() else None
-        spec = spec or ModuleSpec(self._package, None, is_package=True)
-        spec.submodule_search_locations = [str(self.client)]
-        sys.modules[self._package] = package = module_from_spec(spec)
+    def _make(self) -> None:
+        init = self._folder / "__init__.py"
+        spec = spec_from_file_location(self._name, init) if init.is_file() else None
+        spec = spec or ModuleSpec(self._name, None, is_package=True)
+        spec.submodule_search_locations = [str(self._folder)]
+        sys.modules[self._name] = package = module_from_spec(spec)
         if init.is_file() and spec.loader:
             spec.loader.exec_module(package)
 

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import importlib
-import itertools
-import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
-from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from coir.core.awaiting import check_callback
 from coir.core.errors import ConfigError, UsageError
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.engine import assembly
@@ -31,7 +27,6 @@ from coir.net.trust import SERVER_FOLDER, Identity
 DEFAULT_URL = "tcp://127.0.0.1:9000"
 MAX_WAITING_WORK = 1000
 _CLIENT_SYSTEMS = ("input", "sound", "gui", "script", "debugger")
-_numbers = itertools.count(1)
 
 Handler = Callable[[Link, Any], object]
 
@@ -61,7 +56,6 @@ class Server(EngineSystem):
         self._workers = ThreadPoolExecutor(thread_name_prefix="coir-work", max_workers=4)
         self._working = 0
         self._answered: set[int | type] = set()
-        self._package = f"_coir_server_{next(_numbers)}"
         self._scratch: TemporaryDirectory[str] | None = None
         off = {f"systems.{name}": False for name in _CLIENT_SYSTEMS}
         super().__init__(
@@ -97,7 +91,8 @@ class Server(EngineSystem):
 
         `port` replaces the first endpoint's, and the others count up from it; 0 picks free ones.
         """
-        result = self._call_main()
+        main = self.project and self.project.find_server_main()
+        result = main and main(self)
         names = endpoint_names(self.variables) or ([] if self.urls else [DEFAULT_URL])
         for place, name in enumerate(names):
             if name not in self.urls:
@@ -121,11 +116,13 @@ class Server(EngineSystem):
     def on(self, what: int | type, handler: Handler, *, owner: Owner | None = None) -> Handle:
         """Calls `handler(peer, message)` for a packet id, a message class or a LinkEvent class."""
         self._check_known(what)
+        check_callback(handler)
         return self._bind(lambda peer, handle: peer.on(what, partial(handler, peer), owner=handle), owner)
 
     def answer(self, what: int | type, handler: Handler, *, owner: Owner | None = None) -> Handle:
         """Replies to each such request with `handler(peer, message)`. See `Link.answer`."""
         self._check_known(what)
+        check_callback(handler)
         if what in self._answered:
             raise UsageError(f"{what!r} is answered already", "Cancel that handler first.")
 
@@ -196,30 +193,10 @@ class Server(EngineSystem):
         self._working -= 1
         done.pending.take_from(done.future.result)
 
-    def _call_main(self) -> Any:
-        """The project is a package under a private name, so server/ can import from `..client`."""
-        if self.project is None or not (path := self.project.root / "server" / "main.py").is_file():
-            return None
-        spec = ModuleSpec(self._package, None, is_package=True)
-        spec.submodule_search_locations = [str(self.project.root)]
-        sys.modules[self._package] = module_from_spec(spec)
-        try:
-            main = getattr(importlib.import_module(f"{self._package}.server.main"), "main", None)
-        except ModuleNotFoundError as error:
-            if (name := str(error.name).partition(".")[0]) not in ("client", "server"):
-                raise
-            remedy = "Use a relative import, as in `from ..client.messages import MESSAGES`."
-            raise ConfigError(f"{name!r} cannot be imported by name", remedy, path=path) from None
-        if not callable(main):
-            raise ConfigError("There is no function named main", "Add `def main(server): ...`.", path=path)
-        return main(self)
-
     def _stop(self) -> None:
         self._workers.shutdown(cancel_futures=True)
         try:
             super()._stop()
         finally:
-            for name in [name for name in sys.modules if name.partition(".")[0] == self._package]:
-                del sys.modules[name]
             if self._scratch:
                 self._scratch.cleanup()

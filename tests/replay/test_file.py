@@ -1,7 +1,9 @@
 import sys
 import zlib
+from io import BytesIO
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -36,6 +38,11 @@ def whole(studio):
     return studio.file.read_bytes()
 
 
+def records_in(content):
+    """Thousands of real files would take seconds."""
+    return read_records(SimpleNamespace(open=lambda mode: BytesIO(content)))
+
+
 def forge(studio, *frames, **start):
     usual = {"size": (64, 64), "repeatable": True, "strict": True, "variables": {}, "saves": []}
     tape = TapeWriter(studio.file)
@@ -53,8 +60,7 @@ def test_a_recording_of_the_first_version_still_plays(studio):
 def test_a_cut_at_any_byte_keeps_every_record_before_it(studio, whole):
     records, counts = list(read_records(studio.file)), []
     for size in range(len(whole)):
-        studio.file.write_bytes(whole[:size])
-        kept = list(read_records(studio.file))
+        kept = list(records_in(whole[:size]))
         assert kept == records[: len(kept)]
         counts.append(len(kept))
     assert counts == sorted(counts)
@@ -70,10 +76,10 @@ def test_a_cut_at_any_byte_keeps_every_record_before_it(studio, whole):
 def test_a_changed_byte_never_gives_a_wrong_record(studio, whole):
     records, chance, refused = list(read_records(studio.file)), Random(1), 0
     for at in range(len(whole)):
-        studio.file.write_bytes(whole[:at] + bytes([whole[at] ^ chance.randrange(1, 256)]) + whole[at + 1 :])
+        changed = whole[:at] + bytes([whole[at] ^ chance.randrange(1, 256)]) + whole[at + 1 :]
         kept = []
         try:
-            kept.extend(read_records(studio.file))
+            kept.extend(records_in(changed))
         except RecordingError:
             refused += 1
         assert kept == records[: len(kept)]

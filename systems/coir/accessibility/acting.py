@@ -6,6 +6,7 @@ from typing import Any
 from coir import gui
 from coir.accessibility.element import Element
 from coir.core.input_events import Tap
+from coir.gui.widgets.keyboard import Keyboard
 from coir.scene.node import Node
 
 
@@ -41,6 +42,12 @@ def act(element: Element, action: str, value: Any) -> None:
             field.insert(value)
         case "select", gui.TextField() as field, [int(anchor), int(caret)]:
             field.select(anchor, caret)
+
+
+def types_secret(element: Element) -> bool:
+    """Whether it is on the keyboard that is up for a password."""
+    lineage = element.node.lineage() if isinstance(element.node, gui.Widget) else ()
+    return any(isinstance(widget, Keyboard) and widget.for_secret for widget in lineage)
 
 
 def _tap(node: Node) -> None:

@@ -113,19 +113,18 @@ class AccessibilitySystem(System):
 
     def _answer(self, _: ScreenReaderAsked) -> None:
         """A request is recorded by its element's place in the tree, which a replay can find again."""
-        from coir.accessibility.acting import act
+        from coir.accessibility.acting import act, types_secret
 
-        request = self._bridge.next_request() if self._bridge else None
+        key, action, value = (self._bridge and self._bridge.next_request()) or (None, "", None)
         elements = list(self.read().subtree())
-
-        def locate() -> str:
-            key, action, value = request or (None, "", None)
-            places = (n for n, each in enumerate(elements) if each.key == key and action in each.actions)
-            return json.dumps(next(([place, action, value] for place in places), None))
-
-        match json.loads(self.engine.inbox.ask("screen reader", str, locate)):
+        place = next((n for n, e in enumerate(elements) if e.key == key and action in e.actions), None)
+        self._hurry()
+        if place is not None and types_secret(elements[place]):
+            act(elements[place], action, value)  # A recording keeps its effect, and not which key it was.
+            place = None
+        request = json.dumps(None if place is None else [place, action, value])
+        match json.loads(self.engine.inbox.ask("screen reader", str, lambda: request)):
             case [int(place), str(action), value] if place < len(elements):
-                self._hurry()
                 act(elements[place], action, value)
 
     def _announce(self, text: object) -> None:

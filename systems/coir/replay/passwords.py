@@ -22,6 +22,7 @@ TYPES_NOTHING = re.compile(
 )
 _NOWHERE = raw.RawHover((-1.0, -1.0))
 _MOST_LETTERS = 4000
+_ENTER = ("enter", "num_enter")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,8 @@ class KeyboardUsed:
 
 def _has_focus(board: Keyboard) -> bool:
     """Whether a pad is choosing among its keys."""
-    return board.window.root.focus_keeper._focused is not None
+    focused = board.window.root.focus_keeper._focused
+    return focused is not None and focused.focusable and focused.shown
 
 
 class Passwords:
@@ -56,22 +58,23 @@ class Passwords:
                 break
         return None
 
-    def keyboard(self, field: TextField | None) -> Keyboard | None:
-        if field is None:
+    def keyboard(self) -> Keyboard | None:
+        """The one that is up for a password. Its field may lack the focus now, and have it at the release."""
+        if "gui" not in self._engine.systems or "gui.keyboard" not in self._engine.gui:
             return None
         from coir.gui.widgets.keyboard import find
 
-        return board if (board := find(field.window.gui)) and board.field is field else None
+        return board if (board := find(self._engine.gui)) and board.for_secret else None
 
     def revealing_nodes(self) -> list[Node]:
         """A checksum of these would tell which key is lit, or how wide a letter is."""
-        board = self.keyboard(field := self.field())
+        field, board = self.field(), self.keyboard()
         known = dict.fromkeys((*self._revealing, field, board and board.window.root.frame))
         self._revealing = [node for node in known if node is not None and node.alive]
         return self._revealing
 
     def replay(self, used: KeyboardUsed) -> None:
-        if (board := self.keyboard(self.field())) is None:
+        if (board := self.keyboard()) is None:
             return
         if used.letters:
             board.type(PLACEHOLDER * min(used.letters, _MOST_LETTERS))
@@ -95,25 +98,34 @@ class Censor:
         """To be taken after each message, and at the end of the frame."""
         self._engine, self._passwords = engine, passwords
         self._keys: dict[str, str | None] = {}
-        """What each key that is down was recorded as. None for a modifier that is held back."""
+        """What each key that is down was recorded as. None for a modifier that is held back, "" if let go."""
         self._fingers: set[int] = set()
         self._resting: dict[object, bool] = {}
         """Whether each pad control, and the mouse, was at rest when it was last recorded."""
         self._board: Keyboard | None = None
-        self._repeats_itself = self._had_focus = False
+        self._repeats_itself = self._had_focus = self._unfinished = False
 
-    def before(self, message: raw.RawInput) -> list[object]:
-        field = self._passwords.field()
-        if board := self._passwords.keyboard(field):
+    @property
+    def is_typing(self) -> bool:
+        """Whether a password is unfinished: its field has the focus, and Enter has not ended it."""
+        return self._unfinished and self._passwords.field() is not None
+
+    def before(self, message: object) -> list[object]:
+        if board := self._passwords.keyboard():
             board.witness = self._witness
         self._had_focus = board is not None and _has_focus(board)
+        if not isinstance(message, raw.RawInput):  # A screen reader can work the keyboard too.
+            self._board = board
+            return [message]
         stand_ins = self._instead_of_keyboard(message, board)
         self._board, self._repeats_itself = (None, True) if stand_ins is None else (board, False)
         if stand_ins is not None:
             return stand_ins
+        field = self._passwords.field()
         if isinstance(message, raw.RawKey):
             return self._key(message, secret=field is not None)
         if isinstance(message, raw.RawText) and field is not None:
+            self._unfinished = True
             return [raw.RawText(self.text(message.text))]
         return [message] if isinstance(message, raw.RawHover) else [*self._held_back(), message]
 
@@ -132,6 +144,7 @@ class Censor:
         return PLACEHOLDER * (len(boundaries(PLACEHOLDER + one_line(text))) - 2)
 
     def _witness(self, stroke: str | KeyPressed) -> None:
+        self._unfinished = isinstance(stroke, str) or stroke.key not in _ENTER
         if self._repeats_itself:
             return
         if isinstance(stroke, KeyPressed):
@@ -144,12 +157,17 @@ class Censor:
             unseen = PLACEHOLDER if secret and not TYPES_NOTHING.fullmatch(key.key) else key.key
             recorded = self._keys.pop(key.key, unseen)
             return [raw.RawKey(recorded, down=False)] if recorded else []
+        self._unfinished = secret and key.key not in _ENTER
         if secret and key.key in MODIFIERS:
             self._keys.setdefault(key.key, None)
             return []
         if secret and not (TYPES_NOTHING.fullmatch(key.key) or self._is_shortcut()):
-            self._keys[key.key] = PLACEHOLDER
-            return [raw.RawKey(PLACEHOLDER, down=True)]
+            # A key that is down already cannot be pressed, and only a press ends another key's repeats.
+            earlier = [name for name, recorded in self._keys.items() if recorded == PLACEHOLDER]
+            if key.key in earlier:
+                return []
+            self._keys |= dict.fromkeys(earlier, "") | {key.key: PLACEHOLDER}
+            return [raw.RawKey(PLACEHOLDER, down) for down in ((False, True) if earlier else (True,))]
         self._keys[key.key] = key.key
         return [*self._held_back(), key]
 

@@ -83,7 +83,7 @@ class RecordingEngine(TapedEngine):
             if (record.dt or 0) > MAX_DT or record.real_dt > MAX_REAL_DT:
                 raise ValueError("a frame is too long")
             if self._writer:
-                self._writer.write(record)
+                self._writer.write(record, typing=self._censor.is_typing)
         except (OSError, ValueError, OverflowError) as error:
             self._give_up(error)
 
@@ -98,7 +98,7 @@ class RecordingEngine(TapedEngine):
             if writer:
                 writer.close()
         except OSError as error:
-            self._log.error("the recording may still hold a secret", file=self._file, reason=str(error))
+            self._log.error("the recording could not be finished", file=self._file, reason=str(error))
 
     def _note(self, messages: list[object]) -> None:
         """Takes them out of the list."""
@@ -145,7 +145,7 @@ class _RecordingInbox(TapedInbox):
         """Each is judged just before it is delivered, since the one before may have moved the focus."""
         note, censor = self._engine._note, self._engine._censor
         for message in super().drain():
-            note(censor.before(message) if isinstance(message, RawInput) else [message])
+            note(censor.before(message))
             yield message
             censor.after()
             note(censor.effects)

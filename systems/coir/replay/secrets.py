@@ -16,6 +16,7 @@ MIN_WHOLE = 4
 """A secret this long is found where it is a whole value. From MIN_SECRET on, it is found anywhere."""
 MOST_FORMER = 256
 
+_FIELD = "field "
 _HINT = re.compile(rb"pass|pwd|secret|token|credential|authorization|cookie|key|session")
 """Part of every name that looks secret. Data with none of these is not worth decoding."""
 
@@ -25,16 +26,26 @@ class Secrets:
         self._current: dict[str, str | bytes] = {}
         self._former: dict[str | bytes, None] = {}
         self._swaps: dict[bytes, bytes] | None = {}
+        self._new: dict[str | bytes, None] = {}
 
     def learn(self, name: str, secret: str | bytes) -> None:
         """The latest secret of each name is kept, and so are many of those that were replaced."""
         former = self._current.get(name, "")
         if secret == former:
             return
-        self._current[name], self._swaps = secret, None
+        self._current[name], self._swaps, self._new[secret] = secret, None, None
         # The start of a password is no secret once more is typed, and may well be an everyday word.
-        if former and not (secret and name.startswith("field ")):
+        if former and not (secret and name.startswith(_FIELD)):
             self._keep(former)
+
+    def take_new(self, *, typing: bool) -> list[str | bytes]:
+        """Those learnt since the last call. While `typing`, what stands in a password field is held back."""
+        if not self._new:
+            return []
+        unfinished = {text for name, text in self._current.items() if typing and name.startswith(_FIELD)}
+        new = [secret for secret in self._all() if secret in self._new]
+        self._new = dict.fromkeys(secret for secret in new if secret in unfinished)
+        return [secret for secret in new if secret not in unfinished]
 
     def forget_old(self) -> None:
         """Only once they have been masked in the record that brought them."""
@@ -57,15 +68,6 @@ class Secrets:
                 with suppress(ValueError, TypeError, OverflowError, RecursionError):
                     self.search(codec.decode(data))
 
-    @property
-    def any(self) -> bool:
-        return bool(self._forms())
-
-    @property
-    def texts(self) -> list[str]:
-        """Those that are found anywhere, longest first."""
-        return [each for each in self._all() if isinstance(each, str) and len(each) >= MIN_SECRET]
-
     def occur_in(self, data: bytes) -> bool:
         return any(form in data for form in self._forms())
 
@@ -86,7 +88,7 @@ class Secrets:
 
     def _keep(self, secret: str | bytes) -> None:
         if secret not in self._former:
-            self._swaps = None
+            self._swaps = self._new[secret] = None
         self._former[secret] = self._former.pop(secret, None)  # It is the newest again.
 
     def _all(self) -> list[str | bytes]:
@@ -99,7 +101,7 @@ class Secrets:
 
     def _forms(self) -> dict[bytes, bytes]:
         if self._swaps is None:
-            self._swaps = {form: swap for secret in self._all() for form, swap in _forms_of(secret)}
+            self._swaps = {form: swap for secret in self._all() for form, swap in forms_of(secret)}
         return self._swaps
 
 
@@ -114,7 +116,7 @@ def placeholder_for(value: object) -> object:
     return PLACEHOLDER.encode() * len(value) if isinstance(value, bytes) else None
 
 
-def _forms_of(secret: str | bytes) -> Iterator[tuple[bytes, bytes]]:
+def forms_of(secret: str | bytes) -> Iterator[tuple[bytes, bytes]]:
     """Each way in which a packet may spell it, with the same number of bytes to put there."""
     spellings = [secret] if isinstance(secret, bytes) else [secret.encode("utf-8", "surrogatepass")]
     if isinstance(secret, str):

@@ -5,7 +5,8 @@ stream is flushed after each, so a file that is cut anywhere still gives every r
 """
 
 import zlib
-from collections.abc import Generator
+from collections.abc import Collection, Generator
+from contextlib import suppress
 from pathlib import Path
 from struct import Struct as Layout
 from typing import Annotated, Any, BinaryIO, TypeVar
@@ -59,16 +60,26 @@ class TapeWriter:
         self._zlib = zlib.compressobj(1)
 
     def write(self, record: bytes) -> None:
-        """Once this returns, the record outlasts the process."""
         if len(record) > MAX_RECORD:
             raise ValueError(f"the saves, or one frame, hold more than {MAX_RECORD >> 20} MB")
-        packed = self._zlib.compress(_HEAD.pack(len(record), zlib.crc32(record)) + record)
-        self._file.write(packed + self._zlib.flush(zlib.Z_SYNC_FLUSH))
+        self._file.write(self._zlib.compress(_HEAD.pack(len(record), zlib.crc32(record)) + record))
+
+    def flush(self) -> None:
+        """Once this returns, the records outlast the process."""
+        self._file.write(self._zlib.flush(zlib.Z_SYNC_FLUSH))
         self._file.flush()
 
+    def replace(self, path: Path) -> None:
+        """Takes the place of that file, and goes on there. Windows moves no file that is open."""
+        self.flush()
+        self._file.close()
+        Path(self._file.name).replace(path)
+        self._file = path.open("ab")
+
     def close(self) -> None:
-        with self._file:
-            self._file.write(self._zlib.flush())
+        if not self._file.closed:
+            with self._file:
+                self._file.write(self._zlib.flush())
 
 
 def read_records(path: Path) -> Generator[bytes]:
@@ -96,6 +107,18 @@ def read_records(path: Path) -> Generator[bytes]:
         raise RecordingError(cause, "Give a file that --record wrote.", path=path) from None
 
 
+def holds_any(path: Path, wanted: Collection[bytes]) -> bool:
+    """Far quicker than reading the records."""
+    overlap, data = max(map(len, wanted), default=0), b""
+    with path.open("rb") as file, suppress(zlib.error):  # Ctrl-C may have come in the middle of the last.
+        _check_version(file, path)
+        for more in _unpacked(file, _CHUNK) if wanted else ():
+            data = data[-overlap:] + more
+            if any(each in data for each in wanted):
+                return True
+    return False
+
+
 def decode(record: bytes, kind: type[T], path: Path) -> T:
     """Only `kind` decides which classes are made: the bytes never name one."""
     try:
@@ -117,11 +140,11 @@ def _check_version(file: BinaryIO, path: Path) -> None:
         raise RecordingError(cause, "Play it with the version that made it.", path=path)
 
 
-def _unpacked(file: BinaryIO) -> Generator[bytes]:
+def _unpacked(file: BinaryIO, at_once: int = 256) -> Generator[bytes]:
+    """An error loses all that was read `at_once` with it."""
     stream = zlib.decompressobj()
     while not stream.eof:
-        # Small reads, since an error loses all that the same call had unpacked.
-        packed = stream.unconsumed_tail or file.read(256)
+        packed = stream.unconsumed_tail or file.read(at_once)
         if not (data := stream.decompress(packed, _CHUNK)) and not packed:
             return
         yield data

@@ -1,18 +1,25 @@
-"""Masks each record as it is written, and at the end again for the secrets that were learnt too late."""
+"""Masks each record as it is written, and the earlier ones again when a secret is learnt late."""
 
 import re
-from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from time import monotonic, thread_time
 
 from msgspec.msgpack import encode
 
 from coir.core.errors import RecordingError
+from coir.logger.masking import MIN_SECRET
 from coir.platform.keys import MODIFIERS
 from coir.replay.base import FROM_THE_WINDOW
 from coir.replay.passwords import TYPES_NOTHING
-from coir.replay.secrets import PLACEHOLDER, Secrets
-from coir.replay.tape import Frame, Start, TapeWriter, decode, read_records
+from coir.replay.secrets import PLACEHOLDER, Secrets, forms_of
+from coir.replay.tape import Frame, Start, TapeWriter, decode, holds_any, read_records
+
+SHARE_OF_TIME = 1 / 20
+"""The most that looking back takes, where new secrets keep coming."""
+FREE_SECONDS = 0.25
+"""It can take this much more before it has to wait."""
 
 
 class MaskingWriter:
@@ -20,11 +27,18 @@ class MaskingWriter:
         self._path, self._secrets = path.resolve(), secrets
         self._tape = TapeWriter(path)
         self._count = 0
+        self._late: list[str | bytes] = []
+        self._busy_until = 0.0
+        self._hidden: set[str] = set()
+        """Keys whose press was hidden afterwards, until their release is too."""
         self._typed: list[str] = []
         self._typed_in: list[int] = []
         """Each letter that was typed, and the number of its record."""
 
-    def write(self, record: Start | Frame) -> None:
+    def write(self, record: Start | Frame, *, typing: bool = False) -> None:
+        """While a player is `typing` a password, its start is not looked for in earlier records."""
+        if self._hidden and isinstance(record, Frame):
+            _hide_typing(record, self._hidden, all_of_it=False)
         for name, fields in record.messages if isinstance(record, Frame) else ():
             if name == "RawText":
                 self._typed += fields["text"]
@@ -34,55 +48,70 @@ class MaskingWriter:
         except UnicodeEncodeError:
             packed = None
         self._tape.write(self._masked(record) if packed is None or self._secrets.occur_in(packed) else packed)
+        self._tape.flush()
         self._count += 1
+        if (now := monotonic()) + FREE_SECONDS / SHARE_OF_TIME >= self._busy_until:
+            start = thread_time()
+            self._look_back(typing=typing)
+            self._busy_until = max(self._busy_until, now) + (thread_time() - start) / SHARE_OF_TIME
         self._secrets.forget_old()
 
     def close(self) -> None:
         try:
-            self._tape.close()
+            self._look_back(typing=False)
+        except OSError:
+            self._path.unlink()  # It holds a secret that cannot be taken out.
+            raise
         finally:
-            if self._secrets.any and self._path.is_file():
-                self._mask_again()
+            self._tape.close()
 
-    def _mask_again(self) -> None:
-        typing = self._typing_of_secrets()
-        with closing(self._records()) as records:
-            if not (typing or any(map(self._secrets.occur_in, records))):
-                return
+    def _look_back(self, *, typing: bool) -> None:
+        """For secrets that were not known when they were written. If it fails, `close` tries again."""
+        self._late += self._secrets.take_new(typing=typing)
+        if self._late and self._path.is_file():
+            forms = {form for secret in self._late for form, _ in forms_of(secret)}
+            if (typed_in := self._typing_of(self._late)) or holds_any(self._path, forms):
+                self._write_anew(typed_in)
+        self._late.clear()
+
+    def _write_anew(self, typed_in: set[int]) -> None:
+        with suppress(OSError):  # The disk may be full, and the draft is what counts.
+            self._tape.close()
         draft = self._path.with_name(f"{self._path.name}.tmp")
         try:
-            with closing(TapeWriter(draft)) as tape:
-                for record in self._masked_records(typing):
-                    tape.write(record)
-            draft.replace(self._path)
-        finally:
+            self._tape = TapeWriter(draft)
+            for record in self._masked_records(typed_in):
+                self._tape.write(record)
+            self._tape.replace(self._path)
+        except BaseException:
+            with suppress(OSError):
+                self._tape.close()
             draft.unlink(missing_ok=True)
+            raise
 
-    def _records(self) -> Generator[bytes]:
-        with suppress(RecordingError):  # Ctrl-C may have come in the middle of the last.
-            yield from read_records(self._path)
-
-    def _typing_of_secrets(self) -> set[int]:
-        """The records in which a secret was typed into something other than a password field."""
+    def _typing_of(self, secrets: list[str | bytes]) -> set[int]:
+        """The records in which one was typed into something other than a password field."""
         typed, numbers = "".join(self._typed), set[int]()
-        for secret in self._secrets.texts:
-            for found in re.finditer(re.escape(secret), typed) if secret.strip(PLACEHOLDER) else ():
-                numbers.update(range(self._typed_in[found.start()], self._typed_in[found.end() - 1] + 1))
+        for secret in secrets:
+            if isinstance(secret, str) and len(secret) >= MIN_SECRET and secret.strip(PLACEHOLDER):
+                for found in re.finditer(re.escape(secret), typed):
+                    numbers.update(range(self._typed_in[found.start()], self._typed_in[found.end() - 1] + 1))
         return numbers
 
-    def _masked_records(self, typing: set[int]) -> Iterator[bytes]:
+    def _masked_records(self, typed_in: set[int]) -> Iterator[bytes]:
         hidden: set[str] = set()
-        for number, record in enumerate(self._records()):
-            if number in typing or hidden:
-                frame = decode(record, Frame, self._path)
-                _hide_typing(frame, hidden, all_of_it=number in typing)
-                yield self._masked(frame)
-            elif self._secrets.occur_in(record):
-                yield self._masked(
-                    decode(record, Frame, self._path) if number else decode(record, Start, self._path)
-                )
-            else:
-                yield record
+        with suppress(RecordingError):  # Ctrl-C may have come in the middle of the last.
+            for number, record in enumerate(read_records(self._path)):
+                if number in typed_in or hidden:
+                    frame = decode(record, Frame, self._path)
+                    _hide_typing(frame, hidden, all_of_it=number in typed_in)
+                    yield self._masked(frame)
+                elif self._secrets.occur_in(record):
+                    kind: type[Frame | Start] = Frame if number else Start
+                    yield self._masked(decode(record, kind, self._path))
+                else:
+                    yield record
+        self._hidden |= hidden
 
     def _masked(self, record: Start | Frame) -> bytes:
         """Masks values only, so a password such as "escape" leaves the names of keys and fields whole."""
@@ -99,7 +128,6 @@ class MaskingWriter:
 
 
 def _hide_typing(frame: Frame, hidden: set[str], *, all_of_it: bool) -> None:
-    """`hidden` holds the keys whose press was hidden, until their release is too."""
     if all_of_it:
         frame.checksum = None
     for name, fields in frame.messages:

@@ -60,6 +60,10 @@ class Keyboard(Column):
     witness: Callable[[str | KeyPressed], object] | None = None
     """Hears what it does to a password, since a recording cannot hold the touches that did it."""
 
+    @property
+    def for_secret(self) -> bool:
+        return self.field is not None and self.field.holds_secret
+
     def attach(self, field: TextField, *, by_pad: bool) -> None:
         window = self.window
         if self.field is None:
@@ -69,6 +73,7 @@ class Keyboard(Column):
         elif self.field.window is not field.window:
             self._lower(self.field)
         if self.field is not field:
+            window.root.pointer.cancel()  # A key that is held down must not go on in another field.
             self.shift = 0
             self.turn_to("")
         self.field, self.by_pad, self._was_covered = field, by_pad, field.window.is_covered

@@ -50,6 +50,17 @@ def test_a_crash_in_main_is_reported_with_what_can_be_had(open_engine, game_fold
     assert sorted(path.name for path in tmp_path.glob("crashes/*/*")) == ["report.txt", "stats.json"]
 
 
+def test_the_first_fault_that_a_game_survives_is_reported(open_engine, tmp_path):
+    engine = open_engine(user_dir=tmp_path, strict=False)
+    engine.on_update(lambda dt: 1 / (engine.clock.frame < 2))
+    engine.run(5)
+    [folder] = (tmp_path / "crashes").iterdir()
+    assert "survived a fault in frame 2" in (folder / "report.txt").read_text()
+    assert "ZeroDivisionError" in (folder / "report.txt").read_text()
+    assert (folder / "screenshot.png").is_file()
+    assert (engine.clock.frame, engine.faults.count) == (5, 4)
+
+
 def test_only_the_latest_reports_are_kept(open_engine, tmp_path):
     for name in "mine", *(f"20000101-000000-{number:06}" for number in range(12)):
         (tmp_path / "crashes" / name).mkdir(parents=True)

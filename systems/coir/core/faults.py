@@ -25,7 +25,8 @@ class Faults:
         self.recent: deque[str] = deque(maxlen=KEPT)
         """Each as `file:line: what went wrong`."""
         self.survived: Exception | None = None
-        """The first fault, if it did not fail the run, until someone takes it."""
+        """The first fault while not `strict`, until someone takes it."""
+        self._has_survived = False
         self._log = log
         self._mask = mask
         self._repeats: Counter[str] = Counter()
@@ -52,8 +53,8 @@ class Faults:
 
     def _record(self, error: Exception, doing: str) -> None:
         self.count += 1
-        if self.count == 1 and not self.strict:
-            self.survived = error
+        if not (self.strict or self._has_survived):
+            self.survived, self._has_survived = error, True
         if isinstance(error, CoirError) and error.path is not None:
             self.recent.append(error.brief)
             self._log.error(str(error), doing=doing)

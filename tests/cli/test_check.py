@@ -106,6 +106,32 @@ MISTAKES = {
         "config config/app.xml:10: text.fonts",
         "config config/more.xml:2:",
     ),
+    "a bad entry hides no other name": (
+        config('<group name="features"><bool name="shop">maybe</bool></group>')
+        | layout('<Label if="features.shpo"/>'),
+        "variable assets/ui/shop.xml:2: There is no feature named 'features.shpo'",
+        "config config/app.xml:2:",
+    ),
+    "a bad attribute of a prefab hides nothing else": (
+        {"assets/prefabs/orc.xml": '<Sprite image="no.png" colr="red">\n<Walkr/></Sprite>'},
+        "asset assets/prefabs/orc.xml:1: There is no such file",
+        "prefab assets/prefabs/orc.xml:1: There is no attribute 'colr'",
+        "prefab assets/prefabs/orc.xml:2: There is no node or component named <Walkr>",
+    ),
+    "names by keyword, through a subclass, or with no default": (
+        client(
+            'Sprite(image="a.png", parent=engine.scene)',
+            'Coin("b.png", parent=engine.scene)',
+            'engine.variables.get("features.c")',
+            'engine.variables.get("features.d", True); Orc("grunt")',
+            above="from coir import *\nclass Coin(Sprite): ...\n"
+            "class Orc(Coin):\n def __init__(self, rank): super().__init__('e.png')",
+        ),
+        "asset client/main.py:4: There is no such file: assets/e.png",
+        "asset client/main.py:6: There is no such file: assets/a.png",
+        "asset client/main.py:7: There is no such file: assets/b.png",
+        "variable client/main.py:8: There is no feature named 'features.c'",
+    ),
     "a broken switch is not also unknown": (
         config('<bool name="features.shop">maybe</bool>') | layout('<Label if="features.shop"/>'),
         "config config/app.xml:2: features.shop cannot be 'maybe'",
@@ -387,7 +413,7 @@ RIGHT = {
         "function on_timer() end",
         "local handlers = { on_opne = function() end }",
         "function handlers.on_clik() end",
-        "function once() end",
+        "function once() end function online() end",
         "function on_open() after(1, on_timer); gui.open('sh' .. 'op'); ui.buy.text = text end",
         "variables['run.n'] = variables.get('run.m', 0)",
         "print(variables['run.n'], variables['app.' .. text])",
@@ -400,6 +426,7 @@ RIGHT = {
     | {"assets/translations/de.po": PO, "assets/translations/en_GB.po": ""},
     "a table whose doubts the code settles": client('engine.tables.load("prices", decimal=",")')
     | {"assets/tables/prices.csv": "id;price\n1;1,234\n"},
+    "packages": client("pass") | {"client/__init__.py": "", "client/menus/__init__.py": ""},
     "no gui": config('<bool name="systems.gui">false</bool>') | client('engine.gui.open("shop")'),
 }
 

@@ -53,7 +53,7 @@ class _PrivatePackage:
         try:
             if self._name not in sys.modules:
                 self._make()
-            return importlib.import_module(f"{self._name}.{module}")
+            return importlib.import_module(f"{self._name}.{module}".rstrip("."))
         except ModuleNotFoundError as error:
             name = (error.name or "").partition(".")[0]
             if name != "client" and name not in (path.stem for path in self._folder.glob("*")):

@@ -15,9 +15,10 @@ from coir.engine import assembly
 from coir.engine.engine import EngineSystem
 from coir.engine.project import Project
 from coir.net.endpoint import ENDPOINTS, endpoint_names, find_endpoint
-from coir.variables.folder import ConfigFolder, config_files
+from coir.variables.folder import ConfigFolder
 
 _QUIET = {"log.console.level": "off", "log.file.level": "off", "text.system_fonts": False}
+_ENTRY_NAME = re.compile(r"""<(?!group\b)[^<>]*?name\s*=\s*["']([^"']*)""", re.IGNORECASE)
 
 
 class _LenientEngine(EngineSystem):
@@ -25,11 +26,11 @@ class _LenientEngine(EngineSystem):
 
     def __init__(self, project: Project, findings: Findings, **options: Any) -> None:
         self.findings, self.place = findings, Place(project.config, None)
-        self.has_bad_config = False
+        self.broken_files: set[Path] = set()
         super().__init__(project.root, render=False, repeatable=True, strict=False, **options)
 
     def _refuse_config(self, error: CoirError) -> None:
-        self.has_bad_config = True
+        self.broken_files.add(Path(error.path or ""))
         self.findings.add("config", self.place, error)
 
     def _before_world(self) -> None:
@@ -88,9 +89,9 @@ def check_settings(survey: Survey) -> None:
             ca_file = find_endpoint(variables, name, {}, survey.project.root).ca_file
             if ca_file and not Path(ca_file).is_file():
                 raise place.error(f"The ca_file {Path(ca_file).name!r} is missing", "Check its path.")
-    if isinstance(engine, _LenientEngine) and engine.has_bad_config:
-        for path in filter(Path.is_file, config_files(survey.project.config)):
-            written = re.findall(r"""name\s*=\s*["']([^"']*)""", path.read_text("utf-8", "replace"))
+    if isinstance(engine, _LenientEngine):
+        for path in filter(Path.is_file, engine.broken_files):
+            written = _ENTRY_NAME.findall(path.read_text("utf-8", "replace"))
             survey.keys.in_broken_files.update(name.rpartition(".")[2] for name in written)
 
 

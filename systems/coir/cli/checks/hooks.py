@@ -20,7 +20,8 @@ def check_unused(survey: Survey, kind: str, name: str, place: Place, hooks: list
     if name in hooks or not (spelled := python_name(name)).startswith("on"):
         return
     events = [hook.removeprefix("on_") for hook in hooks]
-    if near := get_close_matches(spelled[2:].lstrip("_"), events, n=1, cutoff=0.7):
+    likeness = 0.7 if spelled.startswith("on_") else 1  # "online" is a word, and "onclick" is a slip.
+    if near := get_close_matches(spelled[2:].lstrip("_"), events, n=1, cutoff=likeness):
         error = place.error(f"{name} is not a hook, so it is never called", f"Did you mean 'on_{near[0]}'?")
         survey.findings.add(kind, place, error)
     elif spelled.startswith("on_"):

@@ -12,6 +12,7 @@ from coir.core.source import Place
 from coir.core.system import System
 from coir.gui.window import IWindow
 from coir.logic.flows import Flow
+from coir.logic.mvc import Mediator
 from coir.scene.particles.emitter import Particles
 from coir.scene.sprite import NineSlice, Sprite
 from coir.scene.tiles.tile_map import TileMap
@@ -28,6 +29,8 @@ _ASKING = ASKING | {
     "variables.follow": "variable",
 }
 _CONSTRUCTORS = ((Sprite, "image"), (NineSlice, "image"), (TileMap, "file"), (Particles, "file"))
+_FIRST = ("name", "key", "image", "file", "effect")
+"""What the first parameters of all these are called."""
 _CLASS_ATTRIBUTES = {"feature": (System, "variable"), "assets": (Flow, "files"), "loading": (Flow, "window")}
 
 
@@ -51,9 +54,10 @@ def read_client(survey: Survey) -> None:
     hooks = known_hooks(survey)
     for module in modules:
         for cls in (cls for cls in module.classes if issubclass(cls, IWindow)):
+            own_hooks = [*hooks, "on_register", "on_remove"] if issubclass(cls, Mediator) else hooks
             for name, member in vars(cls).items():
                 if not survey.is_written(name) and (code := getattr(member, "__code__", None)):
-                    check_unused(survey, "python", name, Place(module.path, code.co_firstlineno), hooks)
+                    check_unused(survey, "python", name, Place(module.path, code.co_firstlineno), own_hooks)
 
 
 def _guarded(module: Module) -> Iterator[ast.AST]:
@@ -99,10 +103,17 @@ def _note_call(survey: Survey, module: Module, call: ast.Call) -> None:
         survey.mention("variable", feature, place)
     if "font" in keywords and isinstance(called, type) and called.__module__.startswith("coir."):
         survey.mention("font", module.value_of(keywords["font"]), place)
-    if not call.args:
+    kind = _ASKING.get(ending) or _kind_taken_by(called)
+    if kind and (first := next(iter(call.args), None) or next(filter(None, map(keywords.get, _FIRST)), None)):
+        survey.mention(kind, module.value_of(first), place)
+    elif not call.args:
         return
-    if kind := _ASKING.get(ending) or next((kind for cls, kind in _CONSTRUCTORS if called is cls), None):
-        survey.mention(kind, module.value_of(call.args[0]), place)
+    elif ending == "variables.get":
+        if (
+            len(call.args) + len(keywords) == 1
+            and str(key := module.value_of(call.args[0]))[:9] == "features."
+        ):
+            survey.mention("variable", key, place)  # With no default, a slip would read as "off".
     elif ending == "db.load":
         for node in call.args:
             _mention_each(survey, "files", module.value_of(node), place)
@@ -111,6 +122,12 @@ def _note_call(survey: Survey, module: Module, call: ast.Call) -> None:
         text, context = module.value_of(call.args[0]), module.value_of(given) if given else None
         if isinstance(text, str) and context is not UNKNOWN:
             survey.texts.append(Text(text, context, place))
+
+
+def _kind_taken_by(maker: object) -> str | None:
+    """For a class of Coir's that is given a file, or a subclass that keeps its constructor."""
+    init = getattr(maker, "__init__", None) if isinstance(maker, type) else None
+    return next((kind for cls, kind in _CONSTRUCTORS if init is cls.__init__), None)
 
 
 def _note_look_up(survey: Survey, module: Module, node: ast.Subscript) -> None:
@@ -142,6 +159,16 @@ def _note_class(survey: Survey, module: Module, node: ast.ClassDef) -> None:
                 base, kind = _CLASS_ATTRIBUTES[name]
                 if issubclass(cls, base):
                     _mention_each(survey, kind, vars(cls).get(name), module.place_of(statement))
+            case ast.FunctionDef("__init__", body=body):
+                bases = (base for base in cls.__mro__[1:] if "__init__" in vars(base))
+                _note_base_call(survey, module, body, _kind_taken_by(next(bases)))
+
+
+def _note_base_call(survey: Survey, module: Module, body: list[ast.stmt], kind: str | None) -> None:
+    for statement in body if kind else ():
+        match statement:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("super")), "__init__"), [first, *_])):
+                survey.mention(str(kind), module.value_of(first), module.place_of(statement))
 
 
 def _mention_each(survey: Survey, kind: str, value: object, place: Place) -> None:

@@ -80,14 +80,21 @@ class PrefabReader:
             if not issubclass(draft.cls, cls):
                 cause = f"{texts['name']!r} is a <{draft.cls.__name__}> in the prefab that this builds on"
                 raise place.error(cause, "Use that tag, or another name.")
-        draft.values = overridden(draft.values, dict(_parsed(texts, draft.cls, place)))
+        draft.values = overridden(draft.values, dict(self._values(texts, draft.cls, place)))
         for name, parameter in arguments(draft.cls).items():
-            if parameter.default is Parameter.empty and name not in draft.values:
+            if parameter.default is Parameter.empty and name not in (*draft.values, *texts):
                 raise place.error(f"<{tag}> has no {name}", f'Add {name.replace("_", "-")}="...".')
         if len(element) and issubclass(draft.cls, Component):
             raise place.error(f"<{tag}> is a component, and holds nothing", "Move its contents beside it.")
         self._fill(draft, element, depth + 1)
         return draft
+
+    def _values(self, texts: dict[str, str], cls: type, place: Place) -> Iterator[tuple[str, object]]:
+        for name, text in texts.items():
+            try:
+                yield name, _parsed(name, text, cls, place)
+            except CoirError as error:
+                self._refuse(error)
 
     def _fill(self, draft: _Draft, element: Element, depth: int) -> None:
         inherited = {each.identity: each for each in draft.inside if each.identity}
@@ -145,18 +152,14 @@ class PrefabReader:
             raise place.error("There is loose text here", 'Put it in an attribute, such as text="...".')
 
 
-def _parsed(texts: dict[str, str], cls: type, place: Place) -> Iterator[tuple[str, object]]:
+def _parsed(name: str, text: str, cls: type, place: Place) -> object:
     declared = attributes(cls)
-    for name, text in texts.items():
-        if name not in declared and name in getattr(cls, "_attributes", ()):
-            raise place.error(
-                f"{cls.__name__}.{name} has no declared type", "Make it a Property or a Column."
-            )
-        if name not in declared:
-            raise place.unknown_attribute(f"<{cls.__name__}>", name, declared)
-        with place:
-            value = attribute_value(declared[name], name, text)
-        yield name, value
+    if name not in declared and name in getattr(cls, "_attributes", ()):
+        raise place.error(f"{cls.__name__}.{name} has no declared type", "Make it a Property or a Column.")
+    if name not in declared:
+        raise place.unknown_attribute(f"<{cls.__name__}>", name, declared)
+    with place:
+        return attribute_value(declared[name], name, text)
 
 
 def _flatten(draft: _Draft, host: int, path: str | None, parts: list[Part]) -> None:

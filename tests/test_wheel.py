@@ -241,7 +241,8 @@ def test_the_packed_demo_runs_with_no_python_on_its_path(packed, tmp_path):
 
 def test_the_packed_demo_opens_a_window(packed, tmp_path):
     with Desktop((320, 320)) as desktop:
-        done = play_packed(packed, tmp_path, "--frames=10", "--screenshot=s.png", DISPLAY=desktop.display)
+        windowed = [option for option in PLAY if option != "--headless"]
+        done = play_packed(packed, tmp_path, *windowed, "--screenshot=s.png", DISPLAY=desktop.display)
     assert done.stderr == ""
     assert colours_in(tmp_path / "s.png") > 500
 

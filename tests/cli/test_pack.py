@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import zipfile
 
 import pytest
 from click.testing import CliRunner
@@ -56,6 +57,19 @@ def test_only_the_players_files_are_shipped(game_folder, builds):
     assert not [
         name for name in (*builds[0].modules, *builds[0].data) if "demo" in name or "templates" in name
     ]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_key_in_a_zip_pack_stops_it(game_folder, builds, method):
+    folder = game_folder(MAIN | variables('<string name="app.asset_paths">more.zip</string>'))
+    with zipfile.ZipFile(folder / "more.zip", "w", method) as more:
+        more.writestr("notes.txt", "no key")
+    assert pack(folder).exit_code == 0
+    assert "more.zip" in shipped(builds[0])
+    with zipfile.ZipFile(folder / "more.zip", "a", method) as more:
+        more.writestr(".tls/key.pem", KEY)
+    assert "more.zip: .tls/key.pem in it holds a private key" in pack(folder).stderr
+    assert len(builds) == 1
 
 
 def test_the_tools_are_off_unless_it_is_a_debug_build(game_folder, builds):
@@ -123,6 +137,7 @@ def test_an_error_stops_it_unless_the_check_is_left_out(game_folder, builds):
     ("files", "options", "cause"),
     [
         ({"assets/a.txt": ""}, [], "There is no client/main.py"),
+        (MAIN | {"client/keys.py": f"KEY = {KEY!r}"}, [], "keys.py: The file holds a private key"),
         (MAIN, ["--name=../x"], "cannot name a program"),
         (MAIN, ["--package=no_such_package"], "There is no package named"),
         (MAIN, ["--out=client/out"], "inside client, which is packed"),

@@ -4,10 +4,12 @@ import ast
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from zipfile import ZipFile, is_zipfile
 
-from coir.core.errors import ConfigError
+from coir.core.errors import ConfigError, UsageError
 from coir.engine.engine import EngineSystem
 from coir.net.endpoint import ENDPOINTS
 
@@ -16,6 +18,9 @@ _FOR_EDITORS = ("coir.xsd", "coir.d.lua")
 _KEY_STORES = (".p12", ".pfx", ".jks", ".keystore", ".ppk")
 _PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY")
 _LARGEST_KEY_FILE = 1 << 20
+_NEEDED = (".py", ".lua", ".xml")
+"""Without one of these, the game would be packed and would not work."""
+_REMEDY = "Move the key to server/."
 
 
 def game_places(engine: EngineSystem) -> list[Path]:
@@ -44,7 +49,12 @@ def game_files(root: Path, places: Iterable[Path], leave_out: Callable[[Path, st
     for path in dict.fromkeys(file for place in places for file in files_under(place)):
         if path.resolve().is_relative_to(server):
             leave_out(path, "it belongs to the server")
-        elif _holds_private_key(path):
+        elif is_zipfile(path):
+            _refuse_zipped_keys(path)
+            files.append(path)
+        elif _is_key(path.name, path.stat().st_size, path.read_bytes):
+            if path.suffix.lower() in _NEEDED:
+                raise UsageError("The file holds a private key, which players could read", _REMEDY, path=path)
             leave_out(path, "it holds a private key")
         elif path.name not in _FOR_EDITORS:
             files.append(path)
@@ -93,12 +103,25 @@ def whole_package(name: str, without: Iterable[str] = ()) -> tuple[list[str], di
     return modules, data
 
 
-def _holds_private_key(path: Path) -> bool:
-    if path.suffix.lower() in _KEY_STORES:
+def _refuse_zipped_keys(path: Path) -> None:
+    """A zip pack can have any name, and its hidden files ship with it."""
+    try:
+        with ZipFile(path) as pack:
+            members = pack.infolist()
+            keys = [m.filename for m in members if _is_key(m.filename, m.file_size, partial(pack.read, m))]
+    except Exception as error:  # Each compression method fails in its own way.
+        cause = f"The zip file cannot be searched for private keys ({error})"
+        raise UsageError(cause, "Zip it again, with no password.", path=path) from None
+    if keys:
+        raise UsageError(f"{keys[0]} in it holds a private key, which players could read", _REMEDY, path=path)
+
+
+def _is_key(name: str, size: int, read: Callable[[], bytes]) -> bool:
+    if name.lower().endswith(_KEY_STORES):
         return True
-    if path.stat().st_size > _LARGEST_KEY_FILE:
+    if size > _LARGEST_KEY_FILE:
         return False
     # Windows' tools may save a PEM file as UTF-16. A DER key has no mark but its name and its first byte.
-    data = path.read_bytes()
-    is_der = path.suffix.lower() == ".key" and data.startswith(b"\x30")
+    data = read()
+    is_der = name.lower().endswith(".key") and data.startswith(b"\x30")
     return is_der or _PRIVATE_KEY.search(data.replace(b"\0", b"")) is not None

@@ -147,23 +147,15 @@ def test_the_scene_stays_and_ending_it_asks_to_close(screen, cocos, director):
     assert (screen.clock.frame, scene.is_running) == (3, False)
 
 
-def test_the_demo_looks_the_same_on_both_back_ends(tmp_path):
+def test_the_demo_is_recorded_on_pyglet_and_replays_to_the_same_picture_on_cocos2d(tmp_path):
+    def demo(backend, *options, env=None):
+        usual = "demo", "--headless", f"--backend={backend}", f"--screenshot={tmp_path / backend}.png"
+        subprocess.run([sys.executable, "-m", "coir", *usual, *options], env=env, check=True)
+
+    playing = "--frames=120", "--set=features.autoplay=true", "--set=app.window.width=240"
     without_cocos2d = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    for backend, env in ("cocos2d", os.environ), ("pyglet", without_cocos2d):
-        command = [
-            sys.executable,
-            "-m",
-            "coir",
-            "demo",
-            "--headless",
-            "--frames",
-            "120",
-            "--backend",
-            backend,
-        ]
-        command += ["--set", "features.autoplay=true", "--set", "app.window.width=360"]
-        command += ["--user-dir", tmp_path / backend, "--screenshot", tmp_path / f"{backend}.png"]
-        subprocess.run(command, env=env, check=True)
+    demo("pyglet", *playing, f"--user-dir={tmp_path}", f"--record={tmp_path / 'run'}", env=without_cocos2d)
+    demo("cocos2d", f"--replay={tmp_path / 'run'}")
     with Image.open(tmp_path / "cocos2d.png") as one, Image.open(tmp_path / "pyglet.png") as other:
         assert len(one.getcolors(1 << 24)) > 500
         assert ImageChops.difference(one, other).getbbox() is None

@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ from coir import (
     UsageError,
 )
 from coir.core.lifetime import Finalizer
+from coir.core.protocols import FilesSaved
 
 
 def figures(engine, *keys):
@@ -269,6 +271,15 @@ def test_a_players_game_logs_a_missing_sound_once_and_goes_on(open_engine, folde
     assert "Did you mean 'hit.ogg'?" in game.faults.recent[0]
 
 
+def test_a_sound_that_was_missing_plays_once_its_file_is_saved(open_engine, folder):
+    game = open_engine(folder, render=False, strict=False)
+    assert not game.sound.play("new.ogg").alive
+    (saved := folder / "assets" / "new.ogg").write_bytes((folder / "assets" / "hit.ogg").read_bytes())
+    game.inbox.put(FilesSaved((saved,)))
+    game.step()
+    assert game.sound.play("new.ogg").alive
+
+
 @pytest.mark.parametrize(
     ("options", "error", "words"),
     [
@@ -278,6 +289,7 @@ def test_a_players_game_logs_a_missing_sound_once_and_goes_on(open_engine, folde
         ({"loops": True}, UnknownNameError, "Did you mean 'loop'"),
         ({"at": (1, 2, 3, 4)}, BadValueError, "not a place"),
         ({"on_finished": 3}, BadValueError, "not callable"),
+        ({"on_finished": asyncio.sleep}, BadValueError, "is async"),
         ({"owner": "me"}, BadValueError, "cannot be an owner"),
     ],
 )

@@ -132,3 +132,12 @@ def test_a_feature_gates_a_listener(rig, variables):
         variables["features.shop"] = on
         rig.events.emit("buy", on)
     assert heard == [True, True]
+
+
+def test_an_async_watcher_is_refused(variables):
+    async def never_awaited(value): ...
+
+    variables["on"] = True
+    for register in variables.watch, variables.gate, lambda key, call: variables.follow(key, bool, call):
+        with pytest.raises(BadValueError, match="is async"):
+            register("on", never_awaited)

@@ -30,7 +30,15 @@ class Awaited(Owner):
 
 def when_ended(subject: Owner, callback: Callable[[], object], wait: Owner) -> None:
     """Calls `callback()` when `subject` ends, unless `wait` has ended first."""
-    Finalizer(Finalizer(lambda: wait.alive and callback(), subject).cancel, wait)
+    notice = Finalizer(lambda: wait.alive and callback(), subject)
+    Finalizer(notice.cancel, wait)
+
+
+def check_callback(callback: object) -> None:
+    """Refuses now what could only fail, or do nothing, when its time came."""
+    if not callable(callback):
+        raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
+    refuse_async(callback)
 
 
 def refuse_async(callback: object) -> None:

@@ -10,13 +10,16 @@ from coir.core.lifetime import Handle, Owner
 if TYPE_CHECKING:
     from coir.events.system import EventSystem
 
+Kind = str | type
+"""An event's name, or its class."""
+
 
 class Address(NamedTuple):
-    event: str | type
+    event: Kind
     target: Owner
 
 
-Key = str | type | Address
+Key = Kind | Address
 
 
 def _ignore(payload: object) -> None:

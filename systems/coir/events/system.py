@@ -10,17 +10,16 @@ from itertools import chain
 from traceback import walk_stack
 from typing import Any, TypeVar, Unpack, overload
 
-from coir.core.awaiting import refuse_async
+from coir.core.awaiting import check_callback
 from coir.core.errors import BadValueError, RunawayError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.protocols import Gates, Options, Probe
 from coir.core.system import System
-from coir.events.listener import Address, Key, Listener
+from coir.events.listener import Address, Key, Kind, Listener
 
 E = TypeVar("E")
-
 
 MAX_QUEUED = 1_000_000
 _SURELY_A_LOOP = 16
@@ -46,21 +45,21 @@ class EventSystem(System):
         self.probe: Probe | None = None
         self._faults = faults
         self._listeners: dict[Key, dict[Listener, None]] = {}
-        self._targets: dict[str | type, dict[Owner, None]] = {}
+        self._targets: dict[Kind, dict[Owner, None]] = {}
         self._digests: dict[tuple[type, ...], Any] = {}
         self._lineups: dict[Key, list[Callable[[Any], object]]] = {}
         """Each event's callbacks in calling order, sorted at the first emit after a change."""
         self._lined_up: dict[Key, list[Listener]] = {}
+        """The listeners that those callbacks belong to."""
         self._queue: deque[tuple[Key, object]] = deque()
         self._due = 0
+        """How many at the head of the queue are still to be delivered in this frame."""
 
     @overload
     def on(self, event: type[E], callback: Callable[[E], object], **options: Unpack[Options]) -> Listener: ...
     @overload
     def on(self, event: str, callback: Callable[[Any], object], **options: Unpack[Options]) -> Listener: ...
-    def on(
-        self, event: str | type, callback: Callable[[Any], object], **options: Unpack[Options]
-    ) -> Listener:
+    def on(self, event: Kind, callback: Callable[[Any], object], **options: Unpack[Options]) -> Listener:
         """Calls `callback(payload)`, from the next emit on."""
         return self._listen(_checked(event), callback, **options)
 
@@ -83,7 +82,7 @@ class EventSystem(System):
         return False
 
     def on_target(
-        self, target: Owner, event: str | type, callback: Callable[[Any], object], **options: Any
+        self, target: Owner, event: Kind, callback: Callable[[Any], object], **options: Any
     ) -> Listener:
         """Like `on`, for what is sent to `target` alone. The listener ends with the target too."""
         owner = options.pop("owner", None)
@@ -96,8 +95,8 @@ class EventSystem(System):
         name, payload = _addressed(event, payload)
         return self.emit(Address(_checked(name), target), payload)
 
-    def targets(self, event: str | type) -> Collection[Any]:
-        """All that have a listener of their own for `event`, less those that are suspended or switched off."""
+    def targets(self, event: Kind) -> Collection[Any]:
+        """All with a listener of their own for `event` that is not suspended or switched off."""
         return self._targets.get(event, ())
 
     def digest_of_targets(self, events: tuple[type, ...], make: Callable[[Collection[Any]], E]) -> E:
@@ -106,7 +105,7 @@ class EventSystem(System):
             self._digests[events] = make(dict.fromkeys(chain.from_iterable(map(self.targets, events))))
         return self._digests[events]  # type: ignore[no-any-return]
 
-    def has_listeners(self, event: str | type) -> bool:
+    def has_listeners(self, event: Kind) -> bool:
         return event in self._listeners
 
     def post(self, event: Any, payload: object = None) -> None:
@@ -152,8 +151,7 @@ class EventSystem(System):
 
     def callbacks(self, event: Key) -> list[Callable[[Any], object]]:
         """Those that would hear `event` now, in their order."""
-        listeners = sorted(self._listeners.get(event, ()), key=lambda listener: -listener.priority)
-        return [listener._callback for listener in listeners if listener.enabled]
+        return [listener._callback for listener in self._in_order(event) if listener.enabled]
 
     def timed(self, callback: Callable[..., Any], cause: object, owner: object = None) -> Callable[..., Any]:
         """For those who call a game's function themselves: call this instead, and the profiler sees it."""
@@ -179,9 +177,7 @@ class EventSystem(System):
         owner: Owner | None = None,
         feature: str | None = None,
     ) -> Listener:
-        if not callable(callback):
-            raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
-        refuse_async(callback)
+        check_callback(callback)
         listener = Listener(self, event, callback, float(priority), once, owner)
         if feature is not None and listener.alive:
             try:
@@ -193,9 +189,11 @@ class EventSystem(System):
                 raise
         return listener
 
+    def _in_order(self, event: Key) -> list[Listener]:
+        return sorted(self._listeners.get(event, ()), key=lambda listener: -listener.priority)
+
     def _line_up(self, event: Key) -> list[Callable[[Any], object]]:
-        listeners = [listener for listener in self._listeners.get(event, ()) if not listener._suspensions]
-        listeners.sort(key=lambda listener: -listener.priority)
+        listeners = [listener for listener in self._in_order(event) if not listener._suspensions]
         lineup = [listener._call for listener in listeners]
         if listeners:
             self._lined_up[event] = listeners
@@ -251,8 +249,8 @@ class EventSystem(System):
         )
 
 
-def _checked(event: object) -> str | type:
-    if not isinstance(event, str | type):
+def _checked(event: object) -> Kind:
+    if not isinstance(event, Kind):
         raise BadValueError(f"{event!r} is not an event", "Use a name or a class.")
     return event
 

@@ -1,6 +1,6 @@
 """The cues that are loaded, and the events that play and stop them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +34,7 @@ class CueBook:
             self._check_files(cue)
             added[cue.name] = cue
         self.cues.update(added)
-        loaded = Finalizer(lambda: [self.cues.pop(name) for name in added], owner)
+        loaded = Finalizer(partial(self._unload, added), owner)
         for cue in added.values():
             # Stops go first, so that an event which is listed for both starts the cue again.
             for event in cue.stop_on:
@@ -42,6 +42,10 @@ class CueBook:
             for event in cue.play_on:
                 self._events.on(event, partial(self._play, cue), priority=1e9, owner=loaded)
         return loaded
+
+    def _unload(self, names: Iterable[str]) -> None:
+        for name in names:
+            del self.cues[name]
 
     def _stop_cue(self, cue: Cue, _: object) -> None:
         self._stop(cue.name, cue.settings.fade or STOP_FADE)

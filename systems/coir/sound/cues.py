@@ -8,7 +8,7 @@ from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at, suggest
 from coir.core.kinds import BOOL
 from coir.core.properties import declarations
-from coir.core.xml import Element, read_xml
+from coir.core.xml import Element, local_name, read_xml
 from coir.sound.settings import MusicSettings, Settings
 
 _TAGS = {"cue": Settings, "music": MusicSettings}
@@ -53,7 +53,9 @@ def _cue(element: Element, path: Path) -> Cue:
     if len(element) or (element.text or "").strip():
         raise BadValueError(f"<{tag}> holds nothing between its tags", 'Name the sound with file="...".')
     declared = declarations(_TAGS[tag])
-    known = ["name", "file", "play_on", "stop_on", *declared, *["positional"] * (tag == "cue")]
+    known = ["name", "file", "play_on", "stop_on", *declared]
+    if tag == "cue":
+        known.append("positional")
     given: dict[str, str] = {}
     for written, text in element.items():
         if written.startswith("{"):
@@ -82,4 +84,4 @@ def _events(text: str) -> tuple[str, ...]:
 
 
 def _folded(name: object) -> str:
-    return str(name).rpartition("}")[2].casefold().replace("-", "_")
+    return local_name(name).casefold().replace("-", "_")

@@ -45,5 +45,6 @@ class MusicSettings(Settings):
     noun = "Music"
     bus = Property(STRING, "music", "The bus that it plays on.", choices=BUSES)
     loop = Property(BOOL, True, "Whether it repeats until it is stopped.")
+    # Plain values hide these declarations, so they are not options.
     pan = pitch_variation = priority = limit = 0
     pitch = near = far = 1

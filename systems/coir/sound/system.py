@@ -11,8 +11,10 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from coir.core.awaiting import check_callback
 from coir.core.errors import AssetError, BadValueError, CoirError, UsageError, suggest
 from coir.core.lifetime import Finalizer, Handle, Owner, tie
+from coir.core.protocols import FilesSaved
 from coir.core.system import System
 from coir.events import STOP
 from coir.formats.sound import read_header
@@ -35,7 +37,6 @@ CUE_FILE = "sound/cues.xml"
 
 
 class SoundSystem(System):
-    name = "sound"
     requires = ("variables", "db", "scene")
     runs_while_paused = True
 
@@ -75,6 +76,7 @@ class SoundSystem(System):
         on(EnteredBackground, self._follow_background, priority=1e9)
         on(EnteredForeground, self._follow_background, priority=1e9)
         on(FocusChanged, lambda now: desk.output.retry() if now.focused else None, priority=1e9)
+        on(FilesSaved, lambda _: self._unplayable.clear(), priority=1e9)
         on("sound.play", lambda name: self.play(name))
         on("sound.stop", lambda name: self.stop_all(name, STOP_FADE))
         if engine.project and self._clips.assets.exists(CUE_FILE):
@@ -209,8 +211,8 @@ class SoundSystem(System):
         desk, is_music = self._desk, isinstance(settings, MusicSettings)
         if is_music and at is not None:
             raise UsageError(f"The music {cue.name!r} has no place", 'Make it a <cue> with loop="true".')
-        if not (on_finished is None or callable(on_finished)):
-            raise BadValueError(f"{on_finished!r} is not callable", "Pass the function without calling it.")
+        if on_finished is not None:
+            check_callback(on_finished)
         if is_music and (music := self.music) and music.name == cue.name:
             return music
         voice = Voice(desk, next(self._ids), cue.name, settings, None if at is None else Spot(at), owner)

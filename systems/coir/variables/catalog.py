@@ -107,9 +107,8 @@ class Catalog:
             as_groups = (*groups_of(key), *([key] if entry.kind is None else []))
             clashes = [name for name in as_groups if name in self.variables]
             if clashes or (entry.kind is not None and key in self.groups):
-                raise entry.error(
-                    f"{(*clashes, key)[0]} is both a variable and a group", "Rename one of them."
-                )
+                name = clashes[0] if clashes else key
+                raise entry.error(f"{name} is both a variable and a group", "Rename one of them.")
         if key not in self.variables and key not in self.groups and (group := self.closed_to(key)):
             name = key.removeprefix(f"{group}.")
             parts = (known.rpartition(".") for known in (*self.variables, *self.groups))
@@ -150,14 +149,12 @@ def _within(base: Variable, restated: Declaration[Any]) -> Declaration[Any]:
     if restated.kind is not first.kind:
         cause = f"{base.key} is declared as <{first.kind.name}>, not <{restated.kind.name}>"
         raise BadValueError(cause, f"Use the tag <{first.kind.name}>.")
+    minimums = [bound for bound in (first.minimum, restated.minimum) if bound is not None]
+    maximums = [bound for bound in (first.maximum, restated.maximum) if bound is not None]
     return replace(
         first,
         doc=restated.doc or first.doc,
-        minimum=max(
-            (bound for bound in (first.minimum, restated.minimum) if bound is not None), default=None
-        ),
-        maximum=min(
-            (bound for bound in (first.maximum, restated.maximum) if bound is not None), default=None
-        ),
+        minimum=max(minimums, default=None),
+        maximum=min(maximums, default=None),
         choices=tuple(first.parse(base.key, str(choice)) for choice in restated.choices) or first.choices,
     )

@@ -11,7 +11,7 @@ class Follower:
 
     def __init__(self, name: str, parse: Callable[[Any], object]) -> None:
         self.problems: list[CoirError] = []
-        self.parse = parse
+        self._parse = parse
         self._name = name
         self._usable: dict[str, object] = {}
 
@@ -20,7 +20,7 @@ class Follower:
 
     def check(self, key: str, value: object) -> None:
         try:
-            self.parse(value)
+            self._parse(value)
         except CoirError as error:
             raise BadValueError(f"{key}: {error.cause}", error.remedy) from None
 
@@ -29,7 +29,7 @@ class Follower:
         before, self._usable, self.problems = self._usable, {}, []
         for key in filter(self.covers, list(values)):
             try:
-                self._usable[key] = parsed(key, self.parse)
+                self._usable[key] = parsed(key, self._parse)
             except CoirError as error:
                 self.problems.append(error)
                 if key in before:

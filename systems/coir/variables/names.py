@@ -18,8 +18,9 @@ def unknown_key(
     return UnknownNameError(f"There is no variable {key!r}", suggest(str(key), store.values, otherwise))
 
 
-def unknown_group(store: Store, name: str, noun: str = "group") -> UnknownNameError:
-    known = [*store.catalog.groups, *store.groups, *(() if noun == "group" else store.values)]
+def unknown_group(store: Store, name: str, *, or_key: bool = False) -> UnknownNameError:
+    noun, keys = ("variable or group", store.values) if or_key else ("group", {})
+    known = [*store.catalog.groups, *store.groups, *keys]
     remedy = suggest(str(name), known, "Declare it in config/, or with declare().")
     return UnknownNameError(f"There is no {noun} {name!r}", remedy)
 

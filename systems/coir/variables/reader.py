@@ -9,7 +9,7 @@ from typing import Any
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, ConfigError, Refuse, stop_at, suggest
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind
-from coir.core.xml import Element, read_xml
+from coir.core.xml import Element, local_name, read_xml
 from coir.variables.keys import ANY, SPELLING, is_key
 
 KINDS: dict[str, Kind[Any]] = {kind.name: kind for kind in (BOOL, INT, FLOAT, STRING)}
@@ -56,11 +56,12 @@ def read_entries(path: Path, refuse: Refuse = stop_at) -> tuple[Entry, ...]:
 
 
 def _walk(element: Element, group: str, path: Path, refuse: Refuse) -> Iterator[Entry]:
-    is_root = element.getparent() is None
+    entry = None
     try:
-        entry = None if is_root else _entry(element, group, path)
-        if is_root:
-            _attributes(element)
+        if element.getparent() is None:
+            _attributes(element)  # Only to refuse them: the root has none.
+        else:
+            entry = _entry(element, group, path)
     except BadValueError as error:
         refuse(ConfigError(error.cause, error.remedy, path=path, line=element.sourceline))
         return
@@ -114,7 +115,8 @@ def _key(tag: str, name: str, group: str) -> str:
 
 
 def _attributes(element: Element) -> dict[str, str]:
-    tag, found = _tag(element), dict[str, str]()
+    tag = _tag(element)
+    found: dict[str, str] = {}
     for written, text in element.items():
         name = written.casefold()
         if name.startswith("{"):
@@ -143,4 +145,4 @@ def _refuse_loose_text(text: str | None, near: Element, path: Path, refuse: Refu
 
 
 def _tag(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2].casefold()
+    return local_name(element.tag).casefold()

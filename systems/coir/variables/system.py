@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from coir.core.awaiting import check_callback
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, UsageError, stop_at
 from coir.core.faults import Faults
@@ -56,7 +57,6 @@ class VariableSystem(System):
         self._followers: list[Follower] = []
         self._events = events
         self._log = log
-        self._faults = faults
         self._environ = environ
         self._overrides = overrides
         self._folder = ConfigFolder(defaults, config_dir, refuse)
@@ -164,18 +164,19 @@ class VariableSystem(System):
         A value for which `parse` raises a CoirError is refused: a write raises, and a live edit joins
         `problems` while the last good value holds.
         """
+        check_callback(apply)
         follower = Follower(name, parse)
 
         def refresh(_: object) -> None:
-            known = [str(problem) for problem in follower.problems]
+            known = follower.problems
             value = follower.read(self._values, self.parsed)
             self._log_new(follower.problems, known)
             apply(value)
 
         self._drop_unusable_saves(follower)
         first = follower.read(self._values, self.parsed)
-        for problem in follower.problems:
-            raise problem
+        if follower.problems:
+            raise follower.problems[0]
         watch = self.watch(name, refresh, owner=owner)
         self._followers.append(follower)
         Finalizer(lambda: self._followers.remove(follower), watch)
@@ -224,7 +225,8 @@ class VariableSystem(System):
         declaration = replace(declaration, secret=secret or seems_secret(key, declaration))
         declaration.check(key, default)
         variable = Variable(key, declaration)
-        if (self._store.variables.get(key) or self._store.catalog.find(key) or variable) != variable:
+        earlier = self._store.variables.get(key) or self._store.catalog.find(key)
+        if earlier is not None and earlier != variable:
             raise UsageError(f"{key} is already declared in another way", "Keep one declaration.")
         if key not in self._values:
             check_new_key(self._store, key)
@@ -232,8 +234,7 @@ class VariableSystem(System):
 
     def watch(self, name: str, callback: Callable[[Any], object], *, owner: Owner | None = None) -> Handle:
         """Calls `callback(value)` after each change of a key, or with `group(name)` for a group."""
-        if not callable(callback):
-            raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
+        check_callback(callback)
         if name in self._values:
 
             def unless_deleted(value: object) -> object:
@@ -242,11 +243,12 @@ class VariableSystem(System):
             unless_deleted.__wrapped__ = callback  # type: ignore[attr-defined]
             return Watch(self._watches.on_keys, name, unless_deleted, owner)
         if not is_group(self._store, name):
-            raise unknown_group(self._store, name, "variable or group")
+            raise unknown_group(self._store, name, or_key=True)
         return Watch(self._watches.on_groups, name, callback, owner)
 
     def gate(self, key: str, switch: Callable[[bool], object], *, owner: Owner | None = None) -> Handle:
         """Calls `switch` with the bool variable `key`, now and after each change. A deleted key is off."""
+        check_callback(switch)
         on = self[key]
         if not isinstance(on, bool):
             raise BadValueError(f"{key} is not a bool, so it cannot be a gate", "Name a <bool> variable.")
@@ -279,17 +281,17 @@ class VariableSystem(System):
 
     def reload(self) -> None:
         """Reads the config folder again. A broken file keeps its last good values and joins `problems`."""
-        known = [str(problem) for problem in self._broken_files]
-        self._broken_files = list(self._folder.read())
+        known, self._broken_files = self._broken_files, self._folder.read()
         self._log_new(self._broken_files, known)
         if changes := self._store.adopt(self._folder.catalog):
             self._log.info("configuration reloaded", changed=[change.key for change in changes])
             self._watches.announce(*changes)
 
-    def _log_new(self, problems: list[CoirError], known: list[str]) -> None:
-        for problem in problems:
-            if str(problem) not in known:
-                self._log.error(str(problem))
+    def _log_new(self, problems: list[CoirError], known: list[CoirError]) -> None:
+        logged = set(map(str, known))
+        for text in map(str, problems):
+            if text not in logged:
+                self._log.error(text)
 
     def _drop_unusable_saves(self, follower: Follower) -> None:
         """A player cannot mend a save file, so a bad value there must not stop the start."""

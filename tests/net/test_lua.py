@@ -57,3 +57,12 @@ def test_a_script_asks_sends_and_listens(server, run_lua):
 def test_a_wrong_message_is_refused_at_its_line(run_lua, call, complaint):
     with pytest.raises(ScriptError, match=rf"login\.lua:1: .*{complaint}"):
         run_lua(f"net.send({call})")
+
+
+def test_a_wait_ends_when_its_request_is_cancelled(server, run_lua):
+    engine, said = run_lua("""
+        local request = net.request("lobby", "Chat", { text = "" })
+        spawn(function() events.emit("say", select(2, wait(request))) end)
+        request:cancel()""")
+    engine.step()
+    assert said == ["cancelled"]

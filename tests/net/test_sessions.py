@@ -5,7 +5,17 @@ from itertools import pairwise
 
 import pytest
 
-from coir import LinkClosed, LinkDown, LinkUp, MessagesLost, Owner, Packet, Pending, RefusedError
+from coir import (
+    BadValueError,
+    LinkClosed,
+    LinkDown,
+    LinkUp,
+    MessagesLost,
+    Owner,
+    Packet,
+    Pending,
+    RefusedError,
+)
 from tests.net.rig import BadRelay, Chat, Login, Welcome, for_a_while, frame, heard, port_of, until
 
 
@@ -80,6 +90,36 @@ def test_no_secret_reaches_a_log_or_the_asker(client, open_server):
     )
     assert "KeyError" in logs
     assert "horse" not in logs
+
+
+def test_a_peer_s_passwords_do_not_push_our_own_out_of_the_mask(client, server, session):
+    got = heard(session, Login)
+    session.send(Login("ann", "correct horse"))
+    for number in range(100):
+        server.broadcast(Login("bob", f"guess {number}"))
+    server.run_until(lambda: len(got) == 100, client)
+    assert client.logger.masked("correct horse, guess 99") == "***, ***"
+
+
+def test_a_handler_that_could_never_run_is_refused(client, server, session):
+    async def never_awaited(*arguments): ...
+
+    for register in session.on, session.answer, server.on, server.answer:
+        for handler, words in (never_awaited, "is async"), (None, "not callable"):
+            with pytest.raises(BadValueError, match=words):
+                register(8, handler)
+    with pytest.raises(BadValueError, match="is async"):
+        client.net.listen("tcp://127.0.0.1:0", never_awaited)
+
+
+def test_a_port_and_its_links_end_with_its_owner(client, server):
+    owner, peers = Owner(), []
+    port = server.net.listen("tcp://127.0.0.1:0", peers.append, owner=owner)
+    link = client.net.connect(port.url)
+    server.run_until(lambda: peers, client)
+    owner.cancel_owned()
+    server.run_until(lambda: not (link.alive or peers[0].alive), client)
+    assert not port.alive
 
 
 def test_a_session_resumes_with_nothing_lost_or_doubled(client, server, session):

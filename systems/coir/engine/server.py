@@ -100,9 +100,7 @@ class Server(EngineSystem):
                 self.listen(name, host=host, port=port and port + place, **options)
         return result
 
-    def listen(
-        self, target: str, *, host: str | None = None, port: int | None = None, **options: object
-    ) -> str:
+    def listen(self, target: str, *, host: str | None = None, port: int | None = None, **options: Any) -> str:
         """Listens on loopback unless `host` is given, whichever host `target` names. Returns the URL."""
         address = find_endpoint(self.variables, target, {**options, "allow_plain": True}, None).address
         host = host or (address.host if address.is_loopback else "127.0.0.1")

@@ -1,12 +1,8 @@
 """Brings standard `logging` records in. There is one handler for the process, however many engines run."""
 
 import logging
-from collections.abc import Callable
-from typing import Any
 
-from coir.logger.logger import LEVELS
-
-Receiver = Callable[[str, str, str, dict[str, Any]], None]
+from coir.logger.logger import LEVELS, Submit
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
@@ -14,10 +10,10 @@ _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 class _Bridge(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
-        self._receivers: dict[Receiver, int] = {}
+        self._receivers: dict[Submit, int] = {}
         self._host_level = logging.WARNING
 
-    def connect(self, receiver: Receiver, lowest: int) -> None:
+    def connect(self, receiver: Submit, lowest: int) -> None:
         """Sends `receiver` every record from level `lowest` up. Call it again to change that level."""
         root = logging.getLogger()
         if not self._receivers:
@@ -26,7 +22,7 @@ class _Bridge(logging.Handler):
         root.addHandler(self)
         root.setLevel(min(self._host_level, *self._receivers.values()))
 
-    def disconnect(self, receiver: Receiver) -> None:
+    def disconnect(self, receiver: Submit) -> None:
         """The last to leave puts the root logger back as it was."""
         if self._receivers.pop(receiver, None) is None:
             return

@@ -6,6 +6,9 @@ from typing import Any
 LEVELS = {"trace": 5, "debug": 10, "info": 20, "warning": 30, "error": 40, "off": 100}
 """On the scale of the standard `logging` module."""
 
+Submit = Callable[[str, str, str, dict[str, Any]], None]
+"""Takes a record's level, logger, message and fields."""
+
 
 def threshold_of(name: str, levels: Mapping[str, int]) -> int:
     """The nearest dotted ancestor's level. `levels` has folded names, and "" for the rest."""
@@ -20,9 +23,7 @@ class Logger:
 
     __slots__ = ("_submit", "name", "threshold")
 
-    def __init__(
-        self, name: str, threshold: int, submit: Callable[[str, str, str, dict[str, Any]], None]
-    ) -> None:
+    def __init__(self, name: str, threshold: int, submit: Submit) -> None:
         self.name = name
         self.threshold = threshold
         self._submit = submit

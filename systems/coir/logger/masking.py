@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from numbers import Integral, Real
 from pathlib import PurePath
 from typing import Any
@@ -30,8 +30,10 @@ _BEARER = re.compile(r"(Bearer )[\w.~+/=-]{8,}")
 class Masker:
     def __init__(self) -> None:
         self._current: dict[str, str] = {}
-        self._former: deque[str] = deque(maxlen=FORMER_SECRETS)
+        self._spellings: dict[str, tuple[str, ...]] = {}
+        self._former: deque[tuple[str, ...]] = deque(maxlen=FORMER_SECRETS)
         self._secrets: tuple[str, ...] = ()
+        """All those spellings. It is replaced whole, since other threads read it."""
         self.mask_names(())
 
     def mask_names(self, names: Iterable[str]) -> None:
@@ -41,14 +43,12 @@ class Masker:
 
     def conceal(self, name: str, secret: str) -> None:
         """The latest secret of each name is always masked, and so are a few of those it replaced."""
-        former = self._current.get(name, secret)
-        if former != secret:
-            self._former.append(former)
-        self._current[name] = secret
-        secrets = (text for text in (*self._current.values(), *self._former) if len(text) >= MIN_SECRET)
-        forms = dict.fromkeys(form for text in secrets for form in (text, repr(text)[1:-1]))
-        # Longest first, or a secret that holds another would be left half shown.
-        self._secrets = tuple(sorted(forms, key=len, reverse=True))
+        if self._current.get(name) == secret:
+            return
+        if name in self._current:
+            self._former.append(self._spellings[name])
+        self._current[name], self._spellings[name] = secret, _spellings_of(secret)
+        self._secrets = tuple(chain(*self._spellings.values(), *self._former))
 
     def is_secret(self, text: str) -> bool:
         return bool(text) and text in self._current.values()
@@ -71,7 +71,8 @@ class Masker:
     def text(self, text: str) -> str:
         for secret in self._secrets:
             if secret in text:
-                text = text.replace(secret, MASK)
+                text = self._mask_secrets(text)
+                break
         if "=" in text or ":" in text or "Bearer " in text:
             text = self._mask_named(_BEARER.sub(rf"\1{MASK}", _IN_URL.sub(rf"\1{MASK}", text)))
         if len(text) > MAX_TEXT:
@@ -79,15 +80,19 @@ class Masker:
             return f"{text[:half]}[{len(text) - MAX_TEXT} characters left out]{text[-half:]}"
         return text
 
+    def _mask_secrets(self, text: str) -> str:
+        # Longest first, or a secret that holds another would be left half shown.
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            text = text.replace(secret, MASK)
+        return text
+
     def _mask_named(self, text: str) -> str:
         """Masks what follows `password=` or `"token": ` and their like."""
         parts, done = [], 0
         for named in _NAMED.finditer(text):
-            if (
-                named.start() >= done
-                and self._is_secret(named[1])
-                and (value := _VALUE.match(text, named.end()))
-            ):
+            if named.start() < done or not self._is_secret(named[1]):
+                continue
+            if value := _VALUE.match(text, named.end()):
                 parts += [text[done : named.end()], MASK]
                 done = value.end()
         return "".join((*parts, text[done:]))
@@ -113,4 +118,13 @@ class Masker:
         if isinstance(items, Mapping):
             first = {self.text(str(name)): value for name, value in islice(items.items(), MAX_ITEMS)}
             return self.fields(first, depth) | ({"...": f"{more} more"} if more > 0 else {})
-        return [self._plain(item, depth) for item in islice(items, MAX_ITEMS)] + [f"{more} more"] * (more > 0)
+        plain = [self._plain(item, depth) for item in islice(items, MAX_ITEMS)]
+        return [*plain, f"{more} more"] if more > 0 else plain
+
+
+def _spellings_of(secret: str) -> tuple[str, ...]:
+    """As it is, and as `repr` escapes it."""
+    if len(secret) < MIN_SECRET:
+        return ()
+    escaped = repr(secret)[1:-1]
+    return (secret,) if escaped == secret else (secret, escaped)

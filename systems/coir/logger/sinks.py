@@ -44,13 +44,12 @@ class Sinks:
             key[len(prefix) :].casefold() for key, on in settings.items() if on and key.startswith(prefix)
         ]
         limits = settings["file.max_bytes"], settings["file.count"]
-        files = {}
-        for name in (EVERY_LOGGER, *separate):
-            file = files[name] = self._files.get(name) or RotatingFile(
-                folder / f"{name}.log", *limits, self._warn
-            )
+        self._files = {
+            name: self._files.get(name) or RotatingFile(folder / f"{name}.log", *limits, self._warn)
+            for name in (EVERY_LOGGER, *separate)
+        }
+        for file in self._files.values():
             file.max_bytes, file.count = limits
-        self._files = files
 
     def write(self, record: Record) -> None:
         self.count += 1

@@ -34,7 +34,6 @@ class Settings(Protocol):
 class LoggerSystem(System):
     """Usable from construction. Any thread may log; only the one that runs the game writes."""
 
-    name = "logger"
     runs_while_paused = True
 
     def __init__(self) -> None:
@@ -156,5 +155,7 @@ class LoggerSystem(System):
 
 def _traceback(exc_info: object) -> str:
     """`exc_info` is an exception, a `sys.exc_info()` tuple, or True for the exception being handled."""
-    error = sys.exception() if exc_info is True else exc_info[1] if isinstance(exc_info, tuple) else exc_info
+    if exc_info is True:
+        exc_info = sys.exc_info()
+    error = exc_info[1] if isinstance(exc_info, tuple) else exc_info
     return "".join(format_exception(error)).rstrip() if isinstance(error, BaseException) else ""

@@ -34,7 +34,8 @@ class Address(NamedTuple):
             return self.host == "localhost"
 
     def __str__(self) -> str:
-        return f"{self.scheme}://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}:{self.port}"
 
 
 def parse_url(url: object) -> Address:
@@ -83,7 +84,7 @@ class Endpoint:
         return Frame(self.header, self.byte_order, self.length_counts, self.max_packet_kb * 1024)
 
 
-_DECLARED = [field.name for field in fields(Endpoint)][3:]
+_DECLARED = [field.name for field in fields(Endpoint) if field.name not in ("name", "address", "session")]
 
 
 def endpoint_names(variables: VariableSystem) -> list[str]:

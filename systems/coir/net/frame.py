@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from coir.core.errors import BadValueError
 from coir.net.errors import PacketError
+from coir.net.packets import BYTE_ORDERS, UNSIGNED
 
-_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _FIELD = re.compile(r"([a-z_]+):([1248])(?:=(0x[0-9a-f]{1,16}|\d{1,20}))?")
 _SURELY_A_RUN, _LONGEST_RUN = 3, 256
 _REMEDY = 'Write fields as name:bytes, as in "magic:2=0xCAFE length:4 id:2". Sizes are 1, 2, 4 or 8.'
@@ -58,7 +58,7 @@ class Frame:
         self._fields = fields = parse_header(header)
         sizes = {field.name: field.size for field in fields}
         names = [field.name for field in fields]
-        self._struct = Struct("><"[byte_order == "little"] + "".join(_CODES[field.size] for field in fields))
+        self._struct = Struct(BYTE_ORDERS[byte_order] + "".join(UNSIGNED[field.size] for field in fields))
         self.header_size = self._struct.size
         after_length = sum(field.size for field in fields[names.index("length") + 1 :])
         self.counted = {"rest": after_length, "body": 0, "all": self.header_size}[length_counts]
@@ -108,11 +108,12 @@ class Frame:
     def _split_run(self, data: bytes, at: int, stride: int, ids: list[int], bodies: list[bytes]) -> int:
         """Takes in one call the frames after the one `at` that are as long as it. Returns their end."""
         first, count = at + stride, min((len(data) - at) // stride - 1, _LONGEST_RUN)
+        # The run ends at the first frame that differs in any byte of its length.
         for place in range(self._fields[0].size):
             column = data[first + place : first + count * stride : stride]
             count -= len(column.lstrip(data[at + place : at + place + 1]))
         length, id = self._fields
-        layout = f"{length.size}x{_CODES[id.size]}{stride - self.header_size}s"
+        layout = f"{length.size}x{UNSIGNED[id.size]}{stride - self.header_size}s"
         values = _repeated(self._struct.format[0], layout, count).unpack_from(data, first)
         ids += values[::2]
         bodies += values[1::2]

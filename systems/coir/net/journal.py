@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from coir.core.clock import Clock
 from coir.core.declaration import MASK, looks_secret
 from coir.events import EventSystem
+from coir.logger.record import printable
 from coir.net.messages import MessageType
 from coir.net.requests import ENVELOPE, Kind, id_within
 from coir.net.traffic import OTHER
@@ -55,8 +56,7 @@ class Noted:
             except Exception:  # A codec may raise anything, and its words may quote the body.
                 return "malformed"
             text = self._mask(_described(message, self._mask))
-        shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:MAX_SHOWN])
-        return shown + "…" * (len(text) > MAX_SHOWN)
+        return printable(text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}…")
 
 
 class Journal:
@@ -109,5 +109,9 @@ def _described(value: Any, mask: Callable[[str], str], depth: int = 0) -> str:
         )
     else:
         parts = (_described(item, mask, depth + 1) for item in value)
-    text = " ".join(islice(parts, _MAX_ITEMS)) + " …" * (len(value) > _MAX_ITEMS)
-    return f"[{text}]" if not isinstance(value, Mapping) else f"( {text} )" if depth else text
+    text = " ".join(islice(parts, _MAX_ITEMS))
+    if len(value) > _MAX_ITEMS:
+        text += " …"
+    if isinstance(value, Mapping):
+        return f"( {text} )" if depth else text
+    return f"[{text}]"

@@ -11,7 +11,6 @@ from coir.core.protocols import Options
 from coir.net.arrivals import Abandoned, Arrival, Dropped, Ended, Opened, Packet, Progressed, Received
 from coir.net.endpoint import Address, Endpoint
 from coir.net.events import LinkClosed, LinkDown, LinkDrained, LinkEvent, LinkUp, MessagesLost
-from coir.net.messages import Messages
 from coir.net.pending import Pending
 from coir.net.receiver import Receiver
 from coir.net.requests import Requests, unwrap
@@ -19,7 +18,7 @@ from coir.net.sender import Sender
 from coir.net.wire import Wire
 
 if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
+    from coir.net.system import NetSystem
 
 State = Literal["connecting", "up", "down", "closed"]
 CLOSED_HERE = "the link was closed"
@@ -32,8 +31,7 @@ class Link(Sender):
 
     def __init__(
         self,
-        engine: EngineSystem,
-        messages: Messages,
+        net: NetSystem,
         endpoint: Endpoint,
         wire: Wire | None,
         *,
@@ -50,10 +48,10 @@ class Link(Sender):
         """A session's round trip in seconds, smoothed."""
         self.data: dict[str, Any] = {}
         """For the game's own use, such as who has logged in."""
-        self._engine = engine
-        self._log = engine.logger.get("net")
+        self._engine = net.engine
+        self._log = net.engine.logger.get("net")
         self._was_up = False
-        super().__init__(endpoint, messages, wire, session, None)
+        super().__init__(endpoint, net.messages, net.journal, wire, session)
         self._requests = Requests(self)
         self._receiver = Receiver(self)
 
@@ -98,15 +96,15 @@ class Link(Sender):
     def stats(self) -> dict[str, Any]:
         for lane in self._lanes.values():
             lane.settle()
-        way = self.endpoint.frame.header_size, self._messages.title
+        header_size, title = self.endpoint.frame.header_size, self._messages.title
         return {
             "name": self.name,
             "address": str(self.address),
             "state": self.state,
             "rtt_ms": None if self.rtt is None else self.rtt * 1000,
             "queued": self.queued,
-            "sent": self._sent.figures(*way),
-            "received": self._receiver.tallies.figures(*way),
+            "sent": self._sent.figures(header_size, title),
+            "received": self._receiver.tallies.figures(header_size, title),
         }
 
     def _id_of(self, what: object) -> int:
@@ -138,10 +136,11 @@ class Link(Sender):
                     self._announce(LinkDrained(self))
             case Opened():
                 self._log.debug("link up", link=self.name, address=str(self.address), resumed=arrival.resumed)
-                renewed, self._was_up, self.state = self._was_up and not arrival.resumed, True, "up"
-                if renewed:
+                is_new_session = self._was_up and not arrival.resumed
+                self._was_up, self.state = True, "up"
+                if is_new_session:
                     self._requests.give_up("the session was lost")
-                if self.state == "up":
+                if self.state == "up":  # A failed request's callback may have closed it.
                     self._announce(LinkUp(self, arrival.resumed))
             case Dropped():
                 write = self._log.debug if self.state == "down" else self._log.info
@@ -153,8 +152,11 @@ class Link(Sender):
                 self._end(arrival.reason)
 
     def _announce(self, event: object) -> None:
+        """To the link's own listeners, and then to all. Closing the link stops a message halfway."""
         events = self._engine.events
-        if not events.emit_to(self, event) and (self._alive or isinstance(event, LinkEvent)):
+        if self in events.targets(type(event)) and events.emit_to(self, event):
+            return
+        if self._alive or isinstance(event, LinkEvent):
             events.emit(event)
 
     def _report_lost(self, packets: list[Packet]) -> None:

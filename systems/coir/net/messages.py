@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
 from coir.core.declaration import looks_secret
-from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.core.errors import BadValueError, UnknownNameError, UsageError
 from coir.core.factory import Factory
 from coir.net.errors import PacketError
 
@@ -30,7 +30,7 @@ class MessageType:
 
     def encode(self, message: object) -> bytes:
         if self.secrets:
-            self._hide(message)
+            self._hide(message, "sent")
         try:
             return self.codec.encode(message)
         except (TypeError, ValueError, OverflowError) as error:
@@ -45,13 +45,14 @@ class MessageType:
             where = _WHERE.search(str(error))
             raise PacketError(f"it is not a {self.kind.__name__}{where[0] if where else ''}") from None
         if self.secrets:
-            self._hide(message)
+            self._hide(message, "received")
         return message
 
-    def _hide(self, message: object) -> None:
+    def _hide(self, message: object, way: str) -> None:
+        """Each way has names of its own, so what a peer sends cannot push out a secret of ours."""
         for name in self.secrets:
             if isinstance(value := getattr(message, name, None), str):
-                self.conceal(f"{self.kind.__name__}.{name}", value)
+                self.conceal(f"{way} {self.kind.__name__}.{name}", value)
 
 
 class Messages:
@@ -70,13 +71,7 @@ class Messages:
         for id, kind in kinds.items():
             if not (type(id) is int and id >= 0 and isinstance(kind, type)):
                 raise BadValueError(f"{id!r}: {kind!r} is not an id and a class", "Give {1: Login, 2: Chat}.")
-            for known in self.by_id.values():
-                if (known.id == id or known.kind.__name__ == kind.__name__) and (known.id, known.kind) != (
-                    id,
-                    kind,
-                ):
-                    cause = f"{kind.__name__} as {id} clashes with {known.kind.__name__} as {known.id}"
-                    raise UsageError(cause, "Give each message an id and a name of its own.")
+            self._refuse_clash(id, kind)
             fields = dict.fromkeys((*dir(kind), *getattr(kind, "__dataclass_fields__", ())))
             secrets = tuple(filter(looks_secret, fields))
             self.by_id[id] = self._by_kind[kind] = MessageType(id, kind, codec, secrets, self._conceal)
@@ -92,30 +87,6 @@ class Messages:
     def named(self, name: str) -> type:
         return cast(type, self.classes.maker(name))
 
-    def build(self, name: str, fields: Mapping[str, Any]) -> Any:
-        """The message of that name, from plain data that is checked against its class."""
-        import msgspec
-
-        kind = self.named(name)
-        try:
-            info = msgspec.inspect.type_info(kind)
-            known = {field.encode_name: field for field in getattr(info, "fields", ())}
-            for field in fields:
-                if field not in known:
-                    raise UnknownNameError(f"{name} has no field {field!r}", suggest(str(field), known))
-            # Lua has one empty table, which comes as a list.
-            tables = (msgspec.inspect.DictType, msgspec.inspect.StructType, msgspec.inspect.DataclassType)
-            given: dict[str, Any] = {
-                field: {} if value == [] and isinstance(known[field].type, tables) else value
-                for field, value in fields.items()
-            }
-            if getattr(info, "array_like", False):
-                values = {known[field].name: value for field, value in given.items()}
-                return msgspec.convert(msgspec.to_builtins(kind(**values)), kind)
-            return msgspec.convert(given, kind)
-        except (msgspec.ValidationError, TypeError) as error:
-            raise BadValueError(f"These are not the fields of a {name}: {error}", "See its class.") from None
-
     def title(self, id: int) -> str:
         return self.by_id[id].kind.__name__ if id in self.by_id else str(id)
 
@@ -129,3 +100,10 @@ class Messages:
     def decode(self, id: int, body: bytes) -> Any:
         """The message, or `body` itself if the id has no class."""
         return self.by_id[id].decode(body) if id in self.by_id else body
+
+    def _refuse_clash(self, id: int, kind: type) -> None:
+        for known in self.by_id.values():
+            is_repeat = known.id == id and known.kind is kind
+            if not is_repeat and (known.id == id or known.kind.__name__ == kind.__name__):
+                cause = f"{kind.__name__} as {id} clashes with {known.kind.__name__} as {known.id}"
+                raise UsageError(cause, "Give each message an id and a name of its own.")

@@ -6,15 +6,16 @@ from typing import Any, Literal, Self
 from coir.net.errors import PacketError
 
 ByteOrder = Literal["big", "little"]
-_PREFIXES = {"big": ">", "little": "<"}
-_LENGTHS = {1: "B", 2: "H", 4: "I"}
+BYTE_ORDERS = {"big": ">", "little": "<"}
+UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
+"""`struct`'s codes, by size in bytes."""
 
 
 class EPacket:
     """Writes fields in order: `bytes(EPacket().u16(3).string("Ann"))`. One that does not fit is refused."""
 
     def __init__(self, byte_order: ByteOrder = "big") -> None:
-        self._prefix = _PREFIXES[byte_order]
+        self._prefix = BYTE_ORDERS[byte_order]
         self._data = bytearray()
 
     def __bytes__(self) -> bytes:
@@ -69,8 +70,8 @@ class EPacket:
         return self
 
     def blob(self, data: bytes, length_size: int = 2) -> Self:
-        """Its length in 1, 2 or 4 bytes, and then itself."""
-        return self._put(_LENGTHS[length_size], len(data)).raw(data)
+        """Its length in 1, 2, 4 or 8 bytes, and then itself."""
+        return self._put(UNSIGNED[length_size], len(data)).raw(data)
 
     def string(self, text: str, length_size: int = 2) -> Self:
         return self.blob(text.encode("utf-8", "replace"), length_size)
@@ -80,7 +81,7 @@ class DPacket:
     """Reads fields in order. Reading past the end raises PacketError, which in a listener closes the link."""
 
     def __init__(self, body: bytes, byte_order: ByteOrder = "big") -> None:
-        self._prefix = _PREFIXES[byte_order]
+        self._prefix = BYTE_ORDERS[byte_order]
         self._body = body
         self._at = 0
 
@@ -133,7 +134,7 @@ class DPacket:
         return self._body[self._at - size : self._at]
 
     def blob(self, length_size: int = 2) -> bytes:
-        return self.raw(self._get(_LENGTHS[length_size]))
+        return self.raw(self._get(UNSIGNED[length_size]))
 
     def string(self, length_size: int = 2) -> str:
         try:

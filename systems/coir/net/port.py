@@ -128,15 +128,9 @@ class Port(Handle):
     def _place(self, connection: Connection, first: tuple[int, bytes] | None) -> Wire | None:
         """Gives the connection to the session that its first packet names, or else to a new link."""
         hello = read_hello(first[1]) if first and first[0] == self.endpoint.frame.max_id else None
-        for known in self.wires.values():
-            if (
-                hello
-                and isinstance(known, ServerSession)
-                and known.token == hello.token
-                and not known.is_ended
-            ):
-                known.welcome(connection, hello)
-                return known
+        if hello and (known := self._session_of(hello.token)):
+            known.welcome(connection, hello)
+            return known
         if len(self.wires) >= self.endpoint.max_links:
             connection.close()
             return None
@@ -150,6 +144,10 @@ class Port(Handle):
         wire.attach(connection)
         wire.opened()
         return wire
+
+    def _session_of(self, token: bytes) -> ServerSession | None:
+        sessions = (wire for wire in self.wires.values() if isinstance(wire, ServerSession))
+        return next((each for each in sessions if each.token == token and not each.is_ended), None)
 
 
 class _Newcomer:

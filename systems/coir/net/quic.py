@@ -197,12 +197,9 @@ class QuicChannel(Connection):
     def _refusal(self) -> str | None:
         if self._verify is None:
             return None
-        own = self._quic.get_peercert()
-        return (
-            self._verify([each.public_bytes() for each in (own, *self._quic.get_issuercerts())])
-            if own
-            else REFUSED
-        )
+        if not (own := self._quic.get_peercert()):
+            return REFUSED
+        return self._verify([each.public_bytes() for each in (own, *self._quic.get_issuercerts())])
 
     def _end(self, ending: events.ConnectionTerminated) -> None:
         is_tls_alert = 0 <= ending.error_code - QuicErrorCode.CRYPTO_ERROR < 256

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from coir.core.awaiting import check_callback
 from coir.core.lifetime import Finalizer, Handle, OnSuspension, tie
 from coir.core.protocols import Options
 from coir.events import STOP
@@ -29,6 +30,8 @@ class Receiver:
         """For the ids whose one listener is all that there is to call."""
 
     def listen(self, id: int, callback: Route, options: Options) -> Handle:
+        check_callback(callback)
+
         def guarded(body: bytes) -> object:
             try:
                 return callback(body)
@@ -41,7 +44,7 @@ class Receiver:
             self.reroute(id)
 
         guarded.__wrapped__ = callback  # type: ignore[attr-defined]
-        listener = self._events.on(self._event(id), guarded if callable(callback) else callback, **options)
+        listener = self._events.on(self._event(id), guarded, **options)
         unconditional = not (options.get("once") or options.get("feature"))
         self._listeners.setdefault(id, {})[listener] = callback if unconditional else None
         self.reroute(id)
@@ -61,16 +64,17 @@ class Receiver:
 
     def deliver(self, ids: list[int], bodies: list[bytes]) -> None:
         """A fault that a strict engine raises costs the link none of the packets after it."""
-        packets, faults, first = zip(ids, bodies, strict=True), self._link._engine.faults, None
+        packets, faults = zip(ids, bodies, strict=True), self._link._engine.faults
+        first_fault = None
         while self._link.alive:
             try:
                 self._deliver_each(packets)
                 break
             except Exception as error:
                 faults.record(error, "handling a packet")
-                first = first or error
-        if first and faults.strict:
-            raise first
+                first_fault = first_fault or error
+        if first_fault and faults.strict:
+            raise first_fault
 
     def _deliver_each(self, packets: Iterator[tuple[int, bytes]]) -> None:
         shortcuts = self._shortcuts if self._events.probe is None else {}

@@ -8,6 +8,7 @@ from enum import IntEnum
 from struct import Struct
 from typing import TYPE_CHECKING, Any
 
+from coir.core.awaiting import check_callback
 from coir.core.errors import CoirError, UsageError
 from coir.core.lifetime import Finalizer, Handle, Owner, tie
 from coir.net.arrivals import Packet
@@ -66,6 +67,7 @@ class Requests:
         return pending
 
     def answer(self, id: int, handler: Callable[[Any], object], owner: Owner | None) -> Handle:
+        check_callback(handler)
         if id in self._handlers:
             raise UsageError(f"{self._messages.title(id)} is answered already", "Cancel that handler first.")
         self._handlers[id] = handler
@@ -116,9 +118,8 @@ class Requests:
             if reply is None:
                 self._respond(Kind.DONE, number, 0, b"")
             else:
-                self._respond(
-                    Kind.REPLY, number, *(reply if isinstance(reply, Packet) else self._link._encode(reply))
-                )
+                id, body = reply if isinstance(reply, Packet) else self._link._encode(reply)
+                self._respond(Kind.REPLY, number, id, body)
         except CoirError:
             self._refuse(number, FAULT)
             raise
@@ -133,4 +134,4 @@ class Requests:
             self._link.close("the peer does not read its replies")
 
     def _send(self, kind: Kind, number: int, id: int, body: bytes) -> None:
-        self._link._send_envelope(ENVELOPE.pack(kind, number, id) + body, id if kind <= Kind.REPLY else None)
+        self._link._send_envelope(ENVELOPE.pack(kind, number, id) + body, id if kind <= Kind.REPLY else OTHER)

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from operator import itemgetter
 from time import perf_counter
 from typing import Any
 
 from coir.core.errors import BadValueError
-from coir.core.lifetime import Handle, Owner
+from coir.core.lifetime import Handle
 from coir.net.connection import Latest
 from coir.net.endpoint import Endpoint
 from coir.net.errors import NetError, QueueFullError
 from coir.net.journal import Journal
 from coir.net.latest import MAX_LATEST
 from coir.net.messages import Messages
-from coir.net.traffic import OTHER, Tallies, Tally
+from coir.net.traffic import Tallies, Tally
 from coir.net.wire import Wire
 
 _MOST_KEYS = 1 << 14
@@ -38,16 +37,14 @@ class _Lane:
 class Sender(Handle):
     """The base of Link."""
 
-    _journal: Journal
-
     def __init__(
-        self, endpoint: Endpoint, messages: Messages, wire: Wire | None, session: bool, owner: Owner | None
+        self, endpoint: Endpoint, messages: Messages, journal: Journal, wire: Wire | None, session: bool
     ) -> None:
         frame = endpoint.frame
         self.endpoint = endpoint
         self.name = endpoint.name
         self.is_session = session
-        self._messages, self._wire = messages, wire
+        self._messages, self._journal, self._wire = messages, journal, wire
         self._header, self._counted, self._max_body = frame.header, frame.counted, frame.max_body
         self._envelope = frame.max_id - 1 if session else None
         self._max_id = frame.max_id - 2 if session else frame.max_id
@@ -62,7 +59,7 @@ class Sender(Handle):
         self._sent = Tallies()
         self._lanes: dict[int, _Lane] = {}
         self._was_congested = False
-        super().__init__(owner)
+        super().__init__()
 
     @property
     def queued(self) -> int:
@@ -122,12 +119,12 @@ class Sender(Handle):
             raise BadValueError(f"{id} cannot be a packet id on this link", f"Use 0 to {self._max_id}.")
         return id
 
-    def _send_envelope(self, envelope: bytes, id: int | None) -> None:
+    def _send_envelope(self, envelope: bytes, counted_as: int) -> None:
         assert self._envelope is not None
         if len(envelope) > self._max_body or len(self._batch) + len(envelope) > self._room:
             raise self._refusal(len(envelope))
         self._batch += self.endpoint.frame.pack(self._envelope, envelope)
-        self._sent.count(OTHER if id is None else id, len(envelope))
+        self._sent.count(counted_as, len(envelope))
 
     def _refusal(self, size: int) -> Exception:
         if not self._alive:
@@ -141,7 +138,9 @@ class Sender(Handle):
 
     def _flush(self, is_up: bool) -> None:
         if self._latest:
-            self._flush_latest(is_up)
+            latest, self._latest = self._latest, {}
+            if is_up and not self.congested:
+                self._flush_latest(latest)
         if self._batch:
             batch, self._batch = bytes(self._batch), bytearray()
             self._journal.note_sent(self, batch)
@@ -156,18 +155,17 @@ class Sender(Handle):
     def _is_too_late(self) -> bool:
         return self._wire is not None and self._wire.is_ended
 
-    def _flush_latest(self, is_up: bool) -> None:
-        latest, self._latest = self._latest, {}
-        if not is_up or self.congested:
+    def _flush_latest(self, latest: Latest) -> None:
+        """In datagrams where there are any, and else at the end of the batch."""
+        if self.endpoint.address.scheme == "quic":
+            for (id, _), body in latest.items():
+                self._sent.count(id, len(body))
+            self._journal.note(self, "sent", (id for id, _ in latest), latest.values())
+            if self._wire:
+                self._wire.send_latest(latest)
             return
-        in_stream = self.endpoint.address.scheme != "quic"
         for (id, _), body in latest.items():
-            if in_stream and len(self._batch) + len(body) > self._room:
+            if len(self._batch) + len(body) > self._room:
                 break
-            if in_stream:
-                self._batch += self.endpoint.frame.pack(id, body)
+            self._batch += self.endpoint.frame.pack(id, body)
             self._sent.count(id, len(body))
-        if not in_stream:
-            self._journal.note(self, "sent", map(itemgetter(0), latest), latest.values())
-        if self._wire and not in_stream:
-            self._wire.send_latest(latest)

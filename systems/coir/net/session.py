@@ -77,6 +77,7 @@ class Session(Wire):
             self._received += size
             super().received(ids, bodies, size)
             return
+        # In order: the game's packets up to a control packet, then that one. Either can end the connection.
         connection, header_size, first = self._connection, self._endpoint.frame.header_size, 0
         for last in (*(at for at, id in enumerate(ids) if id == self._control), len(ids)):
             if self._connection is not connection:

@@ -33,8 +33,8 @@ class Lag:
 
     @property
     def active(self) -> bool:
-        now = self._conditions
-        return bool(self._heap or now.delay_ms or now.jitter_ms or now.loss or now.reorder)
+        bad = self._conditions
+        return bool(self._heap or bad.delay_ms or bad.jitter_ms or bad.loss or bad.reorder)
 
     def put(self, data: bytes, now: float) -> None:
         conditions, random = self._conditions, self._conditions.random

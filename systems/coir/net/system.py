@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.awaiting import check_callback
 from coir.core.errors import BadValueError, UsageError
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.protocols import Sockets
@@ -107,14 +108,18 @@ class NetSystem(System):
         on_link: Callable[[Link], object],
         *,
         identity: Identity | None = None,
+        owner: Owner | None = None,
         **options: object,
     ) -> Port:
         """Calls `on_link(link)` for each peer, before anything is heard from it."""
+        check_callback(on_link)
         endpoint, number = self._endpoint(target, options), next(self._numbers)
         self._wake()
         port = Port(self._poller, endpoint, number, identity, on_link, self, self.engine.inbox)
         self._ports[number] = port
         Finalizer(lambda: self._ports.pop(number), port)
+        if owner is not None:
+            tie(port, owner)
         return port
 
     @property
@@ -182,11 +187,8 @@ class NetSystem(System):
     def _add(
         self, endpoint: Endpoint, wire: Wire | None, number: int, address: Address, session: bool
     ) -> Link:
-        link = Link(
-            self.engine, self.messages, endpoint, wire, number=number, address=address, session=session
-        )
+        link = Link(self, endpoint, wire, number=number, address=address, session=session)
         self._links[number] = link
-        link._journal = self.journal
         return link
 
     def _hear(self, arrival: Arrival) -> None:

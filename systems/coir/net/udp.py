@@ -21,7 +21,8 @@ from coir.net.simulation import Conditions, Lag
 _SMALLEST_INITIAL = 1200
 _BUFFER_SIZE = 1 << 21
 # Linux can take and give a run of datagrams of one size in one call.
-_UDP_SEGMENT, _UDP_GRO, _LONGEST_RUN = 103, 104, 40
+_UDP_SEGMENT, _UDP_GRO = 103, 104
+_LONGEST_RUN = 40
 
 
 class UDPAcceptor:
@@ -107,7 +108,10 @@ class UDPAcceptor:
             return
         with suppress(OSError):
             for data in run:
-                self._socket.send(data) if self._server else self._socket.sendto(data, address)
+                if self._server:
+                    self._socket.send(data)
+                else:
+                    self._socket.sendto(data, address)
 
     def _read(self) -> None:
         allowed = self._poller.max_read * max(1, len(self._poller.wires) if self._admit else 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from coir.core.errors import BadValueError, UsageError
+from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Handle
 from coir.script.scope import Scope
 
@@ -17,10 +17,9 @@ if TYPE_CHECKING:
 class Reply(Protocol):
     """What `wait` needs of a request."""
 
-    alive: bool
     done: bool
-
-    def then(self, on_result: Callable[[Any], object], on_error: Callable[[str], object]) -> object: ...
+    result: Any
+    error: str | None
 
 
 def connect(scope: Scope, link: str) -> None:
@@ -80,7 +79,7 @@ def on(scope: Scope, message: str, callback: Callable[[Any], object], *, once: b
     """Calls `callback(fields)` for each message of that class, from any link."""
     kind = scope.engine.net.messages.named(message)
     listener = scope.engine.events.on(
-        kind, lambda got: callback(as_table(got)), once=once, owner=scope.window
+        kind, lambda got: callback(_as_table(got)), once=once, owner=scope.window
     )
     return scope.keep(listener)
 
@@ -98,8 +97,16 @@ def on_state(scope: Scope, link: str, callback: Callable[[str, str], object]) ->
     return handle
 
 
-def as_table(message: object) -> object:
-    """A reply with no message is true."""
+def outcome_of(request: Reply) -> tuple[object, ...]:
+    """What waiting gives once it has ended: the reply, true for an empty one, or nil and the reason."""
+    if not request.done:
+        return None, "cancelled"
+    if request.error is not None:
+        return None, request.error
+    return (True if request.result is None else _as_table(request.result),)
+
+
+def _as_table(message: object) -> object:
     import msgspec
 
     if isinstance(message, msgspec.Struct):  # Its fields go by name even if it is sent as an array.
@@ -107,7 +114,7 @@ def as_table(message: object) -> object:
             field.encode_name: _plain(getattr(message, field.name))
             for field in msgspec.structs.fields(message)
         }
-    return True if message is None else _plain(message)
+    return _plain(message)
 
 
 def _plain(value: object) -> object:
@@ -123,7 +130,26 @@ def _link(scope: Scope, name: str) -> Link:
 
 
 def _message(scope: Scope, name: str, fields: dict[str, Any] | None) -> object:
-    return scope.engine.net.messages.build(name, fields or {})
+    """The message of that name, from a table that is checked against its class."""
+    import msgspec
+    from msgspec.inspect import DataclassType, DictType, StructType, type_info
+
+    kind = scope.engine.net.messages.named(name)
+    try:
+        info = type_info(kind)
+        known = {field.encode_name: field for field in getattr(info, "fields", ())}
+        given = dict(fields or {})
+        for key, value in given.items():
+            if key not in known:
+                raise UnknownNameError(f"{name} has no field {key!r}", suggest(str(key), known))
+            if value == [] and isinstance(known[key].type, DictType | StructType | DataclassType):
+                given[key] = {}  # Lua has one empty table, which comes as a list.
+        if getattr(info, "array_like", False):
+            unchecked = kind(**{known[key].name: value for key, value in given.items()})
+            return msgspec.convert(msgspec.to_builtins(unchecked), kind)
+        return msgspec.convert(given, kind)
+    except (msgspec.ValidationError, TypeError) as error:
+        raise BadValueError(f"These are not the fields of a {name}: {error}", "See its class.") from None
 
 
 NET_FUNCTIONS = (connect, close, state, rtt, send, send_latest, request, on, on_state)

@@ -29,6 +29,7 @@ class Script:
         self._ended = ended
         self._machine: Machine | None = None
         self._begun_by_file: list[Handle] = []
+        """The timers and listeners of its top level, which a reload replaces."""
 
     @property
     def enabled(self) -> bool:

@@ -124,8 +124,11 @@ class Function:
         )
 
     def _refusal(self, cause: str) -> BadValueError:
-        names = [each.name for each in self.parameters] + ["..."] * bool(self.rest)
-        names += [f"{{{', '.join(self.options)}}}"] * bool(self.options)
+        names = [each.name for each in self.parameters]
+        if self.rest:
+            names.append("...")
+        if self.options:
+            names.append("{" + ", ".join(self.options) + "}")
         return BadValueError(f"{self.name} {cause}", f"Call it as {self.name}({', '.join(names)}).")
 
 

@@ -98,7 +98,7 @@ def _function(name: str, function: Function, skipped: int = 0, result: str = "")
 
 
 def _marked(parameter: Parameter) -> str:
-    return parameter.name + "?" * parameter.optional
+    return f"{parameter.name}?" if parameter.optional else parameter.name
 
 
 def _lua_name(name: str) -> str:

@@ -7,7 +7,7 @@ from coir.core.errors import BadValueError
 from coir.core.lifetime import Handle
 from coir.gui import IWindow
 from coir.scene.actions.run import Run
-from coir.script.network import Reply, as_table
+from coir.script.network import Reply, outcome_of
 from coir.script.scope import Scope
 from coir.script.signatures import lua_type_of
 from coir.script.voices import Voice
@@ -42,7 +42,7 @@ def wait_for(
     game_time: bool = False,
 ) -> None:
     """Pauses this function until the next frame, or for some seconds, or until an event comes, a window
-    closes, or an action or sound ends. Returns the payload or the window's result, or `nil, "timeout"`.
+    closes, or an action, sound or request ends. Returns the payload, result or reply, or `nil, "timeout"`.
     """
     engine, wait = scope.engine, Wait(wake, scope)
 
@@ -60,15 +60,13 @@ def wait_for(
             what.when_closed(wait.finish, owner=wait)
         elif isinstance(what, IWindow):
             finish_after(0, what.result)
-        elif isinstance(what, Reply) and not what.alive and not what.done:
-            finish_after(0, None, "cancelled")
-        elif isinstance(what, Reply):
-            what.then(lambda reply: finish_after(0, as_table(reply)), lambda why: finish_after(0, None, why))
+        elif isinstance(what, Reply) and isinstance(what, Handle):
+            when_ended(what, lambda: finish_after(0, *outcome_of(what)), wait)
         elif isinstance(what, Run | Voice) and isinstance(what, Handle):
             # A run may end while its node is being destroyed, which is no time to run a script.
             when_ended(what, lambda: finish_after(0), wait)
         else:
-            remedy = "Give seconds, an event's name, a window, or what widget:run returned."
+            remedy = "Give seconds, an event's name, a window, a voice, a request or a running action."
             raise BadValueError(f"wait cannot wait for {lua_type_of(what)}", remedy)
         if timeout is not None:
             finish_after(timeout, None, "timeout")

@@ -74,6 +74,8 @@ class Pilot:
 
     def pinch(self, centre: Target, scale: float = 1, rotation: float = 0, seconds: float = 0.2) -> None:
         """Fingers 0 and 1 come down on each side of `centre`, spread by `scale` and turn clockwise."""
+        if not scale > 0:
+            raise BadValueError(f"A pinch cannot scale by {scale}", "Give more than 0.")
         node = self._resolve(centre)
         x, y = self._point(node)
         reach = min(node.world_bounds[2:] if isinstance(node, Node) else self.engine.viewport.visible[2:]) / 4
@@ -84,8 +86,6 @@ class Pilot:
             ends = (x - arm.real, y - arm.imag), (x + arm.real, y + arm.imag)
             self._send(*(raw.RawTouch(phase, finger, self._pixel(end)) for finger, end in enumerate(ends)))
 
-        if not scale > 0:
-            raise BadValueError(f"A pinch cannot scale by {scale}", "Give more than 0.")
         send("down", 0)
         for move in range(1, moves + 1):
             send("move", move / moves)
@@ -177,7 +177,8 @@ class Pilot:
         if isinstance(node, Widget) and not targets.why_gone(node) and targets.why_out_of_view(node):
             self._scroll_to(node)
         point = self._destination(node)
-        _refuse(node, targets.why_deaf(node.window.engine if isinstance(node, Widget) else self.engine, node))
+        engine = node.window.engine if isinstance(node, Widget) else self.engine
+        _refuse(node, targets.why_deaf(engine, node))
         return point
 
     def _destination(self, target: Target) -> Vector:
@@ -201,12 +202,12 @@ class Pilot:
         for ancestor in list(widget.lineage())[1:]:
             ancestor.reveal(widget)
             targets.middle(widget)  # Lays out, so that the next ancestor sees where it has gone.
-        still = 0
+        still_frames = 0
         for _ in range(MAX_SCROLL_FRAMES):
             before = targets.middle(widget)
             self.wait()
-            still = still + 1 if targets.middle(widget) == before else 0
-            if still == 2:
+            still_frames = still_frames + 1 if targets.middle(widget) == before else 0
+            if still_frames == 2:
                 return
 
 

@@ -125,9 +125,9 @@ def _marked_options(item: pytest.Item) -> dict[str, Any]:
     options: dict[str, Any] = {}
     overrides: dict[str, object] = {}
     for marker in reversed(list(item.iter_markers("coir"))):
-        for wrong in (*marker.args, *(name for name in marker.kwargs if name not in _OPTIONS)):
-            known = ", ".join(_OPTIONS)
-            pytest.fail(f"The coir marker has no option {wrong!r}. Its keywords are {known}.", pytrace=False)
+        if wrong := [*marker.args, *(name for name in marker.kwargs if name not in _OPTIONS)]:
+            cause = f"The coir marker has no option {wrong[0]!r}"
+            pytest.fail(f"{cause}. Its keywords are {', '.join(_OPTIONS)}.", pytrace=False)
         options |= marker.kwargs
         overrides |= marker.kwargs.get("overrides", {})
     return options | {"overrides": overrides}

@@ -23,7 +23,8 @@ CONSTANTS = {
     "Map": "formats.tiled.files:MAX_JSON_BYTES formats.tiled.cells:MAX_CELLS formats.tiled.reader:MAX_LAYERS"
     " formats.tiled.record:MAX_NESTING formats.tiled.reader:MAX_TILESETS MAX_OBJECTS"
     " formats.tiled.record:MAX_NUMBER",
-    "Table": "formats.table:MAX_BYTES MAX_UNPACKED_BYTES MAX_CELLS",
+    "Table": "formats.tables.reader:MAX_BYTES formats.tables.workbook:MAX_UNPACKED_BYTES"
+    " formats.tables.sheet:MAX_CELLS",
     "Translation": "formats.po:MAX_BYTES _MOST_FORMS",
     "Sound": "formats.sound:MAX_SECONDS",
     "Pack": "db.packs:MAX_FILES MAX_FILE_BYTES MAX_PACK_BYTES",

@@ -361,6 +361,14 @@ class Gauge(Widget):
         raise OSError("It needs a running game")
 """
 RIGHT = {
+    "a window that is its own mediator": {
+        "client/parts.py": """
+            from coir import IWindow, Mediator
+            class Shop(IWindow, Mediator):
+                def on_register(self): ...
+                def on_remove(self): ...
+        """
+    },
     "names that code supplies": client(
         'engine.images.add("noise", None)',
         'engine.variables.declare("features.late", True)',

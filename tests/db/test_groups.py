@@ -108,6 +108,17 @@ def test_a_games_own_kind_is_read_on_a_worker_after_what_it_needs(game):
     assert game.db.get(NoteManager).acquire("art/notes.psd") == (False, True)
 
 
+def test_with_no_make_the_item_is_what_was_read(game):
+    class NameManager(ResourceManager):
+        def read(self, name):
+            return name.upper()
+
+    game.db.kinds.add(AssetKind("name", (".psd",), manager=NameManager))
+    game.db.load("art/notes.psd").finish()
+    names = game.db.get(NameManager)
+    assert (names.acquire("art/notes.psd"), names.acquire("other")) == ("ART/NOTES.PSD", "OTHER")
+
+
 @pytest.mark.parametrize("meanwhile", ["nothing", "cancel", "use"])
 def test_a_large_image_goes_up_over_several_frames(game, folder, meanwhile):
     rows = np.repeat(np.arange(8, dtype=np.uint8) * 30 + 10, 256)

@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from coir.core.files import head
 from coir.core.xml import read_xml
 from coir.db import AssetKind, Assets
-from coir.db.kinds import head
 from coir.engine.engine import EngineSystem
 
 

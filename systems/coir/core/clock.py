@@ -50,7 +50,8 @@ class Stopwatch:
     __slots__ = ("_clock", "held_at", "start")
 
     def __init__(self, clock: Clock, held: bool) -> None:
-        self._clock, self.start = clock, clock.time
+        self._clock = clock
+        self.start = clock.time
         """Each hold puts it later."""
         self.held_at = clock.time if held else math.inf
 

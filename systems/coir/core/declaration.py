@@ -55,10 +55,9 @@ class Declaration(Generic[T]):
         if self.maximum is not None and value > self.maximum:
             raise self._refusal(name, given, f"The most it can be is {self.maximum}.")
         if self.choices and value not in self.choices:
-            listed = "Use one of its declared choices."
-            raise self._refusal(
-                name, given, listed if self.secret else suggest(str(value), map(str, self.choices))
-            )
+            if self.secret:
+                raise self._refusal(name, given, "Use one of its declared choices.")
+            raise self._refusal(name, given, suggest(str(value), map(str, self.choices)))
         return value  # type: ignore[no-any-return]
 
     def _refusal(self, name: str, given: object, remedy: str) -> BadValueError:

@@ -79,10 +79,10 @@ class TableError(AssetError):
         self.problems = problems
 
     def __str__(self) -> str:
-        hidden = len(self.problems) - self._MOST_SHOWN
-        return "\n".join(
-            [*map(str, self.problems[: self._MOST_SHOWN]), *[f"And {hidden:,} more."] * (hidden > 0)]
-        )
+        lines = [str(problem) for problem in self.problems[: self._MOST_SHOWN]]
+        if hidden := len(self.problems) - len(lines):
+            lines.append(f"And {hidden:,} more.")
+        return "\n".join(lines)
 
 
 class SaveError(CoirError):

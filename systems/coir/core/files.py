@@ -1,6 +1,7 @@
-"""Reads a whole file, up to a limit, and turns it into text."""
+"""Reads a file, up to a limit, as bytes, text or JSON."""
 
 from pathlib import Path
+from typing import Any
 
 from coir.core.errors import AssetError, CoirError
 
@@ -25,6 +26,26 @@ def read_utf8(path: Path, limit: int, refusal: type[CoirError] = AssetError) -> 
         line = error.object.count(b"\n", 0, error.start) + 1
         raise refusal("The text is not UTF-8", "Save it as UTF-8.", path=path, line=line) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(path: Path, limit: int, remedy: str) -> Any:
+    """For files that a tool exports. `remedy` says how to get a whole one."""
+    import json
+
+    try:
+        return json.loads(read_bytes(path, limit))
+    except (ValueError, RecursionError) as error:
+        cause, line = getattr(error, "msg", error), getattr(error, "lineno", None)
+        raise AssetError(f"The JSON cannot be read ({cause})", remedy, path=path, line=line) from None
+
+
+def head(path: Path, size: int = 4096) -> bytes:
+    """The start of a file, to tell its kind by. One that cannot be read has none."""
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
 
 
 def decoded(data: bytes, path: Path) -> str:

@@ -1,4 +1,4 @@
-"""Rectangles in design units: origin bottom left, y up."""
+"""Rectangles and vectors in design units: origin bottom left, y up."""
 
 import math
 from collections.abc import Iterable

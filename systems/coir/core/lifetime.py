@@ -9,7 +9,7 @@ Suspension takes the same paths: while an owner is suspended, as a covered flow 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from coir.core.errors import BadValueError
 
@@ -76,6 +76,17 @@ class Owner:
 
     def _follow_suspension(self) -> None:
         """`suspended` may have changed. This can be called twice for one change."""
+
+
+class OwnerBase(Owner):
+    """The base of what a game derives from. It is an owner even if a constructor never calls `super()`."""
+
+    __slots__ = ()
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        owner = super().__new__(cls)
+        Owner.__init__(owner)
+        return owner
 
 
 class Handle(Owner):

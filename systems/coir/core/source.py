@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, RunawayError, UnknownNameError, suggest
-from coir.core.xml import Element
+from coir.core.xml import Element, local_name
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ class Place(NamedTuple):
 
 
 def tag_of(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+    return local_name(element.tag)
 
 
 @lru_cache(maxsize=1024)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar
 
-from coir.core.lifetime import Owner
+from coir.core.lifetime import OwnerBase
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
 
 
-class System(Owner):
+class System(OwnerBase):
     """One independent part of a client. Every method is optional.
 
     What a system owns (`owner=self`) ends when it stops.
@@ -29,12 +29,6 @@ class System(Owner):
 
     engine: EngineSystem
     """Set when the system is added."""
-
-    def __new__(cls, *args: object, **kwargs: object) -> Self:
-        # Done here so that a subclass's constructor need not call ours.
-        system = super().__new__(cls)
-        Owner.__init__(system)
-        return system
 
     def start(self) -> None:
         """Runs after every required system has started."""

@@ -46,11 +46,8 @@ class Watcher:
         while not self._stopping.wait(START_DELAY):
             try:
                 folders = self._existing()
-                new = (
-                    []
-                    if watched is None
-                    else [path for path in folders if folders[path] != watched.get(path)]
-                )
+                before = folders if watched is None else watched
+                new = [path for path, inode in folders.items() if inode != before.get(path)]
                 watched = folders
                 if folders:
                     self._watch(folders, new)

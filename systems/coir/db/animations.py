@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import AssetError
+from coir.core.files import head
 from coir.db.assets import Assets, unmarked
-from coir.db.kinds import AssetKind, head
+from coir.db.images import split_frame
+from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
 from coir.db.references import referred_to
-from coir.db.sheets import read_atlas, split
+from coir.db.sheets import read_atlas
 from coir.formats.atlas_plist import read_plist_animations
 from coir.formats.frames import Animation
 from coir.scene.actions.action import Action, Call, Delay, Parallel, Repeat
@@ -54,20 +56,18 @@ class AnimationManager(ResourceManager[Animations]):
 
         for written in file.atlases:
             add_frames(referred_to(assets, name, written))
-        for neighbour in () if file.atlases else assets.names(assets.beside(name, "*.plist")):
-            with suppress(AssetError):  # Not every plist is an atlas.
-                add_frames(unmarked(neighbour))
+        if not file.atlases:
+            for neighbour in assets.names(assets.beside(name, "*.plist")):
+                with suppress(AssetError):  # Not every plist is an atlas.
+                    add_frames(unmarked(neighbour))
         return {
             key: animation._replace(frames=tuple(full.get(frame, frame) for frame in animation.frames))
             for key, animation in file.animations.items()
         }
 
     def needs(self, data: Animations) -> list[str]:
-        parts = (split(frame) for animation in data.values() for frame in animation.frames)
+        parts = (split_frame(frame) for animation in data.values() for frame in animation.frames)
         return list(dict.fromkeys(atlas for atlas, frame in parts if frame))
-
-    def make(self, name: str, data: Animations) -> Animations:
-        return data
 
     def weigh(self, item: Animations) -> int:
         return sum(len(frame) for animation in item.values() for frame in animation.frames)
@@ -92,9 +92,8 @@ def is_animation_file(path: Path) -> bool:
     if path.suffix.lower() != ".plist":
         return False
     text = head(path, 1 << 18).replace(b"\0", b"")
-    return bool(
-        re.search(rb"animations" if text.startswith(b"bplist") else rb">animations</key>\s*<dict", text)
-    ) and (b"delay" in text)
+    key = rb"animations" if text.startswith(b"bplist") else rb">animations</key>\s*<dict"
+    return b"delay" in text and re.search(key, text) is not None
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
@@ -107,7 +106,7 @@ def _preview(engine: EngineSystem, name: str) -> Node:
 
     playable = {}
     for key, animation in engine.db.get(AnimationManager).acquire(name).items():
-        if animation.frames and all(split(frame)[1] for frame in animation.frames):
+        if animation.frames and all(split_frame(frame)[1] for frame in animation.frames):
             playable[key] = animation
         else:
             engine.db.log.warning("animation left out, since no atlas has all its frames", animation=key)

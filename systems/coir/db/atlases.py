@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import AssetError, BadValueError, suggest
+from coir.core.files import head
 from coir.db.animations import AnimationManager, as_action, describe, is_animation_file
 from coir.db.assets import Assets
-from coir.db.images import ImageManager
-from coir.db.kinds import AssetKind, head
+from coir.db.images import ImageManager, split_frame
+from coir.db.kinds import AssetKind
 from coir.db.manager import Gradual, ResourceManager, at_once
-from coir.db.sheets import Sheet, SheetManager, read_sheet, split
+from coir.db.sheets import Sheet, SheetManager, read_sheet
 from coir.formats.atlas_json import USUAL_FRAME_TIME
 from coir.formats.frames import Animation
 from coir.scene.actions.action import Action
@@ -51,7 +52,7 @@ class AtlasManager(ResourceManager[HeldAtlas]):
 
     def animation(self, name: str, frame_time: float | None = None) -> Action:
         """`name` is "file#animation". `frame_time` takes the place of the file's own times."""
-        file, wanted = split(name)
+        file, wanted = split_frame(name)
         if is_animation_file(self.assets.find(self.assets.variant(file)[0])):
             with self.db.get(AnimationManager).holding(file) as animations:
                 found, known = animations.get(wanted), list(animations)
@@ -112,10 +113,7 @@ def _numbered(sheet: Sheet, stem: str) -> Animation | None:
 def _claims(path: Path) -> bool:
     text = head(path, 1 << 18).replace(b"\0", b"")
     if path.suffix.lower() == ".json":
-        return (
-            re.search(rb'"frames"\s*:\s*[\[{]', text) is not None
-            and re.search(rb'"frame"\s*:\s*{', text) is not None
-        )
+        return bool(re.search(rb'"frames"\s*:\s*[\[{]', text) and re.search(rb'"frame"\s*:\s*{', text))
     return b"frames" in text and not is_animation_file(path)
 
 

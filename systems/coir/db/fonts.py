@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import AssetError
+from coir.core.files import head
 from coir.db.assets import Assets
-from coir.db.kinds import AssetKind, head
+from coir.db.kinds import AssetKind
 from coir.db.manager import PixelManager
 from coir.db.references import texture_for
 from coir.formats.bmfont import read_bmfont
@@ -39,9 +40,6 @@ class BitmapFontManager(PixelManager[BitmapFont]):
                 cause = f"The font's pages need more than {MAX_PAGE_BYTES >> 20} MB"
                 raise AssetError(cause, "Export fewer glyphs, or smaller ones.", path=path)
         return BitmapFont(file, pages, density)
-
-    def make(self, name: str, data: BitmapFont) -> BitmapFont:
-        return data
 
     def weigh(self, item: BitmapFont) -> int:
         return sum(page.rgba.nbytes for page in item.pages.values())

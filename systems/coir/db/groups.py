@@ -14,7 +14,7 @@ from coir.core.errors import AssetError, CoirError
 from coir.core.lifetime import Handle, Owner, tie
 from coir.core.observable import Model
 from coir.db.assets import unmarked
-from coir.db.images import FRAME_NAME, ImageManager
+from coir.db.images import ImageManager, split_frame
 from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
 
@@ -91,7 +91,7 @@ class AssetGroup(Handle, Awaited):
         """Each name, and whether it only came up in a folder or a pattern."""
         assets, names = self._db.assets, dict[str, bool]()
         for name in wanted:
-            file = match[1] if (match := FRAME_NAME.fullmatch(name)) else name
+            file = split_frame(name)[0]
             try:
                 found = [] if assets.exists(file) else assets.names(file)
             except AssetError:
@@ -129,7 +129,7 @@ class AssetGroup(Handle, Awaited):
         """Runs on a worker. A match that is no asset, or only an atlas's or font's texture, has no kind."""
         assets, kinds = self._db.assets, self._db.kinds
         if "#" in name and not assets.exists(name):
-            return kinds["atlas"], match[1] if (match := FRAME_NAME.fullmatch(name)) else name
+            return kinds["atlas"], split_frame(name)[0]
         path = assets.find(name if assets.exists(name) else assets.variant(name)[0])
         kind = kinds.of(path)
         if not matched:

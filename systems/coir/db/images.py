@@ -14,7 +14,7 @@ from coir.core.errors import AssetError, UsageError, suggest
 from coir.db.assets import Assets
 from coir.db.kinds import AssetKind
 from coir.db.manager import Gradual, ResourceManager
-from coir.formats.pixels import GPU_CONTAINERS, Picture
+from coir.formats.pixels import GPU_CONTAINERS, PVR_SUFFIXES, Picture
 from coir.render.atlas import Region
 from coir.render.image import Image
 from coir.render.meshes import picture_quad
@@ -28,6 +28,12 @@ if TYPE_CHECKING:
 
 FRAME_NAME = re.compile(r"(.+?\.(?:plist|json)(?=#)|.+#\d+x\d+(?:\+\d+\+\d+)?(?=/\d+$))[#/](.*)", re.I | re.S)
 """An atlas and a frame, as in "ui.json#play.png", or a grid and a cell, as in "hero.png#16x24/3"."""
+
+
+def split_frame(name: str) -> tuple[str, str]:
+    """A file or grid, and the name of something in it, which may be empty."""
+    match = FRAME_NAME.fullmatch(name)
+    return (match[1], match[2]) if match else (name, "")
 
 
 class ImageManager(ResourceManager[Image]):
@@ -118,7 +124,7 @@ class ImageManager(ResourceManager[Image]):
     def sources(self, name: str, item: Image) -> Iterable[str]:
         if item in self._borrowed:
             return (self._borrowed[item],)
-        return () if name in self._added else (match[1] if (match := FRAME_NAME.fullmatch(name)) else name,)
+        return () if name in self._added else (split_frame(name)[0],)
 
     def renew(self, name: str, item: Image, edit: Edit) -> None:
         fresh = self._loaded(name)
@@ -168,9 +174,9 @@ class ImageManager(ResourceManager[Image]):
 
     def _frame(self, name: str) -> Image:
         """It keeps its sheet, which is then decoded once for all its frames."""
-        from coir.db.sheets import SheetManager, split
+        from coir.db.sheets import SheetManager
 
-        sheets, (file, wanted) = self.db.get(SheetManager), split(name)
+        sheets, (file, wanted) = self.db.get(SheetManager), split_frame(name)
         sheet = sheets.acquire(file)
         try:
             if (frame := sheet.frame_named(wanted)) != wanted:
@@ -199,5 +205,5 @@ def _preview(engine: EngineSystem, name: str) -> Sprite:
     return Sprite(name, parent=engine.scene)
 
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".pvr", ".pvr.gz", ".ccz", *GPU_CONTAINERS)
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", *PVR_SUFFIXES, *GPU_CONTAINERS)
 KIND = AssetKind("image", SUFFIXES, manager=ImageManager, facts=_facts, preview=_preview)

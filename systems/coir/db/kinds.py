@@ -72,12 +72,3 @@ class AssetKinds:
     def of(self, path: Path) -> AssetKind | None:
         name = path.name.lower()
         return next((kind for kind in self if name.endswith(kind.suffixes) and kind.claims(path)), None)
-
-
-def head(path: Path, size: int = 4096) -> bytes:
-    """The start of a file, for `claims`. One that cannot be read has none."""
-    try:
-        with path.open("rb") as file:
-            return file.read(size)
-    except OSError:
-        return b""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
 
 from coir.core.cache import CountedCache
 from coir.core.lifetime import Owner
@@ -58,7 +58,7 @@ class Manager:
 class ResourceManager(Manager, Generic[T]):
     """Loads by name, once, and counts references.
 
-    A subclass gives `load`, or else `read` and `make`, which lets a group do the slow half in the background.
+    A subclass gives `load`, or else `read`, which a group runs in the background, and perhaps `make`.
     """
 
     unused_bytes: ClassVar[int] = 0
@@ -115,10 +115,12 @@ class ResourceManager(Manager, Generic[T]):
         return ()
 
     def make(self, name: str, data: Any) -> T:
-        """The item, from what `read` returned. It runs on the main thread."""
-        if type(self).load is ResourceManager.load:
-            raise NotImplementedError(f"{type(self).__name__} needs load(), or read() and make()")
-        return self.load(name)
+        """The item, from what `read` returned: by default, just that. It runs on the main thread."""
+        if type(self).load is not ResourceManager.load:
+            return self.load(name)
+        if type(self).read is ResourceManager.read:
+            raise NotImplementedError(f"{type(self).__name__} needs load() or read()")
+        return cast(T, data)
 
     def make_gradually(self, name: str, data: Any) -> Gradual[T]:
         """What a group calls in place of `make`, for items that take more than a frame."""

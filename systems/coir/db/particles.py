@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.files import head
 from coir.db.assets import Assets
-from coir.db.kinds import AssetKind, head
+from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
 from coir.db.references import referred_to
 from coir.formats.particles import ParticleFile, read_particles

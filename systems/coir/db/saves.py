@@ -169,8 +169,10 @@ class SaveManager(Manager):
 
     def _keep_if_unseen(self, old: Save) -> None:
         """What another copy of the game has saved meanwhile moves to a slot of its own."""
-        loaded = self._loaded.get(old.name)
-        unseen = loaded != (old.writer, old.saved_at) if loaded else old.saved_at >= self._started
+        if old.name in self._loaded:
+            unseen = self._loaded[old.name] != (old.writer, old.saved_at)
+        else:
+            unseen = old.saved_at >= self._started
         if unseen and old.writer != self._writer:
             name = f"{old.name[: MAX_NAME - len(old.writer) - 3]} ({old.writer})"
             self._folder.write(replace(old, name=name))

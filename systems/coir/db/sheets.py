@@ -9,7 +9,6 @@ from posixpath import splitext
 from coir.core.errors import AssetError, suggest
 from coir.db.assets import Assets
 from coir.db.edit import Edit
-from coir.db.images import FRAME_NAME
 from coir.db.manager import PixelManager
 from coir.db.references import texture_for
 from coir.formats.frames import AtlasFile, cut_frames, grid_atlas
@@ -58,12 +57,6 @@ class SheetManager(PixelManager[Sheet]):
 
     def weigh(self, item: Sheet) -> int:
         return sum(picture.pixels.nbytes for picture in item.pictures.values())
-
-
-def split(name: str) -> tuple[str, str]:
-    """A file or grid, and the name of something in it, which may be empty."""
-    match = FRAME_NAME.fullmatch(name)
-    return (match[1], match[2]) if match else (name, "")
 
 
 def read_atlas(path: Path) -> AtlasFile:

@@ -23,9 +23,6 @@ class SoundManager(ResourceManager[Clip]):
     def read(self, name: str) -> Clip:
         return read_clip(self.assets.find(name))
 
-    def make(self, name: str, data: Clip) -> Clip:
-        return data
-
     def weigh(self, item: Clip) -> int:
         return item.samples.nbytes
 

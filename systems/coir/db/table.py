@@ -64,9 +64,10 @@ class Table(Mapping[Any, R]):
         """The rows that have all these values, in order. A list matches each of its items."""
         found = sorted((self.index(column).get(value, []) for column, value in values.items()), key=len)
         rows = list(found[0] if found else self.rows)
-        for column, value in values.items() if len(values) > 1 else ():
-            read = self._reader(column)
-            rows = [row for row in rows if value in entries(read(row))]
+        if len(values) > 1:
+            for column, value in values.items():
+                read = self._reader(column)
+                rows = [row for row in rows if value in entries(read(row))]
         return rows
 
     def index(self, column: str) -> Mapping[Any, list[R]]:

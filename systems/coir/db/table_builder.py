@@ -8,14 +8,15 @@ from typing import Any
 from coir.core.errors import BadValueError, TableProblem, suggest
 from coir.db.table import Table, entries
 from coir.db.table_columns import Column, Options, columns_of
-from coir.formats.sheet import Cell, Sheet, field_name
-from coir.formats.table_body import find_body
-from coir.formats.table_numbers import decimal_mark
-from coir.formats.table_values import EMPTY, Habits, guess_kind, read_column, stripped
+from coir.formats.tables.body import find_body
+from coir.formats.tables.numbers import decimal_mark
+from coir.formats.tables.sheet import Cell, Sheet, field_name
+from coir.formats.tables.values import EMPTY, Habits, guess_kind, read_column, stripped
 
 _BAD: Any = object()
 """Stands for a value whose mistake is noted already."""
 _MOST_SUGGESTED = 20
+_MOST_COMPARED = 5000
 
 
 class TableBuilder:
@@ -26,10 +27,12 @@ class TableBuilder:
         self.problems: list[TableProblem] = list(self._body.problems)
         self._cells: dict[str, list[Cell]] = {}
         self._headings: dict[str, str] = {}
-        if self._body.header or sheet.has_named_cells:
-            (self._find_declared if kind else self._guess_columns)()
-        else:
+        if not (self._body.header or sheet.has_named_cells):
             self.problems.append(sheet.problem("The table is empty", "Give it a header, at least."))
+        elif kind:
+            self._find_declared()
+        else:
+            self._guess_columns()
         habits = Habits(decimal, day_first, sheet.separator, cache(self._proven_decimal))
         self._values = {column.name: self._read(column, habits) for column in self._columns}
         self.key = self._choose_key()
@@ -46,15 +49,15 @@ class TableBuilder:
     def check_references(self, column: str, target: str, keys: Sequence[Any]) -> None:
         """Keys are compared as text, since the other table may have no class."""
         known = dict.fromkeys(map(str, keys))
-        for place, (cell, value) in enumerate(
-            zip(self._cells.get(column, ()), self._values[column], strict=False)
-        ):
-            for key in entries(value) if cell != "" and value is not _BAD else ():
+        rows = zip(self._cells.get(column, ()), self._values[column], strict=False)
+        for place, (cell, value) in enumerate(rows):
+            if cell == "" or value is _BAD:
+                continue
+            for key in entries(value):
                 if key is not None and str(key) not in known:
-                    worth_it = len(self.problems) < _MOST_SUGGESTED and len(known) <= 5000
-                    remedy = suggest(
-                        str(key)[:60], known if worth_it else (), "Add it there, or correct it here."
-                    )
+                    worth_it = len(self.problems) < _MOST_SUGGESTED and len(known) <= _MOST_COMPARED
+                    compared = known if worth_it else ()
+                    remedy = suggest(str(key)[:60], compared, "Add it there, or correct it here.")
                     self._note(place, column, f"{target} has no row {key!r:.60}", remedy)
 
     def build(self, name: str) -> Table[Any]:
@@ -82,14 +85,13 @@ class TableBuilder:
     def _find_declared(self) -> None:
         body = self._body
         for column in self._columns:
+            # In JSON and XML, a column that is empty in every row has no name anywhere.
+            may_be_unnamed = body.sheet.has_named_cells and (column.when_empty or not body.rows)
             if places := body.places_of(column.heading):
                 self._take(column.name, places)
-            elif not column.may_be_absent and not (
-                body.sheet.has_named_cells and (column.when_empty or not body.rows)
-            ):
-                remedy = suggest(
-                    column.heading, filter(None, body.header), "Add it, or give its field a default."
-                )
+            elif not (column.may_be_absent or may_be_unnamed):
+                headings = filter(None, body.header)
+                remedy = suggest(column.heading, headings, "Add it, or give its field a default.")
                 cause = f"There is no column {column.heading!r}"
                 self.problems.append(body.sheet.problem(cause, remedy, body.header_number))
 
@@ -128,27 +130,33 @@ class TableBuilder:
         )
         if options.min is not None or options.max is not None:
             values, complete = [_within(value, options) for value in values], False
-        for place, value in () if complete else enumerate(values):
-            if value is EMPTY:
-                values[place] = when_empty() if when_empty else _BAD
-                if not when_empty:
-                    self._note(
-                        place, column.name, "The value is missing", "Fill it in, or give its field a default."
-                    )
-            elif type(value) is BadValueError:
-                values[place] = _BAD
-                self._note(place, column.name, value.cause, value.remedy)
+        if not complete:
+            self._settle(column, values)
         is_guess = self._kind is None and column.kind is float
         if is_guess and all(value.is_integer() for value in values if type(value) is float):
             return [int(value) if type(value) is float else value for value in values]
         return values
+
+    def _settle(self, column: Column, values: list[Any]) -> None:
+        """Fills in the empty cells, and notes those that are wrong."""
+        for place, value in enumerate(values):
+            if value is EMPTY and column.when_empty:
+                values[place] = column.when_empty()
+            elif value is EMPTY:
+                values[place] = _BAD
+                remedy = "Fill it in, or give its field a default."
+                self._note(place, column.name, "The value is missing", remedy)
+            elif type(value) is BadValueError:
+                values[place] = _BAD
+                self._note(place, column.name, value.cause, value.remedy)
 
     def _choose_key(self) -> tuple[str, ...]:
         if marked := tuple(column.name for column in self._columns if column.options.key):
             return marked
         if "id" in self._values:
             return ("id",)
-        for name, values in list(self._values.items())[: 0 if self._kind else 1]:
+        if self._values and not self._kind:
+            name, values = next(iter(self._values.items()))
             if set(map(type, values)) <= {int, str} and len(set(values)) == len(values):
                 return (name,)
         return ()
@@ -178,7 +186,9 @@ class TableBuilder:
 
 
 def _within(value: Any, options: Options) -> Any:
-    for each in () if value is EMPTY or type(value) is BadValueError else entries(value):
+    if value is EMPTY or type(value) is BadValueError:
+        return value
+    for each in entries(value):
         if options.min is not None and each < options.min:
             return BadValueError(f"{each} is too low", f"The least is {options.min}.")
         if options.max is not None and each > options.max:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from coir.db.kinds import AssetKind, head
+from coir.core.files import head
+from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
-from coir.formats.sheet import Cell, Sheet, is_blank
+from coir.formats.tables.sheet import Cell, Sheet
 
 if TYPE_CHECKING:
     from coir.db.assets import Assets
@@ -23,9 +24,6 @@ class TableFileManager(ResourceManager[list[Sheet]]):
     def read(self, name: str) -> list[Sheet]:
         return _read(self.assets.find(name))
 
-    def make(self, name: str, data: list[Sheet]) -> list[Sheet]:
-        return data
-
     def renew(self, name: str, item: list[Sheet], edit: Edit) -> None:
         self._cache.replace(name, self.read(name))
 
@@ -34,7 +32,7 @@ class TableFileManager(ResourceManager[list[Sheet]]):
 
 
 def _read(path: Path) -> list[Sheet]:
-    from coir.formats.table import read_sheets
+    from coir.formats.tables.reader import read_sheets
 
     return read_sheets(path)
 
@@ -59,8 +57,7 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 
 
 def _outline(sheet: Sheet, *, with_last: bool = False) -> dict[str, Any]:
-    """Of the rows that are not empty, the header among them."""
-    rows = [row for row in sheet.rows if not all(map(is_blank, row))]
+    rows = sheet.filled_rows()
     first, last = (_shown(row, sheet) for row in (rows[0], rows[-1])) if rows else ([], [])
     return {"row_count": len(rows), "first_row": first} | ({"last_row": last} if with_last else {})
 

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from coir.formats.sheet import Cell, Sheet, is_blank
+from coir.formats.tables.sheet import Cell, Sheet
 from coir.scene.label import Label
 from coir.scene.node import Node
 from coir.scene.shapes import Rectangle
@@ -14,7 +14,7 @@ _HEADER, _STRIPES = "#1c4f6e", ("#3a3f49", "#262a31")
 
 def table_preview(parent: Node, sheets: list[Sheet]) -> Node:
     """Of the first sheet that has anything in it, with a last row that says how much there is."""
-    name, rows = next(((sheet.name, rows) for sheet in sheets if (rows := _filled(sheet))), ("", []))
+    name, rows = next(((sheet.name, rows) for sheet in sheets if (rows := sheet.filled_rows())), ("", []))
     shown, columns = rows[:_MOST_ROWS], max(map(len, rows), default=0)
     root = Node(parent=parent)
     cells = [[_label(cell, root) for cell in row[:_MOST_COLUMNS]] for row in shown]
@@ -23,7 +23,8 @@ def table_preview(parent: Node, sheets: list[Sheet]) -> Node:
         for column in range(min(columns, _MOST_COLUMNS))
     )
     lefts = list(accumulate(widths, initial=0.0))
-    cells.append([_label(f"Rows: {len(rows):,}, columns: {columns:,}" + f" in {name}" * bool(name), root)])
+    summary = f"Rows: {len(rows):,}, columns: {columns:,}"
+    cells.append([_label(f"{summary} in {name}" if name else summary, root)])
     root.size = width, height = max(lefts[-1], cells[-1][0].width + 2 * _PADDING), _ROW * len(cells)
     for number, row in enumerate(cells):
         y = height / 2 - _ROW * (number + 0.5)
@@ -33,10 +34,6 @@ def table_preview(parent: Node, sheets: list[Sheet]) -> Node:
         for label, left in zip(row, lefts, strict=False):
             label.position = left + _PADDING - width / 2, y
     return root
-
-
-def _filled(sheet: Sheet) -> list[list[Cell]]:
-    return [row for row in sheet.rows if not all(map(is_blank, row))]
 
 
 def _label(cell: Cell, parent: Node) -> Label:

@@ -51,7 +51,7 @@ class TranslationManager(Manager):
 
     def reload(self, edit: Edit) -> None:
         from coir.formats.po import read_po
-        from coir.formats.table_phrases import read_phrase_table
+        from coir.formats.tables.phrases import read_phrase_table
 
         edited = [path for path in self.assets.files_in("translations") if path in edit.paths]
         for path in edited:
@@ -150,7 +150,7 @@ class TranslationManager(Manager):
     def _table(self, path: Path) -> dict[str, Phrases]:
         """Read once. A broken one is reported, and has no languages."""
         if path not in self._tables:
-            from coir.formats.table_phrases import read_phrase_table
+            from coir.formats.tables.phrases import read_phrase_table
 
             self._tables[path] = {}
             try:

@@ -1,11 +1,10 @@
 """The JSON atlases of TexturePacker and Aseprite, as a hash, an array, or Phaser's list of textures."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from coir.core.errors import AssetError
-from coir.core.files import read_bytes
+from coir.core.files import read_json
 from coir.formats.frames import (
     MAX_TEXTURES,
     Animation,
@@ -23,7 +22,7 @@ USUAL_FRAME_TIME = 0.1
 
 
 def read_json_atlas(path: Path) -> AtlasFile:
-    root = _parsed(path)
+    root = read_json(path, MAX_BYTES, "Export it again.")
     with reading("The atlas", path):
         meta = root.get("meta", {})
         pages = root.get("textures") or [{"image": meta.get("image", ""), "frames": root["frames"]}]
@@ -50,16 +49,6 @@ def read_json_atlas(path: Path) -> AtlasFile:
         for tag in meta.get("frameTags", ()):
             atlas.animations[str(tag["name"])] = _tagged(tag, timed)
     return atlas
-
-
-def _parsed(path: Path) -> Any:
-    try:
-        return json.loads(read_bytes(path, MAX_BYTES))
-    except (ValueError, RecursionError) as error:
-        cause, line = getattr(error, "msg", error), getattr(error, "lineno", None)
-        raise AssetError(
-            f"The JSON cannot be read ({cause})", "Export it again.", path=path, line=line
-        ) from None
 
 
 def _named(frames: Any) -> list[tuple[str, Any]]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from coir.core.errors import AssetError, CoirError
 from coir.core.files import decoded, read_bytes
-from coir.core.xml import read_xml
+from coir.core.xml import local_name, read_xml
 from coir.formats.bmfont_binary import MAGIC, Tag, binary_tags
 
 MAX_BYTES = 16 << 20
@@ -25,7 +25,11 @@ GLYPH, OUTLINE, GLYPH_AND_OUTLINE, ZERO, ONE = range(5)
 _AGAIN = "Export the font again."
 # Exporters escape nothing, so a quote ends a value only before the next key or the line's end.
 _PAIR = re.compile(r'\b(\w+)\s*=\s*(?:"(.{0,1024}?)"(?=\s+\w+\s*=|\s*$)|(\S*))')
-_CODE_PAGES = {"ansi": "cp1252", "easteurope": "cp1250", "russian": "cp1251", "greek": "cp1253"} | {
+_CODE_PAGES = {
+    "ansi": "cp1252",
+    "easteurope": "cp1250",
+    "russian": "cp1251",
+    "greek": "cp1253",
     "turkish": "cp1254",
     "hebrew": "cp1255",
     "arabic": "cp1256",
@@ -96,7 +100,7 @@ def _text_tags(text: str) -> Iterator[Tag]:
 def _xml_tags(path: Path) -> Iterator[Tag]:
     for element in read_xml(path).iter():
         values = {str(key).lower(): value for key, value in element.items()}
-        yield Tag(str(element.tag).rpartition("}")[2].lower(), values, element.sourceline)
+        yield Tag(local_name(element.tag).lower(), values, element.sourceline)
 
 
 def _assemble(form: str, tags: Iterable[Tag]) -> FontFile:

@@ -13,7 +13,13 @@ _INFO, _COMMON, _PAGES, _CHARS, _KERNING = range(1, 6)
 _BLOCK = struct.Struct("<BI")
 _NAME_AT = 14
 _CHAR_KEYS = "id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"
-_CHARSETS = {0: "ansi", 77: "mac", 161: "greek", 162: "turkish", 163: "vietnamese", 177: "hebrew"} | {
+_CHARSETS = {
+    0: "ansi",
+    77: "mac",
+    161: "greek",
+    162: "turkish",
+    163: "vietnamese",
+    177: "hebrew",
     178: "arabic",
     186: "baltic",
     204: "russian",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coir.formats.bmfont import GLYPH_AND_OUTLINE, ZERO, FontFile, Glyph
-from coir.formats.pixels import Pixels
+from coir.formats.pixels import PVR_SUFFIXES, Pixels
 
 _CHANNEL_OF_BIT = {4: 0, 2: 1, 1: 2, 8: 3}
 _RED, _ALPHA = 0, 3
@@ -42,7 +42,7 @@ def read_page(font: FontFile, path: Path) -> Page:
     from coir.formats.image import FORMATS, opened_picture
     from coir.formats.pvr import read_pvr
 
-    if path.name.lower().endswith((".pvr", ".pvr.gz", ".ccz")):
+    if path.name.lower().endswith(PVR_SUFFIXES):
         return Page(font, *read_pvr(path))
     with opened_picture(path, path, (*FORMATS, "TGA", "DDS")) as picture:
         return Page(font, np.asarray(picture.convert("RGBA")))
@@ -55,9 +55,8 @@ def _only_channel(font: FontFile, rgba: NDArray[np.uint8]) -> int | None:
         return None
     if alpha.min() == 255 and red.min() == 0:
         return _RED
-    blank = (
-        not red.any()
-        if font.red_holds == ZERO
-        else font.alpha_holds == GLYPH_AND_OUTLINE and red.min() == 255
-    )
+    if font.red_holds == ZERO:
+        blank = not red.any()
+    else:
+        blank = font.alpha_holds == GLYPH_AND_OUTLINE and red.min() == 255
     return _ALPHA if blank or np.array_equal(red, alpha) else None

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from coir.core.errors import AssetError, BadValueError
-from coir.formats.pixels import GPU_CONTAINERS, Pixels
+from coir.formats.pixels import GPU_CONTAINERS, PVR_SUFFIXES, Pixels
 from coir.formats.pvr import compressed, read_pvr
 
 MAX_SIDE = 8192
@@ -23,7 +23,7 @@ def read_image(path: Path, *, multiplied: bool = False) -> Pixels:
     name = path.name.lower()
     if name.endswith(GPU_CONTAINERS):
         raise compressed(path.suffix[1:].upper(), path)
-    if name.endswith((".pvr", ".pvr.gz", ".ccz")):
+    if name.endswith(PVR_SUFFIXES):
         rgba, says_so = read_pvr(path)
         _check_size(picture := Image.fromarray(rgba), path)
         return rgba if multiplied or says_so else premultiplied(picture)

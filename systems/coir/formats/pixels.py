@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+PVR_SUFFIXES = (".pvr", ".pvr.gz", ".ccz")
 GPU_CONTAINERS = (".ktx", ".ktx2", ".pkm", ".astc", ".dds", ".basis")
 """Files of compressed textures, which are refused by name."""
 

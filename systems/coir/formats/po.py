@@ -72,7 +72,7 @@ class _Lines:
             keyword, quoted = match.groups()
             if not _may_follow(keyword or "", previous):
                 remedy = "Write msgid and msgstr, or else msgid, msgid_plural, msgstr[0], msgstr[1]..."
-                cause = f"{keyword or 'A text'} is out of place" + f" after {previous}" * bool(previous)
+                cause = f"{keyword or 'A text'} is out of place" + (f" after {previous}" if previous else "")
                 raise AssetError(cause, remedy, path=self._path, line=number)
             previous = keyword or previous
             self.header = self.header or number

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import iscoroutine
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from coir.core.awaiting import Awaited
-from coir.core.lifetime import Bond, Handle, Owner, tie
+from coir.core.lifetime import Bond, Handle, Owner, OwnerBase, tie
 from coir.core.observable import Model
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class WindowClosed:
     result: Any
 
 
-class IWindow(Awaited):
+class IWindow(Awaited, OwnerBase):
     """Subclass it, override what you need, and give the class to `gui.register`.
 
     What it owns (`owner=self`) ends when it closes, but for what it took on in `on_load`, which lasts until
@@ -56,12 +56,6 @@ class IWindow(Awaited):
     _has_closed = False
     _bond: Bond | None = None
     _layout_name: str
-
-    def __new__(cls, *args: object, **kwargs: object) -> Self:
-        # Done here so that a subclass's constructor need not call ours.
-        window = super().__new__(cls)
-        Owner.__init__(window)
-        return window
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}{'' if self.is_open else ' closed'}>"

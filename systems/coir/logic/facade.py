@@ -203,7 +203,9 @@ class Facade(System):
                 result: object = self._execute((command.execute, *command.steps), payload)
             else:
                 result = step(payload)
-            if (await result if iscoroutine(result) else result) is STOP:
+            if iscoroutine(result):
+                result = await result
+            if result is STOP:
                 return STOP
         return None
 

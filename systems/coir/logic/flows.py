@@ -112,7 +112,8 @@ class FlowSystem(System, StateMachine):
         if not self._alive:
             return
         after, self._lingering = self._shown(), []
-        old, new = [f for f in before if not _among(f, after)], [f for f in after if not _among(f, before)]
+        old = [flow for flow in before if not _among(flow, after)]
+        new = [flow for flow in after if not _among(flow, before)]
         self._arrange()
         if waits or transition.seconds:
             loader = self.current._loader if waits else None
@@ -176,8 +177,10 @@ class FlowSystem(System, StateMachine):
         return self._stack[-1].name if self._stack else ""
 
     def _shown(self) -> list[Flow]:
+        """The topmost flow that cannot be seen through, and those above it."""
         flows = self.stack
-        return flows[max((place for place, flow in enumerate(flows) if not flow.see_through), default=0) :]
+        lowest = max((place for place, flow in enumerate(flows) if not flow.see_through), default=0)
+        return flows[lowest:]
 
     def _arrange(self) -> None:
         shown = self._shown()

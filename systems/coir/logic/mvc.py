@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from coir.core.errors import BadValueError
-from coir.core.lifetime import Owner
+from coir.core.lifetime import Owner, OwnerBase
 from coir.core.observable import Model
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def interest(*events: str | type) -> Callable[[F], F]:
     return mark
 
 
-class Mediator(Owner):
+class Mediator(OwnerBase):
     """Hears its interests while it is registered. What it owns (`owner=self`) ends when it is removed.
 
     A window that also derives from this is its own mediator, and is registered while it is open.
@@ -70,12 +70,6 @@ class Mediator(Owner):
     facade: Facade
     window: Any = None
     _registration: Owner
-
-    def __new__(cls, *args: object, **kwargs: object) -> Self:
-        # Done here so that a subclass's constructor need not call ours.
-        mediator = super().__new__(cls)
-        Owner.__init__(mediator)
-        return mediator
 
     def on_register(self) -> Any:
         """It has its facade and its window, and hears its interests."""

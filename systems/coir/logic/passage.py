@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from coir.core import input_events as e
 from coir.core.clock import SLACK
+from coir.core.input_events import KeyPressed, KeyRepeated, TextTyped, TouchBegan
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.events import STOP
 from coir.logic.transitions import Picture, Transition
@@ -15,7 +15,7 @@ from coir.scene.shapes import Rectangle
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
 
-_HELD_BACK = e.TouchBegan, e.KeyPressed, e.KeyRepeated, e.TextTyped
+_HELD_BACK = TouchBegan, KeyPressed, KeyRepeated, TextTyped
 
 
 class Passage(Handle):

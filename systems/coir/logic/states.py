@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from inspect import iscoroutine, signature
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from coir.core.awaiting import Awaited, refuse_async
 from coir.core.errors import BadValueError, RunawayError
 from coir.core.factory import Factory
-from coir.core.lifetime import Handle, Owner, tie
+from coir.core.lifetime import Handle, Owner, OwnerBase, tie
 from coir.core.system import snake_case
 from coir.logic.rules import Rule, Rules, Source
 
@@ -24,7 +24,7 @@ MAX_CHAIN = 100
 """Changes that are asked for by the hooks of other changes."""
 
 
-class State(Awaited):
+class State(Awaited, OwnerBase):
     """Made anew each time that it is entered. Every hook is optional. `enter` and `resume` can be async.
 
     What it owns (`owner=self`) stands still while it is covered, and ends when it leaves.
@@ -43,12 +43,6 @@ class State(Awaited):
         super().__init_subclass__(**options)
         for hook in cls.update, cls.pause, cls.exit:
             refuse_async(hook)
-
-    def __new__(cls, *args: object, **kwargs: object) -> Self:
-        # Done here so that a subclass's constructor need not call ours.
-        state = super().__new__(cls)
-        Owner.__init__(state)
-        return state
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}{'' if self._alive else ', ended'}>"
@@ -136,8 +130,10 @@ class StateMachine(Handle):
         if sum(map(bool, (to, push, pop))) != 1:
             raise BadValueError("A rule needs one thing to do", "Give one of to=, push= and pop=True.")
         sources = source if isinstance(source, tuple | list) else (source,)
-        for state in (*sources, *filter(None, [target])):
+        for state in sources:
             self._name_of(state)
+        if target:
+            self._name_of(target)
         if pop and (extra := sorted(args.keys() - signature(self.pop).parameters.keys())):
             raise BadValueError(
                 f"A rule that pops enters nothing, so it has no use for {extra[0]!r}", "Leave it out."

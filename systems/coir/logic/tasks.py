@@ -96,8 +96,10 @@ class Task(Handle, Awaited):
                 if isinstance(source, Task) and source.error is raised:
                     self._unread = source.error
             # Anything but a timer or an event may end in the middle of a destroy, which is no time to run.
-            at_once = isinstance(awaited, Wait) and awaited._fired
-            (self._resume_when_free if at_once else self._resume_soon)(result, error)
+            if isinstance(awaited, Wait) and awaited._fired:
+                self._resume_when_free(result, error)
+            else:
+                self._resume_soon(result, error)
 
         awaited._when_over(wake, wait)
 

@@ -6,8 +6,8 @@ from itertools import chain
 from coir.cli.checks.findings import LetterCaseError, Severity
 from coir.cli.checks.survey import Survey
 from coir.core.errors import AssetError, ConfigError, suggest
-from coir.db.images import FRAME_NAME
-from coir.db.sheets import SheetManager, split
+from coir.db.images import FRAME_NAME, split_frame
+from coir.db.sheets import SheetManager
 from coir.gui.window import IWindow
 from coir.text.font import load_face
 from coir.text.font_book import BITMAP_SUFFIXES
@@ -75,7 +75,7 @@ def _files(survey: Survey, pattern: str) -> None:
 
 def _image(survey: Survey, name: str) -> None:
     if FRAME_NAME.fullmatch(name):
-        sheet, frame = split(name)
+        sheet, frame = split_frame(name)
         if sheet not in survey.frames:
             with survey.engine.db.get(SheetManager).holding(sheet) as loaded:
                 survey.frames[sheet] = set(loaded.spellings)

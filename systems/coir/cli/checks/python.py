@@ -13,8 +13,9 @@ from coir.core.system import System
 from coir.gui.window import IWindow
 from coir.logic.flows import Flow
 from coir.logic.mvc import Mediator
+from coir.scene.nine_slice import NineSlice
 from coir.scene.particles.emitter import Particles
-from coir.scene.sprite import NineSlice, Sprite
+from coir.scene.sprite import Sprite
 from coir.scene.tiles.tile_map import TileMap
 
 _ASKING = ASKING | {

@@ -71,11 +71,8 @@ def _decoded(layer: Record, part: Record, width: int, height: int) -> NDArray[An
             gids = np.frombuffer(_unpacked(layer, base64.b64decode(data), 4 * (count + 1)), "<u4")
         else:
             gids = np.fromstring(data, np.int64, sep=",") if isinstance(data, str) else np.array(data)
-            if (
-                gids.dtype.kind not in "if"
-                or gids.ndim != 1
-                or (gids.clip(0, 2**32 - 1).round() != gids).any()
-            ):
+            is_numbers = gids.ndim == 1 and gids.dtype.kind in "if"
+            if not is_numbers or (gids.clip(0, 2**32 - 1).round() != gids).any():
                 raise ValueError("a tile id is not a whole number of 32 bits")
     except (ValueError, DeprecationWarning, zlib.error) as error:
         raise part.error(f"has damaged {encoding} data ({error})") from None

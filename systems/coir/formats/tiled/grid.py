@@ -52,7 +52,7 @@ class Grid:
         """Columns and rows that include every cell whose box meets `area`."""
         corners = product((area.x, area.right), (self.size[1] - area.y, self.size[1] - area.top))
         columns, rows = zip(*(self._fractional(x, y) for x, y in corners), strict=True)
-        spare = type(self) is not Grid
+        spare = 0 if type(self) is Grid else 1
         return (
             range(math.floor(min(columns)) - spare, math.floor(max(columns)) + 1 + spare),
             range(math.floor(min(rows)) - spare, math.floor(max(rows)) + 1 + spare),

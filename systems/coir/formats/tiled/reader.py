@@ -1,5 +1,6 @@
 """Reads a map, with the tilesets and templates that it refers to."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from operator import attrgetter
@@ -42,8 +43,7 @@ class _MapReader:
         self._tilesets: list[Tileset] = []
         self._external: dict[str, Tileset] = {}
         self._templates: dict[str, _Template] = {}
-        self._left = {"layer": MAX_LAYERS, "tileset": MAX_TILESETS, "object": MAX_OBJECTS}
-        self._limits = dict(self._left)
+        self._counts: Counter[str] = Counter()
 
     def read(self) -> MapData:
         record = self._map
@@ -133,9 +133,8 @@ class _MapReader:
             record = replace(record, values={key: v for key, v in record.values.items() if v != ""})
             record = record.over({key: v for key, v in template.values.items() if key not in hidden})
             tile, properties = tile or own_tile, merged(inherited, properties) or NO_PROPERTIES
-        return place_object(
-            record, properties, project, tile, (0.5 * (self._orientation == "isometric"), 0.0)
-        )
+        tile_anchor = (0.5, 0.0) if self._orientation == "isometric" else (0.0, 0.0)
+        return place_object(record, properties, project, tile, tile_anchor)
 
     def _template(self, user: Record) -> _Template:
         if (key := user.text("template")) not in self._templates:
@@ -158,10 +157,10 @@ class _MapReader:
         return open_record(name, path, kind)
 
     def _count(self, record: Record) -> None:
-        self._left[record.kind] -= 1
-        if self._left[record.kind] < 0:
-            cause = f"takes the map past {self._limits[record.kind]:,} {record.kind}s"
-            raise record.error(cause, "Split the map.")
+        limit = {"layer": MAX_LAYERS, "tileset": MAX_TILESETS, "object": MAX_OBJECTS}[record.kind]
+        self._counts[record.kind] += 1
+        if self._counts[record.kind] > limit:
+            raise record.error(f"takes the map past {limit:,} {record.kind}s", "Split the map.")
 
 
 def _grid(record: Record, orientation: str) -> Grid:

@@ -186,9 +186,10 @@ class Component(Handle):
             self.cancel()
             raise
         self._awoken = True
-        if self._hooks:
-            # Its own `awake` may have ended it.
-            (self._system._enrol if self._alive else self._system._dismiss)(self)
+        if self._hooks and self._alive:
+            self._system._enrol(self)
+        elif self._hooks:  # Its own `awake` has ended it.
+            self._system._dismiss(self)
 
     def _follow_suspension(self) -> None:
         self._system._pools.refresh(self)

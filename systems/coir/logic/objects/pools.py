@@ -58,8 +58,8 @@ class Pools:
 
     def make_room(self, kind: type[Component], node: Node) -> dict[Column[Any], Cells]:
         """Checks that the node can take a component of that class, and returns the columns for it."""
-        if node in self.nodes:
-            for other in Component.all_of(node) if self._has_relative(kind, node) else ():
+        if node in self.nodes and self._has_relative(kind, node):
+            for other in Component.all_of(node):
                 if type(other) is kind or not set(kind._columns).isdisjoint(other._columns):
                     remedy = "Change or destroy that one, or give the new one a child node."
                     raise UsageError(f"{node!r} already has a {type(other).__name__}", remedy)

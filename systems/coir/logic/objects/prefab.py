@@ -133,4 +133,5 @@ def _answers_to(part: Part, owner: str) -> bool:
 
 
 def _key(part: Part, name: str, qualified: bool) -> str:
-    return f"{part.path}/" * bool(part.path) + f"{part.cls.__name__}." * qualified + name
+    key = f"{part.cls.__name__}.{name}" if qualified else name
+    return f"{part.path}/{key}" if part.path else key

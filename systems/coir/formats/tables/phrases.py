@@ -9,9 +9,9 @@ from babel.messages.plurals import get_plural
 
 from coir.core.errors import AssetError, TableError
 from coir.formats.po import Phrases
-from coir.formats.sheet import is_blank
-from coir.formats.table import read_sheets
-from coir.formats.table_body import Body, find_body
+from coir.formats.tables.body import Body, find_body
+from coir.formats.tables.reader import read_sheets
+from coir.formats.tables.sheet import is_blank
 
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?")
 
@@ -58,7 +58,7 @@ def _gather(body: Body, first: int, columns: dict[int, str], languages: dict[str
 
 
 def _language(heading: str) -> str | None:
-    """ "pt_BR" for "PT-br", and "de" for "German"."""
+    """The heading `PT-br` gives `pt_BR`, and `German` gives `de`."""
     text = heading.lower()
     if (code := _CODE.fullmatch(text)) and localedata.exists(code[1]):
         language, script, region = code.groups("")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from coir.core.errors import AssetError
 from coir.core.files import decoded
-from coir.formats.sheet import Sheet
+from coir.formats.tables.sheet import Sheet
 
 _SEPARATORS = ",;\t|"
 _LINES_SAMPLED = 60

@@ -8,7 +8,7 @@ from itertools import filterfalse, islice
 from unicodedata import normalize
 
 from coir.core.errors import BadValueError
-from coir.formats.sheet import Cell
+from coir.formats.tables.sheet import Cell
 
 _LONGEST = 60
 _PROOFS = 100
@@ -45,9 +45,9 @@ def readings(cell: Cell) -> dict[str, int | float]:
             text = minus + re.sub(r"\D", "", whole)
             if not (fraction or exponent or signs["percent"]):
                 found[mark] = int(text)
-            elif math.isfinite(
-                value := float(Decimal(f"{text}.{fraction}{exponent}").scaleb(-2 * bool(signs["percent"])))
-            ):
+                continue
+            exact = Decimal(f"{text}.{fraction}{exponent}")
+            if math.isfinite(value := float(exact.scaleb(-2 if signs["percent"] else 0))):
                 found[mark] = value
     return found
 
@@ -92,7 +92,8 @@ def read_number(cell: Cell, whole: bool, mark: Callable[[], str | None], separat
     if len(set(found.values())) > 1:
         # Only the reading that both the file's separator and the column's type suggest goes without proof.
         usual = "," if separator == ";" else "."
-        chosen = mark() or (usual if (type(found[usual]) is int if whole else usual == "." in cell) else None)
+        is_likely = type(found[usual]) is int if whole else usual == "." and "." in cell
+        chosen = mark() or (usual if is_likely else None)
         if chosen is None:
             low, high = sorted(found.values(), key=abs)
             remedy = 'Write it with no thousands mark, or load the table with decimal="." or decimal=",".'

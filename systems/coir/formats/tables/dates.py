@@ -7,7 +7,7 @@ from datetime import datetime, time
 from unicodedata import normalize
 
 from coir.core.errors import BadValueError
-from coir.formats.sheet import Cell
+from coir.formats.tables.sheet import Cell
 
 # Not calendar.month_name, which follows the player's locale.
 _MONTHS = "january february march april may june july august september october november december"
@@ -69,7 +69,8 @@ def _split_clock(text: str) -> tuple[str, time]:
         return text, time()
     hour, rest, half, zone = found.groups("")
     hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-    zone = zone or "z" * text.endswith(("utc", "gmt"))
+    if not zone and text.endswith(("utc", "gmt")):
+        zone = "z"
     return text[: found.start()], time.fromisoformat(f"{hours:02}{rest}{zone.upper()}")
 
 

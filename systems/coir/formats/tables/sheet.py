@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from coir.core.errors import TableProblem
+from coir.core.errors import AssetError, TableProblem
 from coir.core.system import snake_case
+
+MAX_CELLS = 20_000_000
 
 Cell = Any
 """Text, which is "" where empty. XLSX and JSON also give numbers, booleans, lists and dicts."""
@@ -27,9 +29,19 @@ class Sheet:
     """The file names each value, as JSON and XML do. The first row is those names, and the rest is data."""
     has_lines: bool = True
 
+    def filled_rows(self) -> list[list[Cell]]:
+        """Those that are not empty, the header among them."""
+        return [row for row in self.rows if not all(map(is_blank, row))]
+
     def problem(self, cause: str, remedy: str, row: int | None = None, column: str = "") -> TableProblem:
         line = row if self.has_lines else None
         return TableProblem(cause, remedy, path=self.path, line=line, sheet=self.name, row=row, column=column)
+
+
+def check_size(rows: int, columns: int, path: Path) -> None:
+    if rows * columns > MAX_CELLS:
+        cause = f"The table spans {rows:,} rows and {columns:,} columns, which is over {MAX_CELLS:,} cells"
+        raise AssetError(cause, "Delete stray cells far from the rest, or split it up.", path=path)
 
 
 def folded(name: object) -> str:
@@ -38,7 +50,7 @@ def folded(name: object) -> str:
 
 
 def field_name(heading: str) -> str:
-    """ "drop_chance" for each of those."""
+    """Each of those gives `drop_chance`."""
     return re.sub(r"[\W_]+", "_", snake_case(normalize("NFKC", heading))).strip("_")
 
 

@@ -14,9 +14,9 @@ from unicodedata import is_normalized, normalize
 
 from coir.core.errors import BadValueError, CoirError, suggest
 from coir.core.kinds import BOOL, FLOAT, INT
-from coir.formats.sheet import Cell, as_text, folded
-from coir.formats.table_dates import day_comes_first, read_datetime, read_time
-from coir.formats.table_numbers import decimal_mark, plain_numbers, read_number, readings
+from coir.formats.tables.dates import day_comes_first, read_datetime, read_time
+from coir.formats.tables.numbers import decimal_mark, plain_numbers, read_number, readings
+from coir.formats.tables.sheet import Cell, as_text, folded
 
 Reader = Callable[[Cell], Any]
 """Raises ValueError, or a BadValueError that knows better what is wrong."""
@@ -63,16 +63,16 @@ def read_column(
     filled = [cell for cell in cells if cell != ""] if has_gaps else cells
     values = None if parse else _all_at_once(filled, kind, habits)
     if values is not None:
-        following = iter(values)
-        return [
-            EMPTY if cell == "" else next(following) for cell in cells
-        ] if has_gaps else values, not has_gaps
+        if has_gaps:
+            following = iter(values)
+            values = [EMPTY if cell == "" else next(following) for cell in cells]
+        return values, not has_gaps
     is_text = set(map(type, cells)) <= {str}
     distinct = list(dict.fromkeys(filled)) if is_text else filled
     read = _guarded(_through(parse) if parse else _reader(kind, distinct, habits, separator), kind)
     if not is_text:
         return list(map(read, cells)), False
-    known = {cell: read(cell) for cell in [*distinct, *[""] * has_gaps]}
+    known = {cell: read(cell) for cell in ([*distinct, ""] if has_gaps else distinct)}
     complete = not any(value is EMPTY or type(value) is BadValueError for value in known.values())
     values = list(map(known.__getitem__, cells))
     if any(isinstance(value, list | set | dict) for value in known.values()):
@@ -90,9 +90,8 @@ def guess_kind(cells: list[Cell]) -> Any:
         return Any
     if plain_numbers(given, True, lambda: None):
         return int
-    if any(plain_numbers(given, False, mark) for mark in (lambda: ".", lambda: ",")) or all(
-        map(readings, given)
-    ):
+    is_regular = plain_numbers(given, False, lambda: ".") or plain_numbers(given, False, lambda: ",")
+    if is_regular or all(map(readings, given)):
         return float
     return bool if all(str(cell).casefold() in ("true", "false") for cell in given) else Any
 
@@ -124,11 +123,9 @@ def _guarded(read: Reader, kind: Any) -> Reader:
         except (ValueError, OverflowError) as error:
             if _means_nothing(cell):
                 return EMPTY
-            return (
-                BadValueError(error.cause, error.remedy)
-                if isinstance(error, CoirError)
-                else _refusal(cell, kind)
-            )
+            if isinstance(error, CoirError):
+                return BadValueError(error.cause, error.remedy)
+            return _refusal(cell, kind)
 
     return guarded
 

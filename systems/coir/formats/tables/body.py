@@ -8,9 +8,8 @@ from itertools import islice
 from operator import itemgetter
 
 from coir.core.errors import TableProblem
-from coir.formats.sheet import Cell, Sheet, folded, is_blank
-from coir.formats.table import check_size
-from coir.formats.table_numbers import readings
+from coir.formats.tables.numbers import readings
+from coir.formats.tables.sheet import Cell, Sheet, check_size, folded, is_blank
 
 _ROWS_SEARCHED = 50
 _COMMENT = re.compile(r"\s*(?://|#(?!(?:\d+|[\da-fA-F]{6}|[\da-fA-F]{8})\s*$|[A-Z/0]+[!?]$|N/A$))")

@@ -1,0 +1,71 @@
+"""Tables in an XLSX workbook."""
+
+import re
+import zlib
+from datetime import date, time, timedelta
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+from coir.core.errors import AssetError
+from coir.formats.tables.sheet import Cell, Sheet, check_size
+
+MAX_UNPACKED_BYTES = 512 << 20
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^<>]*?\s)?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
+
+
+def read_workbook(data: bytes, path: Path) -> list[Sheet]:
+    sheets = []
+    try:
+        _check_workbook_size(data, path)
+        with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
+            for name in (each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
+                sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+                cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                rows = [[cell if type(cell) is str else _plain(cell) for cell in row] for row in cells]
+                _fill_down(rows, sheet.merged_cell_ranges or [])
+                sheets.append(Sheet(path, name, rows, range(1, len(rows) + 1), has_lines=False))
+    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        remedy = "Save it again as .xlsx, with no password."
+        raise AssetError(f"The workbook cannot be read ({error})", remedy, path=path) from None
+    if not sheets:
+        raise AssetError("The workbook has no sheet of cells", "Add one.", path=path)
+    return sheets
+
+
+def _check_workbook_size(data: bytes, path: Path) -> None:
+    """calamine makes room for every cell up to the farthest, and ends the process if there is none."""
+    with ZipFile(BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            cause = f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB"
+            raise AssetError(cause, "Split it up.", path=path)
+        for name in archive.namelist():
+            if "worksheets/" in name and (cells := _FILLED_CELL.findall(archive.read(name))):
+                last = max((len(letters), letters) for letters in {letters for letters, _ in cells})[1]
+                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
+                check_size(max(int(row) for _, row in cells), columns, path)
+
+
+def _fill_down(rows: list[list[Cell]], merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A cell that is merged down a column stands in each of those rows."""
+    for (top, left), (bottom, right) in merged:
+        if left != right:
+            continue
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row):
+                row[left] = rows[top][left]
+
+
+def _plain(cell: Any) -> Cell:
+    """A workbook keeps every number as a float, and shows 15 digits of it."""
+    if type(cell) is float:
+        return int(cell) if cell.is_integer() else float(f"{cell:.15g}")
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    if isinstance(cell, timedelta):
+        return cell.total_seconds()
+    return cell if isinstance(cell, int) else cell.value

@@ -35,7 +35,8 @@ class Reward(Command):
         player.nights += 1
         player.dawns += end.won
         player.kills += end.kills
-        player.scores = sorted(filter(None, [*player.scores, end.score]), reverse=True)[:SCORES_KEPT]
+        if end.score:
+            player.scores = sorted([*player.scores, end.score], reverse=True)[:SCORES_KEPT]
         return None
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from canvas import Canvas, Point
+from canvas import Canvas, Point, star
 from make_sounds import RATE, levelled, tine
 from PIL import Image, ImageColor
 
@@ -21,7 +21,7 @@ HALF_EMERALD = (-20, -37), (20, -37), (31, -25), (31, 25)
 # Each has a shape of its own, for players who cannot tell the colours apart.
 GEMS = {
     "ruby": ("#f43f5e", polygon(*[40] * 10, turn=0.5)),
-    "topaz": ("#ffc53d", polygon(41, 35, 41, 35)),
+    "topaz": ("#ffc53d", star(2, 41, 35)),
     "emerald": ("#22c983", [(x * way, y * way) for way in (1, -1) for x, y in HALF_EMERALD]),
     "sapphire": ("#38a5ff", [(-22, -31), (22, -31), (40, -9), (0, 37), (-40, -9)]),
     "amethyst": ("#b96bff", [(-5, -36), (5, -36), (40, 25), (35, 33), (-35, 33), (-40, 25)]),
@@ -47,7 +47,7 @@ def cut(color: str, rim: list[Point], scale: float = 2) -> Image.Image:
         light = 0.5 * math.cos(math.atan2(y2 - y1, x2 - x1) + 0.6)
         art.blob([rim[n - 1], rim[n], top[n], top[n - 1]], lit(color, light - 0.05))
     art.blob(top, lit(color, 0.12))
-    glint = polygon(*[9 * scale, 2.2 * scale] * 4)
+    glint = star(4, 9 * scale, 2.2 * scale)
     art.blob([(x - 12 * scale, y - 14 * scale) for x, y in glint], "white")
     return art.finish()
 
@@ -61,7 +61,7 @@ def cave() -> Image.Image:
 if __name__ == "__main__":
     for folder in "art", "sound":
         (ASSETS / folder).mkdir(parents=True, exist_ok=True)
-    for name, (color, rim) in (GEMS | {"star": ("#ffc53d", polygon(*[42, 23] * 5))}).items():
+    for name, (color, rim) in (GEMS | {"star": ("#ffc53d", star(5, 42, 23))}).items():
         cut(color, rim).save(ASSETS / "art" / f"{name}@2x.png", optimize=True)
     cave().save(ASSETS / "art" / "cave.png", optimize=True)
     soundfile.write(ASSETS / "sound" / "chime.wav", levelled(tine("E5", 0.35), -20), RATE)

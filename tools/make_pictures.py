@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from debugger_pictures import unpainted, visiting
 from PIL import Image
@@ -11,6 +12,7 @@ from coir.cli import main
 from coir.testing import Pilot
 
 ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
 GAP, MOST_IN_A_ROW = 16, 4
 
 
@@ -25,6 +27,12 @@ def side_by_side(name: str, pictures: list[Image.Image]) -> None:
     sheet.save(ROOT / "docs" / "images" / name, optimize=True)
 
 
+def started(game: Path, size: tuple[int, int], user_dir: str, **options: Any) -> EngineSystem:
+    engine = EngineSystem(game, headless=True, size=size, user_dir=Path(user_dir, game.name), **options)
+    engine.start_client()
+    return engine
+
+
 def debugger(user_dir: str) -> None:
     with visiting(Path(user_dir, "wide"), (1280, 720)) as visitor:
         side_by_side("debugger-wide.png", [visitor.inspector().crop((438, 0, 1280, 720))])
@@ -35,11 +43,8 @@ def debugger(user_dir: str) -> None:
 
 
 def demo(user_dir: str) -> None:
-    options = {"preferences.language": "en"}
-    with EngineSystem(
-        ROOT, headless=True, size=(405, 720), user_dir=user_dir, overrides=options, repeatable=True
-    ) as engine:
-        engine.start_client()
+    english = {"preferences.language": "en"}
+    with started(ROOT, (405, 720), user_dir, overrides=english, repeatable=True) as engine:
         pilot = Pilot(engine)
         pilot.wait(1)
         pilot.tap("welcome/guest")
@@ -60,10 +65,7 @@ def demo(user_dir: str) -> None:
 
 
 def gallery(user_dir: str) -> None:
-    with EngineSystem(
-        ROOT / "examples" / "gallery", headless=True, size=(390, 844), user_dir=user_dir
-    ) as engine:
-        engine.start_client()
+    with started(EXAMPLES / "gallery", (390, 844), user_dir) as engine:
         pages = []
         for tab in range(3):
             engine.gui["gallery"].data.tab = tab
@@ -73,9 +75,9 @@ def gallery(user_dir: str) -> None:
 
 
 def new_game(user_dir: str) -> None:
-    main(["new", folder := f"{user_dir}/star_catcher"], standalone_mode=False)
-    with EngineSystem(folder, headless=True, size=(360, 640), user_dir=folder, repeatable=True) as engine:
-        engine.start_client()
+    game = Path(user_dir, "star_catcher")
+    main(["new", str(game)], standalone_mode=False)
+    with started(game, (360, 640), user_dir, repeatable=True) as engine:
         pilot = Pilot(engine)
         pilot.wait(0.5)
         menu = engine.screenshot()
@@ -88,7 +90,7 @@ def new_game(user_dir: str) -> None:
 
 
 def match3(user_dir: str) -> None:
-    with example("match3", (360, 640), user_dir) as engine:
+    with started(EXAMPLES / "match3", (360, 640), user_dir, repeatable=True) as engine:
         pilot, rules = Pilot(engine), engine.project.import_client("rules")
         engine.saves.save("stars", [3, 2, 3])
         engine.gui.close("menu")
@@ -110,7 +112,7 @@ def match3(user_dir: str) -> None:
 
 
 def platformer(user_dir: str) -> None:
-    with example("platformer", (1120, 630), user_dir) as engine:
+    with started(EXAMPLES / "platformer", (1120, 630), user_dir, repeatable=True) as engine:
         pilot = Pilot(engine)
         pilot.wait_until(lambda: not engine.flows.in_transition)
         pilot.find("hero").position = 1560, 128
@@ -118,14 +120,6 @@ def platformer(user_dir: str) -> None:
         with pilot.holding("right"), pilot.holding("jump"):
             pilot.wait(0.25)
         side_by_side("platformer.png", [engine.screenshot()])
-
-
-def example(name: str, size: tuple[int, int], user_dir: str) -> EngineSystem:
-    engine = EngineSystem(
-        ROOT / "examples" / name, headless=True, size=size, user_dir=f"{user_dir}/{name}", repeatable=True
-    )
-    engine.start_client()
-    return engine
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ class Controls(Component):
     _drag: Vector = (0, 0)
 
     def awake(self) -> None:
-        self._hero, self._night, events = Hero.of(self.node), self.engine.facade[Night], self.engine.events
+        self._hero, self._night = Hero.of(self.node), self.engine.facade[Night]
+        events = self.engine.events
         events.on(Drag, self._steer, owner=self)
         events.on(DragEnded, self._let_go, owner=self)
         events.on(Tap, lambda _: events.emit("hero.flare"), owner=self)

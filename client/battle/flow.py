@@ -13,6 +13,7 @@ from .waves import Waves
 from .weapons import Lantern
 
 WIDEST_ZOOM, ZOOM_SECONDS = 0.6, 70
+OFFERS = 3
 
 
 class Battle(Clearing):
@@ -22,7 +23,7 @@ class Battle(Clearing):
         self.night = night = engine.facade.register(Night(player.next_night, crowd > 0), owner=self)
         for item in player.gear():
             night.gain(item)
-        while crowd and (upgrades := night.open_upgrades()):
+        while crowd and (upgrades := night.open_upgrades()):  # A crowd is met at full strength.
             night.gain(upgrades[0])
 
         self.build("battle", zoom=WIDEST_ZOOM if crowd else 1)
@@ -39,7 +40,8 @@ class Battle(Clearing):
             part.cancel()
         self.hero.finish(won)
         record = night.score > max(player.scores, default=0) and not night.practice
-        engine.events.emit(end := night.outcome(won))
+        end = night.outcome(won)
+        engine.events.emit(end)
         await engine.wait(1.6)
         self.machine.push(Results, end=end, record=record)
 
@@ -50,9 +52,8 @@ class Battle(Clearing):
                 await self.engine.wait("night.embers")
             await self.engine.wait()
             night.rise()
-            night.gain(
-                await self.machine.push(LevelUp, offers=chance.sample(upgrades, min(3, len(upgrades))))
-            )
+            offers = chance.sample(upgrades, min(OFFERS, len(upgrades)))
+            night.gain(await self.machine.push(LevelUp, offers=offers))
             self.hero.shield()
 
     def _bite(self, _: None) -> None:

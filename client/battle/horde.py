@@ -82,10 +82,10 @@ class Horde(LogicSystem):
             pace, shove = jostle(place, heading, self.engine.random)
             velocity += (heading * (rows.speed * pace) + shove - velocity) * min(5 * dt, 1)
             rows.stagger = np.maximum(rows.stagger - dt / STAGGER_SECONDS, 0)
-            self._strike(
-                rows, np.flatnonzero((distance < REACH) & alive & (rows.stagger == 0)), place, heading
-            )
-        if len(fallen := np.flatnonzero(~alive & (rows.stagger < 0.7))[: math.ceil(FALLS_A_SECOND * dt)]):
+            exposed = np.flatnonzero((distance < REACH) & alive & (rows.stagger == 0))
+            self._strike(rows, exposed, place, heading)
+        fallen = np.flatnonzero(~alive & (rows.stagger < 0.7))[: math.ceil(FALLS_A_SECOND * dt)]
+        if len(fallen):
             self._banish([Monster.of(self.query[index]) for index in fallen.tolist()])
         if vulnerable and (alive & (distance < rows.girth + HERO_GIRTH)).any():
             self.engine.events.emit("hero.bitten")
@@ -114,9 +114,10 @@ class Horde(LogicSystem):
         size = np.where(read("health") > 0, 1 + 0.3 * stagger, stagger)
         wobble = read("squash") * np.sin(read("tempo") * (self.engine.clock.time % 3600), dtype=np.float32)
         light = np.clip(340 - length(np.array(lantern)[:, None] - place) / 4, 125, 255)
+        flushed = light * (1 - 0.7 * stagger)
         with self.query.edit() as rows:
             rows.scale_x, rows.scale_y = size + size * wobble, size - size * wobble
-            rows.color = np.array([light, *[light * (1 - 0.7 * stagger)] * 2]).T
+            rows.color = np.array([light, flushed, flushed]).T
             rows.z = -place[1] - read("girth")
 
     def _banish(self, fallen: list[Monster]) -> None:

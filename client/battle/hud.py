@@ -19,7 +19,8 @@ class Hud(Mediator):
             return
         sway = MoveBy((50, 0), 0.6, ease="in_out_sine")
         self.window["finger"].run((sway + sway.reversed()).forever())
-        for self.window.data.lesson, event in LESSONS.items():
+        for lesson, event in LESSONS.items():
+            self.window.data.lesson = lesson
             await self.engine.wait(event)
             await self.engine.wait(1.5)
         self.window.data.lesson = ""

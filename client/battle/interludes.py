@@ -27,21 +27,24 @@ class LevelUp(Flow):
 
     async def enter(self, offers: list[Upgrade]) -> None:
         self.offers = offers
-        engine, ranks, tr = self.engine, self.engine.facade[Night].ranks, self.engine.translations.gettext
+        engine = self.engine
+        ranks, tr = engine.facade[Night].ranks, engine.translations.gettext
         cards = [
             Model(upgrade=row, name=tr(row.name), text=tr(row.text), rank=ranks[row.id] + 1) for row in offers
         ]
         engine.gui.open("upgrades", cards=cards)
         engine.sound.play("level")
         await engine.wait(GRACE_SECONDS)
-        self.machine.pop((await engine.wait("upgrade.choose")).item.upgrade)
+        button = await engine.wait("upgrade.choose")
+        self.machine.pop(button.item.upgrade)
 
 
 class Results(Flow):
     see_through = True
 
     async def enter(self, end: NightEnded, record: bool) -> None:
-        window, clock = self.engine.gui.open("results", end=end, record=record, score=0), self.engine.clock
+        window = self.engine.gui.open("results", end=end, record=record, score=0)
+        clock = self.engine.clock
         began = clock.time
         while window.data.score < end.score:
             await self.engine.wait()

@@ -26,7 +26,9 @@ class Pickups(LogicSystem):
         self.engine.events.on(Banished, self._drop, owner=self)
 
     def process(self, dt: float) -> None:
-        for hero in self.engine.objects.query(Hero) if self.query else ():
+        if not self.query:
+            return
+        for hero in self.engine.objects.query(Hero):
             night = self.engine.facade[Night]
             with self.query.edit() as rows:
                 way = np.array(hero.position)[:, None] - rows.position.T
@@ -34,15 +36,15 @@ class Pickups(LogicSystem):
                 rows.flight += PULL * dt * ((distance < night.magnet) | (rows.flight > 0))
                 rows.position += (way * np.minimum(rows.flight * dt / distance, 1)).T
             for node in [self.query[index] for index in np.flatnonzero(distance < GRASP).tolist()]:
-                night.collect(drop := Loot.of(node).drop)
+                drop = Loot.of(node).drop
+                night.collect(drop)
                 self.engine.sound.play(drop.sound)
                 node.destroy()
 
     def _drop(self, fallen: Banished) -> None:
         engine, monster = self.engine, fallen.monster
-        if (drops := monster.species.drops) and (
-            monster.leader or engine.random.random() < engine.facade[Night].luck
-        ):
+        drops, luck = monster.species.drops, engine.facade[Night].luck
+        if drops and (monster.leader or engine.random.random() < luck):
             drop = engine.tables["drops"][engine.random.choice(drops)]
             world = engine.flows.current.camera
             Loot(Sprite(drop.id, parent=world, position=monster.node.position, z=ON_THE_GROUND), drop=drop)

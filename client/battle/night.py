@@ -77,5 +77,5 @@ class Night(Proxy):
         return [row for row in self.engine.tables["upgrades"].rows if self.ranks[row.id] < row.ranks]
 
     def outcome(self, won: bool) -> NightEnded:
-        gold = self.gold + self.score // POINTS_A_COIN + won * DAWN_GOLD * self.number
+        gold = self.gold + self.score // POINTS_A_COIN + (DAWN_GOLD * self.number if won else 0)
         return NightEnded(won, self.seconds / self.length, self.score, self.kills, gold, self.practice)

@@ -11,7 +11,8 @@ class Menu(Clearing):
     def enter(self) -> None:
         self.build("forest", zoom=1.25)
         bob = MoveBy((0, 10), 1.6, ease="in_out_sine")
-        self.engine.gui.push(self.name)["logo"].run((bob + bob.reversed()).forever())
+        window = self.engine.gui.push(self.name)
+        window["logo"].run((bob + bob.reversed()).forever())
 
 
 class Welcome(Menu):

@@ -49,17 +49,21 @@ class Online(System):
         self._token, self._best, self.account.name = welcome.token, 0, welcome.name
         self._lobby = engine.net.connect("lobby", owner=links)
         self._lobby.on(LinkUp, lambda _: self._report())
-        self._lobby.on(LinkDown, lambda _: setattr(self.account, "connected", False))
+        self._lobby.on(LinkDown, lambda _: self._report())
         engine.events.on(NightEnded, self._record, owner=links)
         engine.events.on("online.refresh", lambda _: self._report(), owner=links)
 
         world = engine.net.connect("world", owner=links)
-        world.on(LinkUp, lambda up: None if up.resumed else world.send(Join(welcome.token)))
         Companions(world, engine)
+
+        def join(up: LinkUp) -> None:
+            if not up.resumed:
+                world.send(Join(welcome.token))
 
         def walk() -> None:
             world.send_latest(Walk(*engine.flows.stack[0].hero.node.position))
 
+        world.on(LinkUp, join)
         engine.every(1 / WALKS_A_SECOND, walk, owner=world, real_time=True)
 
     def _record(self, end: NightEnded) -> None:
@@ -68,7 +72,7 @@ class Online(System):
             self._report()
 
     def _report(self) -> None:
-        """Also runs each time that the link comes up, so a score made while it was down is not lost."""
+        """Also runs when the link comes or goes, so a score made while it was down is not lost."""
         self.account.connected = self._lobby.state == "up"
         if self.account.connected:
             self._lobby.request(Score(self._token, self._best)).then(self._show)

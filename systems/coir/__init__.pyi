@@ -181,10 +181,11 @@ from .scene.actions.tweens import (
 from .scene.camera import Camera as Camera
 from .scene.group import Group as Group
 from .scene.label import Label as Label
+from .scene.nine_slice import NineSlice as NineSlice
 from .scene.node import Node as Node
 from .scene.particles.emitter import Particles as Particles
 from .scene.shapes import Arc as Arc, Circle as Circle, Line as Line, Rectangle as Rectangle
-from .scene.sprite import NineSlice as NineSlice, Sprite as Sprite
+from .scene.sprite import Sprite as Sprite
 from .scene.text_node import TextNode as TextNode
 from .scene.tiles.image_layer import ImageLayer as ImageLayer
 from .scene.tiles.layer import GroupLayer as GroupLayer

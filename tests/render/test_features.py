@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from coir import Arc, Label, Particles, Rectangle, Sprite
+from coir import Arc, Label, Node, Particles, Rectangle, Sprite
 from coir.render import program
 
 ADDITIONS = (
@@ -12,6 +12,8 @@ ADDITIONS = (
     lambda **place: Sprite("veil", rotation=20, **place),
     lambda **place: Sprite("veil", blend="add", **place),
     lambda **place: Particles(**place),
+    lambda **place: Particles(image="veil", **place),
+    lambda **place: Sprite("veil", parent=Node(size=(30, 20), clip=True, rotation=30, **place)),
     lambda **place: Rectangle((50, 30), radius=8, fill="#3080ff90", stroke="red", stroke_width=2, **place),
     lambda **place: Arc(20, sweep=200, **place),
     lambda **place: Sprite("veil", blend="multiply", **place),

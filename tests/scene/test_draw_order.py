@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from coir import EngineSystem, Label, Node, Sprite
+from coir import Blink, EngineSystem, Group, Label, Node, Sprite
 from coir.scene import order
 from coir.scene.flatten import Flattener
 from tests.render.pixels import add_plain
@@ -17,7 +17,7 @@ def edit(scene, image, chance):
     nodes = list(scene.subtree())
     node, other = chance.choice(nodes), chance.choice(nodes)
     name = chance.choice(list(VALUES))
-    match chance.choice(["make", "make", "set", "set", "move", "destroy", "write"]):
+    match chance.choice(["make", "make", "set", "set", "move", "destroy", "write", "bulk", "blink"]):
         case "make":
             for _ in range(chance.choice([1, 1, 2, 12])):
                 made = chance.choice([Sprite, Sprite, Label])(
@@ -33,6 +33,11 @@ def edit(scene, image, chance):
             node.destroy()
         case "write" if isinstance(node, Label):
             node.text = "x" * chance.randrange(4)
+        case "bulk":
+            with Group([node, other]).edit() as rows:
+                rows.z = chance.choice(VALUES["z"])
+        case "blink" if node is not scene:
+            node.run(Blink(2, 0.1))
 
 
 @pytest.mark.parametrize("splice_cost", [1, 200], ids=["always", "sometimes"])
@@ -44,6 +49,7 @@ def test_splicing_gives_what_flattening_does(seed, splice_cost, monkeypatch):
         for _ in range(150):
             for _ in range(chance.choice([1, 1, 4])):
                 edit(engine.scene, image, chance)
+            engine.step()
             kept, anew = stage.draw_list(), Flattener(stage.store)
             anew.sort()
             assert kept.instances.tolist() == anew.instances().tolist()

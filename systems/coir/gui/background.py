@@ -6,7 +6,7 @@ from coir.core.cache import CountedCache
 from coir.core.kinds import Color, Vector
 from coir.gui.kinds import Edges
 from coir.render.meshes import Quad, panel_quad
-from coir.scene.sprite import nine_slices
+from coir.scene.nine_slice import nine_slices
 from coir.scene.stage import Stage
 
 CLEAR = (0, 0, 0, 0)

@@ -22,6 +22,7 @@ FLAT = Tilt(0, 0, -1)
 KEY_TILT = 0.5
 """In g: a key leans the device by 30 degrees."""
 _SIDES = ("left", "right", "down", "up")
+_NEVER = -1
 
 
 class InputSystem(System):
@@ -43,8 +44,9 @@ class InputSystem(System):
         self._keyboard = Keyboard(self._router, events, stage.clock)
         self._pads = Pads(self._router, self._keyboard, self._key)
         self._second_finger_keys: tuple[str, ...] = ()
-        self._frame_of_keys = -1
-        self._frame_of_press = self._frame_of_dropped_text = -1
+        self._frame_of_keys = _NEVER
+        self._frame_of_press = self._frame_of_dropped_text = _NEVER
+        """Of the last key event if it can type, and of that same press once its text is dropped."""
         self._key_lean = (0.0, 0.0)
         self._tilt_keys: dict[str, tuple[str, ...]] = {}
 
@@ -170,15 +172,19 @@ class InputSystem(System):
             self._touches.add_mirror()
 
     def _key(self, key: raw.RawKey) -> None:
-        keyboard, typing = self._this_frame(), key.down and not key.key.startswith(("pad_", "mouse_"))
-        self.has_keyboard |= typing
-        self._frame_of_press, self._frame_of_dropped_text = self._frame_of_keys if typing else -1, -1
-        (keyboard.press if key.down else keyboard.release)(key.key)
+        self._frame_of_press = self._frame_of_dropped_text = _NEVER
+        if key.down:
+            if not key.key.startswith(("pad_", "mouse_")):
+                self.has_keyboard, self._frame_of_press = True, self._stage.clock.frame
+            self._this_frame().press(key.key)
+        else:
+            self._this_frame().release(key.key)
         self._lean_with_keys()
 
     def _text(self, typed: raw.RawText) -> None:
         dropped = self.drops_text
-        self.has_keyboard, self._frame_of_press, self._frame_of_dropped_text = True, -1, -1
+        self.has_keyboard = True
+        self._frame_of_press = self._frame_of_dropped_text = _NEVER
         if not dropped:
             self._router.broadcast(TextTyped(typed.text))
 

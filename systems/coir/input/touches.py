@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from coir.core import input_events as e
 from coir.core.clock import SLACK
@@ -18,6 +18,8 @@ T = TypeVar("T", bound=e.Touch)
 
 VELOCITY_WINDOW = 0.1
 LEAST_SLOP_PIXELS = 4
+FAR_SLOPS = 3
+"""A swipe is at least this long, and the taps of a double tap are no further apart."""
 MIRRORED = -1
 """The id of the finger that a key adds to the mouse."""
 MIRROR_REACH = 0.15
@@ -42,6 +44,12 @@ class _Finger:
         return self.trail[-1][1]
 
 
+class _LastTap(NamedTuple):
+    time: float
+    position: Vector
+    audience: Audience
+
+
 class Touches:
     """Times are real time, so gestures work in a paused game."""
 
@@ -50,7 +58,7 @@ class Touches:
         self.settings: Mapping[str, Any] = {}
         self._router = router
         self._stage = stage
-        self._last_tap: tuple[float, Vector, Audience] | None = None
+        self._last_tap: _LastTap | None = None
         self._pair: Pair | None = None
         self._mirror: Vector = (0, 0)
 
@@ -186,20 +194,19 @@ class Touches:
         last, now = self._last_tap, self._stage.clock.real_time
         second = (
             last is not None
-            and finger.began_at - last[0] <= self.settings["double_tap_time"]
-            and math.dist(finger.position, last[1]) <= 3 * self._slop()
-            and finger.audience == last[2]
+            and finger.began_at - last.time <= self.settings["double_tap_time"]
+            and math.dist(finger.position, last.position) <= FAR_SLOPS * self._slop()
+            and finger.audience == last.audience
         )
-        self._last_tap = None if second else (now, finger.position, finger.audience)
+        self._last_tap = None if second else _LastTap(now, finger.position, finger.audience)
         self._tell(e.Tap, finger)
         if second:
             self._tell(e.DoubleTap, finger)
 
     def _is_swipe(self, finger: _Finger) -> bool:
-        far = math.dist(finger.position, finger.start) >= 3 * self._slop()
-        return (
-            far and math.hypot(*self._velocity(finger)) >= self.settings["swipe_speed"] * self._short_side()
-        )
+        far = math.dist(finger.position, finger.start) >= FAR_SLOPS * self._slop()
+        least_speed: float = self.settings["swipe_speed"] * self._short_side()
+        return far and math.hypot(*self._velocity(finger)) >= least_speed
 
     def _tell(self, kind: type[e.Touch], finger: _Finger, since: Vector | None = None) -> None:
         self._router.tell(finger.audience, self._event(kind, finger, since))

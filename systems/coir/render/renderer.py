@@ -1,6 +1,8 @@
 """Draws a draw list with OpenGL 3.3, using only calls that pyglet 1.5 and 2.1 both have."""
 
 import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
@@ -68,7 +70,8 @@ class Renderer:
             changed = True
         if above is not None:
             return self._draw_both(above, changed)
-        if changed := changed or self._painted_above:
+        changed = changed or self._painted_above
+        if changed:
             self._paint_game()
             self._gl.glFlush()
         return changed
@@ -126,6 +129,7 @@ class Renderer:
     def _paint_game(self) -> None:
         gl, game = self._gl, self._game
         if self._painted_above and self._above and self._above.box != game.box:
+            # The stage above has painted on the bars, and its scissor is still set.
             gl.glClearColor(0, 0, 0, 1)
             gl.glClear(gl.GL_COLOR_BUFFER_BIT)
             gl.glClearColor(*(part / 255 for part in self._view[1]))
@@ -140,18 +144,23 @@ class Renderer:
         game.paint()
 
     def _draw_both(self, above: Contents, game_changed: bool) -> bool:
-        began = perf_counter()
-        layer = self._above = self._above or Layer(self._objects, self._programs, first_unit=len(SAMPLERS))
-        if changed := layer.sync(*above) or game_changed or not self._painted_above:
-            began -= perf_counter()
+        self.seconds_above = 0.0
+        with self._timing_above():
+            if self._above is None:
+                self._above = Layer(self._objects, self._programs, first_unit=len(SAMPLERS))
+            changed = self._above.sync(*above) or game_changed or not self._painted_above
+        if changed:
             self._paint_game()
-            began += perf_counter()
-            layer.choose_features(self._opaque)
-            layer.select()
-            layer.paint()
+            with self._timing_above():
+                self._above.choose_features(self._opaque)
+                self._above.select()
+                self._above.paint()
             self._painted_above = True
-            began -= perf_counter()
             self._gl.glFlush()
-            began += perf_counter()
-        self.seconds_above = perf_counter() - began
         return changed
+
+    @contextmanager
+    def _timing_above(self) -> Iterator[None]:
+        began = perf_counter()
+        yield
+        self.seconds_above += perf_counter() - began

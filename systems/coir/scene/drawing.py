@@ -1,7 +1,5 @@
 """The base of nodes that have a mesh of their own."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from coir.scene.node import Node
@@ -22,12 +20,3 @@ class Drawing(Node):
     def _release_mesh(self) -> None:
         if quads := int(self._store.quads[self._row]):
             self._stage.meshes.remove(int(self._store.mesh[self._row]), quads)
-
-    @contextmanager
-    def _or_destroyed(self) -> Iterator[None]:
-        """For constructors: one that fails leaves no node behind."""
-        try:
-            yield
-        except BaseException:
-            self.destroy()
-            raise

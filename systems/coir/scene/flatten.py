@@ -7,8 +7,9 @@ import numpy as np
 
 from coir.render import columns as c
 from coir.render.draw_list import CLIP_QUAD, Instances
+from coir.scene.hits import is_shown
 from coir.scene.store import MAX_NODES, TOP, NodeStore, Rows
-from coir.scene.transform import is_shown, parents_of
+from coir.scene.transform import parents_of
 
 
 class _Spans(NamedTuple):
@@ -26,6 +27,7 @@ def quads_shown(store: NodeStore, rows: Rows) -> Rows:
 
 
 def instances_of(rows: Rows, quads: Rows) -> Instances:
+    """For nodes in this order, with that many quads each."""
     owners = rows.repeat(quads)
     instances = np.zeros((len(owners), 2), np.int32)
     instances[:, 0] = owners
@@ -82,7 +84,7 @@ class Flattener:
         owner[opens] = owner[closes] = spans.rows[clipping]
         count[opens] = count[closes] = 1
 
-        if (hidden := ~is_shown(store, spans.rows)).any():
+        if (hidden := ~is_shown(store.channels, spans.rows)).any():
             edges = np.zeros(len(count) + 1, np.intp)
             np.add.at(edges, spans.start[hidden], 1)
             np.add.at(edges, spans.stop[hidden], -1)
@@ -119,11 +121,12 @@ class Flattener:
         return start, span, slot
 
     def _rows_by_arrival(self) -> Rows:
+        """All that are in the tree. Only those that have arrived since the last call need sorting."""
         store, seen = self._store, self._arrivals
         arrival = store.channels[c.ARRIVAL].copy()
         is_new = arrival > seen
         newcomers = np.flatnonzero(is_new)
-        stayers = self._by_arrival[((arrival > 0) ^ is_new).take(self._by_arrival)]
+        stayers = self._by_arrival[((arrival > 0) & ~is_new).take(self._by_arrival)]
         self._by_arrival = np.concatenate((stayers, newcomers[arrival[newcomers].argsort(kind="stable")]))
         self._arrivals = store.arrivals
         return self._by_arrival

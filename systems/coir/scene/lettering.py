@@ -83,7 +83,8 @@ class Lettering(Typesetter):
                 first = meshes.reserve(count) if count else 0
                 node._show_mesh(first, count)
             firsts.append(int(first))
-            node._glyph_slots = slots[start : (start := start + count * step)]
+            stop = start + count * step
+            node._glyph_slots, start = slots[start:stop], stop
         meshes.fill(firsts, quads.counts, quads.values)
 
     def _follow_scales(self, zoom: float) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
@@ -14,7 +15,7 @@ from coir.core.lifetime import Handle, Owner, tie
 from coir.core.properties import Property, declaration_of, declare
 from coir.render import columns as c
 from coir.render.table import BLOCK
-from coir.scene import transform
+from coir.scene import hits, transform
 from coir.scene.actions.run import Run
 from coir.scene.row import Row
 from coir.scene.spoken import ROLES, Spoken
@@ -160,11 +161,11 @@ class Node(Row):
     @property
     def shown(self) -> bool:
         """Whether it is drawn: alive, with neither itself nor an ancestor hidden or switched off."""
-        return self._alive and transform.is_shown_in_tree(self._store, self._row)
+        return self._alive and hits.is_shown_in_tree(self._store, self._row)
 
     def hit_test(self, screen_point: Vector) -> bool:
         """Whether a touch there would land in this node's box."""
-        return self._alive and bool(transform.hit_test(self._store, np.array([self._row]), screen_point)[0])
+        return self._alive and hits.is_hit(self._store, self._row, screen_point)
 
     def takes_touch(self, screen_point: Vector) -> bool:
         """Asked of a listening node whose box is touched. Override it to let some touches through."""
@@ -248,6 +249,15 @@ class Node(Row):
             self.destroy()
             raise
 
+    @contextmanager
+    def _or_destroyed(self) -> Iterator[None]:
+        """For the rest of a constructor: one that fails leaves no node behind."""
+        try:
+            yield
+        except BaseException:
+            self.destroy()
+            raise
+
     def _enable(self, on: bool) -> None:
         self._store.write(c.ENABLED, self._row, on)
 
@@ -270,7 +280,8 @@ class Node(Row):
 
     def _order_children(self, wanted: Sequence[Node]) -> None:
         """Puts these children in this order, from where the first of them is now."""
-        children, moved = self.children, set(wanted := [node for node in wanted if node._parent is self])
+        wanted = [node for node in wanted if node._parent is self]
+        children, moved = self.children, set(wanted)
         first = next((place for place, child in enumerate(children) if child in moved), len(children))
         ordered = [*children[:first], *wanted, *(child for child in children[first:] if child not in moved)]
         if ordered != children:

@@ -6,7 +6,7 @@ from coir.render import columns as c
 from coir.render.draw_list import DrawList
 from coir.render.table import BLOCK
 from coir.scene.flatten import Flattener
-from coir.scene.splice import runs_among, spliced
+from coir.scene.splice import Flags, runs_among, spliced
 from coir.scene.store import NodeStore, Rows
 from coir.scene.transform import parents_of
 
@@ -28,23 +28,31 @@ class DrawOrder:
         self._seen = np.zeros((2, 0, BLOCK, 4))
         """The columns LISTING and ORDER as they last were, by block."""
         self._arrivals = 0.0
+        """The store's count, when it was last seen."""
         self._parents: Rows = np.zeros(0, np.intp)
         self._has_had_children = np.zeros(0, np.bool_)
+        """By row. It spares a change of leaves the search for what lies below them."""
 
     def draw_list(self) -> DrawList:
         if self._store.has_changes(c.LISTING, last=c.ORDER):
-            if self._store.capacity != len(self._parents):
-                self._start_afresh()
-            since = self._arrivals
-            if len(changed := self._changed_rows()):
-                last, self._draw_list = self._draw_list, None
-                self._draw_list = last and self._spliced(last, changed, since)
+            self._follow_changes()
         if self._draw_list is None:
             if not self._is_sorted:
                 self._flattener.sort()
                 self._is_sorted = True
             self._draw_list = DrawList.of(self._flattener.instances())
         return self._draw_list
+
+    def _follow_changes(self) -> None:
+        """Splices them in, or else leaves no list."""
+        if self._store.capacity != len(self._parents):
+            self._start_afresh()
+            return
+        since = self._arrivals
+        changed = self._changed_rows()
+        if len(changed) and (last := self._draw_list):
+            self._draw_list = None  # A new list can be refused, and the last one must not stand then.
+            self._draw_list = self._spliced(last, changed, since)
 
     def _start_afresh(self) -> None:
         """The store has grown, and all of it is marked."""
@@ -59,7 +67,8 @@ class DrawOrder:
     def _changed_rows(self) -> Rows:
         """Some may come twice."""
         store, reordered = self._store, self._take_changes(c.ORDER)
-        self._is_sorted &= not len(reordered)
+        if len(reordered):
+            self._is_sorted = False
         if store.arrivals != self._arrivals:
             joined = reordered[store.channels[c.ARRIVAL][reordered] > self._arrivals]
             self._arrivals = store.arrivals
@@ -79,21 +88,28 @@ class DrawOrder:
         differs = now != seen.take(blocks, axis=0)
         seen[blocks] = now
         rows: Rows = blocks[:, None] * BLOCK + np.arange(BLOCK)
-        return np.extract(differs.view(np.uint32) != 0, rows)  # A row's four answers, as one.
+        # A row's four bools are read as one number, since `any` is slow along so short an axis.
+        return np.extract(differs.view(np.uint32) != 0, rows)
 
     def _spliced(self, last: DrawList, changed: Rows, since: float) -> DrawList | None:
         """None where flattening is quicker. Nodes that arrived after `since` are new."""
-        store, arrival = self._store, self._store.channels[c.ARRIVAL]
+        store = self._store
         most = (min(len(last.instances), store.capacity) + _FLATTEN_COST) // _SPLICE_COST
-        is_changed, newest, old = np.zeros(store.capacity, np.bool_), changed, 0
+        if (is_changed := self._with_descendants(changed, since, most)) is None:
+            return None
+        if (runs := runs_among(store, is_changed, since, most)) is None:
+            return None
+        return DrawList.of(spliced(store, last.instances, is_changed, runs))
+
+    def _with_descendants(self, rows: Rows, since: float, most: int) -> Flags | None:
+        """Flags these rows and all below them. None once more than `most` are old: each would be a run."""
+        flagged, old = np.zeros(self._store.capacity, np.bool_), 0
         while True:
-            is_changed[newest] = True
-            arrivals = arrival[newest]
+            flagged[rows] = True
+            arrivals = self._store.channels[c.ARRIVAL][rows]
             old += int(np.count_nonzero((arrivals > 0) & (arrivals <= since)))
             if old > most:
                 return None
-            if not self._has_had_children[newest].any():
-                break
-            [newest] = (is_changed.take(self._parents) > is_changed).nonzero()
-        runs = runs_among(store, is_changed, since, most)
-        return None if runs is None else DrawList.of(spliced(store, last.instances, is_changed, runs))
+            if not self._has_had_children[rows].any():
+                return flagged
+            [rows] = (flagged.take(self._parents) & ~flagged).nonzero()

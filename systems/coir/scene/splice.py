@@ -1,4 +1,4 @@
-"""Painting order, one node at a time. flatten.py gives the same order for the whole tree."""
+"""Brings a draw list up to date by taking out the nodes that changed, and putting each in at its place."""
 
 from bisect import bisect
 from collections.abc import Iterator
@@ -11,31 +11,12 @@ from numpy.typing import NDArray
 from coir.render import columns as c
 from coir.render.draw_list import CLIP_QUAD, Instances, Pass, clip_passes
 from coir.scene.flatten import instances_of, quads_shown
+from coir.scene.hits import is_shown, is_shown_in_tree
+from coir.scene.places import Place, place_of
 from coir.scene.store import NodeStore, Rows
-from coir.scene.transform import is_shown, is_shown_in_tree, parents_of
+from coir.scene.transform import parents_of
 
 Flags = NDArray[np.bool_]
-Place = list[float]
-"""The z and arrival of each node from the root down, and then a spot among the last one's children.
-
-What is painted later compares greater.
-"""
-
-_SPOTS = {Pass.OPEN_CLIP: (-inf, 0.0), Pass.DRAW: (0.0, 0.0), Pass.CLOSE_CLIP: (inf, inf)}
-
-
-def place_of(store: NodeStore, row: int, kind: Pass = Pass.DRAW) -> Place:
-    place = [*_SPOTS[kind]]
-    while row:
-        z = store.z[row]
-        place[:0] = z if z < inf else inf, store.arrival[row]  # NaN counts as the highest z.
-        row = int(store.parent[row])
-    return place
-
-
-def touch_place_of(store: NodeStore, row: int) -> Place:
-    """A node that draws nothing lies below all its children."""
-    return place_of(store, row, Pass.DRAW if store.quads[row] else Pass.OPEN_CLIP)
 
 
 def runs_among(store: NodeStore, is_changed: Flags, since: float, most: int) -> list[Rows] | None:
@@ -62,7 +43,7 @@ def runs_among(store: NodeStore, is_changed: Flags, since: float, most: int) -> 
 
 def spliced(store: NodeStore, instances: Instances, is_changed: Flags, runs: list[Rows]) -> Instances:
     """Takes out the instances of the changed nodes, and puts in what their runs show now."""
-    whole = instances.view(np.int64).reshape(-1)  # NumPy picks these many times as fast as pairs.
+    whole = instances.view(np.int64).reshape(-1)  # NumPy picks single numbers far faster than pairs.
     kept = whole[~is_changed.take(instances[:, 0])].view(np.int32).reshape(-1, 2)
     passes = clip_passes(kept)
 
@@ -79,10 +60,11 @@ def spliced(store: NodeStore, instances: Instances, is_changed: Flags, runs: lis
 
 
 def _pieces_of(store: NodeStore, run: Rows) -> Iterator[tuple[Place, Instances]]:
+    """Its quads, and the two ends of its clip."""
     row = run.item(0)
     if not is_shown_in_tree(store, int(store.parent[row])):
         return
     yield place_of(store, row), instances_of(run, quads_shown(store, run))
-    if store.cells[c.CLIP][row] and is_shown(store, row):
+    if store.cells[c.CLIP][row] and is_shown(store.cells, row):
         for kind in Pass.OPEN_CLIP, Pass.CLOSE_CLIP:
             yield place_of(store, row, kind), np.array([[row, CLIP_QUAD]], np.int32)

@@ -21,11 +21,9 @@ class Spoken:
         self.name = name
 
     def __get__(self, node: Any, owner: type) -> Any:
-        return (
-            self
-            if node is None
-            else node._stage.spoken.get(node, {}).get(self.name, self.declaration.default)
-        )
+        if node is None:
+            return self
+        return node._stage.spoken.get(node, {}).get(self.name, self.declaration.default)
 
     def __set__(self, node: Any, value: object) -> None:
         node._stage.spoken.setdefault(node, {})[self.name] = self.declaration.check(self.name, value)

@@ -20,13 +20,13 @@ from coir.render.image import Image
 from coir.render.meshes import Meshes
 from coir.render.viewport import Viewport
 from coir.scene.actions.runner import Runner
+from coir.scene.hits import hits_among
 from coir.scene.lettering import Lettering
 from coir.scene.node import Node, Root
 from coir.scene.order import DrawOrder
+from coir.scene.places import touch_place_of
 from coir.scene.row_arrays import Listing
-from coir.scene.splice import touch_place_of
 from coir.scene.store import NodeStore
-from coir.scene.transform import hit_test
 from coir.text.font_book import FontBook
 
 if TYPE_CHECKING:
@@ -121,16 +121,14 @@ class Stage:
         self.lettering.refresh(self.viewport.scale)
         return self._order.draw_list()
 
-    def topmost_first(self, nodes: Iterable[N], at: Vector | None = None) -> list[N]:
-        """Those of `nodes` that are shown, and under the screen point `at` if one is given."""
-        if at is not None:
-            return self.under(at, Listing.of(nodes))
-        return self._in_order([node for node in nodes if node.shown])
+    def topmost_first(self, nodes: Iterable[N]) -> list[N]:
+        """Those of `nodes` that are shown."""
+        return self._in_order(node for node in nodes if node.shown)
 
     def under(self, point: Vector, listing: Listing[N]) -> list[N]:
-        """The same, for a caller that keeps its nodes listed from one touch to the next."""
-        hits, nodes = np.flatnonzero(hit_test(self.store, listing.rows, point)), listing.nodes
-        return self._in_order([nodes[index] for index in hits.tolist() if nodes[index]._alive])
+        """The listed nodes that a touch at the screen point would land in, topmost first."""
+        hit = (listing.nodes[index] for index in hits_among(self.store, listing.rows, point))
+        return self._in_order(node for node in hit if node._alive)
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:
         for node in [node for root in (self.scene, self.interface, self.overlay) for node in root.subtree()]:
@@ -147,5 +145,5 @@ class Stage:
     def stats(self) -> dict[str, int]:
         return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}
 
-    def _in_order(self, nodes: list[N]) -> list[N]:
+    def _in_order(self, nodes: Iterable[N]) -> list[N]:
         return sorted(nodes, key=lambda node: touch_place_of(self.store, node._row), reverse=True)

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.core.kinds import Vector
 from coir.render import columns as c
 from coir.scene.store import TOP, NodeStore, Rows
 
@@ -80,66 +79,3 @@ def screen_scales(store: NodeStore, rows: Rows) -> Floats:
         scales *= store.columns[c.STRETCH][rows, :2]
         rows = parents_of(store, rows)
     return np.abs(scales).max(axis=1)  # type: ignore[no-any-return]
-
-
-def is_shown(store: NodeStore, rows: Any) -> NDArray[np.bool_]:
-    """By the node's own switches, whatever its ancestors'."""
-    channels = store.channels
-    return channels[c.VISIBLE][rows] * channels[c.ENABLED][rows] * channels[c.LIT][rows] != 0  # type: ignore[no-any-return]
-
-
-def is_shown_in_tree(store: NodeStore, row: int) -> bool:
-    """By its ancestors' switches too."""
-    while row and is_shown(store, row):
-        row = int(store.parent[row])
-    return not row
-
-
-def hit_test(store: NodeStore, rows: Rows, point: Vector) -> NDArray[np.bool_]:
-    """Which nodes have the screen point in their box, and are neither hidden nor clipped away there."""
-    generations = [rows]
-    links: list[Rows] = []
-    while not links or generations[-1].any():
-        parents, link = _distinct(parents_of(store, generations[-1]))
-        generations.append(parents)
-        links.append(link)
-    top = len(generations.pop())
-    x, y, reached = np.full(top, float(point[0])), np.full(top, float(point[1])), np.ones(top, np.bool_)
-    with np.errstate(all="ignore"):
-        while len(links) > 1:
-            link = links.pop()
-            x, y, reached, _ = _enter(store, generations.pop(), x[link], y[link], reached[link])
-        [link] = links
-        near = _within_reach(store, rows, x.take(link), y.take(link))
-        link = link[near]
-        _, _, reached, inside = _enter(store, rows[near], x[link], y[link], reached[link])
-    hits = np.zeros(len(rows), np.bool_)
-    hits[near] = reached & inside
-    return hits
-
-
-def _distinct(rows: Rows) -> tuple[Rows, Rows]:
-    """The different rows, and where each of `rows` is among them. Siblings need no sorting."""
-    if (rows == rows[:1]).all():
-        return rows[:1], np.zeros(len(rows), np.intp)
-    return np.unique(rows, return_inverse=True)
-
-
-def _within_reach(store: NodeStore, rows: Rows, x: Floats, y: Floats) -> Rows:
-    """Indices of the nodes whose box could cover its point in the parent's space, however it is turned."""
-    width, height, anchor_x, anchor_y = np.abs(store.columns[c.BOX].take(rows, axis=0)).T
-    scale_x, scale_y, _, _ = np.abs(store.columns[c.STRETCH].take(rows, axis=0)).T
-    left, bottom, _, _ = store.columns[c.POSE].take(rows, axis=0).T
-    reach = width * (anchor_x + 1) * scale_x + height * (anchor_y + 1) * scale_y
-    return np.flatnonzero(np.maximum(np.abs(x - left), np.abs(y - bottom)) <= reach)
-
-
-def _enter(store: NodeStore, rows: Rows, x: Floats, y: Floats, reached: Any) -> tuple[Any, ...]:
-    """Takes points into the nodes' own spaces. Also gives whether each gets through, and is in the box."""
-    pose = pose_of(store.channels, rows)
-    x, y = from_parent(pose, x, y, np)
-    width, height, anchor_x, anchor_y = store.columns[c.BOX][rows].T
-    across, up = x + anchor_x * width, y + anchor_y * height
-    inside = (across >= 0) & (across < width) & (up >= 0) & (up < height)
-    unclipped = inside | (store.channels[c.CLIP][rows] == 0)
-    return x, y, reached & is_shown(store, rows) & unclipped & (pose[3] * pose[4] != 0), inside

@@ -4,8 +4,9 @@ from coir.cli.checks.survey import Survey
 from coir.core.source import Place
 from coir.logic.objects.prefabs import FOLDER
 from coir.scene.label import Label
+from coir.scene.nine_slice import NineSlice
 from coir.scene.particles.emitter import Particles
-from coir.scene.sprite import NineSlice, Sprite
+from coir.scene.sprite import Sprite
 from coir.scene.tiles.tile_map import TileMap
 
 _NAMING = (

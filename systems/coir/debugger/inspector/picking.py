@@ -13,9 +13,9 @@ from coir.gui.frame import Frame
 from coir.gui.widget import Widget
 from coir.render import columns as c
 from coir.scene.node import Node
+from coir.scene.row_arrays import Listing
 from coir.scene.shapes import Circle, Line
 from coir.scene.stage import Stage
-from coir.scene.transform import hit_test
 
 _CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
 
@@ -23,10 +23,8 @@ _CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
 def nodes_at(stage: Stage, point: Vector) -> list[Node]:
     """Topmost first: those that draw something there, and then those that only have a box."""
     store = stage.store
-    rows = np.flatnonzero(store.channels[c.ARRIVAL] * store.channels[c.PARENT])
-    hit = set(rows[hit_test(store, rows, point)].tolist())
-    under = [node for root in (stage.scene, stage.interface) for node in root.subtree() if node._row in hit]
-    ordered = stage.topmost_first(under, at=point)
+    nodes = (node for root in (stage.scene, stage.interface) for node in root.subtree() if node is not root)
+    ordered = stage.under(point, Listing.of(nodes))
     ordered.sort(key=lambda node: not (store.quads[node._row] and node.opacity))
     return list(dict.fromkeys(map(_stood_for, ordered)))
 

@@ -84,11 +84,13 @@ class Lanes:
         """Each lane's own copy. An extra field, before the others, counts the laps done."""
         self._step_count = 0
         self._claims = np.zeros(0, np.int32)
+        """Scratch room for `_sharing`, one for each cell of the store."""
         self._plan: _Plan | None = None
         self._curves: set[int] = set()
         """All that lanes are on, and perhaps more."""
         self._speed_range = (1.0, 1.0)
         self._calm = 0.0
+        """No step ends within this time on the fastest run's clock."""
         self.count = self.ended = 0
         self._name_arrays()
 

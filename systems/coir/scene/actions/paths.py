@@ -25,9 +25,9 @@ class _Jump(Change):
         self._height, self._jumps = checked_number("height", height), checked_count("jumps", jumps)
 
     def _score(self, program: Program, pace: float) -> Score:
-        score = _, (_, up), _ = super()._score(program, pace)
+        duration, (across, up), ends = super()._score(program, pace)
         up[CURVE], up[FIRST], up[SECOND] = up[CURVE] + JUMP, self._height, self._jumps
-        return score
+        return duration, [across, up], ends
 
 
 class JumpBy(_Jump):
@@ -57,10 +57,10 @@ class _Bezier(Change):
         self._controls = first, second
 
     def _score(self, program: Program, pace: float) -> Score:
-        score = _, lanes, _ = super()._score(program, pace)
+        duration, lanes, ends = super()._score(program, pace)
         for lane, first, second in zip(lanes, *self._controls, strict=True):
             lane[CURVE], lane[FIRST], lane[SECOND] = lane[CURVE] + BEZIER, first, second
-        return score
+        return duration, lanes, ends
 
 
 class BezierBy(_Bezier):

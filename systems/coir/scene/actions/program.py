@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from coir.scene.actions.action import Action
     from coir.scene.actions.run import Run
 
+_POSITION = c.X, c.Y
+
 
 class Program:
     """The action keeps it for its next start, unless a part of the action has asked for the run itself."""
@@ -22,11 +24,14 @@ class Program:
         self._run, self.kind = run, type(run.node)
         self.calls: list[Callable[[], object] | None] = []
         """None destroys the node."""
-        self.moves, self.reusable = False, True
+        self.reusable = True
+        self.moves = False
+        """Whether it writes the node's position."""
         _, lanes, _ = action._score(self, 1.0)
-        del self._run
+        del self._run  # A program that is kept must not keep a node.
         self.steps: list[float] = []
         self.lengths: list[int] = []
+        """How many of those steps each lane has."""
         for lane in lanes:
             self.steps += lane
             self.lengths.append(len(lane) // STEP_FIELDS)
@@ -41,7 +46,7 @@ class Program:
         if (channels := self.kind.channels.get(name)) is None:
             run = self.only_run()
             return run._runner.stand_ins.borrow(run, name)
-        if channels[0] <= c.Y:
+        if channels[0] in _POSITION:
             self.moves = True
         return OWN_ROW, channels
 

@@ -23,8 +23,8 @@ from coir.scene.transform import Floats
 if TYPE_CHECKING:
     from coir.scene.node import Node
 
-
 _MOST_WAITING = 1 << 17
+"""Numbers of new steps. As a list they take several times the memory of an array."""
 
 
 class Runner:
@@ -62,7 +62,7 @@ class Runner:
         if not run._alive:
             return run
         self._runs[slot] = run
-        program = getattr(action, "_program", None)
+        program = getattr(action, "_program", None)  # Unset until its first start.
         if program is None or program.kind is not type(node):
             try:
                 program = Program(action, run)

@@ -60,13 +60,10 @@ class Particles(EmitterSettings):
         self._watch = Stopwatch(self._stage.clock, self.suspended)
         # A particle's number decides all that chance does to it.
         self._burst_number, self._stream_number = (self._field.chance.randrange(_NUMBERS) for _ in range(2))
-        try:
+        with self._or_destroyed():
             plain = _UNTINTED if properties.get("image") else {}
             settings = plain if effect is None else self._open(effect)
             self._configure({**settings, **properties, "emitting": emitting})
-        except BaseException:
-            self.destroy()
-            raise
 
     @property
     @declare(STRING, "")

@@ -149,7 +149,8 @@ class Field:
         ends = np.minimum(table["ends"], nows)
         seconds = ends - table["since"]
         flowing = ((seconds > 0) & (table["rate"] > 0)).nonzero()[0]
-        table["since"], table["last_x"][table["rate"] == 0] = nows, np.nan
+        table["since"] = nows
+        table["last_x"][table["rate"] == 0] = np.nan  # No trail leads to where a stream starts.
         if not len(flowing):
             return
         of, seconds, store = table.take(flowing), seconds[flowing], self._stage.store

@@ -45,7 +45,8 @@ class Rings:
         values[slots] = quads
         values[headers, p.OLDEST] = oldest[fed] = (oldest[fed] + counts[fed]) % room[fed]
         marks = self._meshes.table.marks
-        marks[slots // BLOCK] = marks[headers // BLOCK] = self.written = True
+        marks[slots // BLOCK] = marks[headers // BLOCK] = 1
+        self.written = True
 
     def living(self, ring: Any, now: float) -> int:
         quads = self._quads(ring)

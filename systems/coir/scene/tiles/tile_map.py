@@ -135,12 +135,16 @@ class TileMap(Layer):
         if tileset is not None and not tilesets:
             names = (one.name for one in self.tilesets)
             raise UnknownNameError(f"{self._file} has no tileset {tileset!r}", suggest(str(tileset), names))
-        typed = [Tile(one, number) for one in tilesets for number in one.details if isinstance(key, str)]
-        numbered = (Tile(one, int(checked_count("A tile's id", key))) for one in tilesets)
-        for tile in (tile for tile in typed if tile.type == key) if isinstance(key, str) else numbered:
+        if isinstance(key, str):
+            described = [Tile(one, number) for one in tilesets for number in one.details]
+            matches = [tile for tile in described if tile.type == key]
+        else:
+            described, number = [], int(checked_count("A tile's id", key))
+            matches = [Tile(one, number) for one in tilesets]
+        for tile in matches:
             if self._looks.has_picture(tile):
                 return tile
-        remedy = suggest(str(key), filter(None, (tile.type for tile in typed)), "Look it up in Tiled.")
+        remedy = suggest(str(key), (tile.type for tile in described if tile.type), "Look it up in Tiled.")
         raise UnknownNameError(f"{self._file} has no tile {key!r}", remedy)
 
     def move(self, box: Box, by: Vector, *, solid: Solid | None = None) -> Moved:

@@ -1,0 +1,100 @@
+"""Which nodes are shown, and which of them lie under a point of the screen.
+
+NumPy costs more for each call than Python does for a few nodes, so the same sums serve one row or many.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from coir.core.kinds import Vector
+from coir.render import columns as c
+from coir.scene.store import NodeStore, Rows
+from coir.scene.transform import Floats, from_parent, parents_of, pose_of
+
+_FEW = 12
+"""Up to this many nodes are quicker to test one by one."""
+
+
+def is_shown(channels: Sequence[Any], rows: Any) -> Any:
+    """By a node's own switches. From `store.cells` and a row, or from `store.channels` and many."""
+    return channels[c.VISIBLE][rows] * channels[c.ENABLED][rows] * channels[c.LIT][rows] != 0
+
+
+def is_shown_in_tree(store: NodeStore, row: int) -> bool:
+    """By its ancestors' switches too."""
+    while row and is_shown(store.cells, row):
+        row = int(store.parent[row])
+    return not row
+
+
+def is_hit(store: NodeStore, row: int, point: Vector) -> bool:
+    """Whether the node has the screen point in its box, and is neither hidden nor clipped away there."""
+    *_, reached, inside = _descend(store, row, point)
+    return reached and inside
+
+
+def hits_among(store: NodeStore, rows: Rows, point: Vector) -> list[int]:
+    """The indices of the rows that `is_hit` holds for."""
+    if len(rows) <= _FEW:
+        return [index for index, row in enumerate(rows.tolist()) if is_hit(store, row, point)]
+    with np.errstate(all="ignore"):
+        x, y, reached = _in_parents(store, rows, point)
+        [near] = (_within_reach(store, rows, x, y) & reached).nonzero()
+        if len(near) <= _FEW:
+            return [index for index in near.tolist() if is_hit(store, rows.item(index), point)]
+        x, y = (np.broadcast_to(each, rows.shape)[near] for each in (x, y))
+        *_, passes, inside = _enter(store.channels, rows[near], x, y, np)
+    return near[passes & inside].tolist()  # type: ignore[no-any-return]
+
+
+def _descend(store: NodeStore, row: int, point: Vector) -> tuple[float, float, bool, bool]:
+    """`_enter`, from the screen down to one node."""
+    lineage = []
+    while row:
+        lineage.append(row)
+        row = int(store.parent[row])
+    (x, y), passes, inside = map(float, point), True, False
+    while lineage and passes:
+        if math.isinf(store.rotation[row := lineage.pop()]):  # It has no sine.
+            return x, y, False, False
+        x, y, passes, inside = _enter(store.cells, row, x, y, math)
+    return x, y, passes, inside
+
+
+def _in_parents(store: NodeStore, rows: Rows, point: Vector) -> tuple[Any, Any, Any]:
+    """The point in each node's parent's space, and whether it gets that far. Siblings share one answer."""
+    links: list[tuple[Rows, Rows]] = []
+    parents = store.channels[c.PARENT][rows]
+    while (parents != parents[0]).any():
+        links.append(np.unique(parents.astype(np.intp), return_inverse=True))
+        parents = parents_of(store, links[-1][0])
+    answer: tuple[Any, Any, Any] = _descend(store, int(parents[0]), point)[:3]
+    for generation, link in reversed(links):
+        x, y, reached = answer
+        x, y, passes, _ = _enter(store.channels, generation, x, y, np)
+        answer = x[link], y[link], (reached & passes)[link]
+    return answer
+
+
+def _within_reach(store: NodeStore, rows: Rows, x: Floats, y: Floats) -> Any:
+    """Whether each node's box could cover its point in the parent's space, however it is turned."""
+    channels, reach = store.channels, 0
+    # A channel at a time: whole columns are large enough to be given fresh pages, which is far slower.
+    for side, scale, anchor in (c.WIDTH, c.SCALE_X, c.ANCHOR_X), (c.HEIGHT, c.SCALE_Y, c.ANCHOR_Y):
+        length = np.abs(channels[side][rows] * channels[scale][rows])
+        reach += length * (np.abs(channels[anchor][rows] - 0.5) + 0.5)
+    return (np.abs(x - channels[c.X][rows]) <= reach) & (np.abs(y - channels[c.Y][rows]) <= reach)
+
+
+def _enter(channels: Sequence[Any], rows: Any, x: Any, y: Any, trig: Any) -> tuple[Any, Any, Any, Any]:
+    """Takes points into the nodes' own spaces. Also gives whether each passes on, and is in the box."""
+    *_, scale_x, scale_y = pose = pose_of(channels, rows)
+    x, y = from_parent(pose, x, y, trig)
+    width, height = channels[c.WIDTH][rows], channels[c.HEIGHT][rows]
+    across, up = x + channels[c.ANCHOR_X][rows] * width, y + channels[c.ANCHOR_Y][rows] * height
+    inside = (across >= 0) & (across < width) & (up >= 0) & (up < height)
+    unclipped = inside | (channels[c.CLIP][rows] == 0)
+    return x, y, is_shown(channels, rows) & unclipped & (scale_x * scale_y != 0), inside

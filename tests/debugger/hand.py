@@ -11,6 +11,10 @@ class Hand(Pilot):
         return self.engine.get("debugger").overlay
 
     @property
+    def badge(self):
+        return self.engine.get("debugger").badge.face
+
+    @property
     def page(self):
         return self.overlay.shell.page
 
@@ -59,7 +63,7 @@ class Hand(Pilot):
         if self.overlay is None:
             return []
         stage = self.overlay.annex.stage
-        nodes = within.subtree() if within else (*stage.interface.subtree(), *stage.overlay.subtree())
+        nodes = within.subtree() if within else stage.interface.subtree()
         return [node for node in nodes if isinstance(node, TextNode) and node.shown and node.block]
 
     def texts(self, within=None):

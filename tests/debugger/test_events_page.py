@@ -128,3 +128,15 @@ def test_a_secret_field_is_masked_at_any_depth(levels):
     for in_list in levels:
         value = [value] if in_list else Login(value, "hush")
     assert "hush" not in describe(value, str)
+
+
+def test_a_games_event_is_not_taken_for_chatter_by_the_start_of_its_name(hand):
+    hand.open("Events")
+    for event in type("DragonSlain", (), {})(), "scroll.found", "engine.repaired":
+        hand.engine.events.emit(event)
+    hand.refresh()
+    assert [row[1:3] for row in hand.rows("events")] == [
+        ("DragonSlain", "<DragonSlain>"),
+        ("scroll.found", ""),
+        ("engine.repaired", ""),
+    ]

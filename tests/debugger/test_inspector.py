@@ -3,7 +3,7 @@ import weakref
 
 from hypothesis import given, strategies as st
 
-from coir import Camera, Label, Node, Rectangle
+from coir import FLOAT, STRING, Camera, Component, Label, Node, Property, Rectangle, Reference
 from coir.core.properties import declarations
 from coir.debugger.inspector.tree import Tree
 from coir.debugger.widgets.editor import as_typed
@@ -111,6 +111,8 @@ def test_a_search_finds_nodes_in_closed_branches(hand):
     assert ("scene", "3,000") in hand.rows("tree")[:1]
     assert len(hand.text_nodes(hand["tree"])) < 40
     hand.type("n299 -n2990", into=hand["search"])
+    assert hand.shows("Searching")
+    hand.wait(1)
     assert [row[0] for row in hand.rows("tree")] == [f"Node  #n299{end}" for end in ("", *"123456789")]
 
 
@@ -138,3 +140,34 @@ def test_the_rows_are_the_open_branches_in_order(engine, shape):
 
     tree.list_open_branches()
     assert tree.nodes == walk(engine.scene)
+
+
+def test_a_search_of_a_large_tree_fills_in_over_some_frames_and_follows_the_game(hand):
+    crowd = [Node(parent=hand.engine.scene, name=f"bat{number}") for number in range(1000)]
+    hand.open("Inspector").type("bat99 -bat991", into=hand["search"])
+    hand.wait(0.5)
+    assert len(hand.rows("tree")) == 10
+    crowd[999].destroy()
+    crowd[0].name = "bat99x"
+    Node(parent=hand.engine.scene, name="bat99y")
+    hand.wait(0.5)
+    found = [title for title, _ in hand.rows("tree")]
+    assert (len(found), found[0], found[-1]) == (11, "Node  #bat99x", "Node  #bat99y")
+
+
+def test_the_properties_of_a_nodes_components_come_first_and_are_edited_too(hand):
+    class Slime(Component):
+        speed = Property(FLOAT, 80, "Units a second.")
+        api_token = Property(STRING, "", "For the shop.")
+        loot = Reference("What it drops.")
+
+    slime = Slime(Node(parent=hand.engine.scene, name="green"), api_token="hunter22", loot={"gold": 3})
+    hand.open("Inspector").tap_row("tree", "Node  #green")
+    rows = [("Slime.speed", "80"), ("Slime.api_token", "***"), ("Slime.loot", "{gold=3}")]
+    assert (hand.rows("properties")[:3], hand["facts"].text.endswith("Slime")) == (rows, True)
+    hand.tap_row("properties", "Slime.speed")
+    hand.enter("5")
+    assert slime.speed == 5
+    slime.destroy()
+    hand.refresh()
+    assert (hand.rows("properties")[0], hand["editor"].visible) == (("name", "green"), False)

@@ -101,14 +101,33 @@ def test_the_badge_is_dragged_to_a_side_and_a_tap_opens_the_overlay(play):
     hand, taps = play(overrides={"debugger.badge": "always"}), []
     hand.engine.events.on(TouchEnded, taps.append)
     hand.wait()
-    badge = hand.overlay.badge
-    hand.drag(badge.position, (300, 100))
-    assert (badge.position, hand.overlay.shell) == ((21, 100), None)
-    hand.tap(badge.position)
-    assert (hand.shows("Inspector"), badge.visible, taps) == (True, False, [])
+    hand.drag(hand.badge.position, (300, 100))
+    assert (hand.badge.position, hand.overlay) == ((21, 100), None)
+    hand.tap(hand.badge.position)
+    assert (hand.shows("Inspector"), hand.badge, taps) == (True, None, [])
     hand.tap(hand["close"])
     hand.wait()
-    assert badge.visible
+    assert hand.badge.position == (21, 100)
+
+
+def test_the_badge_is_in_the_games_draw_call_at_the_same_size_in_any_game_and_leaves_no_trace(play):
+    def middle(hand):
+        hand.wait()
+        x, y = hand.engine.viewport.to_pixels(hand.badge.position)
+        return np.asarray(hand.engine.screenshot().crop((x - 20, 380 - y, x + 20, 420 - y)))
+
+    options, shown = {"render": True, "size": (400, 400)}, {"debugger.badge": "always"}
+    tiny = play(overrides=shown | {"app.design.width": 32, "app.design.height": 32}, **options)
+    hand = play(overrides=shown, **options)
+    assert (middle(hand) == middle(tiny)).all()
+    assert (88, 214, 141) in set(map(tuple, middle(hand).reshape(-1, 3).tolist()))
+    Rectangle((5, 5), parent=hand.engine.scene)
+    hand.resize(600, 400)
+    assert (hand.badge.x, hand.engine.stats()["render"]["draw_calls"], hand.overlay) == (379, 1, None)
+    hand.engine.variables["features.debugger"] = False
+    hand.wait()
+    stats = hand.engine.stats()
+    assert (stats["scene"]["nodes"], stats["render"]["meshes"], stats["render"]["atlas_regions"]) == (1, 1, 0)
 
 
 def test_errors_are_counted_on_the_badge_which_leads_to_them(play):
@@ -116,11 +135,11 @@ def test_errors_are_counted_on_the_badge_which_leads_to_them(play):
     hand.engine.logger.error("the shop is empty")
     hand.engine.logger.error("so is the bank")
     hand.wait()
-    assert hand.texts() == ["2"]
-    hand.tap(hand.overlay.badge.position)
+    assert [label.text for label in hand.badge.children] == ["2"]
+    hand.tap(hand.badge.position)
     assert hand.shows("the shop is empty")
     hand.press("f1")
-    assert hand.texts() == []
+    assert (hand.texts(), hand.badge.children) == ([], [])
 
 
 def test_a_fault_shows_its_place_for_a_while_without_secrets(play):
@@ -200,8 +219,10 @@ def toy(engine):
 
 def test_a_run_is_recorded_and_its_replay_watched_with_every_page_a_pause_and_slow_motion(tmp_path):
     options = {"render": False, "size": (640, 360)}
-    with RecordingEngine(tmp_path / "run", **options) as engine:
+    with RecordingEngine(tmp_path / "run", overrides={"debugger.badge": "always"}, **options) as engine:
         box, hand = toy(engine), Hand(engine)
+        hand.wait()
+        hand.drag(hand.badge.position, (10, 10))
         hand.open("Console").tap((60, 200))
         for line in "speed 0.5", "pause", "set toy.big true", "step 3", "x = math.random()", "resume":
             hand.enter(line, into="prompt")
@@ -209,7 +230,7 @@ def test_a_run_is_recorded_and_its_replay_watched_with_every_page_a_pause_and_sl
         for _ in range(40):
             engine.step(0.1)
         end = box.position, box.scale, engine.random.random()
-    with ReplayEngine(tmp_path / "run", render=False) as engine:
+    with ReplayEngine(tmp_path / "run", render=False, overrides={"debugger.badge": "never"}) as engine:
         box, hand = toy(engine), Hand(engine)
         hand.press("f1")
         for page in BUILT_IN:
@@ -323,15 +344,16 @@ def test_it_needs_neither_the_games_gui_nor_its_input_and_types_by_touch(play):
     assert hand["prompt"].world_bounds.y > keys["q"].world_bounds.top
 
 
-def test_closed_it_imports_one_module_and_switched_off_none():
+def test_closed_it_imports_one_module_with_its_badge_two_more_and_switched_off_none():
     program = """if True:
         import sys
         from coir import EngineSystem
-        for on in False, True:
-            engine = EngineSystem(render=False, overrides={"systems.debugger": on})
+        for on, badge in (False, "always"), (True, "never"), (True, "always"):
+            engine = EngineSystem(render=False, overrides={"systems.debugger": on, "debugger.badge": badge})
             engine.debugger.command("give", print)
             engine.step(1)
-            print(sorted(name for name in sys.modules if "debugger" in name or "annex" in name))
+            print(*sorted(name[5:] for name in sys.modules if "debugger" in name or "annex" in name))
     """
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert printed.splitlines() == ["[]", "['coir.debugger', 'coir.debugger.system']"]
+    with_badge = "debugger debugger.badge debugger.palette debugger.system"
+    assert printed.splitlines() == ["", "debugger debugger.system", with_badge]

@@ -44,6 +44,12 @@ class Inbox:
     def __len__(self) -> int:
         return len(self._messages)
 
+    def take(self, kinds: tuple[type, ...]) -> list[object]:
+        """Takes out those of these kinds. The others keep their order."""
+        arrived = [self._messages.popleft() for _ in range(len(self._messages))]
+        self._messages.extendleft(each for each in reversed(arrived) if not isinstance(each, kinds))
+        return [each for each in arrived if isinstance(each, kinds)]
+
     def drain(self) -> Iterator[object]:
         """What has arrived so far, in order. What arrives meanwhile waits for the next frame."""
         for _ in range(len(self._messages)):

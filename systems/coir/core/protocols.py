@@ -1,6 +1,6 @@
 """What lower layers need from the systems above them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypedDict, TypeVar
@@ -61,6 +61,15 @@ class Probe(Protocol):
         self, callback: Callable[..., Any], cause: object, owner: object = None, place: Place | None = None
     ) -> Callable[..., Any]:
         """What to call in its stead. `cause` is an event, or a word such as "timer"."""
+
+    def run_crowd(
+        self,
+        run: Callable[[], object],
+        calls: dict[Any, Callable[..., Any]],
+        classes: Iterable[Collection[Any]],
+        cause: object,
+    ) -> None:
+        """`run()` makes the `calls`, whose keys come in `classes`. Some are swapped for timed ones first."""
 
     def sample(self, place: Place) -> None:
         """Within a timed call, charges the time since the last sample to the function that runs now."""

@@ -1,63 +1,127 @@
 """The small button that opens the overlay."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from coir.core.geometry import Rect
-from coir.core.kinds import Vector
+import numpy as np
+
+from coir.core.kinds import Color, Vector
 from coir.debugger.palette import AMBER, BLUE, GREEN
-from coir.scene.label import Label
-from coir.scene.node import Node
-from coir.scene.shapes import Circle, Rectangle
+from coir.formats.pixels import Pixels
+from coir.platform.messages import RawTouch
+from coir.render.meshes import picture_quad
+from coir.scene.drawing import Drawing
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
 
 RADIUS, REACH, MARGIN = 17, 22, 4
 SLOP = 8
 """A finger that moves no further than this is a tap."""
+LEAST_ROOM = (340, 300)
+"""In a smaller window the whole overlay shrinks."""
+_RIM, _CALM, _ALARMED = (255, 255, 255, 70), (13, 18, 28, 176), (217, 47, 61, 245)
 
 
-class Badge(Circle):
-    """It needs neither the GUI nor the input system. It rests on the nearer side of the screen."""
+def unit_of(engine: EngineSystem) -> float:
+    """The pixels in a unit of the overlay: about a point on a phone, whatever the design resolution."""
+    width, height = engine.viewport.pixels
+    natural = max(math.floor(4 * (width / 440 if width < height else height / 720)) / 4, 1)
+    scale: float = engine.variables["debugger.scale"] or natural
+    return min(scale, width / LEAST_ROOM[0], height / LEAST_ROOM[1])
 
-    def __init__(self, *, parent: Node, tapped: Callable[[], object]) -> None:
-        super().__init__(RADIUS, parent=parent, stroke="#ffffff50", stroke_width=1, visible=False)
-        self._tapped = tapped
+
+class Badge:
+    """One more picture in the game's own draw call, so at rest it costs nothing. It keeps to a side."""
+
+    def __init__(self, engine: EngineSystem, tapped: Callable[[], object]) -> None:
+        self.face: _Face | None = None
+        self._engine, self._tapped = engine, tapped
         self._place = 1.0, 0.7
         """As shares of the way across and up, so that it keeps its place when the window changes."""
-        self._room = Rect(0, 0, 1, 1)
+        self._finger: int | None = None
         self._pressed_at: Vector | None = None
-        self._count: Label | None = None
-        self._bars = Node(parent=self)
-        for x, height, color in (-6, 8, GREEN), (0, 15, BLUE), (6, 11, AMBER):
-            Rectangle(
-                (4, height), parent=self._bars, position=(x, -7.5), anchor=(0.5, 0), radius=1.5, fill=color
-            )
+        self._shown: object = None
 
-    def show(self, screen: Rect, errors: int, *, visible: bool) -> None:
+    def show(self, errors: int) -> None:
         """With `errors`, it is red and counts them."""
-        self._room = screen.inset(*[RADIUS + MARGIN] * 4)
-        self.visible, self._bars.visible = visible, not errors
-        self.fill = "#d92f3df5" if errors else "#0d121cb0"
-        if errors and visible:
-            self._count = self._count or Label(parent=self, font_size=14, weight=700)
-        if self._count:
-            self._count.text = "99+" if errors > 99 else str(errors or "")
-        self._rest()
-
-    def covers(self, point: Vector) -> bool:
-        return self.visible and math.dist(point, self.position) <= REACH
-
-    def follow(self, phase: str, point: Vector) -> None:
-        if phase == "down":
-            self._pressed_at = point
-        elif self._pressed_at is None or math.dist(point, self._pressed_at) > SLOP:
-            room, self._pressed_at = self._room, None
-            across = min(max((point[0] - room.x) / (room.width or 1), 0), 1)
-            up = min(max((point[1] - room.y) / (room.height or 1), 0), 1)
-            self._place = round(across) if phase == "up" else across, up
+        count, engine = "99+" if errors > 99 else str(errors or ""), self._engine
+        if (wanted := (count, engine.viewport, unit_of(engine))) != self._shown:
+            self.hide()
+            self._shown = _, self._viewport, self._unit = wanted
+            self.face = _Face(engine, self._unit, count)
             self._rest()
-        elif phase == "up":
+
+    def hide(self) -> None:
+        if self.face:
+            self.face.destroy()
+        self.face = self._shown = None
+
+    def take(self, touch: RawTouch) -> bool:
+        """Whether the touch began on it."""
+        if touch.phase == "down":
+            if self.face and math.dist(touch.pixel, self._centre) <= REACH * self._unit:
+                self._finger, self._pressed_at = touch.id, touch.pixel
+            elif touch.id == self._finger:
+                self._finger = None
+            return touch.id == self._finger
+        if touch.id != self._finger:
+            return False
+        if touch.phase == "up":
+            self._finger = None
+        if self._pressed_at is None or math.dist(touch.pixel, self._pressed_at) > SLOP * self._unit:
+            (x, y), room, self._pressed_at = self._viewport.to_design(touch.pixel), self._room, None
+            across = min(max((x - room.x) / (room.width or 1), 0), 1)
+            up = min(max((y - room.y) / (room.height or 1), 0), 1)
+            self._place = round(across) if touch.phase == "up" else across, up
+            self._rest()
+        elif touch.phase == "up":
             self._tapped()
+        return True
 
     def _rest(self) -> None:
-        (across, up), room = self._place, self._room
-        self.position = round(room.x + across * room.width), round(room.y + up * room.height)
+        view, (across, up) = self._viewport, self._place
+        self._room = room = view.safe.inset(*[(RADIUS + MARGIN) * self._unit / view.scale] * 4)
+        x, y = view.to_pixels((room.x + across * room.width, room.y + up * room.height))
+        self._centre = round(x), round(y)
+        if self.face:
+            self.face.position = view.to_design(self._centre)
+
+
+class _Face(Drawing):
+    """Painted here, since shapes would give a software driver a slower shader for the whole game."""
+
+    def __init__(self, engine: EngineSystem, unit: float, count: str) -> None:
+        pixels, zoom = _painted(unit, alarmed=bool(count)), engine.viewport.scale
+        super().__init__(parent=engine._stage.overlay, name="badge", size=(len(pixels) / zoom,) * 2)
+        self._atlas = engine._display.atlas
+        self._region = self._atlas.add(pixels)
+        self._draw([picture_quad(self._region)])
+        if count:
+            from coir.scene.label import Label
+
+            Label(count, parent=self, font_size=14, weight=700, scale=unit / zoom)
+
+    def _release(self) -> None:
+        super()._release()
+        self._atlas.remove(self._region)
+
+
+def _painted(unit: float, *, alarmed: bool) -> Pixels:
+    half = math.ceil(RADIUS * unit) + 1
+    y, x = (np.mgrid[-half:half, -half:half] + 0.5) / unit
+    rim = np.hypot(x, y) - RADIUS
+    shapes: list[tuple[np.ndarray, Color]] = [
+        (rim, _ALARMED if alarmed else _CALM),
+        (abs(rim + 0.5) - 0.5, _RIM),
+    ]
+    for at, height, color in () if alarmed else ((-6, 8, GREEN), (0, 15, BLUE), (6, 11, AMBER)):
+        shapes.append((np.hypot(x - at, y - y.clip(9.5 - height, 5.5)) - 2, color))
+    picture = np.zeros((*x.shape, 4))
+    for distance, color in shapes:
+        cover = (0.5 - distance * unit).clip(0, 1)[..., None] * color[3] / 255
+        picture += cover * ((*color[:3], 255) - picture)
+    return picture.round().astype(np.uint8)

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from inspect import unwrap
+from inspect import getattr_static, unwrap
 from itertools import islice
 from numbers import Real
 from pathlib import PurePath
@@ -28,20 +28,16 @@ def describe(value: Any, masked: Callable[[str], str], level: int = 0) -> str:
         if isinstance(value, set | frozenset):
             value = sorted(islice(value, MOST_ITEMS + 1), key=str)
         if (parts := _parts(value)) is None:
-            return masked(repr(value))[:LONGEST]
+            is_bare = getattr_static(value, "__repr__") is object.__repr__
+            return f"<{type(value).__name__}>" if is_bare else masked(repr(value))[:LONGEST]
         if level == MOST_LEVELS:
             return "…"
         texts = [_part(name, part, masked, level + 1) for name, part in islice(parts, MOST_ITEMS + 1)]
         inside = ", ".join(texts[:MOST_ITEMS] + ["…"] * (len(texts) > MOST_ITEMS))
         if not isinstance(value, Mapping | list | tuple):
             return f"{type(value).__name__}({inside})" if level else inside
-        return (
-            f"{{{inside}}}"
-            if isinstance(value, Mapping)
-            else f"[{inside}]"
-            if isinstance(value, list)
-            else f"({inside})"
-        )
+        brackets = "{}" if isinstance(value, Mapping) else "[]" if isinstance(value, list) else "()"
+        return inside.join(brackets)
     except Exception:  # Looking at a game's object must not break the game.
         return f"<{type(value).__name__}>"
 

@@ -1,4 +1,4 @@
-"""All that the debugger shows: the badge, the card of errors and the panel."""
+"""What the debugger shows above the game: the card of errors and the panel."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from coir.debugger.badge import Badge
+from coir.debugger.badge import unit_of
 from coir.debugger.router import Router
 from coir.debugger.transport import Transport
 from coir.render.viewport import Viewport
@@ -21,13 +21,11 @@ if TYPE_CHECKING:
     from coir.gui.system import GUISystem
 
 ASSETS = Path(__file__).with_name("assets")
-LEAST_ROOM = (340, 300)
-"""In a smaller window the whole overlay shrinks."""
 LONGEST_ERROR = 400
 
 
 class Overlay:
-    """It lives in an annex, whose unit is about a point on a phone whatever the game's design resolution."""
+    """It lives in an annex."""
 
     def __init__(
         self, engine: EngineSystem, make_annex: Callable[[Path, Viewport], Annex], check: Callable[[], object]
@@ -35,8 +33,7 @@ class Overlay:
         self.engine = engine
         self.annex = make_annex(ASSETS, self._viewport())
         self.transport = Transport(engine, self.annex, check)
-        self.badge = Badge(parent=self.annex.stage.overlay, tapped=self._open_by_badge)
-        self.router = Router(self.annex, self.badge, self.transport)
+        self.router = Router(self.annex, self.transport)
         self.shell: Shell | None = None
         self.memory: dict[str, dict[str, Any]] = {}
         """What each page keeps while it is out of sight."""
@@ -56,14 +53,13 @@ class Overlay:
     def mark_errors_read(self) -> None:
         self._errors_read = self.engine.logger.errors
 
-    def show(self, settings: Mapping[str, Any], errors: list[str], *, badge: bool) -> None:
+    def show(self, settings: Mapping[str, Any], errors: list[str]) -> None:
         """Does next to nothing unless something has changed."""
         visible = settings["visible"]
         self._fit()
-        if (wanted := (visible, errors, badge, self.unread_errors, self._fitted)) == self._shown:
+        if (wanted := (visible, errors, self._fitted)) == self._shown:
             return
         self._shown, self.errors = wanted, [error[:LONGEST_ERROR] for error in errors]
-        self.badge.show(self.annex.viewport.safe, self.unread_errors, visible=badge and not visible)
         if visible and self.shell is None:
             self.shell = self._gui.open("shell", overlay=self)
         elif not visible and self.shell is not None:
@@ -99,11 +95,6 @@ class Overlay:
             gui.register_widget(widget)
         return gui
 
-    def _open_by_badge(self) -> None:
-        if self.unread_errors:
-            self.open_errors()
-        self.engine.variables.override("debugger.visible", True)
-
     def _close_shell(self) -> None:
         """The game goes on, since nothing would be left to say why it does not."""
         self.shell = None
@@ -132,8 +123,7 @@ class Overlay:
         """It covers the whole window, the bars round the game included."""
         game, variables = self.engine.viewport, self.engine.variables
         width, height = game.pixels
-        natural = max(math.floor(4 * (width / 440 if width < height else height / 720)) / 4, 1)
-        scale = min(variables["debugger.scale"] or natural, width / LEAST_ROOM[0], height / LEAST_ROOM[1])
+        scale = unit_of(self.engine)
         left, bottom, right, top = (
             variables[f"app.safe_area.{side}"] * game.scale / scale
             for side in ("left", "bottom", "right", "top")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import compress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from coir.core.lifetime import Finalizer, Owner
@@ -45,9 +46,9 @@ class Page(Owner):
     def heading(self, text: str) -> Label:
         return Label(parent=self.root, text=text, classes="heading")
 
-    def note(self, text: str = "") -> Label:
+    def note(self, text: str = "", parent: Widget | None = None) -> Label:
         """Small, dim text that wraps."""
-        return Label(parent=self.root, text=text, classes="note")
+        return Label(parent=parent or self.root, text=text, classes="note")
 
     def toolbar(self) -> Row:
         return Row(parent=self.root, gap=6)
@@ -61,12 +62,14 @@ class Page(Owner):
 
     def matching(self, items: Iterable[T], text_of: Callable[[T], str] = str) -> list[T]:
         """Those whose text has every word of the search, and none of the words that follow a minus."""
-        words = self.memory["search"].casefold().split()
-        tests = [(word.removeprefix("-"), word[0] != "-") for word in words if word != "-"]
-        if not tests:
-            return list(items)
-        texts = ((item, text_of(item).casefold()) for item in items)
-        return [item for item, text in texts if all((word in text) == wanted for word, wanted in tests)]
+        found = list(items)
+        if words := [word for word in self.memory["search"].casefold().split() if word != "-"]:
+            texts = list(map(str.casefold, map(text_of, found)))
+            for word in words:
+                part, wanted = word.removeprefix("-"), word[0] != "-"
+                fits = [(part in text) is wanted for text in texts]
+                found, texts = list(compress(found, fits)), list(compress(texts, fits))
+        return found
 
     def choice(self, parent: Widget, *views: str) -> Tabs:
         """Tabs whose value is `memory["view"]`. Choosing another updates the page."""

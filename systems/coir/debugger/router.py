@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from coir.core.kinds import Vector
-from coir.debugger.badge import Badge
 from coir.debugger.transport import Transport
 from coir.platform.keys import MODIFIERS
 from coir.platform.messages import FocusChanged, RawHover, RawKey, RawText, RawTouch, RawWheel
@@ -18,12 +17,11 @@ if TYPE_CHECKING:
 class Router:
     """A finger or key stays to its end with the side that got its beginning."""
 
-    def __init__(self, annex: Annex, badge: Badge, transport: Transport) -> None:
+    def __init__(self, annex: Annex, transport: Transport) -> None:
         self.has_keyboard = False
         self._annex = annex
-        self._badge = badge
         self._transport = transport
-        self._fingers: dict[int, Badge | None] = {}
+        self._fingers: set[int] = set()
         self._keys: set[str] = set()
 
     def take(self, message: object) -> bool:
@@ -43,24 +41,19 @@ class Router:
         return False
 
     def _touch(self, touch: RawTouch) -> bool:
-        point = self._annex.viewport.to_design(touch.pixel)
         if touch.phase == "down":
-            self._fingers.pop(touch.id, None)
-            if self._badge.covers(point):
-                self._fingers[touch.id] = self._badge
-            elif self._covers(touch.pixel):
-                self._fingers[touch.id] = None
-                self._focus_field_at(point)
+            self._fingers.discard(touch.id)
+            if self._covers(touch.pixel):
+                self._fingers.add(touch.id)
+                self._focus_field_at(self._annex.viewport.to_design(touch.pixel))
             else:
                 for window in self._windows():
                     window.root.focus_keeper.move_to(None)
-        if touch.id not in self._fingers:
-            return False
-        if badge := self._fingers.pop(touch.id) if touch.phase == "up" else self._fingers[touch.id]:
-            badge.follow(touch.phase, point)
-        else:
+        if taken := touch.id in self._fingers:
             self._pass_on(touch)
-        return True
+        if touch.phase == "up":
+            self._fingers.discard(touch.id)
+        return taken
 
     def _focus_field_at(self, point: Vector) -> None:
         """At once, since keys that come in the same slow frame are routed before the touch is handled."""

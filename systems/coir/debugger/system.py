@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.system import System
 from coir.platform.keys import parse_keys
-from coir.platform.messages import RawKey
+from coir.platform.messages import RawKey, RawTouch, WindowResized
 from coir.variables.live import ConfigEdited
 
 if TYPE_CHECKING:
+    from coir.debugger.badge import Badge
     from coir.debugger.overlay import Overlay
     from coir.engine.annex import Annex
     from coir.render.viewport import Viewport
 
 CHECK_EVERY, IDLE_CHECK_EVERY = 0.4, 5
-"""Seconds. A key, a fault, a setting or an edited config file brings the next check forward."""
+"""Seconds. A key, an error, a setting or an edited config file brings the next check forward."""
 FAULT_SECONDS = 8
 """How long a fault is shown."""
 MOST_ERRORS = 3
@@ -35,31 +36,39 @@ class DebuggerSystem(System):
     def __init__(self, make_annex: Callable[[Path, Viewport], Annex], *, interactive: bool) -> None:
         """`interactive` says that a person sits at a window, which is when the badge shows by default."""
         self.overlay: Overlay | None = None
+        self.badge: Badge | None = None
         self._make_annex = make_annex
         self._interactive = interactive
         self._keys: tuple[str, ...] = ()
-        self._faults_seen = 0
+        self._faults_seen = self._news = 0
         self._faults_shown_from = 0
         self._faults_shown_until = 0.0
 
     def start(self) -> None:
         engine = self.engine
-        self._clock, self._faults = engine.clock, engine.faults
-        self._toggled = self._has_keyboard = False
+        self._clock, self._faults, self._logger = engine.clock, engine.faults, engine.logger
+        self._toggled = self._tapped = self._has_keyboard = False
         self._configure(engine.variables.group("debugger"))
         engine.variables.follow("debugger.key", parse_keys, partial(setattr, self, "_keys"), owner=self)
         engine.variables.watch("debugger", self._configure, owner=self)
-        engine.events.on(ConfigEdited, lambda _: setattr(self, "_next_check", 0.0), owner=self)
+        engine.variables.watch("app", self._check_soon, owner=self)
+        for news in ConfigEdited, WindowResized:
+            engine.events.on(news, self._check_soon, owner=self)
         engine.inbox.intercept = self._intercept
 
     def update(self, dt: float) -> None:
-        if self._clock.real_time >= self._next_check or self._faults.count != self._faults_seen:
+        if (
+            self._clock.real_time >= self._next_check
+            or self._faults.count + self._logger.errors != self._news
+        ):
             began = perf_counter()
             self._check()
             self.engine._meter.set_aside(perf_counter() - began)
 
     def stop(self) -> None:
         self.engine.inbox.intercept = None
+        if self.badge:
+            self.badge.hide()
         if overlay := self.overlay:
             self.overlay = None
             overlay.close()
@@ -76,6 +85,9 @@ class DebuggerSystem(System):
         if self.overlay:
             self.overlay.transport.follow(settings)
 
+    def _check_soon(self, _: object) -> None:
+        self._next_check = 0.0
+
     def _intercept(self, message: object) -> bool:
         """What the overlay takes never enters the game's inbox, so it is not recorded either."""
         if type(message) is RawKey:
@@ -83,35 +95,59 @@ class DebuggerSystem(System):
             if message.key in self._keys:
                 self._toggled, self._next_check = self._toggled ^ message.down, 0
                 return True
+        elif type(message) is RawTouch and self.badge and self.badge.take(message):
+            return True
         return self.overlay is not None and self.overlay.router.take(message)
 
     def _check(self) -> None:
         if self.engine.inbox.intercept is None:  # The overlay has just switched its own feature off.
             return
-        if self._toggled:
-            self._toggled = False
+        tapped = self._tapped
+        if self._toggled or tapped:
+            self._toggled = self._tapped = False
             self.engine.variables.override("debugger.visible", not self._settings["visible"])
-        now = self._clock.real_time
+        now = self._now()
         if self._faults.count != self._faults_seen:
             if now >= self._faults_shown_until:
                 self._faults_shown_from = self._faults_seen
             self._faults_seen, self._faults_shown_until = self._faults.count, now + FAULT_SECONDS
         errors, settings = self._errors(), self._settings
-        badge = settings["badge"] == "always" or (settings["badge"] == "auto" and self._interactive)
         steered = settings["paused"] or settings["speed"] != 1
-        if self.overlay is None and (badge or errors or steered or settings["visible"]):
+        if self.overlay is None and (errors or steered or settings["visible"]):
             from coir.debugger.overlay import Overlay
 
             self.overlay = Overlay(self.engine, self._make_annex, self._check)
-        self._next_check = now + (CHECK_EVERY if self.overlay else IDLE_CHECK_EVERY)
-        if self.overlay:
-            self.overlay.router.has_keyboard = self._has_keyboard
-            self.overlay.show(settings, errors, badge=badge)
+        if overlay := self.overlay:
+            if tapped and overlay.unread_errors:
+                overlay.open_errors()
+            overlay.router.has_keyboard = self._has_keyboard
+            overlay.show(settings, errors)
+        self._show_badge()
+        self._news = self._faults.count + self._logger.errors
+        self._next_check = self._clock.real_time + (CHECK_EVERY if errors else IDLE_CHECK_EVERY)
+
+    def _show_badge(self) -> None:
+        when = self._settings["badge"]
+        if not self._settings["visible"] and (when == "always" or (when == "auto" and self._interactive)):
+            if self.badge is None:
+                from coir.debugger.badge import Badge
+
+                self.badge = Badge(self.engine, self._tap)
+            self.badge.show(self.overlay.unread_errors if self.overlay else self._logger.errors)
+        elif self.badge:
+            self.badge.hide()
+
+    def _tap(self) -> None:
+        self._tapped, self._next_check = True, 0
+
+    def _now(self) -> float:
+        """The game's clock stands still in the debugger's pause, and this does not."""
+        return self._clock.real_time + (self.overlay.transport.seconds_held if self.overlay else 0)
 
     def _errors(self) -> list[str]:
         """Config files that are broken now, and then the faults of the last few seconds, newest first."""
-        errors = [self.engine.logger.masked(problem.brief) for problem in self.engine.variables.problems]
-        if self._clock.real_time < self._faults_shown_until:
+        errors = [self._logger.masked(problem.brief) for problem in self.engine.variables.problems]
+        if self._now() < self._faults_shown_until:
             fresh = list(self._faults.recent)[self._faults_shown_from - self._faults.count :]
             errors += reversed(fresh)
         return list(dict.fromkeys(errors))[:MOST_ERRORS]

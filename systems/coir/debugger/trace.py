@@ -18,8 +18,8 @@ KEPT = 1000
 DESCRIBED_IN_A_FRAME, ALIKE_IN_A_FRAME, FRAMES_IN_A_ROW = 24, 4, 3
 """The rest are only counted, since describing an event costs many times as much as emitting it."""
 MOST_LISTENERS = 20
-CHATTER = ("engine.", "Raw", "Hover", "TouchMoved", "Drag", "StickMoved", "scroll")
-"""Events whose names begin so come in every frame, and are traced only when asked for."""
+CHATTER = ("Raw", "Hover", "TouchMoved", "Drag", "StickMoved", "Received", "Progressed")
+"""Coir's own events whose names begin so come in every frame, and are traced only when asked for."""
 
 
 @dataclass(slots=True)
@@ -66,7 +66,7 @@ class Trace:
         event = key.event if isinstance(key, Address) else key
         name = event if isinstance(event, str) else event.__name__
         if (alike := self._alike.get(kind := (event, event is key))) is None:
-            alike = self._alike[kind] = self._begin(name, self._before.get(kind))
+            alike = self._alike[kind] = self._begin(event, name, self._before.get(kind))
         if alike.room > 0 and (self._room > 0 or alike.latest is None):
             alike.room, self._room = alike.room - 1, self._room - 1
             alike.latest = self._described(name, key, payload)
@@ -77,12 +77,12 @@ class Trace:
             alike.latest.times += 1
         self.count += 1
 
-    def _begin(self, name: str, before: _Alike | None) -> _Alike:
+    def _begin(self, event: str | type, name: str, before: _Alike | None) -> _Alike:
         """What comes in frame after frame gets one row, so that it does not push out the rest."""
         frames = before.frames + 1 if before else 1
         if self.asked_for and any(word in name.casefold() for word in self.asked_for):
             return _Alike(ALIKE_IN_A_FRAME, frames)
-        if name.startswith(CHATTER):
+        if _is_chatter(event):
             return _Alike(0, frames)
         if before and frames > FRAMES_IN_A_ROW:
             return _Alike(0, frames, before.latest)
@@ -102,3 +102,9 @@ class Trace:
     def _is_typing_password(self) -> bool:
         windows = self._engine.gui.windows if "gui" in self._engine.systems else ()
         return any(getattr(window.root.focus_keeper._focused, "holds_secret", False) for window in windows)
+
+
+def _is_chatter(event: str | type) -> bool:
+    if isinstance(event, str):
+        return event in ("engine.update", "engine.real_update", "engine.tick", "scroll")
+    return event.__module__.startswith("coir.") and event.__name__.startswith(CHATTER)

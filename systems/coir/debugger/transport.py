@@ -5,11 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from coir.core.protocols import FilesSaved
 from coir.platform.messages import CloseRequested, WindowResized
+from coir.variables.live import ConfigEdited
 
 if TYPE_CHECKING:
     from coir.engine.annex import Annex
     from coir.engine.engine import EngineSystem
+
+EDITS = FilesSaved, ConfigEdited
+"""They need not wait for a frame, since no run that is recorded or replayed watches files."""
+MOST_HELD_BYTES, BYTES_TO_HOLD_ONE = 32 << 20, 64
+EDITS_EVERY = 0.1
 
 
 class Transport:
@@ -20,7 +27,8 @@ class Transport:
     def __init__(self, engine: EngineSystem, annex: Annex, check: Callable[[], object]) -> None:
         """`check` does the debugger system's work in a frame that the game sits out."""
         self._engine, self._annex, self._check = engine, annex, check
-        self._steps = 0
+        self.seconds_held = 0.0
+        self._steps = self._held_bytes = 0
         self._window_waits = False
         self.follow(engine.variables.group("debugger"))
 
@@ -28,6 +36,7 @@ class Transport:
         self.paused: bool = settings["paused"]
         self.speed: float = settings["speed"]
         self._steps *= self.paused
+        self._held_bytes *= self.paused
         self._engine._steer = self._frame if self.paused or self.speed != 1 else None
 
     def pause(self, paused: bool = True) -> None:
@@ -39,18 +48,36 @@ class Transport:
         self._steps += frames
 
     def notice(self, message: object) -> None:
-        """A window that is resized or closed cannot wait, so the game gets one frame of no length."""
-        if isinstance(message, WindowResized | CloseRequested) and not self._engine.inbox.is_replay:
-            self._window_waits = self.paused
+        """Of what goes to the game. A window that is resized or closed gets it a frame of no length."""
+        if not self.paused:
+            return
+        if isinstance(message, WindowResized | CloseRequested):
+            self._window_waits = not self._engine.inbox.is_replay
+        bodies = getattr(message, "bodies", ())
+        self._held_bytes += sum(map(len, bodies)) + BYTES_TO_HOLD_ONE * (len(bodies) + 1)
 
     def _frame(self, dt: float, real_dt: float) -> None:
-        engine = self._engine
-        if not self.paused or self._steps:
-            self._steps -= self.paused
-            engine._frame(dt * self.speed, real_dt)
-        elif self._window_waits:
-            self._window_waits = False
-            engine._frame(0, 0)
-        else:
+        if self.paused and not (self._steps or self._window_waits):
+            self._hold(real_dt)
+            return
+        if self.paused and not self._steps:
+            dt = real_dt = 0
+        self._steps, self._held_bytes, self._window_waits = max(self._steps - 1, 0), 0, False
+        self._engine._frame(dt * self.speed, real_dt)
+
+    def _hold(self, real_dt: float) -> None:
+        """Links stay up and files are reloaded. What arrives waits in the inbox for the game's next frame."""
+        engine, before = self._engine, self.seconds_held
+        self.seconds_held += real_dt
+        engine._meter.interrupt()
+        if (sockets := engine._sockets) and self._held_bytes < MOST_HELD_BYTES:
+            sockets.poll()
+            sockets.flush()
+            if self._held_bytes >= MOST_HELD_BYTES:
+                engine.logger.get("debugger").warning("so much has arrived in this pause that the links wait")
+        if before // EDITS_EVERY != self.seconds_held // EDITS_EVERY:
+            for edit in engine.inbox.take(EDITS):
+                engine.events.emit_guarded(edit)
+        if engine._annex:  # An edit may have switched the debugger off.
             self._annex.step_alone(real_dt)
             self._check()

@@ -42,6 +42,10 @@ class Meter:
         """While there is one, every frame is broken down."""
         self._observer, self._watched_until = observer, math.inf if observer else self._begun
 
+    def interrupt(self) -> None:
+        """Between two frames: the wait for the next one says nothing of the frame rate."""
+        self._starts.clear()
+
     def begin_frame(self) -> Callable[[str], object]:
         """Returns the function to call after each part of this frame."""
         self._last = perf_counter()

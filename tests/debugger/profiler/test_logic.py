@@ -321,6 +321,50 @@ def test_components_are_counted_with_their_update_time(engine, time, measured_fi
     ]
 
 
+def test_a_crowd_of_components_is_sampled_in_its_own_order_and_its_total_is_true(engine, profiler, time):
+    order = []
+
+    class Bat(Component):
+        def update(self, dt):
+            order.append(self)
+            time.spend(0.001)
+
+    class Ghost(Component):
+        def update(self, dt):
+            order.append(self)
+            time.spend(0.003)
+
+    class Boss(Component):
+        def update(self, dt):
+            time.spend(40 * (engine.clock.frame == 7))
+
+    crowd = [kind(Node(parent=engine.scene)) for _ in range(640) for kind in (Bat, Ghost)]
+    Boss(Node(parent=engine.scene))
+    for _ in range(10):
+        engine.step()
+    assert order == crowd * 10
+    assert [(cost.name, cost.calls, cost.ms) for cost in profiler.listeners()[:3]] == [
+        ("Boss.update", 10, pytest.approx(4)),
+        ("Ghost.update", 6400, pytest.approx(1.92)),
+        ("Bat.update", 6400, pytest.approx(0.64)),
+    ]
+    assert [frame.culprit.name for frame in profiler.slow_frames] == ["Boss.update"]
+
+
+def test_a_slow_one_in_a_crowd_is_charged_to_its_class_while_the_crowd_ends_itself(engine, profiler, time):
+    class Bat(Component):
+        def update(self, dt):
+            time.spend(30 * (self is bats[50]))
+            self.destroy()
+
+    bats = [Bat(Node(parent=engine.scene)) for _ in range(100)]
+    engine.step(), engine.step()
+    assert (profiler.slow_frames[0].culprit.name, profiler.listeners()[0].ms) == (
+        "Bat.update",
+        pytest.approx(15),
+    )
+
+
 def test_a_slow_task_is_named(engine, profiler, time):
     async def cutscene():
         await engine.wait(0.01)

@@ -170,3 +170,16 @@ def test_each_atlas_page_can_be_chosen(open_hand):
     hand.wait()
     shown = hand.engine.get("debugger").overlay.annex.images.acquire(hand["atlas"].src)
     assert tuple(shown.region.pixels[0, 0]) == (0, 0, 255, 255)
+
+
+def test_the_lua_tab_tells_scripts_apart_on_a_phone_and_no_figure_is_made_up(open_hand, game_folder):
+    files = {f"assets/ui/{name}.xml": f'<Window script="{name}.lua"/>' for name in "ab"}
+    files |= {f"scripts_lua/{name}.lua": "function on_update(dt) end" for name in "ab"}
+    hand = open_hand(folder=game_folder(files), overrides={"debugger.paused": True})
+    hand.engine.gui.open("a"), hand.engine.gui.open("b")
+    hand.open("Logic", "Lua")
+    assert set(hand["percentiles"]._figures.values()) == {"\N{EN DASH}"}
+    hand.tap(hand["step"])
+    table = hand["functions"]
+    shown = sorted((row[0], table.fields[1].spelled(row[1]), row[2]) for row in table.rows)
+    assert shown == [("on_update", "a.lua:1", 1), ("on_update", "b.lua:1", 1)]

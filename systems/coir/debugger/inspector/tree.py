@@ -1,6 +1,7 @@
 """The game's nodes as rows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 from weakref import WeakSet
 
@@ -10,6 +11,8 @@ from coir.gui.root import Window
 from coir.gui.widget import Widget
 from coir.scene.node import Node
 from coir.scene.text_node import TextNode
+
+TITLED_IN_A_FRAME = 200
 
 
 class Tree(Sequence[Any]):
@@ -50,14 +53,36 @@ class Tree(Sequence[Any]):
             while len(children := children_of(node)) == 1:
                 self.opened.add(node := children[0])
 
-    def everything(self) -> Iterator[Node]:
-        return (node for root in self.roots for node in root.subtree() if not is_incidental(node))
-
     def toggle(self, node: Node) -> None:
         (self.opened.remove if node in self.opened else self.opened.add)(node)
 
     def open_up_to(self, node: Node) -> None:
         self.opened.update(list(ancestry(node))[1:])
+
+
+class Titles:
+    """Every node's title, for a search. They are read a few in each frame, and then read again."""
+
+    def __init__(self, roots: Sequence[Node]) -> None:
+        self._roots = roots
+        self._begin()
+        self.known = self._fresh
+        self.read_on()
+
+    @property
+    def complete(self) -> bool:
+        return self.known is not self._fresh
+
+    def read_on(self) -> None:
+        nodes = list(islice(self._unread, TITLED_IN_A_FRAME))
+        self._fresh.update({node: title_of(node) for node in nodes if not is_incidental(node)})
+        if len(nodes) < TITLED_IN_A_FRAME:
+            self.known = self._fresh
+            self._begin()
+
+    def _begin(self) -> None:
+        self._fresh: dict[Node, str] = {}
+        self._unread = (node for root in self._roots for node in root.subtree())
 
 
 def is_incidental(node: Node) -> bool:

@@ -65,19 +65,12 @@ class ConsolePage(Page):
         self._speeds.value = self.overlay.transport.speed
         inside = interpreter.lua.window
         self._prompt.placeholder = f"Command, or Lua in {inside}" if inside else "Command or Lua"
-        if (
-            listed := (list(interpreter.lines), max(int((self.output.width - 16) / LETTER_WIDTH), 20))
-        ) != self._listed:
-            self._listed = lines, letters = listed
-            self.output.show(
-                [
-                    (part, voice)
-                    for line, voice in lines
-                    for part in textwrap.wrap(
-                        f"> {line}" if voice == "typed" else line, letters, subsequent_indent="    "
-                    )
-                ]
-            )
+        lines, letters = list(interpreter.lines), max(int((self.output.width - 16) / LETTER_WIDTH), 20)
+        if (lines, letters) != self._listed:
+            self._listed = lines, letters
+            wrap = textwrap.TextWrapper(letters, subsequent_indent="    ").wrap
+            marked = (("> " * (voice == "typed") + line, voice) for line, voice in lines)
+            self.output.show([(part, voice) for line, voice in marked for part in wrap(line)])
 
     def _submit(self) -> None:
         line, self._prompt.text, self._back = self._prompt.text, "", 0

@@ -2,20 +2,19 @@
 
 import inspect
 import math
-from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import ref
 
-from coir.core.declaration import MASK, looks_secret
+from coir.core.declaration import MASK, Declaration, looks_secret
 from coir.core.geometry import Rect
 from coir.core.kinds import Vector
 from coir.core.lifetime import Finalizer
-from coir.core.properties import declarations
+from coir.core.properties import declarations, settable
 from coir.debugger.describe import describe
 from coir.debugger.inspector.picking import Catcher, Outline, corners_of, nodes_at
-from coir.debugger.inspector.tree import Tree, ancestry, children_of, title_of
+from coir.debugger.inspector.tree import Titles, Tree, ancestry, children_of, title_of
 from coir.debugger.page import Page
 from coir.debugger.palette import DIM
 from coir.debugger.widgets.editor import Editor, as_typed
@@ -30,6 +29,31 @@ ROOM_FOR_BOTH = 560
 """In a shorter page the tree and the properties take turns."""
 SAME_SPOT = 12
 INDENT = 12
+
+
+class Member(NamedTuple):
+    """A declared property of a node, or of one of its components."""
+
+    holder: Any
+    name: str
+    declaration: Declaration[Any]
+
+    def read(self) -> Any:
+        return getattr(self.holder, self.name, None)
+
+    @property
+    def title(self) -> str:
+        return self.name if isinstance(self.holder, Node) else f"{type(self.holder).__name__}.{self.name}"
+
+    @property
+    def is_secret(self) -> bool:
+        if self.name == "text":
+            return bool(getattr(self.holder, "holds_secret", False))
+        return looks_secret(self.name) and not isinstance(self.read(), bool)
+
+    @property
+    def is_typed(self) -> bool:
+        return self.declaration.kind.name not in ("any", "items", "object")
 
 
 class InspectorPage(Page):
@@ -58,9 +82,9 @@ class InspectorPage(Page):
         for outsider in self._catcher, self._outline:
             Finalizer(outsider.destroy, self)
         self._last_pick: Vector = math.inf, math.inf
-        self._searched = ""
-        self._described: Callable[[], Node | None] = lambda: None
-        annex.on_update(lambda _: self._show_outline(), owner=self)
+        self._titles: Titles | None = None
+        self._holders: list[Any] = []
+        annex.on_update(self._each_frame, owner=self)
 
     @property
     def selected(self) -> Node | None:
@@ -81,13 +105,19 @@ class InspectorPage(Page):
         if self.tree.visible:
             self._list_nodes()
         if node is None:
-            self._title.text, self._facts.text = (
-                "Nothing is selected",
-                "Press Pick and tap the game, or tap a row.",
-            )
-            self.properties.visible = self._editor.visible = False
+            self._title.text = "Nothing is selected"
+            self._facts.text = "Press Pick and tap the game, or tap a row."
+            if self.properties.visible:
+                self._holders, self.properties.picked, self.properties.visible = [], (), False
+                self.properties.show([])
+                self._editor.forget()
         elif self._details.visible:
             self._show_properties(node)
+
+    def _each_frame(self, dt: float) -> None:
+        self._show_outline()
+        if self._titles and self.tree.visible:
+            self._titles.read_on()
 
     # The tree
 
@@ -105,25 +135,24 @@ class InspectorPage(Page):
             name="tree",
             grow=1,
         )
-        self.tree.empty = "No node matches"
         self.tree.marked = lambda row: row[0] is self.selected
         self.tree.tint = lambda row: None if row[0].shown else DIM
-        self.tree.indent = lambda row: 0 if self._searched else INDENT * sum(1 for _ in ancestry(row[0]))
+        self.tree.indent = lambda row: 0 if self._titles else INDENT * sum(1 for _ in ancestry(row[0]))
         self.tree.folded = lambda row: (
-            None if self._searched or not count(row[0]) else row[0] not in tree.opened
+            None if self._titles or not count(row[0]) else row[0] not in tree.opened
         )
         self.tree.on("pick", self._tap_row)
 
     def _list_nodes(self) -> None:
-        """A search is made once, and then only loses the nodes that end."""
-        tree, wanted = self._tree, self.memory["search"].strip()
-        if not wanted:
-            tree.list_open_branches()
-        elif wanted != self._searched:
-            tree.nodes = self.matching(tree.everything(), title_of)
+        tree = self._tree
+        if self.memory["search"].strip():
+            self._titles = self._titles or Titles(tree.roots)
+            known = self._titles.known
+            self.tree.empty = "No node matches" if self._titles.complete else "Searching…"
+            tree.nodes = [node for node in self.matching(known, known.__getitem__) if node._alive]
         else:
-            tree.nodes = [node for node in tree.nodes if node._alive]
-        self._searched = wanted
+            self._titles = None
+            tree.list_open_branches()
         self.tree.show(tree)
 
     def _tap_row(self, table: Table) -> None:
@@ -134,8 +163,9 @@ class InspectorPage(Page):
         self.select(node)
 
     def _turn_to(self, view: str) -> None:
-        self.memory["view"] = self._views.value = view
-        self.update()
+        if view != self.memory["view"]:
+            self.memory["view"] = self._views.value = view
+            self.update()
 
     # Picking
 
@@ -179,61 +209,55 @@ class InspectorPage(Page):
             Field(), Field(spelled=self._value, align=0), parent=self._details, name="properties", grow=1
         )
         self.properties.marked = lambda row: self._editor.visible and row[0] == self.memory.get("property")
-        self.properties.tint = lambda row: DIM if self._is_default(row[0]) else None
-        self.properties.on("pick", lambda table: self._edit(table.picked[0]))
+        self.properties.tint = lambda row: DIM if self._is_default(row[1]) else None
+        self.properties.on("pick", lambda table: self._edit(table.picked[1]))
         self._editor = Editor(parent=self._details)
 
     def _show_properties(self, node: Node) -> None:
-        """Those that have been changed come first."""
+        """Those of its components come first, and then those that have been changed."""
         box, source = Rect.around(corners_of(node)), getattr(node, "source", None)
-        place = f"{source.path.name}:{source.line}" if source else _class_place(type(node))
-        facts = f"{box.width:.0f} \u00d7 {box.height:.0f} at {box.x:.0f}, {box.y:.0f}", place
-        actions = f"{len(node.runs)} running" if node.runs else ""
+        components = [handle for handle in node._owned() if hasattr(handle, "_hooks")][::-1]
+        facts = (
+            f"{box.width:.0f} \u00d7 {box.height:.0f} at {box.x:.0f}, {box.y:.0f}",
+            f"{source.path.name}:{source.line}" if source else _class_place(type(node)),
+            ", ".join(type(component).__name__ for component in components),
+            f"{len(node.runs)} running" if node.runs else "",
+            "" if node.shown else "hidden",
+        )
         self._title.text = self.engine.logger.masked(title_of(node))[:200]
-        self._facts.text = "  ·  ".join(filter(None, (*facts, actions, "" if node.shown else "hidden")))
-        if self._described() is not node or not self.properties.visible:
-            self._described, self.properties.visible, self._editor.visible = ref(node), True, False
-            names = sorted(declarations(type(node)), key=lambda name: (self._is_default(name), name))
-            self.properties.show([(name, name) for name in names])
+        self._facts.text = "  ·  ".join(filter(None, facts))
+        if (holders := [*components, node]) != self._holders:
+            self._holders, self.properties.visible = holders, True
+            self._editor.forget()
+            members = [Member(it, *each) for it in holders for each in declarations(type(it)).items()]
+            members.sort(key=lambda it: (True, self._is_default(it), it.name) if it.holder is node else ())
+            self.properties.show([(member.title, member) for member in members])
             self.properties.reveal_row(0)
         self.properties.invalidate()
         self._editor.update()
 
-    def _read(self, name: str) -> Any:
-        return getattr(self._described(), name, None)
+    def _is_default(self, member: Member) -> bool:
+        return self._value(member) == self._spelled(member, member.declaration.default)
 
-    def _is_secret(self, name: str) -> bool:
-        if name == "text":
-            return bool(self._read("holds_secret"))
-        return looks_secret(name) and not isinstance(self._read(name), bool)
+    def _value(self, member: Member) -> str:
+        return MASK if member.is_secret else self._spelled(member, member.read())
 
-    def _is_default(self, name: str) -> bool:
-        declaration = declarations(type(self._described())).get(name)
-        return declaration is None or self._value(name) == self._spelled(name, declaration.default)
+    def _spelled(self, member: Member, value: object) -> str:
+        masked = self.engine.logger.masked
+        return as_typed(value, member.declaration) if member.is_typed else describe(value, masked)
 
-    def _value(self, name: str) -> str:
-        return MASK if self._is_secret(name) else self._spelled(name, self._read(name))
-
-    def _spelled(self, name: str, value: object) -> str:
-        declaration = declarations(type(self._described())).get(name)
-        if declaration is None or declaration.kind.name in ("any", "items"):
-            return describe(value, self.engine.logger.masked)
-        return as_typed(value, declaration)
-
-    def _edit(self, name: str) -> None:
-        if (node := self.selected) is None:
-            return
-        declaration, member = declarations(type(node))[name], getattr(type(node), name)
-        self.memory["property"] = name
-        self._editor.show(name, declaration.doc.strip().partition("\n")[0])
-        writable = not isinstance(member, property) or member.fset is not None
-        if writable and not self._is_secret(name) and declaration.kind.name != "items":
-            self._editor.edit(declaration, partial(self._read, name), partial(self._write, name))
+    def _edit(self, member: Member) -> None:
+        holder, name, declaration = member
+        self.memory["property"] = member.title
+        self._editor.show(member.title, declaration.doc.strip().partition("\n")[0])
+        is_editable = member.is_typed or declaration.kind.name == "any"
+        if is_editable and name in settable(type(holder)) and not member.is_secret:
+            self._editor.edit(declaration, member.read, partial(self._write, member))
         self.properties.invalidate()
 
-    def _write(self, name: str, value: object) -> None:
-        if (node := self.selected) is not None:
-            setattr(node, name, value)
+    def _write(self, member: Member, value: object) -> None:
+        if member.holder.alive:
+            setattr(member.holder, member.name, value)
             self.properties.invalidate()
 
 

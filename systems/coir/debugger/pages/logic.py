@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from coir.core.errors import UsageError
-from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, Section, note, spell_ms, with_ms
+from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, Section, spell_ms, with_ms
 from coir.debugger.palette import AMBER, DIM, GREEN, RED
 from coir.debugger.profiler.history import FRAMES
 from coir.debugger.profiler.system import Cost
@@ -26,6 +26,7 @@ from coir.gui.widgets.toggles import Switch
 _POOLED = 5
 """Frames to a point of the curve, which shows the slowest of them."""
 _MS, _WORST = Field("ms", 44, spell_ms, bar=True), Field("worst", 44, spell_ms)
+_PLACE = Field("where", 96, align=0, color=DIM)
 _ROOM_FOR_PLACES = 420
 
 
@@ -34,14 +35,17 @@ class LogicPage(MeasuredPage):
         super().create()
         self.profiler.measure(owner=self)
         is_roomy = self.overlay.annex.viewport.safe.width >= _ROOM_FOR_PLACES
-        self._place = Field("where", 96, align=0, color=DIM) if is_roomy else Field("", 0.1, lambda place: "")
+        self._place = _PLACE if is_roomy else Field("", 0.1, lambda place: "")
         self._overview = Column(parent=self.root, gap=7, grow=1)
         self._opened = Column(parent=self.root, gap=7, grow=1, visible=False)
         self._figures = Figures(parent=self._overview, name="percentiles")
         sections: dict[str, Section] = {
             "Systems": self._systems,
-            "Listeners": partial(self._functions, self.profiler.listeners, "No listener has run yet"),
-            "Lua": partial(self._functions, self.profiler.lua_functions, "No script has run yet"),
+            "Listeners": partial(
+                self._functions, self.profiler.listeners, self._place, "No listener has run yet"
+            ),
+            # Every script has the same hooks, so only the place tells them apart.
+            "Lua": partial(self._functions, self.profiler.lua_functions, _PLACE, "No script has run yet"),
             "Objects": self._objects,
             "GC": self._collections,
             "Slow": self._slow_frames,
@@ -53,7 +57,9 @@ class LogicPage(MeasuredPage):
             limit, captions = self.profiler.slow_ms, ("median", "95%", "99%", "worst")
             times = dict(zip(captions, self.profiler.percentiles(), strict=True))
             colors = {name: RED if ms > limit else AMBER for name, ms in times.items() if ms > limit * 0.75}
-            self._figures.show({name: with_ms(ms) for name, ms in times.items()}, colors)
+            self._figures.show(
+                {name: with_ms(ms) if self.profiler.frame_ms else NONE for name, ms in times.items()}, colors
+            )
             super().update()
 
     def _systems(self, parent: Widget) -> Refresh:
@@ -68,13 +74,13 @@ class LogicPage(MeasuredPage):
 
         return refresh
 
-    def _functions(self, costs: Callable[[], list[Cost]], empty: str, parent: Widget) -> Refresh:
+    def _functions(
+        self, costs: Callable[[], list[Cost]], where: Field, empty: str, parent: Widget
+    ) -> Refresh:
         calls = Field("calls", 44, lambda calls: spell(calls or NONE))
-        table = Table(
-            Field("function"), self._place, calls, _MS, _WORST, parent=parent, name="functions", grow=1
-        )
+        table = Table(Field("function"), where, calls, _MS, _WORST, parent=parent, name="functions", grow=1)
         table.empty, table.tint = empty, lambda row: RED if row[4] > self.profiler.slow_ms else None
-        detail = note(parent, "Time in the average frame, without the listeners that it sets off.")
+        detail = self.note("Time in the average frame, without the listeners that it sets off.", parent)
 
         def describe(_: object) -> None:
             name, place, *_, cause = table.picked
@@ -138,7 +144,7 @@ class LogicPage(MeasuredPage):
         Label(parent=bar, text=f"Frame {frame.number:,} took {with_ms(frame.ms)}", weight=700, grow=1)
         export = Button(parent=bar, name="export", text="Export")
         timeline = Timeline(frame.spans, self.profiler.slow_ms, parent=view)
-        detail = note(view)
+        detail = self.note(parent=view)
         fields = Field("span"), self._place, Field("ms", 44, spell_ms), Field("own", 44, spell_ms, bar=True)
         table = Table(*fields, parent=view, name="spans", grow=1)
         notable = [span for span in frame.spans if span.ms >= frame.ms / 500]

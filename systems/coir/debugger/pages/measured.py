@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from coir.debugger.page import Page
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
-from coir.gui.widgets.label import Label
 from coir.gui.widgets.tabs import Tabs
 
 NONE = "\N{EN DASH}"
@@ -46,15 +45,11 @@ class MeasuredPage(Page):
 
         def when_due() -> None:
             nonlocal due
-            if (now := self.engine.clock.real_time) >= due:
+            if (now := self.overlay.annex.clock.real_time) >= due:
                 due = now + 1
                 refresh()
 
         return when_due
-
-
-def note(parent: Widget, text: str = "") -> Label:
-    return Label(parent=parent, text=text, classes="note")
 
 
 def spell_ms(ms: float) -> str:

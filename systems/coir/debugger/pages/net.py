@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, note, spell_ms, with_ms
+from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, spell_ms, with_ms
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, VIOLET
 from coir.debugger.profiler.traffic import SAMPLES
 from coir.debugger.widgets.curve import Curve, Series
@@ -73,22 +73,14 @@ class NetPage(MeasuredPage):
         *curves, trips = (
             Curve(parent=grid, title=title, samples=SAMPLES) for title in (*_CURVES, "Round trip")
         )
-        fields = (
-            Field("link"),
-            Field("state", 64, align=0),
-            Field("trip ms", 44),
-            Field("queued", 52, spell_bytes),
-        )
-        table = Table(*fields, parent=parent, name="links", empty="No link is open")
+        fields = Field("state", 64, align=0), Field("trip ms", 44), Field("queued", 52, spell_bytes)
+        table = Table(Field("link"), *fields, parent=parent, name="links", empty="No link is open")
         table.tint = lambda row: None if row[1] == "up" else AMBER
 
         def refresh() -> None:
             rates = self.profiler.rates()
-            flows = np.array([(*rate.sent, *rate.received) for rate in rates]).reshape(-1, 2, 3) / (
-                1024,
-                1,
-                1,
-            )
+            flows = np.array([(*rate.sent, *rate.received) for rate in rates], float).reshape(-1, 2, 3)
+            flows[..., 0] /= 1024
             for curve, spelled, ways in zip(curves, _CURVES.values(), flows.T, strict=True):
                 series = (Series(values, *way) for values, way in zip(ways, _WAYS.values(), strict=True))
                 curve.show(*series, spelled=spelled)
@@ -104,12 +96,9 @@ class NetPage(MeasuredPage):
 
     def _messages(self, parent: Widget) -> Refresh:
         fields = Field("message"), Field("way", 26, align=0), Field("packets", 52)
-        sizes = (
-            Field("bytes", 56, spell_bytes, bar=True),
-            Field("each", 48, spell_bytes),
-            Field("ms", 44, spell_ms),
-        )
-        table = Table(*fields, *sizes, parent=parent, name="messages", grow=1, empty="Nothing has passed yet")
+        sizes = Field("bytes", 56, spell_bytes, bar=True), Field("each", 48, spell_bytes)
+        table = Table(*fields, *sizes, Field("ms", 44, spell_ms), parent=parent, name="messages", grow=1)
+        table.empty = "Nothing has passed yet"
         table.tint = lambda row: row[-1]
 
         def refresh() -> None:
@@ -173,7 +162,7 @@ class NetPage(MeasuredPage):
             button.on(
                 "click", partial(lambda values, _: turn(dict(zip(_KNOBS, values, strict=True))), values)
             )
-        note(parent, "It acts on the links that this game opens, for this run only.")
+        self.note("It acts on the links that this game opens, for this run only.", parent)
 
         def refresh() -> None:
             for key, (slider, label) in knobs.items():

@@ -1,9 +1,11 @@
 """What the game draws, and what that takes."""
 
+from typing import Any
+
 import PIL.Image
 
 from coir.core.errors import UsageError
-from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, note
+from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh
 from coir.debugger.palette import AMBER, DIM, RED
 from coir.debugger.profiler.picture import HEAT, AtlasPage, Picture
 from coir.debugger.widgets.bitmap import Bitmap
@@ -16,6 +18,7 @@ from coir.gui.widgets.label import Label
 from coir.gui.widgets.tabs import Tabs
 
 _UNUSED = (38, 46, 64, 255)
+_KEY: dict[str, Any] = {"width": 26, "radius": 4, "align": "center", "weight": 600}
 
 
 class RenderPage(MeasuredPage):
@@ -56,7 +59,7 @@ class RenderPage(MeasuredPage):
         fields = Field("#", 20, color=DIM), Field("why it is a new call"), Field("quads", 48), pixels
         table = Table(*fields, parent=parent, name="calls", grow=1, empty="Nothing is drawn")
         table.tint = lambda row: None if row[3] else DIM
-        detail = note(parent, "Only a clip breaks a batch: no image, font or blend does.")
+        detail = self.note("Only a clip breaks a batch: no image, font or blend does.", parent)
         table.on("pick", lambda _: setattr(detail, "text", f"Call {table.picked[0]}: {table.picked[1]}"))
         return lambda: table.show(
             [(n, *call) for n, call in enumerate(self._picture.calls if self._picture else (), 1)]
@@ -68,16 +71,7 @@ class RenderPage(MeasuredPage):
         Label(parent=legend, text="Times painted", classes="note", grow=1)
         for times, color in enumerate(HEAT):
             text, ink = f"{times}{'+' * (times == len(HEAT) - 1)}", "#ffffff" if times < 2 else "#0a0e16"
-            Label(
-                parent=legend,
-                text=text,
-                fill=color,
-                text_color=ink,
-                width=26,
-                radius=4,
-                align="center",
-                weight=600,
-            )
+            Label(parent=legend, text=text, fill=color, text_color=ink, **_KEY)
         shown: Picture | None = None
 
         def refresh() -> None:
@@ -100,13 +94,12 @@ class RenderPage(MeasuredPage):
             nonlocal shown
             pages = self.profiler.atlas_pages()
             held, used = sum(page.bytes for page in pages), sum(page.used_bytes for page in pages)
+            counted = "page" if len(pages) == 1 else f"{len(pages)} pages"
             figures.show(
                 {
                     "texture memory": spell_bytes(held),
                     "in use": f"{used / held:.0%}",
-                    "page"
-                    if len(pages) == 1
-                    else f"{len(pages)} pages": "{}\N{MULTIPLICATION SIGN}{}".format(*pages[0].size),
+                    counted: "{}\N{MULTIPLICATION SIGN}{}".format(*pages[0].size),
                     "images, glyphs": sum(len(page.regions) for page in pages),
                 }
             )

@@ -28,7 +28,7 @@ class Kindred(NamedTuple):
 def nodes_of(stage: Stage) -> list[Node]:
     """A level at a time, so that no Python runs for each node."""
     nodes: list[Node] = []
-    level: Sequence[Node] = stage.scene, stage.interface, stage.overlay
+    level: Sequence[Node] = stage.scene, stage.interface
     while level := list(chain.from_iterable(filter(None, map(attrgetter("_children"), level)))):
         nodes += level
     return nodes

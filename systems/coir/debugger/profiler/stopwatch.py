@@ -1,7 +1,8 @@
 """Times a game's callbacks, each without the ones that it sets off."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
+from itertools import islice
 from pathlib import PurePath
 from time import perf_counter
 from types import CodeType, CoroutineType
@@ -15,6 +16,9 @@ SHORTEST_SPAN = 20e-6
 """A shorter call is counted, but has no bar on a timeline."""
 MAX_SPANS = 5000
 MAX_SITES = 2000
+TIMED_OF_A_CLASS = 32
+"""In a frame. The members of a larger class take turns."""
+_FADING = 0.99
 _MAX_WRAPPERS = 8
 _DEBUGGER = PurePath(__file__).parents[1]
 
@@ -22,13 +26,15 @@ _DEBUGGER = PurePath(__file__).parents[1]
 class Site:
     """Where time goes. The sums are of seconds, since they were last taken."""
 
-    __slots__ = ("calls", "cause", "kind", "name", "place", "seconds", "subject", "worst")
+    __slots__ = ("calls", "cause", "kind", "name", "place", "seconds", "subject", "turn", "weight", "worst")
 
     def __init__(self, kind: Kind, name: str, place: str = "", subject: type | None = None) -> None:
         self.kind, self.name, self.place = kind, name, place
         self.subject = subject
         """The class of the object that it works for."""
         self.cause: object = ""
+        self.turn, self.weight = 0, 0.0
+        """Of a crowd: whose turn it is to be timed, and what the others seem to have taken lately."""
         self.calls, self.seconds, self.worst = 0, 0.0, 0.0
 
     def add(self, seconds: float) -> None:
@@ -66,6 +72,41 @@ class Stopwatch:
         site = self._lua_site(place) if place else self._python_site(callback, owner)
         if site is None:
             return callback
+        call = self._timed_at(site, callback, cause)
+        return partial(self._enter_lua, call, site) if place else call
+
+    def run_crowd(
+        self,
+        run: Callable[[], object],
+        calls: dict[Any, Callable[..., Any]],
+        classes: Iterable[Collection[Any]],
+        cause: object,
+    ) -> None:
+        """The total is measured. What went untimed is shared among the classes as their samples suggest."""
+        crowds: list[tuple[Site, float, int, float]] = []
+        for members in filter(None, classes):
+            if site := self._python_site(calls[first := next(iter(members))], first):
+                site.turn, stride = site.turn + 1, -(-len(members) // TIMED_OF_A_CLASS)
+                chosen = list(islice(members, site.turn % stride, None, stride))
+                calls.update({each: self._timed_at(site, calls[each], cause) for each in chosen})
+                if stride > 1:
+                    crowds.append((site, len(members) / len(chosen) - 1, site.calls, site.seconds))
+        inner, start = self.inner, perf_counter()
+        run()
+        end = perf_counter()
+        if not crowds:
+            return
+        untimed, self.inner = end - start - (self.inner - inner), inner + end - start
+        for site, others, calls_before, seconds_before in crowds:
+            site.weight = site.weight * _FADING + max(site.seconds - seconds_before, 1e-12) * others
+            site.calls += round((site.calls - calls_before) * others)
+        sites = sorted((site for site, *_ in crowds), key=lambda site: -site.weight)
+        for site in sites:
+            site.seconds += untimed * site.weight / sum(each.weight for each in sites)
+        names = ", ".join(dict.fromkeys(site.name for site in sites))
+        self.stretches.append((Site("listener", names) if sites[1:] else sites[0], cause, start, end))
+
+    def _timed_at(self, site: Site, callback: Callable[..., Any], cause: object) -> Callable[..., Any]:
         site.cause, stretches = site.cause or cause, self.stretches
 
         def call(*arguments: object, **keywords: object) -> Any:
@@ -85,7 +126,7 @@ class Stopwatch:
                     stretches.append((site, cause, start, start + spent))
 
         call.__qualname__ = site.name  # For the report of a fault.
-        return partial(self._enter_lua, call, site) if place else call
+        return call
 
     def sample(self, place: Place) -> None:
         now = perf_counter()

@@ -71,11 +71,8 @@ class Curve(Canvas):
         boxes = np.empty((3, len(levels), 8))
         area, step, riser = boxes
         boxes[..., 0], boxes[..., 2], riser[:, 2] = edges[:-1], edges[1:], edges[:-1] + 1
-        area[:, 1], area[:, 3], area[:, 4:] = (
-            np.minimum(levels, zero),
-            np.maximum(levels, zero),
-            faded(color, 46),
-        )
+        area[:, 1], area[:, 3] = np.minimum(levels, zero), np.maximum(levels, zero)
+        area[:, 4:] = faded(color, 46)
         step[:, 1], step[:, 3], boxes[1:, :, 4:] = levels, levels + STROKE, color
         riser[:, 1], riser[:, 3] = np.minimum(levels, before), np.maximum(levels, before) + STROKE
         return boxes
@@ -86,9 +83,8 @@ class Curve(Canvas):
         while len(self._legends) < len(lines):
             self._legends.append(Text(parent=self, align=1))
         right, middle = area.left + area.width, area.top + HEADER / 2 - 2
-        for legend, series, line, color in list(zip(self._legends, self._series, lines, colors, strict=True))[
-            ::-1
-        ]:
+        named = list(zip(self._legends, self._series, lines, colors, strict=True))
+        for legend, series, line, color in reversed(named):
             newest = self._spell(line[-1]) if len(line) else ""
             legend.write(f"{series.name} {newest}".strip(), pen(11, color, 600), right - area.left)
             legend.position = self.point_at(right, middle)

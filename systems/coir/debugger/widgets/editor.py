@@ -44,6 +44,11 @@ class Editor(Column):
         self._say(doc, "note")
         self.controls.clear()
 
+    def forget(self) -> None:
+        """Hides it, and lets go of what it edited."""
+        self.show("", "")
+        self.visible = False
+
     def edit(
         self, declaration: Declaration[Any], read: Callable[[], Any], write: Callable[[Any], object]
     ) -> None:
@@ -59,12 +64,8 @@ class Editor(Column):
         if declaration.kind is BOOL:
             control(Switch(parent=row, name="value", grow=1), "change", "checked", _same)
         elif declaration.choices:
-            control(
-                Dropdown(parent=row, name="value", items=declaration.choices, grow=1),
-                "change",
-                "value",
-                _same,
-            )
+            dropdown = Dropdown(parent=row, name="value", items=declaration.choices, grow=1)
+            control(dropdown, "change", "value", _same)
         else:
             field = TextField(parent=row, name="value", grow=1, max_length=4000)
             control(field, "submit", "text", lambda text: declaration.parse(name, text))

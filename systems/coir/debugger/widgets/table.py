@@ -153,10 +153,7 @@ class _Body(Scroller):
         table, (width, height) = self._parent, self._size
         self._tracks[1].arrive()
         first = max(int(self._tracks[1].position // table.pitch), 0)
-        self._origin = (
-            0,
-            first * table.pitch,
-        )  # A long table's offsets would be too large for the shader's floats.
+        self._origin = 0, first * table.pitch  # A long table's offsets are too large for the shader's floats.
         super()._show()
         count = int(height // table.pitch) + 2
         rows = [table.rows[index] for index in range(first, min(first + count, len(table.rows)))]

@@ -8,7 +8,7 @@ from coir.core.kinds import Color, Vector
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, INK, RED, VIOLET, faded
 from coir.debugger.profiler.timeline import Span
 from coir.debugger.widgets.curve import round_up
-from coir.debugger.widgets.marks import Boxes, Text, pen
+from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen
 from coir.gui.box import Area
 from coir.gui.widget import Widget
 
@@ -17,7 +17,7 @@ RULER, LANE, MOST_LANES, LEAST_NAMED = 18, 22, 8, 30
 _ON_COLOR = (10, 14, 22, 255)
 
 
-class Timeline(Widget):
+class Timeline(Canvas):
     """A call lies below the one that made it. A red line marks where the frame became slow."""
 
     events: ClassVar[Mapping[str, str]] = {"pick": "It was tapped. The span there, or None, is `picked`."}
@@ -36,20 +36,13 @@ class Timeline(Widget):
         self.invalidate()
 
     def build(self) -> None:
-        self._grid, self._bars, self._limit = (
-            Boxes(parent=self),
-            Boxes(parent=self, radius=2),
-            Boxes(parent=self),
-        )
+        self._grid = Boxes(parent=self)
+        self._bars = Boxes(parent=self, radius=2)
+        self._limit = Boxes(parent=self)
         self._texts: list[Text] = []
-        self._area: Area | None = None
 
     def measure(self, width: float, height: float) -> Vector:
         return 200, RULER + LANE * max(2, *(span.depth + 1 for span in self._spans))
-
-    def arrange(self, area: Area) -> None:
-        self._area = area
-        self.refresh()
 
     def touch_ended(self, touch: Touch) -> None:
         if area := self._area:
@@ -63,9 +56,7 @@ class Timeline(Widget):
             self.zoom_to(span if distance < LANE / 2 and span != self.picked else None)
             self.fire("pick")
 
-    def refresh(self) -> None:
-        if (area := self._area) is None:
-            return
+    def paint(self, area: Area) -> None:
         while self._texts:
             self._texts.pop().destroy()
         self._grid.position = self._bars.position = self._limit.position = self.point_at(area.left, area.top)

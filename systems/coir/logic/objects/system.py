@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Finalizer, Handle, Owner, tie
-from coir.core.protocols import FilesSaved, Probe
+from coir.core.protocols import FilesSaved
 from coir.core.system import System
 from coir.logic.objects.component import Component
 from coir.logic.objects.pools import Pools
@@ -37,10 +38,10 @@ class ObjectSystem(System):
         self._stage = stage
         self._pools = Pools(stage.store)
         self._halted = False
-        self._probe: Probe | None = None
         self._failure: Exception | None = None
         self._unstarted: dict[Component, None] = {}
         self._pausable: dict[Component, None] = {}
+        self._started: defaultdict[type[Component], dict[Component, None]] = defaultdict(dict)
         self._updates: dict[Component, Callable[[float], object]] = {}
         self._late_updates: dict[Component, Callable[[float], object]] = {}
 
@@ -101,7 +102,7 @@ class ObjectSystem(System):
         if self._unstarted:
             self._start_components()
         if self._updates or self._failure:
-            self._run(self._updates, dt)
+            self._run(self._updates, "update", dt)
 
     def pause(self) -> None:
         self._halt(True)
@@ -133,7 +134,8 @@ class ObjectSystem(System):
             self._tell_of_pause(component)
 
     def _dismiss(self, component: Component) -> None:
-        for roll in self._unstarted, self._pausable, self._updates, self._late_updates:
+        started = self._started[type(component)]
+        for roll in self._unstarted, started, self._pausable, self._updates, self._late_updates:
             roll.pop(component, None)
         if "on_destroy" in component._hooks:
             self._guard(component.on_destroy)
@@ -141,13 +143,11 @@ class ObjectSystem(System):
     def _start_components(self) -> None:
         for component in list(self._unstarted):
             if component._alive and not component._suspensions:
-                del self._unstarted[component]
+                self._started[type(component)][component] = self._unstarted.pop(component)
                 if "update" in component._hooks:
-                    self._updates[component] = self.engine.events.timed(component.update, "update")
+                    self._updates[component] = component.update
                 if "late_update" in component._hooks:
-                    self._late_updates[component] = self.engine.events.timed(
-                        component.late_update, "late_update"
-                    )
+                    self._late_updates[component] = component.late_update
                     self._late = self._late or self.engine.on_update(
                         self._run_late, priority=-math.inf, owner=self
                     )
@@ -155,24 +155,24 @@ class ObjectSystem(System):
 
     def _run_late(self, dt: float) -> None:
         if not self._halted:
-            self._run(self._late_updates, dt)
+            self._run(self._late_updates, "late_update", dt)
 
-    def _run(self, updates: dict[Component, Callable[[float], object]], dt: float) -> None:
-        if self.engine.events.probe is not self._probe:
-            self._follow_probe()
-        for component, update in updates.copy().items():
+    def _run(self, updates: dict[Component, Callable[[float], object]], hook: str, dt: float) -> None:
+        due = updates.copy()
+        if probe := self.engine.events.probe:
+            classes = [members for kind, members in self._started.items() if hook in kind._hooks]
+            probe.run_crowd(partial(self._call_each, due, dt), due, classes, hook)
+        else:
+            self._call_each(due, dt)
+        self._raise_failure()
+
+    def _call_each(self, updates: dict[Component, Callable[[float], object]], dt: float) -> None:
+        for component, update in updates.items():
             if component._alive and not component._suspensions:
                 try:
                     update(dt)
                 except Exception as error:
                     self._record(error, update)
-        self._raise_failure()
-
-    def _follow_probe(self) -> None:
-        events = self.engine.events
-        self._probe = events.probe
-        for hook, updates in ("update", self._updates), ("late_update", self._late_updates):
-            updates.update({each: events.timed(getattr(each, hook), hook) for each in updates})
 
     def _halt(self, halted: bool) -> None:
         self._halted = halted

@@ -300,3 +300,9 @@ def test_the_example_releases_bees_and_counts_them(open_engine):
     pilot.wait(0.5)
     assert (signs[2].text, engine.stats()["objects"]["objects"]) == ("Empty", 1003)
     assert (255, 211, 77) in {color for _, color in engine.screenshot().convert("RGB").getcolors(1 << 20)}
+
+
+def test_every_built_in_tag_names_its_class(engine):
+    nodes = engine.objects.prefabs.nodes
+    assert "NineSlice" in nodes
+    assert [nodes.maker(tag).__name__ for tag in nodes] == list(nodes)

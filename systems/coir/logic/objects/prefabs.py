@@ -14,16 +14,20 @@ from coir.logic.objects.reader import PrefabReader
 from coir.scene.node import Node
 
 FOLDER = "prefabs"
-_NODES = {
-    "node": ["Node"],
-    "sprite": ["Sprite", "NineSlice"],
-    "label": ["Label"],
-    "shapes": ["Rectangle", "Circle", "Arc", "Line"],
-    "particles.emitter": ["Particles"],
-    "camera": ["Camera"],
-    "tiles.tile_map": ["TileMap"],
-}
-BUILT_IN = {name: f"coir.scene.{module}:{name}" for module, names in _NODES.items() for name in names}
+BUILT_IN = (
+    "Node",
+    "Sprite",
+    "NineSlice",
+    "Label",
+    "Rectangle",
+    "Circle",
+    "Arc",
+    "Line",
+    "Particles",
+    "Camera",
+    "TileMap",
+)
+"""Each is imported at its first use."""
 
 
 class Files(Protocol):
@@ -39,8 +43,8 @@ class Prefabs(Readings[Prefab]):
     def __init__(self, assets: Files) -> None:
         self.components: Factory[Component] = Factory("component", base=Component)
         self.nodes: Factory[Node] = Factory("node", base=Node)
-        for name, maker in BUILT_IN.items():
-            self.nodes.register(name, maker)
+        for name in BUILT_IN:
+            self.nodes.register(name, f"coir:{name}")
         self._assets = assets
         super().__init__(self._from_files)
 

@@ -3,16 +3,21 @@
 NumPy costs more for each call than Python does for a few nodes, so the same sums serve one row or many.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from coir.core.kinds import Vector
 from coir.render import columns as c
 from coir.scene.store import NodeStore, Rows
-from coir.scene.transform import Floats, from_parent, parents_of, pose_of
+from coir.scene.transform import Floats, from_parent, pose_of
+
+if TYPE_CHECKING:
+    from coir.scene.row_arrays import Listing
 
 _FEW = 12
 """Up to this many nodes are quicker to test one by one."""
@@ -36,13 +41,14 @@ def is_hit(store: NodeStore, row: int, point: Vector) -> bool:
     return reached and inside
 
 
-def hits_among(store: NodeStore, rows: Rows, point: Vector) -> list[int]:
-    """The indices of the rows that `is_hit` holds for."""
+def hits_among(store: NodeStore, listing: Listing[Any], point: Vector) -> list[int]:
+    """The indices of the nodes that `is_hit` holds for."""
+    rows = listing.rows
     if len(rows) <= _FEW:
         return [index for index, row in enumerate(rows.tolist()) if is_hit(store, row, point)]
     with np.errstate(all="ignore"):
-        x, y, reached = _in_parents(store, rows, point)
-        [near] = (_within_reach(store, rows, x, y) & reached).nonzero()
+        x, y, reached = _in_parents(store, listing.picks, point)
+        [near] = (_within_reach(store, listing.picks, x, y) & reached).nonzero()
         if len(near) <= _FEW:
             return [index for index in near.tolist() if is_hit(store, rows.item(index), point)]
         x, y = (np.broadcast_to(each, rows.shape)[near] for each in (x, y))
@@ -64,13 +70,14 @@ def _descend(store: NodeStore, row: int, point: Vector) -> tuple[float, float, b
     return x, y, passes, inside
 
 
-def _in_parents(store: NodeStore, rows: Rows, point: Vector) -> tuple[Any, Any, Any]:
+def _in_parents(store: NodeStore, rows: Rows | slice, point: Vector) -> tuple[Any, Any, Any]:
     """The point in each node's parent's space, and whether it gets that far. Siblings share one answer."""
     links: list[tuple[Rows, Rows]] = []
     parents = store.channels[c.PARENT][rows]
     while (parents != parents[0]).any():
-        links.append(np.unique(parents.astype(np.intp), return_inverse=True))
-        parents = parents_of(store, links[-1][0])
+        generation, link = np.unique(parents.astype(np.intp), return_inverse=True)
+        links.append((generation, link))
+        parents = store.channels[c.PARENT][generation]
     answer: tuple[Any, Any, Any] = _descend(store, int(parents[0]), point)[:3]
     for generation, link in reversed(links):
         x, y, reached = answer
@@ -79,13 +86,12 @@ def _in_parents(store: NodeStore, rows: Rows, point: Vector) -> tuple[Any, Any, 
     return answer
 
 
-def _within_reach(store: NodeStore, rows: Rows, x: Floats, y: Floats) -> Any:
+def _within_reach(store: NodeStore, rows: Rows | slice, x: Floats, y: Floats) -> Any:
     """Whether each node's box could cover its point in the parent's space, however it is turned."""
-    channels, reach = store.channels, 0
-    # A channel at a time: whole columns are large enough to be given fresh pages, which is far slower.
+    channels, reach = store.channels, np.zeros(1)
     for side, scale, anchor in (c.WIDTH, c.SCALE_X, c.ANCHOR_X), (c.HEIGHT, c.SCALE_Y, c.ANCHOR_Y):
         length = np.abs(channels[side][rows] * channels[scale][rows])
-        reach += length * (np.abs(channels[anchor][rows] - 0.5) + 0.5)
+        reach = reach + length * (np.abs(channels[anchor][rows] - 0.5) + 0.5)
     return (np.abs(x - channels[c.X][rows]) <= reach) & (np.abs(y - channels[c.Y][rows]) <= reach)
 
 

@@ -127,7 +127,7 @@ class Stage:
 
     def under(self, point: Vector, listing: Listing[N]) -> list[N]:
         """The listed nodes that a touch at the screen point would land in, topmost first."""
-        hit = (listing.nodes[index] for index in hits_among(self.store, listing.rows, point))
+        hit = (listing.nodes[index] for index in hits_among(self.store, listing, point))
         return self._in_order(node for node in hit if node._alive)
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:

@@ -72,3 +72,37 @@ def test_a_pausing_window_can_be_open_when_the_engine_closes(ui):
     ui.open('<Window pauses="true"/>')
     ui.engine.close()
     assert ui.engine.faults.count == 0
+
+
+def test_a_finger_slides_from_one_holding_button_to_the_next(ui):
+    ui.open(PAD.replace("</Row>", '<Button id="menu" text="M"/></Row>'), "pad")
+    pilot, held = ui.pilot, []
+    pilot.touch_down("pad/left")
+    for target in "pad/up", "pad/menu", "pad/left":
+        pilot.touch_move(target)
+        held.append([name for name in ("left", "up") if ui.engine.input.held(name)])
+        assert "pressed" not in ui.engine.gui["pad/menu"].states
+    pilot.touch_up("pad/left")
+    assert held == [["up"], [], ["left"]]
+    assert not ui.engine.input.held("left")
+
+
+def test_a_sliding_finger_leaves_another_fingers_button_to_it(ui):
+    ui.open(PAD, "pad")
+    pilot, player = ui.pilot, ui.engine.input
+    pilot.touch_down("pad/left")
+    pilot.touch_down("pad/up", finger=1)
+    pilot.touch_move("pad/up")
+    pilot.touch_move("pad/left")
+    assert player.held("left")
+    pilot.touch_up("pad/left")
+    assert player.held("up")
+
+
+def test_a_window_that_closes_as_a_finger_slides_holds_nothing(ui):
+    window = ui.open(f'<Window cached="true">{PAD}</Window>', "pad")
+    ui.engine.events.on(ActionReleased, lambda _: window.close())
+    ui.pilot.touch_down("pad/left")
+    ui.pilot.touch_move("pad/up")
+    assert not window.is_open
+    assert not ui.engine.input.held("up")

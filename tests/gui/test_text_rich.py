@@ -68,7 +68,6 @@ def test_a_tap_on_a_link_says_which(ui):
         ui.pilot.tap(point_on(text, words))
     ui.pilot.drag(point_on(text, "Terms"), point_on(text, "Privacy"))
     assert followed == ["privacy", "terms"]
-    assert text.link_at(point_on(text, "also")) is None
 
 
 def test_a_tap_beside_a_link_goes_to_the_widget_round_it(ui):

@@ -9,28 +9,11 @@ from typing import Any, NamedTuple
 
 from coir.core.geometry import Rect
 from coir.core.kinds import BOOL, FLOAT, STRING, Vector
+from coir.gui.anchors import ANCHORS, largest, pin
 from coir.gui.kinds import EDGES, LENGTH, NO_EDGES, Edges, Length, Percent
 from coir.gui.styled import Attribute, Styled
 from coir.render import columns as c
 from coir.scene.node import Node
-
-ANCHORS: dict[str, tuple[float | None, float | None]] = {
-    "top-left": (0, 0),
-    "top": (0.5, 0),
-    "top-right": (1, 0),
-    "left": (0, 0.5),
-    "center": (0.5, 0.5),
-    "right": (1, 0.5),
-    "bottom-left": (0, 1),
-    "bottom": (0.5, 1),
-    "bottom-right": (1, 1),
-    "fill": (None, None),
-    "fill-top": (None, 0),
-    "fill-bottom": (None, 1),
-    "fill-left": (0, None),
-    "fill-right": (1, None),
-}
-"""Across and down, as fractions of the parent. None stretches."""
 
 ALIGNS = ("start", "center", "end", "stretch")
 _MOST_MEASURES = 16
@@ -92,6 +75,7 @@ class Box(Styled):
     _answers: dict[Question, tuple[Vector, bool]]
     """The sizes that layout has asked for, each with whether it follows the height of the room."""
     _forgot_answers = False
+    """Whether there were too many to keep, so that those left cannot show that nothing has changed."""
     _stretched = False
     """Whether `measure` is asked for its height alone, since it will fill the room across."""
     _extent: Vector | None = None
@@ -108,7 +92,7 @@ class Box(Styled):
     def arrange(self, area: Area) -> None:
         """Places the content in `area`, inside the padding. Anchored children are placed for it."""
         for child in self.in_flow():
-            pin(child, area, ANCHORS["fill"])
+            pin(child, area)
 
     def yields(self, axis: int) -> bool:
         """Whether the content can do with less room than it asks for: across for axis 0, down for 1."""
@@ -125,8 +109,8 @@ class Box(Styled):
     def can_shrink(self, axis: int) -> bool:
         return self._values["height" if axis else "width"] is None and self.yields(axis)
 
-    def has_percentage(self, axis: int) -> bool:
-        return Percent in map(type, (_heights if axis else _widths)(self._values))
+    def has_percentage_width(self) -> bool:
+        return Percent in map(type, _widths(self._values))
 
     def size_in(
         self, room_width: float, room_height: float, width: float | None = None, height: float | None = None
@@ -138,19 +122,20 @@ class Box(Styled):
             and values["max_width"] is values["max_height"] is None
         ):
             return values["width"], values["height"]
-        gui, question = self._gui, (room_width, room_height, width, height)
-        if gui.doubted:
-            gui.measure_doubted()
-        if self in gui.stale:
+        layout, question = self._gui.layout, (room_width, room_height, width, height)
+        if layout.doubted:
+            layout.measure_doubted()
+        if self in layout.stale:
             self._refresh_if_stale()
         if answer := self._answers.get(question):
-            gui.uses_of_height += answer[1]
-            return answer[0]
-        uses = gui.uses_of_height
+            size, follows_height = answer
+            layout.uses_of_height += follows_height
+            return size
+        uses = layout.uses_of_height
         size = self._work_out_size(*question)
         if len(self._answers) > _MOST_MEASURES:
             self._answers, self._forgot_answers = {}, True
-        self._answers[question] = size, gui.uses_of_height != uses
+        self._answers[question] = size, layout.uses_of_height != uses
         return size
 
     def place(self, left: float, top: float, width: float, height: float) -> None:
@@ -178,7 +163,7 @@ class Box(Styled):
             box._forget_layout()
             values, parent = box._values, box._parent
             if not isinstance(parent, Box) or type(values["width"]) is type(values["height"]) is float:
-                self._gui.unarranged[box] = None
+                self._gui.layout.unarranged[box] = None
                 return
             box = parent
 
@@ -210,25 +195,26 @@ class Box(Styled):
         self._measured, self._answers = {}, {}
 
     def _measure_again(self) -> None:
-        """For a box in `gui.doubted`. The change spreads only if a size that was asked for now differs."""
+        """For a doubted box. The change spreads only if a size that was asked for now differs."""
         answers, forgot = self._answers, self._forgot_answers
         self._forget_layout()
-        self._gui.unarranged[self] = None
+        self._gui.layout.unarranged[self] = None
         for question in answers:
             self.size_in(*question)
         if (forgot or self._answers != answers) and isinstance(self._parent, Box):
             self._parent._child_resized()
 
     def _child_resized(self) -> None:
+        """Any widget may have looked at more than its children's sizes. An Arranger has not."""
         self.invalidate_layout()
 
     def _work_out_size(
         self, room_width: float, room_height: float, width: float | None, height: float | None
     ) -> Vector:
-        values, margin = self._values, self._values["margin"]
+        values, margin, heights = self._values, self._values["margin"], _heights(self._values)
         least_width, width, most_width = _limits(_widths(values), width, room_width)
-        least_height, height, most_height = _limits(heights := _heights(values), height, room_height)
-        self._gui.uses_of_height += Percent in map(type, heights)
+        least_height, height, most_height = _limits(heights, height, room_height)
+        self._gui.layout.uses_of_height += Percent in map(type, heights)
         if width is not None and height is not None:
             return width, height
         top, right, bottom, left = self._padding()
@@ -244,21 +230,21 @@ class Box(Styled):
 
     def _content_size(self, across: float, down: float, stretched: bool) -> Vector:
         """Content that left room unused stays the same in less, which keeps the cost of nesting linear."""
-        gui, known = self._gui, self._measured.get((across, stretched), [])
+        layout, known = self._gui.layout, self._measured.get((across, stretched), [])
         for least, most, size in known:
             if least - _SLACK <= down <= most + _SLACK:
-                gui.uses_of_height += least == most
+                layout.uses_of_height += least == most
                 return size
-        uses, self._stretched = gui.uses_of_height, stretched
+        uses, self._stretched = layout.uses_of_height, stretched
         try:
             size = self.measure(across, down)
         except Exception as error:
             size = 0, 0
-            gui.failed(self, error)
+            layout.failed(self, error)
         self._stretched = False
         if len(self._measured) > _MOST_MEASURES:
             self._measured.clear()
-        least = min(size[1], down) if gui.uses_of_height == uses else down
+        least = min(size[1], down) if layout.uses_of_height == uses else down
         self._measured[across, stretched] = [*known[-_MOST_MEASURES:], (least, down, size)]
         return size
 
@@ -278,10 +264,10 @@ class Box(Styled):
         try:
             self.arrange(area)
         except Exception as error:
-            self._gui.failed(self, error)
+            self._gui.layout.failed(self, error)
         for child in self.laid_out():
             if (anchor := child._values["anchor"]) != "none":
-                pin(child, area, ANCHORS[anchor])
+                pin(child, area, anchor)
 
     def _count_as_arranged(self) -> None:
         self._arranged = True
@@ -289,8 +275,7 @@ class Box(Styled):
             child._count_as_arranged()
 
     def _release(self) -> None:
-        super()._release()
-        self._gui.unarranged.pop(self, None)
+        self._gui.layout.forget(self)
         self._invalidate_parent()
 
     def _padding(self) -> Edges:
@@ -313,33 +298,6 @@ class Box(Styled):
         super()._attribute_changed(attribute)
 
 
-def pin(child: Box, area: Area, anchor: tuple[float | None, float | None]) -> None:
-    """A child with a size of its own is centred along an axis that would stretch it."""
-    top, right, bottom, left = child._values["margin"]
-    room_width, room_height = max(area.width - left - right, 0), max(area.height - top - bottom, 0)
-    across, down = anchor
-    stretched = room_width if across is None else None, room_height if down is None else None
-    width, height = child.size_in(area.width, area.height, *stretched)
-    child.place(
-        area.left + left + (room_width - width) * (0.5 if across is None else across),
-        area.top + top + (room_height - height) * (0.5 if down is None else down),
-        width,
-        height,
-    )
-
-
-def outer_size(child: Box, width: float, height: float) -> Vector:
-    """With its margins."""
-    top, right, bottom, left = child._values["margin"]
-    own_width, own_height = child.size_in(width, height)
-    return own_width + left + right, own_height + top + bottom
-
-
-def largest(children: list[Box], width: float, height: float) -> Vector:
-    sizes = [outer_size(child, width, height) for child in children]
-    return max((size[0] for size in sizes), default=0), max((size[1] for size in sizes), default=0)
-
-
 def _limits(
     lengths: tuple[Length, ...], given: float | None, room: float
 ) -> tuple[float, float | None, float]:
@@ -348,8 +306,12 @@ def _limits(
     if isinstance(least, Percent) or isinstance(size, Percent) or isinstance(most, Percent):
         least, size, most = _resolved(least, room), _resolved(size, room), _resolved(most, room)
     # An exact size wins over a least size, which a theme gives for comfort.
-    least = least if least and not isinstance(lengths[1], float) else 0
-    size, most = given if size is None else size, math.inf if most is None else most
+    if least is None or isinstance(lengths[1], float):
+        least = 0
+    if most is None:
+        most = math.inf
+    if size is None:
+        size = given
     return least, None if size is None else max(min(size, most), least), most
 
 

@@ -13,19 +13,16 @@ from coir.core.observable import Watchers
 from coir.core.protocols import Log, Translator
 from coir.events import EventSystem
 from coir.gui.background import backgrounds
+from coir.gui.layout import LayoutQueue
 from coir.gui.widgets import built_in_widgets
 from coir.scene.stage import Stage
 from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
-    from coir.gui.box import Box
     from coir.gui.markup.binding import Binding
     from coir.gui.pointer import Pointer
-    from coir.gui.styled import Styled
     from coir.gui.theme import Theme
     from coir.gui.widget import Widget
-
-MAX_ROUNDS = 50
 
 
 class Context:
@@ -53,66 +50,12 @@ class Context:
         self.language_watchers = Watchers()
         self.key_roles: dict[str, str] = {}
         """What each key does in a window: back, accept, next or a direction."""
-        self.stale: dict[Styled, None] = {}
-        self.unarranged: dict[Box, None] = {}
-        self.doubted: dict[Box, None] = {}
+        self.layout = LayoutQueue(faults)
+        self.settle = self.layout.settle
         self.unresolved: dict[Binding, None] = {}
         self.scrolled: dict[Pointer, None] = {}
         """Of the windows in which something has scrolled since the last drawing."""
-        self.uses_of_height = 0
-        """Rises whenever a size is worked out that follows the height of its room, as a percentage does."""
-        self.widgets_made = 0
         self._warned: set[object] = set()
-        self._settling = self._measuring = False
-        self._failure: Exception | None = None
-
-    def settle(self) -> None:
-        """Refreshes and lays out whatever has changed. A still window costs nothing."""
-        if self._settling or not (self.stale or self.unarranged):
-            return
-        self._settling = True
-        try:
-            for _ in range(MAX_ROUNDS):
-                self._settle_once()
-                if not (self.stale or self.unarranged):
-                    break
-            else:
-                self._give_up()
-        finally:
-            failure, self._failure, self._settling = self._failure, None, False
-        if failure is not None:
-            self.faults.report(failure, "laying out")
-
-    def doubt(self, box: Box) -> None:
-        """Its content has changed in nothing but, perhaps, its size."""
-        if self._settling and not self._measuring:
-            box.invalidate_layout()
-        else:
-            self.doubted[box] = None
-
-    def measure_doubted(self) -> None:
-        """Innermost first, so that a parent is measured once for all its children."""
-        if self._measuring:
-            return
-        self._measuring = True
-        try:
-            while self.doubted:
-                deepest = max(box._depth for box in self.doubted)
-                for box in [box for box in self.doubted if box._depth == deepest]:
-                    del self.doubted[box]
-                    if box._alive:
-                        box._measure_again()
-        finally:
-            self._measuring = False
-
-    def failed(self, widget: Styled, error: Exception) -> None:
-        """One widget's fault does not keep the others from being laid out: it is raised after them."""
-        error = widget.source.locate(error) if widget.source else error
-        if self._settling:
-            self.faults.record(error, "laying out")
-            self._failure = self._failure or error
-        else:
-            self.faults.report(error, "laying out")
 
     def fire(self, widget: Widget, event: str) -> None:
         if event == "click":
@@ -151,11 +94,8 @@ class Context:
         """Called once a frame, so that a window's code has had its chance to supply the data."""
         bindings, self.unresolved = self.unresolved, {}
         for binding in bindings:
-            if (
-                binding.alive
-                and binding.missing
-                and (key := (binding.place, binding.missing)) not in self._warned
-            ):
+            key = binding.place, binding.missing
+            if binding.alive and binding.missing and key not in self._warned:
                 self._warned.add(key)
                 self.log.warning(str(binding.describe_missing()))
 
@@ -165,28 +105,6 @@ class Context:
             self.log.warning(message)
 
     def release(self) -> None:
-        self.stale, self.unarranged, self.unresolved, self.scrolled = {}, {}, {}, {}
-        self.doubted = {}
+        self.unresolved, self.scrolled = {}, {}
+        self.layout.clear()
         self.backgrounds.clear()
-
-    def _settle_once(self) -> None:
-        for widget in list(self.stale):
-            widget._refresh_if_stale()
-        self.measure_doubted()
-        if not self.stale:
-            # Outermost first, since arranging a widget arranges what has changed inside it.
-            depth = self.stage.store.depth
-            for box in sorted(self.unarranged, key=lambda box: depth[box._row]):
-                self.unarranged.pop(box, None)
-                if box._alive and not box._arranged:
-                    box._arrange()
-
-    def _give_up(self) -> None:
-        """Lays out once more, and then counts all as done, so that later changes are still followed."""
-        restless = next(iter(self.stale or self.unarranged))
-        self.stale = {}
-        self._settle_once()
-        for box in self.unarranged:
-            box._count_as_arranged()
-        self.stale, self.unarranged = {}, {}
-        self.failed(restless, RunawayError(f"{restless!r} keeps changing in layout", "Break the cycle."))

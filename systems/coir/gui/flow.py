@@ -82,7 +82,7 @@ class Flow(NamedTuple):
 
     def _first_room(self, box: Box, room: Vector) -> Vector:
         """A row asks a group that can yield for its full width, which is the same at every depth."""
-        unbounded = self.axis == 0 and box.in_flow() and box.can_shrink(0) and not box.has_percentage(0)
+        unbounded = self.axis == 0 and box.in_flow() and box.can_shrink(0) and not box.has_percentage_width()
         return (math.inf, room[1]) if unbounded else room
 
     def _grow(self, line: list[_Item], room: Vector, spare: float) -> None:
@@ -123,9 +123,8 @@ class Flow(NamedTuple):
             item.along, item.across = item.box.size_in(room[0], room[1], along, across)
 
     def _length(self, line: list[_Item]) -> float:
-        return sum(item.along + item.margins[0] + item.margins[1] for item in line) + self.gap * (
-            len(line) - 1
-        )
+        gaps = self.gap * (len(line) - 1)
+        return sum(item.along + item.margins[0] + item.margins[1] for item in line) + gaps
 
     def _align_of(self, box: Box) -> str:
         own: str = box._values["align_self"]

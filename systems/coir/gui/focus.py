@@ -79,9 +79,7 @@ class FocusKeeper:
 
     def start(self) -> None:
         """Gives the focus to the widget that asks for it, if one does."""
-        asking = (
-            node for node in self._root.subtree() if isinstance(node, Widget) and node._values["autofocus"]
-        )
+        asking = (widget for widget in self._root.widgets_within() if widget._values["autofocus"])
         self.move_to(next((widget for widget in asking if widget.focusable and _visible(widget)), None))
 
     def _key(self, key: KeyPressed) -> object:
@@ -90,7 +88,9 @@ class FocusKeeper:
             return None
         taken = self._use(key) or root.window.is_modal
         if not isinstance(key, KeyRepeated):
-            (self._taken.add if taken else self._taken.discard)(key.key)
+            self._taken.discard(key.key)
+            if taken:
+                self._taken.add(key.key)
         return STOP if taken else None
 
     def _released(self, key: KeyReleased) -> object:
@@ -134,37 +134,30 @@ class FocusKeeper:
 
     def neighbour(self, start: Widget, direction: str, within: Widget | None = None) -> Widget | None:
         """The nearest that lies that way. One in line is preferred to one off to the side."""
-        across, up = DIRECTIONS[direction]
         here = start.world_bounds
-
-        def cost(there: Rect) -> float:
-            gaps = (
-                max(there.x - here.right, here.x - there.right),
-                max(there.y - here.top, here.y - there.top),
-            )
-            shifts = there.center[0] - here.center[0], there.center[1] - here.center[1]
-            ahead, aside = (0, 1) if across else (1, 0)
-            if (
-                shifts[ahead] * (across + up) <= 0
-                or gaps[ahead] < -min(here[2 + ahead], there[2 + ahead]) / 2
-            ):
-                return math.inf
-            return max(gaps[ahead], 0) + 3 * max(gaps[aside], 0) + abs(shifts[aside]) / 100
-
         others = [widget for widget in self._candidates() if widget is not start]
         bounds = world_bounds(start._store, np.array([widget._row for widget in others], np.intp))
         bounds[2:] -= bounds[:2]
-        costs = {widget: cost(Rect(*box)) for widget, box in zip(others, bounds.T.tolist(), strict=True)}
+        places = zip(others, bounds.T.tolist(), strict=True)
+        costs = {widget: _cost(here, Rect(*box), direction) for widget, box in places}
         ahead = sorted((widget for widget in costs if costs[widget] < math.inf), key=costs.__getitem__)
         return next((widget for widget in ahead if _in_reach(widget, within or self._root)), None)
 
     def _candidates(self) -> list[Widget]:
         self._root._gui.settle()
-        return [
-            node
-            for node in self._root.subtree()
-            if isinstance(node, Widget) and node.focusable and _visible(node)
-        ]
+        return [widget for widget in self._root.widgets_within() if widget.focusable and _visible(widget)]
+
+
+def _cost(here: Rect, there: Rect, direction: str) -> float:
+    """Infinite for what does not lie that way."""
+    across, up = DIRECTIONS[direction]
+    ahead, aside = (0, 1) if across else (1, 0)
+    gaps = max(there.x - here.right, here.x - there.right), max(there.y - here.top, here.y - there.top)
+    shifts = there.center[0] - here.center[0], there.center[1] - here.center[1]
+    overlaps_by_half = gaps[ahead] < -min(here[2 + ahead], there[2 + ahead]) / 2
+    if overlaps_by_half or shifts[ahead] * (across + up) <= 0:
+        return math.inf
+    return max(gaps[ahead], 0) + 3 * max(gaps[aside], 0) + abs(shifts[aside]) / 100
 
 
 def _in_reach(widget: Widget, within: Widget) -> bool:

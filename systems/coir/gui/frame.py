@@ -38,7 +38,7 @@ class Frame(Node):
     def fit(self, screen: Rect) -> None:
         self.position, self.size = screen.center, (screen.width, screen.height)
         self.root._resize(screen.width, screen.height)
-        self.root._gui.unarranged[self.root] = None
+        self.root._gui.layout.unarranged[self.root] = None
         if self._veil is not None:
             self._veil.size = self.size
 

@@ -46,7 +46,9 @@ class Pointer:
 
     def _began(self, touch: e.Touch) -> None:
         touched = self._root.widget_at(touch.position)
-        (self._beside.add if touched in (None, self._root) else self._beside.discard)(touch.id)
+        self._beside.discard(touch.id)
+        if touched in (None, self._root):
+            self._beside.add(touch.id)
         self._root.focus_keeper.take_from_others()
         if touched is None:
             self._root.focus_keeper.move_to(None)
@@ -59,8 +61,17 @@ class Pointer:
             self._give(touch, holder)
 
     def _moved(self, touch: e.Touch) -> None:
-        if holder := self._holder(touch):
+        if (holder := self._holder(touch)) is None:
+            return
+        if holder.shares_finger and (reached := self._slid_to(touch)):
+            self._hand_over(touch, reached)
+        else:
             holder.touch_moved(touch)
+
+    def _slid_to(self, touch: e.Touch) -> Widget | None:
+        touched = self._root.widget_at(touch.position)
+        control = _control(touched) if touched else None
+        return control if control and control.shares_finger and not self._is_held(control) else None
 
     def _drag_began(self, touch: e.Touch) -> None:
         if (touched := self._touched.get(touch.id)) is None:
@@ -68,8 +79,7 @@ class Pointer:
         holder = self._holder(touch)
         taker = next((w for w in (holder or touched).lineage() if _usable(w) and w.wants_drag(touch)), None)
         if taker is not None and taker is not holder:
-            self._cancel_holder(touch.id)
-            self._give(touch, taker)
+            self._hand_over(touch, taker)
 
     def _ended(self, touch: e.Touch) -> None:
         holder = self._holder(touch)
@@ -86,13 +96,24 @@ class Pointer:
             root.go_back()
 
     def _wheel(self, wheel: e.Wheel) -> None:
-        if touched := self._root.widget_at(wheel.position):
-            any(_usable(widget) and widget.handle_wheel(wheel.notches) for widget in touched.lineage())
+        touched = self._root.widget_at(wheel.position)
+        for widget in touched.lineage() if touched else ():
+            if _usable(widget) and widget.handle_wheel(wheel.notches):
+                return
 
     def _give(self, touch: e.Touch, widget: Widget) -> None:
-        if all(widget is not holder for holder, _ in self._holders.values()):
+        if not self._is_held(widget):
             self._holders[touch.id] = widget, touch
             widget.touch_began(touch)
+
+    def _hand_over(self, touch: e.Touch, widget: Widget) -> None:
+        """What hears the old holder let go may close the window, or destroy the new one."""
+        self._cancel_holder(touch.id)
+        if touch.id in self._touched and _usable(widget):
+            self._give(touch, widget)
+
+    def _is_held(self, widget: Widget) -> bool:
+        return any(widget is holder for holder, _ in self._holders.values())
 
     def _holder(self, touch: e.Touch) -> Widget | None:
         """One that has been destroyed, hidden or disabled loses the touch, and nothing else gets it."""

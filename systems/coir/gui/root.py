@@ -47,7 +47,8 @@ class Window(Column):
     script = Attribute(STRING, "", "A Lua file under scripts_lua/.")
 
     frame: Frame
-    _listed_at = 0
+    _listing: Listing[Widget] | None = None
+    """Its widgets, kept from one touch to the next. A new widget drops it."""
 
     def __repr__(self) -> str:
         return f"<Window {self.window.name!r}>"
@@ -73,12 +74,10 @@ class Window(Column):
         if not self.takes_input:
             return None
         self._gui.settle()
-        if self._listed_at != self._gui.widgets_made:
-            self._listed_at = self._gui.widgets_made
-            self._listing = Listing.of(node for node in self.subtree() if isinstance(node, Widget))
-        return next(
-            (widget for widget in self._stage.under(screen_point, self._listing) if widget.solid), None
-        )
+        if self._listing is None:
+            self._listing = Listing.of(self.widgets_within())
+        under = self._stage.under(screen_point, self._listing)
+        return next((widget for widget in under if widget.solid), None)
 
     def find(self, path: str) -> Any:
         if not self._alive:

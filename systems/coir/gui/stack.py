@@ -16,9 +16,10 @@ from coir.gui.root import LAYERS
 from coir.gui.window import IWindow, WindowClosed, WindowOpened
 
 _LAYER_HEIGHT = 2.0**40
-_STRAY_INPUT = [
-    kind for kind in (*e.TOUCH_EVENTS, e.Hover, e.Wheel) if not kind.__name__.endswith(("Cancelled", "Ended"))
-] + [e.TouchEnded]
+_STRAY_INPUT = (
+    *(kind for kind in e.TOUCH_EVENTS if not kind.__name__.endswith(("Cancelled", "Ended"))),
+    *(e.TouchEnded, e.Hover, e.Wheel),
+)
 """What a modal keeps from the game even on the bars beside the screen, where it has no frame."""
 
 

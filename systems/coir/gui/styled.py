@@ -81,7 +81,7 @@ class Styled(Node):
         self._values = {**self._style.attributes, **own}
         for name, value in self._style.others.items():
             setattr(self, name, value)
-        gui.stale[self] = None
+        gui.layout.stale[self] = None
 
     @property
     @declare(STRING, "")
@@ -112,15 +112,17 @@ class Styled(Node):
     def invalidate(self) -> None:
         """Asks for a `refresh`."""
         if self._alive:
-            self._gui.stale[self] = None
+            self._gui.layout.stale[self] = None
 
     def _refresh_if_stale(self) -> None:
-        if self._gui.stale.pop(self, 0) is None and self._alive:
-            gui, faults = self._gui, self._gui.faults.count
+        gui = self._gui
+        if self in gui.layout.stale and self._alive:
+            del gui.layout.stale[self]
+            faults = gui.faults.count
             try:
                 self._refresh()
             except Exception as error:
-                gui.failed(self, error)
+                gui.layout.failed(self, error)
             else:
                 # In a player's game a bad image is reported by its loader, which knows of no layout.
                 if gui.faults.count != faults and self.source:
@@ -128,9 +130,6 @@ class Styled(Node):
 
     def _refresh(self) -> None:
         self.refresh()
-
-    def _release(self) -> None:
-        self._gui.stale.pop(self, None)
 
     def _restyle(self) -> None:
         if self._alive:
@@ -150,6 +149,6 @@ class Styled(Node):
                 setattr(self, name, style.others.get(name, default))
 
     def _attribute_changed(self, attribute: Attribute[Any]) -> None:
-        self._gui.stale[self] = None
+        self._gui.layout.stale[self] = None
         if attribute._changed:
             getattr(self, attribute._changed)()

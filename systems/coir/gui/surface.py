@@ -40,7 +40,7 @@ class Surface(Box):
             mesh = self._gui.backgrounds.acquire(background)
         except Exception as error:
             self._show_mesh(0, 0)
-            self._gui.failed(self, error)
+            self._gui.layout.failed(self, error)
         else:
             self._background = background
             self._show_mesh(mesh.first, mesh.quads)

@@ -125,8 +125,8 @@ class GUISystem(System):
 
     def pop(self, result: Any = None) -> None:
         """Closes the topmost pushed window, if there is one."""
-        for window in [window for window in self.windows if window.is_pushed][-1:]:
-            window.close(result)
+        if pushed := [window for window in self.windows if window.is_pushed]:
+            pushed[-1].close(result)
 
     def close(self, name: str, result: Any = None) -> None:
         """Closes every open window of that name."""
@@ -260,6 +260,4 @@ class GUISystem(System):
             retranslate(widget)
 
     def _all_widgets(self) -> Iterator[Widget]:
-        return (
-            node for window in self._windows for node in window.root.subtree() if isinstance(node, Widget)
-        )
+        return (widget for window in self._windows for widget in window.root.widgets_within())

@@ -17,6 +17,7 @@ from coir.gui.kinds import scaled
 from coir.gui.styled import STATES, Styled, attributes
 
 DEFAULT_THEME = Path(__file__).with_name("theme.xml")
+_MOST_STYLES = 10_000
 _SELECTOR = re.compile(r"(?P<type>\w*)(?P<classes>(?:\.[\w-]+)*)(?P<states>(?::[\w-]+)*)")
 
 
@@ -52,7 +53,7 @@ class Theme:
     def style(self, cls: type, classes: str, states: frozenset[str]) -> Style:
         key = cls, classes, states
         if key not in self._styles:
-            if len(self._styles) > 10_000:
+            if len(self._styles) > _MOST_STYLES:
                 self._styles.clear()
             self._styles[key] = self._resolve(cls, set(classes.split()), _showing(states))
         return self._styles[key]
@@ -168,6 +169,7 @@ def _rules(selectors: str, texts: Mapping[str, str], place: Place) -> Iterator[_
                 f"{selector.strip()!r} is not a selector", "Write it like Button.primary:pressed."
             )
         states = frozenset(parts["states"].casefold().split(":")[1:])
-        for state in sorted(states - set(STATES)):
+        if unknown := states - set(STATES):
+            state = min(unknown)
             raise place.error(f"There is no state named {state!r}", suggest(state, STATES))
         yield _Rule(parts["type"], frozenset(parts["classes"].split(".")[1:]), states, texts, place)

@@ -184,6 +184,11 @@ class Widget(Surface):
         return self.interactive and "disabled" not in self._states
 
     @property
+    def shares_finger(self) -> bool:
+        """Whether a finger can slide from it to another widget that does, as on a d-pad."""
+        return False
+
+    @property
     def solid(self) -> bool:
         """Whether a touch stops at it."""
         values = self._values
@@ -204,6 +209,10 @@ class Widget(Surface):
         while isinstance(node, Widget):
             yield node
             node = node._parent
+
+    def widgets_within(self) -> Iterator[Widget]:
+        """This widget and those that are in it, parents first."""
+        return (node for node in self.subtree() if isinstance(node, Widget))
 
     def __getitem__(self, path: str) -> Any:
         """The widget below this one with that id. "card/buy" looks for "buy" inside "card"."""
@@ -256,7 +265,7 @@ class Widget(Surface):
     ) -> None:
         self._join(parent, None)
         self.window, self._scope, self._measured, self._answers = window, scope, {}, {}
-        gui.widgets_made += 1
+        window.root._listing = None
         try:
             self._begin_styling(gui, classes, own)
             self._follow_enabled(parent)
@@ -264,6 +273,11 @@ class Widget(Surface):
         except BaseException:
             Node.destroy(self)
             raise
+
+    def _scrolls_instead(self, touch: Touch) -> bool:
+        """For one that is dragged across: whether the finger goes up or down, and an ancestor wants it."""
+        across, down = (abs(now - start) for now, start in zip(touch.position, touch.start, strict=True))
+        return across < down and any(outer.wants_drag(touch) for outer in self.lineage() if outer is not self)
 
     def _compose(self, name: str, template: Template, values: list[Any]) -> str:
         return template.render(values, partial(self.escape, name))
@@ -278,9 +292,8 @@ class Widget(Surface):
             self._invalidate_parent()
 
     def _spread_enabled(self, parent: Node | None = None) -> None:
-        for node in self.subtree():
-            if isinstance(node, Widget):
-                node._follow_enabled(parent if parent and node is self else node._parent)
+        for widget in self.widgets_within():
+            widget._follow_enabled(parent if parent and widget is self else widget._parent)
 
     def _follow_enabled(self, parent: Node | None) -> None:
         inherited = isinstance(parent, Widget) and "disabled" in parent._states

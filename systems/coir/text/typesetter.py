@@ -78,10 +78,11 @@ class Typesetter:
                 whole = Line([run], 0, run.stop, across, measures.ascent, down)
                 return TextBlock(text, style, [whole], across, down, scale, scale < 1)
             if not wrap and scale and (line := self._elided(text, shaped, measures, width / scale)):
-                return TextBlock(text, style, [line], line.width, down, scale, True, True)
+                return TextBlock(text, style, [line], line.width, down, scale, cramped=True, elided=True)
         paragraphs = list(self._paragraphs(text, spans or [Span(0, len(text), style)]))
+        # One line that fits as it is needs no fitting, whatever its fonts.
         if len(paragraphs) == 1 and (whole := paragraphs[0].whole).width <= width and whole.height <= height:
-            return TextBlock(text, style, [whole], whole.width, whole.height, 1.0, False)
+            return TextBlock(text, style, [whole], whole.width, whole.height)
         return _Fitting(paragraphs, style, width, height, wrap).block(text, overflow)
 
     def _elided(self, text: str, whole: Shaped, measures: _Measures, width: float) -> Line | None:

@@ -15,6 +15,7 @@ Reader = Callable[[Names], Any]
 Evaluate = Callable[[Reader], Any]
 
 MAX_LENGTH = 500
+MAX_NESTING = 32
 
 _TOKEN = re.compile(
     r"""\s*(-?\d+(?:\.\d+)?(?![\w.])|'[^']*'|"[^"]*"|[^\W\d]\w*(?:\.[\w-]+)*|[<>=!]=|[<>!()])"""
@@ -45,7 +46,7 @@ class Expression(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_expression(text: str) -> Expression:
-    if len(text) > MAX_LENGTH or text.count("(") + text.count("!") + text.count("not ") > 32:
+    if len(text) > MAX_LENGTH or text.count("(") + text.count("!") + text.count("not ") > MAX_NESTING:
         raise BadValueError("The binding is too long", "Work the value out in a Model's property.")
     tokens = _TOKEN.findall(text)
     parser = _Parser(text, tokens[::-1])
@@ -118,7 +119,9 @@ class _Parser:
         return lambda read: value
 
     def _take(self, word: str) -> bool:
-        return bool(self.tokens and self.tokens[-1] == word and self.tokens.pop())
+        if is_next := self.tokens[-1:] == [word]:
+            self.tokens.pop()
+        return is_next
 
 
 def _is_path(token: str) -> bool:

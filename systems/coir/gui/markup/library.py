@@ -36,8 +36,8 @@ class Layouts(Readings[Blueprint]):
 
     def path_of(self, name: str) -> Path:
         file = name if name.lower().endswith(".xml") else f"{name}.xml"
-        overridden = name.startswith("gui.") and any(path.name == file for path in self._files_in("ui"))
-        if name.startswith("gui.") and "/" not in name and not overridden and (BUILT_IN / file).is_file():
+        is_built_in = name.startswith("gui.") and "/" not in name and (BUILT_IN / file).is_file()
+        if is_built_in and all(path.name != file for path in self._files_in("ui")):
             return BUILT_IN / file
         return self._find_asset(file if Path(file).is_absolute() else f"ui/{file}")
 

@@ -199,7 +199,7 @@ def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], p
         blueprint.condition = parse_expression(text.strip().removeprefix("{").removesuffix("}"))
     elif name.startswith("on_") and (event := name[3:].replace("_", "-")) in cls.events:
         blueprint.events[event] = text.strip()
-    elif not (name.endswith("_plural") and name[:-7] in cls.translated and name[:-7] in texts):
+    elif not any(name == f"{singular}_plural" and singular in texts for singular in cls.translated):
         raise place.unknown_attribute(f"<{cls.__name__}>", name, xml_attributes(cls))
 
 

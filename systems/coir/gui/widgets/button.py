@@ -2,7 +2,8 @@
 
 from coir.core.kinds import STRING, Vector
 from coir.core.lifetime import Handle
-from coir.gui.box import Area, largest
+from coir.gui.anchors import largest
+from coir.gui.box import Area
 from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
 from coir.gui.widgets.picture import Picture
@@ -36,6 +37,10 @@ class Button(TextWidget):
             hold, self._hold = self._hold, None
             hold.cancel()
 
+    @property
+    def shares_finger(self) -> bool:
+        return bool(self.holds)
+
     def refresh(self) -> None:
         if self.icon or self._icon:
             self._icon = self._icon or Picture(self)
@@ -46,9 +51,8 @@ class Button(TextWidget):
         lead = self._lead()
         text_width, text_height = self.text_size(max(width - lead, 0), height)
         children_width, children_height = largest(self.in_flow(), width, height)
-        return max(lead + text_width, children_width), max(
-            text_height, self.icon_size if lead else 0, children_height
-        )
+        icon_height = self.icon_size if lead else 0
+        return max(lead + text_width, children_width), max(text_height, icon_height, children_height)
 
     def show_text(self, area: Area) -> None:
         if not (self._icon and self._lead()):

@@ -64,7 +64,7 @@ class Chooser(ItemSource):
         if self._known is None:
             self._known, options = [], self.container.children
             self._watching.cancel_owned()
-            for stray in (child for child in options if not isinstance(child, Option)):
+            if stray := next((child for child in options if not isinstance(child, Option)), None):
                 cause = f"A <{type(self).__name__}> cannot hold a <{type(stray).__name__}>"
                 raise UsageError(cause, 'Write each choice like <Option value="easy" text="Easy"/>.')
             self._known = [

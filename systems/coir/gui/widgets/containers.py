@@ -4,7 +4,8 @@ import math
 from typing import ClassVar
 
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, Vector
-from coir.gui.box import ALIGNS, ANCHORS, Area, Box, largest, pin
+from coir.gui.anchors import largest, pin
+from coir.gui.box import ALIGNS, Area, Box
 from coir.gui.flow import JUSTIFICATIONS, Flow
 from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
@@ -15,7 +16,7 @@ class Arranger(Widget):
     """It knows its children by their sizes alone, so a change in one may well stop here."""
 
     def _child_resized(self) -> None:
-        self._gui.doubt(self)
+        self._gui.layout.doubt(self)
 
 
 class Line(Arranger):
@@ -87,16 +88,15 @@ class Grid(Arranger):
         children, room = self.in_flow(), self._cell_width(width)
         cell = room if self._stretched else largest(children, room, math.inf)[0]
         heights = [self._row_height(row, cell) for row in self._rows(children)]
-        return cell * self.columns + self.gap * (self.columns - 1), sum(heights) + self.gap * max(
-            len(heights) - 1, 0
-        )
+        across = cell * self.columns + self.gap * (self.columns - 1)
+        return across, sum(heights) + self.gap * max(len(heights) - 1, 0)
 
     def arrange(self, area: Area) -> None:
         cell, top, gap = self._cell_width(area.width), area.top, self.gap
         for row in self._rows(self.in_flow()):
             height = self._row_height(row, cell)
             for column, child in enumerate(row):
-                pin(child, Area(area.left + column * (cell + gap), top, cell, height), ANCHORS["fill"])
+                pin(child, Area(area.left + column * (cell + gap), top, cell, height))
             top += height + gap
 
     def yields(self, axis: int) -> bool:

@@ -109,8 +109,8 @@ class DropdownList(IWindow):
             self._list.scroll_to_index(selected, align="center", animate=False)
         if "focused" in self._dropdown.states:
             usable = [index for index, choice in enumerate(self._choices) if choice.enabled]
-            for index in [selected] if selected in usable else usable[:1]:
-                self._list.focus_index(index)
+            if usable:
+                self._list.focus_index(selected if selected in usable else usable[0])
 
     def on_update(self, dt: float) -> None:
         dropdown = self._dropdown
@@ -142,7 +142,7 @@ class DropdownList(IWindow):
         menu, screen, gap = self._list, self.engine.viewport.visible, self._dropdown.font_size * 0.4
         top, right, bottom, left = menu.padding
         menu.width = width = max(min(self._width_for(beside) + left + right, safe.width - 2 * gap), 0)
-        self.gui._context.settle()
+        menu._gui.settle()
         row = menu._extents.pitch
         wanted = min(len(self._choices) * row - menu.gap, MOST_SHOWN * row) + top + bottom
         below, above = beside.y - safe.y - 2 * gap, safe.top - beside.top - 2 * gap

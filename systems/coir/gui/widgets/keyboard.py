@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from coir.core.input_events import KeyPressed
 from coir.core.lifetime import Finalizer
-from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
 from coir.scene.actions.tweens import MoveBy
 
@@ -98,7 +97,7 @@ class Keyboard(Column):
 
     def turn_to(self, page: str) -> None:
         """Pages are the widgets of class "page". One is in sight at a time."""
-        pages = [widget for widget in self._widgets() if "page" in widget.classes.split()]
+        pages = [widget for widget in self.widgets_within() if "page" in widget.classes.split()]
         chosen = self.find(page) if page else next(iter(pages), None)
         for widget in pages:
             widget.visible = widget is chosen
@@ -124,14 +123,11 @@ class Keyboard(Column):
             self.witness(stroke)
 
     def _focus_a_letter(self) -> None:
-        letters = (w for w in self._widgets() if getattr(w, "types", "") and w.focusable and w.shown)
+        letters = (w for w in self.widgets_within() if getattr(w, "types", "") and w.focusable and w.shown)
         self.window.root.focus_keeper.move_to(next(letters, None))
 
-    def _widgets(self) -> list[Widget]:
-        return [node for node in self.subtree() if isinstance(node, Widget)]
-
     def _refresh_keys(self) -> None:
-        for widget in self._widgets():
+        for widget in self.widgets_within():
             widget.invalidate()
 
     def _follow(self, dt: float) -> None:

@@ -59,7 +59,8 @@ class Key(Button):
     def refresh(self) -> None:
         board = self._board
         self._stroke = _parse_stroke(self.presses)
-        self.set_state("checked", bool(board.shift) if self.shifts else "" != self.shows == board.page)
+        is_in_sight = bool(self.shows) and self.shows == board.page
+        self.set_state("checked", bool(board.shift) if self.shifts else is_in_sight)
         if self.types and self.symbol == "none":
             self.text = self._typed()
         self._draw_symbol("caps" if self.symbol == "shift" and board.shift == 2 else self.symbol)

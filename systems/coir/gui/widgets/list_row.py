@@ -43,11 +43,9 @@ class ListRow(Widget):
             content.on("click", lambda _: self.activate(), priority=math.inf)
         if content.radius:
             self.radius = content.radius
-        self._restless = [
-            node
-            for node in self.subtree()
-            if isinstance(node, Widget) and type(node).start_over is not Widget.start_over
-        ]
+        widgets = self.widgets_within()
+        self._restless = [each for each in widgets if type(each).start_over is not Widget.start_over]
+        """Those that have something to end when the row shows another item."""
 
     @property
     def shown_item(self) -> Any:

@@ -9,7 +9,8 @@ from typing import ClassVar
 from coir.core.input_events import KeyPressed
 from coir.core.kinds import BOOL, INT, STRING, Vector
 from coir.core.properties import declare
-from coir.gui.box import ANCHORS, Area, largest, pin
+from coir.gui.anchors import largest, pin
+from coir.gui.box import Area
 from coir.gui.kinds import DISTANCE
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
@@ -86,11 +87,8 @@ class PageView(Scroller):
         pitch = self._size[axis] + self.gap
         self._sheet.place(area.left, area.top, width, height)
         for number, page in enumerate(pages):
-            pin(
-                page,
-                Area(0 if axis else number * pitch, number * pitch * axis, width, height),
-                ANCHORS["fill"],
-            )
+            left, top = (0, number * pitch) if axis else (number * pitch, 0)
+            pin(page, Area(left, top, width, height))
         self._tracks[axis].fit(self._size[axis], len(pages) * pitch - self.gap)
         if (pitch, len(pages)) != (self._pitch, self._pages):
             self._pitch, self._pages = pitch, len(pages)
@@ -211,7 +209,7 @@ class PageView(Scroller):
         return turned
 
     def _first_control(self) -> Widget | None:
-        for page in self._sheet.in_flow()[self._current() :][:1]:
-            if isinstance(page, Widget):
-                return page if page.focusable else next(focusable_in(page), None)
-        return None
+        pages = self._sheet.in_flow()
+        if not (pages and isinstance(page := pages[self._current()], Widget)):
+            return None
+        return page if page.focusable else next(focusable_in(page), None)

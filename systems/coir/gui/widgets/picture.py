@@ -34,8 +34,7 @@ class Picture:
         if self.sprite is None:
             return
         width, height = self.natural_size
-        scale = {"contain": min, "cover": max}.get(fit, lambda *_: 1)(
-            area.width / width, area.height / height
-        )
+        across, down = area.width / width, area.height / height
+        scale = min(across, down) if fit == "contain" else max(across, down) if fit == "cover" else 1
         self.sprite.size = (area.width, area.height) if fit == "stretch" else (width * scale, height * scale)
         self.sprite.position = self._widget.point_at(area.left + area.width / 2, area.top + area.height / 2)

@@ -34,10 +34,8 @@ class ProgressBar(Gauge):
             track.thickness = bar.thickness = self.thickness
             bar.sweep = 100 if self.spin else 360 * self.fraction
         else:
-            width, height = track.size = (
-                parts.width,
-                parts.height if self._values["height"] else self.thickness,
-            )
+            width, height = parts.width, parts.height if self._values["height"] else self.thickness
+            track.size = width, height
             # A little progress is a dot, and never a sliver that pokes out of the round end.
             length = width * self.fraction
             bar.size, bar.x = (length, min(height, length)), -width / 2 + length / 2

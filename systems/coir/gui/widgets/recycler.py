@@ -239,15 +239,13 @@ class Recycler(RowPool):
         if abs(position - origin) > NEAR_ORIGIN or not self._placed:
             origin, self._placed = self._snapped(position // NEAR_ORIGIN * NEAR_ORIGIN), False
             self._origin = (0, origin) if axis else (origin, 0)
-        everything, self._placed = not (self._placed and self.uniform), True
+        everything = not (self._placed and self.uniform)
+        self._placed = True
         for index, row in self._rows.items():
             if everything or row.length is None:
                 line, cell = divmod(index, self._per_line)
-                along, across, length = (
-                    extents.start(line) - origin,
-                    cell * (breadth + gap),
-                    extents.length(line),
-                )
+                along, across = extents.start(line) - origin, cell * (breadth + gap)
+                length = extents.length(line)
                 row.length = row.length or length
                 self._mark(row)
                 row.z = row is focused

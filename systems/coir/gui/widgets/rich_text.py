@@ -85,10 +85,6 @@ class RichText(TextWidget):
     def interactive(self) -> bool:
         return bool(self._marked.links) or super().interactive
 
-    def link_at(self, screen_point: Vector) -> str | None:
-        """The id of the link that a touch there would follow."""
-        return link.id if (link := self._link_near(screen_point)) else None
-
     def touch_began(self, touch: Touch) -> None:
         self._touched = self._link_near(touch.position)
         super().touch_began(touch)

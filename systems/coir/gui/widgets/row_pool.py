@@ -26,19 +26,22 @@ class RowPool(ItemSource, Scroller):
 
     def _take_row(self, index: int) -> ListRow:
         item = self.items[index]
-        while self._spare and (row := self._spare.pop()):
-            if row.handled:
-                row.destroy()
-                continue
+        if row := self._spare_row():
             if not row._takes_room:
                 row.visible = True
             row.recycle()
             row.show(index, item)
-            break
         else:
             row = self._make_row(index, item)
         self._rows[index] = row
         return row
+
+    def _spare_row(self) -> ListRow | None:
+        while self._spare:
+            if not (row := self._spare.pop()).handled:
+                return row
+            row.destroy()
+        return None
 
     def _make_row(self, index: int, item: object) -> ListRow:
         raise NotImplementedError
@@ -88,8 +91,8 @@ class RowPool(ItemSource, Scroller):
     def _focus_row(self, index: int, rank: int) -> None:
         if row := self._rows.get(index):
             choices = [row] if row.focusable else list(focusable_in(row))
-            for widget in choices[: rank + 1][-1:]:
-                widget.focus()
+            if choices:
+                choices[min(rank, len(choices) - 1)].focus()
 
     def _restore_focus(self) -> None:
         if self._lost_focus:

@@ -49,8 +49,7 @@ class Slider(Gauge):
         super().arrange(area)
 
     def wants_drag(self, touch: Touch) -> bool:
-        across, down = (abs(now - start) for now, start in zip(touch.position, touch.start, strict=True))
-        self._dragging = across >= down or not any(w.wants_drag(touch) for w in list(self.lineage())[1:])
+        self._dragging = not self._scrolls_instead(touch)
         if self._dragging:
             self._follow(touch)
         return self._dragging
@@ -83,5 +82,5 @@ class Slider(Gauge):
         span = self.max - self.min
         offset, step = span * min(max(fraction, 0), 1), self.step
         if step and 0 < fraction < 1:
-            offset = sorted((0, round(offset / step) * step, span))[1]
+            offset = min(round(offset / step) * step, span, key=abs)
         self.commit("value", round(self.min + offset, 9))

@@ -174,8 +174,7 @@ class TextField(TextWidget):
 
     def wants_drag(self, touch: Touch) -> bool:
         """A finger that moves across selects. One that moves up or down scrolls, if anything does."""
-        across, down = (abs(now - start) for now, start in zip(touch.position, touch.start, strict=True))
-        if across < down and any(widget.wants_drag(touch) for widget in list(self.lineage())[1:]):
+        if self._scrolls_instead(touch):
             return False
         self._finger = touch.position
         self._extend_to_finger()

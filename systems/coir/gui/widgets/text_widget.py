@@ -71,7 +71,7 @@ class TextWidget(Widget):
 
     def refresh(self) -> None:
         # No `arrange` follows a change that moves nothing else, such as a new colour.
-        if self._arranged and self._text_area and self not in self._gui.doubted:
+        if self._arranged and self._text_area and self not in self._gui.layout.doubted:
             self.show_text(self._text_area)
 
     def text_style(self) -> TextStyle:
@@ -132,11 +132,11 @@ class TextWidget(Widget):
         return left
 
     def _attribute_changed(self, attribute: Attribute[Any]) -> None:
-        # If nothing has asked for the text's size, then nothing moves when one text replaces another.
         shown = self._last_layout[3].text if self._last_layout else ""
         if attribute.name == "text" and shown and self._values["text"]:
+            # One text replaces another. That moves nothing, unless its size was asked for and now differs.
             if self._size_was_asked:
-                self._gui.doubt(self)
+                self._gui.layout.doubt(self)
             Styled._attribute_changed(self, attribute)
         else:
             super()._attribute_changed(attribute)

@@ -135,11 +135,8 @@ class Radio(Toggle):
     def refresh(self) -> None:
         self._follow_group()
         super().refresh()
-        self._dot.radius, self._dot.fill, self._dot.visible = (
-            self.mark_size / 5,
-            self.mark_color,
-            self.checked,
-        )
+        dot = self._dot
+        dot.radius, dot.fill, dot.visible = self.mark_size / 5, self.mark_color, self.checked
 
     def activate(self) -> None:
         if group := self._group():

@@ -185,3 +185,34 @@ def test_a_module_runs_once_for_each_script_and_shares_its_globals(game):
     game.write({"scripts_lua/lib/count.lua": "\ufeffruns = (runs or 0) + 1\r\nreturn {name = window.name}"})
     expression = "{require('lib.count') == require('lib.count'), require('lib.count').name, runs}"
     assert game.value(expression) == game.value(expression) == [True, "shop", 1]
+
+
+@pytest.mark.parametrize("first", ["nil", "{}", "{'old'}"])
+def test_a_script_appends_to_a_bound_list(game, first):
+    layout = """<Window script="chat.lua">
+        <Label id="count" text="{lines.length}"/><ListView id="log" items="{lines}" grow="1"/>
+    </Window>"""
+    code = f"""window.data.lines = {first}
+        events.on("line", function(text) lists.append(window.data, "lines", text, {{keep = 3}}) end)"""
+    game.write({"assets/ui/chat.xml": layout, "scripts_lua/chat.lua": code})
+    window, changes = game.gui.open("chat"), []
+    game.engine.events.emit("line", "a")
+    window.data.lines.watch(changes.append)
+    for line in "bcd":
+        game.engine.events.emit("line", line)
+    assert [window["log"].row_at(index).text for index in range(3)] == ["b", "c", "d"]
+    assert window["count"].text == "3"
+    assert all(change.added + change.removed == 1 for change in changes)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("{}, 'lines', 1", "Give window.data"),
+        ("window.data, 'gold', 1", "gold is not a list"),
+        ("window.data, '_watchers', 1", "cannot name a field"),
+        ("window.data, 'lines', 1, {keep = 0}", "keep cannot be 0"),
+    ],
+)
+def test_appending_to_what_is_no_list_is_refused(game, arguments, complaint):
+    assert complaint in str(game.failure(f"lists.append({arguments})"))

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from coir.core.errors import BadValueError, SaveError
 from coir.core.kinds import Vector
 from coir.core.lifetime import Finalizer, Handle, tie
+from coir.core.observable import Model, ObservableList
 from coir.scene.actions import action, paths, switches, tweens
+from coir.script.faces import face_of
 from coir.script.network import NET_FUNCTIONS
 from coir.script.scope import Scope
-from coir.script.signatures import Function
+from coir.script.signatures import Function, lua_type_of
 from coir.script.voices import Voice
 
 if TYPE_CHECKING:
@@ -185,6 +187,27 @@ def gui_loading(scope: Scope, text: str = "") -> IWindow:
     guard = scope.keep(Finalizer(veil.close, scope.window))
     veil.when_closed(lambda _: guard.cancel(), owner=guard)
     return veil
+
+
+# Bound lists
+
+
+@_named("lists.append")
+def lists_append(scope: Scope, data: Model, name: str, item: object, *, keep: int | None = None) -> None:
+    """Adds to the list `data[name]` without copying it. With `keep`, only that many of the newest stay."""
+    if not isinstance(data, Model):
+        raise BadValueError(f"lists.append was given {lua_type_of(data)}", "Give window.data, or a Model.")
+    if keep is not None and keep < 1:
+        raise BadValueError(f"keep cannot be {keep}", "Give 1 or more.")
+    face = face_of(Model)
+    items = face.read(data, name)
+    if not isinstance(items, ObservableList | list | tuple | None):
+        raise BadValueError(f"{name} is not a list", "Name a list, or a field that is not set.")
+    if not isinstance(items, ObservableList):
+        face.write(data, name, items := ObservableList(items or ()))
+    items.append(item)
+    if keep is not None and len(items) > keep:
+        del items[:-keep]
 
 
 # Tables

@@ -36,6 +36,7 @@ gui = {}
 log = {}
 net = {}
 sound = {}
+lists = {}
 saves = {}
 tables = {}
 

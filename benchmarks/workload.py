@@ -44,6 +44,11 @@ class Workload:
     def close(self) -> None:
         pass
 
+    def write(self, name: str, text: str) -> None:
+        """A file under `folder`."""
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text, encoding="utf-8")
+
     def measure(self, budget: float) -> float:
         """The median CPU seconds of a call, over as many steps as fit in `budget` seconds."""
         self.warm_up()

@@ -44,6 +44,11 @@ def face_of(rgb: bytes, box: Box) -> bytes:
     return rgb[at : at + 3]
 
 
+def pixels_in(rgb: bytes, box: Box) -> bytes:
+    starts = (_start_of_line(y) + box.left for y in range(box.top, box.top + box.height))
+    return b"".join(rgb[3 * at : 3 * (at + box.width)] for at in starts)
+
+
 def check_list(rgb: bytes, texts: Sequence[str], offset: int) -> None:
     for index in range(-(-offset // ROW_HEIGHT), (offset + HEIGHT) // ROW_HEIGHT):
         box = Box(-_EDGE, index * ROW_HEIGHT - offset, WIDTH - 4 * _EDGE, ROW_HEIGHT)

@@ -46,25 +46,4 @@ class Screen(workloads.Screen):
         pyglet.gl.glFlush()
 
 
-class Start(Screen, workloads.Start):
-    pass
-
-
-class Open(Screen, workloads.Open):
-    pass
-
-
-class Reopen(Screen, workloads.Reopen):
-    pass
-
-
-class ChangeTexts(Screen, workloads.ChangeTexts):
-    pass
-
-
-class Idle(Screen, workloads.Idle):
-    pass
-
-
-class Redraw(Screen, workloads.Redraw):
-    pass
+__getattr__ = workloads.mixed_with(Screen)

@@ -32,10 +32,6 @@ class Screen(workloads.Screen):
             self.folder, headless=True, size=(WIDTH, HEIGHT), user_dir=self.folder / "user"
         )
 
-    def write(self, name: str, text: str) -> None:
-        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / name).write_text(text, encoding="utf-8")
-
     def content(self) -> str:
         look = f'{self.size_in_layout} font-size="{FONT_SIZE}" padding="0"'
         buttons = (f'<Button id="b{n}" text="{self.text_in_layout(n)}" {look}/>' for n in range(self.size))
@@ -149,17 +145,4 @@ class Scroll(Screen, workloads.Scroll):
         self.list.scroll_y = offset
 
 
-class Start(Screen, workloads.Start):
-    pass
-
-
-class Open(Screen, workloads.Open):
-    pass
-
-
-class Reopen(Screen, workloads.Reopen):
-    pass
-
-
-class Idle(Screen, workloads.Idle):
-    pass
+__getattr__ = workloads.mixed_with(Screen)

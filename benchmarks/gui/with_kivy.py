@@ -76,25 +76,4 @@ class Scroll(Screen, workloads.Scroll):
         self.list.scroll_y = 1 - offset / self.reach
 
 
-class Start(Screen, workloads.Start):
-    pass
-
-
-class Open(Screen, workloads.Open):
-    pass
-
-
-class Reopen(Screen, workloads.Reopen):
-    pass
-
-
-class ChangeTexts(Screen, workloads.ChangeTexts):
-    pass
-
-
-class Idle(Screen, workloads.Idle):
-    pass
-
-
-class Redraw(Screen, workloads.Redraw):
-    pass
+__getattr__ = workloads.mixed_with(Screen)

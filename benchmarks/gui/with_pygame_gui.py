@@ -40,25 +40,4 @@ class Screen(workloads.Screen):
         return pygame.image.tobytes(self.screen, "RGB", True)
 
 
-class Start(Screen, workloads.Start):
-    pass
-
-
-class Open(Screen, workloads.Open):
-    pass
-
-
-class Reopen(Screen, workloads.Reopen):
-    pass
-
-
-class ChangeTexts(Screen, workloads.ChangeTexts):
-    pass
-
-
-class Idle(Screen, workloads.Idle):
-    pass
-
-
-class Redraw(Screen, workloads.Redraw):
-    pass
+__getattr__ = workloads.mixed_with(Screen)

@@ -1,10 +1,11 @@
 """The GUI workloads, less what differs between libraries.
 
-A contender subclasses `Screen` once, and mixes that with each workload here.
+A contender subclasses `Screen` once. It has a class for a workload only where it has more to add.
 """
 
 import gc
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.gui import picture
@@ -168,3 +169,18 @@ class Scroll(Screen):
 
     def check(self) -> None:
         picture.check_list(self.saved_pixels(), self.texts, self.offset)
+
+
+PLAIN = {each.__name__: each for each in (Start, Open, Reopen, ChangeTexts, Idle, Redraw)}
+"""The workloads that need nothing of a contender but its `Screen`."""
+
+
+def mixed_with(screen: type[Screen]) -> Callable[[str], type]:
+    """A `__getattr__` for a contender's module, which mixes its `screen` with any of the PLAIN workloads."""
+
+    def workload(name: str) -> type:
+        if name not in PLAIN:
+            raise AttributeError(f"{screen.__module__} has no workload named {name!r}")
+        return type(name, (screen, PLAIN[name]), {})
+
+    return workload

@@ -1,10 +1,9 @@
 """`size` PNG files become sprites, up to the frame that shows them."""
 
-import struct
-import zlib
 from pathlib import Path
 from random import Random
 
+from benchmarks.png import png
 from benchmarks.sprites.picture import read_framebuffer, save
 from benchmarks.sprites.script import HEIGHT, WIDTH
 from benchmarks.workload import PICTURE_FILE, Workload, WrongResultError
@@ -22,7 +21,7 @@ class Load(Workload):
         self.places = {f"icon{n}.png": (n % _ACROSS * CELL, n // _ACROSS % _DOWN * CELL) for n in range(size)}
         """The bottom left of each."""
         for number, name in enumerate(self.places):
-            (self.assets / name).write_bytes(_png(number))
+            (self.assets / name).write_bytes(_icon(number))
         self.open()
 
     def open(self) -> None:
@@ -48,19 +47,8 @@ def _red(number: int) -> int:
     return 40 + number * 37 % 200
 
 
-def _png(number: int) -> bytes:
+def _icon(number: int) -> bytes:
     """Short runs from a small palette, which compress about as an icon does."""
-
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
     chance = Random(number)
     runs = [bytes([_red(number), *chance.randbytes(2), 255]) * 2 for _ in range(24)]
-    rows = b"".join(b"\0" + b"".join(chance.choices(runs, k=SIDE // 2)) for _ in range(SIDE))
-    header = struct.pack(">IIBBBBB", SIDE, SIDE, 8, 6, 0, 0, 0)
-    return (
-        b"\x89PNG\r\n\x1a\n"
-        + chunk(b"IHDR", header)
-        + chunk(b"IDAT", zlib.compress(rows))
-        + chunk(b"IEND", b"")
-    )
+    return png([b"".join(chance.choices(runs, k=SIDE // 2)) for _ in range(SIDE)], alpha=True)

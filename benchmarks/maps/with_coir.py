@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from PIL.Image import Transpose
-
+from benchmarks.last_frame import last_frame
 from benchmarks.maps import workloads
 from benchmarks.sprites import script
-from benchmarks.workload import WrongResultError
 from coir import Camera, EngineSystem, TileMap
 
 
@@ -21,9 +19,7 @@ class Scroll(workloads.Scroll):
         self.engine.step(script.DT)
 
     def pixels(self) -> bytes:
-        if not self.engine.stats()["render"]["quads"]:
-            raise WrongResultError("The last step drew no tiles")
-        return self.engine.screenshot().transpose(Transpose.FLIP_TOP_BOTTOM).tobytes()
+        return last_frame(self.engine)
 
     def close(self) -> None:
         self.engine.close()

@@ -6,6 +6,7 @@ import zlib
 from math import dist, isqrt
 from pathlib import Path
 
+from benchmarks.png import png
 from benchmarks.sprites import picture
 from benchmarks.sprites.script import HEIGHT, WIDTH
 from benchmarks.workload import PICTURE_FILE, Workload, WrongResultError
@@ -74,14 +75,6 @@ def _tile(column: int, row: int) -> int:
 def _write_map(folder: Path, side: int) -> Path:
     gids = b"".join(struct.pack(f"<{side}I", *(_tile(x, y) + 1 for x in range(side))) for y in range(side))
     data, sheet = base64.b64encode(zlib.compress(gids)).decode(), TILE * len(_COLORS)
-    (folder / "tiles.png").write_bytes(_png(b"".join(color * TILE for color in _COLORS), sheet, TILE))
+    (folder / "tiles.png").write_bytes(png([b"".join(color * TILE for color in _COLORS)] * TILE, alpha=False))
     (file := folder / "map.tmx").write_text(_TMX.format(side=side, tile=TILE, sheet=sheet, data=data))
     return file
-
-
-def _png(line: bytes, width: int, height: int) -> bytes:
-    """Not every peer has Pillow."""
-    header = struct.pack(">2I5B", width, height, 8, 2, 0, 0, 0)
-    parts = b"IHDR" + header, b"IDAT" + zlib.compress((b"\0" + line) * height), b"IEND"
-    framed = (struct.pack(">I", len(part) - 4) + part + struct.pack(">I", zlib.crc32(part)) for part in parts)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)

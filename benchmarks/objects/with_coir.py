@@ -48,11 +48,14 @@ class Churn(Move, workloads.Churn):
     pass
 
 
+class MovementInEdit(Movement):
+    def process(self, dt: float) -> None:
+        with self.query.edit() as rows:
+            rows.position += rows.velocity * dt
+
+
 class MoveInEdit(Move):
-    class system(Movement):  # noqa: N801
-        def process(self, dt: float) -> None:
-            with self.query.edit() as rows:
-                rows.position += rows.velocity * dt
+    system = MovementInEdit
 
 
 class Position(Component):
@@ -63,16 +66,19 @@ class Velocity(Component):
     __slots__ = "x", "y"
 
 
-class MoveOneByOne(Move):
+class MovementOneByOne(LogicSystem):
     """The loop that esper runs, on plain attributes."""
 
-    class system(LogicSystem):  # noqa: N801
-        observes = Velocity, Position
+    observes = Velocity, Position
 
-        def process(self, dt: float) -> None:
-            for _, velocity, position in self.query.items():
-                position.x += velocity.x * dt
-                position.y += velocity.y * dt
+    def process(self, dt: float) -> None:
+        for _, velocity, position in self.query.items():
+            position.x += velocity.x * dt
+            position.y += velocity.y * dt
+
+
+class MoveOneByOne(Move):
+    system = MovementOneByOne
 
     def make(self, x: float, y: float, across: float, up: float) -> Position:
         node = Node(parent=self.engine.scene)

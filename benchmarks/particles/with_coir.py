@@ -1,7 +1,6 @@
 """Coir: a whole `engine.step` with the default systems on."""
 
-from PIL.Image import Transpose
-
+from benchmarks.last_frame import last_frame
 from benchmarks.particles import workloads as w
 from coir import EngineSystem, Particles
 
@@ -22,7 +21,7 @@ class Fountain(w.Fountain):
         return sum(emitter.count for emitter in self.emitters)
 
     def pixels(self) -> bytes:
-        return self.engine.screenshot().transpose(Transpose.FLIP_TOP_BOTTOM).tobytes()
+        return last_frame(self.engine)
 
     def close(self) -> None:
         self.engine.close()

@@ -73,10 +73,8 @@ class FlurryInLua(workloads.Flurry, Still):
 
     def open(self) -> None:
         images = "".join(f'<Image id="s{n}" src="sprite.png" anchor="center"/>' for n in range(self.size))
-        files = {"assets/ui/main.xml": f'<Window script="main.lua" anchor="fill">{images}</Window>'}
-        for name, text in (files | {"scripts_lua/main.lua": FLURRY}).items():
-            (self.folder / name).parent.mkdir(parents=True)
-            (self.folder / name).write_text(text, encoding="utf-8")
+        self.write("assets/ui/main.xml", f'<Window script="main.lua" anchor="fill">{images}</Window>')
+        self.write("scripts_lua/main.lua", FLURRY)
         shutil.copy(IMAGE, self.folder / "assets")
         size, still = (script.WIDTH, script.HEIGHT), {"gui.transition_time": 0, "app.background": "black"}
         self.engine = EngineSystem(

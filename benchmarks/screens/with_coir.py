@@ -53,19 +53,20 @@ class CounterInLua(Counter):
         self.engine.events.emit("show", text)
 
 
-class Resize(Stretched, workloads.Resize):
-    def launch(self) -> None:
-        super().launch()
-        self.engine.variables["app.design.fit"] = "fixed_height"
+class Zoom(Stretched, workloads.Resize):
+    """With the default fit, the layout stays and all is drawn at another scale."""
 
     def resize(self, width: int) -> None:
         self.engine.inbox.put(WindowResized((width, HEIGHT)))
 
+    def button_width(self) -> float:
+        return self.window["b0"].width * self.engine.viewport.scale
 
-class Zoom(Stretched, workloads.Resize):
-    """With the default fit, the layout stays and all is drawn at another scale."""
 
-    resize = Resize.resize
+class Resize(Zoom):
+    def launch(self) -> None:
+        super().launch()
+        self.engine.variables["app.design.fit"] = "fixed_height"
 
 
 class Hover(with_coir.Screen, workloads.Hover):

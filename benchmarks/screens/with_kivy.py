@@ -71,3 +71,6 @@ class Counter(Stretched, workloads.Counter):
 class Resize(Stretched, workloads.Resize):
     def resize(self, width: int) -> None:
         Window.size = width, HEIGHT
+
+    def button_width(self) -> float:
+        return self.buttons[0].width

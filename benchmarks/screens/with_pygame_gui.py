@@ -41,6 +41,9 @@ class Resize(with_pygame_gui.Screen, workloads.Resize):
             button.set_position((index % COLUMNS * cell + GAP // 2, button.rect.top))
             button.set_dimensions((cell - GAP, BUTTON_HEIGHT))
 
+    def button_width(self) -> float:
+        return self.buttons[0].rect.width
+
 
 class Hover(with_pygame_gui.Screen, workloads.Hover):
     def point_at(self, x: int, from_top: int) -> None:

@@ -28,13 +28,20 @@ def cjk_font() -> str:
 class Cjk(ChangeTexts):
     """The ideographs are as unevenly common as a language's, so new glyphs keep coming."""
 
-    def plan(self, texts: list[str]) -> None:
+    def prepare(self) -> None:
         chance = Random(self.steps)
-        super().plan(["".join(chance.choices(_IDEOGRAPHS, cum_weights=_HOW_OFTEN, k=5)) for _ in texts])
+        words = (chance.choices(_IDEOGRAPHS, cum_weights=_HOW_OFTEN, k=5) for _ in self.texts[::2])
+        self.plan(["".join(word) for word in words])
 
     def check(self) -> None:
-        # An ideograph is as wide as two letters.
+        """An ideograph is as wide as two letters. Those that a font lacks would all be the same box."""
         picture.check_buttons(self.saved_pixels(), [t if t.isascii() else t * 2 for t in self.texts])
+        self.plan(_IDEOGRAPHS[: len(self.planned)])
+        self.step()
+        picture.check_buttons(rgb := self.pixels(), [t if t.isascii() else t * 2 for t in self.texts])
+        first, _, third = picture.button_boxes(3)
+        if picture.pixels_in(rgb, first) == picture.pixels_in(rgb, third):
+            raise WrongResultError("Two ideographs look the same")
 
 
 class Chat(Screen):
@@ -95,6 +102,10 @@ class Resize(Screen):
         """Gives the window that width, as a drag of its edge does."""
         raise NotImplementedError
 
+    def button_width(self) -> float:
+        """In pixels."""
+        raise NotImplementedError
+
     def begin(self) -> None:
         self.resize(WIDTH - 300)
         super().begin()
@@ -104,6 +115,11 @@ class Resize(Screen):
         self.frame()
 
     def check(self) -> None:
+        """The pixels can be read only at the full width."""
+        self.resize(width := WIDTH - 150)
+        self.frame()
+        if abs(self.button_width() - (width / picture.COLUMNS - picture.GAP)) > 2:
+            raise WrongResultError(f"A button is {self.button_width()} wide in a window of {width}")
         self.resize(WIDTH)
         self.frame()
         super().check()

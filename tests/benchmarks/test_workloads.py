@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 
 from benchmarks.contenders import COIR, ROOT
+from benchmarks.gui.workloads import PLAIN
 from benchmarks.rows import ROWS, Row
 from benchmarks.runner import NULL, Runner
 from benchmarks.worker import Job, perform
@@ -22,6 +23,11 @@ ONE_ROW_EACH = {row.workload_of(COIR): row for row in ROWS}
 def stick_at_the_second_row(scrolling: Any) -> None:
     scrolling.scroll_to(40)
     scrolling.scroll_to = lambda offset: None
+
+
+def draw_boxes_for_ideographs(screen: Any) -> None:
+    change = screen.change
+    screen.change = lambda texts: change(["口" * len(text) for text in texts])
 
 
 @pytest.mark.parametrize("workload", ONE_ROW_EACH)
@@ -47,6 +53,14 @@ def test_workload_passes_its_check(workload: str, tmp_path: Path) -> None:
         ("gui.with_coir:Reopen", lambda it: setattr(it, "close_window", tuple), "Something is left"),
         ("gui.with_coir:Redraw", lambda it: setattr(it, "force_drawing", tuple), "did not draw"),
         ("gui.with_coir:Scroll", stick_at_the_second_row, "pixels wide"),
+        ("screens.with_coir:Cjk", lambda it: setattr(it, "change", len), "pixels wide"),
+        ("screens.with_coir:Cjk", draw_boxes_for_ideographs, "look the same"),
+        ("screens.with_coir:Resize", lambda it: setattr(it, "resize", int), "A button is"),
+        ("maps.with_coir:Scroll", lambda it: setattr(it.camera, "opacity", 0.5), "wrong tile"),
+        ("particles.with_coir:Fountain", lambda it: it.engine.pause(), "0 particles are alive"),
+        ("objects.with_coir:Move", lambda it: it.engine.pause(), "An object is at"),
+        ("tables.with_coir:Load", lambda it: setattr(it, "step", tuple), "not those of the file"),
+        ("replay.with_coir:Plain", lambda it: it.engine.pause(), "A node is at"),
         ("screens.with_coir:Chat", lambda it: setattr(it, "say", len), "pixels wide"),
         ("screens.with_coir:Counter", lambda it: setattr(it, "show", len), "'88' belongs"),
         ("screens.with_coir:Hover", lambda it: setattr(it, "point_at", max), "does not stand out"),
@@ -71,8 +85,9 @@ def test_check_notices_work_left_undone(
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
 def test_every_contender_has_the_workload(row: Row) -> None:
     for contender in row.contenders:
-        source = ROOT / "benchmarks" / row.suite.package / f"{contender.module}.py"
-        assert f"class {row.workload_of(contender).partition(':')[2]}(" in source.read_text()
+        source = (ROOT / "benchmarks" / row.suite.package / f"{contender.module}.py").read_text()
+        name = row.workload_of(contender).partition(":")[2]
+        assert f"class {name}(" in source or ("mixed_with(" in source and name in PLAIN)
 
 
 def test_picture_is_checked_even_when_only_the_null_driver_is_timed(tmp_path: Path) -> None:

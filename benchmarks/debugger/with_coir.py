@@ -36,6 +36,7 @@ class _Quarter(with_coir.Animated):
 
     def check(self) -> None:
         self.set("features.debugger", False)
+        self.frame()
         super().check()
 
 
@@ -64,10 +65,9 @@ class Badge(Closed):
     def check(self) -> None:
         self.set("features.debugger", True)
         self.frame()
-        with_badge = self.pixels()
-        super().check()
-        if self.pixels() == with_badge:
+        if self.engine.stats()["render"]["quads"] != self.size + 1:
             raise WrongResultError("The badge is not drawn")
+        super().check()
 
 
 class Open(_Quarter):

@@ -344,6 +344,19 @@ def test_it_needs_neither_the_games_gui_nor_its_input_and_types_by_touch(play):
     assert hand["prompt"].world_bounds.y > keys["q"].world_bounds.top
 
 
+def test_at_rest_none_of_its_code_runs_in_a_frame(play):
+    hand, files = play(overrides={"debugger.badge": "always"}), set()
+    hand.wait()
+    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename))
+    try:
+        hand.engine.step(60)
+    finally:
+        sys.setprofile(None)
+    assert hand.badge.shown
+    assert any("engine.py" in file for file in files)
+    assert [file for file in files if "debugger" in file and file != __file__] == []
+
+
 def test_closed_it_imports_one_module_with_its_badge_two_more_and_switched_off_none():
     program = """if True:
         import sys

@@ -26,6 +26,7 @@ class Faults:
         """Each as `file:line: what went wrong`."""
         self.survived: Exception | None = None
         """The first fault while not `strict`, until someone takes it."""
+        self.on_fault: Callable[[], object] = bool
         self._has_survived = False
         self._log = log
         self._mask = mask
@@ -53,6 +54,7 @@ class Faults:
 
     def _record(self, error: Exception, doing: str) -> None:
         self.count += 1
+        self.on_fault()
         if not (self.strict or self._has_survived):
             self.survived, self._has_survived = error, True
         if isinstance(error, CoirError) and error.path is not None:

@@ -19,15 +19,15 @@ if TYPE_CHECKING:
     from coir.engine.annex import Annex
     from coir.render.viewport import Viewport
 
-CHECK_EVERY, IDLE_CHECK_EVERY = 0.4, 5
-"""Seconds. A key, an error, a setting or an edited config file brings the next check forward."""
+CHECK_EVERY = 0.4
+"""Seconds, while errors show. Otherwise only a key, a tap, an error, a setting or an edit wakes it."""
 FAULT_SECONDS = 8
 """How long a fault is shown."""
 MOST_ERRORS = 3
 
 
 class DebuggerSystem(System):
-    """Until there is something to show, it has imported nothing but this file."""
+    """Until there is something to show, it is not updated, and has imported nothing but this file."""
 
     name = "debugger"
     requires = ("variables", "scene")
@@ -40,7 +40,7 @@ class DebuggerSystem(System):
         self._make_annex = make_annex
         self._interactive = interactive
         self._keys: tuple[str, ...] = ()
-        self._faults_seen = self._news = 0
+        self._faults_seen = 0
         self._faults_shown_from = 0
         self._faults_shown_until = 0.0
 
@@ -55,18 +55,17 @@ class DebuggerSystem(System):
         for news in ConfigEdited, WindowResized:
             engine.events.on(news, self._check_soon, owner=self)
         engine.inbox.intercept = self._intercept
+        self._faults.on_fault = self._logger.on_error = self._check_soon
 
     def update(self, dt: float) -> None:
-        if (
-            self._clock.real_time >= self._next_check
-            or self._faults.count + self._logger.errors != self._news
-        ):
+        if self._clock.real_time >= self._next_check:
             began = perf_counter()
             self._check()
             self.engine._meter.set_aside(perf_counter() - began)
 
     def stop(self) -> None:
         self.engine.inbox.intercept = None
+        self._faults.on_fault = self._logger.on_error = bool
         if self.badge:
             self.badge.hide()
         if overlay := self.overlay:
@@ -81,19 +80,24 @@ class DebuggerSystem(System):
         }
 
     def _configure(self, settings: Mapping[str, Any]) -> None:
-        self._settings, self._next_check = settings, 0.0
+        self._settings = settings
+        self._check_soon()
         if self.overlay:
             self.overlay.transport.follow(settings)
 
-    def _check_soon(self, _: object) -> None:
+    def _check_soon(self, _: object = None) -> None:
         self._next_check = 0.0
+        self.engine._registry.doze(self.name, False)
 
     def _intercept(self, message: object) -> bool:
         """What the overlay takes never enters the game's inbox, so it is not recorded either."""
         if type(message) is RawKey:
-            self._has_keyboard |= not message.key.startswith(("pad_", "mouse_"))
+            if not (self._has_keyboard or message.key.startswith(("pad_", "mouse_"))):
+                self._has_keyboard = True
+                self._check_soon()
             if message.key in self._keys:
-                self._toggled, self._next_check = self._toggled ^ message.down, 0
+                self._toggled ^= message.down
+                self._check_soon()
                 return True
         elif type(message) is RawTouch and self.badge and self.badge.take(message):
             return True
@@ -112,6 +116,8 @@ class DebuggerSystem(System):
                 self._faults_shown_from = self._faults_seen
             self._faults_seen, self._faults_shown_until = self._faults.count, now + FAULT_SECONDS
         errors, settings = self._errors(), self._settings
+        self._next_check = self._clock.real_time + CHECK_EVERY
+        self.engine._registry.doze(self.name, not errors)
         steered = settings["paused"] or settings["speed"] != 1
         if self.overlay is None and (errors or steered or settings["visible"]):
             from coir.debugger.overlay import Overlay
@@ -123,8 +129,6 @@ class DebuggerSystem(System):
             overlay.router.has_keyboard = self._has_keyboard
             overlay.show(settings, errors)
         self._show_badge()
-        self._news = self._faults.count + self._logger.errors
-        self._next_check = self._clock.real_time + (CHECK_EVERY if errors else IDLE_CHECK_EVERY)
 
     def _show_badge(self) -> None:
         when = self._settings["badge"]
@@ -138,7 +142,8 @@ class DebuggerSystem(System):
             self.badge.hide()
 
     def _tap(self) -> None:
-        self._tapped, self._next_check = True, 0
+        self._tapped = True
+        self._check_soon()
 
     def _now(self) -> float:
         """The game's clock stands still in the debugger's pause, and this does not."""

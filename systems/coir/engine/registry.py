@@ -39,6 +39,8 @@ class Entry:
     busy: bool = False
     """True from just before `start` until `stop`."""
     paused_by: set[str] = field(default_factory=set)
+    dozing: bool = False
+    """It has asked not to be updated, since even an idle call costs a hundredth of a light frame."""
 
     def call(self, method: str) -> Any:
         """Any class can be a system: it need not have every method, nor derive from System."""
@@ -134,6 +136,11 @@ class Registry:
                 except Exception as error:
                     self._faults.report(error, f"updating {entry.name}")
                 lap(entry.name)
+
+    def doze(self, name: str, dozing: bool) -> None:
+        if (entry := self._entries.get(name)) and entry.dozing != dozing:
+            entry.dozing = dozing
+            self._list_updates()
 
     def pause(self, entry: Entry, reason: str, paused: bool) -> None:
         was_paused = bool(entry.paused_by)
@@ -265,7 +272,7 @@ class Registry:
         self._updates = tuple(
             (entry, update)
             for entry, update in updates
-            if callable(update) and getattr(update, "__func__", 0) is not System.update
+            if callable(update) and not entry.dozing and getattr(update, "__func__", 0) is not System.update
         )
 
 

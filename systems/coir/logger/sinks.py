@@ -17,10 +17,10 @@ EVERY_LOGGER = "all"
 class Sinks:
     """Until `configure`, there is only the ring and stderr."""
 
-    def __init__(self, warn: Callable[..., None]) -> None:
+    def __init__(self, warn: Callable[..., None], on_error: Callable[[], object]) -> None:
         self.ring: deque[Record] = deque(maxlen=1000)
         self.count = self.errors = 0
-        self._warn = warn
+        self._warn, self._on_error = warn, on_error
         self._console_level = self._file_level = LEVELS["trace"]
         self._console_format = self._file_format = FORMATS["text"]
         self._files: dict[str, RotatingFile] = {}
@@ -53,7 +53,9 @@ class Sinks:
 
     def write(self, record: Record) -> None:
         self.count += 1
-        self.errors += record.level == "error"
+        if record.level == "error":
+            self.errors += 1
+            self._on_error()
         self.ring.append(record)
         if LEVELS[record.level] >= self._console_level:
             # A windowed program has no stderr, and a pipe may have closed.

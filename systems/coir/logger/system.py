@@ -42,7 +42,9 @@ class LoggerSystem(System):
         self._masker = Masker()
         self.on_secret: list[Callable[[str, str], object]] = []
         """Each hears every call of `conceal`."""
-        self._sinks = Sinks(self.get("logger").warning)
+        self.on_error: Callable[[], object] = bool
+        """Called in the game's thread."""
+        self._sinks = Sinks(self.get("logger").warning, lambda: self.on_error())
         self._thread = get_ident()
         self._waiting: deque[Record] = deque()
         self._dropped = self._dropped_told = 0

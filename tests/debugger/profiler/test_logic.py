@@ -351,6 +351,26 @@ def test_a_crowd_of_components_is_sampled_in_its_own_order_and_its_total_is_true
     assert [frame.culprit.name for frame in profiler.slow_frames] == ["Boss.update"]
 
 
+def test_a_hitch_in_a_sample_does_not_make_its_class_look_slow_afterwards(engine, profiler, time):
+    hitches = [50]
+
+    class Bat(Component):
+        def update(self, dt):
+            time.spend(0.001)
+
+    class Ghost(Component):
+        def update(self, dt):
+            is_timed = sys._getframe(1).f_code.co_name == "call"
+            time.spend(hitches.pop() if hitches and is_timed else 0.001)
+
+    for kind in (Bat, Ghost) * 320:
+        kind(Node(parent=engine.scene))
+    for _ in range(50):
+        engine.step()
+    costs = {cost.name: cost.ms for cost in profiler.listeners()}
+    assert (costs["Bat.update"], costs["Ghost.update"]) == pytest.approx((0.32, 1.32), rel=0.1)
+
+
 def test_a_slow_one_in_a_crowd_is_charged_to_its_class_while_the_crowd_ends_itself(engine, profiler, time):
     class Bat(Component):
         def update(self, dt):

@@ -98,7 +98,9 @@ class Stopwatch:
             return
         untimed, self.inner = end - start - (self.inner - inner), inner + end - start
         for site, others, calls_before, seconds_before in crowds:
-            site.weight = site.weight * _FADING + max(site.seconds - seconds_before, 1e-12) * others
+            # A hitch in a timed call says nothing of the others, which cannot have taken more than this.
+            guess = min((site.seconds - seconds_before) * others, untimed)
+            site.weight = site.weight * _FADING + max(guess, 1e-12)
             site.calls += round((site.calls - calls_before) * others)
         sites = sorted((site for site, *_ in crowds), key=lambda site: -site.weight)
         for site in sites:

@@ -86,7 +86,9 @@ class Bench:
     def _noting(self):
         try:
             yield
-        except (Exception, TooSlow) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             self._errors.append(error)
 
 

@@ -11,6 +11,7 @@ import shutil
 import socket
 import sys
 import threading
+import time
 import traceback
 from collections import Counter
 from contextlib import ExitStack
@@ -21,6 +22,7 @@ from urllib.parse import urlsplit
 from coir import CoirError, EngineSystem, FilesSaved, Server
 from coir.debugger.pages import BUILT_IN
 from coir.gui import Widget
+from coir.gui.widgets.button import Button
 from coir.gui.widgets.text_field import TextField
 from tests.monkey import Monkey
 
@@ -112,16 +114,16 @@ class Marathon(Monkey):
     def __init__(self, engine, seed, backend):
         super().__init__(engine, seed)
         self.frames, self.samples, self.done, self.seen, self.errors = 0, [], Counter(), Counter(), {}
-        self._backend, self._broken = backend, False
+        self._backend, self._broken, self._pressed = backend, False, Counter()
         folders = engine.project.assets, engine.project.scripts
         self._files = {p: p.read_bytes() for top in folders for p in sorted(top.rglob("*")) if p.is_file()}
-        self._features = [key for key in engine.variables if key.startswith("features.")]
+        self._features = {k: engine.variables[k] for k in engine.variables if k.startswith("features.")}
         self._settings = {k: engine.variables[k] for k in engine.variables if not k.startswith(_PLAYERS_OWN)}
         self._step, engine.step = engine.step, self.step
         engine.faults.record = self._note
 
     def moves(self):
-        rare = {self.flip: 0.4, self.edit: 0.3, self.debug: 0.2, self.restart: 0.1, self.fill_in: 0.5}
+        rare = {self.flip: 0.4, self.edit: 0.3, self.debug: 0.2, self.restart: 0.1, self.explore: 0.5}
         return super().moves() | rare | {self.linger: 0.3, self.persevere: 0.15, self.tidy: 1}
 
     def make(self, move):
@@ -139,6 +141,7 @@ class Marathon(Monkey):
         if self.frames % 20 == 0:
             self.samples.append(figures(self.engine, server))
             self.seen.update(window.name for window in self.engine.gui.windows)
+            self.seen["(online)"] += bool(server and server.peers)
 
     def linger(self):
         with self.pilot.holding(self.random.choice(DIRECTIONS)):
@@ -160,18 +163,35 @@ class Marathon(Monkey):
         lowest = max((place for place, window in enumerate(windows) if window.is_blocking), default=0)
         return [widget for widget in super().widgets() if widget.window in windows[lowest:]]
 
-    def fill_in(self):
-        """A word that will do as a name and as a password."""
-        for field in self.widgets():
-            if isinstance(field, TextField) and field.alive and field.shown:
-                self.pilot.tap(field.to_screen((0, 0)), finger=2)
-                if field.alive:
+    def explore(self):
+        """Takes the buttons that it has pressed least. Its name will do as a password too."""
+        self.let_go()
+        self.tidy()
+        for key, on in self._features.items():
+            self.engine.variables.override(key, on)
+        for _ in range(12):
+            shown = [each for each in self.widgets() if each.shown]
+            logging_in = any(isinstance(each, TextField) and each.password for each in shown)
+            for field in shown:
+                if isinstance(field, TextField) and field.alive:
+                    field.focus()
                     field.select_all()
-                self.pilot.type("monkey2000")
+                    self.pilot.type("monkey2000")
+            buttons = {
+                (b.window.name, b.name or b.text): b for b in shown if isinstance(b, Button) and b.alive
+            }
+            if buttons:
+                rarest = min(buttons, key=lambda name: self._pressed[name] * self.random.random())
+                self._pressed[rarest] += 1
+                self.pilot.tap(buttons[rarest].to_screen((0, 0)), finger=2)
+            for _ in range(24):
+                self.engine.step()
+                if logging_in:
+                    time.sleep(0.02)  # A server answers in real time.
 
     def flip(self):
         """In the config file, or from outside."""
-        key, variables = self.random.choice(self._features), self.engine.variables
+        key, variables = self.random.choice(list(self._features)), self.engine.variables
         if self.random.random() < 0.5:
             variables.override(key, not variables[key])
             return
@@ -277,7 +297,7 @@ def soak(game, frames, seed):
             monkey.samples.clear()
             print(monkey.frames, *floors[-1].values())
     print("peak", *(peaks[name] for name in SLACK))
-    print(f"Moves: {dict(monkey.done)}\nWindows: {dict(monkey.seen)}")
+    print(f"Moves: {dict(monkey.done)}\nSeen: {dict(monkey.seen)}")
     early, late = floors[PERIODS // 4 : PERIODS // 2], floors[-PERIODS // 4 :]
     risen = [name for name in SLACK if min(f[name] for f in late) > max(f[name] for f in early) + SLACK[name]]
     return [f"{kind.__name__} was raised" for kind, *_ in monkey.errors] + [f"{name} rose" for name in risen]

@@ -7,6 +7,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from coir import AssetError, ConfigError, RecordingError, ReplayEngine, Sprite
@@ -106,6 +107,14 @@ def test_the_deepest_layout_that_is_allowed_can_be_laid_out(game, tag, most):
     assert game.gui.open("deep")["last"].width > 0
     with pytest.raises(ConfigError, match="nested more than 64 deep"):
         game.gui.open("deeper")
+
+
+def test_a_workbook_that_makes_its_library_panic_is_refused(game, tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A1"].number_format = -1e18, "yyyy-mm-dd"
+    book.save(tmp_path / "dates.xlsx")
+    with pytest.raises(AssetError, match=r"dates\.xlsx: The workbook cannot be read"):
+        game.tables.load(str(tmp_path / "dates.xlsx"))
 
 
 def test_a_packs_member_with_no_name_is_passed_over(game, tmp_path):

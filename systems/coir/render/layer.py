@@ -43,6 +43,7 @@ class Layer:
         self._nodes = TableTexture(objects, first_unit + 1)
         self._meshes = TableTexture(objects, first_unit + 2)
         self._instances = objects.make("Buffer")
+        self._room = 0
         self._draw_list = DrawList()
         self._first_instance = -1
         self._time = self._painted_time = 0.0
@@ -67,9 +68,10 @@ class Layer:
             gl, instances = self._gl, draw_list.instances
             # Not through GL_ARRAY_BUFFER, which the selected layer holds.
             gl.glBindBuffer(gl.GL_COPY_WRITE_BUFFER, self._instances)
-            gl.glBufferData(
-                gl.GL_COPY_WRITE_BUFFER, instances.nbytes, instances.ctypes.data, gl.GL_DYNAMIC_DRAW
-            )
+            if instances.nbytes > self._room:  # It only grows, or each spawn would cost the driver a buffer.
+                self._room = 2 * instances.nbytes
+                gl.glBufferData(gl.GL_COPY_WRITE_BUFFER, self._room, None, gl.GL_DYNAMIC_DRAW)
+            gl.glBufferSubData(gl.GL_COPY_WRITE_BUFFER, 0, instances.nbytes, instances.ctypes.data)
         self._tables = nodes, meshes
         return changed
 

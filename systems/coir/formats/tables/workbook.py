@@ -15,6 +15,7 @@ from coir.formats.tables.sheet import Cell, Sheet, check_size
 
 MAX_UNPACKED_BYTES = 512 << 20
 
+_DAMAGE = CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^<>]*?\s)?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 
 
@@ -29,7 +30,10 @@ def read_workbook(data: bytes, path: Path) -> list[Sheet]:
                 rows = [[cell if type(cell) is str else _plain(cell) for cell in row] for row in cells]
                 _fill_down(rows, sheet.merged_cell_ranges or [])
                 sheets.append(Sheet(path, name, rows, range(1, len(rows) + 1), has_lines=False))
-    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except BaseException as error:
+        # A panic in Rust, as over a date of 1e18, is no Exception, and its class cannot be imported.
+        if not (isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException"):
+            raise
         remedy = "Save it again as .xlsx, with no password."
         raise AssetError(f"The workbook cannot be read ({error})", remedy, path=path) from None
     if not sheets:

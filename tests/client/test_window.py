@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 
 import numpy as np
 
@@ -34,14 +35,28 @@ def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_pa
             desktop.xdotool("mousemove", "--window", window, round(width * across), round(height * down))
             desktop.xdotool("click", 1)
 
+        def click_until(condition, place, what):
+            """A transition takes no clicks, and a hasty second one would reach the next screen."""
+            due = 0
+
+            def done():
+                nonlocal due
+                if not (holds := condition()) and time.monotonic() > due:
+                    click(*place)
+                    due = time.monotonic() + 8
+                return holds
+
+            time.sleep(0.5)
+            wait_for(done, what)
+
         wait_for(lambda: seen(BUTTON, BELOW_HERO) > 5000, "the welcome")
-        wait_for(lambda: seen(GOLD, PURSE) > 50 or click(0.5, 0.725), "the lobby")
+        click_until(lambda: seen(GOLD, PURSE) > 50, (0.5, 0.725), "the lobby")
         wait_for(lambda: seen(GOLD, SHOP) > 200, "the shop's coin")
         account = demo / "config" / "account.xml"
         account.write_text(account.read_text().replace('boots.">true', 'boots.">false'))
         wait_for(lambda: seen(GOLD, SHOP) < 100, "the shop's coin to go")
 
-        wait_for(lambda: seen(BUTTON, BELOW_HERO) < 500 or click(0.5, 0.75), "the lobby to go")
+        click_until(lambda: seen(BUTTON, BELOW_HERO) < 500, (0.5, 0.75), "the lobby to go")
         wait_for(lambda: seen(GOLD, FLARE) > 500, "the battle")
         click(0.5, 0.3)
         wait_for(lambda: seen(GOLD, FLARE) < 300, "the flare to be spent")

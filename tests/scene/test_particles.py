@@ -257,6 +257,7 @@ def test_nothing_is_emitted_under_a_feature_that_is_off(engine):
 
 def test_motion_stays_exact_after_days(screen):
     Particles(parent=screen.scene, visible=False)
+    screen.variables["app.tick_rate"] = 1
     screen.step(1e6)
     screen.step(511.7)
     one(screen.scene, speed=300, angle=0, position=(0, 50))

@@ -58,8 +58,9 @@ def test_alpha_is_multiplied_in_once(tmp_path, flags, red):
         ("a.pvr.ccz", b"CCZp", "encrypted"),
         ("a.pvr", v2(0x12, b"12"), "cut short"),
         ("a.pvr", b"PVR\3", "cannot be read"),
+        ("a.pvr", b"4\0\0\0" + b"\xff" * 4 + bytes(4) + v2(0x12, b"")[12:], "0x4294967295 pixels"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_cannot_be_drawn_is_refused_by_name(tmp_path, name, data, message):
     with pytest.raises(AssetError, match=f"{name}.*{message}"):

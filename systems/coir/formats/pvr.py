@@ -114,6 +114,8 @@ def _version_3(data: bytes) -> _Header:
 
 def _decoded(data: bytes, header: _Header) -> NDArray[np.uint8]:
     count, bits = header.width * header.height, header.bits
+    if not count:
+        raise AssetError(f"The texture is {header.width}x{header.height} pixels", "Export it again.")
     if header.start + count * sum(bits) // 8 > len(data):
         raise AssetError("The texture is cut short", "Export it again.")
     if max(bits) == 8:

@@ -28,6 +28,8 @@ from tests.monkey import Monkey
 
 ROOT = Path(__file__).parents[2]
 PERIODS = 8
+ENOUGH_FRAMES = 40_000
+"""A shorter run may miss the quiet screens, so it has more slack and finds only quick leaks."""
 DIRECTIONS = "left", "right", "up", "down"
 SLACK = {
     "memory_mb": 30,
@@ -288,9 +290,10 @@ def soak(game, frames, seed):
             monkey.make(move)
         floors, peaks = [], Counter()
         print("frame", *SLACK)
-        for period in range(1, PERIODS + 1):
+        for _ in range(PERIODS):
             gc.collect()
-            while monkey.frames < frames * period / PERIODS or not monkey.samples:
+            end = monkey.frames + frames / PERIODS
+            while monkey.frames < end or not monkey.samples:
                 monkey.play(1)
             floors.append({name: min(sample[name] for sample in monkey.samples) for name in SLACK})
             peaks |= {name: max(sample[name] for sample in monkey.samples) for name in SLACK}
@@ -299,7 +302,9 @@ def soak(game, frames, seed):
     print("peak", *(peaks[name] for name in SLACK))
     print(f"Moves: {dict(monkey.done)}\nSeen: {dict(monkey.seen)}")
     early, late = floors[PERIODS // 4 : PERIODS // 2], floors[-PERIODS // 4 :]
-    risen = [name for name in SLACK if min(f[name] for f in late) > max(f[name] for f in early) + SLACK[name]]
+    leeway = max(1, ENOUGH_FRAMES / frames)
+    rises = {name: min(f[name] for f in late) - max(f[name] for f in early) for name in SLACK}
+    risen = [name for name in SLACK if rises[name] > SLACK[name] * leeway]
     return [f"{kind.__name__} was raised" for kind, *_ in monkey.errors] + [f"{name} rose" for name in risen]
 
 

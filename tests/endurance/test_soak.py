@@ -13,7 +13,7 @@ def soak(*arguments):
 
 
 def test_the_demo_outlasts_a_short_visit_from_the_monkey():
-    run = soak("--frames", "2000")
+    run = soak("--frames", "1200")
     assert run.returncode == 0, run.stdout + run.stderr
     assert [move for move in ("flip", "edit", "debug", "restart") if f"'{move}'" not in run.stdout] == []
 

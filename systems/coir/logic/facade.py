@@ -185,7 +185,7 @@ class Facade(System):
             self.engine.events.on(event, partial(self._call, entry, getattr(mediator, method)), owner=entry)
 
     def _call(self, entry: _Entry, function: Callable[..., object], *args: object) -> object:
-        result = function(*args) if entry.alive else None
+        result = self.engine.events.timed(function, "facade")(*args) if entry.alive else None
         return self.engine.start_task(result, owner=entry) if iscoroutine(result) else result
 
     def _tell(self, on_remove: Callable[[], object]) -> None:
@@ -202,7 +202,7 @@ class Facade(System):
                 command.engine, command.facade = self.engine, self
                 result: object = self._execute((command.execute, *command.steps), payload)
             else:
-                result = step(payload)
+                result = self.engine.events.timed(step, "command")(payload)
             if iscoroutine(result):
                 result = await result
             if result is STOP:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, strategies as st
 
-from coir import STOP, Call, Component, Node, Sprite, System, UsageError
+from coir import STOP, Call, Command, Component, Mediator, Node, Sprite, System, UsageError, interest
 
 
 def step(engine, frames):
@@ -393,3 +393,25 @@ def test_a_slow_task_is_named(engine, profiler, time):
     engine.start_task(cutscene())
     step(engine, 2)
     assert profiler.slow_frames[0].culprit.name == "cutscene"
+
+
+def test_slow_mediators_and_commands_are_named(engine, profiler, time):
+    class Hud(Mediator):
+        @interest("coin")
+        def redraw(self, _):
+            time.spend(30)
+
+    class Buy(Command):
+        def execute(self, _):
+            time.spend(20)
+
+    class Save(Command):
+        async def execute(self, _):
+            await engine.wait()
+            time.spend(10)
+
+    engine.facade.register(Hud())
+    engine.facade.bind("coin", Buy, Save)
+    engine.events.post("coin")
+    step(engine, 3)
+    assert [cost.name for cost in profiler.listeners()[:3]] == ["Hud.redraw", "Buy.execute", "Save.execute"]

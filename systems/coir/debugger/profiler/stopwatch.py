@@ -196,6 +196,8 @@ def _unwrapped(function: Any, owner: object) -> tuple[Any, type]:
     for _ in range(_MAX_WRAPPERS):
         bound_to = getattr(function, "__self__", None)
         if isinstance(bound_to, CoroutineType):
+            while isinstance(bound_to.cr_await, CoroutineType):
+                bound_to = bound_to.cr_await
             return bound_to, type(owner)
         owner = owner if bound_to is None else bound_to
         inner = function.func if isinstance(function, partial) else getattr(function, "__wrapped__", None)

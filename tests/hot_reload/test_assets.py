@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 from PIL import Image
 
-from coir import Animate, NineSlice, Particles, Repeat, Sprite, TileMap, column
+from coir import Animate, AssetKind, NineSlice, Particles, Repeat, ResourceManager, Sprite, TileMap, column
 from tests.desktop import wait_for
 from tests.tiled import BLUE, GREEN, RED, layer, write_map
 
@@ -234,3 +234,28 @@ def test_a_tile_that_stood_in_for_a_prefab_does_not_come_back(studio):
     for gid in 2, 3:
         studio.announce(write_map(studio.folder / "assets", filled(gid) + bat))
         assert level["things"].children == list(spawned.values())
+
+
+def test_a_file_that_is_saved_while_a_group_loads_it_is_read_again(studio):
+    read = []
+
+    class NoteManager(ResourceManager):
+        def read(self, name):
+            return self.assets.find(name).read_text()
+
+        def make_gradually(self, name, data):
+            read.append(data)
+            while data == "old":
+                yield 1 << 30
+            return data
+
+    studio.write("assets/a.note", "old")
+    engine = studio.start(repeatable=False, render=False, overrides={"app.hot_reload": False})
+    engine.db.kinds.add(AssetKind("note", (".note",), manager=NoteManager))
+    group = engine.db.load("a.note")
+    wait_for(lambda: engine.step() or read)
+    studio.save("assets/a.note", "new")
+    wait_for(lambda: engine.step() or group.done)
+    assert list(engine.db.get(NoteManager).listing()) == [("a.note", 1, 0)]
+    assert engine.db.get(NoteManager).acquire("a.note") == "new"
+    assert (group.status.loaded, group.status.total) == (1, 1)

@@ -48,7 +48,7 @@ class AssetGroup(Handle, Awaited):
         self.failures: dict[str, Exception] = {}
         self._loader, self._db = loader, loader.db
         self._held: list[tuple[ResourceManager[Any], str]] = []
-        names = self._expanded(wanted)
+        self._names = names = self._expanded(wanted)
         self.status = Model(progress=0.0, loaded=0, total=len(names), failed=0, current="", done=False)
         """For a loading screen to bind to."""
         self._jobs = {self._job(name, matched): name for name, matched in names.items()}
@@ -101,6 +101,13 @@ class AssetGroup(Handle, Awaited):
             if not found:
                 names[file] = False
         return names
+
+    def _renewed(self, job: Job) -> Job:
+        """Closes a job, and returns the one that does its work from the start."""
+        name = self._jobs.pop(job)
+        job.close()
+        self._jobs[fresh := self._job(name, self._names[name])] = name
+        return fresh
 
     def _job(self, name: str, matched: bool) -> Job:
         if (images := self._db.get(ImageManager)).needs_no_file(name):

@@ -7,11 +7,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from coir.core.lifetime import Owner
 from coir.db.groups import AssetGroup, Job
 from coir.db.manager import Manager
+
+if TYPE_CHECKING:
+    from coir.db.edit import Edit
 
 SECONDS_A_FRAME = 0.004
 BYTES_A_FRAME = 4 << 20
@@ -58,12 +61,17 @@ class Loader(Manager):
     def forget(self, group: AssetGroup) -> None:
         del self.groups[group]
         for job in group._jobs:
-            self._ready.pop(job, None)
-            if future := self._waiting.pop(job, None):
-                future.cancel()
+            self._withdraw(job)
             if job not in self._running:
                 job.close()
         group._jobs.clear()
+
+    def reload(self, edit: Edit) -> None:
+        """What a job has read so far may be outdated, and is not yet where a manager would renew it."""
+        for group in list(self.groups):
+            for job in list(group._jobs):
+                if job not in self._running and self._withdraw(job):
+                    self._ready[group._renewed(job)] = group
 
     def cancel_all(self) -> None:
         """Comes before any manager stops, since the worker may be inside one."""
@@ -76,6 +84,12 @@ class Loader(Manager):
         waiting = sum(len(group._jobs) for group in self.groups)
         references = sum(len(group._held) for group in self.groups)
         return {"items": len(self.groups), "references": references, "bytes": 0, "waiting": waiting}
+
+    def _withdraw(self, job: Job) -> bool:
+        """Returns whether it was under way."""
+        if future := self._waiting.pop(job, None):
+            future.cancel()
+        return self._ready.pop(job, None) is not None or future is not None
 
     def _due(self, group: AssetGroup, job: Job | None = None) -> LoadDue:
         self._tickets[ticket := next(self._numbers)] = group, job

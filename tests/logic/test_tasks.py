@@ -8,13 +8,18 @@ from hypothesis import given, settings, strategies as st
 
 from coir import (
     BadValueError,
+    Call,
     Cancelled,
     Destroy,
     FadeOut,
     IWindow,
+    Mediator,
+    Model,
     MoveBy,
     Node,
+    ObservableList,
     Owner,
+    Pending,
     RunawayError,
     Sprite,
     Tap,
@@ -304,3 +309,28 @@ def test_an_exception_is_a_fault_if_its_awaiter_is_cancelled_before_it_arrives(l
     lenient.events.emit("now")
     waiter.cancel()
     assert ["lost" in fault for fault in lenient.faults.recent] == [True]
+
+
+@pytest.mark.parametrize(
+    "give",
+    [
+        lambda engine, call: engine.db.load("red").then(call),
+        lambda engine, call: engine.gui.alert("Hi").when_closed(call),
+        lambda engine, call: Pending(engine.faults).then(call),
+        lambda engine, call: Pending(engine.faults).then(print, call),
+        lambda engine, call: Model().watch("gold", call),
+        lambda engine, call: ObservableList().watch(call),
+        lambda engine, call: engine.flows.when("hit", pop=True, guard=call),
+        lambda engine, call: engine.flows.when(call, pop=True),
+        lambda engine, call: Call(call),
+        lambda engine, call: engine.debugger.command("go", call),
+        lambda engine, call: engine.add(type("Weather", (), {"start": call})),
+        lambda engine, call: engine.add(type("Weather", (), {"update": call})()),
+        lambda engine, call: engine.facade.register(type("Hud", (Mediator,), {"on_remove": call})()),
+    ],
+)
+def test_an_async_callback_that_nothing_would_await_is_refused(engine, give):
+    async def never_awaited(*_): ...
+
+    with pytest.raises(BadValueError, match="never_awaited is async"):
+        give(engine, never_awaited)

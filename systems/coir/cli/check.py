@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from coir.cli.mistakes import one_message
+from coir.cli.options import game_argument
 
 KINDS = (
     "config",
@@ -24,7 +25,7 @@ KINDS = (
 
 
 @click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
+@game_argument
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--strict", is_flag=True, help="Fail for a warning too.")
 @click.option("--ignore", multiple=True, type=click.Choice(KINDS), help="Leave out findings of this kind.")

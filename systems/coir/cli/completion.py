@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
 from coir.cli.mistakes import one_message
+from coir.cli.options import FILE, FOLDER
+from coir.cli.scratch import scratch_engine
 
 
 def completion_command(function: Callable[[Path, Path | None, bool], None]) -> click.Command:
     client_help = "Whether to run client/main.py, for the game's own widgets."
     parameters = [
-        click.Argument(["folder"], type=click.Path(file_okay=False, path_type=Path), default="."),
-        click.Option(["--out"], type=click.Path(dir_okay=False, path_type=Path), help="The file to write."),
+        click.Argument(["folder"], type=FOLDER, default="."),
+        click.Option(["--out"], type=FILE, help="The file to write."),
         click.Option(["--client/--no-client"], default=True, help=client_help),
     ]
     return click.command(params=parameters)(function)
@@ -25,14 +26,8 @@ def completion_command(function: Callable[[Path, Path | None, bool], None]) -> c
 
 @contextmanager
 def widgets_of(folder: Path, client: bool) -> Iterator[dict[str, Any]]:
-    """The game's widgets by tag. The player's saves are left alone."""
-    from coir.engine.engine import EngineSystem
-
-    with (
-        one_message(),
-        TemporaryDirectory() as saves,
-        EngineSystem(folder, render=False, user_dir=saves, repeatable=True) as engine,
-    ):
+    """The game's widgets by tag."""
+    with one_message(), scratch_engine(folder, render=False) as engine:
         if client:
             engine.start_client()
         yield {tag: engine.gui.widgets.maker(tag) for tag in engine.gui.widgets}

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+from coir.cli.scratch import scratch_engine
 from coir.core.files import head
 from coir.core.xml import read_xml
 from coir.db import AssetKind, Assets
@@ -19,10 +19,7 @@ def engine_for(file: Path, *, in_game: bool, **options: Any) -> Iterator[EngineS
     game = (
         next((folder.parent for folder in file.parents if folder.name == "assets"), None) if in_game else None
     )
-    with (
-        TemporaryDirectory() as saves,
-        EngineSystem(game, user_dir=saves, repeatable=True, strict=True, **options) as engine,
-    ):
+    with scratch_engine(game, strict=True, **options) as engine:
         if game is None:
             engine.db.assets.add_path(file.parent)
         yield engine

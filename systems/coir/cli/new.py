@@ -12,13 +12,14 @@ import click
 
 from coir.cli.completion import widgets_of
 from coir.cli.mistakes import one_message, writing
+from coir.cli.options import FOLDER
 from coir.core.errors import UsageError
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
 @click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", type=FOLDER)
 @click.option("--plugin", is_flag=True, help="Write a plugin, and not a game.")
 @click.option("--source", help="The folder, wheel or URL that it gets Coir from. By default, this Coir's.")
 def new(folder: Path, plugin: bool, source: str | None) -> None:

@@ -8,27 +8,27 @@ from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import TYPE_CHECKING
 
 import click
 
 from coir.cli.mistakes import one_message
+from coir.cli.options import FOLDER, game_argument
+from coir.cli.scratch import scratch_engine
 from coir.core.errors import UsageError
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
 _ICON = click.Path(exists=True, dir_okay=False, path_type=Path)
 _STEPS = 5
 
 
 @click.command()
-@click.argument("folder", type=_FOLDER, default=".")
+@game_argument
 @click.option("--demo", is_flag=True, help="Pack the game that comes with Coir.")
-@click.option("--out", type=_FOLDER, help="The folder to write, in place of dist/NAME.")
+@click.option("--out", type=FOLDER, help="The folder to write, in place of dist/NAME.")
 @click.option("--name", help="The program's name, in place of app.id.")
 @click.option("--icon", type=_ICON, help="The program's icon on Windows.")
 @click.option("--package", "packages", multiple=True, metavar="NAME", help="Take this package whole.")
@@ -95,13 +95,9 @@ def _stop_at_errors(root: Path) -> None:
 
 def _read_config(root: Path) -> tuple[str, list[Path], list[EntryPoint]]:
     from coir.cli.packing.contents import game_places
-    from coir.engine.engine import EngineSystem
     from coir.engine.plugins import switched_on
 
-    with (
-        TemporaryDirectory() as saves,
-        EngineSystem(root, render=False, user_dir=saves, repeatable=True) as engine,
-    ):
+    with scratch_engine(root, render=False) as engine:
         return engine.variables["app.id"].strip(), game_places(engine), switched_on(engine.variables)
 
 

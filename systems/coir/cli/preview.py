@@ -9,7 +9,7 @@ import click
 
 from coir.cli.inspect import described, kind_of
 from coir.cli.mistakes import one_message, writing
-from coir.cli.run import picture_file
+from coir.cli.options import FILE, picture_file
 
 if TYPE_CHECKING:
     from coir.scene.node import Node
@@ -21,12 +21,7 @@ _MOST_LINES = 40
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=picture_file,
-    help="Save a picture instead.",
-)
+@click.option("--out", type=FILE, callback=picture_file, help="Save a picture instead.")
 def preview(file: Path, out: Path | None) -> None:
     """Show an asset or a layout."""
     from PIL.Image import Image

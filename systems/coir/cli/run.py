@@ -10,49 +10,24 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from coir.cli.mistakes import one_message, writing
+from coir.cli.options import FILE, FOLDER, game_argument, picture_file, set_option
 from coir.core.errors import CoirError, DivergenceError
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-
-
-@one_message()
-def settings_of(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    for text in given:
-        if "=" not in text:
-            raise CoirError(f"--set {text} has no value", "Write KEY=VALUE, as in features.shop=true.")
-    return {key.strip(): value for key, _, value in (text.partition("=") for text in given)}
-
-
-@one_message()
-def picture_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".bmp"):
-        raise CoirError("The name gives no picture format", "End it with .png.", path=path)
-    return path
-
 
 _OPTIONS = (
     click.option("--headless", is_flag=True, help="Draw offscreen, with no window."),
     click.option(
         "--frames", type=click.IntRange(min=0), metavar="N", help="Take N steps of 1/60 s, then exit."
     ),
-    click.option("--screenshot", type=_FILE, callback=picture_file, help="Save the last frame."),
-    click.option("--stats", type=_FILE, help="Save the last figures as JSON."),
-    click.option(
-        "--set",
-        "settings",
-        multiple=True,
-        callback=settings_of,
-        metavar="KEY=VALUE",
-        help="For this run only.",
-    ),
-    click.option("--user-dir", type=_FOLDER, help="Keep saves and logs here."),
+    click.option("--screenshot", type=FILE, callback=picture_file, help="Save the last frame."),
+    click.option("--stats", type=FILE, help="Save the last figures as JSON."),
+    set_option,
+    click.option("--user-dir", type=FOLDER, help="Keep saves and logs here."),
     click.option("--backend", metavar="NAME", help="The engine that gives the window."),
-    click.option("--record", type=_FILE, help="Record the run in this file."),
-    click.option("--replay", type=_FILE, help="Play a recording, with no server and no saves of yours."),
+    click.option("--record", type=FILE, help="Record the run in this file."),
+    click.option("--replay", type=FILE, help="Play a recording, with no server and no saves of yours."),
 )
 
 
@@ -63,7 +38,7 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
-@click.argument("folder", type=_FOLDER, default=".")
+@game_argument
 @_run_options
 def run(folder: Path, **options: Any) -> None:
     """Run the game in FOLDER, or in this one."""

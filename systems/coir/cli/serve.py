@@ -5,23 +5,18 @@ from pathlib import Path
 import click
 
 from coir.cli.mistakes import one_message
-from coir.cli.run import settings_of
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
-_FOLDER = click.Path(file_okay=False, path_type=Path)
+from coir.cli.options import FILE, FOLDER, game_argument, set_option
 
 
 @click.command()
-@click.argument("folder", type=_FOLDER, default=".")
+@game_argument
 @click.option("--demo", is_flag=True, help="Serve the game that comes with Coir.")
 @click.option("--host", metavar="ADDRESS", help="Listen here, and not on loopback alone.")
 @click.option("--port", type=click.IntRange(0, 65535), help="The first endpoint's port. 0 picks free ones.")
-@click.option("--certificate", type=_FILE, help="A PEM file, in place of the development certificate.")
-@click.option("--key", type=_FILE, help="Its key, unless that is in the same file.")
-@click.option("--user-dir", type=_FOLDER, help="Keep the data in this folder's server/.")
-@click.option(
-    "--set", "settings", multiple=True, callback=settings_of, metavar="KEY=VALUE", help="For this run only."
-)
+@click.option("--certificate", type=FILE, help="A PEM file, in place of the development certificate.")
+@click.option("--key", type=FILE, help="Its key, unless that is in the same file.")
+@click.option("--user-dir", type=FOLDER, help="Keep the data in this folder's server/.")
+@set_option
 def serve(
     folder: Path,
     demo: bool,

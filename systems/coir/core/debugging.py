@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
+from coir.core.awaiting import check_callback
 from coir.core.errors import BadValueError, UsageError
 from coir.core.lifetime import Handle, Owner
 
@@ -52,8 +53,7 @@ class Debugging:
 
 
 def _function(given: T) -> T:
-    if not callable(given):
-        raise BadValueError(f"{given!r} is not callable", "Pass the function without calling it.")
+    check_callback(given)
     return given
 
 

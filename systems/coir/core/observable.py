@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, MutableSequence
 from reprlib import recursive_repr
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from coir.core.awaiting import check_callback
 from coir.core.errors import RunawayError
 from coir.core.lifetime import Handle, Owner
 
@@ -119,6 +120,7 @@ class Model(Observable):
 
     def watch(self, name: str, callback: Callable[[Any], object], *, owner: Owner | None = None) -> Handle:
         """Calls `callback(value)` after each change. Watching "*" gives the name of what changed."""
+        check_callback(callback)
         if name == ANYTHING:
             return self.watchers.add(name, callback, owner)
         # Read afresh, since an earlier watcher may have corrected the value.
@@ -142,6 +144,7 @@ class ObservableList(Observable, MutableSequence[T]):
         self._items = list(items)
 
     def watch(self, callback: Callable[[ListChange], object], *, owner: Owner | None = None) -> Handle:
+        check_callback(callback)
         return self.watchers.add(ANYTHING, callback, owner)
 
     def __len__(self) -> int:

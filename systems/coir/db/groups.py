@@ -9,7 +9,7 @@ from functools import partial
 from posixpath import splitext
 from typing import TYPE_CHECKING, Any
 
-from coir.core.awaiting import Awaited, Cancelled
+from coir.core.awaiting import Awaited, Cancelled, check_callback
 from coir.core.errors import AssetError, CoirError
 from coir.core.lifetime import Handle, Owner, tie
 from coir.core.observable import Model
@@ -66,6 +66,7 @@ class AssetGroup(Handle, Awaited):
 
     def then(self, callback: Callable[[AssetGroup], object]) -> AssetGroup:
         """Calls `callback(group)` when it is done, which may be now, and never after a cancel."""
+        check_callback(callback)
         if self.done and self.alive:
             callback(self)
         else:

@@ -5,6 +5,7 @@ from functools import partial
 from inspect import isroutine, signature
 from typing import Any, TypeVar, overload
 
+from coir.core.awaiting import refuse_async
 from coir.core.errors import UsageError
 from coir.core.protocols import Gates
 from coir.core.system import system_name
@@ -127,6 +128,8 @@ def _entry_for(system: Any, feature: str | None) -> Entry:
         _check_makeable(kind)
     elif isinstance(system, str) or isroutine(system):
         raise UsageError(f"{system!r} is not a system", "Give a class or an instance, or use on_update().")
+    for hook in "start", "update", "stop", "pause", "resume":
+        refuse_async(getattr(kind, hook, None))
     requires = getattr(system, "requires", ())
     feature = feature or getattr(system, "feature", None)
     return Entry(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from inspect import iscoroutine
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from coir.core.awaiting import Awaited
+from coir.core.awaiting import Awaited, check_callback
 from coir.core.lifetime import Bond, Handle, Owner, OwnerBase, tie
 from coir.core.observable import Model
 
@@ -87,6 +87,7 @@ class IWindow(Awaited, OwnerBase):
 
     def when_closed(self, callback: Callable[[Any], object], *, owner: Owner | None = None) -> Handle:
         """Calls `callback(result)` once: when the window closes, or now if it has."""
+        check_callback(callback)
         listener = self.gui._context.events.on_target(
             self.root, WindowClosed, lambda closed: callback(closed.result), once=True
         )

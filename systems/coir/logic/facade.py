@@ -8,7 +8,7 @@ from inspect import iscoroutine
 from itertools import chain
 from typing import Any, TypeVar, overload
 
-from coir.core.awaiting import when_ended
+from coir.core.awaiting import refuse_async, when_ended
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Bond, Finalizer, Handle, Owner, tie
 from coir.core.observable import ANYTHING, ObservableList
@@ -47,6 +47,7 @@ class Facade(System):
             raise BadValueError(
                 f"{part!r} cannot be registered", "Give an instance of a Proxy or a Mediator."
             )
+        refuse_async(part.on_remove)
         title = type(part).__name__
         name = name or snake_case(title.removesuffix("Proxy").removesuffix("Mediator") or title)
         if _entry_of(part):

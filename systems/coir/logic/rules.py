@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from coir.core.awaiting import refuse_async
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Finalizer, Handle
 from coir.scene.node import Node
@@ -40,6 +41,8 @@ class Rules:
             raise BadValueError(f"{trigger!r} is not a trigger", "Give an event, or a function to ask.")
         if not (rule.guard is None or callable(rule.guard)):
             raise BadValueError(f"{rule.guard!r} is not a guard", "Pass the function without calling it.")
+        for function in trigger, rule.guard:
+            refuse_async(function)
         machine, engine = self._machine, self._machine.engine
         listen: Callable[..., Handle]
         if not isinstance(trigger, str | type):

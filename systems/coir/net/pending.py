@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from coir.core.awaiting import Awaited, Cancelled
+from coir.core.awaiting import Awaited, Cancelled, check_callback
 from coir.core.faults import Faults
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.net.errors import RefusedError, RequestError
@@ -30,6 +30,8 @@ class Pending(Handle, Awaited):
 
     def then(self, on_result: Callback | None, on_error: Callback | None = None) -> Pending:
         """Calls `on_result(result)` or `on_error(reason)`. Returns a Pending of what that gives in turn."""
+        for callback in filter(None, (on_result, on_error)):
+            check_callback(callback)
         following = Pending(self._faults)
 
         def go_on() -> None:

@@ -10,8 +10,8 @@ import msgspec
 from coir.core.errors import RecordingError
 from coir.platform.messages import RawInput
 from coir.replay.base import TapedEngine, TapedInbox
+from coir.replay.censor import Censor
 from coir.replay.meddling import AFTER, BEFORE, notice_meddling, record_meddling
-from coir.replay.passwords import Censor
 from coir.replay.secrets import Secrets
 from coir.replay.start import take_saves, take_variables
 from coir.replay.tape import MAX_DT, MAX_ITEMS, MAX_REAL_DT, Frame, Start

@@ -12,7 +12,7 @@ from coir.core.errors import RecordingError
 from coir.logger.masking import MIN_SECRET
 from coir.platform.keys import MODIFIERS
 from coir.replay.base import FROM_THE_WINDOW
-from coir.replay.passwords import TYPES_NOTHING
+from coir.replay.censor import TYPES_NOTHING
 from coir.replay.secrets import PLACEHOLDER, Secrets, forms_of
 from coir.replay.tape import Frame, Start, TapeWriter, decode, holds_any, read_records
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from coir.core.awaiting import check_callback
 from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import NUMBERS
 from coir.scene.actions.score import (
@@ -197,8 +198,7 @@ class Call(Action):
     __slots__ = ("_function",)
 
     def __init__(self, function: Callable[..., object], *args: object) -> None:
-        if not callable(function):
-            raise BadValueError(f"{function!r} is not callable", "Pass the function without calling it.")
+        check_callback(function)
         self.duration, self._function = 0, partial(function, *args)
 
     def reversed(self) -> Action:

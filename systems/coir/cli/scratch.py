@@ -1,0 +1,22 @@
+"""An engine for a command that only looks at a game."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+
+
+@contextmanager
+def scratch_engine(folder: Path | None, **options: Any) -> Iterator["EngineSystem"]:
+    """It watches no file, and leaves the player's saves alone."""
+    from coir.engine.engine import EngineSystem
+
+    with (
+        TemporaryDirectory() as saves,
+        EngineSystem(folder, user_dir=saves, repeatable=True, **options) as engine,
+    ):
+        yield engine

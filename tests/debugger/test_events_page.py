@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import given, strategies as st
 
-from coir import STOP, VariableChanged
+from coir import STOP, Command, Mediator, VariableChanged, interest
 from coir.debugger.describe import describe
 
 
@@ -140,3 +140,37 @@ def test_a_games_event_is_not_taken_for_chatter_by_the_start_of_its_name(hand):
         ("scroll.found", ""),
         ("engine.repaired", ""),
     ]
+
+
+def test_mediators_commands_tasks_and_lua_are_listed_by_their_own_names(play):
+    class Hud(Mediator):
+        @interest("coin")
+        def redraw(self, _): ...
+
+    class Buy(Command):
+        def execute(self, _): ...
+
+    class Purchase(Command):
+        steps = (Buy,)
+
+    async def collect():
+        await engine.wait("coin")
+
+    script = """
+        function heard() end
+        events.on("coin", heard)
+        function on_open() wait("coin") end
+    """
+    hand = play({"assets/ui/w.xml": '<Window script="w.lua"/>', "scripts_lua/w.lua": script}).open("Events")
+    engine = hand.engine
+    engine.facade.register(Hud())
+    engine.facade.bind("coin", Purchase)
+    engine.start_task(collect())
+    engine.gui.open("w")
+    engine.events.emit("coin")
+    hand.type("coin", into=hand["search"])
+    hand.tap_row("events", "coin")
+    named = {"Hud.redraw": Hud.redraw, "Buy.execute": Buy.execute, "collect": collect}
+    lines = [f"{name}  test_events_page.py:{f.__code__.co_firstlineno}" for name, f in named.items()]
+    shown = [line.strip() for line in hand["detail"].text.splitlines()[-5:]]
+    assert shown == [*lines, "heard  w.lua:1", "on_open  w.lua:3"]

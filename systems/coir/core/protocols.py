@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, TypedDict, TypeVar
+from typing import Any, Protocol, Self, TypedDict, TypeVar
 
 from coir.core.lifetime import Handle, Owner
 
@@ -52,6 +53,17 @@ class Dispatcher(Protocol):
 
 Place = tuple[str, str, int]
 """A Lua function's name, file and first line."""
+
+
+class Relay(partial[object]):
+    """A listener of Coir's own, which passes an event on to a game's functions, commands or coroutines."""
+
+    targets: tuple[object, ...] = ()
+    """What the debugger lists in its place."""
+
+    def to(self, *targets: object) -> Self:
+        self.targets = targets
+        return self
 
 
 class Probe(Protocol):

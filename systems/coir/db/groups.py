@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, wraps
 from posixpath import splitext
 from typing import TYPE_CHECKING, Any
 
@@ -70,7 +70,7 @@ class AssetGroup(Handle, Awaited):
         if self.done and self.alive:
             callback(self)
         else:
-            self._db.events.on_target(self, LoadFinished, lambda _: callback(self))
+            self._db.events.on_target(self, LoadFinished, wraps(callback)(lambda _: callback(self)))
         return self
 
     def finish(self) -> None:

@@ -7,9 +7,11 @@ from inspect import getattr_static, unwrap
 from itertools import islice
 from numbers import Real
 from pathlib import PurePath
+from types import CoroutineType
 from typing import Any
 
 from coir.core.declaration import MASK, looks_secret
+from coir.core.protocols import Relay
 
 MOST_ITEMS, MOST_LEVELS, LONGEST = 12, 3, 2000
 
@@ -44,9 +46,17 @@ def describe(value: Any, masked: Callable[[str], str], level: int = 0) -> str:
 
 def describe_callback(callback: Any) -> str:
     """Its name, file and line."""
-    function = unwrap(callback.func if isinstance(callback, partial) else callback)
+    function = unwrap(callback)
+    if isinstance(function, Relay):
+        return ", ".join(map(describe_callback, function.targets))
+    if isinstance(function, partial):
+        return describe_callback(function.func)
+    if locate := getattr(function, "lua_place", None):
+        return "{}  {}:{}".format(*place) if (place := locate()) else "Lua"
+    while isinstance(getattr(function, "cr_await", None), CoroutineType):
+        function = function.cr_await
     name = getattr(function, "__qualname__", type(function).__name__).rpartition("<locals>.")[2]
-    code = getattr(function, "__code__", None)
+    code = getattr(function, "__code__", None) or getattr(function, "cr_code", None)
     return f"{name}  {PurePath(code.co_filename).name}:{code.co_firstlineno}" if code else name
 
 

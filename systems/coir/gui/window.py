@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from inspect import iscoroutine
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -89,7 +90,7 @@ class IWindow(Awaited, OwnerBase):
         """Calls `callback(result)` once: when the window closes, or now if it has."""
         check_callback(callback)
         listener = self.gui._context.events.on_target(
-            self.root, WindowClosed, lambda closed: callback(closed.result), once=True
+            self.root, WindowClosed, wraps(callback)(lambda closed: callback(closed.result)), once=True
         )
         if owner is not None:
             tie(listener, owner, suspends=False)

@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from inspect import iscoroutine
 from itertools import chain
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar, cast, overload
 
 from coir.core.awaiting import refuse_async, when_ended
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Bond, Finalizer, Handle, Owner, tie
 from coir.core.observable import ANYTHING, ObservableList
+from coir.core.protocols import Relay
 from coir.core.system import System, snake_case
 from coir.events import STOP
 from coir.logic.mvc import Command, Mediator, Proxy, Step
+from coir.logic.tasks import Timed
 
 P = TypeVar("P", bound=Proxy | Mediator)
 
@@ -85,7 +87,7 @@ class Facade(System):
             remedy = "Give subclasses of Command, or functions of the payload."
             raise BadValueError(f"{commands!r} cannot be bound to an event", remedy)
         entry = _Entry(self, event, commands, owner)
-        run = partial(self._call, entry, self._execute, commands)
+        run = Relay(self._call, entry, self._execute, commands).to(*_functions(commands))
         try:
             self.engine.events.on(event, run, priority=priority, feature=feature, owner=entry)
         except BaseException:
@@ -182,8 +184,9 @@ class Facade(System):
                 tie(entry, window)
             Bond(mediator, mediator.cancel_owned, entry)
         Finalizer(partial(self._tell, mediator.on_remove), entry)
-        for event, method in mediator.interests():
-            self.engine.events.on(event, partial(self._call, entry, getattr(mediator, method)), owner=entry)
+        for event, name in mediator.interests():
+            method = getattr(mediator, name)
+            self.engine.events.on(event, Relay(self._call, entry, method).to(method), owner=entry)
 
     def _call(self, entry: _Entry, function: Callable[..., object], *args: object) -> object:
         result = self.engine.events.timed(function, "facade")(*args) if entry.alive else None
@@ -205,7 +208,7 @@ class Facade(System):
             else:
                 result = self.engine.events.timed(step, "command")(payload)
             if iscoroutine(result):
-                result = await result
+                result = await Timed(self.engine, result, "command")
             if result is STOP:
                 return STOP
         return None
@@ -215,6 +218,19 @@ def _entry_of(part: Proxy | Mediator) -> _Entry | None:
     """In any engine."""
     entry: _Entry | None = getattr(part, "_registration", None)
     return entry if entry and entry.alive else None
+
+
+def _functions(commands: Sequence[Step], within: tuple[type, ...] = ()) -> Iterator[object]:
+    """All that the commands run, in order."""
+    for step in commands:
+        if not isinstance(step, type):
+            yield step
+            continue
+        command = cast(type[Command], step)
+        if command.execute is not Command.execute:
+            yield command.execute
+        if command not in within:  # A sequence may repeat itself until one returns STOP.
+            yield from _functions(command.steps, (*within, command))
 
 
 def _is_command(step: object) -> bool:

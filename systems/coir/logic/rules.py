@@ -69,11 +69,14 @@ class Rules:
     def _apply(self, key: object, payload: object) -> None:
         if (state := self._machine.current) is None:
             return
+        timed = self._machine.engine.events.timed
         for handle, (rule, condition) in list(self._tables[key].items()):
-            if not (handle.alive and rule.holds_in(state) and (condition is None or condition())):
+            if not (handle.alive and rule.holds_in(state)):
+                continue
+            if condition is not None and not timed(condition, "rule")():
                 continue
             given = payload if condition is None else None
-            if rule.guard is None or rule.guard(given):
+            if rule.guard is None or timed(rule.guard, "rule")(given):
                 if self._machine.current is state:  # Its guard may have moved the machine.
                     rule.change(given)
                 return

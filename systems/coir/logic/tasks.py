@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Generator
 from contextlib import suppress
 from inspect import CORO_CREATED, getcoroutinestate, iscoroutine
 from traceback import walk_tb
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from coir.core.awaiting import Awaited, Cancelled, when_ended
 from coir.core.errors import BadValueError, RunawayError, UsageError
 from coir.core.kinds import NUMBERS
 from coir.core.lifetime import Handle, Owner, tie
+from coir.core.protocols import Relay
 
 if TYPE_CHECKING:
     from coir.engine.scheduler import Scheduler
@@ -164,6 +165,10 @@ class Wait(Awaited):
             self._result, self._fired = outcome, fired
             callback()
 
+        def listener() -> Relay:
+            task = cast(Task, cast(Handle, wait)._owner)
+            return Relay(lambda payload: finish(lambda: payload)).to(task._coroutine)
+
         if isinstance(what, Awaited):
             what._when_over(lambda: finish(what._outcome, fired=False), wait)
         elif not isinstance(what, str | type):
@@ -171,9 +176,9 @@ class Wait(Awaited):
                 float(what or 0), lambda: finish(lambda: None), owner=wait, real_time=self._real_time
             )
         elif self._on is None:
-            engine.events.on(what, lambda payload: finish(lambda: payload), owner=wait)
+            engine.events.on(what, listener(), owner=wait)
         else:
-            engine.events.on_target(self._on, what, lambda payload: finish(lambda: payload), owner=wait)
+            engine.events.on_target(self._on, what, listener(), owner=wait)
             when_ended(self._on, lambda: finish(_cancelled, fired=False), wait)
         if self._timeout is not None:
             engine.after(self._timeout, lambda: finish(self._time_out), owner=wait, real_time=self._real_time)
@@ -183,6 +188,25 @@ class Wait(Awaited):
 
     def _time_out(self) -> None:
         raise TimeoutError(f"{self._what!r} did not come within {self._timeout} seconds")
+
+
+class Timed(Generator[Any, Any, Any]):
+    """Awaits a coroutine within the running task, so that the profiler charges it its own time."""
+
+    def __init__(self, engine: Scheduler, coroutine: Coroutine[Any, Any, Any], cause: str) -> None:
+        self._events, self._coroutine, self._cause = engine.events, coroutine, cause
+
+    def __await__(self) -> Generator[Any, Any, Any]:
+        return self
+
+    def send(self, value: Any) -> Any:
+        return self._events.timed(self._coroutine.send, self._cause)(value)
+
+    def throw(self, *error: Any) -> Any:
+        return self._events.timed(self._coroutine.throw, self._cause)(*error)
+
+    def close(self) -> None:
+        self._coroutine.close()
 
 
 def _cancelled() -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from coir.core.awaiting import Awaited, Cancelled, check_callback
 from coir.core.faults import Faults
 from coir.core.lifetime import Finalizer, Handle, Owner
+from coir.events import EventSystem
 from coir.net.errors import RefusedError, RequestError
 
 FAULT = "the handler failed"
@@ -19,12 +20,13 @@ class Pending(Handle, Awaited):
 
     _suspendable = False
 
-    def __init__(self, faults: Faults, owner: Owner | None = None) -> None:
+    def __init__(self, faults: Faults, owner: Owner | None = None, events: EventSystem | None = None) -> None:
+        """With `events`, the profiler times its callbacks."""
         self.done = False
         self.result: Any = None
         self.error: str | None = None
         """The reason, if it failed."""
-        self._faults = faults
+        self._faults, self._events = faults, events
         self._callbacks: list[Callable[[], None]] = []
         super().__init__(owner)
 
@@ -32,7 +34,7 @@ class Pending(Handle, Awaited):
         """Calls `on_result(result)` or `on_error(reason)`. Returns a Pending of what that gives in turn."""
         for callback in filter(None, (on_result, on_error)):
             check_callback(callback)
-        following = Pending(self._faults)
+        following = Pending(self._faults, events=self._events)
 
         def go_on() -> None:
             if self.error is None:
@@ -65,7 +67,7 @@ class Pending(Handle, Awaited):
         if not self.alive:
             return
         try:
-            result = work(*arguments)
+            result = (self._events.timed(work, "reply") if self._events else work)(*arguments)
         except RefusedError as refusal:
             self.fail(refusal.cause)
         except Exception as error:

@@ -52,7 +52,8 @@ class Requests:
         self._handlers: dict[int, Callable[[Any], object]] = {}
 
     def ask(self, id: int, body: bytes, timeout: float, owner: Owner | None) -> Pending:
-        number, pending = next(self._numbers) % 2**32, Pending(self._engine.faults, owner)
+        number = next(self._numbers) % 2**32
+        pending = Pending(self._engine.faults, owner, self._engine.events)
         if pending.alive:
             try:
                 self._engine.after(

@@ -85,6 +85,11 @@ class Machine:
         """Bytes in use, and the functions and coroutines that Python holds."""
         return self._lua.get_memory_used(total=True), self._callbacks - len(self._released)
 
+    def place_of(self, target: str | int) -> Place | None:
+        """Of a hook by its name, or a callback by its id."""
+        found = None if self._closed else self._locate(self._heap.to_lua(target))
+        return _place(found) if found else None
+
     # From Python into Lua
 
     def _call_back(self, *arguments: object) -> Any:
@@ -133,8 +138,8 @@ class Machine:
             self._sample_into(self._sample if self._sampling else None)
         if probe is None or not isinstance(target, str | int):
             return way_in
-        found = self._locate(self._heap.to_lua(target))
-        return probe.timed(way_in, self._scope.window.name, place=_place(found)) if found else way_in
+        place = self.place_of(target)
+        return probe.timed(way_in, self._scope.window.name, place=place) if place else way_in
 
     def _sample(self, found: bytes) -> None:
         if self._events.probe is not None:
@@ -225,7 +230,7 @@ class Machine:
             cause = f"The script has {MAX_CALLBACKS:,} timers, listeners and waits at once"
             raise RunawayError(cause, "Look for one that is started again and again.")
         self._callbacks += 1
-        return Callback(id, self._call_back, self._released)
+        return Callback(id, self, self._released)
 
     def _refusal(self, error: BaseException) -> tuple[None, bytes | bool]:
         if not isinstance(error, Exception) or is_recorded(error):

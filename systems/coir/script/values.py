@@ -7,12 +7,16 @@ from dataclasses import fields, is_dataclass
 from datetime import date, time
 from enum import Enum
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import BadValueError, RunawayError
 from coir.core.lifetime import Owner
 from coir.core.observable import Model
 from coir.scene.actions.action import Action
+
+if TYPE_CHECKING:
+    from coir.core.protocols import Place
+    from coir.script.machine import Machine
 
 MAX_DEPTH = 32
 SHARED = (Owner, Model, Action)
@@ -30,14 +34,17 @@ class OutOfMemoryError(RunawayError):
 class Callback:
     """A Lua function or waiting coroutine. Lua lets go of it when Python does."""
 
-    __slots__ = ("_id", "_invoke", "_released")
+    __slots__ = ("_id", "_machine", "_released")
 
-    def __init__(self, id: int, invoke: Callable[..., object], released: list[int]) -> None:
-        self._id, self._invoke, self._released = id, invoke, released
+    def __init__(self, id: int, machine: Machine, released: list[int]) -> None:
+        self._id, self._machine, self._released = id, machine, released
 
     def __call__(self, *arguments: object) -> object:
         """Does nothing once the script has ended."""
-        return self._invoke(self._id, *arguments)
+        return self._machine._call_back(self._id, *arguments)
+
+    def lua_place(self) -> Place | None:
+        return self._machine.place_of(self._id)
 
     def __del__(self) -> None:
         self._released.append(self._id)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from coir.core.awaiting import when_ended
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Handle
+from coir.core.protocols import Relay
 from coir.gui import IWindow
 from coir.scene.actions.run import Run
 from coir.script.network import Reply, outcome_of
@@ -55,7 +56,7 @@ def wait_for(
         elif isinstance(what, int | float) and not isinstance(what, bool):
             finish_after(what)
         elif isinstance(what, str):
-            engine.events.on(what, wait.finish, owner=wait)
+            engine.events.on(what, Relay(wait.finish).to(wake), owner=wait)
         elif isinstance(what, IWindow) and what.is_open:
             what.when_closed(wait.finish, owner=wait)
         elif isinstance(what, IWindow):

@@ -7,7 +7,20 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, strategies as st
 
-from coir import STOP, Call, Command, Component, Mediator, Node, Sprite, System, UsageError, interest
+from coir import (
+    STOP,
+    Call,
+    Command,
+    Component,
+    Flow,
+    Mediator,
+    Node,
+    Server,
+    Sprite,
+    System,
+    UsageError,
+    interest,
+)
 
 
 def step(engine, frames):
@@ -46,6 +59,17 @@ def test_a_listener_made_slow_on_purpose_is_named(engine, profiler, time):
         lambda engine, slow: engine.on_tick(slow, once=True),
         lambda engine, slow: engine.on_update(slow, feature="features.debugger"),
         lambda engine, slow: Node(parent=engine.scene).run(Call(slow)),
+        lambda engine, slow: engine.db.load().then(slow),
+        lambda engine, slow: (
+            (window := engine.gui.alert("Hi")).when_closed(slow),
+            engine.after(0, window.close),
+        ),
+        lambda engine, slow: (engine.flows.run(Flow), engine.flows.when(slow, pop=True)),
+        lambda engine, slow: (
+            engine.flows.run(Flow),
+            engine.flows.when("hit", pop=True, guard=slow),
+            engine.events.post("hit"),
+        ),
         lambda engine, slow: (
             engine.scene.on("hit", slow),
             engine.after(0, lambda: engine.scene.emit("hit")),
@@ -415,3 +439,32 @@ def test_slow_mediators_and_commands_are_named(engine, profiler, time):
     engine.events.post("coin")
     step(engine, 3)
     assert [cost.name for cost in profiler.listeners()[:3]] == ["Hud.redraw", "Buy.execute", "Save.execute"]
+
+
+def test_each_async_command_is_charged_its_own_time(engine, profiler, time):
+    class Ask(Command):
+        async def execute(self, _):
+            time.spend(30)
+            await engine.wait()
+
+    class Pay(Command):
+        async def execute(self, _):
+            time.spend(20)
+
+    engine.facade.bind("coin", Ask, Pay)
+    engine.events.post("coin")
+    step(engine, 3)
+    costs = [(cost.name, round(cost.worst_ms)) for cost in profiler.listeners()[:2]]
+    assert costs == [("Ask.execute", 30), ("Pay.execute", 20)]
+
+
+def test_a_slow_callback_of_a_reply_is_named(engine, profiler, time):
+    def welcome(_):
+        time.spend(30)
+
+    with Server() as server:
+        server.answer(1, lambda peer, body: None)
+        link = engine.net.connect(server.listen("tcp://127.0.0.1:0", session=True), session=True)
+        reply = link.request(1, b"").then(welcome)
+        server.run_until(lambda: reply.done, engine)
+    assert profiler.listeners()[0].name == "welcome"

@@ -457,6 +457,22 @@ def test_the_games_that_come_with_coir_are_clean(folder):
     assert found(folder) == []
 
 
+def test_proxies_mediators_and_loading_windows_are_understood(game):
+    code = """
+        from coir import *
+        class HighScoreProxy(Proxy): ...
+        class Hud(Mediator):
+            opens = "shpo"
+        class Battle(Flow):
+            loading = "shop"
+        def main(engine): ...
+    """
+    labels = layout('<Label text="{high_score.best}"/>', '<ProgressBar value="{status.progress}"/>')
+    assert found(game(labels | {"client/main.py": code})) == [
+        "layout client/main.py:4: There is no layout for the window 'shpo'. Did you mean 'shop'?"
+    ]
+
+
 def test_a_zip_pack_is_read_too(game):
     folder = game(
         config('<string name="app.asset_paths">more.zip</string>') | layout('<Button opens="extra"/>')

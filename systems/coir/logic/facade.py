@@ -51,7 +51,7 @@ class Facade(System):
             )
         refuse_async(part.on_remove)
         title = type(part).__name__
-        name = name or snake_case(title.removesuffix("Proxy").removesuffix("Mediator") or title)
+        name = name or default_name(type(part))
         if _entry_of(part):
             raise UsageError(f"This {title} is registered already", "Make another, or remove it first.")
         if isinstance(part, Proxy):
@@ -212,6 +212,10 @@ class Facade(System):
             if result is STOP:
                 return STOP
         return None
+
+
+def default_name(kind: type) -> str:
+    return snake_case(kind.__name__.removesuffix("Proxy").removesuffix("Mediator") or kind.__name__)
 
 
 def _entry_of(part: Proxy | Mediator) -> _Entry | None:

@@ -156,9 +156,10 @@ def _leads_somewhere(survey: Survey, names: Names) -> bool:
     root = names[0]
     if any(survey.is_variable(key) for key in _starts(names)) or root in vars(survey.engine.gui.data):
         return True
-    if survey.is_group(root):
-        return root in survey.supplied["data"]
-    return survey.is_written(root)  # Data comes by too many ways to follow, but each needs its name.
+    if root in survey.supplied["data"]:
+        return True
+    # Data comes by too many ways to follow, but each needs its name.
+    return not survey.is_group(root) and survey.is_written(root)
 
 
 def _pruned(blueprint: Blueprint) -> Blueprint:

@@ -11,8 +11,9 @@ from coir.cli.checks.survey import ASKING, Survey, Text
 from coir.core.source import Place
 from coir.core.system import System
 from coir.gui.window import IWindow
+from coir.logic.facade import default_name
 from coir.logic.flows import Flow
-from coir.logic.mvc import Mediator
+from coir.logic.mvc import Mediator, Proxy
 from coir.scene.nine_slice import NineSlice
 from coir.scene.particles.emitter import Particles
 from coir.scene.sprite import Sprite
@@ -32,7 +33,12 @@ _ASKING = ASKING | {
 _CONSTRUCTORS = ((Sprite, "image"), (NineSlice, "image"), (TileMap, "file"), (Particles, "file"))
 _FIRST = ("name", "key", "image", "file", "effect")
 """What the first parameters of all these are called."""
-_CLASS_ATTRIBUTES = {"feature": (System, "variable"), "assets": (Flow, "files"), "loading": (Flow, "window")}
+_CLASS_ATTRIBUTES = {
+    "feature": (System, "variable"),
+    "assets": (Flow, "files"),
+    "loading": (Flow, "window"),
+    "opens": (Mediator, "window"),
+}
 
 
 def read_client(survey: Survey) -> None:
@@ -154,6 +160,10 @@ def _note_key(survey: Survey, module: Module, key: ast.expr, *, declares: bool =
 
 def _note_class(survey: Survey, module: Module, node: ast.ClassDef) -> None:
     cls = module.value_of(ast.copy_location(ast.Name(node.name, ast.Load()), node))
+    if isinstance(cls, type) and issubclass(cls, Proxy):
+        survey.supply("data", default_name(cls))
+    if isinstance(cls, type) and issubclass(cls, Flow) and cls.loading:
+        survey.supply("data", "status")
     for statement in node.body if isinstance(cls, type) else ():
         match statement:
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if name in _CLASS_ATTRIBUTES:

@@ -58,6 +58,21 @@ def test_a_layout_is_shown_with_its_games_assets(game_folder):
         assert (255, 0, 0) in [color for _, color in shot.getcolors(1 << 20)]
 
 
+def test_a_layout_is_shown_with_the_frames_that_it_gives_by_bare_names(game_folder):
+    sheet = {"frames": {"coin": {"frame": {"x": 0, "y": 0, "w": 40, "h": 40}}}, "meta": {"image": "a.png"}}
+    folder = game_folder(
+        {
+            "assets/ui/w.xml": '<Window><Image src="coin"/></Window>',
+            "assets/art/broken.json": json.dumps(sheet)[:-9],
+            "assets/art/sheet.json": json.dumps(sheet),
+        }
+    )
+    Image.new("RGB", (40, 40), "red").save(folder / "assets/art/a.png")
+    assert coir("preview", folder / "assets/ui/w.xml", "--out", folder / "out.png").exit_code == 0
+    with Image.open(folder / "out.png") as shot:
+        assert (255, 0, 0) in [color for _, color in shot.getcolors(1 << 20)]
+
+
 @pytest.mark.parametrize("command", ["inspect", "preview"])
 @pytest.mark.parametrize(
     "name", ["missing.png", "a.png", "a.plist", "a.json", "a.psd", "a.po", "a.tmx", "a.xml"]

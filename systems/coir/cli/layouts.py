@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from coir.cli.scratch import scratch_engine
+from coir.core.errors import CoirError
 from coir.core.files import head
 from coir.core.xml import read_xml
 from coir.db import AssetKind, Assets
+from coir.db.assets import unmarked
 from coir.engine.engine import EngineSystem
 
 
@@ -37,7 +39,18 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 
 def _preview(engine: EngineSystem, name: str) -> None:
     engine.variables["gui.transition_time"] = 0
+    if engine.project:
+        _hold_atlases(engine)
     engine.gui.open(name)
+
+
+def _hold_atlases(engine: EngineSystem) -> None:
+    """A layout gives frames by their bare names, and only the game's code knows from which atlas."""
+    assets, kind = engine.db.assets, engine.db.kinds["atlas"]
+    for name in assets.names(""):
+        if name.lower().endswith(kind.suffixes) and kind.claims(assets.find(name)):
+            with suppress(CoirError):  # It matters only if a frame is then missing, which is told.
+                engine.atlases.acquire(unmarked(name))
 
 
 def _claims(path: Path) -> bool:

@@ -80,6 +80,12 @@ def coir(*arguments):
 
 
 MISTAKES = {
+    "short names for what is coir's": (
+        client('variables = engine.get("variables")', 'variables["features.a"]')
+        | script("local ui = ui", "print(ui.byu)"),
+        "variable client/main.py:4: There is no feature named 'features.a'",
+        "lua scripts_lua/shop.lua:2: warning: Its layout has no widget with the id 'byu'",
+    ),
     "config": (
         config(
             '<int name="lives">three</int>',
@@ -428,6 +434,27 @@ RIGHT = {
         "require('lib.money')",
     )
     | {"scripts_lua/lib/money.lua": "function on_pay() end"},
+    "python's own objects with the engine's names": client(
+        'variables["app.hp"] = variables["hero.hp"] + variables.get("features.x")',
+        'sound = Jukebox(); sound.play("tune")',
+        above="from .story import Jukebox, variables",
+    )
+    | {
+        "client/story.py": """
+            variables = {}
+            class Jukebox:
+                def __init__(self, hp=0):
+                    self.variables: dict = {"hero.hp": hp}
+                    print(self.variables["hero.hp"])
+        """
+    },
+    "lua's own locals with coir's names": script(
+        "local count, ui = 0, {panel = 1}",
+        "local function tr(text) return ui.panel end",
+        "function on_open(_, sound) sound.play('tune'); tr('Unknown') end",
+        "for _, variables in ipairs({}) do print(variables['hero.hp']) end",
+    )
+    | {"assets/translations/de.po": PO},
     "texts that need no translation": layout(
         '<Label text="Play"/><Label text="Deutsch"/><Label text="{app.seed} / 3"/>'
     )

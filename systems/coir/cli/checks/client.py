@@ -29,6 +29,18 @@ class Module:
         self.classes = [cls for cls in classes if cls.__module__ == names["__name__"]]
         local = set(_local_names(tree))
         self._names = {name: value for name, value in names.items() if name not in local}
+        self._own = {
+            ast.unparse(target)
+            for node in self.nodes
+            if isinstance(node, ast.Assign | ast.AnnAssign)
+            and node.value
+            and _is_made_here(node.value, local)
+            for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+        }
+
+    def is_own(self, holder: ast.expr) -> bool:
+        """Whether it is the game's object, though it may be named like the engine's `variables`."""
+        return ast.unparse(holder) in self._own or isinstance(self.value_of(holder), dict)
 
     def place_of(self, node: ast.expr | ast.stmt) -> Place:
         return Place(self.path, node.lineno)
@@ -76,6 +88,13 @@ def _imported(survey: Survey, name: str, place: Place) -> dict[str, Any]:
         is_sure = name == "main" or not isinstance(error, ModuleNotFoundError)
         survey.findings.add("python", place, error, "error" if is_sure else "warning")
         return {}
+
+
+def _is_made_here(value: ast.expr, local: set[str]) -> bool:
+    """There is no global engine, so a call that is given nothing local cannot return a part of one."""
+    if isinstance(value, ast.Call):
+        return not any(isinstance(part, ast.Name) and part.id in local for part in ast.walk(value))
+    return isinstance(value, ast.Dict | ast.DictComp)
 
 
 def _local_names(tree: ast.Module) -> Iterator[str]:

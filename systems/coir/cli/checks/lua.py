@@ -47,12 +47,14 @@ def read_all(survey: Survey, windows: list[Blueprint]) -> None:
             with survey.findings.at("lua", Place(folder.path / name, None)):
                 check_syntax(source := read_source(folder.path, name))
                 tokens = list(_tokens(source))
-                for module, place in _note_names(survey, tokens):
+                own = set(_local_names(tokens))
+                for module, place in _note_names(survey, tokens, own):
                     with survey.findings.at("lua", place):
                         wanted.append((module_file(module), place))
                 if name in ids:
                     _check_hooks(survey, tokens, hooks)
-                    _check_ids(survey, tokens, ids[name])
+                    if "ui" not in own:
+                        _check_ids(survey, tokens, ids[name])
     for name, place in wanted:
         with survey.findings.at("lua", place):
             if not folder.has(name) or ".." in name:
@@ -75,8 +77,23 @@ def _tokens(source: Source) -> Iterator[_Token]:
             yield _Token(match["other"], None, Place(source.path, line))
 
 
-def _note_names(survey: Survey, tokens: list[_Token]) -> Iterator[tuple[str, Place]]:
-    """Yields the modules that it requires."""
+def _local_names(tokens: list[_Token]) -> Iterator[str]:
+    """Of locals, loop variables and parameters. `local ui = ui` only keeps Coir's own at hand."""
+    for at, token in enumerate(tokens):
+        after = [_text_at(tokens, at + step) for step in (1, 2, 3)]
+        if token.text == "function":
+            at += 1 if after[0] == "(" else 2
+        elif token.text not in ("local", "for") or after[1:] == ["=", after[0]]:
+            continue
+        elif after[0] == "function":
+            at += 1
+        yield _text_at(tokens, at + 1)
+        while _text_at(tokens, at := at + 2) == ",":
+            yield _text_at(tokens, at + 1)
+
+
+def _note_names(survey: Survey, tokens: list[_Token], own: set[str]) -> Iterator[tuple[str, Place]]:
+    """Yields the modules that it requires. Its `own` names hide Coir's, anywhere in the file."""
     for at, (text, string, place) in enumerate(tokens):
         if string is not None:
             survey.strings.add(string)
@@ -85,6 +102,8 @@ def _note_names(survey: Survey, tokens: list[_Token]) -> Iterator[tuple[str, Pla
         if _text_at(tokens, at + 1) == "=":
             if _text_at(tokens, at - 1) in ("{", ",") or parts[-2:-1] == ["data"]:
                 survey.supply("data", parts[-1])
+        elif parts[0] in own:
+            continue
         elif text == "variables" and _text_at(tokens, at + 1) == "[":
             _note_index(survey, tokens, at + 2)
         elif text == "require" and (module := _arguments(tokens, at + 1)[0]):

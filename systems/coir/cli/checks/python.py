@@ -110,6 +110,9 @@ def _note_call(survey: Survey, module: Module, call: ast.Call) -> None:
         survey.mention("variable", feature, place)
     if "font" in keywords and isinstance(called, type) and called.__module__.startswith("coir."):
         survey.mention("font", module.value_of(keywords["font"]), place)
+    may_ask = ending in _ASKING or ending == "variables.get"
+    if may_ask and isinstance(call.func, ast.Attribute) and module.is_own(call.func.value):
+        return
     kind = _ASKING.get(ending) or _kind_taken_by(called)
     if kind and (first := next(iter(call.args), None) or next(filter(None, map(keywords.get, _FIRST)), None)):
         survey.mention(kind, module.value_of(first), place)
@@ -140,7 +143,7 @@ def _kind_taken_by(maker: object) -> str | None:
 def _note_look_up(survey: Survey, module: Module, node: ast.Subscript) -> None:
     if ending_of(node.value) == "engine.tables":
         survey.mention("table name", module.value_of(node.slice), module.place_of(node))
-    elif ending_of(node.value, 1) == "variables":
+    elif ending_of(node.value, 1) == "variables" and not module.is_own(node.value):
         if isinstance(node.ctx, ast.Store):
             _note_key(survey, module, node.slice)
         elif "." in str(key := module.value_of(node.slice)):

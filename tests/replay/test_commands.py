@@ -1,6 +1,7 @@
 """`--record` and `--replay`, in processes of their own."""
 
 import os
+import re
 import subprocess
 import sys
 import wave
@@ -12,6 +13,7 @@ from tests.desktop import Desktop, wait_for
 from tests.testing.test_plugin import run_pytest
 
 COIR = [sys.executable, "-m", "coir"]
+MATCHES = re.compile(r".*: The replay matches the recording up to frame \d+\.\n")
 
 GAME = {
     "config/app.xml": """
@@ -68,7 +70,8 @@ def test_the_demo_replays_to_the_same_picture(tmp_path):
     playing = "--frames", 90, "--set", "features.autoplay=true", *small
     recorded = coir(tmp_path, "demo", "--headless", *playing, "--record", "r", "--screenshot", "a.png")
     replayed = coir(tmp_path, "demo", "--headless", "--replay", "r", "--screenshot", "b.png")
-    assert (recorded.returncode, replayed.returncode, replayed.stderr) == (0, 0, "")
+    assert (recorded.returncode, replayed.returncode) == (0, 0)
+    assert replayed.stderr == "r: The replay matches the recording up to frame 90.\n"
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
 
 
@@ -89,7 +92,8 @@ def test_a_real_window_in_real_time_replays_headless(game, studio):
         shown = coir(game, "run", "--replay", studio.file, "--screenshot", "c.png", env=env)
     hidden = coir(game, "run", "--headless", "--replay", studio.file, "--screenshot", "b.png")
     for replayed in hidden, shown:
-        assert (replayed.stdout, replayed.stderr, replayed.returncode) == ("blue\nred\nAnn xxxxxxxx\n", "", 0)
+        assert (replayed.stdout, replayed.returncode) == ("blue\nred\nAnn xxxxxxxx\n", 0)
+        assert MATCHES.fullmatch(replayed.stderr)
     assert (game / "a.png").read_bytes() == (game / "b.png").read_bytes() == (game / "c.png").read_bytes()
     assert studio.recorded("WindowResized")[-1] == {"pixels": [480, 330]}
     assert not studio.holds("Hunter22")
@@ -105,7 +109,8 @@ def test_a_killed_run_plays_and_a_changed_game_is_told_where_it_diverges(game, g
         finally:
             process.kill()
     replayed = coir(game, "run", "--headless", "--replay", studio.file)
-    assert (replayed.stdout, replayed.stderr, replayed.returncode) == ("blue\n", "", 0)
+    assert (replayed.stdout, replayed.returncode) == ("blue\n", 0)
+    assert MATCHES.fullmatch(replayed.stderr)
 
     game_folder({"client/main.py": GAME["client/main.py"].replace("(9, 9)", "(9, 8)")})
     changed = coir(game, "run", "--headless", "--replay", studio.file, "--screenshot", "s.png")

@@ -90,6 +90,8 @@ def _play(
                 stats.write_text(json.dumps(engine.stats(), indent=2, default=str), encoding="utf-8")
     if not in_step:
         sys.exit(1)
+    if replay:
+        click.echo(f"{replay}: The replay matches the recording up to frame {engine.clock.frame}.", err=True)
 
 
 def _open(folder: Path, record: Path | None, replay: Path | None, options: dict[str, Any]) -> "EngineSystem":

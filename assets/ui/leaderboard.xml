@@ -3,7 +3,11 @@
   <Header title="Leaderboard"/>
   <Column grow="1" gap="20" if="online.name">
     <Label class="caption" align="center" text="Reconnecting…" if="not online.connected"/>
-    <ListView id="ranks" items="{online.ranks}" selectable="false" grow="1">
+    <Column id="unranked" grow="1" justify="center" align="center" gap="24" if="not online.ranks">
+      <Image src="trophy"/>
+      <Label class="heading" align="center" text="The best nights of all players will stand here"/>
+    </Column>
+    <ListView id="ranks" items="{online.ranks}" selectable="false" grow="1" if="online.ranks">
       <Rank name="{item.name}" points="{item.points:,}"/>
     </ListView>
     <Button id="log_out" class="secondary" text="Log out" on-click="online.log_out"/>

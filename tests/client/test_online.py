@@ -123,6 +123,14 @@ def test_a_score_made_while_the_server_was_away_reaches_the_leaderboard(forest):
     pilot.wait()
     row = ann.gui["leaderboard/ranks"].row_at(0)
     assert (row["name"].text, row["points"].text) == ("Ann", "10")
+    assert not ann.gui["leaderboard/unranked"].shown
+
+
+def test_a_leaderboard_with_no_scores_says_so(forest):
+    ann = forest.arrive()
+    forest.log_in(ann, "Ann")
+    Pilot(ann).tap("lobby/leaderboard")
+    assert ann.gui["leaderboard/unranked"].shown
 
 
 def test_logins_are_checked_and_no_password_reaches_a_file(forest):

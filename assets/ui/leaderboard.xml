@@ -3,7 +3,7 @@
   <Header title="Leaderboard"/>
   <Column grow="1" gap="20" if="online.name">
     <Label class="caption" align="center" text="Reconnecting…" if="not online.connected"/>
-    <Column id="unranked" grow="1" justify="center" align="center" gap="24" if="not online.ranks">
+    <Column id="unranked" grow="1" justify="center" align="center" gap="24" padding="0 100" if="not online.ranks">
       <Image src="trophy"/>
       <Label class="heading" align="center" text="The best nights of all players will stand here"/>
     </Column>

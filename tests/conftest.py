@@ -1,4 +1,5 @@
 import os
+import random
 import textwrap
 
 import pytest
@@ -15,6 +16,12 @@ settings.load_profile("seeded")
 
 # Tests never open a window on the developer's desktop. Those that need one start their own X server.
 os.environ.pop("DISPLAY", None)
+
+
+@pytest.fixture(autouse=True)
+def same_luck():
+    """An engine that picks its own seed picks the same one in every run of a test."""
+    random.seed(1)
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.inbox import Inbox
 from coir.core.system import System
 from coir.db import Assets, DBSystem, ImageManager
+from coir.engine.assembly import make_stage
 from coir.engine.registry import Registry
 from coir.engine.scheduler import Fetched, Scheduler
 from coir.engine.systems import Systems
@@ -51,7 +52,6 @@ class Annex(Scheduler):
         self.is_stepping = False
         """A recording keeps the variables that are changed meanwhile."""
         self._host, self._log = host, host.logger.get("debugger")
-        self._atlas = Atlas()
         self.variables = VariableSystem(
             self.events,
             self._log,
@@ -67,7 +67,7 @@ class Annex(Scheduler):
         self.variables.start()
         self.db = DBSystem(
             Assets(assets),
-            atlas=self._atlas,
+            atlas=Atlas(),
             meshes=Meshes(),
             events=self.events,
             variables=self.variables,
@@ -114,7 +114,7 @@ class Annex(Scheduler):
         stage = self.stage
         stage.settle()
         drawn = stage.draw_list()
-        contents = Contents(self._atlas, stage.meshes, stage.store.table, drawn, stage.viewport)
+        contents = Contents(self.db.atlas, stage.meshes, stage.store.table, drawn, stage.viewport)
         self._host._display.above = contents if drawn.quads else None
 
     def close(self) -> None:
@@ -152,19 +152,7 @@ class Annex(Scheduler):
         fonts = FontBook(self._host.db.assets.find, self.db.resources, self._log)
         listed = fonts.find_all(self._host.variables["text.fonts"])
         fonts.set_fallbacks([name for name in listed if not name.lower().endswith(BITMAP_SUFFIXES)])
-        return Stage(
-            atlas=self._atlas,
-            meshes=self.db.meshes,
-            images=self.images,
-            resources=self.db.resources,
-            find_asset=self.db.assets.find,
-            fonts=fonts,
-            events=self.events,
-            gates=self.variables,
-            clock=self.clock,
-            faults=self.faults,
-            viewport=viewport,
-        )
+        return make_stage(self.db, fonts, self.clock, viewport)
 
     def _make_gui(self) -> System:
         from coir.gui.context import Context

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from coir import logger
+from coir.core.clock import Clock
 from coir.core.errors import BadValueError
 from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System, system_name
@@ -16,6 +17,7 @@ from coir.db import Assets, DBSystem, ImageManager, TranslationManager
 from coir.engine.display import Display, Resized
 from coir.engine.registry import Entry, Registry
 from coir.platform.services import default_user_dir
+from coir.render.viewport import Viewport
 from coir.scene.stage import Stage
 from coir.text.font_book import FontBook
 from coir.variables import VariableSystem
@@ -110,6 +112,22 @@ def make_translations(engine: EngineSystem) -> TranslationManager:
     return translations
 
 
+def make_stage(db: DBSystem, fonts: FontBook, clock: Clock, viewport: Viewport) -> Stage:
+    return Stage(
+        atlas=db.atlas,
+        meshes=db.meshes,
+        images=db.get(ImageManager),
+        resources=db.resources,
+        find_asset=db.assets.find,
+        fonts=fonts,
+        events=db.events,
+        gates=db.variables,
+        clock=clock,
+        faults=db.faults,
+        viewport=viewport,
+    )
+
+
 class SceneSystem(System):
     """Gives the stage its place in the order: nodes end after the game's systems, and before their images."""
 
@@ -122,19 +140,7 @@ class SceneSystem(System):
         engine.events.on(
             LanguageChanged, lambda now: fonts.set_language(now.language), priority=1e9, owner=self
         )
-        self.stage = Stage(
-            atlas=display.atlas,
-            meshes=display.meshes,
-            images=engine.images,
-            resources=engine.db.resources,
-            find_asset=engine.db.assets.find,
-            fonts=fonts,
-            events=engine.events,
-            gates=engine.variables,
-            clock=engine.clock,
-            faults=engine.faults,
-            viewport=display.viewport,
-        )
+        self.stage = make_stage(engine.db, fonts, engine.clock, display.viewport)
         engine.events.on(
             FilesSaved,
             lambda saved: self.stage.follow_reload(engine.db.reload(saved.paths)),

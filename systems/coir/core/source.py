@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, RunawayError, UnknownNameError, suggest
+from coir.core.system import snake_case
 from coir.core.xml import Element, local_name
 
 T = TypeVar("T")
@@ -53,7 +54,7 @@ def tag_of(element: Element) -> str:
 @lru_cache(maxsize=1024)
 def python_name(name: str) -> str:
     """`font-size`, `fontSize` and `FONT_SIZE` are all `font_size`."""
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", name).lower()
+    return snake_case(name).replace("-", "_")
 
 
 def attributes_of(element: Element, path: Path) -> dict[str, str]:

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 import soundfile
-from canvas import INK, Canvas, Point
+from canvas import INK, Canvas, Point, circle
 from make_sounds import RATE, levelled, pickup, pop
 from make_starter_art import cloud
 from PIL import Image
@@ -62,8 +62,8 @@ def flower() -> Image.Image:
     art = Canvas(TILE, TILE)
     for x, y, fill in (-12, 6, "#ff8fa3"), (12, 15, "white"):
         art.blob(box(x - 1.2, y, x + 1.2, 32), "#3d9a4b")
-        for n in range(5):
-            art.oval(x + 6 * math.sin(n * math.tau / 5), y - 6 * math.cos(n * math.tau / 5), 4, 4, fill)
+        for cos, sin in circle(5):
+            art.oval(x + 6 * sin, y - 6 * cos, 4, 4, fill)
         art.oval(x, y, 3.5, 3.5, "#ffc43d")
     return art.finish()
 

@@ -46,11 +46,10 @@ def glide(start: float, end: float, lag: float, t: Wave) -> Wave:
 
 def noise(seconds: float, middle: float, octaves: float, seed: int) -> Wave:
     """A band of noise at unit level. Its end leads into its start."""
-    spectrum = np.fft.rfft(np.random.default_rng(seed).standard_normal(len(times(seconds))))
-    frequencies = np.maximum(np.fft.rfftfreq(len(times(seconds)), 1 / RATE), 1)
-    band = np.fft.irfft(
-        spectrum * np.exp(-((np.log2(frequencies / middle) / octaves) ** 2)), len(times(seconds))
-    )
+    samples = len(times(seconds))
+    spectrum = np.fft.rfft(np.random.default_rng(seed).standard_normal(samples))
+    frequencies = np.maximum(np.fft.rfftfreq(samples, 1 / RATE), 1)
+    band = np.fft.irfft(spectrum * np.exp(-((np.log2(frequencies / middle) / octaves) ** 2)), samples)
     return band / band.std()
 
 

@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+import canvas
 import numpy as np
 from canvas import INK, Canvas, circle
 from PIL import Image
@@ -56,8 +57,7 @@ def balloon() -> Image.Image:
 def star() -> Image.Image:
     art = Canvas(96, 96)
     for size, fill, outline in (1, "#ffc43d", 3.5), (0.72, "#ffe27a", 0):
-        corners = [(math.tau * n / 10, size * (24 if n % 2 else 43)) for n in range(10)]
-        art.blob([(reach * math.sin(a), 3 - reach * math.cos(a)) for a, reach in corners], fill, outline)
+        art.blob(canvas.star(5, size * 43, size * 24, y=3), fill, outline)
     for x in -8, 8:
         art.oval(x, 2, 2.8, 4.2, INK)
     return art.finish()

@@ -107,17 +107,19 @@ class Censor:
         self._keys[key.key] = key.key
         return [*self._held_back(), key]
 
+    def _modifiers(self) -> frozenset[str]:
+        return self._engine.input.modifiers if "input" in self._engine.systems else frozenset()
+
     def _is_shortcut(self) -> bool:
         """Windows reports AltGr as Ctrl and Alt."""
-        held = self._engine.input.modifiers if "input" in self._engine.systems else frozenset()
+        held = self._modifiers()
         return bool(held & {"ctrl", "command"}) and "alt" not in held
 
     def _held_back(self) -> list[object]:
         waiting = [key for key, recorded in self._keys.items() if recorded is None]
         self._keys.update((key, key) for key in waiting)
         # The window may have lost the focus since, and then no release comes.
-        held = self._engine.input.modifiers if waiting and "input" in self._engine.systems else frozenset()
-        return [raw.RawKey(key, down=True) for key in waiting if MODIFIERS[key] in held]
+        return [raw.RawKey(key, down=True) for key in waiting if MODIFIERS[key] in self._modifiers()]
 
     def _instead_of_keyboard(self, message: raw.RawInput, board: Keyboard | None) -> list[object] | None:
         """None for a message that does not work the on-screen keyboard."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, spell_ms, with_ms
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, VIOLET
-from coir.debugger.profiler.traffic import SAMPLES
+from coir.debugger.profiler.traffic import SAMPLES, slowest_trip_ms
 from coir.debugger.widgets.curve import Curve, Series
 from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.marks import spell, spell_bytes
@@ -59,7 +59,7 @@ class NetPage(MeasuredPage):
     def update(self) -> None:
         stats = self.engine.net.stats() if "net" in self.engine.systems else {}
         self._links = stats.get("links", [])
-        trip = max((link["rtt_ms"] for link in self._links if link["rtt_ms"] is not None), default=None)
+        trip = slowest_trip_ms(self._links)
         is_bad = any(self.engine.variables.group("network.simulate").values())
         caption = "simulated trip" if is_bad else "round trip"
         figures: dict[str, object] = {way: spell_bytes(stats[way]["bytes"] if stats else 0) for way in _WAYS}

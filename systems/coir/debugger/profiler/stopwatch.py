@@ -103,8 +103,9 @@ class Stopwatch:
             site.weight = site.weight * _FADING + max(guess, 1e-12)
             site.calls += round((site.calls - calls_before) * others)
         sites = sorted((site for site, *_ in crowds), key=lambda site: -site.weight)
+        total_weight = sum(site.weight for site in sites)
         for site in sites:
-            site.seconds += untimed * site.weight / sum(each.weight for each in sites)
+            site.seconds += untimed * site.weight / total_weight
         names = ", ".join(dict.fromkeys(site.name for site in sites))
         self.stretches.append((Site("listener", names) if sites[1:] else sites[0], cause, start, end))
 

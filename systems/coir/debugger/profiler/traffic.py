@@ -1,7 +1,7 @@
 """The network's totals, turned into rates."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 INTERVAL = 0.25
@@ -42,12 +42,16 @@ class Traffic:
                 Flow(*((stats[way][key] - before[way][key]) / (now - then) for key in Flow._fields))
                 for way in WAYS
             )
-            trips = [link["rtt_ms"] for link in stats["links"] if link["rtt_ms"] is not None]
-            self.rates.append(Rates(sent, received, max(trips, default=None)))
+            self.rates.append(Rates(sent, received, slowest_trip_ms(stats["links"])))
         self._last = now, stats
 
     def interrupt(self) -> None:
         self._last = None
+
+
+def slowest_trip_ms(links: Iterable[Mapping[str, Any]]) -> float | None:
+    trips: list[float] = [link["rtt_ms"] for link in links if link["rtt_ms"] is not None]
+    return max(trips, default=None)
 
 
 def by_message(stats: Mapping[str, Any]) -> dict[str, tuple[Flow, Flow]]:

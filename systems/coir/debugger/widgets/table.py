@@ -168,7 +168,7 @@ class _Body(Scroller):
             )
         self._empty.write("" if rows else table.empty, pen(12, DIM), width - 2 * INSET)
         self._empty.position = self._sheet.point_at(INSET, table.pitch / 2)
-        self._stripe(rows, first, width)
+        self._stripe(rows, first, width, spans)
 
     def _write(self, line: list[Text], row: Row | None, spans: list[Vector], down: float) -> None:
         table = self._parent
@@ -182,7 +182,7 @@ class _Body(Scroller):
             if position != text.position:
                 text.position = position
 
-    def _stripe(self, rows: list[Row], first: int, width: float) -> None:
+    def _stripe(self, rows: list[Row], first: int, width: float, spans: list[Vector]) -> None:
         table = self._parent
         bar = next((place for place, field in enumerate(table.fields) if field.bar), None)
         largest = 0 if bar is None else max((row[bar] for row in rows), default=0)
@@ -196,7 +196,7 @@ class _Body(Scroller):
             if bar is not None and row[bar] > 0:
                 boxes.append((0, top + 2, width * row[bar] / largest, bottom - 2, faded(BLUE, 40)))
             if (folded := table.folded(row)) is not None:
-                x, y = min(table.indent(row), table.spans(width)[0][1] / 2), top + table.pitch / 2
+                x, y = min(table.indent(row), spans[0][1] / 2), top + table.pitch / 2
                 for step, reach in (-2, 4), (-1, 3), (0, 2), (1, 1):
                     across, down = (step, step + 1), (-reach, reach)
                     across, down = (across, down) if folded else (down, across)

@@ -10,18 +10,15 @@ from typing import Any
 import click
 
 from coir.cli.mistakes import one_message
-from coir.cli.options import FILE, FOLDER
+from coir.cli.options import FILE, game_argument
 from coir.cli.scratch import scratch_engine
 
 
 def completion_command(function: Callable[[Path, Path | None, bool], None]) -> click.Command:
     client_help = "Whether to run client/main.py, for the game's own widgets."
-    parameters = [
-        click.Argument(["folder"], type=FOLDER, default="."),
-        click.Option(["--out"], type=FILE, help="The file to write."),
-        click.Option(["--client/--no-client"], default=True, help=client_help),
-    ]
-    return click.command(params=parameters)(function)
+    out_option = click.option("--out", type=FILE, help="The file to write.")
+    client_option = click.option("--client/--no-client", default=True, help=client_help)
+    return click.command()(game_argument(out_option(client_option(function))))
 
 
 @contextmanager

@@ -120,10 +120,8 @@ class Facade(System):
 
     def stats(self) -> dict[str, int]:
         kinds = {"proxies": Proxy, "mediators": Mediator, "commands": tuple}
-        return {
-            what: sum(isinstance(entry.part, kind) for entry in self._entries())
-            for what, kind in kinds.items()
-        }
+        parts = [entry.part for entry in self._entries()]
+        return {what: sum(isinstance(part, kind) for part in parts) for what, kind in kinds.items()}
 
     def _entries(self) -> list[_Entry]:
         """Newest first."""

@@ -45,10 +45,12 @@ def plan(
 ) -> Recipe:
     """`packages` are taken whole, as each plugin is."""
     packages = [*packages, *(plugin.module.partition(".")[0] for plugin in plugins)]
+    for package in packages:
+        _refuse_unknown(package)
     data = {f"{launcher.GAMES}/{root.name}/{file.relative_to(root).as_posix()}": str(file) for file in files}
     modules = []
     for package in (*_BY_NAME, *packages):
-        its_modules, its_data = whole_package(_known(package, packages), _NOT_FOR_GAMES)
+        its_modules, its_data = whole_package(package, _NOT_FOR_GAMES)
         modules += its_modules
         data |= its_data
     imports = imports_of(file for file in files if file.suffix == ".py")
@@ -66,10 +68,9 @@ def plan(
     )
 
 
-def _known(package: str, required: Sequence[str]) -> str:
-    if package in required and not (package.isidentifier() and find_spec(package)):
+def _refuse_unknown(package: str) -> None:
+    if not (package.isidentifier() and find_spec(package)):
         raise UsageError(f"There is no package named {package!r}", "Install it, and give its top-level name.")
-    return package
 
 
 def _script(folder_name: str, imports: Iterable[ast.stmt], fixed: dict[str, str]) -> str:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Handle
+from coir.core.properties import per_class
 from coir.script.scope import Scope
 
 if TYPE_CHECKING:
@@ -110,11 +111,15 @@ def _as_table(message: object) -> object:
     import msgspec
 
     if isinstance(message, msgspec.Struct):  # Its fields go by name even if it is sent as an array.
-        return {
-            field.encode_name: _plain(getattr(message, field.name))
-            for field in msgspec.structs.fields(message)
-        }
+        return {key: _plain(getattr(message, name)) for key, name in _struct_names(type(message)).items()}
     return _plain(message)
+
+
+@per_class
+def _struct_names(kind: Any) -> dict[str, str]:
+    from msgspec.structs import fields
+
+    return {field.encode_name: field.name for field in fields(kind)}
 
 
 def _plain(value: object) -> object:
@@ -129,23 +134,42 @@ def _link(scope: Scope, name: str) -> Link:
     raise UsageError(f"There is no link named {name!r}", f'Call net.connect("{name}") first.')
 
 
+class _Shape(NamedTuple):
+    names: dict[str, str]
+    """Each field's name in Python, by its key in Lua."""
+    tables: set[str]
+    """The keys whose values have keys of their own."""
+    array_like: bool
+
+
+@per_class
+def _shape_of(kind: type) -> _Shape:
+    from msgspec.inspect import DataclassType, DictType, StructType, type_info
+
+    info = type_info(kind)
+    fields = getattr(info, "fields", ())
+    return _Shape(
+        {each.encode_name: each.name for each in fields},
+        {each.encode_name for each in fields if isinstance(each.type, DictType | StructType | DataclassType)},
+        getattr(info, "array_like", False),
+    )
+
+
 def _message(scope: Scope, name: str, fields: dict[str, Any] | None) -> object:
     """The message of that name, from a table that is checked against its class."""
     import msgspec
-    from msgspec.inspect import DataclassType, DictType, StructType, type_info
 
     kind = scope.engine.net.messages.named(name)
     try:
-        info = type_info(kind)
-        known = {field.encode_name: field for field in getattr(info, "fields", ())}
+        names, tables, array_like = _shape_of(kind)
         given = dict(fields or {})
         for key, value in given.items():
-            if key not in known:
-                raise UnknownNameError(f"{name} has no field {key!r}", suggest(str(key), known))
-            if value == [] and isinstance(known[key].type, DictType | StructType | DataclassType):
+            if key not in names:
+                raise UnknownNameError(f"{name} has no field {key!r}", suggest(str(key), names))
+            if value == [] and key in tables:
                 given[key] = {}  # Lua has one empty table, which comes as a list.
-        if getattr(info, "array_like", False):
-            unchecked = kind(**{known[key].name: value for key, value in given.items()})
+        if array_like:
+            unchecked = kind(**{names[key]: value for key, value in given.items()})
             return msgspec.convert(msgspec.to_builtins(unchecked), kind)
         return msgspec.convert(given, kind)
     except (msgspec.ValidationError, TypeError) as error:

@@ -82,8 +82,8 @@ class Assets:
         """The sorted names under a folder, or that match `*`, `?` and `**`, in all search paths."""
         fixed, *wild = re.split(r"(\*\*/?|\*|\?)", pattern.replace("\\", "/"))
         folder, _, start = fixed.rpartition("/") if wild else (fixed, "", "")
-        rest = start + "".join(wild) if wild else "**"
-        parts = re.split(r"(\*\*/?|\*|\?)", rest)
+        parts = [start, *wild] if wild else ["**"]
+        rest = "".join(parts)
         matches = re.compile("".join(_WILDCARDS.get(part, re.escape(part)) for part in parts)).fullmatch
         places, inner = self._searched(folder)
         deep, cut = "/" in rest or "**" in rest, len(inner) + bool(inner)

@@ -50,18 +50,19 @@ class TranslationManager(Manager):
         self._watches.cancel_owned()
 
     def reload(self, edit: Edit) -> None:
+        edited = [path for path in self.assets.files_in("translations") if path in edit.paths]
+        if not edited:
+            return
         from coir.formats.po import read_po
         from coir.formats.tables.phrases import read_phrase_table
 
-        edited = [path for path in self.assets.files_in("translations") if path in edit.paths]
         for path in edited:
             with self._faults.recorded("reloading a translation"):
                 if path in self._tables:
                     self._tables[path] = read_phrase_table(path)
                 elif (path.stem, path) in self._catalogs:
                     self._catalogs[path.stem, path] = read_po(path)
-        if edited:
-            self._choose(edited=True)
+        self._choose(edited=True)
 
     def stats(self) -> dict[str, int]:
         entries = sum(len(catalog.forms) for catalog in self._catalogs.values())

@@ -60,7 +60,8 @@ def _parts(layer: Record) -> Iterator[tuple[Record, int, int]]:
     if data.strip() if isinstance(data, str) else data:
         yield layer, column, row
     for chunk in layer.children("chunks", "chunk"):
-        yield chunk, column + place(chunk)[0], row + place(chunk)[1]
+        across, down = place(chunk)
+        yield chunk, column + across, row + down
 
 
 def _decoded(layer: Record, part: Record, width: int, height: int) -> NDArray[Any]:

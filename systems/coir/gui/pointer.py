@@ -69,8 +69,7 @@ class Pointer:
             holder.touch_moved(touch)
 
     def _slid_to(self, touch: e.Touch) -> Widget | None:
-        touched = self._root.widget_at(touch.position)
-        control = _control(touched) if touched else None
+        control = self._control_at(touch.position)
         return control if control and control.shares_finger and not self._is_held(control) else None
 
     def _drag_began(self, touch: e.Touch) -> None:
@@ -136,10 +135,13 @@ class Pointer:
             if holder.alive:
                 holder.touch_cancelled(last)
 
+    def _control_at(self, point: Vector) -> Widget | None:
+        touched = self._root.widget_at(point)
+        return _control(touched) if touched else None
+
     def _point_at(self, mouse: Vector | None) -> None:
         self._mouse = mouse
-        touched = mouse and self._root.widget_at(mouse)
-        widget = _control(touched) if touched else None
+        widget = self._control_at(mouse) if mouse else None
         if widget is not self.hovered:
             before, self.hovered = self.hovered, widget
             if before is not None:

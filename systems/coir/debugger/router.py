@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from coir.core.kinds import Vector
 from coir.debugger.transport import Transport
-from coir.platform.keys import MODIFIERS
+from coir.platform.keys import MODIFIERS, is_on_keyboard
 from coir.platform.messages import FocusChanged, RawHover, RawKey, RawText, RawTouch, RawWheel
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Router:
     def _key(self, key: RawKey) -> bool:
         if key.key in MODIFIERS or not key.down:
             self._pass_on(key)
-        elif self._is_typing() and not key.key.startswith(("pad_", "mouse_")):
+        elif self._is_typing() and is_on_keyboard(key.key):
             self._pass_on(key)
             self._keys.add(key.key)
         taken = key.key in self._keys

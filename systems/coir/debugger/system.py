@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from coir.core.system import System
-from coir.platform.keys import parse_keys
+from coir.platform.keys import is_on_keyboard, parse_keys
 from coir.platform.messages import RawKey, RawTouch, WindowResized
 from coir.variables.live import ConfigEdited
 
@@ -92,7 +92,7 @@ class DebuggerSystem(System):
     def _intercept(self, message: object) -> bool:
         """What the overlay takes never enters the game's inbox, so it is not recorded either."""
         if type(message) is RawKey:
-            if not (self._has_keyboard or message.key.startswith(("pad_", "mouse_"))):
+            if not self._has_keyboard and is_on_keyboard(message.key):
                 self._has_keyboard = True
                 self._check_soon()
             if message.key in self._keys:

@@ -14,7 +14,7 @@ from coir.input.pads import Pads
 from coir.input.router import Router
 from coir.input.touches import Touches
 from coir.platform import messages as raw
-from coir.platform.keys import key_name, parse_keys
+from coir.platform.keys import is_on_keyboard, key_name, parse_keys
 from coir.scene.stage import Stage
 from coir.variables import VariableSystem
 
@@ -174,7 +174,7 @@ class InputSystem(System):
     def _key(self, key: raw.RawKey) -> None:
         self._frame_of_press = self._frame_of_dropped_text = _NEVER
         if key.down:
-            if not key.key.startswith(("pad_", "mouse_")):
+            if is_on_keyboard(key.key):
                 self.has_keyboard, self._frame_of_press = True, self._stage.clock.frame
             self._this_frame().press(key.key)
         else:

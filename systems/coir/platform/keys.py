@@ -36,6 +36,10 @@ def key_name(text: str) -> str:
     return name
 
 
+def is_on_keyboard(key: str) -> bool:
+    return not key.startswith(("pad_", "mouse_"))
+
+
 def parse_keys(text: str) -> tuple[str, ...]:
     """Key names, with spaces, commas or semicolons between them."""
     return tuple(map(key_name, filter(None, re.split(r"[\s,;]+", text))))

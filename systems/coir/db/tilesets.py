@@ -21,8 +21,7 @@ def _read(assets: Assets, name: str) -> Tileset:
 
 
 def _images(tileset: Tileset) -> list[str]:
-    pictures = tileset.picture, *(tile.picture for tile in tileset.details.values())
-    return list(dict.fromkeys(picture.name for picture in pictures if picture and picture.name))
+    return list(dict.fromkeys(picture.name for picture in tileset.pictures() if picture.name))
 
 
 def _tileset_facts(assets: Assets, name: str) -> dict[str, Any]:

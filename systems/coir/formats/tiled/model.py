@@ -65,6 +65,10 @@ class Tileset:
     def __repr__(self) -> str:
         return f"<Tileset {self.name!r}>"
 
+    def pictures(self) -> list[Picture]:
+        """Its own, and then its tiles'."""
+        return list(filter(None, [self.picture, *(details.picture for details in self.details.values())]))
+
 
 @dataclass(frozen=True, slots=True)
 class Tile:
@@ -214,7 +218,7 @@ class MapData:
     def pictures(self) -> list[Picture]:
         found = [layer.picture for layer in self.root.walk()]
         for tileset in self.tilesets:
-            found += [tileset.picture, *(details.picture for details in tileset.details.values())]
+            found += tileset.pictures()
         return list(dict.fromkeys(filter(None, found)))
 
     def bounds(self, layers: Sequence[Chunks]) -> Rect:

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from coir import FilesSaved
+from tests.render.pixels import colors_at
 
 
 class Studio:
@@ -34,8 +35,7 @@ class Studio:
         self.engine.step()
 
     def pixel(self, x, y):
-        picture = self.engine.screenshot()
-        return picture.getpixel((x, picture.height - 1 - y))
+        return colors_at(self.engine, (x, y))[0]
 
     @property
     def faults(self):

@@ -25,6 +25,7 @@ from coir import (
     Vector,
 )
 from coir.testing import Pilot
+from tests.conftest import with_squares
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "objects"
 MONSTER = """
@@ -62,9 +63,7 @@ def game(open_engine, game_folder):
         texts = {
             f"assets/prefabs/{name}.xml": text for name, text in ({"monster": MONSTER} | prefabs).items()
         }
-        engine = open_engine(game_folder(texts | dict(files)), render=False, repeatable=True)
-        for color in "red", "blue":
-            engine.images.add(color, Image.new("RGBA", (20, 20), color))
+        engine = with_squares(open_engine(game_folder(texts | dict(files)), render=False, repeatable=True))
         engine.objects.register(Walker, Health)
         return engine
 

@@ -3,13 +3,12 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings, strategies as st
 from PIL import Image
 
-from coir.cli import main
 from coir.cli.checks import MOST_SUGGESTIONS, check_game
 from coir.core import errors
+from tests.cli import command
 
 ROOT = Path(__file__).parents[2]
 GAMES = [ROOT, *sorted(ROOT.glob("examples/*/")), ROOT / "systems/coir/cli/templates/game"]
@@ -76,7 +75,7 @@ def found(folder):
 
 
 def coir(*arguments):
-    return CliRunner().invoke(main, ["check", *map(str, arguments)], catch_exceptions=False)
+    return command.coir("check", *arguments)
 
 
 MISTAKES = {

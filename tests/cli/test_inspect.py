@@ -2,10 +2,9 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 
-from coir.cli import main
+from tests.cli.command import coir
 
 CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 EXPECTED = json.loads((CORPUS / "expected.json").read_bytes()) if CORPUS.is_dir() else {}
@@ -19,10 +18,6 @@ FACTS = {
     "table": "format row_count first_row sheets child_count",
     "sound": "",
 }
-
-
-def coir(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.mark.skipif(not EXPECTED, reason="There is no corpus")

@@ -6,18 +6,17 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from click.testing import CliRunner
 from lxml import etree
 from packaging.requirements import Requirement
 
-from coir.cli import main
 from coir.testing import Pilot
+from tests.cli.command import coir
 
 ROOT = Path(__file__).parents[2]
 
 
 def new(*args):
-    return CliRunner().invoke(main, ["new", *map(str, args)], catch_exceptions=False)
+    return coir("new", *args)
 
 
 def project_of(folder):
@@ -128,7 +127,7 @@ def test_a_failure_half_way_leaves_no_file_to_block_the_next_try(tmp_path):
 
 
 def test_check_finds_nothing_in_the_new_game(game):
-    result = CliRunner().invoke(main, ["check", str(game), "--json"], catch_exceptions=False)
+    result = coir("check", game, "--json")
     assert (result.exit_code, "message" in result.stdout) == (0, False), result.output
 
 

@@ -5,11 +5,10 @@ import threading
 import zipfile
 
 import pytest
-from click.testing import CliRunner
 
-from coir.cli import main
 from coir.cli.packing import recipe
 from coir.cli.packing.plan import FOR_PLAYERS
+from tests.cli.command import coir
 
 MAIN = {"client/main.py": "def main(engine): ..."}
 KEY = "-----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY-----\n"
@@ -31,7 +30,7 @@ def builds(monkeypatch):
 
 
 def pack(*arguments):
-    return CliRunner().invoke(main, ["pack", *map(str, arguments)], catch_exceptions=False)
+    return coir("pack", *arguments)
 
 
 def shipped(order):

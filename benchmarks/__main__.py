@@ -5,9 +5,11 @@ from pathlib import Path
 import click
 
 from benchmarks import chart, page
-from benchmarks.report import for_page, report
+from benchmarks.contenders import COIR
+from benchmarks.growth import other_sizes
+from benchmarks.report import failures, for_page, report
 from benchmarks.rows import ROWS, Row
-from benchmarks.runner import DRIVERS, Runner
+from benchmarks.runner import DRIVERS, SOFTWARE, Runner
 
 _CONTENDERS = sorted({contender.name for row in ROWS for contender in row.suite.contenders})
 
@@ -23,6 +25,7 @@ _CONTENDERS = sorted({contender.name for row in ROWS for contender in row.suite.
     type=click.FloatRange(0, min_open=True),
     help="Also at this many times the size.",
 )
+@click.option("--growth", is_flag=True, help="Judge Coir's growth from a tenth to ten times the size.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(min=1), default=2, show_default=True, help="Processes at a time."
 )
@@ -33,6 +36,7 @@ def main(
     only: tuple[str, ...],
     driver: str | None,
     scales: tuple[float, ...],
+    growth: bool,
     jobs: int,
     pictures: Path | None,
     write: bool,
@@ -40,15 +44,18 @@ def main(
     """Measures Coir beside its peers. A ROW is a row's name, its first words, or a suite's name."""
     if write and (names or only or driver):
         raise click.UsageError("--write takes no filters, so that the page keeps every row.")
+    if (write or growth) and (scales or driver == SOFTWARE):
+        raise click.UsageError("--growth and --write choose their own sizes, and need the null driver.")
     rows = [sized for row in _selected(names) for sized in (row, *map(row.scaled, scales))]
     runner = Runner([driver] if driver else DRIVERS, pictures)
     runner.run_all(
         [(row, who) for row in rows for who in row.contenders if not only or who.name in only], jobs
     )
+    if write or growth:
+        runner.run_all([(row, COIR) for row in other_sizes(rows)], jobs, quick=True)
     click.echo(report(rows, runner))
     if runner.failures:
-        details = (f"{row} with {who.name} failed:\n{why}" for (row, who), why in runner.failures.items())
-        raise click.ClickException("\n\n".join(details))
+        raise click.ClickException(failures(runner))
     if write:
         chart.draw(rows, runner, page.PAGE.parent / page.CHART)
         page.rewrite(for_page(rows, runner, page.CHART))

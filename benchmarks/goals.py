@@ -74,14 +74,10 @@ class NoDearer:
 
     row: str
     times: float
-    in_memory_too: bool = False
 
     def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
-        ours, other = line[COIR], lines.get(self.row, {}).get(COIR)
-        if other is None:
-            return None
-        too_large = self.in_memory_too and ours.peak_bytes > other.peak_bytes * self.times
-        return ours.seconds <= other.seconds * self.times and not too_large
+        other = lines.get(self.row, {}).get(COIR)
+        return None if other is None else line[COIR].seconds <= other.seconds * self.times
 
     def __str__(self) -> str:
         return f"at most {self.times:g}\N{MULTIPLICATION SIGN} `{self.row}`"

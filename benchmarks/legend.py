@@ -10,6 +10,13 @@ SUITES = {
     "replay": "Nodes and the mouse move. Nothing is drawn.",
 }
 
+GROWTH = (
+    "Coir alone, with the null driver: each row's figure and peak memory at three sizes. The goal is that "
+    "neither grows faster than the job, within a fifth. Time is the whole job's at ten times the size, "
+    "against the usual. Memory's second step is held against its first, which counts as at least 4 MB. "
+    "Pictures are checked only at the usual size."
+)
+
 ROWS = {
     "animated-100": "Each sprite has a move and a turn running.",
     "animated-10k": "The same.",

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from benchmarks import legend
 from benchmarks.contenders import COIR, Contender
 from benchmarks.goals import MEGABYTE, Line, lead_over_the_best
+from benchmarks.growth import Growth, growths
 from benchmarks.rows import Row, Suite
 from benchmarks.runner import NULL, SOFTWARE, Runner
 from benchmarks.worker import Measurement
@@ -24,7 +25,15 @@ def report(rows: Sequence[Row], runner: Runner) -> str:
         for members in _by_suite(rows).values()
         for columns in (_summary(members, runner), {"Row": _names(members)} | _figures(members, runner))
     )
-    return "\n\n".join([_conditions(rows), *tables])
+    return "\n\n".join(filter(None, [_conditions(rows), *tables, _table(_growth(growths(rows, runner)))]))
+
+
+def failures(runner: Runner) -> str:
+    """A cause that several rows share, such as a peer that cannot be installed, is given once."""
+    rows: dict[tuple[str, str], list[str]] = {}
+    for (row, who), why in runner.failures.items():
+        rows.setdefault((who.name, why), []).append(row)
+    return "\n\n".join(f"{who} failed in {', '.join(names)}:\n{why}" for (who, why), names in rows.items())
 
 
 def for_page(rows: Sequence[Row], runner: Runner, chart: str) -> str:
@@ -37,6 +46,8 @@ def for_page(rows: Sequence[Row], runner: Runner, chart: str) -> str:
         parts.append(_table(names | work | _summary(members, runner), padded=False))
         if suite.peers:
             details.append(_table(names | _figures(members, runner), padded=False))
+    if grown := growths(rows, runner):
+        parts += "### Growth", legend.GROWTH, _table(_growth(grown), padded=False)
     return "\n\n".join(filter(None, [*parts, "### Every contender's figures", *details, "</details>"]))
 
 
@@ -74,6 +85,20 @@ def _figures(rows: Sequence[Row], runner: Runner) -> Columns:
         return " / ".join([*(_duration(each.seconds) for each in measured), *memory])
 
     return {each.name: [cell(row, each) for row in rows] for each in rows[0].suite.contenders}
+
+
+def _growth(grown: Sequence[Growth]) -> Columns:
+    def figures(measured: Measurement) -> str:
+        return f"{_duration(measured.seconds)}, {_memory(measured)}"
+
+    return {
+        "Row": _names([each.row for each in grown]),
+        "A tenth": [figures(each.tenth) for each in grown],
+        "Usual": [figures(each.usual) for each in grown],
+        "Ten times": [figures(each.tenfold) for each in grown],
+        "Time": [times(each.in_time) for each in grown],
+        "Goal": [f"**missed** in {' and '.join(each.faults)}" if each.faults else "met" for each in grown],
+    }
 
 
 def _lead(line: Line) -> str:

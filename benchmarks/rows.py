@@ -35,6 +35,8 @@ class Row:
     """Where only some of the suite's can do the work."""
     processes: int = 1
     """For work that a process does only once: the figure is the median of this many."""
+    grows: bool = True
+    """Whether `size` is that of a job, which is then also measured at a tenth and at ten times."""
 
     @property
     def contenders(self) -> tuple[c.Contender, ...]:
@@ -45,10 +47,10 @@ class Row:
         return f"benchmarks.{self.suite.package}.{contender.module}:{name}"
 
     def scaled(self, factor: float) -> "Row":
-        """A copy of another size. A larger one's goal is to grow no faster than the job."""
-        goal = NoDearer(self.name, 1.2 if self.per_item else factor, in_memory_too=True)
-        size = max(round(self.size * factor), 1)
-        return replace(self, name=f"{self.name}-x{factor:g}", size=size, goals=(goal,) if factor > 1 else ())
+        """A copy of another size, with no goals."""
+        return replace(
+            self, name=f"{self.name}-x{factor:g}", size=max(round(self.size * factor), 1), goals=()
+        )
 
 
 SPRITES = Suite("sprites", "Sprites, a frame", (c.COCOS2D, c.PYGLET, c.ARCADE, c.PYGAME), draws=True)
@@ -88,7 +90,7 @@ ROWS = (
     Row("churn-10k", SPRITES, "Churn", 10_000, (Faster(2),)),
     Row("still-100", SPRITES, "Still", 100),
     Row("still-10k", SPRITES, "Still", 10_000, (NoDearer("still-100", 1.2),)),
-    Row("empty", SPRITES, "Animated", 100, (Faster(2),), ours="Empty", peers=(c.ARCADE,)),
+    Row("empty", SPRITES, "Animated", 100, (Faster(2),), ours="Empty", peers=(c.ARCADE,), grows=False),
     Row("trees-10k", SCENES, "Trees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
     Row("deep-trees-10k", SCENES, "DeepTrees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
     Row("sorted-10k", SCENES, "Sorted", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
@@ -104,7 +106,7 @@ ROWS = (
     Row("emitters-200", PARTICLES, "Sparklers", 20_000, (Faster(3),)),
     Row("map-500x500", MAPS, "Scroll", 500 * 500, (Faster(2),)),
     Row("images-1k", IMAGES, "Load", 1000, (Faster(2),)),
-    Row("start", GUI, "Start", 1, (Faster(1),), processes=5),
+    Row("start", GUI, "Start", 1, (Faster(1),), processes=5, grows=False),
     Row("open-200", GUI, "Open", 200, (Faster(4), LeastMemory()), processes=5),
     Row("open-200-python", GUI, "Open", 200, ours="OpenInPython", processes=5),
     Row("reopen-200", GUI, "Reopen", 200, (Faster(4),)),
@@ -122,11 +124,13 @@ ROWS = (
     Row("resize-200", SCREENS, "Resize", 200, (Faster(2),)),
     Row("zoom-200", SCREENS, "Resize", 200, ours="Zoom", peers=()),
     Row("hover-2k", SCREENS, "Hover", 2000, (Faster(2),), peers=(c.PYGAME_GUI,)),
-    Row("debugger-closed", DEBUGGER, "Closed", 100, (NoDearer("animated-100", 0.02),), peers=()),
-    Row("debugger-badge", DEBUGGER, "Badge", 10_000, (NoDearer("animated-10k", 0.02),), peers=()),
+    Row("debugger-closed", DEBUGGER, "Closed", 100, (NoDearer("animated-100", 0.02),), peers=(), grows=False),
+    Row(
+        "debugger-badge", DEBUGGER, "Badge", 10_000, (NoDearer("animated-10k", 0.02),), peers=(), grows=False
+    ),
     Row("debugger-open", DEBUGGER, "Animated", 10_000, (Faster(10),), ours="Open"),
     Row("battle-5k", DEMO, "Battle", 5000, (ShareOf("animated-10k", c.ARCADE, 0.5),)),
-    Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),)),
+    Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),), grows=False),
     Row("emit-10", EVENTS, "Emit", 10, (Faster(1.5),)),
     Row("columns-10k", OBJECTS, "Move", 10_000, (Faster(20),)),
     Row("columns-10k-edit", OBJECTS, "Move", 10_000, ours="MoveInEdit"),

@@ -37,32 +37,38 @@ class Runner:
         self._done: dict[tuple[str, int], dict[str, Measurement]] = {}
         """By workload and size, since several rows can share a peer's figure."""
 
-    def run_all(self, entries: Sequence[tuple[Row, Contender]], jobs: int) -> None:
-        for contender in dict.fromkeys(contender for _, contender in entries):
-            contender.python()
+    def run_all(self, entries: Sequence[tuple[Row, Contender]], jobs: int, *, quick: bool = False) -> None:
+        """A `quick` measurement draws nothing in software, so a picture goes unchecked."""
+        refusals = {who: _install(who) for who in dict.fromkeys(who for _, who in entries)}
+        self.failures |= {(row.name, who): why for row, who in entries if (why := refusals[who])}
+        entries = [(row, who) for row, who in entries if not refusals[who]]
         distinct = {(row.workload_of(who), row.size): (row, who) for row, who in reversed(entries)}
         with ThreadPoolExecutor(jobs) as pool:
-            list(pool.map(lambda entry: self.run(*entry), reversed(distinct.values())))
+            list(pool.map(lambda entry: self.run(*entry, quick=quick), reversed(distinct.values())))
         for row, who in entries:  # Those that share a figure take it.
             if (row.name, who) not in self.failures:
-                self.run(row, who)
+                self.run(row, who, quick=quick)
 
-    def run(self, row: Row, contender: Contender) -> None:
+    def run(self, row: Row, contender: Contender, *, quick: bool = False) -> None:
         """A contender that fails, or fails its check, gets no figure in this row."""
         job = row.workload_of(contender), row.size
         try:
-            measured = self._done[job] = self._done.get(job) or self._measure_with_each_driver(row, contender)
+            measured = self._done[job] = self._done.get(job) or self._by_driver(row, contender, quick)
         except subprocess.CalledProcessError as error:
-            self.failures[row.name, contender] = error.stderr.strip() or f"exit status {error.returncode}"
+            self.failures[row.name, contender] = _complaint(error)
         except subprocess.TimeoutExpired:
             self.failures[row.name, contender] = f"not finished after {TIME_LIMIT} s"
         else:
             for driver, measurement in measured.items():
                 self.lines[driver][row.name][contender] = measurement
 
-    def _measure_with_each_driver(self, row: Row, contender: Contender) -> dict[str, Measurement]:
+    def _by_driver(self, row: Row, contender: Contender, quick: bool) -> dict[str, Measurement]:
         began = time.monotonic()
-        if row.suite.draws and contender.uses_gl:
+        if not (row.suite.draws and contender.uses_gl):
+            measured = dict.fromkeys(DRIVERS, self._median(row, contender, SOFTWARE))
+        elif quick:
+            measured = {NULL: self._median(row, contender, NULL)}
+        else:
             # This one also gives the picture.
             budget = SAMPLING_SECONDS[SOFTWARE] if SOFTWARE in self.drivers else 0
             drawn = self._measure(row, contender, SOFTWARE, budget)
@@ -70,8 +76,6 @@ class Runner:
                 driver: drawn if driver == SOFTWARE else self._median(row, contender, NULL)
                 for driver in self.drivers
             }
-        else:
-            measured = dict.fromkeys(DRIVERS, self._median(row, contender, SOFTWARE))
         sys.stderr.write(f"{row.name}: {contender.name}, {time.monotonic() - began:.0f} s\n")
         return measured
 
@@ -101,6 +105,19 @@ class Runner:
             self._pictures.mkdir(parents=True, exist_ok=True)
             with Image.open(picture) as image:
                 image.save(self._pictures / name)
+
+
+def _install(contender: Contender) -> str | None:
+    """Why it cannot be installed, if it cannot."""
+    try:
+        contender.python()
+    except (subprocess.CalledProcessError, OSError) as error:
+        return f"It cannot be installed. {_complaint(error)}"
+    return None
+
+
+def _complaint(error: Exception) -> str:
+    return (getattr(error, "stderr", None) or str(error)).strip()
 
 
 def _environment(driver: str) -> dict[str, str]:

@@ -1,6 +1,10 @@
 """Verdicts and the page, from made-up measurements."""
 
+import re
+import sys
+from dataclasses import replace
 from pathlib import Path
+from subprocess import CalledProcessError
 
 import pytest
 from click.testing import CliRunner
@@ -8,8 +12,9 @@ from PIL import Image
 
 from benchmarks import chart, legend, page
 from benchmarks.__main__ import main
-from benchmarks.contenders import ARCADE, COIR, PYGLET
+from benchmarks.contenders import ARCADE, COIR, PYGLET, Contender
 from benchmarks.goals import MEGABYTE, CloseTo, Faster, Goal, LeastMemory, MemoryUnder, NoDearer, ShareOf
+from benchmarks.growth import other_sizes
 from benchmarks.report import for_page, report
 from benchmarks.rows import ROWS, SPRITES, Row
 from benchmarks.runner import NULL, Runner
@@ -30,7 +35,6 @@ LINES = {"row": LINE, "small": {COIR: Measurement(1, 10 * MEGABYTE)}}
         (MemoryUnder(100), False),
         (NoDearer("small", 2), True),
         (NoDearer("small", 1.2), False),
-        (NoDearer("small", 2, in_memory_too=True), False),
         (NoDearer("not run", 2), None),
         (ShareOf("row", ARCADE, 0.5), True),
         (ShareOf("row", ARCADE, 0.3), False),
@@ -71,6 +75,40 @@ def test_the_page_and_the_chart_show_a_lost_row_as_lost(tmp_path):
         bars = picture.crop((0, 2 * chart.TOP, *picture.size))
     colors = {"#" + bytes(color).hex() for _, color in bars.getcolors(1 << 16)}
     assert colors & {chart.AHEAD, chart.NEAR, chart.BEHIND} == {chart.BEHIND}
+
+
+@pytest.mark.parametrize(
+    ("per_item", "seconds", "megabytes", "verdict"),
+    [
+        (False, 11, 300, "met"),
+        (False, 30, 300, "**missed** in time"),
+        (False, 11, 600, "**missed** in memory"),
+        (True, 1.1, 300, "met"),
+        (True, 3, 600, "**missed** in time and memory"),
+    ],
+)
+def test_the_page_says_what_grows_faster_than_the_job(per_item, seconds, megabytes, verdict):
+    row, runner = replace(ROWS[0], per_item=per_item), Runner([NULL])
+    small, large = other_sizes([row, replace(row, grows=False)])
+    assert (small.size, large.size) == (row.size / 10, row.size * 10)
+    for each, time, memory in (small, 0.5, 102), (row, 1, 120), (large, seconds, megabytes):
+        runner.lines[NULL][each.name] = {COIR: Measurement(time, memory * MEGABYTE)}
+    [line] = [line for line in for_page([row], runner, "").splitlines() if "500 ms, 102 MB" in line]
+    assert line.endswith(f"| {verdict} |")
+
+
+def test_a_peer_that_cannot_be_installed_fails_alone_and_is_reported_once(monkeypatch):
+    def python(contender):
+        if contender.version:
+            raise CalledProcessError(1, "pip", stderr="No matching distribution")
+        return Path(sys.executable)
+
+    monkeypatch.setattr(Contender, "python", python)
+    result = CliRunner().invoke(main, ["emit", "-c", "coir", "-c", "esper"])
+    assert result.exit_code == 1
+    assert len(re.findall(r"`emit-\d+` +\| [\d.]+ .s +\| failed", result.output)) == 2
+    assert "esper failed in emit-1, emit-10:" in result.output
+    assert result.output.count("No matching distribution") == 1
 
 
 def test_rewrite_touches_only_what_is_between_the_markers(tmp_path: Path) -> None:

@@ -22,7 +22,8 @@ def refuse_renames(monkeypatch, while_true):
             raise PermissionError(13, "The file is in use")
         return replace(path, target)
 
-    monkeypatch.setattr(Path, "replace", as_on_windows)
+    for name in "replace", "rename":
+        monkeypatch.setattr(Path, name, as_on_windows)
 
 
 def test_a_save_waits_for_a_virus_scanner(open_engine, tmp_path, monkeypatch):
@@ -34,6 +35,18 @@ def test_a_save_waits_for_a_virus_scanner(open_engine, tmp_path, monkeypatch):
         windows.setattr(sys, "platform", "win32")
         saves.save("slot", 2)
     assert saves.load("slot") == 2
+
+
+def test_a_damaged_save_is_set_aside_once_a_virus_scanner_lets_go(open_engine, tmp_path, monkeypatch):
+    saves = open_engine(render=False, user_dir=tmp_path).saves
+    saves.save("slot", 1)
+    next(tmp_path.glob("saves/slot*.bak")).with_suffix("").write_bytes(b"")
+    scanning = iter([True] * 3)
+    with monkeypatch.context() as windows:
+        refuse_renames(windows, lambda path: next(scanning, False))
+        windows.setattr(sys, "platform", "win32")
+        assert saves.load("slot") == 1
+    assert len(list(tmp_path.glob("saves/*.damaged-1"))) == 1
 
 
 def test_a_log_that_another_process_holds_open_loses_no_line(tmp_path, monkeypatch):

@@ -3,12 +3,15 @@
 import sys
 import threading
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
 from coir.cli.packing import recipe
 from coir.cli.packing.plan import FOR_PLAYERS
+from coir.core import safe_file
 from tests.cli.command import coir
+from tests.test_other_systems import refuse_renames
 
 MAIN = {"client/main.py": "def main(engine): ..."}
 KEY = "-----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY-----\n"
@@ -122,6 +125,18 @@ def test_a_failed_build_leaves_the_last_one(game_folder, builds, monkeypatch):
     assert "PyInstaller failed" in result.stderr
     assert [path.name for path in (folder / "dist").iterdir()] == ["game"]
     assert (folder / "dist/game/game").read_text("utf-8") == "1"
+
+
+@pytest.mark.parametrize(("refusals", "kept"), [(3, "2"), (99, "1")])
+def test_a_virus_scanner_in_the_new_build_never_costs_the_last(
+    game_folder, builds, monkeypatch, refusals, kept
+):
+    pack(folder := game_folder(MAIN))
+    scanning = iter([True] * refusals)
+    refuse_renames(monkeypatch, lambda path: path.name == "new" and next(scanning, False))
+    monkeypatch.setattr(safe_file, "sys", SimpleNamespace(platform="win32"))
+    assert pack(folder).exit_code == (kept == "1")
+    assert (folder / "dist/game/game").read_text("utf-8") == kept
 
 
 def test_an_error_stops_it_unless_the_check_is_left_out(game_folder, builds):

@@ -71,21 +71,21 @@ def write_whole(path: Path, data: bytes, *, sync: bool = True, mode: int = 0o600
             if sync:
                 file.flush()
                 os.fsync(file.fileno())
-        _rename_over(draft, path)
+        rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     if sync:
         _sync_folder(path.parent)
 
 
-def _rename_over(draft: Path, path: Path) -> None:
+def rename(path: Path, target: Path) -> None:
     """Windows refuses for as long as anyone has either open, as a virus scanner does with each new file."""
     for _ in range(10 if sys.platform == "win32" else 0):
         with suppress(PermissionError):
-            draft.replace(path)
+            path.replace(target)
             return
         time.sleep(0.02)
-    draft.replace(path)
+    path.replace(target)
 
 
 def _sync_folder(folder: Path) -> None:
@@ -103,4 +103,5 @@ def _set_aside(path: Path) -> Path:
     number = 1
     while (aside := path.with_name(f"{path.name}.damaged-{number}")).exists():
         number += 1
-    return path.rename(aside)
+    rename(path, aside)
+    return aside

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from coir.cli.mistakes import writing
 from coir.core.errors import UsageError
+from coir.core.safe_file import rename
 
 RECORD = ".coir-pack.json"
 """Lists the files that were written."""
@@ -37,8 +38,12 @@ def replacing(out: Path) -> Iterator[Path]:
         (new / RECORD).write_text(json.dumps(record), encoding="utf-8")
         refuse_foreign(out)
         if out.exists():
-            out.rename(old)  # Windows refuses this while the old game runs, which then stays whole.
-        new.rename(out)
+            rename(out, old)  # Windows refuses this while the old game runs, which then stays whole.
+        try:
+            rename(new, out)
+        finally:
+            if old.exists() and not out.exists():
+                rename(old, out)
 
 
 def _recorded(out: Path) -> set[str]:

@@ -3,7 +3,6 @@ import zlib
 from io import BytesIO
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -11,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 
 from coir import CoirError, Node, RecordingError, Tap
 from coir.formats.save import Save, pack
-from coir.replay.tape import MAX_RECORD, Frame, Start, TapeWriter, read_records
+from coir.replay.tape import MAX_RECORD, Frame, Start, TapeWriter, read_records, records_in
 from coir.testing import Pilot
 
 VERSION_1 = Path(__file__).with_name("version-1.replay")
@@ -38,11 +37,6 @@ def whole(studio):
     return studio.file.read_bytes()
 
 
-def records_in(content):
-    """Thousands of real files would take seconds."""
-    return read_records(SimpleNamespace(open=lambda mode: BytesIO(content)))
-
-
 def forge(studio, *frames, **start):
     usual = {"size": (64, 64), "repeatable": True, "strict": True, "variables": {}, "saves": []}
     tape = TapeWriter(studio.file)
@@ -60,7 +54,7 @@ def test_a_recording_of_the_first_version_still_plays(studio):
 def test_a_cut_at_any_byte_keeps_every_record_before_it(studio, whole):
     records, counts = list(read_records(studio.file)), []
     for size in range(len(whole)):
-        kept = list(records_in(whole[:size]))
+        kept = list(records_in(BytesIO(whole[:size]), studio.file))
         assert kept == records[: len(kept)]
         counts.append(len(kept))
     assert counts == sorted(counts)
@@ -79,7 +73,7 @@ def test_a_changed_byte_never_gives_a_wrong_record(studio, whole):
         changed = whole[:at] + bytes([whole[at] ^ chance.randrange(1, 256)]) + whole[at + 1 :]
         kept = []
         try:
-            kept.extend(records_in(changed))
+            kept.extend(records_in(BytesIO(changed), studio.file))
         except RecordingError:
             refused += 1
         assert kept == records[: len(kept)]

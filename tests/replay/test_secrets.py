@@ -8,6 +8,7 @@ import pytest
 from coir import DPacket, EngineSystem, EPacket, Server
 from coir.accessibility.system import ScreenReaderAsked
 from coir.platform.messages import RawKey, RawText
+from coir.replay.tape import TapeWriter
 from coir.testing import Pilot
 from tests.monkey import Monkey
 from tests.net.rig import PlainPeer, frame, until
@@ -238,9 +239,57 @@ def test_a_password_is_looked_for_in_earlier_frames_once_it_is_finished(studio, 
 def test_a_recording_that_cannot_be_rid_of_a_secret_is_deleted_and_the_game_goes_on(studio):
     with studio.record(overrides={"account.note": "hunter22"}) as engine:
         engine.logger.conceal("late", "hunter22")
-        with patch("pathlib.Path.replace", side_effect=PermissionError):
+        with patch("coir.replay.writer.copyfileobj", side_effect=OSError("No space left")):
             engine.run(2)
         assert not list(studio.file.parent.glob("run*"))
+
+
+def before_each_record(look):
+    """The file is then as a process that is killed would leave it."""
+    write = TapeWriter.write
+    return patch.object(TapeWriter, "write", lambda tape, record: (look(), write(tape, record)))
+
+
+def test_what_is_typed_into_a_password_field_is_at_no_moment_in_the_file(studio):
+    held = []
+    with studio.record() as engine, before_each_record(lambda: held.append(studio.holds(SECRET[:2]))):
+        open_form(engine)
+        Pilot(engine).wait(0.3)
+        for text in "abc", SECRET, "bad":
+            strike(engine, text)
+    assert set(held) == {False}
+
+
+def test_a_kill_while_the_file_is_written_anew_leaves_no_secret(studio):
+    held = []
+    with studio.record(overrides={"account.note": "hunter22"}) as engine:
+        engine.run(3)
+        engine.logger.conceal("late", "hunter22")
+        with before_each_record(lambda: held.append(studio.holds("hunter22"))):
+            engine.step()
+    assert held[1:] == [False] * 5
+
+
+@pytest.mark.parametrize("more", [0, 2])
+def test_ctrl_c_while_the_file_is_written_anew_loses_no_frame(studio, more):
+    with studio.record(overrides={"account.note": "hunter22"}) as engine:
+        engine.run(3)
+        engine.logger.conceal("late", "hunter22")
+        with (
+            before_each_record(Mock(side_effect=[1, 2, KeyboardInterrupt])),
+            pytest.raises(KeyboardInterrupt),
+        ):
+            engine.step()
+        engine.run(more)
+    assert (len(studio.frames), studio.holds("hunter22")) == (4 + more, False)
+
+
+def test_a_virus_scanner_that_holds_the_file_does_not_end_the_recording(studio):
+    with studio.record(overrides={"account.note": "hunter22"}) as engine:
+        engine.logger.conceal("late", "hunter22")
+        with patch("pathlib.Path.replace", side_effect=PermissionError):
+            engine.run(3)
+    assert (len(studio.frames), studio.holds("hunter22")) == (3, False)
 
 
 def test_a_letter_ends_the_repeats_of_a_key_though_another_letter_is_down(studio):

@@ -9,7 +9,7 @@ from collections.abc import Collection, Generator
 from contextlib import suppress
 from pathlib import Path
 from struct import Struct as Layout
-from typing import Annotated, Any, BinaryIO, TypeVar
+from typing import IO, Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -56,8 +56,7 @@ class TapeWriter:
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._file = path.open("wb")
-        self._file.write(_MAGIC + VERSION.to_bytes(2, "big"))
-        self._zlib = zlib.compressobj(1)
+        self._begin()
 
     def write(self, record: bytes) -> None:
         if len(record) > MAX_RECORD:
@@ -69,42 +68,50 @@ class TapeWriter:
         self._file.write(self._zlib.flush(zlib.Z_SYNC_FLUSH))
         self._file.flush()
 
-    def replace(self, path: Path) -> None:
-        """Takes the place of that file, and goes on there. Windows moves no file that is open."""
-        self.flush()
-        self._file.close()
-        Path(self._file.name).replace(path)
-        self._file = path.open("ab")
+    def start_over(self) -> None:
+        """Empties the file. It is neither renamed nor opened again, which Windows may refuse."""
+        self._file.seek(0)
+        self._file.truncate()
+        self._begin()
 
     def close(self) -> None:
         if not self._file.closed:
             with self._file:
                 self._file.write(self._zlib.flush())
 
+    def _begin(self) -> None:
+        self._file.write(_MAGIC + VERSION.to_bytes(2, "big"))
+        self._zlib = zlib.compressobj(1)
+
 
 def read_records(path: Path) -> Generator[bytes]:
-    """Holds one record at a time, however far the stream unpacks."""
     try:
         with path.open("rb") as file:
-            _check_version(file, path)
-            waiting = bytearray()
-            for data in _unpacked(file):
-                waiting += data
-                while len(waiting) >= _HEAD.size:
-                    size, crc = _HEAD.unpack_from(waiting)
-                    if size > MAX_RECORD:
-                        raise damaged(path, f"a record is larger than {MAX_RECORD >> 20} MB")
-                    if len(waiting) < (end := _HEAD.size + size):
-                        break
-                    if zlib.crc32(record := bytes(waiting[_HEAD.size : end])) != crc:
-                        raise damaged(path, "a record fails its check")
-                    del waiting[:end]
-                    yield record
-    except zlib.error:
-        raise damaged(path, "it cannot be unpacked") from None
+            yield from records_in(file, path)
     except OSError as error:
         cause = f"The recording cannot be read ({error.strerror})"
         raise RecordingError(cause, "Give a file that --record wrote.", path=path) from None
+
+
+def records_in(file: IO[bytes], path: Path) -> Generator[bytes]:
+    """Holds one record at a time, however far the stream unpacks. `path` is for the errors."""
+    _check_version(file, path)
+    waiting = bytearray()
+    try:
+        for data in _unpacked(file):
+            waiting += data
+            while len(waiting) >= _HEAD.size:
+                size, crc = _HEAD.unpack_from(waiting)
+                if size > MAX_RECORD:
+                    raise damaged(path, f"a record is larger than {MAX_RECORD >> 20} MB")
+                if len(waiting) < (end := _HEAD.size + size):
+                    break
+                if zlib.crc32(record := bytes(waiting[_HEAD.size : end])) != crc:
+                    raise damaged(path, "a record fails its check")
+                del waiting[:end]
+                yield record
+    except zlib.error:
+        raise damaged(path, "it cannot be unpacked") from None
 
 
 def holds_any(path: Path, wanted: Collection[bytes]) -> bool:
@@ -131,7 +138,7 @@ def damaged(path: Path, how: str) -> RecordingError:
     return RecordingError(f"The recording is damaged: {how}", "Copy it again, or record anew.", path=path)
 
 
-def _check_version(file: BinaryIO, path: Path) -> None:
+def _check_version(file: IO[bytes], path: Path) -> None:
     magic, version = file.read(len(_MAGIC)), file.read(2)
     if not _MAGIC.startswith(magic):
         raise RecordingError("This is not a recording", "Give a file that --record wrote.", path=path)
@@ -140,7 +147,7 @@ def _check_version(file: BinaryIO, path: Path) -> None:
         raise RecordingError(cause, "Play it with the version that made it.", path=path)
 
 
-def _unpacked(file: BinaryIO, at_once: int = 256) -> Generator[bytes]:
+def _unpacked(file: IO[bytes], at_once: int = 256) -> Generator[bytes]:
     """An error loses all that was read `at_once` with it."""
     stream = zlib.decompressobj()
     while not stream.eof:

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from time import monotonic, thread_time
+from typing import IO
 
 from msgspec.msgpack import encode
 
@@ -14,7 +17,7 @@ from coir.platform.keys import MODIFIERS
 from coir.replay.base import FROM_THE_WINDOW
 from coir.replay.censor import TYPES_NOTHING
 from coir.replay.secrets import PLACEHOLDER, Secrets, forms_of
-from coir.replay.tape import Frame, Start, TapeWriter, decode, holds_any, read_records
+from coir.replay.tape import Frame, Start, TapeWriter, decode, holds_any, records_in
 
 SHARE_OF_TIME = 1 / 20
 """The most that looking back takes, where new secrets keep coming."""
@@ -28,6 +31,8 @@ class MaskingWriter:
         self._tape = TapeWriter(path)
         self._count = 0
         self._late: list[str | bytes] = []
+        self._copy: IO[bytes] | None = None
+        """The file as it was, until it has been written anew."""
         self._busy_until = 0.0
         self._hidden: set[str] = set()
         """Keys whose press was hidden afterwards, until their release is too."""
@@ -37,6 +42,8 @@ class MaskingWriter:
 
     def write(self, record: Start | Frame, *, typing: bool = False) -> None:
         """While a player is `typing` a password, its start is not looked for in earlier records."""
+        if self._copy:  # Ctrl-C came while the file was written anew.
+            self._write_anew(self._typing_of(self._late))
         if self._hidden and isinstance(record, Frame):
             _hide_typing(record, self._hidden, all_of_it=False)
         for name, fields in record.messages if isinstance(record, Frame) else ():
@@ -58,36 +65,39 @@ class MaskingWriter:
 
     def close(self) -> None:
         try:
-            self._look_back(typing=False)
+            with closing(self._tape):
+                self._look_back(typing=False)
         except OSError:
-            self._path.unlink()  # It holds a secret that cannot be taken out.
+            if self._late:  # It may hold a secret that cannot be taken out.
+                self._path.unlink()
             raise
         finally:
-            self._tape.close()
+            self._drop_copy()
 
     def _look_back(self, *, typing: bool) -> None:
         """For secrets that were not known when they were written. If it fails, `close` tries again."""
         self._late += self._secrets.take_new(typing=typing)
         if self._late and self._path.is_file():
             forms = {form for secret in self._late for form, _ in forms_of(secret)}
-            if (typed_in := self._typing_of(self._late)) or holds_any(self._path, forms):
+            if (typed_in := self._typing_of(self._late)) or self._copy or holds_any(self._path, forms):
                 self._write_anew(typed_in)
         self._late.clear()
 
     def _write_anew(self, typed_in: set[int]) -> None:
-        with suppress(OSError):  # The disk may be full, and the draft is what counts.
-            self._tape.close()
-        draft = self._path.with_name(f"{self._path.name}.tmp")
-        try:
-            self._tape = TapeWriter(draft)
-            for record in self._masked_records(typed_in):
-                self._tape.write(record)
-            self._tape.replace(self._path)
-        except BaseException:
-            with suppress(OSError):
-                self._tape.close()
-            draft.unlink(missing_ok=True)
-            raise
+        """The file is emptied first: if the game is killed in this stall, it is short but has no secret."""
+        if self._copy is None:
+            self._copy = _nameless_copy(self._path)
+        self._copy.seek(0)
+        self._tape.start_over()
+        for record in self._masked_records(records_in(self._copy, self._path), typed_in):
+            self._tape.write(record)
+        self._tape.flush()
+        self._drop_copy()
+
+    def _drop_copy(self) -> None:
+        copy, self._copy = self._copy, None
+        if copy:
+            copy.close()
 
     def _typing_of(self, secrets: list[str | bytes]) -> set[int]:
         """The records in which one was typed into something other than a password field."""
@@ -98,10 +108,10 @@ class MaskingWriter:
                     numbers.update(range(self._typed_in[found.start()], self._typed_in[found.end() - 1] + 1))
         return numbers
 
-    def _masked_records(self, typed_in: set[int]) -> Iterator[bytes]:
+    def _masked_records(self, records: Iterator[bytes], typed_in: set[int]) -> Iterator[bytes]:
         hidden: set[str] = set()
         with suppress(RecordingError):  # Ctrl-C may have come in the middle of the last.
-            for number, record in enumerate(read_records(self._path)):
+            for number, record in enumerate(records):
                 if number in typed_in or hidden:
                     frame = decode(record, Frame, self._path)
                     _hide_typing(frame, hidden, all_of_it=number in typed_in)
@@ -125,6 +135,15 @@ class MaskingWriter:
                 fields.update({field: masked(value) for field, value in fields.items()})
         record.answers = {question: masked(answers) for question, answers in record.answers.items()}
         return encode(record)
+
+
+def _nameless_copy(path: Path) -> IO[bytes]:
+    """It does not outlast the process, however that ends."""
+    with ExitStack() as undo, path.open("rb") as file:
+        copy = undo.enter_context(TemporaryFile(dir=path.parent))
+        copyfileobj(file, copy)
+        undo.pop_all()
+    return copy
 
 
 def _hide_typing(frame: Frame, hidden: set[str], *, all_of_it: bool) -> None:

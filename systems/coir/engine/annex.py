@@ -24,6 +24,7 @@ from coir.render.viewport import Viewport
 from coir.scene.stage import Stage
 from coir.text.font_book import BITMAP_SUFFIXES, FontBook
 from coir.variables import VariableSystem
+from coir.variables.folder import ConfigFolder
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
@@ -57,8 +58,7 @@ class Annex(Scheduler):
             self._log,
             self.faults,
             self.inbox,
-            defaults=[Path(__file__).with_name("defaults.xml")],
-            config_dir=None,
+            config=ConfigFolder([Path(__file__).with_name("defaults.xml")], None),
             user_dir=None,
             environ={},
             overrides=SETTINGS,

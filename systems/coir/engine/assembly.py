@@ -46,13 +46,11 @@ def make_variables(
         engine.logger.get("variables"),
         engine.faults,
         engine.inbox,
-        defaults=DEFAULTS,
-        config_dir=engine.project.config if engine.project else None,
+        config=engine._config,
         user_dir=user_dir,
         environ=os.environ,
         overrides=overrides,
         live=live,
-        refuse=engine._refuse_config,
     )
 
 

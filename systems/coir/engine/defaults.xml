@@ -11,7 +11,7 @@
     <float name="max_dt" min="0.001" doc="A slower frame still moves the game on by only this long.">0.1</float>
     <int name="seed" doc="Seeds engine.random. With 0, each run that is not --frames picks its own.">0</int>
     <bool name="pause_in_background" doc="Pauses the game while its window is minimised.">true</bool>
-    <bool name="hot_reload" doc="Brings saved assets and scripts into the running game.">true</bool>
+    <bool name="hot_reload" doc="Brings saved assets, scripts and config files into the running game. For config/ it is read at the start.">true</bool>
     <string name="asset_paths" doc="Folders and zip packs, with commas between, searched before assets/. Read at start."></string>
     <float name="asset_density" min="0" doc="Chooses between @2x and other variants. 0 follows the screen.">0</float>
     <float name="unused_image_mb" min="0" doc="Images that nothing shows are kept up to this size.">32</float>

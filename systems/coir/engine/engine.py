@@ -38,6 +38,7 @@ from coir.platform.services import Platform
 from coir.render.viewport import Viewport
 from coir.scene.checks import checked_rect
 from coir.scene.node import Node
+from coir.variables.folder import ConfigFolder
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -91,6 +92,8 @@ class EngineSystem(Scheduler):
     ) -> None:
         size = None if size is None else _checked_size(size)
         self.project = None if folder is None else Project(folder)
+        config_dir = self.project.config if self.project else None
+        self._config = ConfigFolder(assembly.DEFAULTS, config_dir, self._refuse_config)
         self.inbox = self._open_inbox()
         self.logger = LoggerSystem()
         self.faults = Faults(self.logger.get("engine"), self.logger.masked)

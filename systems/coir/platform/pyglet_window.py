@@ -5,7 +5,6 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -83,7 +82,7 @@ class PygletWindow(Window):
         if self.on_screen:
             self._listen()
             self._native.set_minimum_size(64, 64)
-            self._settings = replace(settings, fullscreen=False)
+            self._settings = settings._replace(fullscreen=False)
             self.apply(settings)
             self.pixels = self._native.get_framebuffer_size()
 

@@ -7,8 +7,6 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-import platformdirs
-
 from coir.core.declaration import Declaration
 from coir.core.inbox import Inbox
 from coir.core.kinds import STRING
@@ -16,6 +14,8 @@ from coir.platform.window import Window
 
 
 def default_user_dir(app_id: str) -> Path:
+    import platformdirs
+
     return platformdirs.user_data_path(app_id, appauthor=False)
 
 

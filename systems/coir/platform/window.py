@@ -5,8 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from coir.core.inbox import Inbox
 from coir.core.kinds import Color, Vector
@@ -15,8 +14,7 @@ from coir.platform.messages import WindowResized
 Size = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class WindowSettings:
+class WindowSettings(NamedTuple):
     size: Size
     """In points. A HiDPI screen gives each point several pixels; offscreen, a point is a pixel."""
     title: str
@@ -106,8 +104,7 @@ class Window:
             self._inbox.put(WindowResized(pixels))
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(NamedTuple):
     """Where Coir's picture lies in a host's window, and how to have it painted."""
 
     pixels: Size

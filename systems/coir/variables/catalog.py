@@ -1,9 +1,9 @@
 """What the framework's defaults and the game's files declare, taken together."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from coir.core.declaration import Declaration, looks_secret
 from coir.core.errors import BadValueError, ConfigError, Refuse, stop_at, suggest
@@ -14,8 +14,7 @@ from coir.variables.reader import Entry
 Source = Literal["default", "shipped", "user", "environment", "set", "game"]
 
 
-@dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(NamedTuple):
     """A declared key. Its declaration's default is the shipped value, or None if only a `*` declares it."""
 
     key: str
@@ -58,9 +57,8 @@ class Catalog:
         if template is None:
             return None
         secret = template.declaration.secret or seems_secret(key, template.declaration)
-        return replace(
-            template, key=key, declaration=replace(template.declaration, default=None, secret=secret)
-        )
+        declaration = replace(template.declaration, default=None, secret=secret)
+        return template._replace(key=key, declaration=declaration)
 
     def closed_to(self, key: str) -> str | None:
         """The closed group, if any, that has no place for this new key."""
@@ -121,22 +119,20 @@ class Catalog:
         declaration = Declaration(
             entry.kind, None, entry.doc, minimum=entry.minimum, maximum=entry.maximum, choices=entry.choices
         )
-        secret = self._flag(key, "secret", seems_secret(key, declaration))
+        flags = {"saved": True, "player": False, "secret": seems_secret(key, declaration)} | self._marks(key)
         try:
             if base is not None:
                 declaration = _within(base, declaration)
-            declaration = replace(declaration, secret=secret)
+            declaration = replace(declaration, secret=flags["secret"])
             declaration = replace(declaration, default=declaration.parse(key, entry.text))
         except BadValueError as error:
             raise entry.error(error.cause, error.remedy) from None
-        saved, player = self._flag(key, "saved", True), self._flag(key, "player", False)
-        return Variable(key, declaration, source, saved, player, entry.path, entry.line)
+        return Variable(key, declaration, source, flags["saved"], flags["player"], entry.path, entry.line)
 
-    def _flag(self, key: str, flag: str, otherwise: bool) -> bool:
-        """The key's own mark, else that of the nearest group round it, in whichever file."""
-        around = (name for group in groups_of(key) for name in (f"{group}.{ANY}", group))
-        marks = (self._flags.get(name, {}) for name in (key, *around))
-        return next((mark[flag] for mark in marks if flag in mark), otherwise)
+    def _marks(self, key: str) -> dict[str, bool]:
+        """The key's own marks, else those of the nearest group round it, in whichever file."""
+        around = [name for group in reversed(groups_of(key)) for name in (group, f"{group}.{ANY}")]
+        return {flag: on for name in (*around, key) for flag, on in self._flags.get(name, {}).items()}
 
 
 def seems_secret(key: str, declaration: Declaration[Any]) -> bool:

@@ -1,7 +1,7 @@
 """The game's config folder, with the last good version of each file."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from coir.core.errors import CoirError, ConfigError, Refuse, stop_at
@@ -24,23 +24,26 @@ def config_files(folder: Path | None) -> list[Path]:
 
 
 @lru_cache(maxsize=4)
-def _read_defaults(*paths: Path) -> tuple[Sequence[Entry], Catalog]:
-    """Once, though a game starts its variables twice: first to learn where the saved ones are."""
-    entries = [entry for path in paths for entry in read_entries(path)]
-    return entries, Catalog(entries)
+def _read_defaults(*paths: Path) -> Sequence[Entry]:
+    return [entry for path in paths for entry in read_entries(path)]
 
 
 class ConfigFolder:
-    def __init__(self, defaults: Sequence[Path], folder: Path | None, refuse: Refuse = stop_at) -> None:
-        self._refuse = refuse
-        self._folder = folder
-        self._defaults, self.catalog = _read_defaults(*defaults)
+    def __init__(self, defaults: Sequence[Path], path: Path | None, refuse: Refuse = stop_at) -> None:
+        self.refuse = refuse
+        self.path = path
+        self._defaults = _read_defaults(*defaults)
         self._good: Files = {}
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """The defaults alone, until a file is adopted."""
+        return Catalog(self._defaults)
 
     def read(self) -> list[CoirError]:
         """Brings `catalog` up to date, and returns what is wrong. A broken file holds back no other."""
         try:
-            paths = config_files(self._folder)
+            paths = config_files(self.path)
         except ConfigError as error:
             return [error]
         problems: list[CoirError] = []
@@ -48,7 +51,7 @@ class ConfigFolder:
         edits: dict[Path, tuple[Entry, ...]] = {}
         for path in paths:
             try:
-                if (entries := read_entries(path, self._refuse)) != files.get(path):
+                if (entries := read_entries(path, self.refuse)) != files.get(path):
                     edits[path] = entries
             except ConfigError as error:
                 problems.append(error)
@@ -67,9 +70,11 @@ class ConfigFolder:
         return self._adopt_singly({path: edits[path] for path in refused})
 
     def _adopt(self, files: Files) -> ConfigError | None:
+        if files == self._good:
+            return None
         try:
             shipped = [entry for path in sorted(files) for entry in files[path]]
-            self.catalog = Catalog(self._defaults, shipped, self._refuse)
+            self.catalog = Catalog(self._defaults, shipped, self.refuse)
         except ConfigError as error:
             return error
         self._good = files

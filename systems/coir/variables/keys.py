@@ -1,7 +1,7 @@
 """How a key is spelled: names joined by dots."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 
 ANY = "*"
 """As the last name of a declared key, stands for every other key in that group."""
@@ -15,7 +15,10 @@ def is_key(text: object) -> bool:
     return isinstance(text, str) and _KEY.fullmatch(text) is not None
 
 
-def groups_of(key: str) -> Iterator[str]:
+@lru_cache(maxsize=1024)
+def groups_of(key: str) -> tuple[str, ...]:
     """The groups that hold `key`, innermost first: "a.b.c" gives "a.b", then "a"."""
+    groups = []
     while key := key.rpartition(".")[0]:
-        yield key
+        groups.append(key)
+    return tuple(groups)

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, ConfigError, Refuse, stop_at, suggest
@@ -27,8 +26,7 @@ _ATTRIBUTES = {
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """A variable as one file wrote it, or a group if it has no `kind`."""
 
     key: str

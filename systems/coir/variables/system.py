@@ -1,14 +1,14 @@
 """The variables as a game sees them."""
 
 import atexit
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from coir.core.awaiting import check_callback
 from coir.core.declaration import Declaration
-from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, UsageError, stop_at
+from coir.core.errors import BadValueError, CoirError, ConfigError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.kinds import FLOAT, INT, PLAIN_KINDS
@@ -44,23 +44,21 @@ class VariableSystem(System):
         faults: Faults,
         inbox: Inbox,
         *,
-        defaults: Sequence[Path],
-        config_dir: Path | None,
+        config: ConfigFolder,
         user_dir: Path | None,
         environ: Mapping[str, str],
         overrides: Mapping[str, object],
         live: bool,
-        refuse: Refuse = stop_at,
     ) -> None:
-        self._refuse = refuse
+        self._refuse = config.refuse
         self._broken_files: list[CoirError] = []
         self._followers: list[Follower] = []
         self._events = events
         self._log = log
         self._environ = environ
         self._overrides = overrides
-        self._folder = ConfigFolder(defaults, config_dir, refuse)
-        self._watcher = ConfigWatcher(config_dir, inbox) if live and config_dir else None
+        self._folder = config
+        self._watcher = ConfigWatcher(config.path, inbox) if live and config.path else None
         self._saves = Saves(user_dir, log)
         self._store = Store(self._saves, log)
         self._values = self._store.values

@@ -34,6 +34,13 @@ def test_an_object_is_its_own_payload_and_its_class_the_event(engine):
     assert heard == [Scored(1), Scored(2)]
 
 
+@pytest.mark.parametrize("event", [Scored(1), object()], ids=["unhashable", "hashable"])
+@pytest.mark.parametrize("way", ["emit", "post"])
+def test_a_second_payload_is_refused_and_not_dropped(engine, way, event):
+    with pytest.raises(BadValueError, match="its own payload"):
+        getattr(engine.events, way)(event, 5)
+
+
 def test_a_string_enum_is_the_same_event_as_its_text(engine):
     names, heard = StrEnum("Names", "coin"), []
     engine.events.on("coin", heard.append)

@@ -65,11 +65,12 @@ class EventSystem(System):
 
     def emit(self, event: Any, payload: object = None) -> bool:
         """Delivers now, and returns whether a listener stopped it. One that fails does not stop it."""
-        if type(event) is not str:
+        if payload is None and type(event) is not str:
             event, payload = _addressed(event, payload)
         try:
             lineup = self._lineups[event]
-        except KeyError:
+        except (KeyError, TypeError):
+            event, payload = _addressed(event, payload)
             lineup = self._line_up(event)
         for call in lineup:
             try:
@@ -256,7 +257,12 @@ def _checked(event: object) -> Kind:
 
 
 def _addressed(event: object, payload: object) -> tuple[Key, object]:
-    return (event, payload) if isinstance(event, Key) else (type(event), event)
+    if isinstance(event, Key):
+        return event, payload
+    if payload is not None:
+        cause = f"The event {type(event).__name__} is an object, so it is its own payload"
+        raise BadValueError(cause, "Put the value in one of its fields, or emit a name.") from None
+    return type(event), event
 
 
 def _title(event: Key) -> str:

@@ -67,6 +67,13 @@ def test_a_missing_file_in_a_group_fails_a_test(game):
     assert group.done
 
 
+def test_a_missing_image_is_offered_the_nearest_file_or_frame(game):
+    game.atlases.acquire("art/sheet.json")
+    for wrong, right in ("gemm", "gem"), ("art/bb.png", "art/b.png"):
+        with pytest.raises(AssetError, match=f"Did you mean '{right}'"):
+            Sprite(wrong, parent=game.scene)
+
+
 def test_an_error_inside_a_pack_names_the_pack(game, folder):
     pack(folder, {"art/c.png": "no picture"})
     game.db.assets.add_path("mod.zip")

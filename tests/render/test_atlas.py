@@ -6,6 +6,7 @@ from hypothesis import given, settings, strategies as st
 
 from coir import AssetError, Sprite
 from coir.render.atlas import Atlas
+from coir.render.shelves import Shelves
 from tests.render.pixels import BLUE, LIME, RED, add_plain, colors_at
 
 
@@ -40,6 +41,22 @@ def test_regions_never_overlap_or_leave_their_page(edits):
     for region in list(atlas.regions):
         atlas.remove(region)
     assert atlas.shape == Atlas().shape
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(st.integers(1, 70), st.integers(1, 30)) | st.integers(0, 99), min_size=20))
+def test_remembering_what_did_not_fit_changes_no_place(edits):
+    page, forgetful, placed = Shelves(), Shelves(), []
+    for edit in edits:
+        if isinstance(edit, tuple):
+            forgetful._refused.clear()
+            place = page.place(*edit, (64, 64))
+            assert place == forgetful.place(*edit, (64, 64))
+            placed += [(*place, edit[0])] if place else []
+        elif placed:
+            gone = placed.pop(edit % len(placed))
+            page.remove(*gone)
+            forgetful.remove(*gone)
 
 
 def test_a_shelf_cut_short_by_a_shrunken_page_takes_nothing_too_tall():

@@ -50,7 +50,7 @@ class AnimationManager(ResourceManager[Animations]):
         full: dict[str, str] = {}
 
         def add_frames(atlas: str) -> None:
-            found = read_atlas(assets.find(assets.variant(atlas)[0]))
+            found = read_atlas(assets.find_variant(atlas)[0])
             for frame in (*found.frames, *found.aliases):
                 full.setdefault(frame, f"{atlas}#{frame}")
 

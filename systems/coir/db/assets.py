@@ -3,8 +3,9 @@
 import os
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain, islice, product
+from itertools import chain, islice
 from pathlib import Path, PureWindowsPath
 
 from coir.core.errors import AssetError, suggest
@@ -14,9 +15,21 @@ DENSITIES = {"": 1, "@1x": 1, "@2x": 2, "-hd": 2, "@3x": 3, "@4x": 4, "-ipadhd":
 _STRETCH_ALLOWED = 1.15
 _MOST_COMPARED = 20_000
 _SUFFIX = r"((?:\.pvr)?\.\w+)$"
+_MARK = f"(?:{'|'.join(filter(None, DENSITIES))})(?={_SUFFIX})"
 _PLAIN_NAME = re.compile(r"\w[\w@.-]*(?:/\w[\w@.-]*)*")
 """Needs no parsing as a path, which takes as long as decoding an icon."""
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+class MissingFileError(AssetError):
+    def __init__(self, name: str, known: list[str], path: Path) -> None:
+        super().__init__("There is no such file", path=path)
+        self._name, self._known = name, known
+        self.consider(())
+
+    def consider(self, others: Iterable[str]) -> None:
+        """Has the remedy look for the nearest name among these too."""
+        self.remedy = suggest(self._name, chain(self._known, others), "Check the name.")
 
 
 class Assets:
@@ -52,8 +65,7 @@ class Assets:
             cause = f"There is no project to find {str(name)!r} in"
             raise AssetError(cause, "Give the engine a game's folder, or use an absolute path.")
         known = chain.from_iterable(place.names("", not Path(name).is_absolute()) for place in places)
-        remedy = suggest(inner, islice(known, _MOST_COMPARED), "Check the name.")
-        raise AssetError("There is no such file", remedy, path=(self.folder or Path()) / name)
+        raise MissingFileError(inner, list(islice(known, _MOST_COMPARED)), (self.folder or Path()) / name)
 
     def exists(self, name: str | Path) -> bool:
         places, inner = self._searched(name)
@@ -61,11 +73,13 @@ class Assets:
 
     def variant(self, name: str) -> tuple[str, int]:
         """The name and density of the variant that suits the screen, from the first path that has any."""
-        places, inner = self._searched(name)
-        for place, mark in product(places, _best_first(self.density)):
-            if place.has(_marked(inner, mark)):
-                return _marked(name, mark), DENSITIES[mark]
-        return name, 1
+        place, _, mark = self._best(name)
+        return (_marked(name, mark), DENSITIES[mark]) if place else (name, 1)
+
+    def find_variant(self, name: str) -> tuple[Path, int]:
+        """The file and density of that variant."""
+        place, inner, mark = self._best(name)
+        return place.file(inner) if place else self.find(name), DENSITIES[mark]
 
     def beside(self, name: str | Path, relative: str) -> str:
         """The name of a file that the file `name` refers to. Beside an absolute name, it is absolute."""
@@ -98,6 +112,15 @@ class Assets:
         for place in self._places:
             place.close()
 
+    def _best(self, name: str) -> tuple[Folder | Pack | None, str, str]:
+        """Where the best variant is, its name there, and its mark."""
+        places, inner = self._searched(name)
+        for place in places:
+            for mark in _best_first(self.density):
+                if place.has(marked := _marked(inner, mark)):
+                    return place, marked, mark
+        return None, inner, ""
+
     def _searched(self, name: str | Path) -> tuple[tuple[Folder | Pack, ...], str]:
         """Where to look, and for what."""
         if isinstance(name, str) and _PLAIN_NAME.fullmatch(name):
@@ -112,7 +135,7 @@ class Assets:
 
 def unmarked(name: str) -> str:
     """The name that stands for all the variants of a file."""
-    return re.sub(f"(?:{'|'.join(filter(None, DENSITIES))}){_SUFFIX}", r"\1", name)
+    return re.sub(_MARK, "", name)
 
 
 def marked_like(name: str, model: str) -> str:
@@ -129,4 +152,5 @@ def _best_first(density: float) -> list[str]:
 
 
 def _marked(name: str, mark: str) -> str:
-    return re.sub(_SUFFIX, rf"{mark}\1", name) if mark else name
+    suffix = re.search(_SUFFIX, name) if mark else None
+    return name[: suffix.start()] + mark + suffix[0] if suffix else name

@@ -53,7 +53,7 @@ class AtlasManager(ResourceManager[HeldAtlas]):
     def animation(self, name: str, frame_time: float | None = None) -> Action:
         """`name` is "file#animation". `frame_time` takes the place of the file's own times."""
         file, wanted = split_frame(name)
-        if is_animation_file(self.assets.find(self.assets.variant(file)[0])):
+        if self._holds_animations(file):
             with self.db.get(AnimationManager).holding(file) as animations:
                 found, known = animations.get(wanted), list(animations)
         else:
@@ -96,6 +96,12 @@ class AtlasManager(ResourceManager[HeldAtlas]):
 
     def unload(self, item: HeldAtlas) -> None:
         item._holds.close()
+
+    def _holds_animations(self, file: str) -> bool:
+        """Only a file that is not in memory is looked into."""
+        if file in self._sheets:
+            return False
+        return file in self.db.get(AnimationManager) or is_animation_file(self.assets.find_variant(file)[0])
 
 
 def _names(sheet: Sheet) -> list[str]:

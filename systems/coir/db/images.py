@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coir.core.errors import AssetError, UsageError, suggest
-from coir.db.assets import Assets
+from coir.core.errors import AssetError, UsageError
+from coir.db.assets import Assets, MissingFileError
 from coir.db.kinds import AssetKind
 from coir.db.manager import Gradual, ResourceManager
 from coir.formats.pixels import GPU_CONTAINERS, PVR_SUFFIXES, Picture
@@ -32,7 +32,7 @@ FRAME_NAME = re.compile(r"(.+?\.(?:plist|json)(?=#)|.+#\d+x\d+(?:\+\d+\+\d+)?(?=
 
 def split_frame(name: str) -> tuple[str, str]:
     """A file or grid, and the name of something in it, which may be empty."""
-    match = FRAME_NAME.fullmatch(name)
+    match = FRAME_NAME.fullmatch(name) if "#" in name else None
     return (match[1], match[2]) if match else (name, "")
 
 
@@ -82,16 +82,16 @@ class ImageManager(ResourceManager[Image]):
         try:
             return self._loaded(name)
         except AssetError as error:
-            if self._offered and error.remedy == "Check the name.":
-                error.remedy = suggest(name, self._offered, error.remedy)
+            if self._offered and isinstance(error, MissingFileError):
+                error.consider(self._offered)
             self.db.faults.report(error, "loading an image")
             return self.make(name, _placeholder())
 
     def read(self, name: str) -> Picture:
         from coir.formats.image import read_image
 
-        variant, density = self.assets.variant(str(name))
-        return Picture(read_image(self.assets.find(variant)), density)
+        path, density = self.assets.find_variant(str(name))
+        return Picture(read_image(path), density)
 
     def make(self, name: str, data: Picture) -> Image:
         return self._image(name, data, self.db.atlas.add(data.pixels))
@@ -144,7 +144,8 @@ class ImageManager(ResourceManager[Image]):
             return self.make(name, self._added[name])
         if name in self._offered:
             return self._borrow(name)
-        return self._frame(name) if FRAME_NAME.fullmatch(name) else self.make(name, self.read(name))
+        is_frame = "#" in name and FRAME_NAME.fullmatch(name)
+        return self._frame(name) if is_frame else self.make(name, self.read(name))
 
     def _image(self, name: str, picture: Picture, region: Region) -> Image:
         width, height = picture.full_size or (region.width, region.height)
@@ -157,9 +158,8 @@ class ImageManager(ResourceManager[Image]):
         )
         mesh = self.db.meshes.add(picture_quad(region, fractions=covers), 1)
         pivot = None if picture.pivot == (0.5, 0.5) else picture.pivot
-        return Image(
-            str(name), width / density, height / density, region, mesh, density, picture.corner, pivot
-        )
+        size = width / density, height / density
+        return Image(str(name), size, region, mesh, density, picture.corner, pivot)
 
     def _borrow(self, bare: str) -> Image:
         full, *others = self._offered[bare]
@@ -168,7 +168,8 @@ class ImageManager(ResourceManager[Image]):
         return self._alias(bare, full)
 
     def _alias(self, name: str, original: str) -> Image:
-        image = replace(self.acquire(original), name=name)
+        image = copy(self.acquire(original))
+        image.name = name
         self._borrowed[image] = original
         return image
 

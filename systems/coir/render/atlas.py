@@ -1,7 +1,6 @@
 """The runtime atlas: images and glyphs share pages of one size, all bound at once."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
 
 from coir.core.errors import AssetError
 from coir.formats.pixels import Pixels
@@ -14,16 +13,15 @@ MAX_BYTES = 2 << 30
 BAND_BYTES = 1 << 20
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Region:
     """A place on a page, from its top left. It never moves."""
 
-    page: int
-    x: int
-    y: int
-    width: int
-    height: int
-    pixels: Pixels
+    __slots__ = ("height", "page", "pixels", "width", "x", "y")
+
+    def __init__(self, page: int, x: int, y: int, pixels: Pixels) -> None:
+        self.page, self.x, self.y, self.pixels = page, x, y, pixels
+        self.height: int = pixels.shape[0]
+        self.width: int = pixels.shape[1]
 
 
 class Atlas:
@@ -52,7 +50,7 @@ class Atlas:
         while self.bytes <= MAX_BYTES:
             for number, page in enumerate(self._pages):
                 if place := page.place(width, height, self.page_size):
-                    region = Region(number, *place, width, height, pixels)
+                    region = Region(number, *place, pixels)
                     self.regions[region] = self.fresh[region] = None
                     return region
             self._grow(width, height)
@@ -75,7 +73,7 @@ class Atlas:
             bands = self._bands[region] = []
             for top in range(0, region.height, rows):
                 part = pixels[top : top + rows]
-                bands.append(replace(region, y=region.y + top, height=len(part), pixels=part))
+                bands.append(Region(region.page, region.x, region.y + top, part))
                 self.fresh[bands[-1]] = None
                 yield part.nbytes
         except GeneratorExit:

@@ -1,7 +1,6 @@
 """Packs rectangles on one page, in shelves, and takes their room back."""
 
 from bisect import bisect
-from dataclasses import dataclass, field
 
 _UNBOUNDED = 1 << 30
 
@@ -18,8 +17,8 @@ class _Gaps:
 
     def take(self, length: int, limit: int) -> int | None:
         for index, (start, stop) in enumerate(self._gaps):
-            if start + length <= min(stop, limit):
-                self._gaps[index : index + 1] = [(start + length, stop)] if start + length < stop else []
+            if (end := start + length) <= stop and end <= limit:
+                self._gaps[index : index + 1] = [(end, stop)] if end < stop else []
                 return start
         return None
 
@@ -35,10 +34,11 @@ class _Gaps:
         self._gaps[first:last] = [(start, stop)]
 
 
-@dataclass(slots=True)
 class _Shelf:
-    height: int
-    across: _Gaps = field(default_factory=_Gaps)
+    __slots__ = ("across", "height")
+
+    def __init__(self, height: int) -> None:
+        self.height, self.across = height, _Gaps()
 
 
 class Shelves:
@@ -47,6 +47,8 @@ class Shelves:
     def __init__(self) -> None:
         self._down = _Gaps()
         self._shelves: dict[int, _Shelf] = {}
+        self._refused: dict[tuple[int, tuple[int, int]], int] = {}
+        """By height and page size, the least width that found no room. A full page is searched only once."""
 
     @property
     def empty(self) -> bool:
@@ -54,7 +56,7 @@ class Shelves:
 
     def place(self, width: int, height: int, page_size: tuple[int, int]) -> tuple[int, int] | None:
         page_width, page_height = page_size
-        if width > page_width:
+        if width >= self._refused.get((height, page_size), page_width + 1):
             return None
         shelf_height = -(-height // 8) * 8
         for y, shelf in reversed(self._shelves.items()):
@@ -64,12 +66,14 @@ class Shelves:
                 self._shelves[y] = self._shelves.pop(y)  # It is tried first next time.
                 return x, y
         if (top := self._down.take(shelf_height, page_height)) is None:
+            self._refused[height, page_size] = width
             return None
         self._shelves[top] = _Shelf(shelf_height)
         self._shelves[top].across.take(width, page_width)
         return 0, top
 
     def remove(self, x: int, y: int, width: int) -> None:
+        self._refused.clear()
         shelf = self._shelves[y]
         shelf.across.give_back(x, width)
         if shelf.across.unused:

@@ -1,5 +1,7 @@
 """Coir: a `Sprite` for each file under assets/."""
 
+from time import sleep
+
 from benchmarks.images import workloads
 from benchmarks.last_frame import last_frame
 from benchmarks.sprites.script import DT, HEIGHT, WIDTH
@@ -22,3 +24,14 @@ class Load(workloads.Load):
 
     def close(self) -> None:
         self.engine.close()
+
+
+class LoadInGroup(Load):
+    """As behind a loading screen, at 60 frames a second. The clock does not see the worker, which decodes."""
+
+    def step(self) -> None:
+        group = self.engine.db.load("*.png")
+        while not group.done:
+            self.engine.step(DT)
+            sleep(DT)
+        super().step()

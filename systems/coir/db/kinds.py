@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from coir.core.errors import UnknownNameError, suggest
 
@@ -19,23 +18,25 @@ if TYPE_CHECKING:
     from coir.scene.node import Node
 
 BUILT_IN = {
-    "image": "coir.db.images:KIND",
-    "i18n": "coir.db.translations:KIND",
-    "font": "coir.db.fonts:KIND",
-    "particle": "coir.db.particles:KIND",
-    "animation": "coir.db.animations:KIND",
-    "atlas": "coir.db.atlases:KIND",
-    "sound": "coir.db.sounds:KIND",
-    "map": "coir.db.maps:KIND",
-    "tileset": "coir.db.tilesets:TILESET",
-    "template": "coir.db.tilesets:TEMPLATE",
-    "table": "coir.db.table_files:KIND",
+    "image": ("images:KIND", "images:ImageManager"),
+    "i18n": ("translations:KIND", None),
+    "font": ("fonts:KIND", "fonts:BitmapFontManager"),
+    "particle": ("particles:KIND", "particles:ParticleManager"),
+    "animation": ("animations:KIND", "animations:AnimationManager"),
+    "atlas": ("atlases:KIND", "atlases:AtlasManager"),
+    "sound": ("sounds:KIND", "sounds:SoundManager"),
+    "map": ("maps:KIND", "maps:MapManager"),
+    "tileset": ("tilesets:TILESET", None),
+    "template": ("tilesets:TEMPLATE", None),
+    "table": ("table_files:KIND", "tables:TableManager"),
 }
-"""Each is imported at its first use. They are asked in this order: one that takes any JSON or XML is last."""
+"""Each kind, and the manager that `db.get` knows by name. Their modules are imported at their first use.
+
+They are asked in this order: one that takes any JSON or XML is last.
+"""
 
 
-@dataclass(frozen=True, slots=True)
-class AssetKind:
+class AssetKind(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     """In lower case, with the dot."""
@@ -55,7 +56,9 @@ class AssetKinds:
     """A game's own kinds are asked before the built-in ones."""
 
     def __init__(self) -> None:
-        self._kinds: dict[str, AssetKind | str] = dict(BUILT_IN)
+        self._kinds: dict[str, AssetKind | str] = {
+            name: f"coir.db.{kind}" for name, (kind, _) in BUILT_IN.items()
+        }
 
     def add(self, kind: AssetKind) -> None:
         self._kinds = {kind.name: kind} | {name: k for name, k in self._kinds.items() if name != kind.name}
@@ -63,8 +66,9 @@ class AssetKinds:
     def __getitem__(self, name: str) -> AssetKind:
         if name not in self._kinds:
             raise UnknownNameError(f"There is no kind of asset named {name!r}", suggest(name, self._kinds))
-        kind = self._kinds[name]
-        return resolve_name(kind) if isinstance(kind, str) else kind
+        if isinstance(kind := self._kinds[name], str):
+            kind = self._kinds[name] = cast(AssetKind, resolve_name(kind))
+        return kind
 
     def __iter__(self) -> Iterator[AssetKind]:
         return map(self.__getitem__, self._kinds)

@@ -15,7 +15,7 @@ from coir.core.lifetime import Owner
 from coir.core.protocols import Log
 from coir.core.system import System, snake_case
 from coir.db.assets import Assets
-from coir.db.kinds import AssetKinds
+from coir.db.kinds import BUILT_IN, AssetKinds
 from coir.db.manager import Manager, ResourceManager
 from coir.events import EventSystem
 from coir.render.atlas import Atlas
@@ -31,17 +31,6 @@ if TYPE_CHECKING:
 
 Name = str | PathLike[str]
 M = TypeVar("M", bound=Manager)
-
-_MANAGERS = {
-    "animation": "animations:AnimationManager",
-    "atlas": "atlases:AtlasManager",
-    "bitmap_font": "fonts:BitmapFontManager",
-    "image": "images:ImageManager",
-    "map": "maps:MapManager",
-    "particle": "particles:ParticleManager",
-    "sound": "sounds:SoundManager",
-    "table": "tables:TableManager",
-}
 
 
 class DBSystem(System):
@@ -66,8 +55,9 @@ class DBSystem(System):
         self.kinds = AssetKinds()
         self.managers: Factory[Manager] = Factory("manager", base=Manager)
         """The classes that `get` knows by name."""
-        for name, reference in _MANAGERS.items():
-            self.managers.register(name, f"coir.db.{reference}")
+        for _, manager in BUILT_IN.values():
+            if manager:
+                self.managers.register(_short_name(manager.partition(":")[2]), f"coir.db.{manager}")
         self.atlas = atlas
         self.meshes = meshes
         self.events = events
@@ -155,4 +145,8 @@ class DBSystem(System):
     @property
     def started(self) -> dict[str, Manager]:
         """The managers in use, by name."""
-        return {snake_case(kind.__name__.removesuffix("Manager")): m for kind, m in self._managers.items()}
+        return {_short_name(kind.__name__): manager for kind, manager in self._managers.items()}
+
+
+def _short_name(class_name: str) -> str:
+    return snake_case(class_name.removesuffix("Manager"))

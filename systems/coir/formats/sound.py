@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,19 +23,20 @@ Samples = NDArray[np.int16]
 _EDGE = 256
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Clip:
     """A decoded sound. Every voice that plays it reads these same samples."""
 
-    samples: Samples
+    __slots__ = ("samples",)
+
+    def __init__(self, samples: Samples) -> None:
+        self.samples = samples
 
     @property
     def duration(self) -> float:
         return len(self.samples) / RATE
 
 
-@dataclass(frozen=True, slots=True)
-class SoundFile:
+class SoundFile(NamedTuple):
     """What a file's header says."""
 
     path: Path

@@ -229,7 +229,7 @@ MISTAKES = {
         "asset assets/art/lost.json:1: There is no such file: assets/art/nobody.png",
         "asset assets/art/torn.png:1:",
         "asset assets/sound/cues.xml:2: There is no such file: assets/a.wav",
-        "asset assets/sound/cues.xml:3: <cue> has no attribute 'volme'",
+        "asset assets/sound/cues.xml:3: There is no attribute 'volme' for <cue>",
         "asset assets/ui/shop.xml:2: There is no such file: assets/art/heor.png. Did you mean 'art/",
         "asset assets/ui/shop.xml:3: There is no image or frame named 'cion'. Did you mean 'coin'?",
         "asset assets/ui/shop.xml:4: art/sheet.json has no frame named 'gem'",

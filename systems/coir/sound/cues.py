@@ -1,22 +1,22 @@
 """Reads a file of named sounds."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from coir.core.declaration import Declaration
-from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at, suggest
+from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at
 from coir.core.kinds import BOOL
 from coir.core.properties import declarations
-from coir.core.xml import Element, local_name, read_xml
+from coir.core.source import Place, attributes_of, tag_of
+from coir.core.xml import Element, read_xml
 from coir.sound.settings import MusicSettings, Settings
 
 _TAGS = {"cue": Settings, "music": MusicSettings}
 _POSITIONAL = Declaration(BOOL, False)
 
 
-@dataclass(frozen=True, slots=True)
-class Cue:
+class Cue(NamedTuple):
     name: str
     files: tuple[str, ...]
     """Each play takes one of these."""
@@ -35,20 +35,22 @@ class Cue:
 def read_cues(path: Path, refuse: Refuse = stop_at) -> list[Cue]:
     """Raises a ConfigError that gives the file and line."""
     root = read_xml(path)
-    if _folded(root.tag) != "cues":
-        cause = f"The root element is <{_folded(root.tag)}>"
-        raise ConfigError(cause, "A cue file has the root <cues>.", path=path, line=root.sourceline)
+    if (tag := tag_of(root).casefold()) != "cues":
+        raise Place(path, root.sourceline).error(
+            f"The root element is <{tag}>", "A cue file has the root <cues>."
+        )
     cues = []
     for element in root:
         try:
-            cues.append(_cue(element, path))
+            with (place := Place(path, element.sourceline)):
+                cues.append(_cue(element, place))
         except CoirError as error:
-            refuse(ConfigError(error.cause, error.remedy, path=path, line=element.sourceline))
+            refuse(error)
     return cues
 
 
-def _cue(element: Element, path: Path) -> Cue:
-    if (tag := _folded(element.tag)) not in _TAGS:
+def _cue(element: Element, place: Place) -> Cue:
+    if (tag := tag_of(element).casefold()) not in _TAGS:
         raise BadValueError(f"<{tag}> is not a kind of cue", "Use <cue> or <music>.")
     if len(element) or (element.text or "").strip():
         raise BadValueError(f"<{tag}> holds nothing between its tags", 'Name the sound with file="...".')
@@ -56,16 +58,10 @@ def _cue(element: Element, path: Path) -> Cue:
     known = ["name", "file", "play_on", "stop_on", *declared]
     if tag == "cue":
         known.append("positional")
-    given: dict[str, str] = {}
-    for written, text in element.items():
-        if written.startswith("{"):
-            continue  # In a namespace, as an editor's xsi:schemaLocation is.
-        if (key := _folded(written)) not in known:
-            remedy = suggest(written, (name.replace("_", "-") for name in known))
-            raise BadValueError(f"<{tag}> has no attribute {written!r}", remedy)
-        if key in given:
-            raise BadValueError(f"<{tag}> has the attribute {written!r} twice", "Remove one.")
-        given[key] = text.strip()
+    given = {key: text.strip() for key, text in attributes_of(element, place.path).items()}
+    for key in given:
+        if key not in known:
+            raise place.unknown_attribute(f"<{tag}>", key, known)
     files = tuple(file for part in re.split("[,|]", given.get("file", "")) if (file := part.strip()))
     for key, value in ("name", given.get("name")), ("file", files):
         if not value:
@@ -76,12 +72,8 @@ def _cue(element: Element, path: Path) -> Cue:
     play_on, stop_on = (_events(given.get(key, "")) for key in ("play_on", "stop_on"))
     positional = _POSITIONAL.parse("positional", given.get("positional", "false"))
     settings = _TAGS[tag]().changed(options)
-    return Cue(given["name"], files, settings, play_on, stop_on, positional, path, element.sourceline)
+    return Cue(given["name"], files, settings, play_on, stop_on, positional, *place)
 
 
 def _events(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(r"[^\s,|;]+", text)))
-
-
-def _folded(name: object) -> str:
-    return local_name(name).casefold().replace("-", "_")

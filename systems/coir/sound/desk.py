@@ -3,11 +3,9 @@
 import math
 from collections.abc import Callable
 
-from coir.core.factory import Factory
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
-from coir.core.protocols import Log
-from coir.sound.device import Device, Point, RealTime
+from coir.sound.device import Point, RealTime
 from coir.sound.output import Output
 from coir.sound.settings import BUSES
 from coir.sound.voice import SoundFinished, Voice
@@ -16,10 +14,8 @@ MOST_DYING_TRACKS = 3
 
 
 class Desk:
-    def __init__(
-        self, devices: Factory[Device], now: RealTime, log: Log, faults: Faults, inbox: Inbox
-    ) -> None:
-        self.now = now
+    def __init__(self, output: Output, now: RealTime, faults: Faults, inbox: Inbox) -> None:
+        self.output, self.now = output, now
         self.voices: dict[int, Voice] = {}
         """Oldest first, music included."""
         self.music: list[Voice] = []
@@ -28,9 +24,6 @@ class Desk:
         self.ear: Point = (0.0, 0.0, 0.0)
         self.max_voices = 1
         self.refused = self.stolen = 0
-        self.output = Output(
-            devices, now, log, lambda: self.each(Voice._detach), lambda: self.each(Voice._attach)
-        )
         self.faults, self._inbox = faults, inbox
         inbox.register(SoundFinished)
         self._held_buses: dict[tuple[str, str], None] = {}
@@ -90,8 +83,6 @@ class Desk:
         self.each(lambda voice: call(voice) if _is_on(voice, bus) else None)
 
     def update(self) -> None:
-        if not self.voices:
-            return
         for voice in reversed(tuple(self.voices.values())):
             voice._advance()
         for id in self._inbox.ask("sounds.ended", list[int], self._ended):

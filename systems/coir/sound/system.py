@@ -24,6 +24,7 @@ from coir.sound.cue_book import STOP_FADE, CueBook
 from coir.sound.cues import Cue
 from coir.sound.desk import Desk
 from coir.sound.device import SOUND_DEVICES, Point
+from coir.sound.output import Output
 from coir.sound.places import Place, Spot
 from coir.sound.settings import BUSES, MusicSettings, Settings
 from coir.sound.voice import SoundFinished, Voice
@@ -53,13 +54,14 @@ class SoundSystem(System):
         self._random = Random(f"sound {engine.seed}")  # Apart from engine.random, whose luck is the game's.
         self._listener: Spot | None = None
         self._unplayable: set[str] = set()
-        self._desk = desk = Desk(
+        self._output = output = Output(
             self.devices,
-            lambda: engine.clock.real_time,
+            now := lambda: engine.clock.real_time,
             engine.logger.get("sound"),
-            engine.faults,
-            engine.inbox,
+            detach=lambda: desk.each(Voice._detach),
+            attach=lambda: desk.each(Voice._attach),
         )
+        self._desk = desk = Desk(output, now, engine.faults, engine.inbox)
         self._book = CueBook(engine.events, self._clips.assets.find, self._play_cue, self.stop_all)
         self.buses: dict[str, Bus] = {}
         self.buses.update({name: Bus(name, self.buses, desk, variables) for name in BUSES})
@@ -67,7 +69,7 @@ class SoundSystem(System):
         for key in MUTED, *(bus.key for bus in self.buses.values()):
             variables.watch(key, self.buses["master"]._apply, owner=self)
         self.buses["master"]._apply()
-        variables.follow("sound.device", self._device_named, desk.output.choose, owner=self)
+        variables.follow("sound.device", self._device_named, output.choose, owner=self)
         variables.follow("sound.max_voices", int, partial(setattr, desk, "max_voices"), owner=self)
         variables.follow("sound.unused_mb", float, self._clips.keep_unused, owner=self)
         variables.follow("sound.pause_in_background", bool, self._follow_background, owner=self)
@@ -75,7 +77,7 @@ class SoundSystem(System):
         on(SoundFinished, self._finish, priority=math.inf)
         on(EnteredBackground, self._follow_background, priority=1e9)
         on(EnteredForeground, self._follow_background, priority=1e9)
-        on(FocusChanged, lambda now: desk.output.retry() if now.focused else None, priority=1e9)
+        on(FocusChanged, lambda now: output.retry() if now.focused else None, priority=1e9)
         on(FilesSaved, lambda _: self._unplayable.clear(), priority=1e9)
         on("sound.play", lambda name: self.play(name))
         on("sound.stop", lambda name: self.stop_all(name, STOP_FADE))
@@ -133,7 +135,7 @@ class SoundSystem(System):
     @property
     def device(self) -> Any:
         """The device that plays now, opened if need be. Another takes its place when it is lost."""
-        return self._desk.output.device
+        return self._output.device
 
     @property
     def voices(self) -> list[Voice]:
@@ -164,7 +166,7 @@ class SoundSystem(System):
         if self._desk.voices:
             self._desk.ear = self._ear()
             self._desk.update()
-        self._desk.output.update()
+        self._output.update()
 
     def pause(self) -> None:
         """Holds the effects that are playing. What is played during the pause is meant to be heard."""
@@ -178,12 +180,12 @@ class SoundSystem(System):
         try:
             self._desk.each(Voice.cancel)
         finally:
-            self._desk.output.close()
+            self._output.close()
 
     def stats(self) -> dict[str, object]:
         desk, clips = self._desk, self._clips.stats()
         return {
-            "device": desk.output.name,
+            "device": self._output.name,
             "voices": len(desk.voices),
             "streams": len(desk.music),
             "loaded": clips["items"] - clips["unused"],
@@ -273,7 +275,7 @@ class SoundSystem(System):
         hidden = self.engine.platform.in_background
         self._desk.hold("master", "background", hidden and self.engine.variables["sound.pause_in_background"])
         if not hidden:
-            self._desk.output.retry()
+            self._output.retry()
 
     def _device_named(self, name: str) -> str:
         name = name.strip().casefold()

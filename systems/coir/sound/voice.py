@@ -27,11 +27,9 @@ class SoundFinished:
     name: str
 
 
-@dataclass(slots=True)
 class _Ramp:
-    value: float
-    goal: float
-    seconds: float
+    def __init__(self, value: float, goal: float, seconds: float) -> None:
+        self.value, self.goal, self.seconds = value, goal, seconds
 
     def advance(self, dt: float) -> float:
         done = dt + SLACK >= self.seconds

@@ -99,6 +99,32 @@ def test_one_action_runs_on_many_nodes_each_from_its_own_start(engine):
     assert np.allclose([sprite.position for sprite in sprites], [(n + 1, 0.5) for n in range(9000)])
 
 
+def test_steps_of_different_widths_follow_each_other(engine, node):
+    node.run(RotateBy(8, 1) + BezierBy((0, 8), (8, 8), (8, 0), 1) + TintTo("black", 1) + ScaleBy(3, 1))
+    engine.step(1.5)
+    assert (node.rotation, node.position, node.color, node.scale) == (8, (4, 6), (255, 255, 255), 1)
+    engine.step(2)
+    assert (node.rotation, node.position, node.color, node.scale) == (8, (8, 0), (0, 0, 0), 2)
+
+
+def test_a_loop_keeps_its_place_while_crowds_come_and_go(engine, node):
+    crowd, laps = Sprite("red", parent=engine.scene), []
+    for frame in range(12):
+        for _ in range(9000 if frame == 2 else 5):
+            crowd.run(MoveBy((1, 0), 0.25))
+        if frame == 0:
+            node.run((MoveBy((1, 2), 0.5) | Delay(0.25) + Call(laps.append, 1)) * 5)
+        engine.step(0.25)
+    assert (crowd.x, node.position, len(laps)) == (9055, (5, 10), 5)
+
+
+def test_a_sequence_of_thousands_of_parts_makes_each_call_in_turn(engine, node):
+    made = []
+    node.run(Sequence(*(MoveBy((1, 0), 0.001) | Call(made.append, n) for n in range(2000))))
+    engine.step(3)
+    assert (node.x, made) == (2000, list(range(2000)))
+
+
 def test_an_endless_repeat_does_not_drift(engine, node):
     laps = []
     node.run((MoveBy((10, 0), 0.1) + MoveBy((-10, 0), 0.1) + Call(laps.append, 1)).forever())

@@ -121,6 +121,14 @@ def test_an_ended_run_has_no_hold_on_the_next(engine, node):
     assert (node.x, node.alive) == (10, False)
 
 
+def test_a_runs_speed_ends_with_it(engine, node):
+    node.run(Delay(1)).speed = 8
+    engine.step(0.5)
+    node.run(MoveBy((10, 0), 1))
+    engine.step(0.5)
+    assert node.x == 5
+
+
 def test_a_failing_callback_is_raised_once_and_leaves_every_run_whole(engine, node, midway):
     calls = []
     midway(lambda: 1 / 0)

@@ -1,4 +1,4 @@
-"""An action is compiled once, and must still treat each node as its own."""
+"""An action is packed once, and must still treat each node as its own."""
 
 import gc
 import weakref

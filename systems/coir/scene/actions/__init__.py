@@ -1,1 +1,1 @@
-"""Actions. Each compiles to lanes of steps, and a runner advances all lanes as arrays."""
+"""Actions. Each is made as packed steps, and a runner advances the steps of all as arrays."""

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
 from coir.core.awaiting import check_callback
@@ -13,36 +12,58 @@ from coir.core.kinds import NUMBERS
 from coir.scene.actions.score import (
     TICK,
     Score,
+    calling,
     in_ticks,
+    joined,
     looped,
-    of_step,
     one_after_another,
+    rest,
     side_by_side,
-    step,
 )
 from coir.scene.checks import checked_count, checked_number
 
 if TYPE_CHECKING:
-    from coir.scene.actions.program import Program
+    from coir.scene.actions.run import Run
 
-MAX_DURATION = 1_000_000_000
+MAX_DURATION = 1e9
 MIN_LAP = 0.001
 MAX_QUICK_LAPS = 1000
+
+_blank = object.__new__
 
 
 class Action:
     """A description that never changes, so one action can run on many nodes at once."""
 
-    __slots__ = ("_program", "duration")
-    _program: Program | None
+    __slots__ = ("_score", "duration")
+    _score: Score
     duration: float
     """In seconds; infinite for one that repeats for ever."""
 
     def __add__(self, other: Action) -> Sequence:
-        return Sequence(self, other)
+        if not isinstance(other, Action):
+            raise _not_an_action(other)
+        if self.duration == inf:
+            raise UsageError("Nothing can follow an action that never ends", "Run the two together, with |.")
+        both = _blank(Sequence)
+        # Flat, so that a long chain needs no deep recursion.
+        both.parts = (self.parts if type(self) is Sequence else (self,)) + (
+            other.parts if type(other) is Sequence else (other,)
+        )
+        both.duration = self.duration + other.duration
+        both._score = one_after_another(self._score, other._score)
+        return both
 
     def __or__(self, other: Action) -> Parallel:
-        return Parallel(self, other)
+        if not isinstance(other, Action):
+            raise _not_an_action(other)
+        both = _blank(Parallel)
+        both.parts = (self.parts if type(self) is Parallel else (self,)) + (
+            other.parts if type(other) is Parallel else (other,)
+        )
+        both.duration = other.duration if other.duration > self.duration else self.duration
+        both._score = side_by_side(self._score, other._score)
+        return both
 
     def __mul__(self, times: int) -> Repeat:
         return Repeat(self, times)
@@ -55,32 +76,24 @@ class Action:
         cause = f"{type(self).__name__} cannot be reversed, since it does not know where it starts"
         raise UsageError(cause, "Use an action whose name ends in By.")
 
-    def _score(self, program: Program, pace: float) -> Score:
-        """Compiles a part of `program`, with every duration multiplied by `pace`."""
-        raise NotImplementedError
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        """Its score with every duration multiplied by `pace`, and fitted to the node of `run`."""
+        return self._score
 
 
 class _Combination(Action):
     __slots__ = ("parts",)
+    parts: tuple[Action, ...]
 
-    def __init__(self, *actions: Action) -> None:
+    def _combine(self, join: Callable[[Action, Action], Action], actions: tuple[Action, ...]) -> None:
         if not actions:
             raise BadValueError(f"{type(self).__name__} has no actions", "Give it at least one.")
-        parts: list[Action] = []
-        duration = 0.0
         for action in actions:
-            if type(action) is type(self):  # Flat, so that a long chain of + needs no deep recursion.
-                parts += action.parts
-            else:
-                parts.append(_checked(action))
-            duration = self._joined(duration, action.duration)
-        self.parts: tuple[Action, ...] = tuple(parts)
-        self.duration = duration
-
-    @staticmethod
-    def _joined(so_far: float, duration: float) -> float:
-        """How long it lasts with one more part."""
-        raise NotImplementedError
+            if not isinstance(action, Action):
+                raise _not_an_action(action)
+        whole = joined(join, actions)
+        self.parts = whole.parts if len(actions) > 1 else actions  # type: ignore[attr-defined]
+        self.duration, self._score = whole.duration, whole._score
 
 
 class Sequence(_Combination):
@@ -88,17 +101,14 @@ class Sequence(_Combination):
 
     __slots__ = ()
 
-    @staticmethod
-    def _joined(so_far: float, duration: float) -> float:
-        if so_far == math.inf:
-            raise UsageError("Nothing can follow an action that never ends", "Run the two together, with |.")
-        return so_far + duration
+    def __init__(self, *actions: Action) -> None:
+        self._combine(Action.__add__, actions)
 
     def reversed(self) -> Action:
         return Sequence(*(part.reversed() for part in self.parts[::-1]))
 
-    def _score(self, program: Program, pace: float) -> Score:
-        return one_after_another([part._score(program, pace) for part in self.parts])
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        return joined(one_after_another, [part._scored(pace, run) for part in self.parts])
 
 
 class Parallel(_Combination):
@@ -106,18 +116,17 @@ class Parallel(_Combination):
 
     __slots__ = ()
 
-    @staticmethod
-    def _joined(so_far: float, duration: float) -> float:
-        return duration if duration > so_far else so_far
+    def __init__(self, *actions: Action) -> None:
+        self._combine(Action.__or__, actions)
 
     def reversed(self) -> Action:
         # What ended early now starts late.
-        waits = [self.duration - part.duration if self.duration < math.inf else 0 for part in self.parts]
+        waits = [self.duration - part.duration if self.duration < inf else 0 for part in self.parts]
         pairs = zip(waits, self.parts, strict=True)
         return Parallel(*(Delay(wait) + part.reversed() if wait else part.reversed() for wait, part in pairs))
 
-    def _score(self, program: Program, pace: float) -> Score:
-        return side_by_side([part._score(program, pace) for part in self.parts])
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        return joined(side_by_side, [part._scored(pace, run) for part in self.parts])
 
 
 class Repeat(Action):
@@ -125,27 +134,30 @@ class Repeat(Action):
 
     __slots__ = ("action", "times")
 
-    def __init__(self, action: Action, times: float = math.inf) -> None:
-        if not ((type(times) is int and 0 <= times <= MAX_DURATION) or times == math.inf):
+    def __init__(self, action: Action, times: float = inf) -> None:
+        if not ((type(times) is int and 0 <= times <= MAX_DURATION) or times == inf):
             times = checked_count("The number of repeats", times)
-        self.action, self.times = _checked(action), times
+        if not isinstance(action, Action):
+            raise _not_an_action(action)
+        self.action, self.times = action, times
         self.duration = action.duration * times if action.duration and times else 0
-        self._check_lap(1)
+        self._score = self._repeated(action._score, action.duration)
 
     def reversed(self) -> Action:
         return Repeat(self.action.reversed(), self.times)
 
-    def _score(self, program: Program, pace: float) -> Score:
-        self._check_lap(pace)
+    def _scored(self, pace: float, run: Run | None) -> Score:
         if not self.times:
-            return of_step(step(TICK))
-        score = self.action._score(program, pace)
-        return score if self.action.duration == math.inf else looped(score, self.times)
+            return self._score
+        return self._repeated(self.action._scored(pace, run), self.action.duration * pace)
 
-    def _check_lap(self, pace: float) -> None:
-        if self.times > MAX_QUICK_LAPS and self.action.duration * pace < MIN_LAP:
+    def _repeated(self, score: Score, lap: float) -> Score:
+        if self.times > MAX_QUICK_LAPS and lap < MIN_LAP:
             cause = f"An action that repeats more than {MAX_QUICK_LAPS} times must last {MIN_LAP} seconds"
             raise UsageError(cause, "Add a Delay, or use engine.on_update.")
+        if not self.times:
+            return rest(TICK)
+        return score if lap == inf else looped(score, self.times)
 
 
 class Speed(Action):
@@ -156,26 +168,29 @@ class Speed(Action):
     def __init__(self, action: Action, factor: float) -> None:
         if not (factor := checked_number("The speed", factor)) > 0:
             raise BadValueError(f"An action cannot run at {factor} times its speed", "Give more than 0.")
-        self.action, self.factor = _checked(action), factor
+        if not isinstance(action, Action):
+            raise _not_an_action(action)
+        self.action, self.factor = action, factor
         self.duration = action.duration / factor
+        self._score = self._scored(1.0, None)
 
     def reversed(self) -> Action:
         return Speed(self.action.reversed(), self.factor)
 
-    def _score(self, program: Program, pace: float) -> Score:
-        return self.action._score(program, pace / self.factor)
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        return self.action._scored(pace / self.factor, run)
 
 
-def _checked(action: Action) -> Action:
-    if not isinstance(action, Action):
-        raise BadValueError(f"{action!r} is not an action", "To run a function, wrap it in Call.")
-    return action
+def _not_an_action(given: object) -> BadValueError:
+    return BadValueError(f"{given!r} is not an action", "To run a function, wrap it in Call.")
 
 
 def checked_duration(seconds: float) -> float:
+    if type(seconds) is float and 0.0 <= seconds <= MAX_DURATION:
+        return seconds
     if not (isinstance(seconds, NUMBERS) and 0 <= seconds <= MAX_DURATION):
         cause = f"An action cannot last {seconds!r} seconds"
-        raise BadValueError(cause, f"Give a number from 0 to {MAX_DURATION:,}.")
+        raise BadValueError(cause, f"Give a number from 0 to {MAX_DURATION:,.0f}.")
     return float(seconds)
 
 
@@ -184,28 +199,26 @@ class Delay(Action):
 
     def __init__(self, duration: float) -> None:
         self.duration = checked_duration(duration)
+        self._score = self._scored(1.0, None)
 
     def reversed(self) -> Action:
         return self
 
-    def _score(self, program: Program, pace: float) -> Score:
-        return of_step(step(in_ticks(self.duration * pace)))
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        return rest(in_ticks(self.duration * pace))
 
 
 class Call(Action):
     """Calls `function(*args)`. The node is as the actions before it left it."""
 
-    __slots__ = ("_function",)
+    __slots__ = ()
 
     def __init__(self, function: Callable[..., object], *args: object) -> None:
         check_callback(function)
-        self.duration, self._function = 0, partial(function, *args)
+        self.duration, self._score = 0.0, calling(function, args)
 
     def reversed(self) -> Action:
         return self
-
-    def _score(self, program: Program, pace: float) -> Score:
-        return program.call(self._function)
 
 
 class Destroy(Action):
@@ -214,7 +227,4 @@ class Destroy(Action):
     __slots__ = ()
 
     def __init__(self) -> None:
-        self.duration = 0
-
-    def _score(self, program: Program, pace: float) -> Score:
-        return program.call(None)
+        self.duration, self._score = 0.0, calling(None, ())

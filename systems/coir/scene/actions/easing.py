@@ -45,18 +45,18 @@ EASINGS: dict[str, Curve] = {
     **{f"out_{name}": _out(curve) for name, curve in _EASE_IN.items()},
     **{f"in_out_{name}": _in_out(curve) for name, curve in _EASE_IN.items()},
 }
-_NUMBERS = {name: number for number, name in enumerate(EASINGS)}
-_CURVES = list(EASINGS.values())
+CURVE_NUMBERS = {name: number for number, name in enumerate(EASINGS, 1)}
+"""0 is for a step that stays as it starts."""
+LINEAR = CURVE_NUMBERS["linear"]
+_CURVES = dict(enumerate(EASINGS.values(), 1))
 
-JUMP, BEZIER = 64, 128
-"""A step's curve number is its easing's number, plus one of these unless its path is straight."""
+STRAIGHT, JUMP, BEZIER = 0, 64, 128
+"""A step's curve number is its easing's number, plus one of these for its path."""
 
 
-def easing_number(name: str) -> int:
-    if name not in _NUMBERS:
-        rule = f"Write linear, or in_, out_ or in_out_ and then one of: {', '.join(_EASE_IN)}."
-        raise UnknownNameError(f"There is no easing named {name!r}", suggest(str(name), _NUMBERS, rule))
-    return _NUMBERS[name]
+def unknown_easing(name: object) -> UnknownNameError:
+    rule = f"Write linear, or in_, out_ or in_out_ and then one of: {', '.join(_EASE_IN)}."
+    return UnknownNameError(f"There is no easing named {name!r}", suggest(str(name), EASINGS, rule))
 
 
 def mirrored(name: str) -> str:

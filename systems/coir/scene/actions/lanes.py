@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,46 +10,35 @@ from numpy.typing import NDArray
 from coir.core.clock import SLACK
 from coir.render.table import BLOCK
 from coir.scene.actions import easing
-from coir.scene.actions.score import (
-    BACK,
-    CALL,
-    FIRST,
-    HOLD,
-    LAPS,
-    MODE,
-    STEP_FIELDS,
-    TIMES,
-    TO,
-    TURN_TO,
-    VALUE,
-)
+from coir.scene.actions.easing import BEZIER, JUMP, LINEAR
+from coir.scene.actions.score import CALL, HOLD, STEP, TIMES, TO, TURN_TO
 from coir.scene.store import TOP, NodeStore, Rows
 from coir.scene.transform import Floats
 
-_LAPS_DONE = 0
 _FIELDS: dict[str, type] = {
-    **dict.fromkeys(
-        ("time", "begin", "end", "rate", "base", "amount", "written", "relative", "speed"), np.float64
-    ),
+    **dict.fromkeys(("time", "begin", "end", "rate", "speed"), np.float64),
+    **dict.fromkeys(("base", "amount", "written", "relative"), np.float64),
+    **dict.fromkeys(("run", "step", "next_step", "first_step", "stop_step"), np.int32),
     "cell": np.intp,
-    **dict.fromkeys(("run", "curve", "step", "first_step", "last_step", "leads"), np.int32),
+    "curve": np.uint8,
+    "part": np.uint8,
+    "leads": np.bool_,
 }
 _ALL = slice(None)
 _NONE = np.zeros(0, np.intp)
 _STARTED_AT_ONCE = 16384
 
 
-class _Plan(NamedTuple):
-    """What the hot path needs to know, and that holds until a step starts or ends."""
-
-    curved: list[tuple[int, Rows]]
-    shared: Rows
-    marks: NDArray[np.uint8]
+_Plan = tuple[int, list[tuple[int, Rows]], Rows, NDArray[np.uint8]]
+"""What the hot path needs to know, and that holds until a step starts or ends: the usual curve, the lanes
+on each other curve, the lanes that share a cell, and the marks of the blocks that move.
+"""
 
 
 class Lanes:
     """A lane moves one cell at a time: `base + curve(progress) * amount`, never by adding small steps.
 
+    A track has a lane for each cell of its widest step. They share its steps, and cross them together.
     A lane that has ended rests on cell 0 until `compact` drops it. Lanes stay in the order that they started.
     """
 
@@ -68,21 +57,25 @@ class Lanes:
     run: Rows
     """The run's slot, or 0 once the lane has ended."""
     cell: Rows
-    curve: Rows
+    curve: NDArray[np.uint8]
+    part: NDArray[np.uint8]
+    """Which of a step's cells it moves. It rests through a step that has too few."""
     step: Rows
-    """Index into `steps`. A lane's own steps go from `first_step` to `last_step`; it starts before them."""
+    """Index into `_steps`. Until the lane has started it is 0, which is a rest."""
+    next_step: Rows
     first_step: Rows
-    last_step: Rows
-    leads: Rows
-    """1 for the lane that lasts as long as its run."""
+    stop_step: Rows
+    """One past the last of its track."""
+    leads: NDArray[np.bool_]
+    """True for the first lane of a run, which lasts as long as the run."""
 
     def __init__(self, store: NodeStore) -> None:
         self._store = store
         self._capacity = store.capacity
-        self._arrays: dict[str, NDArray[Any]] = {name: np.zeros(0, dtype) for name, dtype in _FIELDS.items()}
-        self._steps = np.zeros((0, STEP_FIELDS + 1))
-        """Each lane's own copy. An extra field, before the others, counts the laps done."""
-        self._step_count = 0
+        self._arrays: dict[str, NDArray[Any]] = {name: np.zeros(0, kind) for name, kind in _FIELDS.items()}
+        """The fields, with room to grow. All is zero past `count`."""
+        self._steps = np.zeros(1, STEP)
+        self._step_count = 1
         self._claims = np.zeros(0, np.int32)
         """Scratch room for `_sharing`, one for each cell of the store."""
         self._plan: _Plan | None = None
@@ -92,27 +85,33 @@ class Lanes:
         self._calm = 0.0
         """No step ends within this time on the fastest run's clock."""
         self.count = self.ended = 0
-        self._name_arrays()
+        self._name_fields()
 
-    def add(self, steps: Floats, run: Rows, lengths: Rows, leads: Rows, time: Floats, speed: Floats) -> None:
-        new = slice(self.count, self.count + len(run))
-        for name, array in self._arrays.items():
-            self._arrays[name] = array = _with_room(array, new.start, new.stop)
-            array[new] = 0
-            setattr(self, name, array[: new.stop])
-        self.count = new.stop
+    def add(self, steps: NDArray[np.void], lengths: Rows, run: Rows, time: Floats, speed: Floats) -> None:
+        """Takes the steps of some tracks, and the rest for each track. Those of a run come together."""
+        firsts = lengths.cumsum() - lengths
+        widths = np.maximum(np.maximum.reduceat(steps["width"], firsts), 1).astype(np.intp)
+        track = np.arange(len(widths)).repeat(widths)
+        firsts += self._step_count
 
         stored = slice(self._step_count, self._step_count + len(steps))
         self._steps = _with_room(self._steps, stored.start, stored.stop)
-        self._steps[stored, 1:], self._steps[stored, _LAPS_DONE] = steps, 0
-        self._step_count = stored.stop
+        self._steps[stored] = steps
+        new = slice(self.count, self.count + len(track))
+        if new.stop > len(self._arrays["run"]):
+            for name, array in self._arrays.items():
+                self._arrays[name] = _with_room(array, new.start, new.stop)
+        self._step_count, self.count = stored.stop, new.stop
+        self._name_fields()
 
-        self.last_step[new] = stored.start + lengths.cumsum() - 1
-        self.first_step[new] = self.last_step[new] - lengths + 1
-        self.step[new] = self.first_step[new] - 1
-        self.run[new], self.leads[new], self.time[new], self.speed[new] = run, leads, time, speed
+        self.next_step[new] = self.first_step[new] = firsts[track]
+        self.stop_step[new] = (firsts + lengths)[track]
+        self.part[new] = np.arange(len(track)) - track.searchsorted(track)
+        self.run[new] = run = run[track]
+        self.leads[new.start], self.leads[new][1:] = True, run[1:] != run[:-1]
+        self.time[new], self.speed[new] = time[track], speed[track]
         self._note_speeds(speed, self._speed_range)
-        self._calm = 0.0
+        self._calm, self._plan = 0.0, None
 
     def set_speeds(self, by_run: Floats) -> None:
         self.speed[:] = by_run[self.run]
@@ -128,7 +127,7 @@ class Lanes:
             return _NONE
         left = self.end - self.time
         self._calm = left.min(initial=np.inf)
-        return np.flatnonzero(left <= SLACK)
+        return (left <= SLACK).nonzero()[0]
 
     def follow_store(self) -> None:
         """Finds the cells again if the store has grown."""
@@ -139,28 +138,25 @@ class Lanes:
 
     def finish_steps(self, lanes: Rows) -> tuple[Rows, Floats]:
         """Writes the final values. Returns the lanes whose step is a call, and which call each is."""
-        lanes = lanes[self.step[lanes] >= self.first_step[lanes]]
-        steps = self._steps.take(self.step[lanes], axis=0)
-        absolute = steps[:, MODE] >= TO
-        self.base[lanes[absolute]] = steps[absolute, VALUE]
-        self._write(lanes, np.where(absolute, 0, self.amount[lanes]), self._sharing(self.cell[lanes]))
-        self._mark(self._store.table.marks, self.cell[lanes])
-        calling = steps[:, MODE] == CALL
-        return lanes[calling], steps[calling, FIRST]
+        step, cells = self.step[lanes], self.cell[lanes]
+        mode, values = self._steps["mode"][step], self._steps["values"]
+        if len(which := cells.nonzero()[0]):
+            moving, cells = lanes[which], cells[which]
+            offsets = self.amount[moving]
+            if len(absolute := (mode[which] >= TO).nonzero()[0]):
+                offsets[absolute], ending = 0, moving[absolute]
+                self.base[ending] = values[self.step[ending], self.part[ending]]
+            self._write(moving, offsets, self._sharing(cells))
+            self._mark(self._store.table.marks, cells)
+        calling = ((mode == CALL) & (self.part[lanes] == 0)).nonzero()[0]
+        return lanes[calling], values[step[calling], 0]
 
     def start_next_steps(self, lanes: Rows) -> Rows:
         """Returns the lanes that had no step left, without ending them."""
-        step, steps = self.step[lanes], self._steps
-        closing = (step >= self.first_step[lanes]) & (steps[step, LAPS] > 0)
-        if closing.any():
-            loops = step[closing]
-            again = steps[loops, _LAPS_DONE] < steps[loops, LAPS]
-            steps[loops, _LAPS_DONE] = (steps[loops, _LAPS_DONE] + 1) * again
-            step[closing] -= (steps[loops, BACK].astype(np.intp) + 1) * again
-        going_on = step < self.last_step[lanes]
-        starting, step = lanes[going_on], step[going_on] + 1
-        for part in range(0, len(starting), _STARTED_AT_ONCE):  # Bounds the memory that this takes.
-            self._start(starting[part : part + _STARTED_AT_ONCE], step[part : part + _STARTED_AT_ONCE])
+        going_on = self.next_step[lanes] < self.stop_step[lanes]
+        starting = lanes[going_on]
+        for first in range(0, len(starting), _STARTED_AT_ONCE):  # Bounds the memory that this takes.
+            self._start(starting[first : first + _STARTED_AT_ONCE])
         return lanes[~going_on]
 
     def end_lanes(self, lanes: Rows) -> None:
@@ -174,11 +170,12 @@ class Lanes:
         """The hot path: every lane's value at its present time."""
         if self._plan is None:
             self._plan = self._make_plan()
-        curved, shared, marks = self._plan
+        usual, curved, shared, marks = self._plan
         progress = self.time - self.begin
         progress *= self.rate
         np.maximum(progress, 0, out=progress)
         bent = [self._offsets_on(curve, lanes, progress[lanes]) for curve, lanes in curved]
+        progress = easing.ease(usual, progress)
         progress *= self.amount
         for (_, lanes), offsets in zip(curved, bent, strict=True):
             progress[lanes] = offsets
@@ -186,27 +183,34 @@ class Lanes:
         self._store.table.marks |= marks
 
     def compact(self) -> None:
-        kept = np.flatnonzero(self.run)
-        first = self.first_step[kept]
-        lengths = self.last_step[kept] - first + 1
-        shift = first - (lengths.cumsum() - lengths)
-        self._steps = self._steps.take(np.arange(lengths.sum()) + shift.repeat(lengths), axis=0)
-        self._arrays = {name: array.take(kept) for name, array in self._arrays.items()}
-        self.count, self.ended, self._step_count, self._plan = len(kept), 0, len(self._steps), None
-        self._name_arrays()
-        for index in self.step, self.first_step, self.last_step:
+        kept = self.run.nonzero()[0]
+        for name, array in self._arrays.items():
+            array[: len(kept)], array[len(kept) : self.count] = array.take(kept), 0
+            self._arrays[name] = _trimmed(array, len(kept))
+        self.count, self.ended, self._plan = len(kept), 0, None
+        self._name_fields()
+        lengths = (self.stop_step - self.first_step) * (self.part == 0)
+        shift = self.stop_step - 1 - lengths.cumsum()
+        self._step_count = 1 + int(lengths.sum())
+        self._steps[1 : self._step_count] = self._steps.take(
+            np.arange(1, self._step_count) + shift.repeat(lengths)
+        )
+        self._steps = _trimmed(self._steps, self._step_count)
+        for index in self.step, self.next_step, self.first_step, self.stop_step:
             index -= shift
 
     def _note_speeds(self, speeds: Floats, known: tuple[float, float]) -> None:
         self._speed_range = float(speeds.min(initial=known[0])), float(speeds.max(initial=known[1]))
 
     def _make_plan(self) -> _Plan:
-        bent = ((curve, np.flatnonzero(self.curve == curve)) for curve in sorted(self._curves) if curve)
-        curved = [(curve, lanes) for curve, lanes in bent if len(lanes)]
-        self._curves = {curve for curve, _ in curved}
-        marks = np.zeros_like(self._store.table.marks)
+        on = {curve: self.curve == curve for curve in sorted(self._curves) if curve}
+        counts = {curve: count for curve, lanes in on.items() if (count := np.count_nonzero(lanes))}
+        self._curves = set(counts)
+        usual = next((curve for curve in counts if curve < JUMP and 2 * counts[curve] > self.count), LINEAR)
+        marks = np.zeros(len(self._store.table.marks), np.uint8)
         self._mark(marks, self.cell)
-        return _Plan(curved, self._sharing(self.cell), marks)
+        curved = [(curve, on[curve].nonzero()[0]) for curve in counts if curve != usual]
+        return usual, curved, self._sharing(self.cell), marks
 
     def _mark(self, marks: NDArray[np.uint8], cells: Rows) -> None:
         marks[cells // (4 * BLOCK)] = 1
@@ -214,34 +218,52 @@ class Lanes:
 
     def _offsets_on(self, curve: int, lanes: Rows, progress: Floats) -> Floats:
         t, amount = easing.ease(curve, progress), self.amount[lanes]
-        if curve < easing.JUMP:
+        if curve < JUMP:
             return amount * t
-        first, second = self._steps[self.step[lanes], FIRST:BACK].T
-        if curve < easing.BEZIER:
+        values, step, part = self._steps["values"], self.step[lanes], self.part[lanes]
+        first, second = values[step, part + 2], values[step, part + 4]
+        if curve < BEZIER:
             return amount * t + easing.hops(t, height=first, count=second)
         start = self.base[lanes] * (1 - self.relative[lanes])  # BezierTo's controls are positions.
         return easing.bezier(t, first - start, second - start, amount)
 
-    def _start(self, lanes: Rows, step: Rows) -> None:
-        duration, row, channel, mode, value, curve = self._steps.take(step, axis=0)[:, 1:FIRST].T
-        column, part = np.divmod(channel.astype(np.intp), 4)
-        cell = (column * self._capacity + row.astype(np.intp)) * 4 + part
-        base = current = self._store.flat[cell]
-        absolute = mode >= TO
-        amount = np.where(absolute, value - current, value)
-        if mode.any():
-            amount = np.where(mode == TIMES, current * (value - 1), amount)
-            amount = np.where(mode == TURN_TO, 180 - (180 - amount) % 360, amount)
-            amount[mode == HOLD] = 0
-            base = np.where(mode > TO, value - amount, current)
-
+    def _start(self, lanes: Rows) -> None:
+        index, part = self.next_step[lanes].astype(np.intp), self.part[lanes]
+        steps = self._steps.take(index)
+        self.step[lanes], self.next_step[lanes] = index, self._after(index, steps["laps"])
+        duration, moving = steps["duration"], part < steps["width"]
         self.begin[lanes] = begin = self.end[lanes]
         self.end[lanes], self.rate[lanes] = begin + duration, 1 / duration
-        self.step[lanes], self.cell[lanes], self.curve[lanes] = step, cell, curve
+        self.curve[lanes] = curve = steps["curve"] * moving
+        self.cell[lanes] = cell = (
+            steps["column"] * np.intp(4 * self._capacity) + steps["place"] + part
+        ) * moving
+        self._curves.update(np.bincount(curve).nonzero()[0].tolist())
+
+        mode = steps["mode"] * moving
+        amount = value = self._steps["values"][index, part] * moving
+        base = current = self._store.flat.take(cell)
+        if np.count_nonzero(mode):
+            amount = np.where(mode >= TO, value - current, value)
+            if np.count_nonzero(mode * (mode != TO)):
+                amount = np.where(mode == TIMES, current * (value - 1), amount)
+                amount = np.where(mode == TURN_TO, 180 - (180 - amount) % 360, amount)
+                amount[mode == HOLD] = 0
+                base = np.where(mode > TO, value - amount, current)
         self.base[lanes], self.amount[lanes], self.written[lanes] = base, amount, current
-        self.relative[lanes] = ~absolute
-        self._curves.update(np.bincount(curve.astype(np.intp)).nonzero()[0].tolist())
+        self.relative[lanes] = mode < TO
         self._plan = None
+
+    def _after(self, index: Rows, laps: Floats) -> Rows:
+        """The steps that will follow those that start now. Counts a lap for each that closes a loop."""
+        following = index + 1
+        if len(closing := laps.nonzero()[0]):
+            loops, laps_done = index[closing], self._steps["laps_done"]
+            done = laps_done[loops]
+            again = done < laps[closing]
+            laps_done[loops] = (done + 1) * again
+            following[closing] -= (self._steps["back"][loops] + 1) * again
+        return following
 
     def _write(self, lanes: Rows | slice, offsets: Floats, shared: Rows) -> None:
         """Puts `base + offsets` in the cells. `shared` picks those of `lanes` whose cell has several."""
@@ -267,18 +289,25 @@ class Lanes:
         claims, tickets = self._claims, np.arange(len(cells), dtype=np.int32)
         claims[cells] = tickets
         contested: Rows = cells[claims.take(cells) != tickets]
-        if not contested.any():
+        if not np.count_nonzero(contested):
             return contested[:0]
         claims[contested], claims[0] = -1, 0
-        return np.flatnonzero(claims.take(cells) < 0)
+        return (claims.take(cells) < 0).nonzero()[0]
 
-    def _name_arrays(self) -> None:
-        vars(self).update((name, array[: self.count]) for name, array in self._arrays.items())
+    def _name_fields(self) -> None:
+        for name, array in self._arrays.items():
+            setattr(self, name, array[: self.count])
 
 
 def _with_room(array: NDArray[Any], used: int, length: int) -> NDArray[Any]:
+    """The new room is zero."""
     if length <= len(array):
         return array
-    larger = np.empty((max(length, 2 * len(array)), *array.shape[1:]), array.dtype)
+    larger = np.zeros(max(length, 2 * used), array.dtype)
     larger[:used] = array[:used]
     return larger
+
+
+def _trimmed(array: NDArray[Any], used: int) -> NDArray[Any]:
+    """Gives back the room that a crowd has left."""
+    return array[: 2 * used].copy() if len(array) > 8 * used + _STARTED_AT_ONCE else array

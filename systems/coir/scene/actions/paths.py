@@ -1,69 +1,50 @@
 """Moves along a curve."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from coir.core.kinds import Vector
 from coir.scene.actions.action import Action
+from coir.scene.actions.aim import Aim
 from coir.scene.actions.easing import BEZIER, JUMP
-from coir.scene.actions.score import BY, CURVE, FIRST, SECOND, TO, Score
+from coir.scene.actions.score import BY, TO
 from coir.scene.actions.tweens import Change
 from coir.scene.checks import checked_count, checked_number, checked_point
 
-if TYPE_CHECKING:
-    from coir.scene.actions.program import Program
+_JUMP_BY, _JUMP_TO = Aim("position", BY, JUMP), Aim("position", TO, JUMP)
+_BEZIER_BY, _BEZIER_TO = Aim("position", BY, BEZIER), Aim("position", TO, BEZIER)
 
 
-class _Jump(Change):
-    __slots__ = ("_height", "_jumps")
-
-    def __init__(
-        self, mode: int, point: Vector, duration: float, height: float, jumps: int, ease: str
-    ) -> None:
-        super().__init__("position", mode, point, duration, ease)
-        self._height, self._jumps = checked_number("height", height), checked_count("jumps", jumps)
-
-    def _score(self, program: Program, pace: float) -> Score:
-        duration, (across, up), ends = super()._score(program, pace)
-        up[CURVE], up[FIRST], up[SECOND] = up[CURVE] + JUMP, self._height, self._jumps
-        return duration, [across, up], ends
+def _jump(point: Vector, height: float, jumps: int) -> tuple[float, ...]:
+    """The end, the height and the number of hops, each across and upwards."""
+    x, y = checked_point("The end of the jump", point)
+    return x, y, 0, checked_number("height", height), 0, checked_count("jumps", jumps)
 
 
-class JumpBy(_Jump):
+def _curve(*points: Vector) -> tuple[float, ...]:
+    return tuple(part for point in points for part in checked_point("A point of the curve", point))
+
+
+class JumpBy(Change):
     __slots__ = ()
 
     def __init__(
         self, offset: Vector, duration: float, *, height: float, jumps: int = 1, ease: str = "linear"
     ) -> None:
-        super().__init__(BY, offset, duration, height, jumps, ease)
+        self._define(_JUMP_BY, _jump(offset, height, jumps), duration, ease)
+
+    def reversed(self) -> Action:
+        x, y, *hops = self._value
+        return self._retraced((-x, -y, *hops))
 
 
-class JumpTo(_Jump):
+class JumpTo(Change):
     __slots__ = ()
 
     def __init__(
         self, position: Vector, duration: float, *, height: float, jumps: int = 1, ease: str = "linear"
     ) -> None:
-        super().__init__(TO, position, duration, height, jumps, ease)
+        self._define(_JUMP_TO, _jump(position, height, jumps), duration, ease)
 
 
-class _Bezier(Change):
-    __slots__ = ("_controls",)
-
-    def __init__(self, mode: int, points: tuple[Vector, Vector, Vector], duration: float, ease: str) -> None:
-        first, second, end = (checked_point("A point of the curve", point) for point in points)
-        super().__init__("position", mode, end, duration, ease)
-        self._controls = first, second
-
-    def _score(self, program: Program, pace: float) -> Score:
-        duration, lanes, ends = super()._score(program, pace)
-        for lane, first, second in zip(lanes, *self._controls, strict=True):
-            lane[CURVE], lane[FIRST], lane[SECOND] = lane[CURVE] + BEZIER, first, second
-        return duration, lanes, ends
-
-
-class BezierBy(_Bezier):
+class BezierBy(Change):
     """A cubic curve. The two controls and the end are offsets from where the node starts."""
 
     __slots__ = ()
@@ -71,17 +52,14 @@ class BezierBy(_Bezier):
     def __init__(
         self, first: Vector, second: Vector, end: Vector, duration: float, *, ease: str = "linear"
     ) -> None:
-        super().__init__(BY, (first, second, end), duration, ease)
+        self._define(_BEZIER_BY, _curve(end, first, second), duration, ease)
 
     def reversed(self) -> Action:
-        end_x, end_y = self._value
-        twin = self._retraced((-end_x, -end_y))
-        second, first = ((x - end_x, y - end_y) for x, y in self._controls)
-        twin._controls = first, second
-        return twin
+        x, y, first_x, first_y, second_x, second_y = self._value
+        return self._retraced((-x, -y, second_x - x, second_y - y, first_x - x, first_y - y))
 
 
-class BezierTo(_Bezier):
+class BezierTo(Change):
     """A cubic curve. The two controls and the end are positions in the parent."""
 
     __slots__ = ()
@@ -89,4 +67,4 @@ class BezierTo(_Bezier):
     def __init__(
         self, first: Vector, second: Vector, end: Vector, duration: float, *, ease: str = "linear"
     ) -> None:
-        super().__init__(TO, (first, second, end), duration, ease)
+        self._define(_BEZIER_TO, _curve(end, first, second), duration, ease)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from coir.core.awaiting import Awaited
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Handle
+from coir.scene.actions.score import Calls
 from coir.scene.checks import checked_number
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Run(Handle, Awaited):
         """Whether it ran to its end."""
         self._runner, self._slot = runner, slot
         self._speed, self._paused = 1.0, False
-        self._calls: Sequence[Callable[[], object] | None] = ()
+        self._calls: Calls = ()
         Handle.__init__(self, node)
 
     @property

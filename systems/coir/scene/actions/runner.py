@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable
-from struct import pack
+from struct import Struct
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,19 +13,20 @@ from coir.core.clock import SLACK
 from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.scene.actions.action import Action
+from coir.scene.actions.aim import needs_of
 from coir.scene.actions.lanes import Lanes
-from coir.scene.actions.program import Program
 from coir.scene.actions.run import Run
-from coir.scene.actions.score import OWN_ROW, ROW, STEP_FIELDS
+from coir.scene.actions.score import CALL, STEP, STEP_BYTES
 from coir.scene.actions.stand_ins import StandIns
 from coir.scene.store import NodeStore, Rows
-from coir.scene.transform import Floats
 
 if TYPE_CHECKING:
     from coir.scene.node import Node
 
-_MOST_WAITING = 1 << 17
-"""Numbers of new steps. As a list they take several times the memory of an array."""
+_MOVES = needs_of(("position", "x", "y"))
+_TRACK = np.dtype([("slot", "i4"), ("row", "i4"), ("bytes", "i4"), ("calls", "i4"), ("started", "f8")])
+"""`calls` counts those of the waiting runs before its own."""
+_pack_track = Struct("=iiiid").pack
 
 
 class Runner:
@@ -32,7 +34,7 @@ class Runner:
         self.count = 0
         self.busy = False
         """Whether `advance` has anything to do."""
-        self.stand_ins = StandIns(store)
+        self.stand_ins = StandIns(store, self._note)
         self._now = now
         self._advanced_to = now()
         self._faults = faults
@@ -41,20 +43,23 @@ class Runner:
 
         # A run has a slot. Slot 0 belongs to the lanes that have ended.
         self._runs: list[Run | None] = [None] * 64
-        self._speeds = np.ones(64)
+        self._speeds = array("d", [1.0] * 64)
+        self._earliest = np.empty(64)
+        """Scratch room for `_cross_boundaries`."""
         self._free_slots = list(range(63, 0, -1))
         self._ended_slots: list[int] = []
-        self._speeds_changed = self._admitted = False
+        self._speeds_changed = False
 
-        # Runs started since the last advance: each one's slot, row, lanes and start time, and those lanes.
-        self._new_runs: list[float] = []
-        self._new_lengths: list[int] = []
-        self._new_steps: list[float] = []
+        self._unmet: dict[type, int] = {}
+        """The needs that each class of node does not meet."""
+
+        # The tracks of the runs that have started since the last advance, and their steps.
+        self._new_tracks, self._new_steps, self._new_calls = bytearray(), bytearray(), 0
 
     def start(self, action: Action, node: Node) -> Run:
         if not isinstance(action, Action):
             raise BadValueError(f"{action!r} is not an action", "Run one such as MoveBy((10, 0), 1).")
-        slot, now = self._take_slot(), self._now()
+        slot, now = (self._free_slots or self._more_slots()).pop(), self._now()
         if not self.busy:
             self.busy, self._advanced_to = True, now
         self.count += 1
@@ -62,37 +67,37 @@ class Runner:
         if not run._alive:
             return run
         self._runs[slot] = run
-        program = getattr(action, "_program", None)  # Unset until its first start.
-        if program is None or program.kind is not type(node):
+        _, steps, calls, needs, sides = action._score
+        if needs & (self._unmet.get(type(node)) or self._learn(type(node))):
             try:
-                program = Program(action, run)
+                _, steps, calls, needs, sides = action._scored(1.0, run)
             except BaseException:
                 run.cancel()
                 raise
-            action._program = program if program.reusable else None
-        if program.moves:
+        if needs & _MOVES:
             node._enter_bulk()
-        run._calls = program.calls or ()
-        self._new_runs += slot, node._row, len(program.lengths), now
-        self._new_lengths += program.lengths
-        self._new_steps += program.steps
-        if len(self._new_steps) > _MOST_WAITING:
-            self._admit()
+        self._new_tracks += _pack_track(slot, node._row, len(steps), self._new_calls, now)
+        self._new_steps += steps
+        for _, steps, more_calls, _, _ in sides:
+            self._new_tracks += _pack_track(slot, node._row, len(steps), self._new_calls, now)
+            self._new_steps += steps
+            calls += more_calls
+        run._calls = calls
+        self._new_calls += len(calls)
         return run
 
     def advance(self) -> None:
         now, lanes = self._now(), self._lanes
-        if self._new_runs:
+        if admitting := bool(self._new_tracks):
             self._admit()
         dt, self._advanced_to = now - self._advanced_to, now
-        if not (self._admitted or self._ended_slots or (dt and lanes.count)):
+        if not (admitting or self._ended_slots or (dt and lanes.count)):
             return
-        self._admitted = False
         if self._speeds_changed:
             self._speeds_changed = False
-            lanes.set_speeds(self._speeds)
+            lanes.set_speeds(np.frombuffer(self._speeds))
         lanes.pass_time(dt)
-        self.stand_ins.read(self._guard)
+        self.stand_ins.read()
         self._catch_up()
         due = lanes.due()
         while len(due):
@@ -101,8 +106,8 @@ class Runner:
             lanes.compact()
         if lanes.count:
             lanes.write_progress()
-        self.stand_ins.write(self._guard)
-        self.busy = bool(lanes.count or self._new_runs or self._ended_slots)
+        self.stand_ins.write()
+        self.busy = bool(lanes.count or self._new_tracks or self._ended_slots)
         if self._failure:
             failure, self._failure = self._failure, None
             self._faults.report(failure, "running an action")
@@ -110,32 +115,47 @@ class Runner:
     def _cross_boundaries(self, due: Rows) -> Rows:
         """Takes each run over the earliest end of a step that it has passed. Returns the lanes still due."""
         lanes = self._lanes
-        slots, end = lanes.run[due], lanes.end[due]
-        earliest = np.full(len(self._speeds), np.inf)
+        slots, end, earliest = lanes.run[due].astype(np.intp), lanes.end[due], self._earliest
+        earliest[slots] = np.inf
         np.minimum.at(earliest, slots, end)
         crossing = due[end == earliest[slots]]
 
         calling, calls = lanes.finish_steps(crossing)
         if len(calling):
-            self.stand_ins.write(self._guard)
-            for slot, call in zip(lanes.run[calling].tolist(), calls.tolist(), strict=True):
-                if run := self._runs[slot]:
-                    function = run._calls[int(call)] or run.node.destroy
-                    self._guard(run.node._stage.events.timed(function, "action", run.node))
-            self.stand_ins.read(self._guard)
+            self.stand_ins.write()
+            self._make_calls(lanes.run[calling].tolist(), calls.astype(np.intp).tolist())
+            self.stand_ins.read()
             self._catch_up()
             crossing = crossing[lanes.run[crossing] > 0]
 
         if len(over := lanes.start_next_steps(crossing)):
-            finished = lanes.run[over[lanes.leads[over] > 0]].tolist()
+            finished = lanes.run[over[lanes.leads[over]]].tolist()
             lanes.end_lanes(over)
-            self.stand_ins.write(self._guard)
-            for slot in finished:
-                if run := self._runs[slot]:
-                    run.finished = True
-                    self._guard(run.cancel)
+            self.stand_ins.write()
+            self._finish(finished)
             self._catch_up()
         return due[lanes.end[due] - lanes.time[due] <= SLACK]
+
+    def _make_calls(self, slots: list[int], places: list[int]) -> None:
+        for slot, place in zip(slots, places, strict=True):
+            if run := self._runs[slot]:
+                function, node = run._calls[place], run.node
+                timed = node._stage.events.timed(
+                    node.destroy if function is None else function, "action", node
+                )
+                try:
+                    timed(*run._calls[place + 1])
+                except Exception as error:
+                    self._note(error)
+
+    def _finish(self, slots: list[int]) -> None:
+        for slot in slots:
+            if run := self._runs[slot]:
+                run.finished = True
+                try:
+                    run.cancel()
+                except Exception as error:
+                    self._note(error)
 
     def _catch_up(self) -> None:
         """Follows any call into the game, which may have made nodes or ended runs."""
@@ -144,55 +164,48 @@ class Runner:
             self._drop_ended_runs()
 
     def _admit(self) -> None:
-        steps, runs = _as_rows(self._new_steps, STEP_FIELDS).copy(), _as_rows(self._new_runs, 4)
-        lengths = np.array(self._new_lengths)
-        self._new_runs, self._new_lengths, self._new_steps = [], [], []
-        counts = runs[:, 2].astype(np.intp)
-        slots, rows, _, started = runs.repeat(counts, axis=0).T
-        np.copyto(steps[:, ROW], rows.repeat(lengths), where=steps[:, ROW] == OWN_ROW)
-        leads = np.zeros(len(lengths), np.intp)
-        leads[counts.cumsum() - counts] = 1
-        speeds = self._speeds[slots := slots.astype(np.intp)]
-        self._lanes.add(steps, slots, lengths, leads, (self._advanced_to - started) * speeds, speeds)
-        self._admitted = True
+        tracks, steps = np.frombuffer(self._new_tracks, _TRACK), np.frombuffer(self._new_steps, STEP)
+        self._new_tracks, self._new_steps, self._new_calls = bytearray(), bytearray(), 0
+        slots, lengths, places = tracks["slot"], tracks["bytes"] // STEP_BYTES, steps["place"]
+        places += (4 * tracks["row"]).repeat(lengths) * (places < 4)  # Those in OWN_ROW.
+        if len(calls := (steps["mode"] == CALL).nonzero()[0]):  # Each is given its place in `Run._calls`.
+            steps["values"][calls, 0] = (
+                np.arange(0, 2 * len(calls), 2) - tracks["calls"].repeat(lengths)[calls]
+            )
+        speeds = np.frombuffer(self._speeds)[slots]
+        self._lanes.add(steps, lengths, slots, (self._advanced_to - tracks["started"]) * speeds, speeds)
+
+    def _learn(self, kind: type[Node]) -> int:
+        self._unmet[kind] = ~needs_of(kind.channels)
+        return self._unmet[kind]
 
     def _drop_ended_runs(self) -> None:
         ended = np.zeros(len(self._speeds), np.bool_)
         ended[self._ended_slots] = True
-        self._lanes.end_lanes(np.flatnonzero(ended.take(self._lanes.run)))
+        self._lanes.end_lanes(ended.take(self._lanes.run).nonzero()[0])
         # A slot is reused only once no lane, admitted or waiting, can refer to it.
-        if not self._new_runs:
+        if not self._new_tracks:
             self._free_slots += self._ended_slots
             self._ended_slots.clear()
 
-    def _guard(self, callback: Callable[[], object]) -> None:
+    def _note(self, error: Exception) -> None:
         """A failure is raised only after the frame's actions are done, so that they are left whole."""
-        try:
-            callback()
-        except Exception as error:
-            self._faults.record(error, "running an action")
-            self._failure = self._failure or error
+        self._faults.record(error, "running an action")
+        self._failure = self._failure or error
 
-    def _take_slot(self) -> int:
-        if not self._free_slots:
-            slots = len(self._speeds)
-            self._speeds = np.concatenate((self._speeds, np.ones(slots)))
-            self._runs += [None] * slots
-            self._free_slots = list(range(2 * slots - 1, slots - 1, -1))
-        slot = self._free_slots.pop()
-        self._speeds[slot] = 1
-        return slot
+    def _more_slots(self) -> list[int]:
+        slots = len(self._speeds)
+        self._speeds.fromlist([1.0] * slots)
+        self._runs += [None] * slots
+        self._earliest = np.empty(2 * slots)
+        self._free_slots += range(2 * slots - 1, slots - 1, -1)
+        return self._free_slots
 
     def _set_speed(self, slot: int, speed: float) -> None:
         self._speeds[slot], self._speeds_changed = speed, True
 
     def _forget(self, run: Run) -> None:
         self.count -= 1
-        self._runs[run._slot] = None
+        self._runs[run._slot], self._speeds[run._slot] = None, 1.0
         # A finished run has no lanes left to look for.
         (self._free_slots if run.finished else self._ended_slots).append(run._slot)
-
-
-def _as_rows(numbers: list[float], width: int) -> Floats:
-    """`struct` converts a list several times as fast as NumPy."""
-    return np.frombuffer(pack(f"{len(numbers)}d", *numbers)).reshape(-1, width)

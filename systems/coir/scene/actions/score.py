@@ -1,81 +1,132 @@
-"""What an action compiles to: lanes that run side by side, each a list of steps on one number at a time.
+"""What an action is to the runner: tracks that run side by side, each a row of steps.
 
-Times are whole numbers of TICKs, which floats add without error. So lanes never drift apart, and giving
+A game can make hundreds of actions in a frame, so there is nothing to compile. A step is packed when its
+action is made, combining actions joins bytes, and the runner reads all of a frame's bytes as one array.
+
+Times are whole numbers of TICKs, which floats add without error. So tracks never drift apart, and giving
 an instant action one tick is enough to keep it in its place among the others.
-
-A game can start hundreds of actions in a frame, so all of this is plain lists and tuples.
 """
 
-TICK = 2.0**-32
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from struct import Struct
+from typing import Any, TypeVar
 
-# How a step uses its value. The first three add to what else moves the cell; the others overrule it.
+import numpy as np
+
+T = TypeVar("T")
+
+TICK = 2.0**-32
+_COARSE = TICK * 2**52
+"""Floats of this size are a tick apart, so adding it rounds to ticks."""
+
+# How a step uses its values. The first three add to what else moves the cells; the others overrule it.
 BY, TIMES, CALL, TO, TURN_TO, HOLD = range(6)
 
-# A step's fields. They count from its end, so they also index the last step of a lane.
-# FIRST and SECOND shape its path, or FIRST numbers its call. A loop goes BACK some steps, LAPS times.
-STEP_FIELDS = 10
-DURATION, ROW, CHANNEL, MODE, VALUE, CURVE, FIRST, SECOND, BACK, LAPS = range(-STEP_FIELDS, 0)
-
-OWN_ROW = -1
+OWN_ROW = 0
 """Stands for the row of whichever node runs the step."""
 
-Lane = list[float]
-"""The fields of its steps, end to end."""
-Score = tuple[float, list[Lane], list[float]]
-"""The duration, the lanes, and when each ends. The first lane lasts to the end; the others may end early."""
+# A step moves `width` cells from `place` in a column of the store, with one of its values for each. Two
+# more pairs of values shape a path. One that closes a loop goes `back` some steps, `laps` times.
+STEP = np.dtype(
+    [
+        *[("place", "i4"), ("column", "u1"), ("width", "u1"), ("mode", "u1"), ("curve", "u1")],
+        *[("duration", "f8"), ("values", "f8", 6), ("laps_done", "f8"), ("laps", "f8"), ("back", "i8")],
+    ]
+)
+_FORM = Struct("=iBBB")
+PACK_STEP = [Struct(f"={_FORM.size}sBd{values}d{8 * (9 - values)}x").pack for values in range(7)]
+"""By the number of values. Each takes a `step_form`, the curve, the duration and those values."""
+STEP_BYTES = STEP.itemsize
+_LOOP = Struct("=dq")
+_NO_LOOP, _BEFORE_LOOP = bytes(_LOOP.size), slice(-_LOOP.size)
 
+Calls = tuple[Any, ...]
+"""A function and then its arguments, for each step that calls. None in place of a function destroys."""
+Score = tuple[float, bytes, Calls, int, tuple["Score", ...]]
+"""A track's duration, steps and calls, then the needs, and any side tracks, which may end earlier.
 
-def step(
-    duration: float, row: int = 0, channel: int = 0, mode: int = BY, value: float = 0.0, curve: int = 0
-) -> Lane:
-    """The default is a rest: it adds nothing to a cell of no node."""
-    return [duration, row, channel, mode, value, curve, 0.0, 0.0, 0.0, 0.0]
+The needs have a bit for each property that the steps take to be in the node's row.
+"""
+
+NEEDS_RUN = 1
+"""A need that no node meets: the score must be made anew for each run."""
+_SILENCE: Score = 0.0, b"", (), 0, ()
 
 
 def in_ticks(seconds: float) -> float:
-    return (round(seconds / TICK) or 1) * TICK
+    return (seconds + _COARSE - _COARSE) or TICK
 
 
-def of_step(only: Lane) -> Score:
-    return only[DURATION], [only], [only[DURATION]]
+def step_form(mode: int, channels: Sequence[int] = (), row: int = OWN_ROW) -> bytes:
+    column, first = divmod(channels[0], 4) if channels else (0, 0)
+    return _FORM.pack(4 * row + first, column, len(channels), mode)
 
 
-def side_by_side(scores: list[Score]) -> Score:
-    duration, lanes, ends = scores[0]
-    for length, more_lanes, more_ends in scores[1:]:
-        if length > duration:
-            duration = length
-        lanes += more_lanes
-        ends += more_ends
-    if ends[0] < duration:
-        lanes[0] += step(duration - ends[0])
-        ends[0] = duration
-    return duration, lanes, ends
+def holding(form: bytes, duration: float, values: tuple[float, ...] = ()) -> Score:
+    """One step that does not change while it lasts."""
+    return duration, PACK_STEP[len(values)](form, 0, duration, *values), (), 0, ()
 
 
-def one_after_another(scores: list[Score]) -> Score:
-    duration, lanes, ends = scores[0]
-    for length, next_lanes, next_ends in scores[1:]:
-        for index, lane in enumerate(next_lanes):
-            if index == len(lanes):
-                lanes.append([])
-                ends.append(0.0)
-            if ends[index] < duration:
-                lanes[index] += step(duration - ends[index])
-            lanes[index] += lane
-            ends[index] = duration + next_ends[index]
-        duration += length
-    return duration, lanes, ends
+def rest(duration: float) -> Score:
+    return holding(_REST, duration)
+
+
+def calling(function: Callable[..., object] | None, args: tuple[object, ...]) -> Score:
+    return TICK, _CALL, (function, args), 0, ()
+
+
+_REST = step_form(BY)
+_CALL = holding(step_form(CALL), TICK)[1]
+PUT_OFF: Score = TICK, rest(TICK)[1], (), NEEDS_RUN, ()
+"""Holds the place of a score that depends on the node."""
+
+
+def one_after_another(first: Score, second: Score) -> Score:
+    duration, steps, calls, needs, sides = first
+    more_time, more_steps, more_calls, more_needs, more_sides = second
+    if more_sides:
+        sides = _sides_after(duration, sides, more_sides)
+    return duration + more_time, steps + more_steps, calls + more_calls, needs | more_needs, sides
+
+
+def side_by_side(first: Score, second: Score) -> Score:
+    more_time, more_steps, more_calls, more_needs, more_sides = second
+    duration, steps, calls, needs, sides = _lasting(more_time, first)
+    sides += ((more_time, more_steps, more_calls, 0, ()),)
+    return duration, steps, calls, needs | more_needs, sides + more_sides
+
+
+def joined(join: Callable[[T, T], T], parts: Sequence[T]) -> T:
+    """By halves, so that a long row is not copied once for each part."""
+    if len(parts) < 3:
+        return join(*parts) if len(parts) == 2 else parts[0]
+    return join(joined(join, parts[: len(parts) // 2]), joined(join, parts[len(parts) // 2 :]))
 
 
 def looped(score: Score, times: float) -> Score:
-    lap, lanes, ends = score
-    for lane in lanes:
-        if lane[LAPS]:  # A step can close only one loop, so this loop gets a step of its own.
-            lap += TICK
-            break
-    for index, lane in enumerate(lanes):
-        if ends[index] < lap:
-            lane += step(lap - ends[index])
-        lane[BACK], lane[LAPS] = len(lane) // STEP_FIELDS - 1, times - 1
-    return lap * times, lanes, [lap * times] * len(lanes)
+    lap, steps, calls, needs, sides = score
+    if not steps.endswith(_NO_LOOP) or (sides and _any_closes_a_loop(sides)):
+        lap, steps = lap + TICK, steps + rest(TICK)[1]  # A step can close only one loop.
+    if sides:
+        sides = _sides_looped(lap, sides, times)
+    steps = steps[_BEFORE_LOOP] + _LOOP.pack(times - 1, len(steps) // STEP_BYTES - 1)
+    return lap * times, steps, calls, needs, sides
+
+
+def _any_closes_a_loop(sides: tuple[Score, ...]) -> bool:
+    return not all(side[1].endswith(_NO_LOOP) for side in sides)
+
+
+def _sides_looped(lap: float, sides: tuple[Score, ...], times: float) -> tuple[Score, ...]:
+    return tuple(looped(_lasting(lap, side), times) for side in sides)
+
+
+def _sides_after(time: float, sides: tuple[Score, ...], more: tuple[Score, ...]) -> tuple[Score, ...]:
+    """Those that come later go on in the same tracks, so a long sequence has no more of them."""
+    pairs = zip_longest(sides, more, fillvalue=_SILENCE)
+    return tuple(one_after_another(_lasting(time, a), b) if b is not _SILENCE else a for a, b in pairs)
+
+
+def _lasting(duration: float, score: Score) -> Score:
+    return one_after_another(score, rest(duration - score[0])) if score[0] < duration else score

@@ -64,8 +64,8 @@ class _StandIn:
 class StandIns:
     """Runs that move the same property of a node share one stand-in, so that they add up."""
 
-    def __init__(self, store: NodeStore) -> None:
-        self._store = store
+    def __init__(self, store: NodeStore, failed: Callable[[Exception], None]) -> None:
+        self._store, self._failed = store, failed
         self.in_use: dict[_StandIn, None] = {}
         self._cache: CountedCache[tuple[Node, str], _StandIn] = CountedCache(
             self._make, self._drop, lambda stand_in: 1, budget=0
@@ -76,14 +76,21 @@ class StandIns:
         Finalizer(partial(self._cache.release, (run.node, name)), run)
         return stand_in.row, stand_in.channels
 
-    def read(self, guard: Callable[[Callable[[], object]], None]) -> None:
-        for stand_in in list(self.in_use):
-            guard(stand_in.read)
+    def read(self) -> None:
+        if self.in_use:
+            self._each(_StandIn.read)
 
-    def write(self, guard: Callable[[Callable[[], object]], None]) -> None:
+    def write(self) -> None:
+        if self.in_use:
+            self._each(_StandIn.write)
+
+    def _each(self, method: Callable[[_StandIn], None]) -> None:
         for stand_in in list(self.in_use):
-            if stand_in in self.in_use:
-                guard(stand_in.write)
+            try:
+                if stand_in in self.in_use:
+                    method(stand_in)
+            except Exception as error:
+                self._failed(error)
 
     def _make(self, key: tuple[Node, str]) -> _StandIn:
         stand_in = _StandIn(self._store, *key)

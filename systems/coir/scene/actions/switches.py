@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -11,22 +13,34 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.lifetime import Finalizer
 from coir.render import columns as c
 from coir.scene.actions.action import Action, Repeat, checked_duration
-from coir.scene.actions.score import DURATION, HOLD, OWN_ROW, VALUE, Lane, Score, in_ticks, of_step, step
+from coir.scene.actions.aim import Numbers
+from coir.scene.actions.score import (
+    HOLD,
+    PUT_OFF,
+    Score,
+    holding,
+    in_ticks,
+    joined,
+    one_after_another,
+    side_by_side,
+    step_form,
+)
 from coir.scene.checks import ImageName, checked_count, checked_image_name
 from coir.scene.sprite import BorrowedFrames, Sprite
 
 if TYPE_CHECKING:
-    from coir.scene.actions.program import Program
+    from coir.scene.actions.run import Run
 
 
 class _Hold(Action):
     __slots__ = ("_channel", "_value")
 
-    def __init__(self, channel: int, value: float, duration: float = 0) -> None:
+    def __init__(self, channel: int, value: float, duration: float = 0.0) -> None:
         self._channel, self._value, self.duration = channel, value, duration
+        self._score = self._scored(1.0, None)
 
-    def _score(self, program: Program, pace: float) -> Score:
-        return of_step(step(in_ticks(self.duration * pace), OWN_ROW, self._channel, HOLD, self._value))
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        return holding(step_form(HOLD, (self._channel,)), in_ticks(self.duration * pace), (self._value,))
 
 
 class Show(_Hold):
@@ -56,17 +70,18 @@ class Blink(Action):
 
     def __init__(self, times: int, duration: float) -> None:
         blinks = checked_count("The number of blinks", times, least=1)
-        self.duration = checked_duration(duration)
+        self.duration, self._score = checked_duration(duration), PUT_OFF
         half = self.duration / blinks / 2
         self._blinks = Repeat(_Hold(c.LIT, 0, half) + _Hold(c.LIT, 1, half), blinks)
 
     def reversed(self) -> Action:
         return self
 
-    def _score(self, program: Program, pace: float) -> Score:
-        run = program.only_run()
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        if run is None:
+            return PUT_OFF
         Finalizer(partial(run.node._store.write, c.LIT, run.node._row, 1), run)
-        return self._blinks._score(program, pace)
+        return self._blinks._scored(pace, run)
 
 
 class Animate(Action):
@@ -87,35 +102,31 @@ class Animate(Action):
         if not self._frames or len(self._times) != len(self._frames):
             cause = f"An animation cannot have {len(self._frames)} frames and {len(self._times)} times"
             raise BadValueError(cause, "Give a list of images, and one time or one for each.")
-        self.duration = sum(self._times)
+        self.duration, self._score = sum(self._times), PUT_OFF
 
     def reversed(self) -> Action:
         return Animate(self._frames[::-1], self._times[::-1], restore=self._restore)
 
-    def _score(self, program: Program, pace: float) -> Score:
-        run = program.only_run()
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        if run is None:
+            return PUT_OFF
         sprite = run.node
         if not isinstance(sprite, Sprite):
             raise UsageError(f"{sprite!r} cannot show frames", "Run Animate on a Sprite.")
         last = (sprite.image,) if self._restore else ()
         images = BorrowedFrames(sprite, self._frames + last, run).images
-        row, holds = sprite._row, [in_ticks(time * pace) for time in self._times + (0,) * len(last)]
-        lanes = [_frame_lane(row, c.MESH, [image.mesh for image in images], holds)]
+        holds = [in_ticks(time * pace) for time in self._times + (0,) * len(last)]
+        tracks = [_frame_track((c.MESH,), [(image.mesh,) for image in images], holds)]
         if sprite._has_natural_size():
-            lanes.append(_frame_lane(row, c.WIDTH, [image.width for image in images], holds))
-            lanes.append(_frame_lane(row, c.HEIGHT, [image.height for image in images], holds))
+            sizes = [(image.width, image.height) for image in images]
+            tracks.append(_frame_track(Sprite.channels["size"], sizes, holds))
         if (sprite._on_show().pivot or any(image.pivot for image in images)) and sprite._has_natural_anchor():
-            for axis, channel in enumerate((c.ANCHOR_X, c.ANCHOR_Y)):
-                lanes.append(_frame_lane(row, channel, [image.anchor[axis] for image in images], holds))
-        return sum(holds), lanes, [sum(holds)] * len(lanes)
+            tracks.append(_frame_track(Sprite.channels["anchor"], [image.anchor for image in images], holds))
+        return joined(side_by_side, tracks)
 
 
-def _frame_lane(row: int, channel: int, values: list[float], holds: list[float]) -> Lane:
-    """Frames with the same value share a step."""
-    lane: Lane = []
-    for value, hold in zip(values, holds, strict=True):
-        if lane and lane[VALUE] == value:
-            lane[DURATION] += hold
-        else:
-            lane += step(hold, row, channel, HOLD, value)
-    return lane
+def _frame_track(channels: tuple[int, ...], values: Iterable[Numbers], holds: list[float]) -> Score:
+    """Frames with the same values share a step."""
+    form, alike = step_form(HOLD, channels), groupby(zip(values, holds, strict=True), itemgetter(0))
+    steps = [holding(form, sum(map(itemgetter(1), frames)), value) for value, frames in alike]
+    return joined(one_after_another, steps)

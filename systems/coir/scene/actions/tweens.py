@@ -7,69 +7,73 @@ it outright while they run, and end exactly on their target.
 from __future__ import annotations
 
 import copy
-import math
+from functools import lru_cache
+from math import isfinite
 from typing import TYPE_CHECKING, Any, Self
 
 from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import COLOR, ColorLike, Vector
 from coir.core.properties import declaration_of
 from coir.scene.actions.action import Action, checked_duration
-from coir.scene.actions.easing import easing_number, mirrored
-from coir.scene.actions.score import BY, TIMES, TO, TURN_TO, Score, in_ticks, step
+from coir.scene.actions.aim import Aim, Numbers
+from coir.scene.actions.easing import mirrored
+from coir.scene.actions.score import BY, TIMES, TO, TURN_TO, Score
 from coir.scene.actions.stand_ins import tweenable
 from coir.scene.row import Row, tint
 
 if TYPE_CHECKING:
-    from coir.scene.actions.program import Program
+    from coir.scene.actions.run import Run
 
-Numbers = tuple[float, ...]
+_MOVE_BY, _MOVE_TO = Aim("position", BY), Aim("position", TO)
+_ROTATE_BY, _ROTATE_TO = Aim("rotation", BY), Aim("rotation", TURN_TO)
+_SCALE_BY, _SCALE_TO = Aim("scale", TIMES), Aim("scale", TO)
+_TINT_BY, _TINT_TO = Aim("color", BY), Aim("color", TO)
+_FADE_TO = Aim("opacity", TO)
+_aim_at = lru_cache(256)(Aim)
 
 
 class Change(Action):
-    """The base of these actions: one step for each number in the property."""
+    """The base of these actions: one step, which moves each number in the property."""
 
-    __slots__ = ("_curve", "_ease", "_mode", "_property", "_value")
+    __slots__ = ("_aim", "_ease", "_value")
 
-    def __init__(self, name: str, mode: int, value: Any, duration: float, ease: str) -> None:
-        self._property, self._mode = name, mode
-        self._ease, self._curve = ease, easing_number(ease)
-        self._value = as_numbers(value)
-        self.duration = checked_duration(duration)
+    def _define(self, aim: Aim, value: Any, duration: float, ease: str) -> None:
+        self._aim, self._ease = aim, ease
+        self.duration = duration = checked_duration(duration)
+        self._value = value = as_numbers(value)
+        self._score = aim.score(value, duration, ease)
 
     def reversed(self) -> Action:
-        if self._mode not in (BY, TIMES):
+        if (mode := self._aim.mode) not in (BY, TIMES):
             return super().reversed()
-        if self._mode == TIMES and not all(self._value):
+        if mode == TIMES and not all(self._value):
             raise UsageError("Scaling by 0 cannot be reversed", "Use ScaleTo to grow back.")
-        return self._retraced(tuple(-part if self._mode == BY else 1 / part for part in self._value))
+        return self._retraced(tuple(-part if mode == BY else 1 / part for part in map(float, self._value)))
 
     def _retraced(self, value: Numbers) -> Self:
         twin = copy.copy(self)
-        twin._value, twin._ease = value, mirrored(self._ease)
-        twin._curve, twin._program = easing_number(twin._ease), None
+        twin._define(self._aim, value, self.duration, mirrored(self._ease))
         return twin
 
-    def _score(self, program: Program, pace: float) -> Score:
-        row, channels = program.cells(self._property)
-        values = self._target(program)
-        if self._property == "scale" and len(values) == 1:
-            values *= 2
-        if len(values) != len(channels):
-            cause = f"{self._property} cannot be changed with {self._value}"
-            raise BadValueError(cause, f"It takes {len(channels)} number{'s' * (len(channels) > 1)}.")
-        duration, lanes = in_ticks(self.duration * pace), []
-        for index, channel in enumerate(channels):
-            lanes.append(step(duration, row, channel, self._mode, values[index], self._curve))
-        return duration, lanes, [duration] * len(lanes)
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        aim, value = self._aim, self._value
+        if run and not (aim.name in Row.channels and aim.name in run.node.channels):
+            value = self._value_for(type(run.node))
+            aim = Aim(aim.name, aim.mode, aim.path, run._runner.stand_ins.borrow(run, aim.name))
+        return aim.score(value, self.duration * pace, self._ease)
 
-    def _target(self, program: Program) -> Numbers:
+    def _value_for(self, kind: type) -> Numbers:
         return self._value
 
 
 def as_numbers(value: Any) -> Numbers:
     try:
+        if type(value) is tuple and len(value) == 2:  # By far the commonest.
+            x, y = value
+            if isfinite(x) and isfinite(y):
+                return value
         numbers = tuple(map(float, value)) if hasattr(value, "__len__") else (float(value),)
-        if math.isfinite(sum(numbers)) and not isinstance(value, str):
+        if isfinite(sum(numbers)) and not isinstance(value, str):
             return numbers
     except (TypeError, ValueError):
         pass
@@ -88,32 +92,40 @@ class Tween(Change):
             raise BadValueError(f"The tween of {name} needs one target", "Give either to= or by=.")
         if isinstance(to, str):
             to = declaration_of(Row, "color").check(name, to)
-        super().__init__(name, BY if to is None else TO, by if to is None else to, duration, ease)
+        aim, value = (_aim_at(name, BY), by) if to is None else (_aim_at(name, TO), to)
+        if name in Row.channels:
+            value = _suited(Row, aim, as_numbers(value))
+        self._define(aim, value, duration, ease)
 
-    def _target(self, program: Program) -> Numbers:
-        declaration = tweenable(program.kind, self._property)
-        if self._mode == BY:
-            return self._value
-        if declaration.kind is COLOR:
-            color: Numbers = declaration.check(self._property, self._value)
-            return tint(color) if self._property == "color" else color
-        if len(self._value) == 1:
-            declaration.check(self._property, self._value[0])
-        return self._value
+    def _value_for(self, kind: type) -> Numbers:
+        return _suited(kind, self._aim, self._value)
+
+
+def _suited(kind: type, aim: Aim, value: Numbers) -> Numbers:
+    """Checks a tween against the declaration of its property."""
+    declaration = tweenable(kind, aim.name)
+    if aim.mode == BY:
+        return value
+    if declaration.kind is COLOR:
+        color: Numbers = declaration.check(aim.name, value)
+        return tint(color) if aim.name == "color" else color
+    if len(value) == 1:
+        declaration.check(aim.name, value[0])
+    return value
 
 
 class MoveBy(Change):
     __slots__ = ()
 
     def __init__(self, offset: Vector, duration: float, *, ease: str = "linear") -> None:
-        super().__init__("position", BY, offset, duration, ease)
+        self._define(_MOVE_BY, offset, duration, ease)
 
 
 class MoveTo(Change):
     __slots__ = ()
 
     def __init__(self, position: Vector, duration: float, *, ease: str = "linear") -> None:
-        super().__init__("position", TO, position, duration, ease)
+        self._define(_MOVE_TO, position, duration, ease)
 
 
 class Place(MoveTo):
@@ -127,7 +139,7 @@ class RotateBy(Change):
     __slots__ = ()
 
     def __init__(self, degrees: float, duration: float, *, ease: str = "linear") -> None:
-        super().__init__("rotation", BY, degrees, duration, ease)
+        self._define(_ROTATE_BY, degrees, duration, ease)
 
 
 class RotateTo(Change):
@@ -136,7 +148,7 @@ class RotateTo(Change):
     __slots__ = ()
 
     def __init__(self, degrees: float, duration: float, *, ease: str = "linear") -> None:
-        super().__init__("rotation", TURN_TO, degrees, duration, ease)
+        self._define(_ROTATE_TO, degrees, duration, ease)
 
 
 class ScaleBy(Change):
@@ -145,21 +157,21 @@ class ScaleBy(Change):
     __slots__ = ()
 
     def __init__(self, factor: float | Vector, duration: float, *, ease: str = "linear") -> None:
-        super().__init__("scale", TIMES, factor, duration, ease)
+        self._define(_SCALE_BY, factor, duration, ease)
 
 
 class ScaleTo(Change):
     __slots__ = ()
 
     def __init__(self, scale: float | Vector, duration: float, *, ease: str = "linear") -> None:
-        super().__init__("scale", TO, scale, duration, ease)
+        self._define(_SCALE_TO, scale, duration, ease)
 
 
-class FadeTo(Tween):
+class FadeTo(Change):
     __slots__ = ()
 
     def __init__(self, opacity: float, duration: float, *, ease: str = "linear") -> None:
-        super().__init__("opacity", duration, to=opacity, ease=ease)
+        self._define(_FADE_TO, _suited(Row, _FADE_TO, as_numbers(opacity)), duration, ease)
 
 
 class FadeIn(FadeTo):
@@ -168,7 +180,7 @@ class FadeIn(FadeTo):
     __slots__ = ()
 
     def __init__(self, duration: float, *, ease: str = "linear") -> None:
-        super().__init__(1, duration, ease=ease)
+        self._define(_FADE_TO, (1.0,), duration, ease)
 
     def reversed(self) -> Action:
         return FadeOut(self.duration, ease=mirrored(self._ease))
@@ -180,7 +192,7 @@ class FadeOut(FadeTo):
     __slots__ = ()
 
     def __init__(self, duration: float, *, ease: str = "linear") -> None:
-        super().__init__(0, duration, ease=ease)
+        self._define(_FADE_TO, (0.0,), duration, ease)
 
     def reversed(self) -> Action:
         return FadeIn(self.duration, ease=mirrored(self._ease))
@@ -190,11 +202,11 @@ class TintBy(Change):
     __slots__ = ()
 
     def __init__(self, change: tuple[float, float, float], duration: float, *, ease: str = "linear") -> None:
-        super().__init__("color", BY, change, duration, ease)
+        self._define(_TINT_BY, change, duration, ease)
 
 
 class TintTo(Change):
     __slots__ = ()
 
     def __init__(self, color: ColorLike, duration: float, *, ease: str = "linear") -> None:
-        super().__init__("color", TO, tint(color), duration, ease)
+        self._define(_TINT_TO, tint(color), duration, ease)

@@ -1,8 +1,9 @@
 """How packets lie in a stream of bytes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from io import BytesIO
 from struct import Struct, error as struct_error
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from coir.net.packets import BYTE_ORDERS, UNSIGNED
 
 _FIELD = re.compile(r"([a-z_]+):([1248])(?:=(0x[0-9a-f]{1,16}|\d{1,20}))?")
 _SURELY_A_RUN, _LONGEST_RUN = 3, 256
+_MOST_HEADERS_KEPT = 1 << 14
 _REMEDY = 'Write fields as name:bytes, as in "magic:2=0xCAFE length:4 id:2". Sizes are 1, 2, 4 or 8.'
 
 
@@ -66,48 +68,62 @@ class Frame:
         self.max_body = min(max_body, (1 << 8 * sizes["length"]) - 1 - self.counted)
         self.max_id = (1 << 8 * sizes.get("id", 0)) - 1
         self._is_plain = plain = names == ["length", "id"]
-        self.header: Callable[[int, int], bytes] = self._struct.pack if plain else self._pack
-        """Takes the length and the id."""
-        self._unpack: Callable[[bytes, int], tuple[int, ...]] = (
-            self._struct.unpack_from if plain else self._unpack_checked
-        )
+        self._write: Callable[[int, int], bytes] = self._struct.pack if plain else self._pack
+        self._read: Callable[[bytes], tuple[int, ...]] = self._struct.unpack if plain else self._unpack
+        self._headers: dict[int, dict[int, bytes]] = {}
+        self._room_for_headers = _MOST_HEADERS_KEPT
 
     def pack(self, id: int, body: bytes) -> bytes:
-        return self.header(len(body) + self.counted, id) + body
+        return self._write(len(body) + self.counted, id) + body
+
+    def known_headers(self, id: int) -> Mapping[int, bytes]:
+        """By the body's size. It grows with each `header`, while there is room. A port's links share it."""
+        self.header(id, 0)
+        return self._headers.get(id, {})
+
+    def header(self, id: int, size: int) -> bytes:
+        header = self._write(size + self.counted, id)
+        if self._room_for_headers and size not in (known := self._headers.setdefault(id, {})):
+            self._room_for_headers -= 1
+            known[size] = header
+        return header
 
     def split(self, data: bytes) -> Split:
         """The whole packets at the start of `data`."""
         ids: list[int] = []
         bodies: list[bytes] = []
-        unpack, header_size, least = self._unpack, self.header_size, self.counted
-        uncounted, most, size = header_size - least, self.max_body + least, len(data)
-        at, needed, problem = 0, header_size, None
+        stream, unpack, header_size = BytesIO(data), self._read, self.header_size
+        read, least, most = stream.read, self.counted, self.max_body + self.counted
+        head, length, problem = b"", least, None
         previous, alike = -1, 0
         try:
             while True:
-                length, id = unpack(data, at)
+                head = read(header_size)
+                length, id = unpack(head)
                 if length > most or length < least:
                     raise PacketError(f"a frame gives its length as {length}, outside {least} to {most}")
-                end = at + uncounted + length
-                if end > size:
-                    needed = end - at
-                    break
                 ids.append(id)
-                bodies.append(data[at + header_size : end])
+                bodies.append(read(length - least))
                 if length != previous:
                     previous, alike = length, 0
                 elif (alike := alike + 1) >= _SURELY_A_RUN and self._is_plain:
-                    end, alike = self._split_run(data, at, end - at, ids, bodies), 0
-                at = end
+                    stream.seek(
+                        self._split_run(data, stream.tell(), header_size + length - least, ids, bodies)
+                    )
+                    alike = 0
         except struct_error:
             pass  # Less than a header is left.
         except PacketError as error:
             problem = error.cause
-        return Split(ids, bodies, at, needed, problem)
+        used, needed = stream.tell() - len(head), header_size
+        if bodies and not head and len(bodies[-1]) < length - least:  # The last body is not whole yet.
+            del ids[-1]
+            used, needed = used - header_size - len(bodies.pop()), header_size + length - least
+        return Split(ids, bodies, used, needed, problem)
 
-    def _split_run(self, data: bytes, at: int, stride: int, ids: list[int], bodies: list[bytes]) -> int:
-        """Takes in one call the frames after the one `at` that are as long as it. Returns their end."""
-        first, count = at + stride, min((len(data) - at) // stride - 1, _LONGEST_RUN)
+    def _split_run(self, data: bytes, first: int, stride: int, ids: list[int], bodies: list[bytes]) -> int:
+        """Takes at once the frames from `first` on that are as long as the one before. Returns the end."""
+        at, count = first - stride, min((len(data) - first) // stride, _LONGEST_RUN)
         # The run ends at the first frame that differs in any byte of its length.
         for place in range(self._fields[0].size):
             column = data[first + place : first + count * stride : stride]
@@ -123,9 +139,9 @@ class Frame:
         given = {"length": length, "id": id}
         return self._struct.pack(*[given.get(field.name, field.constant or 0) for field in self._fields])
 
-    def _unpack_checked(self, data: bytes, at: int) -> tuple[int, int]:
+    def _unpack(self, head: bytes) -> tuple[int, int]:
         values = {}
-        for field, value in zip(self._fields, self._struct.unpack_from(data, at), strict=True):
+        for field, value in zip(self._fields, self._struct.unpack(head), strict=True):
             if field.constant not in (None, value):
                 raise PacketError(f"a frame has the wrong {field.name}")
             values[field.name] = value

@@ -94,8 +94,6 @@ class Link(Sender):
         self.close()
 
     def stats(self) -> dict[str, Any]:
-        for lane in self._lanes.values():
-            lane.settle()
         header_size, title = self.endpoint.frame.header_size, self._messages.title
         return {
             "name": self.name,
@@ -129,7 +127,7 @@ class Link(Sender):
                 self._journal.note(self, "received", arrival.ids, arrival.bodies)
                 self._receiver.deliver(arrival.ids, arrival.bodies)
             case Progressed():
-                self._room += arrival.confirmed - self._confirmed
+                self._queued -= arrival.confirmed - self._confirmed
                 self._confirmed, self.rtt = arrival.confirmed, arrival.rtt
                 if self._was_congested and self.queued * 4 <= self._limit:
                     self._was_congested = False
@@ -153,11 +151,11 @@ class Link(Sender):
 
     def _announce(self, event: object) -> None:
         """To the link's own listeners, and then to all. Closing the link stops a message halfway."""
-        events = self._engine.events
-        if self in events.targets(type(event)) and events.emit_to(self, event):
+        events, kind = self._engine.events, type(event)
+        if self in events.targets(kind) and events.emit_to(self, kind, event):
             return
         if self._alive or isinstance(event, LinkEvent):
-            events.emit(event)
+            events.emit(kind, event)
 
     def _report_lost(self, packets: list[Packet]) -> None:
         self._log.warning("messages may not have arrived", link=self.name, count=len(packets))
@@ -168,7 +166,7 @@ class Link(Sender):
     def _end(self, reason: str) -> None:
         self._log.info("link closed", link=self.name, address=str(self.address), reason=reason)
         self.state, self.reason = "closed", reason
-        self._alive, self._room = False, -1
+        self._alive, self._most_queued = False, -1
         self._receiver.reroute()
         try:
             if self._too_late:

@@ -66,6 +66,7 @@ class Receiver:
         """A fault that a strict engine raises costs the link none of the packets after it."""
         packets, faults = zip(ids, bodies, strict=True), self._link._engine.faults
         first_fault = None
+        self.tallies.noted(len(ids))
         while self._link.alive:
             try:
                 self._deliver_each(packets)
@@ -91,8 +92,7 @@ class Receiver:
                         current, tally = None, tallies[id_within(body)]
                     else:
                         current, tally = id, tallies[id]
-                tally.packets += 1
-                tally.bytes += len(body)
+                tally.sizes.append(len(body))
                 if id in shortcuts:
                     shortcuts[id](body)
                 else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from time import perf_counter
 from typing import Any
 
@@ -13,25 +14,13 @@ from coir.net.errors import NetError, QueueFullError
 from coir.net.journal import Journal
 from coir.net.latest import MAX_LATEST
 from coir.net.messages import Messages
-from coir.net.traffic import Tallies, Tally
+from coir.net.traffic import Tallies
 from coir.net.wire import Wire
 
 _MOST_KEYS = 1 << 14
 
-
-class _Lane:
-    """The packets of one id. While their size stays the same they share a header, and are only counted."""
-
-    __slots__ = ("count", "header", "size", "tally")
-
-    def __init__(self, tally: Tally) -> None:
-        self.tally = tally
-        self.size, self.header, self.count = -1, b"", 0
-
-    def settle(self) -> None:
-        self.tally.packets += self.count
-        self.tally.bytes += self.count * self.size
-        self.count = 0
+_Lane = tuple[Mapping[int, bytes], list[int]]
+"""For the packets of one id: the headers that are known, by the body's size, and its tally's sizes."""
 
 
 class Sender(Handle):
@@ -45,17 +34,17 @@ class Sender(Handle):
         self.name = endpoint.name
         self.is_session = session
         self._messages, self._journal, self._wire = messages, journal, wire
-        self._header, self._counted, self._max_body = frame.header, frame.counted, frame.max_body
+        self._frame, self._header_size, self._max_body = frame, frame.header_size, frame.max_body
         self._envelope = frame.max_id - 1 if session else None
         self._max_id = frame.max_id - 2 if session else frame.max_id
-        self._batch = bytearray()
+        self._batch: list[bytes] = []
         self._too_late = b""
         """What was sent after the wire had ended, and before the link heard of that."""
         self._latest: Latest = {}
         self._limit = int(endpoint.max_queue_mb * 2**20)
-        self._flushed = self._confirmed = 0
-        self._room = self._limit - frame.header_size
-        """How large the batch and one more body may be together. It is negative once the link is closed."""
+        self._queued = self._confirmed = 0
+        self._most_queued = self._limit
+        """It is negative once the link is closed."""
         self._sent = Tallies()
         self._lanes: dict[int, _Lane] = {}
         self._was_congested = False
@@ -64,7 +53,7 @@ class Sender(Handle):
     @property
     def queued(self) -> int:
         """Bytes that were sent and are still held."""
-        return self._flushed - self._confirmed + len(self._batch)
+        return self._queued
 
     @property
     def congested(self) -> bool:
@@ -76,20 +65,18 @@ class Sender(Handle):
         if type(what) is not int or type(body) is not bytes:
             what, body = self._encode(what, body)
         try:
-            lane = self._lanes[what]
+            headers, sizes = self._lanes[what]
         except KeyError:
-            lane = self._lanes[what] = _Lane(self._sent[self._allowed(what)])
-        size, batch = len(body), self._batch
-        if size != lane.size:
-            if size > self._max_body:
-                raise self._refusal(size)
-            lane.settle()
-            lane.size, lane.header = size, self._header(size + self._counted, what)
-        if len(batch) + size > self._room:
+            headers, sizes = self._new_lane(what)
+        size = len(body)
+        header = headers.get(size) or self._new_header(what, size)
+        queued = self._queued + (self._header_size + size)
+        if queued > self._most_queued:
             raise self._refusal(size)
-        batch += lane.header
-        batch += body
-        lane.count += 1
+        self._queued = queued
+        self._batch.append(header)
+        self._batch.append(body)
+        sizes.append(size)
 
     def send_latest(self, what: Any, body: bytes = b"", *, key: int = 0) -> None:
         """For what is soon out of date. It may be lost, and never follows a newer one of its id and `key`."""
@@ -107,9 +94,10 @@ class Sender(Handle):
     def _encode(self, what: Any, body: Any = b"") -> tuple[int, bytes]:
         if not isinstance(what, int):
             start = perf_counter()
-            id, body = self._messages.encode(what)
-            self._sent[id].seconds += perf_counter() - start
-            return self._allowed(id), body
+            known = self._messages.of(type(what))
+            body = known.encode(what)
+            self._sent[known.id].seconds += perf_counter() - start
+            return self._allowed(known.id), body
         if not (isinstance(body, bytes | bytearray | memoryview) or hasattr(body, "__bytes__")):
             raise BadValueError(f"A body cannot be a {type(body).__name__}", "Give bytes, or an EPacket.")
         return self._allowed(int(what)), bytes(body)
@@ -119,12 +107,30 @@ class Sender(Handle):
             raise BadValueError(f"{id} cannot be a packet id on this link", f"Use 0 to {self._max_id}.")
         return id
 
+    def _new_lane(self, id: int) -> _Lane:
+        tally = self._sent[self._allowed(id)]
+        lane = self._lanes[id] = self._frame.known_headers(id), tally.sizes
+        return lane
+
+    def _new_header(self, id: int, size: int) -> bytes:
+        if size > self._max_body:
+            raise self._refusal(size)
+        return self._frame.header(id, size)
+
     def _send_envelope(self, envelope: bytes, counted_as: int) -> None:
         assert self._envelope is not None
-        if len(envelope) > self._max_body or len(self._batch) + len(envelope) > self._room:
+        if not self._add(self._envelope, envelope, counted_as):
             raise self._refusal(len(envelope))
-        self._batch += self.endpoint.frame.pack(self._envelope, envelope)
-        self._sent.count(counted_as, len(envelope))
+
+    def _add(self, id: int, body: bytes, counted_as: int) -> bool:
+        """For what is not a plain packet. Returns whether there was room."""
+        queued = self._queued + self._header_size + len(body)
+        if len(body) > self._max_body or queued > self._most_queued:
+            return False
+        self._queued = queued
+        self._batch.append(self._frame.pack(id, body))
+        self._sent.count(counted_as, len(body))
+        return True
 
     def _refusal(self, size: int) -> Exception:
         if not self._alive:
@@ -142,10 +148,9 @@ class Sender(Handle):
             if is_up and not self.congested:
                 self._flush_latest(latest)
         if self._batch:
-            batch, self._batch = bytes(self._batch), bytearray()
+            self._sent.noted(len(self._batch))
+            batch, self._batch = b"".join(self._batch), []
             self._journal.note_sent(self, batch)
-            self._flushed += len(batch)
-            self._room -= len(batch)
             self._was_congested |= self.congested
             if self._is_too_late():
                 self._too_late += batch
@@ -165,7 +170,5 @@ class Sender(Handle):
                 self._wire.send_latest(latest)
             return
         for (id, _), body in latest.items():
-            if len(self._batch) + len(body) > self._room:
+            if not self._add(id, body, id):
                 break
-            self._batch += self.endpoint.frame.pack(id, body)
-            self._sent.count(id, len(body))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 MAX_IDS = 1024
+_MOST_UNSETTLED = 1024
 OTHER = -1
 """Stands for the ids past the first MAX_IDS, and for replies that carry no message."""
 
@@ -11,14 +12,18 @@ OTHER = -1
 class Tally:
     """`bytes` are those of the bodies. `seconds` went on encoding, or on decoding and listeners."""
 
-    __slots__ = ("bytes", "packets", "seconds")
+    __slots__ = ("bytes", "packets", "seconds", "sizes")
 
     def __init__(self) -> None:
         self.packets = self.bytes = 0
         self.seconds = 0.0
+        self.sizes: list[int] = []
+        """Of the packets that are yet to be added up. Noting one is quicker than two sums."""
 
 
 class Tallies(dict[int, Tally]):
+    _unsettled = 0
+
     def __missing__(self, id: int) -> Tally:
         return self.setdefault(id if len(self) < MAX_IDS else OTHER, Tally())
 
@@ -27,8 +32,22 @@ class Tallies(dict[int, Tally]):
         tally.packets += 1
         tally.bytes += size
 
+    def noted(self, packets: int) -> None:
+        """Hears that up to so many have joined the tallies' `sizes`."""
+        self._unsettled += packets
+        if self._unsettled > _MOST_UNSETTLED:
+            self._settle()
+
+    def _settle(self) -> None:
+        self._unsettled = 0
+        for tally in self.values():
+            tally.packets += len(tally.sizes)
+            tally.bytes += sum(tally.sizes)
+            tally.sizes.clear()
+
     def figures(self, header_size: int, title: Callable[[int], str]) -> dict[str, Any]:
         """Here the bytes include each packet's header."""
+        self._settle()
         types = {
             "other" if id == OTHER else title(id): {
                 "packets": tally.packets,

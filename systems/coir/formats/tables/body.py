@@ -88,7 +88,11 @@ def _matches(row: list[Cell], wanted: Collection[str]) -> int:
 
 
 def _header_place(sheet: Sheet, wanted: Collection[str]) -> int | None:
-    top = dict(_top_rows(sheet))
+    top = {}
+    for at, row in _top_rows(sheet):
+        if wanted and not top and _matches(row, wanted) == len(wanted) and not _is_comment(row):
+            return at  # As in most tables, so the others need not be compared.
+        top[at] = row
     if wanted and top:
         best = max(top, key=lambda at: (_matches(top[at], wanted), not _is_comment(top[at])))
         if _matches(top[best], wanted):

@@ -11,6 +11,7 @@ from coir.core.errors import AssetError, TableProblem
 from coir.core.system import snake_case
 
 MAX_CELLS = 20_000_000
+_NOT_IN_A_WORD = re.compile(r"[\W_]+")
 
 Cell = Any
 """Text, which is "" where empty. XLSX and JSON also give numbers, booleans, lists and dicts."""
@@ -46,12 +47,12 @@ def check_size(rows: int, columns: int, path: Path) -> None:
 
 def folded(name: object) -> str:
     """The same for "Drop chance", "dropChance" and "DROP_CHANCE"."""
-    return re.sub(r"[\W_]+", "", normalize("NFKC", str(name)).casefold())
+    return _NOT_IN_A_WORD.sub("", normalize("NFKC", str(name)).casefold())
 
 
 def field_name(heading: str) -> str:
     """Each of those gives `drop_chance`."""
-    return re.sub(r"[\W_]+", "_", snake_case(normalize("NFKC", heading))).strip("_")
+    return _NOT_IN_A_WORD.sub("_", snake_case(normalize("NFKC", heading))).strip("_")
 
 
 def is_blank(cell: Cell) -> bool:

@@ -68,7 +68,9 @@ class Component(Handle):
         checked_kind(cls)
 
     def __init__(self, node: Node, /, **values: Any) -> None:
-        self._attach(node, {name: self._checked(name, value) for name, value in values.items()})
+        for name in values:
+            values[name] = self._checked(name, values[name])
+        self._attach(node, values)
         self._wake()
 
     def __repr__(self) -> str:
@@ -167,7 +169,8 @@ class Component(Handle):
         self._watchers: Watchers | None = None
         self._cells: Mapping[Column[Any], Cells] = system._pools.make_room(type(self), node)
         for column in self._columns:
-            column._save(self, column._default)
+            if column.name not in values:
+                column._save(self, column._default)
         for reference in self._references:
             if reference.name not in values:
                 reference._save(self, reference.make())  # type: ignore[misc]

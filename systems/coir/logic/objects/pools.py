@@ -33,10 +33,7 @@ class Pools:
         self.queries: dict[tuple[Kinds, Kinds], Query[Any]] = {}
         self._store = store
         self._pools: defaultdict[type, _Pool] = defaultdict(_Pool)
-
-    @property
-    def nodes(self) -> dict[Node, Component]:
-        return self._pools[Component].members
+        self.nodes = self._pools[Component].members
 
     def components(self) -> Iterator[Component]:
         for kind, pool in self._pools.items():

@@ -140,25 +140,29 @@ class Query(Group[Node], Generic[Item]):
         return tuple(item)
 
     def _refresh(self, node: Node) -> None:
-        item = self._match(node)
-        if item is None and node not in self._items and not self._observers:
+        item, before = self._match(node), self._items.get(node)
+        if item is None and before is None and not self._observers:
             return
         for unchecked in self._observers:
             unchecked[node] = None
         for component in item[1:] if item else ():
             if component._suspensions:
                 item = None
-        if (before := self._items.get(node)) == item:
+        if before == item:
             return
         self._listed = self._lineup = None
         if before:
             del self._members[node], self._items[node]
-            for held in tuple(self._lineups):
-                if lineup := held():
-                    lineup.strike(node)
+            if self._lineups:
+                self._strike(node)
         if item:
             node._enter_bulk()
             self._members[node], self._items[node] = node._row, item
+
+    def _strike(self, node: Node) -> None:
+        for held in tuple(self._lineups):
+            if lineup := held():
+                lineup.strike(node)
 
     def _list(self) -> Listing[Node]:
         if self._listed is None:

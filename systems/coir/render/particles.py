@@ -6,7 +6,7 @@ An emitter's mesh is a ring of particles, each written once, at birth. The quad 
 import math
 
 from coir.render.atlas import Region
-from coir.render.meshes import SHAPE, WHOLE_BOX, Edges, Quad, picture_quad
+from coir.render.meshes import KIND, SHAPE, WHOLE_BOX, Edges, Quad, picture_quad
 
 FLYING, ORBITING = -1, -2
 """Kinds of quad."""
@@ -17,7 +17,7 @@ PATH = slice(4, 8)
 SIZES, TURNS = slice(8, 10), slice(10, 12)
 COLORS = slice(12, 15)
 """The first colour, the last colour and the two alphas, each as the bytes of a whole number."""
-RADIAL, KIND, TANGENTIAL = range(15, 18)
+RADIAL, TANGENTIAL = KIND - 1, KIND + 1
 GRAVITY = slice(18, 20)
 
 OLDEST, ROOM = range(2)

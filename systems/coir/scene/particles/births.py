@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coir.render import particles as p
-from coir.render.meshes import QUAD_WIDTH
+from coir.render.meshes import KIND, QUAD_WIDTH
 from coir.scene.particles.settings import EmitterSettings
 from coir.scene.transform import Floats
 
@@ -56,7 +56,7 @@ def make(recipes: Recipe, numbers: Floats, times: Floats, x: Floats, y: Floats) 
 
     quads = np.empty((QUAD_WIDTH, len(recipes)), np.float32)
     quads[p.BIRTH], quads[p.LIFE], quads[p.ORIGIN_X], quads[p.ORIGIN_Y] = times, life, x[0], y[0]
-    quads[p.KIND] = np.where(orbits, p.ORBITING, p.FLYING)
+    quads[KIND] = np.where(orbits, p.ORBITING, p.FLYING)
     quads[p.PATH] = xx * left + xy * up, yx * left + yy * up, ahead_x * speed, ahead_y * speed
     if orbits.any():
         orbit = radius * scale, end_radius * scale, heading, np.radians(orbit_speed) * handedness

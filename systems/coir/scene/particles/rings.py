@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coir.render import particles as p
-from coir.render.meshes import Meshes
+from coir.render.meshes import KIND, Meshes
 from coir.render.table import BLOCK
 from coir.scene.store import Rows
 
@@ -72,7 +72,7 @@ class Rings:
         wanted = int(max(len(kept) + more, ring["expected"]))
         room = min((1 << wanted.bit_length()) - 1, int(ring["limit"]))
         quads = np.zeros((room + 1, kept.shape[1]), np.float32)
-        quads[0, p.ROOM], quads[0, p.LOOK], quads[1:, p.KIND] = room, emitter._look(), p.FLYING
+        quads[0, p.ROOM], quads[0, p.LOOK], quads[1:, KIND] = room, emitter._look(), p.FLYING
         quads[1 : len(kept) + 1] = np.concatenate([kept[oldest:], kept[:oldest]])
         self.free(ring, emitter)
         ring["mesh"], ring["room"], ring["oldest"] = self._meshes.add(quads, room + 1) + 1, room, len(kept)

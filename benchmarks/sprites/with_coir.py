@@ -24,8 +24,8 @@ class Still(workloads.Scene):
 
     def pixels(self) -> bytes:
         # `screenshot` draws whatever is out of date, so it could hide a step that had drawn nothing.
-        if self.engine.stats()["render"]["quads"] != self.size:
-            raise WrongResultError("The last step did not draw every sprite")
+        if not len(self.centres()) <= self.engine.stats()["render"]["quads"] <= self.size:
+            raise WrongResultError("The last step did not draw every sprite on screen")
         return self.engine.screenshot().transpose(Transpose.FLIP_TOP_BOTTOM).tobytes()
 
     def close(self) -> None:

@@ -38,6 +38,7 @@ class Renderer:
         self._target = Target(self._objects)
         self._game = Layer(self._objects, self._programs, first_unit=0)
         self._above: Layer | None = None
+        self._contents_above: Contents | None = None
         self._painted_above = self._opaque = False
         self._under: int | None = None
         self._view: tuple[Viewport | None, Color] = None, (0, 0, 0, 0)
@@ -148,7 +149,10 @@ class Renderer:
         with self._timing_above():
             if self._above is None:
                 self._above = Layer(self._objects, self._programs, first_unit=len(SAMPLERS))
-            changed = self._above.sync(*above) or game_changed or not self._painted_above
+            # Syncing takes the marks, so what has changed since `above` was made waits for the next one.
+            changed = above is not self._contents_above and self._above.sync(*above)
+            self._contents_above = above
+        changed = changed or game_changed or not self._painted_above
         if changed:
             self._paint_game()
             with self._timing_above():

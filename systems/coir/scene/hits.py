@@ -18,9 +18,12 @@ from coir.scene.transform import Floats, from_parent, pose_of
 
 if TYPE_CHECKING:
     from coir.scene.row_arrays import Listing
+    from coir.scene.survey import Survey
 
 _FEW = 12
 """Up to this many nodes are quicker to test one by one."""
+_MOST_NEAR = 1 / 3
+"""Picking out more of a listing than this is slower than testing it all."""
 
 
 def is_shown(channels: Sequence[Any], rows: Any) -> Any:
@@ -41,14 +44,24 @@ def is_hit(store: NodeStore, row: int, point: Vector) -> bool:
     return reached and inside
 
 
-def hits_among(store: NodeStore, listing: Listing[Any], point: Vector) -> list[int]:
+def hits_among(store: NodeStore, listing: Listing[Any], point: Vector, survey: Survey | None) -> list[int]:
     """The indices of the nodes that `is_hit` holds for."""
-    rows = listing.rows
+    if survey:
+        with np.errstate(all="ignore"):
+            maybe = survey.maybe_in(_descend(store, space, point)[:2] * 2 for space in survey.spaces)
+        [near] = maybe[listing.picks].nonzero()
+        if len(near) < len(listing.rows) * _MOST_NEAR:
+            rows = listing.rows[near]
+            return [near.item(index) for index in _hits_among(store, rows, rows, point)]
+    return _hits_among(store, listing.rows, listing.picks, point)
+
+
+def _hits_among(store: NodeStore, rows: Rows, picks: Rows | slice, point: Vector) -> list[int]:
     if len(rows) <= _FEW:
         return [index for index, row in enumerate(rows.tolist()) if is_hit(store, row, point)]
     with np.errstate(all="ignore"):
-        x, y, reached = _in_parents(store, listing.picks, point)
-        [near] = (_within_reach(store, listing.picks, x, y) & reached).nonzero()
+        x, y, reached = _in_parents(store, picks, point)
+        [near] = (_within_reach(store, picks, x, y) & reached).nonzero()
         if len(near) <= _FEW:
             return [index for index in near.tolist() if is_hit(store, rows.item(index), point)]
         x, y = (np.broadcast_to(each, rows.shape)[near] for each in (x, y))
@@ -58,15 +71,11 @@ def hits_among(store: NodeStore, listing: Listing[Any], point: Vector) -> list[i
 
 def _descend(store: NodeStore, row: int, point: Vector) -> tuple[float, float, bool, bool]:
     """`_enter`, from the screen down to one node."""
-    lineage = []
-    while row:
-        lineage.append(row)
-        row = int(store.parent[row])
     (x, y), passes, inside = map(float, point), True, False
-    while lineage and passes:
-        if math.isinf(store.rotation[row := lineage.pop()]):  # It has no sine.
+    for each in store.path_to(row):
+        if not passes or math.isinf(store.rotation[each]):  # It has no sine.
             return x, y, False, False
-        x, y, passes, inside = _enter(store.cells, row, x, y, math)
+        x, y, passes, inside = _enter(store.cells, each, x, y, math)
     return x, y, passes, inside
 
 

@@ -6,8 +6,8 @@ from coir.render import columns as c
 from coir.render.draw_list import DrawList
 from coir.render.table import BLOCK
 from coir.scene.flatten import Flattener
-from coir.scene.splice import Flags, runs_among, spliced
-from coir.scene.store import NodeStore, Rows
+from coir.scene.splice import runs_among, spliced
+from coir.scene.store import Flags, NodeStore, Rows, rows_of_blocks
 from coir.scene.transform import parents_of
 
 _SPLICE_COST = 400
@@ -87,9 +87,8 @@ class DrawOrder:
         now = self._store.columns[column].reshape(seen.shape).take(blocks, axis=0)
         differs = now != seen.take(blocks, axis=0)
         seen[blocks] = now
-        rows: Rows = blocks[:, None] * BLOCK + np.arange(BLOCK)
         # A row's four bools are read as one number, since `any` is slow along so short an axis.
-        return np.extract(differs.view(np.uint32) != 0, rows)
+        return np.extract(differs.view(np.uint32) != 0, rows_of_blocks(blocks))
 
     def _spliced(self, last: DrawList, changed: Rows, since: float) -> DrawList | None:
         """None where flattening is quicker. Nodes that arrived after `since` are new."""

@@ -6,17 +6,14 @@ from itertools import pairwise
 from math import inf
 
 import numpy as np
-from numpy.typing import NDArray
 
 from coir.render import columns as c
 from coir.render.draw_list import CLIP_QUAD, Instances, Pass, clip_passes
 from coir.scene.flatten import instances_of, quads_shown
 from coir.scene.hits import is_shown, is_shown_in_tree
 from coir.scene.places import Place, place_of
-from coir.scene.store import NodeStore, Rows
+from coir.scene.store import Flags, NodeStore, Rows
 from coir.scene.transform import parents_of
-
-Flags = NDArray[np.bool_]
 
 
 def runs_among(store: NodeStore, is_changed: Flags, since: float, most: int) -> list[Rows] | None:

@@ -32,9 +32,16 @@ from coir.text.font_book import FontBook
 if TYPE_CHECKING:
     from coir.logic.objects.system import ObjectSystem
     from coir.scene.camera import Camera
+    from coir.scene.culling import Culler
     from coir.scene.particles.field import Field
+    from coir.scene.survey import Survey
 
 N = TypeVar("N", bound=Node)
+
+_LARGE = 1024
+"""A store of fewer rows is always drawn whole, and searched whole."""
+_LONG_LISTING = 1 / 16
+"""The share of the store's rows from which a listing is quicker to search through a survey."""
 
 
 class Stage:
@@ -79,6 +86,7 @@ class Stage:
         """What nodes have been given to tell a screen reader."""
         self._viewed: Viewport | None = None
         self._order = DrawOrder(self.store)
+        self._culler: Culler | None = None
         self.scene = Root(self, "scene")
         self.interface = Root(self, "interface")
         """Above the scene and apart from it, for windows."""
@@ -119,7 +127,13 @@ class Stage:
             for refresh in self.viewers.values():
                 refresh(stirred)
         self.lettering.refresh(self.viewport.scale)
-        return self._order.draw_list()
+        if self.store.capacity < _LARGE:
+            return self._order.draw_list()
+        if self._culler is None or self._culler.surveyor.table is not self.store.table:
+            from coir.scene.culling import Culler
+
+            self._culler = Culler(self.store, self.meshes)
+        return self._culler.culled(self._order.draw_list(), self.viewport)
 
     def topmost_first(self, nodes: Iterable[N]) -> list[N]:
         """Those of `nodes` that are shown."""
@@ -127,7 +141,8 @@ class Stage:
 
     def under(self, point: Vector, listing: Listing[N]) -> list[N]:
         """The listed nodes that a touch at the screen point would land in, topmost first."""
-        hit = (listing.nodes[index] for index in hits_among(self.store, listing, point))
+        survey = self._survey() if len(listing.rows) > self.store.capacity * _LONG_LISTING else None
+        hit = (listing.nodes[index] for index in hits_among(self.store, listing, point, survey))
         return self._in_order(node for node in hit if node._alive)
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:
@@ -144,6 +159,14 @@ class Stage:
 
     def stats(self) -> dict[str, int]:
         return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}
+
+    def _survey(self) -> Survey | None:
+        if self._culler is None or (surveyor := self._culler.surveyor).table is not self.store.table:
+            return None
+        surveyor.note()
+        if surveyor.is_due():
+            surveyor.renew()
+        return surveyor.latest()
 
     def _in_order(self, nodes: Iterable[N]) -> list[N]:
         return sorted(nodes, key=lambda node: touch_place_of(self.store, node._row), reverse=True)

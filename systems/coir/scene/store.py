@@ -10,6 +10,7 @@ from coir.render import columns as c
 from coir.render.table import BLOCK, Table
 
 Rows = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 MAX_NODES = 1 << 21
 MAX_DEPTH = 2048
@@ -20,6 +21,11 @@ _DEFAULTS = np.zeros((c.COLUMNS, 1, 4))
 _DEFAULTS.flat[[c.SCALE_X, c.SCALE_Y, c.OPACITY, c.VISIBLE, c.ENABLED, c.LIT]] = 1
 _DEFAULTS.flat[[c.RED, c.GREEN, c.BLUE]] = 255
 _DEFAULTS.flat[[c.ANCHOR_X, c.ANCHOR_Y]] = 0.5
+
+
+def rows_of_blocks(blocks: Rows) -> Rows:
+    """One line for each block."""
+    return blocks[:, None] * BLOCK + np.arange(BLOCK)
 
 
 class NodeStore:
@@ -55,6 +61,14 @@ class NodeStore:
         self.parent[row] = parent
         self.depth[row] = depth
         self.reordered[row // BLOCK] = 1
+
+    def path_to(self, row: int) -> list[int]:
+        """The rows from a root down to this one."""
+        path = []
+        while row:
+            path.append(row)
+            row = int(self.parent[row])
+        return path[::-1]
 
     def write(self, channel: int, row: int, value: float) -> None:
         self.cells[channel][row] = value

@@ -13,7 +13,7 @@ from coir.render.columns import BLEND_MODES
 from coir.scene.checks import checked_cell, checked_point
 from coir.scene.drawing import Drawing
 from coir.scene.sprite import Sprite
-from coir.scene.tiles.view import View
+from coir.scene.view import View
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap

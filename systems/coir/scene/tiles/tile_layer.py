@@ -20,7 +20,7 @@ from coir.render.meshes import LINKED, link_quads
 from coir.scene.checks import checked_cell
 from coir.scene.tiles.layer import Layer
 from coir.scene.tiles.solids import Box, Moved, Solid, move
-from coir.scene.tiles.view import View, squares_over
+from coir.scene.view import View, squares_over
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap

@@ -23,7 +23,7 @@ from coir.scene.tiles.object_layer import ObjectLayer, TileObject
 from coir.scene.tiles.solids import Box, Moved, Solid, move, walk
 from coir.scene.tiles.sweep import Obstacle
 from coir.scene.tiles.tile_layer import TileLayer
-from coir.scene.tiles.view import View, at_rest, view_from
+from coir.scene.view import View, view_from
 
 LAYERS: dict[str, type[Layer]] = {
     "tilelayer": TileLayer,
@@ -182,7 +182,7 @@ class TileMap(Layer):
         """Runs before each picture. `stirred` says whether any node, or the window, has changed."""
         if stirred or self._stale:
             self._stale = False
-            self._follow(view_from(self))
+            self._follow(view_from(self._store, self._row, self._stage.viewport))
         if self._looks.next_change < inf and (age := self._age.time) >= self._looks.next_change:
             self._looks.animate(age)
 
@@ -194,7 +194,8 @@ class TileMap(Layer):
                 (left, bottom, right, top), (x, y) = view, self._loaded.data.parallax_origin
                 layer._scroll(((left + right) / 2 - x, (bottom + top) / 2 - y))
             if isinstance(layer, _DRAWN):
-                own = view if layer._parent is self and at_rest(layer) else view_from(layer)
+                shared = layer._parent is self and _at_rest(layer)
+                own = view if shared else view_from(self._store, layer._row, self._stage.viewport)
                 if own is not None:
                     layer._look_at(own)
 
@@ -218,6 +219,14 @@ class TileMap(Layer):
             self._looks.clear()
         if hasattr(self, "_loaded"):
             self._stage.resources("map").release(self._file)
+
+
+def _at_rest(node: Node) -> bool:
+    """Whether it is visible, and its space is its parent's."""
+    store, row = node._store, node._row
+    if store.x[row] or store.y[row] or store.rotation[row]:
+        return False
+    return store.scale_x[row] == store.scale_y[row] == store.visible[row] == 1.0  # type: ignore[no-any-return]
 
 
 def _path(layer: Layer | None) -> str:

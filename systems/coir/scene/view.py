@@ -2,7 +2,8 @@
 
 from math import floor, isfinite
 
-from coir.scene.node import Node
+from coir.render.viewport import Viewport
+from coir.scene.store import NodeStore
 from coir.scene.transform import from_parent
 
 View = tuple[float, float, float, float]
@@ -11,24 +12,17 @@ View = tuple[float, float, float, float]
 _TOO_FAR = 1e15
 
 
-def at_rest(node: Node) -> bool:
-    """Whether it is visible, and its space is its parent's."""
-    store, row = node._store, node._row
-    if store.x[row] or store.y[row] or store.rotation[row]:
-        return False
-    return store.scale_x[row] == store.scale_y[row] == store.visible[row] == 1.0  # type: ignore[no-any-return]
+def view_from(store: NodeStore, row: int, viewport: Viewport, pixels: float = 0.0) -> View | None:
+    """The upright rectangle round the screen and `pixels` more, in a node's space.
 
-
-def view_from(node: Node) -> View | None:
-    """The upright rectangle round the screen, in the node's space. None if nothing of the node can show."""
-    x, y, width, height = node._stage.viewport.visible
+    None if the node is hidden, or if its numbers give no such rectangle.
+    """
+    x, y, width, height = viewport.visible
+    x, y, margin = x + width * 0.5, y + height * 0.5, pixels / viewport.scale
     # From the middle of the screen to its right edge, and to its top.
-    right_x, top_y = width * 0.5, height * 0.5
+    right_x, top_y = width * 0.5 + margin, height * 0.5 + margin
     right_y = top_x = 0.0
-    x, y = x + right_x, y + top_y
-    store = node._store
-    for above in reversed(node._lineage()):
-        row = above._row
+    for row in store.path_to(row):  # noqa: B020
         scale_x, scale_y = store.scale_x[row], store.scale_y[row]
         x, y = x - store.x[row], y - store.y[row]
         if not store.visible[row]:

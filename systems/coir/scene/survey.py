@@ -1,0 +1,140 @@
+"""Where every node lay at one moment, so that a search need not work that out again for the still ones.
+
+A node that holds much of the tree, such as a camera, is a space. Each node's bounds are kept in the nearest
+space above it, so a space can move as it likes. A node is loose once it may have left its bounds.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from coir.render import columns as c
+from coir.render.meshes import Meshes
+from coir.render.overhang import overhangs
+from coir.render.table import BLOCK
+from coir.scene.flatten import instances_of
+from coir.scene.store import TOP, Flags, NodeStore, Rows, rows_of_blocks
+from coir.scene.transform import Floats, to_parent
+from coir.scene.view import View
+
+_CROWD = 128
+"""Fewer nodes than this are not worth a space's cost in each search."""
+_MOST_BRANCHES = 16
+_ROUNDING = 1e-6
+"""The share of a number that 32-bit sums can lose, in the shader and here."""
+
+
+class Survey:
+    def __init__(self, store: NodeStore, meshes: Meshes) -> None:
+        alive = store.channels[c.ARRIVAL] > 0
+        parents = (store.channels[c.PARENT] * alive).astype(np.intp)
+        self.count = int(np.count_nonzero(alive))
+        is_space = _subtree_sizes(parents, alive) >= max(self.count / _MOST_BRANCHES, _CROWD)
+        is_space[TOP] = True
+        spaces, self._hops = _climb(parents, is_space)
+        self._is_inner = np.zeros(store.capacity // BLOCK, np.bool_)
+        """By block: whether the bounds of other nodes depend on one of its own."""
+        self._is_inner[parents[~is_space[parents]] // BLOCK] = True
+        self._meshes = meshes
+        with np.errstate(all="ignore"):
+            bounds = _bounds(store, self._hops, self._measure_meshes(store, alive))
+        self.loose: Flags = np.ones(store.capacity, np.bool_)
+        self.loosenings = 0
+        """Counts the changes to `loose`."""
+        self._loose_blocks = np.zeros_like(self._is_inner)
+        self.spaces: list[int] = (np.bincount(spaces[alive]) >= _CROWD).nonzero()[0].tolist()
+        self._crowds: list[tuple[Rows, Floats]] = []
+        for space in self.spaces:
+            [rows] = ((spaces == space) & alive).nonzero()
+            self._crowds.append((rows, bounds.take(rows, axis=1)))
+            self.loose[rows] = False
+
+    def maybe_in(self, views: Iterable[View | None]) -> Flags:
+        """Flags every row that could meet the view of its space. A view of None takes in all."""
+        flags = self.loose.copy()
+        for (rows, bounds), view in zip(self._crowds, views, strict=True):
+            if view:
+                left, bottom, right, top = view
+                apart = bounds > np.array((right, top, -left, -bottom), np.float32)[:, None]
+                rows = rows[~(apart[0] | apart[1] | apart[2] | apart[3])]
+            flags[rows] = True
+        return flags
+
+    def loosen(self, blocks: Flags) -> None:
+        """These blocks have been written to."""
+        [fresh] = (blocks > self._loose_blocks).nonzero()
+        if not len(fresh):
+            return
+        self.loosenings += 1
+        self._loose_blocks[fresh] = self.loose.reshape(-1, BLOCK)[fresh] = True
+        if self._is_inner[fresh].any():
+            for rows, above in self._hops:
+                self.loose[rows[self.loose[above]]] = True
+
+    def follow_meshes(self, *, only_marked: bool) -> None:
+        """Loosens the nodes whose quads have been rewritten to reach further."""
+        table, watched = self._meshes.table, self._watched
+        quads = rows_of_blocks(watched[table.marks[watched] != 0] if only_marked else watched).ravel()
+        if not len(quads):
+            return
+        grown = quads[~(overhangs(table.values[quads]) <= self._allowed[quads])]
+        if len(grown):
+            self._allowed[grown] = np.inf
+            self.loose |= grown.searchsorted(self._firsts + self._counts) > grown.searchsorted(self._firsts)
+            self.loosenings += 1
+
+    def _measure_meshes(self, store: NodeStore, alive: Flags) -> Floats:
+        """Each row's overhang."""
+        self._firsts = store.channels[c.MESH].astype(np.intp)
+        self._counts = (store.channels[c.QUADS] * alive).astype(np.intp)
+        rows, numbers = instances_of(np.arange(store.capacity), self._counts).T
+        quads, values = self._firsts[rows] + numbers, self._meshes.table.values
+        [used] = np.bincount(quads).nonzero()
+        self._allowed = np.full(len(values), np.inf, np.float32)
+        """By quad, the overhang that was counted on."""
+        self._allowed[used] = overhangs(values[used])
+        self._watched = np.flatnonzero(np.isfinite(self._allowed).reshape(-1, BLOCK).any(axis=1))
+        furthest = np.zeros(store.capacity, np.float32)
+        np.maximum.at(furthest, rows, self._allowed[quads])
+        return furthest.astype(np.float64)
+
+
+# Both climbs double their stride at each step, so a deep tree takes few.
+
+
+def _subtree_sizes(parents: Rows, alive: Flags) -> Floats:
+    sizes = alive.astype(np.float64)
+    while parents.any():
+        sizes += np.bincount(parents, sizes, len(sizes))
+        parents = parents[parents]
+    return sizes
+
+
+def _climb(parents: Rows, is_space: Flags) -> tuple[Rows, list[tuple[Rows, Rows]]]:
+    """Each row's space. Also the hops that lead there: rows, and the ancestors that they have got to."""
+    reached, hops = parents.copy(), []
+    while len(rows := np.flatnonzero(~is_space[reached])):
+        hops.append((rows, above := reached[rows]))
+        reached[rows] = reached[above]
+    return reached, hops
+
+
+def _bounds(store: NodeStore, hops: list[tuple[Rows, Rows]], overhang: Floats) -> Floats:
+    """Each row's left, bottom, -right and -top in its space, so that one comparison tests them all."""
+    channels = store.channels
+    turn = 0.0, 0.0, channels[c.ROTATION], channels[c.SCALE_X], channels[c.SCALE_Y]
+    frames = np.empty((3, 2, store.capacity))  # The x and y of two axes and an origin.
+    frames[:2, 0], frames[:2, 1] = to_parent(turn, np.array([[1], [0]]), np.array([[0], [1]]), np)
+    frames[2] = channels[c.X], channels[c.Y]
+    for rows, above in hops:
+        inner, (across, up, origin) = frames.take(rows, axis=2), frames.take(above, axis=2)
+        outer = inner[:, :1] * across + inner[:, 1:] * up
+        outer[2] += origin
+        frames[..., rows] = outer
+    middle, reach = frames[2], np.zeros((2, store.capacity))
+    for axis, side, anchor in (frames[0], c.WIDTH, c.ANCHOR_X), (frames[1], c.HEIGHT, c.ANCHOR_Y):
+        length = np.maximum(channels[side], 0)
+        middle += axis * (length * (0.5 - channels[anchor]))
+        reach += np.abs(axis) * (length / 2 + overhang)
+    reach += (reach + np.abs(middle)) * _ROUNDING
+    return np.concatenate((middle - reach, -middle - reach), dtype=np.float32)

@@ -88,7 +88,7 @@ def _matches(row: list[Cell], wanted: Collection[str]) -> int:
 
 
 def _header_place(sheet: Sheet, wanted: Collection[str]) -> int | None:
-    top = {}
+    top: dict[int, list[Cell]] = {}
     for at, row in _top_rows(sheet):
         if wanted and not top and _matches(row, wanted) == len(wanted) and not _is_comment(row):
             return at  # As in most tables, so the others need not be compared.

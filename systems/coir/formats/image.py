@@ -1,21 +1,18 @@
 """Pictures, as premultiplied RGBA."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from coir.core.errors import AssetError, BadValueError
-from coir.formats.pixels import GPU_CONTAINERS, MAX_SIDE, PVR_SUFFIXES, Pixels, premultiply
-from coir.formats.png import read_usual_png
+from coir.formats.pixels import GPU_CONTAINERS, PVR_SUFFIXES, Pixels
+from coir.formats.pvr import compressed, read_pvr
 
-if TYPE_CHECKING:
-    from PIL import Image
-
+MAX_SIDE = 8192
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
 _SHRINK = f"Scale it down or split it: the limit is {MAX_SIDE} pixels a side."
 
@@ -23,12 +20,12 @@ _SHRINK = f"Scale it down or split it: the limit is {MAX_SIDE} pixels a side."
 def read_image(path: Path, *, multiplied: bool = False) -> Pixels:
     """`multiplied` says that the file's colours are premultiplied already."""
     name = path.name.lower()
-    if name.endswith(".png") and (rgba := read_usual_png(path)) is not None:
-        return rgba if multiplied else premultiply(rgba)
-    if name.endswith(GPU_CONTAINERS + PVR_SUFFIXES):
-        return _read_texture(path, multiplied)
-    from PIL import ImageOps
-
+    if name.endswith(GPU_CONTAINERS):
+        raise compressed(path.suffix[1:].upper(), path)
+    if name.endswith(PVR_SUFFIXES):
+        rgba, says_so = read_pvr(path)
+        _check_size(picture := Image.fromarray(rgba), path)
+        return rgba if multiplied or says_so else premultiplied(picture)
     with opened_picture(path, path) as picture:
         ImageOps.exif_transpose(picture, in_place=True)
         return np.asarray(picture.convert("RGBA")) if multiplied else premultiplied(picture)
@@ -39,11 +36,9 @@ def opened_picture(
     source: Path | BinaryIO, path: Path, formats: tuple[str, ...] = FORMATS
 ) -> Iterator[Image.Image]:
     """Its size is checked before it is decoded. Damage that decoding finds is an AssetError about `path`."""
-    from PIL import Image, UnidentifiedImageError
-
     try:
         with Image.open(source, formats=formats) as picture:
-            _check_size(picture.size, path)
+            _check_size(picture, path)
             yield picture
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise AssetError("The image is too large", _SHRINK, path=path) from None
@@ -54,28 +49,16 @@ def opened_picture(
 
 
 def premultiplied(picture: Image.Image) -> Pixels:
-    from PIL import Image
-
     if not isinstance(picture, Image.Image):
         remedy = "Use PIL.Image.open for a file, or PIL.Image.fromarray for an array."
         raise BadValueError(f"A {type(picture).__name__} is not a Pillow image", remedy)
-    _check_size(picture.size, None)
+    _check_size(picture, None)
     if picture.mode.startswith("I;16"):  # Pillow would clip these to white.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     return np.asarray((picture if picture.mode == "RGBA" else picture.convert("RGBA")).convert("RGBa"))
 
 
-def _read_texture(path: Path, multiplied: bool) -> Pixels:
-    from coir.formats.pvr import compressed, read_pvr
-
-    if path.name.lower().endswith(GPU_CONTAINERS):
-        raise compressed(path.suffix[1:].upper(), path)
-    rgba, says_so = read_pvr(path)
-    _check_size((rgba.shape[1], rgba.shape[0]), path)
-    return rgba if multiplied or says_so else premultiply(np.ascontiguousarray(rgba))
-
-
-def _check_size(size: tuple[int, int], path: Path | None) -> None:
-    if min(size) < 1 or max(size) > MAX_SIDE:
-        remedy = _SHRINK if min(size) else "It needs at least one."
-        raise AssetError(f"The image is {size[0]}x{size[1]} pixels", remedy, path=path)
+def _check_size(picture: Image.Image, path: Path | None) -> None:
+    if min(picture.size) < 1 or max(picture.size) > MAX_SIDE:
+        remedy = _SHRINK if min(picture.size) else "It needs at least one."
+        raise AssetError(f"The image is {picture.width}x{picture.height} pixels", remedy, path=path)

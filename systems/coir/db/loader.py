@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from coir.core.lifetime import Owner
 from coir.db.groups import AssetGroup, Job
 from coir.db.manager import Manager
-from coir.db.worker import Task, Worker
 
 if TYPE_CHECKING:
     from coir.db.edit import Edit
@@ -31,11 +32,11 @@ class Loader(Manager):
     def start(self) -> None:
         self.groups: dict[AssetGroup, None] = {}
         self._ready: OrderedDict[Job, AssetGroup] = OrderedDict()  # A dict is slow to give up its first.
-        self._waiting: dict[Job, Task] = {}
+        self._waiting: dict[Job, Future[Any]] = {}
         self._running: list[Job] = []
         self._tickets: dict[int, tuple[AssetGroup, Job | None]] = {}
         self._numbers = count()
-        self._worker = Worker(self.db.inbox.put)
+        self._worker = ThreadPoolExecutor(1, "coir-loader")
         self._listeners = Owner()
         self.db.inbox.register(LoadDue)
         self.db.events.on(LoadDue, self._wake, owner=self._listeners)
@@ -78,7 +79,7 @@ class Loader(Manager):
         while self.groups:
             next(reversed(self.groups)).cancel()
         self._listeners.cancel_owned()
-        self._worker.close()
+        self._worker.shutdown(cancel_futures=True)
 
     def stats(self) -> dict[str, int]:
         waiting = sum(len(group._jobs) for group in self.groups)
@@ -87,9 +88,9 @@ class Loader(Manager):
 
     def _withdraw(self, job: Job) -> bool:
         """Returns whether it was under way."""
-        if task := self._waiting.pop(job, None):
-            task.cancel()
-        return self._ready.pop(job, None) is not None or task is not None
+        if future := self._waiting.pop(job, None):
+            future.cancel()
+        return self._ready.pop(job, None) is not None or future is not None
 
     def _due(self, group: AssetGroup, job: Job | None = None) -> LoadDue:
         self._tickets[ticket := next(self._numbers)] = group, job
@@ -109,11 +110,11 @@ class Loader(Manager):
 
     def _advance(self, job: Job, group: AssetGroup, *, here: bool) -> int:
         """Takes one step of a job. Returns the bytes that it uploaded."""
-        task, ended, error = self._waiting.pop(job, None), False, None
+        future, ended, error = self._waiting.pop(job, None), False, None
         self._running.append(job)
         try:
-            value, failure = task.outcome() if task else (None, None)
-            step = job.throw(failure) if failure else job.send(value)
+            failure = future and future.exception()
+            step = job.throw(failure) if failure else job.send(future and future.result())
         except StopIteration:
             ended = True
         except Exception as raised:
@@ -133,9 +134,19 @@ class Loader(Manager):
             return step
         else:
             self._ready.pop(job, None)
-            task = self._waiting[job] = Task(step)
-            if here:
-                task.run()
-            else:
-                self._worker.submit(task, self._due(group, job))
+            self._waiting[job] = _done_here(step) if here else self._handed_over(step, self._due(group, job))
         return 0
+
+    def _handed_over(self, work: Callable[[], Any], due: LoadDue) -> Future[Any]:
+        future = self._worker.submit(work)
+        future.add_done_callback(lambda _: self.db.inbox.put(due))
+        return future
+
+
+def _done_here(work: Callable[[], Any]) -> Future[Any]:
+    future: Future[Any] = Future()
+    try:
+        future.set_result(work())
+    except Exception as error:
+        future.set_exception(error)
+    return future

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import errno
 import os
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
-from stat import S_ISREG
 from threading import Lock
 
 from coir.core.errors import UNPACKED, AssetError
@@ -19,17 +17,11 @@ MAX_PACK_BYTES = 8 << 30
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._prefix = os.path.join(path, "")  # noqa: PTH118
 
     def has(self, name: str) -> bool:
         try:
-            # Making a Path would take longer than asking the system.
-            return S_ISREG(os.stat(self._prefix + name).st_mode)  # noqa: PTH116
-        except (FileNotFoundError, NotADirectoryError, ValueError):
-            return False
+            return (self.path / name).is_file()
         except OSError as error:
-            if error.errno in (errno.ELOOP, errno.EINVAL):  # A loop of links, or a name that Windows forbids.
-                return False
             raise AssetError(f"The file cannot be read ({error.strerror})", path=self.path / name) from None
 
     def file(self, name: str) -> Path:

@@ -1,9 +1,11 @@
 """Callbacks at set times. A frame in which none is due costs one comparison."""
 
-import math
+from bisect import bisect_right
 from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import chain
+from math import inf
+from operator import attrgetter
 
 from coir.core.awaiting import refuse_async
 from coir.core.clock import SLACK
@@ -14,14 +16,16 @@ from coir.core.protocols import Probe
 
 MIN_INTERVAL = 0.0001
 _SLOT = 1 / 128
-"""Seconds. Each such stretch of time has a heap of its own, so a turn costs no more among many timers."""
+"""Seconds. The timers of each such stretch wait in no order, and are sorted once, when it comes."""
 
 _Turn = tuple[float, int, "Timer"]
 """When a timer is due, and its age."""
+_AGE, _DUE = attrgetter("_age"), attrgetter("_due")
 
 
 class Timer(Handle):
     __slots__ = (
+        "_age",
         "_callback",
         "_due",
         "_fired",
@@ -45,12 +49,13 @@ class Timer(Handle):
         self._interval = interval
         self._callback: Callable[[], object] | None = callback
         self._times = times
-        self._start = timers._now()
-        self._due = self._start + interval
+        self._start = start = timers._now()
+        self._due = start + interval
+        self._age = timers._made = timers._made + 1
         self._fired = 0
         self._stopped_at: float | None = None
-        self._shelved: int | None = None
-        """Its age, while it is out of the queue because it came due in suspension."""
+        self._shelved = False
+        """Whether it is out of the queue because it came due in suspension."""
         timers.count += 1
         Handle.__init__(self, owner)
 
@@ -66,31 +71,33 @@ class Timer(Handle):
             self._start += now - self._stopped_at
             self._due = self._start + (self._fired + 1) * self._interval
         self._stopped_at = now if self._suspensions else None
-        if self._shelved is not None and not self._suspensions:
-            self._timers._added.append((self._due, self._shelved, self))
-            self._shelved = None
+        if self._shelved and not self._suspensions:
+            self._shelved = False
+            self._timers._queue(self)
 
     def _release(self) -> None:
         self._callback = None
         self._timers.count -= 1
+        if self._fired != self._times:
+            self._timers._note_cancelled()
 
 
 class Timers:
     """Fires each timer once for each interval that has passed, in order of time and then of age."""
 
-    def __init__(self, now: Callable[[], float], faults: Faults, held: Callable[[], bool] = bool) -> None:
-        """While `held()` is true, timers that are due wait."""
-        self._held = held
+    def __init__(self, now: Callable[[], float], faults: Faults) -> None:
+        self.held = False
+        """While this is true, timers that are due wait."""
         self.count = 0
         self.probe: Probe | None = None
         self._now = now
         self._faults = faults
-        self._made = 0
-        self._slots: dict[float, list[_Turn]] = {}
+        self._made = self._cancelled = 0
+        self._slots: dict[float, list[Timer]] = {}
         self._starts: list[float] = []
         """Of the slots, as a heap."""
-        self._queued = 0
-        self._added: list[_Turn] = []
+        self._soonest = inf
+        """None in a slot is due before this."""
 
     def add(
         self, interval: float, callback: Callable[[], object], times: int | None, owner: Owner | None
@@ -100,71 +107,90 @@ class Timers:
             raise BadValueError(f"{callback!r} is not callable", remedy)
         refuse_async(callback)
         least = 0 if times == 1 else MIN_INTERVAL
-        if not least <= interval < math.inf:
+        if not least <= interval < inf:
             raise BadValueError(f"A timer cannot wait {interval} seconds", f"The least is {least}.")
-        if times is not None and not (times >= 0 and times % 1 == 0):
+        if times != 1 and times is not None and not (times >= 0 and times % 1 == 0):
             raise BadValueError(f"A timer cannot fire {times} times", "Give a whole number, or None.")
         timer = Timer(self, interval, callback, times, owner)
         if times == 0:
             timer.cancel()
-        self._made += 1
-        self._added.append((timer._due, self._made, timer))
+        elif timer._alive:
+            self._queue(timer)
         return timer
 
     def fire(self, now: float) -> None:
-        if self._added:
-            self._admit()
         now += SLACK
-        slots, starts = self._slots, self._starts
-        while starts and starts[0] <= now:
-            slot = slots[starts[0]]
-            while slot and slot[0][0] <= now:
-                if self._held():
-                    return
-                self._take_turn(*heappop(slot))
-            if slot:
-                return
-            del slots[heappop(starts)]
+        if now < self._soonest or self.held:
+            return
+        ready = self._take_due(now)
+        again: list[_Turn] = []  # A heap of those that have been called, and are due once more.
+        try:
+            while ready or again:
+                timer = _next_of_both(ready, again, now) if again else ready.pop()
+                if (callback := timer._callback) is None or timer._suspensions:
+                    timer._shelved = True
+                    continue
+                if self.held or timer._due > now:  # An earlier call has paused the game, or put this off.
+                    self._queue(timer)
+                    continue
+                if self.probe is not None:
+                    callback = self.probe.timed(callback, "timer", timer._owner)
+                timer._fired = fired = timer._fired + 1
+                if fired == timer._times:
+                    timer.cancel()
+                else:
+                    timer._due = due = timer._start + (fired + 1) * timer._interval
+                    if due > now:
+                        self._queue(timer)
+                    else:
+                        heappush(again, (due, timer._age, timer))
+                try:
+                    callback()
+                except Exception as error:
+                    self._faults.report(error, "running a timer")
+        finally:
+            for timer in ready + [timer for _, _, timer in again]:
+                self._queue(timer)
 
     def cancel_all(self) -> None:
-        for _, _, timer in list(chain(self._added, *self._slots.values())):
+        for timer in list(chain(*self._slots.values())):
             timer.cancel()
 
-    def _take_turn(self, due: float, age: int, timer: Timer) -> None:
-        self._queued -= 1
-        if (callback := timer._callback) is None or timer._suspensions:
-            timer._shelved = age
-            return
-        if due < timer._due:  # A suspension has put it off.
-            self._queue((timer._due, age, timer))
-            return
-        if self.probe is not None:
-            callback = self.probe.timed(callback, "timer", timer._owner)
-        timer._fired += 1
-        if timer._fired == timer._times:
-            timer.cancel()
+    def _queue(self, timer: Timer) -> None:
+        due = timer._due
+        start = due - due % _SLOT
+        if (slot := self._slots.get(start)) is not None:
+            slot.append(timer)
         else:
-            timer._due = timer._start + (timer._fired + 1) * timer._interval
-            self._queue((timer._due, age, timer))
-        try:
-            callback()
-        except Exception as error:
-            self._faults.report(error, "running a timer")
-
-    def _queue(self, turn: _Turn) -> None:
-        self._queued += 1
-        start = turn[0] - turn[0] % _SLOT
-        if start in self._slots:
-            heappush(self._slots[start], turn)
-        else:
-            self._slots[start] = [turn]
+            self._slots[start] = [timer]
             heappush(self._starts, start)
+        if due < self._soonest:
+            self._soonest = due
 
-    def _admit(self) -> None:
-        """Takes in the new timers, and sweeps out cancelled ones before they outnumber the rest."""
-        added, self._added = self._added, []
-        if self._queued > 2 * self.count + 64:
-            added += [turn for slot in self._slots.values() for turn in slot if turn[2].alive]
-            self._slots, self._starts, self._queued = {}, [], 0
-        for turn in added:
-            self._queue(turn)
+    def _take_due(self, now: float) -> list[Timer]:
+        """The first to be called is last."""
+        starts, taken = self._starts, []
+        while starts and starts[0] <= now:
+            taken += self._slots.pop(heappop(starts))
+        self._soonest = starts[0] if starts else inf
+        taken.sort(key=_AGE)  # Two sorts by a number are quicker than one by a pair.
+        taken.sort(key=_DUE)
+        count = bisect_right(taken, now, key=_DUE)
+        for timer in taken[count:]:
+            self._queue(timer)
+        return taken[:count][::-1]
+
+    def _note_cancelled(self) -> None:
+        """Sweeps cancelled timers out of the slots before they outnumber the rest."""
+        self._cancelled += 1
+        if self._cancelled > self.count + 64:
+            living = [timer for slot in self._slots.values() for timer in slot if timer._alive]
+            self._slots, self._starts, self._cancelled = {}, [], 0
+            for timer in living:
+                self._queue(timer)
+
+
+def _next_of_both(ready: list[Timer], again: list[_Turn], now: float) -> Timer:
+    if ready and (ready[-1]._due > now or (ready[-1]._due, ready[-1]._age) < again[0]):
+        return ready.pop()
+    return heappop(again)[2]

@@ -46,7 +46,7 @@ class Scheduler:
         self.events, self.faults = events, faults
         self.clock = clock = Clock(FIXED_DT)
         self._registry = registry
-        self._game_timers = Timers(lambda: clock.time, faults, held=lambda: clock.paused)
+        self._game_timers = Timers(lambda: clock.time, faults)
         self._real_timers = Timers(lambda: clock.real_time, faults)
         self._pause_reasons: set[str] = set()
         self._logic = Handle()
@@ -125,7 +125,7 @@ class Scheduler:
 
     def _apply_pause(self) -> None:
         if (paused := bool(self._pause_reasons)) != self.clock.paused:
-            self.clock.paused = paused
+            self.clock.paused = self._game_timers.held = paused
             self._registry.pause_game(paused)
             if paused == self.clock.paused:  # A system's `pause` may have resumed the game again.
                 self.events.emit(PauseChanged(paused))

@@ -1,0 +1,56 @@
+"""Holds the timers' slots against a plain list, while callbacks cancel, start and fail."""
+
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from coir import EngineSystem
+
+UNIT = 1 / 512
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.tuples(st.integers(1, 12), st.none() | st.integers(0, 9)), min_size=1, max_size=10),
+    st.lists(st.integers(0, 20), max_size=8),
+)
+def test_timers_that_cancel_each_other_fire_as_a_plain_list_would(timers, frames):
+    fired, handles = [], []
+
+    def fire(age, victim):
+        fired.append(age)
+        if victim is not None:
+            handles[victim % len(timers)].cancel()
+
+    with EngineSystem(render=False) as engine:
+        for age, (units, victim) in enumerate(timers):
+            handles.append(engine.every(units * UNIT, lambda age=age, victim=victim: fire(age, victim)))
+        for units in frames:
+            engine.step(units * UNIT)
+
+    expected, ended = [], set()
+    for time in range(1, sum(frames) + 1):
+        for age, (units, victim) in enumerate(timers):
+            if time % units == 0 and age not in ended:
+                expected.append(age)
+                ended.add(None if victim is None else victim % len(timers))
+    assert fired == expected
+
+
+def test_the_timers_after_a_failing_one_fire_in_the_next_frame(engine):
+    fired = []
+    engine.every(0.25, lambda: fired.append("often"))
+    engine.after(0.3, lambda: 1 / 0)
+    engine.after(0.6, lambda: fired.append("late"))
+    with pytest.raises(ZeroDivisionError):
+        engine.step(0.75)
+    engine.step(0)
+    assert fired == ["often", "often", "late", "often"]
+
+
+def test_a_crowd_of_timers_can_be_cancelled_from_a_callback(engine):
+    fired = []
+    crowd = [engine.after(0.5 + n / 100, lambda n=n: fired.append(n)) for n in range(300)]
+    engine.after(0.1, lambda: [timer.cancel() for n, timer in enumerate(crowd) if n % 100])
+    engine.step(1)
+    engine.step(9)
+    assert (fired, engine.stats()["engine"]["timers"]) == ([0, 100, 200], 0)

@@ -110,6 +110,27 @@ def test_actions_combine_and_run_while_the_game_is_paused(game):
     assert (window["title"].rotation, game.said) == (0, ["done"])
 
 
+def test_an_action_made_in_a_function_can_be_kept_chained_and_reversed(game):
+    window = game.open("""
+        function on_open()
+          local offset = {1, 0}
+          local step = MoveBy(offset, 0.001) + Call(say, {"step", {n = 1}})
+          offset[1] = 99
+          local chain, nest, parts = step, step, {}
+          for place = 1, 200 do chain, nest, parts[place] = chain + step, Delay(0) + nest, RotateBy(1, 0) end
+          ui.buy:run(chain | Sequence(table.unpack(parts)))
+          ui.buy:run(nest)
+          ui.title:run(RotateBy(10, 1):reversed())
+          say(tostring(Delay(1)))
+        end
+    """)
+    game.step(0)
+    left = window["buy"].x
+    game.step(1)
+    assert (window["buy"].x - left, window["buy"].rotation, window["title"].rotation) == (202, 200, -10)
+    assert game.said == ["Action"] + [["step", {"n": 1}]] * 202
+
+
 def test_translations(game):
     german = (
         'msgid "{n} coin"\nmsgid_plural "{n} coins"\nmsgstr[0] "{n} Münze"\nmsgstr[1] "{n:,} Münzen {x}"\n'

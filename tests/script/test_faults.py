@@ -57,6 +57,30 @@ def test_a_mistake_is_placed_and_explained(game, line, message):
     assert message in str(error)
 
 
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        ("MoveBy({1, 2}, 1, {ease = 'out_qad'})", "Did you mean 'out_quad'?"),
+        ("MoveBy({1, 2, 3}, 1)", "It takes 2 numbers"),
+        ("Delay('long')", "Delay needs a number for duration"),
+        ("JumpBy({1, 2}, 1)", "needs a number for height"),
+        ("Repeat(Delay(1)) + Delay(1)", "never ends"),
+        ("2 * Delay(1)", "* cannot follow a number"),
+    ],
+)
+def test_a_mistake_in_an_action_is_placed_where_it_was_made(game, action, message):
+    error = game.failure(f"-- The shop.\nlocal unused = {action}")
+    assert (error.path.name, error.line, message in str(error)) == ("shop.lua", 2, True)
+    game.write({"scripts_lua/moves.lua": f"return function()\n\nlocal made = {action}\nreturn made end"})
+    error = game.failure("local make = require('moves')\nfunction on_open() ui.buy:run(Hide() + make()) end")
+    assert (error.path.name, error.line, message in str(error)) == ("moves.lua", 3, True)
+
+
+def test_a_refused_call_keeps_none_of_its_functions(game):
+    game.open("function on_open() for _ = 1, 50 do pcall(ui.buy.run, ui.buy, Delay(-1) + Call(say)) end end")
+    assert game.stats()["callbacks"] < 3
+
+
 def test_a_failing_tail_call_is_placed_at_its_function(game):
     assert game.failure("local _\nfunction on_open() return ui.buy:find('x') end").line == 2
 

@@ -144,7 +144,7 @@ class Finalizer(Handle):
 
     def __init__(self, callback: Callable[[], object], owner: Owner) -> None:
         self._callback = callback
-        super().__init__(owner)
+        Handle.__init__(self, owner)
 
     def _release(self) -> None:
         self._callback()
@@ -157,7 +157,8 @@ class Bond(Finalizer):
 
     def __init__(self, other: Owner, end: Callable[[], object], owner: Owner) -> None:
         self._other: Owner | None = other
-        super().__init__(end, owner)
+        self._callback = end
+        Handle.__init__(self, owner)
 
     def undo(self) -> None:
         """Sets `other` free, and does not end it."""

@@ -27,7 +27,7 @@ class Scope(Handle):
 
     def keep(self, handle: Handle) -> Handle:
         """Makes what the window owns end with the script too."""
-        tie(handle, self)
+        tie(handle, self, suspends=False)
         return handle
 
     def find(self, path: str) -> Widget:

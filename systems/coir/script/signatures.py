@@ -2,10 +2,12 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from coir.core.errors import BadValueError, suggest
+from coir.script.values import Callback
 
 _LUA_TYPES = {
     "None": "nil",
@@ -30,16 +32,16 @@ _LUA_TYPES = {
     "IWindow": "coir.Window",
     "Model": "table<string, any>",
 }
-_ACCEPTS: dict[str, Callable[[Any], bool]] = {
-    "nil": lambda value: value is None,
-    "boolean": lambda value: type(value) is bool,
-    "integer": lambda value: type(value) is int or (type(value) is float and value.is_integer()),
-    "number": lambda value: type(value) in (int, float),
-    "string": lambda value: type(value) is str,
-    "table": lambda value: type(value) is dict or value == [],
-    "number[]": lambda value: type(value) is list,
-    "any[]": lambda value: type(value) is list,
-    "function": callable,
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "nil": (type(None),),
+    "boolean": (bool,),
+    "integer": (int,),
+    "number": (int, float),
+    "string": (str,),
+    "table": (dict,),
+    "number[]": (list,),
+    "any[]": (list,),
+    "function": (Callback,),
 }
 _SPOKEN = {"number[]": "list of numbers", "any[]": "list", "table": "table with named fields"}
 
@@ -63,8 +65,8 @@ class Parameter(NamedTuple):
     name: str
     type: str
     optional: bool
-    checks: tuple[Callable[[Any], bool], ...]
-    """One must pass. With none, the function checks for itself."""
+    takes: frozenset[object] = frozenset()
+    """A value of one of these types passes as it is. With none, the function checks for itself."""
 
 
 class Function:
@@ -81,46 +83,51 @@ class Function:
         self.parameters = [_parameter(each) for each in given if each.kind < each.VAR_POSITIONAL]
         self.rest = next((_parameter(each) for each in given if each.kind is each.VAR_POSITIONAL), None)
         self.options = {each.name: _parameter(each) for each in given if each.kind is each.KEYWORD_ONLY}
+        self._needed_options = [each for each in self.options.values() if not each.optional]
 
-    def __call__(self, first: tuple[object, ...], arguments: Sequence[Any]) -> Any:
-        parameters, values, options = self.parameters, list(arguments), {}
+    def call(self, first: tuple[object, ...], values: list[Any]) -> Any:
+        parameters = self.parameters
         while values and values[-1] is None:
             values.pop()
-        if self.options:
-            options = self._take_options(values)
-        if len(values) > len(parameters) and not self.rest:
-            raise self._refusal(f"was given {len(values)} arguments")
+        options: dict[str, Any] = {}
+        if len(values) > len(parameters):
+            if self.options and (type(values[-1]) is dict or values[-1] == []):
+                options = self._checked_options(values.pop() or {})
+            if len(values) > len(parameters) and not self.rest:
+                raise self._refusal(f"was given {len(values)} arguments")
+        for option in self._needed_options:
+            if option.name not in options:
+                options[option.name] = self._checked(option, None)
         for place, parameter in enumerate(parameters):
-            if place < len(values):
+            if place >= len(values):
+                if not parameter.optional:
+                    values.append(self._checked(parameter, None))
+            elif parameter.takes and type(values[place]) not in parameter.takes:
                 values[place] = self._checked(parameter, values[place])
-            elif not parameter.optional:
-                values.append(self._checked(parameter, None))
         return self.target(*first, *values, **options)
 
-    def _take_options(self, values: list[Any]) -> dict[str, Any]:
-        given: dict[str, Any] = {}
-        if len(values) > len(self.parameters) and _ACCEPTS["table"](values[-1]):
-            given = values.pop() or {}
-        for name in given:
-            if name not in self.options:
+    def _checked_options(self, given: dict[str, Any]) -> dict[str, Any]:
+        for name, value in given.items():
+            if (option := self.options.get(name)) is None:
                 raise BadValueError(f"{self.name} has no option {name!r}", suggest(str(name), self.options))
-        wanted = (option for option in self.options.values() if option.name in given or not option.optional)
-        return {option.name: self._checked(option, given.get(option.name)) for option in wanted}
+            if type(value) not in option.takes:
+                given[name] = self._checked(option, value)
+        return given
 
     def _checked(self, parameter: Parameter, value: Any) -> Any:
-        for check in parameter.checks:
-            if check(value):
-                if type(value) is float and parameter.type.startswith("integer"):
-                    return int(value)
-                return {} if value == [] and parameter.type.startswith("table") else value
-        if not parameter.checks:
+        kinds = parameter.type.split("|")
+        if not parameter.takes or type(value) in parameter.takes or ("function" in kinds and callable(value)):
             return value
+        if "integer" in kinds and type(value) is float and value.is_integer():
+            return int(value)
+        if "table" in kinds and value == []:
+            return {}
         if parameter.type == "string" and type(value) in (int, float):
             return str(value)  # As Lua's own functions do.
-        kinds = " or ".join(_SPOKEN.get(kind, kind) for kind in parameter.type.split("|") if kind != "nil")
-        article = "an" if kinds.startswith("i") else "a"
+        wanted = " or ".join(_SPOKEN.get(kind, kind) for kind in kinds if kind != "nil")
+        article = "an" if wanted.startswith("i") else "a"
         raise self._refusal(
-            f"needs {article} {kinds} for {parameter.name}, and was given {lua_type_of(value)}"
+            f"needs {article} {wanted} for {parameter.name}, and was given {lua_type_of(value)}"
         )
 
     def _refusal(self, cause: str) -> BadValueError:
@@ -134,6 +141,6 @@ class Function:
 
 def _parameter(parameter: inspect.Parameter) -> Parameter:
     kinds = lua_type(parameter.annotation)
-    known = all(kind in _ACCEPTS for kind in kinds.split("|"))
-    checks = tuple(_ACCEPTS[kind] for kind in kinds.split("|")) if known else ()
-    return Parameter(parameter.name, kinds, parameter.default is not parameter.empty, checks)
+    types = [_PYTHON_TYPES.get(kind, ()) for kind in kinds.split("|")]
+    takes = frozenset(chain(*types) if all(types) else ())
+    return Parameter(parameter.name, kinds, parameter.default is not parameter.empty, takes)

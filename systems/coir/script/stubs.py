@@ -90,7 +90,7 @@ def _function(name: str, function: Function, skipped: int = 0, result: str = "")
         parameters.append(function.rest._replace(name="..."))
     if options := function.options.values():
         table = ", ".join(f"{_marked(option)}: {option.type}" for option in options)
-        parameters.append(Parameter("options", f"{{{table}}}", all(each.optional for each in options), ()))
+        parameters.append(Parameter("options", f"{{{table}}}", all(each.optional for each in options)))
     lines = [f"---{line}" for line in function.doc.splitlines()]
     lines += [f"---@param {_marked(each)} {each.type}" for each in parameters]
     if (result := result or function.result) != "nil":

@@ -29,6 +29,7 @@ _ROTATE_BY, _ROTATE_TO = Aim("rotation", BY), Aim("rotation", TURN_TO)
 _SCALE_BY, _SCALE_TO = Aim("scale", TIMES), Aim("scale", TO)
 _TINT_BY, _TINT_TO = Aim("color", BY), Aim("color", TO)
 _FADE_TO = Aim("opacity", TO)
+_PAIRS = tuple, list
 _aim_at = lru_cache(256)(Aim)
 
 
@@ -68,10 +69,10 @@ class Change(Action):
 
 def as_numbers(value: Any) -> Numbers:
     try:
-        if type(value) is tuple and len(value) == 2:  # By far the commonest.
+        if type(value) in _PAIRS and len(value) == 2:  # By far the commonest.
             x, y = value
             if isfinite(x) and isfinite(y):
-                return value
+                return x, y
         numbers = tuple(map(float, value)) if hasattr(value, "__len__") else (float(value),)
         if isfinite(sum(numbers)) and not isinstance(value, str):
             return numbers

@@ -1,12 +1,15 @@
 import json
-from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from lxml import etree
 from PIL import Image
 
+from coir.db import sheets
 from tests.cli.command import coir
+from tests.engine.test_imports import modules_after
+from tests.files import CORPUS
 
-CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 EXPECTED = json.loads((CORPUS / "expected.json").read_bytes()) if CORPUS.is_dir() else {}
 FACTS = {
     "atlas": "format frame_count alias_count",
@@ -59,11 +62,14 @@ def test_a_layout_is_shown_with_the_frames_that_it_gives_by_bare_names(game_fold
         {
             "assets/ui/w.xml": '<Window><Image src="coin"/></Window>',
             "assets/art/broken.json": json.dumps(sheet)[:-9],
+            "assets/art/other.json": json.dumps(sheet).replace("coin", "gem"),
             "assets/art/sheet.json": json.dumps(sheet),
         }
     )
     Image.new("RGB", (40, 40), "red").save(folder / "assets/art/a.png")
-    assert coir("preview", folder / "assets/ui/w.xml", "--out", folder / "out.png").exit_code == 0
+    with patch.object(sheets, "read_sheet", wraps=sheets.read_sheet) as read:
+        assert coir("preview", folder / "assets/ui/w.xml", "--out", folder / "out.png").exit_code == 0
+    assert [call.args[1] for call in read.call_args_list] == ["art/sheet.json"]
     with Image.open(folder / "out.png") as shot:
         assert (255, 0, 0) in [color for _, color in shot.getcolors(1 << 20)]
 
@@ -137,7 +143,13 @@ def test_a_tileset_and_a_template_are_described(tmp_path):
     ],
 )
 def test_xml_that_is_no_table_is_not_called_one(game_folder, name, text, facts):
-    assert (
-        json.loads(coir("inspect", game_folder({name: text}) / name, "--json").stdout).items()
-        >= facts.items()
-    )
+    with patch.object(etree, "fromstring", wraps=etree.fromstring) as parse:
+        result = coir("inspect", game_folder({name: text}) / name, "--json")
+    assert json.loads(result.stdout).items() >= facts.items()
+    assert parse.call_count == 1 or facts["kind"] == "table"
+
+
+def test_an_image_is_described_without_an_engine(tmp_path):
+    Image.new("RGB", (4, 4)).save(tmp_path / "a.png")
+    code = 'from coir.cli import main; main(["inspect", sys.argv[1]], standalone_mode=False)'
+    assert modules_after(code, tmp_path / "a.png").isdisjoint({"coir.engine", "coir.logic", "coir.gui"})

@@ -33,11 +33,11 @@ def inspect(file: Path, as_json: bool) -> None:
 
 def kind_of(assets: Assets, name: str) -> AssetKind:
     from coir.cli.layouts import LAYOUT
-    from coir.cli.outlines import OUTLINES
+    from coir.cli.outlines import Outlined
     from coir.db.kinds import AssetKinds
 
     kinds, path = AssetKinds(), assets.find(name)
-    for each in *OUTLINES, LAYOUT:
+    for each in *Outlined(path).kinds, LAYOUT:
         kinds.add(each)
     if not path.stat().st_size:
         raise AssetError("The file is empty", "Export it again.", path=path)

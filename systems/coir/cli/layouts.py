@@ -1,18 +1,22 @@
 """Layouts as a kind of asset, for `coir inspect` and `coir preview`."""
 
-from collections import Counter
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from coir.cli.outlines import outline
 from coir.cli.scratch import scratch_engine
 from coir.core.errors import CoirError
 from coir.core.files import head
 from coir.core.xml import read_xml
 from coir.db import AssetKind, Assets
 from coir.db.assets import unmarked
-from coir.engine.engine import EngineSystem
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
 
 
 @contextmanager
@@ -32,25 +36,30 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     with engine_for(path, in_game=True, render=False) as engine:
         engine.gui._loader.layouts.get(name)
     root = read_xml(path)
-    tags = Counter(str(element.tag) for element in root.iter())
-    ids = [element.get("id") for element in root.iter() if element.get("id")]
-    return {"script": root.get("script"), "ids": ids, "tags": dict(tags)}
+    return {"script": root.get("script"), **outline(root, path, ids="id")}
 
 
 def _preview(engine: EngineSystem, name: str) -> None:
     engine.variables["gui.transition_time"] = 0
     if engine.project:
-        _hold_atlases(engine)
+        _offer_frames(engine)
     engine.gui.open(name)
 
 
-def _hold_atlases(engine: EngineSystem) -> None:
-    """A layout gives frames by their bare names, and only the game's code knows from which atlas."""
+def _offer_frames(engine: EngineSystem) -> None:
+    """A layout gives frames by their bare names, and only the game's code knows from which atlas.
+
+    No texture is decoded until one of its frames is shown.
+    """
+    from coir.db.sheets import read_atlas
+
     assets, kind = engine.db.assets, engine.db.kinds["atlas"]
-    for name in assets.names(""):
-        if name.lower().endswith(kind.suffixes) and kind.claims(assets.find(name)):
-            with suppress(CoirError):  # It matters only if a frame is then missing, which is told.
-                engine.atlases.acquire(unmarked(name))
+    files = (name for name in assets.names("") if name.lower().endswith(kind.suffixes))
+    for name in dict.fromkeys(unmarked(file) for file in files if kind.claims(assets.find(file))):
+        with suppress(CoirError):  # It matters only if a frame is then missing, which is told.
+            atlas = read_atlas(assets.find_variant(name)[0])
+            for bare, frame in (atlas.aliases | {frame: frame for frame in atlas.frames}).items():
+                engine.images.offer(bare, f"{name}#{frame}")
 
 
 def _claims(path: Path) -> bool:

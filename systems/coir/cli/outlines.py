@@ -1,47 +1,54 @@
 """The XML files that only a game's own classes give a meaning to, as kinds for `coir inspect`."""
 
 from collections import Counter
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from coir.core.errors import CoirError
 from coir.core.source import attributes_of, tag_of
-from coir.core.xml import read_xml
+from coir.core.xml import Element, read_xml
 from coir.db import AssetKind, Assets
-from coir.logic.objects.prefabs import BUILT_IN, FOLDER
-
-_PREFAB_ROOTS = {tag.casefold() for tag in ("Prefab", *BUILT_IN)}
 
 
-def _root(path: Path) -> str:
-    try:
-        return tag_of(read_xml(path)).casefold()
-    except CoirError:
-        return ""
-
-
-def _is_prefab(path: Path) -> bool:
-    """Its root may be a node of the game's own."""
-    return (
-        any(folder.parts[-2:] == ("assets", FOLDER) for folder in path.parents)
-        or _root(path) in _PREFAB_ROOTS
-    )
-
-
-def _outline(listed: dict[str, str], assets: Assets, name: str) -> dict[str, Any]:
-    """`listed` gives the title under which the values of an attribute are listed."""
-    root = read_xml(path := assets.find(name))
+def outline(root: Element, path: Path, **listed: str) -> dict[str, Any]:
+    """`listed` gives the attribute whose values are listed under each title."""
     given = [attributes_of(element, path) for element in root.iter()]
-    lists = {title: [each[key] for each in given if key in each] for key, title in listed.items()}
-    return {"root": tag_of(root), **lists, "tags": dict(Counter(map(tag_of, root.iter())))}
+    lists = {title: [each[key] for each in given if key in each] for title, key in listed.items()}
+    return {**lists, "tags": dict(Counter(map(tag_of, root.iter())))}
 
 
-OUTLINES = [
-    AssetKind(name, (".xml",), claims, facts=partial(_outline, listed))
-    for name, claims, listed in (
-        ("prefab", _is_prefab, {"name": "names", "source": "sources"}),
-        ("component", lambda path: _root(path) == "component", {"id": "ids"}),
-        ("theme", lambda path: _root(path) == "theme", {"select": "selectors"}),
-    )
-]
+class Outlined:
+    """One file, which is parsed once for all the kinds that it may be."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.kinds = [
+            AssetKind(name, (".xml",), claims, facts=partial(self._facts, listed))
+            for name, claims, listed in (
+                ("prefab", self._is_prefab, {"names": "name", "sources": "source"}),
+                ("component", lambda _: self._tag == "component", {"ids": "id"}),
+                ("theme", lambda _: self._tag == "theme", {"selectors": "select"}),
+            )
+        ]
+
+    @cached_property
+    def _root(self) -> Element:
+        return read_xml(self._path)
+
+    @cached_property
+    def _tag(self) -> str:
+        try:
+            return tag_of(self._root).casefold()
+        except CoirError:
+            return ""
+
+    def _is_prefab(self, path: Path) -> bool:
+        """Its root may be a node of the game's own."""
+        from coir.logic.objects.prefabs import BUILT_IN, FOLDER
+
+        is_among_prefabs = any(folder.parts[-2:] == ("assets", FOLDER) for folder in path.parents)
+        return is_among_prefabs or self._tag in map(str.casefold, ("Prefab", *BUILT_IN))
+
+    def _facts(self, listed: dict[str, str], assets: Assets, name: str) -> dict[str, Any]:
+        return {"root": tag_of(self._root), **outline(self._root, self._path, **listed)}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -13,6 +12,8 @@ if TYPE_CHECKING:
 @contextmanager
 def scratch_engine(folder: Path | None, **options: Any) -> Iterator["EngineSystem"]:
     """It watches no file, and leaves the player's saves alone."""
+    from tempfile import TemporaryDirectory
+
     from coir.engine.engine import EngineSystem
 
     with (

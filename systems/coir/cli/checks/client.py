@@ -1,7 +1,7 @@
 """The modules of client/, with the values of those expressions that need no run to be known."""
 
 import ast
-from collections.abc import Iterator
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -23,16 +23,15 @@ class Module:
 
     def __init__(self, path: Path, tree: ast.Module, names: dict[str, Any]) -> None:
         self.path = path
-        self.nodes = list(ast.walk(tree))
+        self.nodes, local = _walk(tree)
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         classes = (value for value in names.values() if isinstance(value, type))
         self.classes = [cls for cls in classes if cls.__module__ == names["__name__"]]
-        local = set(_local_names(tree))
         self._names = {name: value for name, value in names.items() if name not in local}
         self._own = {
             ast.unparse(target)
             for node in self.nodes
-            if isinstance(node, ast.Assign | ast.AnnAssign)
+            if isinstance(node, (ast.Assign, ast.AnnAssign))
             and node.value
             and _is_made_here(node.value, local)
             for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
@@ -97,13 +96,16 @@ def _is_made_here(value: ast.expr, local: set[str]) -> bool:
     return isinstance(value, ast.Dict | ast.DictComp)
 
 
-def _local_names(tree: ast.Module) -> Iterator[str]:
-    """Whatever is bound in any scope but the module's own."""
-    waiting: list[tuple[ast.AST, bool]] = [(tree, False)]
-    while waiting:
-        node, is_inside = waiting.pop()
+def _walk(tree: ast.Module) -> tuple[list[ast.AST], set[str]]:
+    """Its nodes, a level at a time, and the names that are bound in any scope but the module's own."""
+    nodes: list[tuple[ast.AST, bool]] = [(tree, False)]
+    local = set()
+    for node, is_inside in nodes:
+        if isinstance(node, ast.Name):
+            if is_inside and not isinstance(node.ctx, ast.Load):
+                local.add(node.id)
+            continue
         if isinstance(node, ast.arg):
-            yield node.arg
-        elif is_inside and isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            yield node.id
-        waiting += ((child, is_inside or isinstance(node, _SCOPES)) for child in ast.iter_child_nodes(node))
+            local.add(node.arg)
+        nodes += zip(ast.iter_child_nodes(node), repeat(is_inside or isinstance(node, _SCOPES)))
+    return [node for node, _ in nodes], local

@@ -70,10 +70,15 @@ def read_client(survey: Survey) -> None:
 def _guarded(module: Module) -> Iterator[ast.AST]:
     """What stands in a `try` or a `suppress` may be meant to fail."""
     for node in module.nodes:
-        managers = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
-        suppresses = any(isinstance(m, ast.Call) and ending_of(m.func, 1) == "suppress" for m in managers)
-        if isinstance(node, ast.Try | ast.With) and (suppresses or getattr(node, "handlers", None)):
+        if isinstance(node, (ast.Try, ast.With)) and _catches(node):
             yield from (part for statement in node.body for part in ast.walk(statement))
+
+
+def _catches(block: ast.Try | ast.With) -> bool:
+    if isinstance(block, ast.Try):
+        return bool(block.handlers)
+    managers = (item.context_expr for item in block.items)
+    return any(isinstance(each, ast.Call) and ending_of(each.func, 1) == "suppress" for each in managers)
 
 
 def _note_word(survey: Survey, node: ast.AST) -> None:

@@ -96,6 +96,24 @@ def test_any_kind_of_callback_is_named(engine, time, arrange, measured_first):
     )
 
 
+def test_an_emitter_is_not_charged_for_the_timing_of_its_listeners(engine, time, monkeypatch):
+    def slow_clock():
+        time.spend(0.001)
+        return time.now
+
+    def ring(dt):
+        time.spend(1)
+        engine.events.emit("bell")
+
+    monkeypatch.setattr("coir.debugger.profiler.stopwatch.perf_counter", slow_clock)
+    for _ in range(1000):
+        engine.events.on("bell", lambda _: None)
+    engine.on_update(ring)
+    engine.profiler.measure()
+    engine.step()
+    assert named(engine.profiler.listeners())["ring"].ms == pytest.approx(1, abs=0.05)
+
+
 def test_each_system_is_charged_its_own_time(engine, profiler, time):
     class WeatherSystem(System):
         def update(self, dt):

@@ -37,6 +37,7 @@ class History:
 
     def __init__(self, clock: Clock, each_frame: Callable[[], object]) -> None:
         self.stopwatch = Stopwatch()
+        self.stopwatch.calibrate()
         self.slow_ms = 0.0
         self.game_ms: deque[float] = deque(maxlen=FRAMES)
         self.debugger_ms: deque[float] = deque(maxlen=FRAMES)
@@ -44,7 +45,6 @@ class History:
         self._pauses: defaultdict[int, deque[Pause]] = defaultdict(lambda: deque(maxlen=FRAMES))
         """By generation, so that the frequent ones do not push out the long ones."""
         self._clock, self._each_frame = clock, each_frame
-        self._call_cost = self.stopwatch.cost_of_a_call()
         self._laps: list[tuple[str, float, float, int]] = []
         self._periods: deque[dict[Site, tuple[int, float, float]]] = deque(maxlen=PERIODS - 1)
         self._frames = self._latest_frame = 0
@@ -94,12 +94,12 @@ class History:
             parts = [period[site] for period in self._periods if site in period]
             calls, seconds, worst = zip((site.calls, site.seconds, site.worst), *parts, strict=True)
             if any(calls) or any(seconds):
-                yield Sums(site, sum(calls), sum(seconds) * 1000 / frames, max(worst) * 1000)
+                yield Sums(site, sum(calls), max(sum(seconds), 0) * 1000 / frames, max(worst) * 1000)
 
     def _count_frame(self) -> None:
         parts, own = dict[str, float](), 0.0
         for part, start, end, calls in self._laps:
-            timing = min(calls * self._call_cost, end - start)
+            timing = min(calls * self.stopwatch.call_cost, end - start)
             parts[part] = parts.get(part, 0.0) + end - start - timing
             own += timing
         own += parts.pop("debugger", 0.0)

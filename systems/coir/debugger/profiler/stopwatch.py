@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import PurePath
 from time import perf_counter
-from types import CodeType, CoroutineType
+from types import CodeType, CoroutineType, MethodType
 from typing import Any, Literal
 
 from coir.core.protocols import Place
@@ -61,6 +61,8 @@ class Stopwatch:
         self.calls = 0
         self.inner = 0.0
         """The time within the running call that has been charged to others."""
+        self.call_cost = self._around_call = 0.0
+        """What timing adds to each call, and the part of it that the caller would be charged for."""
         self._entry: Site | None = None
         """The Lua function that Python called."""
         self._sampled = 0.0
@@ -119,7 +121,7 @@ class Stopwatch:
                 return callback(*arguments, **keywords)
             finally:
                 spent = perf_counter() - start
-                own, self.inner = spent - self.inner, outer + spent
+                own, self.inner = spent - self.inner, outer + spent + self._around_call
                 self.calls += 1
                 site.calls += 1
                 site.seconds += own
@@ -144,12 +146,10 @@ class Stopwatch:
             key, name, place, subject = kind, "all others", "", None
         return self.sites.get(key) or self.sites.setdefault(key, Site(kind, name, place, subject))
 
-    def cost_of_a_call(self) -> float:
-        """What timing adds to each call, by the quickest of a few trials."""
+    def calibrate(self) -> None:
+        """By the quickest of a few trials."""
 
         def bare(payload: object) -> None: ...
-
-        trial = Stopwatch().timed(bare, "")
 
         def seconds(function: Callable[[object], object]) -> float:
             start = perf_counter()
@@ -157,7 +157,10 @@ class Stopwatch:
                 function(None)
             return (perf_counter() - start) / 50
 
-        return max(min(seconds(trial) for _ in range(5)) - min(seconds(bare) for _ in range(5)), 0)
+        trial = Stopwatch()._timed_at(site := Site("listener", "trial"), bare, "")
+        whole, within = min((seconds(trial), site.take()[1] / 50) for _ in range(5))
+        self.call_cost = max(whole - min(seconds(bare) for _ in range(5)), 0)
+        self._around_call = min(whole - within, self.call_cost)
 
     def _enter_lua(self, call: Callable[..., Any], site: Site, *arguments: object) -> Any:
         outer = self._entry, self._sampled
@@ -174,14 +177,14 @@ class Stopwatch:
     def _python_site(self, callback: Callable[..., Any], owner: object) -> Site | None:
         """None for what only passes a call on to Lua, which is timed by its own name."""
         function, subject = _unwrapped(callback, owner)
-        if str(getattr(function, "__module__", "")).startswith("coir.script"):
-            return None
-        code = getattr(function, "cr_code", None) or getattr(function, "__code__", None)
+        code = getattr(function, "__code__", None) or getattr(function, "cr_code", None)
         code = code or getattr(type(function).__call__, "__code__", None)
         name = getattr(function, "__qualname__", None) or type(function).__qualname__
         path, line = (code.co_filename, code.co_firstlineno) if isinstance(code, CodeType) else ("", 0)
         if site := self.sites.get(key := (path, line, name, subject)):
             return site
+        if str(getattr(function, "__module__", "")).startswith("coir.script"):
+            return None
         place = f"{PurePath(path).name}:{line}" if path else ""
         kind: Kind = "debugger" if PurePath(path).is_relative_to(_DEBUGGER) else "listener"
         return self.site(key, kind, _short(str(name)), place, subject)
@@ -195,12 +198,14 @@ def _short(qualified_name: str) -> str:
 def _unwrapped(function: Any, owner: object) -> tuple[Any, type]:
     """The game's own function or coroutine, and the class of the object that it works for."""
     for _ in range(_MAX_WRAPPERS):
-        bound_to = getattr(function, "__self__", None)
-        if isinstance(bound_to, CoroutineType):
-            while isinstance(bound_to.cr_await, CoroutineType):
-                bound_to = bound_to.cr_await
-            return bound_to, type(owner)
-        owner = owner if bound_to is None else bound_to
+        if isinstance(function, MethodType):  # Asking a method for what it lacks is slow.
+            function, owner = function.__func__, function.__self__
+        elif (bound_to := getattr(function, "__self__", None)) is not None:
+            if isinstance(bound_to, CoroutineType):
+                while isinstance(bound_to.cr_await, CoroutineType):
+                    bound_to = bound_to.cr_await
+                return bound_to, type(owner)
+            owner = bound_to
         inner = function.func if isinstance(function, partial) else getattr(function, "__wrapped__", None)
         if inner is None:
             break

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from coir.core.kinds import Vector
+from coir.core.windows import windows_of
 from coir.debugger.transport import Transport
 from coir.platform.keys import MODIFIERS, is_on_keyboard
 from coir.platform.messages import FocusChanged, RawHover, RawKey, RawText, RawTouch, RawWheel
 
 if TYPE_CHECKING:
     from coir.engine.annex import Annex
-    from coir.gui.window import IWindow
 
 
 class Router:
@@ -47,7 +47,7 @@ class Router:
                 self._fingers.add(touch.id)
                 self._focus_field_at(self._annex.viewport.to_design(touch.pixel))
             else:
-                for window in self._windows():
+                for window in windows_of(self._annex):
                     window.root.focus_keeper.move_to(None)
         if taken := touch.id in self._fingers:
             self._pass_on(touch)
@@ -57,7 +57,7 @@ class Router:
 
     def _focus_field_at(self, point: Vector) -> None:
         """At once, since keys that come in the same slow frame are routed before the touch is handled."""
-        touched = (window.root.widget_at(point) for window in reversed(self._windows()))
+        touched = (window.root.widget_at(point) for window in reversed(windows_of(self._annex)))
         if (widget := next(filter(None, touched), None)) and widget.keeps_focus:
             widget.focus()
 
@@ -80,10 +80,7 @@ class Router:
 
     def _covers(self, pixel: Vector) -> bool:
         point = self._annex.viewport.to_design(pixel)
-        return any(window.root.frame.takes_touch(point) for window in self._windows())
+        return any(window.root.frame.takes_touch(point) for window in windows_of(self._annex))
 
     def _is_typing(self) -> bool:
-        return any(window.root.focus_keeper.focused for window in self._windows())
-
-    def _windows(self) -> list[IWindow]:
-        return self._annex.gui.windows if "gui" in self._annex.systems else []
+        return any(window.root.focus_keeper.focused for window in windows_of(self._annex))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from coir.core.errors import UnknownNameError
 from coir.core.kinds import Vector
+from coir.core.windows import windows_of
 from coir.gui.frame import Frame
 from coir.gui.widget import Widget
 from coir.gui.window import IWindow
@@ -21,7 +22,7 @@ class TargetNotFoundError(UnknownNameError, AssertionError):
 
 def find(engine: EngineSystem, path: str) -> Node:
     """A widget of an open window, and else a node of the scene."""
-    windows = engine.gui.windows if "gui" in engine.systems else []
+    windows = windows_of(engine)
     try:
         if not any(f"{path}/".startswith(f"{window.name}/") for window in windows):
             return _scene_node(engine, path, windows)

@@ -1,8 +1,7 @@
-import wave
-
 from PIL import Image
 
 from coir import Sprite
+from tests.files import write_silence
 
 
 def test_each_managers_items_are_listed_with_their_references_and_bytes(play):
@@ -22,9 +21,7 @@ def test_each_managers_items_are_listed_with_their_references_and_bytes(play):
 
 
 def test_voices_are_listed_and_a_fader_lasts_for_this_run(hand, tmp_path):
-    with wave.open(str(tmp_path / "game/assets/hum.wav"), "wb") as file:
-        file.setparams((1, 2, 8000, 0, "NONE", ""))
-        file.writeframes(bytes(16000))
+    write_silence(tmp_path / "game/assets/hum.wav", 1)
     voice = hand.engine.sound.play("hum.wav", loop=True)
     hand.open("Data").choose("view", "Sound")
     hand.tap(hand["effects"])

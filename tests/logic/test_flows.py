@@ -1,5 +1,4 @@
 import gc
-import wave
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +28,7 @@ from coir import (
     Transition,
 )
 from coir.testing import Pilot
+from tests.files import write_silence
 from tests.tiled import layer, tileset, write_map
 
 RED, BLUE, LIME, BLACK = (255, 0, 0), (0, 0, 255), (0, 255, 0), (0, 0, 0)
@@ -45,9 +45,7 @@ LAYOUTS = {
 def folder(game_folder):
     folder = game_folder(LAYOUTS)
     Image.new("RGBA", (20, 20), "red").save(folder / "assets/red.png")
-    with wave.open(str(folder / "assets/hum.wav"), "wb") as sound:
-        sound.setparams((1, 2, 8000, 0, "NONE", ""))
-        sound.writeframes(bytes(32000))
+    write_silence(folder / "assets/hum.wav", 2)
     return folder
 
 

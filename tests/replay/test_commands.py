@@ -4,12 +4,12 @@ import os
 import re
 import subprocess
 import sys
-import wave
 
 import pytest
 from PIL import Image
 
 from tests.desktop import Desktop, wait_for
+from tests.files import write_silence
 from tests.testing.test_plugin import run_pytest
 
 COIR = [sys.executable, "-m", "coir"]
@@ -42,6 +42,7 @@ GAME = {
                 Sprite("dot.png", parent=engine.scene, position=(50, 50)).run(MoveBy((300, 0), 30))
                 engine.sound.play("beep.wav", on_finished=lambda: mark("blue"))
 
+            engine.after(90, engine.quit)  # A test that waits for a line in vain then fails.
             form = engine.gui.open("form")
             engine.db.load("dot.png", "beep.wav").then(begin)
             engine.events.on(Tap, lambda _: mark("red"))
@@ -59,9 +60,7 @@ def coir(folder, *arguments, **options):
 def game(game_folder):
     folder = game_folder(GAME)
     Image.new("RGBA", (20, 20), "yellow").save(folder / "assets/dot.png")
-    with wave.open(str(folder / "assets/beep.wav"), "wb") as file:
-        file.setparams((1, 2, 8000, 0, "NONE", ""))
-        file.writeframes(bytes(2000))
+    write_silence(folder / "assets/beep.wav", 0.125)
     return folder
 
 

@@ -4,7 +4,6 @@ import gc
 import socket
 import threading
 import time
-import wave
 from dataclasses import dataclass
 
 import pytest
@@ -27,6 +26,7 @@ from coir import (
 )
 from coir.sound.null_device import NullChannel
 from coir.testing import Pilot
+from tests.files import write_silence
 from tests.net.rig import MESSAGES, Chat, Login, Welcome, until
 
 CONFIG = """
@@ -301,9 +301,7 @@ def test_a_sound_ends_when_the_recorded_device_said(studio, game_folder, monkeyp
         return (seen := [])
 
     studio.game = game_folder({"assets/beep.wav": ""})
-    with wave.open(str(studio.game / "assets/beep.wav"), "wb") as file:
-        file.setparams((1, 2, 8000, 0, "NONE", ""))
-        file.writeframes(bytes(4000))
+    write_silence(studio.game / "assets/beep.wav", 0.25)
     with monkeypatch.context() as patch, studio.record() as engine:
         patch.setattr(NullChannel, "finished", property(lambda _: engine.clock.frame >= ends_at))
         recorded = main(engine)

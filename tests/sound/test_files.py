@@ -10,9 +10,9 @@ import soundfile
 from coir import AssetError
 from coir.db.sounds import KIND
 from coir.formats.sound import read_clip, read_header
+from tests.files import CORPUS
 
 ROOT = Path(__file__).parents[2]
-CORPUS = ROOT.parent / "shared" / "corpus"
 
 
 @pytest.mark.parametrize(

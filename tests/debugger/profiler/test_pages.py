@@ -7,32 +7,23 @@ from PIL import Image, ImageColor
 
 from coir import Sprite
 from coir.debugger.profiler.picture import HEAT
-from coir.testing import Pilot
+from tests.debugger.hand import Hand
 from tests.net.rig import MESSAGES, Login, PlainPeer
 
 
-class Hand:
-    """Taps the overlay through the game's own input."""
-
-    def __init__(self, engine):
-        self.engine, self.pilot = engine, Pilot(engine)
-
-    def __getitem__(self, name):
-        return self.engine.get("debugger").overlay.shell[name]
+class PatientHand(Hand):
+    """Waits for the figures after each tap."""
 
     def open(self, page, section=None):
-        self.engine.variables.override("debugger.page", page)
-        self.engine.variables.override("debugger.visible", True)
-        self.wait()
+        super().open(page).wait_for_figures()
         if section:
-            self.tap(self["sections"].tab_at(self["sections"].items.index(section)))
+            self.tap_on(self["sections"].tab_at(self["sections"].items.index(section)))
 
-    def tap(self, target):
-        point = target if isinstance(target, tuple) else target.world_bounds.center
-        self.pilot.tap(self.engine.get("debugger").overlay.annex.viewport.to_pixels(point))
-        self.wait()
+    def tap_on(self, target):
+        self.tap(self.on_screen(target) if isinstance(target, tuple) else target)
+        self.wait_for_figures()
 
-    def wait(self):
+    def wait_for_figures(self):
         for _ in range(3):
             self.engine.step(0.3)
 
@@ -42,7 +33,7 @@ def open_hand(open_engine, tmp_path):
     def make(**options):
         engine = open_engine(**{"size": (400, 700), "render": False, "user_dir": tmp_path} | options)
         engine.images.add("red", Image.new("RGBA", (100, 100), "red"))
-        return Hand(engine)
+        return PatientHand(engine)
 
     return make
 
@@ -55,21 +46,21 @@ def test_a_slow_frame_is_opened_zoomed_and_exported(open_hand, time, tmp_path):
     hand.open("Logic", "Slow")
     hand.engine.after(0, lambda: (time.spend(40), hand.engine.events.emit("level")))
     hand.engine.events.on("level", lambda _: load_level())
-    hand.wait()
+    hand.wait_for_figures()
     [(number, _, _, ms, frame)] = hand["slow"].rows
     assert ms == pytest.approx(120)
-    hand.tap(hand["slow"].point_of(0))
+    hand.tap_on(hand["slow"].point_of(0))
     assert [(row[2], row[3]) for row in hand["spans"].rows] == [
         pytest.approx(each) for each in [(120, 0), (120, 40), (80, 80)]
     ]
     box = hand["timeline"].world_bounds
-    hand.tap((box.right - 30, box.y + 18))
+    hand.tap_on((box.right - 30, box.y + 18))
     assert hand["timeline"].picked == frame.culprit
-    hand.tap(hand["export"])
+    hand.tap_on(hand["export"])
     trace = json.loads((tmp_path / "traces" / f"frame-{number}.json").read_text())
     assert 80_000 in [event.get("dur") for event in trace["traceEvents"]]
-    hand.tap(hand["back"])
-    hand.tap(hand["clear"])
+    hand.tap_on(hand["back"])
+    hand.tap_on(hand["clear"])
     assert hand["slow"].rows == []
 
 
@@ -79,8 +70,8 @@ def test_measuring_ends_with_the_page_unless_it_is_kept_on(open_hand):
         hand.open("Logic", "Slow")
         assert hand.engine.profiler.measuring
         if keep:
-            hand.tap(hand["keep"])
-        hand.tap(hand["close"])
+            hand.tap_on(hand["keep"])
+        hand.tap_on(hand["close"])
         assert hand.engine.profiler.measuring == keep
 
 
@@ -90,7 +81,7 @@ def test_the_overlays_time_is_not_the_games(open_hand, time):
     hand.engine.get("debugger").overlay.annex.on_update(lambda dt: time.spend(50))
     hand.engine.on_update(lambda dt: time.spend(2))
     hand.engine.profiler.clear()
-    hand.wait()
+    hand.wait_for_figures()
     profiler = hand.engine.profiler
     assert (profiler.percentiles().worst, profiler.debugger_ms) == pytest.approx((2, 50))
     assert (profiler.slow_frames, hand["systems"].rows[0][0]) == ([], "game")
@@ -125,9 +116,9 @@ def test_heat_maps_do_not_pile_up(open_hand):
 def test_the_sliders_and_the_simulation_follow_each_other(open_hand):
     hand = open_hand()
     hand.open("Net", "Bad network")
-    hand.tap(hand["3G"])
+    hand.tap_on(hand["3G"])
     assert hand["delay_ms"].value == 150
-    hand.tap(hand["loss"])
+    hand.tap_on(hand["loss"])
     simulated = hand.engine.variables.group("network.simulate")
     assert simulated == {"delay_ms": 150, "jitter_ms": 40, "loss": 0.25, "reorder": 0.01}
     assert "net" not in hand.engine.systems
@@ -140,10 +131,10 @@ def test_a_tapped_packet_is_held_and_shown_masked(open_hand):
         link = peer.link(hand.engine)
         hand.open("Net", "Packets")
         link.send(Login("{ann}", "sesame"))
-        hand.wait()
-        hand.tap(hand["packets"].point_of(0))
+        hand.wait_for_figures()
+        hand.tap_on(hand["packets"].point_of(0))
         link.send(7, b"")
-        hand.wait()
+        hand.wait_for_figures()
         assert len(hand["packets"].rows) == 1
         assert hand["packet"].text.endswith("account='{ann}' password=***")
         hand.open("Net", "Messages")
@@ -156,7 +147,7 @@ def test_every_section_opens_on_an_empty_game(open_hand, page):
     hand.open(page)
     for section in hand["sections"].items:
         hand["sections"].commit("value", section)
-        hand.wait()
+        hand.wait_for_figures()
         assert hand.engine.get("debugger").overlay.shell.page.memory["section"] == section
 
 
@@ -166,8 +157,8 @@ def test_each_atlas_page_can_be_chosen(open_hand):
         name = hand.engine.images.add(f"large {color}", Image.new("RGBA", (1500, 1500), color))
         Sprite(name, parent=hand.engine.scene)
     hand.open("Render", "Atlas")
-    hand.tap(hand["atlas pages"].tab_at(1))
-    hand.wait()
+    hand.tap_on(hand["atlas pages"].tab_at(1))
+    hand.wait_for_figures()
     shown = hand.engine.get("debugger").overlay.annex.images.acquire(hand["atlas"].src)
     assert tuple(shown.region.pixels[0, 0]) == (0, 0, 255, 255)
 
@@ -179,7 +170,7 @@ def test_the_lua_tab_tells_scripts_apart_on_a_phone_and_no_figure_is_made_up(ope
     hand.engine.gui.open("a"), hand.engine.gui.open("b")
     hand.open("Logic", "Lua")
     assert set(hand["percentiles"]._figures.values()) == {"\N{EN DASH}"}
-    hand.tap(hand["step"])
+    hand.tap_on(hand["step"])
     table = hand["functions"]
     shown = sorted((row[0], table.fields[1].spelled(row[1]), row[2]) for row in table.rows)
     assert shown == [("on_update", "a.lua:1", 1), ("on_update", "b.lua:1", 1)]

@@ -30,8 +30,8 @@ _STARTED_AT_ONCE = 16384
 
 
 _Plan = tuple[int, list[tuple[int, Rows]], Rows, NDArray[np.uint8]]
-"""What the hot path needs to know, and that holds until a step starts or ends: the usual curve, the lanes
-on each other curve, the lanes that share a cell, and the marks of the blocks that move.
+"""What the hot path needs to know, and that holds until a lane changes its cell or curve: the usual curve,
+the lanes on each other curve, the lanes that share a cell, and the marks of the blocks that move.
 """
 
 
@@ -88,7 +88,7 @@ class Lanes:
         self._name_fields()
 
     def add(self, steps: NDArray[np.void], lengths: Rows, run: Rows, time: Floats, speed: Floats) -> None:
-        """Takes the steps of some tracks, and the rest for each track. Those of a run come together."""
+        """Takes the steps of some tracks. The other arrays are by track, with a run's tracks adjacent."""
         firsts = lengths.cumsum() - lengths
         widths = np.maximum(np.maximum.reduceat(steps["width"], firsts), 1).astype(np.intp)
         track = np.arange(len(widths)).repeat(widths)
@@ -192,9 +192,8 @@ class Lanes:
         lengths = (self.stop_step - self.first_step) * (self.part == 0)
         shift = self.stop_step - 1 - lengths.cumsum()
         self._step_count = 1 + int(lengths.sum())
-        self._steps[1 : self._step_count] = self._steps.take(
-            np.arange(1, self._step_count) + shift.repeat(lengths)
-        )
+        sources = np.arange(1, self._step_count) + shift.repeat(lengths)
+        self._steps[1 : self._step_count] = self._steps.take(sources)
         self._steps = _trimmed(self._steps, self._step_count)
         for index in self.step, self.next_step, self.first_step, self.stop_step:
             index -= shift
@@ -234,11 +233,12 @@ class Lanes:
         duration, moving = steps["duration"], part < steps["width"]
         self.begin[lanes] = begin = self.end[lanes]
         self.end[lanes], self.rate[lanes] = begin + duration, 1 / duration
-        self.curve[lanes] = curve = steps["curve"] * moving
-        self.cell[lanes] = cell = (
-            steps["column"] * np.intp(4 * self._capacity) + steps["place"] + part
-        ) * moving
-        self._curves.update(np.bincount(curve).nonzero()[0].tolist())
+        place = steps["column"] * np.intp(4 * self._capacity) + steps["place"]
+        cell, curve = (place + part) * moving, steps["curve"] * moving
+        # A loop often goes on in the same cells and on the same curves.
+        if not self._plan or np.count_nonzero((self.cell[lanes] != cell) | (self.curve[lanes] != curve)):
+            self.cell[lanes], self.curve[lanes], self._plan = cell, curve, None
+            self._curves.update(np.bincount(curve).nonzero()[0].tolist())
 
         mode = steps["mode"] * moving
         amount = value = self._steps["values"][index, part] * moving
@@ -252,7 +252,6 @@ class Lanes:
                 base = np.where(mode > TO, value - amount, current)
         self.base[lanes], self.amount[lanes], self.written[lanes] = base, amount, current
         self.relative[lanes] = mode < TO
-        self._plan = None
 
     def _after(self, index: Rows, laps: Floats) -> Rows:
         """The steps that will follow those that start now. Counts a lap for each that closes a loop."""

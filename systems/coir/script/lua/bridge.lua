@@ -18,6 +18,12 @@ local function call(name, ...)
 end
 bridge.call = call
 
+-- For `ui.id` and `variables[key]`, which scripts read all the time.
+function bridge.call_with_key(name, key)
+  if type(key) ~= "string" then return call(name, key) end
+  return received(checked(serve(name, nil, "'", key)))
+end
+
 local function method(name)
   return function(proxy, ...)
     if not (targets[proxy] or drafts[proxy]) then

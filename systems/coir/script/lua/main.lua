@@ -8,7 +8,7 @@ local env = parts.library(guard, max_bytes, seed)
 local parcels = parts.parcels(guard, env.pairs, serve, unpack_into)
 local bridge = parts.bridge(parcels, serve)
 local tasks = parts.tasks(guard, parcels, env)
-local call = bridge.call
+local call, call_with_key = bridge.call, bridge.call_with_key
 
 for name in gmatch(api_names, "%S+") do
   local group, member = match(name, "^(.-)%.(.*)")
@@ -28,12 +28,12 @@ function env.print(...)
 end
 
 setmetatable(env.variables, {
-  __index = function(_, key) return call("variables.get", key) end,
+  __index = function(_, key) return call_with_key("variables.get", key) end,
   __newindex = function(_, key, value) call("variables.set", key, value) end,
 })
 
 env.ui = setmetatable({}, {
-  __index = function(_, id) return call("find", id) end,
+  __index = function(_, id) return call_with_key("find", id) end,
   __newindex = function()
     error("A widget cannot be replaced. Set one of its properties, as in ui.title.text", 0)
   end,

@@ -141,10 +141,23 @@ local function put_all(parcel, count, codes, ...)
   return count, codes
 end
 
+local PLAIN = { ["nil"] = ".", boolean = ".", number = ".", string = "'" }
+
 -- Returns what Python answers, and the class of an object that needs a proxy.
+-- Most calls have only plain values and proxies, so their arguments are their parcel.
 function parcels.send(service, ...)
-  local parcel = { nil, nil, nil, nil }
-  return send(service, parcel, put_all(parcel, 0, "", ...))
+  local values, count, codes = { ... }, select("#", ...), ""
+  for place = 1, count do
+    local value = values[place]
+    local code = PLAIN[type(value)]
+    if not code then values[place] = targets[value] end
+    if not (code or values[place]) or place > BATCH then
+      local parcel = { nil, nil, nil, nil }
+      return send(service, parcel, put_all(parcel, 0, "", ...))
+    end
+    codes = codes .. (code or ".")
+  end
+  return checked(serve(service, nil, codes, unpack(values, 1, count)))
 end
 
 -- Asks for `co` to be woken, and returns the id of the callback that will.

@@ -2,6 +2,7 @@ import gc
 import sys
 
 import pytest
+from hypothesis import given, strategies as st
 
 from coir import IWindow, OpenWindow, WindowClosed, WindowOpened
 from coir.core.errors import BadValueError, RunawayError, UnknownNameError, UsageError
@@ -457,3 +458,24 @@ def test_looking_for_a_widget_after_closing_says_that_the_window_has_closed(ui):
     window.close()
     with pytest.raises(KeyError, match="'name' is gone: the window 'form' has closed"):
         window["name"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(["open", "push", "close"]), st.integers(0, 3)), max_size=10))
+def test_any_stack_is_shown_and_covered_as_its_order_demands(ui, steps):
+    gui, looks = (
+        ui.engine.gui,
+        ['layer="hud"', 'layer="screen"', 'layer="popup"', 'layer="popup" modal="true"'],
+    )
+    for number, look in enumerate(looks):
+        ui.write(f"assets/ui/w{number}.xml", f'<Window multiple="true" {look}/>')
+    for verb, number in steps:
+        if verb != "close":
+            getattr(gui, verb)(f"w{number}")
+        elif number < len(gui.windows):
+            gui.windows[number].close()
+        for place, window in enumerate(gui.windows, 1):
+            above = gui.windows[place:]
+            hidden = any(other.is_pushed and other.root.layer == window.root.layer for other in above)
+            assert window.is_shown == window.root.shown == (not hidden)
+            assert window.is_covered == any(other.is_blocking for other in above)
+    gui.close_all()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from operator import attrgetter
 from typing import Any
 
 from coir.core import input_events as e
@@ -16,6 +17,7 @@ from coir.gui.root import LAYERS
 from coir.gui.window import IWindow, WindowClosed, WindowOpened
 
 _LAYER_HEIGHT = 2.0**40
+_rank = attrgetter("_rank")
 _STRAY_INPUT = (
     *(kind for kind in e.TOUCH_EVENTS if not kind.__name__.endswith(("Cancelled", "Ended"))),
     *(e.TouchEnded, e.Hover, e.Wheel),
@@ -70,8 +72,8 @@ class WindowStack:
         window.is_pushed, window.is_modal = pushed, root.modal
         self._openings += 1
         layer = LAYERS.index(("popup" if root.modal else "screen") if root.layer == "auto" else root.layer)
-        frame.z = layer * _LAYER_HEIGHT + self._openings
-        self.open_windows = sorted([*self.open_windows, window], key=lambda other: other.root.frame.z)
+        window._rank, frame.z = (layer, self._openings), layer * _LAYER_HEIGHT + self._openings
+        self.open_windows = sorted([*self.open_windows, window], key=_rank)
         frame.enter(self._seconds(), self.restack)
         # Each step is taken even if the one before it raises, so that the stack is left whole.
         with ExitStack() as steps:
@@ -114,7 +116,7 @@ class WindowStack:
 
     def follow_suspension(self) -> None:
         awake = (window for window in self if window.is_open and not window.suspended)
-        self.open_windows = sorted(awake, key=lambda window: window.root.frame.z)
+        self.open_windows = sorted(awake, key=_rank)
         self.restack()
 
     def destroy(self, window: IWindow) -> None:
@@ -135,7 +137,7 @@ class WindowStack:
         with ExitStack() as steps:
             for window in self:
                 steps.callback(self.destroy, window)
-            for window in sorted(self, key=lambda window: window.root.frame.z):
+            for window in sorted(self, key=_rank):
                 if window.is_open:
                     steps.callback(window.close)
 
@@ -168,8 +170,7 @@ class WindowStack:
     def restack(self) -> None:
         """Runs the hooks that are due, one at a time, until every window is as its place demands."""
         try:
-            while step := self._next_step():
-                window, hook = step
+            for window, hook in self._due_hooks():
                 if hook in ("on_cover", "on_hide"):
                     window.root.pointer.cancel()
                 window._call(hook)
@@ -183,35 +184,44 @@ class WindowStack:
 
     def _finish_restacking(self) -> None:
         self.updating = tuple(window for window in self.open_windows if window.is_shown and window._updates())
-        for window in self.open_windows:
-            # It stays in sight while the window that hides it is still sliding in.
-            window.root.frame.visible = all(other.root.frame.entering for other in self._hiding(window))
+        # A window stays in sight while the one that hides it is still sliding in.
+        arrived = (window for window in self.open_windows if not window.root.frame.entering)
+        for window, hidden in zip(self.open_windows, self._hidden_by(arrived), strict=True):
+            window.root.frame.visible = not hidden
 
-    def _next_step(self) -> tuple[IWindow, str] | None:
-        for window in self._loaded_with:
+    def _due_hooks(self) -> Iterator[tuple[IWindow, str]]:
+        """Starts again after a hook that has changed the stack, which always makes a new list."""
+        windows = None
+        while windows is not self.open_windows:
+            windows = self.open_windows
+            for step in self._steps():
+                yield step
+                if windows is not self.open_windows:
+                    break
+
+    def _steps(self) -> Iterator[tuple[IWindow, str]]:
+        for window in self:
             if window.is_shown and window.suspended:
                 window.is_shown = False
-                return window, "on_hide"
-        blocking = [index for index, w in enumerate(self.open_windows) if w.is_blocking]
-        top = max(blocking, default=0)
-        for index, window in enumerate(self.open_windows):
-            covered, shown = index < top, not self._hiding(window)
+                yield window, "on_hide"
+        windows = self.open_windows
+        top = max((index for index, window in enumerate(windows) if window.is_blocking), default=0)
+        for index, (window, hidden) in enumerate(zip(windows, self._hidden_by(windows), strict=True)):
+            covered, shown = index < top, not hidden
             if shown and not window.is_shown:
                 window.is_shown = True
-                return window, "on_show"
+                yield window, "on_show"
             if covered != window.is_covered:
                 window.is_covered = covered
-                return window, "on_cover" if covered else "on_reveal"
+                yield window, "on_cover" if covered else "on_reveal"
             if window.is_shown and not shown:
                 window.is_shown = False
-                return window, "on_hide"
-        return None
+                yield window, "on_hide"
 
-    def _hiding(self, window: IWindow) -> list[IWindow]:
-        """A pushed window hides the older ones of its layer."""
-        z = window.root.frame.z
-        ceiling = (z // _LAYER_HEIGHT + 1) * _LAYER_HEIGHT
-        return [other for other in self.open_windows if other.is_pushed and z < other.root.frame.z < ceiling]
+    def _hidden_by(self, others: Iterable[IWindow]) -> list[bool]:
+        """For each open window. A pushed one hides the older ones of its layer."""
+        newest = dict(other._rank for other in others if other.is_pushed)
+        return [opening < newest.get(layer, 0) for layer, opening in map(_rank, self.open_windows)]
 
     def _seconds(self) -> float:
         return float(self._context.variables["gui.transition_time"])

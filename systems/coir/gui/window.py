@@ -21,11 +21,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class WindowOpened:
+    """Emitted after its `on_open` and `on_show`."""
+
     window: IWindow
 
 
 @dataclass(frozen=True, slots=True)
 class WindowClosed:
+    """Emitted after its `on_close`."""
+
     window: IWindow
     result: Any
 
@@ -55,6 +59,8 @@ class IWindow(Awaited, OwnerBase):
     is_pushed = False
     is_modal = False
     _has_closed = False
+    _rank = (0, 0)
+    """Its layer, and the number of its latest opening."""
     _bond: Bond | None = None
     _layout_name: str
 

@@ -156,6 +156,24 @@ def test_edits_elsewhere_keep_the_rows_in_view_steady(ui, uniform):
     assert in_view(view) == before
 
 
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.integers(0, 300), st.integers(0, 150), st.integers(0, 9)), max_size=4))
+def test_edits_round_measured_rows_keep_those_in_view_steady(ui, edits):
+    def rows(count):
+        return [Model(name=str(number), height=30 + number % 5 * 20) for number in range(count)]
+
+    items = ObservableList(rows(400))
+    view = listing(ui, items, VARIED, 'uniform="false"')
+    for index in 0, 130, 190, 260, 200:
+        view.scroll_to_index(index, align="start", animate=False)
+    before, seen = in_view(view), [id(item) for item in items[199:220]]
+    for start, removed, added in edits:
+        if not any(id(item) in seen for item in items[start : start + removed + 1]):
+            items[start : start + removed] = rows(added)
+    assert in_view(view) == before
+    view.window.close()
+
+
 def test_at_the_start_a_new_first_row_comes_into_view(ui):
     view = listing(
         ui, items := ObservableList(range(100)), '<Label text="{index} {ordinal} {item}" height="50"/>'

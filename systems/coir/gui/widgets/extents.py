@@ -11,7 +11,7 @@ class Extents:
     def __init__(self, count: int = 0, pitch: float = 0) -> None:
         self.count, self.pitch = count, pitch
         self._extras: list[float] = []
-        """How much longer than `pitch` each line is. Empty while none differs."""
+        """How much longer than `pitch` each line is. It may end after the last that differs."""
         self._before_block = [0.0]
         """Sums of the extras, as far as they are known."""
 
@@ -19,13 +19,17 @@ class Extents:
         """`count` gives the length of them all."""
         if not self._extras:
             return line * self.pitch
-        block, sums, extras = line // BLOCK, self._before_block, self._extras
+        block, sums = min(line, len(self._extras)) // BLOCK, self._before_block
         for known in range(len(sums) - 1, block):
-            sums.append(sums[known] + sum(extras[known * BLOCK : (known + 1) * BLOCK]))
-        return line * self.pitch + sums[block] + sum(extras[block * BLOCK : line])
+            sums.append(sums[known] + self.excess(known * BLOCK, (known + 1) * BLOCK))
+        return line * self.pitch + sums[block] + self.excess(block * BLOCK, line)
 
     def length(self, line: int) -> float:
-        return self.pitch + self._extras[line] if self._extras else self.pitch
+        return self.pitch + self._extras[line] if line < len(self._extras) else self.pitch
+
+    def excess(self, first: int, stop: int) -> float:
+        """How much longer than `pitch` those lines are together."""
+        return sum(self._extras[first:stop])
 
     def line_at(self, offset: float) -> int:
         """The nearest line, for an offset outside them all."""
@@ -40,7 +44,7 @@ class Extents:
         growth = length - self.length(line)
         if abs(growth) < 1e-6:
             return 0
-        self._extras = self._extras or [0.0] * self.count
+        self._extras += [0.0] * (line + 1 - len(self._extras))
         self._extras[line] += growth
         later = line // BLOCK + 1
         self._before_block[later:] = [before + growth for before in self._before_block[later:]]
@@ -48,6 +52,5 @@ class Extents:
 
     def splice(self, start: int, removed: int, added: int) -> None:
         self.count += added - removed
-        if self._extras:
-            self._extras[start : start + removed] = [0.0] * added
-            del self._before_block[start // BLOCK + 1 :]
+        self._extras[start : start + removed] = [0.0] * added if start + removed < len(self._extras) else []
+        del self._before_block[start // BLOCK + 1 :]

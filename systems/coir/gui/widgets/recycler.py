@@ -54,28 +54,34 @@ class Recycler(RowPool):
         self.reload()
 
     def _items_changed(self, change: ListChange) -> None:
-        start, removed, added = change
+        _, removed, added = change
         if self._count + added - removed != len(self.items):  # Another watcher has edited them meanwhile.
-            start, removed, added = change = ListChange(0, self._count, len(self.items))
-        extents, track, old_count = self._extents, self._tracks[self._axis], self._count
-        before = extents.start(self._anchor // self._per_line)
-        self._count = len(self.items)
-        if self._per_line == 1:
-            extents.splice(start, removed, added)
-        else:
-            first = start // self._per_line
-            extents.splice(first, extents.count - first, self._line_count() - first)
-        if track.position > 0 or self.stick_to_end:
-            self._anchor = max(min(index_after(self._anchor, change), self._count - 1), 0)
-            track.shift(extents.start(self._anchor // self._per_line) - before)
-        else:
-            self._anchor = 0
+            _, removed, added = change = ListChange(0, self._count, len(self.items))
+        old_count, self._count = self._count, len(self.items)
+        self._splice_lines(change)
         if removed == old_count:
             self._measured_for = None
         self._renumber(change)
         self._rework()
         self.invalidate_layout()
         self._items_moved(change, old_count)
+
+    def _splice_lines(self, change: ListChange) -> None:
+        """Keeps the anchor in its place. Only the lines that go are summed, since many edits may follow."""
+        extents, track, per_line = self._extents, self._tracks[self._axis], self._per_line
+        first, removed, added = change
+        if per_line > 1:  # Every later line gets other items.
+            first //= per_line
+            removed, added = extents.count - first, self._line_count() - first
+        if track.position > 0 or self.stick_to_end:
+            old = self._anchor // per_line
+            self._anchor = max(min(index_after(self._anchor, change), self._count - 1), 0)
+            new = self._anchor // per_line
+            lost = extents.excess(min(first, new), min(first + removed, old))
+            track.shift((new - old) * extents.pitch - lost)
+        else:
+            self._anchor = 0
+        extents.splice(first, removed, added)
 
     def _items_moved(self, change: ListChange, old_count: int) -> None:
         """For a subclass that holds indices."""

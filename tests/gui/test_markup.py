@@ -1,7 +1,11 @@
-import pytest
+from itertools import product
 
-from coir.core.errors import CoirError, ConfigError
-from coir.gui import Widget
+import pytest
+from hypothesis import given, strategies as st
+
+from coir import Node
+from coir.core.errors import CoirError, ConfigError, UnknownNameError
+from coir.gui import Column, Widget
 
 CARD = """<Component name="Card"><Param name="title"/><Param name="icon-size" default="8"/>
   <Column gap="$icon-size"><Label id="title" text="$(title)s: $$5"/><Slot/></Column>
@@ -174,3 +178,33 @@ def test_an_edited_layout_or_component_is_read_again_at_the_next_opening(ui):
     ui.open('<Card title="Boot"/>', "a").close()
     ui.write("assets/ui/components/Card.xml", CARD.replace("$$5", "$$50"))
     assert ui.engine.gui.open("a")["title"].text == "Boots: $50"
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["add", "name", "move", "end"]), *[st.integers(0, 5)] * 2), max_size=12
+    )
+)
+def test_an_id_finds_what_a_search_of_the_tree_finds(ui, steps):
+    window = ui.open('<Column id="a"><Column id="b"/></Column>')
+
+    def outcome(find, widget, path):
+        try:
+            return find(widget, path)
+        except UnknownNameError as error:
+            return str(error)
+
+    for verb, first, second in steps:
+        widgets = list(window.root.widgets_within())
+        one, other = widgets[first % len(widgets)], widgets[second % len(widgets)]
+        if verb == "add":
+            Column(parent=one, name="abc"[second % 3])
+        elif verb == "name":
+            one.name = "abc"[second % 3 :][: second // 3]
+        elif verb == "move" and one not in other.lineage():
+            one.parent = other
+        elif verb == "end" and one is not window.root:
+            one.destroy()
+        for widget, path in product(window.root.widgets_within(), ["a", "b", "c", "a/b", "b/b"]):
+            assert outcome(Column.find, widget, path) == outcome(Node.find, widget, path)
+    window.close()

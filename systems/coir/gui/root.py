@@ -47,6 +47,8 @@ class Window(Column):
     script = Attribute(STRING, "", "A Lua file under scripts_lua/.")
 
     frame: Frame
+    _ids: dict[str, dict[Widget, None]]
+    """Its widgets that have an id."""
     _listing: Listing[Widget] | None = None
     """Its widgets, kept from one touch to the next. A new widget drops it."""
 
@@ -56,7 +58,7 @@ class Window(Column):
     def _enter_as_root(
         self, frame: Frame, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
     ) -> None:
-        self.frame, frame.root = frame, self
+        self.frame, frame.root, self._ids = frame, self, {}
         self._set_up(frame, window, gui, scope, classes, own)
         self.pointer = Pointer(self)
         self.focus_keeper = FocusKeeper(self)

@@ -10,7 +10,7 @@ from coir.core.errors import UnknownNameError, UsageError, suggest
 from coir.core.input_events import KeyPressed, Touch
 from coir.core.kinds import BOOL, STRING, Vector
 from coir.core.lifetime import Handle, Owner
-from coir.core.properties import declare
+from coir.core.properties import Property, declare
 from coir.gui.kinds import ANY
 from coir.gui.styled import Attribute
 from coir.gui.surface import Surface
@@ -25,6 +25,19 @@ if TYPE_CHECKING:
     from coir.gui.window import IWindow
     from coir.scene.actions.action import Action
     from coir.scene.actions.run import Run
+
+
+class Id(Property[str]):
+    """A widget's name, which its window keeps an index of."""
+
+    def __init__(self, changed: str | None = None) -> None:
+        super().__init__(STRING, "", "For `find`. In XML it is `id`.", changed=changed)
+
+    def _save(self, instance: Widget, value: str) -> None:
+        instance._leave_index()
+        instance._name = value
+        if value and instance._alive:
+            instance.window.root._ids.setdefault(value, {})[instance] = None
 
 
 class Widget(Surface):
@@ -47,6 +60,7 @@ class Widget(Surface):
     takes_blueprints: ClassVar[bool] = False
     """Whether its children in a layout go to `adopt_blueprints`, and are not built for it."""
 
+    name = Id()
     enabled = Attribute(
         BOOL, True, "A disabled widget and all in it ignore input.", changed="_spread_enabled"
     )
@@ -58,6 +72,7 @@ class Widget(Surface):
     result = Attribute(ANY, "", "What the window then returns.")
 
     window: IWindow
+    _name: str
     _scope: Scope
     _blueprint: Blueprint
     """Only if it comes from a layout."""
@@ -220,6 +235,15 @@ class Widget(Surface):
 
     # Where it differs from a node
 
+    def find(self, path: str) -> Any:
+        """An id that is unique in the window needs no search."""
+        name, slash, rest = path.partition("/")
+        if len(holders := self.window.root._ids.get(name, {})) == 1:
+            [found] = holders
+            if found is not self and self in found.lineage():
+                return found.find(rest) if slash else found
+        return super().find(path)
+
     @property
     @declare(BOOL, True)
     def visible(self) -> bool:
@@ -264,6 +288,7 @@ class Widget(Surface):
         self, parent: Node, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
     ) -> None:
         self._join(parent, None)
+        self._name = ""
         self.window, self._scope, self._measured, self._answers = window, scope, {}, {}
         window.root._listing = None
         try:
@@ -273,6 +298,17 @@ class Widget(Surface):
         except BaseException:
             Node.destroy(self)
             raise
+
+    def _leave_index(self) -> None:
+        ids = self.window.root._ids
+        if self in (holders := ids.get(self._name, {})):
+            del holders[self]
+            if not holders:
+                del ids[self._name]
+
+    def _release(self) -> None:
+        super()._release()
+        self._leave_index()
 
     def _scrolls_instead(self, touch: Touch) -> bool:
         """For one that is dragged across: whether the finger goes up or down, and an ancestor wants it."""
@@ -297,7 +333,8 @@ class Widget(Surface):
 
     def _follow_enabled(self, parent: Node | None) -> None:
         inherited = isinstance(parent, Widget) and "disabled" in parent._states
-        self.set_state("disabled", inherited or not self._values["enabled"])
+        if (disabled := inherited or not self._values["enabled"]) != ("disabled" in self._states):
+            self.set_state("disabled", disabled)
 
     def _moving_to(self, parent: Node) -> Node:
         if not isinstance(parent, Widget) or parent.window is not self.window:

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from coir.core.kinds import BOOL, COLOR, STRING, Vector
-from coir.core.properties import Property
+from coir.core.kinds import BOOL, COLOR, Vector
 from coir.gui.background import CLEAR
 from coir.gui.box import Area
 from coir.gui.kinds import ANY, DISTANCE
 from coir.gui.styled import Attribute
-from coir.gui.widget import Widget
+from coir.gui.widget import Id, Widget
 from coir.gui.widgets.choices import chosen_like, same_choice
 from coir.gui.widgets.containers import Column
 from coir.gui.widgets.text_widget import TextWidget
@@ -125,7 +124,7 @@ class Radio(Toggle):
     value = Attribute(
         ANY, "", "What the group's value becomes. Its id, if this is empty.", changed="_follow_group"
     )
-    name = Property(STRING, "", "For `find`. In XML it is `id`.", changed="_follow_group")
+    name = Id(changed="_follow_group")
 
     def build(self) -> None:
         super().build()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -74,6 +75,8 @@ class Box(Styled):
     """By the room across: the least and most room down for which a content's size holds, and that size."""
     _answers: dict[Question, tuple[Vector, bool]]
     """The sizes that layout has asked for, each with whether it follows the height of the room."""
+    _yielding: Mapping[int, bool] = {}
+    """What `yields` said for each axis. Asking anew at every level would cost the square of the depth."""
     _forgot_answers = False
     """Whether there were too many to keep, so that those left cannot show that nothing has changed."""
     _stretched = False
@@ -107,7 +110,11 @@ class Box(Styled):
         return [child for child in self.laid_out() if child._values["anchor"] == "none"]
 
     def can_shrink(self, axis: int) -> bool:
-        return self._values["height" if axis else "width"] is None and self.yields(axis)
+        if self._values["height" if axis else "width"] is not None:
+            return False
+        if axis not in self._yielding:
+            self._yielding = {**self._yielding, axis: self.yields(axis)}
+        return self._yielding[axis]
 
     def has_percentage_width(self) -> bool:
         return Percent in map(type, _widths(self._values))
@@ -159,7 +166,7 @@ class Box(Styled):
     def invalidate_layout(self) -> None:
         """Says that the content's size may have changed. It spreads up to a widget of fixed size."""
         box = self
-        while box._alive and (box._arranged or box._measured or box._answers):
+        while box._alive and (box._arranged or box._measured or box._answers or box._yielding):
             box._forget_layout()
             values, parent = box._values, box._parent
             if not isinstance(parent, Box) or type(values["width"]) is type(values["height"]) is float:
@@ -192,7 +199,7 @@ class Box(Styled):
 
     def _forget_layout(self) -> None:
         self._arranged = self._forgot_answers = False
-        self._measured, self._answers = {}, {}
+        self._measured, self._answers, self._yielding = {}, {}, {}
 
     def _measure_again(self) -> None:
         """For a doubted box. The change spreads only if a size that was asked for now differs."""

@@ -93,7 +93,8 @@ import sys
 from coir import EngineSystem, Label
 with EngineSystem(headless=True, render=False) as engine:
     Label("Größe 1…", parent=engine.scene), Label("two\\nlines", parent=engine.scene)
+    Label("wrapped, and in outline", parent=engine.scene, max_width=90, outline_width=2)
     engine.step()
-    print(sorted({"bidi", "regex", "find_system_fonts_filename"} & set(sys.modules)))
+    print(sorted({"bidi", "regex", "find_system_fonts_filename", "PIL.Image"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

@@ -72,31 +72,44 @@ def silhouette(font: AnyFont, glyph: int, em: float, shift: float, grow: float, 
     margin = math.ceil(grow + blur * 1.25) * fine
     before, below = margin + left % fine, margin + bottom % fine
     after, above = margin + -(left + coverage.shape[1]) % fine, margin + -(bottom + len(coverage)) % fine
-    coverage = np.pad(coverage, ((above, below), (before, after)))
+    height, width = coverage.shape
+    inner, coverage = coverage, np.zeros((above + height + below, before + width + after), np.uint8)
+    coverage[above : above + height, before : before + width] = inner
     if grow:
-        coverage = _grown(coverage, grow * fine)
-    if grow or blur:
+        coverage = _reduced(_grown(coverage, above, height, grow * fine), fine)
+    if blur:
         from PIL import Image, ImageFilter
 
-        image = Image.fromarray(coverage).reduce(fine)
-        coverage = np.asarray(image.filter(ImageFilter.GaussianBlur(blur / 2)) if blur else image)
+        coverage = np.asarray(Image.fromarray(coverage).filter(ImageFilter.GaussianBlur(blur / 2)))
     return Bitmap(coverage, (left - before) // fine, (bottom - below) // fine)
 
 
-def _grown(coverage: NDArray[np.uint8], radius: float) -> NDArray[np.uint8]:
-    """By the true distance to the ink, which rounds corners and never makes a spike."""
-    columns = np.arange(coverage.shape[1], dtype=np.float32)
-    inked = coverage >= 128
-    to_the_left = columns - np.maximum.accumulate(np.where(inked, columns, -np.inf), axis=1)
-    to_the_right = np.minimum.accumulate(np.where(inked, columns, np.inf)[:, ::-1], axis=1)[:, ::-1] - columns
-    in_row = np.minimum(to_the_left, to_the_right) ** 2
-    squared = in_row.copy()
-    for step in range(1, math.ceil(radius) + 1):
-        farther = in_row + step * step
-        np.minimum(squared[step:], farther[:-step], out=squared[step:])
-        np.minimum(squared[:-step], farther[step:], out=squared[:-step])
-    grown: NDArray[np.uint8] = (np.clip(radius + 1 - np.sqrt(squared), 0, 1) * 255).astype(np.uint8)
+def _grown(coverage: NDArray[np.uint8], top: int, height: int, radius: float) -> NDArray[np.uint8]:
+    """By the true distance to the ink, which rounds corners and never makes a spike.
+
+    The ink lies in `height` rows from `top`, with at least `radius` clear rows on either side.
+    """
+    reach = math.ceil(radius) + 1  # No farther distance counts, so the squares fit in few bytes.
+    inked = coverage[top : top + height] >= 128
+    columns = np.arange(reach, reach + coverage.shape[1], dtype=np.int32)
+    left, right = (columns - np.maximum.accumulate(ink * columns, axis=1) for ink in (inked, inked[:, ::-1]))
+    in_row = np.minimum(np.minimum(left, right[:, ::-1]), reach).astype(np.min_scalar_type(2 * reach**2)) ** 2
+    squared = np.full(coverage.shape, reach**2, in_row.dtype)
+    for step in range(reach):
+        farther = in_row + step**2
+        for first in top - step, top + step:
+            rows = squared[first : first + height]
+            np.minimum(rows, farther, out=rows)
+    levels = np.clip(radius + 1 - np.sqrt(np.arange(reach**2 + 1, dtype=np.float32)), 0, 1) * 255
+    grown: NDArray[np.uint8] = levels.astype(np.uint8).take(squared)
     return np.maximum(grown, coverage)
+
+
+def _reduced(coverage: NDArray[np.uint8], fine: int) -> NDArray[np.uint8]:
+    """The mean of each square. Importing Pillow for it would take most of a frame."""
+    rows = coverage.reshape(-1, fine, coverage.shape[1]).sum(axis=1, dtype=np.uint16)
+    squares: NDArray[np.uint16] = sum((rows[:, at::fine] for at in range(1, fine)), rows[:, ::fine])
+    return ((squares + fine**2 // 2) // fine**2).astype(np.uint8)
 
 
 def _painted(font: Font, glyph: int, scale: float, shift: float) -> Bitmap | None:

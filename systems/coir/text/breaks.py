@@ -1,5 +1,7 @@
 """Where a line may end: the main rules of Unicode's line breaking, with Korean kept to its spaces."""
 
+import re
+
 from coir.text.patterns import unicode_pattern
 
 SPACES = " \u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u3000"
@@ -18,8 +20,11 @@ _OPPORTUNITY = rf"""
   | (?: (?<={_WIDE}\ufe0f?) | (?={_WIDE}) )
     (?<![{_NEVER_LAST}{_GLUE}]) (?![{_NEVER_FIRST}{_GLUE}{_SPACE}])
 """
+_IN_ASCII = r"(?<= )(?! )(?![)\]}!?,.:;](?!\w))|(?<=\w[-/])(?=[A-Za-z])"
+"""What is left of those rules there. Loading Unicode's properties would take a whole frame."""
 
 
 def opportunities(paragraph: str) -> set[int]:
     """The indexes at which a line may start. Some may lie inside a whole character."""
-    return {match.start() for match in unicode_pattern(_OPPORTUNITY).finditer(paragraph)}
+    pattern = re.compile(_IN_ASCII) if paragraph.isascii() else unicode_pattern(_OPPORTUNITY)
+    return {match.start() for match in pattern.finditer(paragraph)}

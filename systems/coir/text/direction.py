@@ -4,15 +4,19 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 
-_RIGHT_TO_LEFT = re.compile(
+_RIGHT_TO_LEFT = (
     "[\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc"
     "\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
 
 
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and re.search(_RIGHT_TO_LEFT, text) is not None
+
+
 def embedding_levels(paragraph: str) -> tuple[int, Sequence[int]]:
     """The paragraph's level, which its first letter decides, and each character's."""
-    if not _RIGHT_TO_LEFT.search(paragraph):
+    if not has_right_to_left(paragraph):
         return 0, bytes(len(paragraph))
     from bidi.bidi import get_base_level_inner, get_display_inner
 

@@ -29,7 +29,7 @@ MAX_PIXELS_PER_EM = 512
 _advance = attrgetter("x_advance")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Shaped:
     """Glyphs from left to right, as HarfBuzz gave them."""
 
@@ -43,8 +43,9 @@ class Shaped:
 
     def advances(self) -> Iterator[tuple[int, float]]:
         """For each glyph, the index of its first character and its width in ems."""
+        first, unit = self.first_cluster, self.font.unit
         for glyph, place in zip(self.glyphs, self.places, strict=True):
-            yield glyph.cluster - self.first_cluster, place.x_advance * self.font.unit
+            yield glyph.cluster - first, place.x_advance * unit
 
 
 class Face:
@@ -121,6 +122,19 @@ class Font:
         hb.shape(self.handle, buffer)
         places = buffer.glyph_positions or []
         return Shaped(self, buffer.glyph_infos, places, sum(map(_advance, places)) * self.unit, start)
+
+
+@lru_cache(maxsize=16384)
+def script_of(character: str) -> str:
+    """Its ISO 15924 code, or nothing if many scripts share it."""
+    buffer = hb.Buffer()
+    buffer.add_str(character)
+    buffer.guess_segment_properties()
+    return buffer.script or ""
+
+
+def first_script(text: str) -> str:
+    return next(filter(None, map(script_of, text)), "Latn")
 
 
 @lru_cache(maxsize=64)

@@ -4,21 +4,33 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coir.core.protocols import Log, Resources
-from coir.text import system_fonts
-from coir.text.font import DEFAULT_FACE, DEFAULT_ITALIC_FACE, AnyFont, Face, Font, font_of, load_face
+from coir.text.direction import has_right_to_left
+from coir.text.font import (
+    DEFAULT_FACE,
+    DEFAULT_ITALIC_FACE,
+    AnyFont,
+    Face,
+    Font,
+    font_of,
+    load_face,
+    script_of,
+)
 from coir.text.patterns import unicode_pattern
 
 if TYPE_CHECKING:
     from coir.text.bitmap_font import BitmapFont
+    from coir.text.style import TextStyle
 
 MAX_WARNINGS = 100
 BITMAP_SUFFIXES = (".fnt", ".xml")
 
+_MOST_CHARACTERS = 16384
+_PLAIN_CATEGORIES = ("L", "N", "P", "Sm", "Sc", "Zs")
 _EMOJI = r"^(?!.*\ufe0e)(?:\p{Emoji_Presentation}|.*[\ufe0f\p{Emoji_Modifier}])"
 _NEEDS_NO_GLYPH = r"[\p{Default_Ignorable_Code_Point}\p{Zs}]"
 
@@ -38,7 +50,14 @@ class FontBook:
         self._use_system = True
         self._missing: set[str] = set()
         self.named = lru_cache(maxsize=128)(self._named)
-        self.choose = lru_cache(maxsize=16384)(self._choose)
+        self.choose = lru_cache(maxsize=_MOST_CHARACTERS)(self._choose)
+        self._alphabet = lru_cache(maxsize=32)(
+            lambda *look: lru_cache(maxsize=_MOST_CHARACTERS)(partial(self._choose_plain, *look))
+        )
+
+    def choose_plain(self, text: str, script: str, style: TextStyle) -> list[AnyFont | None]:
+        """`choose` for each code point, or None where that is not a plain one of that script or of none."""
+        return list(map(self._alphabet(script, style.font, style.weight, style.italic), text))
 
     def find_all(self, names: str) -> list[str]:
         """The files in a list with commas. They are opened when a character first needs one."""
@@ -58,20 +77,24 @@ class FontBook:
             del held[name]
             self._resources("font").release(name)
             self.named.cache_clear()
-            self.choose.cache_clear()
+            self._forget_choices()
         return bool(done)
 
     def set_fallbacks(self, names: Sequence[str]) -> None:
         self._listed = names
-        self.choose.cache_clear()
+        self._forget_choices()
 
     def set_use_system(self, use_system: bool) -> None:
         self._use_system = use_system
-        self.choose.cache_clear()
+        self._forget_choices()
 
     def set_language(self, language: str) -> None:
         self.language = language.replace("_", "-") or "en"
+        self._forget_choices()
+
+    def _forget_choices(self) -> None:
         self.choose.cache_clear()
+        self._alphabet.cache_clear()
 
     def _named(self, name: str, weight: int, italic: bool) -> AnyFont:
         if bitmap_font := self.bitmap_font(name):
@@ -79,10 +102,19 @@ class FontBook:
         path = self._find_asset(name) if name else DEFAULT_ITALIC_FACE if italic else DEFAULT_FACE
         return font_of(load_face(path), weight, italic)
 
+    def _choose_plain(
+        self, script: str, name: str, weight: int, italic: bool, character: str
+    ) -> AnyFont | None:
+        """A plain character is no mark, control or picture, and runs from left to right."""
+        plain = " " <= character <= "~" or unicodedata.category(character).startswith(_PLAIN_CATEGORIES)
+        if plain and script_of(character) in (script, "") and not has_right_to_left(character):
+            return self.choose(character, script, name, weight, italic)
+        return None
+
     def _choose(self, character: str, script: str, name: str, weight: int, italic: bool) -> AnyFont:
         """`character` is a whole one. Its marks are given up before its base is."""
         own = self.named(name, weight, italic)
-        if character.isascii() and own.face.has(character):
+        if character in own.face.latin:
             return own
         needed = unicodedata.normalize("NFC", unicode_pattern(_NEEDS_NO_GLYPH).sub("", character))
         emoji = bool(unicode_pattern(_EMOJI).match(character))
@@ -103,6 +135,8 @@ class FontBook:
             return min(able, key=lambda font: isinstance(font, Font) and font.face.colored != emoji)
         if not self._use_system:
             return None
+        from coir.text import system_fonts
+
         ranked = system_fonts.best_first(weight, self.language, emoji)
         face = _made_for("" if emoji else script.lower(), (face for face in ranked if face.has(wanted)))
         return font_of(face, weight, italic) if face else None

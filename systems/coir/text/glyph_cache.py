@@ -18,6 +18,8 @@ PHASES = 4
 Slots = NDArray[np.int32]
 
 _BOOKKEEPING_BYTES = 512
+_WHITES = np.arange(256, dtype=np.uint32) * 0x01010101
+"""Each coverage as the four bytes of a premultiplied white."""
 _SLOT = np.dtype(
     [*((name, np.int64) for name in ("uses", "bytes", "seen", "font")), ("ink", bool), ("colored", bool)]
 )
@@ -138,5 +140,8 @@ def _framed(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """As RGBA, with a clear border that keeps the edges smooth when the text is turned."""
     height, width = pixels.shape[:2]
     framed = np.zeros((height + 2, width + 2, 4), np.uint8)
-    framed[1:-1, 1:-1] = pixels if pixels.ndim == 3 else pixels[..., None]
+    if pixels.ndim == 3:
+        framed[1:-1, 1:-1] = pixels
+    else:
+        framed.view(np.uint32)[1:-1, 1:-1, 0] = _WHITES.take(pixels)
     return framed

@@ -1,15 +1,12 @@
 """Cuts a paragraph into items that can each be shaped in one go."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import uharfbuzz as hb
-
-from coir.text.font import AnyFont
+from coir.text.font import AnyFont, first_script, script_of
 from coir.text.font_book import FontBook
 from coir.text.style import Span
 
@@ -35,29 +32,37 @@ def itemize(
 ) -> list[Item]:
     """`edges` are those of whole characters. The spans count from `offset` before the paragraph."""
     # Spaces, digits and punctuation belong to the script before them, or at the start to the first one.
-    script = next(filter(None, map(script_of, text)), "Latn")
-    number = span_index(spans, offset)
+    script, left_to_right = first_script(text), not any(levels)
     starts: list[int] = []
     looks: list[tuple[AnyFont, str, int, Span]] = []
-    for start, stop in pairwise(edges):
-        while spans[number].stop <= offset + start:
-            number += 1
-        span = spans[number]
-        style, script = span.style, script_of(text[start]) or script
-        character = text[start:stop][:_LONGEST_SEQUENCE] if span.gap is None else " "
-        font = fonts.choose(character, script, style.font, style.weight, style.italic)
-        look = font, script, levels[start], span
-        if not looks or look != looks[-1]:
-            starts.append(start)
-            looks.append(look)
+    for span, own_edges in _stretches(offset, edges, spans):
+        style, start, stop = span.style, own_edges[0], own_edges[-1]
+        # Most stretches are in one script with no marks, and need no turn here for each character.
+        if left_to_right and span.gap is None and len(own_edges) > stop - start:
+            chosen: list[Any] = fonts.choose_plain(text[start:stop], script, style)
+            if None not in chosen:
+                for font, same in groupby(chosen):
+                    starts.append(start)
+                    looks.append((font, script, 0, span))
+                    start += len(list(same))
+                continue
+        for start, stop in pairwise(own_edges):
+            script = script_of(text[start]) or script
+            character = text[start:stop][:_LONGEST_SEQUENCE] if span.gap is None else " "
+            font = fonts.choose(character, script, style.font, style.weight, style.italic)
+            look = font, script, levels[start], span
+            if not looks or look != looks[-1]:
+                starts.append(start)
+                looks.append(look)
     ends = pairwise([*starts, len(text)])
     return [Item(start, stop, *look) for (start, stop), look in zip(ends, looks, strict=True)]
 
 
-@lru_cache(maxsize=16384)
-def script_of(character: str) -> str:
-    """Its ISO 15924 code, or nothing if many scripts share it."""
-    buffer = hb.Buffer()
-    buffer.add_str(character)
-    buffer.guess_segment_properties()
-    return buffer.script or ""
+def _stretches(offset: int, edges: list[int], spans: Sequence[Span]) -> Iterator[tuple[Span, list[int]]]:
+    """Each span with the edges of the characters that start in it."""
+    number, first = span_index(spans, offset), 0
+    while first < len(edges) - 1:
+        last = bisect_left(edges, spans[number].stop - offset, first, len(edges) - 1)
+        if last > first:
+            yield spans[number], edges[first : last + 1]
+        number, first = number + 1, last

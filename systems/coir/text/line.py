@@ -12,8 +12,10 @@ SLACK = 1e-6
 """Text that was measured fits the size that it was measured at, whatever sums that went through."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Run:
+    """A stretch in one font, style and direction."""
+
     shaped: Shaped
     style: TextStyle
     start: int
@@ -32,8 +34,10 @@ class Cell(NamedTuple):
     level: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Line:
+    """Its indexes count from the start of the whole text."""
+
     runs: list[Run]
     """From left to right."""
     start: int

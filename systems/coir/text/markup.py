@@ -1,6 +1,7 @@
 """The markup of rich text: [b], [i], [color=...], [size=...], [link=...] and [icon=...]."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from coir.core.declaration import Declaration
@@ -60,14 +61,18 @@ def escape_markup(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
+@lru_cache(maxsize=16)
 def parse_markup(source: str) -> Marked:
+    """A text is checked when it is set, and read again when it is shown. Do not change the result."""
     parts: list[str] = []
     pieces: list[Piece] = []
     links: list[Link] = []
     opened: list[_OpenTag] = []
     look, length = Look(), 0
     for token in _TOKEN.finditer(source):
-        name, value = token["name"], _ESCAPED.sub(lambda match: _BRACKETS[match[0]], token["value"] or "")
+        name, value = token["name"], token["value"] or ""
+        if "[" in value:
+            value = _ESCAPED.sub(lambda match: _BRACKETS[match[0]], value)
         if token[0] == "[":
             near = source[token.start() : token.start() + 20]
             raise BadValueError(f"The [ of {near!r} starts no tag", "End the tag with ], or write [[.")
@@ -111,6 +116,7 @@ def _check(name: str, value: str) -> None:
         raise BadValueError(cause, f"Write it as in [{name}{_EXAMPLES[name]}].")
 
 
+@lru_cache(maxsize=256)
 def _inside(look: Look, name: str, value: str) -> Look:
     if name == "b":
         return look._replace(bold=True)

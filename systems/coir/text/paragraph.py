@@ -88,7 +88,8 @@ class Paragraph:
             ascent = max(ascent, font.ascent * style.size)
             descent = max(descent, (font.line_height - font.ascent) * style.size)
         width = sum(run.width for run in runs)
-        runs = [runs[index] for index in visual_order([run.level for run in runs])]
+        if len(runs) > 1:
+            runs = [runs[index] for index in visual_order([run.level for run in runs])]
         offset = self._offset
         return Line(runs, offset + start, offset + stop, width, ascent, ascent + descent, self._level)
 
@@ -120,9 +121,10 @@ class Paragraph:
         """The width of all that comes before each index."""
         advances = [0.0] * len(self._text)
         for run in self.whole.runs:
-            shaped, start = run.shaped, run.start - self._offset
+            shaped, start, size = run.shaped, run.start - self._offset, run.style.size
             for index, advance in shaped.advances():
-                advances[start + index] += max(advance, 0) * run.style.size
+                if advance > 0:
+                    advances[start + index] += advance * size
             if not shaped.glyphs:
                 advances[start] = run.width
         return list(accumulate(advances, initial=0.0))
@@ -130,7 +132,7 @@ class Paragraph:
     @cached_property
     def _breaks(self) -> list[int]:
         allowed = opportunities(self._text) | {0, len(self._text)}
-        return [edge for edge in self._edges if edge in allowed]
+        return sorted(allowed.intersection(self._edges))
 
     def _last_to_fit(self, start: int, width: float) -> int:
         return bisect_right(self._reach, self._reach[start] + width + SLACK, start) - 1

@@ -1,5 +1,6 @@
 """How text looks."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0, "start": 0.0, "end": 1.0
 """The share of the spare room that lies to the left. Right-to-left text swaps "start" and "end"."""
 
 OVERFLOWS = ("visible", "ellipsis", "shrink")
+SHRINK_STEPS = 16
+"""Text shrinks by sixteenths, so that neighbours match and share their glyphs."""
 
 
 class TextStyle(NamedTuple):
@@ -45,6 +48,10 @@ class Span(NamedTuple):
     style: TextStyle
     gap: float | None = None
     """Leaves this many ems empty in place of the text, for an inline picture."""
+
+
+def last_shrink_step(style: TextStyle) -> int:
+    return min(max(math.ceil(style.min_scale * SHRINK_STEPS), 1), SHRINK_STEPS)
 
 
 def share_to_the_left(align: str, right_to_left: bool) -> float:

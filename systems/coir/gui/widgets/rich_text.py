@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from coir.core.input_events import Touch
@@ -48,6 +49,7 @@ class RichText(TextWidget):
         super().build()
         self._underlines = Drawing(parent=self._label)
         self._shown: tuple[str, Color] | None = None
+        self._decorated: tuple[TextBlock, Link | None] | None = None
         self._marked = Marked("", [], [])
         self._icons: dict[int, tuple[Sprite, float]] = {}
         """By their index in the text, each with its width over its height."""
@@ -69,7 +71,7 @@ class RichText(TextWidget):
     def lay_out_text(self, style: TextStyle, width: float, height: float) -> TextBlock:
         gaps = {index: aspect * _ICON_HEIGHT + 2 * _ICON_MARGIN for index, (_, aspect) in self._icons.items()}
         spans = [
-            Span(start, stop, self._style_of(look, style), gaps.get(start))
+            Span(start, stop, _style_of(look, style, self.link_color), gaps.get(start))
             for start, stop, look, _ in self._marked.pieces
         ]
         lettering = self._stage.lettering
@@ -77,9 +79,12 @@ class RichText(TextWidget):
 
     def show_text(self, area: Area) -> None:
         super().show_text(area)
-        if block := self._label.block:
+        links = self._marked.links
+        block, chosen = self._label.block, links[self._chosen] if links and "focused" in self.states else None
+        if block and (block, chosen) != self._decorated:
+            self._decorated = block, chosen
             self._place_icons(block)
-            self._draw_underlines(block)
+            self._draw_underlines(block, chosen)
 
     @property
     def interactive(self) -> bool:
@@ -128,14 +133,6 @@ class RichText(TextWidget):
         elif around := next((w for w in self.lineage() if w is not self and w.interactive), None):
             around.activate()
 
-    def _style_of(self, look: Look, style: TextStyle) -> TextStyle:
-        return style._replace(
-            weight=min(max(style.weight + 200, 700), 1000) if look.bold else style.weight,
-            italic=style.italic or look.italic,
-            size=(style.size if look.size is None else look.size) * look.scale,
-            color=look.color or (self.link_color if look.linked else style.color),
-        )
-
     def _load_icons(self) -> None:
         before, self._icons = self._icons, {}
         for sprite, _ in before.values():
@@ -154,12 +151,11 @@ class RichText(TextWidget):
                 sprite.size = em * _ICON_HEIGHT * aspect, em * _ICON_HEIGHT
                 sprite.position = left + (width - block.width) / 2, block.height / 2 - y + em * _ICON_MIDDLE
 
-    def _draw_underlines(self, block: TextBlock) -> None:
+    def _draw_underlines(self, block: TextBlock, chosen: Link | None) -> None:
         quads = []
-        chosen = self._marked.links[self._chosen] if self._marked.links and "focused" in self.states else None
         for start, stop, look, icon in self._marked.pieces:
             if look.linked and not icon:
-                style = self._style_of(look, block.style)
+                style = _style_of(look, block.style, self.link_color)
                 em = style.size * block.scale
                 thickness = (
                     em * _UNDERLINE_THICKNESS * (2 if chosen and chosen.start <= start < chosen.stop else 1)
@@ -184,3 +180,13 @@ class RichText(TextWidget):
                 if distance < least:
                     nearest, least = link, distance
         return nearest
+
+
+@lru_cache(maxsize=256)
+def _style_of(look: Look, style: TextStyle, link_color: Color) -> TextStyle:
+    return style._replace(
+        weight=min(max(style.weight + 200, 700), 1000) if look.bold else style.weight,
+        italic=style.italic or look.italic,
+        size=(style.size if look.size is None else look.size) * look.scale,
+        color=look.color or (link_color if look.linked else style.color),
+    )

@@ -12,7 +12,7 @@ _SHARE_BEFORE = {"start": 0.0, "center": 0.5, "end": 1.0, "stretch": 0.0}
 _SLACK = 1e-6
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class _Item:
     """Sizes are along the flow and then across it, and leave out the margins."""
 

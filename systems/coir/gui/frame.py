@@ -6,8 +6,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from coir.core.lifetime import Owner
-from coir.scene.actions.action import Action, Call, Delay
-from coir.scene.actions.tweens import FadeTo, MoveTo, ScaleTo
 from coir.scene.node import Node
 from coir.scene.shapes import Rectangle
 
@@ -101,6 +99,9 @@ class Frame(Node):
         ease: str,
         done: Callable[[], object],
     ) -> None:
+        from coir.scene.actions.action import Action, Call, Delay
+        from coir.scene.actions.tweens import FadeTo, MoveTo, ScaleTo
+
         def finish() -> None:
             self.entering = False
             done()

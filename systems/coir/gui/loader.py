@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.factory import Factory
 from coir.core.observable import Model
-from coir.gui import dialogs
 from coir.gui.context import Context
 from coir.gui.frame import Frame
 from coir.gui.markup.blueprint import Blueprint
@@ -27,9 +26,9 @@ class WindowLoader:
         self.layouts = Layouts(files_in, context.stage.find_asset, context.widgets)
         self._gui = gui
         self._context = context
-        self.classes.register("gui.confirm", dialogs.Confirm)
+        self.classes.register("gui.confirm", "coir.gui.dialogs:Confirm")
         self.classes.register("gui.dropdown", "coir.gui.widgets.dropdown:DropdownList")
-        self.classes.register("gui.toast", dialogs.Toast)
+        self.classes.register("gui.toast", "coir.gui.dialogs:Toast")
 
     def load(self, name: str, layout: str, args: dict[str, Any]) -> IWindow:
         """No hook has run yet. If it fails, nothing is left behind."""

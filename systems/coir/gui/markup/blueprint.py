@@ -8,19 +8,20 @@ from typing import Any
 
 from coir.core.declaration import Declaration
 from coir.core.kinds import BOOL, STRING
-from coir.core.properties import declarations
 from coir.core.source import Place
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Expression, Reader
 from coir.gui.markup.scope import Scope
 from coir.gui.markup.template import Template
 from coir.gui.markup.translation import Phrase
-from coir.gui.styled import Attribute
+from coir.gui.styled import Attribute, writable
 from coir.gui.widget import Widget
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Blueprint:
+    """All the widgets that are built from it share it."""
+
     cls: type[Widget]
     place: Place
     name: str = ""
@@ -71,7 +72,7 @@ class Blueprint:
                 Binding(widget, self.place, lambda read: widget._enable(bool(condition.evaluate(read))))
 
     def _bind(self, widget: Widget, name: str, template: Template) -> None:
-        declaration = declarations(self.cls)[name]
+        declaration: Any = writable(self.cls, name)
         binding = Binding(widget, self.place, partial(_apply, widget, name, declaration, template))
         if name in widget.two_way and template.sole and template.sole.names:
             widget._write_backs = {**widget._write_backs, name: partial(binding.write, template.sole.names)}

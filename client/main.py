@@ -19,7 +19,7 @@ from .online.system import Account, Online
 from .player import Player
 from .tables import TABLES
 
-ASSETS = "art/sprites.json", "maps/arena.tmx", "sound/*.wav", "sound/*.ogg"
+ASSETS = "art/sprites.json", "maps/arena.tmx", "sound/*.wav", "sound/*.ogg", "tables/*.csv"
 WINDOWS = {"login": LoginWindow, "shop": Shop, "bag": Bag, "leaderboard": Leaderboard}
 
 
@@ -32,6 +32,7 @@ async def start(engine: EngineSystem) -> None:
     loading = engine.gui.open("loading", status=assets.status)
     await assets
     engine.tables.load_all(TABLES)
+    await engine.wait()  # A frame for each stage, so that none is a long one.
     engine.objects.register(Hero, Harm, Loop)
     for name, window in WINDOWS.items():
         engine.gui.register(name, window)
@@ -47,6 +48,7 @@ async def start(engine: EngineSystem) -> None:
     facade.bind("game.lobby", lambda _: flows.run(Lobby))
     facade.bind("game.quit", lambda _: engine.quit())
     flows.when("game.pause", source=Battle, push=Pause)
+    await engine.wait()
 
     flows.run(Welcome if engine.variables["features.online"] else Lobby)
     for system in Horde, Pickups, Online, Autoplay:

@@ -100,6 +100,17 @@ class ShareOf:
 
 
 @dataclass(frozen=True)
+class WithinAFrame:
+    """Unlike a ratio, this depends on the hardware."""
+
+    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
+        return line[COIR].seconds <= 1 / 60
+
+    def __str__(self) -> str:
+        return "1/60 s"
+
+
+@dataclass(frozen=True)
 class MemoryUnder:
     megabytes: int
 

@@ -10,7 +10,7 @@ from benchmarks.runner import NULL, Runner
 from benchmarks.worker import Measurement
 
 FACTOR = 10
-SLACK = 1.2
+SLACK = 1.5
 """For noise, and for a job that outgrows the processor's caches."""
 LEAST_STEP = 4 * MEGABYTE
 """A smaller difference of peak memory is lost in what the process has in reserve."""

@@ -5,6 +5,8 @@ SUITES = {
     "loop works out each sprite's state. Rotation is not checked.",
     "gui": "The window is a grid of 200 buttons in each library's default look; Coir's has a shadow under "
     "each. Coir reads an XML layout, and the peers are given each button's place from Python.",
+    "demo.screens": "A new process taps its way to the screen, in a window of 720 by 1280. The frames count "
+    "from the tap to the end of the transition. No peer has these screens; the goal is to drop no frame.",
     "net": "Both ends are on the measured thread, over loopback. Each message goes to a callback.",
     "objects": "10,000 objects, each with a position and a velocity. None is drawn.",
     "replay": "Nodes and the mouse move. Nothing is drawn.",
@@ -12,8 +14,9 @@ SUITES = {
 
 GROWTH = (
     "Coir alone, with the null driver: each row's figure and peak memory at three sizes. The goal is that "
-    "neither grows faster than the job, within a fifth. Time is the whole job's at ten times the size, "
-    "against the usual. Memory's second step is held against its first, which counts as at least 4 MB. "
+    "neither grows faster than the job. Up to 15 times passes, since a larger job outgrows the processor's "
+    "caches. Time is the whole job's at ten times the size, against the usual. "
+    "Memory's second step is held against its first, which counts as at least 4 MB. "
     "Pictures are checked only at the usual size."
 )
 
@@ -65,6 +68,18 @@ ROWS = {
     "debugger-badge": "What its badge adds to `animated-10k`.",
     "debugger-open": "The whole of `animated-10k`, under the dearest page.",
     "battle-5k": "The demo with 5,000 monsters, garbage collection included.",
+    "demo-loading": "From the start of the process to the first frame.",
+    "demo-welcome": "The frames of the loading screen, and then the forest and the first menu.",
+    "demo-login": "A dialog with two text fields.",
+    "demo-lobby": "The forest is built anew, under the main menu.",
+    "demo-shop": "A list of cards, each with a picture, two texts and a button.",
+    "demo-bag": "A grid of such cards.",
+    "demo-leaderboard": "A list of ten scores.",
+    "demo-settings": "A dialog with the first Lua script of the process.",
+    "demo-hud": "The battle begins: the forest, its systems and the HUD.",
+    "demo-pause": "A dialog over the battle.",
+    "demo-upgrades": "The same, with a list of three cards.",
+    "demo-results": "The same, after the dawn, with a score that counts up.",
     "emit-1": "A named event with one argument goes to an empty listener.",
     "emit-10": "The same, to ten.",
     "columns-10k": "A system moves them all as NumPy columns.",

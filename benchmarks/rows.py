@@ -3,7 +3,17 @@
 from dataclasses import dataclass, replace
 
 from benchmarks import contenders as c
-from benchmarks.goals import CloseTo, Faster, FasterThan, Goal, LeastMemory, MemoryUnder, NoDearer, ShareOf
+from benchmarks.goals import (
+    CloseTo,
+    Faster,
+    FasterThan,
+    Goal,
+    LeastMemory,
+    MemoryUnder,
+    NoDearer,
+    ShareOf,
+    WithinAFrame,
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,7 @@ IMAGES = Suite("images", "Loading images", (c.ARCADE, c.PYGAME), draws=True)
 DEBUGGER = Suite("debugger", "Debugger, a frame", (c.ARCADE,), draws=True)
 GUI = Suite("gui", "GUI", (c.KIVY, c.PYGAME_GUI, c.ARCADE), draws=True)
 DEMO = Suite("demo", "The demo's battle, the slowest 1% of frames", (), draws=True)
+FIRST_FRAMES = Suite("demo.screens", "The demo's screens, the slowest frame of a first visit", (), draws=True)
 SCREENS = Suite("screens", "Screens, a frame", (c.KIVY, c.PYGAME_GUI), draws=True)
 EVENTS = Suite("events", "Events, one emit", (c.ESPER, c.PYEE, c.PYGLET))
 OBJECTS = Suite("objects", "Game objects, a frame", (c.ESPER,))
@@ -71,6 +82,8 @@ TCP = Suite("net", "TCP, one message", (c.TWISTED, c.ASYNCIO))
 UDP = Suite("net", "Reliable UDP, one message", (c.ENET,))
 REPLAY = Suite("replay", "Recording, a frame", ())
 LOGS = Suite("logs", "Logging, one call", (c.STRUCTLOG, c.LOGGING, c.LOGURU))
+
+_DEMO_SCREENS = "Welcome Login Lobby Shop Bag Leaderboard Settings Hud Pause Upgrades Results"
 
 ROWS = (
     Row("animated-100", SPRITES, "Animated", 100, (Faster(1.5),)),
@@ -130,6 +143,11 @@ ROWS = (
     ),
     Row("debugger-open", DEBUGGER, "Animated", 10_000, (Faster(10),), ours="Open"),
     Row("battle-5k", DEMO, "Battle", 5000, (ShareOf("animated-10k", c.ARCADE, 0.5),)),
+    Row("demo-loading", FIRST_FRAMES, "Loading", 720, processes=3, grows=False),
+    *(
+        Row(f"demo-{screen.lower()}", FIRST_FRAMES, screen, 720, (WithinAFrame(),), processes=3, grows=False)
+        for screen in _DEMO_SCREENS.split()
+    ),
     Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),), grows=False),
     Row("emit-10", EVENTS, "Emit", 10, (Faster(1.5),)),
     Row("columns-10k", OBJECTS, "Move", 10_000, (Faster(20),)),

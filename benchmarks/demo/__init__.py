@@ -1,1 +1,1 @@
-"""The demo's battle. It has no peer of its own, and is held against arcade's sprites."""
+"""The demo, which has no peer of its own. Its battle is held against arcade's sprites."""

@@ -30,6 +30,10 @@ def draw_boxes_for_ideographs(screen: Any) -> None:
     screen.change = lambda texts: change(["口" * len(text) for text in texts])
 
 
+def hide_the_landmark(screen: Any) -> None:
+    screen.go = lambda pilot: setattr(pilot.engine.gui.open("login")["enter"], "opacity", 0)
+
+
 @pytest.mark.parametrize("workload", ONE_ROW_EACH)
 def test_workload_passes_its_check(workload: str, tmp_path: Path) -> None:
     perform(Job(workload, TINY, str(tmp_path), budget=0, check=True))
@@ -68,6 +72,7 @@ def test_workload_passes_its_check(workload: str, tmp_path: Path) -> None:
         ("images.with_coir:Load", lambda it: setattr(it.engine.scene, "x", 28), "not in its place"),
         ("net.with_coir:Tcp", lambda it: it.server.on(7, lambda *_: it.got.append(b"")), "were changed"),
         ("events.with_coir:Emit", lambda it: it.engine.events.stop(), "called 0 times"),
+        ("demo.screens.with_coir:Login", hide_the_landmark, "does not show"),
         ("logs.with_coir:Written", lambda it: setattr(it, "log", it.engine.logger.debug), "0 whole lines"),
     ],
 )
@@ -85,8 +90,8 @@ def test_check_notices_work_left_undone(
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
 def test_every_contender_has_the_workload(row: Row) -> None:
     for contender in row.contenders:
-        source = (ROOT / "benchmarks" / row.suite.package / f"{contender.module}.py").read_text()
-        name = row.workload_of(contender).partition(":")[2]
+        module, name = row.workload_of(contender).split(":")
+        source = (ROOT / f"{module.replace('.', '/')}.py").read_text()
         assert f"class {name}(" in source or ("mixed_with(" in source and name in PLAIN)
 
 

@@ -131,7 +131,7 @@ def test_a_still_scene_sends_nothing_and_one_move_sends_little(screen, monkeypat
     sprites[2500].x = 3
     screen.step()
     assert 0 < sum(sent) <= 256
-    assert len(draws) == 1
+    assert [shape for shape, *_ in draws].count(pyglet.gl.GL_TRIANGLE_STRIP) == 1
 
 
 @pytest.mark.parametrize("closed", [0, 1])

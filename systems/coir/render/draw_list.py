@@ -54,6 +54,12 @@ class DrawList:
         batches.append(Batch(Pass.DRAW, first, len(instances) - first, clips))
         return cls(instances, tuple(batch for batch in batches if batch.length), len(instances) - len(breaks))
 
+    def only(self, wanted: NDArray[np.bool_]) -> "DrawList":
+        """Those instances, and every clip."""
+        if self.quads < len(self.instances):
+            wanted = wanted | (self.instances[:, 1] == CLIP_QUAD)
+        return DrawList.of(self.instances.compress(wanted, axis=0))
+
 
 def clip_passes(instances: Instances) -> dict[int, Pass]:
     """What each instance of a clip does, by its index."""

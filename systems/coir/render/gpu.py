@@ -7,8 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coir.core.errors import PlatformError
+from coir.core.kinds import Color
 from coir.render.atlas import Atlas
 from coir.render.table import Table
+
+Box = tuple[int, int, int, int]
+"""Left, bottom, width and height, in pixels."""
 
 _STAGED_ROWS = 16384
 
@@ -134,10 +138,11 @@ class AtlasTexture:
 class Target:
     """The framebuffer that holds the latest picture, with a stencil for clips."""
 
-    def __init__(self, objects: Objects) -> None:
+    def __init__(self, objects: Objects, unit: int) -> None:
         self._objects = objects
+        self._unit = unit
         self._framebuffer = objects.make("Framebuffer")
-        self._color = objects.make("Renderbuffer")
+        self._color = objects.make("Texture")
         self._stencil = objects.make("Renderbuffer")
         self._size = (0, 0)
 
@@ -145,17 +150,31 @@ class Target:
         gl = self._objects.gl
         self._size = size
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
-        for buffer, storage, attachment in (
-            (self._color, gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0),
-            (self._stencil, gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL_ATTACHMENT),
-        ):
-            gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, buffer)
-            gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, storage, *size)
-            gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, buffer)
+        # An array of one layer, since a host that shares the context would draw with a plain texture.
+        array, buffer = gl.GL_TEXTURE_2D_ARRAY, gl.GL_RENDERBUFFER
+        gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
+        gl.glBindTexture(array, self._color)
+        gl.glTexImage3D(array, 0, gl.GL_RGBA8, *size, 1, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
+        gl.glTexParameteri(array, gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST)
+        gl.glFramebufferTextureLayer(gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, self._color, 0, 0)
+        gl.glBindRenderbuffer(buffer, self._stencil)
+        gl.glRenderbufferStorage(buffer, gl.GL_DEPTH24_STENCIL8, *size)
+        gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_STENCIL_ATTACHMENT, buffer, self._stencil)
         self._objects.check_memory("a window of this size")
         gl.glDisable(gl.GL_SCISSOR_TEST)
         gl.glClearColor(0, 0, 0, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+
+    def wipe(self, box: Box, color: Color) -> None:
+        """For a software driver, which clears less than the whole by shading each pixel. This copies."""
+        gl, (x, y, width, height) = self._objects.gl, box
+        if (width, height) == self._size:
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+            return
+        pixels = np.full(width * height, np.frombuffer(bytes(color), np.uint32))
+        place, rgba = (x, y, 0, width, height, 1), (gl.GL_RGBA, gl.GL_UNSIGNED_BYTE)
+        gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
+        gl.glTexSubImage3D(gl.GL_TEXTURE_2D_ARRAY, 0, *place, *rgba, pixels.ctypes.data)
 
     def copy_to(self, framebuffer: int) -> None:
         self._blit(self._objects.gl.GL_DRAW_FRAMEBUFFER, framebuffer)
@@ -179,7 +198,7 @@ class Target:
         gl.glReadPixels(0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
         return pixels[::-1]
 
-    def read_red(self, box: tuple[int, int, int, int]) -> NDArray[np.uint8]:
+    def read_red(self, box: Box) -> NDArray[np.uint8]:
         gl, (_, _, width, height) = self._objects.gl, box
         pixels = np.zeros((height, width + -width % 4), np.uint8)  # GL starts each row at a multiple of 4.
         gl.glReadPixels(*box, gl.GL_RED, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)

@@ -1,17 +1,20 @@
 """What the graphics card holds of one stage, and the calls that paint it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from coir.render.atlas import Atlas
 from coir.render.columns import COLUMNS, DRAWN_COLUMNS
 from coir.render.draw_list import DrawList, Pass
 from coir.render.features import Features, features_in
-from coir.render.gpu import AtlasTexture, Objects, TableTexture
+from coir.render.gpu import AtlasTexture, Box, Objects, TableTexture
 from coir.render.meshes import Meshes
 from coir.render.program import Programs
 from coir.render.table import Table
 from coir.render.viewport import Viewport
+
+if TYPE_CHECKING:
+    from coir.render.damage import Damage
 
 SAMPLERS = ("pages", "nodes", "meshes")
 _INSTANCE_BYTES = 8
@@ -35,7 +38,9 @@ class Layer:
         """The left, bottom, width and height of the pixels that it may paint."""
         self.selected = False
         """Whether the program in use, and its uniforms, are this layer's."""
-        self._gl = objects.gl
+        self.spoiled = True
+        """Whether the next picture will differ from the last for a reason that its quads do not show."""
+        self._objects, self._gl = objects, objects.gl
         self._programs = programs
         self._features = Features.ALL
         self._first_unit = first_unit
@@ -44,6 +49,7 @@ class Layer:
         self._meshes = TableTexture(objects, first_unit + 2)
         self._instances = objects.make("Buffer")
         self._room = 0
+        self._damage: Damage | None = None
         self._draw_list = DrawList()
         self._first_instance = -1
         self._time = self._painted_time = 0.0
@@ -56,7 +62,8 @@ class Layer:
         capacity = len(nodes.values) // COLUMNS
         changed = self._nodes.sync(nodes, DRAWN_COLUMNS * capacity)
         changed |= self._meshes.sync(meshes.table, len(meshes.table.values))
-        changed |= self._pages.sync(atlas)
+        if self._pages.sync(atlas):
+            changed = self.spoiled = True
         if (view := (viewport, capacity, self._pages.shape)) != self._view:
             self._view, self.selected, changed = view, False, True
             self._placing, self._pixels = (*viewport.origin, viewport.scale), viewport.pixels
@@ -64,14 +71,8 @@ class Layer:
         if meshes.time != self._time:
             self._time, changed = meshes.time, True
         if draw_list is not self._draw_list:
-            self._draw_list, changed = draw_list, True
-            gl, instances = self._gl, draw_list.instances
-            # Not through GL_ARRAY_BUFFER, which the selected layer holds.
-            gl.glBindBuffer(gl.GL_COPY_WRITE_BUFFER, self._instances)
-            if instances.nbytes > self._room:  # It only grows, or each spawn would cost the driver a buffer.
-                self._room = 2 * instances.nbytes
-                gl.glBufferData(gl.GL_COPY_WRITE_BUFFER, self._room, None, gl.GL_DYNAMIC_DRAW)
-            gl.glBufferSubData(gl.GL_COPY_WRITE_BUFFER, 0, instances.nbytes, instances.ctypes.data)
+            self._send(draw_list)
+            changed = True
         self._tables = nodes, meshes
         return changed
 
@@ -86,7 +87,7 @@ class Layer:
         """While `counting`, each fragment only adds one to its pixel."""
         gl, (_, capacity, (width, height, _)) = self._gl, self._view
         uniform = self._programs.use(Features.ALL if counting else self._features).uniform
-        self.selected, self._first_instance = True, -1
+        self.selected, self.spoiled, self._first_instance = True, True, -1
         for unit, sampler in enumerate(SAMPLERS, self._first_unit):
             gl.glUniform1i(uniform(sampler), unit)
         gl.glUniform1i(uniform("counting"), counting)
@@ -101,20 +102,59 @@ class Layer:
     def paint(self, before_each: Callable[[], object] | None = None) -> None:
         gl, batches = self._gl, self._draw_list.batches
         if self._time != self._painted_time:
-            self._painted_time = self._time
-            gl.glUniform1f(self._time_uniform, self._time)
+            self._send_time()
         clipping = len(batches) > 1
         for kind, first, length, clips in batches:
             if clipping:
                 self._set_pass(kind, clips)
             if first != self._first_instance:
-                self._first_instance = first
-                gl.glVertexAttribIPointer(0, 2, gl.GL_INT, _INSTANCE_BYTES, first * _INSTANCE_BYTES)
+                self._start_at(first)
             if before_each:
                 before_each()
             gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, length)
         if clipping:
             self._set_pass(Pass.DRAW, 0)
+
+    def mend(self, wipe: Callable[[Box], object]) -> bool:
+        """Wipes and paints only the parts that have changed, or else returns False."""
+        gl, whole = self._gl, self._draw_list
+        if self.spoiled:
+            self.spoiled = False
+            if self._damage:
+                self._damage.forget()
+            return False
+        if self._damage is None:
+            from coir.render.damage import Damage
+
+            self._damage = Damage(self._objects, self._start_at)
+        self._send_time()
+        patches = self._damage.patches(whole, self._pixels, self.box)
+        for box, part in patches or ():
+            self._send(part)
+            gl.glScissor(*box)
+            wipe(box)
+            self.paint()
+        if patches:
+            self._send(whole)
+        gl.glScissor(*self.box)
+        return patches is not None
+
+    def _send(self, draw_list: DrawList) -> None:
+        gl, instances, self._draw_list = self._gl, draw_list.instances, draw_list
+        # Not through GL_ARRAY_BUFFER, which the selected layer holds.
+        gl.glBindBuffer(gl.GL_COPY_WRITE_BUFFER, self._instances)
+        if instances.nbytes > self._room:  # It only grows, or each spawn would cost the driver a buffer.
+            self._room = 2 * instances.nbytes
+            gl.glBufferData(gl.GL_COPY_WRITE_BUFFER, self._room, None, gl.GL_DYNAMIC_DRAW)
+        gl.glBufferSubData(gl.GL_COPY_WRITE_BUFFER, 0, instances.nbytes, instances.ctypes.data)
+
+    def _send_time(self) -> None:
+        self._painted_time = self._time
+        self._gl.glUniform1f(self._time_uniform, self._time)
+
+    def _start_at(self, first: int) -> None:
+        self._first_instance = first
+        self._gl.glVertexAttribIPointer(0, 2, self._gl.GL_INT, _INSTANCE_BYTES, first * _INSTANCE_BYTES)
 
     def _set_pass(self, kind: Pass, clips: int) -> None:
         """The stencil counts the open clips that cover each pixel, and ends every frame at zero."""
@@ -127,7 +167,7 @@ class Layer:
         gl.glColorMask(drawing, drawing, drawing, drawing)
 
 
-def _box_of(viewport: Viewport) -> tuple[int, int, int, int]:
+def _box_of(viewport: Viewport) -> Box:
     shown = viewport.visible
     left, bottom = map(round, viewport.to_pixels((shown.x, shown.y)))
     right, top = map(round, viewport.to_pixels((shown.right, shown.top)))

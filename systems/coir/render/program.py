@@ -20,6 +20,8 @@ _CONSTANTS = {
     "QUAD_TEXELS": meshes.QUAD_WIDTH // 4,
     "CLIP_QUAD": CLIP_QUAD,
 }
+OUTPUTS = {"gl_Position": 4, "point": 2, "limits": 4, "fill": 4, "stroke": 4, "mode": 4}
+"""All that the vertex shader gives, with the numbers in each. Only the first two vary across a quad."""
 _SOFTWARE_DRIVERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
@@ -36,7 +38,7 @@ class Programs:
 
     def use(self, features: Features) -> "Program":
         gl = self._gl
-        program = self._made[features] = self._made.get(features) or Program(gl, features)
+        program = self._made[features] = self._made.get(features) or Program(gl, features, self.in_software)
         gl.glUseProgram(program.id)
         keep = gl.GL_SRC1_COLOR if Features.TWO_COLORS in features else gl.GL_ONE_MINUS_SRC_ALPHA
         gl.glBlendFunc(gl.GL_ONE, keep)
@@ -49,7 +51,7 @@ class Programs:
 
 
 class Program:
-    def __init__(self, gl: Any, features: Features) -> None:
+    def __init__(self, gl: Any, features: Features, capturable: bool) -> None:
         self._gl = gl
         self._uniforms: dict[str, int] = {}
         constants = _CONSTANTS | {f"WITH_{each.name}": int(each in features) for each in Features}
@@ -57,6 +59,9 @@ class Program:
         self.id: int = gl.glCreateProgram()
         self._attach(gl.GL_VERTEX_SHADER, "quad.vert", "particle.vert")
         self._attach(gl.GL_FRAGMENT_SHADER, "quad.frag")
+        if capturable:
+            names = _strings(*map(str.encode, OUTPUTS))
+            gl.glTransformFeedbackVaryings(self.id, len(OUTPUTS), names, gl.GL_INTERLEAVED_ATTRIBS)
         gl.glLinkProgram(self.id)
         self._check(self.id, gl.GL_LINK_STATUS, gl.glGetProgramiv, gl.glGetProgramInfoLog)
         if sys.platform == "linux":
@@ -70,10 +75,8 @@ class Program:
     def _attach(self, stage: int, *files: str) -> None:
         gl = self._gl
         text = b"".join(Path(__file__).with_name(file).read_bytes() for file in files)
-        source = ctypes.c_char_p(self._preamble.encode() + text)
         shader = gl.glCreateShader(stage)
-        sources = ctypes.cast(ctypes.pointer(source), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
-        gl.glShaderSource(shader, 1, sources, None)
+        gl.glShaderSource(shader, 1, _strings(self._preamble.encode() + text), None)
         gl.glCompileShader(shader)
         self._check(shader, gl.GL_COMPILE_STATUS, gl.glGetShaderiv, gl.glGetShaderInfoLog)
         gl.glAttachShader(self.id, shader)
@@ -87,6 +90,10 @@ class Program:
             get_log(subject, len(log), None, log)
             cause = f"The graphics driver refused Coir's shaders: {log.value.decode(errors='replace')}"
             raise PlatformError(cause.strip(), "Coir needs OpenGL 3.3: update the driver.")
+
+
+def _strings(*texts: bytes) -> Any:
+    return ctypes.cast((ctypes.c_char_p * len(texts))(*texts), ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
 
 
 def _release_compiler(gl: Any) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from coir.core.kinds import Color
 from coir.render.atlas import Atlas
 from coir.render.draw_list import DrawList
-from coir.render.gpu import Objects, Target
+from coir.render.gpu import Box, Objects, Target
 from coir.render.layer import SAMPLERS, Contents, Layer
 from coir.render.meshes import Meshes
 from coir.render.program import Programs
@@ -35,7 +35,7 @@ class Renderer:
         self._objects = Objects(gl)
         self._programs = Programs(gl)
         self.in_software = self._programs.in_software
-        self._target = Target(self._objects)
+        self._target = Target(self._objects, unit=2 * len(SAMPLERS))
         self._game = Layer(self._objects, self._programs, first_unit=0)
         self._above: Layer | None = None
         self._contents_above: Contents | None = None
@@ -64,7 +64,8 @@ class Renderer:
         """
         changed = self._game.sync(self._atlas, self._meshes, nodes, draw_list, viewport)
         if under is not None or self._under is not None:
-            self._under, changed = under, True
+            self._under = under
+            changed = self._game.spoiled = True
         self._opaque = under is None and background[3] == 255
         if (viewport, background) != self._view:
             self._set_view(viewport, background)
@@ -122,7 +123,7 @@ class Renderer:
         gl = self._gl
         if viewport != self._view[0]:
             self._target.resize(viewport.pixels)
-        self._view = viewport, background
+        self._view, self._game.spoiled = (viewport, background), True
         gl.glClearColor(*(part / 255 for part in background))
         gl.glViewport(0, 0, *viewport.pixels)
         gl.glEnable(gl.GL_SCISSOR_TEST)
@@ -138,11 +139,18 @@ class Renderer:
         if self._painted_above or not game.selected:
             game.select()
         self._painted_above = False
-        if self._under is None:
-            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        else:
+        if self._under is not None:
             self._target.copy_from(self._under)
+        elif not self.in_software:
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        elif game.mend(self._wipe):
+            return
+        else:
+            self._wipe(game.box)
         game.paint()
+
+    def _wipe(self, box: Box) -> None:
+        self._target.wipe(box, self._view[1])
 
     def _draw_both(self, above: Contents, game_changed: bool) -> bool:
         self.seconds_above = 0.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coir.render.draw_list import CLIP_QUAD, DrawList
+from coir.render.draw_list import DrawList
 from coir.render.meshes import Meshes
 from coir.render.overhang import FRINGE
 from coir.render.table import Table
@@ -78,11 +78,5 @@ class Culler:
     def _keep(self, kept: Flags, whole: DrawList) -> None:
         if whole is self._whole and np.array_equal(kept, self._kept):
             return
-        self._kept, self._whole, self._culled = kept, whole, whole
-        rows, quads = whole.instances.T
-        drawn = kept.take(rows)
-        if len(whole.batches) > 1:
-            drawn |= quads == CLIP_QUAD
-        [picks] = drawn.nonzero()
-        if len(picks) < len(rows) * _MOST_KEPT:
-            self._culled = DrawList.of(whole.instances.take(picks, axis=0))
+        self._kept, self._whole, drawn = kept, whole, kept.take(whole.instances[:, 0])
+        self._culled = whole.only(drawn) if np.count_nonzero(drawn) < len(drawn) * _MOST_KEPT else whole

@@ -37,6 +37,24 @@ def test_a_crash_leaves_the_log_the_stats_and_a_screenshot_with_no_secret(open_e
     assert engine.logger.ring[-1].fields == {"folder": str(folder)}
 
 
+@pytest.mark.parametrize("words", [("hunter22", "swordfish"), ("123", "789")])
+def test_the_screenshot_is_the_same_whichever_password_is_in_sight(open_engine, game_folder, tmp_path, words):
+    form = '<Window><TextField id="word" password="true"/><Label id="echo" anchor="top"/></Window>'
+    folder, shots = game_folder({"assets/ui/form.xml": form}), []
+    for word in words:
+        engine = open_engine(folder, user_dir=tmp_path / word, overrides={"gui.transition_time": 0})
+        with engine:
+            window = engine.gui.open("form")
+            window["word"].text, window["word"].password = word, False
+            window["echo"].text = f"It is {word}" * (len(word) >= 6)
+            before = engine.screenshot()
+            crash(engine)
+            assert engine.screenshot().tobytes() == before.tobytes()
+        with Image.open(next(tmp_path.glob(f"{word}/crashes/*/screenshot.png"))) as shot:
+            shots.append(shot.tobytes())
+    assert shots[0] == shots[1]
+
+
 def test_a_crash_in_main_is_reported_with_what_can_be_had(open_engine, game_folder, tmp_path):
     class Broken(System):
         def stats(self):

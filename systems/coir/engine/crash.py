@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import platform
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -14,6 +14,9 @@ from traceback import format_exception
 from typing import TYPE_CHECKING
 
 from coir.core.errors import CoirError
+from coir.render.columns import OPACITY
+from coir.scene.node import Node
+from coir.scene.text_node import TextNode
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
@@ -39,7 +42,7 @@ def write_crash_report(engine: EngineSystem, error: Exception, reports: Path, *,
     with suppress(Exception):
         stats = _masked(json.loads(json.dumps(engine.stats(), default=str)), engine.logger.masked)
         (folder / "stats.json").write_text(json.dumps(stats, indent=2), "utf-8")
-    with suppress(Exception):
+    with suppress(Exception), _secrets_unseen(engine):
         engine.screenshot().save(folder / "screenshot.png", compress_level=1)
     engine.faults.strict = strict
     for old in sorted(reports.glob(_STAMPED))[:-KEPT]:
@@ -63,6 +66,26 @@ def _report(engine: EngineSystem, error: Exception, befell: str) -> str:
         *(engine.logger.masked(str(record)) for record in list(engine.logger.ring)[-LOG_LINES:]),
     ]
     return "\n".join(lines) + "\n"
+
+
+@contextmanager
+def _secrets_unseen(engine: EngineSystem) -> Iterator[None]:
+    """Through the store, so that a game which goes on cannot tell."""
+    stage = engine._stage
+    stage.settle()
+    with ExitStack() as undo:
+        for node in (*stage.scene.subtree(), *stage.interface.subtree()):
+            if _shows_secret(node, engine.logger.masked):
+                undo.callback(stage.store.write, OPACITY, node._row, stage.store.cells[OPACITY][node._row])
+                stage.store.write(OPACITY, node._row, 0.0)
+        yield
+
+
+def _shows_secret(node: Node, mask: Callable[[str], str]) -> bool:
+    """A password field may be showing its text, and its on-screen keyboard has the last key lit."""
+    if isinstance(node, TextNode):
+        return node.block is not None and mask(node.block.text) != node.block.text
+    return any(getattr(node, mark, False) for mark in ("holds_secret", "for_secret"))
 
 
 def _masked(value: object, mask: Callable[[str], str]) -> object:

@@ -44,6 +44,14 @@ class ConfigError(CoirError):
     """A configuration file, or a setting given from outside, is wrong."""
 
 
+class SettingError(ConfigError):
+    """The system that reads the variable `key` cannot use its value."""
+
+    def __init__(self, key: str, refusal: CoirError, *, path: Path | None, line: int | None) -> None:
+        super().__init__(f"{key}: {refusal.cause}", refusal.remedy, path=path, line=line)
+        self.key = key
+
+
 class AssetError(CoirError):
     """An asset is missing, damaged or past a limit."""
 
@@ -111,6 +119,10 @@ class PlatformError(CoirError):
 
 class UsageError(CoirError):
     """A call that cannot work in this state."""
+
+
+class NameTakenError(UsageError):
+    """Something else has been registered or declared under that name."""
 
 
 class BadValueError(CoirError, ValueError):

@@ -6,7 +6,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any, Generic, Literal, Self, TypeVar, overload
 
-from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
+from coir.core.errors import BadValueError, NameTakenError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Owner
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ class Factory(Generic[T]):
         if name not in self._makers or policy == "replace":
             self._makers[name] = maker
         elif policy == "error":
-            raise UsageError(f"There is already a {self._noun} named {name!r}", "Choose another name.")
+            raise NameTakenError(f"There is already a {self._noun} named {name!r}", "Choose another name.")
         return maker
 
     def register_prototype(self, name: str, prototype: T, *, repeated: Repeated | None = None) -> None:

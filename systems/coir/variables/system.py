@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from coir.core.awaiting import check_callback
 from coir.core.declaration import Declaration
-from coir.core.errors import BadValueError, CoirError, ConfigError, UsageError
+from coir.core.errors import BadValueError, CoirError, NameTakenError, SettingError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.kinds import FLOAT, INT, PLAIN_KINDS
@@ -147,7 +147,7 @@ class VariableSystem(System):
             return parse(value)
         except CoirError as error:
             path, line = (variable.path, variable.line) if variable and source == "shipped" else (None, None)
-            raise ConfigError(f"{key}: {error.cause}", error.remedy, path=path, line=line) from None
+            raise SettingError(key, error, path=path, line=line) from None
 
     def follow(
         self,
@@ -225,7 +225,7 @@ class VariableSystem(System):
         variable = Variable(key, declaration)
         earlier = self._store.variables.get(key) or self._store.catalog.find(key)
         if earlier is not None and earlier != variable:
-            raise UsageError(f"{key} is already declared in another way", "Keep one declaration.")
+            raise NameTakenError(f"{key} is already declared in another way", "Keep one declaration.")
         if key not in self._values:
             check_new_key(self._store, key)
         self._watches.announce(*self._store.declare(variable))

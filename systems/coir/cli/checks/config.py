@@ -9,7 +9,7 @@ from typing import Any
 
 from coir.cli.checks.findings import Findings
 from coir.cli.checks.survey import Survey
-from coir.core.errors import CoirError
+from coir.core.errors import CoirError, SettingError
 from coir.core.source import Place
 from coir.engine import assembly
 from coir.engine.engine import EngineSystem
@@ -51,7 +51,7 @@ def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSyste
                 engine = _LenientEngine(project, findings, user_dir=saves, overrides=overrides)
                 break
             except Exception as error:
-                way_round = _way_round(error, project)
+                way_round = _way_round(error)
                 if way_round.keys() != {"systems.sound"}:  # The cues are read again, and to their end.
                     findings.add("config", Place(project.config, None), error)
                 if way_round.keys() <= overrides.keys():
@@ -62,15 +62,15 @@ def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSyste
             yield engine
 
 
-def _way_round(error: Exception, project: Project) -> dict[str, object]:
+def _way_round(error: Exception) -> dict[str, object]:
     """A value that a system refuses gives way to the framework's default."""
     if not isinstance(error, CoirError):
         return {}
-    key = error.cause.partition(": ")[0]
-    if variable := ConfigFolder(assembly.DEFAULTS, None).catalog.find(key):
+    defaults = ConfigFolder(assembly.DEFAULTS, None).catalog
+    if isinstance(error, SettingError) and (variable := defaults.find(error.key)):
         declaration = variable.declaration
         blank = False if declaration.kind.name == "bool" else ""
-        return {key: blank if declaration.default is None else declaration.default}
+        return {error.key: blank if declaration.default is None else declaration.default}
     return {"systems.sound": False} if error.path and Path(error.path).name.endswith("cues.xml") else {}
 
 

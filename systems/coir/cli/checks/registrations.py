@@ -8,7 +8,7 @@ from operator import attrgetter
 from coir.cli.checks.assets import folded, match_case
 from coir.cli.checks.client import UNKNOWN, Module, ending_of
 from coir.cli.checks.survey import Survey
-from coir.core.errors import CoirError, UsageError
+from coir.core.errors import CoirError, NameTakenError
 from coir.gui.widget import Widget
 from coir.logic.objects.component import Component
 from coir.scene.node import Node
@@ -66,7 +66,7 @@ def _repeat(survey: Survey, module: Module, call: ast.Call, method: str, adds: s
             survey.findings.add("table", place, error)
         elif adds == "search path" or not isinstance(error, CoirError):
             survey.open_ended.add(adds)  # A download that is not there yet, or no call to Coir at all.
-        elif not (isinstance(error, UsageError) and "already" in error.cause):  # Only one branch would run.
+        elif not isinstance(error, NameTakenError):  # Only one branch would run.
             survey.findings.add("python", place, error)
     if adds == "search path":
         match_case(survey)

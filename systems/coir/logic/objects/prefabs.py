@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, Protocol
 
-from coir.core.errors import Refuse, UsageError, stop_at
+from coir.core.errors import NameTakenError, Refuse, stop_at
 from coir.core.factory import Factory
 from coir.core.readings import Readings
 from coir.logic.objects.component import Component, checked_kind
@@ -57,7 +57,7 @@ class Prefabs(Readings[Prefab]):
             if name in factory and factory.maker(name) is cls:
                 continue
             if name.casefold() in map(str.casefold, ("Prefab", *self.nodes, *self.components)):
-                raise UsageError(f"Prefabs already have a tag <{name}>", "Rename the class.")
+                raise NameTakenError(f"Prefabs already have a tag <{name}>", "Rename the class.")
             factory.register(name, cls)
 
     def names(self) -> list[str]:

@@ -43,6 +43,22 @@ def layout(*lines, name="shop", root="<Window>"):
     return {f"assets/ui/{name}.xml": "\n".join([root, *lines, "</Window>"])}
 
 
+def level(*things, spawned=True):
+    """Each thing is a class, and the attributes of each of its properties."""
+    objects = (
+        f'<object id="{id}" type="{kind}" x="0" y="0"><properties>'
+        + "".join(f"<property {each}/>" for each in properties)
+        + "</properties></object>"
+        for id, (kind, *properties) in enumerate(things, 1)
+    )
+    head = '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
+    calls = ["engine.objects.register(Walker)", *["engine.objects.spawn_map(engine.level)"] * spawned]
+    return client(*calls, above=WALKER) | {
+        "assets/prefabs/monster.xml": '<Sprite image="art/hero.png"><Walker/></Sprite>',
+        "assets/level.tmx": f'{head}<objectgroup name="things">{"".join(objects)}</objectgroup></map>',
+    }
+
+
 def theme(*lines):
     return {"assets/ui/theme.xml": "\n".join(["<theme>", *lines, "</theme>"])}
 
@@ -122,6 +138,21 @@ MISTAKES = {
         "asset assets/prefabs/orc.xml:1: There is no such file",
         "prefab assets/prefabs/orc.xml:1: There is no attribute 'colr'",
         "prefab assets/prefabs/orc.xml:2: There is no node or component named <Walkr>",
+    ),
+    "the objects of a map against their prefabs": (
+        level(
+            ("monster", 'name="speed" value="fast"', 'name="sped" value="1"'),
+            ("Monster", 'name="image" value="no.png"', 'name="visible" type="float" value="0.5"'),
+            ("monster", 'name="speed" value="fast"', 'name="sped" value="2"'),
+            ("monster", 'name="Walker.speed" type="color" value="#ff0000"'),
+            ("monstr",),
+        ),
+        "asset assets/level.tmx:1: There is no such file: assets/no.png",
+        "prefab assets/level.tmx:1: Object 1: speed",
+        "prefab assets/level.tmx:1: Object 2: visible",
+        "prefab assets/level.tmx:1: Object 4: speed",
+        "prefab assets/level.tmx:1: warning: Object 1: The prefab 'monster' has no property 'sped'. Did you",
+        "prefab assets/level.tmx:1: warning: Object 5: The class 'monstr' names no prefab. Did you mean",
     ),
     "names by keyword, through a subclass, or with no default": (
         client(
@@ -460,6 +491,13 @@ RIGHT = {
     | {"assets/translations/de.po": PO, "assets/translations/en_GB.po": ""},
     "a table whose doubts the code settles": client('engine.tables.load("prices", decimal=",")')
     | {"assets/tables/prices.csv": "id;price\n1;1,234\n"},
+    "objects that fit their prefabs, or have none": level(
+        ("monster", 'name="speed" value="2"', 'name="color" type="color" value=""'),
+        ("monster", 'name="speed" type="int" value="2"', 'name="color" type="color" value="#ff0000"'),
+        ("door", 'name="key" value="red"'),
+        ("",),
+    ),
+    "a map that is never spawned": level(("monster", 'name="speed" value="fast"'), spawned=False),
     "packages": client("pass") | {"client/__init__.py": "", "client/menus/__init__.py": ""},
     "no gui": config('<bool name="systems.gui">false</bool>') | client('engine.gui.open("shop")'),
 }

@@ -38,6 +38,7 @@ def _check(project: Project, findings: Findings) -> None:
         config.check_settings(survey)
         assets.read_all(survey)
         prefabs.read_all(survey)
+        prefabs.check_map_objects(survey)
         windows = layouts.read_all(survey) if "gui" in engine.systems else []
         lua.read_all(survey, windows)
         layouts.check_bindings(survey, windows)

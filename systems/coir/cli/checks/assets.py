@@ -104,6 +104,8 @@ def _read(survey: Survey, name: str, path: Path) -> None:
         if kind.name == "atlas":
             survey.supplied["image"].update(data.spellings)
             survey.frames[unmarked(name)] = set(data.spellings)
+        elif kind.name == "map":
+            survey.map_objects[path] = [item for layer in data.root.walk() for item in layer.objects]
         elif kind.name == "animation":
             for frame in dict.fromkeys(frame for each in data.values() for frame in each.frames):
                 survey.mention("image", frame, place)

@@ -1,8 +1,16 @@
-"""Reads every prefab. None is spawned, since that would run its components."""
+"""Reads every prefab, and what maps give them. None is spawned, since that would run its components."""
+
+from collections.abc import Mapping
+from contextlib import suppress
 
 from coir.cli.checks.survey import Survey
+from coir.core.errors import CoirError, UnknownNameError
+from coir.core.properties import settable
 from coir.core.source import Place
+from coir.formats.tiled.model import MapObject
+from coir.logic.objects.prefab import Prefab
 from coir.logic.objects.prefabs import FOLDER
+from coir.logic.objects.tiled import flattened, nearest_prefab, override_value, prefab_named
 from coir.scene.label import Label
 from coir.scene.nine_slice import NineSlice
 from coir.scene.particles.emitter import Particles
@@ -25,6 +33,58 @@ def read_all(survey: Survey) -> None:
         place = Place(survey.project.assets / FOLDER / f"{name}.xml", None)
         with survey.findings.at("prefab", place):
             for part in prefabs.read(name, survey.findings.refusing("prefab", place)).parts:
-                for classes, key, kind in _NAMING:
-                    if issubclass(part.cls, classes):
-                        survey.mention(kind, part.values.get(key), part.place)
+                _mention_names(survey, part.cls, part.values, part.place)
+
+
+def check_map_objects(survey: Survey) -> None:
+    """In a game that spawns no map, a class that is named like a prefab means nothing."""
+    if not survey.is_written("spawn_map"):
+        return
+    names = survey.engine.objects.prefabs.names()
+    for path, items in survey.map_objects.items():
+        by_class: dict[str, list[MapObject]] = {}
+        for item in items:
+            by_class.setdefault(item.type, []).append(item)
+        for kind, alike in by_class.items():
+            with survey.findings.at("prefab", place := Place(path, None)):
+                if name := prefab_named(kind, names, path):
+                    with suppress(CoirError):  # A prefab that cannot be read has been told of.
+                        _check_objects(survey, survey.engine.objects.prefabs.get(name), alike, place)
+                elif near := nearest_prefab(kind, names):
+                    cause = f"Object {alike[0].id}: The class {kind!r} names no prefab"
+                    slip = place.error(cause, f"Did you mean {near!r}?")
+                    survey.findings.add("prefab", place, slip, "warning")
+
+
+def _check_objects(survey: Survey, prefab: Prefab, items: list[MapObject], place: Place) -> None:
+    """A mistake is told for the first object that has it, since thousands may have it from their tile."""
+    seen, unknown = set(), set()
+    for item in items:
+        for key, written in flattened(item.properties):
+            if key in unknown or (given := (key, repr(written))) in seen:
+                continue
+            seen.add(given)
+            try:
+                _check_override(survey, prefab, key, written, place)
+            except CoirError as error:
+                if isinstance(error, UnknownNameError):
+                    unknown.add(key)
+                told = CoirError(f"Object {item.id}: {error.cause}", error.remedy)
+                survey.findings.add("prefab", place, told, "warning" if key in unknown else "error")
+
+
+def _check_override(survey: Survey, prefab: Prefab, key: str, written: object, place: Place) -> None:
+    if (value := override_value(prefab, key, written)) is not None:
+        index, name = prefab.target(key)
+        part = prefab.parts[index]
+        if not part.is_node:
+            part.cls._checked(name, value)
+        elif declared := settable(part.cls).get(name):
+            declared.check(name, value)
+        _mention_names(survey, part.cls, {name: value}, place)
+
+
+def _mention_names(survey: Survey, cls: type, values: Mapping[str, object], place: Place) -> None:
+    for classes, key, kind in _NAMING:
+        if issubclass(cls, classes):
+            survey.mention(kind, values.get(key), place)

@@ -9,6 +9,7 @@ from coir.cli.checks.findings import Findings
 from coir.core.source import Place
 from coir.engine.engine import EngineSystem
 from coir.engine.project import Project
+from coir.formats.tiled.model import MapObject
 from coir.gui.markup.translation import Phrase
 from coir.variables.keys import groups_of
 
@@ -72,6 +73,7 @@ class Survey:
 
     frames: dict[str, set[str]] = field(default_factory=dict)
     """Each atlas's, in every spelling."""
+    map_objects: dict[Path, list[MapObject]] = field(default_factory=dict)
     layouts: list[str] = field(default_factory=list)
     scripted: set[Path] = field(default_factory=set)
     """The layouts that have a script."""

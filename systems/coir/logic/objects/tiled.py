@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from difflib import get_close_matches
 from functools import cache
+from pathlib import Path
 from posixpath import basename
 
 from coir.core.errors import AssetError, BadValueError, CoirError, UnknownNameError
@@ -34,27 +35,21 @@ def spawn_map(source: Layer, parent: Node | None, prefabs: Prefabs, log: Log) ->
 
     @cache
     def prefab_of(kind: str) -> Prefab | None:
-        found = _named(kind, names)
-        if len(found) > 1:
-            cause = f"The class {kind!r} could be any of {', '.join(found)}"
-            raise AssetError(cause, "Give its folder too.", path=file)
-        if not found:  # A class need not be meant for a prefab, so only a near miss is worth a word.
-            for near in get_close_matches(_folded(kind), map(basename, names), n=1, cutoff=0.8):
-                warn("a class names no prefab", kind=kind, nearest=near)
-        return prefabs.get(found[0]) if found else None
+        if name := prefab_named(kind, names, file):
+            return prefabs.get(name)
+        if near := nearest_prefab(kind, names):
+            warn("a class names no prefab", kind=kind, nearest=near)
+        return None
 
     def overrides_of(item: MapObject, prefab: Prefab) -> Iterator[tuple[str, object]]:
-        for key, value in _flattened(item.properties):
+        for key, written in flattened(item.properties):
             try:
-                index, name = prefab.target(key)
+                value = override_value(prefab, key, written)
             except UnknownNameError as error:
                 warn("a property overrides nothing", problem=str(error))
             else:
-                declared = attributes(prefab.parts[index].cls)[name]
-                if value is None:  # A colour or an object that is not set.
-                    continue
-                is_typed = isinstance(value, str) and declared.kind.name not in (STRING.name, "object")
-                yield key, declared.parse(key, str(value)) if is_typed else value
+                if value is not None:  # A colour or an object that is not set.
+                    yield key, value
 
     spawned: dict[MapObject, Node] = {}
     layers = [layer for layer in source.subtree() if isinstance(layer, ObjectLayer)]
@@ -76,10 +71,27 @@ def spawn_map(source: Layer, parent: Node | None, prefabs: Prefabs, log: Log) ->
     return spawned
 
 
-def _named(kind: str, names: list[str]) -> list[str]:
-    """The prefabs with that whole name, or else with that name in any folder."""
+def prefab_named(kind: str, names: list[str], file: Path | str) -> str | None:
+    """The one with that whole name, or else with that name in any folder."""
     whole = [name for name in names if _folded(name) == _folded(kind)]
-    return whole or [name for name in names if _folded(basename(name)) == _folded(kind)]
+    found = whole or [name for name in names if _folded(basename(name)) == _folded(kind)]
+    if len(found) > 1:
+        cause = f"The class {kind!r} could be any of {', '.join(found)}"
+        raise AssetError(cause, "Give its folder too.", path=file)
+    return found[0] if found else None
+
+
+def nearest_prefab(kind: str, names: list[str]) -> str | None:
+    """A class need not be meant for a prefab, so only a near miss is worth a word."""
+    return next(iter(get_close_matches(_folded(kind), map(basename, names), n=1, cutoff=0.8)), None)
+
+
+def override_value(prefab: Prefab, key: str, written: object) -> object:
+    """Text is read as the type of the property that `key` means."""
+    index, name = prefab.target(key)
+    declared = attributes(prefab.parts[index].cls)[name]
+    is_typed = isinstance(written, str) and declared.kind.name not in (STRING.name, "object")
+    return declared.parse(key, str(written)) if is_typed else written
 
 
 def _placement(item: MapObject, prefab: Prefab, layer: Layer, parent: Node | None) -> dict[str, object]:
@@ -103,11 +115,11 @@ def _placement(item: MapObject, prefab: Prefab, layer: Layer, parent: Node | Non
     return placed | {f"{part.cls.__name__}.map_object": item for part in asking}
 
 
-def _flattened(properties: Mapping[str, object], above: str = "") -> Iterator[tuple[str, object]]:
+def flattened(properties: Mapping[str, object], above: str = "") -> Iterator[tuple[str, object]]:
     """The member `speed` of a class-typed property `Walker` is "Walker.speed"."""
     for name, value in properties.items():
         if isinstance(value, Mapping):
-            yield from _flattened(value, f"{above}{name}.")
+            yield from flattened(value, f"{above}{name}.")
         else:
             yield f"{above}{name}".strip(), value
 

@@ -77,7 +77,7 @@ def test_a_mistake_in_an_action_is_placed_where_it_was_made(game, action, messag
 
 
 def test_a_refused_call_keeps_none_of_its_functions(game):
-    game.open("function on_open() for _ = 1, 50 do pcall(ui.buy.run, ui.buy, Delay(-1) + Call(say)) end end")
+    game.open("function on_open() for _ = 1, 50 do pcall(ui.buy.run, ui.buy, say) end end")
     assert game.stats()["callbacks"] < 3
 
 

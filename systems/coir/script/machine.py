@@ -13,15 +13,14 @@ from coir.core.errors import CoirError, RunawayError
 from coir.core.faults import is_recorded
 from coir.core.protocols import Place
 from coir.script.errors import Frame, ScriptError, placed
-from coir.script.parcels import CALLBACK, Unpacked, unpack
 from coir.script.scope import Scope
 from coir.script.services import GLOBALS, IS_METHOD, SERVICES
 from coir.script.sources import Source
-from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, from_lua
+from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, Parcel, from_lua
 
 MAX_NESTING = 16
 MAX_CALLBACKS = 10_000
-_PARTS = ("guard", "library", "parcels", "bridge", "tasks", "reload")
+_PARTS = ("guard", "library", "bridge", "tasks", "reload")
 _HALT, _METHOD = (None, True), (None, False)
 """What Python answers in place of a value: unwind quietly, or this name is a method."""
 
@@ -50,8 +49,7 @@ class Machine:
         main, *parts = (lua.compile(code, mode="b") for code in _compiled())
         ways_in = main(
             lua.table_from(dict(zip(map(str.encode, _PARTS), parts, strict=True))),
-            *(self._serve, self._unpack_into, *GLOBALS),
-            *(seed, self._max_steps, self._max_seconds, self._max_bytes),
+            *(self._serve, self._build, GLOBALS, seed, self._max_steps, self._max_seconds, self._max_bytes),
         )
         self._start, self._defines, self._hook, self._callback, self._release, wrap = ways_in[:6]
         self._explain, self._locate, self._sample_into, self._reload, self._evaluate = ways_in[6:]
@@ -116,7 +114,7 @@ class Machine:
                 error = self._error(cause, [])
             else:
                 if done and self._passing is None:
-                    return None if result is None else from_lua(result)
+                    return None if result is None else from_lua([result])[0]
                 error = None if done else self._failure()
             passing, self._passing = self._passing, None
             if error is not None and not fatal:
@@ -155,7 +153,7 @@ class Machine:
     def _failure(self) -> ScriptError | None:
         """None where Lua only unwound to let another's exception through."""
         self._lua.set_max_memory(0)
-        stop, problem, listing = map(from_lua, self._explain())
+        stop, problem, listing = from_lua(self._explain())
         self._lua.set_max_memory(2 * self._max_bytes)
         if isinstance(problem, BaseException) and not isinstance(problem, Exception):
             self._passing = problem
@@ -187,52 +185,52 @@ class Machine:
 
     # From Lua into Python. Neither lets an exception into Lua, where it would be a Python object.
 
-    def _serve(self, name: bytes, begun: Unpacked | None, codes: bytes, *values: Any) -> Any:
+    def _serve(self, name: bytes, *arguments: Any) -> Any:
         heap = self._heap
         try:
-            callbacks = self._new_callbacks(codes, values[-1]) if CALLBACK in codes else []
             if self._depth > MAX_NESTING:
                 cause = f"The script's callbacks set each other off {MAX_NESTING} levels deep"
                 raise RunawayError(cause, "Break the cycle, or use events.post to wait for the next frame.")
             if heap.used() > heap.tight:
                 heap.make_room()
-            arguments = unpack(begun or [[]], codes, values, callbacks, self._scope)
-            if begun:
-                begun.clear()  # Lua may hold it for long.
-            result = None if self._failed else SERVICES[name](self._scope, arguments)
+            result = None if self._failed else SERVICES[name](self._scope, from_lua(arguments))
             if self._failed:
                 return _HALT
-            if result is None or type(result) is float:
-                return result
+            if result is None:
+                return None
             if isinstance(result, SHARED):
                 return result, id(type(result))
             return _METHOD if result is IS_METHOD else heap.to_lua(result)
         except BaseException as error:
             return self._refusal(error)
 
-    def _unpack_into(self, begun: Unpacked | None, codes: bytes, *values: Any) -> Any:
-        """For a batch of a long parcel, and for a function's result."""
+    def _build(self, kind: bytes, into: Any, *items: Any) -> Any:
+        """Makes the Python side of a function, or of a table, a batch of entries at a time."""
         try:
-            callbacks = self._new_callbacks(codes, values[-1]) if CALLBACK in codes else []
             if self._heap.used() > self._heap.tight:
                 self._heap.make_room()
-            unpack(begun := begun or [[]], codes, values, callbacks, self._scope)
-            return begun
+            if kind == b"callback":
+                return Parcel(self._new_callback(into))
+            values = from_lua(items)
+            if kind == b"list":
+                into = into or []
+                into.extend(values)
+            else:
+                into = into or {}
+                into.update(zip(values[::2], values[1::2], strict=True))
+            return into
         except BaseException as error:
             return self._refusal(error)
 
-    def _new_callbacks(self, codes: bytes, last_id: int) -> list[Callback]:
-        """Last first. All are made before anything can fail, so that Lua is told to let go of each."""
-        ids = range(last_id, last_id - codes.count(CALLBACK), -1)
-        callbacks = [Callback(id, self, self._released) for id in ids]
-        self._callbacks += len(callbacks)
-        if self._callbacks > MAX_CALLBACKS:
+    def _new_callback(self, id: int) -> Callback:
+        if self._callbacks >= MAX_CALLBACKS:
             self._lua.gccollect()
         self._release_callbacks()
-        if self._callbacks > MAX_CALLBACKS:
+        if self._callbacks >= MAX_CALLBACKS:
             cause = f"The script has {MAX_CALLBACKS:,} timers, listeners and waits at once"
             raise RunawayError(cause, "Look for one that is started again and again.")
-        return callbacks
+        self._callbacks += 1
+        return Callback(id, self, self._released)
 
     def _refusal(self, error: BaseException) -> tuple[None, bytes | bool]:
         if not isinstance(error, Exception) or is_recorded(error):

@@ -38,11 +38,11 @@ def _write(scope: Scope, arguments: list[Any]) -> None:
 
 
 def _invoke(scope: Scope, arguments: list[Any]) -> object:
-    target, name = arguments[0], arguments[1]
+    target, name, *rest = arguments
     face = face_of(type(target))
     if name not in face.methods:
         raise UsageError(f"{face.name} has no method {name!r}", f"Call it with a colon: thing:{name}().")
-    return face.methods[name].call((scope, target), arguments[2:])
+    return face.methods[name].call((scope, target), rest)
 
 
 def _apply(scope: Scope, arguments: list[Any]) -> object:
@@ -52,8 +52,8 @@ def _apply(scope: Scope, arguments: list[Any]) -> object:
     return target(*rest)
 
 
-def _combine(sign: str, _: object, arguments: list[Any]) -> object:
-    left, right = arguments
+def _combine(scope: Scope, arguments: list[Any]) -> object:
+    sign, left, right = arguments
     if not isinstance(left, Action):
         raise BadValueError(
             f"{sign} cannot follow {lua_type_of(left)}", "Write a + b, a | b or a * 3 of actions."
@@ -86,23 +86,21 @@ def _with_scope(function: Function) -> Service:
     return lambda scope, arguments: function.call((scope,), arguments)
 
 
-_COMBINERS = {sign.encode(): partial(_combine, sign) for sign in _OPERATORS}
+def _without_scope(function: Function) -> Service:
+    return lambda scope, arguments: function.call((), arguments)
 
-GLOBALS = " ".join(FUNCTIONS).encode(), " ".join(ACTIONS).encode()
-ACTION_MAKERS: dict[bytes, Callable[[tuple[()], list[Any]], object]] = {
-    **_COMBINERS,
-    **{name.encode(): function.call for name, function in ACTIONS.items()},
-}
+
+GLOBALS = " ".join([*FUNCTIONS, *ACTIONS]).encode()
 SERVICES: dict[bytes, Service] = {
     b"read": _read,
     b"write": _write,
     b"invoke": _invoke,
     b"apply": _apply,
-    b"same": lambda scope, arguments: arguments[0],
+    b"combine": _combine,
     b"show": _show,
     b"find": _find,
     b"module": _module,
     b"wait_for": _with_scope(WAIT),
-    **_COMBINERS,
     **{name.encode(): _with_scope(function) for name, function in FUNCTIONS.items()},
+    **{name.encode(): _without_scope(function) for name, function in ACTIONS.items()},
 }

@@ -53,11 +53,29 @@ class Callback:
         return "<Lua function>"
 
 
-def from_lua(value: Any) -> Any:
-    """A function's result. It is taken out of its parcel, so that nothing waits for Lua's collector."""
-    if type(value) is list:
-        return value[0].pop()
-    return value.decode("utf-8", "replace") if type(value) is bytes else value
+class Parcel:
+    """Carries a Callback through Lua and is then empty, so that no Callback waits for Lua's collector."""
+
+    __slots__ = ("_callback",)
+
+    def __init__(self, callback: Callback) -> None:
+        self._callback: Callback | None = callback
+
+    def take(self) -> Callback | None:
+        callback, self._callback = self._callback, None
+        return callback
+
+
+def from_lua(values: Iterable[Any]) -> list[Any]:
+    """Lua's strings are bytes, and string.sub can cut a character in two."""
+    return [
+        value.decode("utf-8", "replace")
+        if (kind := type(value)) is bytes
+        else value.take()
+        if kind is Parcel
+        else value
+        for value in values
+    ]
 
 
 class Heap:

@@ -1,69 +1,109 @@
--- Stands in for Python's objects with proxies, and carries their calls over.
+-- Carries values and calls to Python, which never holds a table or function that a coroutine gave it:
+-- lupa ties such a reference to that coroutine, and the coroutine may be collected first.
 
-local parcels, serve = ...
-local error, next, setmetatable, type = error, next, setmetatable, type
-local targets, drafts, target_of = parcels.targets, parcels.drafts, parcels.target_of
-local checked, draft, send = parcels.checked, parcels.draft, parcels.send
+local guard, sorted_pairs, serve, build = ...
+local error, next, select, setmetatable, type = error, next, select, setmetatable, type
+local math_type, unpack = math.type, table.unpack
 
+local MAX_DEPTH, BATCH = 32, 32
+local targets = setmetatable({}, { __mode = "k" }) -- proxy -> Python object
 local proxies = setmetatable({}, { __mode = "v" }) -- Python object -> proxy
-local bridge = {}
+local callbacks, last_callback = {}, 0
+local bridge = { callbacks = callbacks }
 
-local function received(value, class)
-  if class then return proxies[value] or bridge.wrap(value, class) end
-  return value
+-- Python answers with a value and maybe a note. A number is the class of an object that needs a proxy,
+-- a text is an error, true says to unwind quietly, and false that the name which was read is a method.
+local function answer(value, note)
+  if note == nil then return value end
+  if math_type(note) then return proxies[value] or bridge.wrap(value, note) end
+  if note == true then guard.stop = guard.stop or "halt" end
+  error(note, 0)
 end
 
+function bridge.callback(target)
+  last_callback = last_callback + 1
+  local id = last_callback
+  local callback = answer(build("callback", id))
+  callbacks[id] = target
+  return callback, id
+end
+
+function bridge.last_callback()
+  return last_callback
+end
+
+local function is_array(subject)
+  local count, highest = 0, 0
+  for key in next, subject do
+    if math_type(key) ~= "integer" or key < 1 then return false end
+    count = count + 1
+    if key > highest then highest = key end
+  end
+  return count == highest, count
+end
+
+local function export(value, depth)
+  local kind = type(value)
+  if kind == "function" then return (bridge.callback(value)) end
+  if kind == "thread" then error("A coroutine cannot leave its script", 0) end
+  if kind ~= "table" then return value end
+  if targets[value] then return targets[value] end
+  depth = (depth or 0) + 1
+  if depth > MAX_DEPTH then
+    error("A table holds itself, or is more than " .. MAX_DEPTH .. " tables deep", 0)
+  end
+  local flat, array, count = {}, is_array(value)
+  if array then
+    for place = 1, count do flat[place] = export(value[place], depth) end
+  else
+    count = 0
+    for key, item in sorted_pairs(value) do
+      local key_kind = type(key)
+      if key_kind ~= "string" and key_kind ~= "number" and key_kind ~= "boolean" then
+        error("A table that leaves the script cannot have a " .. key_kind .. " as a key", 0)
+      end
+      flat[count + 1], flat[count + 2], count = key, export(item, depth), count + 2
+    end
+  end
+  local built
+  for first = 1, count > 0 and count or 1, BATCH do
+    local last = first + BATCH - 1
+    if last > count then last = count end
+    built = answer(build(array and "list" or "dict", built, unpack(flat, first, last)))
+  end
+  return built
+end
+bridge.export = export
+
 local function call(name, ...)
-  return received(send(name, ...))
+  local count = select("#", ...)
+  if count == 1 then return answer(serve(name, export((...)))) end
+  local arguments = { ... }
+  for place = 1, count do arguments[place] = export(arguments[place]) end
+  return answer(serve(name, unpack(arguments, 1, count)))
 end
 bridge.call = call
 
--- For `ui.id` and `variables[key]`, which scripts read all the time.
-function bridge.call_with_key(name, key)
-  if type(key) ~= "string" then return call(name, key) end
-  return received(checked(serve(name, nil, "'", key)))
-end
-
 local function method(name)
   return function(proxy, ...)
-    if not (targets[proxy] or drafts[proxy]) then
+    if not targets[proxy] then
       error(name .. " is a method. Call it with a colon: thing:" .. name .. "()", 0)
     end
-    return received(send("invoke", proxy, name, ...))
+    return call("invoke", proxy, name, ...)
   end
 end
-
-local action_metatable
-
--- The function of that name, which makes an action.
-function bridge.action(name)
-  return function(...) return draft(setmetatable({}, action_metatable), name, ...) end
-end
-
-local function operator(sign)
-  local combine = bridge.action(sign)
-  return function(left, right)
-    if drafts[left] or drafts[right] then return combine(left, right) end
-    return call(sign, left, right)
-  end
-end
-
--- The commonest crossings need no parcel.
-local WRITES = { number = ".'.", boolean = ".'.", string = ".''" }
 
 local shared = {
   __metatable = false,
   __newindex = function(proxy, name, value)
-    local codes = type(name) == "string" and WRITES[type(value)]
-    if not codes then return send("write", proxy, name, value) end
-    checked(serve("write", nil, codes, targets[proxy] or target_of(proxy), name, value))
+    answer(serve("write", targets[proxy], export(name), export(value)))
   end,
   __tostring = function(proxy) return call("show", proxy) end,
   __pairs = function(proxy) error("pairs cannot list the fields of " .. call("show", proxy), 0) end,
   __call = function(proxy, ...) return call("apply", proxy, ...) end,
-  __add = operator("+"),
-  __bor = operator("|"),
-  __mul = operator("*"),
+  __add = function(left, right) return call("combine", "+", left, right) end,
+  __bor = function(left, right) return call("combine", "|", left, right) end,
+  __mul = function(left, right) return call("combine", "*", left, right) end,
 }
 
 local function new_metatable()
@@ -71,11 +111,10 @@ local function new_metatable()
   local function index(proxy, name)
     local found = methods[name]
     if found then return found end
-    if type(name) ~= "string" then return call("read", proxy, name) end
-    local value, note = serve("read", nil, ".'", targets[proxy] or target_of(proxy), name)
+    local value, note = serve("read", targets[proxy], export(name))
     if note == nil then return value end
-    if note then return received(checked(value, note)) end
-    methods[name] = method(name) -- Python's note was false.
+    if note ~= false then return answer(value, note) end
+    methods[name] = method(name)
     return methods[name]
   end
   local metatable = { __index = index }
@@ -83,7 +122,6 @@ local function new_metatable()
   return metatable
 end
 
-action_metatable = new_metatable()
 local metatables = {}
 
 -- One proxy for each object, so that == and table keys work.

@@ -1,14 +1,13 @@
 -- Puts one script's world together, and returns Python's ways into it.
 
-local parts, serve, unpack_into, api_names, action_names, seed, max_steps, max_seconds, max_bytes = ...
+local parts, serve, build, api_names, seed, max_steps, max_seconds, max_bytes = ...
 local concat, pack, gmatch, match, sub = table.concat, table.pack, string.gmatch, string.match, string.sub
 
 local guard = parts.guard(max_steps, max_seconds, max_bytes)
 local env = parts.library(guard, max_bytes, seed)
-local parcels = parts.parcels(guard, env.pairs, serve, unpack_into)
-local bridge = parts.bridge(parcels, serve)
-local tasks = parts.tasks(guard, parcels, env)
-local call, call_with_key = bridge.call, bridge.call_with_key
+local bridge = parts.bridge(guard, env.pairs, serve, build)
+local tasks = parts.tasks(guard, bridge, env)
+local call = bridge.call
 
 for name in gmatch(api_names, "%S+") do
   local group, member = match(name, "^(.-)%.(.*)")
@@ -16,8 +15,6 @@ for name in gmatch(api_names, "%S+") do
   local home = group and env[group] or env
   home[member or name] = function(...) return call(name, ...) end
 end
-
-for name in gmatch(action_names, "%S+") do env[name] = bridge.action(name) end
 
 env.wait, env.spawn = tasks.wait, tasks.spawn
 
@@ -28,12 +25,12 @@ function env.print(...)
 end
 
 setmetatable(env.variables, {
-  __index = function(_, key) return call_with_key("variables.get", key) end,
+  __index = function(_, key) return call("variables.get", key) end,
   __newindex = function(_, key, value) call("variables.set", key, value) end,
 })
 
 env.ui = setmetatable({}, {
-  __index = function(_, id) return call_with_key("find", id) end,
+  __index = function(_, id) return call("find", id) end,
   __newindex = function()
     error("A widget cannot be replaced. Set one of its properties, as in ui.title.text", 0)
   end,
@@ -62,7 +59,7 @@ function env.require(name)
   return modules[name]
 end
 
-local reloader, noted = parts.reload(env, parcels.callbacks), nil
+local reloader, noted = parts.reload(env, bridge.callbacks), nil
 
 local function start(_, window, name, source, reloadable)
   env.window = window
@@ -73,7 +70,7 @@ local function start(_, window, name, source, reloadable)
 end
 
 local function reload(_, _, name, source)
-  local running_modules, since = modules, parcels.last_callback()
+  local running_modules, since = modules, bridge.last_callback()
   globals, chunks, modules = setmetatable({}, { __index = env }), {}, {}
   guard.refill()
   local ok = tasks.load(function()
@@ -140,7 +137,7 @@ end
 
 -- For the profiler: the function that a hook's name or a callback's id stands for.
 local function locate(which)
-  local target = parcels.callbacks[which] or rawget(env, which)
+  local target = bridge.callbacks[which] or rawget(env, which)
   if type(target) == "function" then return place_of(debug.getinfo(target, "Sf")) end
   for level = 0, type(target) == "thread" and MOST_LEVELS or -1 do
     local place = place_of(debug.getinfo(target, level, "Snf"))

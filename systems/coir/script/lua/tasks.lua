@@ -1,11 +1,11 @@
 -- Runs each hook and callback in a coroutine, so that any of them can wait.
 
-local guard, parcels, env = ...
+local guard, bridge, env = ...
 local error, rawget, type = error, rawget, type
 local close, resume, running, status, yield =
   coroutine.close, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
 local isyieldable = coroutine.isyieldable
-local callbacks, export = parcels.callbacks, parcels.result
+local callbacks, call, export = bridge.callbacks, bridge.call, bridge.export
 local pass, refill = guard.pass, guard.refill
 
 local DONE = {}
@@ -50,9 +50,9 @@ end
 -- Each way in returns whether all went well, and a result. `outermost` gives it a fresh budget.
 
 function tasks.load(body)
-  loader, parcels.loading = worker_for(body), true
+  loader = worker_for(body)
   local ok = settle(loader, resume(loader, plain, body))
-  loader, parcels.loading = nil, false
+  loader = nil
   return ok, nil
 end
 
@@ -95,7 +95,9 @@ function tasks.wait(...)
   local co = running()
   if co == loader then error("wait cannot be used while the file loads. Move it into on_open", 0) end
   if not isyieldable() then error("wait cannot be used in a callback of string.gsub or the like", 0) end
-  waiting[co] = parcels.wait(co, ...)
+  local wake, id = bridge.callback(co)
+  call("wait_for", wake, ...)
+  waiting[co] = id
   return yield()
 end
 

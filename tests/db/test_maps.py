@@ -1,6 +1,5 @@
 import base64
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,9 +7,8 @@ from PIL import Image
 
 from coir import BadValueError, TileMap
 from coir.db.maps import KIND, MapManager
+from tests.files import CORPUS
 from tests.tiled import BLUE, GREEN, RED, layer, tileset, write_map
-
-CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 
 
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="The corpus is absent")

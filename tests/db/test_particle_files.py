@@ -4,7 +4,6 @@ import io
 import json
 import plistlib
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +11,8 @@ from PIL import Image
 
 from coir import AssetError, Particles
 from coir.db.particles import KIND
+from tests.files import CORPUS
 
-CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 PLAIN = {"maxParticles": 10, "particleLifespan": 2, "duration": -1, "startParticleSize": 10} | {
     "finishParticleSize": -1,
     **{f"{end}Color{part}": 1 for end in ("start", "finish") for part in ("Red", "Green", "Blue", "Alpha")},

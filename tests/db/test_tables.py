@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from enum import Enum, Flag, auto
-from pathlib import Path
 from typing import Literal
 
 import openpyxl
@@ -16,8 +15,7 @@ from hypothesis import given, settings, strategies as st
 
 from coir import AssetError, TableError, UnknownNameError, UsageError, column
 from coir.db.table_files import TableFileManager
-
-CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
+from tests.files import CORPUS
 
 
 class Kind(Enum):

@@ -1,15 +1,14 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
 from coir import AssetError, BadValueError, LanguageChanged
 from coir.formats.po import read_po
+from tests.files import CORPUS
 
-CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 GERMAN = """\
 msgid ""
 msgstr ""

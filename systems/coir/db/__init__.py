@@ -1,18 +1,5 @@
-"""Data: one manager for each kind."""
+"""Data: one manager for each kind. `__init__.pyi` lists the public names."""
 
-from coir.db.assets import Assets
-from coir.db.images import ImageManager
-from coir.db.kinds import AssetKind
-from coir.db.manager import Manager, ResourceManager
-from coir.db.system import DBSystem
-from coir.db.translations import TranslationManager
+import lazy_loader
 
-__all__ = [
-    "AssetKind",
-    "Assets",
-    "DBSystem",
-    "ImageManager",
-    "Manager",
-    "ResourceManager",
-    "TranslationManager",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

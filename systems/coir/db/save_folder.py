@@ -13,8 +13,8 @@ from coir.formats.save import Heading, Save, encode_save, read_save
 
 
 class SaveFolder:
-    def __init__(self, path: Path, log: Log) -> None:
-        self.path = path
+    def __init__(self, user_dir: Path, log: Log) -> None:
+        self.path = user_dir / "saves"
         self._log = log
 
     def file_for(self, name: str) -> Path:

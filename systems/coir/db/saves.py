@@ -44,14 +44,14 @@ class SaveSlot:
 class SaveManager(Manager):
     """With no folder, saves last until the engine closes."""
 
-    def __init__(self, folder: Path | None, log: Log) -> None:
+    def __init__(self, user_dir: Path | None, log: Log) -> None:
         self.version = 1
         """Of the game's data. Adding a migration raises it."""
         self._scratch: TemporaryDirectory[str] | None = None
-        if folder is None:
+        if user_dir is None:
             self._scratch = TemporaryDirectory(prefix="coir-saves-")
-            folder = Path(self._scratch.name)
-        self._folder = SaveFolder(folder, log)
+            user_dir = Path(self._scratch.name)
+        self._folder = SaveFolder(user_dir, log)
         self._log = log
         self._migrations: dict[int, Migration] = {}
         self._writer = token_hex(4)

@@ -295,7 +295,7 @@ class EngineSystem(Scheduler):
     def saves(self) -> SaveManager:
         from coir.db.saves import SaveManager
 
-        return self.db.add(SaveManager(self._user_dir and self._user_dir / "saves", self.logger.get("saves")))
+        return self.db.add(SaveManager(self._user_dir, self.logger.get("saves")))
 
     @property
     def atlases(self) -> AtlasManager:

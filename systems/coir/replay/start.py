@@ -60,7 +60,7 @@ def take_saves(user_dir: Path | None, log: Log) -> list[bytes]:
     """Only reads: a damaged file is for the game to come upon."""
     if user_dir is None:
         return []
-    folder, saves = SaveFolder(user_dir / "saves", log), []
+    folder, saves = SaveFolder(user_dir, log), []
     for file in folder.files():
         with suppress(OSError):
             if (save := folder.read_either(file)) is not None and file == folder.file_for(save.name):
@@ -70,7 +70,7 @@ def take_saves(user_dir: Path | None, log: Log) -> list[bytes]:
 
 def restore_saves(user_dir: Path, saves: list[bytes], log: Log) -> None:
     """Each file's name is made from its slot's, and so lies in the folder."""
-    folder = SaveFolder(user_dir / "saves", log)
+    folder = SaveFolder(user_dir, log)
     for body in saves:
         try:
             save = unpack(body, Heading)

@@ -7,7 +7,7 @@ import pytest
 
 from coir import Camera, Group, Node, Particles, Sprite
 from coir.scene import culling, stage, surveyor
-from coir.scene.hits import hits_among
+from coir.scene.hits import Probe
 from coir.scene.row_arrays import Listing
 from tests.conftest import with_squares
 from tests.render.pixels import BLACK, RED, colors_at
@@ -57,8 +57,8 @@ def test_a_touch_finds_what_a_search_of_all_nodes_does(screen, eager, seed):
             with np.errstate(all="ignore"):
                 bounds = node.world_bounds
             point = world.camera.world_to_screen(bounds.center)
-            hits = hits_among(stage.store, listing, point, None)
-            assert hits_among(stage.store, listing, point, stage._survey()) == hits
+            hits = Probe(stage.store, point).hits_among(listing, None)
+            assert Probe(stage.store, point).hits_among(listing, stage._survey()) == hits
             found += len(hits)
     assert found > 100
     assert stage._survey().loose.mean() < 0.9

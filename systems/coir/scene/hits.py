@@ -13,16 +13,16 @@ import numpy as np
 
 from coir.core.kinds import Vector
 from coir.render import columns as c
-from coir.scene.store import NodeStore, Rows
+from coir.scene.store import TOP, NodeStore, Rows
 from coir.scene.transform import Floats, from_parent, pose_of
 
 if TYPE_CHECKING:
     from coir.scene.row_arrays import Listing
     from coir.scene.survey import Survey
 
-_FEW = 12
+_FEW = 20
 """Up to this many nodes are quicker to test one by one."""
-_MOST_NEAR = 1 / 3
+_MOST_LOOSE = 1 / 3
 """Picking out more of a listing than this is slower than testing it all."""
 
 
@@ -38,61 +38,68 @@ def is_shown_in_tree(store: NodeStore, row: int) -> bool:
     return not row
 
 
-def is_hit(store: NodeStore, row: int, point: Vector) -> bool:
-    """Whether the node has the screen point in its box, and is neither hidden nor clipped away there."""
-    *_, reached, inside = _descend(store, row, point)
-    return reached and inside
+class Probe:
+    """One point of the screen, taken down the tree. It lasts only while no node changes."""
 
+    def __init__(self, store: NodeStore, point: Vector) -> None:
+        self._store = store
+        self._entered = {TOP: (float(point[0]), float(point[1]), True, False)}
+        """What `_enter` gave for each row so far, so that siblings share the way to their parent."""
 
-def hits_among(store: NodeStore, listing: Listing[Any], point: Vector, survey: Survey | None) -> list[int]:
-    """The indices of the nodes that `is_hit` holds for."""
-    if survey:
+    def hits(self, row: int) -> bool:
+        """Whether the node has the point in its box, and is neither hidden nor clipped away there."""
+        _, _, reached, inside = self._descend(row)
+        return reached and inside
+
+    def hits_among(self, listing: Listing[Any], survey: Survey | None) -> list[int]:
+        """The indices of the nodes that it hits."""
+        if survey is None or np.count_nonzero(survey.loose[listing.picks]) > len(listing.rows) * _MOST_LOOSE:
+            return self._hits_among(listing.rows, listing.picks)
+        points = [self._descend(space)[:2] for space in survey.spaces]
+        [near] = survey.maybe_in([(x, y, x, y) for x, y in points])[listing.picks].nonzero()
+        rows = listing.rows[near]
+        return [near.item(index) for index in self._hits_among(rows, rows)]
+
+    def _hits_among(self, rows: Rows, picks: Rows | slice) -> list[int]:
+        if len(rows) <= _FEW:
+            return [index for index, row in enumerate(rows.tolist()) if self.hits(row)]
         with np.errstate(all="ignore"):
-            maybe = survey.maybe_in(_descend(store, space, point)[:2] * 2 for space in survey.spaces)
-        [near] = maybe[listing.picks].nonzero()
-        if len(near) < len(listing.rows) * _MOST_NEAR:
-            rows = listing.rows[near]
-            return [near.item(index) for index in _hits_among(store, rows, rows, point)]
-    return _hits_among(store, listing.rows, listing.picks, point)
+            x, y, reached = self._in_parents(picks)
+            [near] = (_within_reach(self._store, picks, x, y) & reached).nonzero()
+            if len(near) <= _FEW:
+                return [index for index in near.tolist() if self.hits(rows.item(index))]
+            x, y = (np.broadcast_to(each, rows.shape)[near] for each in (x, y))
+            *_, passes, inside = _enter(self._store.channels, rows[near], x, y, np)
+        return near[passes & inside].tolist()  # type: ignore[no-any-return]
 
+    def _descend(self, row: int) -> tuple[float, float, bool, bool]:
+        """`_enter`, from the screen down to one node."""
+        store, entered, lineage = self._store, self._entered, []
+        while row not in entered:
+            lineage.append(row)
+            row = int(store.parent[row])
+        x, y, passes, inside = entered[row]
+        for row in reversed(lineage):
+            if not passes or math.isinf(store.rotation[row]):  # It has no sine.
+                return x, y, False, False
+            x, y, passes, inside = entered[row] = _enter(store.cells, row, x, y, math)
+        return x, y, passes, inside
 
-def _hits_among(store: NodeStore, rows: Rows, picks: Rows | slice, point: Vector) -> list[int]:
-    if len(rows) <= _FEW:
-        return [index for index, row in enumerate(rows.tolist()) if is_hit(store, row, point)]
-    with np.errstate(all="ignore"):
-        x, y, reached = _in_parents(store, picks, point)
-        [near] = (_within_reach(store, picks, x, y) & reached).nonzero()
-        if len(near) <= _FEW:
-            return [index for index in near.tolist() if is_hit(store, rows.item(index), point)]
-        x, y = (np.broadcast_to(each, rows.shape)[near] for each in (x, y))
-        *_, passes, inside = _enter(store.channels, rows[near], x, y, np)
-    return near[passes & inside].tolist()  # type: ignore[no-any-return]
-
-
-def _descend(store: NodeStore, row: int, point: Vector) -> tuple[float, float, bool, bool]:
-    """`_enter`, from the screen down to one node."""
-    (x, y), passes, inside = map(float, point), True, False
-    for each in store.path_to(row):
-        if not passes or math.isinf(store.rotation[each]):  # It has no sine.
-            return x, y, False, False
-        x, y, passes, inside = _enter(store.cells, each, x, y, math)
-    return x, y, passes, inside
-
-
-def _in_parents(store: NodeStore, rows: Rows | slice, point: Vector) -> tuple[Any, Any, Any]:
-    """The point in each node's parent's space, and whether it gets that far. Siblings share one answer."""
-    links: list[tuple[Rows, Rows]] = []
-    parents = store.channels[c.PARENT][rows]
-    while (parents != parents[0]).any():
-        generation, link = np.unique(parents.astype(np.intp), return_inverse=True)
-        links.append((generation, link))
-        parents = store.channels[c.PARENT][generation]
-    answer: tuple[Any, Any, Any] = _descend(store, int(parents[0]), point)[:3]
-    for generation, link in reversed(links):
-        x, y, reached = answer
-        x, y, passes, _ = _enter(store.channels, generation, x, y, np)
-        answer = x[link], y[link], (reached & passes)[link]
-    return answer
+    def _in_parents(self, rows: Rows | slice) -> tuple[Any, Any, Any]:
+        """The point in each node's parent's space, and whether it gets that far."""
+        channels = self._store.channels
+        links: list[tuple[Rows, Rows]] = []
+        parents = channels[c.PARENT][rows]
+        while (parents != parents[0]).any():
+            generation, link = np.unique(parents.astype(np.intp), return_inverse=True)
+            links.append((generation, link))
+            parents = channels[c.PARENT][generation]
+        answer: tuple[Any, Any, Any] = self._descend(int(parents[0]))[:3]
+        for generation, link in reversed(links):
+            x, y, reached = answer
+            x, y, passes, _ = _enter(channels, generation, x, y, np)
+            answer = x[link], y[link], (reached & passes)[link]
+        return answer
 
 
 def _within_reach(store: NodeStore, rows: Rows | slice, x: Floats, y: Floats) -> Any:

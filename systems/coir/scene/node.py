@@ -165,7 +165,7 @@ class Node(Row):
 
     def hit_test(self, screen_point: Vector) -> bool:
         """Whether a touch there would land in this node's box."""
-        return self._alive and hits.is_hit(self._store, self._row, screen_point)
+        return self._alive and hits.Probe(self._store, screen_point).hits(self._row)
 
     def takes_touch(self, screen_point: Vector) -> bool:
         """Asked of a listening node whose box is touched. Override it to let some touches through."""

@@ -20,7 +20,7 @@ from coir.render.image import Image
 from coir.render.meshes import Meshes
 from coir.render.viewport import Viewport
 from coir.scene.actions.runner import Runner
-from coir.scene.hits import hits_among
+from coir.scene.hits import Probe
 from coir.scene.lettering import Lettering
 from coir.scene.node import Node, Root
 from coir.scene.order import DrawOrder
@@ -142,7 +142,7 @@ class Stage:
     def under(self, point: Vector, listing: Listing[N]) -> list[N]:
         """The listed nodes that a touch at the screen point would land in, topmost first."""
         survey = self._survey() if len(listing.rows) > self.store.capacity * _LONG_LISTING else None
-        hit = (listing.nodes[index] for index in hits_among(self.store, listing, point, survey))
+        hit = (listing.nodes[index] for index in Probe(self.store, point).hits_among(listing, survey))
         return self._in_order(node for node in hit if node._alive)
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:

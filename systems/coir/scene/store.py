@@ -62,14 +62,6 @@ class NodeStore:
         self.depth[row] = depth
         self.reordered[row // BLOCK] = 1
 
-    def path_to(self, row: int) -> list[int]:
-        """The rows from a root down to this one."""
-        path = []
-        while row:
-            path.append(row)
-            row = int(self.parent[row])
-        return path[::-1]
-
     def write(self, channel: int, row: int, value: float) -> None:
         self.cells[channel][row] = value
         self.table.changed[(channel // 4 * self.capacity + row) // BLOCK] = 1

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from coir.render import columns as c
-from coir.render.meshes import Meshes
+from coir.render.meshes import QUAD_WIDTH, Meshes
 from coir.render.overhang import overhangs
 from coir.render.table import BLOCK
 from coir.scene.flatten import instances_of
@@ -55,7 +55,8 @@ class Survey:
         for (rows, bounds), view in zip(self._crowds, views, strict=True):
             if view:
                 left, bottom, right, top = view
-                apart = bounds > np.array((right, top, -left, -bottom), np.float32)[:, None]
+                with np.errstate(over="ignore"):
+                    apart = bounds > np.array((right, top, -left, -bottom), np.float32)[:, None]
                 rows = rows[~(apart[0] | apart[1] | apart[2] | apart[3])]
             flags[rows] = True
         return flags
@@ -72,31 +73,34 @@ class Survey:
                 self.loose[rows[self.loose[above]]] = True
 
     def follow_meshes(self, *, only_marked: bool) -> None:
-        """Loosens the nodes whose quads have been rewritten to reach further."""
-        table, watched = self._meshes.table, self._watched
-        quads = rows_of_blocks(watched[table.marks[watched] != 0] if only_marked else watched).ravel()
-        if not len(quads):
+        """Loosens the nodes whose quads have been rewritten."""
+        table, blocks = self._meshes.table, self._mesh_blocks
+        picks = table.marks[blocks].nonzero()[0] if only_marked else np.arange(len(blocks))
+        if not len(picks):
             return
-        grown = quads[~(overhangs(table.values[quads]) <= self._allowed[quads])]
-        if len(grown):
-            self._allowed[grown] = np.inf
-            self.loose |= grown.searchsorted(self._firsts + self._counts) > grown.searchsorted(self._firsts)
+        now = table.values.reshape(-1, BLOCK, QUAD_WIDTH)[blocks[picks]]
+        rewritten = (now != self._quads[picks]).any(axis=2) & self._is_watched[picks]
+        if rewritten.any():
+            quads = rows_of_blocks(blocks[picks])[rewritten]
+            self._is_watched[picks] &= ~rewritten
+            self.loose |= quads.searchsorted(self._firsts + self._counts) > quads.searchsorted(self._firsts)
             self.loosenings += 1
 
     def _measure_meshes(self, store: NodeStore, alive: Flags) -> Floats:
-        """Each row's overhang."""
+        """Each row's overhang. Keeps the blocks of quads that it was worked out from."""
         self._firsts = store.channels[c.MESH].astype(np.intp)
         self._counts = (store.channels[c.QUADS] * alive).astype(np.intp)
         rows, numbers = instances_of(np.arange(store.capacity), self._counts).T
         quads, values = self._firsts[rows] + numbers, self._meshes.table.values
         [used] = np.bincount(quads).nonzero()
-        self._allowed = np.full(len(values), np.inf, np.float32)
-        """By quad, the overhang that was counted on."""
-        self._allowed[used] = overhangs(values[used])
-        self._watched = np.flatnonzero(np.isfinite(self._allowed).reshape(-1, BLOCK).any(axis=1))
-        furthest = np.zeros(store.capacity, np.float32)
-        np.maximum.at(furthest, rows, self._allowed[quads])
-        return furthest.astype(np.float64)
+        overhang = np.full(len(values), np.inf)
+        overhang[used] = overhangs(values[used])
+        is_watched = np.isfinite(overhang).reshape(-1, BLOCK)
+        blocks = self._mesh_blocks = np.flatnonzero(is_watched.any(axis=1))
+        self._is_watched, self._quads = is_watched[blocks], values.reshape(-1, BLOCK, QUAD_WIDTH)[blocks]
+        furthest = np.zeros(store.capacity)
+        np.maximum.at(furthest, rows, overhang[quads])
+        return furthest
 
 
 # Both climbs double their stride at each step, so a deep tree takes few.

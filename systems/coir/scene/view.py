@@ -22,7 +22,10 @@ def view_from(store: NodeStore, row: int, viewport: Viewport, pixels: float = 0.
     # From the middle of the screen to its right edge, and to its top.
     right_x, top_y = width * 0.5 + margin, height * 0.5 + margin
     right_y = top_x = 0.0
-    for row in store.path_to(row):  # noqa: B020
+    lineage = [row]
+    while row := int(store.parent[row]):
+        lineage.append(row)
+    for row in reversed(lineage):
         scale_x, scale_y = store.scale_x[row], store.scale_y[row]
         x, y = x - store.x[row], y - store.y[row]
         if not store.visible[row]:

@@ -174,6 +174,17 @@ def test_edits_round_measured_rows_keep_those_in_view_steady(ui, edits):
     view.window.close()
 
 
+@pytest.mark.parametrize("change", [6, -6])
+def test_whole_lines_that_come_or_go_before_them_keep_a_grids_cells_steady(ui, change):
+    items = ObservableList(Model(name=str(number), height=30 + number % 7 * 20) for number in range(300))
+    view = listing(ui, items, VARIED, 'uniform="false" columns="3"', "GridView")
+    for index in 130, 190, 150:
+        view.scroll_to_index(index, align="start", animate=False)
+    before = in_view(view)
+    items[10 : 10 + max(-change, 0)] = [Model(name="new", height=200) for _ in range(change)]
+    assert in_view(view) == before
+
+
 def test_at_the_start_a_new_first_row_comes_into_view(ui):
     view = listing(
         ui, items := ObservableList(range(100)), '<Label text="{index} {ordinal} {item}" height="50"/>'

@@ -70,15 +70,18 @@ class Recycler(RowPool):
         """Keeps the anchor in its place. Only the lines that go are summed, since many edits may follow."""
         extents, track, per_line = self._extents, self._tracks[self._axis], self._per_line
         first, removed, added = change
-        if per_line > 1:  # Every later line gets other items.
-            first //= per_line
+        if per_line > 1:  # Later lines get other items, and their old lengths are the best guess.
+            first = min(extents.count, self._line_count())
             removed, added = extents.count - first, self._line_count() - first
         if track.position > 0 or self.stick_to_end:
             old = self._anchor // per_line
             self._anchor = max(min(index_after(self._anchor, change), self._count - 1), 0)
             new = self._anchor // per_line
-            lost = extents.excess(min(first, new), min(first + removed, old))
-            track.shift((new - old) * extents.pitch - lost)
+            if per_line > 1:
+                gained = extents.excess(old, new) - extents.excess(new, old)
+            else:
+                gained = -extents.excess(min(first, new), min(first + removed, old))
+            track.shift((new - old) * extents.pitch + gained)
         else:
             self._anchor = 0
         extents.splice(first, removed, added)

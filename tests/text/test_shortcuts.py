@@ -2,11 +2,13 @@
 
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given, strategies as st
 
 from coir import TextStyle
 from coir.text.breaks import opportunities
 from coir.text.font_book import FontBook
+from coir.text.graphemes import boundaries
 from coir.text.style import Span
 from tests.text.samples import PIECES, texts
 
@@ -63,3 +65,16 @@ def test_text_is_set_as_if_a_font_were_chosen_for_each_character(lay_out, text, 
     quick = lay_out(text, **room)
     with patch.object(FontBook, "choose_plain", lambda *_: [None]):
         assert picture_of(quick) == picture_of(lay_out(text, **room))
+
+
+@given(texts, st.sampled_from([60, 1000]))
+def test_a_run_is_selected_where_its_characters_are(lay_out, text, width):
+    block = lay_out(text, width=width)
+    for line in block.lines:
+        cells = line.cells(boundaries(text))
+        for run in line.runs if line.stop > line.start else ():
+            own = [cell for cell in cells if run.start <= cell.start < run.stop]
+            left, _, across, _ = block.selection(run.start, run.stop)[0]
+            assert (left, left + across) == pytest.approx(
+                (min(c.left for c in own), max(c.right for c in own)), abs=1e-6
+            )

@@ -107,7 +107,9 @@ class TextBlock:
         if start == stop:
             return
         for line in self.lines[self._line_number(start) : self._line_number(stop) + 1]:
-            cells = self._cells_of(line)
+            # Links and icons are whole runs, and need no character's place.
+            cuts_a_run = any(run.start < end < run.stop for run in line.runs for end in (start, stop))
+            cells = self._cells_of(line) if cuts_a_run else line.run_cells()
             first = bisect_right(cells, start, key=attrgetter("stop"))
             after = bisect_left(cells, stop, key=attrgetter("start"))
             joined: list[list[float]] = []

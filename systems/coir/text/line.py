@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from coir.text.font import Shaped
@@ -25,7 +25,7 @@ class Run:
 
 
 class Cell(NamedTuple):
-    """The place of one whole character."""
+    """The place of one whole character, or of a run of them."""
 
     start: int
     stop: int
@@ -62,6 +62,14 @@ class Line:
                 cells.append(Cell(start, stop, min(before, pen), max(before, pen), run.level))
             left += run.width
         return sorted(cells)
+
+    def run_cells(self) -> list[Cell]:
+        """Like `cells`, with one for each run."""
+        sides = pairwise(accumulate((run.width for run in self.runs), initial=self.left))
+        cells = (
+            Cell(run.start, run.stop, *side, run.level) for run, side in zip(self.runs, sides, strict=True)
+        )
+        return sorted(cell for cell in cells if cell.stop > cell.start)
 
     def carets(self, cells: list[Cell]) -> dict[int, float]:
         """Where two directions meet, the caret keeps to the one that is nearer to the paragraph's."""

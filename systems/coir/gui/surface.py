@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from operator import itemgetter
+from typing import Any
 
 from coir.core.kinds import COLOR, FLOAT, STRING
 from coir.gui.background import CLEAR, Background
@@ -28,11 +29,19 @@ class Surface(Box):
     skin_insets = Attribute(EDGES, NO_EDGES, "The skin's borders. The default is a third of it.")
 
     _background: Background | None = None
+    _painted = False
+    """Whether the background is known to be up to date."""
 
     def _refresh(self) -> None:
-        if (look := _background_of(self._values)) != self._background:
-            self._show_background(Background._make(look))
+        if not self._painted:
+            if (look := _background_of(self._values)) != self._background:
+                self._show_background(Background._make(look))
+            self._painted = self._background is not None
         self.refresh()
+
+    def _attribute_changed(self, attribute: Attribute[Any]) -> None:
+        self._painted = False
+        super()._attribute_changed(attribute)
 
     def _show_background(self, background: Background) -> None:
         before, self._background = self._background, None
@@ -53,7 +62,7 @@ class Surface(Box):
             self.invalidate_layout()
             if self._background and self._background.skin:
                 self._gui.backgrounds.release(self._background)
-                self._background = None
+                self._background, self._painted = None, False
                 self.invalidate()
 
     def _release(self) -> None:

@@ -42,7 +42,7 @@ class Button(TextWidget):
         return bool(self.holds)
 
     def refresh(self) -> None:
-        if self.icon or self._icon:
+        if self._values["icon"] or self._icon:
             self._icon = self._icon or Picture(self)
             self._icon.load(self.icon)
         super().refresh()

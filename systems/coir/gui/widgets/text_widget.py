@@ -55,8 +55,9 @@ class TextWidget(Widget):
     text_shadow_offset = _shared(settings.TEXT_SHADOW_OFFSET, "look", OFFSET)
     text_shadow_blur = _shared(settings.TEXT_SHADOW_BLUR, "look", DISTANCE)
 
-    _text_style = TextStyle()
+    _text_style: TextStyle | None = None
     _text_area: Area | None = None
+    _areas: tuple[Area, Area]
     _size_was_asked = False
     _last_layout: tuple[object, float, float, TextBlock] | None = None
 
@@ -75,8 +76,8 @@ class TextWidget(Widget):
             self.show_text(self._text_area)
 
     def text_style(self) -> TextStyle:
-        if (values := _style_values(self._values)) != self._text_style:
-            self._text_style = shared_style(values)
+        if self._text_style is None:
+            self._text_style = shared_style(_style_values(self._values))
         return self._text_style
 
     def lay_out_text(self, style: TextStyle, width: float, height: float) -> TextBlock:
@@ -112,10 +113,11 @@ class TextWidget(Widget):
 
     def _take_area(self, area: Area) -> tuple[Area, Area]:
         """Where the text is aligned, and the room that it may fill."""
-        self._text_area, values = area, self._values
-        if values["overflow"] == "shrink" and self._extent:
-            return _with_padding_given_up(area, self._extent, values["padding"])
-        return area, area
+        if area is not self._text_area:
+            self._text_area, self._areas, values = area, (area, area), self._values
+            if values["overflow"] == "shrink" and self._extent:
+                self._areas = _with_padding_given_up(area, self._extent, values["padding"])
+        return self._areas
 
     def _put(self, block: TextBlock, area: Area, room: Area, lead: float = 0) -> float:
         """Aligns the text with `lead` kept free before it, and returns where that begins."""
@@ -139,6 +141,7 @@ class TextWidget(Widget):
                 self._gui.layout.doubt(self)
             Styled._attribute_changed(self, attribute)
         else:
+            self._text_style = None
             super()._attribute_changed(attribute)
 
     def _fitted(self, width: float, height: float) -> TextBlock:

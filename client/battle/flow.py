@@ -14,6 +14,8 @@ from .weapons import Lantern
 
 WIDEST_ZOOM, ZOOM_SECONDS = 0.6, 70
 OFFERS = 3
+SETTING_UP_SECONDS = 0.03
+"""The forest and the HUD are built in different frames, behind the fade."""
 
 
 class Battle(Clearing):
@@ -29,13 +31,15 @@ class Battle(Clearing):
         self.build("battle", zoom=WIDEST_ZOOM if crowd else 1)
         world = self.camera
         world.run(Tween("zoom", ZOOM_SECONDS, to=WIDEST_ZOOM))
+        ending = engine.start_task(self._ending(), owner=self)
+        await engine.wait(SETTING_UP_SECONDS)
         parts = Controls(self.hero.node), Lantern(self.hero.node, world=world), Waves(world, crowd=crowd)
         engine.facade.register(Hud(), owner=self)
         engine.facade.register(Effects(world), owner=self)
         hurting = engine.events.on("hero.bitten", self._bite, owner=self)
         growing = engine.start_task(self._level_up(), owner=self)
 
-        won = await engine.wait("battle.over")
+        won = await ending
         for part in *parts, hurting, growing:
             part.cancel()
         self.hero.finish(won)
@@ -44,6 +48,9 @@ class Battle(Clearing):
         engine.events.emit(end)
         await engine.wait(1.6)
         self.machine.push(Results, end=end, record=record)
+
+    async def _ending(self) -> bool:
+        return bool(await self.engine.wait("battle.over"))
 
     async def _level_up(self) -> None:
         night, chance = self.night, self.engine.random

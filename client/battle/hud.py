@@ -26,7 +26,8 @@ class Hud(Mediator):
         self.window.data.lesson = ""
 
     @interest(Wave)
-    def _announce(self, wave: Wave) -> None:
+    async def _announce(self, wave: Wave) -> None:
+        await self.engine.wait()  # Large outlined letters are dear, and the first wave comes with the HUD.
         self.window.data.wave = self.engine.translations.gettext(wave.title)
         self.window["wave"].run(FadeIn(0.3) + Delay(2) + FadeOut(0.6))
         self.engine.sound.play("wave")

@@ -45,11 +45,12 @@ class Surveyor:
         ends = not (frames & (frames - 1) and frames % LONGEST_PERIOD)
         if ends or self._survey:  # Until there is one to keep true, a frame stands for its period.
             self.note()
-        if not (ends and (self._last_period.any() or self._this_period.any())):
+        if not ends:
             return False
+        has_changed = bool(self._last_period.any() or self._this_period.any())
         self._last_period, self._this_period = self._this_period, np.zeros_like(self._this_period)
         self._noted, self._is_due = bytearray(), None
-        return True
+        return has_changed
 
     def is_due(self) -> bool:
         """Whether a new survey would be much better than the last. It is judged once in a period."""

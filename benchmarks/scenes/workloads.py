@@ -153,6 +153,8 @@ class Flurry(Scene):
 class OneMoving(Scene):
     """Python moves the middle sprite to and fro along the bottom, below all the others."""
 
+    warm_up_steps = 3  # By then, a library that compares each frame with the last has one to compare with.
+
     def update(self) -> None:
         self.place(self.sprites[self.size // 2], *self.spot)
 

@@ -46,6 +46,7 @@ ROWS = {
     "emitters-200": "As many particles, from 200 emitters.",
     "map-500x500": "A camera moves over one layer of tiles from a TMX file.",
     "images-1k": "PNG files of 64 by 64 pixels become sprites. The decoder's first use counts.",
+    "images-1k-group": "The same through an asset group. The worker's decoding is not counted.",
     "start": "From the start of the process to the first frame, which shows one button.",
     "open-200": "The first opening in a process. Coir reads the layout, the theme and the font in it.",
     "open-200-python": "The same, built from Python.",

@@ -119,6 +119,7 @@ ROWS = (
     Row("emitters-200", PARTICLES, "Sparklers", 20_000, (Faster(3),)),
     Row("map-500x500", MAPS, "Scroll", 500 * 500, (Faster(2),)),
     Row("images-1k", IMAGES, "Load", 1000, (Faster(2),)),
+    Row("images-1k-group", IMAGES, "Load", 1000, ours="LoadInGroup", peers=()),
     Row("start", GUI, "Start", 1, (Faster(1),), processes=5, grows=False),
     Row("open-200", GUI, "Open", 200, (Faster(4), LeastMemory()), processes=5),
     Row("open-200-python", GUI, "Open", 200, ours="OpenInPython", processes=5),

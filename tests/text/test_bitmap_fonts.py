@@ -10,8 +10,8 @@ from PIL import Image
 from coir import AssetError, Label
 from coir.db.fonts import KIND
 from coir.formats.bmfont import read_bmfont
+from tests.files import CORPUS
 
-CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 KEYS = "id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"
 GLYPHS = [
     (ord("A"), 0, 0, 6, 8, 1, 2, 9, 0, 15),

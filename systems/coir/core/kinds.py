@@ -28,6 +28,16 @@ class Kind(Generic[T]):
     """Takes text from a file or a command line. Raises ValueError."""
 
 
+def comma_list(text: str) -> list[str]:
+    """The names between commas, trimmed. Empty ones are left out."""
+    return [name for name in map(str.strip, text.split(",")) if name]
+
+
+def typed_numbers(text: str) -> list[float]:
+    """With commas, semicolons or spaces between them."""
+    return [float(part) for part in re.split(r"[\s,;]+", text.strip())]
+
+
 def _to_bool(value: Any) -> bool:
     if isinstance(value, str) or value not in (True, False):
         raise TypeError
@@ -77,7 +87,7 @@ def _to_vector(value: Any) -> Vector:
 
 
 def _parse_vector(text: str) -> Vector:
-    return _to_vector([float(part) for part in re.split(r"[\s,;]+", text.strip())])
+    return _to_vector(typed_numbers(text))
 
 
 def _to_color(value: Any) -> Color:

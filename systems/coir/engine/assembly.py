@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from coir import logger
 from coir.core.clock import Clock
 from coir.core.errors import BadValueError
+from coir.core.kinds import comma_list
 from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System, system_name
 from coir.db import Assets, DBSystem, ImageManager, TranslationManager
@@ -86,7 +87,7 @@ def make_db(engine: EngineSystem, display: Display, repeatable: bool) -> DBSyste
     )
 
     def add_paths(listed: str) -> None:
-        for path in filter(None, map(str.strip, reversed(listed.split(",")))):
+        for path in reversed(comma_list(listed)):
             db.assets.add_path(path)
 
     def follow_screen(_: object = None) -> None:

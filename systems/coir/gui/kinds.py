@@ -1,12 +1,11 @@
 """The types of layout properties."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from coir.core.kinds import FLOAT, VECTOR, Kind
+from coir.core.kinds import FLOAT, VECTOR, Kind, typed_numbers
 
 
 class Percent(NamedTuple):
@@ -53,7 +52,7 @@ def _not_negative(number: float) -> float:
 
 def _to_edges(value: Any) -> Edges:
     if isinstance(value, str):
-        value = [float(part) for part in re.split(r"[\s,;]+", value.strip())]
+        value = typed_numbers(value)
     parts = [FLOAT.coerce(part) for part in (value if hasattr(value, "__len__") else (value,))]
     if len(parts) not in (1, 2, 3, 4):
         raise ValueError

@@ -38,7 +38,7 @@ class Masker:
 
     def mask_names(self, names: Iterable[str]) -> None:
         """Names to mask, besides those that look secret."""
-        extra = {name.strip().casefold() for name in names} - {""}
+        extra = {name.casefold() for name in names}
         self._is_secret = lru_cache(1024)(lambda name: looks_secret(name) or name.casefold() in extra)
 
     def conceal(self, name: str, secret: str) -> None:

@@ -9,6 +9,7 @@ from time import time
 from traceback import format_exception
 from typing import Any, Protocol
 
+from coir.core.kinds import comma_list
 from coir.core.lifetime import Handle, Owner
 from coir.core.system import System
 from coir.logger.bridge import BRIDGE
@@ -121,7 +122,7 @@ class LoggerSystem(System):
         }
         for name, logger in list(self._loggers.items()):
             logger.threshold = threshold_of(name, self._levels)
-        self._masker.mask_names(settings["mask"].split(","))
+        self._masker.mask_names(comma_list(settings["mask"]))
         self._sinks.configure(settings, folder)
         if self._bridged:
             BRIDGE.connect(self._receive, min(self._levels.values()))

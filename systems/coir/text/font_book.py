@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coir.core.kinds import comma_list
 from coir.core.protocols import Log, Resources
 from coir.text.direction import has_right_to_left
 from coir.text.font import (
@@ -61,7 +62,7 @@ class FontBook:
 
     def find_all(self, names: str) -> list[str]:
         """The files in a list with commas. They are opened when a character first needs one."""
-        return [name for name in map(str.strip, names.split(",")) if name and self._find_asset(name)]
+        return [name for name in comma_list(names) if self._find_asset(name)]
 
     def bitmap_font(self, name: str) -> BitmapFont | None:
         """None for any other kind. It is held until `release_bitmap_fonts`."""

@@ -10,6 +10,7 @@ from typing import Any
 from coir.cli.checks.findings import Findings
 from coir.cli.checks.survey import Survey
 from coir.core.errors import CoirError, SettingError
+from coir.core.kinds import comma_list
 from coir.core.source import Place
 from coir.engine import assembly
 from coir.engine.engine import EngineSystem
@@ -80,7 +81,7 @@ def check_settings(survey: Survey) -> None:
     variables = engine.variables
     with findings.at("config", place_of(survey, "app.id")):
         variables.parsed("app.id", assembly.folder_name)
-    for name in filter(None, map(str.strip, variables["text.fonts"].split(","))):
+    for name in comma_list(variables["text.fonts"]):
         survey.mention("font", name, place_of(survey, "text.fonts"))
     for name in endpoint_names(variables):
         with findings.at(

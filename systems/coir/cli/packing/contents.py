@@ -10,6 +10,7 @@ from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
 from coir.core.errors import ConfigError, UsageError
+from coir.core.kinds import comma_list
 from coir.engine.engine import EngineSystem
 from coir.net.endpoint import ENDPOINTS
 
@@ -28,7 +29,7 @@ def game_places(engine: EngineSystem) -> list[Path]:
     assert engine.project is not None
     root, variables = engine.project.root, engine.variables
     places = [root / name for name in _FOLDERS if (root / name).is_dir()]
-    named = [("app.asset_paths", name.strip()) for name in variables["app.asset_paths"].split(",")]
+    named = [("app.asset_paths", name) for name in comma_list(variables["app.asset_paths"])]
     keys = ["network.ca_file", *(f"{ENDPOINTS}.{key}" for key in variables.group(ENDPOINTS))]
     named += [(key, variables[key]) for key in keys if key.endswith(".ca_file")]
     for key, name in named:

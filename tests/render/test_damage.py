@@ -15,7 +15,7 @@ from tests.scene.world import World
 def patches(monkeypatch):
     """Mends wherever that paints less, on any driver, and lists the boxes that were."""
     monkeypatch.setattr(program, "_SOFTWARE_DRIVERS", ("",))
-    for name in "_LOOK", "_CALL", "_SHORTEST_REST":
+    for name in "_CAPTURE_COST", "_CALL_COST", "_SHORTEST_REST":
         monkeypatch.setattr(damage, name, 0)
     monkeypatch.setattr(damage, "_CHUNK", 50)
     boxes, mend = [], Layer.mend

@@ -1,11 +1,12 @@
 """What is kept about still nodes changes no picture and no touch, whatever happens to them later."""
 
+import gc
 from math import inf
 
 import numpy as np
 import pytest
 
-from coir import Camera, Group, Node, Particles, Sprite
+from coir import Camera, Group, Node, Particles, Rectangle, Sprite, Tween
 from coir.scene import culling, stage, surveyor
 from coir.scene.hits import Probe
 from coir.scene.row_arrays import Listing
@@ -17,8 +18,8 @@ from tests.scene.world import World
 @pytest.fixture
 def eager(monkeypatch):
     """Surveys often, and culls to the screen's very edge."""
-    monkeypatch.setattr(surveyor, "FEWEST", 100)
-    monkeypatch.setattr(surveyor, "LONGEST_PERIOD", 8)
+    monkeypatch.setattr(surveyor, "_FEWEST", 100)
+    monkeypatch.setattr(surveyor, "_LONGEST_PERIOD", 8)
     monkeypatch.setattr(culling, "_SLACK", 0.01)
 
 
@@ -124,3 +125,24 @@ def test_particles_fly_in_from_an_emitter_far_off_screen(screen, row_of_trees):
 def test_a_screenshot_of_an_area_off_screen_shows_what_was_culled(screen, row_of_trees):
     assert screen.screenshot((99_950, 0, 100, 100)).getpixel((50, 50)) == (*RED, 255)
     assert colors_at(screen, (100, 50)) == [RED]
+
+
+def test_the_row_of_a_destroyed_camera_is_not_followed_once_it_is_reused(screen):
+    curtain = Rectangle((1, 1), parent=screen.scene, fill=(0, 0, 0, 0))
+    cameras = [Camera(parent=screen.scene) for _ in range(2)]
+    for camera in cameras:
+        trees = [Sprite("red", parent=camera, position=(100 * n, 50)) for n in range(1000)]
+    screen.step()
+    screen.step()
+    store, row = screen._stage.store, cameras[0]._row
+    cameras.pop(0).destroy()
+    gc.collect()
+    while store._free:
+        Node(parent=screen.scene)
+    curtain.run(Tween("fill", 1, to="black"))  # It keeps the colour in a spare row.
+    screen.step()
+    assert (store.capacity, store.arrival[row], row in store._free) == (2048, 0, False)
+    store.parent[row] = store.capacity  # What an alpha can look like.
+    assert colors_at(screen, (100, 50)) == [RED]
+    assert screen._stage.under((100, 50), Listing.of(trees)) == [trees[1]]
+    assert quads(screen) < 100

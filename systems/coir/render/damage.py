@@ -20,14 +20,18 @@ Bounds = NDArray[np.intp]
 Patch = tuple[Box, DrawList]
 """A part of the picture, and what lies in it."""
 
-_WIDTH = sum(OUTPUTS.values())
-_KEPT = [*(n + corner * _WIDTH for n in (0, 1, 4, 5) for corner in range(4)), *range(6, _WIDTH)]
+_VERTEX_WIDTH = sum(OUTPUTS.values())
+_COMPARED = [
+    *(n + corner * _VERTEX_WIDTH for n in (0, 1, 4, 5) for corner in range(4)),
+    *range(6, _VERTEX_WIDTH),
+]
 """Of a quad's outputs: each corner's position and `point`, and the rest once."""
 _CHUNK = 4096
-_LOOK, _QUAD, _CALL = 20, 60, 5000
+"""Quads that are captured at once."""
+_CAPTURE_COST, _QUAD_COST, _CALL_COST = 20, 60, 5000
 """Capturing a quad, setting one up and making a draw call cost about as much as shading this many pixels."""
 _SHORTEST_REST, _LONGEST_REST = 4, 32
-"""After a frame that changed too much, this many are painted whole without a look."""
+"""After a frame that changed too much, this many are painted whole with no capture. The rests double."""
 
 
 class Damage:
@@ -35,35 +39,36 @@ class Damage:
         """`start_at` picks the first instance of the next draw call."""
         gl = self._gl = objects.gl
         self._start_at = start_at
-        self._output = np.empty((_CHUNK, 4 * _WIDTH), np.float32)
+        self._output = np.empty((_CHUNK, 4 * _VERTEX_WIDTH), np.float32)
         gl.glBindBufferBase(gl.GL_TRANSFORM_FEEDBACK_BUFFER, 0, objects.make("Buffer"))
         gl.glBufferData(gl.GL_TRANSFORM_FEEDBACK_BUFFER, self._output.nbytes, None, gl.GL_STREAM_READ)
         self._last: tuple[DrawList, Quads] | None = None
-        self._resting, self._rest = 0, _SHORTEST_REST
+        self._rest_left, self._next_rest = 0, _SHORTEST_REST
 
     def forget(self) -> None:
-        """The picture is being painted whole, for a reason that no quad shows."""
+        """Call this when a picture is painted with no capture: the last one cannot be compared with."""
         self._last = None
 
     def patches(self, drawn: DrawList, pixels: tuple[int, int], box: Box) -> list[Patch] | None:
         """The parts of `box` that have changed. None stands for all of it."""
-        if self._resting:
-            self._resting -= 1
+        if self._rest_left:
+            self._rest_left -= 1
             return None
-        last, now = self._last, (drawn, self._capture(len(drawn.instances)))
-        self._last = now
+        quads = self._capture(len(drawn.instances))
+        last, self._last = self._last, (drawn, quads)
         if last is None:
             return None
-        bands = _bands(_bounds(_differing(*last, *now), pixels), box)
-        if (patches := _worthwhile(bands, drawn, _bounds(now[1], pixels), box)) is None:
-            self._last, self._resting, self._rest = None, self._rest, min(2 * self._rest, _LONGEST_REST)
+        bands = _bands(_bounds(_differing(*last, drawn, quads), pixels), box)
+        if (patches := _worthwhile_patches(bands, drawn, _bounds(quads, pixels), box)) is None:
+            self.forget()
+            self._rest_left, self._next_rest = self._next_rest, min(2 * self._next_rest, _LONGEST_REST)
         else:
-            self._rest = _SHORTEST_REST
+            self._next_rest = _SHORTEST_REST
         return patches
 
     def _capture(self, count: int) -> Quads:
-        """It leaves the scissor shut."""
-        gl, quads = self._gl, np.empty((count, len(_KEPT)), np.float32)
+        """Runs the vertex shader on that many instances, and paints nothing. It leaves the scissor shut."""
+        gl, quads = self._gl, np.empty((count, len(_COMPARED)), np.float32)
         gl.glScissor(0, 0, 0, 0)
         for first in range(0, count, _CHUNK):
             output = self._output[: count - first]
@@ -72,38 +77,38 @@ class Damage:
             gl.glDrawArraysInstanced(gl.GL_POINTS, 0, 4, len(output))
             gl.glEndTransformFeedback()
             gl.glGetBufferSubData(gl.GL_TRANSFORM_FEEDBACK_BUFFER, 0, output.nbytes, output.ctypes.data)
-            quads[first : first + _CHUNK] = output.take(_KEPT, axis=1)
+            quads[first : first + _CHUNK] = output.take(_COMPARED, axis=1)
         return quads
 
 
-def _worthwhile(bands: list[Box], drawn: DrawList, bounds: Bounds, box: Box) -> list[Patch] | None:
-    """None if it would be as quick to paint the whole box, and not to look."""
+def _worthwhile_patches(bands: list[Box], drawn: DrawList, bounds: Bounds, box: Box) -> list[Patch] | None:
+    """A patch for each band, or None if it would be as quick to capture nothing and paint the whole box."""
     bounds = bounds * (drawn.instances[:, 1] != CLIP_QUAD)  # A clip shades nothing.
-    saved = _work(_within(bounds, box)).sum() - _LOOK * drawn.quads
-    saved -= _CALL * (1 + len(bands) * len(drawn.batches))
+    saved = _cost(_cut_to(bounds, box)).sum() - _CAPTURE_COST * drawn.quads
+    saved -= _CALL_COST * (1 + len(bands) * len(drawn.batches))
     patches = []
     for band in bands:
         if saved < 0:
             break
-        work = _work(_within(bounds, band))
-        patches.append((band, drawn.only(work > 0)))
-        saved -= work.sum()
+        cost = _cost(_cut_to(bounds, band))
+        patches.append((band, drawn.only(cost > 0)))
+        saved -= cost.sum()
     return None if saved < 0 else patches
 
 
-def _work(bounds: Bounds) -> NDArray[np.intp]:
-    """Of painting each, in pixels."""
+def _cost(bounds: Bounds) -> NDArray[np.intp]:
+    """What painting each quad costs, in pixels."""
     area = (bounds[2] - bounds[0]) * (bounds[3] - bounds[1])
-    return area + _QUAD * (area > 0)  # type: ignore[no-any-return]
+    return area + _QUAD_COST * (area > 0)  # type: ignore[no-any-return]
 
 
-def _within(bounds: Bounds, box: Box) -> Bounds:
+def _cut_to(bounds: Bounds, box: Box) -> Bounds:
     x, y, width, height = box
     return np.minimum(np.maximum(bounds, [[x], [y]] * 2), [[x + width], [y + height]] * 2)
 
 
 def _differing(old_list: DrawList, old: Quads, new_list: DrawList, new: Quads) -> Quads:
-    """As they were and as they are."""
+    """The quads that differ between two frames, both as they were and as they are."""
     if old_list is new_list:
         differs = (old.view(np.int64) != new.view(np.int64)).any(axis=1)
         return np.concatenate((old[differs], new[differs]))
@@ -112,19 +117,19 @@ def _differing(old_list: DrawList, old: Quads, new_list: DrawList, new: Quads) -
         np.hstack((each.instances, quads.view(np.int32)))
         for each, quads in ((old_list, old), (new_list, new))
     )
-    head = _alike(before, after)
-    tail = _alike(before[head:][::-1], after[head:][::-1])
+    head = _common_start(before, after)
+    tail = _common_start(before[head:][::-1], after[head:][::-1])
     return np.concatenate((old[head : len(old) - tail], new[head : len(new) - tail]))
 
 
-def _alike(some: NDArray[np.int32], others: NDArray[np.int32]) -> int:
-    """How many lines the two start with."""
+def _common_start(some: NDArray[np.int32], others: NDArray[np.int32]) -> int:
+    """How many equal lines the two start with."""
     shared = min(len(some), len(others))
     return int(np.append((some[:shared] != others[:shared]).any(axis=1), True).argmax())
 
 
 def _bounds(quads: Quads, pixels: tuple[int, int]) -> Bounds:
-    """With a pixel to spare. A corner that is NaN could be anywhere."""
+    """The pixels that each quad can reach, with one to spare. A corner that is NaN could be anywhere."""
     corners = np.ascontiguousarray(quads[:, :8].T).reshape(2, 4, -1)
     low, high = np.fmax(corners.min(axis=1), -2).clip(max=2), np.fmin(corners.max(axis=1), 2).clip(min=-2)
     half = np.array(pixels)[:, None] / 2
@@ -133,9 +138,10 @@ def _bounds(quads: Quads, pixels: tuple[int, int]) -> Bounds:
 
 def _bands(bounds: Bounds, box: Box) -> list[Box]:
     """Rectangles in `box`, one above another, that cover all of those bounds."""
-    bounds = _within(bounds, box)
-    bounds = bounds[:, _work(bounds) > 0]
+    bounds = _cut_to(bounds, box)
+    bounds = bounds[:, _cost(bounds) > 0]
     left, bottom, right, top = bounds[:, bounds[1].argsort()]
+    # A band starts wherever one lies above all that came before it.
     [firsts] = (bottom > np.append(-1, np.maximum.accumulate(top))[:-1]).nonzero()
     left, bottom = np.minimum.reduceat(left, firsts), bottom[firsts]
     right, top = np.maximum.reduceat(right, firsts), np.maximum.reduceat(top, firsts)

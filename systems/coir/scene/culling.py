@@ -18,6 +18,7 @@ _SLACK = 1 / 4
 _MOST_KEPT = 3 / 4
 """Culling that would keep more of the list than this is not worth its cost in each frame."""
 _SAMPLE = 32
+"""This many nodes are enough to tell whether most lie off screen."""
 
 
 class Culler:
@@ -32,6 +33,7 @@ class Culler:
         """By the row of each space, the part of it whose nodes are kept."""
         self._survey: Survey | None = None
         self._loosenings = 0
+        """The survey that `_kept` came from, and its count then."""
         self._mesh_table: Table | None = None
         self._whole = self._culled = DrawList()
 
@@ -43,11 +45,14 @@ class Culler:
         if not (judging or self._is_culling) or (survey := self.surveyor.latest()) is None:
             return whole
         table = self._meshes.table
-        if not (watched := self._is_culling and table is self._mesh_table) or 1 in table.changed:
+        saw_all_marks = self._is_culling and table is self._mesh_table
+        if not saw_all_marks or 1 in table.changed:
             self._mesh_table = table
-            survey.follow_meshes(only_marked=watched)
-        if judging or survey is not self._survey or not self._covers(viewport):
-            self._keep(self._near(survey, viewport), whole)
+            survey.follow_meshes(only_marked=saw_all_marks)
+        if judging or survey is not self._survey or not self._areas_cover(survey, viewport):
+            slack = FRINGE + max(viewport.pixels) * _SLACK
+            self._areas = {space: view_from(self._store, space, viewport, slack) for space in survey.spaces()}
+            self._keep(survey.maybe_in(self._areas), whole)
         elif survey.loosenings != self._loosenings or whole is not self._whole:
             self._keep(self._kept | survey.loose, whole)
         self._survey, self._loosenings = survey, survey.loosenings
@@ -55,28 +60,25 @@ class Culler:
         return self._culled
 
     def _seems_spread(self, whole: DrawList, viewport: Viewport) -> bool:
+        """Whether most of a sample is off screen. A scene that fits the screen is spared a survey."""
         rows = whole.instances[:: len(whole.instances) // _SAMPLE + 1, 0].astype(np.intp)
         with np.errstate(all="ignore"):
             x, y = to_world(self._store, rows, *np.zeros((2, len(rows))), screen=True)
         return sum(map(viewport.visible.contains, zip(x.tolist(), y.tolist(), strict=True))) < len(rows) / 2
 
-    def _covers(self, viewport: Viewport) -> bool:
-        for space, area in self._areas.items():
-            view = view_from(self._store, space, viewport, FRINGE)
+    def _areas_cover(self, survey: Survey, viewport: Viewport) -> bool:
+        for space in survey.spaces():
+            view, area = view_from(self._store, space, viewport, FRINGE), self._areas[space]
             if view and area:
                 if view[0] < area[0] or view[1] < area[1] or view[2] > area[2] or view[3] > area[3]:
                     return False
-            elif view or area:
+            elif view or area:  # It has been hidden or shown.
                 return False
         return True
-
-    def _near(self, survey: Survey, viewport: Viewport) -> Flags:
-        slack = FRINGE + max(viewport.pixels) * _SLACK
-        self._areas = {space: view_from(self._store, space, viewport, slack) for space in survey.spaces}
-        return survey.maybe_in(self._areas.values())
 
     def _keep(self, kept: Flags, whole: DrawList) -> None:
         if whole is self._whole and np.array_equal(kept, self._kept):
             return
-        self._kept, self._whole, drawn = kept, whole, kept.take(whole.instances[:, 0])
+        self._kept, self._whole = kept, whole
+        drawn = kept.take(whole.instances[:, 0])
         self._culled = whole.only(drawn) if np.count_nonzero(drawn) < len(drawn) * _MOST_KEPT else whole

@@ -55,8 +55,9 @@ class Probe:
         """The indices of the nodes that it hits."""
         if survey is None or np.count_nonzero(survey.loose[listing.picks]) > len(listing.rows) * _MOST_LOOSE:
             return self._hits_among(listing.rows, listing.picks)
-        points = [self._descend(space)[:2] for space in survey.spaces]
-        [near] = survey.maybe_in([(x, y, x, y) for x, y in points])[listing.picks].nonzero()
+        points = {space: self._descend(space)[:2] for space in survey.spaces()}
+        flags = survey.maybe_in({space: (x, y, x, y) for space, (x, y) in points.items()})
+        [near] = flags[listing.picks].nonzero()
         rows = listing.rows[near]
         return [near.item(index) for index in self._hits_among(rows, rows)]
 

@@ -161,12 +161,9 @@ class Stage:
         return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}
 
     def _survey(self) -> Survey | None:
-        if self._culler is None or (surveyor := self._culler.surveyor).table is not self.store.table:
+        if self._culler is None or self._culler.surveyor.table is not self.store.table:
             return None
-        surveyor.note()
-        if surveyor.is_due():
-            surveyor.renew()
-        return surveyor.latest()
+        return self._culler.surveyor.survey_for_touch()
 
     def _in_order(self, nodes: Iterable[N]) -> list[N]:
         return sorted(nodes, key=lambda node: touch_place_of(self.store, node._row), reverse=True)

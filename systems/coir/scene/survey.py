@@ -4,7 +4,7 @@ A node that holds much of the tree, such as a camera, is a space. Each node's bo
 space above it, so a space can move as it likes. A node is loose once it may have left its bounds.
 """
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -19,7 +19,8 @@ from coir.scene.view import View
 
 _CROWD = 128
 """Fewer nodes than this are not worth a space's cost in each search."""
-_MOST_BRANCHES = 16
+_SPACE_SHARE = 1 / 16
+"""A space also holds at least this share of all nodes."""
 _ROUNDING = 1e-6
 """The share of a number that 32-bit sums can lose, in the shader and here."""
 
@@ -28,32 +29,38 @@ class Survey:
     def __init__(self, store: NodeStore, meshes: Meshes) -> None:
         alive = store.channels[c.ARRIVAL] > 0
         parents = (store.channels[c.PARENT] * alive).astype(np.intp)
-        self.count = int(np.count_nonzero(alive))
-        is_space = _subtree_sizes(parents, alive) >= max(self.count / _MOST_BRANCHES, _CROWD)
+        is_space = _subtree_sizes(parents, alive) >= max(_CROWD, int(alive.sum()) * _SPACE_SHARE)
         is_space[TOP] = True
         spaces, self._hops = _climb(parents, is_space)
-        self._is_inner = np.zeros(store.capacity // BLOCK, np.bool_)
-        """By block: whether the bounds of other nodes depend on one of its own."""
-        self._is_inner[parents[~is_space[parents]] // BLOCK] = True
-        self._meshes = meshes
+        self._has_parents = np.zeros(store.capacity // BLOCK, np.bool_)
+        """By block: whether it holds a parent that is no space, and so moves its children's bounds."""
+        self._has_parents[parents[~is_space[parents]] // BLOCK] = True
+        self._store, self._meshes = store, meshes
         with np.errstate(all="ignore"):
             bounds = _bounds(store, self._hops, self._measure_meshes(store, alive))
         self.loose: Flags = np.ones(store.capacity, np.bool_)
         self.loosenings = 0
         """Counts the changes to `loose`."""
-        self._loose_blocks = np.zeros_like(self._is_inner)
-        self.spaces: list[int] = (np.bincount(spaces[alive]) >= _CROWD).nonzero()[0].tolist()
-        self._crowds: list[tuple[Rows, Floats]] = []
-        for space in self.spaces:
+        self._loose_blocks = np.zeros_like(self._has_parents)
+        self._crowds: dict[int, tuple[Rows, Floats]] = {}
+        """By the row of each space, its nodes and their bounds. Nodes that are in none stay loose."""
+        for space in np.flatnonzero(np.bincount(spaces[alive]) >= _CROWD).tolist():
             [rows] = ((spaces == space) & alive).nonzero()
-            self._crowds.append((rows, bounds.take(rows, axis=1)))
+            self._crowds[space] = rows, bounds.take(rows, axis=1)
             self.loose[rows] = False
 
-    def maybe_in(self, views: Iterable[View | None]) -> Flags:
+    def spaces(self) -> list[int]:
+        """Their rows. One that has left the tree is forgotten, since its row can now hold anything."""
+        for space in list(self._crowds):
+            if space != TOP and not self._store.arrival[space]:
+                del self._crowds[space]
+        return list(self._crowds)
+
+    def maybe_in(self, views: Mapping[int, View | None]) -> Flags:
         """Flags every row that could meet the view of its space. A view of None takes in all."""
         flags = self.loose.copy()
-        for (rows, bounds), view in zip(self._crowds, views, strict=True):
-            if view:
+        for space, (rows, bounds) in self._crowds.items():
+            if view := views[space]:
                 left, bottom, right, top = view
                 with np.errstate(over="ignore"):
                     apart = bounds > np.array((right, top, -left, -bottom), np.float32)[:, None]
@@ -62,18 +69,21 @@ class Survey:
         return flags
 
     def loosen(self, blocks: Flags) -> None:
-        """These blocks have been written to."""
+        """Loosens the nodes in these blocks, which have been written to, and all that they carry along."""
         [fresh] = (blocks > self._loose_blocks).nonzero()
         if not len(fresh):
             return
         self.loosenings += 1
         self._loose_blocks[fresh] = self.loose.reshape(-1, BLOCK)[fresh] = True
-        if self._is_inner[fresh].any():
+        if self._has_parents[fresh].any():
             for rows, above in self._hops:
                 self.loose[rows[self.loose[above]]] = True
 
     def follow_meshes(self, *, only_marked: bool) -> None:
-        """Loosens the nodes whose quads have been rewritten."""
+        """Loosens the nodes whose quads have been rewritten.
+
+        `only_marked` is for a caller that has come here each time before the renderer took the marks.
+        """
         table, blocks = self._meshes.table, self._mesh_blocks
         picks = table.marks[blocks].nonzero()[0] if only_marked else np.arange(len(blocks))
         if not len(picks):
@@ -83,19 +93,21 @@ class Survey:
         if rewritten.any():
             quads = rows_of_blocks(blocks[picks])[rewritten]
             self._is_watched[picks] &= ~rewritten
-            self.loose |= quads.searchsorted(self._firsts + self._counts) > quads.searchsorted(self._firsts)
+            # A node is loose if one of those lies between the two ends of its mesh.
+            self.loose |= quads.searchsorted(self._mesh_starts) < quads.searchsorted(self._mesh_stops)
             self.loosenings += 1
 
     def _measure_meshes(self, store: NodeStore, alive: Flags) -> Floats:
         """Each row's overhang. Keeps the blocks of quads that it was worked out from."""
-        self._firsts = store.channels[c.MESH].astype(np.intp)
-        self._counts = (store.channels[c.QUADS] * alive).astype(np.intp)
-        rows, numbers = instances_of(np.arange(store.capacity), self._counts).T
-        quads, values = self._firsts[rows] + numbers, self._meshes.table.values
+        counts = (store.channels[c.QUADS] * alive).astype(np.intp)
+        self._mesh_starts = store.channels[c.MESH].astype(np.intp)
+        self._mesh_stops = self._mesh_starts + counts
+        rows, numbers = instances_of(np.arange(store.capacity), counts).T
+        quads, values = self._mesh_starts[rows] + numbers, self._meshes.table.values
         [used] = np.bincount(quads).nonzero()
         overhang = np.full(len(values), np.inf)
         overhang[used] = overhangs(values[used])
-        is_watched = np.isfinite(overhang).reshape(-1, BLOCK)
+        is_watched = np.isfinite(overhang).reshape(-1, BLOCK)  # No rewrite can outgrow endless bounds.
         blocks = self._mesh_blocks = np.flatnonzero(is_watched.any(axis=1))
         self._is_watched, self._quads = is_watched[blocks], values.reshape(-1, BLOCK, QUAD_WIDTH)[blocks]
         furthest = np.zeros(store.capacity)
@@ -107,6 +119,7 @@ class Survey:
 
 
 def _subtree_sizes(parents: Rows, alive: Flags) -> Floats:
+    """Each row's count of nodes, itself included. TOP's comes out too large."""
     sizes = alive.astype(np.float64)
     while parents.any():
         sizes += np.bincount(parents, sizes, len(sizes))

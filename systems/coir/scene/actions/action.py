@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 MAX_DURATION = 1e9
 MIN_LAP = 0.001
 MAX_QUICK_LAPS = 1000
+MIN_SPEED = 1e-9
+_LONG_CHAIN = 32
+"""Each `+` or `|` copies the score. So a chain of more links than this has none until it is first used."""
 
 _blank = object.__new__
 
@@ -36,7 +40,10 @@ class Action:
     """A description that never changes, so one action can run on many nodes at once."""
 
     __slots__ = ("_score", "duration")
-    _score: Score
+    _score: Score | None
+    """Read it as `action._score or action._join()`."""
+    _links = 0
+    """How many `+` and `|` have made it, since it was last joined as a whole."""
     duration: float
     """In seconds; infinite for one that repeats for ever."""
 
@@ -46,23 +53,21 @@ class Action:
         if self.duration == inf:
             raise UsageError("Nothing can follow an action that never ends", "Run the two together, with |.")
         both = _blank(Sequence)
-        # Flat, so that a long chain needs no deep recursion.
-        both.parts = (self.parts if type(self) is Sequence else (self,)) + (
-            other.parts if type(other) is Sequence else (other,)
-        )
-        both.duration = self.duration + other.duration
-        both._score = one_after_another(self._score, other._score)
+        both._given, both.duration = (self, other), self.duration + other.duration
+        both._links = links = self._links + other._links + 1
+        first, second = self._score, other._score
+        both._score = one_after_another(first, second) if first and second and links < _LONG_CHAIN else None
         return both
 
     def __or__(self, other: Action) -> Parallel:
         if not isinstance(other, Action):
             raise _not_an_action(other)
         both = _blank(Parallel)
-        both.parts = (self.parts if type(self) is Parallel else (self,)) + (
-            other.parts if type(other) is Parallel else (other,)
-        )
+        both._given = self, other
         both.duration = other.duration if other.duration > self.duration else self.duration
-        both._score = side_by_side(self._score, other._score)
+        both._links = links = self._links + other._links + 1
+        first, second = self._score, other._score
+        both._score = side_by_side(first, second) if first and second and links < _LONG_CHAIN else None
         return both
 
     def __mul__(self, times: int) -> Repeat:
@@ -78,28 +83,55 @@ class Action:
 
     def _scored(self, pace: float, run: Run | None) -> Score:
         """Its score with every duration multiplied by `pace`, and fitted to the node of `run`."""
-        return self._score
+        return self._score or self._join()
+
+    def _join(self) -> Score:
+        """Gives a long chain its score."""
+        raise NotImplementedError
 
 
 class _Combination(Action):
-    __slots__ = ("parts",)
-    parts: tuple[Action, ...]
+    __slots__ = ("_given", "_links")
+    _given: tuple[Action, ...]
+    _join_scores: Callable[[Score, Score], Score]
 
-    def _combine(self, join: Callable[[Action, Action], Action], actions: tuple[Action, ...]) -> None:
+    @property
+    def parts(self) -> tuple[Action, ...]:
+        """Flat: those of `a + b + c` are all three. A chain is too deep for recursion."""
+        parts: list[Action] = []
+        pending = list(self._given)
+        while pending:
+            if type(action := pending.pop()) is type(self):
+                pending += action._given
+            else:
+                parts.append(action)
+        return tuple(reversed(parts))
+
+    def _combine(self, operator: Callable[[Action, Action], Action], actions: tuple[Action, ...]) -> None:
         if not actions:
             raise BadValueError(f"{type(self).__name__} has no actions", "Give it at least one.")
-        for action in actions:
-            if not isinstance(action, Action):
-                raise _not_an_action(action)
-        whole = joined(join, actions)
-        self.parts = whole.parts if len(actions) > 1 else actions  # type: ignore[attr-defined]
-        self.duration, self._score = whole.duration, whole._score
+        if not isinstance(actions[0], Action):
+            raise _not_an_action(actions[0])
+        whole = reduce(operator, actions)
+        self._given, self.duration = actions, whole.duration
+        self._score, self._links = whole._score, whole._links
+        if len(actions) > _LONG_CHAIN:  # Now, so that each chain that it becomes a part of need not.
+            self._join()
+
+    def _scored(self, pace: float, run: Run | None) -> Score:
+        return joined(self._join_scores, [part._scored(pace, run) for part in self.parts])
+
+    def _join(self) -> Score:
+        self._given, self._links = self.parts, 0
+        self._score = joined(self._join_scores, [part._score or part._join() for part in self._given])
+        return self._score
 
 
 class Sequence(_Combination):
     """One after another, also written `a + b`. Time left over from one goes to the next."""
 
     __slots__ = ()
+    _join_scores = staticmethod(one_after_another)
 
     def __init__(self, *actions: Action) -> None:
         self._combine(Action.__add__, actions)
@@ -107,26 +139,22 @@ class Sequence(_Combination):
     def reversed(self) -> Action:
         return Sequence(*(part.reversed() for part in self.parts[::-1]))
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
-        return joined(one_after_another, [part._scored(pace, run) for part in self.parts])
-
 
 class Parallel(_Combination):
     """Together, also written `a | b`. It ends with the longest."""
 
     __slots__ = ()
+    _join_scores = staticmethod(side_by_side)
 
     def __init__(self, *actions: Action) -> None:
         self._combine(Action.__or__, actions)
 
     def reversed(self) -> Action:
         # What ended early now starts late.
-        waits = [self.duration - part.duration if self.duration < inf else 0 for part in self.parts]
-        pairs = zip(waits, self.parts, strict=True)
+        parts = self.parts
+        waits = [self.duration - part.duration if self.duration < inf else 0 for part in parts]
+        pairs = zip(waits, parts, strict=True)
         return Parallel(*(Delay(wait) + part.reversed() if wait else part.reversed() for wait, part in pairs))
-
-    def _scored(self, pace: float, run: Run | None) -> Score:
-        return joined(side_by_side, [part._scored(pace, run) for part in self.parts])
 
 
 class Repeat(Action):
@@ -141,14 +169,14 @@ class Repeat(Action):
             raise _not_an_action(action)
         self.action, self.times = action, times
         self.duration = action.duration * times if action.duration and times else 0
-        self._score = self._repeated(action._score, action.duration)
+        self._score = self._repeated(action._score or action._join(), action.duration)
 
     def reversed(self) -> Action:
         return Repeat(self.action.reversed(), self.times)
 
     def _scored(self, pace: float, run: Run | None) -> Score:
         if not self.times:
-            return self._score
+            return rest(TICK)
         return self._repeated(self.action._scored(pace, run), self.action.duration * pace)
 
     def _repeated(self, score: Score, lap: float) -> Score:
@@ -166,8 +194,9 @@ class Speed(Action):
     __slots__ = ("action", "factor")
 
     def __init__(self, action: Action, factor: float) -> None:
-        if not (factor := checked_number("The speed", factor)) > 0:
-            raise BadValueError(f"An action cannot run at {factor} times its speed", "Give more than 0.")
+        if (factor := checked_number("The speed", factor)) < MIN_SPEED:
+            remedy = f"Give more than 0: at least {MIN_SPEED}."
+            raise BadValueError(f"An action cannot run at {factor} times its speed", remedy)
         if not isinstance(action, Action):
             raise _not_an_action(action)
         self.action, self.factor = action, factor

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,8 @@ _FIELDS: dict[str, type] = {
 _ALL = slice(None)
 _NONE = np.zeros(0, np.intp)
 _STARTED_AT_ONCE = 16384
-
+_quietly = np.errstate(invalid="ignore", over="ignore")
+"""A game may write infinity or NaN to a node, and a scale that keeps doubling gets there by itself."""
 
 _Plan = tuple[int, list[tuple[int, Rows]], Rows, NDArray[np.uint8]]
 """What the hot path needs to know, and that holds until a lane changes its cell or curve: the usual curve,
@@ -136,6 +138,7 @@ class Lanes:
             self.cell[:] = column * 4 * capacity + place
             self._capacity, self._plan = capacity, None
 
+    @_quietly
     def finish_steps(self, lanes: Rows) -> tuple[Rows, Floats]:
         """Writes the final values. Returns the lanes whose step is a call, and which call each is."""
         step, cells = self.step[lanes], self.cell[lanes]
@@ -166,6 +169,7 @@ class Lanes:
         self.ended += len(lanes)
         self._plan = None
 
+    @_quietly
     def write_progress(self) -> None:
         """The hot path: every lane's value at its present time."""
         if self._plan is None:
@@ -226,6 +230,7 @@ class Lanes:
         start = self.base[lanes] * (1 - self.relative[lanes])  # BezierTo's controls are positions.
         return easing.bezier(t, first - start, second - start, amount)
 
+    @_quietly
     def _start(self, lanes: Rows) -> None:
         index, part = self.next_step[lanes].astype(np.intp), self.part[lanes]
         steps = self._steps.take(index)
@@ -250,7 +255,11 @@ class Lanes:
                 amount = np.where(mode == TURN_TO, 180 - (180 - amount) % 360, amount)
                 amount[mode == HOLD] = 0
                 base = np.where(mode > TO, value - amount, current)
-        self.base[lanes], self.amount[lanes], self.written[lanes] = base, amount, current
+            if not isfinite(amount.sum()):  # From infinity or NaN there is no way but a leap.
+                lost = ~np.isfinite(amount)
+                base, amount = np.where(lost & (mode >= TO), value, base), np.where(lost, 0, amount)
+        self.base[lanes] = base + 0.0  # Never -0.0, whose sign would show in a replay's checksum.
+        self.amount[lanes], self.written[lanes] = amount, current
         self.relative[lanes] = mode < TO
 
     def _after(self, index: Rows, laps: Floats) -> Rows:
@@ -266,20 +275,29 @@ class Lanes:
 
     def _write(self, lanes: Rows | slice, offsets: Floats, shared: Rows) -> None:
         """Puts `base + offsets` in the cells. `shared` picks those of `lanes` whose cell has several."""
-        values, cells, relative = self._store.flat, self.cell[lanes], self.relative[lanes]
-        drift = values.take(cells)
-        before = drift[shared]
-        drift -= self.written[lanes]
-        drift *= relative
-        self.base[lanes] += drift
+        values, cells = self._store.flat, self.cell[lanes]
+        found = values.take(cells)
+        if np.count_nonzero(found != self.written[lanes]):
+            self._keep_other_changes(lanes, found, offsets)
         offsets += self.base[lanes]
         values[cells] = self.written[lanes] = offsets
         if len(shared):
             # Relative lanes add up, and then the newest absolute lane overrules them all.
-            cells, relative, offsets = cells[shared], relative[shared], offsets[shared]
+            cells, before, offsets = cells[shared], found[shared], offsets[shared]
+            relative = self.relative[lanes][shared]
             values[cells] = before
             np.add.at(values, cells, (offsets - before) * relative)
             values[cells[relative == 0]] = offsets[relative == 0]
+
+    def _keep_other_changes(self, lanes: Rows | slice, found: Floats, offsets: Floats) -> None:
+        """Moves the base of each relative lane by as much as others have moved its cell."""
+        base, relative = self.base[lanes], self.relative[lanes]
+        moved = found - self.written[lanes]
+        moved *= relative
+        moved += base
+        if not isfinite(moved.sum()):  # No distance leads to or from infinity or NaN: go on from the cell.
+            moved = np.where(np.isfinite(moved), moved, np.where(relative, found - offsets, base))
+        self.base[lanes] = moved
 
     def _sharing(self, cells: Rows) -> Rows:
         """Indices of the cells that occur more than once, rests aside."""

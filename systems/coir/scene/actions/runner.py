@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _MOVES = needs_of(("position", "x", "y"))
 _TRACK = np.dtype([("slot", "i4"), ("row", "i4"), ("bytes", "i4"), ("calls", "i4"), ("started", "f8")])
-"""`calls` counts those of the waiting runs before its own."""
+"""A track that waits to be admitted. `calls` is the length of `_calls` in all the runs before its own."""
 _pack_track = Struct("=iiiid").pack
 
 
@@ -67,8 +67,8 @@ class Runner:
         if not run._alive:
             return run
         self._runs[slot] = run
-        _, steps, calls, needs, sides = action._score
-        if needs & (self._unmet.get(type(node)) or self._learn(type(node))):
+        _, steps, calls, needs, sides = action._score or action._join()
+        if needs & (self._unmet.get(type(node)) or self._learn_unmet(type(node))):
             try:
                 _, steps, calls, needs, sides = action._scored(1.0, run)
             except BaseException:
@@ -168,14 +168,14 @@ class Runner:
         self._new_tracks, self._new_steps, self._new_calls = bytearray(), bytearray(), 0
         slots, lengths, places = tracks["slot"], tracks["bytes"] // STEP_BYTES, steps["place"]
         places += (4 * tracks["row"]).repeat(lengths) * (places < 4)  # Those in OWN_ROW.
-        if len(calls := (steps["mode"] == CALL).nonzero()[0]):  # Each is given its place in `Run._calls`.
-            steps["values"][calls, 0] = (
-                np.arange(0, 2 * len(calls), 2) - tracks["calls"].repeat(lengths)[calls]
-            )
+        if len(calls := (steps["mode"] == CALL).nonzero()[0]):
+            # Each is given its place in `Run._calls`, where a call takes two: function and arguments.
+            of_earlier_runs = tracks["calls"].repeat(lengths)[calls]
+            steps["values"][calls, 0] = 2 * np.arange(len(calls)) - of_earlier_runs
         speeds = np.frombuffer(self._speeds)[slots]
         self._lanes.add(steps, lengths, slots, (self._advanced_to - tracks["started"]) * speeds, speeds)
 
-    def _learn(self, kind: type[Node]) -> int:
+    def _learn_unmet(self, kind: type[Node]) -> int:
         self._unmet[kind] = ~needs_of(kind.channels)
         return self._unmet[kind]
 

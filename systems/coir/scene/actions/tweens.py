@@ -49,7 +49,7 @@ class Change(Action):
             return super().reversed()
         if mode == TIMES and not all(self._value):
             raise UsageError("Scaling by 0 cannot be reversed", "Use ScaleTo to grow back.")
-        return self._retraced(tuple(-part if mode == BY else 1 / part for part in map(float, self._value)))
+        return self._retraced(tuple(-part if mode == BY else 1 / part for part in self._value))
 
     def _retraced(self, value: Numbers) -> Self:
         twin = copy.copy(self)
@@ -72,11 +72,11 @@ def as_numbers(value: Any) -> Numbers:
         if type(value) in _PAIRS and len(value) == 2:  # By far the commonest.
             x, y = value
             if isfinite(x) and isfinite(y):
-                return x, y
+                return float(x), float(y)
         numbers = tuple(map(float, value)) if hasattr(value, "__len__") else (float(value),)
         if isfinite(sum(numbers)) and not isinstance(value, str):
             return numbers
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     raise BadValueError(f"An action cannot use {value!r}", "Give a number, or a pair such as (10, 20).")
 

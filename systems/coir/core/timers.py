@@ -30,6 +30,7 @@ class Timer(Handle):
         "_due",
         "_fired",
         "_interval",
+        "_put_off",
         "_shelved",
         "_start",
         "_stopped_at",
@@ -51,11 +52,14 @@ class Timer(Handle):
         self._times = times
         self._start = start = timers._now()
         self._due = start + interval
+        """Its place in the queue, which a suspension leaves as it is."""
         self._age = timers._made = timers._made + 1
         self._fired = 0
         self._stopped_at: float | None = None
+        self._put_off = False
+        """Whether it has been suspended since it took that place."""
         self._shelved = False
-        """Whether it is out of the queue because it came due in suspension."""
+        """Whether it is out of the queue, because its turn came in suspension."""
         timers.count += 1
         Handle.__init__(self, owner)
 
@@ -63,16 +67,18 @@ class Timer(Handle):
     def remaining(self) -> float:
         """Seconds until the next call, or 0 once the timer has ended."""
         now = self._timers._now() if self._stopped_at is None else self._stopped_at
-        return max(self._due - now, 0.0) if self._alive else 0.0
+        return max(self._next_time() - now, 0.0) if self._alive else 0.0
+
+    def _next_time(self) -> float:
+        return self._start + (self._fired + 1) * self._interval
 
     def _follow_suspension(self) -> None:
         now = self._timers._now()
         if self._stopped_at is not None:
             self._start += now - self._stopped_at
-            self._due = self._start + (self._fired + 1) * self._interval
-        self._stopped_at = now if self._suspensions else None
+        self._stopped_at, self._put_off = now if self._suspensions else None, True
         if self._shelved and not self._suspensions:
-            self._shelved = False
+            self._due, self._put_off, self._shelved = self._next_time(), False, False
             self._timers._queue(self)
 
     def _release(self) -> None:
@@ -123,15 +129,12 @@ class Timers:
         if now < self._soonest or self.held:
             return
         ready = self._take_due(now)
-        again: list[_Turn] = []  # A heap of those that have been called, and are due once more.
+        again: list[_Turn] = []  # A heap of those that have had a turn, and are due once more.
         try:
-            while ready or again:
-                timer = _next_of_both(ready, again, now) if again else ready.pop()
-                if (callback := timer._callback) is None or timer._suspensions:
-                    timer._shelved = True
-                    continue
-                if self.held or timer._due > now:  # An earlier call has paused the game, or put this off.
-                    self._queue(timer)
+            while (ready or again) and not self.held:
+                timer = _first_of_both(ready, again) if again else ready.pop()
+                if (callback := timer._callback) is None or timer._put_off:
+                    self._pass_over(timer, again, now)
                     continue
                 if self.probe is not None:
                     callback = self.probe.timed(callback, "timer", timer._owner)
@@ -155,6 +158,17 @@ class Timers:
     def cancel_all(self) -> None:
         for timer in list(chain(*self._slots.values())):
             timer.cancel()
+
+    def _pass_over(self, timer: Timer, again: list[_Turn], now: float) -> None:
+        """Its turn has come, but it has been cancelled or suspended since it took its place."""
+        if timer._suspensions or not timer._alive:
+            timer._shelved = True
+            return
+        timer._due, timer._put_off = timer._next_time(), False
+        if timer._due > now:
+            self._queue(timer)
+        else:
+            heappush(again, (timer._due, timer._age, timer))
 
     def _queue(self, timer: Timer) -> None:
         due = timer._due
@@ -190,7 +204,7 @@ class Timers:
                 self._queue(timer)
 
 
-def _next_of_both(ready: list[Timer], again: list[_Turn], now: float) -> Timer:
-    if ready and (ready[-1]._due > now or (ready[-1]._due, ready[-1]._age) < again[0]):
+def _first_of_both(ready: list[Timer], again: list[_Turn]) -> Timer:
+    if ready and (ready[-1]._due, ready[-1]._age) < again[0]:
         return ready.pop()
     return heappop(again)[2]

@@ -335,3 +335,25 @@ def test_listeners_can_come_and_go_between_two_packets(client, plain):
     plain.socket.sendall(frame(7, b"a") + frame(7, b"b") + frame(7, b"c"))
     until(lambda: len(got) == 3, client)
     assert got == [("first", b"a"), ("once", b"b"), ("first", b"c")]
+
+
+def test_a_codec_can_reuse_its_buffer_and_must_give_bytes(client, plain):
+    class Note(str):
+        pass
+
+    class Codec:
+        buffer = bytearray()
+
+        def encode(self, note):
+            self.buffer[:] = note.encode()
+            return self.buffer if note else "no bytes"
+
+    client.net.register({9: Note}, codec=Codec())
+    link = plain.link(client)
+    link.send(Note("one"))
+    with pytest.raises(BadValueError, match="cannot be encoded"):
+        link.send(Note(""))
+    link.send(Note("three"))
+    expected = frame(9, b"one") + frame(9, b"three")
+    until(lambda: len(plain.data) >= len(expected), client, plain)
+    assert plain.data == expected

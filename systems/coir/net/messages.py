@@ -32,7 +32,7 @@ class MessageType:
         if self.secrets:
             self._hide(message, "sent")
         try:
-            return self.codec.encode(message)
+            return bytes(self.codec.encode(message))  # It is queued, and a codec may reuse its buffer.
         except (TypeError, ValueError, OverflowError) as error:
             cause = f"This {self.kind.__name__} cannot be encoded ({type(error).__name__})"
             raise BadValueError(cause, "Give each field a value of its declared type.") from error

@@ -173,7 +173,6 @@ def test_a_long_lived_script_lets_go_of_finished_callbacks(game):
         events.on("go", function()
           local ballast = ("x"):rep(10000) .. now()
           after(0, function() return #ballast end)
-          ui.buy:run(Call(function() return #ballast end))
           wait()
         end)
     """)
@@ -181,7 +180,26 @@ def test_a_long_lived_script_lets_go_of_finished_callbacks(game):
         game.engine.events.emit("go")
         game.step(0.01)
     assert game.stats()["scripts"] == 1
-    assert game.stats()["callbacks"] < 400  # An action holds its own until Lua collects it.
+    assert game.stats()["callbacks"] < 10
+
+
+@pytest.mark.parametrize(("actions", "ballast"), [(12_000, 0), (1000, 10_000)])
+def test_actions_that_lua_has_yet_to_collect_never_reach_a_limit(game, actions, ballast):
+    game.open("""
+        local done = 0
+        events.on("go", function(size)
+          for _ = 1, 100 do
+            local ballast = ("x"):rep(size) .. now()
+            ui.buy:run(Call(function() done = done + 1 return #ballast end))
+          end
+        end)
+        events.on("ask", function() say(done) end)
+    """)
+    for _ in range(actions // 100):  # The limits are 10,000 callbacks and 4 MB.
+        game.engine.events.emit("go", ballast)
+        game.step(0.01)
+    game.engine.events.emit("ask")
+    assert game.said == [actions]
 
 
 def test_switching_the_system_off_ends_its_scripts(game):

@@ -146,3 +146,26 @@ def test_the_row_of_a_destroyed_camera_is_not_followed_once_it_is_reused(screen)
     assert colors_at(screen, (100, 50)) == [RED]
     assert screen._stage.under((100, 50), Listing.of(trees)) == [trees[1]]
     assert quads(screen) < 100
+
+
+def test_a_blend_mode_off_screen_still_decides_how_colours_are_rounded(open_engine, monkeypatch):
+    def film(large):
+        monkeypatch.setattr(stage, "_LARGE", large)
+        engine = with_squares(open_engine(overrides={"app.background": "#406080"}))
+        trees = [Sprite("red", parent=engine.scene, position=(100 * n, -500)) for n in range(2000)]
+        for n in range(200):  # Tenths of an opacity make many sums that end in a half.
+            Rectangle((1, 100), parent=engine.scene, position=(n + 0.5, 50), fill=(n, 255 - n, 77))
+        for n in range(10):
+            Rectangle(
+                (200, 10), parent=engine.scene, position=(100, 10 * n + 5), fill="black", opacity=n / 10
+            )
+        for tree in trees[500::500]:
+            tree.blend = "multiply"
+        for tree in *trees[500::500], trees[0]:
+            for _ in range(8):
+                engine.step()
+            yield engine.screenshot().tobytes()
+            tree.blend = "normal"
+        assert (quads(engine) < 500) == (large == 0)
+
+    assert [a == b for a, b in zip(list(film(0)), film(inf), strict=True)] == [True] * 4

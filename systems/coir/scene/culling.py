@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from coir.render import columns as c
 from coir.render.draw_list import DrawList
 from coir.render.meshes import Meshes
 from coir.render.overhang import FRINGE
@@ -52,9 +53,9 @@ class Culler:
         if judging or survey is not self._survey or not self._areas_cover(survey, viewport):
             slack = FRINGE + max(viewport.pixels) * _SLACK
             self._areas = {space: view_from(self._store, space, viewport, slack) for space in survey.spaces()}
-            self._keep(survey.maybe_in(self._areas), whole)
+            self._keep(survey.maybe_in(self._areas), whole, survey)
         elif survey.loosenings != self._loosenings or whole is not self._whole:
-            self._keep(self._kept | survey.loose, whole)
+            self._keep(self._kept | survey.loose, whole, survey)
         self._survey, self._loosenings = survey, survey.loosenings
         self._is_culling = self._culled is not whole
         return self._culled
@@ -76,9 +77,12 @@ class Culler:
                 return False
         return True
 
-    def _keep(self, kept: Flags, whole: DrawList) -> None:
-        if whole is self._whole and np.array_equal(kept, self._kept):
+    def _keep(self, kept: Flags, whole: DrawList, survey: Survey) -> None:
+        if whole is self._whole and survey is self._survey and np.array_equal(kept, self._kept):
             return
         self._kept, self._whole = kept, whole
-        drawn = kept.take(whole.instances[:, 0])
+        drawn = kept.take(rows := whole.instances[:, 0])
+        if survey.has_blends and not drawn.all():
+            # The highest blend mode picks a software driver's program, and programs round differently.
+            drawn[np.where(drawn, -1, self._store.channels[c.BLEND][rows]).argmax()] = True
         self._culled = whole.only(drawn) if np.count_nonzero(drawn) < len(drawn) * _MOST_KEPT else whole

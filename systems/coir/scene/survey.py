@@ -35,6 +35,8 @@ class Survey:
         self._has_parents = np.zeros(store.capacity // BLOCK, np.bool_)
         """By block: whether it holds a parent that is no space, and so moves its children's bounds."""
         self._has_parents[parents[~is_space[parents]] // BLOCK] = True
+        self.has_blends = bool(store.channels[c.BLEND].any())
+        """Whether any node had a blend mode other than "normal"."""
         self._store, self._meshes = store, meshes
         with np.errstate(all="ignore"):
             bounds = _bounds(store, self._hops, self._measure_meshes(store, alive))

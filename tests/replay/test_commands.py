@@ -30,7 +30,7 @@ GAME = {
         </Column></Window>
     """,
     "client/main.py": """
-        from coir import MoveBy, Rectangle, Sprite, Tap
+        from coir import MoveBy, Rectangle, Resized, Sprite, Tap
 
         def main(engine):
             def mark(color):
@@ -45,6 +45,7 @@ GAME = {
             engine.after(90, engine.quit)  # A test that waits for a line in vain then fails.
             form = engine.gui.open("form")
             engine.db.load("dot.png", "beep.wav").then(begin)
+            engine.events.on(Resized, lambda _: engine.viewport.pixels[0] == 480 and mark("white"))
             engine.events.on(Tap, lambda _: mark("red"))
             engine.events.on("sent", lambda _: (print(form["name"].text, form["word"].text), engine.quit()))
     """,
@@ -83,7 +84,9 @@ def test_a_real_window_in_real_time_replays_headless(game, studio):
         assert process.stdout.readline() == "blue\n"
         desktop.xdotool("windowfocus", window, "mousemove", "--window", window, 200, 280)
         desktop.xdotool("type", "Ann\tHunter22")
-        desktop.xdotool("windowsize", "--sync", window, 480, 330, "click", 1)
+        desktop.xdotool("windowsize", "--sync", window, 480, 330)
+        assert process.stdout.readline() == "white\n"
+        desktop.xdotool("click", 1)
         assert process.stdout.readline() == "red\n"
         desktop.xdotool("mousemove", "--window", window, 100, 100, "click", 1, "key", "Return")
         assert (process.stdout.read(), process.wait(30)) == ("Ann Hunter22\n", 0)
@@ -91,7 +94,7 @@ def test_a_real_window_in_real_time_replays_headless(game, studio):
         shown = coir(game, "run", "--replay", studio.file, "--screenshot", "c.png", env=env)
     hidden = coir(game, "run", "--headless", "--replay", studio.file, "--screenshot", "b.png")
     for replayed in hidden, shown:
-        assert (replayed.stdout, replayed.returncode) == ("blue\nred\nAnn xxxxxxxx\n", 0)
+        assert (replayed.stdout, replayed.returncode) == ("blue\nwhite\nred\nAnn xxxxxxxx\n", 0)
         assert MATCHES.fullmatch(replayed.stderr)
     assert (game / "a.png").read_bytes() == (game / "b.png").read_bytes() == (game / "c.png").read_bytes()
     assert studio.recorded("WindowResized")[-1] == {"pixels": [480, 330]}

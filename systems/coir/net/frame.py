@@ -78,7 +78,7 @@ class Frame:
 
     def known_headers(self, id: int) -> Mapping[int, bytes]:
         """By the body's size. It grows with each `header`, while there is room. A port's links share it."""
-        self.header(id, 0)
+        self.header(id, 0)  # Makes the id's table.
         return self._headers.get(id, {})
 
     def header(self, id: int, size: int) -> bytes:
@@ -95,7 +95,7 @@ class Frame:
         stream, unpack, header_size = BytesIO(data), self._read, self.header_size
         read, least, most = stream.read, self.counted, self.max_body + self.counted
         head, length, problem = b"", least, None
-        previous, alike = -1, 0
+        previous_length, alike = -1, 0  # `alike` counts the frames in a row that have had it again.
         try:
             while True:
                 head = read(header_size)
@@ -104,12 +104,11 @@ class Frame:
                     raise PacketError(f"a frame gives its length as {length}, outside {least} to {most}")
                 ids.append(id)
                 bodies.append(read(length - least))
-                if length != previous:
-                    previous, alike = length, 0
+                if length != previous_length:
+                    previous_length, alike = length, 0
                 elif (alike := alike + 1) >= _SURELY_A_RUN and self._is_plain:
-                    stream.seek(
-                        self._split_run(data, stream.tell(), header_size + length - least, ids, bodies)
-                    )
+                    stride = header_size + length - least
+                    stream.seek(self._split_run(data, stream.tell(), stride, ids, bodies))
                     alike = 0
         except struct_error:
             pass  # Less than a header is left.

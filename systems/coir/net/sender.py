@@ -19,7 +19,7 @@ from coir.net.wire import Wire
 
 _MOST_KEYS = 1 << 14
 
-_Lane = tuple[Mapping[int, bytes], list[int]]
+_Outlet = tuple[Mapping[int, bytes], list[int]]
 """For the packets of one id: the headers that are known, by the body's size, and its tally's sizes."""
 
 
@@ -46,7 +46,7 @@ class Sender(Handle):
         self._most_queued = self._limit
         """It is negative once the link is closed."""
         self._sent = Tallies()
-        self._lanes: dict[int, _Lane] = {}
+        self._outlets: dict[int, _Outlet] = {}
         self._was_congested = False
         super().__init__()
 
@@ -65,9 +65,9 @@ class Sender(Handle):
         if type(what) is not int or type(body) is not bytes:
             what, body = self._encode(what, body)
         try:
-            headers, sizes = self._lanes[what]
+            headers, sizes = self._outlets[what]
         except KeyError:
-            headers, sizes = self._new_lane(what)
+            headers, sizes = self._new_outlet(what)
         size = len(body)
         header = headers.get(size) or self._new_header(what, size)
         queued = self._queued + (self._header_size + size)
@@ -107,10 +107,10 @@ class Sender(Handle):
             raise BadValueError(f"{id} cannot be a packet id on this link", f"Use 0 to {self._max_id}.")
         return id
 
-    def _new_lane(self, id: int) -> _Lane:
+    def _new_outlet(self, id: int) -> _Outlet:
         tally = self._sent[self._allowed(id)]
-        lane = self._lanes[id] = self._frame.known_headers(id), tally.sizes
-        return lane
+        outlet = self._outlets[id] = self._frame.known_headers(id), tally.sizes
+        return outlet
 
     def _new_header(self, id: int, size: int) -> bytes:
         if size > self._max_body:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,10 +31,14 @@ _STARTED_AT_ONCE = 16384
 _quietly = np.errstate(invalid="ignore", over="ignore")
 """A game may write infinity or NaN to a node, and a scale that keeps doubling gets there by itself."""
 
-_Plan = tuple[int, list[tuple[int, Rows]], Rows, NDArray[np.uint8]]
-"""What the hot path needs to know, and that holds until a lane changes its cell or curve: the usual curve,
-the lanes on each other curve, the lanes that share a cell, and the marks of the blocks that move.
-"""
+
+class _Plan(NamedTuple):
+    """What the hot path needs to know. It holds until a lane changes its cell or curve."""
+
+    usual_curve: int
+    lanes_by_other_curve: list[tuple[int, Rows]]
+    lanes_that_share_a_cell: Rows
+    marks_of_moving_blocks: NDArray[np.uint8]
 
 
 class Lanes:
@@ -213,7 +217,7 @@ class Lanes:
         marks = np.zeros(len(self._store.table.marks), np.uint8)
         self._mark(marks, self.cell)
         curved = [(curve, on[curve].nonzero()[0]) for curve in counts if curve != usual]
-        return usual, curved, self._sharing(self.cell), marks
+        return _Plan(usual, curved, self._sharing(self.cell), marks)
 
     def _mark(self, marks: NDArray[np.uint8], cells: Rows) -> None:
         marks[cells // (4 * BLOCK)] = 1

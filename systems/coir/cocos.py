@@ -48,7 +48,7 @@ class CoirLayer(GuestLayer):
             BACKENDS.unregister(_BACKEND)
         window = self.engine._display.window
         assert isinstance(window, GuestWindow)
-        super().__init__(window, self.engine.inbox, _Claims(self.engine))
+        super().__init__(window, _Claims(self.engine))
 
     def step(self, dt: float) -> None:
         engine = self.engine

@@ -55,6 +55,17 @@ def test_a_still_picture_is_left_standing_and_comes_back_after_it_was_hidden(gam
     wait_for(lambda: game.picture().getpixel((200, 100)) == RED)
 
 
+def test_a_press_in_the_frame_of_a_resize_lands_in_the_new_size(game):
+    window = game.window
+    game.process.send_signal(signal.SIGSTOP)
+    game.desktop.xdotool("windowsize", "--sync", window, 600, 300)
+    game.point(300, 150, "mousedown", 1)
+    game.process.send_signal(signal.SIGCONT)
+    game.expect("engine.viewport.pixels", [600, 300])
+    game.desktop.xdotool("mouseup", 1)
+    game.expect("len(taps)", 1)
+
+
 def test_each_fit_policy_draws_and_touches_alike_after_a_resize(game):
     game.resize(600, 600)
     game.check_box(270, 285, 330, 315)

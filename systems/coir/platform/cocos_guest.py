@@ -36,7 +36,7 @@ class GuestWindow(CocosHost):
         """The window is the game's."""
 
     def poll(self) -> None:
-        self._resized(self._native.get_framebuffer_size())
+        self._note_size()
 
     def place(self, picture: Picture) -> None:
         self._picture = picture
@@ -62,8 +62,8 @@ class Claims(Protocol):
 class GuestLayer(RootLayer, ABC):
     """Stepped by cocos2d's clock, and closed while the window still has its context."""
 
-    def __init__(self, window: GuestWindow, inbox: Inbox, claims: Claims) -> None:
-        super().__init__(window, SharedEvents(inbox, claims))
+    def __init__(self, window: GuestWindow, claims: Claims) -> None:
+        super().__init__(window, SharedEvents(window, claims))
         self.schedule(self.step)
         native, close_native = director.window, director.window.close
 
@@ -94,8 +94,8 @@ class GuestLayer(RootLayer, ABC):
 class SharedEvents(PygletEvents):
     """Coir hears all input, and the layers below hear what it leaves. Returning True stops an event."""
 
-    def __init__(self, inbox: Inbox, claims: Claims) -> None:
-        super().__init__(director.window, inbox)
+    def __init__(self, window: GuestWindow, claims: Claims) -> None:
+        super().__init__(window)
         self._claims = claims
         self._buttons = 0
         """Those whose press was kept."""

@@ -5,7 +5,6 @@ from typing import Any
 
 import pyglet
 
-from coir.core.inbox import Inbox
 from coir.core.kinds import Vector
 from coir.platform.messages import (
     CloseRequested,
@@ -18,6 +17,7 @@ from coir.platform.messages import (
     RawTouch,
     RawWheel,
 )
+from coir.platform.window import Window
 
 _LEFT = 1
 _BUTTON_RISE = int(sys.platform == "linux" and pyglet.version.startswith("1."))
@@ -43,9 +43,8 @@ _RENAMED = {
 class PygletEvents:
     """The left button is finger 0. Returning True keeps pyglet from closing the window by itself."""
 
-    def __init__(self, native: Any, inbox: Inbox) -> None:
-        self._native = native
-        self._put = inbox.put
+    def __init__(self, window: Window) -> None:
+        self._window, self._native, self._put = window, window._native, window._inbox.put
         self._half_character = ""
         self._hidden = False
 
@@ -120,7 +119,8 @@ class PygletEvents:
 
     def _pixel(self, x: float, y: float) -> Vector:
         """The centre of the pixel under the pointer."""
-        ratio = self._native.get_framebuffer_size()[0] / self._native.get_size()[0]
+        self._window._note_size()  # The position is in the window's present size, so that is told first.
+        ratio = self._window.pixels[0] / self._native.get_size()[0]
         return (x + 0.5) * ratio, (y + 0.5) * ratio
 
 

@@ -70,7 +70,7 @@ class PygletWindow(Window):
             else:
                 self._native = self._open((1, 1), visible=False, vsync=False)
         self.gl = pyglet.gl
-        self._handlers = PygletEvents(self._native, inbox)  # pyglet keeps only a weak reference.
+        self._handlers = PygletEvents(self)  # pyglet keeps only a weak reference.
         self._pads = PygletPads(inbox) if self.on_screen and MODERN else None
         self._x11_clipboard = None
         if self.on_screen and sys.platform == "linux":
@@ -134,7 +134,7 @@ class PygletWindow(Window):
             self._native.dispatch_events()
             if self._x11_clipboard:
                 self._x11_clipboard.serve()
-            self._resized(self._native.get_framebuffer_size())
+            self._note_size()
 
     def make_current(self) -> None:
         make_current(self._native)

@@ -98,6 +98,10 @@ class Window:
     def close(self) -> None:
         """Gives back the window and its context."""
 
+    def _note_size(self) -> None:
+        """For a back end with a window of its own."""
+        self._resized(self._native.get_framebuffer_size())
+
     def _resized(self, pixels: Size) -> None:
         if pixels != self.pixels and min(pixels) > 0:
             self.pixels = pixels

@@ -55,7 +55,7 @@ ROWS = {
     "texts-100": "Every second button gets a text that none has had before.",
     "texts-100-lua": "The same, from Lua.",
     "texts-100-bound": "The same, through bound data.",
-    "redraw-200": "The window is unchanged, but must be drawn.",
+    "redraw-200": "The window is unchanged, but must be drawn. In software Coir paints only a moved speck.",
     "idle-200": "Nothing changes, and a library may skip the drawing.",
     "scroll-100k": "A list of labels moves 60 pixels a frame.",
     "cjk-100": "100 buttons each get five ideographs out of 3,000, so new glyphs keep coming.",

@@ -50,7 +50,7 @@ class Culler:
         if not saw_all_marks or 1 in table.changed:
             self._mesh_table = table
             survey.follow_meshes(only_marked=saw_all_marks)
-        if judging or survey is not self._survey or not self._areas_cover(survey, viewport):
+        if judging or survey is not self._survey or not self._areas_cover(viewport):
             slack = FRINGE + max(viewport.pixels) * _SLACK
             self._areas = {space: view_from(self._store, space, viewport, slack) for space in survey.spaces()}
             self._keep(survey.maybe_in(self._areas), whole, survey)
@@ -67,13 +67,13 @@ class Culler:
             x, y = to_world(self._store, rows, *np.zeros((2, len(rows))), screen=True)
         return sum(map(viewport.visible.contains, zip(x.tolist(), y.tolist(), strict=True))) < len(rows) / 2
 
-    def _areas_cover(self, survey: Survey, viewport: Viewport) -> bool:
-        for space in survey.spaces():
-            view, area = view_from(self._store, space, viewport, FRINGE), self._areas[space]
+    def _areas_cover(self, viewport: Viewport) -> bool:
+        for space, area in self._areas.items():
+            view = view_from(self._store, space, viewport, FRINGE)
             if view and area:
                 if view[0] < area[0] or view[1] < area[1] or view[2] > area[2] or view[3] > area[3]:
                     return False
-            elif view or area:  # It has been hidden or shown.
+            elif view or area:  # It has been hidden, shown or destroyed.
                 return False
         return True
 

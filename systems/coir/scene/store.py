@@ -62,6 +62,10 @@ class NodeStore:
         self.depth[row] = depth
         self.reordered[row // BLOCK] = 1
 
+    def is_in_tree(self, row: int) -> bool:
+        """A row that is not can hold anything, even a parent that leads back to itself."""
+        return row == TOP or self.arrival[row] > 0
+
     def write(self, channel: int, row: int, value: float) -> None:
         self.cells[channel][row] = value
         self.table.changed[(channel // 4 * self.capacity + row) // BLOCK] = 1

@@ -52,17 +52,15 @@ class Survey:
             self.loose[rows] = False
 
     def spaces(self) -> list[int]:
-        """Their rows. One that has left the tree is forgotten, since its row can now hold anything."""
-        for space in list(self._crowds):
-            if space != TOP and not self._store.arrival[space]:
-                del self._crowds[space]
-        return list(self._crowds)
+        """The rows of those that are still in the tree. What another held is destroyed, or loose."""
+        return list(filter(self._store.is_in_tree, self._crowds))
 
     def maybe_in(self, views: Mapping[int, View | None]) -> Flags:
         """Flags every row that could meet the view of its space. A view of None takes in all."""
         flags = self.loose.copy()
-        for space, (rows, bounds) in self._crowds.items():
-            if view := views[space]:
+        for space, view in views.items():
+            rows, bounds = self._crowds[space]
+            if view:
                 left, bottom, right, top = view
                 with np.errstate(over="ignore"):
                     apart = bounds > np.array((right, top, -left, -bottom), np.float32)[:, None]

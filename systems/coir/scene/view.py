@@ -15,8 +15,10 @@ _TOO_FAR = 1e15
 def view_from(store: NodeStore, row: int, viewport: Viewport, pixels: float = 0.0) -> View | None:
     """The upright rectangle round the screen and `pixels` more, in a node's space.
 
-    None if the node is hidden, or if its numbers give no such rectangle.
+    None if the node is hidden or destroyed, or if its numbers give no such rectangle.
     """
+    if not store.is_in_tree(row):
+        return None
     x, y, width, height = viewport.visible
     x, y, margin = x + width * 0.5, y + height * 0.5, pixels / viewport.scale
     # From the middle of the screen to its right edge, and to its top.

@@ -479,3 +479,12 @@ def test_any_stack_is_shown_and_covered_as_its_order_demands(ui, steps):
             assert window.is_shown == window.root.shown == (not hidden)
             assert window.is_covered == any(other.is_blocking for other in above)
     gui.close_all()
+
+
+def test_a_window_may_keep_a_rank_of_its_own(ui):
+    declare(ui, "leaderboard", open=lambda window: vars(window).update(rank=7, _rank=7))
+    declare(ui, "profile")
+    leaderboard = ui.engine.gui.open("leaderboard")
+    ui.engine.gui.push("profile")
+    assert names(ui) == ["leaderboard", "profile"]
+    assert not leaderboard.is_shown

@@ -27,6 +27,8 @@ class Frame(Node):
 
     root: Window
     entering = False
+    rank = (0, 0)
+    """Its window's layer, and the number of its latest opening."""
     _veil: Rectangle | None = None
 
     def __init__(self, *, parent: Node) -> None:

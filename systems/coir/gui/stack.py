@@ -17,7 +17,7 @@ from coir.gui.root import LAYERS
 from coir.gui.window import IWindow, WindowClosed, WindowOpened
 
 _LAYER_HEIGHT = 2.0**40
-_rank = attrgetter("_rank")
+_rank = attrgetter("root.frame.rank")
 _STRAY_INPUT = (
     *(kind for kind in e.TOUCH_EVENTS if not kind.__name__.endswith(("Cancelled", "Ended"))),
     *(e.TouchEnded, e.Hover, e.Wheel),
@@ -72,7 +72,7 @@ class WindowStack:
         window.is_pushed, window.is_modal = pushed, root.modal
         self._openings += 1
         layer = LAYERS.index(("popup" if root.modal else "screen") if root.layer == "auto" else root.layer)
-        window._rank, frame.z = (layer, self._openings), layer * _LAYER_HEIGHT + self._openings
+        frame.rank, frame.z = (layer, self._openings), layer * _LAYER_HEIGHT + self._openings
         self.open_windows = sorted([*self.open_windows, window], key=_rank)
         frame.enter(self._seconds(), self.restack)
         # Each step is taken even if the one before it raises, so that the stack is left whole.
@@ -220,7 +220,7 @@ class WindowStack:
 
     def _hidden_by(self, others: Iterable[IWindow]) -> list[bool]:
         """For each open window. A pushed one hides the older ones of its layer."""
-        newest = dict(other._rank for other in others if other.is_pushed)
+        newest = dict(_rank(other) for other in others if other.is_pushed)
         return [opening < newest.get(layer, 0) for layer, opening in map(_rank, self.open_windows)]
 
     def _seconds(self) -> float:

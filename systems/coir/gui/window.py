@@ -59,8 +59,6 @@ class IWindow(Awaited, OwnerBase):
     is_pushed = False
     is_modal = False
     _has_closed = False
-    _rank = (0, 0)
-    """Its layer, and the number of its latest opening."""
     _bond: Bond | None = None
     _layout_name: str
 

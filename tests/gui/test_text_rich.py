@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from PIL import Image
 
-from coir import BadValueError, CoirError
+from coir import BadValueError, CoirError, FilesSaved
 from tests.render.pixels import picture
 
 
@@ -122,3 +123,20 @@ def test_a_tag_does_nothing_until_its_bound_value_comes(ui):
     assert (window["a"].block.text, window["a"].interactive) == ("go", False)
     window.data.c, window.data.to = "red", "shop"
     assert (window["a"].block.text, window["a"].interactive) == ("go\ufffc", True)
+
+
+@pytest.mark.parametrize("font_size", [20, 40])  # At 20 the icon is shown at the size of its file.
+def test_an_icon_follows_its_saved_image(ui, font_size):
+    path = ui.write("assets/gem.png", "")
+    Image.new("RGBA", (22, 22), "red").save(path)
+    ui.start(render=True)
+    shown = "[icon=gem.png] 12", f'font-size="{font_size}"'
+    text = open_text(ui, *shown)
+    ui.engine.step()
+    Image.new("RGBA", (88, 44), "lime").save(path)
+    ui.engine.events.emit(FilesSaved((path,)))
+    followed = picture(ui.engine)
+    text.window.close()
+    open_text(ui, *shown)
+    assert np.array_equal(followed, picture(ui.engine))
+    assert len(where(ui, (0, 255, 0))[0])

@@ -13,6 +13,7 @@ from coir.gui.markup.template import Template
 from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.text_widget import TextWidget
+from coir.render.image import Image
 from coir.render.meshes import panel_quad
 from coir.scene.drawing import Drawing
 from coir.scene.sprite import Sprite
@@ -132,6 +133,12 @@ class RichText(TextWidget):
             super().activate()
         elif around := next((w for w in self.lineage() if w is not self and w.interactive), None):
             around.activate()
+
+    def _follow_reload(self, before: Mapping[Image, Image]) -> None:
+        super()._follow_reload(before)
+        if any(sprite._image in before for sprite, _ in self._icons.values()):
+            self._shown = None
+            self.invalidate()
 
     def _load_icons(self) -> None:
         before, self._icons = self._icons, {}

@@ -80,3 +80,18 @@ def test_a_new_look_shows_without_new_text(ui):
 def test_a_missing_font_is_reported(ui):
     with pytest.raises(CoirError, match=r"nope\.ttf"):
         ui.open('<Label id="a" font="nope.ttf" text="a"/>')["a"].size  # noqa: B018
+
+
+@pytest.mark.parametrize("tag", ["Label", "Button", "RichText", "TextField"])
+def test_ideographs_on_show_take_the_forms_of_a_new_language(ui, tag):
+    ui.write("assets/translations/ja.po", 'msgid "a"\nmsgstr "b"\n')
+    engine = ui.start(size=(200, 100), render=True, overrides={"preferences.language": "en"})
+    layout = f'<{tag} text="直骨" font-size="60"/>'
+    window = ui.open(layout)
+    before = picture(engine)
+    engine.variables["preferences.language"] = "ja"
+    followed = picture(engine)
+    window.close()
+    ui.open(layout)
+    assert np.array_equal(followed, picture(engine))
+    assert not np.array_equal(followed, before)

@@ -78,9 +78,11 @@ class LineView:
 
     def _lay_out(self) -> None:
         field, style = self._field, self._field.text_style()
-        wanted = self._text(), style if self._editor.text else style._replace(color=field.placeholder_color)
-        if wanted != self._shown:
-            self._block = field._stage.lettering.lay_out(*wanted, wrap=False)
+        if not self._editor.text:
+            style = style._replace(color=field.placeholder_color)
+        text, lettering = self._text(), field._stage.lettering
+        if (wanted := (text, style, lettering.fonts.language)) != self._shown:
+            self._block = lettering.lay_out(text, style, wrap=False)
             self.words.show(self._block)
             self._shown = wanted
 

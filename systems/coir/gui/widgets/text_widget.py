@@ -144,6 +144,10 @@ class TextWidget(Widget):
             self._text_style = None
             super()._attribute_changed(attribute)
 
+    def _follow_language(self) -> None:
+        self._last_layout = None
+        self.invalidate_layout()
+
     def _fitted(self, width: float, height: float) -> TextBlock:
         """Measuring and arranging ask for the same block several times, and get it laid out once."""
         values, style = self._values, self.text_style()

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
 from coir.core.errors import UnknownNameError, suggest
 from coir.core.kinds import STRING, Kind
 from coir.core.observable import unchanged
-from coir.core.properties import Property, declaration_of, declare, per_class, settable
+from coir.core.properties import Property, declaration_of, declare, per_class
 from coir.scene.node import Node
 
 if TYPE_CHECKING:
-    from coir.core.declaration import Declaration
     from coir.core.source import Place
     from coir.gui.context import Context
     from coir.gui.theme import Style
@@ -66,14 +65,6 @@ def attributes(cls: type) -> Mapping[str, Attribute[Any]]:
     """Those that a subclass has wrapped in a `property` count too."""
     members = (member for base in reversed(cls.__mro__) for member in vars(base).values())
     return {member.name: member for member in members if isinstance(member, Attribute)}
-
-
-def writable(cls: type, name: str) -> Declaration[Any] | None:
-    """`settable(cls).get(name)`, without listing them all, which takes as long as building ten widgets."""
-    member = getattr(cls, name, None)
-    if isinstance(member, Property):
-        return member.declaration
-    return None if member is None else settable(cls).get(name)
 
 
 class Styled(Node):

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coir.core.errors import ConfigError, Refuse, UnknownNameError, stop_at, suggest
-from coir.core.properties import settable
+from coir.core.properties import declarations, per_class, settable
 from coir.core.source import Place, attribute_value, attributes_of, substitute, tag_of
 from coir.core.xml import Element, read_xml
 from coir.gui.kinds import scaled
-from coir.gui.styled import STATES, Styled, attributes, writable
+from coir.gui.styled import STATES, Styled, attributes
 
 DEFAULT_THEME = Path(__file__).with_name("theme.xml")
 _MOST_STYLES = 10_000
@@ -85,13 +85,13 @@ class Theme:
         """It is enough that the value suits one of the widgets which the rule can match."""
         refusal = None
         for cls in matching:
-            if _styleable(cls, name):
+            if name in _styleable(cls):
                 try:
                     self._value(cls, rule, name)
                     return
                 except ConfigError as error:
                     refusal = error
-        known = {known for cls in matching for known in settable(cls) if _styleable(cls, known)}
+        known = {known for cls in matching for known in _styleable(cls)}
         self._refuse(refusal or rule.place.unknown_attribute("this selector", name, sorted(known)))
 
     def _resolve(self, cls: type, classes: set[str], states: frozenset[str]) -> Style:
@@ -108,18 +108,16 @@ class Theme:
                 depth[rule.type_name.casefold()],
             )
         )
-        own, winners = attributes(cls), {name: rule for rule in rules for name in rule.texts}
-        values = {
-            name: self._value(cls, rule, name) for name, rule in winners.items() if _styleable(cls, name)
-        }
+        declared, own = _styleable(cls), attributes(cls)
+        winners = {name: rule for rule in rules for name in rule.texts if name in declared}
+        values = {name: self._value(cls, rule, name) for name, rule in winners.items()}
         return Style(
             {name: values.get(name, attribute.declaration.default) for name, attribute in own.items()},
             {name: value for name, value in values.items() if name not in own},
         )
 
     def _value(self, cls: type, rule: _Rule, name: str) -> Any:
-        declaration: Any = writable(cls, name)
-        text = rule.texts[name]
+        declaration, text = declarations(cls)[name], rule.texts[name]
         # A bad constant is blamed, and not the rule of the default theme that uses it.
         with self._defined_at.get(text, rule.place):
             value = attribute_value(declaration, name, substitute(text, self._constants))
@@ -153,8 +151,9 @@ def _selectable(cls: type) -> list[type]:
     return [base for base in reversed(cls.__mro__) if issubclass(base, Styled)]
 
 
-def _styleable(cls: type, name: str) -> bool:
-    return name not in ("classes", "name") and writable(cls, name) is not None
+@per_class
+def _styleable(cls: type) -> frozenset[str]:
+    return frozenset(settable(cls)) - {"classes", "name"}
 
 
 def _showing(states: frozenset[str]) -> frozenset[str]:

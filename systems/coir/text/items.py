@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from coir.text.font import AnyFont, first_script, script_of
 from coir.text.font_book import FontBook
@@ -39,8 +39,8 @@ def itemize(
         style, start, stop = span.style, own_edges[0], own_edges[-1]
         # Most stretches are in one script with no marks, and need no turn here for each character.
         if left_to_right and span.gap is None and len(own_edges) > stop - start:
-            chosen: list[Any] = fonts.choose_plain(text[start:stop], script, style)
-            if None not in chosen:
+            chosen = list(filter(None, fonts.choose_plain(text[start:stop], script, style)))
+            if len(chosen) == stop - start:
                 for font, same in groupby(chosen):
                     starts.append(start)
                     looks.append((font, script, 0, span))

@@ -61,11 +61,11 @@ class Typesetter:
         if measures is None or measures.style is not style:
             measures = self._latest = _Measures(style, self.fonts)
         # Most text is one short line in one font, and needs no itemising and no breaking.
-        shaped: Shaped | None
+        shaped = None
         if is_latin := not spans and measures.latin.issuperset(text):
             shaped = measures.font.shape(text, self.fonts.language)
-        else:
-            shaped = None if spans else self._shape_plain(text, style)
+        elif not spans:
+            shaped = self._shape_plain(text, style)
         if shaped:
             across, down, scale = shaped.width * measures.size, measures.height, 1.0
             if overflow == "shrink" and (down > height + SLACK or across > width + SLACK):

@@ -8,13 +8,14 @@ from typing import Any
 
 from coir.core.declaration import Declaration
 from coir.core.kinds import BOOL, STRING
+from coir.core.properties import declarations
 from coir.core.source import Place
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Expression, Reader
 from coir.gui.markup.scope import Scope
 from coir.gui.markup.template import Template
 from coir.gui.markup.translation import Phrase
-from coir.gui.styled import Attribute, writable
+from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 
 
@@ -72,7 +73,7 @@ class Blueprint:
                 Binding(widget, self.place, lambda read: widget._enable(bool(condition.evaluate(read))))
 
     def _bind(self, widget: Widget, name: str, template: Template) -> None:
-        declaration: Any = writable(self.cls, name)
+        declaration = declarations(self.cls)[name]
         binding = Binding(widget, self.place, partial(_apply, widget, name, declaration, template))
         if name in widget.two_way and template.sole and template.sole.names:
             widget._write_backs = {**widget._write_backs, name: partial(binding.write, template.sole.names)}

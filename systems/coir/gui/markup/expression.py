@@ -17,7 +17,9 @@ Evaluate = Callable[[Reader], Any]
 MAX_LENGTH = 500
 MAX_NESTING = 32
 
-_TOKEN = r"""\s*(-?\d+(?:\.\d+)?(?![\w.])|'[^']*'|"[^"]*"|[^\W\d]\w*(?:\.[\w-]+)*|[<>=!]=|[<>!()])"""
+_TOKEN = re.compile(
+    r"""\s*(-?\d+(?:\.\d+)?(?![\w.])|'[^']*'|"[^"]*"|[^\W\d]\w*(?:\.[\w-]+)*|[<>=!]=|[<>!()])"""
+)
 _COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -46,10 +48,10 @@ class Expression(NamedTuple):
 def parse_expression(text: str) -> Expression:
     if len(text) > MAX_LENGTH or text.count("(") + text.count("!") + text.count("not ") > MAX_NESTING:
         raise BadValueError("The binding is too long", "Work the value out in a Model's property.")
-    tokens = re.findall(_TOKEN, text)
+    tokens = _TOKEN.findall(text)
     parser = _Parser(text, tokens[::-1])
     evaluate = parser.either()
-    if parser.tokens or re.sub(_TOKEN, "", text).strip():
+    if parser.tokens or _TOKEN.sub("", text).strip():
         raise parser.refusal()
     paths = tuple(tuple(token.split(".")) for token in tokens if _is_path(token))
     return Expression(evaluate, paths[0] if paths and len(tokens) == 1 else None, paths)

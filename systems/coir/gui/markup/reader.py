@@ -19,12 +19,12 @@ from coir.gui.markup.components import Component
 from coir.gui.markup.expression import parse_expression
 from coir.gui.markup.template import parse_template
 from coir.gui.markup.translation import Phrase
-from coir.gui.styled import attributes, writable
+from coir.gui.styled import attributes
 from coir.gui.widget import Widget
 
 MAX_DEPTH = 64
 MAX_WIDGETS = 50_000
-_XML_SPACE = " \t\r\n"
+_XML_SPACE = re.compile(r"[ \t\r\n]+")
 RENAMED = {"id": "name", "class": "classes"}
 
 
@@ -147,10 +147,10 @@ class LayoutReader:
 
     def _texts(self, element: Element, use: _Use, place: Place) -> dict[str, str]:
         texts = attributes_of(element, use.path)
-        if content := (element.text or "").strip(_XML_SPACE):
+        if element.text and (content := _XML_SPACE.sub(" ", element.text).strip(" ")):
             if "text" in texts:
                 raise place.error("The text is given twice", "Keep the attribute or the content.")
-            texts["text"] = re.sub(f"[{_XML_SPACE}]+", " ", content)
+            texts["text"] = content
         if use.parameters is not None:
             with place:
                 return {name: substitute(text, use.parameters) for name, text in texts.items()}
@@ -185,20 +185,20 @@ def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], p
         if "{" in text or "}" in text:
             parse_template(text)
         blueprint.phrases[name] = Phrase(text, plural)
-    elif declaration := writable(cls, name):
+    elif name in declarations(cls):
+        if name not in settable(cls):
+            raise place.error(f"{name.replace('_', '-')} can only be read", "Remove the attribute.")
         if "{" in text:
             blueprint.bindings[name] = parse_template(text)
         elif name == "classes":
             blueprint.classes = text
         else:
             values = blueprint.attributes if name in attributes(cls) else blueprint.others
-            values[name] = attribute_value(declaration, name, text)
+            values[name] = attribute_value(declarations(cls)[name], name, text)
     elif name == "if":
         blueprint.condition = parse_expression(text.strip().removeprefix("{").removesuffix("}"))
     elif name.startswith("on_") and (event := name[3:].replace("_", "-")) in cls.events:
         blueprint.events[event] = text.strip()
-    elif name in declarations(cls):
-        raise place.error(f"{name.replace('_', '-')} can only be read", "Remove the attribute.")
     elif not any(name == f"{singular}_plural" and singular in texts for singular in cls.translated):
         raise place.unknown_attribute(f"<{cls.__name__}>", name, xml_attributes(cls))
 

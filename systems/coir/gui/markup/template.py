@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from coir.core.errors import BadValueError
 from coir.gui.markup.expression import Expression, Reader, parse_expression
 
-_PIECE = r"\{\{|\}\}|\{((?:'[^'{}]*'|[^{}:])*)(?::([^{}]*))?\}|[{}]"
-_FORMAT = r"(.?[<>=^])?[-+ ]?#?0?\d{0,3}[,_]?(\.\d{1,2})?[bdeEfgGnosxX%]?"
+_PIECE = re.compile(r"\{\{|\}\}|\{((?:'[^'{}]*'|[^{}:])*)(?::([^{}]*))?\}|[{}]")
+_FORMAT = re.compile(r"(.?[<>=^])?[-+ ]?#?0?\d{0,3}[,_]?(\.\d{1,2})?[bdeEfgGnosxX%]?")
 
 
 class Field(NamedTuple):
@@ -39,14 +39,14 @@ class Template(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_template(text: str) -> Template:
     texts, fields, end = [""], [], 0
-    for match in re.finditer(_PIECE, text):
+    for match in _PIECE.finditer(text):
         texts[-1] += text[end : match.start()]
         end = match.end()
         if match[0] in ("{{", "}}"):
             texts[-1] += match[0][0]
         elif match[1] is None:
             raise BadValueError(f"{text!r} has a lone {match[0]}", "Close the binding, or double the brace.")
-        elif match[2] and not re.fullmatch(_FORMAT, match[2]):
+        elif not _FORMAT.fullmatch(match[2] or ""):
             raise BadValueError(f"{match[2]!r} is not a format", "Write it as Python does: , or .1f or .0%")
         else:
             fields.append(Field(match[1].strip(), parse_expression(match[1]), match[2] or ""))

@@ -238,3 +238,17 @@ def test_a_run_of_so_many_frames_gives_the_same_picture_every_time(demo, tmp_pat
     assert first.tobytes() == second.tobytes()
     assert stats["flows"]["stack"] == ["battle"]
     assert stats["render"]["draw_calls"] == 1
+
+
+@pytest.mark.parametrize("frames", range(4))
+def test_a_battle_can_be_paused_and_left_while_it_is_set_up(play, frames):
+    engine, pilot = play("lobby")
+    engine.events.emit("game.play")
+    pilot.wait_until(lambda: "night" in engine.facade)
+    for _ in range(frames):
+        engine.step()
+    engine.events.emit("game.pause")
+    arrive(engine, "pause")
+    engine.gui["pause"].close("leave")
+    arrive(engine, "results")
+    assert [window.name for window in engine.gui.windows] == ["results"]

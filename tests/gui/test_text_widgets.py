@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from coir import CoirError
+from coir import CoirError, Label
 from tests.render.pixels import picture
 
 SENTENCE = "The quick brown fox jumps over the lazy dog"
@@ -93,5 +93,19 @@ def test_ideographs_on_show_take_the_forms_of_a_new_language(ui, tag):
     followed = picture(engine)
     window.close()
     ui.open(layout)
+    assert np.array_equal(followed, picture(engine))
+    assert not np.array_equal(followed, before)
+
+
+def test_a_label_in_the_scene_takes_the_forms_of_a_new_language(ui):
+    ui.write("assets/translations/ja.po", 'msgid "a"\nmsgstr "b"\n')
+    engine = ui.start(size=(200, 100), render=True, overrides={"preferences.language": "en"})
+    look = {"parent": engine.scene, "position": (100, 50), "font_size": 60}
+    label = Label("直骨", **look)
+    before = picture(engine)
+    engine.variables["preferences.language"] = "ja"
+    followed = picture(engine)
+    label.destroy()
+    Label("直骨", **look)
     assert np.array_equal(followed, picture(engine))
     assert not np.array_equal(followed, before)

@@ -107,7 +107,7 @@ def make_translations(engine: EngineSystem) -> TranslationManager:
     translations = engine.db.add(
         TranslationManager(engine.events, engine.variables, engine.faults, lambda: engine.platform.locale)
     )
-    engine._stage.lettering.fonts.set_language(translations.language)
+    engine._stage.set_language(translations.language)
     return translations
 
 
@@ -136,10 +136,10 @@ class SceneSystem(System):
         fonts = FontBook(engine.db.assets.find, engine.db.resources, engine.logger.get("text"))
         engine.variables.follow("text.fonts", fonts.find_all, fonts.set_fallbacks, owner=self)
         engine.variables.follow("text.system_fonts", bool, fonts.set_use_system, owner=self)
-        engine.events.on(
-            LanguageChanged, lambda now: fonts.set_language(now.language), priority=1e9, owner=self
-        )
         self.stage = make_stage(engine.db, fonts, engine.clock, display.viewport)
+        engine.events.on(
+            LanguageChanged, lambda now: self.stage.set_language(now.language), priority=1e9, owner=self
+        )
         engine.events.on(
             FilesSaved,
             lambda saved: self.stage.follow_reload(engine.db.reload(saved.paths)),

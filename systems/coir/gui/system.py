@@ -258,7 +258,6 @@ class GUISystem(System):
         self._context.language_watchers.notify(ANYTHING, None)
         for widget in self._all_widgets():
             retranslate(widget)
-            widget._follow_language()
 
     def _all_widgets(self) -> Iterator[Widget]:
         return (widget for window in self._windows for widget in window.root.widgets_within())

@@ -322,9 +322,6 @@ class Widget(Surface):
         super()._enable(on)
         self._follow_visibility()
 
-    def _follow_language(self) -> None:
-        """The language chooses fonts and the forms of letters, even for text that stays the same."""
-
     def _follow_visibility(self) -> None:
         if self.visible != self._takes_room:
             self._takes_room = not self._takes_room

@@ -114,6 +114,9 @@ class Label(TextNode):
             self._lay_out()
         self._complete = True
 
+    def _follow_language(self) -> None:
+        self._lay_out()
+
     def _lay_out(self) -> None:
         if self._alive:
             room = self.max_width or math.inf, self.max_height or math.inf

@@ -275,6 +275,9 @@ class Node(Row):
     def _release(self) -> None:
         """Gives back what the node holds. Runs once, after all that it owns has ended."""
 
+    def _follow_language(self) -> None:
+        """The language chooses fonts and the forms of letters, even for text that stays the same."""
+
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
         """Assets have been read anew. `before` has what each changed image was like."""
 

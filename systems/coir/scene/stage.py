@@ -146,10 +146,17 @@ class Stage:
         return self._in_order(node for node in hit if node._alive)
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:
+        self._tell_all(lambda node: node._follow_reload(before), "reloading")
+
+    def set_language(self, language: str) -> None:
+        self.lettering.fonts.set_language(language)
+        self._tell_all(lambda node: node._follow_language(), "changing the language")
+
+    def _tell_all(self, tell: Callable[[Node], object], doing: str) -> None:
         for node in [node for root in (self.scene, self.interface, self.overlay) for node in root.subtree()]:
-            with self._faults.recorded("reloading"):
+            with self._faults.recorded(doing):
                 if node._alive:
-                    node._follow_reload(before)
+                    tell(node)
 
     def close(self) -> None:
         for root in self.overlay, self.interface, self.scene:

@@ -38,6 +38,11 @@ class Listing(Generic[N]):
         return rows
 
     @cached_property
+    def in_row_order(self) -> Listing[N]:
+        """Only the rows, for work that needs no order. Rows that lie at random miss the processor's cache."""
+        return Listing([], np.flatnonzero(np.bincount(self.rows) > 0))
+
+    @cached_property
     def blocks(self) -> Rows | slice:
         """Indexes their marks."""
         if isinstance(picks := self.picks, slice):

@@ -93,7 +93,7 @@ class Query(Group[Node], Generic[Item]):
         if column is None or column.declaration.kind is not VECTOR:
             name = getattr(velocity, "name", velocity)
             raise BadValueError(f"{name!r} is not a column of vectors", "Use move_by() with an array.")
-        listing, (across, up) = self._list(), self._cells[column].axes
+        listing, (across, up) = self._list().in_row_order, self._cells[column].axes
         self._shift(listing, across[listing.picks] * dt, up[listing.picks] * dt)
 
     if TYPE_CHECKING:

@@ -49,6 +49,9 @@ async def start(engine: EngineSystem) -> None:
     facade.bind("game.quit", lambda _: engine.quit())
     flows.when("game.pause", source=Battle, push=Pause)
     await engine.wait()
+    if engine.variables["systems.script"]:
+        engine.get("script")  # Or the first window with a script would wait for Lua.
+        await engine.wait()
 
     flows.run(Welcome if engine.variables["features.online"] else Lobby)
     for system in Horde, Pickups, Online, Autoplay:

@@ -211,9 +211,9 @@ def test_switching_the_system_off_ends_its_scripts(game):
         game.open("", "other")
 
 
-def test_lua_is_not_imported_until_a_script_is_loaded():
+def test_lua_is_not_imported_until_its_system_is_asked_for():
     code = """if True:
         import sys, coir
         engine = coir.EngineSystem(render=False)
-        print("coir.script" in sys.modules, engine.get("script").stats()["scripts"], "lupa" in sys.modules)"""
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "0", "False"]
+        print("lupa" in sys.modules, engine.get("script").stats()["scripts"], "lupa" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "0", "True"]

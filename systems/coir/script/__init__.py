@@ -1,4 +1,4 @@
-"""Window logic in Lua. Lua itself is imported when the first script is loaded."""
+"""Window logic in Lua. The engine imports this package when the system is first asked for."""
 
 from coir.script.errors import ScriptError
 from coir.script.script import Script

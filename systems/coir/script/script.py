@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.lifetime import Handle
 from coir.script.errors import ScriptError
+from coir.script.machine import Machine
 from coir.script.scope import Scope
 from coir.script.sources import Source
 
 if TYPE_CHECKING:
     from coir.gui import IWindow
-    from coir.script.machine import Machine
 
 
 class Script:
@@ -78,8 +78,6 @@ class Script:
         return {"bytes": size, "callbacks": callbacks}
 
     def _start(self, seed: int, source: Source | None = None) -> None:
-        from coir.script.machine import Machine
-
         try:
             source = source or self._scope.read(self.name)
         except ScriptError as error:

@@ -100,14 +100,17 @@ class ShareOf:
 
 
 @dataclass(frozen=True)
-class WithinAFrame:
+class Within:
     """Unlike a ratio, this depends on the hardware."""
 
+    seconds: float
+    meaning: str
+
     def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
-        return line[COIR].seconds <= 1 / 60
+        return line[COIR].seconds <= self.seconds
 
     def __str__(self) -> str:
-        return "1/60 s"
+        return self.meaning
 
 
 @dataclass(frozen=True)

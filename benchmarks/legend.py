@@ -57,6 +57,7 @@ ROWS = {
     "texts-100-bound": "The same, through bound data.",
     "redraw-200": "The window is unchanged, but must be drawn. In software Coir paints only a moved speck.",
     "idle-200": "Nothing changes, and a library may skip the drawing.",
+    "idle-second": "All threads' time in each second of `engine.run()` with that window, headless.",
     "scroll-100k": "A list of labels moves 60 pixels a frame.",
     "cjk-100": "100 buttons each get five ideographs out of 3,000, so new glyphs keep coming.",
     "chat-1k": "A wrapped message joins a log of 1,000, which follows its end.",

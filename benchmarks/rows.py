@@ -12,7 +12,7 @@ from benchmarks.goals import (
     MemoryUnder,
     NoDearer,
     ShareOf,
-    WithinAFrame,
+    Within,
 )
 
 
@@ -83,6 +83,7 @@ UDP = Suite("net", "Reliable UDP, one message", (c.ENET,))
 REPLAY = Suite("replay", "Recording, a frame", ())
 LOGS = Suite("logs", "Logging, one call", (c.STRUCTLOG, c.LOGGING, c.LOGURU))
 
+_A_FRAME = Within(1 / 60, "1/60 s")
 _DEMO_SCREENS = "Welcome Login Lobby Shop Bag Leaderboard Settings Hud Pause Upgrades Results"
 
 ROWS = (
@@ -130,6 +131,7 @@ ROWS = (
     Row("texts-100-bound", GUI, "ChangeTexts", 200, ours="ChangeBoundTexts"),
     Row("redraw-200", GUI, "Redraw", 200, (Faster(2),)),
     Row("idle-200", GUI, "Idle", 200),
+    Row("idle-second", GUI, "IdleSecond", 200, (Within(0.02, "2% of a core"),), peers=(), grows=False),
     Row("scroll-100k", GUI, "Scroll", 100_000, (Faster(2),), peers=(c.KIVY,)),
     Row("cjk-100", SCREENS, "Cjk", 200, (Faster(2),)),
     Row("chat-1k", SCREENS, "Chat", 1000, (Faster(2),)),
@@ -146,7 +148,7 @@ ROWS = (
     Row("battle-5k", DEMO, "Battle", 5000, (ShareOf("animated-10k", c.ARCADE, 0.5),)),
     Row("demo-loading", FIRST_FRAMES, "Loading", 720, processes=3, grows=False),
     *(
-        Row(f"demo-{screen.lower()}", FIRST_FRAMES, screen, 720, (WithinAFrame(),), processes=3, grows=False)
+        Row(f"demo-{screen.lower()}", FIRST_FRAMES, screen, 720, (_A_FRAME,), processes=3, grows=False)
         for screen in _DEMO_SCREENS.split()
     ),
     Row("emit-1", EVENTS, "Emit", 1, (Faster(1.5),), grows=False),

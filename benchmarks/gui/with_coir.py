@@ -1,5 +1,7 @@
 """Coir: a layout file in the default theme, and a whole `engine.step` with the default systems on."""
 
+import time
+
 from benchmarks.gui import workloads
 from benchmarks.gui.picture import BUTTON_HEIGHT, BUTTON_WIDTH, COLUMNS, FONT_SIZE, GAP, ROW_HEIGHT
 from benchmarks.last_frame import last_frame
@@ -131,6 +133,18 @@ class Redraw(Screen, workloads.Redraw):
         super().check()
         if self.pixels()[3 * self.steps] < 128:
             raise WrongResultError("The last step did not draw")
+
+
+class IdleSecond(Screen):
+    def measure(self, budget: float) -> float:
+        self._run_for(2 * budget)  # The file watchers start meanwhile.
+        began, used = time.perf_counter(), time.process_time()
+        self._run_for(6 * budget)
+        return (time.process_time() - used) / (time.perf_counter() - began)
+
+    def _run_for(self, seconds: float) -> None:
+        self.engine.after(seconds, self.engine.quit, real_time=True)
+        self.engine.__enter__().run()  # As in a `with` block, it stays open.
 
 
 class Scroll(Screen, workloads.Scroll):

@@ -70,33 +70,19 @@ class CloseTo:
 
 @dataclass(frozen=True)
 class NoDearer:
-    """Than `times` Coir's own figure in another row."""
+    """Than `times` a figure in another row: Coir's own, or a peer's."""
 
     row: str
     times: float
+    of: Contender = COIR
 
     def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
-        other = lines.get(self.row, {}).get(COIR)
+        other = lines.get(self.row, {}).get(self.of)
         return None if other is None else line[COIR].seconds <= other.seconds * self.times
 
     def __str__(self) -> str:
-        return f"at most {self.times:g}\N{MULTIPLICATION SIGN} `{self.row}`"
-
-
-@dataclass(frozen=True)
-class ShareOf:
-    """At most that share of a peer's figure in another row."""
-
-    row: str
-    peer: Contender
-    share: float
-
-    def met(self, line: Line, lines: Mapping[str, Line]) -> bool | None:
-        other = lines.get(self.row, {}).get(self.peer)
-        return None if other is None else line[COIR].seconds <= other.seconds * self.share
-
-    def __str__(self) -> str:
-        return f"at most {self.share:g}\N{MULTIPLICATION SIGN} {self.peer.name} in `{self.row}`"
+        whose = "" if self.of == COIR else f"{self.of.name} in "
+        return f"at most {self.times:g}\N{MULTIPLICATION SIGN} {whose}`{self.row}`"
 
 
 @dataclass(frozen=True)

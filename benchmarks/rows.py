@@ -3,17 +3,7 @@
 from dataclasses import dataclass, replace
 
 from benchmarks import contenders as c
-from benchmarks.goals import (
-    CloseTo,
-    Faster,
-    FasterThan,
-    Goal,
-    LeastMemory,
-    MemoryUnder,
-    NoDearer,
-    ShareOf,
-    Within,
-)
+from benchmarks.goals import CloseTo, Faster, FasterThan, Goal, LeastMemory, MemoryUnder, NoDearer, Within
 
 
 @dataclass(frozen=True)
@@ -145,7 +135,7 @@ ROWS = (
         "debugger-badge", DEBUGGER, "Badge", 10_000, (NoDearer("animated-10k", 0.02),), peers=(), grows=False
     ),
     Row("debugger-open", DEBUGGER, "Animated", 10_000, (Faster(10),), ours="Open"),
-    Row("battle-5k", DEMO, "Battle", 5000, (ShareOf("animated-10k", c.ARCADE, 0.5),)),
+    Row("battle-5k", DEMO, "Battle", 5000, (NoDearer("animated-10k", 0.5, of=c.ARCADE),)),
     Row("demo-loading", FIRST_FRAMES, "Loading", 720, processes=3, grows=False),
     *(
         Row(f"demo-{screen.lower()}", FIRST_FRAMES, screen, 720, (_A_FRAME,), processes=3, grows=False)

@@ -2,9 +2,9 @@
 
 import time
 
+from benchmarks.drawn import Drawn
 from benchmarks.gui import workloads
 from benchmarks.gui.picture import BUTTON_HEIGHT, BUTTON_WIDTH, COLUMNS, FONT_SIZE, GAP, ROW_HEIGHT
-from benchmarks.last_frame import last_frame
 from benchmarks.sprites.script import DT, HEIGHT, WIDTH
 from benchmarks.workload import WrongResultError
 from coir import EngineSystem, Rectangle
@@ -22,7 +22,7 @@ end)
 """
 
 
-class Screen(workloads.Screen):
+class Screen(Drawn, workloads.Screen):
     script = source = ""
     size_in_layout = f'width="{BUTTON_WIDTH}" height="{BUTTON_HEIGHT}"'
 
@@ -51,12 +51,6 @@ class Screen(workloads.Screen):
 
     def frame(self) -> None:
         self.engine.step(DT)
-
-    def pixels(self) -> bytes:
-        return last_frame(self.engine)
-
-    def close(self) -> None:
-        self.engine.close()
 
 
 class BuiltInPython(Screen):

@@ -2,13 +2,13 @@
 
 from time import sleep
 
+from benchmarks.drawn import Drawn
 from benchmarks.images import workloads
-from benchmarks.last_frame import last_frame
 from benchmarks.sprites.script import DT, HEIGHT, WIDTH
 from coir import EngineSystem, Sprite
 
 
-class Load(workloads.Load):
+class Load(Drawn, workloads.Load):
     def open(self) -> None:
         self.engine = EngineSystem(
             self.folder, headless=True, size=(WIDTH, HEIGHT), user_dir=self.folder / "user"
@@ -18,12 +18,6 @@ class Load(workloads.Load):
         for name, place in self.places.items():
             Sprite(name, parent=self.engine.scene, position=place, anchor=(0, 0))
         self.engine.step(DT)
-
-    def pixels(self) -> bytes:
-        return last_frame(self.engine)
-
-    def close(self) -> None:
-        self.engine.close()
 
 
 class LoadInGroup(Load):

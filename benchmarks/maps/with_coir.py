@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from benchmarks.last_frame import last_frame
+from benchmarks.drawn import Drawn
 from benchmarks.maps import workloads
 from benchmarks.sprites import script
 from coir import Camera, EngineSystem, TileMap
 
 
-class Scroll(workloads.Scroll):
+class Scroll(Drawn, workloads.Scroll):
     def open(self, file: Path) -> None:
         self.engine = EngineSystem(headless=True, size=(script.WIDTH, script.HEIGHT))
         self.camera = Camera(parent=self.engine.scene)
@@ -17,9 +17,3 @@ class Scroll(workloads.Scroll):
     def frame(self, x: int, y: int) -> None:
         self.camera.focus = x, y
         self.engine.step(script.DT)
-
-    def pixels(self) -> bytes:
-        return last_frame(self.engine)
-
-    def close(self) -> None:
-        self.engine.close()

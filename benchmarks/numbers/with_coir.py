@@ -1,13 +1,13 @@
 """Coir: a `Label` for each number, whose action ends by destroying it."""
 
-from benchmarks.last_frame import last_frame
+from benchmarks.drawn import Drawn
 from benchmarks.numbers import workloads
 from benchmarks.numbers.workloads import FONT_SIZE, FRAMES, RISE
 from benchmarks.sprites.script import DT, HEIGHT, WIDTH
 from coir import Destroy, EngineSystem, FadeOut, Label, MoveBy
 
 
-class Float(workloads.Float):
+class Float(Drawn, workloads.Float):
     def open(self) -> None:
         self.engine = EngineSystem(headless=True, size=(WIDTH, HEIGHT))
         self.rise = (MoveBy((0, RISE), FRAMES * DT) | FadeOut(FRAMES * DT)) + Destroy()
@@ -17,9 +17,3 @@ class Float(workloads.Float):
 
     def frame(self) -> None:
         self.engine.step(DT)
-
-    def pixels(self) -> bytes:
-        return last_frame(self.engine)
-
-    def close(self) -> None:
-        self.engine.close()

@@ -1,11 +1,11 @@
 """Coir: a whole `engine.step` with the default systems on."""
 
-from benchmarks.last_frame import last_frame
+from benchmarks.drawn import Drawn
 from benchmarks.particles import workloads as w
 from coir import EngineSystem, Particles
 
 
-class Fountain(w.Fountain):
+class Fountain(Drawn, w.Fountain):
     def open(self) -> None:
         self.engine = EngineSystem(headless=True, size=(w.WIDTH, w.HEIGHT))
 
@@ -19,12 +19,6 @@ class Fountain(w.Fountain):
 
     def alive(self) -> int:
         return sum(emitter.count for emitter in self.emitters)
-
-    def pixels(self) -> bytes:
-        return last_frame(self.engine)
-
-    def close(self) -> None:
-        self.engine.close()
 
 
 class Sparklers(Fountain, w.Sparklers):

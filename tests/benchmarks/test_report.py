@@ -13,7 +13,7 @@ from PIL import Image
 from benchmarks import chart, legend, page
 from benchmarks.__main__ import main
 from benchmarks.contenders import ARCADE, COIR, PYGLET, Contender
-from benchmarks.goals import MEGABYTE, CloseTo, Faster, Goal, LeastMemory, MemoryUnder, NoDearer, ShareOf
+from benchmarks.goals import MEGABYTE, CloseTo, Faster, Goal, LeastMemory, MemoryUnder, NoDearer
 from benchmarks.growth import other_sizes
 from benchmarks.report import for_page, report
 from benchmarks.rows import ROWS, SPRITES, Row
@@ -36,9 +36,9 @@ LINES = {"row": LINE, "small": {COIR: Measurement(1, 10 * MEGABYTE)}}
         (NoDearer("small", 2), True),
         (NoDearer("small", 1.2), False),
         (NoDearer("not run", 2), None),
-        (ShareOf("row", ARCADE, 0.5), True),
-        (ShareOf("row", ARCADE, 0.3), False),
-        (ShareOf("small", ARCADE, 0.5), None),
+        (NoDearer("row", 0.5, of=ARCADE), True),
+        (NoDearer("row", 0.3, of=ARCADE), False),
+        (NoDearer("small", 0.5, of=ARCADE), None),
     ],
 )
 def test_verdict(goal: Goal, met: bool | None) -> None:

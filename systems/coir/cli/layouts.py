@@ -58,7 +58,7 @@ def _offer_frames(engine: EngineSystem) -> None:
     for name in dict.fromkeys(unmarked(file) for file in files if kind.claims(assets.find(file))):
         with suppress(CoirError):  # It matters only if a frame is then missing, which is told.
             atlas = read_atlas(assets.find_variant(name)[0])
-            for bare, frame in (atlas.aliases | {frame: frame for frame in atlas.frames}).items():
+            for bare, frame in atlas.frame_names.items():
                 engine.images.offer(bare, f"{name}#{frame}")
 
 

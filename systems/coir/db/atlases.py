@@ -82,7 +82,7 @@ class AtlasManager(ResourceManager[HeldAtlas]):
             for frame, full in frames.items():
                 yield from images.acquire_gradually(full, sheet.pictures[frame])
                 holds.callback(images.release, full)
-            for bare, frame in (sheet.file.aliases | {frame: frame for frame in frames}).items():
+            for bare, frame in sheet.file.frame_names.items():
                 images.offer(bare, frames[frame])
                 holds.callback(images.withdraw, bare, frames[frame])
             return HeldAtlas(frames, _names(sheet), holds.pop_all())

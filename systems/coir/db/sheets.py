@@ -32,7 +32,7 @@ class Sheet:
         stems = {frame: splitext(frame)[0] for frame in self.pictures}
         counts = Counter(stems.values())
         short = {stem: frame for frame, stem in stems.items() if counts[stem] == 1}
-        self.spellings = short | self.file.aliases | {frame: frame for frame in self.pictures}
+        self.spellings = short | self.file.frame_names
 
     def frame_named(self, name: str) -> str:
         if name not in self.spellings:

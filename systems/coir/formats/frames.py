@@ -61,6 +61,11 @@ class AtlasFile:
     animations: dict[str, Animation] = field(default_factory=dict)
     premultiplied: bool = False
 
+    @property
+    def frame_names(self) -> dict[str, str]:
+        """Each frame's name, by itself and by its aliases."""
+        return self.aliases | {frame: frame for frame in self.frames}
+
 
 @contextmanager
 def reading(what: str, path: Path) -> Iterator[None]:

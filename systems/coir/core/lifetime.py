@@ -144,7 +144,7 @@ class Finalizer(Handle):
 
     def __init__(self, callback: Callable[[], object], owner: Owner) -> None:
         self._callback = callback
-        Handle.__init__(self, owner)
+        super().__init__(owner)
 
     def _release(self) -> None:
         self._callback()
@@ -157,8 +157,7 @@ class Bond(Finalizer):
 
     def __init__(self, other: Owner, end: Callable[[], object], owner: Owner) -> None:
         self._other: Owner | None = other
-        self._callback = end
-        Handle.__init__(self, owner)
+        super().__init__(end, owner)
 
     def undo(self) -> None:
         """Sets `other` free, and does not end it."""

@@ -32,7 +32,7 @@ FRAME_NAME = re.compile(r"(.+?\.(?:plist|json)(?=#)|.+#\d+x\d+(?:\+\d+\+\d+)?(?=
 
 def split_frame(name: str) -> tuple[str, str]:
     """A file or grid, and the name of something in it, which may be empty."""
-    match = FRAME_NAME.fullmatch(name) if "#" in name else None
+    match = FRAME_NAME.fullmatch(name)
     return (match[1], match[2]) if match else (name, "")
 
 
@@ -144,8 +144,7 @@ class ImageManager(ResourceManager[Image]):
             return self.make(name, self._added[name])
         if name in self._offered:
             return self._borrow(name)
-        is_frame = "#" in name and FRAME_NAME.fullmatch(name)
-        return self._frame(name) if is_frame else self.make(name, self.read(name))
+        return self._frame(name) if FRAME_NAME.fullmatch(name) else self.make(name, self.read(name))
 
     def _image(self, name: str, picture: Picture, region: Region) -> Image:
         width, height = picture.full_size or (region.width, region.height)

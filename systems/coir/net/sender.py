@@ -94,10 +94,9 @@ class Sender(Handle):
     def _encode(self, what: Any, body: Any = b"") -> tuple[int, bytes]:
         if not isinstance(what, int):
             start = perf_counter()
-            known = self._messages.of(type(what))
-            body = known.encode(what)
-            self._sent[known.id].seconds += perf_counter() - start
-            return self._allowed(known.id), body
+            id, body = self._messages.encode(what)
+            self._sent[id].seconds += perf_counter() - start
+            return self._allowed(id), body
         if not (isinstance(body, bytes | bytearray | memoryview) or hasattr(body, "__bytes__")):
             raise BadValueError(f"A body cannot be a {type(body).__name__}", "Give bytes, or an EPacket.")
         return self._allowed(int(what)), bytes(body)

@@ -72,9 +72,7 @@ def silhouette(font: AnyFont, glyph: int, em: float, shift: float, grow: float, 
     margin = math.ceil(grow + blur * 1.25) * fine
     before, below = margin + left % fine, margin + bottom % fine
     after, above = margin + -(left + coverage.shape[1]) % fine, margin + -(bottom + len(coverage)) % fine
-    height, width = coverage.shape
-    inner, coverage = coverage, np.zeros((above + height + below, before + width + after), np.uint8)
-    coverage[above : above + height, before : before + width] = inner
+    height, coverage = len(coverage), np.pad(coverage, ((above, below), (before, after)))
     if grow:
         coverage = _reduced(_grown(coverage, above, height, grow * fine), fine)
     if blur:

@@ -67,8 +67,8 @@ def _way_round(error: Exception) -> dict[str, object]:
     """A value that a system refuses gives way to the framework's default."""
     if not isinstance(error, CoirError):
         return {}
-    defaults = ConfigFolder(assembly.DEFAULTS, None).catalog
-    if isinstance(error, SettingError) and (variable := defaults.find(error.key)):
+    defaults = ConfigFolder(assembly.DEFAULTS, None)
+    if isinstance(error, SettingError) and (variable := defaults.catalog.find(error.key)):
         declaration = variable.declaration
         blank = False if declaration.kind.name == "bool" else ""
         return {error.key: blank if declaration.default is None else declaration.default}

@@ -2,6 +2,8 @@
 
 import cmath
 import math
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -21,6 +23,7 @@ Target = Vector | Node | str
 """A point in design units, a node, a widget's path such as "shop/buy", or a scene node's name or path."""
 
 MAX_SCROLL_FRAMES = 300
+DEFAULT_TIMEOUT = 10
 
 
 class Pilot:
@@ -34,13 +37,17 @@ class Pilot:
         for _ in range(max(math.ceil(seconds / FIXED_DT - 1e-6), 1)):
             self.engine.step(FIXED_DT)
 
-    def wait_until(self, condition: Callable[[], object], timeout: float = 10) -> None:
-        """`timeout` is in the game's seconds, not the wall clock's."""
-        deadline = self.engine.clock.real_time + timeout
-        while not condition():
-            if self.engine.clock.real_time >= deadline:
-                raise AssertionError(f"The condition did not come true in {timeout} seconds")
+    def wait_until(self, condition: Callable[[], object], timeout: float = DEFAULT_TIMEOUT) -> None:
+        """Steps by 1/60 s until `condition()` is true, for at most `timeout` seconds of the game.
+
+        If a server or a thread may be what it waits for, it sleeps between frames, so that they too get
+        `timeout` seconds. Sleeping changes neither the length of a frame nor the number of frames.
+        """
+        for stepped in _times_until(condition, timeout):
+            began = time.perf_counter()
             self.wait()
+            if (left := began + self._wall_time_of_frame(stepped / timeout) - time.perf_counter()) > 0:
+                time.sleep(left)
 
     def find(self, path: str) -> Any:
         """The widget or scene node at that path, whether or not it can be touched."""
@@ -152,6 +159,19 @@ class Pilot:
     def background(self, hidden: bool) -> None:
         self._send(raw.EnteredBackground() if hidden else raw.EnteredForeground())
 
+    def _wall_time_of_frame(self, share_of_timeout: float) -> float:
+        """The least that a frame of `wait_until` lasts on the wall clock."""
+        engine = self.engine
+        if engine.inbox.is_replay:
+            return 0
+        has_network = "net" in engine.systems
+        if has_network and engine.net.links:
+            return FIXED_DT  # Any faster, and the game's own time-outs would end before a reply can come.
+        # A thread may well be idle, so it slows only a wait that has used up half of its frames.
+        if share_of_timeout >= 0.5 and (has_network or threading.active_count() > 1):
+            return 2 * FIXED_DT
+        return 0
+
     def _send(self, *messages: object) -> None:
         for message in messages:
             self.engine.inbox.put(message)
@@ -194,9 +214,14 @@ class Pilot:
 
     def _let_open(self, node: Node) -> None:
         if "flows" in self.engine.systems:
-            self.wait_until(lambda: not self.engine.flows.in_transition)
+            self._step_until(lambda: not self.engine.flows.in_transition)
         if isinstance(node, Widget):
-            self.wait_until(lambda: not (node.alive and node.window.root.frame.entering))
+            self._step_until(lambda: not (node.alive and node.window.root.frame.entering))
+
+    def _step_until(self, condition: Callable[[], object]) -> None:
+        """For what stepping alone brings about."""
+        for _ in _times_until(condition, DEFAULT_TIMEOUT):
+            self.wait()
 
     def _scroll_to(self, widget: Widget) -> None:
         for ancestor in list(widget.lineage())[1:]:
@@ -209,6 +234,16 @@ class Pilot:
             still_frames = still_frames + 1 if targets.middle(widget) == before else 0
             if still_frames == 2:
                 return
+
+
+def _times_until(condition: Callable[[], object], timeout: float) -> Iterator[float]:
+    """The seconds stepped so far, once for each frame that is still needed."""
+    frames = 0
+    while not condition():
+        if frames >= timeout / FIXED_DT - 1e-6:
+            raise AssertionError(f"The condition did not come true in {timeout} seconds")
+        yield frames * FIXED_DT
+        frames += 1
 
 
 def _refuse(node: Node, reason: str | None) -> None:

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from traceback import walk_tb
 
+from coir.core.bad_numbers import BadNumbers
 from coir.core.errors import CoirError
 from coir.core.protocols import Log
 
@@ -27,6 +28,8 @@ class Faults:
         self.survived: Exception | None = None
         """The first fault while not `strict`, until someone takes it."""
         self.on_fault: Callable[[], object] = bool
+        self.bad_numbers = BadNumbers(log)
+        """These are logged, and never fail the run."""
         self._has_survived = False
         self._log = log
         self._mask = mask

@@ -5,11 +5,17 @@ from inspect import CO_COROUTINE
 from typing import Any
 
 from coir.core.errors import BadValueError
-from coir.core.lifetime import Finalizer, Owner
+from coir.core.lifetime import Finalizer, Handle, Owner
 
 
 class Cancelled(BaseException):
     """What was awaited has ended with no result. Unless this is caught, the task ends quietly."""
+
+
+class Routine(Handle):
+    """A call that goes on over several frames: a task, or a Lua function that waits."""
+
+    __slots__ = ()
 
 
 class Awaited(Owner):

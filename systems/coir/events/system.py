@@ -44,6 +44,7 @@ class EventSystem(System):
         self.gates: Gates | None = None
         self.probe: Probe | None = None
         self._faults = faults
+        self._watcher: Callable[[Key, object], object] | None = None
         self._listeners: dict[Key, dict[Listener, None]] = {}
         self._targets: dict[Kind, dict[Owner, None]] = {}
         self._digests: dict[tuple[type, ...], Any] = {}
@@ -80,6 +81,24 @@ class EventSystem(System):
                 raise  # Unwinds every nested emit: catching it at each level could take forever.
             except Exception as error:
                 self._fail(event, error)
+        return False
+
+    def emit_collecting(
+        self, event: str, payload: object, results: list[object], *, to: Owner | None = None
+    ) -> bool:
+        """Like `emit`, or `emit_to` with `to`. What each listener returns is added to `results`."""
+        key = event if to is None else Address(event, to)
+        if self._watcher is not None:
+            self._watcher(key, payload)
+        for call in self._lineups.get(key) or self._line_up(key):
+            try:
+                results.append(result := call(payload))
+                if result is STOP:
+                    return True
+            except RunawayError:
+                raise
+            except Exception as error:
+                self._fail(key, error)
         return False
 
     def on_target(
@@ -147,7 +166,8 @@ class EventSystem(System):
             watcher(*_addressed(event, payload))
             return emit(event, payload)
 
-        vars(self)["emit"] = watched
+        vars(self)["emit"], self._watcher = watched, watcher
+        Finalizer(partial(setattr, self, "_watcher", None), owner)
         Finalizer(partial(vars(self).pop, "emit", None), owner)
 
     def callbacks(self, event: Key) -> list[Callable[[Any], object]]:
@@ -231,7 +251,8 @@ class EventSystem(System):
     def _fail(self, event: Key, error: Exception) -> None:
         # Python's recursion limit is the nesting limit, so an emit pays nothing to count its depth.
         if isinstance(error, RecursionError):
-            emits = sum(frame.f_code is EventSystem.emit.__code__ for frame, _ in walk_stack(None))
+            emitters = EventSystem.emit.__code__, EventSystem.emit_collecting.__code__
+            emits = sum(frame.f_code in emitters for frame, _ in walk_stack(None))
             if emits >= _SURELY_A_LOOP:
                 remedy = "Break the cycle, or use post() to wait for the next frame."
                 raise RunawayError(f"Event {_title(event)} keeps emitting itself", remedy) from None

@@ -8,7 +8,7 @@ from functools import wraps
 from inspect import iscoroutine
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from coir.core.awaiting import Awaited, check_callback
+from coir.core.awaiting import Awaited, Routine, check_callback
 from coir.core.lifetime import Bond, Handle, Owner, OwnerBase, tie
 from coir.core.observable import Model
 
@@ -145,15 +145,18 @@ class IWindow(Awaited, OwnerBase):
             setattr(self.data, name, value)
 
     def _call(self, hook: str, /, *args: object, **keywords: object) -> object:
+        """Gives what the hook returns, or None if it waits."""
+        result = self._begin_hook(hook, *args, **keywords)
+        return None if isinstance(result, Routine) else result
+
+    def _begin_hook(self, hook: str, /, *args: object, **keywords: object) -> object:
+        """Gives what the hook returns, or else the routine in which it goes on."""
         if not self._alive:
             return None
         context = self.gui._context
         method = context.events.timed(getattr(self, hook), "window")
         result = context.guarded(method, f"in {hook} of {self.name}", *args, **keywords)
-        if iscoroutine(result):
-            self.engine.start_task(result, owner=self)
-            return None
-        return result
+        return self.engine.start_task(result, owner=self) if iscoroutine(result) else result
 
     def _when_over(self, callback: Callable[[], object], wait: Owner) -> None:
         self.when_closed(lambda _: callback(), owner=wait)
@@ -169,11 +172,10 @@ class IWindow(Awaited, OwnerBase):
             self.root.frame.recentre()
             self.gui._windows.follow_suspension()
 
-    def _hear(self, event: str, widget: Widget) -> None:
+    def _hear(self, event: str, widget: Widget) -> object:
         """A widget's event that is named like a step of the life cycle is not mistaken for it."""
         hook = f"on_{event.replace('-', '_')}"
-        if not hasattr(IWindow, hook) and self._defines(hook):
-            self._call(hook, widget)
+        return self._begin_hook(hook, widget) if not hasattr(IWindow, hook) and self._defines(hook) else None
 
     def _defines(self, hook: str) -> bool:
         return hasattr(self, hook)
@@ -196,11 +198,11 @@ class UIWindowByScript(IWindow):
             finally:
                 script.close()
 
-    def _call(self, hook: str, /, *args: object, **keywords: object) -> object:
+    def _begin_hook(self, hook: str, /, *args: object, **keywords: object) -> object:
         if hook in ("on_load", "on_destroy"):
-            return super()._call(hook)
+            return super()._begin_hook(hook)
         script = getattr(self, "_script", None)
-        return script and script.call(hook, *((keywords,) if hook == "on_open" else args))
+        return script and script.begin(hook, *((keywords,) if hook == "on_open" else args))
 
     def _defines(self, hook: str) -> bool:
         return True  # The script passes over a call to a function that it lacks.

@@ -8,7 +8,7 @@ from inspect import CORO_CREATED, getcoroutinestate, iscoroutine
 from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, cast
 
-from coir.core.awaiting import Awaited, Cancelled, when_ended
+from coir.core.awaiting import Awaited, Cancelled, Routine, when_ended
 from coir.core.errors import BadValueError, RunawayError, UsageError
 from coir.core.kinds import NUMBERS
 from coir.core.lifetime import Handle, Owner, tie
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _OURS = "Await engine.wait(), an action, a window, a resource group, a request or a task."
 
 
-class Task(Handle, Awaited):
+class Task(Routine, Awaited):
     """What `engine.start_task` returns. Awaiting it gives the coroutine's result, or raises its exception."""
 
     def __init__(self, engine: Scheduler, coroutine: Coroutine[Any, Any, Any], owner: Owner | None) -> None:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from typing import Any, NoReturn
 
 from lupa.lua54 import LuaError, LuaMemoryError, LuaRuntime
 
+from coir.core.awaiting import Routine
 from coir.core.errors import CoirError, RunawayError
 from coir.core.faults import is_recorded
+from coir.core.lifetime import Finalizer
 from coir.core.protocols import Place
 from coir.script.errors import Frame, ScriptError, placed
 from coir.script.scope import Scope
@@ -45,6 +47,7 @@ class Machine:
         """The last exception that became a Lua error, with its message."""
         self._released: list[int] = []
         self._callbacks = 0
+        self._routines: dict[int, Routine] = {}
         self._lua = lua = _new_state(2 * self._max_bytes)
         main, *parts = (lua.compile(code, mode="b") for code in _compiled())
         ways_in = main(
@@ -113,8 +116,10 @@ class Machine:
             except (CoirError, LuaError, OverflowError) as cause:
                 error = self._error(cause, [])
             else:
-                if done and self._passing is None:
+                if done is True and self._passing is None:
                     return None if result is None else from_lua([result])[0]
+                if done and self._passing is None:
+                    return self._follow_routine(done)
                 error = None if done else self._failure()
             passing, self._passing = self._passing, None
             if error is not None and not fatal:
@@ -129,6 +134,17 @@ class Machine:
             self._depth -= 1
             if self._closed:
                 self.close()
+
+    def _follow_routine(self, id: int) -> Routine | None:
+        """Lua gives a call's id when it first waits, and the negative of that when it has ended."""
+        routines = self._routines
+        if id < 0:
+            if routine := routines.get(-id):
+                routine.cancel()
+            return None
+        routines[id] = routine = Routine(self._scope.window)
+        Finalizer(partial(routines.pop, id), self._scope.keep(routine))
+        return routine
 
     def _timed(self, way_in: Callable[..., Any], target: object) -> Callable[..., Any]:
         """`target` is a hook's name or a callback's id. Sampling starts and stops with the probe."""

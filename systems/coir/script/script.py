@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.awaiting import Routine
 from coir.core.lifetime import Handle
 from coir.script.errors import ScriptError
 from coir.script.machine import Machine
@@ -41,6 +42,11 @@ class Script:
 
     def call(self, hook: str, *arguments: object) -> Any:
         """Calls a global function. Gives None if that is not defined, or fails, or waits."""
+        result = self.begin(hook, *arguments)
+        return None if isinstance(result, Routine) else result
+
+    def begin(self, hook: str, *arguments: object) -> Any:
+        """Like `call`, but a function that waits gives a `Routine`, which ends when the function does."""
         return None if self._machine is None else self._machine.call(hook, arguments)
 
     def evaluate(self, text: str) -> Any:

@@ -11,6 +11,7 @@ local pass, refill = guard.pass, guard.refill
 local DONE = {}
 local bodies = setmetatable({}, { __mode = "k" }) -- worker -> the function that it runs
 local waiting = setmetatable({}, { __mode = "k" }) -- coroutine -> the id of the callback that wakes it
+local routines = setmetatable({}, { __mode = "k" }) -- worker -> the id of its call, once that has waited
 local idle, loader, updater
 local tasks = {}
 
@@ -27,7 +28,10 @@ local function settle(co, ok, mark, result)
   if ok and mark == DONE then
     idle = co
     if co == updater then updater = nil end
-    return true, result
+    local id = routines[co]
+    if not id then return true, result end
+    routines[co] = nil
+    return -id, nil
   end
   if ok and (waiting[co] or not bodies[co]) then return true, nil end
   if ok then mark = "coroutine.yield works only in a coroutine that the script made. Use wait()" end
@@ -35,6 +39,13 @@ local function settle(co, ok, mark, result)
   tasks.failure = { problem = mark, co = guard.culprit or co, body = bodies[co], stop = guard.stop }
   guard.stop, guard.culprit = nil, nil
   return false, nil
+end
+
+-- Python follows a hook or callback that waits by an id, which stands in the place of `true`.
+local function settle_call(co, ok, mark, result)
+  if not ok or mark == DONE or not waiting[co] then return settle(co, ok, mark, result) end
+  routines[co] = waiting[co]
+  return routines[co], nil
 end
 
 local function worker_for(body)
@@ -70,7 +81,7 @@ function tasks.hook(outermost, name, ...)
   if outermost then refill() end
   local co = worker_for(body)
   if updating then updater = co end
-  return settle(co, resume(co, export, body, ...))
+  return settle_call(co, resume(co, export, body, ...))
 end
 
 function tasks.callback(outermost, id, ...)
@@ -78,7 +89,7 @@ function tasks.callback(outermost, id, ...)
   if outermost then refill() end
   if type(target) == "function" then
     local co = worker_for(target)
-    return settle(co, resume(co, plain, target, ...))
+    return settle_call(co, resume(co, plain, target, ...))
   end
   if waiting[target] ~= id then return true, nil end
   waiting[target] = nil

@@ -13,6 +13,7 @@ from coir.core.observable import Watchers
 from coir.core.protocols import Log, Translator
 from coir.events import EventSystem
 from coir.gui.background import backgrounds
+from coir.gui.handlers import RunningHandlers
 from coir.gui.layout import LayoutQueue
 from coir.gui.widgets import built_in_widgets
 from coir.scene.stage import Stage
@@ -50,6 +51,7 @@ class Context:
         self.language_watchers = Watchers()
         self.key_roles: dict[str, str] = {}
         """What each key does in a window: back, accept, next or a direction."""
+        self.handlers = RunningHandlers()
         self.layout = LayoutQueue(faults)
         self.settle = self.layout.settle
         self.unresolved: dict[Binding, None] = {}
@@ -58,13 +60,16 @@ class Context:
         self._warned: set[object] = set()
 
     def fire(self, widget: Widget, event: str) -> None:
-        if event == "click":
-            self.announce_click(widget)
-        if not self.events.emit_to(widget, event, widget):
-            if name := widget._bound_events.get(event):
-                self.events.emit(name, widget)
-            if widget.window.is_open:
-                widget.window._hear(event, widget)
+        if self.handlers.blocks(widget, event):
+            return
+        with self.handlers.collecting(widget, event) as results:
+            if event == "click":
+                self.announce_click(widget)
+            if not self.events.emit_collecting(event, widget, results, to=widget):
+                if name := widget._bound_events.get(event):
+                    self.events.emit_collecting(name, widget, results)
+                if widget.window.is_open:
+                    results.append(widget.window._hear(event, widget))
 
     def announce_click(self, widget: Widget) -> None:
         """For what answers every click in the same way, such as a sound."""

@@ -115,7 +115,7 @@ class FocusKeeper:
             return not repeated and root.go_back()
         if role == "accept" and focused:
             if not repeated:
-                focused.activate()
+                focused.click()
             return True
         if role == "next" and (focused or root.layer != "hud"):
             return self._step(-1 if "shift" in key.modifiers else 1)

@@ -107,7 +107,7 @@ class Widget(Surface):
     def touch_ended(self, touch: Touch) -> None:
         self.set_state("pressed", False)
         if self.hit_test(touch.position):
-            self.activate()
+            self.click()
 
     def touch_cancelled(self, touch: Touch) -> None:
         self.set_state("pressed", False)
@@ -150,10 +150,17 @@ class Widget(Surface):
 
     def activate(self) -> None:
         """What a tap or Enter does."""
-        self.fire("click")
-        self._gui.follow_links(self)
+        if not self._gui.handlers.blocks(self, "click"):
+            self.fire("click")
+            self._gui.follow_links(self)
 
     # What it can call
+
+    def click(self) -> None:
+        """Calls `activate`, unless a handler of its last click still runs."""
+        if not self._gui.handlers.blocks(self, "click"):
+            with self._gui.handlers.clicking(self):
+                self.activate()
 
     def fire(self, event: str) -> None:
         """Tells its own listeners, the event that the layout names, and the window."""

@@ -40,7 +40,7 @@ class ListRow(Widget):
         self._label = None if template else Label(parent=self, classes="list-text", text=str(item))
         content: Widget = template.build(self) if template else self._label  # type: ignore[assignment]
         if content.interactive and "click" in content.events:
-            content.on("click", lambda _: self.activate(), priority=math.inf)
+            content.on("click", lambda _: self.click(), priority=math.inf)
         if content.radius:
             self.radius = content.radius
         widgets = self.widgets_within()

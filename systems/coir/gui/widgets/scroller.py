@@ -56,7 +56,7 @@ class Scroller(AimedArea):
         here, ahead = self._local((x, y)), self._local((x + across, y + up))
         self._let_go((here[0] - ahead[0], here[1] - ahead[1]))
         if self._may_click and self.interactive:
-            self.activate()
+            self.click()
 
     def touch_cancelled(self, touch: Touch) -> None:
         self._let_go((0, 0))

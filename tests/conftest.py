@@ -8,6 +8,7 @@ from PIL import Image
 
 from coir import EngineSystem
 from coir.testing import Pilot
+from tests.environments import user_folder_variables
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -26,7 +27,10 @@ def same_luck():
 
 @pytest.fixture(autouse=True)
 def private_user_folder(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+    folder = tmp_path_factory.mktemp("data")
+    for name, value in user_folder_variables(folder).items():
+        monkeypatch.setenv(name, value)
+    return folder
 
 
 @pytest.fixture

@@ -11,6 +11,11 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 
+def user_folder_variables(folder):
+    """Those that make platformdirs put each game's user folder in `folder`, on every system."""
+    return dict.fromkeys(("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(folder))
+
+
 def closure(requirements, extra=""):
     """The distributions of this environment that these requirements lead to, by name."""
     found = {}
@@ -42,7 +47,7 @@ class Environment:
         self.folder = folder
         [self.site] = folder.glob("lib/python*/site-packages")
         self.variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-        self.variables["XDG_DATA_HOME"] = str(folder / "data")
+        self.variables |= user_folder_variables(folder / "data")
 
     def install(self, source, **variables):
         """pip can fetch nothing, so it fails unless each dependency is here in a version that fits."""

@@ -2,7 +2,6 @@
 
 import os
 import plistlib
-import signal
 import ssl
 import subprocess
 import sys
@@ -69,21 +68,6 @@ def test_a_program_that_the_finder_starts_knows_the_language(engine, tmp_path, m
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr(sys, "platform", "darwin")
     assert engine.platform.locale == "pt_BR"
-
-
-def test_pyglet_does_not_keep_the_signals_on_macos(monkeypatch):
-    from coir.platform import pyglet_window
-
-    class Application:
-        @property
-        def platform_event_loop(self):
-            signal.signal(signal.SIGINT, print)
-            return SimpleNamespace(start=lambda: started.append(True))
-
-    started, before = [], signal.getsignal(signal.SIGINT)
-    monkeypatch.setattr(pyglet_window, "pyglet", SimpleNamespace(app=Application()))
-    pyglet_window._launch_application(in_front=True)
-    assert (signal.getsignal(signal.SIGINT), started) == (before, [True])
 
 
 def test_the_systems_authorities_serve_where_openssl_knows_none(engine, tmp_path, monkeypatch):

@@ -29,7 +29,8 @@ def frame(screen, kernel):
     pads = PygletPads(screen.inbox)
 
     def step():
-        pads.poll()
+        pads.find()
+        pads.read()
         screen.step()
         return screen.input
 

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -25,7 +24,7 @@ from coir.engine import assembly
 from coir.engine.built_in import add_built_in_systems
 from coir.engine.display import Display
 from coir.engine.meter import Meter
-from coir.engine.pacing import exit_on_sigterm, paced
+from coir.engine.pacing import Pacer, exit_on_sigterm
 from coir.engine.plugins import load_plugins
 from coir.engine.project import Project
 from coir.engine.registry import Registry
@@ -159,6 +158,7 @@ class EngineSystem(Scheduler):
         self._stage = assembly.start_fixed(self._registry, assembly.SceneSystem(self, display)).stage
         self.scene: Node = self._stage.scene
         self.platform = Platform(display.window, self._user_dir, self.inbox)
+        display.window.while_blocked = self._serve_sockets
         self.translations = assembly.make_translations(self)
         self.events.on(CloseRequested, lambda _: self.quit(), priority=-math.inf)
         self.events.on(
@@ -233,16 +233,23 @@ class EngineSystem(Scheduler):
         """
         self._check_idle("run")
         self.faults.strict = frames is not None if self._strict is None else self._strict
+
+        def frame(real_dt: float) -> bool:
+            if self._quitting or self._closed:
+                return False
+            cap = self.variables["app.max_dt"] if frames is None else real_dt
+            self.step(min(real_dt, cap), real_dt=real_dt)
+            if fault := self.faults.survived:
+                self.faults.survived = None
+                self._report_crash(fault, survived=True)
+            return True
+
         try:
             with exit_on_sigterm():
-                for real_dt in paced(self._frame_rate) if frames is None else repeat(FIXED_DT, frames):
-                    if self._quitting or self._closed:
-                        break
-                    cap = self.variables["app.max_dt"] if frames is None else real_dt
-                    self.step(min(real_dt, cap), real_dt=real_dt)
-                    if fault := self.faults.survived:
-                        self.faults.survived = None
-                        self._report_crash(fault, survived=True)
+                if frames is None:
+                    self._display.window.run(frame, Pacer(self._frame_rate))
+                else:
+                    all(frame(FIXED_DT) for _ in range(frames))
         except Exception as error:
             self._report_crash(error)
             raise
@@ -334,6 +341,12 @@ class EngineSystem(Scheduler):
         if getattr(system, "engine", None) is None:
             with suppress(AttributeError):  # A class with slots need not have room for it.
                 system.engine = self
+
+    def _serve_sockets(self) -> None:
+        """Keeps links alive while no frame can run. What arrives waits in the inbox."""
+        if sockets := self._sockets:
+            sockets.poll()
+            sockets.flush()
 
     def _set_in_background(self, hidden: bool) -> None:
         self.platform.in_background = hidden

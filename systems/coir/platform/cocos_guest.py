@@ -123,7 +123,7 @@ class SharedEvents(PygletEvents):
         super().on_mouse_scroll(x, y, across, up)
         return self._claims.press()
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         super().on_key_press(symbol, modifiers)
         self._kept_key = self._claims.press()
         return self._kept_key

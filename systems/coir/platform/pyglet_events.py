@@ -6,6 +6,7 @@ from typing import Any
 import pyglet
 
 from coir.core.kinds import Vector
+from coir.platform.keys import MODIFIERS
 from coir.platform.messages import (
     CloseRequested,
     EnteredBackground,
@@ -17,6 +18,7 @@ from coir.platform.messages import (
     RawTouch,
     RawWheel,
 )
+from coir.platform.utf16 import whole_characters
 from coir.platform.window import Window
 
 _LEFT = 1
@@ -47,6 +49,7 @@ class PygletEvents:
         self._window, self._native, self._put = window, window._native, window._inbox.put
         self._half_character = ""
         self._hidden = False
+        self._down: dict[str, None] = {}
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> Any:
         if button == _LEFT:
@@ -70,19 +73,28 @@ class PygletEvents:
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> Any:
         self._put(RawWheel(self._button_pixel(x, y), (across, up)))
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        self._put(RawKey(_key(symbol), down=True))
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
+        """macOS sends no release while Command is held, so a key that is pressed then comes up at once."""
+        if symbol is not None:
+            self._down[key := _key(symbol)] = None
+            self._put(RawKey(key, down=True))
+            if modifiers & pyglet.window.key.MOD_COMMAND and key not in MODIFIERS:
+                self._release(key)
         return True
 
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._put(RawKey(_key(symbol), down=False))
+    def on_key_release(self, symbol: int | None, modifiers: int) -> None:
+        if symbol in (pyglet.window.key.LCOMMAND, pyglet.window.key.RCOMMAND):
+            for key in [key for key in self._down if key not in MODIFIERS]:
+                self._release(key)  # It may have been let go while Command was held.
+        if symbol is not None:
+            self._release(_key(symbol))
 
     def on_text(self, text: str) -> Any:
         # Windows delivers an emoji as two surrogate halves.
         text, self._half_character = self._half_character + text, ""
         if "\ud800" <= text[-1:] <= "\udbff":
             text, self._half_character = text[:-1], text[-1]
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        text = whole_characters(text)
         if text >= " " and text != "\x7f":
             self._put(RawText(text))
 
@@ -92,6 +104,7 @@ class PygletEvents:
     def on_deactivate(self) -> None:
         # X11 sends no release for a key let go elsewhere, and pyglet would take its next press for a repeat.
         getattr(self._native, "pressed_keys", set()).clear()
+        self._down.clear()
         self._put(FocusChanged(focused=False))
 
     def on_hide(self) -> None:
@@ -113,6 +126,10 @@ class PygletEvents:
     def on_close(self) -> bool:
         self._put(CloseRequested())
         return True
+
+    def _release(self, key: str) -> None:
+        self._down.pop(key, None)
+        self._put(RawKey(key, down=False))
 
     def _button_pixel(self, x: float, y: float) -> Vector:
         return self._pixel(x, y - _BUTTON_RISE)

@@ -36,12 +36,18 @@ class PygletPads:
         self._listening = False
         self._numbers: dict[Any, int] = {}
 
-    def poll(self) -> None:
+    def read(self) -> None:
+        """On Windows and macOS, this dispatches every window's events too."""
         if self._listening:
             for _ in range(MOST_READS):
                 if not pyglet.app.platform_event_loop.step(0):
                     break
-        elif self._manager is not None:
+
+    def find(self) -> None:
+        """Call it once a frame."""
+        if self._listening:
+            return
+        if self._manager is not None:
             self._listening = True
             self._manager.push_handlers(self)
             for controller in self._manager.get_controllers():

@@ -1,7 +1,6 @@
 """The pyglet back end, for 2.1 and 1.5."""
 
 import math
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,15 +11,18 @@ import pyglet
 
 from coir.core.errors import PlatformError
 from coir.core.inbox import Inbox
+from coir.platform.event_loop import EventLoop
 from coir.platform.pyglet_events import PygletEvents
 from coir.platform.pyglet_pads import PygletPads
-from coir.platform.window import Size, Window, WindowSettings, has_display
+from coir.platform.utf16 import code_units, whole_characters
+from coir.platform.window import Frame, Pacing, Size, Window, WindowSettings, has_display
 
 SCREEN_SHARE = 0.85
 """Leaves room for a title bar and a task bar."""
 
 MODERN = not pyglet.version.startswith("1.")
-_DRIVER_REMEDY = (
+_DRIVER_REMEDY = "Coir needs OpenGL 3.3: update the graphics driver."
+_LINUX_REMEDY = (
     "Coir needs OpenGL 3.3: update the graphics driver, or check DISPLAY. On Debian or Ubuntu, install "
     "libegl1, libgl1, libglu1-mesa, libglx-mesa0 and libgl1-mesa-dri."
 )
@@ -39,20 +41,15 @@ def starting_gl(settings: WindowSettings) -> Iterator[None]:
         pyglet.options["dpi_scaling"] = "scaled"
     try:
         if sys.platform == "darwin":
-            _launch_application(in_front=not settings.offscreen)
+            from coir.platform.cocoa_loop import application
+
+            loop = application().pyglet_loop
+            if not settings.offscreen:
+                loop.start()
         yield
     except Exception as error:  # pyglet has a different class for each platform and stage.
-        raise PlatformError(f"OpenGL could not be started ({error})", _DRIVER_REMEDY) from error
-
-
-def _launch_application(*, in_front: bool) -> None:
-    """pyglet's own loop would do this. Its signal handlers end the process with no system stopped."""
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    loop = pyglet.app.platform_event_loop
-    for number, handler in handlers.items():
-        signal.signal(number, handler or signal.SIG_DFL)
-    if in_front:
-        loop.start()
+        remedy = _LINUX_REMEDY if sys.platform == "linux" else _DRIVER_REMEDY
+        raise PlatformError(f"OpenGL could not be started ({error})", remedy) from error
 
 
 class PygletWindow(Window):
@@ -70,7 +67,8 @@ class PygletWindow(Window):
             else:
                 self._native = self._open((1, 1), visible=False, vsync=False)
         self.gl = pyglet.gl
-        self._handlers = PygletEvents(self)  # pyglet keeps only a weak reference.
+        self._handlers, self._loop = self._for_this_system()  # pyglet refers to handlers only weakly.
+        self._close_after_run = False
         self._pads = PygletPads(inbox) if self.on_screen and MODERN else None
         self._x11_clipboard = None
         if self.on_screen and sys.platform == "linux":
@@ -81,6 +79,10 @@ class PygletWindow(Window):
             self._native._event_text_symbol = partial(read_key, self._native)
         if self.on_screen:
             self._listen()
+            # pyglet would queue each message that comes outside `dispatch_events`, and tell Windows that it
+            # was handled. A repaint is then sent again without end.
+            self._native.dispatch_pending_events()
+            self._native._enable_event_queue = False
             self._native.set_minimum_size(64, 64)
             self._settings = settings._replace(fullscreen=False)
             self.apply(settings)
@@ -106,6 +108,18 @@ class PygletWindow(Window):
             raise PlatformError("the driver has an older version")
         return native
 
+    def _for_this_system(self) -> tuple[PygletEvents, EventLoop]:
+        if self.on_screen and sys.platform == "win32":
+            from coir.platform.win32_loop import Win32Loop
+
+            return PygletEvents(self), Win32Loop(self._dispatch, self.handle)
+        if self.on_screen and sys.platform == "darwin":
+            from coir.platform.cocoa_events import CocoaEvents
+            from coir.platform.cocoa_loop import CocoaLoop
+
+            return CocoaEvents(self), CocoaLoop(self._dispatch)
+        return PygletEvents(self), EventLoop(self._dispatch)
+
     def _listen(self) -> None:
         self._native.push_handlers(self._handlers)
         self._native.push_handlers(on_expose=lambda: setattr(self, "still_frames", 0))
@@ -122,6 +136,8 @@ class PygletWindow(Window):
             self._native.set_fullscreen(settings.fullscreen)
             if self._x11_clipboard:
                 self._x11_clipboard.reclaim()
+        if sys.platform == "win32":  # Outside full screen, pyglet leaves the swap interval at 0.
+            self._native.context.set_vsync(settings.vsync)
         if not settings.fullscreen and (settings.size != before.size or before.fullscreen):
             # X11 alone takes pixels here, where the other platforms take points.
             scale = self._native.scale if MODERN and sys.platform == "linux" else 1
@@ -130,35 +146,55 @@ class PygletWindow(Window):
     def poll(self) -> None:
         if self.on_screen:
             if self._pads:
-                self._pads.poll()
-            self._native.dispatch_events()
+                self._pads.find()
+            self._loop.poll(self.while_blocked)
             if self._x11_clipboard:
                 self._x11_clipboard.serve()
             self._note_size()
+
+    def run(self, frame: Frame, pacer: Pacing) -> None:
+        try:
+            self._loop.run(frame, pacer)
+        finally:
+            if self._close_after_run:
+                self._native.close()
+
+    def _dispatch(self) -> None:
+        if not self._close_after_run:
+            if self._pads:
+                self._pads.read()
+            self._native.dispatch_events()
 
     def make_current(self) -> None:
         make_current(self._native)
 
     def present(self) -> None:
         if not self.up_to_date:
-            self._native.flip()
+            # On Windows, the window's own method waits for vsync a second time in some versions of pyglet.
+            (self._native.context if sys.platform == "win32" else self._native).flip()
 
     def read_clipboard(self) -> str:
         if self._x11_clipboard:
             return self._x11_clipboard.read()
-        return str(self._native.get_clipboard_text()) if self.on_screen and MODERN else self._clipboard
+        if self.on_screen and MODERN:
+            return whole_characters(self._native.get_clipboard_text())
+        return self._clipboard
 
     def write_clipboard(self, text: str) -> None:
-        self._clipboard = text
+        self._clipboard = text = whole_characters(text)
         if self._x11_clipboard:
             self._x11_clipboard.write(text)
         elif self.on_screen and MODERN:
-            self._native.set_clipboard_text(text)
+            # On Windows, pyglet copies 16 bits for each character.
+            self._native.set_clipboard_text(code_units(text) if sys.platform == "win32" else text)
 
     def close(self) -> None:
         if self._pads:
             self._pads.close()
-        self._native.close()
+        # The system may be inside one of the window's own callbacks, which closing it would free.
+        self._close_after_run = self._loop.is_running
+        if not self._close_after_run:
+            self._native.close()
 
 
 def make_current(native: Any) -> None:

@@ -5,13 +5,23 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from coir.core.inbox import Inbox
 from coir.core.kinds import Color, Vector
 from coir.platform.messages import WindowResized
 
 Size = tuple[int, int]
+Frame = Callable[[float], bool]
+"""Runs one frame, given the seconds since the last. Returns whether to go on."""
+
+
+class Pacing(Protocol):
+    @property
+    def is_due(self) -> bool: ...
+    def wait(self) -> None: ...
+    def call(self, frame: Frame) -> bool: ...
+    def run(self, frame: Frame) -> None: ...
 
 
 class WindowSettings(NamedTuple):
@@ -47,6 +57,8 @@ class Window:
         self._settings = settings
         self._inbox = inbox
         self._clipboard = ""
+        self.while_blocked: Callable[[], object] = bool
+        """Is called many times a second for as long as the system keeps `poll` from returning."""
 
     @property
     def up_to_date(self) -> bool:
@@ -61,6 +73,10 @@ class Window:
 
     def poll(self) -> None:
         """Puts all that has happened since the last call in the inbox."""
+
+    def run(self, frame: Frame, pacer: Pacing) -> None:
+        """Calls `frame` each time that it is due, until it returns false."""
+        pacer.run(frame)
 
     def make_current(self) -> None:
         """Directs GL calls to this window's context."""

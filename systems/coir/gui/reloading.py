@@ -8,6 +8,7 @@ from pathlib import Path
 from coir.gui.loader import WindowLoader
 from coir.gui.markup.patch import patch
 from coir.gui.stack import WindowStack
+from coir.gui.widget import Widget
 from coir.gui.window import IWindow, UIWindowByScript
 
 
@@ -20,7 +21,11 @@ def reload_layout(window: IWindow, loader: WindowLoader) -> None:
         except Exception:
             loader.layouts.restore(window._layout_name, window.root._blueprint)
             raise
+        before = _named_widgets(window)
         patch(window.root, blueprint)
+        after = _named_widgets(window)
+        if isinstance(window, UIWindowByScript) and any(before.get(n, w) is not w for n, w in after.items()):
+            window._script.is_outdated = True  # Its top level may hold a widget that has been replaced.
 
 
 def reload_script(window: IWindow, stack: WindowStack, paths: Collection[Path]) -> None:
@@ -28,13 +33,14 @@ def reload_script(window: IWindow, stack: WindowStack, paths: Collection[Path]) 
     if not isinstance(window, UIWindowByScript):
         return
     script = window._script
+    may_mend = any(path.suffix.lower() in (".lua", ".xml") for path in paths)
     if script.name == window.root.script and script.enabled:
-        if script.reads(paths):
+        if script.reads(paths) or (script.is_outdated and may_mend):
             with stack.loading(window, window._owned()):
                 script.reload()
     elif not window.root.script:
         script.close()
-    elif script.name != window.root.script or not script.error or ".lua" in (p.suffix.lower() for p in paths):
+    elif script.name != window.root.script or not script.error or may_mend:
         script.close()
         with stack.loading(window, window._owned()):
             window.on_load()
@@ -43,3 +49,7 @@ def reload_script(window: IWindow, stack: WindowStack, paths: Collection[Path]) 
         if window.is_shown:
             window._call("on_show")
     stack.restack()
+
+
+def _named_widgets(window: IWindow) -> dict[str, Widget]:
+    return {widget.name: widget for widget in window.root.widgets_within() if widget.name}

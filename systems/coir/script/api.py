@@ -57,6 +57,7 @@ def _named(name: str) -> Callable[[F], F]:
 @_named("after")
 def after(scope: Scope, seconds: float, callback: Callable[[], object], *, game_time: bool = False) -> Handle:
     """Calls `callback` once. Unless `game_time` is set, time runs on while the game is paused."""
+    callback = scope.continuing(callback)
     return scope.keep(scope.engine.after(seconds, callback, owner=scope.window, real_time=not game_time))
 
 
@@ -70,6 +71,7 @@ def every(
     game_time: bool = False,
 ) -> Handle:
     """Calls `callback` once for each interval that passes."""
+    callback = scope.continuing(callback)
     timer = scope.engine.every(seconds, callback, times=times, owner=scope.window, real_time=not game_time)
     return scope.keep(timer)
 

@@ -22,7 +22,7 @@ from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, Parcel,
 
 MAX_NESTING = 16
 MAX_CALLBACKS = 10_000
-_PARTS = ("guard", "library", "bridge", "tasks", "reload")
+_PARTS = ("guard", "library", "bridge", "tasks", "snapshot", "merge", "files")
 _HALT, _METHOD = (None, True), (None, False)
 """What Python answers in place of a value: unwind quietly, or this name is a method."""
 
@@ -46,17 +46,19 @@ class Machine:
         self._raised: tuple[str, Exception] | None = None
         """The last exception that became a Lua error, with its message."""
         self._released: list[int] = []
-        self._callbacks = 0
+        self._callbacks = self._allowance = 0
+        self._runs_late_module = False
         self._routines: dict[int, Routine] = {}
         self._lua = lua = _new_state(2 * self._max_bytes)
         main, *parts = (lua.compile(code, mode="b") for code in _compiled())
         ways_in = main(
             lua.table_from(dict(zip(map(str.encode, _PARTS), parts, strict=True))),
-            *(self._serve, self._build, GLOBALS, seed, self._max_steps, self._max_seconds, self._max_bytes),
+            *(self._serve, self._build, self._set_allowance, self._mark_file),
+            *(GLOBALS, seed, self._max_steps, self._max_seconds, self._max_bytes),
         )
-        self._start, self._defines, self._hook, self._callback, self._release, wrap = ways_in[:6]
+        self._start, self._defines, self._hook, self._callback, self._release, self._wrap = ways_in[:6]
         self._explain, self._locate, self._sample_into, self._reload, self._evaluate = ways_in[6:]
-        self._heap = Heap(lua, self._max_bytes, wrap)
+        self._heap = Heap(lua, self._max_bytes, self._wrap)
 
     def start(self, name: str, text: str) -> None:
         self._enter(
@@ -132,6 +134,8 @@ class Machine:
             return None
         finally:
             self._depth -= 1
+            if self._runs_late_module and not self._depth:  # The module waits, and others run meanwhile.
+                self._mark_file(False)
             if self._closed:
                 self.close()
 
@@ -170,7 +174,7 @@ class Machine:
         """None where Lua only unwound to let another's exception through."""
         self._lua.set_max_memory(0)
         stop, problem, listing = from_lua(self._explain())
-        self._lua.set_max_memory(2 * self._max_bytes)
+        self._lua.set_max_memory(2 * (self._max_bytes + self._allowance))
         if isinstance(problem, BaseException) and not isinstance(problem, Exception):
             self._passing = problem
             return None
@@ -199,7 +203,24 @@ class Machine:
             error.__cause__ = problem
         return error
 
-    # From Lua into Python. Neither lets an exception into Lua, where it would be a Python object.
+    # From Lua into Python. None lets an exception into Lua, where it would be a Python object.
+
+    def _set_allowance(self, size: float | None) -> None:
+        """Raises the memory limit by what hot reload holds. None lifts the limit."""
+        if size is None:
+            self._lua.set_max_memory(0)
+            return
+        self._allowance = int(size)
+        limit = self._max_bytes + self._allowance
+        if self._lua.get_memory_used() > limit:
+            self._lua.gccollect()
+        self._lua.set_max_memory(2 * limit)
+        self._heap = Heap(self._lua, limit, self._wrap)
+
+    def _mark_file(self, is_running: bool) -> None:
+        """For a module that a function requires."""
+        self._runs_late_module = is_running
+        self._scope.active_run = self._scope.last_run if is_running else None
 
     def _serve(self, name: bytes, *arguments: Any) -> Any:
         heap = self._heap

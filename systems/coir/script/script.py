@@ -26,11 +26,11 @@ class Script:
         self.name = name
         self.error: ScriptError | None = None
         """Why it was disabled."""
+        self.is_outdated = False
+        """Whether it needs a reload though its files are unchanged, as after one that failed."""
         self._scope = Scope(name, window, folder)
         self._ended = ended
         self._machine: Machine | None = None
-        self._begun_by_file: list[Handle] = []
-        """The timers and listeners of its top level, which a reload replaces."""
 
     @property
     def enabled(self) -> bool:
@@ -58,18 +58,16 @@ class Script:
 
     def reload(self) -> None:
         """Runs the file again, in place of what its top level began. If that fails, the old one goes on."""
-        if self._machine is not None:
-            source, older = self._scope.read(self.name), set(self._scope._owned())
-            spent = self._begun_by_file
-            try:
+        if self._machine is None:
+            return
+        scope, self.is_outdated = self._scope, True
+        source, run = scope.read(self.name), Handle(scope)
+        try:
+            with scope.running(run):
                 self._machine.reload(source.name, source.text)
-                self._begun_by_file = [handle for handle in self._scope._owned() if handle not in older]
-            except ScriptError:
-                spent = [handle for handle in self._scope._owned() if handle not in older]
-                raise
-            finally:
-                for handle in spent:
-                    handle.cancel()
+            run, scope.last_run, self.is_outdated = scope.last_run, run, False
+        finally:
+            run.cancel()
 
     def close(self) -> None:
         if self._scope.alive:
@@ -90,8 +88,8 @@ class Script:
             self._fail(error)
         else:
             self._machine = Machine(self._scope, seed, self._fail)
-            self._machine.start(source.name, source.text)
-            self._begun_by_file = list(self._scope._owned())
+            with self._scope.running(self._scope.last_run):
+                self._machine.start(source.name, source.text)
 
     def _fail(self, error: ScriptError) -> None:
         self.error = error

@@ -45,7 +45,7 @@ def wait_for(
     """Pauses this function until the next frame, or for some seconds, or until an event comes, a window
     closes, or an action, sound or request ends. Returns the payload, result or reply, or `nil, "timeout"`.
     """
-    engine, wait = scope.engine, Wait(wake, scope)
+    engine, wait = scope.engine, Wait(scope.continuing(wake), scope)
 
     def finish_after(seconds: float, *results: object) -> None:
         engine.after(seconds, lambda: wait.finish(*results), owner=wait, real_time=not game_time)

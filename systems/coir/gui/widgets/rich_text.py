@@ -132,7 +132,7 @@ class RichText(TextWidget):
         if super().interactive:
             super().activate()
         elif around := next((w for w in self.lineage() if w is not self and w.interactive), None):
-            around.activate()
+            around.click()
 
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
         super()._follow_reload(before)

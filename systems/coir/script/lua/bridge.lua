@@ -9,7 +9,7 @@ local MAX_DEPTH, BATCH = 32, 32
 local targets = setmetatable({}, { __mode = "k" }) -- proxy -> Python object
 local proxies = setmetatable({}, { __mode = "v" }) -- Python object -> proxy
 local callbacks, last_callback = {}, 0
-local bridge = { callbacks = callbacks }
+local bridge = { callbacks = callbacks, targets = targets }
 
 -- Python answers with a value and maybe a note. A number is the class of an object that needs a proxy,
 -- a text is an error, true says to unwind quietly, and false that the name which was read is a method.

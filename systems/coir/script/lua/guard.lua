@@ -1,17 +1,19 @@
 -- Stops a script that runs too long or holds too much.
 
-local max_steps, max_seconds, max_bytes = ...
+local max_steps, max_seconds, script_bytes, set_allowance = ...
 local clock, collectgarbage, error, type = os.clock, collectgarbage, error, type
 local create, sethook = coroutine.create, debug.sethook
 
 local TICK = 1000
 local SAMPLE = 8 * TICK
-local steps, began = 0, nil
+local steps, began, max_bytes = 0, nil, script_bytes
+local allowance, is_exempt = 0, false
 
 -- guard.stop: why all that is running must unwind ("steps", "time", "memory" or "halt"), or nil.
 -- guard.culprit: the innermost coroutine that was unwound.
 -- guard.sample: while the profiler measures, what is called now and then from inside the running function.
-local guard = {}
+-- guard.bodies: the function that each coroutine was made with.
+local guard = { bodies = setmetatable({}, { __mode = "k" }) }
 
 local function over_budget()
   local now = clock()
@@ -37,10 +39,30 @@ function guard.refill()
   steps, began = 0, nil
 end
 
+-- Memory that Coir holds in this state for hot reload does not count against the script.
+function guard.allow(bytes)
+  allowance, max_bytes = bytes, script_bytes + bytes
+  if not is_exempt then set_allowance(bytes) end
+end
+
+-- Runs Coir's own code with no limits. `body` must call nothing that a script wrote.
+function guard.exempt(body, ...)
+  local hook, mask, count = debug.gethook()
+  sethook()
+  is_exempt = true
+  set_allowance(nil)
+  local ok, problem = pcall(body, ...)
+  is_exempt = false
+  set_allowance(allowance)
+  if hook then sethook(hook, mask, count) end
+  if not ok then error(problem, 0) end
+end
+
 -- A hook belongs to one coroutine, so every coroutine is made here.
 function guard.coroutine(body)
   local co = create(body)
   sethook(co, tick, "", TICK)
+  guard.bodies[co] = body
   return co
 end
 

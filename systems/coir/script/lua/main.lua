@@ -1,9 +1,10 @@
 -- Puts one script's world together, and returns Python's ways into it.
 
-local parts, serve, build, api_names, seed, max_steps, max_seconds, max_bytes = ...
+local parts, serve, build, set_allowance, mark_file = ...
+local api_names, seed, max_steps, max_seconds, max_bytes = select(6, ...)
 local concat, pack, gmatch, match, sub = table.concat, table.pack, string.gmatch, string.match, string.sub
 
-local guard = parts.guard(max_steps, max_seconds, max_bytes)
+local guard = parts.guard(max_steps, max_seconds, max_bytes, set_allowance)
 local env = parts.library(guard, max_bytes, seed)
 local bridge = parts.bridge(guard, env.pairs, serve, build)
 local tasks = parts.tasks(guard, bridge, env)
@@ -36,50 +37,7 @@ env.ui = setmetatable({}, {
   end,
 })
 
-local globals, chunks = env, {} -- Where a file's globals go, and the files that have run with them.
-
-local function run_file(name, source)
-  local chunk, problem = load(source, "@" .. name, "t", globals)
-  if not chunk then error(problem, 0) end
-  chunks[#chunks + 1] = chunk
-  return (chunk())
-end
-
-local modules, loading = {}, {}
-
-function env.require(name)
-  if modules[name] == nil then
-    local file = call("module", name)
-    if loading[name] then error(name .. " is required while it loads. Break the cycle", 0) end
-    loading[name] = true
-    local _ <close> = setmetatable({}, { __close = function() loading[name] = nil end })
-    local module = run_file(file[1], file[2])
-    modules[name] = module == nil or module
-  end
-  return modules[name]
-end
-
-local reloader, noted = parts.reload(env, bridge.callbacks), nil
-
-local function start(_, window, name, source, reloadable)
-  env.window = window
-  return tasks.load(function()
-    run_file(name, source)
-    noted = reloadable and reloader.note(env, modules, 0) or reloader.note({}, {}, math.huge)
-  end)
-end
-
-local function reload(_, _, name, source)
-  local running_modules, since = modules, bridge.last_callback()
-  globals, chunks, modules = setmetatable({}, { __index = env }), {}, {}
-  guard.refill()
-  local ok = tasks.load(function()
-    run_file(name, source)
-    noted = reloader.take_on(noted, reloader.note(globals, modules, since), chunks)
-  end)
-  globals, modules = env, ok and noted.state.modules or running_modules
-  return ok, nil
-end
+local files = parts.files(parts, guard, bridge, tasks, env, mark_file)
 
 -- For the console: an expression, or else statements.
 local function evaluate(_, _, source)
@@ -152,5 +110,5 @@ local function sample_into(report)
   end
 end
 
-return start, tasks.defines, tasks.hook, tasks.callback, tasks.release, bridge.wrap,
-  explain, locate, sample_into, reload, evaluate
+return files.start, tasks.defines, tasks.hook, tasks.callback, tasks.release, bridge.wrap,
+  explain, locate, sample_into, files.reload, evaluate

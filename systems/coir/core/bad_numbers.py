@@ -1,9 +1,15 @@
 """Bad numbers: NaN, infinity, and finite ones that overflow the 32-bit floats of drawing and sound."""
 
+from __future__ import annotations
+
 from collections import Counter
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from coir.core.protocols import Log
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 LARGEST = 3.4e38
 """The greatest magnitude that is not a bad number. NaN fails `abs(number) <= LARGEST` too."""
@@ -12,7 +18,20 @@ _LOGGED_IN_FULL = 10
 
 def usable(*numbers: float) -> bool:
     """Whether none of them is a bad number."""
-    return all(abs(number) <= LARGEST for number in numbers)
+    for number in numbers:  # noqa: SIM110 - a generator would take three times as long.
+        if not abs(number) <= LARGEST:
+            return False
+    return True
+
+
+def all_usable(values: NDArray[Any]) -> bool:
+    """The same for an array, without making another."""
+    return not values.size or bool(values.min() >= -LARGEST and values.max() <= LARGEST)
+
+
+def usable_each(values: NDArray[Any]) -> NDArray[Any]:
+    """True for each element that is not a bad number."""
+    return abs(values) <= LARGEST
 
 
 class BadNumbers:

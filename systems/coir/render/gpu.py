@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from coir.core.errors import PlatformError
 from coir.core.kinds import Color
 from coir.render.atlas import Atlas
-from coir.render.table import Table
+from coir.render.table import Span, Table
 
 Box = tuple[int, int, int, int]
 """Left, bottom, width and height, in pixels."""
@@ -22,7 +22,6 @@ class Objects:
 
     def __init__(self, gl: Any) -> None:
         self.gl = gl
-        self._bound_table = 0
         self._made: list[tuple[str, int]] = []
 
     def make(self, kind: str) -> int:
@@ -30,11 +29,6 @@ class Objects:
         getattr(self.gl, f"glGen{kind}s")(1, ctypes.byref(name))
         self._made.append((kind, name.value))
         return name.value
-
-    def bind_table(self, buffer: int) -> None:
-        if buffer != self._bound_table:
-            self._bound_table = buffer
-            self.gl.glBindBuffer(self.gl.GL_TEXTURE_BUFFER, buffer)
 
     def check_memory(self, what: str) -> None:
         if self.gl.glGetError() in (self.gl.GL_OUT_OF_MEMORY, self.gl.GL_INVALID_VALUE):
@@ -50,40 +44,63 @@ class Objects:
 
 
 class TableTexture:
-    """The leading rows of a table, as a buffer texture of 32-bit floats on one texture unit."""
+    """The leading rows of a table, as a buffer texture of 32-bit floats on one texture unit.
+
+    Two buffers take turns, since writing to the one that the last picture reads stalls some drivers,
+    Apple's among them. Orphaning one buffer instead would send the whole table for each change.
+    """
 
     def __init__(self, objects: Objects, unit: int) -> None:
         self._objects = objects
         self._unit = unit
-        self._buffer = objects.make("Buffer")
-        self._texture = objects.make("Texture")
+        self._shown, self._spare = ((objects.make("Buffer"), objects.make("Texture")) for _ in range(2))
+        self._missed: list[Span] = []
+        """The rows that the spare buffer lacks."""
         self._table: Table | None = None
 
     def sync(self, table: Table, rows: int) -> bool:
         """Returns whether anything was sent."""
         if table is not self._table:
             self._allocate(table, rows)
-        if 1 not in table.changed or not (spans := table.take_changes(0, rows, _STAGED_ROWS)):
+            return True
+        if 1 not in table.changed or not (changes := table.take_changes(0, rows)):
             return False
-        gl, size = self._objects.gl, self._row_bytes
-        self._objects.bind_table(self._buffer)
-        for start, stop in spans:
-            self._staging[: stop - start] = table.values[start:stop]
-            gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, start * size, (stop - start) * size, self._address)
+        spans = changes
+        if changes != self._missed:
+            for span in changes + self._missed:
+                table.mark(*span)
+            spans = table.take_changes(0, rows)
+        self._shown, self._spare, self._missed = self._spare, self._shown, changes
+        gl, (buffer, texture) = self._objects.gl, self._shown
+        self._send(table, spans, buffer)
+        gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
+        gl.glBindTexture(gl.GL_TEXTURE_BUFFER, texture)
         return True
+
+    @np.errstate(over="ignore")  # What overflows becomes infinite, and the shader leaves its node out.
+    def _send(self, table: Table, spans: list[Span], buffer: int) -> None:
+        gl, size = self._objects.gl, self._row_bytes
+        gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, buffer)
+        for first, end in spans:
+            for start in range(first, end, _STAGED_ROWS):
+                count = min(end - start, _STAGED_ROWS)
+                self._staging[:count] = table.values[start : start + count]
+                gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, start * size, count * size, self._address)
 
     def _allocate(self, table: Table, rows: int) -> None:
         gl = self._objects.gl
-        self._table = table
+        self._table, self._missed = table, []
         self._staging = np.empty((min(rows, _STAGED_ROWS), table.values.shape[1]), np.float32)
         self._address, self._row_bytes = self._staging.ctypes.data, self._staging.strides[0]
-        table.mark(0, rows)
-        self._objects.bind_table(self._buffer)
-        gl.glBufferData(gl.GL_TEXTURE_BUFFER, rows * self._row_bytes, None, gl.GL_DYNAMIC_DRAW)
+        table.take_changes(0, rows)
         gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
-        gl.glBindTexture(gl.GL_TEXTURE_BUFFER, self._texture)
-        gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32F, self._buffer)
-        self._objects.check_memory("this many nodes")
+        for buffer, texture in self._spare, self._shown:
+            gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, buffer)
+            gl.glBufferData(gl.GL_TEXTURE_BUFFER, rows * self._row_bytes, None, gl.GL_DYNAMIC_DRAW)
+            gl.glBindTexture(gl.GL_TEXTURE_BUFFER, texture)
+            gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32F, buffer)
+            self._objects.check_memory("this many nodes")
+            self._send(table, [(0, rows)], buffer)
 
 
 class AtlasTexture:

@@ -68,8 +68,8 @@ def shape_quad(fill: Color, stroke: Color, stroke_width: float, radius: float) -
         *_premultiplied(stroke),
         *_premultiplied(fill),
         SHAPE,
-        radius,
-        stroke_width,
+        min(radius, FULLY_ROUND),
+        min(stroke_width, FULLY_ROUND),
         0,
     )
 
@@ -79,11 +79,20 @@ def panel_quad(
 ) -> Quad:
     """A shape whose edges are moved by `offsets`, and land on whole pixels unless it is rotated."""
     colors = *_premultiplied(stroke), *_premultiplied(fill)
-    return *WHOLE_BOX, *offsets, *colors, PANEL, radius, stroke_width, blur
+    return (
+        *WHOLE_BOX,
+        *offsets,
+        *colors,
+        PANEL,
+        min(radius, FULLY_ROUND),
+        min(stroke_width, FULLY_ROUND),
+        blur,
+    )
 
 
 def arc_quad(color: Color, thickness: float, radians: float) -> Quad:
     """Clockwise from the top of the largest circle in the node's box, with round ends."""
+    thickness = min(thickness, FULLY_ROUND)
     return *WHOLE_BOX, *_NOWHERE, *_NOWHERE, *_premultiplied(color), ARC, FULLY_ROUND, thickness, radians
 
 

@@ -24,7 +24,18 @@ mat2 basis_of(int row, float degrees) {
     return mat2(vec2(turn.x, -turn.y) * scale.x, turn.yx * scale.y);
 }
 
-vec4 tint_of(int row) { return clamp(column(TINT, row) / vec4(255.0, 255.0, 255.0, 1.0), 0.0, 1.0); }
+// By its bits, since a compiler may assume that there is no NaN or infinity, and drop isnan() and isinf().
+bool is_finite(vec4 numbers) { return all(lessThan(floatBitsToInt(numbers) & 0x7FFFFFFF, ivec4(0x7F800000))); }
+
+// A tint with a bad number is clear.
+vec4 tint_of(int row) {
+    vec4 tint = column(TINT, row);
+    return is_finite(tint) ? clamp(tint / vec4(255.0, 255.0, 255.0, 1.0), 0.0, 1.0) : vec4(0.0);
+}
+
+// What a driver draws for a corner that is NaN or infinite is undefined. A bad number in a node or an
+// ancestor reaches all four corners, so the quad shrinks to nothing.
+vec4 drawable(vec4 position) { return is_finite(position) ? position : vec4(0.0, 0.0, 0.0, 1.0); }
 
 void sample_from(vec4 source, vec2 corner) {
     point = mix(source.xy, source.zw, corner);
@@ -78,7 +89,7 @@ void main() {
         vec4 offsets = texelFetch(meshes, quad + 1);
         vec4 source = texelFetch(meshes, quad + 2);
         if (WITH_PARTICLES == 1 && style.x <= FLYING) {
-            gl_Position = particle(row, look, tint, corner);
+            gl_Position = drawable(particle(row, look, tint, corner));
             return;
         }
         fill = texelFetch(meshes, quad + 3) * tint;
@@ -136,5 +147,6 @@ void main() {
         if (tint.a == 0.0) place = vec2(0.0);
     }
     vec2 pixel = outer * (own * (place - anchor) + pose.xy) + origin;
-    gl_Position = vec4(pixel / target * 2.0 - 1.0, 0.0, 1.0);
+    if (!is_finite(box)) pixel = vec2(0.0);
+    gl_Position = drawable(vec4(pixel / target * 2.0 - 1.0, 0.0, 1.0));
 }

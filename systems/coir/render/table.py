@@ -8,6 +8,9 @@ from numpy.typing import DTypeLike, NDArray
 BLOCK = 16
 """Rows that share one mark, which keeps the search for changes short."""
 
+Span = tuple[int, int]
+"""The first row, and the one after the last."""
+
 _GAP = bytes(64)
 """Changed blocks closer together than this share one upload."""
 
@@ -23,17 +26,20 @@ class Table:
     def mark(self, start: int, stop: int) -> None:
         self.marks[start // BLOCK : -(-stop // BLOCK)] = 1
 
-    def take_changes(self, start: int, stop: int, longest: int) -> list[tuple[int, int]]:
-        """Spans of up to `longest` rows that cover the changed ones, which then count as unchanged."""
+    def changes(self, start: int, stop: int) -> list[Span]:
+        """Spans that cover the changed rows between those two."""
         changed, start, stop = self.changed, start // BLOCK, stop // BLOCK
         spans = []
         while (first := changed.find(1, start, stop)) >= 0:
-            limit = first + longest // BLOCK
-            if limit > stop:
-                limit = stop
-            start = changed.find(_GAP, first, limit)
+            start = changed.find(_GAP, first, stop)
             if start < 0:
-                start = changed.rfind(1, first, limit) + 1
-            changed[first:start] = bytes(start - first)
+                start = changed.rfind(1, first, stop) + 1
             spans.append((first * BLOCK, start * BLOCK))
+        return spans
+
+    def take_changes(self, start: int, stop: int) -> list[Span]:
+        """The same, and those rows then count as unchanged."""
+        spans = self.changes(start, stop)
+        for first, end in spans:
+            self.changed[first // BLOCK : end // BLOCK] = bytes((end - first) // BLOCK)
         return spans

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from coir.core.bad_numbers import usable
 from coir.core.clock import Stopwatch
 from coir.core.errors import BadValueError
 from coir.core.geometry import Rect
@@ -51,8 +52,10 @@ class Camera(Node):
 
     @focus.setter
     def focus(self, point: Vector) -> None:
-        self._focus = checked_point("focus", point)
-        self._aim()
+        point = checked_point("focus", point)
+        if self._accepts("focus", *point):
+            self._focus = point
+            self._aim()
 
     @property
     def bounds(self) -> Rect | None:
@@ -76,14 +79,15 @@ class Camera(Node):
         if not isinstance(target, Node | None):
             raise BadValueError(f"A camera cannot follow {target!r}", "Give a node. For a point, set focus.")
         self._target, self._lag = target, checked_amount("lag", lag)
-        if target is not None and not lag:
-            self.focus = target.world_position
+        if target is not None and not lag and usable(*(goal := target.world_position)):
+            self.focus = goal
 
     def shake(self, strength: float = 12, duration: float = 0.3) -> None:
         """Jolts the view by up to `strength` screen units, dying away."""
         strength, duration = checked_amount("strength", strength), checked_amount("duration", duration)
-        self._shake = strength, self._watch.time, duration
-        self._aimed_with = None
+        if self._accepts("shake", strength, duration):
+            self._shake = strength, self._watch.time, duration
+            self._aimed_with = None
 
     def screen_to_world(self, point: Vector) -> Vector:
         return self.from_screen(point)
@@ -96,8 +100,10 @@ class Camera(Node):
             self._target = None
         if self._target is not None and not self._suspensions:
             (x, y), (goal_x, goal_y) = self.focus, self._target.world_position
-            left = math.exp(-dt / self._lag) if self._lag > 0 else 0
-            self._focus = goal_x + (x - goal_x) * left, goal_y + (y - goal_y) * left
+            # It waits where it is until a bad number is mended. Only the bounds can put one in `focus`.
+            if usable(goal_x, goal_y) and self._accepts("bounds", x, y):
+                left = math.exp(-dt / self._lag) if self._lag > 0 else 0
+                self._focus = goal_x + (x - goal_x) * left, goal_y + (y - goal_y) * left
         elif self._aimed_with == (self._stage.viewport, self._store.rotation[self._row]):
             return
         self._aim()
@@ -113,15 +119,22 @@ class Camera(Node):
             x, y = x + reach * math.sin(age * 83), y + reach * math.sin(age * 59 + 1)
         self._aimed_with = None if shaking else (viewport, rotation)
         position = to_parent((x, y, rotation, zoom, zoom), -focus_x, -focus_y)
-        if position != self.position:
+        if position != self.position and usable(*position):
             self.position = position
+
+    def _accepts(self, name: str, *numbers: float) -> bool:
+        """Reports a finite number that is too large to draw with."""
+        if not (is_usable := usable(*numbers)):
+            self._stage.bad_numbers.report(self, name, numbers if len(numbers) > 1 else numbers[0])
+        return is_usable
 
     def _follow_suspension(self) -> None:
         self._watch.hold(self.suspended)
 
     def _follow_zoom(self) -> None:
-        self.scale = self._zoom
-        self._aim()
+        if self._accepts("zoom", self._zoom):
+            self.scale = self._zoom
+            self._aim()
 
     def _release(self) -> None:
         self._target = None

@@ -6,6 +6,7 @@ from operator import index
 from os import PathLike, fspath
 from typing import Any
 
+from coir.core.bad_numbers import usable
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError
 from coir.core.geometry import Rect
@@ -23,6 +24,14 @@ def checked_rect(name: str, value: Any) -> Rect:
     if len(parts) != 4:
         raise BadValueError(f"{name} cannot be {value!r}", "Give x, y, width and height.")
     return Rect(*(checked_number(name, part) for part in parts))
+
+
+def is_nowhere(place: Any) -> bool:
+    """Whether a point or a rectangle holds a bad number, as one that comes from a node may."""
+    try:
+        return not usable(*place)
+    except (TypeError, ValueError):
+        return False  # It is no place at all, which the caller's own check refuses.
 
 
 def checked_cell(cell: Any) -> tuple[int, int]:

@@ -10,12 +10,13 @@ from weakref import ref
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coir.core.bad_numbers import all_usable, usable_each
 from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import Vector
 from coir.core.lifetime import Handle
 from coir.render import columns as c
 from coir.scene import transform
-from coir.scene.checks import checked_amount, checked_point, checked_rect
+from coir.scene.checks import checked_amount, checked_point, checked_rect, is_nowhere
 from coir.scene.neighbours import near_pairs, touching_pairs
 from coir.scene.node import Node
 from coir.scene.row_arrays import Listing, RowArrays
@@ -92,14 +93,16 @@ class Group(Generic[N]):
 
     @contextmanager
     def edit(self) -> Iterator[RowArrays[N]]:
-        """Gives the members' properties as arrays, and writes them back unless the block raises."""
+        """Gives the members' properties as arrays. Writes back what the block changed, if it succeeds."""
         arrays = self._arrays()
         yield arrays
         arrays._write_back()
 
     def move_by(self, offset: ArrayLike) -> None:
-        """One offset for all, or one for each."""
-        self._shift(self._list(), *np.broadcast_to(offset, (len(self), 2)).T)
+        """One offset for all, or one for each. A member whose offset is a bad number stays where it is."""
+        offsets = np.broadcast_to(offset, (len(self), 2)).T
+        if not self._shift(self._list(), *offsets):
+            self._list().report_bad("offset", offsets)
 
     def nearest(self, point: Vector, within: float = np.inf) -> N | None:
         distances = self._distances(point)
@@ -114,7 +117,10 @@ class Group(Generic[N]):
 
     def overlapping(self, area: Node | tuple[float, float, float, float]) -> list[N]:
         """The members whose `world_bounds` overlap a rectangle or another node's. Touching is not enough."""
-        x, y, width, height = area.world_bounds if isinstance(area, Node) else checked_rect("area", area)
+        rect = area.world_bounds if isinstance(area, Node) else area
+        if is_nowhere(rect):
+            return []
+        x, y, width, height = checked_rect("area", rect)
         left, bottom, right, top = self._bounds()
         found = np.flatnonzero((left < x + width) & (right > x) & (bottom < y + height) & (top > y))
         return [node for node in self._at(found) if node is not area]
@@ -139,11 +145,15 @@ class Group(Generic[N]):
             mine, theirs = mine[mine < theirs], theirs[mine < theirs]
         return mine, theirs
 
-    def _shift(self, listing: Listing[N], across: Floats, up: Floats) -> None:
+    def _shift(self, listing: Listing[N], across: Floats, up: Floats) -> bool:
+        """Returns whether every offset was usable. The others are left out."""
+        if not (is_usable := all_usable(across) and all_usable(up)):
+            across, up = np.where(usable_each(across) & usable_each(up), (across, up), 0)
         if store := self._store:
             store.channels[c.X][listing.picks] += across
             store.channels[c.Y][listing.picks] += up
             store.marks[c.POSE][listing.blocks] = 1
+        return is_usable
 
     def _arrays(self) -> RowArrays[N]:
         return RowArrays(self._store, self._list())
@@ -158,14 +168,23 @@ class Group(Generic[N]):
         return [nodes[index] for index in indices.tolist()]
 
     def _positions(self) -> Floats:
-        return np.array(
-            transform.world_positions(self._store, self._list().rows) if self._store else [[], []]
-        )
+        if not self._store:
+            return np.zeros((2, 0))
+        return _nan_if_bad(np.array(transform.world_positions(self._store, self._list().rows)))
 
     def _bounds(self) -> Floats:
-        return transform.world_bounds(self._store, self._list().rows) if self._store else np.zeros((4, 0))
+        if not self._store:
+            return np.zeros((4, 0))
+        return _nan_if_bad(transform.world_bounds(self._store, self._list().rows))
 
     def _distances(self, point: Vector) -> Floats:
+        if is_nowhere(point):
+            return np.full(len(self), np.nan)
         (x, y), (point_x, point_y) = self._positions(), checked_point("point", point)
         squares: Floats = (x - point_x) ** 2 + (y - point_y) ** 2
         return np.sqrt(squares)
+
+
+def _nan_if_bad(places: Floats) -> Floats:
+    """Each column is a member's. NaN fails every comparison, so no query finds such a member."""
+    return places if all_usable(places) else np.where(usable_each(places).all(axis=0), places, np.nan)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from coir.core.bad_numbers import LARGEST
 from coir.core.kinds import Vector
 from coir.render import columns as c
 from coir.scene.store import TOP, NodeStore, Rows
@@ -81,7 +82,7 @@ class Probe:
             row = int(store.parent[row])
         x, y, passes, inside = entered[row]
         for row in reversed(lineage):
-            if not passes or math.isinf(store.rotation[row]):  # It has no sine.
+            if not passes:
                 return x, y, False, False
             x, y, passes, inside = entered[row] = _enter(store.cells, row, x, y, math)
         return x, y, passes, inside
@@ -114,10 +115,12 @@ def _within_reach(store: NodeStore, rows: Rows | slice, x: Floats, y: Floats) ->
 
 def _enter(channels: Sequence[Any], rows: Any, x: Any, y: Any, trig: Any) -> tuple[Any, Any, Any, Any]:
     """Takes points into the nodes' own spaces. Also gives whether each passes on, and is in the box."""
-    *_, scale_x, scale_y = pose = pose_of(channels, rows)
+    _, _, rotation, scale_x, scale_y = pose = pose_of(channels, rows)
     x, y = from_parent(pose, x, y, trig)
     width, height = channels[c.WIDTH][rows], channels[c.HEIGHT][rows]
     across, up = x + channels[c.ANCHOR_X][rows] * width, y + channels[c.ANCHOR_Y][rows] * height
-    inside = (across >= 0) & (across < width) & (up >= 0) & (up < height)
+    inside = (across >= 0) & (across < width) & (up >= 0) & (up < height) & (width + height <= LARGEST)
+    # An infinite scale would bring every point of the screen into the box.
+    is_placed = (scale_x * scale_y != 0) & (abs(rotation) + abs(scale_x) + abs(scale_y) <= LARGEST)
     unclipped = inside | (channels[c.CLIP][rows] == 0)
-    return x, y, is_shown(channels, rows) & unclipped & (scale_x * scale_y != 0), inside
+    return x, y, is_shown(channels, rows) & unclipped & is_placed, inside

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from coir.core.bad_numbers import usable_each
 from coir.render import columns as c
 from coir.render.atlas import Atlas
 from coir.render.meshes import Meshes
 from coir.scene.store import NodeStore, Rows
-from coir.scene.transform import screen_scales
+from coir.scene.transform import Floats, screen_scales
 from coir.text.font_book import FontBook
 from coir.text.glyph_cache import GlyphCache
 from coir.text.quads import build_quads
@@ -89,7 +90,8 @@ class Lettering(Typesetter):
 
     def _follow_scales(self, zoom: float) -> None:
         rows = np.flatnonzero(self._drawn)
-        seen, drawn, now = self._seen[rows], self._drawn[rows], self._on_screen(rows, zoom)
+        seen, drawn = self._seen[rows], self._drawn[rows]
+        now = self._on_screen(rows, zoom, seen)
         changing = now != seen
         self._unsettled = bool(changing.any())
         wanted = now
@@ -107,7 +109,9 @@ class Lettering(Typesetter):
             self._seen, self._drawn = (np.append(each, np.zeros(more)) for each in (self._seen, self._drawn))
         self._nodes |= newcomers
         rows = np.array(list(newcomers))
-        self._seen[rows] = self._drawn[rows] = self._on_screen(rows, zoom)
+        self._seen[rows] = self._drawn[rows] = self._on_screen(rows, zoom, zoom)
 
-    def _on_screen(self, rows: Rows, zoom: float) -> np.ndarray:
-        return zoom * np.fmin(np.fmax(screen_scales(self._store, rows), 1 / 16), 1024)
+    def _on_screen(self, rows: Rows, zoom: float, otherwise: Floats | float) -> Floats:
+        """`otherwise` stands in where the scale is a bad number."""
+        scales = screen_scales(self._store, rows)
+        return np.where(usable_each(scales), zoom * scales.clip(1 / 16, 1024), otherwise)

@@ -5,6 +5,9 @@ import numpy as np
 from coir.scene.store import Rows
 from coir.scene.transform import Floats
 
+_LAST_CELL = 2**29
+"""Cell numbers must fit in 32 bits."""
+
 
 def touching_pairs(first: Floats, second: Floats) -> tuple[Rows, Rows]:
     """Indices, in order, of the pairs that overlap. Each argument is rows of left, bottom, right and top."""
@@ -45,11 +48,13 @@ def _size_classes(bounds: Floats) -> list[Rows]:
 def _candidates(first: Floats, second: Floats) -> tuple[Rows, Rows]:
     """Pairs whose corners lie in the same or neighbouring cells of a grid as coarse as the largest."""
     largest = max((first[2:] - first[:2]).max(), (second[2:] - second[:2]).max())
-    # Cell numbers must fit in 32 bits, also for rectangles that have no size.
-    cell = max(largest, np.abs(first).max() / 2**29, np.abs(second).max() / 2**29, 1e-9)
+    cell = max(largest, 1e-9)
+    if max(np.abs(first).max(), np.abs(second).max()) > cell * _LAST_CELL:
+        # The grid is stretched to hold most of them. A stray one shares a cell at its edge.
+        cell = max(cell, np.median(np.abs(np.hstack((first, second))).max(axis=0)) / _LAST_CELL * 1024)
 
     def cell_numbers(bounds: Floats) -> Rows:
-        across, up = np.floor(bounds[:2] / cell).astype(np.intp)
+        across, up = np.floor(bounds[:2] / cell).clip(-_LAST_CELL, _LAST_CELL).astype(np.intp)
         return (across << 32) + up  # type: ignore[no-any-return]
 
     cells = cell_numbers(second)

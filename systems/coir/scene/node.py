@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 
+from coir.core.bad_numbers import usable
 from coir.core.errors import UnknownNameError, UsageError, suggest
 from coir.core.geometry import Rect
 from coir.core.kinds import BOOL, STRING, Vector
@@ -150,7 +151,9 @@ class Node(Row):
 
     @world_position.setter
     def world_position(self, point: Vector) -> None:
-        self.position = point if self._parent is None else self._parent.to_local(point)
+        local = point if self._parent is None else self._parent.to_local(point)
+        if usable(*local) or not usable(*point):  # An ancestor's bad number must not pass into this node.
+            self.position = local
 
     @property
     def world_bounds(self) -> Rect:

@@ -242,7 +242,7 @@ class Row(Owner):
     def color(self) -> tuple[int, ...]:
         """A tint that multiplies the node's own colours. Children inherit it. It has no alpha."""
         parts = (self._store.cells[channel][self._row] for channel in (c.RED, c.GREEN, c.BLUE))
-        return tuple(min(max(round(part), 0), 255) for part in parts)
+        return tuple(round(min(part, 255)) if part > 0 else 0 for part in parts)
 
     @color.setter
     def color(self, value: ColorLike) -> None:

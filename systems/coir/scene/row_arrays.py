@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from coir.core.bad_numbers import usable_each
 from coir.core.errors import suggest
 from coir.render.table import BLOCK
 from coir.scene.node import Node
-from coir.scene.store import NodeStore, Rows
+from coir.scene.store import Flags, NodeStore, Rows
 from coir.scene.transform import Floats
 
 N = TypeVar("N", bound=Node)
@@ -27,6 +29,12 @@ class Listing(Generic[N]):
     def of(cls, nodes: Iterable[N]) -> Listing[N]:
         listed = list(nodes)
         return cls(listed, np.array([node._row for node in listed], np.intp))
+
+    def report_bad(self, name: str, values: NDArray[Any]) -> None:
+        """Reports each node that has a bad number in `values`, which has a row for each axis."""
+        for index in (~usable_each(values).all(axis=0)).nonzero()[0].tolist():
+            node, parts = self.nodes[index], values[:, index].tolist()
+            node._stage.bad_numbers.report(node, name, tuple(parts) if len(parts) > 1 else parts[0])
 
     @cached_property
     def picks(self) -> Rows | slice:
@@ -60,10 +68,11 @@ class RowArrays(Generic[N]):
     _listing: Listing[N]
     _columns: dict[int, Floats]
     """Each channel lies in one piece. NumPy is several times slower on pairs that lie side by side."""
-    _touched: dict[int, None]
+    _originals: dict[int, Floats]
+    """By channel, the values as they were handed out."""
 
     def __init__(self, store: NodeStore | None, listing: Listing[N]) -> None:
-        vars(self).update(_store=store, _listing=listing, _columns={}, _touched={})
+        vars(self).update(_store=store, _listing=listing, _columns={}, _originals={})
 
     @cached_property
     def nodes(self) -> list[N]:
@@ -81,9 +90,9 @@ class RowArrays(Generic[N]):
             self._columns[column] = np.empty((4, len(self)))
         values = self._columns[column]
         for channel in channels:
-            if self._store and channel not in self._touched:
-                self._touched[channel] = None
+            if self._store and channel not in self._originals:
                 values[channel % 4] = self._store.channels[channel][self._listing.picks]
+                self._originals[channel] = values[channel % 4].copy()
         return values[first : first + len(channels)].T if len(channels) > 1 else values[first]
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -93,7 +102,21 @@ class RowArrays(Generic[N]):
     def _write_back(self) -> None:
         if (store := self._store) is None:
             return
-        for channel in self._touched:
-            store.channels[channel][self._listing.picks] = self._columns[channel // 4][channel % 4]
-        for column in self._columns:
-            store.marks[column][self._listing.blocks] = 1
+        for channel, original in self._originals.items():
+            column, part = divmod(channel, 4)
+            values = self._columns[column][part]
+            if write_where(changed(original, values), store.channels[channel], self._listing.picks, values):
+                store.marks[column][self._listing.blocks] = 1
+
+
+def changed(original: NDArray[Any], values: NDArray[Any]) -> Flags:
+    """Compares bits, so that a NaN that was left alone is no change."""
+    bits = f"u{values.itemsize}"
+    return values.view(bits) != original.view(bits)  # type: ignore[no-any-return]
+
+
+def write_where(wanted: Flags, target: NDArray[Any], picks: Rows | slice, values: NDArray[Any]) -> bool:
+    """`target[picks] = values`, for the wanted elements alone. Returns whether there were any."""
+    if count := np.count_nonzero(wanted):
+        target[picks] = values if count == len(wanted) else np.where(wanted, values, target[picks])
+    return bool(count)

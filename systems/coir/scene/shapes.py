@@ -9,6 +9,7 @@ from coir.render.meshes import FULLY_ROUND, arc_quad, shape_quad
 from coir.scene.checks import checked_amount, checked_point
 from coir.scene.drawing import Drawing
 from coir.scene.node import Node
+from coir.scene.transform import to_parent
 
 
 class Shape(Drawing):
@@ -94,9 +95,8 @@ class Line(Shape):
     @property
     def ends(self) -> tuple[Vector, Vector]:
         """In the parent's space."""
-        (x, y), reach, angle = self.position, (self.width - self.height) / 2, math.radians(self.rotation)
-        across, up = reach * math.cos(angle), -reach * math.sin(angle)
-        return (x - across, y - up), (x + across, y + up)
+        pose, reach = (self.x, self.y, self.rotation, 1, 1), (self.width - self.height) / 2
+        return to_parent(pose, -reach, 0), to_parent(pose, reach, 0)
 
     @ends.setter
     def ends(self, ends: tuple[Vector, Vector]) -> None:

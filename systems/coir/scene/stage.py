@@ -23,6 +23,7 @@ from coir.scene.actions.runner import Runner
 from coir.scene.hits import Probe
 from coir.scene.lettering import Lettering
 from coir.scene.node import Node, Root
+from coir.scene.number_check import NumberCheck
 from coir.scene.order import DrawOrder
 from coir.scene.places import touch_place_of
 from coir.scene.row_arrays import Listing
@@ -73,6 +74,7 @@ class Stage:
         self.clock = clock
         self.seed = 0
         self._faults = faults
+        self.bad_numbers = faults.bad_numbers
         self.store = NodeStore()
         self.actions = Runner(self.store, lambda: clock.time, faults)
         self.real_time_actions = Runner(self.store, lambda: clock.real_time, faults)
@@ -94,6 +96,11 @@ class Stage:
         self.overlay = Root(self, "overlay")
         """Above both, for tools."""
         self.overlay.z = np.inf
+        self._number_check = NumberCheck(
+            self.store, (self.scene, self.interface, self.overlay), self.bad_numbers
+        )
+        self._is_drawn = False
+        """Whether a picture has been asked for. From then on, drawing takes the store's marks."""
         self.fit(viewport)
 
     @cached_property
@@ -115,12 +122,19 @@ class Stage:
     def settle(self) -> None:
         for callback in self.before_drawing:
             callback()
+        if 1 in self.store.table.changed:
+            self._number_check.run()
+            if not self._is_drawn:  # Or an engine that draws nothing would check every node in every frame.
+                self.store.table.marks.fill(0)
 
     def aim_cameras(self) -> None:
         for camera in self.cameras:
             camera._update(self.clock.dt)
 
     def draw_list(self) -> DrawList:
+        if not self._is_drawn:
+            self._is_drawn = True
+            self.store.table.marks.fill(1)
         if self.viewers:
             stirred = self.viewport is not self._viewed or 1 in self.store.table.changed
             self._viewed = self.viewport

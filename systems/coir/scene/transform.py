@@ -17,6 +17,8 @@ Floats = NDArray[np.float64]
 _POSE = (c.X, c.Y, c.ROTATION, c.SCALE_X, c.SCALE_Y)
 _RADIANS = math.pi / 180
 _TINY = 1e-100
+quietly = np.errstate(invalid="ignore", over="ignore")
+"""Decorates array work on nodes, any of which may hold a bad number."""
 
 
 def pose_of(channels: Sequence[Any], rows: Any) -> list[Any]:
@@ -26,7 +28,10 @@ def pose_of(channels: Sequence[Any], rows: Any) -> list[Any]:
 
 def to_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[Any, Any]:
     left, bottom, rotation, scale_x, scale_y = pose
-    cos, sin = trig.cos(angle := rotation * _RADIANS), trig.sin(angle)
+    try:
+        cos, sin = trig.cos(angle := rotation * _RADIANS), trig.sin(angle)
+    except ValueError:  # Infinity has no sine.
+        cos = sin = math.nan
     x, y = x * scale_x, y * scale_y
     return left + x * cos + y * sin, bottom - x * sin + y * cos
 
@@ -34,7 +39,10 @@ def to_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[An
 def from_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[Any, Any]:
     """A node that is scaled to nothing puts every other point very far away."""
     left, bottom, rotation, scale_x, scale_y = pose
-    cos, sin = trig.cos(angle := rotation * _RADIANS), trig.sin(angle)
+    try:
+        cos, sin = trig.cos(angle := rotation * _RADIANS), trig.sin(angle)
+    except ValueError:  # Infinity has no sine.
+        cos = sin = math.nan
     x, y = x - left, y - bottom
     return (x * cos - y * sin) / (scale_x + _TINY), (x * sin + y * cos) / (scale_y + _TINY)
 
@@ -43,6 +51,7 @@ def parents_of(store: NodeStore, rows: Rows) -> Rows:
     return store.channels[c.PARENT][rows].astype(np.intp)
 
 
+@quietly
 def to_world(
     store: NodeStore, rows: Rows, x: Floats, y: Floats, *, screen: bool = False
 ) -> tuple[Floats, Floats]:
@@ -64,6 +73,7 @@ def world_positions(store: NodeStore, rows: Rows) -> tuple[Floats, Floats]:
     return to_world(store, parents_of(store, rows), store.channels[c.X][rows], store.channels[c.Y][rows])
 
 
+@quietly
 def world_bounds(store: NodeStore, rows: Rows, *, screen: bool = False) -> Floats:
     """Left, bottom, right and top of the upright rectangle round each node's box."""
     width, height, anchor_x, anchor_y = store.columns[c.BOX][rows].T
@@ -72,6 +82,7 @@ def world_bounds(store: NodeStore, rows: Rows, *, screen: bool = False) -> Float
     return np.array([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
 
 
+@quietly
 def screen_scales(store: NodeStore, rows: Rows) -> Floats:
     """How much each node and its ancestors enlarge it, along the axis that they stretch most."""
     scales = np.ones((len(rows), 2))

@@ -104,7 +104,7 @@ def test_a_node_that_is_nowhere_can_be_placed(engine, node):
 def test_a_scale_can_double_for_ever(engine, node):
     node.run(ScaleBy(2, 0.001).forever() | MoveBy((2, 0), 2))
     engine.step(2)
-    assert (node.scale_x > 1e300, node.x) == (True, 2)
+    assert (node.scale_x > 1e38, node.x) == (True, 2)
 
 
 def test_no_negative_zero_is_written(engine, node):

@@ -11,12 +11,14 @@ from weakref import ref
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.bad_numbers import all_usable
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.kinds import VECTOR
 from coir.logic.objects.fields import Cells, Column
+from coir.scene.checks import checked_number
 from coir.scene.group import Group
 from coir.scene.node import Node
-from coir.scene.row_arrays import Listing, RowArrays
+from coir.scene.row_arrays import Listing, RowArrays, changed, write_where
 from coir.scene.store import NodeStore
 
 if TYPE_CHECKING:
@@ -93,8 +95,11 @@ class Query(Group[Node], Generic[Item]):
         if column is None or column.declaration.kind is not VECTOR:
             name = getattr(velocity, "name", velocity)
             raise BadValueError(f"{name!r} is not a column of vectors", "Use move_by() with an array.")
+        dt = checked_number("dt", dt)
         listing, (across, up) = self._list().in_row_order, self._cells[column].axes
-        self._shift(listing, across[listing.picks] * dt, up[listing.picks] * dt)
+        with np.errstate(over="ignore", invalid="ignore"):
+            if not self._shift(listing, across[listing.picks] * dt, up[listing.picks] * dt):
+                self._list().report_bad(column.name, self._cells[column].gather(self._list().picks) * dt)
 
     if TYPE_CHECKING:
 
@@ -175,7 +180,8 @@ class QueryArrays(RowArrays[Node]):
     """Also has each column of the query's components, as `rows.speed` or `rows[Walker.speed]`."""
 
     _query: Query[Any]
-    _fields: dict[Column[Any], NDArray[Any]]
+    _fields: dict[Column[Any], tuple[NDArray[Any], NDArray[Any]]]
+    """Each column's values, and the same as they were handed out."""
 
     def __init__(self, query: Query[Any]) -> None:
         super().__init__(query._store, query._list())
@@ -191,8 +197,9 @@ class QueryArrays(RowArrays[Node]):
         if (column := self._query._column(field)) is None:
             return super().__getattr__(str(field))
         if column not in self._fields:
-            self._fields[column] = self._query._cells[column].gather(self._listing.picks)
-        return _per_member(self._fields[column])
+            values = self._query._cells[column].gather(self._listing.picks)
+            self._fields[column] = values, values.copy()
+        return _per_member(self._fields[column][0])
 
     def __setitem__(self, field: Field, value: Any) -> None:
         if isinstance(field, str):
@@ -202,11 +209,15 @@ class QueryArrays(RowArrays[Node]):
 
     def _write_back(self) -> None:
         super()._write_back()
-        for column, values in self._fields.items():
+        for column, (values, original) in self._fields.items():
+            if not (wanted := changed(original, values)).any():
+                continue
             low, high = column.declaration.minimum, column.declaration.maximum
             kept = values if low is None and high is None else np.clip(values, low, high)
-            for axis, part in zip(self._query._cells[column].axes, kept, strict=True):
-                axis[self._listing.picks] = part
+            for axis, part, where in zip(self._query._cells[column].axes, kept, wanted, strict=True):
+                write_where(where, axis, self._listing.picks, part)
+            if not all_usable(kept):
+                self._listing.report_bad(column.name, kept)
 
 
 def _per_member(axes: NDArray[Any]) -> NDArray[Any]:

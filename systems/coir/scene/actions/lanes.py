@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.bad_numbers import all_usable, usable_each
 from coir.core.clock import SLACK
 from coir.render.table import BLOCK
 from coir.scene.actions import easing
 from coir.scene.actions.easing import BEZIER, JUMP, LINEAR
 from coir.scene.actions.score import CALL, HOLD, STEP, TIMES, TO, TURN_TO
 from coir.scene.store import TOP, NodeStore, Rows
-from coir.scene.transform import Floats
+from coir.scene.transform import Floats, quietly
 
 _FIELDS: dict[str, type] = {
     **dict.fromkeys(("time", "begin", "end", "rate", "speed"), np.float64),
-    **dict.fromkeys(("base", "amount", "written", "relative"), np.float64),
+    **dict.fromkeys(("base", "amount", "written", "offset", "relative"), np.float64),
     **dict.fromkeys(("run", "step", "next_step", "first_step", "stop_step"), np.int32),
     "cell": np.intp,
     "curve": np.uint8,
@@ -28,8 +28,8 @@ _FIELDS: dict[str, type] = {
 _ALL = slice(None)
 _NONE = np.zeros(0, np.intp)
 _STARTED_AT_ONCE = 16384
-_quietly = np.errstate(invalid="ignore", over="ignore")
-"""A game may write infinity or NaN to a node, and a scale that keeps doubling gets there by itself."""
+_FAR = 1e9
+"""Adding a longer distance, or NaN, to a lane's base would lose the base. The lane goes on from its cell."""
 
 
 class _Plan(NamedTuple):
@@ -57,6 +57,8 @@ class Lanes:
     amount: Floats
     written: Floats
     """What the lane last put in its cell. Whatever differs from that is somebody else's doing."""
+    offset: Floats
+    """The part of `written` that is the lane's own, which a bad number in `base` does not swallow."""
     relative: Floats
     """1 while those other changes are kept, and 0 while they are overruled."""
     speed: Floats
@@ -142,7 +144,7 @@ class Lanes:
             self.cell[:] = column * 4 * capacity + place
             self._capacity, self._plan = capacity, None
 
-    @_quietly
+    @quietly
     def finish_steps(self, lanes: Rows) -> tuple[Rows, Floats]:
         """Writes the final values. Returns the lanes whose step is a call, and which call each is."""
         step, cells = self.step[lanes], self.cell[lanes]
@@ -173,7 +175,7 @@ class Lanes:
         self.ended += len(lanes)
         self._plan = None
 
-    @_quietly
+    @quietly
     def write_progress(self) -> None:
         """The hot path: every lane's value at its present time."""
         if self._plan is None:
@@ -231,10 +233,10 @@ class Lanes:
         first, second = values[step, part + 2], values[step, part + 4]
         if curve < BEZIER:
             return amount * t + easing.hops(t, height=first, count=second)
-        start = self.base[lanes] * (1 - self.relative[lanes])  # BezierTo's controls are positions.
+        start = np.where(self.relative[lanes], 0, self.base[lanes])  # BezierTo's controls are positions.
         return easing.bezier(t, first - start, second - start, amount)
 
-    @_quietly
+    @quietly
     def _start(self, lanes: Rows) -> None:
         index, part = self.next_step[lanes].astype(np.intp), self.part[lanes]
         steps = self._steps.take(index)
@@ -259,12 +261,13 @@ class Lanes:
                 amount = np.where(mode == TURN_TO, 180 - (180 - amount) % 360, amount)
                 amount[mode == HOLD] = 0
                 base = np.where(mode > TO, value - amount, current)
-            if not isfinite(amount.sum()):  # From infinity or NaN there is no way but a leap.
-                lost = ~np.isfinite(amount)
+            if not all_usable(amount):  # From or to a bad number there is no way but a leap.
+                lost = ~np.where(mode >= TO, usable_each(amount), np.isfinite(amount))
+                lost |= (mode == TIMES) & ~usable_each(current)
                 base, amount = np.where(lost & (mode >= TO), value, base), np.where(lost, 0, amount)
         self.base[lanes] = base + 0.0  # Never -0.0, whose sign would show in a replay's checksum.
         self.amount[lanes], self.written[lanes] = amount, current
-        self.relative[lanes] = mode < TO
+        self.relative[lanes], self.offset[lanes] = mode < TO, 0
 
     def _after(self, index: Rows, laps: Floats) -> Rows:
         """The steps that will follow those that start now. Counts a lap for each that closes a loop."""
@@ -282,7 +285,8 @@ class Lanes:
         values, cells = self._store.flat, self.cell[lanes]
         found = values.take(cells)
         if np.count_nonzero(found != self.written[lanes]):
-            self._keep_other_changes(lanes, found, offsets)
+            self._keep_other_changes(lanes, found)
+        self.offset[lanes] = offsets
         offsets += self.base[lanes]
         values[cells] = self.written[lanes] = offsets
         if len(shared):
@@ -293,14 +297,15 @@ class Lanes:
             np.add.at(values, cells, (offsets - before) * relative)
             values[cells[relative == 0]] = offsets[relative == 0]
 
-    def _keep_other_changes(self, lanes: Rows | slice, found: Floats, offsets: Floats) -> None:
+    def _keep_other_changes(self, lanes: Rows | slice, found: Floats) -> None:
         """Moves the base of each relative lane by as much as others have moved its cell."""
         base, relative = self.base[lanes], self.relative[lanes]
         moved = found - self.written[lanes]
+        is_near = np.abs(moved) < _FAR
         moved *= relative
         moved += base
-        if not isfinite(moved.sum()):  # No distance leads to or from infinity or NaN: go on from the cell.
-            moved = np.where(np.isfinite(moved), moved, np.where(relative, found - offsets, base))
+        if not is_near.all():
+            moved = np.where(is_near, moved, np.where(relative, found - self.offset[lanes], base))
         self.base[lanes] = moved
 
     def _sharing(self, cells: Rows) -> Rows:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from coir.core.cache import CountedCache
@@ -46,7 +47,7 @@ class _StandIn:
 
     def write(self) -> None:
         cells = [self._store.cells[channel][self.row] for channel in self.channels]
-        if self._property is not None and cells != self._cells:
+        if self._property is not None and cells != self._cells and all(map(isfinite, cells)):
             self._cells = cells
             parts = [self._within_limits(part) for part in cells]
             setattr(self._node, self._name, tuple(parts) if len(parts) > 1 else parts[0])

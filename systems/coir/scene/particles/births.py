@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from coir.render import particles as p
 from coir.render.meshes import KIND, QUAD_WIDTH
 from coir.scene.particles.settings import EmitterSettings
-from coir.scene.transform import Floats
+from coir.scene.transform import Floats, quietly
 
 Recipe = NDArray[np.float32]
 """An emitter's settings as numbers: the means of those that vary, their variances, and then the rest."""
@@ -30,6 +30,7 @@ _WORDS = -(-_VARIED // 4)
 _BYTES = np.array([1, 1 << 8, 1 << 16], np.float32)
 
 
+@quietly
 def recipe_of(of: EmitterSettings) -> Recipe:
     means = *_means(of), 0, 0, *of.start_color, *of.end_color
     variances = *_variances(of), *of.position_variance, *of.start_color_variance, *of.end_color_variance

@@ -8,15 +8,19 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 from typing import Any
 
+import numpy as np
+
+from coir.core.bad_numbers import all_usable, usable
 from coir.core.clock import SLACK, Stopwatch
+from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError
-from coir.core.kinds import BOOL, STRING, Vector
-from coir.core.properties import declare
+from coir.core.kinds import BOOL, FLOAT, STRING, VECTOR, Vector
+from coir.core.properties import declarations, declare
 from coir.render.atlas import Region
 from coir.render.image import Image
 from coir.render.meshes import Quad
 from coir.render.particles import header
-from coir.scene.checks import ImageName, checked_amount, checked_count, checked_image_name, checked_point
+from coir.scene.checks import ImageName, checked_count, checked_image_name, checked_point, is_nowhere
 from coir.scene.node import Node
 from coir.scene.particles.births import Recipe, recipe_of
 from coir.scene.particles.field import AT_REST, Burst
@@ -27,6 +31,8 @@ from coir.scene.transform import from_parent, pose_of
 _NUMBERS, _STREAM_GAP = 1 << 50, 1 << 32
 _UNTINTED = {"start_color": (255, 255, 255, 255), "end_color": (255, 255, 255, 0), "blend": "normal"}
 """Where an image is given, in place of the default glow."""
+_checked_skip = Declaration(FLOAT, 0.0, minimum=0, maximum=1e9).check
+"""After a longer skip, a frame would be too short to add to the stream's progress."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,13 +128,17 @@ class Particles(EmitterSettings):
 
     def skip(self, seconds: float) -> None:
         """Goes forward in time, so that snow is already falling when a level opens."""
+        seconds = _checked_skip("seconds", seconds)
         self._field.flush(self)
-        self._shift(-checked_amount("seconds", seconds))
+        self._shift(-seconds)
 
     def burst(self, count: int, position: Vector | None = None) -> None:
         """Emits `count` particles at once, as if the emitter stood at `position` in its parent."""
         count = int(min(checked_count("count", count), self.limit))
         pose = pose_of(self._store.cells, self._row)
+        if is_nowhere(position):
+            self._stage.bad_numbers.report(self, "burst position", position)
+            return
         x, y = pose[:2] if position is None else checked_point("position", position)
         if count and self._alive:
             if self.space == "emitter":
@@ -161,7 +171,15 @@ class Particles(EmitterSettings):
     def _current_recipe(self) -> Recipe:
         if self._recipe is None:
             self._recipe = recipe_of(self)
+            if not (all_usable(self._recipe) and usable(self.aspect)):
+                self._report_settings()
         return self._recipe
+
+    def _report_settings(self) -> None:
+        for name, declared in declarations(EmitterSettings).items():
+            is_number = declared.kind in (FLOAT, VECTOR) and name not in Node.channels
+            if is_number and not all_usable(np.array(value := getattr(self, name))):
+                self._stage.bad_numbers.report(self, name, value)
 
     def _revise(self) -> None:
         self._recipe = None

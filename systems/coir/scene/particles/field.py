@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from coir.core.bad_numbers import all_usable, usable_each
 from coir.core.clock import SLACK
 from coir.render import columns as c
 from coir.render.particles import BIRTH, LIFE
@@ -14,7 +15,7 @@ from coir.scene.particles import births
 from coir.scene.particles.births import Recipe
 from coir.scene.particles.rings import RING, Rings
 from coir.scene.store import TOP, NodeStore, Rows
-from coir.scene.transform import Floats, parents_of, pose_of, to_parent, to_world
+from coir.scene.transform import Floats, parents_of, pose_of, quietly, to_parent, to_world
 
 if TYPE_CHECKING:
     from coir.scene.particles.emitter import Particles
@@ -144,6 +145,7 @@ class Field:
         if self.bursts:
             self._burst(table)
 
+    @quietly
     def _stream(self, table: Any, now: float) -> None:
         nows = np.minimum(table["held_at"], now)
         ends = np.minimum(table["ends"], nows)
@@ -159,6 +161,7 @@ class Field:
         pose = np.where(of["carries"], np.array(AT_REST)[:, None], pose_of(store.channels, of["row"]))
         x, y = _axes(store, of, pose)
         table["progress"][flowing], table["last_x"][flowing], table["last_y"][flowing] = progress, x[0], y[0]
+        table["last_x"][flowing[~(usable_each(x[0]) & usable_each(y[0]))]] = np.nan
 
         after = np.ceil(progress - SLACK)
         # After a long frame, only those that can still be alive are made.
@@ -168,12 +171,13 @@ class Field:
         if len(job):
             ago = (progress[job] - serial) / rate[job]
             # A moving emitter spreads them along its way, so that its trail has no clumps.
-            back = ago / seconds[job] * ~np.isnan(of["last_x"])[job]
-            x = x[:, job] + np.nan_to_num(of["last_x"] - x[0])[job] * back
-            y = y[:, job] + (of["last_y"] - y[0])[job] * back
+            back, has_trail = ago / seconds[job], ~np.isnan(of["last_x"])
+            x = x[:, job] + np.where(has_trail, of["last_x"] - x[0], 0)[job] * back
+            y = y[:, job] + np.where(has_trail, of["last_y"] - y[0], 0)[job] * back
             numbers, times = of["first_number"][job] + serial, ended[job] - ago - self.epoch
             self._add(table, flowing[job], births.make(of["recipe"][job], numbers, times, x, y))
 
+    @quietly
     def _burst(self, table: Any) -> None:
         waiting = sorted((emitter._index, bursts) for emitter, bursts in self.bursts.items())
         self.bursts.clear()
@@ -190,6 +194,9 @@ class Field:
             )
 
     def _add(self, table: Any, indexes: Rows, quads: Any) -> None:
+        if not all_usable(quads):  # Such particles would be unseen, and push living ones out of the ring.
+            kept = usable_each(quads).all(axis=1)
+            indexes, quads = indexes[kept], quads[kept]
         nows = np.minimum(table["held_at"][indexes], self._stage.clock.time)
         self.rings.add(table, self._awake, indexes, quads, nows - self.epoch)
         deaths = (quads[:, BIRTH] + quads[:, LIFE]).astype(np.float64)

@@ -10,6 +10,7 @@ from coir.render import particles as p
 from coir.render.meshes import KIND, Meshes
 from coir.render.table import BLOCK
 from coir.scene.store import Rows
+from coir.scene.transform import quietly
 
 if TYPE_CHECKING:
     from coir.scene.particles.emitter import Particles
@@ -52,6 +53,7 @@ class Rings:
         quads = self._quads(ring)
         return int(np.count_nonzero(np.maximum(np.float32(now) - quads[:, p.BIRTH], 0) < quads[:, p.LIFE]))
 
+    @quietly
     def set_look(self, ring: Any, emitter: Particles) -> None:
         if ring["room"]:
             self._meshes.table.values[ring["mesh"] - 1, p.LOOK] = emitter._look()
@@ -67,6 +69,7 @@ class Rings:
             self._meshes.remove(int(ring["mesh"]) - 1, int(ring["room"]) + 1)
             emitter._show_mesh(0, 0)
 
+    @quietly
     def _grow(self, ring: Any, emitter: Particles, more: int) -> None:
         kept, oldest = self._quads(ring), ring["oldest"]
         wanted = int(max(len(kept) + more, ring["expected"]))

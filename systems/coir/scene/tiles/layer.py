@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from coir.core.bad_numbers import usable
 from coir.core.kinds import VECTOR, Vector
 from coir.core.properties import Property
 from coir.formats.tiled.cells import Cell
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 _EXACT = 16
 """Offsets are drawn in such fractions of a pixel, which add up with no rounding and so open no seam."""
+_FARTHEST_SHIFT = 1e9
+"""Adding a longer one to a layer's position, and taking it away again, would not give that position back."""
 
 
 class Layer(Drawing):
@@ -82,7 +85,10 @@ class Layer(Drawing):
         while group is not None:
             x, y, group = x * group._parallax[0], y * group._parallax[1], group._group
         shift = x * (1 - own_x), y * (1 - own_y)
-        if shift != self._shift:
+        if not abs(shift[0]) + abs(shift[1]) < _FARTHEST_SHIFT:
+            if not usable(own_x, own_y):
+                self._stage.bad_numbers.report(self, "parallax", self._parallax)
+        elif shift != self._shift:
             self.position = self.x - self._shift[0] + shift[0], self.y - self._shift[1] + shift[1]
             self._shift = shift
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, product
 from typing import TYPE_CHECKING, NamedTuple
 
+from coir.core.bad_numbers import usable
 from coir.core.errors import BadValueError
 from coir.core.geometry import Rect
 from coir.core.kinds import Vector
@@ -60,12 +61,16 @@ _Turn = Callable[[Vector, float, float], Vector]
 
 def move(level: Node, layers: Sequence[TileLayer], box: Box, by: Vector, solid: Solid | None) -> Moved:
     start, by = _checked(level, layers, box, by, solid)
+    if not usable(*start):
+        return Moved(start)
     return _moved(level, box, start, *_sweep(layers, start, by, solid, _slide))
 
 
 def walk(level: Node, layers: Sequence[TileLayer], box: Box, by: Vector, solid: Solid | None) -> Moved:
     """Across and then up or down, so that a slope changes neither the pace nor a jump."""
     start, (dx, dy) = _checked(level, layers, box, by, solid)
+    if not usable(*start):
+        return Moved(start)
     across, walls = _sweep(layers, start, (dx, 0), solid, _climb)
     end, contacts = _sweep(layers, across, (0, dy), solid, _land)
     if dy <= 0 and not _has_floor(contacts) and _has_floor(_sweep(layers, start, _PROBE, solid, _land)[1]):
@@ -118,7 +123,8 @@ def _moved(level: Node, box: Box, start: Rect, end: Rect, contacts: list[Contact
     if isinstance(box, Node):
         (x, y), (from_x, from_y) = box.world_position, level.to_world(start[:2])
         to_x, to_y = level.to_world(end[:2])
-        box.world_position = x + to_x - from_x, y + to_y - from_y
+        if usable(*(goal := (x + to_x - from_x, y + to_y - from_y))):
+            box.world_position = goal
     sides = {_side(*contact.normal) for contact in contacts}
     left, right, bottom, top = (side in sides for side in ("left", "right", "bottom", "top"))
     return Moved(end, left, right, bottom, top, tuple(dict.fromkeys(contacts)))
@@ -134,6 +140,8 @@ def _checked(
     if isinstance(box, Node):
         area = box.world_bounds
         box = Rect.around(map(level.to_local, product((area.left, area.right), (area.bottom, area.top))))
+        if not usable(*box, *area):  # The node stays as it is until it, or the map, is mended.
+            return Rect(*[math.nan] * 4), checked_point("by", by)
     rect, by = checked_rect("box", box), checked_point("by", by)
     cell, distance = _cell_side(layers), math.hypot(*by)
     if not 0 <= min(rect[2:]) <= max(rect[2:]) <= MAX_BOX_CELLS * cell:

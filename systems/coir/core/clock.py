@@ -31,6 +31,9 @@ class Clock:
         self.time += self.dt
         self._unticked += self.dt
 
+    def now(self, real_time: bool) -> float:
+        return self.real_time if real_time else self.time
+
     def take_tick(self) -> bool:
         """Uses up one fixed tick, if game time has run that far ahead."""
         if self.paused or self._unticked + SLACK < self.tick:
@@ -45,23 +48,34 @@ class Clock:
 
 
 class Stopwatch:
-    """Game time from its making on, which stands still while it is held, as for a suspended node."""
+    """Game time or real time from its making on. It stands still while held, as for a suspended node."""
 
-    __slots__ = ("_clock", "held_at", "start")
+    __slots__ = ("_clock", "_real_time", "held_at", "start")
 
-    def __init__(self, clock: Clock, held: bool) -> None:
-        self._clock = clock
-        self.start = clock.time
+    def __init__(self, clock: Clock, held: bool, real_time: bool = False) -> None:
+        self._clock, self._real_time = clock, real_time
+        self.start = clock.now(real_time)
         """Each hold puts it later."""
-        self.held_at = clock.time if held else math.inf
+        self.held_at = self.start if held else math.inf
+
+    @property
+    def now(self) -> float:
+        """What its clock shows, or showed when the hold began."""
+        return min(self._clock.now(self._real_time), self.held_at)
 
     @property
     def time(self) -> float:
-        return min(self._clock.time, self.held_at) - self.start
+        return self.now - self.start
 
     def hold(self, held: bool) -> float:
         """Returns the seconds that it has lost since the last call."""
-        now = self._clock.time
+        now = self._clock.now(self._real_time)
         lost = max(now - self.held_at, 0.0)
         self.start, self.held_at = self.start + lost, now if held else math.inf
         return lost
+
+    def switch(self, real_time: bool) -> float:
+        """Goes on by that clock, with the same `time`. Returns how far that clock is ahead of the last."""
+        ahead = self._clock.now(real_time) - self._clock.now(self._real_time)
+        self._real_time, self.start, self.held_at = real_time, self.start + ahead, self.held_at + ahead
+        return ahead

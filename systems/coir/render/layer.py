@@ -52,7 +52,8 @@ class Layer:
         self._damage: Damage | None = None
         self._draw_list = DrawList()
         self._first_instance = -1
-        self._time = self._painted_time = 0.0
+        self._times = [0.0, 0.0]
+        self._painted_times: list[float] | None = None
         self._view: tuple[Viewport | None, int, tuple[int, int, int]] = None, 0, (0, 0, 0)
 
     def sync(
@@ -68,8 +69,8 @@ class Layer:
             self._view, self.selected, changed = view, False, True
             self._placing, self._pixels = (*viewport.origin, viewport.scale), viewport.pixels
             self.box = _box_of(viewport)
-        if meshes.time != self._time:
-            self._time, changed = meshes.time, True
+        if meshes.times != self._times:
+            self._times, changed = meshes.times.copy(), True
         if draw_list is not self._draw_list:
             self._send(draw_list)
             changed = True
@@ -97,11 +98,11 @@ class Layer:
         gl.glUniform2f(uniform("texel_size"), 1 / width, 1 / height)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._instances)
         gl.glScissor(*self.box)
-        self._time_uniform, self._painted_time = uniform("time"), -1.0
+        self._time_uniform, self._painted_times = uniform("times"), None
 
     def paint(self, before_each: Callable[[], object] | None = None) -> None:
         gl, batches = self._gl, self._draw_list.batches
-        if self._time != self._painted_time:
+        if self._times != self._painted_times:
             self._send_time()
         clipping = len(batches) > 1
         for kind, first, length, clips in batches:
@@ -150,8 +151,8 @@ class Layer:
         gl.glBufferSubData(gl.GL_COPY_WRITE_BUFFER, 0, instances.nbytes, instances.ctypes.data)
 
     def _send_time(self) -> None:
-        self._painted_time = self._time
-        self._gl.glUniform1f(self._time_uniform, self._time)
+        self._painted_times = self._times
+        self._gl.glUniform2f(self._time_uniform, *self._times)
 
     def _start_at(self, first: int) -> None:
         self._first_instance = first

@@ -113,8 +113,8 @@ class Meshes:
     def __init__(self) -> None:
         self.table = Table(256, QUAD_WIDTH, np.float32)
         self.count = 0
-        self.time = 0.0
-        """What particles measure their age against."""
+        self.times = [0.0, 0.0]
+        """What particles measure their age against: those in game time, and those in real time."""
         self._used = 1  # Quad 0 stays empty, for nodes that draw nothing.
         self._free: defaultdict[int, list[int]] = defaultdict(list)
 

@@ -1,7 +1,7 @@
 // Follows quad.vert. A particle's look is a function of its age, so a living one costs Python nothing.
 // particles.py has the layout.
 
-uniform float time;
+uniform vec2 times;  // Game time and real time.
 
 vec3 bytes_of(float number) { return vec3(ivec3(int(number)) >> ivec3(0, 8, 16) & 255) / 255.0; }
 
@@ -46,7 +46,7 @@ vec4 particle(int row, vec4 look, vec4 tint, vec2 corner) {
     int quad = (int(look.x) + (int(ring.x) + instance.y) % int(ring.y)) * QUAD_TEXELS;
     vec4 birth = texelFetch(meshes, quad);
     vec4 style = texelFetch(meshes, header + 4);
-    float age = max((style.z == 0.0 ? time : style.w) - birth.x, 0.0);
+    float age = max(vec3(times, style.w)[int(style.z)] - birth.x, 0.0);
     if (age >= birth.y) return vec4(0.0, 0.0, 0.0, 1.0);
 
     float lived = age / birth.y;

@@ -25,15 +25,22 @@ OLDEST, ROOM = range(2)
 LOOK = slice(2, None)
 
 SPACES = ("world", "parent", "emitter")
+_HELD = 2
+"""A header names its clock: 0 is game time, 1 is real time, and this is a time of its own."""
 
 
 def header(
-    region: Region | None, space: str, aspect: float, held_at: float, covers: Edges = WHOLE_BOX
+    region: Region | None,
+    space: str,
+    aspect: float,
+    real_time: bool,
+    held_at: float,
+    covers: Edges = WHOLE_BOX,
 ) -> Quad:
     """A header's LOOK. With no region, a particle is a soft dot. A trimmed one `covers` a part of it.
 
     The ring stands as it is at the time `held_at`, unless that is infinite.
     """
     picture = picture_quad(region)[8:18] if region else (*[0] * 8, SHAPE, 0)
-    hold = (1, held_at) if math.isfinite(held_at) else (0, 0)
+    hold = (_HELD, held_at) if math.isfinite(held_at) else (real_time, 0)
     return SPACES.index(space), aspect, *covers, *picture, *hold

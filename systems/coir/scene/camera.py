@@ -35,7 +35,7 @@ class Camera(Node):
         self._target: Node | None = None
         self._lag, self._zoom = 0.0, 1.0
         self._aimed_with: tuple[object, float] | None = None
-        self._shake, self._watch = (0.0, 0.0, 0.0), Stopwatch(self._stage.clock, self.suspended)
+        self._shake, self._watch = (0.0, 0.0, 0.0), Stopwatch(self._stage.clock, self.suspended, self._in_gui)
         self._stage.cameras[self] = None
         self._configure(properties)
 
@@ -130,6 +130,10 @@ class Camera(Node):
 
     def _follow_suspension(self) -> None:
         self._watch.hold(self.suspended)
+
+    def _follow_clock(self) -> None:
+        super()._follow_clock()
+        self._watch.switch(self._in_gui)
 
     def _follow_zoom(self) -> None:
         if self._accepts("zoom", self._zoom):

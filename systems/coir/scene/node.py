@@ -33,11 +33,23 @@ E = TypeVar("E")
 class Node(Row):
     """Draws nothing itself. Any property can be given to the constructor, as in `Node(parent=p, z=1)`."""
 
-    __slots__ = ("__weakref__", "_children", "_depth", "_gate", "_name", "_parent", "_stage", "_swallows")
+    __slots__ = (
+        "__weakref__",
+        "_children",
+        "_depth",
+        "_gate",
+        "_in_gui",
+        "_name",
+        "_parent",
+        "_stage",
+        "_swallows",
+    )
     _stage: Stage
     _parent: Node | None
     _children: dict[Node, None] | None
     _depth: float
+    _in_gui: bool
+    """Whether it is outside the game's scene, as in a window. It then moves in real time."""
     _gate: tuple[str, Handle]
 
     name = Property(STRING, "", "For `find`. It need not be unique.")
@@ -81,6 +93,10 @@ class Node(Row):
         for node in subtree:
             store.depth[node._row] = node._depth = node._depth + deeper
         store.attach(self._row, parent._row, self._depth)
+        if parent._in_gui != self._in_gui:
+            for node in subtree:
+                node._in_gui = parent._in_gui
+                node._follow_clock()
         if parent.suspended != was_suspended:
             self._suspend(parent.suspended)
 
@@ -176,9 +192,14 @@ class Node(Row):
 
     # Behaviour
 
-    def run(self, action: Action, *, real_time: bool = False, owner: Owner | None = None) -> Run:
-        """Starts `action`, which can be used again. With `real_time` it ignores pause and time scale."""
-        run = (self._stage.real_time_actions if real_time else self._stage.actions).start(action, self)
+    def run(self, action: Action, *, real_time: bool | None = None, owner: Owner | None = None) -> Run:
+        """Starts `action`, which can be used again. With `real_time` it ignores pause and time scale.
+
+        By default it runs in real time while the node is in a window, and in game time elsewhere.
+        """
+        stage, is_real = self._stage, self._in_gui if real_time is None else real_time
+        run = (stage.real_time_actions if is_real else stage.actions).start(action, self)
+        run._follows_node = real_time is None
         if owner is not None:
             tie(run, owner)
         return run
@@ -228,6 +249,7 @@ class Node(Row):
         if not (isinstance(parent, Node) and parent._alive and parent._depth < MAX_DEPTH):
             _check_parent(parent, 0)
         self._stage, self._parent, self._depth = parent._stage, parent, parent._depth + 1.0
+        self._in_gui = parent._in_gui
         self._store = store = parent._store
         self._row = row = store.take_row()
         self._block = row // BLOCK
@@ -277,6 +299,12 @@ class Node(Row):
 
     def _release(self) -> None:
         """Gives back what the node holds. Runs once, after all that it owns has ended."""
+
+    def _follow_clock(self) -> None:
+        """It has moved into a window, or out of one."""
+        for run in self.runs:
+            if run._follows_node:
+                run._runner.set_clock(run, self._in_gui)
 
     def _follow_language(self) -> None:
         """The language chooses fonts and the forms of letters, even for text that stays the same."""
@@ -339,8 +367,8 @@ class Root(Node):
 
     __slots__ = ()
 
-    def __init__(self, stage: Stage, name: str) -> None:
-        self._stage, self._store = stage, stage.store
+    def __init__(self, stage: Stage, name: str, *, in_gui: bool) -> None:
+        self._stage, self._store, self._in_gui = stage, stage.store, in_gui
         self._row = self._store.take_row()
         self._block, self._depth = self._row // BLOCK, 1.0
         self._position, self._keeps, self._suspensions = None, tuple, 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -76,8 +77,8 @@ class Stage:
         self._faults = faults
         self.bad_numbers = faults.bad_numbers
         self.store = NodeStore()
-        self.actions = Runner(self.store, lambda: clock.time, faults)
-        self.real_time_actions = Runner(self.store, lambda: clock.real_time, faults)
+        self.actions = Runner(self.store, clock, faults, real_time=False)
+        self.real_time_actions = Runner(self.store, clock, faults, real_time=True)
         self.lettering = Lettering(self.store, atlas, meshes, fonts)
         self.cameras: dict[Camera, None] = {}
         self.before_drawing: list[Callable[[], object]] = []
@@ -89,11 +90,11 @@ class Stage:
         self._viewed: Viewport | None = None
         self._order = DrawOrder(self.store)
         self._culler: Culler | None = None
-        self.scene = Root(self, "scene")
-        self.interface = Root(self, "interface")
+        self.scene = Root(self, "scene", in_gui=False)
+        self.interface = Root(self, "interface", in_gui=True)
         """Above the scene and apart from it, for windows."""
         self.interface.z = 1
-        self.overlay = Root(self, "overlay")
+        self.overlay = Root(self, "overlay", in_gui=True)
         """Above both, for tools."""
         self.overlay.z = np.inf
         self._number_check = NumberCheck(
@@ -104,10 +105,12 @@ class Stage:
         self.fit(viewport)
 
     @cached_property
-    def particles(self) -> Field:
+    def particles(self) -> tuple[Field, Field]:
+        """Those in game time, and those in real time."""
         from coir.scene.particles.field import Field
 
-        return Field(self)
+        chance = Random(self.seed)
+        return Field(self, chance, real_time=False), Field(self, chance, real_time=True)
 
     def fit(self, viewport: Viewport) -> None:
         self.viewport = viewport
@@ -129,7 +132,7 @@ class Stage:
 
     def aim_cameras(self) -> None:
         for camera in self.cameras:
-            camera._update(self.clock.dt)
+            camera._update(self.clock.real_dt if camera._in_gui else self.clock.dt)
 
     def draw_list(self) -> DrawList:
         if not self._is_drawn:

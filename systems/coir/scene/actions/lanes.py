@@ -129,6 +129,10 @@ class Lanes:
         self.time += dt if self._speed_range == (1, 1) else self.speed * dt
         self._calm -= dt * self._speed_range[1]
 
+    def pass_times(self, by_run: Floats) -> None:
+        self.time += self.speed * by_run[self.run]
+        self._calm -= by_run.max() * self._speed_range[1]
+
     def due(self) -> Rows:
         """The lanes whose step has run out. They are looked for only once one can have."""
         if self._calm > 2 * SLACK:

@@ -20,14 +20,17 @@ MAX_SPEED = 1000
 class Run(Handle, Awaited):
     """What `node.run` returns. `cancel()` stops it where it is. Awaiting it gives `finished`."""
 
-    __slots__ = ("_calls", "_paused", "_runner", "_slot", "_speed", "finished", "node")
+    __slots__ = ("_calls", "_follows_node", "_paused", "_runner", "_slot", "_speed", "finished", "node")
+
+    _follows_node: bool
+    """Whether it changes clocks when its node moves into or out of a window."""
 
     def __init__(self, runner: Runner, slot: int, node: Node) -> None:
         self.node = node
         self.finished = False
         """Whether it ran to its end."""
         self._runner, self._slot = runner, slot
-        self._speed, self._paused = 1.0, False
+        self._speed, self._paused, self._follows_node = 1.0, False, False
         self._calls: Calls = ()
         Handle.__init__(self, node)
 

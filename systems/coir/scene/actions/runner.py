@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
 from struct import Struct
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coir.core.clock import SLACK
+from coir.core.clock import SLACK, Clock
 from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.scene.actions.action import Action
@@ -30,13 +29,15 @@ _pack_track = Struct("=iiiid").pack
 
 
 class Runner:
-    def __init__(self, store: NodeStore, now: Callable[[], float], faults: Faults) -> None:
+    def __init__(self, store: NodeStore, clock: Clock, faults: Faults, *, real_time: bool) -> None:
         self.count = 0
         self.busy = False
         """Whether `advance` has anything to do."""
         self.stand_ins = StandIns(store, self._note)
-        self._now = now
-        self._advanced_to = now()
+        self._clock, self._real_time = clock, real_time
+        self._advanced_to = clock.now(real_time)
+        self._on_other_clock: set[int] = set()
+        """The slots of runs whose nodes have moved into or out of a window since they started."""
         self._faults = faults
         self._failure: Exception | None = None
         self._lanes = Lanes(store)
@@ -59,7 +60,7 @@ class Runner:
     def start(self, action: Action, node: Node) -> Run:
         if not isinstance(action, Action):
             raise BadValueError(f"{action!r} is not an action", "Run one such as MoveBy((10, 0), 1).")
-        slot, now = (self._free_slots or self._more_slots()).pop(), self._now()
+        slot, now = (self._free_slots or self._more_slots()).pop(), self._clock.now(self._real_time)
         if not self.busy:
             self.busy, self._advanced_to = True, now
         self.count += 1
@@ -86,17 +87,29 @@ class Runner:
         self._new_calls += len(calls)
         return run
 
+    def set_clock(self, run: Run, real_time: bool) -> None:
+        """The run keeps its place here, and its time passes by that clock."""
+        if real_time == self._real_time:
+            self._on_other_clock.discard(run._slot)
+        else:
+            self._on_other_clock.add(run._slot)
+
     def advance(self) -> None:
-        now, lanes = self._now(), self._lanes
+        now, lanes = self._clock.now(self._real_time), self._lanes
         if admitting := bool(self._new_tracks):
             self._admit()
         dt, self._advanced_to = now - self._advanced_to, now
-        if not (admitting or self._ended_slots or (dt and lanes.count)):
+        if not (admitting or self._ended_slots or self._on_other_clock or (dt and lanes.count)):
             return
         if self._speeds_changed:
             self._speeds_changed = False
             lanes.set_speeds(np.frombuffer(self._speeds))
-        lanes.pass_time(dt)
+        if self._on_other_clock:
+            by_run = np.full(len(self._speeds), dt)
+            by_run[list(self._on_other_clock)] = self._clock.dt if self._real_time else self._clock.real_dt
+            lanes.pass_times(by_run)
+        else:
+            lanes.pass_time(dt)
         self.stand_ins.read()
         self._catch_up()
         due = lanes.due()
@@ -206,6 +219,8 @@ class Runner:
 
     def _forget(self, run: Run) -> None:
         self.count -= 1
+        if self._on_other_clock:
+            self._on_other_clock.discard(run._slot)
         self._runs[run._slot], self._speeds[run._slot] = None, 1.0
         # A finished run has no lanes left to look for.
         (self._free_slots if run.finished else self._ended_slots).append(run._slot)

@@ -62,8 +62,8 @@ class Particles(EmitterSettings):
         self._recipe: Recipe | None = None
         self._began = self._stopped = -math.inf
         super().__init__(parent=parent, blend="add")
-        self._field = self._stage.particles
-        self._watch = Stopwatch(self._stage.clock, self.suspended)
+        self._field = self._stage.particles[self._in_gui]
+        self._watch = Stopwatch(self._stage.clock, self.suspended, self._in_gui)
         # A particle's number decides all that chance does to it.
         self._burst_number, self._stream_number = (self._field.chance.randrange(_NUMBERS) for _ in range(2))
         with self._or_destroyed():
@@ -150,7 +150,7 @@ class Particles(EmitterSettings):
 
     @property
     def _now(self) -> float:
-        return min(self._stage.clock.time, self._watch.held_at)
+        return self._watch.now
 
     @property
     def _ends(self) -> float:
@@ -198,6 +198,14 @@ class Particles(EmitterSettings):
             self._field.flush(self)
         self._shift(self._watch.hold(self.suspended))
 
+    def _follow_clock(self) -> None:
+        super()._follow_clock()
+        self._field.flush(self)
+        before, self._field = self._field, self._stage.particles[self._in_gui]
+        ahead = self._watch.switch(self._in_gui)
+        self._began, self._stopped = self._began + ahead, self._stopped + ahead
+        before.hand_over(self, self._field, ahead)
+
     def _reset(self) -> None:
         if self._index is not None:
             self._field.sleep(self)
@@ -212,11 +220,11 @@ class Particles(EmitterSettings):
         row["expected"] = self.emitting * self.rate * min(longest_life, self.duration or math.inf) + 1
 
     def _look(self) -> Quad:
-        held_at = self._watch.held_at - self._field.epoch
+        clock = self._field.real_time, self._watch.held_at - self._field.epoch
         if self._loaded is None:
-            return header(self._texture, self.space, self.aspect, held_at)
+            return header(self._texture, self.space, self.aspect, *clock)
         covers = self._stage.meshes.table.values[self._loaded.mesh, :4].tolist()
-        return header(self._loaded.region, self.space, self.aspect, held_at, covers)
+        return header(self._loaded.region, self.space, self.aspect, *clock, covers)
 
     def _finish(self) -> None:
         if self._alive:
@@ -229,7 +237,7 @@ class Particles(EmitterSettings):
             self._revise()
 
     def _release(self) -> None:
-        self._stage.particles.sleep(self)
+        self._field.sleep(self)
         if self._image:
             self._stage.images.release(self._image)
         if self._effect:

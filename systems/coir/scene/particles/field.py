@@ -1,4 +1,4 @@
-"""All the emitters of one stage that have work to do, as the rows of one table."""
+"""All the emitters of one stage and one clock that have work to do, as the rows of one table."""
 
 from __future__ import annotations
 
@@ -52,8 +52,9 @@ class Burst(NamedTuple):
 class Field:
     """An emitter with nothing alive and nothing to come has no row here, and no mesh."""
 
-    def __init__(self, stage: Stage) -> None:
-        self.chance = Random(stage.seed)
+    def __init__(self, stage: Stage, chance: Random, *, real_time: bool) -> None:
+        self.real_time = real_time
+        self.chance = chance
         """Apart from `engine.random`, so that effects never change the course of a game."""
         self.rings = Rings(stage.meshes)
         self.bursts: dict[Particles, list[Burst]] = {}
@@ -64,19 +65,15 @@ class Field:
         self.epoch = 0.0
         stage.before_drawing.append(self._advance)
 
+    @property
+    def _now(self) -> float:
+        return self._stage.clock.now(self.real_time)
+
     def wake(self, emitter: Particles) -> None:
         if emitter._index is None:
-            if not self._awake:
-                self.epoch = self._stage.clock.time
-            if len(self._awake) == len(self._table):
-                self._table = np.concatenate([self._table, self._table])
-            emitter._index = len(self._awake)
-            self._awake.append(emitter)
-            self._table[emitter._index] = 0
-            state = self._table[emitter._index]
+            state = self._add_row(emitter)
             state["row"], state["first_number"] = emitter._row, emitter._number_stream()
             self.resume(emitter)
-            self.revised[emitter] = None
 
     def resume(self, emitter: Particles) -> None:
         """Its stream goes on from here and now, with no trail from where it left off."""
@@ -87,13 +84,18 @@ class Field:
         """Its particles vanish."""
         if (index := emitter._index) is not None:
             self.rings.free(self._table[index], emitter)
-            last = self._awake.pop()
-            if last is not emitter:
-                self._awake[index], last._index = last, index
-                self._table[index] = self._table[len(self._awake)]
-            emitter._index = None
-            self.bursts.pop(emitter, None)
-            self.revised.pop(emitter, None)
+            self._remove_row(emitter, index)
+
+    def hand_over(self, emitter: Particles, other: Field, ahead: float) -> None:
+        """Moves it, with its living particles, to a field whose clock is that far `ahead` of this one's."""
+        if (index := emitter._index) is not None:
+            state = self._table[index : index + 1].copy()
+            self._remove_row(emitter, index)
+            other._add_row(emitter)
+            other.rings.shift_births(state, ahead + self.epoch - other.epoch)
+            state["since"] += ahead
+            state["until"] += ahead
+            other._table[emitter._index], other.rings.written = state[0], True
 
     def flush(self, emitter: Particles) -> None:
         """Makes the particles that are due."""
@@ -114,15 +116,34 @@ class Field:
         self._emit()
         return self.rings.living(self._table[emitter._index], emitter._now - self.epoch)
 
+    def _add_row(self, emitter: Particles) -> Any:
+        if not self._awake:
+            self.epoch = self._now
+        if len(self._awake) == len(self._table):
+            self._table = np.concatenate([self._table, self._table])
+        emitter._index = len(self._awake)
+        self._awake.append(emitter)
+        self._table[emitter._index], self.revised[emitter] = 0, None
+        return self._table[emitter._index]
+
+    def _remove_row(self, emitter: Particles, index: int) -> None:
+        last = self._awake.pop()
+        if last is not emitter:
+            self._awake[index], last._index = last, index
+            self._table[index] = self._table[len(self._awake)]
+        emitter._index = None
+        self.bursts.pop(emitter, None)
+        self.revised.pop(emitter, None)
+
     def _advance(self) -> None:
         if not self._awake:
             return
-        now, meshes, table = self._stage.clock.time, self._stage.meshes, self._table[: len(self._awake)]
+        now, times, table = self._now, self._stage.meshes.times, self._table[: len(self._awake)]
         self._emit()
         # While nothing is alive the shader's time stands still, and no frame is drawn for its sake.
         running = table["held_at"] == np.inf
-        if self.rings.written or (running & (table["until"] > self.epoch + meshes.time)).any():
-            meshes.time, self.rings.written = now - self.epoch, False
+        if self.rings.written or (running & (table["until"] > self.epoch + times[self.real_time])).any():
+            times[self.real_time], self.rings.written = now - self.epoch, False
         done = running & (table["until"] <= now) & ((table["ends"] <= now + SLACK) | (table["rate"] == 0))
         finished = [self._awake[index] for index in done.nonzero()[0].tolist()]
         for emitter in finished:
@@ -131,10 +152,10 @@ class Field:
             emitter._finish()
 
     def _emit(self) -> None:
-        now, table = self._stage.clock.time, self._table[: len(self._awake)]
+        now, table = self._now, self._table[: len(self._awake)]
         if now - self.epoch > EPOCH_SECONDS:
             self.rings.shift_births(table, self.epoch - now)
-            self._stage.meshes.time += self.epoch - now
+            self._stage.meshes.times[self.real_time] += self.epoch - now
             self.epoch = now
             self.revised.update(dict.fromkeys(emitter for emitter in self._awake if emitter.suspended))
         for emitter in self.revised:
@@ -197,7 +218,7 @@ class Field:
         if not all_usable(quads):  # Such particles would be unseen, and push living ones out of the ring.
             kept = usable_each(quads).all(axis=1)
             indexes, quads = indexes[kept], quads[kept]
-        nows = np.minimum(table["held_at"][indexes], self._stage.clock.time)
+        nows = np.minimum(table["held_at"][indexes], self._now)
         self.rings.add(table, self._awake, indexes, quads, nows - self.epoch)
         deaths = (quads[:, BIRTH] + quads[:, LIFE]).astype(np.float64)
         np.maximum.at(table["until"], indexes, deaths + self.epoch)

@@ -58,7 +58,7 @@ class TileMap(Layer):
         self._file = fspath(file)
         self._layers: list[Layer] = []
         self._bodies: dict[int, tuple[Tile | None, list[Obstacle]]] = {}
-        self._age, self._stale = Stopwatch(self._stage.clock, self.suspended), True
+        self._age, self._stale = Stopwatch(self._stage.clock, self.suspended, self._in_gui), True
         with self._or_destroyed():
             self._loaded = self._stage.resources("map").acquire(self._file)
             self._grid = self._loaded.data.grid
@@ -201,6 +201,10 @@ class TileMap(Layer):
 
     def _follow_suspension(self) -> None:
         self._age.hold(self.suspended)
+
+    def _follow_clock(self) -> None:
+        super()._follow_clock()
+        self._age.switch(self._in_gui)
 
     def _follow_reload(self, before: Any) -> None:
         maps = self._stage.resources("map")

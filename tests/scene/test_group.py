@@ -147,3 +147,26 @@ def test_only_nodes_of_one_engine_can_join(group, open_engine):
         group.add("hero")
     with pytest.raises(UsageError, match="two engines"):
         group.add(open_engine(render=False).scene)
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1, max_size=40))
+def test_edit_writes_back_only_the_elements_that_the_block_changed(engine, writes):
+    group = Group(Node(parent=engine.scene) for _ in writes)
+    with group.edit() as rows:
+        assert not rows.position.any()
+        for index, (direct, in_array) in enumerate(writes):
+            if direct:
+                group[index].position = 1, 1
+            if in_array:
+                rows.x[index] = 2
+    assert [node.position for node in group] == [
+        (2 if in_array else direct, direct) for direct, in_array in writes
+    ]
+
+
+def test_a_nan_that_edit_only_read_does_not_undo_its_mending(engine):
+    node = Node(parent=engine.scene, x=math.nan)
+    with Group([node]).edit() as rows:
+        if math.isnan(rows.x[0]):
+            node.x = 5
+    assert node.x == 5

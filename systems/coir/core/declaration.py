@@ -1,25 +1,18 @@
 """A typed value, declared once: node properties and XML variables both stand on this."""
 
-import re
 import reprlib
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from coir.core.errors import BadValueError, suggest
 from coir.core.kinds import Kind
+from coir.core.secret_names import looks_secret as looks_secret
 
 T = TypeVar("T")
 
 MASK = "***"
 """What is shown in place of a secret."""
-
-_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])")
-_SECRET_WORD = re.compile(
-    r"(pass(words?|wd|phrase|code)|\bpwd|secret|token|credentials?|authorization|\bcookie"
-    r"|(api|access|private|session) ?key|session ?id)\d*\b"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +57,6 @@ class Declaration(Generic[T]):
         too_long = isinstance(given, int) and given.bit_length() > 1024  # repr() may refuse it.
         shown = "the value given" if self.secret or too_long else reprlib.repr(given)
         return BadValueError(f"{name} cannot be {shown}", remedy)
-
-
-@lru_cache(maxsize=1024)
-def looks_secret(name: str) -> bool:
-    """True for `account.password`, `authToken` and `API_KEY`; false for `tokens` and `key`."""
-    return _SECRET_WORD.search(_WORD_BREAK.sub(" ", name).lower()) is not None
 
 
 def _folded(text: str) -> str:

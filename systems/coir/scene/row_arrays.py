@@ -32,7 +32,7 @@ class Listing(Generic[N]):
 
     def report_bad(self, name: str, values: NDArray[Any]) -> None:
         """Reports each node that has a bad number in `values`, which has a row for each axis."""
-        for index in (~usable_each(values).all(axis=0)).nonzero()[0].tolist():
+        for index in np.flatnonzero(~usable_each(values).all(axis=0)).tolist():
             node, parts = self.nodes[index], values[:, index].tolist()
             node._stage.bad_numbers.report(node, name, tuple(parts) if len(parts) > 1 else parts[0])
 

@@ -188,3 +188,21 @@ def test_mistakes_name_their_remedy(engine):
         query.move_along("fuel", 1)
     with pytest.raises(UsageError, match="chooses its own"):
         query.add(engine.scene)
+
+
+def test_edit_keeps_direct_writes_to_the_values_that_it_did_not_change(engine):
+    first, second = bodies(engine, 2)
+    with engine.objects.query(Body).edit() as rows:
+        assert rows.fuel.tolist() == [5, 5]
+        rows.velocity[0, 0], rows.fuel[1] = 7, 99
+        first.velocity, first.fuel, second.velocity = (3, 3), 1, (4, 4)
+    assert (first.velocity, first.fuel, second.velocity, second.fuel) == ((7, 3), 1, (4, 4), 9)
+
+
+def test_edit_does_not_reach_a_component_that_replaced_one_during_the_block(engine):
+    first, second = bodies(engine, 2)
+    with engine.objects.query(Body).edit() as rows:
+        rows.fuel -= 1
+        first.destroy()
+        heir = Body(first.node, fuel=8)
+    assert (heir.fuel, second.fuel) == (8, 4)

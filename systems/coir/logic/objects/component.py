@@ -212,6 +212,8 @@ class Component(Handle):
     def _leave_columns(self) -> None:
         """It keeps its last values, and cannot reach those of the node's next component."""
         values = {column: column._load(self) for column in self._columns}
+        for column in values:
+            self._cells[column].note_removal(self._cell_row)
         self._cells, self._cell_row = {column: Cells(column, 1) for column in values}, 0
         for column, value in values.items():
             column._save(self, value)

@@ -12,7 +12,7 @@ from coir.core.errors import BadValueError
 from coir.core.kinds import BOOL, FLOAT, INT, VECTOR, Kind
 from coir.core.observable import unchanged
 from coir.core.properties import Property
-from coir.scene.store import Rows
+from coir.scene.store import Flags, Rows
 
 if TYPE_CHECKING:
     from coir.logic.objects.component import Component
@@ -72,12 +72,14 @@ class Column(Property[T]):
 class Cells:
     """One column's values in one engine, at the rows that their nodes have in the store."""
 
-    __slots__ = ("_array", "axes", "capacity", "views")
+    __slots__ = ("_array", "axes", "capacity", "removals", "removed_at", "views")
 
     def __init__(self, column: Column[Any], capacity: int) -> None:
         width, dtype = _SHAPES[column.declaration.kind]
         self._array: NDArray[Any] = np.zeros((width, 0), dtype)
-        self.capacity = 0
+        self.capacity = self.removals = 0
+        self.removed_at: NDArray[np.int64] = np.zeros(0, np.int64)
+        """By row, the count of `removals` when a component last left it. It has no length until one has."""
         self.grow(capacity)
 
     def grow(self, capacity: int) -> None:
@@ -87,6 +89,19 @@ class Cells:
         self.capacity = capacity
         self.axes: list[NDArray[Any]] = list(self._array)
         self.views: list[Any] = [axis.data for axis in self.axes]
+
+    def note_removal(self, row: int) -> None:
+        self.removals += 1
+        self._fit_removals()[row] = self.removals
+
+    def kept_since(self, removals: int, picks: Rows | slice) -> Flags:
+        """Whether each of those rows has had the same component since the count was `removals`."""
+        return self._fit_removals()[picks] <= removals
+
+    def _fit_removals(self) -> NDArray[np.int64]:
+        if more := self.capacity - len(self.removed_at):
+            self.removed_at = np.pad(self.removed_at, (0, more))
+        return self.removed_at
 
     def gather(self, picks: Rows | slice) -> NDArray[Any]:
         """A copy."""

@@ -180,8 +180,8 @@ class QueryArrays(RowArrays[Node]):
     """Also has each column of the query's components, as `rows.speed` or `rows[Walker.speed]`."""
 
     _query: Query[Any]
-    _fields: dict[Column[Any], tuple[NDArray[Any], NDArray[Any]]]
-    """Each column's values, and the same as they were handed out."""
+    _fields: dict[Column[Any], tuple[NDArray[Any], NDArray[Any], int]]
+    """Each column's values, the same as they were handed out, and its count of removals then."""
 
     def __init__(self, query: Query[Any]) -> None:
         super().__init__(query._store, query._list())
@@ -197,8 +197,9 @@ class QueryArrays(RowArrays[Node]):
         if (column := self._query._column(field)) is None:
             return super().__getattr__(str(field))
         if column not in self._fields:
-            values = self._query._cells[column].gather(self._listing.picks)
-            self._fields[column] = values, values.copy()
+            cells = self._query._cells[column]
+            values = cells.gather(self._listing.picks)
+            self._fields[column] = values, values.copy(), cells.removals
         return _per_member(self._fields[column][0])
 
     def __setitem__(self, field: Field, value: Any) -> None:
@@ -209,12 +210,15 @@ class QueryArrays(RowArrays[Node]):
 
     def _write_back(self) -> None:
         super()._write_back()
-        for column, (values, original) in self._fields.items():
-            if not (wanted := changed(original, values)).any():
+        for column, (values, original, removals) in self._fields.items():
+            cells, wanted = self._query._cells[column], changed(original, values)
+            if not wanted.any():
                 continue
+            if cells.removals != removals:  # A node may have a new component, with values of its own.
+                wanted &= cells.kept_since(removals, self._listing.picks)
             low, high = column.declaration.minimum, column.declaration.maximum
             kept = values if low is None and high is None else np.clip(values, low, high)
-            for axis, part, where in zip(self._query._cells[column].axes, kept, wanted, strict=True):
+            for axis, part, where in zip(cells.axes, kept, wanted, strict=True):
                 write_where(where, axis, self._listing.picks, part)
             if not all_usable(kept):
                 self._listing.report_bad(column.name, kept)

@@ -182,7 +182,8 @@ class Field:
         pose = np.where(of["carries"], np.array(AT_REST)[:, None], pose_of(store.channels, of["row"]))
         x, y = _axes(store, of, pose)
         table["progress"][flowing], table["last_x"][flowing], table["last_y"][flowing] = progress, x[0], y[0]
-        table["last_x"][flowing[~(usable_each(x[0]) & usable_each(y[0]))]] = np.nan
+        is_placed = usable_each(x[0]) & usable_each(y[0])
+        table["last_x"][flowing[~is_placed]] = np.nan
 
         after = np.ceil(progress - SLACK)
         # After a long frame, only those that can still be alive are made.
@@ -192,7 +193,7 @@ class Field:
         if len(job):
             ago = (progress[job] - serial) / rate[job]
             # A moving emitter spreads them along its way, so that its trail has no clumps.
-            back, has_trail = ago / seconds[job], ~np.isnan(of["last_x"])
+            back, has_trail = ago / seconds[job], is_placed & ~np.isnan(of["last_x"])
             x = x[:, job] + np.where(has_trail, of["last_x"] - x[0], 0)[job] * back
             y = y[:, job] + np.where(has_trail, of["last_y"] - y[0], 0)[job] * back
             numbers, times = of["first_number"][job] + serial, ended[job] - ago - self.epoch

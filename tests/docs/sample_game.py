@@ -90,7 +90,9 @@ def supply_assets(folder, text):
 def _write_atlases(assets):
     box = {"frame": {"x": 0, "y": 0, "w": 16, "h": 16}, "duration": 100}
     write(
-        assets, "art/sprites.json", json.dumps({"frames": {"hero.png": box}, "meta": {"image": "sheet.png"}})
+        assets,
+        "art/sprites.json",
+        json.dumps({"frames": {"hero.png": box, "gear": box}, "meta": {"image": "sheet.png"}}),
     )
     meta = {"image": "sheet.png", "frameTags": [{"name": "walk", "from": 0, "to": 1, "direction": "forward"}]}
     write(assets, "hero.json", json.dumps({"frames": {"walk1": box, "walk2": box}, "meta": meta}))

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from pathlib import Path
 
 import pytest
 from msgspec import Struct
@@ -28,6 +29,7 @@ class Health(Component):
 
 def main(engine):
     engine.objects.register(Walker, Health)
+    engine.atlases.acquire("art/sprites.json")
 """
 
 
@@ -36,7 +38,8 @@ def root_of(block):
 
 
 CONFIG = [block for block in blocks_of("xml") if root_of(block) in ("variables", "group")]
-ASSETS = [block for block in blocks_of("xml", "csv", "po") if block not in CONFIG]
+CUES = [block for block in blocks_of("xml") if root_of(block) == "cues"]
+ASSETS = [block for block in blocks_of("xml", "csv", "po") if block not in CONFIG + CUES]
 
 
 def as_asset(block, number):
@@ -50,8 +53,6 @@ def as_asset(block, number):
             f"assets/{'translations' if block.page.stem == 'translations' else 'tables'}/n{number}.csv",
             block.text,
         )
-    if root_of(block) == "cues":
-        return f"assets/sound/n{number}.xml", block.text
     if root_of(block) == "theme":
         return f"assets/ui/n{number}.xml", block.text
     if root_of(block) != "Window":
@@ -68,33 +69,49 @@ def write_with_needs(game, name, text):
         write(game, f"assets/ui/{window}.xml", "<Window/>")
 
 
+WRONG = {
+    "assets/ui/wrong.xml": '<Window><Label txet="a"/></Window>',
+    "assets/prefabs/wrong.xml": '<Node><Walker sped="1"/></Node>',
+    "assets/tables/wrong.csv": 'id,a\n"x',
+    "assets/translations/fr.po": "msgid nonsense",
+}
+
+
 @pytest.fixture(scope="module")
 def errors(tmp_path_factory):
-    """What `coir check` finds in one game that has all of them."""
-    game = write_game(tmp_path_factory.mktemp("assets") / "my_game")
+    """What `coir check` finds in the files. Translations have a game to themselves, with no text to miss."""
+    game, translated = write_game(tmp_path_factory.mktemp("game")), tmp_path_factory.mktemp("translated")
     write(game, "client/main.py", COMPONENTS)
-    for number, block in enumerate(ASSETS):
-        write_with_needs(game, *as_asset(block, number))
-    write(game, "assets/ui/wrong.xml", '<Window><Label txet="a"/></Window>')
-    write(game, "assets/prefabs/wrong.xml", '<Node><Walker sped="1"/></Node>')
-    write(game, "assets/sound/wrong.xml", '<cues><cue name="a" flie="a.wav"/></cues>')
-    write(game, "assets/tables/wrong.csv", 'id,a\n"x')
-    write(game, "assets/translations/fr.po", "msgid nonsense")
+    write(translated, "client/main.py", COMPONENTS)
+    for name, text in (*WRONG.items(), *(as_asset(block, number) for number, block in enumerate(ASSETS))):
+        write_with_needs(translated if "/translations/" in name else game, name, text)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_DATA_HOME", str(game.parent))
-        patch.chdir(game)
-        return [str(finding) for finding in check_game(game) if finding.is_error]
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        findings = [finding for folder in (game, translated) for finding in check_game(folder)]
+    return [finding for finding in findings if finding.is_error]
+
+
+def errors_of(name, errors):
+    return [str(error) for error in errors if Path(error.file).match(name)]
 
 
 @pytest.mark.parametrize("block", ASSETS, ids=str)
 def test_coir_check_accepts_the_file(block, errors):
-    name, _ = as_asset(block, ASSETS.index(block))
-    assert [error for error in errors if error.startswith(name)] == []
+    assert errors_of(as_asset(block, ASSETS.index(block))[0], errors) == []
 
 
-def test_coir_check_sees_a_mistake_in_each_of_those_kinds_of_file(errors):
-    wrong = {"ui/wrong.xml", "prefabs/wrong.xml", "sound/wrong.xml", "tables/wrong.csv", "translations/fr.po"}
-    assert {error.partition(":")[0].removeprefix("assets/") for error in errors} >= wrong
+@pytest.mark.parametrize("name", WRONG)
+def test_coir_check_sees_a_mistake_in_each_of_those_kinds_of_file(name, errors):
+    assert errors_of(name, errors)
+
+
+@pytest.mark.parametrize("block", CUES, ids=str)
+def test_the_cues_load_and_play(block, game, open_engine):
+    write_with_needs(game, "assets/cues.xml", block.text)
+    engine = open_engine(game, render=False)
+    engine.sound.load_cues("cues.xml")
+    engine.events.emit(re.search(r'play-on="(.+?)"', block.text)[1])
+    assert engine.sound.stats()["voices"] == 1
 
 
 @pytest.mark.parametrize("block", CONFIG, ids=str)

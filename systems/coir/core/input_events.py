@@ -1,5 +1,6 @@
 """What the input system emits, and other systems listen to. Positions are design units on the screen."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -196,6 +197,20 @@ class Tilt:
     z: float
 
 
+class GestureArbiter:
+    """A node that takes touches for the nodes in it, and decides which of them hears each gesture."""
+
+    __slots__ = ()
+
+    def arbitrate(self, gesture: Touch, listeners: Collection[object]) -> Collection[object]:
+        """Called before the gesture is sent, while its finger is down. Returns those that do not hear it."""
+        raise NotImplementedError
+
+    def can_pinch(self, finger: int) -> bool:
+        raise NotImplementedError
+
+
+DRAG_EVENTS = (DragBegan, Drag, DragEnded)
 PINCH_EVENTS = (PinchBegan, Pinch, PinchEnded)
 TOUCH_EVENTS = (
     *PINCH_EVENTS,

@@ -14,6 +14,7 @@ from coir.gui.anchors import ANCHORS, largest, pin
 from coir.gui.kinds import EDGES, LENGTH, NO_EDGES, Edges, Length, Percent
 from coir.gui.styled import Attribute, Styled
 from coir.render import columns as c
+from coir.render.viewport import Viewport
 from coir.scene.node import Node
 
 ALIGNS = ("start", "center", "end", "stretch")
@@ -61,7 +62,7 @@ class Box(Styled):
     margin = Attribute(EDGES, NO_EDGES, "Space round the widget.", affects="box")
     padding = Attribute(EDGES, NO_EDGES, "Space inside its edge.", affects="content")
     safe_area = Attribute(
-        BOOL, False, "Adds the screen's notches and bars to the padding.", affects="content"
+        BOOL, False, "Adds the notches and bars that it reaches into to the padding.", affects="content"
     )
     grow = Attribute(FLOAT, 0.0, "Its share of a row's or column's spare room.", minimum=0, affects="box")
     align_self = Attribute(
@@ -81,6 +82,8 @@ class Box(Styled):
     """Whether there were too many to keep, so that those left cannot show that nothing has changed."""
     _stretched = False
     """Whether `measure` is asked for its height alone, since it will fill the room across."""
+    _unsafe_sides: tuple[bool, ...] = (False, False, False, False)
+    """Clockwise from the top: where it reaches out of the safe area. Only kept if it has `safe_area`."""
     _extent: Vector | None = None
     _home: Vector = (0, 0)
     _arranged = False
@@ -266,6 +269,8 @@ class Box(Styled):
             return
         self._refresh_if_stale()
         self._arranged = True
+        if self._values["safe_area"] and isinstance(self._parent, Box):
+            self._gui.layout.safe_boxes[self] = None
         top, right, bottom, left = self._padding()
         area = Area(left, top, max(self._extent[0] - left - right, 0), max(self._extent[1] - top - bottom, 0))
         try:
@@ -289,9 +294,32 @@ class Box(Styled):
         padding: Edges = self._values["padding"]
         if not self._values["safe_area"]:
             return padding
-        screen, safe = self._stage.viewport.visible, self._stage.viewport.safe
-        covered = screen.top - safe.top, screen.right - safe.right, safe.y - screen.y, safe.x - screen.x
-        return Edges(*(own + more for own, more in zip(padding, covered, strict=True)))
+        insets, is_root = safe_insets(self._stage.viewport), not isinstance(self._parent, Box)
+        sides = zip(padding, insets, self._unsafe_sides, strict=True)
+        return Edges(*(own + inset * (unsafe or is_root) for own, inset, unsafe in sides))
+
+    def _follow_safe_area(self) -> None:
+        """After a layout, since its padding depends on where that has put it."""
+        insets = safe_insets(self._stage.viewport)
+        if self._values["safe_area"] and any(insets):
+            sides = tuple(gap < inset - 0.01 for gap, inset in zip(self._gaps(), insets, strict=True))
+            if sides != self._unsafe_sides:
+                self._unsafe_sides = sides
+                self.invalidate_layout()
+
+    def _gaps(self) -> Edges:
+        """From its margins to its window's edges, as laid out: actions and transitions do not count."""
+        (width, height), (top, right, bottom, left) = self._extent or (0, 0), self._values["margin"]
+        width, height = width + left + right, height + top + bottom
+        box, x, y = self, (right - left) / 2, (top - bottom) / 2
+        while isinstance(parent := box._parent, Box):
+            x, y, box = x + box._home[0], y + box._home[1], parent
+            if box.clip and box._extent:  # It is seen only once scrolling has brought it inside.
+                across, down = abs(box._extent[0] - width) / 2, abs(box._extent[1] - height) / 2
+                x, y = min(max(x, -across), across), min(max(y, -down), down)
+        room_width, room_height = box._extent or (0, 0)
+        across, down = (room_width - width) / 2, (room_height - height) / 2
+        return Edges(down - y, across - x, down + y, across + x)
 
     def _invalidate_parent(self) -> None:
         if isinstance(parent := self._parent, Box) and parent._alive:
@@ -303,6 +331,12 @@ class Box(Styled):
             if attribute.affects == "box":
                 self._invalidate_parent()
         super()._attribute_changed(attribute)
+
+
+def safe_insets(viewport: Viewport) -> Edges:
+    """How much of each side of the screen a notch or bar covers."""
+    screen, safe = viewport.visible, viewport.safe
+    return Edges(screen.top - safe.top, screen.right - safe.right, safe.y - screen.y, safe.x - screen.x)
 
 
 def _limits(

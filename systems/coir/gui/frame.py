@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
+from coir.core.input_events import GestureArbiter, Touch
 from coir.core.lifetime import Owner
+from coir.gui.widget import Widget
 from coir.scene.node import Node
 from coir.scene.shapes import Rectangle
 
@@ -19,7 +21,7 @@ TRANSITIONS = ("none", "fade", "pop", *SLIDES)
 POP_SCALE = 0.88
 
 
-class Frame(Node):
+class Frame(Node, GestureArbiter):
     """Holds a window's veil and root in the middle of the screen, and plays their transitions.
 
     Only a change of flow moves it, so it is also the window's one place in the input tree.
@@ -80,6 +82,13 @@ class Frame(Node):
     def takes_touch(self, screen_point: tuple[float, float]) -> bool:
         root = self.root
         return root.takes_input and (root.window.is_modal or root.widget_at(screen_point) is not None)
+
+    def arbitrate(self, gesture: Touch, listeners: Collection[object]) -> Collection[object]:
+        winner = self.root.pointer.award(gesture, listeners)
+        return [node for node in listeners if isinstance(node, Widget) and node is not winner]
+
+    def can_pinch(self, finger: int) -> bool:
+        return self.root.pointer.can_pinch(finger)
 
     def _kind(self) -> str:
         root = self.root

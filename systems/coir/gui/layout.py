@@ -24,6 +24,8 @@ class LayoutQueue:
         self.doubted: dict[Box, None] = {}
         """Those whose content has changed, and whose size may well be the same."""
         self.unarranged: dict[Box, None] = {}
+        self.safe_boxes: dict[Box, None] = {}
+        """Those inside a window that pad themselves for the notches and bars that they reach into."""
         self.uses_of_height = 0
         """Rises whenever a size is worked out that follows the height of its room, as a percentage does."""
         self._faults = faults
@@ -36,8 +38,12 @@ class LayoutQueue:
             return
         self._settling = True
         try:
-            for _ in range(MAX_ROUNDS):
+            for rounds in range(MAX_ROUNDS):
                 self._round()
+                # Two boxes may push each other in and out of a notch. That is cut short, and is no fault.
+                if not (self.stale or self.unarranged) and rounds < MAX_ROUNDS // 2:
+                    for box in self.safe_boxes:
+                        box._follow_safe_area()
                 if not (self.stale or self.unarranged):
                     break
             else:
@@ -82,6 +88,7 @@ class LayoutQueue:
         self.stale.pop(box, None)
         self.doubted.pop(box, None)
         self.unarranged.pop(box, None)
+        self.safe_boxes.pop(box, None)
 
     def clear(self) -> None:
         self.stale, self.doubted, self.unarranged = {}, {}, {}

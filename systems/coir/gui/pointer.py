@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from coir.core import input_events as e
 from coir.core.kinds import Vector
+from coir.gui.gestures import Contact, award_drag, innermost_listener, tap_listener, usable
+from coir.gui.widget import Widget
 
 if TYPE_CHECKING:
     from coir.gui.root import Window
-    from coir.gui.widget import Widget
 
 
 class Pointer:
@@ -17,16 +21,13 @@ class Pointer:
 
     def __init__(self, root: Window) -> None:
         self._root = root
-        self._touched: dict[int, Widget] = {}
-        """The widget under each finger when it came down, whether or not it reacts."""
-        self._holders: dict[int, tuple[Widget, e.Touch]] = {}
+        self._contacts: dict[int, Contact] = {}
         self._beside: set[int] = set()
         """Fingers that came down beside the content. A tap's target may be gone by the time it is told."""
         self._mouse: Vector | None = None
         self.hovered: Widget | None = None
         root.frame.on(e.TouchBegan, self._began)
         root.frame.on(e.TouchMoved, self._moved)
-        root.frame.on(e.DragBegan, self._drag_began)
         root.frame.on(e.TouchEnded, self._ended)
         root.frame.on(e.TouchCancelled, lambda touch: self._let_go(touch.id))
         root.frame.on(e.Tap, self._tapped)
@@ -35,59 +36,107 @@ class Pointer:
         root.frame.on(e.HoverEnded, lambda _: self._point_at(None))
 
     def cancel(self) -> None:
-        for finger in list(self._touched):
+        for finger in list(self._contacts):
             self._let_go(finger)
         self._point_at(None)
 
     def look_again(self) -> None:
         """The widgets have moved under a mouse that has not."""
-        if self._mouse is not None and 0 not in self._touched:
+        if self._mouse is not None and 0 not in self._contacts:
             self._point_at(self._mouse)
 
+    def can_pinch(self, finger: int) -> bool:
+        return finger in self._contacts and not self._contacts[finger].is_reserved
+
+    def award(self, gesture: e.Touch, listeners: Collection[object]) -> Widget | None:
+        """The one widget that hears the gesture. The finger then has no other effect."""
+        if (contact := self._contacts.get(gesture.id)) is None:
+            return None
+        match gesture:
+            case e.Tap() | e.DoubleTap():
+                contact.is_tap = True
+                return tap_listener(contact, listeners)
+            case e.DragBegan():
+                return self._award_drag(contact, gesture, listeners)
+            case e.PinchBegan():
+                contact.drag_owner = None
+                self._take_away(contact)
+                return innermost_listener(contact, listeners)
+            case e.Swipe() if contact.drag_owner is not None:
+                return contact.drag_owner
+            case e.LongPress() if contact.catcher is not None:
+                return None
+        winner = innermost_listener(contact, listeners)
+        # A node that is no widget hears the gesture whatever is decided here.
+        contact.is_spent |= winner is not None or not all(isinstance(node, Widget) for node in listeners)
+        return winner
+
     def _began(self, touch: e.Touch) -> None:
-        touched = self._root.widget_at(touch.position)
+        touched, keeper = self._root.widget_at(touch.position), self._root.focus_keeper
         self._beside.discard(touch.id)
         if touched in (None, self._root):
             self._beside.add(touch.id)
-        self._root.focus_keeper.take_from_others()
+        keeper.take_from_others()
         if touched is None:
-            self._root.focus_keeper.move_to(None)
+            keeper.move_to(None)
             return
-        self._touched[touch.id] = touched
-        catchers = [widget for widget in touched.lineage() if _usable(widget) and widget.catches_touch(touch)]
-        holder = catchers[-1] if catchers else _control(touched)
-        self._root.focus_keeper.move_to(holder if holder and holder.keeps_focus else None)
-        if holder is not None and holder.alive:
-            self._give(touch, holder)
+        contact = self._contacts[touch.id] = Contact(touched, touch)
+        catchers = [widget for widget in touched.lineage() if usable(widget) and widget.catches_touch(touch)]
+        contact.catcher = catchers[-1] if catchers else None
+        holder = contact.catcher or _control(touched)
+        focused = holder if holder and holder.keeps_focus else None
+        contact.gave_focus = focused is not None and focused is not keeper.focused
+        if holder is not None:
+            contact.grip = holder.from_screen(touch.position)
+        keeper.move_to(focused)
+        if holder is not None:
+            self._give(contact, touch, holder)
 
     def _moved(self, touch: e.Touch) -> None:
-        if (holder := self._holder(touch)) is None:
+        if (contact := self._contacts.get(touch.id)) is None:
             return
-        if holder.shares_finger and (reached := self._slid_to(touch)):
-            self._hand_over(touch, reached)
+        if (holder := self._holder(contact, touch)) is None:
+            if contact.drag_owner is not None and contact.drag_owner.changes_fingers:
+                (x, y), (across, up) = touch.position, touch.delta
+                self._give(contact, replace(touch, start=(x - across, y - up)), contact.drag_owner)
+        elif holder.shares_finger and (reached := self._slid_to(touch)):
+            self._take_away(contact)
+            self._give(contact, touch, reached)
         else:
             holder.touch_moved(touch)
 
     def _slid_to(self, touch: e.Touch) -> Widget | None:
         control = self._control_at(touch.position)
-        return control if control and control.shares_finger and not self._is_held(control) else None
+        return control if control and control.shares_finger and control not in self._held() else None
 
-    def _drag_began(self, touch: e.Touch) -> None:
-        if (touched := self._touched.get(touch.id)) is None:
-            return
-        holder = self._holder(touch)
-        taker = next((w for w in (holder or touched).lineage() if _usable(w) and w.wants_drag(touch)), None)
-        if taker is not None and taker is not holder:
-            self._hand_over(touch, taker)
+    def _award_drag(self, contact: Contact, touch: e.Touch, listeners: Collection[object]) -> Widget | None:
+        holder = self._holder(contact, touch)
+        if touch.id not in self._contacts:
+            return None
+        owner, follows, ends_press = award_drag(contact, touch, listeners, self._held() - {holder})
+        if follows and owner is not None:
+            contact.is_spent &= owner.acts_while_held
+            if owner is not holder:
+                self._take_away(contact)
+                self._give(contact, touch, owner)
+        elif ends_press:
+            self._take_away(contact)
+        contact.drag_owner = owner
+        return owner
 
     def _ended(self, touch: e.Touch) -> None:
-        holder = self._holder(touch)
-        self._touched.pop(touch.id, None)
-        self._holders.pop(touch.id, None)
         if self._mouse is not None and touch.id == 0:
             self._mouse = touch.position
-        if holder is not None:
-            holder.touch_ended(touch)
+        if (contact := self._contacts.get(touch.id)) is None:
+            return
+        holder = self._holder(contact, touch)
+        self._contacts.pop(touch.id, None)
+        if holder is None:
+            return
+        if contact.is_spent:
+            holder.touch_cancelled(touch)
+        else:
+            holder.touch_ended(_moved_along(touch, contact.grip, holder) if contact.is_tap else touch)
 
     def _tapped(self, tap: e.Touch) -> None:
         root = self._root
@@ -97,43 +146,39 @@ class Pointer:
     def _wheel(self, wheel: e.Wheel) -> None:
         touched = self._root.widget_at(wheel.position)
         for widget in touched.lineage() if touched else ():
-            if _usable(widget) and widget.handle_wheel(wheel.notches):
+            if usable(widget) and widget.handle_wheel(wheel.notches):
                 return
 
-    def _give(self, touch: e.Touch, widget: Widget) -> None:
-        if not self._is_held(widget):
-            self._holders[touch.id] = widget, touch
+    def _give(self, contact: Contact, touch: e.Touch, widget: Widget) -> None:
+        """What has just heard of this finger may have closed the window, or destroyed the widget."""
+        if self._contacts.get(touch.id) is contact and usable(widget) and widget not in self._held():
+            contact.holder, contact.last = widget, touch
             widget.touch_began(touch)
 
-    def _hand_over(self, touch: e.Touch, widget: Widget) -> None:
-        """What hears the old holder let go may close the window, or destroy the new one."""
-        self._cancel_holder(touch.id)
-        if touch.id in self._touched and _usable(widget):
-            self._give(touch, widget)
+    def _held(self) -> set[Widget]:
+        return {contact.holder for contact in self._contacts.values() if contact.holder is not None}
 
-    def _is_held(self, widget: Widget) -> bool:
-        return any(widget is holder for holder, _ in self._holders.values())
-
-    def _holder(self, touch: e.Touch) -> Widget | None:
+    def _holder(self, contact: Contact, touch: e.Touch) -> Widget | None:
         """One that has been destroyed, hidden or disabled loses the touch, and nothing else gets it."""
-        if touch.id not in self._holders:
-            return None
-        holder, _ = self._holders[touch.id]
-        self._holders[touch.id] = holder, touch
-        if _usable(holder) and holder.shown:
+        contact.last, holder = touch, contact.holder
+        if holder is None or (usable(holder) and holder.shown):
             return holder
         self._let_go(touch.id)
+        contact.drag_owner = None
         return None
 
     def _let_go(self, finger: int) -> None:
-        self._touched.pop(finger, None)
-        self._cancel_holder(finger)
+        if contact := self._contacts.pop(finger, None):
+            self._take_away(contact)
 
-    def _cancel_holder(self, finger: int) -> None:
-        if finger in self._holders:
-            holder, last = self._holders.pop(finger)
-            if holder.alive:
-                holder.touch_cancelled(last)
+    def _take_away(self, contact: Contact) -> None:
+        """Its holder gets no click from it, and gives back the focus that it got from it."""
+        holder, contact.holder = contact.holder, None
+        if holder is not None and holder.alive:
+            holder.touch_cancelled(contact.last)
+            keeper = self._root.focus_keeper
+            if contact.gave_focus and not contact.is_spent and keeper.focused is holder:
+                keeper.move_to(None)
 
     def _control_at(self, point: Vector) -> Widget | None:
         touched = self._root.widget_at(point)
@@ -150,11 +195,15 @@ class Pointer:
                 widget.set_state("hover", True)
 
 
-def _usable(widget: Widget) -> bool:
-    return widget.alive and "disabled" not in widget.states
-
-
 def _control(touched: Widget) -> Widget | None:
     """The innermost widget that reacts. A disabled one hands nothing on to those round it."""
     control = next((widget for widget in touched.lineage() if widget.interactive), None)
-    return control if control and _usable(control) else None
+    return control if control and usable(control) else None
+
+
+def _moved_along(tap: e.Touch, grip: Vector, holder: Widget) -> e.Touch:
+    """The end of a tap, moved as far as its widget has moved, so that one that slides away is still hit."""
+    (x, y), (start_x, start_y), (grip_x, grip_y) = tap.position, tap.start, holder.to_screen(grip)
+    if math.dist(tap.start, (grip_x, grip_y)) < 0.5:
+        return tap
+    return replace(tap, position=(x + grip_x - start_x, y + grip_y - start_y))

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from coir.core.errors import UnknownNameError, UsageError, suggest
-from coir.core.input_events import KeyPressed, Touch
+from coir.core.input_events import KeyPressed, Tap, Touch
 from coir.core.kinds import BOOL, STRING, Vector
 from coir.core.lifetime import Handle, Owner
 from coir.core.properties import Property, declare
@@ -55,6 +55,8 @@ class Widget(Surface):
     """Whether it takes touches and the focus even when nothing listens to it."""
     keeps_focus: ClassVar[bool] = False
     """Whether a tap gives it the focus, as a text field needs."""
+    changes_fingers: ClassVar[bool] = False
+    """Whether a second finger that drags it takes over when the first one lifts."""
     levels: ClassVar[int] = 1
     """What it counts for in a layout's nesting, if it puts boxes of its own round its children."""
     takes_blueprints: ClassVar[bool] = False
@@ -72,11 +74,15 @@ class Widget(Surface):
     result = Attribute(ANY, "", "What the window then returns.")
 
     window: IWindow
+    part_of: Widget | None = None
+    """For a control inside a larger one, such as a list's row: the one whose listeners hear its taps too."""
     _name: str
     _scope: Scope
     _blueprint: Blueprint
     """Only if it comes from a layout."""
-    _listened_to = False
+    _click_listeners: tuple[Handle, ...] = ()
+    _touch_listeners: tuple[Handle, ...] = ()
+    """For touches and gestures other than taps. They leave its clicks to the control that it is in."""
     _bound_events: Mapping[str, str] = {}
     _write_backs: Mapping[str, Callable[[Any], object]] = {}
     _container: Widget | None = None
@@ -114,6 +120,10 @@ class Widget(Surface):
 
     def wants_drag(self, touch: Touch) -> bool:
         """Asked of the touched widget and then of its ancestors. The first to agree gets `touch_began`."""
+        return False
+
+    def yields_drag(self, touch: Touch) -> bool:
+        """Whether it has little use for the drag, so that a listener for drags or swipes comes first."""
         return False
 
     def catches_touch(self, touch: Touch) -> bool:
@@ -194,7 +204,7 @@ class Widget(Surface):
         values = self._values
         return bool(
             self.is_control
-            or self._listened_to
+            or _any_alive(self._click_listeners)
             or "click" in self._bound_events
             or values["opens"]
             or values["pushes"]
@@ -211,10 +221,16 @@ class Widget(Surface):
         return False
 
     @property
+    def acts_while_held(self) -> bool:
+        """Whether a finger that stays on it works it, and so makes no gesture for the widgets round it."""
+        return self.shares_finger
+
+    @property
     def solid(self) -> bool:
         """Whether a touch stops at it."""
         values = self._values
-        return bool(self.interactive or ((values["fill"][3] or values["skin"]) and values["blocks_touches"]))
+        blocks = (values["fill"][3] or values["skin"]) and values["blocks_touches"]
+        return bool(self.interactive or blocks or _any_alive(self._touch_listeners))
 
     @property
     def item(self) -> Any:
@@ -271,9 +287,12 @@ class Widget(Surface):
         if isinstance(event, str) and event not in self.events:
             cause = f"{type(self).__name__} has no event named {event!r}"
             raise UnknownNameError(cause, suggest(event, self.events))
-        if event == "click" or (isinstance(event, type) and issubclass(event, Touch)):
-            self._listened_to = True
-        return super().on(event, callback, **options)
+        listener = super().on(event, callback, **options)
+        if event in ("click", Tap):
+            self._click_listeners = (*(each for each in self._click_listeners if each.alive), listener)
+        elif isinstance(event, type) and issubclass(event, Touch):
+            self._touch_listeners = (*(each for each in self._touch_listeners if each.alive), listener)
+        return listener
 
     @property
     def swallows(self) -> bool:  # type: ignore[override]
@@ -351,3 +370,7 @@ class Widget(Surface):
         if self not in parent.lineage():
             self._spread_enabled(parent.container)
         return parent.container
+
+
+def _any_alive(listeners: tuple[Handle, ...]) -> bool:
+    return bool(listeners) and any(listener.alive for listener in listeners)

@@ -49,6 +49,10 @@ class Joystick(Widget):
     def focusable(self) -> bool:
         return False  # A player with keys or a pad steers with those.
 
+    @property
+    def acts_while_held(self) -> bool:
+        return True
+
     def refresh(self) -> None:
         base, knob = self._base, self._knob
         base.radius, base.fill, base.stroke = self.base_size / 2, self.base_color, self.base_border

@@ -151,10 +151,10 @@ class Keyboard(Column):
         if root.frame.entering:
             return
         top = self.world_bounds.top - self.window.root.y
-        screen = self._stage.viewport.visible
+        screen, safe = self._stage.viewport.visible, self._stage.viewport.safe
         wanted = self._lift + max(top + bounds.height * CLEARANCE - bounds.y, 0)
-        # Any higher, and the window's bottom edge would show, or the field would leave the screen.
-        goal = max(min(wanted, top - screen.y, self._lift + screen.top - bounds.top), 0)
+        # Any higher, and the window's bottom edge would show, or the field would leave the safe area.
+        goal = max(min(wanted, top - screen.y, self._lift + safe.top - bounds.top), 0)
         step, seconds = goal - self._lift, self._gui.variables["gui.transition_time"]
         if abs(step) > 0.5 and seconds:
             step *= min(4 * dt / seconds, 1)

@@ -43,6 +43,7 @@ class Key(Button):
     symbol = Attribute(STRING, "none", "A drawn sign.", choices=("none", *_SYMBOLS))
 
     _repeats: Handle | None = None
+    _has_repeated = False
     _drawing: Node | None = None
     _drawn: object = None
 
@@ -55,6 +56,10 @@ class Key(Button):
     @property
     def focusable(self) -> bool:
         return self._board.by_pad and super().focusable
+
+    @property
+    def acts_while_held(self) -> bool:
+        return True
 
     def refresh(self) -> None:
         board = self._board
@@ -71,6 +76,7 @@ class Key(Button):
 
     def touch_began(self, touch: Touch) -> None:
         super().touch_began(touch)
+        self._has_repeated = False
         if self._stroke and self._stroke.key in _REPEATING:
             engine = self.window.engine
             self._repeats = engine.after(
@@ -79,7 +85,10 @@ class Key(Button):
 
     def touch_ended(self, touch: Touch) -> None:
         self._stop_repeating()
-        super().touch_ended(touch)
+        if self._has_repeated:  # The player lifts on seeing enough erased, and wants no more.
+            super().touch_cancelled(touch)
+        else:
+            super().touch_ended(touch)
 
     def touch_cancelled(self, touch: Touch) -> None:
         self._stop_repeating()
@@ -102,6 +111,7 @@ class Key(Button):
         interval = 2 * engine.variables["input.repeat_interval"]  # A thumb lets go later than a finger.
         self._repeats = engine.after(interval, self._repeat, owner=self, real_time=True)
         if self._stroke and "pressed" in self.states:
+            self._has_repeated = True
             self._board.press(self._stroke)
 
     def _stop_repeating(self) -> None:

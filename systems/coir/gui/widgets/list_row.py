@@ -13,6 +13,7 @@ from coir.gui.markup.scope import Scope
 from coir.gui.widget import Widget
 from coir.gui.widgets.label import Label
 from coir.gui.widgets.scroller import focusable_in
+from coir.scene.node import Node
 
 if TYPE_CHECKING:
     from coir.gui.markup.blueprint import Blueprint
@@ -39,8 +40,10 @@ class ListRow(Widget):
         self._data.watch("item", self._write_item, owner=self)
         self._label = None if template else Label(parent=self, classes="list-text", text=str(item))
         content: Widget = template.build(self) if template else self._label  # type: ignore[assignment]
-        if content.interactive and "click" in content.events:
-            content.on("click", lambda _: self.click(), priority=math.inf)
+        self.part_of = content.part_of = owner
+        if "click" in content.events:
+            # As on a plain node, since this listener alone must not make the template a control.
+            Node.on(content, "click", lambda _: self.click(), priority=math.inf)
         if content.radius:
             self.radius = content.radius
         widgets = self.widgets_within()

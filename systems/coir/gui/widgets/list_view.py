@@ -15,6 +15,7 @@ from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.list_row import ListRow
 from coir.gui.widgets.recycler import Recycler
+from coir.gui.widgets.row_pool import index_after
 
 if TYPE_CHECKING:
     from coir.gui.markup.blueprint import Blueprint
@@ -37,6 +38,8 @@ class ListView(Recycler):
 
     _template: Blueprint | None = None
     _selected: object = None
+    _aimed_index = 0
+    """Where the item is that `scroll_to_index` is heading for."""
 
     def adopt_blueprints(self, blueprints: tuple[Blueprint, ...]) -> None:
         if len(blueprints) > 1:
@@ -69,8 +72,11 @@ class ListView(Recycler):
         """Brings an item into view. Indices begin at 0, and -1 is the last."""
         index, opening = self._checked(index), not self._tracks[self._axis].view
         self._gui.settle()
-        if aim := self._aim_at(self._axis, lambda: self._span_of_item(index), align):
+        before, self._aimed_index = self._aimed_index, index
+        if aim := self._aim_at(self._axis, lambda: self._span_of_item(self._aimed_index), align):
             self._follow(self._axis, aim, animate and not opening)
+        else:
+            self._aimed_index = before  # A glide that is under way keeps its goal.
 
     def focus_index(self, index: int) -> None:
         """Gives the focus to an item's row, or to the first control in it."""
@@ -103,6 +109,7 @@ class ListView(Recycler):
         row.mark(row.index == self.selected_index)
 
     def _items_moved(self, change: ListChange, old_count: int) -> None:
+        self._aimed_index = index_after(self._aimed_index, change) if old_count else self._aimed_index
         if change.start <= self.selected_index < old_count:
             self._follow_selected(change)
         self._note_selected()

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from typing import ClassVar
 
-from coir.core.input_events import KeyPressed
+from coir.core.input_events import KeyPressed, Touch
 from coir.core.kinds import BOOL, INT, STRING, Vector
 from coir.core.properties import declare
 from coir.gui.anchors import largest, pin
@@ -22,6 +22,8 @@ from coir.gui.widgets.viewport import Sheet
 
 FLICK_VIEWS = 0.35
 """A finger that leaves at this many views a second turns the page, however short its way."""
+LEAST_DRAG_PAGES = 0.05
+"""A finger that moves the pages less than this leaves them to finish the turn that they were making."""
 WHEEL_PAUSE = 0.25
 """Seconds. A touchpad sends many notches for one swipe."""
 
@@ -38,6 +40,7 @@ class PageView(Scroller):
     methods = (*Widget.methods, "scroll_to", "next_page", "previous_page")
     two_way = ("page",)
     sheet_class = _Pages
+    changes_fingers = False  # Two fingers that swipe together turn one page.
 
     direction = Attribute(
         STRING,
@@ -57,7 +60,9 @@ class PageView(Scroller):
         self._dots.chosen = self._choose
         self.container = self._sheet
         self._pitch, self._pages = 0.0, 0
-        self._wheeled_at = -math.inf
+        self._wheeled_at, self._wheel_way = -math.inf, 0
+        self._grabbed = 0, 0.0
+        """The page that it was on or turning to when a finger took hold, and its offset then."""
         self._built_in_frame = self._stage.clock.frame
 
     @property
@@ -93,6 +98,7 @@ class PageView(Scroller):
         if (pitch, len(pages)) != (self._pitch, self._pages):
             self._pitch, self._pages = pitch, len(pages)
             self._tracks[axis].go(self._current() * pitch, animate=False)
+            self._grabbed = self._current(), self._tracks[axis].position
         self._dots.visible = bool(beside or below)
         if axis:
             self._dots.place(area.left + width, area.top, beside, height)
@@ -143,6 +149,7 @@ class PageView(Scroller):
         if axis == self._axis and self._pitch:
             self._choose(round(track.clamped(offset) / self._pitch))
             track.go(self._current() * self._pitch, animate=animate)
+            self._grabbed = self._current(), track.position
 
     def _follow(self, axis: int, aim: Aim, animate: bool) -> None:
         self._go(axis, aim(), animate)
@@ -157,20 +164,40 @@ class PageView(Scroller):
         self._built_in_frame = self._stage.clock.frame
         self._turn()
 
-    def _let_go(self, velocity: Vector) -> None:
-        track, speed = self._tracks[self._axis], velocity[self._axis]
+    # Fingers and the wheel
+
+    def touch_began(self, touch: Touch) -> None:
+        self._grabbed = self._current(), self._tracks[self._axis].position
+        super().touch_began(touch)
+
+    def touch_cancelled(self, touch: Touch) -> None:
         super()._let_go((0, 0))
-        at = track.position / (self._pitch or 1)
+        self._turn()
+
+    def _fixed_controls(self) -> list[Widget]:
+        return [*super()._fixed_controls(), self._dots]
+
+    def _let_go(self, velocity: Vector) -> None:
+        """A flick counts from the page that it was turning to, however far the glide had come."""
+        track, speed, page = self._tracks[self._axis], velocity[self._axis], self._current()
+        grabbed_page, grabbed_at = self._grabbed
+        dragged = (track.position - grabbed_at) / (self._pitch or 1)
         flicked = abs(speed) > track.view * FLICK_VIEWS
-        self._choose((math.floor(at) + 1 if speed > 0 else math.ceil(at) - 1) if flicked else round(at))
+        super()._let_go((0, 0))
+        if flicked:
+            page += math.floor(dragged) + 1 if speed > 0 else math.ceil(dragged) - 1
+        elif abs(dragged) >= LEAST_DRAG_PAGES and page == grabbed_page:
+            page = max(page, self._nearest()) if dragged > 0 else min(page, self._nearest())
+        self._choose(page)
         if flicked:
             track.hurry(speed)
 
     def handle_wheel(self, notches: Vector) -> bool:
-        way, now = -notches[1] if self._axis else notches[0], self._stage.clock.real_time
-        if way and now - self._wheeled_at > WHEEL_PAUSE:
-            self._wheeled_at = now
-            return self._choose(self._current() + (1 if way > 0 else -1))
+        along, now = -notches[1] if self._axis else notches[0], self._stage.clock.real_time
+        way = (along > 0) - (along < 0)
+        if way and (way != self._wheel_way or now - self._wheeled_at > WHEEL_PAUSE):
+            self._wheeled_at, self._wheel_way = now, way
+            return self._choose(self._current() + way)
         return bool(way)
 
     # Keys

@@ -39,6 +39,8 @@ class Recycler(RowPool):
         self._placed = False
         self._anchor = 0
         """The item that stays where it is when others change."""
+        self._anchored_at = 0.0
+        """The offset for which the anchor was chosen."""
         self._kept: int | None = None
         """An item that needs a row, in view or not."""
         self._filling = False
@@ -73,7 +75,11 @@ class Recycler(RowPool):
         if per_line > 1:  # Later lines get other items, and their old lengths are the best guess.
             first = min(extents.count, self._line_count())
             removed, added = extents.count - first, self._line_count() - first
+        if self.stick_to_end:
+            track.keep_to_end()
         if track.position > 0 or self.stick_to_end:
+            if track.position != self._anchored_at and extents.pitch:  # It has moved since its last layout.
+                self._anchor_in(extents.line_at(track.position - self._area[self._axis]))
             old = self._anchor // per_line
             self._anchor = max(min(index_after(self._anchor, change), self._count - 1), 0)
             new = self._anchor // per_line
@@ -84,7 +90,13 @@ class Recycler(RowPool):
             track.shift((new - old) * extents.pitch + gained)
         else:
             self._anchor = 0
+        self._anchored_at = track.position
         extents.splice(first, removed, added)
+
+    def _anchor_in(self, line: int) -> None:
+        """An anchor that is in the line stays, so that an edit and its undoing leave a grid as it was."""
+        if self._anchor // self._per_line != line:
+            self._anchor = line * self._per_line
 
     def _items_moved(self, change: ListChange, old_count: int) -> None:
         """For a subclass that holds indices."""
@@ -178,6 +190,7 @@ class Recycler(RowPool):
                 self._fill()
             finally:
                 self._filling = False
+        self._anchored_at = track.position
         super()._show()
         self._restore_focus()
 
@@ -200,7 +213,7 @@ class Recycler(RowPool):
             if self.uniform or not self._measure_lines():
                 break
         if lines:
-            self._anchor = lines[0] * per_line
+            self._anchor_in(lines[0])
             starts = [
                 extents.start(line) + lead for line in (lines[0], lines[0] + 1, lines[-1], lines[-1] + 1)
             ]

@@ -54,6 +54,8 @@ class RowPool(ItemSource, Scroller):
 
     def _renumber(self, change: ListChange) -> None:
         start, removed, added = change
+        if self._lost_focus:
+            self._lost_focus = index_after(self._lost_focus[0], change), self._lost_focus[1]
         rows, self._rows, focused = self._rows, {}, self._focused_row()
         for index, row in rows.items():
             if not start <= index < start + removed:

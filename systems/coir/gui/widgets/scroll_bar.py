@@ -25,6 +25,10 @@ class ScrollBar(Widget):
     def focusable(self) -> bool:
         return False
 
+    @property
+    def acts_while_held(self) -> bool:
+        return True
+
     def follow(self, rail: Area) -> None:
         """`rail` is the strip along which it slides."""
         track, axis = self._track, self._axis

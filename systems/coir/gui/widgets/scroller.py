@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import ClassVar
 
 from coir.core.input_events import KeyPressed, Touch
 from coir.core.kinds import Vector
@@ -18,8 +19,11 @@ PAGE_KEYS = {"pageup": -0.9, "pagedown": 0.9, "home": -math.inf, "end": math.inf
 class Scroller(AimedArea):
     """The base of ScrollView, ListView, GridView and PageView."""
 
+    changes_fingers: ClassVar[bool] = True
+
     _finger: Vector = (0, 0)
-    _may_click = False
+    _caught = _dragged = False
+    """Whether the finger that holds it stopped it in flight, and whether it has moved too far for a tap."""
 
     # Fingers and the wheel
 
@@ -29,33 +33,35 @@ class Scroller(AimedArea):
 
     def catches_touch(self, touch: Touch) -> bool:
         flying = any(track.flying for track in self._tracks)
-        return flying and not any(bar.hit_test(touch.position) for bar in self._bars.values())
+        return flying and not any(part.hit_test(touch.position) for part in self._fixed_controls())
 
     def wants_drag(self, touch: Touch) -> bool:
         """Of nested scrollers, the innermost of those with the best claim takes it."""
-        claim = self._claim(touch)
+        claim, self._dragged = self._claim(touch), True
         return claim > 0 and all(claim >= outer._claim(touch) for outer in self._outer_scrollers())
+
+    def yields_drag(self, touch: Touch) -> bool:
+        return self._claim(touch) == 1
 
     def touch_began(self, touch: Touch) -> None:
         self._finger = self._local(touch.start)
-        self._may_click = touch.position == touch.start and not self.catches_touch(touch)
+        self._caught, self._dragged = self.catches_touch(touch), touch.position != touch.start
         for axis in self._axes:
             self._tracks[axis].grab()
-        if touch.position != touch.start:
+        if self._dragged:
             self.touch_moved(touch)
 
     def touch_moved(self, touch: Touch) -> None:
         before, self._finger = self._finger, self._local(touch.position)
         for axis in self._axes:
             self._tracks[axis].drag(before[axis] - self._finger[axis])
-        self._may_click &= math.dist(touch.position, touch.start) < self.bar_size
         self._moved()
 
     def touch_ended(self, touch: Touch) -> None:
         (x, y), (across, up) = touch.position, touch.velocity
         here, ahead = self._local((x, y)), self._local((x + across, y + up))
-        self._let_go((here[0] - ahead[0], here[1] - ahead[1]))
-        if self._may_click and self.interactive:
+        self._let_go((here[0] - ahead[0], here[1] - ahead[1]) if self._dragged else (0, 0))
+        if self.interactive and not (self._caught or self._dragged):
             self.click()
 
     def touch_cancelled(self, touch: Touch) -> None:
@@ -66,6 +72,10 @@ class Scroller(AimedArea):
         if self._axes == (0,) and not any(outer._tracks[1].limit for outer in self._outer_scrollers()):
             ways[0] = ways[0] or ways[1]
         return self._push(0, ways[0] * self.scroll_step) | self._push(1, ways[1] * self.scroll_step)
+
+    def _fixed_controls(self) -> list[Widget]:
+        """Those that do not move with the content, and so can be aimed at while it flies."""
+        return [*self._bars.values()]
 
     def _let_go(self, velocity: Vector) -> None:
         for track, speed in zip(self._tracks, velocity, strict=True):

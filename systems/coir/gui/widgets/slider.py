@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from coir.core.input_events import Touch
+from coir.core.input_events import DragBegan, Touch
 from coir.core.kinds import COLOR, FLOAT, Vector
 from coir.gui.box import Area
 from coir.gui.kinds import DISTANCE
@@ -55,7 +55,7 @@ class Slider(Gauge):
         return self._dragging
 
     def touch_began(self, touch: Touch) -> None:
-        self._dragging = False
+        self._dragging = isinstance(touch, DragBegan)
         self.set_state("pressed", True)
 
     def touch_moved(self, touch: Touch) -> None:

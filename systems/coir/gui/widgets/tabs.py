@@ -1,5 +1,6 @@
 """A row of choices, all in sight."""
 
+from coir.core.input_events import Touch
 from coir.gui.box import Area
 from coir.gui.widgets.button import Button
 from coir.gui.widgets.chooser import Choice, Chooser
@@ -15,13 +16,19 @@ class _Tab(Button):
         self.tabs._choose(self.choice)
 
 
+class _Strip(ScrollView):
+    def catches_touch(self, touch: Touch) -> bool:
+        """Only after a fling. The glide that centres the chosen tab must not cost the next tap."""
+        return self._tracks[0].coasting and super().catches_touch(touch)
+
+
 class Tabs(Chooser):
     """They share its width, and scroll if it is too short. With no value, it takes the first."""
 
     methods = (*Chooser.methods, "tab_at")
 
     def build(self) -> None:
-        self._strip = ScrollView(parent=self, classes="tabs", direction="horizontal", bar=False)
+        self._strip = _Strip(parent=self, classes="tabs", direction="horizontal", bar=False)
         self._tabs: list[_Tab] = []
         self._revealed: int | None = None
         self._hold_options()
@@ -45,7 +52,7 @@ class Tabs(Chooser):
             self._tabs.append(_Tab(parent=self._strip, classes="tab"))
         selected = self.selected_index
         for index, (tab, choice) in enumerate(zip(self._tabs, choices, strict=True)):
-            tab.tabs, tab.choice = self, choice
+            tab.tabs, tab.part_of, tab.choice = self, self, choice
             tab.text, tab.icon, tab.enabled = choice.text, choice.icon, choice.enabled
             tab.autofocus = self.autofocus and index == max(selected, 0)
             tab.set_state("checked", index == selected)

@@ -61,7 +61,7 @@ class TextField(TextWidget):
         self._finger: Vector | None = None
         self._take_text()
         self.on(DoubleTap, self._select_word)
-        self.on(LongPress, lambda _: None if self._finger else self.select_all())
+        self.on(LongPress, self._select_all_by_finger)
 
     # What a game can call. Edits count as the player's: they obey the limit, and fire "change".
 
@@ -206,6 +206,10 @@ class TextField(TextWidget):
     def _select_word(self, _: DoubleTap) -> None:
         self._editor.select_word(self._editor.caret)
         self._edited()
+
+    def _select_all_by_finger(self, _: LongPress) -> None:
+        self.select_all()
+        keyboard.show_for(self, by_pad=False)
 
     def _watch_the_scene(self) -> None:
         """A touch that no window takes ends the editing, so that the keys go back to the game."""

@@ -38,6 +38,10 @@ class Track:
         self._aim: Aim | None = None
         self._pull = 0.0
         """Where the finger would have it, if there were no ends."""
+        self._sticky = False
+        self._end = 0.0
+        """From here on it counts as at the end. It is `limit`, until content changes that `fit` has not seen,
+        or that comes while a finger holds it."""
 
     @property
     def moving(self) -> bool:
@@ -48,11 +52,26 @@ class Track:
         """Whether it moves too much for a finger to aim at its content."""
         if self._goal is None:
             return abs(self.velocity) > self.view * FLYING_VIEWS
+        if self._follows_end:
+            return False  # A busy log is always on its way, and must still take taps.
         return abs(self.velocity) > self.view or abs(self._goal - self.position) > self.view * FLYING_VIEWS
+
+    @property
+    def coasting(self) -> bool:
+        """Whether it moves on from a fling, with no goal."""
+        return self._goal is None and self.velocity != 0
 
     @property
     def destination(self) -> float:
         return self.clamped(self.position) if self._goal is None else self._goal
+
+    @property
+    def _follows_end(self) -> bool:
+        return self._sticky and self._aim is far_end
+
+    @property
+    def _is_at_end(self) -> bool:
+        return (self.position if self._goal is None else self._goal) >= self._end - 1e-6
 
     def clamped(self, position: float) -> float:
         return min(max(position, 0.0), self.limit)
@@ -63,9 +82,14 @@ class Track:
     def fit(self, view: float, length: float, *, sticky: bool = False) -> None:
         """Takes new sizes. If `sticky`, what was at the end stays there."""
         limit = length - view if length - view > 1e-6 else 0.0
-        if sticky and limit != self.limit and not (self._aim or self.held or self.can_go(1)):
-            self.follow(far_end, animate=view == self.view and self.limit > 0)
-        self.view, self.limit = view, limit
+        follows = (
+            sticky and abs(limit - self._end) > 1e-6 and self._is_at_end and not (self._aim or self.held)
+        )
+        glides = view == self.view and self.limit > 0 and limit > 0
+        self.view, self.limit, self._sticky = view, limit, sticky
+        self._end = min(self._end, limit) if self.held else limit
+        if follows:
+            self.follow(far_end, animate=glides)
         if self._goal is not None:
             self._goal = self.clamped(self._aim() if self._aim else self._goal)
         elif not (self.held or self.velocity):
@@ -84,6 +108,11 @@ class Track:
         self.go(aim(), animate=animate)
         self._aim = aim
 
+    def keep_to_end(self) -> None:
+        """Before content is added to a sticky track: if it is heading for the end, it will follow the end."""
+        if self.view and self._is_at_end and self._aim is not far_end:
+            self._aim = None
+
     def arrive(self) -> None:
         if self._goal is None:
             self._aim = None
@@ -92,10 +121,13 @@ class Track:
         """The content before the view grew by that much. What is in view stays, and keeps its motion."""
         self.position += distance
         self._pull += distance
+        self._end += distance
         if self._goal is not None:
             self._goal += distance
 
     def grab(self) -> None:
+        if self._follows_end:
+            self._end = min(self._end, self.position)
         self.held, self.velocity, self._goal, self._aim = True, 0.0, None, None
         inside = self.clamped(self.position)
         over = self.position - inside
@@ -113,8 +145,11 @@ class Track:
         self.held, fastest = False, self.view * FASTEST_VIEWS
         if self.position != (inside := self.clamped(self.position)):
             self._goal = inside
+        elif self._sticky and self._is_at_end and velocity >= 0 and self.can_go(1):
+            self.follow(far_end, animate=True)
         elif self.limit and abs(velocity) > 4 * RESTING_SPEED:
             self.velocity = min(max(velocity, -fastest), fastest)
+        self._end = self.limit
 
     def hurry(self, velocity: float) -> None:
         """Gives a glide a finger's speed, as far as that does not take it past its goal."""

@@ -3,8 +3,7 @@
 import itertools
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from coir import Model, ObservableList
 
@@ -117,6 +116,17 @@ def test_the_top_item_stays_where_it_is_through_edits_of_other_items(ui, layout,
         shown.edit(*edit)
     if item in shown.items:
         assert shown.top_of(item) == pytest.approx(before, abs=1)
+
+
+def test_a_tall_top_item_stays_in_view_when_it_moves_to_a_line_that_was_short(ui):
+    shown = Shown(ui, "uneven grid")
+    for item in shown.items:
+        item.height = 220 if item.number == 60 else 40
+    shown.view.scroll_to_index(60, align="start", animate=False)
+    shown.view.scroll_y += 150
+    item, before = shown.items[60], shown.top_of(shown.items[60])
+    del shown.items[:3]
+    assert shown.top_of(item) == pytest.approx(before, abs=1)
 
 
 @every_layout

@@ -201,16 +201,21 @@ class Recycler(RowPool):
         axis, extents, per_line = self._axis, self._extents, self._per_line
         track, lead, lines = self._tracks[axis], self._area[axis], range(0)
         focused = self._focused_row()
-        for _ in range(MOST_PASSES):
+        for passes in range(MOST_PASSES):
             self._fit(axis, self._content_length(), sticky=self.stick_to_end)
             if not (self._count and extents.pitch):
                 break
             top = track.position - lead
             lines = range(extents.line_at(top), extents.line_at(top + track.view) + 1)
-            if self._anchor // per_line not in lines:
+            anchor_line = self._anchor // per_line
+            # After an edit, the anchor's line may only seem to end above the view: its length is a guess.
+            unsure = not (passes or self.uniform) and track.position == self._anchored_at
+            if unsure := unsure and anchor_line < lines[0]:
+                lines = range(anchor_line, lines.stop)
+            elif anchor_line not in lines:
                 self._anchor = lines[0] * per_line
             self._hold_lines(self._wanted_lines(lines, focused))
-            if self.uniform or not self._measure_lines():
+            if self.uniform or not (self._measure_lines() or unsure):
                 break
         if lines:
             self._anchor_in(lines[0])

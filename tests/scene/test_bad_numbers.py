@@ -300,6 +300,22 @@ def test_a_bad_velocity_or_offset_leaves_its_node_where_it_is(engine, bad):
         bodies.move_along("velocity", nan)
 
 
+def test_a_velocity_that_overflows_is_found_when_it_is_set_directly(engine):
+    node = Body(Node(parent=engine.scene), velocity=(0, 1e39)).node
+    engine.objects.query(Body).move_along("velocity", 1)
+    assert (node.position, reports(engine)) == ((0, 0), [("<Node", "velocity")])
+
+
+@pytest.mark.parametrize(("name", "bad"), [("font_size", 1e39), ("text_shadow_offset", (1e300, 0))])
+def test_a_label_recovers_from_a_setting_that_overflows(screen, name, bad):
+    label = Label("Ay", parent=screen.scene, position=(50, 50), text_shadow_color="red")
+    before, good = picture(screen), getattr(label, name)
+    setattr(label, name, bad)
+    assert (picture(screen)[100:] == before[100:]).all()
+    setattr(label, name, good)
+    assert (picture(screen) == before).all()
+
+
 @each_bad
 @pytest.mark.parametrize("name", ["x", "y", "rotation", "scale"])
 def test_an_emitter_keeps_its_particles_and_leaves_no_trail_to_a_bad_place(screen, bad, name):

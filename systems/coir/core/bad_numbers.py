@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from math import fabs
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -19,14 +20,14 @@ _LOGGED_IN_FULL = 10
 def usable(*numbers: float) -> bool:
     """Whether none of them is a bad number."""
     for number in numbers:  # noqa: SIM110 - a generator would take three times as long.
-        if not abs(number) <= LARGEST:
+        if not fabs(number) <= LARGEST:
             return False
     return True
 
 
 def all_usable(values: NDArray[Any]) -> bool:
     """The same for an array, without making another."""
-    return not values.size or bool(values.min() >= -LARGEST and values.max() <= LARGEST)
+    return not values.size or usable(values.min(), values.max())
 
 
 def usable_each(values: NDArray[Any]) -> NDArray[Any]:

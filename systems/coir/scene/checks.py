@@ -30,7 +30,7 @@ def is_nowhere(place: Any) -> bool:
     """Whether a point or a rectangle holds a bad number, as one that comes from a node may."""
     try:
         return not usable(*place)
-    except (TypeError, ValueError):
+    except (TypeError, OverflowError):
         return False  # It is no place at all, which the caller's own check refuses.
 
 

@@ -100,9 +100,9 @@ class Group(Generic[N]):
 
     def move_by(self, offset: ArrayLike) -> None:
         """One offset for all, or one for each. A member whose offset is a bad number stays where it is."""
-        offsets = np.broadcast_to(offset, (len(self), 2)).T
-        if not self._shift(self._list(), *offsets):
-            self._list().report_bad("offset", offsets)
+        listing, given = self._list(), np.asarray(offset)
+        offsets = np.broadcast_to(given, (len(self), 2)).T
+        self._shift(listing, *(offsets if all_usable(given) else listing.without_bad("offset", offsets)))
 
     def nearest(self, point: Vector, within: float = np.inf) -> N | None:
         distances = self._distances(point)
@@ -145,15 +145,11 @@ class Group(Generic[N]):
             mine, theirs = mine[mine < theirs], theirs[mine < theirs]
         return mine, theirs
 
-    def _shift(self, listing: Listing[N], across: Floats, up: Floats) -> bool:
-        """Returns whether every offset was usable. The others are left out."""
-        if not (is_usable := all_usable(across) and all_usable(up)):
-            across, up = np.where(usable_each(across) & usable_each(up), (across, up), 0)
+    def _shift(self, listing: Listing[N], across: Floats, up: Floats) -> None:
         if store := self._store:
             store.channels[c.X][listing.picks] += across
             store.channels[c.Y][listing.picks] += up
             store.marks[c.POSE][listing.blocks] = 1
-        return is_usable
 
     def _arrays(self) -> RowArrays[N]:
         return RowArrays(self._store, self._list())

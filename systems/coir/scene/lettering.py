@@ -11,7 +11,7 @@ from coir.render import columns as c
 from coir.render.atlas import Atlas
 from coir.render.meshes import Meshes
 from coir.scene.store import NodeStore, Rows
-from coir.scene.transform import Floats, screen_scales
+from coir.scene.transform import Floats, quietly, screen_scales
 from coir.text.font_book import FontBook
 from coir.text.glyph_cache import GlyphCache
 from coir.text.quads import build_quads
@@ -69,6 +69,7 @@ class Lettering(Typesetter):
             if self.fonts.release_bitmap_fonts(self.glyphs.drop_unshown):
                 self._latest = None
 
+    @quietly
     def _draw(self, blocks: dict[TextNode, TextBlock]) -> None:
         store, meshes = self._store, self._meshes
         scales = self._drawn[[node._row for node in blocks]].tolist()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coir.core.bad_numbers import BadNumbers, all_usable, usable_each
+from coir.core.bad_numbers import LARGEST, BadNumbers, all_usable, usable_each
 from coir.render import columns as c
 from coir.scene.row import Row
 from coir.scene.store import NodeStore, Rows
@@ -21,6 +21,8 @@ _NAMES = {
     for channel in channels
 }
 """The narrowest property that covers each channel, such as x rather than position."""
+_FEW_ROWS = 1024
+"""Up to this many, a sum of squares is the quickest test. For more, BLAS might start threads."""
 
 
 class NumberCheck:
@@ -36,7 +38,10 @@ class NumberCheck:
     def run(self) -> None:
         table, capacity = self._store.table, self._store.capacity
         for start, stop in table.changes(0, (c.BOX + 1) * capacity):
-            if not all_usable(values := table.values[start:stop]):
+            values = table.values[start:stop]
+            if not (
+                (stop - start <= _FEW_ROWS and np.vdot(values, values) <= LARGEST**2) or all_usable(values)
+            ):
                 places, parts = (~usable_each(values)).nonzero()
                 columns, rows = np.divmod(places + start, capacity)
                 self._report(rows, 4 * columns + parts)

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.core.bad_numbers import usable_each
+from coir.core.bad_numbers import all_usable, usable_each
 from coir.core.errors import suggest
 from coir.render.table import BLOCK
 from coir.scene.node import Node
@@ -35,6 +35,13 @@ class Listing(Generic[N]):
         for index in np.flatnonzero(~usable_each(values).all(axis=0)).tolist():
             node, parts = self.nodes[index], values[:, index].tolist()
             node._stage.bad_numbers.report(node, name, tuple(parts) if len(parts) > 1 else parts[0])
+
+    def without_bad(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
+        """`values`, with zeros for each node that has a bad number there. Those nodes are reported."""
+        if all_usable(values):
+            return values
+        self.report_bad(name, values)
+        return np.where(usable_each(values).all(axis=0), values, 0)
 
     @cached_property
     def picks(self) -> Rows | slice:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.bad_numbers import LARGEST
 from coir.core.errors import BadValueError
 from coir.core.kinds import BOOL, FLOAT, INT, VECTOR, Kind
 from coir.core.observable import unchanged
@@ -64,7 +65,9 @@ class Column(Property[T]):
             if len(views) == 1:
                 views[0][row] = value
             else:
-                views[0][row], views[1][row] = value
+                views[0][row], views[1][row] = x, y = value
+                if abs(x) > LARGEST or abs(y) > LARGEST:
+                    instance._cells[self].has_held_bad = True
         except ValueError:
             raise BadValueError(f"{self.name} does not fit in 64 bits", "Use a Property.") from None
 
@@ -72,12 +75,14 @@ class Column(Property[T]):
 class Cells:
     """One column's values in one engine, at the rows that their nodes have in the store."""
 
-    __slots__ = ("_array", "axes", "capacity", "removals", "removed_at", "views")
+    __slots__ = ("_array", "axes", "capacity", "has_held_bad", "removals", "removed_at", "views")
 
     def __init__(self, column: Column[Any], capacity: int) -> None:
         width, dtype = _SHAPES[column.declaration.kind]
         self._array: NDArray[Any] = np.zeros((width, 0), dtype)
         self.capacity = self.removals = 0
+        self.has_held_bad = False
+        """Whether a column of vectors has ever held a bad number. It spares `move_along` a check."""
         self.removed_at: NDArray[np.int64] = np.zeros(0, np.int64)
         """By row, the count of `removals` when a component last left it. It has no length until one has."""
         self.grow(capacity)

@@ -11,11 +11,10 @@ from weakref import ref
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.core.bad_numbers import all_usable
+from coir.core.bad_numbers import LARGEST, all_usable
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.kinds import VECTOR
 from coir.logic.objects.fields import Cells, Column
-from coir.scene.checks import checked_number
 from coir.scene.group import Group
 from coir.scene.node import Node
 from coir.scene.row_arrays import Listing, RowArrays, changed, write_where
@@ -95,11 +94,15 @@ class Query(Group[Node], Generic[Item]):
         if column is None or column.declaration.kind is not VECTOR:
             name = getattr(velocity, "name", velocity)
             raise BadValueError(f"{name!r} is not a column of vectors", "Use move_by() with an array.")
-        dt = checked_number("dt", dt)
-        listing, (across, up) = self._list().in_row_order, self._cells[column].axes
-        with np.errstate(over="ignore", invalid="ignore"):
-            if not self._shift(listing, across[listing.picks] * dt, up[listing.picks] * dt):
-                self._list().report_bad(column.name, self._cells[column].gather(self._list().picks) * dt)
+        if not abs(dt) <= LARGEST:
+            raise BadValueError(f"dt cannot be {dt}", "Give the seconds to move for.")
+        cells, listing = self._cells[column], self._list().in_row_order
+        if cells.has_held_bad:
+            across, up = self._list().without_bad(column.name, cells.gather(self._list().picks))
+            self._shift(self._list(), across * dt, up * dt)
+        else:
+            across, up = cells.axes
+            self._shift(listing, across[listing.picks] * dt, up[listing.picks] * dt)
 
     if TYPE_CHECKING:
 
@@ -221,6 +224,7 @@ class QueryArrays(RowArrays[Node]):
             for axis, part, where in zip(cells.axes, kept, wanted, strict=True):
                 write_where(where, axis, self._listing.picks, part)
             if not all_usable(kept):
+                cells.has_held_bad = True
                 self._listing.report_bad(column.name, kept)
 
 

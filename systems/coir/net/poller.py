@@ -9,6 +9,7 @@ from time import perf_counter  # On Windows, monotonic() moves in steps of 16 ms
 from typing import Protocol
 
 from coir.net.arrivals import Arrival
+from coir.net.linger import Linger
 from coir.net.memory import MemPool
 from coir.net.simulation import Conditions
 
@@ -36,6 +37,7 @@ class Poller:
         """How many packets end a poll, and how many this one has read."""
         self.wires: dict[Part, None] = {}
         self.connections: dict[Part, None] = {}
+        self.linger = Linger()
         self.accepted_numbers = itertools.count(-1, -1)
         self.now = self._deadline = perf_counter()
         self._selector = selectors.DefaultSelector()
@@ -57,10 +59,14 @@ class Poller:
         change = self._selector.modify if sock in self._selector.get_map() else self._selector.register
         change(sock, selectors.EVENT_WRITE if for_writing else selectors.EVENT_READ, ready)
 
-    def close_socket(self, sock: socket) -> None:
+    def close_socket(self, sock: socket, *, linger: float = 0) -> None:
+        """With `linger`, the peer has that many seconds to read what was sent."""
         if sock in self._selector.get_map():
             self._selector.unregister(sock)
-        sock.close()
+        if linger:
+            self.linger.add(sock, self.now + linger)
+        else:
+            sock.close()
 
     def poll(self) -> None:
         self.now = now = perf_counter()
@@ -74,6 +80,8 @@ class Poller:
                     break
         for part in (*self.connections, *self.wires):
             part.poll(now)
+        if self.linger:
+            self.linger.poll(now)
 
     def flush(self) -> None:
         self.now = now = perf_counter()
@@ -82,3 +90,4 @@ class Poller:
 
     def close(self) -> None:
         self._selector.close()
+        self.linger.close()

@@ -156,7 +156,7 @@ class NetSystem(System):
         for link in self._links.values():
             link._flush(link.state == "up")
         self._poller.flush()
-        if not (self._poller.wires or self._ports or self._links):
+        if not (self._poller.wires or self._ports or self._links or self._poller.linger):
             self._plug(None)
 
     def stats(self) -> dict[str, Any]:

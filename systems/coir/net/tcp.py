@@ -39,7 +39,7 @@ class TCPConnector(Connection):
         self._tls = tls
         self._unsent = bytearray()
         self._inward, self._outward = Lag(conditions, stream=True), Lag(conditions, stream=True)
-        self._finishing = self._at_end = False
+        self._finishing = self._at_end = self._has_written = False
         poller.watch(sock, self._connected, for_writing=True)
         poller.connections[self] = None
 
@@ -61,6 +61,7 @@ class TCPConnector(Connection):
         return len(self._unsent) + self._outward.held
 
     def write(self, data: bytes) -> None:
+        self._has_written = True
         self._queue(self._tls.encrypt(data) if self._tls else data)
 
     def finish(self) -> None:
@@ -91,7 +92,8 @@ class TCPConnector(Connection):
 
     def _release(self) -> None:
         del self._poller.connections[self]
-        self._poller.close_socket(self._socket)
+        may_be_unread = self._has_written and not self._at_end
+        self._poller.close_socket(self._socket, linger=self._endpoint.timeout if may_be_unread else 0)
 
     def _connected(self) -> None:
         if self.is_closed:

@@ -6,6 +6,8 @@ import ssl
 import struct
 import threading
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from types import SimpleNamespace
 
 import aioquic.asyncio
 import pytest
@@ -17,6 +19,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from coir import Identity, LinkUp, Server
+from coir.net import trust
 from tests.net.rig import for_a_while, frame, heard, port_of, until
 
 BODIES = [b"hello", b"", bytes(range(256)) * 400]
@@ -157,7 +160,8 @@ def test_frames_go_on_while_a_name_is_looked_up(client, server, url, monkeypatch
 
 
 @pytest.mark.parametrize("scheme", ["tls", "quic"])
-def test_a_chain_is_followed_up_to_a_trusted_authority(client, keep, scheme, tmp_path):
+@pytest.mark.parametrize("root_is", ["named", "not yet cached by Windows"])
+def test_a_chain_is_followed_up_to_a_trusted_authority(client, keep, scheme, root_is, tmp_path, monkeypatch):
     def issue(name, issuer=None):
         key, now, is_authority = (
             ec.generate_private_key(ec.SECP256R1()),
@@ -187,6 +191,9 @@ def test_a_chain_is_followed_up_to_a_trusted_authority(client, keep, scheme, tmp
     (both := tmp_path / "both.pem").write_bytes(own + middle[2] + secret)
     url = (server := keep(Server(identity=Identity(both, both)))).listen(f"{scheme}://localhost:0")
     trusting = {"pin": "", "ca_file": tmp_path / "root.pem"}
+    if root_is != "named":
+        monkeypatch.setattr(trust, "sys", SimpleNamespace(platform="win32"))
+        monkeypatch.setattr("certifi.where", partial(str, trusting.pop("ca_file")))
     links = [
         client.net.connect(url.replace("localhost", host), **trusting) for host in ("localhost", "127.0.0.1")
     ]

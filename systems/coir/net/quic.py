@@ -18,7 +18,15 @@ from coir.net.endpoint import Endpoint
 from coir.net.errors import PacketError
 from coir.net.latest import LatestChannel
 from coir.net.poller import Poller
-from coir.net.trust import NOT_PINNED, REFUSED, Identity, authorities_for, pem_blocks, pin_of
+from coir.net.trust import (
+    NOT_PINNED,
+    REFUSED,
+    Identity,
+    authorities_for,
+    extra_authorities_for,
+    pem_blocks,
+    pin_of,
+)
 
 if TYPE_CHECKING:
     from coir.net.udp import UDPAcceptor
@@ -43,6 +51,8 @@ def verifier(endpoint: Endpoint, pins: Sequence[str]) -> Verify:
     if pins:
         return lambda chain: None if pin_of(chain[0]) in pins else NOT_PINNED
     roots, intermediates, self_signed = load_store_and_sort(cafile=authorities_for(endpoint))
+    if extra := extra_authorities_for(endpoint):
+        roots += load_store_and_sort(cafile=extra)[0]
     trusted = roots + intermediates + self_signed if endpoint.ca_file else roots
     store = ServerVerifier(trusted) if trusted else None
 

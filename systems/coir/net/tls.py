@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from coir.net.endpoint import Endpoint
 from coir.net.errors import NetError
-from coir.net.trust import NOT_PINNED, REFUSED, Identity, authorities_for, pin_of
+from coir.net.trust import NOT_PINNED, REFUSED, Identity, authorities_for, extra_authorities_for, pin_of
 
 
 class Tls:
@@ -55,6 +55,8 @@ def for_client(endpoint: Endpoint, pins: Sequence[str]) -> Callable[[], Tls]:
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     else:
         context = ssl.create_default_context(cafile=authorities_for(endpoint))
+        if extra := extra_authorities_for(endpoint):
+            context.load_verify_locations(extra)
     return lambda: Tls(context, endpoint.address.host, pins)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -61,6 +62,15 @@ def authorities_for(endpoint: Endpoint) -> str | None:
     if endpoint.ca_file or get_default_verify_paths().cafile or "SSL_CERT_DIR" in os.environ:
         return endpoint.ca_file or None
     return next(filter(os.path.isfile, _SYSTEM_BUNDLES if os.name == "posix" else ()), None)
+
+
+def extra_authorities_for(endpoint: Endpoint) -> str | None:
+    """A PEM file to trust as well. Windows fetches a root only when its own TLS first needs that one."""
+    if sys.platform == "win32" and not endpoint.ca_file:
+        import certifi
+
+        return certifi.where()
+    return None
 
 
 def pins_for(endpoint: Endpoint, user_dir: Path | None) -> list[str]:

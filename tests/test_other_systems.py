@@ -1,16 +1,25 @@
 """What Windows and macOS do differently, acted out here. None of this runs on either."""
 
+import ctypes
+import io
 import os
 import plistlib
+import runpy
 import ssl
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
+
+import pytest
 
 from coir import LinkClosed, Server
+from coir.logger import appending, files
 from coir.logger.files import RotatingFile
 from coir.net import poller, trust
+from coir.sound import sdl_mixer
 
 
 def refuse_renames(monkeypatch, while_true):
@@ -56,6 +65,56 @@ def test_a_log_that_another_process_holds_open_loses_no_line(tmp_path, monkeypat
         log.write("12345678")
     log.close()
     assert [path.read_text("utf-8") for path in sorted(tmp_path.iterdir())] == ["12345678\n" * 3, "old\n"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="acts out Windows' handles with O_APPEND")
+def test_two_logs_on_windows_do_not_write_over_each_other(tmp_path, monkeypatch):
+    def create_file(name, access, *_):
+        """The kernel appends only for a handle that has no right to write elsewhere."""
+        generic_write, write_data, append_data = 0x40000000, 0x2, 0x4
+        appends = access & (generic_write | write_data | append_data) == append_data
+        return os.open(name, os.O_RDWR | os.O_CREAT | os.O_APPEND * appends)
+
+    def c_library(name, flags):
+        """It seeks to the end, and writes there even if another process has written meanwhile."""
+        return os.open(name, flags & ~os.O_APPEND)
+
+    kernel32 = SimpleNamespace(CreateFileW=create_file)
+    monkeypatch.setattr(ctypes, "WinDLL", lambda *_, **__: kernel32, raising=False)
+    monkeypatch.setattr(os, "O_NOINHERIT", 0x80, raising=False)
+    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(open_osfhandle=lambda handle, flags: handle))
+    with monkeypatch.context() as windows:
+        windows.setattr(io, "FileIO", partial(io.FileIO, opener=c_library))
+        windows.setattr(sys, "platform", "win32")
+        opener = runpy.run_path(appending.__file__)["open_for_appending"]
+    monkeypatch.setattr(files, "open_for_appending", opener)
+    logs = [RotatingFile(tmp_path / "all.log", 1000, 2, print) for _ in range(2)]
+    for number in range(6):
+        logs[number % 2].write(str(number))
+    for log in logs:
+        log.close()
+    assert (tmp_path / "all.log").read_text("utf-8").split() == list("012345")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="acts out Windows' loader")
+def test_a_packed_windows_game_calls_the_sdl_that_pygame_opened(monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    in_use = ctypes.CDLL(sdl_mixer._libraries()[0].mixer.__file__)
+
+    def load(name, handle=None):
+        """By name, PyInstaller gives the second copy, in which no device is open."""
+        return in_use if handle == 7 else Mock(**{"SDL_GetAudioDeviceStatus.return_value": 0})
+
+    loaded = {"SDL2.dll": 7, "SDL2_mixer.dll": 7}
+    kernel32 = SimpleNamespace(GetModuleHandleW=Mock(side_effect=loaded.get))
+    windows = SimpleNamespace(**vars(ctypes) | {"CDLL": load, "WinDLL": lambda _: kernel32})
+    monkeypatch.setattr(sdl_mixer, "ctypes", windows)
+    monkeypatch.setattr(sdl_mixer, "sys", SimpleNamespace(platform="win32", modules=sys.modules))
+    monkeypatch.setattr(sdl_mixer, "_libraries", sdl_mixer._libraries.__wrapped__)
+    mixer = sdl_mixer.Mixer.acquire()
+    lost = mixer.lost
+    mixer.release()
+    assert not lost
 
 
 def test_a_program_that_the_finder_starts_knows_the_language(engine, tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ from pathlib import Path
 from time import monotonic
 
 from coir.core.safe_file import locked
+from coir.logger.appending import open_for_appending
 
 RECHECK = 1.0
 """Seconds between looks at the disk, for another process's rotation or for room after a failure."""
@@ -73,7 +74,7 @@ class RotatingFile:
         if self._size and self._size + needed > self.max_bytes:
             self.close()
             turn = locked(self.path.parent.with_suffix(".lock"), patience=0)
-            with suppress(PermissionError, TimeoutError), turn:  # It grows until the other process lets go.
+            with suppress(PermissionError, TimeoutError), turn:  # It grows until the other program lets go.
                 if self.path.exists() and self.path.stat().st_size >= self._size:  # Else it has been rotated.
                     self._rotate()
             file = self._open()
@@ -81,7 +82,7 @@ class RotatingFile:
 
     def _open(self) -> FileIO:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        file = self._file = FileIO(self.path, "a+")
+        file = self._file = open_for_appending(self.path)
         self._size = os.fstat(file.fileno()).st_size
         if self._size:
             file.seek(self._size - 1)
@@ -91,7 +92,7 @@ class RotatingFile:
 
     def _rotate(self) -> None:
         with suppress(FileNotFoundError):
-            self.path.replace(self.path)  # Windows refuses if another has it open, before any is lost.
+            self.path.replace(self.path)  # Windows refuses if a viewer has it open, before any is lost.
         numbered = re.compile(rf"{re.escape(self.path.name)}(?:\.(\d+))?")
         found = (numbered.fullmatch(path.name) for path in self.path.parent.iterdir())
         for age, name in sorted(((int(match[1] or 0), match[0]) for match in found if match), reverse=True):

@@ -124,15 +124,25 @@ def _libraries() -> tuple[Any, ctypes.CDLL, ctypes.CDLL]:
             # The import takes the fatal signals. `quit` gives them back, but only if it has a call to make.
             pygame.register_quit(lambda: None)
             pygame.quit()
-        # Except on Windows, a library also answers for those that it links to.
-        names = ("SDL2_mixer.dll", "SDL2.dll") if sys.platform == "win32" else (pygame.mixer.__file__,) * 2
-        calls, sdl = map(ctypes.CDLL, names)
+        calls, sdl = (_loaded_by(pygame.mixer.__file__, name) for name in ("SDL2_mixer.dll", "SDL2.dll"))
     except (ImportError, OSError) as error:
         raise PlatformError(f"SDL_mixer cannot be loaded ({error})", "Install pygame-ce.") from None
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(calls, name)
         function.restype, function.argtypes = result, arguments
     return pygame, calls, sdl
+
+
+def _loaded_by(extension: str, dll: str) -> ctypes.CDLL:
+    """Except on Windows, an extension module also answers for the libraries that it links to."""
+    if sys.platform == "win32":
+        # A packed game holds each DLL twice, and loading by name gives the copy that pygame does not use.
+        find = ctypes.WinDLL("kernel32").GetModuleHandleW
+        find.restype, find.argtypes = c_void_p, [ctypes.c_wchar_p]
+        if not (handle := find(dll)):
+            raise OSError(f"pygame has not loaded {dll}")
+        return ctypes.CDLL(dll, handle=handle)
+    return ctypes.CDLL(extension)
 
 
 @contextmanager

@@ -39,9 +39,9 @@ class NumberCheck:
         table, capacity = self._store.table, self._store.capacity
         for start, stop in table.changes(0, (c.BOX + 1) * capacity):
             values = table.values[start:stop]
-            if not (
-                (stop - start <= _FEW_ROWS and np.vdot(values, values) <= LARGEST**2) or all_usable(values)
-            ):
+            if stop - start <= _FEW_ROWS and np.vdot(values, values) <= LARGEST**2:
+                continue
+            if not all_usable(values):
                 places, parts = (~usable_each(values)).nonzero()
                 columns, rows = np.divmod(places + start, capacity)
                 self._report(rows, 4 * columns + parts)

@@ -213,16 +213,14 @@ def test_autoplay_reaches_the_battle_at_once_and_restarts_after_a_defeat_with_no
 
 
 def test_a_first_night_lasts_two_minutes_and_brings_thousands(play):
-    for seed in range(1, 7):  # The bot lives to see the dawn about every second night.
-        engine, _ = play(features__particles=False, app__seed=seed)
-        night, most = engine.facade["night"], 0
-        engine.variables.override("features.autoplay", True)
-        while "results" not in engine.gui:
-            engine.step(0.1)
-            most = max(most, night.monsters)
-        engine.close()
-        if night.hearts:
-            break
+    engine, _ = play(features__particles=False)
+    night, most = engine.facade["night"], 0
+    hearts = night.hearts
+    engine.variables.override("features.autoplay", True)
+    while "results" not in engine.gui:
+        engine.step(0.1)
+        most = max(most, night.monsters)
+        night.hearts = hearts  # Left alone, the bot lives to see the dawn about every second night.
     assert night.seconds == 120
     assert most > 2000
     assert night.level > 6

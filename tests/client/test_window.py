@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 
 import numpy as np
 
@@ -14,8 +13,31 @@ BUTTON, GOLD, OVERLAY_TAB = (232, 86, 79), (255, 207, 77), (47, 122, 229)
 BELOW_HERO, FLARE = (0.2, 0.6, 0.8, 0.85), (0.75, 0.85, 1, 1)
 PURSE, SHOP = (0, 0, 0.3, 0.1), (0.1, 0.8, 0.35, 0.9)
 
+TELL_WHEN_READY = """
+
+start_the_demo = main
+
+
+def main(engine):
+    def tell():
+        flows = engine.flows
+        now = flows.current.name if flows.stack and not flows.in_transition else ""
+        if now != told[-1]:
+            told.append(now)
+            with open({file!r}, "a") as file:
+                print(now, file=file)
+
+    told = [""]
+    start_the_demo(engine)
+    engine.every(0.01, tell, real_time=True)
+"""
+"""A transition takes no input, and its last frames cannot be told from its end by their pixels."""
+
 
 def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_path):
+    (ready := tmp_path / "ready.txt").touch()
+    with (demo / "client" / "main.py").open("a") as main:
+        main.write(TELL_WHEN_READY.format(file=str(ready)))
     with Desktop(size=(1366, 768)) as desktop:
         options = ["--stats", tmp_path / "s.json", "--set", "preferences.language=en"]
         game = desktop.start([sys.executable, "-m", "coir", "run", demo, *options])
@@ -35,28 +57,21 @@ def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_pa
             desktop.xdotool("mousemove", "--window", window, round(width * across), round(height * down))
             desktop.xdotool("click", 1)
 
-        def click_until(condition, place, what):
-            """A transition takes no clicks, and a hasty second one would reach the next screen."""
-            due = 0
-
-            def done():
-                nonlocal due
-                if not (holds := condition()) and time.monotonic() > due:
-                    click(*place)
-                    due = time.monotonic() + 8
-                return holds
-
-            time.sleep(0.5)
-            wait_for(done, what)
+        def wait_for_flow(name):
+            wait_for(lambda: ready.read_text().splitlines()[-1:] == [name], f"{name} to take input")
 
         wait_for(lambda: seen(BUTTON, BELOW_HERO) > 5000, "the welcome")
-        click_until(lambda: seen(GOLD, PURSE) > 50, (0.5, 0.725), "the lobby")
+        wait_for_flow("welcome")
+        click(0.5, 0.725)
+        wait_for(lambda: seen(GOLD, PURSE) > 50, "the lobby")
         wait_for(lambda: seen(GOLD, SHOP) > 200, "the shop's coin")
         account = demo / "config" / "account.xml"
         account.write_text(account.read_text().replace('boots.">true', 'boots.">false'))
         wait_for(lambda: seen(GOLD, SHOP) < 100, "the shop's coin to go")
 
-        click_until(lambda: seen(BUTTON, BELOW_HERO) < 500, (0.5, 0.75), "the lobby to go")
+        wait_for_flow("lobby")
+        click(0.5, 0.75)
+        wait_for_flow("battle")
         wait_for(lambda: seen(GOLD, FLARE) > 500, "the battle")
         click(0.5, 0.3)
         wait_for(lambda: seen(GOLD, FLARE) < 300, "the flare to be spent")
@@ -71,10 +86,12 @@ def test_the_demo_is_played_with_mouse_and_keys_and_follows_its_xml(demo, tmp_pa
         desktop.xdotool("key", "shift+Tab", "Return")
         wait_for(lambda: seen(BUTTON) < 500, "the pause window to go")
         wait_for(lambda: seen(BUTTON) > 3000, "the results")
+        wait_for_flow("results")
         desktop.xdotool("key", "shift+Tab", "Return")
         wait_for(lambda: seen(GOLD, PURSE) > 50, "the lobby again")
-        desktop.xdotool("mousemove", "--window", window, round(width * 0.91), round(height * 0.05))
-        wait_for(lambda: game.poll() is not None or desktop.xdotool("click", 1) is None, "the game to end")
+        wait_for_flow("lobby")
+        click(0.91, 0.05)
+        wait_for(lambda: game.poll() is not None, "the game to end")
         assert game.returncode == 0
 
     stats = json.loads((tmp_path / "s.json").read_text())

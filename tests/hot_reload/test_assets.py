@@ -1,4 +1,5 @@
 import json
+import os
 import time
 from dataclasses import dataclass
 
@@ -6,6 +7,7 @@ import pytest
 from PIL import Image
 
 from coir import Animate, AssetKind, NineSlice, Particles, Repeat, ResourceManager, Sprite, TileMap, column
+from coir.core.protocols import FilesSaved
 from tests.desktop import wait_for
 from tests.tiled import BLUE, GREEN, RED, layer, write_map
 
@@ -24,12 +26,8 @@ def test_a_saved_file_is_noticed_with_no_help_and_not_when_that_is_off(studio):
     studio.write("assets/deep/down/a.png", square(RED))
     off, engine = (studio.start(repeatable=False, overrides={"app.hot_reload": on}) for on in (False, True))
     sprites = [Sprite("deep/down/a.png", parent=each.scene) for each in (off, engine)]
-    for _ in range(200):  # The watcher starts a little after the engine.
-        studio.write("assets/deep/down/a.png", square(GREEN, 30))
-        time.sleep(0.1)
-        engine.step(), off.step()
-        if sprites[1].width == 30:
-            break
+    studio.write("assets/deep/down/a.png", square(GREEN, 30))  # Before the watcher's thread has begun.
+    wait_for(lambda: engine.step() or off.step() or sprites[1].width == 30, "the edit")
     assert [sprite.width for sprite in sprites] == [20, 30]
 
 
@@ -199,14 +197,8 @@ def test_a_folder_that_is_swapped_for_another_is_noticed(studio, folder):
         engine.step()
         return sprite.width
 
-    def watching():
-        studio.write("assets/art/a.png", square(RED, 30))
-        time.sleep(0.1)
-        return width() == 30
-
-    wait_for(watching)
-    time.sleep(0.5)
-    width()
+    studio.write("assets/art/a.png", square(RED, 30))
+    wait_for(lambda: width() == 30, "the watcher")
     studio.write(f"new/{'assets/art/a.png'.removeprefix(folder)}", square(RED, 40))
     (studio.folder / folder).rename(studio.folder / "old")
     (studio.folder / "new").rename(studio.folder / folder)
@@ -259,3 +251,15 @@ def test_a_file_that_is_saved_while_a_group_loads_it_is_read_again(studio):
     assert list(engine.db.get(NoteManager).listing()) == [("a.note", 1, 0)]
     assert engine.db.get(NoteManager).acquire("a.note") == "new"
     assert (group.status.loaded, group.status.total) == (1, 1)
+
+
+def test_a_file_that_was_saved_before_the_start_is_not_reloaded(studio):
+    old = studio.write("assets/old.png", square(RED))
+    future = studio.write("assets/future.png", square(RED))
+    os.utime(future, (time.time() + 3600,) * 2)
+    wait_for(lambda: time.time() > future.stat().st_ctime + 0.1)
+    engine, saved = studio.start(repeatable=False, render=False), []
+    engine.events.on(FilesSaved, lambda event: saved.extend(event.paths))
+    new = studio.write("assets/new.png", square(RED))
+    wait_for(lambda: engine.step() or saved)
+    assert (saved[0], old in saved, future in saved) == (new, False, False)

@@ -1,15 +1,20 @@
 """Notices edits to folders, on a thread that reads no file and calls no game code."""
 
+import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from time import time
 from typing import ClassVar
 
 from coir.core.inbox import Inbox
 
 START_DELAY = 0.25
 """Seconds before watchfiles is imported, so that the first frame does not wait for it."""
+FILE_CLOCK_TICK = 0.016
+"""Seconds by which a file's time can lag behind the clock."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +23,7 @@ class WatchFailed:
 
 
 class Watcher:
-    """Follows folders that come, go or are replaced."""
+    """Follows folders that come, go or are replaced. A recursive one misses no edit after `start`."""
 
     recursive: ClassVar[bool]
 
@@ -35,6 +40,7 @@ class Watcher:
         raise NotImplementedError
 
     def start(self) -> None:
+        self._unwatched_since = time()
         self._thread.start()
 
     def stop(self) -> None:
@@ -60,6 +66,7 @@ class Watcher:
     def _watch(self, folders: dict[Path, int], new: list[Path]) -> None:
         from watchfiles import watch
 
+        is_first = True
         for changes in watch(
             *folders,
             step=30,
@@ -70,10 +77,24 @@ class Watcher:
             stop_event=self._stopping,
             ignore_permission_denied=True,
         ):
+            if is_first and self.recursive:
+                new += _edited_since(self._unwatched_since - FILE_CLOCK_TICK, folders)
+            self._unwatched_since = time()
             self.notice(sorted({*new, *(Path(path) for _, path in changes)}))
-            new = []
+            new, is_first = [], False
             if self._existing() != folders:
                 return
 
     def _existing(self) -> dict[Path, int]:
         return {folder: folder.stat().st_ino for folder in self.folders() if folder.is_dir()}
+
+
+def _edited_since(since: float, folders: Iterable[Path]) -> Iterator[Path]:
+    """The files that were written or moved into place. One that is dated in the future does not count."""
+    for top in folders:
+        for folder, _, names in os.walk(top):
+            for name in names:
+                with suppress(OSError):
+                    status = (path := Path(folder, name)).stat()
+                    if any(since <= when <= time() for when in (status.st_mtime, status.st_ctime)):
+                        yield path

@@ -113,10 +113,29 @@ def test_a_player_whose_theme_is_gone_gets_the_default_and_a_bad_switch_keeps_th
     ui.start(strict=False, overrides={"gui.theme": "gone"})
     button = ui.open('<Button id="a"/>')["a"]
     theme(ui, '<style select="Button" fill="red"/>', "good")
-    theme(ui, '<style select="Button" fill="nocolor"/>', "bad")
+    theme(ui, '<style select="Button" fill=>', "bad")
     for name in "good.xml", "bad.xml":
         ui.engine.variables["gui.theme"] = name
     assert (button.fill, ui.engine.faults.count) == (RED, 2)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        '<style select="Buton" fill="blue"/>',
+        '<style select="Button:presed, Panel" fill="blue"/>',
+        '<style select="Button.gold" fill="nocolor"/>',
+        '<style select="Button.gold" fil="blue"/>',
+        '<define name="accent">nocolor</define>',
+        '<rule select="Button"/>',
+    ],
+)
+def test_one_bad_entry_is_one_fault_and_the_rest_of_the_theme_works(ui, wrong):
+    theme(ui, f'<style select="Button.gold" fill="red"/>{wrong}<style select="Button" radius="3"/>')
+    ui.start(strict=False)
+    window = ui.open('<Button id="a" class="gold"/><Button id="b"/>')
+    assert (window["a"].fill, window["a"].radius, window["b"].fill) == (RED, 3, (61, 123, 253, 255))
+    assert ui.engine.faults.count == 1
 
 
 def test_a_games_widget_is_themed_by_its_own_name_and_its_bases(ui):

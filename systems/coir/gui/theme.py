@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from coir.core.errors import ConfigError, Refuse, UnknownNameError, stop_at, suggest
+from coir.core.errors import CoirError, ConfigError, Refuse, UnknownNameError, stop_at, suggest
 from coir.core.properties import declarations, per_class, settable
 from coir.core.source import Place, attribute_value, attributes_of, substitute, tag_of
 from coir.core.xml import Element, read_xml
@@ -40,12 +40,16 @@ class Theme:
 
     def __init__(self, files: Iterable[Path], scale: float, refuse: Refuse = stop_at) -> None:
         self.scale = scale
-        self._refuse = refuse
+        self._report = refuse
+        self._reported: set[str] = set()
+        self._earlier_constants: dict[str, str] = {}
+        """Those of the files before the last, which stand in for one that the last defines badly."""
         self._constants: dict[str, str] = {}
         self._defined_at: dict[str, Place] = {}
         self._rules: list[_Rule] = []
         self._styles: dict[tuple[type, str, frozenset[str]], Style] = {}
         for path in files:
+            self._earlier_constants = dict(self._constants)
             self._read(path)
 
     def style(self, cls: type, classes: str, states: frozenset[str]) -> Style:
@@ -81,13 +85,19 @@ class Theme:
             for name in rule.texts:
                 self._check_value(matching, rule, name)
 
+    def _refuse(self, error: CoirError) -> None:
+        """Each mistake is told once, however many rules and widgets meet it."""
+        if str(error) not in self._reported:
+            self._report(error)
+            self._reported.add(str(error))
+
     def _check_value(self, matching: list[type], rule: _Rule, name: str) -> None:
         """It is enough that the value suits one of the widgets which the rule can match."""
         refusal = None
         for cls in matching:
             if name in _styleable(cls):
                 try:
-                    self._value(cls, rule, name)
+                    self._value(cls, rule, name, self._constants)
                     return
                 except ConfigError as error:
                     refusal = error
@@ -109,18 +119,31 @@ class Theme:
             )
         )
         declared, own = _styleable(cls), attributes(cls)
-        winners = {name: rule for rule in rules for name in rule.texts if name in declared}
-        values = {name: self._value(cls, rule, name) for name, rule in winners.items()}
+        values: dict[str, Any] = {}
+        for rule in reversed(rules):
+            for name in rule.texts:
+                if name in declared and name not in values:
+                    values |= self._usable_value(cls, rule, name)
         return Style(
             {name: values.get(name, attribute.declaration.default) for name, attribute in own.items()},
             {name: value for name, value in values.items() if name not in own},
         )
 
-    def _value(self, cls: type, rule: _Rule, name: str) -> Any:
+    def _usable_value(self, cls: type, rule: _Rule, name: str) -> dict[str, Any]:
+        """Empty for a bad value, so that the next rule decides."""
+        try:
+            return {name: self._value(cls, rule, name, self._constants)}
+        except ConfigError as error:
+            self._refuse(error)
+        with suppress(ConfigError):
+            return {name: self._value(cls, rule, name, self._earlier_constants)}
+        return {}
+
+    def _value(self, cls: type, rule: _Rule, name: str, constants: Mapping[str, str]) -> Any:
         declaration, text = declarations(cls)[name], rule.texts[name]
         # A bad constant is blamed, and not the rule of the default theme that uses it.
         with self._defined_at.get(text, rule.place):
-            value = attribute_value(declaration, name, substitute(text, self._constants))
+            value = attribute_value(declaration, name, substitute(text, constants))
         return scaled(declaration.kind, value, self.scale)
 
     def _read(self, path: Path) -> None:
@@ -140,7 +163,11 @@ class Theme:
                 self._constants[texts["name"]] = substitute((element.text or "").strip(), self._constants)
             self._defined_at[f"${texts['name']}"] = place
         elif tag.casefold() == "style" and "select" in texts and not len(element):
-            self._rules += _rules(texts.pop("select"), texts, place)
+            for selector in texts.pop("select").split(","):
+                try:
+                    self._rules.append(_rule(selector.strip(), texts, place))
+                except ConfigError as error:
+                    self._refuse(error)
         else:
             remedy = 'A theme holds <define name="...">value</define> and <style select="..." .../>.'
             raise place.error(f"This <{tag}> is not understood", remedy)
@@ -160,14 +187,11 @@ def _showing(states: frozenset[str]) -> frozenset[str]:
     return states & {"checked", "disabled"} if "disabled" in states else states
 
 
-def _rules(selectors: str, texts: Mapping[str, str], place: Place) -> Iterator[_Rule]:
-    for selector in selectors.split(","):
-        if not (parts := _SELECTOR.fullmatch(selector.strip())) or not selector.strip():
-            raise place.error(
-                f"{selector.strip()!r} is not a selector", "Write it like Button.primary:pressed."
-            )
-        states = frozenset(parts["states"].casefold().split(":")[1:])
-        if unknown := states - set(STATES):
-            state = min(unknown)
-            raise place.error(f"There is no state named {state!r}", suggest(state, STATES))
-        yield _Rule(parts["type"], frozenset(parts["classes"].split(".")[1:]), states, texts, place)
+def _rule(selector: str, texts: Mapping[str, str], place: Place) -> _Rule:
+    if not (parts := _SELECTOR.fullmatch(selector)) or not selector:
+        raise place.error(f"{selector!r} is not a selector", "Write it like Button.primary:pressed.")
+    states = frozenset(parts["states"].casefold().split(":")[1:])
+    if unknown := states - set(STATES):
+        state = min(unknown)
+        raise place.error(f"There is no state named {state!r}", suggest(state, STATES))
+    return _Rule(parts["type"], frozenset(parts["classes"].split(".")[1:]), states, texts, place)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from coir.core.errors import CoirError
@@ -28,7 +29,7 @@ class ThemeChoice:
         return self.in_use and self._own_file() in paths
 
     def read(self) -> None:
-        """A theme that cannot be used is a fault. The one before it stays, or else the default serves."""
+        """A bad entry is a fault, and is left out. In place of a bad file, the theme before it serves."""
         try:
             self._context.theme = self._theme(self._own_file())
         except CoirError as error:
@@ -38,7 +39,9 @@ class ThemeChoice:
         self.in_use = True
 
     def _theme(self, own: Path | None) -> Theme:
-        theme, widgets = Theme([DEFAULT_THEME, *filter(None, [own])], self._scale()), self._context.widgets
+        report = partial(self._context.faults.report, doing="reading the theme")
+        theme = Theme([DEFAULT_THEME, *filter(None, [own])], self._scale(), report)
+        widgets = self._context.widgets
         if own:
             theme.check(map(widgets.maker, widgets))  # type: ignore[arg-type]
         return theme

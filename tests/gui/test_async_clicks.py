@@ -1,8 +1,10 @@
 """A widget takes no click while its handler still runs."""
 
+from functools import partial
+
 import pytest
 
-from coir import IWindow, Mediator, ObservableList
+from coir import CoirError, IWindow, Mediator, ObservableList
 
 SHOP = """<Window {script}><Column>
   <Button id="buy" text="Buy" on-click="buy"/><Button id="sell" text="Sell" on-click="buy"/>
@@ -76,6 +78,12 @@ def test_no_other_way_to_click_starts_a_running_handler_again(ui, way):
             reader = ui.engine.get("accessibility")
             reader.perform(reader.read().find("Buy"))
     assert began == ["buy"]
+
+
+def test_a_listener_that_nothing_would_await_is_refused(ui):
+    button = ui.open(SHOP.format(script=""))["buy"]
+    with pytest.raises(CoirError, match="start_task"):
+        button.on("click", partial(waiting_hook(ui, []), None))
 
 
 def test_a_handler_that_fails_frees_its_widget(ui):

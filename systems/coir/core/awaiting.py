@@ -1,6 +1,7 @@
 """What a coroutine can await. The driver is coir/logic/tasks.py."""
 
 from collections.abc import Callable, Generator
+from functools import partial
 from inspect import CO_COROUTINE
 from typing import Any
 
@@ -49,6 +50,8 @@ def check_callback(callback: object) -> None:
 
 def refuse_async(callback: object) -> None:
     """Called like any function, an `async def` would silently do nothing."""
+    if isinstance(callback, partial):
+        callback = callback.func
     if (code := getattr(callback, "__code__", None)) and code.co_flags & CO_COROUTINE:
         remedy = f"Give a function that calls engine.start_task({code.co_name}(...), owner=...)."
         raise BadValueError(f"{code.co_name} is async, and nothing would await it", remedy)

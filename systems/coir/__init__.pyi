@@ -197,6 +197,7 @@ from .script import ScriptError as ScriptError, ScriptSystem as ScriptSystem
 from .sound.device import SOUND_DEVICES as SOUND_DEVICES
 from .sound.system import SoundSystem as SoundSystem
 from .sound.voice import SoundFinished as SoundFinished, Voice as Voice
+from .text.direction import isolate_text as isolate_text
 from .text.markup import escape_markup as escape_markup
 from .text.style import TextStyle as TextStyle
 from .variables import VariableChanged as VariableChanged, VariableSystem as VariableSystem

@@ -18,6 +18,7 @@ from coir.script.network import NET_FUNCTIONS
 from coir.script.scope import Scope
 from coir.script.signatures import Function, lua_type_of
 from coir.script.voices import Voice
+from coir.text.direction import isolated_in
 
 if TYPE_CHECKING:
     from coir.db.table import Table
@@ -398,7 +399,7 @@ def _filled(text: str, fields: dict[str, Any]) -> str:
     def fill(match: re.Match[str]) -> str:
         if match[1] in fields:
             with suppress(TypeError, ValueError):
-                return format(fields[match[1]], match[2] or "")
+                return isolated_in(text, format(fields[match[1]], match[2] or ""))
         return match[0] if match[1] else match[0][0]
 
     return _PLACEHOLDER.sub(fill, text)

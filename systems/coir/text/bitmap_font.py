@@ -22,6 +22,9 @@ MAX_GLYPH_PIXELS = 1024
 """A glyph that is to be larger than this is enlarged as it is drawn."""
 
 _BLANK = -2
+_INVISIBLE = frozenset([0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x2070), 0xFEFF])
+"""An exporter may have made pictures of these, above all of the soft hyphen."""
+_HYPHENS = 0x2010, 0x2011
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
@@ -53,7 +56,6 @@ class BitmapFont:
         self._base = _baseline(file)
         self.ascent = self._base / file.size
         self.line_height = file.line_height / file.size
-        self.latin = frozenset(filter(self.has, LATIN))
         self.has_stand_in = STAND_IN in file.glyphs
         longest = max(max(glyph.width, glyph.height, 1) for glyph in file.glyphs.values())
         self.largest_em = file.size * max(MAX_GLYPH_PIXELS // longest, 1)
@@ -62,9 +64,12 @@ class BitmapFont:
             code: (number, round(glyph.advance * UNITS))
             for number, (code, glyph) in enumerate(file.glyphs.items(), 1)
         }
+        if hyphen := self._metrics.get(ord("-")):
+            self._metrics = dict.fromkeys(_HYPHENS, hyphen) | self._metrics
+        self.latin = frozenset(filter(self.has, LATIN))
 
     def has(self, characters: str) -> bool:
-        return all(ord(character) in self.file.glyphs for character in characters)
+        return all(ord(character) in self._metrics for character in characters)
 
     def fits_pixels(self, em: float) -> bool:
         """Whether each pixel of a page covers whole pixels of the screen."""
@@ -91,6 +96,9 @@ class BitmapFont:
         before, width = _BLANK, 0
         for index, character in characters:
             code = ord(character)
+            if code in _INVISIBLE:
+                placed.append(Placed(0, index, 0))
+                continue
             number, advance = metrics.get(code) or self._missing(character)
             if kern := kerning.get((before, code)):
                 placed[-1].x_advance += (closer := round(kern * UNITS))

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from coir.text.block import TextBlock
+from coir.text.direction import Range
 from coir.text.font_book import FontBook
 from coir.text.line import SLACK, Line
 from coir.text.paragraph import Paragraph
@@ -14,11 +15,14 @@ from coir.text.style import SHRINK_STEPS, Span, TextStyle, last_shrink_step, sha
 _LINE_BREAK = re.compile("(\r\n|[\n\r\v\f\x85\u2028\u2029])")
 
 
-def paragraphs_of(text: str, spans: Sequence[Span], fonts: FontBook) -> Iterator[Paragraph]:
+def paragraphs_of(
+    text: str, spans: Sequence[Span], fonts: FontBook, isolates: Sequence[Range]
+) -> Iterator[Paragraph]:
     offset = 0
     for number, part in enumerate(_LINE_BREAK.split(text)):
         if number % 2 == 0:
-            yield Paragraph(part, offset, spans, fonts)
+            clipped = ((max(start - offset, 0), min(stop - offset, len(part))) for start, stop in isolates)
+            yield Paragraph(part, offset, spans, fonts, [each for each in clipped if each[0] < each[1]])
         offset += len(part)
 
 

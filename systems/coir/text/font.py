@@ -75,21 +75,39 @@ class Face:
     @cached_property
     def latin(self) -> frozenset[str]:
         """Its characters that are whole, visible and left to right, and need no other script's rules."""
-        return frozenset(letter for letter in LATIN if self._probe.get_nominal_glyph(ord(letter)))
+        return frozenset(filter(self._has_glyph, LATIN))
+
+    @cached_property
+    def is_drawable(self) -> bool:
+        """False where its glyphs are in a form that HarfBuzz may not read, such as Apple's `hvgl`."""
+        tables = set(self.handle.table_tags)
+        has_outlines = "hvgl" not in tables and not tables.isdisjoint(("glyf", "CFF ", "CFF2"))
+        return has_outlines or bool(self.handle.has_color_png)
 
     def has(self, characters: str) -> bool:
-        return all(map(self._probe.get_nominal_glyph, map(ord, characters)))
+        """A character whose glyph cannot be drawn counts as missing."""
+        return all(map(self._has_glyph, characters))
+
+    def _has_glyph(self, character: str) -> bool:
+        glyph = self._probe.get_nominal_glyph(ord(character))
+        if not glyph or self.is_drawable or character == " ":
+            return bool(glyph)
+        drawing = hb.DrawFuncs()
+        points: list[tuple[float, float]] = []
+        drawing.set_move_to_func(lambda x, y, _: points.append((x, y)))
+        self._probe.draw_glyph(glyph, drawing)
+        return bool(points)
 
 
 class Font:
     """Metrics are in ems. A face with no bold or italic of its own is thickened or slanted."""
 
-    has_stand_in = True
-    """Whether it draws something for a character that it lacks."""
     largest_em: float = MAX_PIXELS_PER_EM
 
     def __init__(self, face: Face, weight: int, italic: bool) -> None:
         self.face = face
+        self.has_stand_in = face.is_drawable
+        """Whether it draws something for a character that it lacks."""
         self.handle = hb.Font(face.handle)
         self.handle.set_variations({"wght": weight})
         if not face.colored:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coir.core.kinds import comma_list
+from coir.core.languages import parse_tag
 from coir.core.protocols import Log, Resources
 from coir.text.direction import has_right_to_left
 from coir.text.font import (
@@ -32,7 +33,12 @@ BITMAP_SUFFIXES = (".fnt", ".xml")
 
 _MOST_CHARACTERS = 16384
 _PLAIN_CATEGORIES = ("L", "N", "P", "Sm", "Sc", "Zs")
-_EMOJI = r"^(?!.*\ufe0e)(?:\p{Emoji_Presentation}|.*[\ufe0f\p{Emoji_Modifier}])"
+_PRESENTATION = r"""
+    (?P<text> \p{Emoji} \ufe0e )
+  | (?P<color> \p{Emoji} (?: [\ufe0f\u20e3\p{Emoji_Modifier}] | \u200d \p{Extended_Pictographic} ) )
+  | (?P<usual> \p{Emoji_Presentation} )
+"""
+"""A character that asks for its text form, one that asks for colour, and an emoji that asks for nothing."""
 _NEEDS_NO_GLYPH = r"[\p{Default_Ignorable_Code_Point}\p{Zs}]"
 
 
@@ -90,7 +96,7 @@ class FontBook:
         self._forget_choices()
 
     def set_language(self, language: str) -> None:
-        self.language = language.replace("_", "-") or "en"
+        self.language = "-".join(filter(None, parse_tag(language))) or "en"
         self._forget_choices()
 
     def _forget_choices(self) -> None:
@@ -101,7 +107,12 @@ class FontBook:
         if bitmap_font := self.bitmap_font(name):
             return bitmap_font
         path = self._find_asset(name) if name else DEFAULT_ITALIC_FACE if italic else DEFAULT_FACE
-        return font_of(load_face(path), weight, italic)
+        if not (face := load_face(path)).is_drawable and name not in self._missing:
+            self._missing.add(name)
+            self._log.warning(
+                "This font has no TrueType or CFF outlines, so other fonts stand in.", font=name
+            )
+        return font_of(face, weight, italic)
 
     def _choose_plain(
         self, script: str, name: str, weight: int, italic: bool, character: str
@@ -118,28 +129,32 @@ class FontBook:
         if character in own.face.latin:
             return own
         needed = unicodedata.normalize("NFC", unicode_pattern(_NEEDS_NO_GLYPH).sub("", character))
-        emoji = bool(unicode_pattern(_EMOJI).match(character))
+        form = match.lastgroup if (match := unicode_pattern(_PRESENTATION).match(character)) else None
         for wanted in needed, needed[:1]:
-            if own.face.has(wanted) and not emoji:
+            if own.face.has(wanted) and not form:
                 return own
-            if font := self._fallback(own, wanted, script, weight, italic, emoji):
+            if font := self._fallback(own, wanted, script, weight, italic, form):
                 return font
             self._warn_of(needed)
         return own if own.has_stand_in else self.named("", weight, italic)
 
     def _fallback(
-        self, own: AnyFont, wanted: str, script: str, weight: int, italic: bool, emoji: bool
+        self, own: AnyFont, wanted: str, script: str, weight: int, italic: bool, form: str | None
     ) -> AnyFont | None:
         fonts = own, *(self.named(name, weight, italic) for name in (*self._listed, ""))
-        if able := [font for font in fonts if font.face.has(wanted)]:
+        able, emoji = [font for font in fonts if font.face.has(wanted)], form in ("color", "usual")
+        for font in able:
             # A bitmap font's picture of an emoji was put there to be used.
-            return min(able, key=lambda font: isinstance(font, Font) and font.face.colored != emoji)
-        if not self._use_system:
-            return None
+            if not isinstance(font, Font) or font.face.colored == emoji:
+                return font
+        if not self._use_system or (able and form not in ("color", "text")):
+            return able[0] if able else None
         from coir.text import system_fonts
 
         ranked = system_fonts.best_first(weight, self.language, emoji)
-        face = _made_for("" if emoji else script.lower(), (face for face in ranked if face.has(wanted)))
+        face = _made_for("" if form else script.lower(), (face for face in ranked if face.has(wanted)))
+        if able and (face is None or face.colored != emoji):
+            return able[0]
         return font_of(face, weight, italic) if face else None
 
     def _warn_of(self, character: str) -> None:

@@ -1,12 +1,16 @@
 """The markup of rich text: [b], [i], [color=...], [size=...], [link=...] and [icon=...]."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, suggest
 from coir.core.kinds import COLOR, FLOAT, Color
+from coir.text.direction import Range
 
 ICON = "\ufffc"
 """What stands for an icon in the plain text."""
@@ -59,6 +63,27 @@ class _OpenTag(NamedTuple):
 def escape_markup(text: str) -> str:
     """Makes `text` stand for itself in rich text, between tags or as the value of one."""
     return text.translate(_ESCAPES)
+
+
+def shown_ranges(source: str, ranges: Sequence[Range]) -> list[Range]:
+    """Where ranges of valid markup lie in its plain text. One that is inside a tag becomes empty."""
+    tokens = list(_TOKEN.finditer(source))
+    starts = [token.start() for token in tokens]
+    before = list(accumulate(map(_shown_length, tokens), initial=0))
+
+    def shown(index: int) -> int:
+        if index >= len(source):
+            return before[-1]
+        number = bisect_right(starts, index) - 1
+        return before[number] + (0 if source[starts[number]] == "[" else index - starts[number])
+
+    return [(shown(start), shown(stop)) for start, stop in ranges]
+
+
+def _shown_length(token: re.Match[str]) -> int:
+    if token["name"] is None:
+        return len(_BRACKETS.get(token[0], token[0]))
+    return int(token["name"] == "icon" and bool(token["value"]))
 
 
 @lru_cache(maxsize=16)

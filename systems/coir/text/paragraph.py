@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from coir.text.breaks import SPACES, opportunities
-from coir.text.direction import embedding_levels, visual_order
+from coir.text.breaks import SOFT_HYPHEN, SPACES, opportunities
+from coir.text.direction import Range, embedding_levels, visual_order
 from coir.text.font import Shaped
 from coir.text.font_book import FontBook
 from coir.text.graphemes import boundaries
@@ -29,13 +29,15 @@ _CONTEXT = 5
 class Paragraph:
     """Its own indexes count from its start. Those in the lines that it gives count from the text's."""
 
-    def __init__(self, text: str, offset: int, spans: Sequence[Span], fonts: FontBook) -> None:
+    def __init__(
+        self, text: str, offset: int, spans: Sequence[Span], fonts: FontBook, isolates: Sequence[Range]
+    ) -> None:
         self._edges = boundaries(text)
         self._text = text = text.translate(_STAND_INS)
         self._offset = offset
         self._spans = spans
         self._fonts = fonts
-        self._level, levels = embedding_levels(text)
+        self._level, levels = embedding_levels(text, isolates, fonts.language)
         self._items = itemize(text, offset, self._edges, levels, spans, fonts)
         self._item_starts = [item.start for item in self._items]
         self.whole = self._line(0, len(text))
@@ -52,6 +54,8 @@ class Paragraph:
                 end, splits_word = self._break_before(start, limit)
                 stop = self._before_spaces(start, end)
                 line = self._line(start, stop)
+                if not splits_word and end < len(self._text) and self._text[end - 1] == SOFT_HYPHEN:
+                    self._add_hyphen(line)
                 # Alone, a line can be wider than it was in the paragraph: its ends kern and join anew.
                 if line.width <= width + SLACK or stop <= self._edge_after(start):
                     break
@@ -113,6 +117,17 @@ class Paragraph:
         shaped = font.shape("…" if font.face.has("…") else "...", self._fonts.language)
         return Run(shaped, style, 0, 0, self._level, shaped.width * style.size)
 
+    def _add_hyphen(self, line: Line) -> None:
+        """It follows the last letter, in that letter's style and direction, and stands for no characters."""
+        last = max(line.runs, key=lambda run: run.stop if run.start < line.stop - 1 else 0)
+        style, font = last.style, last.shaped.font
+        if not font.face.has("-"):
+            font = self._fonts.choose("-", "Latn", style.font, style.weight, style.italic)
+        shaped = font.shape("-", self._fonts.language)
+        hyphen = Run(shaped, style, 0, 0, last.level, shaped.width * style.size)
+        line.runs.insert(line.runs.index(last) + (last.level % 2 == 0), hyphen)
+        line.width += hyphen.width
+
     def _style_at(self, index: int) -> TextStyle:
         return self._spans[span_index(self._spans, self._offset + index)].style
 
@@ -139,7 +154,8 @@ class Paragraph:
 
     def _break_before(self, start: int, limit: int) -> tuple[int, bool]:
         """Where the next line starts, and whether that is inside a word."""
-        if (end := self._breaks[bisect_right(self._breaks, limit) - 1]) > start:
+        end = self._breaks[bisect_right(self._breaks, limit) - 1]
+        if end > start + (self._text[start] == SOFT_HYPHEN and end < len(self._text)):  # No hyphen by itself.
             return end, False
         if (end := self._edge_before(limit)) <= start:
             end = self._edge_before(self._after_spaces(self._edge_after(start)))

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 import uharfbuzz as hb
 
+from coir.core.languages import likely_tag
 from coir.text.font import Face
 
 _FAMILIES = (
@@ -23,16 +24,15 @@ _FAMILIES = (
 )
 """Those that sit best beside Noto Sans come first."""
 
-_SIMPLIFIED = ("CJK SC", "YaHei", "PingFang SC")
-_TRADITIONAL = ("CJK TC", "JhengHei", "PingFang TC")
+_SIMPLIFIED = ("CJK SC", "YaHei", "PingFang SC", "Hiragino Sans GB", "Heiti SC")
+_TRADITIONAL = ("CJK TC", "JhengHei", "PingFang TC", "Heiti TC")
+_HONG_KONG = ("CJK HK", "PingFang HK")
 _REGIONAL = {
-    "ja": ("CJK JP", "Yu Gothic", "Hiragino Sans"),
-    "ko": ("CJK KR", "Malgun Gothic", "Apple SD Gothic"),
-    "zh-tw": _TRADITIONAL,
-    "zh-hk": _TRADITIONAL,
-    "zh-hant": _TRADITIONAL,
+    "Jpan": ("CJK JP", "Yu Gothic", "Hiragino Sans"),
+    "Kore": ("CJK KR", "Malgun Gothic", "Apple SD Gothic"),
+    "Hant": _TRADITIONAL,
 }
-"""The same ideograph is drawn differently from one country to the next."""
+"""The same ideograph is drawn differently from one country to the next. These go by the script's code."""
 
 
 @cache
@@ -50,13 +50,15 @@ def installed_faces() -> tuple[Face, ...]:
 
 @lru_cache(maxsize=32)
 def best_first(weight: int, language: str, emoji: bool) -> tuple[Face, ...]:
-    tag = f"{language.lower()}-"
-    regional = next((names for key, names in _REGIONAL.items() if tag.startswith(f"{key}-")), _SIMPLIFIED)
+    tag = likely_tag(language)
+    regional = _REGIONAL.get({"ja": "Jpan", "ko": "Kore"}.get(tag.language, tag.script), _SIMPLIFIED)
+    local = _HONG_KONG if regional is _TRADITIONAL and tag.region in ("HK", "MO") else ()
 
     def rank(face: Face) -> tuple[float, ...]:
         family = face.family
         return (
             face.colored != emoji,
+            not any(name in family for name in local),
             not any(name in family for name in regional),
             next(place for place, name in enumerate(_FAMILIES) if family.startswith(name)),
             "Mono" in family,

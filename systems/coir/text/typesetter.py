@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from coir.core.errors import BadValueError, suggest
 from coir.text.block import TextBlock
+from coir.text.direction import Range
 from coir.text.font import Shaped, first_script
 from coir.text.font_book import FontBook
 from coir.text.line import SLACK, Line, Run
@@ -53,8 +54,12 @@ class Typesetter:
         wrap: bool = True,
         overflow: str = "visible",
         spans: Sequence[Span] = (),
+        isolates: Sequence[Range] = (),
     ) -> TextBlock:
-        """`spans`, if there are any, cover the whole text in order."""
+        """`spans`, if there are any, cover the whole text in order.
+
+        `isolates` are ranges, in order, whose direction does not affect the text round them.
+        """
         if not (len(text) <= MAX_CHARACTERS and overflow in OVERFLOWS and width >= 0 and height >= 0):
             raise _refusal(text, width, height, overflow)
         measures = self._latest
@@ -83,7 +88,7 @@ class Typesetter:
                 return TextBlock(text, style, [line], line.width, down, scale, cramped=True, elided=True)
         from coir.text.fitting import Fitting, paragraphs_of
 
-        paragraphs = list(paragraphs_of(text, spans or [Span(0, len(text), style)], self.fonts))
+        paragraphs = list(paragraphs_of(text, spans or [Span(0, len(text), style)], self.fonts, isolates))
         # One line that fits as it is needs no fitting, whatever its fonts.
         if len(paragraphs) == 1 and (whole := paragraphs[0].whole).width <= width and whole.height <= height:
             return TextBlock(text, style, [whole], whole.width, whole.height)

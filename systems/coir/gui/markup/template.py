@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from coir.core.errors import BadValueError
 from coir.gui.markup.expression import Expression, Reader, parse_expression
+from coir.text.direction import Range, is_number
 
 _PIECE = re.compile(r"\{\{|\}\}|\{((?:'[^'{}]*'|[^{}:])*)(?::([^{}]*))?\}|[{}]")
 _FORMAT = re.compile(r"(.?[<>=^])?[-+ ]?#?0?\d{0,3}[,_]?(\.\d{1,2})?[bdeEfgGnosxX%]?")
@@ -34,6 +35,16 @@ class Template(NamedTuple):
         for field, value, after in zip(self.fields, values, self.texts[1:], strict=True):
             text += escape(_shown(value, field.format)) + after
         return text
+
+    def isolates(self, values: list[Any], escape: Callable[[str], str]) -> list[Range]:
+        """Where `render` puts the values whose direction is their own."""
+        ranges, start = [], len(self.texts[0])
+        for field, value, after in zip(self.fields, values, self.texts[1:], strict=True):
+            shown = escape(_shown(value, field.format))
+            if not (isinstance(value, int | float) or is_number(shown)):
+                ranges.append((start, start + len(shown)))
+            start += len(shown) + len(after)
+        return ranges
 
 
 @lru_cache(maxsize=4096)

@@ -10,6 +10,8 @@ from coir.core.source import Place
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Reader
 from coir.gui.markup.template import Field, Template, parse_template
+from coir.gui.widgets.text_widget import TextWidget
+from coir.text.direction import has_right_to_left, isolated_in
 
 if TYPE_CHECKING:
     from coir.gui.widget import Widget
@@ -38,7 +40,12 @@ class Phrase(NamedTuple):
             translated = translator.ngettext(source, self.plural, 0 if count is None else count)
             source = source if count in (1, -1) else self.plural
         template = (translated != source and self._usable(translated, widget)) or parse_template(source)
-        setattr(widget, name, widget._compose(name, template, template.values(read)))
+        values = template.values(read)
+        text = widget._compose(name, template, values)
+        if not text.isascii() and _is_shown_elsewhere(widget, name) and has_right_to_left(text):
+            sentence = "".join(template.texts)
+            text = template.render(values, lambda value: widget.escape(name, isolated_in(sentence, value)))
+        setattr(widget, name, text)
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -59,6 +66,11 @@ class Phrase(NamedTuple):
             f"The translation {translated!r} is not used: its {{fields}} differ from {self.text!r}."
         )
         return None
+
+
+def _is_shown_elsewhere(widget: Widget, name: str) -> bool:
+    """Such text is handed on as a plain string, so only marks inside it can isolate its values."""
+    return not (name.startswith("spoken") or (name == "text" and isinstance(widget, TextWidget)))
 
 
 def retranslate(widget: Widget) -> None:

@@ -18,7 +18,7 @@ from coir.render.meshes import panel_quad
 from coir.scene.drawing import Drawing
 from coir.scene.sprite import Sprite
 from coir.text.block import TextBlock
-from coir.text.markup import Link, Look, Marked, escape_markup, parse_markup
+from coir.text.markup import Link, Look, Marked, escape_markup, parse_markup, shown_ranges
 from coir.text.style import Span, TextStyle
 
 # In ems.
@@ -75,8 +75,10 @@ class RichText(TextWidget):
             Span(start, stop, _style_of(look, style, self.link_color), gaps.get(start))
             for start, stop, look, _ in self._marked.pieces
         ]
-        lettering = self._stage.lettering
-        return lettering.lay_out(self._marked.text, style, width, height, self.wrap, self.overflow, spans)
+        isolates = (bound := self._isolates()) and shown_ranges(self.text, bound)
+        return self._stage.lettering.lay_out(
+            self._marked.text, style, width, height, self.wrap, self.overflow, spans, isolates
+        )
 
     def show_text(self, area: Area) -> None:
         super().show_text(area)

@@ -1,8 +1,9 @@
 """The base of widgets that show text."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any, ClassVar, TypeVar
 
@@ -10,11 +11,13 @@ from coir.core.declaration import Declaration
 from coir.core.kinds import STRING, Kind, Vector
 from coir.gui.box import Area
 from coir.gui.kinds import DISTANCE, OFFSET, Edges
+from coir.gui.markup.template import Template
 from coir.gui.styled import Affects, Attribute, Styled
 from coir.gui.widget import Widget
 from coir.scene.text_node import TextNode
 from coir.text import settings
 from coir.text.block import TextBlock
+from coir.text.direction import Range, has_right_to_left
 from coir.text.line import SLACK
 from coir.text.style import TextStyle, shared_style
 
@@ -59,6 +62,8 @@ class TextWidget(Widget):
     _text_area: Area | None = None
     _areas: tuple[Area, Area]
     _size_was_asked = False
+    _bound_text: tuple[str, Sequence[Range]] | None = None
+    """The last text with right-to-left characters that a binding made, and where its values are."""
     _last_layout: tuple[object, float, float, TextBlock] | None = None
 
     @property
@@ -84,7 +89,7 @@ class TextWidget(Widget):
         """A subclass overrides this to show something other than `text` as it stands."""
         values = self._values
         return self._stage.lettering.lay_out(
-            values["text"], style, width, height, values["wrap"], values["overflow"]
+            values["text"], style, width, height, values["wrap"], values["overflow"], (), self._isolates()
         )
 
     def text_size(self, width: float, height: float) -> Vector:
@@ -110,6 +115,16 @@ class TextWidget(Widget):
 
     def yields(self, axis: int) -> bool:
         return axis == 0
+
+    def _compose(self, name: str, template: Template, values: list[Any]) -> str:
+        """Bound values are isolated by their ranges, so `text` holds no marks that a program could see."""
+        text = super()._compose(name, template, values)
+        if name == "text" and has_right_to_left(text):
+            self._bound_text = text, template.isolates(values, partial(self.escape, name))
+        return text
+
+    def _isolates(self) -> Sequence[Range]:
+        return self._bound_text[1] if self._bound_text and self._bound_text[0] == self._values["text"] else ()
 
     def _take_area(self, area: Area) -> tuple[Area, Area]:
         """Where the text is aligned, and the room that it may fill."""

@@ -33,7 +33,7 @@ CONSTANTS = {
     "Recording": "replay.tape:VERSION MAX_RECORD MAX_ITEMS",
     "Session": "net.session:VERSION",
     "Pack record": "cli.packing.output:_VERSION",
-    "Crash report": "engine.crash:KEPT",
+    "Crash report": "engine.reports:KEPT",
 }
 """In the order of their rows. A bare name is in the module before it."""
 ROWS = dict(re.findall(r"(?m)^\| \[(.*?)\]\S* \|[^|]*\|(.*)", PAGE))

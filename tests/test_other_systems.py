@@ -19,6 +19,7 @@ from coir import LinkClosed, Server
 from coir.logger import appending, files
 from coir.logger.files import RotatingFile
 from coir.net import poller, trust
+from coir.platform import services
 from coir.sound import sdl_mixer
 
 
@@ -124,9 +125,21 @@ def test_a_program_that_the_finder_starts_knows_the_language(engine, tmp_path, m
     )
     for name in "LC_ALL", "LC_MESSAGES", "LANG":
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
     monkeypatch.setattr(sys, "platform", "darwin")
     assert engine.platform.locale == "pt_BR"
+
+
+def test_windows_gives_the_script_of_the_players_language(engine, monkeypatch):
+    def name_of(number, buffer, size, flags):
+        buffer.value = {0x241A: "sr-Latn-RS"}[number]
+
+    kernel32 = SimpleNamespace(GetUserDefaultUILanguage=lambda: 0x241A, LCIDToLocaleName=name_of)
+    for name in "LC_ALL", "LC_MESSAGES", "LANG":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(ctypes, "windll", SimpleNamespace(kernel32=kernel32), raising=False)
+    monkeypatch.setattr(services, "sys", SimpleNamespace(platform="win32"))
+    assert engine.platform.locale == "sr_Latn_RS"
 
 
 def test_the_systems_authorities_serve_where_openssl_knows_none(engine, tmp_path, monkeypatch):

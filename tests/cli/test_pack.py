@@ -78,7 +78,7 @@ def test_the_tools_are_off_unless_it_is_a_debug_build(game_folder, builds):
     pack(folder := game_folder(MAIN))
     pack(folder, "--debug")
     assert builds[0].script.endswith("{'systems.debugger': 'false', 'app.hot_reload': 'false'})\n")
-    assert builds[1].script.endswith("launch('game', {})\n")
+    assert builds[1].script.endswith("launch('game', 'game', {})\n")
 
 
 def test_with_hot_reload_off_no_thread_watches_files(game_folder, open_engine):

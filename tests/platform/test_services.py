@@ -4,7 +4,8 @@ from coir import BadValueError, ConfigError, PlatformError
 
 
 @pytest.mark.parametrize(
-    ("lang", "expected"), [("de_DE.UTF-8", "de_DE"), ("C.UTF-8", "en"), ("pt_BR", "pt_BR")]
+    ("lang", "expected"),
+    [("de_DE.UTF-8", "de_DE"), ("C.UTF-8", "en"), ("pt", "pt"), ("sr_RS.UTF-8@latin", "sr_RS@latin")],
 )
 def test_the_locale_comes_from_the_environment(engine, monkeypatch, lang, expected):
     monkeypatch.setenv("LC_ALL", lang)

@@ -74,7 +74,9 @@ def pack(
         )
     refuse_foreign(out)
     files = game_files(root, places, lambda path, why: _say(f"Left out {path.relative_to(root)}: {why}."))
-    recipe = plan(root, files, plugins, name=name, packages=packages, debug=debug, icon=icon)
+    recipe = plan(
+        root, files, plugins, name=name, app_id=app_id or root.name, packages=packages, debug=debug, icon=icon
+    )
 
     with replacing(out) as new:
         taken = build(recipe, new, step)

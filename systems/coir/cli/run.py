@@ -40,21 +40,23 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @game_argument
 @_run_options
+@one_message()
 def run(folder: Path, **options: Any) -> None:
     """Run the game in FOLDER, or in this one."""
-    _play(folder, **options)
+    play(folder, **options)
 
 
 @click.command()
 @_run_options
+@one_message()
 def demo(**options: Any) -> None:
     """Run the game that comes with Coir."""
     from coir.engine.project import demo_folder
 
-    _play(demo_folder(), **options)
+    play(demo_folder(), **options)
 
 
-def _play(
+def play(
     folder: Path,
     *,
     headless: bool,
@@ -74,7 +76,7 @@ def _play(
     options: dict[str, Any] = {"headless": headless, "overrides": overrides}
     if not replay:
         options |= {"user_dir": user_dir, "strict": repeatable, "repeatable": repeatable}
-    with one_message(), exit_on_sigterm(), _open(folder, record, replay, options) as engine:
+    with exit_on_sigterm(), _open(folder, record, replay, options) as engine:
         if not (folder / "client" / "main.py").is_file():
             engine.logger.get("engine").warning(
                 f"{folder.absolute()} has no client/main.py, so the scene is empty"

@@ -105,6 +105,7 @@ class EngineSystem(Scheduler):
         self._steer: Callable[[float, float], object] | None = None
         """Stands in for `_frame` while the debugger holds the game or changes its speed."""
         self.debugger = Debugging()
+        self._user_dir: Path | None = None
         self._closed = self._quitting = self._stepping = self._in_with_block = False
         try:
             folder = None if user_dir is None else Path(user_dir).expanduser().absolute()
@@ -120,7 +121,11 @@ class EngineSystem(Scheduler):
             add_built_in_systems(self, live=live)
             self.plugins = load_plugins(self)
             """The names of those that were loaded."""
-        except BaseException:
+        except BaseException as error:
+            if isinstance(error, Exception) and self._user_dir and not self.inbox.is_replay:
+                from coir.engine.reports import report_failed_start
+
+                report_failed_start(error, self.logger, self._user_dir)
             self.close()
             raise
         atexit.register(self.close)

@@ -70,6 +70,14 @@ class Sinks:
                 if name == EVERY_LOGGER or f"{record.logger.casefold()}.".startswith(f"{name}."):
                     file.write(line)
 
+    def write_last(self, record: Record, folder: Path) -> None:
+        """To the files. With no settings yet, it goes to the main file in `folder`, which is not rotated."""
+        if not self._files:
+            path = folder / f"{EVERY_LOGGER}.log"
+            self._files = {EVERY_LOGGER: RotatingFile(path, sys.maxsize, 1, self._warn)}
+        self.write_to_files(record)
+        self.close()
+
     def close(self) -> None:
         """A file opens again for its next line."""
         for file in self._files.values():

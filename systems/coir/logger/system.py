@@ -18,6 +18,7 @@ from coir.logger.masking import Masker
 from coir.logger.record import Record, printable
 from coir.logger.sinks import Sinks
 
+LOGS_FOLDER = "logs"
 MAX_WAITING = 10_000
 """Records from other threads that may wait for the next frame."""
 
@@ -86,7 +87,7 @@ class LoggerSystem(System):
 
     def configure(self, variables: Settings, user_dir: Path | None) -> None:
         """Applies the `log` group and follows it. What was logged so far is copied to the files."""
-        folder = user_dir / "logs" if user_dir else None
+        folder = user_dir / LOGS_FOLDER if user_dir else None
         variables.share_secrets(self.conceal)
         early = list(self.ring)
         self._apply(variables.group("log"), folder)
@@ -94,6 +95,11 @@ class LoggerSystem(System):
         for record in early:
             if self.get(record.logger).enabled(record.level):
                 self._sinks.write_to_files(record)
+
+    def write_failure(self, message: str, error: Exception, user_dir: Path) -> None:
+        """Logs an error to the files alone, even before `configure`. Its raiser shows it on the console."""
+        record = Record(time(), "error", "engine", message, {}, self.masked(_traceback(error)))
+        self._sinks.write_last(record, user_dir / LOGS_FOLDER)
 
     def start(self) -> None:
         self._thread = get_ident()

@@ -2,6 +2,7 @@
 
 import locale
 import os
+import re
 import sys
 from contextlib import suppress
 from datetime import datetime
@@ -11,6 +12,8 @@ from coir.core.declaration import Declaration
 from coir.core.inbox import Inbox
 from coir.core.kinds import STRING
 from coir.platform.window import Window
+
+_LOCALE_NAME_MAX_LENGTH = 85
 
 
 def default_user_dir(app_id: str) -> Path:
@@ -56,8 +59,9 @@ class Platform:
 
 def _system_locale() -> str:
     named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    language = (next(filter(None, named), None) or _desktop_language() or "C").partition(".")[0]
-    return "en" if language in ("C", "POSIX") else locale.normalize(language).partition(".")[0]
+    name = next(filter(None, named), None) or _desktop_language() or "C"
+    language = re.sub(r"\.[^@]*", "", name)  # The encoding goes, and a script such as @latin stays.
+    return "en" if language in ("C", "POSIX") else language
 
 
 def _desktop_language() -> str | None:
@@ -65,7 +69,9 @@ def _desktop_language() -> str | None:
     if sys.platform == "win32":
         import ctypes
 
-        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage())
+        kernel32, name = ctypes.windll.kernel32, ctypes.create_unicode_buffer(_LOCALE_NAME_MAX_LENGTH)
+        kernel32.LCIDToLocaleName(kernel32.GetUserDefaultUILanguage(), name, len(name), 0)
+        return name.value.replace("-", "_")
     if sys.platform == "darwin":
         import plistlib
 

@@ -1,24 +1,64 @@
 """What a packed game's program does."""
 
+import os
 import sys
+import textwrap
+import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from coir.cli.run import run
+from coir.cli.mistakes import one_message
+from coir.cli.run import play, run
 
 GAMES = "game"
 """Beside the packed libraries. The game's folder in it keeps its name, which is the default `app.id`."""
 
 
-def launch(folder_name: str, fixed: Mapping[str, str]) -> None:
+def launch(folder_name: str, app_id: str, fixed: Mapping[str, str]) -> None:
     """`coir run`, with its options. Neither `--set` nor the environment changes the `fixed` variables."""
     folder = Path(vars(sys)["_MEIPASS"], GAMES, folder_name)
 
-    def play(settings: dict[str, str], **options: Any) -> None:
-        click.get_current_context().invoke(run, folder=folder, settings={**settings, **fixed}, **options)
+    def start(settings: dict[str, str], **options: Any) -> None:
+        try:
+            play(folder, settings={**settings, **fixed}, **options)
+        except Exception as error:
+            message = _reported(error, app_id, options["user_dir"])
+            is_by_hand = not options["headless"] and options["frames"] is None
+            if is_by_hand and not (sys.stderr and sys.stderr.isatty()):
+                _show(message)
+            raise
 
     options = [parameter for parameter in run.params if isinstance(parameter, click.Option)]
-    click.Command(None, params=[*options], callback=play).main()
+    try:
+        click.Command(None, params=[*options], callback=one_message()(start)).main()
+    except Exception:  # PyInstaller would show a second dialog, with secrets that are not masked.
+        traceback.print_exc()
+        sys.exit(1)
+
+
+def _reported(error: Exception, app_id: str, user_dir: Path | None) -> str:
+    """Makes sure of a report, which an engine that never found its user folder has not written."""
+    from coir.engine.reports import report_failed_start, report_of
+    from coir.logger import LoggerSystem
+    from coir.platform.services import default_user_dir
+
+    summary, folder = report_of(error) or report_failed_start(
+        error, LoggerSystem(), user_dir or default_user_dir(app_id)
+    )
+    return f"{summary}\n\nA report is in\n{folder}" if folder else summary
+
+
+def _show(message: str) -> None:
+    """SDL's dialog needs no OpenGL. With no display, or no SDL, the report is all that there is."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    with suppress(ImportError, RuntimeError):
+        import pygame.display
+
+        title = Path(sys.executable).name.removesuffix(".exe")
+        # On X11, SDL breaks no line.
+        lines = [part for line in message.splitlines() for part in textwrap.wrap(line, 80) or [""]]
+        pygame.display.message_box(title, "\n".join(["The game had to stop.", "", *lines]), "error")

@@ -39,6 +39,7 @@ def plan(
     plugins: Sequence[EntryPoint],
     *,
     name: str,
+    app_id: str,
     packages: Iterable[str],
     debug: bool,
     icon: Path | None,
@@ -57,7 +58,7 @@ def plan(
     asked = {*packages, *(module.partition(".")[0] for node in imports for module in _modules_of(node))}
     return Recipe(
         name=name,
-        script=_script(root.name, imports, {} if debug else FOR_PLAYERS),
+        script=_script(root.name, app_id, imports, {} if debug else FOR_PLAYERS),
         modules=modules,
         excluded=[tool for tool in _TOOLS if tool not in asked],
         search_paths=_homes(sorted({"coir", *asked})),
@@ -73,10 +74,10 @@ def _refuse_unknown(package: str) -> None:
         raise UsageError(f"There is no package named {package!r}", "Install it, and give its top-level name.")
 
 
-def _script(folder_name: str, imports: Iterable[ast.stmt], fixed: dict[str, str]) -> str:
+def _script(folder_name: str, app_id: str, imports: Iterable[ast.stmt], fixed: dict[str, str]) -> str:
     """The game's imports stand in a branch that never runs, where the analysis still sees them."""
     lines = dict.fromkeys(f"    {ast.unparse(node)}" for node in imports)
-    start = [f"from {launcher.__name__} import launch", f"launch({folder_name!r}, {fixed!r})"]
+    start = [f"from {launcher.__name__} import launch", f"launch({folder_name!r}, {app_id!r}, {fixed!r})"]
     return "\n".join(["if not __name__:", "    pass", *lines, *start, ""])
 
 

@@ -85,11 +85,12 @@ class Theme:
             for name in rule.texts:
                 self._check_value(matching, rule, name)
 
-    def _refuse(self, error: CoirError) -> None:
-        """Each mistake is told once, however many rules and widgets meet it."""
-        if str(error) not in self._reported:
+    def _refuse(self, error: CoirError, text: str = "") -> None:
+        """Each mistake is told once, however many rules and widgets meet it. `text` is the bad value."""
+        mistake = text if text in self._defined_at else str(error)
+        if mistake not in self._reported:
             self._report(error)
-            self._reported.add(str(error))
+            self._reported.add(mistake)
 
     def _check_value(self, matching: list[type], rule: _Rule, name: str) -> None:
         """It is enough that the value suits one of the widgets which the rule can match."""
@@ -102,7 +103,10 @@ class Theme:
                 except ConfigError as error:
                     refusal = error
         known = {known for cls in matching for known in _styleable(cls)}
-        self._refuse(refusal or rule.place.unknown_attribute("this selector", name, sorted(known)))
+        if refusal:
+            self._refuse(refusal, rule.texts[name])
+        else:
+            self._refuse(rule.place.unknown_attribute("this selector", name, sorted(known)))
 
     def _resolve(self, cls: type, classes: set[str], states: frozenset[str]) -> Style:
         depth = {base.__name__.casefold(): rank for rank, base in enumerate(_selectable(cls))} | {"": 0}
@@ -134,7 +138,7 @@ class Theme:
         try:
             return {name: self._value(cls, rule, name, self._constants)}
         except ConfigError as error:
-            self._refuse(error)
+            self._refuse(error, rule.texts[name])
         with suppress(ConfigError):
             return {name: self._value(cls, rule, name, self._earlier_constants)}
         return {}

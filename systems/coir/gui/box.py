@@ -8,6 +8,7 @@ from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from coir.core.bad_numbers import usable
 from coir.core.geometry import Rect
 from coir.core.kinds import BOOL, FLOAT, STRING, Vector
 from coir.gui.anchors import ANCHORS, largest, pin
@@ -152,6 +153,9 @@ class Box(Styled):
         """For the parent's `arrange`."""
         store, row = self._store, self._row
         x, y = self._parent.point_at(left + width / 2, top + height / 2)  # type: ignore[union-attr]
+        if not math.isfinite(x + y):  # It moves by differences, so one NaN would stay for good.
+            self.report_bad_number("place", (left, top, width, height))
+            (x, y), (width, height) = self._home, self._extent or (0.0, 0.0)
         if (x, y) != self._home:
             store.x[row], store.y[row] = store.x[row] - self._home[0] + x, store.y[row] - self._home[1] + y
             store.moved[self._block] = 1
@@ -248,6 +252,9 @@ class Box(Styled):
         uses, self._stretched = layout.uses_of_height, stretched
         try:
             size = self.measure(across, down)
+            if not usable(*size):
+                self.report_bad_number("measure", size)
+                size = 0, 0
         except Exception as error:
             size = 0, 0
             layout.failed(self, error)

@@ -43,13 +43,13 @@ class DragAward(NamedTuple):
     ends_press: bool = True
 
 
-def usable(widget: Widget) -> bool:
+def is_active(widget: Widget) -> bool:
     return widget.alive and "disabled" not in widget.states
 
 
 def innermost_listener(contact: Contact, listeners: Collection[object]) -> Widget | None:
     for widget in contact.touched.lineage():
-        if widget in listeners and usable(widget):
+        if widget in listeners and is_active(widget):
             return widget
         if widget is contact.holder and contact.is_reserved:
             break
@@ -72,7 +72,7 @@ def award_drag(
     contact: Contact, touch: Touch, listeners: Collection[object], held: Collection[Widget]
 ) -> DragAward:
     """To the innermost widget that wants it or listens for it. `held` are those that other fingers hold."""
-    lineage = [widget for widget in contact.touched.lineage() if usable(widget)]
+    lineage = [widget for widget in contact.touched.lineage() if is_active(widget)]
     if (catcher := contact.catcher) in lineage and catcher is not None:
         # The finger was not aimed at what is inside. Only a view that scrolls the other way may have it.
         inside = lineage[: lineage.index(catcher)]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from coir.core.kinds import FLOAT, VECTOR, Kind, typed_numbers
+from coir.core.bad_numbers import usable
+from coir.core.kinds import FLOAT, NUMBERS, VECTOR, Kind, typed_numbers
 
 
 class Percent(NamedTuple):
@@ -78,6 +79,16 @@ ANY: Kind[Any] = Kind("any", "any value", lambda value: value, str)
 DISTANCE = replace(FLOAT)
 OFFSET = replace(VECTOR)
 """DISTANCE and OFFSET are a number and a vector in design units, which a theme scales as it does lengths."""
+
+
+def is_distance(kind: Kind[Any]) -> bool:
+    return kind is DISTANCE or kind is LENGTH or kind is EDGES or kind is OFFSET
+
+
+def holds_bad_number(value: object) -> bool:
+    """Whether it is NaN, infinite or too large to draw, or is a vector, edges or a colour with such a part."""
+    parts = value if isinstance(value, tuple | list) else (value,)
+    return not usable(*(part for part in parts if isinstance(part, NUMBERS)))  # type: ignore[arg-type]
 
 
 def scaled(kind: Kind[Any], value: Any, factor: float) -> Any:

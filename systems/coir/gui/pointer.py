@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from coir.core import input_events as e
 from coir.core.kinds import Vector
-from coir.gui.gestures import Contact, award_drag, innermost_listener, tap_listener, usable
+from coir.gui.gestures import Contact, award_drag, innermost_listener, is_active, tap_listener
 from coir.gui.widget import Widget
 
 if TYPE_CHECKING:
@@ -81,7 +81,9 @@ class Pointer:
             keeper.move_to(None)
             return
         contact = self._contacts[touch.id] = Contact(touched, touch)
-        catchers = [widget for widget in touched.lineage() if usable(widget) and widget.catches_touch(touch)]
+        catchers = [
+            widget for widget in touched.lineage() if is_active(widget) and widget.catches_touch(touch)
+        ]
         contact.catcher = catchers[-1] if catchers else None
         holder = contact.catcher or _control(touched)
         focused = holder if holder and holder.keeps_focus else None
@@ -146,12 +148,12 @@ class Pointer:
     def _wheel(self, wheel: e.Wheel) -> None:
         touched = self._root.widget_at(wheel.position)
         for widget in touched.lineage() if touched else ():
-            if usable(widget) and widget.handle_wheel(wheel.notches):
+            if is_active(widget) and widget.handle_wheel(wheel.notches):
                 return
 
     def _give(self, contact: Contact, touch: e.Touch, widget: Widget) -> None:
         """What has just heard of this finger may have closed the window, or destroyed the widget."""
-        if self._contacts.get(touch.id) is contact and usable(widget) and widget not in self._held():
+        if self._contacts.get(touch.id) is contact and is_active(widget) and widget not in self._held():
             contact.holder, contact.last = widget, touch
             widget.touch_began(touch)
 
@@ -159,9 +161,9 @@ class Pointer:
         return {contact.holder for contact in self._contacts.values() if contact.holder is not None}
 
     def _holder(self, contact: Contact, touch: e.Touch) -> Widget | None:
-        """One that has been destroyed, hidden or disabled loses the touch, and nothing else gets it."""
+        """One that is destroyed, hidden, disabled or at a bad position loses the touch, and no other gets it."""
         contact.last, holder = touch, contact.holder
-        if holder is None or (usable(holder) and holder.shown):
+        if holder is None or (is_active(holder) and holder.shown and _has_place(holder, touch)):
             return holder
         self._let_go(touch.id)
         contact.drag_owner = None
@@ -195,10 +197,14 @@ class Pointer:
                 widget.set_state("hover", True)
 
 
+def _has_place(widget: Widget, touch: e.Touch) -> bool:
+    return math.isfinite(sum(widget.from_screen(touch.position)))
+
+
 def _control(touched: Widget) -> Widget | None:
     """The innermost widget that reacts. A disabled one hands nothing on to those round it."""
     control = next((widget for widget in touched.lineage() if widget.interactive), None)
-    return control if control and usable(control) else None
+    return control if control and is_active(control) else None
 
 
 def _moved_along(tap: e.Touch, grip: Vector, holder: Widget) -> e.Touch:

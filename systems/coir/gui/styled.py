@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
 
-from coir.core.errors import UnknownNameError, suggest
+from coir.core.errors import BadValueError, UnknownNameError, suggest
 from coir.core.kinds import STRING, Kind
 from coir.core.observable import unchanged
 from coir.core.properties import Property, declaration_of, declare, per_class
+from coir.gui.kinds import holds_bad_number, is_distance
 from coir.scene.node import Node
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Attribute(Property[T]):
     ) -> None:
         super().__init__(kind, default, doc, **limits)
         self.affects = affects
+        self._is_distance = is_distance(kind)
 
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...
@@ -43,7 +45,17 @@ class Attribute(Property[T]):
         return self if instance is None else instance._values[self.name]
 
     def __set__(self, instance: Any, value: object) -> None:
-        self.assign(instance, self.declaration.check(self.name, value))
+        """A bad number is reported once, and the widget keeps its last value."""
+        try:
+            checked = self.declaration.check(self.name, value)
+        except BadValueError:
+            if not holds_bad_number(value):
+                raise
+        else:
+            if not (self._is_distance and holds_bad_number(checked)):
+                self.assign(instance, checked)
+                return
+        instance.report_bad_number(self.name, value)
 
     def __delete__(self, instance: Styled) -> None:
         """Goes back to the theme's value."""
@@ -113,6 +125,10 @@ class Styled(Node):
         """Asks for a `refresh`."""
         if self._alive:
             self._gui.layout.stale[self] = None
+
+    def report_bad_number(self, name: str, value: object) -> None:
+        """Logs one warning for each property, however often it is called."""
+        self._gui.faults.bad_numbers.report(self, name, value)
 
     def _refresh_if_stale(self) -> None:
         gui = self._gui

@@ -279,7 +279,7 @@ class Widget(Surface):
         self._store.write(c.VISIBLE, self._row, bool(visible))
         self._follow_visibility()
 
-    def run(self, action: Action, *, real_time: bool = True, owner: Owner | None = None) -> Run:
+    def run(self, action: Action, *, real_time: bool | None = True, owner: Owner | None = None) -> Run:
         """In real time unless told otherwise, so that menus move while the game is paused."""
         return super().run(action, real_time=real_time, owner=owner)
 

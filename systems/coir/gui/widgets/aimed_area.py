@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from coir.core.bad_numbers import usable
 from coir.core.errors import BadValueError, suggest
 from coir.core.kinds import FLOAT, VECTOR
 from coir.gui.widget import Widget
@@ -41,6 +42,8 @@ class AimedArea(ScrollArea):
     def _bring_widget(self, widget: Widget, align: str, animate: bool) -> None:
         for axis in self._axes:
             span = self._span_of(widget, axis)
+            if not usable(*span):  # A widget at a bad position is nowhere.
+                continue
             if aim := self._aim_at(axis, lambda span=span: span, align):  # type: ignore[misc]
                 self._go(axis, aim(), animate)
         self.invalidate()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from coir.core.bad_numbers import usable
 from coir.core.geometry import Rect
 from coir.core.kinds import COLOR, STRING, Vector
 from coir.gui.box import Area
@@ -121,7 +122,8 @@ class DropdownList(IWindow):
             self._list.items = self._choices = choices
             self._placed = None
         self._list.selected_index = dropdown.selected_index
-        if (placed := (dropdown.world_bounds, self.engine.viewport.safe)) != self._placed:
+        placed = dropdown.world_bounds, self.engine.viewport.safe
+        if placed != self._placed and usable(*placed[0]):
             self._placed = placed
             self._place(*placed)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from coir.core.bad_numbers import usable
 from coir.core.input_events import KeyPressed
 from coir.core.lifetime import Finalizer
 from coir.gui.widgets.containers import Column
@@ -148,7 +149,7 @@ class Keyboard(Column):
 
     def _raise(self, field: TextField, dt: float) -> None:
         root, bounds = field.window.root, field.world_bounds
-        if root.frame.entering:
+        if root.frame.entering or not usable(*bounds):
             return
         top = self.world_bounds.top - self.window.root.y
         screen, safe = self._stage.viewport.visible, self._stage.viewport.safe

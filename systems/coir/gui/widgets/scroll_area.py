@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any, ClassVar
 
 from coir.core.kinds import BOOL, FLOAT, STRING, VECTOR, Vector
@@ -62,7 +64,7 @@ class ScrollArea(Widget):
 
     @scroll_x.setter
     def scroll_x(self, offset: float) -> None:
-        self._go(0, declaration_of(ScrollArea, "scroll_x").check("scroll_x", offset), animate=False)
+        self._jump(0, "scroll_x", offset)
 
     @property
     @declare(FLOAT, 0.0)
@@ -72,7 +74,7 @@ class ScrollArea(Widget):
 
     @scroll_y.setter
     def scroll_y(self, offset: float) -> None:
-        self._go(1, declaration_of(ScrollArea, "scroll_y").check("scroll_y", offset), animate=False)
+        self._jump(1, "scroll_y", offset)
 
     @property
     @declare(VECTOR, (0.0, 0.0))
@@ -182,6 +184,12 @@ class ScrollArea(Widget):
             self._container = container
 
     # Motion
+
+    def _jump(self, axis: int, name: str, offset: float) -> None:
+        if isinstance(offset, Real) and not math.isfinite(offset):
+            self.report_bad_number(name, offset)
+        else:
+            self._go(axis, declaration_of(ScrollArea, name).check(name, offset), animate=False)
 
     def _go(self, axis: int, offset: float, animate: bool) -> None:
         if self._arranged:

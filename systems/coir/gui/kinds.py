@@ -86,7 +86,7 @@ def is_distance(kind: Kind[Any]) -> bool:
 
 
 def holds_bad_number(value: object) -> bool:
-    """Whether it is NaN, infinite or too large to draw, or is a vector, edges or a colour with such a part."""
+    """Whether it is NaN, infinite or too large to draw, or has such a part, as a vector can."""
     parts = value if isinstance(value, tuple | list) else (value,)
     return not usable(*(part for part in parts if isinstance(part, NUMBERS)))  # type: ignore[arg-type]
 

@@ -161,7 +161,7 @@ class Pointer:
         return {contact.holder for contact in self._contacts.values() if contact.holder is not None}
 
     def _holder(self, contact: Contact, touch: e.Touch) -> Widget | None:
-        """One that is destroyed, hidden, disabled or at a bad position loses the touch, and no other gets it."""
+        """One that is destroyed, hidden, disabled or at a bad position loses the touch for good."""
         contact.last, holder = touch, contact.holder
         if holder is None or (is_active(holder) and holder.shown and _has_place(holder, touch)):
             return holder

@@ -22,8 +22,9 @@ class Scroller(AimedArea):
     changes_fingers: ClassVar[bool] = True
 
     _finger: Vector = (0, 0)
-    _caught = _dragged = False
-    """Whether the finger that holds it stopped it in flight, and whether it has moved too far for a tap."""
+    _dragged = False
+    """Whether the finger that holds it has moved too far for a tap."""
+    _may_click = False
 
     # Fingers and the wheel
 
@@ -37,7 +38,7 @@ class Scroller(AimedArea):
 
     def wants_drag(self, touch: Touch) -> bool:
         """Of nested scrollers, the innermost of those with the best claim takes it."""
-        claim, self._dragged = self._claim(touch), True
+        claim, self._dragged, self._may_click = self._claim(touch), True, False
         return claim > 0 and all(claim >= outer._claim(touch) for outer in self._outer_scrollers())
 
     def yields_drag(self, touch: Touch) -> bool:
@@ -45,7 +46,8 @@ class Scroller(AimedArea):
 
     def touch_began(self, touch: Touch) -> None:
         self._finger = self._local(touch.start)
-        self._caught, self._dragged = self.catches_touch(touch), touch.position != touch.start
+        self._dragged = touch.position != touch.start
+        self._may_click = not (self._dragged or self.catches_touch(touch))
         for axis in self._axes:
             self._tracks[axis].grab()
         if self._dragged:
@@ -61,7 +63,7 @@ class Scroller(AimedArea):
         (x, y), (across, up) = touch.position, touch.velocity
         here, ahead = self._local((x, y)), self._local((x + across, y + up))
         self._let_go((here[0] - ahead[0], here[1] - ahead[1]) if self._dragged else (0, 0))
-        if self.interactive and not (self._caught or self._dragged):
+        if self._may_click and self.interactive:
             self.click()
 
     def touch_cancelled(self, touch: Touch) -> None:

@@ -109,6 +109,14 @@ def test_any_folder_name_gives_a_working_game(tmp_path, open_engine, name, title
     assert open_engine(tmp_path / name, render=False).variables["app.title"] == title
 
 
+def test_two_new_games_of_one_name_have_different_ids(tmp_path, open_engine):
+    ids = set()
+    for place in "ab":
+        new(tmp_path / place / "game")
+        ids.add(open_engine(tmp_path / place / "game", render=False).variables["app.id"])
+    assert [id[:5] for id in ids] == ["game-", "game-"]
+
+
 def test_nothing_is_written_if_any_file_is_in_the_way(tmp_path):
     (tmp_path / "README.md").write_text("mine")
     (tmp_path / "pyproject.toml").symlink_to(tmp_path / "elsewhere")

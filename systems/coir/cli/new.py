@@ -7,6 +7,7 @@ import sys
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
+from secrets import token_hex
 
 import click
 
@@ -30,6 +31,7 @@ def new(folder: Path, plugin: bool, source: str | None) -> None:
     with one_message():
         url = given_source(source) if source else installed_source()
         names = _names(folder.resolve().name, kind) | {"file:///source-of-coir": url}
+        names["-00000000"] = f"-{token_hex(4)}"  # Ends `app.id`, so games of one name keep their saves apart.
         _write(folder, _filled(TEMPLATES / kind, names) | ({} if plugin else _completion()))
     steps = ['pip install --editable ".[test]"', "coir run example"] if plugin else ["coir run"]
     place = f'"{folder}"' if re.search(r"[^\w./\\:-]", str(folder)) else folder

@@ -62,7 +62,12 @@ def find_user_dir(engine: EngineSystem, overrides: Mapping[str, object]) -> Path
     unsaved = make_variables(engine, None, overrides, live=False)
     unsaved.start()
     try:
-        return default_user_dir(unsaved.parsed("app.id", folder_name) or engine.project.root.name)
+        if app_id := unsaved.parsed("app.id", folder_name):
+            return default_user_dir(app_id)
+        from coir.engine.user_folder import claim_user_folder
+
+        title = "" if unsaved.source("app.title") == "default" else unsaved["app.title"]
+        return claim_user_folder(engine.project, title, default_user_dir(engine.project.root.name))
     finally:
         unsaved.stop()
 

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <variables>
   <group name="app" closed="true">
-    <string name="id" doc="Names the user folder. Empty means the name of the game's folder."></string>
+    <string name="id" doc="Names the user folder. Empty means that Coir picks one after the game's folder."></string>
     <string name="title" doc="The window's title.">Coir</string>
     <string name="backend" doc="pyglet, cocos2d, or auto: cocos2d if it can run. Read at start.">auto</string>
     <string name="background" doc="The colour behind everything.">#000000</string>

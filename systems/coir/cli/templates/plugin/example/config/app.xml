@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <variables>
   <group name="app">
-    <string name="id">my-project-example</string>
+    <string name="id">my-project-example-00000000</string>
     <string name="title">My Project</string>
     <string name="background">#151a2e</string>
     <group name="design">

@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import example, given, settings, strategies as st
 
+from coir import BadValueError
 from tests.variables.rig import GAME, Project
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -229,3 +230,35 @@ def test_kill_9_in_the_middle_of_saving_leaves_a_whole_file(project, saves):
     assert (rig.variables["account.name"], rig.logged()) == (f"{best} " * 20_000, "")
     rig.variables["rules.lives"] = 5
     assert rig.variables.save()
+
+
+def test_a_saved_key_that_is_not_declared_is_named_and_comes_back_when_it_is(project):
+    project.start().variables["rules.best"] = 7
+    project.edit('"best"', '"record"')
+    for score in 1, 2:
+        rig = project.restart()
+        rig.variables["rules.record"] = score
+        assert rig.logged().count("rules.best") == 1
+    project.edit('"record"', '"best"')
+    assert project.restart().variables["rules.best"] == 7
+
+
+def test_a_saved_value_that_its_reader_refuses_for_one_run_is_used_in_the_next(project):
+    def refuse_ada(name):
+        if name == "Ada":
+            raise BadValueError("Not now")
+
+    project.start().variables["account.name"] = "Ada"
+    variables = project.restart().variables
+    variables.follow("account.name", refuse_ada, lambda _: None)
+    variables["rules.best"] = 1
+    assert variables["account.name"] == "guest"
+    assert project.restart().variables["account.name"] == "Ada"
+
+
+def test_choosing_the_shipped_value_replaces_a_saved_one_that_does_not_fit(project):
+    project.start().variables["preferences.volume"] = 1.0
+    project.edit('max="1"', 'max="0.9"')
+    project.restart().variables["preferences.volume"] = 0.8
+    project.edit('max="0.9"', 'max="1"')
+    assert project.restart().variables["preferences.volume"] == 0.8

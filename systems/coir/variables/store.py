@@ -33,10 +33,14 @@ class Store:
         self._log = log
         self._written: dict[str, tuple[Saved, Source]] = {}
         self._forced: dict[str, tuple[object, Source]] = {}
+        self._unused: set[str] = set()
+        """Keys whose saved value does not fit. It stays in the file until the game writes or resets them."""
 
     def load(self, catalog: Catalog) -> None:
         self._written = {key: (saved, "user") for key, saved in self._saves.load().items()}
         self.adopt(catalog)
+        if unknown := [key for key in self._written if key not in self.variables]:
+            self._log.warning(f"saved variables are not declared, and stay in the file: {', '.join(unknown)}")
 
     def adopt(self, catalog: Catalog) -> Changes:
         """Works every value out afresh. Keys that live in memory stay, unless a file now declares them."""
@@ -58,8 +62,9 @@ class Store:
         """The game's own change. It ends any override of the key."""
         forced = self._forced.pop(key, None)
         if variable is not None and variable.path:
-            if forced is None and self.values.get(key) == value:
+            if forced is None and self.values.get(key) == value and key not in self._unused:
                 return ()
+            self._unused.discard(key)
             self.variables[key] = variable
             saved = Saved(value, variable.declaration.default)
             self._written[key] = saved, "game"
@@ -84,9 +89,16 @@ class Store:
         if variable is None:
             return self._remove(key)
         self._forced.pop(key, None)
-        if self._written.pop(key, None) and variable.saved:
+        if (self._written.pop(key, None) or key in self._unused) and variable.saved:
             self._saves.put(key, None)
+        self._unused.discard(key)
         return self._resolve(variable)
+
+    def pass_over_saved(self, key: str) -> Changes:
+        """For this run only, since a later one may be able to use the value again."""
+        self._written.pop(key, None)
+        self._unused.add(key)
+        return self._resolve(self.variables[key])
 
     def is_secret(self, key: str) -> bool:
         variable = self.variables.get(key)
@@ -101,6 +113,7 @@ class Store:
                 # Forgotten for good, or undoing the edit would bring the old change back.
                 del self._written[key]
                 if variable.saved:
+                    self._log.info("a saved value gave way to a new shipped one", variable=key)
                     self._saves.retire(key, saved)
             elif variable.saved or source == "game":
                 layers.append((saved.value, source))
@@ -109,6 +122,7 @@ class Store:
                 value = variable.declaration.check(key, value)
             except BadValueError as error:
                 self._log.warning("a value no longer fits and is not used", source=source, reason=str(error))
+                self._unused.add(key)
             else:
                 return self._put(key, value, source)
         return self._remove(key) if shipped is None else self._put(key, shipped, variable.source)

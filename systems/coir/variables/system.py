@@ -171,7 +171,7 @@ class VariableSystem(System):
             self._log_new(follower.problems, known)
             apply(value)
 
-        self._drop_unusable_saves(follower)
+        self._pass_over_unusable_saves(follower)
         first = follower.read(self._values, self.parsed)
         if follower.problems:
             raise follower.problems[0]
@@ -291,15 +291,15 @@ class VariableSystem(System):
             if text not in logged:
                 self._log.error(text)
 
-    def _drop_unusable_saves(self, follower: Follower) -> None:
+    def _pass_over_unusable_saves(self, follower: Follower) -> None:
         """A player cannot mend a save file, so a bad value there must not stop the start."""
         for key in filter(follower.covers, self):
             try:
                 if self.source(key) == "user":
                     follower.check(key, self[key])
             except BadValueError as error:
-                self._log.warning("a saved value was dropped", reason=str(error))
-                self.reset(key)
+                self._log.warning("a saved value does not fit and is not used", reason=str(error))
+                self._watches.announce(*self._store.pass_over_saved(key))
 
     def _known(self, key: str) -> str:
         if key not in self._values:

@@ -58,9 +58,9 @@ def test_typed_data_comes_back_in_a_later_run(start):
     assert start().load("one") == {"gold": 5, "job": "mage", "stars": {3: [1.5, math.inf]}, "bag": ["gem"]}
 
 
-def test_models_and_arrays_are_saved_as_plain_data(saves):
+def test_a_model_loaded_with_no_class_is_plain_data(saves):
     saves.save("one", Model(place=np.array([1, 2]), hp=np.float32(0.5)))
-    assert vars(saves.load("one", Model)) == {"place": [1, 2], "hp": 0.5}
+    assert saves.load("one") == {"place": [1, 2], "hp": 0.5}
 
 
 def test_any_name_and_plain_data_come_back_and_stay_in_the_folder(saves, folder):
@@ -95,6 +95,16 @@ def test_slots_are_listed_newest_first_under_the_names_that_were_typed(saves):
         saves.load("ada 1")
 
 
+def test_listing_reads_no_saves_data_and_passes_over_one_that_is_cut_short(saves, folder, monkeypatch):
+    saves.save("one", bytes(100_000), summary=(1, 2))
+    with monkeypatch.context() as patch:
+        patch.delattr("pathlib.Path.read_bytes")
+        assert [(slot.name, slot.summary) for slot in saves.slots()] == [("one", (1, 2))]
+    for file in list(folder.glob("*.save*")):
+        file.write_bytes(file.read_bytes()[:-1])
+    assert saves.slots() == []
+
+
 @pytest.mark.parametrize("name", ["", " ", "x" * 201, "\ud800", None])
 def test_what_cannot_name_a_slot_is_refused(saves, name):
     with pytest.raises(BadValueError, match="cannot name a save"):
@@ -104,7 +114,7 @@ def test_what_cannot_name_a_slot_is_refused(saves, name):
 def test_data_that_could_not_come_back_is_refused_and_the_slot_kept(saves):
     saves.save("one", 1)
     (loop := []).append(loop)
-    for data in (object(), 2**70, loop, Progress(1.5), "\ud800"):
+    for data in (object(), loop, Progress(1.5)):
         with pytest.raises(BadValueError):
             saves.save("one", data)
     assert saves.load("one") == 1

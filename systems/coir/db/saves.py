@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from secrets import token_hex
@@ -12,18 +13,21 @@ from time import time
 from typing import Any, TypeVar, overload
 from unicodedata import normalize
 
-from msgspec import Raw, Struct
+from msgspec import Raw
 from msgspec.structs import replace
 
 from coir.core.errors import BadValueError, NewerSaveError, SaveError, UsageError
 from coir.core.protocols import Log
 from coir.db.manager import Manager
+from coir.db.save_contents import Migration, SaveContents, refusing
 from coir.db.save_folder import SaveFolder
-from coir.formats.save import FORMAT, Heading, Save, pack, unpack
+from coir.formats.save import FORMAT, MALFORMED, Heading, Listing, Save, read_listing
+from coir.formats.save_data.columns import MisfitError, column_in
+from coir.formats.save_data.encoder import encoded
+from coir.formats.save_data.untyped import untyped
 
 T = TypeVar("T")
 D = TypeVar("D")
-Migration = Callable[[Any], Any]
 
 MAX_NAME = 200
 _REQUIRED: Any = object()
@@ -44,9 +48,13 @@ class SaveSlot:
 class SaveManager(Manager):
     """With no folder, saves last until the engine closes."""
 
-    def __init__(self, user_dir: Path | None, log: Log) -> None:
+    def __init__(self, user_dir: Path | None, log: Log, packages: Sequence[str] = ()) -> None:
+        """`packages` are the names under which the game's own code is imported."""
         self.version = 1
         """Of the game's data. Adding a migration raises it."""
+        self.on_change: list[Callable[[str, object], object]] = []
+        """Each is called with the slot and its data after a save, and with None as data after a delete."""
+        self._contents = SaveContents(packages, log)
         self._scratch: TemporaryDirectory[str] | None = None
         if user_dir is None:
             self._scratch = TemporaryDirectory(prefix="coir-saves-")
@@ -81,14 +89,18 @@ class SaveManager(Manager):
     def save(self, slot: str, data: object, *, summary: object = None) -> None:
         """Returns once `data` is on the disk. If it raises, the slot is as it was."""
         name = _checked(slot)
-        packed, summary = _loadable(data), unpack(pack(summary))
+        prepared = self._contents.prepare(data)
+        with refusing("summary"):
+            packed_summary = Raw(encoded([summary])[0])
         file = self._folder.file_for(name)
         with self._folder.turn(file):
-            if (old := self._folder.mended(file)) is not None:
-                self._keep_if_unseen(self._ours(old, file))
-            self._folder.write(
-                Save(FORMAT, name, self.version, self._now(), self._writer, summary, Raw(packed))
-            )
+            found = self._folder.mended(file)
+            if old := self._ours(found, file) if found else None:
+                self._keep_if_unseen(old)
+            new = Save(FORMAT, name, self.version, self._now(), self._writer, packed_summary, Raw())
+            self._contents.write(new, prepared, old, self._folder.write)
+        for listener in self.on_change:
+            listener(name, data)
 
     @overload
     def load(self, slot: str, kind: type[T]) -> T: ...
@@ -97,36 +109,43 @@ class SaveManager(Manager):
     @overload
     def load(self, slot: str, *, default: object = ...) -> Any: ...
     def load(self, slot: str, kind: Any = Any, *, default: object = _REQUIRED) -> Any:
-        """The data, brought up to `version`, as a `kind` or else plain. `default` is for an empty slot."""
+        """The data, brought up to `version`, as a `kind`. `default` is for an empty slot.
+
+        With no `kind`, an object of one of the game's classes comes back as a dict of plain values.
+        """
         name = _checked(slot)
         file = self._folder.file_for(name)
-        if (found := self._folder.read(file)) is None:
+        if (save := self._found(name)) is None:
             if default is _REQUIRED:
                 raise SaveError(f"There is no good save named {name!r}", "Give a default.", path=file)
             return default
-        save = self._ours(found, file)
-        packed = save.data if save.version == self.version else self._migrated(save, file)
         try:
-            data = unpack(packed, kind)
-        except BadValueError as error:
-            remedy = "Give a new field a default, or add a migration."
-            raise SaveError(f"The save {name!r} does not fit: {error.cause}", remedy, path=file) from None
+            data = self._contents.load(save, kind, self._migrations_for(save, file))
+        except MisfitError as error:
+            remedy = error.remedy or "Give a new field a default, or add a migration."
+            cause = f"The save {name!r} does not fit: {error}"
+            raise SaveError(cause, remedy, path=file) from error.__cause__
         self._loaded[name] = save.writer, save.saved_at
         return data
+
+    def set_aside(self, slot: str) -> list[tuple[str, Any]]:
+        """The path and value of each stored field that its class lacked, and whose object is gone."""
+        save = self._found(_checked(slot))
+        entries = save.set_aside if save else []
+        return [(path, untyped(column_in(packed), "standard")[0]) for path, packed in entries]
 
     def slots(self) -> list[SaveSlot]:
         """Newest first. A file that cannot be read is logged and left out."""
         slots = []
         for file in self._folder.files():
             try:
-                save = self._folder.read(file)
+                save = read_listing(file) or self._folder.read(file)
             except SaveError as error:
                 self._log.warning("a save cannot be listed", file=file, reason=error.cause)
                 continue
             if save is not None and file == self._folder.file_for(save.name):
                 when = self._local(save.saved_at)
-                summary = save.summary if isinstance(save, Save) else None
-                slots.append(SaveSlot(save.name, when, save.version, summary, self._is_newer(save)))
+                slots.append(SaveSlot(save.name, when, save.version, _summary(save), self._is_newer(save)))
         return sorted(slots, key=lambda slot: slot.saved_at, reverse=True)
 
     def __contains__(self, slot: str) -> bool:
@@ -135,11 +154,14 @@ class SaveManager(Manager):
     def delete(self, slot: str, *, even_if_newer: bool = False) -> None:
         """Removes the save and its backup. Doing so twice is harmless."""
         if slot in self:
-            file = self._folder.file_for(_checked(slot))
+            file = self._folder.file_for(name := _checked(slot))
             with self._folder.turn(file):
                 if not even_if_newer and (old := self._folder.mended(file)) is not None:
                     self._ours(old, file)
                 self._folder.remove(file)
+            self._contents.forget(name)
+            for listener in self.on_change:
+                listener(name, None)
 
     def _now(self) -> float:
         return self.db.inbox.ask("time", float, time)
@@ -157,15 +179,18 @@ class SaveManager(Manager):
             raise NewerSaveError(cause, "Update the game, or use another slot.", path=file)
         return save
 
-    def _migrated(self, save: Save, file: Path) -> bytes:
-        data = unpack(save.data)
-        for version in range(save.version + 1, self.version + 1):
+    def _found(self, name: str) -> Save | None:
+        file = self._folder.file_for(name)
+        found = self._folder.read(file)
+        return self._ours(found, file) if found else None
+
+    def _migrations_for(self, save: Save, file: Path) -> list[Migration]:
+        versions = range(save.version + 1, self.version + 1)
+        for version in versions:
             if version not in self._migrations:
                 cause = f"The save {save.name!r} cannot be brought from version {version - 1} to {version}"
                 raise SaveError(cause, f"Add @saves.migration(to={version}).", path=file)
-            if (anew := self._migrations[version](data)) is not None:
-                data = anew
-        return pack(data)
+        return [self._migrations[version] for version in versions]
 
     def _keep_if_unseen(self, old: Save) -> None:
         """What another copy of the game has saved meanwhile moves to a slot of its own."""
@@ -186,12 +211,7 @@ def _checked(slot: object) -> str:
     return name
 
 
-def _loadable(data: object) -> bytes:
-    """Refuses now what could not be loaded later, such as 1.5 in a field declared as an int."""
-    packed = pack(data)
-    try:
-        unpack(packed, type(data) if is_dataclass(data) or isinstance(data, Struct) else Any)
-    except BadValueError as error:
-        cause = f"The data could not be loaded again: {error.cause}"
-        raise BadValueError(cause, "Correct the value, or its field's type.") from None
-    return packed
+def _summary(save: Heading) -> object:
+    with suppress(*MALFORMED):
+        return untyped(save.column(save.summary), "standard")[0] if isinstance(save, Listing) else None
+    return None

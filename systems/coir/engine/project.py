@@ -27,6 +27,11 @@ class Project:
         self._client_code = _PrivatePackage("client", self.client, "from .monsters import Monster")
         self._server_code = _PrivatePackage("server", self.root, "from ..client.messages import MESSAGES")
 
+    @property
+    def packages(self) -> tuple[str, str]:
+        """The names under which this engine imports client/, for the game and for its server."""
+        return self._client_code.name, f"{self._server_code.name}.client"
+
     def import_client(self, module: str) -> Any:
         return self._client_code.load(module)
 
@@ -45,15 +50,15 @@ class _PrivatePackage:
     """A folder that is imported under a name of its own, so that no two engines share its state."""
 
     def __init__(self, side: str, folder: Path, good_import: str) -> None:
-        self._name = f"_coir_{side}_{next(_numbers)}"
+        self.name = f"_coir_{side}_{next(_numbers)}"
         self._folder = folder
         self._good_import = good_import
 
     def load(self, module: str) -> Any:
         try:
-            if self._name not in sys.modules:
+            if self.name not in sys.modules:
                 self._make()
-            return importlib.import_module(f"{self._name}.{module}".rstrip("."))
+            return importlib.import_module(f"{self.name}.{module}".rstrip("."))
         except ModuleNotFoundError as error:
             name = (error.name or "").partition(".")[0]
             if name != "client" and name not in (path.stem for path in self._folder.glob("*")):
@@ -72,16 +77,16 @@ class _PrivatePackage:
         return main
 
     def unload(self) -> None:
-        if self._name in sys.modules:
-            for name in [name for name in sys.modules if name.partition(".")[0] == self._name]:
+        if self.name in sys.modules:
+            for name in [name for name in sys.modules if name.partition(".")[0] == self.name]:
                 del sys.modules[name]
 
     def _make(self) -> None:
         init = self._folder / "__init__.py"
-        spec = spec_from_file_location(self._name, init) if init.is_file() else None
-        spec = spec or ModuleSpec(self._name, None, is_package=True)
+        spec = spec_from_file_location(self.name, init) if init.is_file() else None
+        spec = spec or ModuleSpec(self.name, None, is_package=True)
         spec.submodule_search_locations = [str(self._folder)]
-        sys.modules[self._name] = package = module_from_spec(spec)
+        sys.modules[self.name] = package = module_from_spec(spec)
         if init.is_file() and spec.loader:
             spec.loader.exec_module(package)
 

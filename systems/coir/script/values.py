@@ -54,16 +54,21 @@ class Callback:
 
 
 class Parcel:
-    """Carries a Callback through Lua and is then empty, so that no Callback waits for Lua's collector."""
+    """Carries a value through Lua untouched and is then empty, so no Callback waits for Lua's collector."""
 
-    __slots__ = ("_callback",)
+    __slots__ = ("_value",)
 
-    def __init__(self, callback: Callback) -> None:
-        self._callback: Callback | None = callback
+    def __init__(self, value: object) -> None:
+        self._value = value
 
-    def take(self) -> Callback | None:
-        callback, self._callback = self._callback, None
-        return callback
+    def take(self) -> object:
+        value, self._value = self._value, None
+        return value
+
+
+def binary_from_lua(value: bytes) -> Parcel:
+    """For a string that is stored, and is not UTF-8. `Heap.to_lua` gives the same bytes back."""
+    return Parcel(value.decode("utf-8", "surrogateescape"))
 
 
 def from_lua(values: Iterable[Any]) -> list[Any]:
@@ -105,7 +110,10 @@ class Heap:
         if kind is int:
             return value if -(2**63) <= value < 2**63 else float(value)
         if isinstance(value, str):
-            value, kind = value.encode("utf-8", "replace"), bytes
+            try:
+                value, kind = value.encode("utf-8", "surrogateescape"), bytes
+            except UnicodeEncodeError:
+                value, kind = value.encode("utf-8", "replace"), bytes
         if kind is bytes:
             if len(value) > _SMALL_TEXT:
                 self.make_room(len(value))

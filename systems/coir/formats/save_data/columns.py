@@ -1,0 +1,210 @@
+"""The stored form of a run of values. A bare list holds values that MessagePack keeps exactly."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate, pairwise
+from typing import Any, TypeVar
+
+import msgspec
+
+from coir.core.observable import ObservableList
+
+K = TypeVar("K", bound=Hashable)
+
+SIMPLE = frozenset({type(None), bool, int, float, str, bytes})
+SEQUENCES: dict[str, Any] = {
+    kind.__name__: kind for kind in (list, tuple, set, frozenset, deque, ObservableList)
+}
+MAPPINGS: dict[str, Any] = {kind.__name__: kind for kind in (dict, OrderedDict, defaultdict, Counter)}
+FACTORIES: dict[str, Any] = SEQUENCES | MAPPINGS | {kind.__name__: kind for kind in SIMPLE} | {"": None}
+"""What a defaultdict may make its missing values with."""
+
+
+class _Column(msgspec.Struct, tag=str.lower, tag_field="column", omit_defaults=True):
+    pass
+
+
+class Mixed(_Column):
+    """Values of several types. Each is the next one of the part that `order` gives."""
+
+    order: list[int]
+    parts: list[Column]
+
+
+class Scalars(_Column):
+    type: str
+    values: list[Any]
+
+
+class Sequences(_Column):
+    type: str
+    lengths: list[int]
+    items: Column
+    limits: list[int | None] = []
+    """Each deque's `maxlen`."""
+
+
+class Mappings(_Column):
+    type: str
+    lengths: list[int]
+    keys: Column
+    values: Column
+    factories: list[str] = []
+
+
+class Members(_Column):
+    """Members of one enum."""
+
+    type: str
+    names: list[str]
+    values: Column
+
+
+class Layout(msgspec.Struct, frozen=True):
+    """What a class was like when it was saved."""
+
+    lineage: tuple[str, ...]
+    """Its name, and then those of its bases. Empty for a dict that stands in for an object."""
+    declared: tuple[tuple[str, str], ...] = ()
+    """Each field's annotation."""
+    is_tuple: bool = False
+
+
+class Records(_Column):
+    """Objects of one class that have the same fields."""
+
+    layout: Layout
+    count: int
+    fields: dict[str, Column]
+    carried: tuple[str, ...] = ()
+    """The fields that came from an earlier save, and that the class did not have."""
+
+
+Column = list[Any] | Mixed | Scalars | Sequences | Mappings | Members | Records
+
+
+def column_in(packed: bytes | msgspec.Raw) -> Column:
+    column: Column = msgspec.msgpack.decode(packed, type=Column)
+    return column
+
+
+class StoredObject:
+    """Stands for an object whose class is not at hand, and is saved again as that object."""
+
+    __slots__ = ("carried", "fields", "layout")
+
+    def __init__(self, layout: Layout, fields: dict[str, Any], carried: tuple[str, ...] = ()) -> None:
+        self.layout, self.fields, self.carried = layout, fields, carried
+
+
+class StoredMember:
+    """The same for an enum's member."""
+
+    __slots__ = ("name", "type", "value")
+
+    def __init__(self, type: str, name: str, value: object) -> None:
+        self.type, self.name, self.value = type, name, value
+
+
+class MisfitError(Exception):
+    """About one value of a column. Each column that holds it adds a step to `path`."""
+
+    def __init__(self, index: int, cause: str, remedy: str = "") -> None:
+        self.index, self.cause, self.remedy, self.path = index, cause, remedy, ""
+
+    def __str__(self) -> str:
+        return f"${self.path} {self.cause}"
+
+
+@contextmanager
+def in_field(name: str) -> Iterator[None]:
+    try:
+        yield
+    except MisfitError as error:
+        error.path = f".{name}{error.path}"
+        raise
+
+
+@contextmanager
+def in_items(lengths: Sequence[int], step: Callable[[int, int], str] | None = None) -> Iterator[None]:
+    """`step` is given the item's index in its column and in its container."""
+    try:
+        yield
+    except MisfitError as error:
+        starts = [0, *accumulate(lengths)]
+        container = bisect_right(starts, error.index) - 1
+        place = error.index - starts[container]
+        error.path = (step(error.index, place) if step else f"[{place}]") + error.path
+        error.index = container
+        raise
+
+
+@contextmanager
+def among(indexes: Sequence[int]) -> Iterator[None]:
+    """For a column that was picked out of a longer one."""
+    try:
+        yield
+    except MisfitError as error:
+        error.index = indexes[error.index]
+        raise
+
+
+def key_step(key: object) -> str:
+    return f"[{key!r:.60}]"
+
+
+def grouped(keys: Iterable[K]) -> dict[K, list[int]]:
+    """The indexes at which each key occurs."""
+    groups = defaultdict(list)
+    for index, key in enumerate(keys):
+        groups[key].append(index)
+    return groups
+
+
+def picked(values: Sequence[Any], indexes: Iterable[int]) -> list[Any]:
+    return list(map(values.__getitem__, indexes))
+
+
+def order_of(groups: Sequence[Sequence[int]]) -> list[int]:
+    order = [0] * sum(map(len, groups))
+    for number, indexes in enumerate(groups):
+        for index in indexes:
+            order[index] = number
+    return order
+
+
+def merged(order: Sequence[int], parts: Iterable[Iterable[Any]]) -> list[Any]:
+    return list(map(next, picked(list(map(iter, parts)), order)))
+
+
+def cut(items: list[Any], lengths: Sequence[int]) -> list[list[Any]]:
+    if len(lengths) == 1:
+        return [items]
+    return [items[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+
+
+def rows_of(fields: dict[str, list[Any]], count: int) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = [{} for _ in range(count)]
+    for name, values in fields.items():
+        for row, value in zip(rows, values, strict=True):
+            row[name] = value
+    return rows
+
+
+def sequences_of(kind: Any, items: list[Any], column: Sequences) -> list[Any]:
+    lists = cut(items, column.lengths)
+    if kind is deque and column.limits:
+        return list(map(deque, lists, column.limits))
+    return lists if kind is list else list(map(kind, lists))
+
+
+def mappings_of(kind: Any, keys: list[Any], values: list[Any], column: Mappings) -> list[Any]:
+    dicts = list(map(dict, map(zip, cut(keys, column.lengths), cut(values, column.lengths))))
+    if kind is defaultdict:
+        factories = [FACTORIES[name] for name in column.factories] or [None] * len(dicts)
+        return list(map(defaultdict, factories, dicts))
+    return dicts if kind is dict else list(map(kind, dicts))

@@ -43,7 +43,6 @@ class Key(Button):
     symbol = Attribute(STRING, "none", "A drawn sign.", choices=("none", *_SYMBOLS))
 
     _repeats: Handle | None = None
-    _has_repeated = False
     _drawing: Node | None = None
     _drawn: object = None
 
@@ -61,6 +60,11 @@ class Key(Button):
     def acts_while_held(self) -> bool:
         return True
 
+    @property
+    def _is_repeating_key(self) -> bool:
+        """It acts as the finger comes down. A player lifts on seeing enough erased, and wants no more."""
+        return self._stroke is not None and self._stroke.key in _REPEATING
+
     def refresh(self) -> None:
         board = self._board
         self._stroke = _parse_stroke(self.presses)
@@ -76,16 +80,16 @@ class Key(Button):
 
     def touch_began(self, touch: Touch) -> None:
         super().touch_began(touch)
-        self._has_repeated = False
-        if self._stroke and self._stroke.key in _REPEATING:
+        if self._is_repeating_key:
             engine = self.window.engine
             self._repeats = engine.after(
                 engine.variables["input.repeat_delay"], self._repeat, owner=self, real_time=True
             )
+            self.click()
 
     def touch_ended(self, touch: Touch) -> None:
         self._stop_repeating()
-        if self._has_repeated:  # The player lifts on seeing enough erased, and wants no more.
+        if self._is_repeating_key:
             super().touch_cancelled(touch)
         else:
             super().touch_ended(touch)
@@ -111,7 +115,6 @@ class Key(Button):
         interval = 2 * engine.variables["input.repeat_interval"]  # A thumb lets go later than a finger.
         self._repeats = engine.after(interval, self._repeat, owner=self, real_time=True)
         if self._stroke and "pressed" in self.states:
-            self._has_repeated = True
             self._board.press(self._stroke)
 
     def _stop_repeating(self) -> None:

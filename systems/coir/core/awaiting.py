@@ -53,5 +53,5 @@ def refuse_async(callback: object) -> None:
     if isinstance(callback, partial):
         callback = callback.func
     if (code := getattr(callback, "__code__", None)) and code.co_flags & CO_COROUTINE:
-        remedy = f"Give a function that calls engine.start_task({code.co_name}(...), owner=...)."
+        remedy = f"Give a function that returns engine.start_task({code.co_name}(...), owner=...)."
         raise BadValueError(f"{code.co_name} is async, and nothing would await it", remedy)

@@ -43,6 +43,7 @@ class Key(Button):
     symbol = Attribute(STRING, "none", "A drawn sign.", choices=("none", *_SYMBOLS))
 
     _repeats: Handle | None = None
+    _has_repeated = False
     _drawing: Node | None = None
     _drawn: object = None
 
@@ -60,11 +61,6 @@ class Key(Button):
     def acts_while_held(self) -> bool:
         return True
 
-    @property
-    def _is_repeating_key(self) -> bool:
-        """It acts as the finger comes down. A player lifts on seeing enough erased, and wants no more."""
-        return self._stroke is not None and self._stroke.key in _REPEATING
-
     def refresh(self) -> None:
         board = self._board
         self._stroke = _parse_stroke(self.presses)
@@ -80,16 +76,14 @@ class Key(Button):
 
     def touch_began(self, touch: Touch) -> None:
         super().touch_began(touch)
-        if self._is_repeating_key:
-            engine = self.window.engine
-            self._repeats = engine.after(
-                engine.variables["input.repeat_delay"], self._repeat, owner=self, real_time=True
-            )
-            self.click()
+        self._has_repeated = False
+        if self._stroke and self._stroke.key in _REPEATING:
+            # The press itself comes one interval before the first repeat, and not when the finger lifts.
+            self._repeat_after(max(self._gui.variables["input.repeat_delay"] - self._interval(), 0))
 
     def touch_ended(self, touch: Touch) -> None:
         self._stop_repeating()
-        if self._is_repeating_key:
+        if self._has_repeated:  # The player lifts on seeing enough erased, and wants no more.
             super().touch_cancelled(touch)
         else:
             super().touch_ended(touch)
@@ -111,11 +105,17 @@ class Key(Button):
         super().activate()
 
     def _repeat(self) -> None:
-        engine = self.window.engine
-        interval = 2 * engine.variables["input.repeat_interval"]  # A thumb lets go later than a finger.
-        self._repeats = engine.after(interval, self._repeat, owner=self, real_time=True)
+        self._repeat_after(self._interval())
         if self._stroke and "pressed" in self.states:
+            self._has_repeated = True
             self._board.press(self._stroke)
+
+    def _repeat_after(self, seconds: float) -> None:
+        self._repeats = self.window.engine.after(seconds, self._repeat, owner=self, real_time=True)
+
+    def _interval(self) -> float:
+        """Twice a real keyboard's, since a thumb lets go later than a finger."""
+        return 2 * float(self._gui.variables["input.repeat_interval"])
 
     def _stop_repeating(self) -> None:
         if self._repeats is not None:

@@ -546,12 +546,11 @@ def test_a_zip_pack_is_read_too(game):
     assert [line[:47] for line in found(folder)] == ["layout more.zip/ui/extra.xml:2: There is no wid"]
 
 
-def test_neither_main_nor_a_script_runs_and_nothing_is_saved(game, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+def test_neither_main_nor_a_script_runs_and_nothing_is_saved(game, private_user_folder):
     files = script("while true do end") | client("raise OSError", above="print('imported')")
     result = coir(game(files), "--json")
     assert json.loads(result.stdout) == {"findings": [], "errors": 0, "warnings": 0}
-    assert not (tmp_path / "data").exists()
+    assert not list(private_user_folder.iterdir())
 
 
 def test_an_error_fails_and_a_warning_only_when_strict(game, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import tomllib
@@ -10,7 +11,7 @@ from lxml import etree
 from packaging.requirements import Requirement
 
 from coir.testing import Pilot
-from tests.cli.command import coir
+from tests.cli.command import coir, link
 
 ROOT = Path(__file__).parents[2]
 
@@ -87,7 +88,7 @@ def test_it_depends_on_the_recorded_source_and_never_on_the_bare_name(tmp_path, 
 
 
 def test_another_source_can_be_given(tmp_path):
-    (source := tmp_path / 'my-project "2"').mkdir()
+    (source := tmp_path / ('my-project "2"' if os.name == "posix" else "my-project '2'")).mkdir()
     new(tmp_path / "a", "--source", source)
     assert Requirement(*project_of(tmp_path / "a")["dependencies"]).url == source.as_uri()
     assert "no URL, file or folder" in new(tmp_path / "b", "--source", tmp_path / "gone").stderr
@@ -96,7 +97,7 @@ def test_another_source_can_be_given(tmp_path):
 @pytest.mark.parametrize(
     ("name", "title", "package"),
     [
-        ("Tom & Jerry <2>", "Tom Jerry 2", "tom-jerry-2"),
+        ("Tom & Jerry <2>" if os.name == "posix" else "Tom & Jerry (2)", "Tom Jerry 2", "tom-jerry-2"),
         ("café_RPG", "Café RPG", "cafe-rpg"),
         ("星の旅", "星の旅", "game"),
         ("--", "Game", "game"),
@@ -119,7 +120,7 @@ def test_two_new_games_of_one_name_have_different_ids(tmp_path, open_engine):
 
 def test_nothing_is_written_if_any_file_is_in_the_way(tmp_path):
     (tmp_path / "README.md").write_text("mine")
-    (tmp_path / "pyproject.toml").symlink_to(tmp_path / "elsewhere")
+    link(tmp_path / "pyproject.toml", tmp_path / "elsewhere")
     result = new(tmp_path)
     assert result.exit_code == 1
     assert "already has README.md, pyproject.toml" in result.stderr

@@ -9,8 +9,9 @@ import pytest
 
 from coir.cli.packing import recipe
 from coir.cli.packing.plan import FOR_PLAYERS
+from coir.cli.packing.recipe import build
 from coir.core import safe_file
-from tests.cli.command import coir
+from tests.cli.command import PROGRAM_SUFFIX, coir, link
 from tests.test_other_systems import refuse_renames
 
 MAIN = {"client/main.py": "def main(engine): ..."}
@@ -50,8 +51,8 @@ def test_only_the_players_files_are_shipped(game_folder, builds):
     left = {"server/main.py": "", "notes.txt": "", "assets/.git/x": "", "assets/ui/coir.xsd": ""}
     folder = game_folder(kept | left | {"config/key.txt": KEY, "assets/store.p12": ""})
     (folder / "assets/wide.pem").write_text(KEY, encoding="utf-16")
-    (folder / "assets/db").symlink_to(folder / "server")
-    (folder / "assets/loop").symlink_to(folder / "assets")
+    link(folder / "assets/db", folder / "server")
+    link(folder / "assets/loop", folder / "assets")
     result = pack(folder)
     assert shipped(builds[0]) == sorted(kept)
     assert "Left out assets/db/main.py: it belongs to the server." in result.stderr
@@ -89,9 +90,14 @@ def test_with_hot_reload_off_no_thread_watches_files(game_folder, open_engine):
 
 def test_the_demo_is_packed_into_this_folder_without_its_server(builds, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert pack("--demo", "--no-check").stdout == f"{tmp_path / 'dist/coir-demo/coir-demo'}\n"
+    assert pack("--demo", "--no-check").stdout == f"{tmp_path / 'dist/coir-demo/coir-demo'}{PROGRAM_SUFFIX}\n"
     folders = {place.split("/")[2] for place in builds[0].data if place.startswith("game/")}
     assert folders == {"assets", "client", "config", "scripts_lua"}
+
+
+def test_the_programs_name_leaves_out_the_random_end_of_the_id(game_folder, builds):
+    pack(game_folder(MAIN | variables('<string name="app.id">my-game-3fa2c81d</string>')))
+    assert (builds[0].name, "'my-game-3fa2c81d'" in builds[0].script) == ("my-game", True)
 
 
 def test_a_tool_goes_in_only_if_the_game_asks_for_it(game_folder, builds):
@@ -104,7 +110,7 @@ def test_a_tool_goes_in_only_if_the_game_asks_for_it(game_folder, builds):
 def test_it_replaces_its_own_output_and_nothing_else(game_folder, builds):
     folder = game_folder(MAIN)
     program = folder / "dist/game/game"
-    assert [pack(folder).stdout for _ in range(2)] == [f"{program}\n"] * 2
+    assert [pack(folder).stdout for _ in range(2)] == [f"{program}{PROGRAM_SUFFIX}\n"] * 2
     assert program.read_text("utf-8") == "2"
 
     (mine := folder / "dist/game/licences/mine.txt").touch()
@@ -116,10 +122,11 @@ def test_it_replaces_its_own_output_and_nothing_else(game_folder, builds):
     assert len(builds) == 2
 
 
-def test_a_failed_build_leaves_the_last_one(game_folder, builds, monkeypatch):
+def test_a_failed_build_leaves_the_last_one(game_folder, builds, monkeypatch, tmp_path):
     pack(folder := game_folder(MAIN))
-    monkeypatch.undo()
-    monkeypatch.setattr(sys, "executable", "false")
+    monkeypatch.setattr(recipe, "build", build)
+    (tmp_path / "PyInstaller.py").write_text("raise SystemExit(1)", encoding="utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     result = pack(folder)
     assert result.exit_code == 1
     assert "PyInstaller failed" in result.stderr

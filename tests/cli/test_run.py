@@ -6,6 +6,8 @@ import sys
 import pytest
 from PIL import Image
 
+from tests.cli.command import needs_signals
+
 COIR = [sys.executable, "-m", "coir", "run"]
 
 SYSTEMS = """
@@ -117,6 +119,7 @@ def test_a_fault_in_code_gives_one_traceback_and_stops_systems_in_reverse(game_f
     assert error in done.stderr
 
 
+@needs_signals
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_game_outlives_a_fault_and_a_signal_stops_systems_in_reverse(game_folder, number):
     ready = "engine.after(0, lambda: 1 / 0), engine.after(0.05, lambda: print('ready', flush=True))"

@@ -122,7 +122,7 @@ def test_a_file_may_point_to_the_schema(schema, open_engine, tmp_path):
 
 
 def test_editors_are_given_the_docs(game):
-    text = (game / "assets/ui/coir.xsd").read_text()
+    text = (game / "assets/ui/coir.xsd").read_text("utf-8")
     assert all(doc in text for doc in ("A rating.", "How many are lit.", "It got five."))
 
 

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from coir import LinkUp, Server
 from coir.cli import main
+from tests.cli.command import needs_signals
 from tests.net.rig import heard, port_of, until
 
 GAME = {
@@ -92,12 +93,13 @@ def test_a_game_recovers_when_its_server_is_killed_and_restarted(serve, game_fol
     assert again == text
 
     process.send_signal(signal.SIGTERM)
-    assert process.wait(30) == 143
+    assert process.wait(30) == (143 if os.name == "posix" else 1)  # Windows kills it.
     assert "Traceback" not in process.stdout.read()
     key = Path(re.search(r"Data: (.*)", text)[1], "key.pem")
     assert os.name != "posix" or key.stat().st_mode & 0o077 == 0
 
 
+@needs_signals
 def test_a_bare_folder_is_served_on_loopback_until_ctrl_c(serve, game_folder):
     process, text = serve(game_folder({}), "--port", 0)
     assert "has no server/main.py" in text
@@ -120,7 +122,7 @@ def test_a_public_endpoint_is_still_served_on_loopback(game_folder):
         ({"server/main.py": "x = 1"}, [], "no function named main"),
         ({"server/main.py": "import server.absent"}, [], "Use a relative import"),
         ({}, ["--certificate", "absent.pem"], "absent.pem: The certificate cannot be used"),
-        ({}, [], "address already in use. Stop whatever has the port"),
+        ({}, [], ". Stop whatever has the port"),
     ],
 )
 def test_a_mistake_ends_in_one_line(game_folder, files, options, complaint):

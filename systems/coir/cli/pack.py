@@ -66,14 +66,16 @@ def pack(
     if check:
         _stop_at_errors(root)
     app_id, places, plugins = _read_config(root)
-    name = _program_name(name or app_id or root.name)
+    name = _program_name(name or re.sub(r"-[0-9a-f]{8}$", "", app_id) or root.name)
     out = (out or (Path() if demo else root) / "dist" / name).resolve()
     if inside := [place for place in places if out.is_relative_to(place.resolve())]:
         raise UsageError(
             f"The folder is inside {inside[0].name}, which is packed", "Give another --out.", path=out
         )
     refuse_foreign(out)
-    files = game_files(root, places, lambda path, why: _say(f"Left out {path.relative_to(root)}: {why}."))
+    files = game_files(
+        root, places, lambda path, why: _say(f"Left out {path.relative_to(root).as_posix()}: {why}.")
+    )
     recipe = plan(
         root, files, plugins, name=name, app_id=app_id or root.name, packages=packages, debug=debug, icon=icon
     )

@@ -15,7 +15,7 @@ from coir.cli.mistakes import one_message
 from coir.cli.run import play, run
 
 GAMES = "game"
-"""Beside the packed libraries. The game's folder in it keeps its name, which is the default `app.id`."""
+"""Beside the packed libraries. The game's folder in it keeps its name, which stands in for an `app.id`."""
 
 
 def launch(folder_name: str, app_id: str, fixed: Mapping[str, str]) -> None:

@@ -5,11 +5,11 @@ import sys
 import pytest
 from hypothesis import example, given, strategies as st
 
-from coir import Server
+from coir import Server, System
 from coir.platform.messages import RawText
 from coir.platform.pyglet_window import MODERN
 from tests.platform.foreign import ON_SCREEN
-from tests.platform.win32 import WM_CHAR, WM_CLOSE, Windows
+from tests.platform.win32 import WM_CHAR, WM_CLOSE, WM_ENDSESSION, Windows
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="builds on pyglet's headless window")
 
@@ -55,6 +55,20 @@ def test_an_exception_while_the_title_bar_is_held_ends_the_run(windows, game):
     windows.hold_title_bar(until=bool)
     with pytest.raises(SystemExit, match="3"):
         game.run()
+
+
+def test_logging_out_stops_the_systems_before_windows_is_answered(windows, game):
+    unanswered = []
+
+    class Saver(System):
+        def stop(self):
+            unanswered.extend(windows.queue)
+
+    game.add(Saver())
+    for message in (WM_ENDSESSION, False), (WM_ENDSESSION, True), (WM_CLOSE, 0):
+        windows.post(*message)
+    game.run()
+    assert unanswered == [(WM_CLOSE, 0)]
 
 
 def test_a_session_answers_while_the_title_bar_holds_up_one_step(windows, game):

@@ -1,6 +1,7 @@
 """A model of Windows' message queue and clipboard, under pyglet's own Win32 window procedure."""
 
 import ctypes
+import sys
 import time
 import unicodedata
 from collections import deque
@@ -12,6 +13,8 @@ import pyglet
 from tests.platform.foreign import borrow, pretend
 
 WM_PAINT, WM_CLOSE, WM_CANCELMODE, WM_CHAR, WM_NCLBUTTONDOWN, WM_TIMER = 0xF, 0x10, 0x1F, 0x102, 0xA1, 0x113
+
+WM_ENDSESSION = 0x16
 
 
 class Windows:
@@ -52,6 +55,8 @@ class Windows:
             "pyglet": pyglet,
             "unicodedata": unicodedata,
         }
+        decorators = SimpleNamespace(Win32EventHandler=pyglet.window._PlatformEventHandler)
+        monkeypatch.setitem(sys.modules, "pyglet.window.win32", decorators)
         loop = Mock(_wait_objects_n=0)
         loop.step = borrow("app/win32.py", "step", scope)["step"].__get__(loop)
         pretend(monkeypatch, "win32", self._window_class(scope), loop)
@@ -78,6 +83,8 @@ class Windows:
                 super().__init__(*arguments, **options)
                 self.context.set_vsync = lambda on: setattr(system, "swap_interval", int(on))
                 handlers = {WM_PAINT: self._event_paint, WM_CLOSE: self._event_close}
+                for handler in (getattr(self, name) for name in self._platform_event_names):
+                    handlers |= dict.fromkeys(handler._platform_event_data, handler)
                 system.procedure = self._get_window_proc(handlers | {WM_CHAR: self._event_char})
 
             def close(self):

@@ -163,7 +163,7 @@ class EngineSystem(Scheduler):
         self._stage = assembly.start_fixed(self._registry, assembly.SceneSystem(self, display)).stage
         self.scene: Node = self._stage.scene
         self.platform = Platform(display.window, self._user_dir, self.inbox)
-        display.window.while_blocked = self._serve_sockets
+        display.window.while_blocked, display.window.on_logout = self._serve_sockets, self.close
         self.translations = assembly.make_translations(self)
         self.events.on(CloseRequested, lambda _: self.quit(), priority=-math.inf)
         self.events.on(

@@ -106,7 +106,7 @@ class CocoaLoop(EventLoop):
 def _signals_deferred() -> Iterator[list[Callable[[], object]]]:
     """Collects the calls of the handlers. What one raises in a call from Cocoa would be dropped."""
     calls: list[Callable[[], object]] = []
-    handlers = {number: handler for number in _SIGNALS if callable(handler := signal.getsignal(number))}
+    handlers = {int(each): handler for each in _SIGNALS if callable(handler := signal.getsignal(each))}
     for number in handlers:
         signal.signal(number, lambda got, frame: calls.append(partial(handlers[got], got, frame)))
     try:

@@ -101,7 +101,12 @@ class PygletWindow(Window):
             def _create_projection(self) -> None:
                 pass
 
-        native = Native(*size, config=config, **options)
+        window_class: type = Native
+        if self.on_screen and sys.platform == "win32":
+            from coir.platform.win32_loop import hearing_logout
+
+            window_class = hearing_logout(Native, lambda: self.on_logout())
+        native = window_class(*size, config=config, **options)
         # Windows gives whichever version it has: 1.1, with no graphics driver.
         if not native.context.get_info().have_version(3, 3):
             native.close()

@@ -14,7 +14,20 @@ from coir.platform.window import Frame, Pacing
 
 _TIMER_MS = 10
 """The shortest interval that SetTimer gives."""
-_WM_CANCELMODE = 0x1F
+_WM_ENDSESSION, _WM_CANCELMODE = 0x16, 0x1F
+
+
+def hearing_logout(window_class: type, on_logout: Callable[[], object]) -> type:
+    """A subclass of pyglet's window. Windows may end the process as soon as `on_logout` has returned."""
+    from pyglet.window.win32 import Win32EventHandler
+
+    def end_session(native: object, message: int, is_ending: int, reason: int) -> int:
+        if is_ending:
+            on_logout()
+        return 0
+
+    handlers = {"end_session": Win32EventHandler(_WM_ENDSESSION)(end_session)}
+    return type(window_class.__name__, (window_class,), handlers)
 
 
 class Win32Loop(EventLoop):

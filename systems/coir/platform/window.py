@@ -59,6 +59,8 @@ class Window:
         self._clipboard = ""
         self.while_blocked: Callable[[], object] = bool
         """Is called many times a second for as long as the system keeps `poll` from returning."""
+        self.on_logout: Callable[[], object] = bool
+        """Is called when the system is about to end the process, with no frame to follow."""
 
     @property
     def up_to_date(self) -> bool:

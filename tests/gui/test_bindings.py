@@ -278,3 +278,12 @@ def test_a_translation_cannot_show_what_the_layout_does_not_bind(ui, speak, caps
     speak("de")
     assert label(ui, "Hello {name}", name="Ann", secret="1234").text == "Hello Ann"
     assert "'Hallo {secret}' is not used" in warnings(capsys)[0]
+
+
+def test_a_number_that_is_not_finite_leaves_its_property_as_it_was_until_it_is_mended(ui):
+    window = ui.open('<Label id="a" text="a" width="{share}%" opacity="{share}"/>', share=0.5)
+    label, width = window["a"], window["a"].width
+    window.data.share = float("nan")
+    assert (label.width, label.opacity, ui.engine.faults.count) == (width, 0.5, 0)
+    window.data.share = 1.0
+    assert (label.width > width, label.opacity) == (True, 1)

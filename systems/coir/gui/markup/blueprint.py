@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -87,6 +88,9 @@ def _apply(
     if sole and kind is STRING and type(values[0]) is str and not declaration.choices:
         setattr(widget, name, widget.escape(name, values[0]))  # The commonest binding by far.
         return
+    if kind.name not in ("string", "any", "bool") and any(map(_is_not_finite, values)):
+        widget.report_bad_number(name, values[0] if sole else values)  # It keeps its last value.
+        return
     value: Any
     if sole and kind is not STRING:
         value = bool(values[0]) if kind is BOOL else values[0]
@@ -102,6 +106,10 @@ def _apply(
         setattr(widget, name, declaration.parse(name, value))
     else:
         setattr(widget, name, value)
+
+
+def _is_not_finite(value: object) -> bool:
+    return isinstance(value, float) and not math.isfinite(value)
 
 
 def unset(widget: Widget, name: str, declaration: Declaration[Any]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coir.core.errors import AssetError
+from coir.formats.containers.contents import cut_short
+from coir.formats.containers.reader import read_contents
 
 SUFFIXES = (".wav", ".ogg", ".oga", ".opus", ".mp3", ".flac", ".aif", ".aiff")
 RATE = 44_100
@@ -21,6 +24,10 @@ Samples = NDArray[np.int16]
 """A row of left and right for each frame, at RATE."""
 
 _EDGE = 256
+_ESTIMATE_SLACK = 0.02
+"""The decoder only estimates the length of MPEG layers 1 and 2."""
+_BAD_FILE = 7
+"""libsndfile's code for a file that does not exist, which it also gives for a damaged MP3."""
 
 
 class Clip:
@@ -44,6 +51,8 @@ class SoundFile(NamedTuple):
     channels: int
     frames: int
     subtype: str
+    streamable: bool = True
+    """Whether a device that opens the file itself plays all of it. If not, it is played from memory."""
 
     @property
     def duration(self) -> float:
@@ -51,26 +60,40 @@ class SoundFile(NamedTuple):
 
 
 def read_header(path: Path) -> SoundFile:
-    with _opened(path) as file:
-        return SoundFile(path, file.samplerate, file.channels, file.frames, file.subtype)
+    """Of a chain of sounds, the first gives the rate. A file that is cut short is an AssetError."""
+    contents, headers = read_contents(path), []
+    for part in contents.parts:
+        with _opened(part, path) as file:
+            _check_flac_end(file, path)
+            headers.append(SoundFile(path, file.samplerate, file.channels, file.frames, file.subtype))
+    frames = sum(round(header.duration * headers[0].rate) for header in headers)
+    return headers[0]._replace(frames=frames, streamable=contents.streamable)
 
 
 def read_clip(path: Path) -> Clip:
-    with _opened(path) as file:
-        rate = file.samplerate
-        if file.frames > MAX_SECONDS * rate or file.frames * file.channels > MAX_SAMPLES:
-            cause = f"The sound is too long to hold in memory ({file.frames / rate:,.0f} seconds)"
-            raise AssetError(cause, "Stream it with play_music(), or shorten it.", path=path)
-        frames = file.read(dtype="float32", always_2d=True)
-    if not len(frames):
-        raise AssetError("The file holds no sound", "Export it again.", path=path)
-    return Clip(_samples(frames, rate))
+    parts, seconds, count = [], 0.0, 0
+    for part in read_contents(path).parts:
+        with _opened(part, path) as file:
+            rate = file.samplerate
+            seconds, count = seconds + file.frames / rate, count + file.frames * file.channels
+            if seconds > MAX_SECONDS or count > MAX_SAMPLES:
+                cause = f"The sound is too long to hold in memory ({seconds:,.0f} seconds)"
+                raise AssetError(cause, "Stream it with play_music(), or shorten it.", path=path)
+            _check_flac_end(file, path)
+            frames = file.read(file.frames, dtype="float32", always_2d=True)
+            if len(frames) < file.frames * (1 - _ESTIMATE_SLACK):
+                evidence = f"{len(frames) / rate:.2f} of its {file.frames / rate:.2f} seconds can be read"
+                raise cut_short(evidence, path)
+        parts.append(_samples(frames, rate))
+    samples = parts[0] if len(parts) == 1 else np.concatenate(parts)
+    samples.flags.writeable = False
+    return Clip(samples)
 
 
 def read_stretch(sound: SoundFile, start: float, seconds: float, *, loop: bool) -> Samples:
     """Up to that many seconds from `start` on. A loop goes round as often as it takes."""
     first, count = round(start * sound.rate), round(seconds * sound.rate)
-    with _opened(sound.path) as file:
+    with _opened(read_contents(sound.path).parts[0], sound.path) as file:
         file.seek(first % file.frames if loop else min(first, file.frames))
         frames = file.read(count, dtype="float32", always_2d=True)
         if loop and (missing := count - len(frames)):
@@ -90,19 +113,30 @@ def _samples(frames: NDArray[np.float32], rate: int) -> Samples:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _opened(part: Path | bytes, path: Path) -> Iterator[Any]:
     import soundfile
 
     try:
-        with soundfile.SoundFile(path) as file:
+        with soundfile.SoundFile(part if isinstance(part, Path) else BytesIO(part)) as file:
             if not file.frames:
                 raise AssetError("The file holds no sound", "Export it again.", path=path)
             yield file
     except soundfile.LibsndfileError as error:
-        # Of a damaged MP3, libsndfile says that it does not exist.
-        reason = "it is damaged" if "does not exist" in error.error_string else error.error_string.rstrip(".")
+        reason = "it is damaged" if error.code == _BAD_FILE else error.error_string.rstrip(".")
         cause = f"The file cannot be read as a sound ({reason})"
         raise AssetError(cause, "Export it as WAV, Ogg, MP3 or FLAC.", path=path) from None
+
+
+def _check_flac_end(file: Any, path: Path) -> None:
+    """Only decoding a FLAC file's last sample shows that it is there."""
+    import soundfile
+
+    if file.format == "FLAC":
+        try:
+            file.seek(file.frames - 1)
+            file.seek(0)
+        except soundfile.LibsndfileError:
+            raise cut_short("its last frame is missing or damaged", path) from None
 
 
 def _at_most_stereo(frames: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -91,6 +91,8 @@ class FMODDevice:
         self.system.release()  # With its groups.
 
     def _stream(self, file: SoundFile, loop: bool) -> _Sound:
+        if not file.streamable:
+            return self._sample(read_clip(file.path), loop)
         mode = MODE.TWOD | MODE.ACCURATETIME | _looping(loop)
         try:
             return _Sound(self.system.create_stream(os.fsencode(file.path), mode))

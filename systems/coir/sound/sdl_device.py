@@ -32,7 +32,7 @@ class SDLDevice:
     ) -> Channel:
         if isinstance(source, SoundFile):
             # The process has one stream. What cannot have it, or cannot be streamed, is played from memory.
-            if not (self._mixer.streaming or self._mixer.closed):
+            if source.streamable and not (self._mixer.streaming or self._mixer.closed):
                 with suppress(self._mixer.pygame.error):
                     return _Stream(self._mixer, source, mix, loop, start)
             source = read_clip(source.path)

@@ -53,6 +53,7 @@ class SoundFile(NamedTuple):
     subtype: str
     streamable: bool = True
     """Whether a device that opens the file itself plays all of it. If not, it is played from memory."""
+    has_loop_points: bool = False
 
     @property
     def duration(self) -> float:
@@ -67,7 +68,9 @@ def read_header(path: Path) -> SoundFile:
             _check_flac_end(file, path)
             headers.append(SoundFile(path, file.samplerate, file.channels, file.frames, file.subtype))
     frames = sum(round(header.duration * headers[0].rate) for header in headers)
-    return headers[0]._replace(frames=frames, streamable=contents.streamable)
+    return headers[0]._replace(
+        frames=frames, streamable=contents.streamable, has_loop_points=contents.has_loop_points
+    )
 
 
 def read_clip(path: Path) -> Clip:

@@ -32,7 +32,9 @@ class SDLDevice:
     ) -> Channel:
         if isinstance(source, SoundFile):
             # The process has one stream. What cannot have it, or cannot be streamed, is played from memory.
-            if source.streamable and not (self._mixer.streaming or self._mixer.closed):
+            # SDL_mixer follows a WAV's loop points for ever, even when it is told to play the file once.
+            can_stream = source.streamable and (loop or not source.has_loop_points)
+            if can_stream and not (self._mixer.streaming or self._mixer.closed):
                 with suppress(self._mixer.pygame.error):
                     return _Stream(self._mixer, source, mix, loop, start)
             source = read_clip(source.path)

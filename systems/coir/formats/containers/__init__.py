@@ -1,1 +1,1 @@
-"""The framing of sound files. The decoder neither notices a cut file nor measures one that states no length."""
+"""The framing of sound files. The decoder neither notices a cut nor measures a file with no length."""

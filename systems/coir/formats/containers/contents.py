@@ -14,6 +14,7 @@ class Contents(NamedTuple):
     """Whole sound files, to be played one after another: the file itself, or copies with true headers."""
     streamable: bool = True
     """Whether a device that opens the file itself plays all of it."""
+    has_loop_points: bool = False
 
 
 def cut_short(evidence: str, path: Path) -> AssetError:

@@ -19,7 +19,7 @@ def states_length(header: bytes) -> bool:
 
 
 def with_length(data: bytes, path: Path) -> bytes:
-    """The file with the length that its last frame gives. Decoding the last sample proves that frame whole."""
+    """The file with the length that its last frame gives. That frame may still be cut."""
     if states_length(data):
         return data
     block = int.from_bytes(data[10:12])

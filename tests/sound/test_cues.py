@@ -5,6 +5,7 @@ import pytest
 from coir import AssetError, ConfigError, Node, Owner
 from coir.script.stubs import annotations
 from coir.testing import Pilot
+from tests.cli.command import coir
 
 CUES = """
     <cues>
@@ -85,7 +86,8 @@ def test_more_cues_come_and_go_with_their_owner(game, game_folder):
     ("line", "words"),
     [
         ('<sound name="a" file="hit.ogg"/>', "Use <cue> or <music>"),
-        ('<cue file="hit.ogg"/>', "has no name"),
+        ('<cue name="a" file="hit.ogg" pitch="nan"/>', "pitch cannot be"),
+        ('<cue name="a" file="hit.ogg"/><cue name="a" file="blip.wav"/>', "already a cue named"),
         ('<cue name="a" file=" , "/>', "has no file"),
         ('<cue name="a">hit.ogg</cue>', "holds nothing"),
         ('<cue name="a" file="hti.ogg"/>', "Did you mean 'hit.ogg'"),
@@ -95,11 +97,29 @@ def test_more_cues_come_and_go_with_their_owner(game, game_folder):
         ('<music name="a" file="hit.ogg" pan="1"/>', "no attribute 'pan'"),
     ],
 )
-def test_a_mistake_gives_its_line_and_adds_no_cue(game, game_folder, line, words):
-    game_folder({"assets/bad.xml": f'<cues>\n<cue name="good" file="hit.ogg"/>\n{line}\n</cues>'})
-    with pytest.raises(ConfigError, match=rf"bad\.xml:3: .*{words}"):
-        game.sound.load_cues("bad.xml")
-    assert not game.sound.cues
+def test_a_mistake_is_an_error_when_its_cue_is_played(game, game_folder, line, words):
+    root = game_folder(
+        {"assets/sound/cues.xml": f'<cues>\n<cue name="good" file="hit.ogg"/>\n{line}\n</cues>'}
+    )
+    game.sound.load_cues("sound/cues.xml")
+    assert game.sound.play("good").alive
+    with pytest.raises(ConfigError, match=rf"cues\.xml:3: .*{words}"):
+        game.sound.play("a")
+    (finding,) = coir("check", root).stdout.splitlines()
+    assert "cues.xml:3: " in finding
+    assert words in finding
+
+
+def test_a_player_hears_the_good_cues_and_each_bad_one_is_logged_once(open_engine, folder, game_folder):
+    cues = CUES.replace('volume="0,5"', 'volume="loud"').replace("</cues>", '<cue file="hit.ogg"/></cues>')
+    game_folder({"assets/sound/cues.xml": cues})
+    game = open_engine(folder, render=False, strict=False)
+    for event in "shop.buy", "coin.found", "battle":
+        game.events.emit(event)
+    assert names(game) == ["theme"]
+    nameless, loud = game.faults.recent
+    assert "has no name" in nameless
+    assert "cues.xml:3: volume cannot be" in loud
 
 
 def test_lua_plays_controls_and_waits_for_sounds(cued):

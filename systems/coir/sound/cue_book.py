@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from coir.core.errors import AssetError
+from coir.core.faults import Faults
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.events import EventSystem
 from coir.sound.cues import Cue, read_cues
@@ -17,22 +17,23 @@ class CueBook:
     def __init__(
         self,
         events: EventSystem,
+        faults: Faults,
         find: Callable[[str], Path],
         play: Callable[[Cue, object], object],
         stop: Callable[[str, float], object],
     ) -> None:
         self.cues: dict[str, Cue] = {}
+        self._faults = faults
         self._events, self._find, self._play, self._stop = events, find, play, stop
 
     def load(self, name: str, owner: Owner) -> Handle:
-        """All of a file's cues are added, or none."""
-        added: dict[str, Cue] = {}
-        for cue in read_cues(self._find(name)):
-            if first := added.get(cue.name) or self.cues.get(cue.name):
+        """A cue with a mistake is added too, and is an error when it is played."""
+        cues = read_cues(self._find(name), partial(self._faults.record, doing="loading cues"))
+        for cue in cues:
+            if first := self.cues.get(cue.name):
                 cause = f"There is already a cue named {cue.name!r}, at {first.path}:{first.line}"
                 raise cue.error(cause, "Choose another name.")
-            self._check_files(cue)
-            added[cue.name] = cue
+        added = {cue.name: cue for cue in cues}
         self.cues.update(added)
         loaded = Finalizer(partial(self._unload, added), owner)
         for cue in added.values():
@@ -49,10 +50,3 @@ class CueBook:
 
     def _stop_cue(self, cue: Cue, _: object) -> None:
         self._stop(cue.name, cue.settings.fade or STOP_FADE)
-
-    def _check_files(self, cue: Cue) -> None:
-        for file in cue.files:
-            try:
-                self._find(file)
-            except AssetError as error:
-                raise cue.error(f"{file}: {error.cause}", error.remedy) from None

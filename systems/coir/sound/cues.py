@@ -8,7 +8,7 @@ from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at
 from coir.core.kinds import BOOL
 from coir.core.properties import declarations
-from coir.core.source import Place, attributes_of, tag_of
+from coir.core.source import Place, attributes_of, python_name, tag_of
 from coir.core.xml import Element, read_xml
 from coir.sound.settings import MusicSettings, Settings
 
@@ -27,26 +27,46 @@ class Cue(NamedTuple):
     """Whether an event's payload is its place."""
     path: Path | None = None
     line: int | None = None
+    problem: ConfigError | None = None
+    """The mistake in its entry, which playing it reports."""
 
     def error(self, cause: str, remedy: str) -> ConfigError:
         return ConfigError(cause, remedy, path=self.path, line=self.line)
 
 
 def read_cues(path: Path, refuse: Refuse = stop_at) -> list[Cue]:
-    """Raises a ConfigError that gives the file and line."""
+    """One cue for each name. The mistake in an entry that has no name goes to `refuse`."""
     root = read_xml(path)
     if (tag := tag_of(root).casefold()) != "cues":
         raise Place(path, root.sourceline).error(
             f"The root element is <{tag}>", "A cue file has the root <cues>."
         )
-    cues = []
+    cues: dict[str, Cue] = {}
     for element in root:
         try:
             with (place := Place(path, element.sourceline)):
-                cues.append(_cue(element, place))
+                cue = _cue(element, place)
         except CoirError as error:
-            refuse(error)
-    return cues
+            cue = _bad_cue(element, place, place.error(error.cause, error.remedy))
+            if not cue.name:
+                refuse(error)
+                continue
+        if first := cues.get(cue.name):
+            cause = f"There is already a cue named {cue.name!r}, on line {first.line}"
+            if first.problem is not None:
+                refuse(first.problem)
+            events = tuple(dict.fromkeys(first.play_on + cue.play_on))
+            cue = cue._replace(play_on=events, problem=cue.error(cause, "Choose another name."))
+        cues[cue.name] = cue
+    return list(cues.values())
+
+
+def _bad_cue(element: Element, place: Place, problem: ConfigError) -> Cue:
+    """It keeps its name and the events that play it, so that using it in any way reports the mistake."""
+    given = {python_name(str(key)): text.strip() for key, text in element.items()}
+    settings = Settings() if tag_of(element).casefold() == "cue" else MusicSettings()
+    play_on = _events(given.get("play_on", ""))
+    return Cue(given.get("name", ""), ("",), settings, play_on, (), False, *place, problem)
 
 
 def _cue(element: Element, place: Place) -> Cue:

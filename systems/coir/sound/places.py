@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from coir.core.bad_numbers import LARGEST, usable
 from coir.core.errors import BadValueError
 from coir.core.kinds import FLOAT
 from coir.scene.camera import Camera
@@ -13,20 +14,26 @@ Place = Node | tuple[float, ...]
 
 
 class Spot:
-    """A place. One that follows a node stays where it last saw the node, once that is destroyed."""
+    """A place. One that follows a node stays where it last saw the node, once that is destroyed.
+
+    It does the same while the node's position holds a bad number, which the scene reports.
+    """
 
     def __init__(self, place: Any) -> None:
         self.node = place if isinstance(place, Node) else None
-        self._point = (0.0, 0.0, 0.0) if self.node is not None else _checked(place)
+        self._point = None if self.node is not None else _checked(place)
         self.locate()
 
-    def locate(self) -> Point:
+    def locate(self) -> Point | None:
+        """None for a node that has never had a usable position."""
         if (node := self.node) is not None and node.alive:
-            self._point = (*(node.focus if isinstance(node, Camera) else node.world_position), 0.0)
+            x, y = node.focus if isinstance(node, Camera) else node.world_position
+            if usable(x, y):
+                self._point = x, y, 0.0
         return self._point
 
     @property
-    def place(self) -> Place:
+    def place(self) -> Place | None:
         return self.node if self.node is not None and self.node.alive else self._point
 
 
@@ -35,4 +42,6 @@ def _checked(point: Any) -> Point:
         x, y, z = map(FLOAT.coerce, (*point, 0) if len(point) == 2 else point)
     except (TypeError, ValueError, OverflowError):
         raise BadValueError(f"{point!r} is not a place", "Give a node, (x, y) or (x, y, z).") from None
+    # Farther out, the distance between two points could overflow.
+    x, y, z = (min(max(number, -LARGEST), LARGEST) for number in (x, y, z))
     return x, y, z

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import partial
 from itertools import count
 from os import PathLike, fspath
@@ -12,10 +13,12 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from coir.core.awaiting import check_callback
-from coir.core.errors import AssetError, BadValueError, CoirError, UsageError, suggest
+from coir.core.bad_numbers import usable
+from coir.core.errors import AssetError, BadValueError, CoirError, ConfigError, UsageError, suggest
 from coir.core.lifetime import Finalizer, Handle, Owner, tie
 from coir.core.protocols import FilesSaved
 from coir.core.system import System
+from coir.db.assets import MissingFileError
 from coir.events import STOP
 from coir.formats.sound import read_header
 from coir.platform.messages import EnteredBackground, EnteredForeground, FocusChanged
@@ -53,7 +56,7 @@ class SoundSystem(System):
         on = partial(engine.events.on, owner=self)
         self._random = Random(f"sound {engine.seed}")  # Apart from engine.random, whose luck is the game's.
         self._listener: Spot | None = None
-        self._unplayable: set[str] = set()
+        self._unplayable: set[tuple[str, str]] = set()
         self._output = output = Output(
             self.devices,
             now := lambda: engine.clock.real_time,
@@ -62,7 +65,9 @@ class SoundSystem(System):
             attach=lambda: desk.each(Voice._attach),
         )
         self._desk = desk = Desk(output, now, engine.faults, engine.inbox)
-        self._book = CueBook(engine.events, self._clips.assets.find, self._play_cue, self.stop_all)
+        self._book = CueBook(
+            engine.events, engine.faults, self._clips.assets.find, self._play_cue, self.stop_all
+        )
         self.buses: dict[str, Bus] = {}
         self.buses.update({name: Bus(name, self.buses, desk, variables) for name in BUSES})
 
@@ -237,23 +242,28 @@ class SoundSystem(System):
     def _load(self, voice: Voice, cue: Cue) -> bool:
         """Like a missing image, a missing sound is logged once, and fails only a strict run."""
         file = cue.files[0] if len(cue.files) == 1 else self._random.choice(cue.files)
-        if file in self._unplayable and not self.engine.faults.strict:
+        if (cue.name, file) in self._unplayable and not self.engine.faults.strict:
             return False
         try:
+            if cue.problem is not None:
+                raise copy(cue.problem)
             if voice._is_music:
                 voice._source = read_header(self._clips.assets.find(file))
             else:
                 voice._source = self._clips.acquire(file)
                 Finalizer(partial(self._clips.release, file), voice)
-        except AssetError as error:
-            self._unplayable.add(file)
-            self.engine.faults.report(self._with_nearest_cue(error, file), "playing a sound")
+        except (AssetError, ConfigError) as error:
+            self._unplayable.add((cue.name, file))
+            self.engine.faults.report(self._explained(error, cue, file), "playing a sound")
             return False
         return True
 
-    def _with_nearest_cue(self, error: CoirError, name: str) -> CoirError:
-        if self.cues and not Path(name).suffix:
-            error.cause, error.remedy = f"There is no cue or file named {name!r}", suggest(name, self.cues)
+    def _explained(self, error: CoirError, cue: Cue, file: str) -> CoirError:
+        if cue.path is not None:
+            is_missing = isinstance(error, MissingFileError)
+            return cue.error(f"{file}: {error.cause}", error.remedy) if is_missing else error
+        if self.cues and not Path(file).suffix:
+            error.cause, error.remedy = f"There is no cue or file named {file!r}", suggest(file, self.cues)
         return error
 
     def _finish(self, finished: SoundFinished) -> object:
@@ -266,10 +276,12 @@ class SoundSystem(System):
         return None
 
     def _ear(self) -> Point:
+        """It stays where it was while its position holds a bad number."""
         if self._listener is not None:
-            return self._listener.locate()
+            return self._listener.locate() or self._desk.ear
         camera = next((camera for camera in self._stage.cameras if camera.shown), None)
-        return (*(self._stage.viewport.visible.center if camera is None else camera.focus), 0.0)
+        x, y = self._stage.viewport.visible.center if camera is None else camera.focus
+        return (x, y, 0.0) if usable(x, y) else self._desk.ear
 
     def _follow_background(self, _: object) -> None:
         hidden = self.engine.platform.in_background

@@ -229,7 +229,10 @@ class Voice(Handle, Awaited):
         gain = settings.volume * self._envelope.value * self._desk.gains[settings.bus]
         if self._spot is None:
             return Mix(gain, settings.pan)
-        (x, y, z), (ear_x, ear_y, ear_z) = self._spot.locate(), self._desk.ear
+        # A voice whose node has had no usable position yet is silent until it has one.
+        point = self._spot.locate()
+        (x, y, z), (ear_x, ear_y, ear_z) = point or self._desk.ear, self._desk.ear
+        gain = gain if point else 0.0
         return Mix(gain, settings.pan, (x - ear_x, y - ear_y, z - ear_z), settings.near, settings.far)
 
     def _refuse_for_music(self, what: str) -> None:

@@ -62,3 +62,16 @@ def test_what_is_not_a_picture_is_refused_with_a_remedy():
         premultiplied(np.zeros((2, 2, 4), np.uint8))
     with pytest.raises(AssetError, match="at least one"):
         premultiplied(Image.new("RGB", (0, 4)))
+
+
+def test_a_cmyk_jpeg_is_read_as_its_colour(reread):
+    assert reread(Image.new("CMYK", (8, 8), (255, 0, 0, 0)), "jpg")[0, 0].tolist() == [0, 255, 255, 255]
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "bmp", "gif", "webp"])
+def test_no_format_is_read_with_its_end_missing(tmp_path, suffix):
+    path = tmp_path / f"cut.{suffix}"
+    Image.fromarray(np.random.default_rng(0).integers(0, 255, (40, 40, 3), np.uint8)).save(path)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(AssetError, match="cannot be read"):
+        read_image(path)

@@ -198,8 +198,6 @@ def test_isometric_objects_are_projected_and_their_tiles_stand_upright(load):
         ('<group tintcolor="#12"/>', "#AARRGGBB"),
         ("<group>" * 80 + "</group>" * 80, "nested more than 64"),
         ("<group/>" * 5000, "past 4,096 layers"),
-        ('<tileset firstgid="9" source="gone.tsx"/>', "cannot open 'gone.tsx'"),
-        ('<objectgroup><object template="gone.tx"/></objectgroup>', "cannot open 'gone.tx'"),
         ('<tileset name="b"/>', "'b' has no firstgid"),
     ],
     ids=lambda value: value[:24],

@@ -187,16 +187,13 @@ def test_widgets_take_it(open_engine, game_folder, write, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (text_form().replace("xadvance=7", "xadvance=wide"), "my.fnt:7: xadvance cannot be 'wide'"),
-        (text_form().replace("page=1", "page=5"), "Character 86 is on page 5"),
-        (text_form().replace("page 1.png", "pgae 1.png"), "no such file"),
         (text_form() + "distanceField fieldType=msdf", "Distance-field"),
         (xml_form()[:-9], "my.fnt:4"),
         (binary_form()[:-3], "cut short"),
         (b"BMF\2", "version 2"),
         ("", "no BMFont characters"),
     ],
-    ids=range(8),
+    ids=range(5),
 )
 def test_a_bad_font_is_named_and_the_label_keeps_its_own(engine, write, content, message):
     label = Label("A", parent=engine.scene)

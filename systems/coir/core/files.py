@@ -28,12 +28,12 @@ def read_utf8(path: Path, limit: int, refusal: type[CoirError] = AssetError) -> 
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_json(path: Path, limit: int, remedy: str) -> Any:
-    """For files that a tool exports. `remedy` says how to get a whole one."""
+def read_json(path: Path, limit: int, remedy: str, **options: Any) -> Any:
+    """For files that a tool exports. `remedy` says how to get a whole one. `options` are json's."""
     import json
 
     try:
-        return json.loads(read_bytes(path, limit))
+        return json.loads(read_bytes(path, limit), **options)
     except (ValueError, RecursionError) as error:
         cause, line = getattr(error, "msg", error), getattr(error, "lineno", None)
         raise AssetError(f"The JSON cannot be read ({cause})", remedy, path=path, line=line) from None

@@ -17,7 +17,8 @@ from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
 from coir.db.references import referred_to
 from coir.db.sheets import read_atlas
-from coir.formats.atlas_plist import read_plist_animations
+from coir.formats.atlas_plist import has_entries, read_plist_animations
+from coir.formats.entries import Entries, problem_facts
 from coir.formats.frames import Animation
 from coir.scene.actions.action import Action, Call, Delay, Parallel, Repeat
 from coir.scene.actions.switches import Animate
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from coir.events import EventSystem
     from coir.scene.node import Node
 
-Animations = dict[str, Animation]
+Animations = Entries[str, Animation]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +52,27 @@ class AnimationManager(ResourceManager[Animations]):
 
         def add_frames(atlas: str) -> None:
             found = read_atlas(assets.find_variant(atlas)[0])
-            for frame in (*found.frames, *found.aliases):
+            for frame in found.frame_names:
                 full.setdefault(frame, f"{atlas}#{frame}")
 
+        atlases = Entries[str, None]()
         for written in file.atlases:
-            add_frames(referred_to(assets, name, written))
+            with atlases.reading(written):
+                add_frames(referred_to(assets, name, written))
         if not file.atlases:
             for neighbour in assets.names(assets.beside(name, "*.plist")):
                 with suppress(AssetError):  # Not every plist is an atlas.
                     add_frames(unmarked(neighbour))
-        return {
-            key: animation._replace(frames=tuple(full.get(frame, frame) for frame in animation.frames))
-            for key, animation in file.animations.items()
-        }
+        animations = file.animations
+        for key, animation in list(animations.items()):
+            animations[key] = animation._replace(
+                frames=tuple(full.get(each, each) for each in animation.frames)
+            )
+            if atlases.bad and any(frame not in full for frame in animation.frames):
+                written, error = next(iter(atlases.bad.items()))
+                cause = f"The animation {key!r} needs the atlas {written!r}: {error.cause}"
+                animations.spoil(key, AssetError(cause, error.remedy, path=assets.find(name)))
+        return animations
 
     def needs(self, data: Animations) -> list[str]:
         parts = (split_frame(frame) for animation in data.values() for frame in animation.frames)
@@ -93,12 +102,16 @@ def is_animation_file(path: Path) -> bool:
         return False
     text = head(path, 1 << 18).replace(b"\0", b"")
     key = rb"animations" if text.startswith(b"bplist") else rb">animations</key>\s*<dict"
-    return b"delay" in text and re.search(key, text) is not None
+    return (
+        b"delay" in text and re.search(key, text) is not None and has_entries(path, "animations", {"frames"})
+    )
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
     file = read_plist_animations(assets.find(name))
-    return {"format": file.format, "animations": describe(file.animations)}
+    return {"format": file.format, "animations": describe(file.animations)} | problem_facts(
+        file.animations.bad.values()
+    )
 
 
 def _preview(engine: EngineSystem, name: str) -> Node:

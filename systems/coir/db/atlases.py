@@ -17,6 +17,8 @@ from coir.db.kinds import AssetKind
 from coir.db.manager import Gradual, ResourceManager, at_once
 from coir.db.sheets import Sheet, SheetManager, read_sheet
 from coir.formats.atlas_json import USUAL_FRAME_TIME
+from coir.formats.atlas_plist import has_entries
+from coir.formats.entries import problem_facts
 from coir.formats.frames import Animation
 from coir.scene.actions.action import Action
 from coir.scene.checks import checked_count
@@ -25,6 +27,9 @@ if TYPE_CHECKING:
     from coir.db.edit import Edit
     from coir.engine.engine import EngineSystem
     from coir.scene.node import Node
+
+_EXPORTED_KEY = re.compile(rb">(?:textureRect|sourceSize|originalWidth)</key>")
+"""Only an atlas has these, which spares parsing it twice."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +60,11 @@ class AtlasManager(ResourceManager[HeldAtlas]):
         file, wanted = split_frame(name)
         if self._holds_animations(file):
             with self.db.get(AnimationManager).holding(file) as animations:
-                found, known = animations.get(wanted), list(animations)
+                animations.check(wanted)
+                found, known = animations.get(wanted), animations.names
         else:
             with self._sheets.holding(file) as sheet:
+                sheet.file.animations.check(wanted)
                 found, known = sheet.file.animations.get(wanted) or _numbered(sheet, wanted), _names(sheet)
                 found = found and found._replace(frames=tuple(map(sheet.full_name, found.frames)))
         if found is None:
@@ -83,8 +90,8 @@ class AtlasManager(ResourceManager[HeldAtlas]):
                 yield from images.acquire_gradually(full, sheet.pictures[frame])
                 holds.callback(images.release, full)
             for bare, frame in sheet.file.frame_names.items():
-                images.offer(bare, frames[frame])
-                holds.callback(images.withdraw, bare, frames[frame])
+                images.offer(bare, full := sheet.full_name(frame))
+                holds.callback(images.withdraw, bare, full)
             return HeldAtlas(frames, _names(sheet), holds.pop_all())
 
     def reload(self, edit: Edit) -> None:
@@ -111,7 +118,7 @@ def _names(sheet: Sheet) -> list[str]:
 def _numbered(sheet: Sheet, stem: str) -> Animation | None:
     """The frames named like walk_1.png, walk_2.png and walk_10.png, in that order."""
     numbered = re.compile(rf"{re.escape(stem)}[-_ /.]?(\d{{1,9}})(\.\w+)?").fullmatch
-    frames = sorted((int(match[1]), frame) for frame in sheet.pictures if (match := numbered(frame)))
+    frames = sorted((int(match[1]), frame) for frame in sheet.file.frames.names if (match := numbered(frame)))
     times = (USUAL_FRAME_TIME,) * len(frames)
     return Animation(tuple(frame for _, frame in frames), times, USUAL_FRAME_TIME) if frames else None
 
@@ -120,11 +127,13 @@ def _claims(path: Path) -> bool:
     text = head(path, 1 << 18).replace(b"\0", b"")
     if path.suffix.lower() == ".json":
         return bool(re.search(rb'"frames"\s*:\s*[\[{]', text) and re.search(rb'"frame"\s*:\s*{', text))
-    return b"frames" in text and not is_animation_file(path)
+    if b"frames" not in text or is_animation_file(path):
+        return False
+    return bool(_EXPORTED_KEY.search(text)) or has_entries(path, "frames", {"frame", "x"})
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
-    file = read_sheet(assets, name).file
+    file = (sheet := read_sheet(assets, name)).file
     frames = [
         {
             "name": key,
@@ -135,7 +144,8 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
         for key, f in file.frames.items()
     ]
     counts = {"frame_count": len(frames), "alias_count": len(file.aliases)}
-    return {"format": file.format, **counts, "frames": frames, "animations": describe(file.animations)}
+    facts = {"format": file.format, **counts, "frames": frames, "animations": describe(file.animations)}
+    return facts | problem_facts(sheet.problems)
 
 
 def _preview(engine: EngineSystem, name: str) -> Node:

@@ -11,8 +11,9 @@ from coir.db.assets import Assets
 from coir.db.kinds import AssetKind
 from coir.db.manager import PixelManager
 from coir.db.references import texture_for
-from coir.formats.bmfont import read_bmfont
-from coir.formats.bmfont_pages import read_page
+from coir.formats.bmfont import NO_PAGE, check_some_good, read_bmfont
+from coir.formats.bmfont_pages import BadGlyphs, Page, read_page
+from coir.formats.entries import Entries, problem_facts
 from coir.scene.label import Label
 from coir.scene.node import Node
 from coir.text.bitmap_font import BitmapFont
@@ -32,14 +33,33 @@ class BitmapFontManager(PixelManager[BitmapFont]):
     def read(self, name: str) -> BitmapFont:
         name, density = self.assets.variant(name)
         file = read_bmfont(path := self.assets.find(name))
-        pages, held = {}, 0
-        for number in sorted({glyph.page for glyph in file.glyphs.values() if glyph.width and glyph.height}):
-            page = read_page(file, self.assets.find(texture_for(self.assets, name, file.pages[number])))
-            pages[number], held = page, held + page.rgba.nbytes
+        inked = {code: glyph for code, glyph in file.glyphs.items() if glyph.width and glyph.height}
+        pages, held = Entries[int, Page](), 0
+        for number in sorted({glyph.page for glyph in inked.values()} - {NO_PAGE}):
+            with pages.reading(number):
+                found = self.assets.find(texture_for(self.assets, name, file.pages[number]))
+                pages[number] = read_page(file, found)
+                held += pages[number].rgba.nbytes
             if held > MAX_PAGE_BYTES:
                 cause = f"The font's pages need more than {MAX_PAGE_BYTES >> 20} MB"
                 raise AssetError(cause, "Export fewer glyphs, or smaller ones.", path=path)
+        for code, glyph in inked.items():
+            if glyph.page in pages.bad:
+                file.spoil(code, pages.bad[glyph.page])
+            elif glyph.page in pages:
+                height, width = pages[glyph.page].rgba.shape[:2]
+                if glyph.x >= width or glyph.y >= height:
+                    cause = f"Character {code} lies outside its {width}x{height} page"
+                    file.spoil(code, AssetError(cause, "Export the font again.", path=path))
+        check_some_good(file)
+        if file.bad_glyphs:
+            pages[NO_PAGE] = BadGlyphs(file, lambda error: self.db.faults.report(error, "drawing a glyph"))
         return BitmapFont(file, pages, density)
+
+    def make(self, name: str, data: BitmapFont) -> BitmapFont:
+        if left_out := data.file.bad_records:
+            self.db.log.warning(str(left_out[0]), records_left_out=len(left_out))
+        return data
 
     def weigh(self, item: BitmapFont) -> int:
         return sum(page.rgba.nbytes for page in item.pages.values())
@@ -61,7 +81,7 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
         "kerning_count": len(file.kerning),
         "kerning_records": file.kerning_records,
         "pages": [file.pages[number] for number in sorted(file.pages)],
-    }
+    } | problem_facts(file.problems)
 
 
 def _preview(engine: EngineSystem, name: str) -> Node:

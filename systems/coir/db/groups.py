@@ -144,7 +144,7 @@ class AssetGroup(Handle, Awaited):
             if kind is None:
                 raise AssetError("This kind of file is unknown", "Add it with db.kinds.add().", path=path)
             return kind, name
-        if kind and kind.name == "table" and path.suffix.lower() in (".json", ".xml"):
+        if kind and kind.name == "table" and path.suffix.lower() in (".json", ".xml", ".plist"):
             # Elsewhere it is more likely a tileset, a theme or an editor's own file.
             return kind if "tables" in name.split("/")[:-1] else None, name
         if kind and kind.name == "image":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from contextlib import ExitStack
-from io import BytesIO
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,11 +16,14 @@ from coir.db.assets import Assets
 from coir.db.images import ImageManager
 from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
+from coir.formats.entries import fresh, problem_facts
+from coir.formats.pixels import Pixels
 from coir.formats.tiled.files import is_map
-from coir.formats.tiled.model import MapData, Picture
+from coir.formats.tiled.model import MapData, Picture, Tile
+from coir.formats.tiled.problems import map_problems, tiles_in_use
 from coir.formats.tiled.reader import read_map
 from coir.scene.node import Node
-from coir.scene.tiles.looks import LoadedMap, Sheet
+from coir.scene.tiles.looks import LoadedMap, Looks, Sheet
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -28,6 +31,9 @@ if TYPE_CHECKING:
     from coir.db.edit import Edit
     from coir.engine.engine import EngineSystem
     from coir.scene.tiles.tile_map import TileMap
+
+_LOADING = "loading a map"
+_MOST_REPORTED = 20
 
 
 class MapManager(ResourceManager[LoadedMap]):
@@ -42,12 +48,33 @@ class MapManager(ResourceManager[LoadedMap]):
         return [picture.name for picture in data.pictures() if picture.name]
 
     def make(self, name: str, data: MapData) -> LoadedMap:
+        """A bad entry that the map would draw is a fault, as a missing image is. The rest is shown."""
+        tiles = tiles_in_use(data)
+        drawn = {layer.picture for layer in data.root.walk()}
+        drawn.update(tile.tileset.picture or tile.details.picture for tile in tiles.values() if tile)
         with ExitStack() as held:
-            loaded = LoadedMap(
-                data, {picture: self._sheet(name, picture, held) for picture in data.pictures()}
-            )
+            self._report(data, filter(None, tiles.values()))
+            sheets = {each: self._sheet_or_blank(name, each, held, each in drawn) for each in data.pictures()}
+            loaded = LoadedMap(data, sheets)
+            if problem := self._blank_tiles(name, loaded, tiles):
+                self.db.log.warning(str(problem))
             self._held[loaded] = held.pop_all()
         return loaded
+
+    def blank_tiles(self, name: str) -> AssetError | None:
+        """Names the tiles that the map uses and that have no picture."""
+        with self.holding(name) as loaded:
+            return self._blank_tiles(name, loaded, tiles_in_use(loaded.data))
+
+    def embedded(self, name: str, picture: Picture) -> Pixels:
+        """Decodes a picture that the map holds itself."""
+        from coir.formats.image import opened_picture, premultiplied
+
+        try:
+            with opened_picture(picture.data, self.assets.find(name)) as opened:
+                return premultiplied(opened)
+        except AssetError as error:
+            raise AssetError(f"In an embedded image: {error.cause}", error.remedy, path=name) from None
 
     def unload(self, item: LoadedMap) -> None:
         self._held.pop(item).close()
@@ -57,13 +84,50 @@ class MapManager(ResourceManager[LoadedMap]):
 
     def renew(self, name: str, item: LoadedMap, edit: Edit) -> None:
         """Even a map whose file is broken is made anew, since its images may have moved."""
-        fresh = None
+        renewed = None
         with self.db.faults.recorded(f"reloading {name}"):
-            fresh = self.load(name)
-        self._cache.replace(name, fresh or self.make(name, item.data))
+            renewed = self.load(name)
+        self._cache.replace(name, renewed or self.make(name, item.data))
 
     def weigh(self, item: LoadedMap) -> int:
         return sum(chunk.nbytes for layer in item.data.root.walk() for chunk in layer.chunks.values())
+
+    def _report(self, data: MapData, tiles: Iterable[Tile]) -> None:
+        """A bad property is left to whoever reads it."""
+        drawn = [entry.error for entry in data.bad_layers if entry.visible]
+        drawn += filter(None, (tile.tileset.problem or tile.tileset.bad_tiles.get(tile.id) for tile in tiles))
+        for error in islice(dict.fromkeys(drawn), _MOST_REPORTED):
+            self.db.faults.report(fresh(error), _LOADING)
+        # Whoever goes through the objects or the layers would not know that one is missing.
+        left_out = [*data.bad_objects, *(entry for entry in data.bad_layers if not entry.visible)]
+        for entry in left_out[:_MOST_REPORTED]:
+            self.db.faults.record(fresh(entry.error), _LOADING)
+        for tileset in data.tilesets:
+            for error in islice(filter(None, (tileset.problem, *tileset.bad_tiles.values())), _MOST_REPORTED):
+                if error not in drawn:
+                    self.db.log.warning(str(error))
+
+    def _blank_tiles(self, name: str, loaded: LoadedMap, tiles: dict[int, Tile | None]) -> AssetError | None:
+        looks = Looks(loaded, self.db.meshes)
+        blank = [
+            f"{tile.id} of {tile.tileset.name!r}" if tile else str(gid)
+            for gid, tile in tiles.items()
+            if not (tile and (tile.tileset.problem or looks.has_picture(tile)))
+        ]
+        if not blank:
+            return None
+        listed = ", ".join(blank[:5]) + (f" and {len(blank) - 5:,} more" if len(blank) > 5 else "")
+        cause = f"These tiles are in no tileset's image, so they are not drawn: {listed}"
+        return AssetError(cause, "Replace them in Tiled.", path=self.assets.find(name))
+
+    def _sheet_or_blank(self, name: str, picture: Picture, held: ExitStack, is_drawn: bool) -> Sheet:
+        try:
+            return self._sheet(name, picture, held)
+        except AssetError as error:
+            (self.db.faults.report if is_drawn else self.db.faults.record)(error, _LOADING)
+        region = self.db.atlas.add(np.zeros((1, 1, 4), np.uint8))
+        held.callback(self.db.atlas.remove, region)
+        return Sheet(region, 1, 1)
 
     def _sheet(self, name: str, picture: Picture, held: ExitStack) -> Sheet:
         if picture.name:
@@ -73,13 +137,7 @@ class MapManager(ResourceManager[LoadedMap]):
                 return Sheet(image.region, image.width, image.height)
             pixels, size = image.region.pixels, (image.width, image.height)
         else:
-            from coir.formats.image import opened_picture, premultiplied
-
-            try:
-                with opened_picture(BytesIO(picture.data), self.assets.find(name)) as embedded:
-                    pixels = premultiplied(embedded)
-            except AssetError as error:
-                raise AssetError(f"In an embedded image: {error.cause}", error.remedy, path=name) from None
+            pixels = self.embedded(name, picture)
             size = pixels.shape[1], pixels.shape[0]
         if picture.transparent is not None:
             pixels = pixels * (pixels != (*picture.transparent[:3], 255)).any(axis=2, keepdims=True)
@@ -103,7 +161,7 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
         ],
         "object_count": sum(len(layer.objects) for layer in layers),
         "tilesets": [tileset.name for tileset in data.tilesets],
-    }
+    } | problem_facts(map_problems(data))
 
 
 def _preview(engine: EngineSystem, name: str) -> PIL.Image.Image:

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from threading import Lock
+from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from coir.core.errors import UNPACKED, AssetError
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
 
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 1 << 30
 MAX_PACK_BYTES = 8 << 30
+_SAYS_UTF8 = 1 << 11
 
 
 class Folder:
@@ -60,10 +67,10 @@ class Pack:
         self._scratch = TemporaryDirectory(prefix=UNPACKED, ignore_cleanup_errors=True)
 
     def has(self, name: str) -> bool:
-        return name in self._members
+        return normalize("NFC", name) in self._members
 
     def file(self, name: str) -> Path:
-        if name not in self._unpacked:
+        if (name := normalize("NFC", name)) not in self._unpacked:
             with self._lock:
                 if name not in self._unpacked:
                     self._unpacked[name] = self._unpack(name)
@@ -78,29 +85,33 @@ class Pack:
             self._zip.close()
             self._scratch.cleanup()
 
-    def _checked_members(self) -> dict[str, str]:
-        """Each asset name with its name in the zip. Reading never yields more than the stated size."""
-        infos = [info for info in self._zip.infolist() if info.filename[-1:] not in ("", "/")]
+    def _checked_members(self) -> dict[str, ZipInfo]:
+        """Each asset name with its entry in the zip. Reading never yields more than the stated size."""
+        infos = [info for info in self._zip.infolist() if info.filename[-1:] not in ("", "/", "\\")]
         if len(infos) > MAX_FILES or sum(info.file_size for info in infos) > MAX_PACK_BYTES:
             cause = f"The pack holds more than {MAX_FILES} files or {MAX_PACK_BYTES >> 30} GB"
             raise AssetError(cause, "Split it up.", path=self.path)
         members = {}
         for info in infos:
-            parts = (written := PureWindowsPath(info.filename)).parts
-            if written.anchor or ".." in parts or ":" in info.filename:
+            parts = (written := PureWindowsPath(_name_of(info))).parts
+            if written.anchor or ".." in parts:
                 raise AssetError(f"{info.filename!r} leads out of the pack", "Zip it again.", path=self.path)
-            if info.file_size > MAX_FILE_BYTES:
-                cause = f"{info.filename!r} is larger than {MAX_FILE_BYTES >> 30} GB"
-                raise AssetError(cause, "Split it up.", path=self.path)
             if not any(part.startswith(".") or part == "__MACOSX" for part in parts):
-                members["/".join(parts)] = info.filename
+                members["/".join(parts)] = info
         if all(name.startswith("assets/") for name in members):  # The folder itself was zipped.
-            return {name.removeprefix("assets/"): written for name, written in members.items()}
+            return {name.removeprefix("assets/"): info for name, info in members.items()}
         return members
 
     def _unpack(self, name: str) -> Path:
         from shutil import copyfileobj
 
+        if ":" in name:  # Windows would take it for a drive, or for a stream of another file.
+            raise AssetError(
+                f"{name!r} has a colon in its name", "Rename it, and zip it again.", path=self.path
+            )
+        if self._members[name].file_size > MAX_FILE_BYTES:
+            cause = f"{name!r} is larger than {MAX_FILE_BYTES >> 30} GB"
+            raise AssetError(cause, "Split it up.", path=self.path)
         target = Path(self._scratch.name, self.path.name, name)
         try:
             with self._zip.open(self._members[name]) as packed:
@@ -111,3 +122,12 @@ class Pack:
             cause = f"{name!r} cannot be unpacked ({error})"
             raise AssetError(cause, "Zip it again, with no password.", path=self.path) from None
         return target
+
+
+def _name_of(info: ZipInfo) -> str:
+    """As it is typed. macOS writes UTF-8 without saying so, and keeps accents apart from their letters."""
+    name = info.filename
+    if not info.flag_bits & _SAYS_UTF8:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return normalize("NFC", name)

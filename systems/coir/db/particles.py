@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.errors import AssetError
 from coir.core.files import head
 from coir.db.assets import Assets
 from coir.db.kinds import AssetKind
@@ -48,7 +49,14 @@ class ParticleManager(ResourceManager[Effect]):
 
 
 def _claims(path: Path) -> bool:
-    return b"maxparticles" in head(path, _CLAIMED_BYTES).replace(b"\0", b"").lower()
+    from coir.formats.plist import read_plist
+
+    if b"maxparticles" not in head(path, _CLAIMED_BYTES).replace(b"\0", b"").lower():
+        return False
+    try:
+        return any(str(key).lower() == "maxparticles" for key in read_plist(path))
+    except AssetError:
+        return True
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:

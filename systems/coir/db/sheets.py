@@ -13,7 +13,7 @@ from coir.db.manager import PixelManager
 from coir.db.references import texture_for
 from coir.formats.frames import AtlasFile, cut_frames, grid_atlas
 from coir.formats.image import read_image
-from coir.formats.pixels import Picture
+from coir.formats.pixels import Picture, Pixels
 
 _GRID = re.compile(r"(.+)#([1-9]\d*)x([1-9]\d*)(?:\+(\d+)\+(\d+))?", re.S)
 
@@ -29,17 +29,29 @@ class Sheet:
     """Each frame by its name, its aliases and, where that is unique, its name without the ending."""
 
     def __post_init__(self) -> None:
-        stems = {frame: splitext(frame)[0] for frame in self.pictures}
+        stems = {frame: splitext(frame)[0] for frame in self.file.frames.names}
         counts = Counter(stems.values())
         short = {stem: frame for frame, stem in stems.items() if counts[stem] == 1}
         self.spellings = short | self.file.frame_names
 
     def frame_named(self, name: str) -> str:
+        """Raises an AssetError if there is none, or if its entry is bad."""
         if name not in self.spellings:
-            raise AssetError(
-                f"There is no frame named {name!r}", suggest(name, self.pictures), path=self.path
-            )
+            remedy = suggest(name, self.file.frames.names)
+            raise AssetError(f"There is no frame named {name!r}", remedy, path=self.path)
+        self.file.frames.check(self.spellings[name])
         return self.spellings[name]
+
+    @property
+    def problems(self) -> list[AssetError]:
+        """The bad frames and animations, and the animations that list a frame which is not there."""
+        problems = [*self.file.frames.bad.values(), *self.file.animations.bad.values()]
+        for name, animation in self.file.animations.items():
+            for frame in dict.fromkeys(animation.frames):
+                if frame not in self.spellings:
+                    cause = f"The animation {name!r} lists {frame!r}, but no frame has that name"
+                    problems.append(AssetError(cause, "Export the file again.", path=self.path))
+        return problems
 
     def full_name(self, frame: str) -> str:
         return f"{self.name}{'/' if self.file.format == 'grid' else '#'}{frame}"
@@ -74,11 +86,14 @@ def read_sheet(assets: Assets, name: str) -> Sheet:
         texture = read_image(path)
         width, height, margin, spacing = (int(part or 0) * density for part in grid.groups()[1:])
         file = grid_atlas((texture.shape[1], texture.shape[0]), (width, height), margin, spacing, path)
-        return Sheet(name, path, file, cut_frames(file, [texture], density, path), [variant])
+        return Sheet(name, path, file, cut_frames(file, lambda _: texture, density, path), [variant])
     file = read_atlas(path)
     names = [_texture(assets, variant, written) for written in file.textures]
-    textures = (read_image(assets.find(each), multiplied=file.premultiplied) for each in names)
-    return Sheet(name, path, file, cut_frames(file, textures, density, path), [variant, *names])
+
+    def texture_of(page: int) -> Pixels:
+        return read_image(assets.find(names[page]), multiplied=file.premultiplied)
+
+    return Sheet(name, path, file, cut_frames(file, texture_of, density, path), [variant, *names])
 
 
 def _texture(assets: Assets, name: str, written: str) -> str:

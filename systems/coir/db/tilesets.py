@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from coir.db.assets import Assets
 from coir.db.kinds import AssetKind
+from coir.formats.entries import problem_facts
 from coir.formats.tiled.files import open_record
 from coir.formats.tiled.model import Tileset
+from coir.formats.tiled.problems import tileset_problems
 from coir.formats.tiled.properties import read_properties
 from coir.formats.tiled.tilesets import read_tileset
 
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from coir.scene.node import Node
 
 
-def _read(assets: Assets, name: str) -> Tileset:
+def read_tileset_file(assets: Assets, name: str) -> Tileset:
     return read_tileset(open_record(name, assets.find(name), "tileset"), 1, assets.beside)
 
 
@@ -25,21 +27,21 @@ def _images(tileset: Tileset) -> list[str]:
 
 
 def _tileset_facts(assets: Assets, name: str) -> dict[str, Any]:
-    tileset = _read(assets, name)
+    tileset = read_tileset_file(assets, name)
     return {
         "name": tileset.name,
         "tile_size": list(tileset.tile_size),
         "images": _images(tileset),
         "animated_tiles": [number for number, tile in tileset.details.items() if tile.frames],
         "classes": {number: tile.type for number, tile in tileset.details.items() if tile.type},
-    }
+    } | problem_facts(tileset_problems(tileset))
 
 
 def _preview(engine: EngineSystem, name: str) -> Node:
     from coir.db.contact_sheet import contact_sheet
     from coir.scene.sprite import Sprite
 
-    images = _images(_read(engine.db.assets, name))
+    images = _images(read_tileset_file(engine.db.assets, name))
     if len(images) == 1:
         return Sprite(images[0], parent=engine.scene)
     return contact_sheet(engine, {engine.db.assets.find(image).name: image for image in images})[0]

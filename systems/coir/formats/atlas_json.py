@@ -5,6 +5,8 @@ from typing import Any
 
 from coir.core.errors import AssetError
 from coir.core.files import read_json
+from coir.formats.aseprite import Tag, Timelines
+from coir.formats.entries import Entries
 from coir.formats.frames import (
     MAX_TEXTURES,
     Animation,
@@ -20,39 +22,78 @@ from coir.formats.frames import (
 MAX_BYTES = 32 << 20
 USUAL_FRAME_TIME = 0.1
 
+_DIRECTIONS = "forward", "reverse", "pingpong", "pingpong_reverse"
+_Timed = list[tuple[str, float]]
+
+
+class _Repeating(dict[str, Any]):
+    """A JSON object that has a key twice."""
+
+    pairs: list[tuple[str, Any]]
+
 
 def read_json_atlas(path: Path) -> AtlasFile:
-    root = read_json(path, MAX_BYTES, "Export it again.")
+    root = read_json(path, MAX_BYTES, "Export it again.", object_pairs_hook=_object)
     with reading("The atlas", path):
-        meta = root.get("meta", {})
+        meta = root.get("meta") or {}
         pages = root.get("textures") or [{"image": meta.get("image", ""), "frames": root["frames"]}]
         if len(pages) > MAX_TEXTURES:
             raise AssetError(f"There are more than {MAX_TEXTURES} textures", "Split the file up.", path=path)
-        check_count(sum(len(page["frames"]) for page in pages), path)
-        entries = [(*named, place) for place, page in enumerate(pages) for named in _named(page["frames"])]
-        tool = "aseprite" if "aseprite" in meta.get("app", "").lower() or "frameTags" in meta else "json"
+        is_aseprite = "aseprite" in str(meta.get("app")).lower() or "frameTags" in meta
+        entries = [
+            (*named, place)
+            for place, page in enumerate(pages)
+            for named in _named(page["frames"], is_aseprite)
+        ]
+        check_count(len(entries), path)
         form = "hash" if isinstance(pages[0]["frames"], dict) else "array"
-        atlas = AtlasFile(f"{tool}-{form}", [str(page["image"]) for page in pages])
+        textures = [str(page["image"]) for page in pages]
+        atlas = AtlasFile(f"{'aseprite' if is_aseprite else 'json'}-{form}", textures)
         atlas.premultiplied = meta.get("premultiplyAlpha") is True
-    timed = []
+        listed, tags = dict(root.get("animations") or {}), list(meta.get("frameTags") or ())
+    frames, animations = atlas.frames, atlas.animations
+    timed: _Timed = []
     for place, (name, entry, page) in enumerate(entries):
-        if name in atlas.frames:  # Tags count frames, whatever their names.
+        if name in frames or name in frames.bad:  # Tags count frames, whatever their names.
             name = f"{name}.{place}"
-        with reading(f"The frame {name!r}", path):
-            atlas.frames[name] = _frame(entry, page)
-            timed.append((name, number(entry.get("duration", USUAL_FRAME_TIME * 1000), 0) / 1000))
-    with reading("An animation", path):
-        for name, listed in dict(root.get("animations", {})).items():
-            atlas.animations[name] = _animation([(str(frame), USUAL_FRAME_TIME) for frame in listed])
-        if tool == "aseprite" and timed:
-            atlas.animations[""] = _animation(timed)
-        for tag in meta.get("frameTags", ()):
-            atlas.animations[str(tag["name"])] = _tagged(tag, timed)
+        time = USUAL_FRAME_TIME
+        with frames.reading(name), reading(f"The frame {name!r}", path):
+            time = number(entry.get("duration", USUAL_FRAME_TIME * 1000), 0) / 1000
+            frames[name] = _frame(entry, page)
+            if form == "array" and "filename" not in entry:
+                raise KeyError("filename")
+        timed.append((name, time))
+    for name, shown in listed.items():
+        with animations.reading(name), reading(f"The animation {name!r}", path):
+            if not (shown and isinstance(shown, list)):
+                raise ValueError("it lists no frames")
+            animations[name] = _animation([(str(frame), USUAL_FRAME_TIME) for frame in shown])
+    if is_aseprite and timed:
+        animations[""] = _animation(timed)
+    _add_tags(animations, tags, [name for name, _, _ in entries], timed, str(meta.get("version")), path)
     return atlas
 
 
-def _named(frames: Any) -> list[tuple[str, Any]]:
-    return list(frames.items()) if isinstance(frames, dict) else [(str(f["filename"]), f) for f in frames]
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(plain := dict(pairs)) == len(pairs):
+        return plain
+    repeating = _Repeating(plain)
+    repeating.pairs = pairs
+    return repeating
+
+
+def _named(frames: Any, is_aseprite: bool) -> list[tuple[str, Any]]:
+    """Aseprite repeats a name if its format for names has no frame number."""
+    if isinstance(frames, dict):
+        return frames.pairs if is_aseprite and isinstance(frames, _Repeating) else list(frames.items())
+    if not isinstance(frames, list):
+        raise TypeError("its frames are not a list")
+    return [(_name(entry, "filename", place), entry) for place, entry in enumerate(frames)]
+
+
+def _name(entry: Any, key: str, place: int) -> str:
+    """An entry that has none goes by its place."""
+    return str(entry[key]) if isinstance(entry, dict) and key in entry else f"[{place}]"
 
 
 def _frame(entry: dict[str, Any], page: int) -> Frame:
@@ -78,11 +119,38 @@ def _frame(entry: dict[str, Any], page: int) -> Frame:
     )
 
 
-def _tagged(tag: dict[str, Any], timed: list[tuple[str, float]]) -> Animation:
-    first, last, direction = int(tag["from"]), int(tag["to"]), tag.get("direction", "forward")
-    if not 0 <= first <= last < len(timed):
-        raise ValueError(f"{tag['name']!r} runs from frame {first} to {last}, of {len(timed)}")
-    one_way = timed[first : last + 1][:: -1 if direction.endswith("reverse") else 1]
+def _add_tags(
+    animations: Entries[str, Animation],
+    tags: list[Any],
+    names: list[str],
+    timed: _Timed,
+    version: str,
+    path: Path,
+) -> None:
+    read: list[tuple[Tag, dict[str, Any]]] = []
+    for place, entry in enumerate(tags):
+        name = _name(entry, "name", place)
+        with animations.reading(name), reading(f"The tag {name!r}", path):
+            tag = Tag(str(entry["name"]), int(number(entry["from"], 0)), int(number(entry["to"], 0)))
+            if tag.length < 1:
+                raise ValueError(f"it runs from frame {tag.first} to {tag.last}")
+            read.append((tag, entry))
+    if not read:
+        return
+    timelines, tagged = Timelines(names, [tag for tag, _ in read], version), dict[str, Animation]()
+    for tag, entry in read:
+        with animations.reading(tag.name), reading(f"The tag {tag.name!r}", path):
+            animations.check(tag.name)
+            animation = _tagged(entry, [timed[place] for place in timelines.places(tag)])
+            if tagged.setdefault(tag.name, animation) != animation:
+                raise AssetError(f"Two tags are named {tag.name!r}", "Rename one in Aseprite.", path=path)
+            animations[tag.name] = animation
+
+
+def _tagged(tag: dict[str, Any], timed: _Timed) -> Animation:
+    if (direction := tag.get("direction") or "forward") not in _DIRECTIONS:
+        raise ValueError(f"its direction is {direction!r}, not one of {', '.join(_DIRECTIONS)}")
+    one_way = timed[:: -1 if direction.endswith("reverse") else 1]
     repeat = int(number(tag.get("repeat", 0)))
     if not direction.startswith("pingpong") or len(one_way) == 1:
         return _animation(one_way)._replace(loops=max(repeat, 1))
@@ -92,6 +160,6 @@ def _tagged(tag: dict[str, Any], timed: list[tuple[str, float]]) -> Animation:
     return _animation([trip[n % len(trip)] for n in range(length)])
 
 
-def _animation(timed: list[tuple[str, float]]) -> Animation:
+def _animation(timed: _Timed) -> Animation:
     frames, times = zip(*timed, strict=True)
     return Animation(frames, times, times[0])

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coir.core.errors import AssetError
+from coir.formats.entries import Entries
 from coir.formats.frames import Animation, AtlasFile, Frame, check_count, number, reading, triangles_of, whole
 from coir.formats.plist import read_plist
 
@@ -15,7 +16,21 @@ _ENDLESS = 2**31 - 1
 class AnimationFile(NamedTuple):
     format: int
     atlases: list[str]
-    animations: dict[str, Animation]
+    animations: Entries[str, Animation]
+
+
+def has_entries(path: Path, key: str, marks: set[str]) -> bool:
+    """Tells an export from a game's own data: under `key`, at the top, some entry has one of the `marks`.
+
+    A plist whose XML is damaged counts, so that its reader says what is wrong with it.
+    """
+    try:
+        entries = read_plist(path).get(key)
+    except AssetError as error:
+        return error.line is not None
+    if not isinstance(entries, dict):
+        return False
+    return not entries or any(isinstance(each, dict) and marks & each.keys() for each in entries.values())
 
 
 def read_plist_atlas(path: Path) -> AtlasFile:
@@ -29,9 +44,9 @@ def read_plist_atlas(path: Path) -> AtlasFile:
         raise AssetError(f"The atlas has format {version}", "Export it for cocos2d, as 0 to 3.", path=path)
     check_count(len(entries), path)
     for name, entry in entries:
-        with reading(f"The frame {name!r}", path):
-            atlas.frames[name] = _frame(entry, version)
+        with atlas.frames.reading(name), reading(f"The frame {name!r}", path):
             atlas.aliases |= dict.fromkeys(map(str, entry.get("aliases", ())), name)
+            atlas.frames[name] = _frame(entry, version)
     return atlas
 
 
@@ -78,17 +93,19 @@ def read_plist_animations(path: Path) -> AnimationFile:
     root = read_plist(path)
     with reading("The file", path):
         about, entries = root.get("properties", {}), root["animations"].items()
-        file = AnimationFile(int(about.get("format", 1)), list(map(str, about.get("spritesheets", ()))), {})
+        atlases = list(map(str, about.get("spritesheets", ())))
+        file = AnimationFile(int(about.get("format", 1)), atlases, Entries())
     if file.format not in (1, 2):
         raise AssetError(f"The animations have format {file.format}", "Export them as 1 or 2.", path=path)
     for name, entry in entries:
-        with reading(f"The animation {name!r}", path):
+        with file.animations.reading(name), reading(f"The animation {name!r}", path):
             file.animations[name] = _animation(entry, file.format)
     return file
 
 
 def _animation(entry: dict[str, Any], version: int) -> Animation:
-    frames = entry["frames"]
+    if not isinstance(frames := entry["frames"], list):
+        raise TypeError("its frames are not a list")
     if version == 1:
         delay = number(entry["delay"], 0)
         return Animation(tuple(map(str, frames)), (delay,) * len(frames), delay)

@@ -18,6 +18,7 @@ MAX_LENGTH = 1 << 15
 """Of any measure, in pixels."""
 STAND_IN = -1
 """The id of the glyph that is drawn for a character that the font lacks."""
+NO_PAGE = -(1 << 16)
 
 GLYPH, OUTLINE, GLYPH_AND_OUTLINE, ZERO, ONE = range(5)
 """What a channel of the pages holds."""
@@ -71,19 +72,34 @@ class FontFile:
     glyphs: dict[int, Glyph] = field(default_factory=dict)
     """By Unicode code point. Of two records for one, the later stands."""
     kerning: dict[tuple[int, int], float] = field(default_factory=dict)
+    bad_glyphs: dict[int, AssetError] = field(default_factory=dict)
+    """By code point. Each is in `glyphs` too, as a box on NO_PAGE."""
+    bad_records: list[AssetError] = field(default_factory=list)
+    """Kerning pairs and pages, and glyphs whose id is bad. They are left out."""
     glyph_records: int = 0
     kerning_records: int = 0
+
+    @property
+    def problems(self) -> list[AssetError]:
+        return [*self.bad_glyphs.values(), *self.bad_records]
+
+    def spoil(self, code: int, error: AssetError) -> None:
+        """Puts a box in the glyph's place. Its `x` holds the code, which tells whose error to report."""
+        height = max(round(min(self.base or self.line_height, self.line_height) * 0.75), 2)
+        width, top = max(height * 2 // 3, 2), min(self.base, self.line_height) - height
+        self.glyphs[code] = Glyph(code, 0, width, height, 1, max(top, 0), width + 2, NO_PAGE, 15)
+        self.bad_glyphs[code] = error
 
 
 def read_bmfont(path: Path) -> FontFile:
     data = read_bytes(path, MAX_BYTES)
     try:
         if data.startswith(MAGIC):
-            return _assemble("binary", binary_tags(data))
+            return _assemble("binary", binary_tags(data), path)
         text = decoded(data, path)
         if text.lstrip().startswith("<"):
-            return _assemble("xml", _xml_tags(path))
-        return _assemble("text", _text_tags(text))
+            return _assemble("xml", _xml_tags(path), path)
+        return _assemble("text", _text_tags(text), path)
     except struct.error:
         raise AssetError("The font is cut short", _AGAIN, path=path) from None
     except CoirError as error:
@@ -103,19 +119,12 @@ def _xml_tags(path: Path) -> Iterator[Tag]:
         yield Tag(local_name(element.tag).lower(), values, element.sourceline)
 
 
-def _assemble(form: str, tags: Iterable[Tag]) -> FontFile:
+def _assemble(form: str, tags: Iterable[Tag], path: Path) -> FontFile:
     font, code_page = FontFile(form), None
     for tag in tags:
         match tag.name:
-            case "char":
-                font.glyphs[_code(tag, "id", code_page)] = _glyph(tag)
-                font.glyph_records += 1
-            case "kerning":
-                pair = _code(tag, "first", code_page), _code(tag, "second", code_page)
-                font.kerning[pair] = _number(tag, "amount")
-                font.kerning_records += 1
-            case "page":
-                font.pages[int(_number(tag, "id", 0))] = tag.values.get("file", "")
+            case "char" | "kerning" | "page":
+                _add_record(font, tag, code_page, path)
             case "info":
                 # A negative size only says that it was matched to the characters' height.
                 font.face, font.size = tag.values.get("face", ""), abs(_number(tag, "size", 0))
@@ -132,20 +141,54 @@ def _assemble(form: str, tags: Iterable[Tag]) -> FontFile:
                 remedy = "Export a plain bitmap font, or use the TrueType file."
                 raise AssetError("Distance-field fonts are not supported", remedy, line=tag.line)
     _check(font)
+    for code, glyph in font.glyphs.items():
+        if glyph.width and glyph.height and not font.pages.get(glyph.page):
+            cause = f"Character {code} is on page {glyph.page}, which names no file"
+            font.bad_glyphs[code] = AssetError(cause, _AGAIN, path=path)
+    for code, error in font.bad_glyphs.items():
+        font.spoil(code, error)
+    check_some_good(font)
     font.size = max(font.size or font.line_height, 1)
     return font
 
 
+def check_some_good(font: FontFile) -> None:
+    """A font in which every glyph with ink is bad is refused as a whole."""
+    if font.bad_glyphs and not any(g.width and g.height and g.page != NO_PAGE for g in font.glyphs.values()):
+        raise next(iter(font.bad_glyphs.values()))
+
+
+def _add_record(font: FontFile, tag: Tag, code_page: str | None, path: Path) -> None:
+    code = None
+    try:
+        if tag.name == "char":
+            font.glyph_records += 1
+            code = _code(tag, "id", code_page)
+            font.glyphs[code] = _glyph(tag)
+            font.bad_glyphs.pop(code, None)
+        elif tag.name == "kerning":
+            font.kerning_records += 1
+            pair = _code(tag, "first", code_page), _code(tag, "second", code_page)
+            font.kerning[pair] = _number(tag, "amount")
+        else:
+            font.pages[int(_number(tag, "id", 0))] = tag.values.get("file", "")
+    except AssetError as error:
+        if code is None:
+            font.bad_records.append(AssetError(error.cause, error.remedy, path=path, line=tag.line))
+        else:
+            cause = f"{error.cause} (character {code})"
+            font.bad_glyphs[code] = AssetError(cause, error.remedy, path=path, line=tag.line)
+
+
 def _check(font: FontFile) -> None:
     if not font.glyphs:
+        if font.problems:
+            raise font.problems[0]
         raise AssetError("The file holds no BMFont characters", "Export it as BMFont text, XML or binary.")
     if font.line_height <= 0:
         raise AssetError("The font has no lineHeight above 0", "Give one in its `common` tag.")
     if len(font.pages) > MAX_PAGES:
         raise AssetError(f"The font has more than {MAX_PAGES} pages", "Export larger pages.")
-    for code, glyph in font.glyphs.items():
-        if glyph.width and glyph.height and not font.pages.get(glyph.page):
-            raise AssetError(f"Character {code} is on page {glyph.page}, which names no file", _AGAIN)
 
 
 def _glyph(tag: Tag) -> Glyph:

@@ -1,11 +1,14 @@
 """Cuts a BMFont's glyphs out of its pages, whichever channels they were put in."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.errors import AssetError
 from coir.formats.bmfont import GLYPH_AND_OUTLINE, ZERO, FontFile, Glyph
+from coir.formats.entries import fresh
 from coir.formats.pixels import PVR_SUFFIXES, Pixels
 
 _CHANNEL_OF_BIT = {4: 0, 2: 1, 1: 2, 8: 3}
@@ -38,14 +41,30 @@ class Page:
         return np.dstack([light, light, light, cover]).astype(np.uint8)
 
 
+class BadGlyphs(Page):
+    """Stands for NO_PAGE. It draws a box for a bad glyph, and reports its error the first time."""
+
+    def __init__(self, font: FontFile, report: Callable[[AssetError], object]) -> None:
+        super().__init__(font, np.zeros((1, 1, 4), np.uint8))
+        self._unreported, self._report = dict(font.bad_glyphs), report
+
+    def cut(self, glyph: Glyph) -> Pixels:
+        if error := self._unreported.pop(glyph.x, None):
+            self._report(fresh(error))
+        box = np.full((glyph.height, glyph.width, 4), 255, np.uint8)
+        line = max(glyph.height // 12, 1)
+        box[line:-line, line:-line] = 0
+        return box
+
+
 def read_page(font: FontFile, path: Path) -> Page:
-    from coir.formats.image import FORMATS, opened_picture
+    from coir.formats.image import FORMATS, as_rgba, opened_picture
     from coir.formats.pvr import read_pvr
 
     if path.name.lower().endswith(PVR_SUFFIXES):
         return Page(font, *read_pvr(path))
     with opened_picture(path, path, (*FORMATS, "TGA", "DDS")) as picture:
-        return Page(font, np.asarray(picture.convert("RGBA")))
+        return Page(font, np.asarray(as_rgba(picture)))
 
 
 def _only_channel(font: FontFile, rgba: NDArray[np.uint8]) -> int | None:

@@ -1,6 +1,6 @@
 """What every atlas format comes down to: frames on a texture, and animations of them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from coir.core.errors import AssetError
 from coir.core.kinds import Vector
+from coir.formats.entries import Entries
 from coir.formats.pixels import Picture, Pixels
 
 MAX_FRAMES = 65_536
@@ -56,15 +57,15 @@ class AtlasFile:
     format: str
     textures: list[str]
     """As the file spells them. A name may be empty."""
-    frames: dict[str, Frame] = field(default_factory=dict)
+    frames: Entries[str, Frame] = field(default_factory=Entries)
     aliases: dict[str, str] = field(default_factory=dict)
-    animations: dict[str, Animation] = field(default_factory=dict)
+    animations: Entries[str, Animation] = field(default_factory=Entries)
     premultiplied: bool = False
 
     @property
     def frame_names(self) -> dict[str, str]:
         """Each frame's name, by itself and by its aliases."""
-        return self.aliases | {frame: frame for frame in self.frames}
+        return self.aliases | {frame: frame for frame in self.frames.names}
 
 
 @contextmanager
@@ -108,24 +109,41 @@ def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, path: Path)
     if not (xs and ys):
         cause = "No {}x{} frame fits in {}x{} pixels".format(*cell, *texture)
         raise AssetError(cause, "Give the size of one frame.", path=path)
-    places = ((x, y) for y in ys for x in xs)
-    return AtlasFile("grid", [""], {str(n): Frame(place, cell, cell) for n, place in enumerate(places)})
+    atlas, places = AtlasFile("grid", [""]), ((x, y) for y in ys for x in xs)
+    atlas.frames.update({str(n): Frame(place, cell, cell) for n, place in enumerate(places)})
+    return atlas
 
 
 def cut_frames(
-    atlas: AtlasFile, textures: Iterable[Pixels], density: float, path: Path
+    atlas: AtlasFile, texture_of: Callable[[int], Pixels], density: float, path: Path
 ) -> dict[str, Picture]:
-    """Each frame gets pixels of its own, so none can bleed into another."""
-    distinct = dict.fromkeys(atlas.frames.values())
-    if sum(frame.size[0] * frame.size[1] for frame in distinct) > MAX_CUT_PIXELS:
-        raise AssetError("The frames are far larger than any texture", "Export the file again.", path=path)
+    """Each frame gets pixels of its own, so none can bleed into another.
+
+    A frame that lies outside its texture, or whose texture cannot be read, becomes a bad entry of `atlas`.
+    """
+    frames, room = atlas.frames, MAX_CUT_PIXELS
     cut: dict[Frame, Picture] = {}
-    for page, texture in enumerate(textures):
-        for name, frame in atlas.frames.items():
-            if frame.page == page and frame not in cut:
-                with reading(f"The frame {name!r}", path):
+    for page in range(len(atlas.textures)):
+        on_page = [(name, frame) for name, frame in frames.items() if frame.page == page]
+        try:
+            texture = texture_of(page)
+        except AssetError as error:
+            if len(atlas.textures) == 1:
+                raise
+            for name, _ in on_page:
+                frames.spoil(name, error)
+            continue
+        sizes = (frame.size for frame in {frame for _, frame in on_page})
+        areas = (width * height for width, height in sizes)
+        room -= sum(area for area in areas if 0 < area <= texture.shape[0] * texture.shape[1])
+        if room < 0:
+            cause = "The frames are far larger than any texture"
+            raise AssetError(cause, "Export the file again.", path=path)
+        for name, frame in on_page:
+            if frame not in cut:
+                with frames.reading(name), reading(f"The frame {name!r}", path):
                     cut[frame] = _cut(frame, texture, density)
-    return {name: cut[frame] for name, frame in atlas.frames.items()}
+    return {name: cut[frame] for name, frame in frames.items()}
 
 
 def _cut(frame: Frame, texture: Pixels, density: float) -> Picture:

@@ -1,7 +1,6 @@
 """Particle Designer's plists, as the properties of a `Particles` node."""
 
 import base64
-import io
 import math
 import zlib
 from collections.abc import Mapping
@@ -166,7 +165,7 @@ def _texture(embedded: object, path: Path) -> Texture | None:
     if not data:
         return None
     try:
-        with opened_picture(io.BytesIO(data), path, (*FORMATS, "TIFF")) as picture:
+        with opened_picture(data, path, (*FORMATS, "TIFF")) as picture:
             return Texture(picture.format or "", premultiplied(picture))
     except AssetError as error:
         raise AssetError(f"In textureImageData: {error.cause}", error.remedy, path=path) from None

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,12 @@ from coir.cli.checks.survey import Survey
 from coir.core.errors import AssetError
 from coir.core.source import Place
 from coir.db.assets import unmarked
+from coir.db.maps import MapManager
 from coir.db.packs import Folder
+from coir.db.tilesets import read_tileset_file
 from coir.engine.project import Project
+from coir.formats.tiled.model import MapData
+from coir.formats.tiled.problems import map_problems, tileset_problems
 from coir.sound.cues import read_cues
 from coir.sound.system import CUE_FILE
 
@@ -94,6 +99,8 @@ def _read(survey: Survey, name: str, path: Path) -> None:
         # Elsewhere than in tables/, it may be any editor's file.
         if name.startswith("tables/") and not path.name.startswith("~"):
             _read_table(survey, name, path)
+    elif kind.name == "tileset":
+        _tell(survey, place, tileset_problems(read_tileset_file(db.assets, name)))
     elif kind.manager is None or kind.name == "sound":  # Music is streamed, and may be too long to decode.
         kind.facts(db.assets, name)
     else:
@@ -104,11 +111,36 @@ def _read(survey: Survey, name: str, path: Path) -> None:
         if kind.name == "atlas":
             survey.supplied["image"].update(data.spellings)
             survey.frames[unmarked(name)] = set(data.spellings)
+            _tell(survey, place, data.problems)
+        elif kind.name == "font":
+            _tell(survey, place, data.file.problems)
         elif kind.name == "map":
             survey.map_objects[path] = [item for layer in data.root.walk() for item in layer.objects]
+            _tell(survey, place, map_problems(data))
+            _check_tiles(survey, name, data, place)
         elif kind.name == "animation":
+            _tell(survey, place, data.bad.values())
             for frame in dict.fromkeys(frame for each in data.values() for frame in each.frames):
                 survey.mention("image", frame, place)
+
+
+def _tell(survey: Survey, place: Place, problems: Iterable[AssetError]) -> None:
+    for problem in dict.fromkeys(problems):
+        survey.findings.add("asset", place, problem)
+
+
+def _check_tiles(survey: Survey, name: str, data: MapData, place: Place) -> None:
+    """Tiled itself opens a map whose tiles lie past their tileset's image, so that is a warning."""
+    maps, assets = survey.engine.db.get(MapManager), survey.engine.db.assets
+    for picture in data.pictures():
+        if not picture.name:
+            with survey.findings.at("asset", place):
+                maps.embedded(name, picture)
+    with suppress(AssetError):  # A missing image is told of on its own, and its tiles are not counted too.
+        for image in maps.needs(data):
+            assets.find_variant(image)
+        if problem := maps.blank_tiles(name):
+            survey.findings.add("asset", place, problem, "warning")
 
 
 def _read_table(survey: Survey, name: str, path: Path) -> None:
@@ -123,14 +155,12 @@ def _read_table(survey: Survey, name: str, path: Path) -> None:
 
 
 def _read_cues(survey: Survey, path: Path) -> None:
-    seen = set()
     for cue in read_cues(path, refuse := survey.findings.refusing("asset", Place(path, None))):
-        if cue.name in seen:
-            refuse(cue.error(f"There is already a cue named {cue.name!r}", "Choose another name."))
-        seen.add(cue.name)
-        for file in cue.files:
+        survey.supplied["sound"].add(cue.name)
+        if cue.problem is not None:
+            refuse(cue.problem)
+        for file in filter(None, cue.files):
             survey.mention("file", file, Place(path, cue.line))
-    survey.supplied["sound"] |= seen
 
 
 def folded(name: str) -> str:

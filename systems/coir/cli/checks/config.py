@@ -20,6 +20,8 @@ from coir.variables.folder import ConfigFolder
 
 _QUIET = {"log.console.level": "off", "log.file.level": "off", "text.system_fonts": False}
 _ENTRY_NAME = re.compile(r"""<(?!group\b)[^<>]*?name\s*=\s*["']([^"']*)""", re.IGNORECASE)
+_CHECKED_ELSEWHERE = "loading an image", "loading cues", "loading a map", "drawing a glyph"
+"""No atlas is held here, so images are looked up by name instead. The other files are read on their own."""
 
 
 class _LenientEngine(EngineSystem):
@@ -38,8 +40,9 @@ class _LenientEngine(EngineSystem):
         vars(self.faults)["record"] = self._record
 
     def _record(self, error: Exception, doing: str) -> None:
-        if doing != "loading an image":  # No atlas is held here. Images are looked up by name instead.
-            self.findings.add("translation" if "translation" in doing else "layout", self.place, error)
+        if doing not in _CHECKED_ELSEWHERE:
+            kind = next((each for each in ("translation", "table") if each in doing), "layout")
+            self.findings.add(kind, self.place, error)
 
 
 @contextmanager

@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     |(?P<other>[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)*|\.\.|[=~<>]=|\S)""",
     re.DOTALL | re.VERBOSE,
 )
-_ASKING = ASKING | dict.fromkeys(("tables.rows", "tables.get", "tables.count"), "table name")
+_ASKING = ASKING | dict.fromkeys(("tables.rows", "tables.get", "tables.count", "tables.data"), "table name")
 
 
 class _Token(NamedTuple):

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ Chunks = dict[Cell, NDArray[np.uint32]]
 CHUNK = 16
 MAX_CELLS = 1 << 26
 """In all the layers of one map."""
+_CHUNKS_AT_ONCE = 1024
 
 
 class CellReader:
@@ -36,7 +37,7 @@ class CellReader:
             self._left -= across * down * CHUNK**2
             if self._left < 0:
                 cause = f"is {width:,} by {height:,}, which takes the map past {MAX_CELLS:,} cells"
-                raise part.error(
+                raise part.past_limit(
                     cause, "Split the map, or make it infinite so that empty parts take no room."
                 )
             padded = np.zeros((down * CHUNK, across * CHUNK), np.uint32)
@@ -49,6 +50,17 @@ class CellReader:
         for square in chunks.values():
             square.flags.writeable = False
         return chunks
+
+
+def distinct_gids(layers: Iterable[Chunks]) -> set[int]:
+    """Those that some cell has, with their flags."""
+    found: set[int] = set()
+    for chunks in layers:
+        squares = list(chunks.values())
+        for start in range(0, len(squares), _CHUNKS_AT_ONCE):
+            gids = np.sort(squares[start : start + _CHUNKS_AT_ONCE], axis=None)
+            found.update(gids[np.append(True, gids[1:] != gids[:-1])].tolist())
+    return found - {0}
 
 
 def _parts(layer: Record) -> Iterator[tuple[Record, int, int]]:

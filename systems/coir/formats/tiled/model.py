@@ -8,8 +8,10 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import NamedTuple
 
+from coir.core.errors import AssetError
 from coir.core.geometry import Rect
 from coir.core.kinds import Color, Vector
+from coir.formats.entries import fresh
 from coir.formats.tiled.cells import CHUNK, Chunks
 from coir.formats.tiled.grid import Grid
 from coir.formats.tiled.properties import NO_PROPERTIES, Properties
@@ -61,6 +63,10 @@ class Tileset:
     fits_grid: bool
     keeps_aspect: bool
     details: Mapping[int, TileDetails]
+    problem: AssetError | None = None
+    """Why it could not be read. It then has no tiles, and only keeps their ids from the tileset before it."""
+    bad_tiles: Mapping[int, AssetError] = field(default_factory=dict)
+    """By id. Such a tile keeps the details that could be read. One whose id is bad has a negative key."""
 
     def __repr__(self) -> str:
         return f"<Tileset {self.name!r}>"
@@ -201,6 +207,15 @@ class LayerData:
             yield from layer.walk()
 
 
+class LeftOut(NamedTuple):
+    """A layer or an object that could not be read."""
+
+    keys: tuple[str | int, ...]
+    """A layer's path, as in "/town/roofs", or an object's name and id."""
+    error: AssetError
+    visible: bool
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class MapData:
     orientation: str
@@ -214,6 +229,20 @@ class MapData:
     """A group with the map's own properties and layers."""
     files: tuple[str, ...]
     """The assets that it was read from: its own, its tilesets and its templates."""
+    bad_layers: tuple[LeftOut, ...] = ()
+    bad_objects: tuple[LeftOut, ...] = ()
+
+    def check_layer(self, name: str) -> None:
+        """Raises the error of a bad layer that has this name or path, or that holds the path."""
+        for (path,), error, _ in self.bad_layers:
+            if str(path).endswith(f"/{name}") or name.startswith(f"{str(path).rpartition('/')[2]}/"):
+                raise fresh(error)
+
+    def check_object(self, key: str | int) -> None:
+        """Raises the error of a bad object that has this name or id."""
+        for keys, error, _ in self.bad_objects:
+            if key in keys:
+                raise fresh(error)
 
     def pictures(self) -> list[Picture]:
         found = [layer.picture for layer in self.root.walk()]

@@ -1,12 +1,13 @@
 """Custom properties, as read-only Python values."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from types import MappingProxyType
 from typing import Any
 
 from coir.core.errors import AssetError
 from coir.core.kinds import FLOAT, INT
+from coir.formats.entries import Entries, LimitError
 from coir.formats.tiled.record import Record
 
 Properties = Mapping[str, Any]
@@ -16,18 +17,72 @@ Beside = Callable[[str, str], str]
 NO_PROPERTIES: Properties = MappingProxyType({})
 
 
+class _WithBadOnes(Mapping[str, Any]):
+    """Reading a bad property raises its error, so it is never taken for one that is not set."""
+
+    def __init__(self, entries: Entries[str, Any]) -> None:
+        self.entries = entries
+
+    def __getitem__(self, name: str) -> Any:
+        self.entries.check(name)
+        return self.entries[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.entries or name in self.entries.bad
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.entries.names)
+
+    def __len__(self) -> int:
+        return len(self.entries) + len(self.entries.bad)
+
+    def __repr__(self) -> str:
+        return repr({**self.entries, **self.entries.bad})
+
+
 def read_properties(record: Record, beside: Beside, key: str = "properties") -> Properties:
+    if key not in record:
+        return NO_PROPERTIES
     if isinstance(by_name := record.values.get(key), dict):  # As JSON had them before Tiled 1.2.
         types = record.child("propertytypes").values
         listed = [{"name": name, "value": value, "type": types.get(name)} for name, value in by_name.items()]
         record = record.nested({key: listed}, record.kind)
-    found = {entry.text("name"): _value(entry, beside) for entry in record.children(key, "property")}
-    return MappingProxyType(found) if found else NO_PROPERTIES
+    found: Entries[str, Any] = Entries()
+    for entry in record.children(key, "property"):
+        try:
+            found[entry.text("name")] = _value(entry, beside)
+        except LimitError:
+            raise
+        except AssetError as error:
+            found.spoil(entry.text("name"), error)
+    return _read_only(found)
 
 
 def merged(*sources: Properties) -> Properties:
     """Later ones win."""
-    return MappingProxyType({name: value for source in sources for name, value in source.items()})
+    found: Entries[str, Any] = Entries()
+    for source in sources:
+        found.update(good := source.entries if isinstance(source, _WithBadOnes) else source)
+        found.bad = {name: error for name, error in found.bad.items() if name not in good}
+        if isinstance(source, _WithBadOnes):
+            for name, error in source.entries.bad.items():
+                found.spoil(name, error)
+    return _read_only(found)
+
+
+def problems_in(value: object) -> Iterator[AssetError]:
+    """The errors of the bad properties among some properties, at any depth."""
+    if isinstance(value, _WithBadOnes):
+        yield from value.entries.bad.values()
+        value = value.entries
+    for inner in value.values() if isinstance(value, Mapping) else value if isinstance(value, tuple) else ():
+        yield from problems_in(inner)
+
+
+def _read_only(found: Entries[str, Any]) -> Properties:
+    if found.bad:
+        return _WithBadOnes(found)
+    return MappingProxyType(dict(found)) if found else NO_PROPERTIES
 
 
 def _value(entry: Record, beside: Beside) -> Any:

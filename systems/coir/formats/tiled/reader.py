@@ -1,21 +1,24 @@
 """Reads a map, with the tilesets and templates that it refers to."""
 
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from operator import attrgetter
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from coir.core.errors import AssetError
 from coir.core.kinds import Vector
+from coir.formats.entries import Entries, LimitError, fresh
 from coir.formats.tiled.cells import CellReader
 from coir.formats.tiled.files import open_record
 from coir.formats.tiled.grid import Grid, IsometricGrid, StaggeredGrid
-from coir.formats.tiled.model import ID_BITS, LayerData, MapData, MapObject, Tile, Tileset
+from coir.formats.tiled.model import ID_BITS, LayerData, LeftOut, MapData, MapObject, Tile, Tileset
 from coir.formats.tiled.objects import SHAPES, place_object
 from coir.formats.tiled.properties import NO_PROPERTIES, Beside, Properties, merged, read_properties
 from coir.formats.tiled.record import Record
-from coir.formats.tiled.tilesets import read_picture, read_tileset, referred
+from coir.formats.tiled.tilesets import read_picture, read_tileset, referred, unreadable_tileset
 
 MAX_TILE_SIDE = 8192
 MAX_LAYERS = 4096
@@ -42,7 +45,9 @@ class _MapReader:
         self._cells = CellReader()
         self._tilesets: list[Tileset] = []
         self._external: dict[str, Tileset] = {}
-        self._templates: dict[str, _Template] = {}
+        self._templates: Entries[str, _Template] = Entries()
+        self._bad_layers: list[LeftOut] = []
+        self._bad_objects: list[LeftOut] = []
         self._counts: Counter[str] = Counter()
 
     def read(self) -> MapData:
@@ -50,7 +55,7 @@ class _MapReader:
         for entry in record.children("tilesets", "tileset"):
             self._add_tileset(entry, entry.whole("firstgid", None, 1, ID_BITS))
         self._tilesets.sort(key=attrgetter("first_gid"))
-        root = self._layer(record, "group", (0.0, 0.0))
+        root = self._layer(record, "group", (0.0, 0.0), "")
         order = record.choice("renderorder", "right-down", "right-up", "left-down", "left-up")
         return MapData(
             orientation=self._orientation,
@@ -65,21 +70,32 @@ class _MapReader:
             tilesets=tuple(self._tilesets),
             root=root,
             files=tuple(self._files),
+            bad_layers=tuple(self._bad_layers),
+            bad_objects=tuple(self._bad_objects),
         )
 
     def _add_tileset(self, entry: Record, first_gid: int) -> Tileset:
         self._count(entry)
-        if "source" not in entry:
-            tileset = read_tileset(entry, first_gid, self._beside)
-        elif known := self._external.get(referred(entry, "source", self._beside)):
-            tileset = replace(known, first_gid=first_gid)
-        else:
-            file = self._open_other(entry, "source", "tileset")
-            tileset = self._external[file.asset] = read_tileset(file, first_gid, self._beside)
+        try:
+            tileset = self._tileset(entry, first_gid)
+        except LimitError:
+            raise
+        except AssetError as error:
+            name = entry.text("name") or PureWindowsPath(entry.text("source")).stem
+            tileset = unreadable_tileset(name, first_gid, fresh(error))
         self._tilesets.append(tileset)
         return tileset
 
-    def _layer(self, record: Record, kind: str, outer: Vector) -> LayerData:
+    def _tileset(self, entry: Record, first_gid: int) -> Tileset:
+        if "source" not in entry:
+            return read_tileset(entry, first_gid, self._beside)
+        if known := self._external.get(referred(entry, "source", self._beside)):
+            return replace(known, first_gid=first_gid)
+        file = self._open_other(entry, "source", "tileset")
+        tileset = self._external[file.asset] = read_tileset(file, first_gid, self._beside)
+        return tileset
+
+    def _layer(self, record: Record, kind: str, outer: Vector, path: str) -> LayerData:
         # Before Tiled 0.15, an image layer's offset was its x and y.
         x, y = (record.number("x"), record.number("y")) if kind == "imagelayer" else (0.0, 0.0)
         offset = outer[0] + record.number("offsetx", x), outer[1] - record.number("offsety", y)
@@ -103,25 +119,47 @@ class _MapReader:
                     raise record.error("has tiles, but the map has no tileset")
                 return replace(layer, chunks=chunks)
             case "objectgroup":
-                objects = tuple(self._object(entry, offset) for entry in record.children("objects", "object"))
                 top_down = record.choice("draworder", "topdown", "index") == "topdown"
-                return replace(layer, objects=objects, top_down=top_down)
+                return replace(layer, objects=tuple(self._objects(record, offset)), top_down=top_down)
             case "imagelayer":
                 repeat = record.flag("repeatx"), record.flag("repeaty")
                 return replace(layer, picture=read_picture(record, self._beside), repeat=repeat)
-        layers = []
-        for entry in record.children("layers", "layer"):
-            self._count(entry)
-            inner = entry.choice("type", "tilelayer", "objectgroup", "imagelayer", "group")
-            layers.append(self._layer(entry, inner, offset))
-        return replace(layer, layers=tuple(layers))
+        return replace(layer, layers=tuple(self._layers(record, offset, path)))
+
+    def _layers(self, group: Record, offset: Vector, path: str) -> Iterator[LayerData]:
+        for values in group.listed("layers"):
+            given = values if isinstance(values, dict) else {}
+            self._count(group.nested(given, "layer"))
+            inner = f"{path}/{given.get('name', '')}"
+            try:
+                entry = group.nested(values, "layer")
+                kind = entry.choice("type", "tilelayer", "objectgroup", "imagelayer", "group")
+                yield self._layer(entry, kind, offset, inner)
+            except LimitError:
+                raise
+            except AssetError as error:
+                self._bad_layers.append(LeftOut((inner,), fresh(error), _is_visible(given)))
+
+    def _objects(self, layer: Record, offset: Vector) -> Iterator[MapObject]:
+        for values in layer.listed("objects"):
+            given = values if isinstance(values, dict) else {}
+            self._count(layer.nested(given, "object"))
+            try:
+                yield self._object(layer.nested(values, "object"), offset)
+            except LimitError:
+                raise
+            except AssetError as error:
+                number = str(given.get("id"))
+                keys = str(given.get("name", "")), int(number) if re.fullmatch("[0-9]{1,10}", number) else 0
+                if keys[1]:
+                    error.cause = f"{error.cause} (object {keys[1]})"
+                self._bad_objects.append(LeftOut(tuple(filter(None, keys)), fresh(error), _is_visible(given)))
 
     def _object(self, record: Record, offset: Vector) -> MapObject:
         def project(x: float, y: float) -> Vector:
             x, y = self._grid.object_point(x, y)
             return x + offset[0], y + offset[1]
 
-        self._count(record)
         gid = record.whole("gid", 0, most=2**32 - 1)
         if (tile := Tile.of(gid, self._tilesets)) is None and gid & ID_BITS:
             raise record.error(f"shows tile {gid & ID_BITS}, which is in none of the tilesets")
@@ -138,15 +176,21 @@ class _MapReader:
 
     def _template(self, user: Record) -> _Template:
         if (key := user.text("template")) not in self._templates:
-            file = self._open_other(user, "template", "template")
-            record, entry, tile = file.child("object"), file.child("tileset"), None
-            if gid := record.whole("gid", 0, most=2**32 - 1):
-                last = self._tilesets[-1].first_gid if self._tilesets else 0
-                tileset = self._external.get(referred(entry, "source", self._beside))
-                tileset = tileset or self._add_tileset(entry, last + _ROOM_FOR_TILES)
-                tile = Tile.of(gid - entry.whole("firstgid", 1) + tileset.first_gid, [tileset])
-            self._templates[key] = record, read_properties(record, self._beside), tile
+            self._templates.check(key)
+            with self._templates.reading(key):
+                self._templates[key] = self._read_template(user)
+            self._templates.check(key)
         return self._templates[key]
+
+    def _read_template(self, user: Record) -> _Template:
+        file = self._open_other(user, "template", "template")
+        record, entry, tile = file.child("object"), file.child("tileset"), None
+        if gid := record.whole("gid", 0, most=2**32 - 1):
+            last = self._tilesets[-1].first_gid if self._tilesets else 0
+            tileset = self._external.get(referred(entry, "source", self._beside))
+            tileset = tileset or self._add_tileset(entry, last + _ROOM_FOR_TILES)
+            tile = Tile.of(gid - entry.whole("firstgid", 1) + tileset.first_gid, [tileset])
+        return record, read_properties(record, self._beside), tile
 
     def _open_other(self, user: Record, key: str, kind: str) -> Record:
         self._files.append(name := referred(user, key, self._beside))
@@ -157,10 +201,15 @@ class _MapReader:
         return open_record(name, path, kind)
 
     def _count(self, record: Record) -> None:
-        limit = {"layer": MAX_LAYERS, "tileset": MAX_TILESETS, "object": MAX_OBJECTS}[record.kind]
-        self._counts[record.kind] += 1
-        if self._counts[record.kind] > limit:
-            raise record.error(f"takes the map past {limit:,} {record.kind}s", "Split the map.")
+        kind = record.kind
+        limit = {"layer": MAX_LAYERS, "tileset": MAX_TILESETS, "object": MAX_OBJECTS}[kind]
+        self._counts[kind] += 1
+        if self._counts[kind] > limit:
+            raise record.past_limit(f"takes the map past {limit:,} {kind}s", "Split the map.")
+
+
+def _is_visible(values: dict[str, Any]) -> bool:
+    return values.get("visible") not in (False, "0", "false")
 
 
 def _grid(record: Record, orientation: str) -> Grid:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from coir.core.errors import AssetError
 from coir.core.kinds import BOOL, COLOR, FLOAT, INT, Color, Kind
+from coir.formats.entries import LimitError
 
 T = TypeVar("T")
 
@@ -33,6 +34,10 @@ class Record:
         name = self.values.get("name")
         subject = f"The {self.kind} {str(name)[:60]!r}" if name else f"The {self.kind}"
         return AssetError(f"{subject} {cause}", remedy, path=self.path, line=self.values.get("#line"))
+
+    def past_limit(self, cause: str, remedy: str) -> LimitError:
+        error = self.error(cause)
+        return LimitError(error.cause, remedy, path=error.path, line=error.line)
 
     def value(self, key: str, kind: Kind[T], default: T | None = None) -> T:
         if (raw := self.values.get(key)) is None:
@@ -85,16 +90,18 @@ class Record:
         return self.nested(self.values[key] if key in self else {}, key)
 
     def children(self, key: str, kind: str) -> Iterator["Record"]:
-        items = self.values.get(key) or []
-        if not isinstance(items, list):
+        return (self.nested(item, kind) for item in self.listed(key))
+
+    def listed(self, key: str) -> list[Any]:
+        if not isinstance(items := self.values.get(key) or [], list):
             raise self.error(f"has {key} that are not a list")
-        return (self.nested(item, kind) for item in items)
+        return items
 
     def nested(self, values: Any, kind: str) -> "Record":
         if not isinstance(values, dict):
             raise self.error(f"has {str(values)[:60]!r} in place of a {kind}")
         if self.depth >= MAX_NESTING:
-            raise self.error(f"is nested more than {MAX_NESTING} deep", "Flatten it.")
+            raise self.past_limit(f"is nested more than {MAX_NESTING} deep", "Flatten it.")
         return Record(values, kind, self.asset, self.path, self.depth + 1)
 
     def over(self, defaults: dict[str, Any]) -> "Record":

@@ -1,13 +1,16 @@
 """Tilesets: one picture cut into a grid, or a collection of pictures."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from functools import partial
 from types import MappingProxyType
 
 from coir.core.errors import AssetError
+from coir.formats.entries import Entries
 from coir.formats.tiled.model import ID_BITS, Frame, Picture, TileDetails, Tileset
 from coir.formats.tiled.objects import place_object
-from coir.formats.tiled.properties import Beside, read_properties
+from coir.formats.tiled.properties import NO_PROPERTIES, Beside, read_properties
 from coir.formats.tiled.record import MAX_NUMBER, Record
 
 _ANCHORS = {
@@ -20,7 +23,12 @@ _ANCHORS = {
 def read_tileset(record: Record, first_gid: int, beside: Beside) -> Tileset:
     picture, offset = read_picture(record, beside), record.child("tileoffset")
     least = 1 if picture else 0
-    details = {tile.whole("id", most=ID_BITS): _details(tile, beside) for tile in _tiles(record)}
+    details: dict[int, TileDetails] = {}
+    checked: Entries[int, None] = Entries()
+    for place, tile in enumerate(_tiles(record)):
+        with checked.reading(-1 - place):
+            number = tile.whole("id", most=ID_BITS)
+            details[number] = _details(tile, beside, partial(checked.reading, number))
     return Tileset(
         name=record.text("name"),
         type=record.text("class"),
@@ -35,6 +43,13 @@ def read_tileset(record: Record, first_gid: int, beside: Beside) -> Tileset:
         fits_grid=record.choice("tilerendersize", "tile", "grid") == "grid",
         keeps_aspect=record.choice("fillmode", "stretch", "preserve-aspect-fit") != "stretch",
         details=MappingProxyType(details),
+        bad_tiles=checked.bad,
+    )
+
+
+def unreadable_tileset(name: str, first_gid: int, problem: AssetError) -> Tileset:
+    return Tileset(
+        name, "", NO_PROPERTIES, first_gid, (0, 0), None, 0, 0, (0, 0), None, False, False, {}, problem
     )
 
 
@@ -68,19 +83,26 @@ def _tiles(tileset: Record) -> Iterator[Record]:
         yield tiles.child(key).over({"id": key} | extras)
 
 
-def _details(tile: Record, beside: Beside) -> TileDetails:
-    frames = tile.children("animation", "frame")
-    shapes = tile.child("objectgroup").children("objects", "object")
+def _details(tile: Record, beside: Beside, part: Callable[[], AbstractContextManager[None]]) -> TileDetails:
+    """Each part is read on its own, so that a bad animation does not cost a wall its `solid`."""
+    properties, picture, shapes = NO_PROPERTIES, None, []
+    frames: tuple[Frame, ...] = ()
+    area = 0, 0, 0, 0
+    with part():
+        properties = read_properties(tile, beside)
+    with part():
+        listed = tile.children("animation", "frame")
+        frames = tuple(
+            Frame(frame.whole("tileid", most=ID_BITS), frame.whole("duration")) for frame in listed
+        )
+    with part():
+        for one in tile.child("objectgroup").children("objects", "object"):
+            with part():
+                shapes.append(place_object(one, read_properties(one, beside), lambda x, y: (x, -y)))
+    with part():
+        width = tile.whole("width", 0) or tile.whole("imagewidth", 0)
+        height = tile.whole("height", 0) or tile.whole("imageheight", 0)
+        area, picture = (tile.whole("x", 0), tile.whole("y", 0), width, height), read_picture(tile, beside)
     return TileDetails(
-        type=tile.text("type") or tile.text("class"),
-        properties=read_properties(tile, beside),
-        frames=tuple(Frame(frame.whole("tileid", most=ID_BITS), frame.whole("duration")) for frame in frames),
-        shapes=tuple(place_object(one, read_properties(one, beside), lambda x, y: (x, -y)) for one in shapes),
-        picture=read_picture(tile, beside),
-        part=(
-            tile.whole("x", 0),
-            tile.whole("y", 0),
-            tile.whole("width", 0) or tile.whole("imagewidth", 0),
-            tile.whole("height", 0) or tile.whole("imageheight", 0),
-        ),
+        tile.text("type") or tile.text("class"), properties, frames, tuple(shapes), picture, area
     )

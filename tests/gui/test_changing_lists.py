@@ -142,6 +142,34 @@ def test_an_edit_and_its_undoing_leave_the_view_as_it_was(ui, layout):
     assert shown.top_of(item) == pytest.approx(before, abs=1)
 
 
+@every_layout
+@pytest.mark.parametrize(("dropped", "inserted"), [(0, 0), (3, 0), (0, 6)])
+def test_items_that_are_set_anew_as_copies_keep_their_place_and_a_press(ui, layout, dropped, inserted):
+    shown = Shown(ui, layout)
+    view, models = shown.view, list(shown.items)
+    view.items = [{"number": item.number, "height": item.height} for item in models]
+    view.scroll_to_index(60, align="start", animate=False)
+    before = view.row_at(60).world_bounds
+    ui.pilot.touch_down(before.center)
+    view.items = [
+        {"number": item.number, "height": item.height}
+        for item in shown.new(inserted) + models[dropped:] + shown.new(3)
+    ]
+    ui.pilot.wait()
+    ui.pilot.touch_up(before.center)
+    assert view.selected_index == 60 - dropped + inserted
+    assert view.row_at(view.selected_index).world_bounds == pytest.approx(before, abs=1)
+
+
+def test_an_item_that_a_plain_list_has_just_gained_can_be_scrolled_to(ui):
+    shown = Shown(ui, "list", count=0)
+    shown.view.items = items = shown.new(20)
+    ui.pilot.wait()
+    items += shown.new(100)
+    shown.view.scroll_to_index(50, align="start", animate=False)
+    assert shown.view.row_at(50).world_bounds.top == pytest.approx(shown.view.world_bounds.top, abs=1)
+
+
 def test_an_edit_in_the_frame_of_a_jump_leaves_the_new_view_in_place(ui):
     shown = Shown(ui, "list")
     shown.view.scroll_y = 600

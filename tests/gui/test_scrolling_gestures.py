@@ -3,6 +3,7 @@
 import itertools
 
 import pytest
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from coir import DoubleTap, Drag, LongPress, Pinch, Swipe, Tap
 from tests.gui.test_gestures import CENTRE, Hand, listen, record
@@ -216,3 +217,49 @@ def test_notches_and_keys_add_up_while_the_view_glides(ui, one_frame):
         hand.key("pad_down")
     rest(ui, view)
     assert view.scroll_y == pytest.approx(9 * view.scroll_step)
+
+
+CROWDED = f"""<PageView id="pages" grow="1">
+  <ScrollView id="view">
+    <Button id="button" height="150"/><Slider height="150"/><Switch height="150"/><Joystick/>
+    <Tabs items="{ROWS[:100]}"/>
+    <ListView id="list" items="{ROWS}" height="400"><Row height="100"/></ListView>
+    <Stack height="900"/>
+  </ScrollView>
+  <ListView items="{ROWS}"><Button height="100"/></ListView>
+</PageView>"""
+points = st.tuples(st.sampled_from([-300, -10, 0, 300]), st.sampled_from(range(-550, 600, 100)))
+steps = st.one_of(
+    st.tuples(st.sampled_from(["down", "down", "move", "move", "up", "lift"]), st.integers(0, 2), points),
+    st.tuples(st.sampled_from(["frame", "hold", "wheel", "key", "cancel"]), st.just(0), points),
+)
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture], deadline=None)
+@given(st.lists(steps, min_size=8, max_size=30))
+def test_any_fingers_make_at_most_one_effect_each_and_leave_nothing_held(ui, script):
+    ui.engine.gui.close_all()
+    window, hand, down, effects = ui.open(CROWDED), Hand(ui, one_frame=True), {}, []
+    listen(window["list"], effects, LongPress)
+    listen(window["button"], effects, LongPress, Swipe)
+    listen(window["pages"], effects, Pinch)
+    ui.engine.events.on("gui.click", lambda _: effects.append("click"), owner=window)
+    window["list"].on("select", lambda _: effects.append("select"))
+    for action, finger, point in script:
+        if action == "down" or (action in ("move", "up", "lift") and finger in down):
+            down[finger] = down[finger] if action == "lift" else point
+            hand.touch("up" if action == "lift" else action, *down[finger], finger)
+            if action in ("up", "lift"):
+                del down[finger]
+        elif action in ("frame", "hold"):
+            hand.hold(0.6 if action == "hold" else 0)
+        elif action in ("wheel", "key", "cancel"):
+            {"wheel": hand.wheel, "key": lambda: hand.key("pagedown"), "cancel": hand.cancelled}[action]()
+    for finger, point in down.items():
+        hand.touch("up", *point, finger)
+    widgets = window.root.widgets_within
+    ui.pilot.wait()
+    ui.pilot.wait_until(lambda: not any(getattr(widget, "scrolling", False) for widget in widgets()))
+    assert len(effects) <= sum(action == "down" for action, _, _ in script)
+    assert not [widget for widget in widgets() if "pressed" in widget.states]
+    assert window["pages"].scroll_x == window["pages"].page * window["pages"].max_scroll[0]

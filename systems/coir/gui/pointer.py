@@ -72,6 +72,7 @@ class Pointer:
         return winner
 
     def _began(self, touch: e.Touch) -> None:
+        self._let_go(touch.id)  # Its last end went unheard if the input system was stopped meanwhile.
         touched, keeper = self._root.widget_at(touch.position), self._root.focus_keeper
         self._beside.discard(touch.id)
         if touched in (None, self._root):

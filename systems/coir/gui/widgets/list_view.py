@@ -15,7 +15,7 @@ from coir.gui.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.list_row import ListRow
 from coir.gui.widgets.recycler import Recycler
-from coir.gui.widgets.row_pool import index_after
+from coir.gui.widgets.row_pool import index_after, same_item
 
 if TYPE_CHECKING:
     from coir.gui.markup.blueprint import Blueprint
@@ -71,6 +71,8 @@ class ListView(Recycler):
     def scroll_to_index(self, index: int, *, align: str = "nearest", animate: bool = True) -> None:
         """Brings an item into view. Indices begin at 0, and -1 is the last."""
         index, opening = self._checked(index), not self._tracks[self._axis].view
+        if len(self.items) != self._count:  # A plain list has grown, and `index` counts its new items.
+            self.reload()
         self._gui.settle()
         before, self._aimed_index = self._aimed_index, index
         if aim := self._aim_at(self._axis, lambda: self._span_of_item(self._aimed_index), align):
@@ -108,8 +110,11 @@ class ListView(Recycler):
     def _mark(self, row: ListRow) -> None:
         row.mark(row.index == self.selected_index)
 
+    def _renumber(self, change: ListChange) -> None:
+        super()._renumber(change)
+        self._aimed_index = index_after(self._aimed_index, change)
+
     def _items_moved(self, change: ListChange, old_count: int) -> None:
-        self._aimed_index = index_after(self._aimed_index, change) if old_count else self._aimed_index
         if change.start <= self.selected_index < old_count:
             self._follow_selected(change)
         self._note_selected()
@@ -153,6 +158,6 @@ class GridView(ListView):
 
 
 def _find(item: object, items: Sequence[Any], indices: range) -> int:
-    """The very item, or else its equal: a script's tables are copies."""
+    """The very item comes before its equals."""
     same = next((index for index in indices if items[index] is item), -1)
-    return same if same >= 0 else next((i for i in indices if (items[i] == item) is True), -1)
+    return same if same >= 0 else next((i for i in indices if same_item(items[i], item)), -1)

@@ -59,11 +59,13 @@ class Recycler(RowPool):
         _, removed, added = change
         if self._count + added - removed != len(self.items):  # Another watcher has edited them meanwhile.
             _, removed, added = change = ListChange(0, self._count, len(self.items))
-        old_count, self._count = self._count, len(self.items)
-        self._splice_lines(change)
+        old_count = self._count
+        for part in self._split(change):
+            self._count += part.added - part.removed
+            self._splice_lines(part)
+            self._renumber(part)
         if removed == old_count:
             self._measured_for = None
-        self._renumber(change)
         self._rework()
         self.invalidate_layout()
         self._items_moved(change, old_count)

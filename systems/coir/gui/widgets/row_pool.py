@@ -7,6 +7,9 @@ from coir.gui.widgets.item_source import ItemSource
 from coir.gui.widgets.list_row import ListRow
 from coir.gui.widgets.scroller import Scroller, focusable_in
 
+FARTHEST_MOVE = 100
+"""How far from their old places the items in view are looked for, when the items are replaced."""
+
 
 class RowPool(ItemSource, Scroller):
     """A row follows its item through edits. If the item goes, its focus passes to the one in its place."""
@@ -52,6 +55,23 @@ class RowPool(ItemSource, Scroller):
         row.handled |= hovered is not None and row in hovered.lineage()
         self._spare.append(row)
 
+    def _split(self, change: ListChange) -> list[ListChange]:
+        """A replacement that only moves the items in view, as an insertion or removal and then the rest.
+
+        A capped log that is set anew with each line then keeps its place, and the press on a row.
+        """
+        start, removed, added = change
+        shown = [(index, row.shown_item) for index, row in self._rows.items() if 0 <= index - start < removed]
+        if len(shown) < 2 or len(shown) < len(self._rows) or not added:
+            return [change]
+        for moved in sorted(range(-FARTHEST_MOVE, FARTHEST_MOVE + 1), key=abs):
+            if all(
+                0 <= i + moved - start < added and same_item(self.items[i + moved], item) for i, item in shown
+            ):
+                gone, new = max(-moved, 0), max(moved, 0)
+                return [ListChange(start, gone, new), ListChange(start + new, removed - gone, added - new)]
+        return [change]
+
     def _renumber(self, change: ListChange) -> None:
         start, removed, added = change
         if self._lost_focus:
@@ -61,7 +81,7 @@ class RowPool(ItemSource, Scroller):
             if not start <= index < start + removed:
                 self._rows[index_after(index, change)] = row
                 row.number(index_after(index, change))
-            elif index < start + added and row.shown_item is self.items[index]:
+            elif index < start + added and same_item(row.shown_item, self.items[index]):
                 self._rows[index] = row
                 row.show(index, self.items[index])
             else:
@@ -100,6 +120,14 @@ class RowPool(ItemSource, Scroller):
         if self._lost_focus:
             (index, rank), self._lost_focus = self._lost_focus, None
             self._focus_row(min(index, len(self.items) - 1), rank)
+
+
+def same_item(one: object, other: object) -> bool:
+    """The very item, or else its equal: a script's tables are copies."""
+    try:
+        return one is other or (one == other) is True
+    except ValueError:  # It holds an array, which does not compare as a whole.
+        return False
 
 
 def index_after(index: int, change: ListChange) -> int:

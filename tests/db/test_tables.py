@@ -497,6 +497,11 @@ def test_real_tables_give_their_facts_and_rows(engine):
     for path, expected in tables.items():
         kind = engine.db.kinds.of(path)
         facts = kind.facts(engine.db.assets, str(path)) | {"kind": kind.name}
+        assert (
+            facts.pop("left_out_count", 0)
+            == len(facts.pop("left_out", ()))
+            == 2 * len(expected.get("sheets", ()))
+        )
         assert facts == {name: value for name, value in expected.items() if name != "encoding"}
         for name, sheet in expected.get("sheets", {}).items():
             assert len(engine.tables[f"{path}#{name}"]) == sheet["row_count"] - 3

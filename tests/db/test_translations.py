@@ -116,22 +116,94 @@ def test_with_no_header_the_files_name_gives_the_plural_rule(speak):
         ('"Januar"\n', '"Januar\n', 6, "not a .po line"),
         ('"Januar"\n', "„Januar“\n", 6, "not a .po line"),
         ('"Januar"\n', '"Jan"uar"\n', 6, "not a .po line"),
-        ('msgstr "Januar"\n', "", 7, "msgid is out of place"),
+        ('msgstr "Januar"\n', "", 5, "no msgstr"),
         ('msgid "January"\n', "", 5, "msgstr is out of place"),
-        ('msgstr "Januar"\n', "# Later\n", 5, "missing msgstr"),
+        ('msgstr "Januar"\n', "# Later\n", 5, "no msgstr"),
         ("msgstr[1]", "msgstr[0]", 18, "out of place"),
-        ("msgstr[1]", "msgstr[2]", 15, "more translations"),
+        ("msgstr[1]", "msgstr[2]", 15, "has 3 plural forms"),
         ("nplurals=2", "nplurals=INTEGER", 3, "from 1 to 6"),
         ("(n != 1)", "n", 3, "beyond nplurals"),
         ("(n != 1)", "print(n)", 3, "plural rule"),
         ("(n != 1)", "1/n", 3, "plural rule"),
-        ('"Plural-Forms', '"PO-Revision-Date: today\\n"\n"Plural-Forms', 1, "header"),
+        ('"January"\n', '"January\n', 5, "not a .po line"),
+        ('"Back"\nmsgstr ""', '"January"\nmsgstr "Jan."', 24, "translated twice"),
     ],
 )
 def test_a_broken_file_gives_file_line_and_cause(speak, good, bad, line, cause):
     with pytest.raises(AssetError, match=cause) as caught:
-        speak("de", de=GERMAN.replace(good, bad))
+        use_every_text(speak("de", de=GERMAN.replace(good, bad)).translations)
     assert (caught.value.path.name, caught.value.line) == ("de.po", line)
+    engine = speak("de", strict=False, de=GERMAN.replace(good, bad))
+    for _ in range(3):
+        use_every_text(engine.translations)
+    assert (engine.translations.gettext("Open"), engine.faults.count) == ("Öffnen", 1)
+
+
+def use_every_text(texts):
+    texts.gettext("January")
+    texts.ngettext("{n} coin", "{n} coins", 2)
+
+
+def test_a_bad_entry_is_no_error_until_it_is_used(speak):
+    engine = speak("de", de=GERMAN.replace('"Januar"', "Januar"))
+    assert (engine.translations.gettext("Open"), engine.faults.count) == ("Öffnen", 0)
+    assert [problem.line for problem in engine.translations.problems] == [6]
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        'msgid "Lo',
+        'msgid "Long"\n',
+        'msgid "Long"\nmsgstr "La',
+        'msgid "Long"\nmsgstr ""\n"Sehr "\n',
+        "#: a.py:1\n",
+    ],
+)
+def test_a_file_that_is_cut_short_is_reported_and_its_whole_entries_work(speak, end):
+    engine = speak("de", strict=False, de=f"{AUSTRIAN}\n{end}")
+    assert [*map(engine.translations.gettext, ["January", "Long"])] == ["Jänner", "Long"]
+    assert [fault.partition(":")[0] for fault in engine.faults.recent] == ["de.po"]
+
+
+def test_a_header_that_no_rule_needs_and_every_escape_are_read(speak):
+    header = 'msgid ""\nmsgstr "PO-Revision-Date: today\\nLanguage: \\n"\n'
+    texts = speak("de", de=header + r'msgid "a"' + "\n" + r'msgstr "\303\244\x21\t\"\\n\n"').translations
+    assert texts.gettext("a") == 'ä!\t"\\n\n'
+
+
+@pytest.mark.parametrize(
+    ("wish", "expected"),
+    [
+        ("zh-Hans-CN", "zh_CN"),
+        ("zh_HK", "zh-hant"),
+        ("he-IL", "iw"),
+        ("sr_RS.UTF-8@latin", "sr-Latn"),
+        ("sr", "en"),
+    ],
+)
+def test_a_file_is_found_by_language_script_and_region(speak, wish, expected):
+    files = {name: f'msgid "Hi"\nmsgstr "{name}"\n' for name in ("zh_CN", "zh-hant", "iw", "sr-Latn")}
+    texts = speak(wish, **files).translations
+    assert (texts.language, texts.gettext("Hi")) == (expected, "Hi" if expected == "en" else expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "forms", "expected"),
+    [
+        ("fr", 2, "0011"),
+        ("es-419", 2, "1011"),
+        ("pt_BR", 2, "0011"),
+        ("pt-PT", 2, "1011"),
+        ("iw", 2, "1011"),
+        ("SR-latn", 3, "2012"),
+        ("in", 1, "0000"),
+    ],
+)
+def test_the_plural_rule_follows_any_spelling_of_the_language(speak, name, forms, expected):
+    entry = 'msgid "a"\nmsgid_plural "b"\n' + "".join(f'msgstr[{n}] "{n}"\n' for n in range(forms))
+    texts = speak(name, **{name: entry}).translations
+    assert "".join(texts.ngettext("a", "b", n) for n in (0, 1, 2, 5)) == expected
 
 
 def test_a_running_game_passes_over_a_broken_file(speak):
@@ -155,7 +227,7 @@ def test_any_damage_is_read_or_placed(tmp_path, start, length, filler):
     path = tmp_path / "de.po"
     path.write_text(GERMAN[:start] + filler + GERMAN[start + length :], encoding="utf-8")
     try:
-        outcome = read_po(path).entry_count <= 7
+        outcome = all(problem.line for problem in read_po(path).problems)
     except AssetError as error:
         outcome = error.line is not None
     assert outcome

@@ -32,7 +32,7 @@ BUILT_IN = {
 }
 """Each kind, and the manager that `db.get` knows by name. Their modules are imported at their first use.
 
-They are asked in this order: one that takes any JSON or XML is last.
+They are asked in this order: one that takes any JSON, XML or plist is last.
 """
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
-from coir.core.errors import UnknownNameError, suggest
+from coir.core.errors import TableError, TableProblem, UnknownNameError, suggest
+from coir.formats.tables.sheet import LeftOut
 
 R = TypeVar("R")
 
@@ -25,6 +26,11 @@ class Table(Mapping[Any, R]):
         columns: tuple[str, ...],
         key: tuple[str, ...],
         rows: dict[Any, R],
+        *,
+        left_out: Sequence[LeftOut] = (),
+        unread_columns: Sequence[str] = (),
+        problems: Sequence[TableProblem] = (),
+        bad_rows: Mapping[Any, list[TableProblem]] | None = None,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -33,6 +39,13 @@ class Table(Mapping[Any, R]):
         self.key = key
         """The columns that tell rows apart. Several make a key that is a tuple."""
         self.rows = tuple(rows.values())
+        self.left_out = tuple(left_out)
+        """The rows of the file that are no data, such as comments and totals."""
+        self.unread_columns = tuple(unread_columns)
+        """The columns of the file that hold values, and are not among `columns`."""
+        self.problems = tuple(problems)
+        """The mistakes in its rows. Such a row is not in `rows`, and its key raises a TableError."""
+        self._bad_rows = bad_rows or {}
         self._by_key = rows
         self._indexes: dict[str, dict[Any, list[R]]] = {}
 
@@ -40,16 +53,19 @@ class Table(Mapping[Any, R]):
         try:
             return self._by_key[key]
         except KeyError:
+            self._refuse_if_bad(key)
             by = " and ".join(self.key) or "place"
             raise UnknownNameError(
                 f"{self.name} has no row whose {by} is {key!r}", self.nearest(key)
             ) from None
 
     def get(self, key: Any, default: Any = None) -> Any:
+        if self._bad_rows and key not in self._by_key:
+            self._refuse_if_bad(key)
         return self._by_key.get(key, default)
 
     def __contains__(self, key: object) -> bool:
-        return key in self._by_key
+        return key in self._by_key or key in self._bad_rows
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._by_key)
@@ -91,6 +107,14 @@ class Table(Mapping[Any, R]):
     @cached_property
     def bound(self) -> BoundRows:
         return BoundRows(self)
+
+    def referable_keys(self) -> list[Any]:
+        """A row that has a mistake can still be referred to."""
+        return [*self._by_key, *self._bad_rows]
+
+    def _refuse_if_bad(self, key: object) -> None:
+        if key in self._bad_rows:
+            raise TableError(list(self._bad_rows[key])) from None
 
     def _become(self, other: Table[R]) -> None:
         vars(self).clear()

@@ -8,9 +8,10 @@ from typing import Any
 from coir.core.errors import BadValueError, TableProblem, suggest
 from coir.db.table import Table, entries
 from coir.db.table_columns import Column, Options, columns_of
+from coir.db.table_headings import misspelt_headings
 from coir.formats.tables.body import find_body
-from coir.formats.tables.numbers import decimal_mark
-from coir.formats.tables.sheet import Cell, Sheet, field_name
+from coir.formats.tables.numbers import EXACT_FLOATS, decimal_mark
+from coir.formats.tables.sheet import Cell, Sheet, field_name, is_blank
 from coir.formats.tables.values import EMPTY, Habits, guess_kind, read_column, stripped
 
 _BAD: Any = object()
@@ -24,17 +25,23 @@ class TableBuilder:
         self._kind = kind
         self._columns = columns_of(kind) if kind else []
         self._body = find_body(sheet, [column.heading for column in self._columns])
-        self.problems: list[TableProblem] = list(self._body.problems)
+        self.problems: list[TableProblem] = list(self._body.damaged.values())
+        self.is_refused = False
+        """Whether a problem concerns the whole table, and not just a row."""
+        self._row_problems = {place: [problem] for place, problem in self._body.damaged.items()}
+        self._taken: set[int] = set()
         self._cells: dict[str, list[Cell]] = {}
         self._headings: dict[str, str] = {}
         if not (self._body.header or sheet.has_named_cells):
-            self.problems.append(sheet.problem("The table is empty", "Give it a header, at least."))
+            self._refuse("The table is empty", "Give it a header, at least.")
         elif kind:
             self._find_declared()
         else:
             self._guess_columns()
         habits = Habits(decimal, day_first, sheet.separator, cache(self._proven_decimal))
         self._values = {column.name: self._read(column, habits) for column in self._columns}
+        if kind:
+            self._find_misspelt(habits)
         self.key = self._choose_key()
         self.keys = self._unique(self.key) if self.key else range(len(self._body.rows))
         for column in self._columns:
@@ -45,6 +52,10 @@ class TableBuilder:
     def references(self) -> dict[str, str]:
         """The table that each referring column names."""
         return {column.name: column.options.refers for column in self._columns if column.options.refers}
+
+    def referable_keys(self) -> list[Any]:
+        """The key of a row that is damaged as a whole cannot be trusted."""
+        return [key for place, key in enumerate(self.keys) if place not in self._body.damaged]
 
     def check_references(self, column: str, target: str, keys: Sequence[Any]) -> None:
         """Keys are compared as text, since the other table may have no class."""
@@ -67,7 +78,7 @@ class TableBuilder:
         by_keyword = any(column.by_keyword for column in self._columns)
         rows: dict[Any, Any] = {}
         for place, (key, values) in enumerate(zip(self.keys, records, strict=False)):
-            if self.problems and any(value is _BAD for value in values):
+            if self.problems and (place in self._body.damaged or any(value is _BAD for value in values)):
                 continue
             try:
                 if kind and not by_keyword:
@@ -76,7 +87,24 @@ class TableBuilder:
                     rows[key] = (kind or dict)(**dict(zip(names, values, strict=True)))
             except ValueError as error:
                 self._note(place, "", str(error), "")
-        table: Table[Any] = Table(name, kind, names, self.key, rows)
+        bad_rows: dict[Any, list[TableProblem]] = {}
+        for place, problems in self._row_problems.items():
+            bad_rows.setdefault(self.keys[place], []).extend(problems)
+            if place not in self._body.damaged:
+                rows.pop(self.keys[place], None)
+        self.problems.sort(key=lambda problem: problem.row or 0)
+        self.is_refused |= bool(self.problems) and not rows
+        table: Table[Any] = Table(
+            name,
+            kind,
+            names,
+            self.key,
+            rows,
+            left_out=self._body.left_out,
+            unread_columns=[self._body.header[at] or f"column {at + 1}" for at in self._unread()],
+            problems=self.problems,
+            bad_rows={key: problems for key, problems in bad_rows.items() if key is not _BAD},
+        )
         for column in self._columns:
             if column.options.index:
                 table.index(column.name)
@@ -88,33 +116,51 @@ class TableBuilder:
             # In JSON and XML, a column that is empty in every row has no name anywhere.
             may_be_unnamed = body.sheet.has_named_cells and (column.when_empty or not body.rows)
             if places := body.places_of(column.heading):
-                self._take(column.name, places)
+                self._take(column.name, places, may_be_key=column.options.key or column.name == "id")
             elif not (column.may_be_absent or may_be_unnamed):
                 headings = filter(None, body.header)
                 remedy = suggest(column.heading, headings, "Add it, or give its field a default.")
-                cause = f"There is no column {column.heading!r}"
-                self.problems.append(body.sheet.problem(cause, remedy, body.header_number))
+                self._refuse(f"There is no column {column.heading!r}", remedy, body.header_number)
+        if self._columns and any(body.header) and not (self._taken or self.is_refused):
+            headings = ", ".join(column.heading for column in self._columns)
+            self._refuse(
+                "No heading names a field", f"Give it a header with: {headings}.", body.header_number
+            )
+
+    def _unread(self) -> list[int]:
+        places = (place for place in range(len(self._body.header)) if place not in self._taken)
+        return [place for place in places if not all(is_blank(row[place]) for row in self._body.rows)]
+
+    def _find_misspelt(self, habits: Habits) -> None:
+        for slip in misspelt_headings(self._body, self._unread(), self._columns, self._cells, habits):
+            if slip.rows is None:
+                self._refuse(slip.cause, slip.remedy, self._body.header_number)
+            for place in slip.rows or ():
+                self._note(place, "", slip.cause, slip.remedy)
 
     def _guess_columns(self) -> None:
         places: dict[str, list[int]] = {}
         for place, heading in enumerate(self._body.header):
             # The corner above the names of the rows is often left empty.
             is_corner = place == 0 and not heading and all(self._body.column(0))
-            if name := "key" if is_corner else field_name(heading):
+            # Some tools head their column of row numbers or comment marks with # or ##.
+            if name := "key" if is_corner else field_name(heading) or heading.strip("#"):
                 places.setdefault(name, []).append(place)
         for name, found in places.items():
-            self._take(name, found)
+            self._take(name, found, may_be_key=name == "id" or not self._cells)
             kind = guess_kind(self._cells[name])
             self._columns.append(Column(name, kind, Options(), None if name == "id" else lambda: None))
 
-    def _take(self, name: str, places: list[int]) -> None:
+    def _take(self, name: str, places: list[int], *, may_be_key: bool) -> None:
+        """A damaged row gives only its key, so that its shifted cells do not sway how the others are read."""
         body = self._body
         self._cells[name], self._headings[name] = stripped(body.column(places[0])), body.header[places[0]]
+        self._taken.update(places)
+        for place in () if may_be_key else body.damaged:
+            self._cells[name][place] = ""
         if len(places) > 1:
             cause = f"Columns {places[0] + 1} and {places[1] + 1} have the same heading"
-            self.problems.append(
-                body.sheet.problem(cause, "Rename one.", body.header_number, self._headings[name])
-            )
+            self._refuse(cause, "Rename one.", body.header_number, self._headings[name])
 
     def _proven_decimal(self) -> str | None:
         numeric = (column.name for column in self._columns if column.kind in (int, float))
@@ -134,7 +180,11 @@ class TableBuilder:
             self._settle(column, values)
         is_guess = self._kind is None and column.kind is float
         if is_guess and all(value.is_integer() for value in values if type(value) is float):
-            return [int(value) if type(value) is float else value for value in values]
+            whole, _ = read_column(cells, int, habits) if _has_huge(values) else (values, True)
+            return [
+                (exact if type(exact) is int else int(value)) if type(value) is float else value
+                for value, exact in zip(values, whole, strict=True)
+            ]
         return values
 
     def _settle(self, column: Column, values: list[Any]) -> None:
@@ -157,6 +207,8 @@ class TableBuilder:
             return ("id",)
         if self._values and not self._kind:
             name, values = next(iter(self._values.items()))
+            if self._row_problems:
+                values = [value for place, value in enumerate(values) if place not in self._row_problems]
             if set(map(type, values)) <= {int, str} and len(set(values)) == len(values):
                 return (name,)
         return ()
@@ -170,19 +222,32 @@ class TableBuilder:
                 return keys
         except TypeError:
             cause = f"{' and '.join(names)} cannot tell rows apart"
-            self.problems.append(self._body.sheet.problem(cause, "Use text or numbers there, and no lists."))
+            self._refuse(cause, "Use text or numbers there, and no lists.")
             return list(range(len(keys)))
         first: dict[Any, int] = {}
         for place, key in enumerate(keys):
-            is_known = all(values[place] is not _BAD for values in columns)
+            is_known = place not in self._body.damaged and all(
+                values[place] is not _BAD for values in columns
+            )
             if is_known and first.setdefault(key, place) != place and (key is not None or names == self.key):
                 cause = f"{key!r:.60} is also in row {self._body.numbers[first[key]]}"
                 self._note(place, names[0], cause, "Give each row its own.")
         return keys
 
     def _note(self, place: int, column: str, cause: str, remedy: str) -> None:
-        heading = self._headings.get(column, column)
-        self.problems.append(self._body.sheet.problem(cause, remedy, self._body.numbers[place], heading))
+        if place not in self._body.damaged:
+            heading = self._headings.get(column, column)
+            self.problems.append(self._body.sheet.problem(cause, remedy, self._body.numbers[place], heading))
+            self._row_problems.setdefault(place, []).append(self.problems[-1])
+
+    def _refuse(self, cause: str, remedy: str, row: int | None = None, heading: str = "") -> None:
+        self.problems.append(self._body.sheet.problem(cause, remedy, row, heading))
+        self.is_refused = True
+
+
+def _has_huge(values: list[Any]) -> bool:
+    """Whether a float may have lost digits of a whole number."""
+    return any(type(value) is float and abs(value) >= EXACT_FLOATS for value in values)
 
 
 def _within(value: Any, options: Options) -> Any:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coir.core.files import head
 from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
-from coir.formats.tables.sheet import Cell, Sheet
+from coir.formats.tables.sheet import Cell, Sheet, filled
 
 if TYPE_CHECKING:
     from coir.db.assets import Assets
@@ -16,8 +17,9 @@ if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
     from coir.scene.node import Node
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".xml")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".xml", ".plist")
 _BYTES_PER_CELL = 64
+_LONGEST_SHOWN = 80
 
 
 class TableFileManager(ResourceManager[list[Sheet]]):
@@ -38,7 +40,7 @@ def _read(path: Path) -> list[Sheet]:
 
 
 def _claims(path: Path) -> bool:
-    """Any XML or JSON that no other kind has taken, but for a layout."""
+    """Any XML, JSON or plist that no other kind has taken, but for a layout."""
     return path.suffix.lower() != ".xml" or b"<Window" not in head(path)
 
 
@@ -46,14 +48,26 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     path = assets.find(name)
     sheets, suffix = _read(path), path.suffix.lower()
     facts: dict[str, Any] = {"format": suffix[1:]}
+    if left_out := list(_left_out(sheets)):
+        facts |= {"left_out_count": len(left_out), "left_out": left_out}
     if suffix == ".xml":
         from coir.core.xml import read_xml
 
         root = read_xml(path)
         return facts | {"root": root.tag, "child_count": len(root)}
+    sheets = [sheet for sheet in sheets if not sheet.is_nested]
     if suffix == ".xlsx" or len(sheets) > 1:
         return facts | {"sheets": {sheet.name: _outline(sheet) for sheet in sheets}}
     return facts | _outline(sheets[0], with_last=True)
+
+
+def _left_out(sheets: list[Sheet]) -> Iterator[dict[str, Any]]:
+    from coir.formats.tables.body import find_body
+
+    for sheet in (sheet for sheet in sheets if not sheet.is_nested):
+        for row, reason, cells in find_body(sheet).left_out:
+            text = ", ".join(map(str, filled([*cells])))[:_LONGEST_SHOWN]
+            yield ({"sheet": sheet.name} if sheet.name else {}) | {"row": row, "reason": reason, "text": text}
 
 
 def _outline(sheet: Sheet, *, with_last: bool = False) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from coir.core.errors import AssetError, suggest
 from coir.db.manager import Manager
 from coir.db.table_columns import columns_of
 from coir.db.table_files import SUFFIXES, TableFileManager
-from coir.formats.tables.body import matches
+from coir.formats.tables.header import matches
 from coir.formats.tables.sheet import Sheet, folded
 
 
@@ -47,6 +47,8 @@ class TableFinder:
         known = [] if found else self._assets.names("tables")
         spellings = [each.casefold() for each in wanted]
         found += (each for each in known if each.casefold() in spellings)
+        if len(found) > 1:  # A plist is often kept beside the table that was made from it.
+            found = [each for each in found if not each.lower().endswith(".plist")] or found
         if len(found) > 1:
             cause = f"The table {name!r} could be {' or '.join(found)}"
             raise AssetError(cause, "Remove one, or give the suffix.")
@@ -74,6 +76,8 @@ def file_and_sheet(name: str) -> tuple[str, str]:
 def _choose(sheets: list[Sheet], name: str, kind: type | None) -> Sheet:
     """The one asked for, else the one named as its file, else the only grid or the class's best fit."""
     path = sheets[0].path
+    if not name:
+        sheets = [sheet for sheet in sheets if not sheet.is_nested]
     for sheet in sheets:
         if folded(sheet.name) == folded(name or path.stem):
             return sheet

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from coir.core.errors import AssetError, BadValueError
+from coir.core.errors import AssetError, BadValueError, TableError
 from coir.core.faults import Faults
+from coir.core.languages import language_identity, lookup_order, parse_tag
 from coir.core.lifetime import Owner
 from coir.core.protocols import LanguageChanged
 from coir.db.assets import Assets
@@ -18,7 +19,7 @@ from coir.db.manager import Manager
 if TYPE_CHECKING:
     from coir.db.edit import Edit
     from coir.events import EventSystem
-    from coir.formats.po import Phrases
+    from coir.formats.phrases import Phrases
     from coir.variables import VariableSystem
 
 _WISH, _SOURCE = "preferences.language", "app.source_language"
@@ -39,7 +40,10 @@ class TranslationManager(Manager):
         self._language = ""
         self._catalogs: dict[tuple[str, Path], Phrases] = {}
         """What is in use, by language and file, the most specific first."""
+        self._own: list[Phrases] = []
+        """Those of `_catalogs` that are not there only as the source language."""
         self._tables: dict[Path, dict[str, Phrases]] = {}
+        self._reported: set[str] = set()
 
     def start(self) -> None:
         self._choose()
@@ -59,9 +63,13 @@ class TranslationManager(Manager):
         for path in edited:
             with self._faults.recorded("reloading a translation"):
                 if path in self._tables:
-                    self._tables[path] = read_phrase_table(path)
+                    table = read_phrase_table(path)
+                    _refuse_new_mistakes(self._tables[path].values(), table.values())
+                    self._tables[path] = table
                 elif (path.stem, path) in self._catalogs:
-                    self._catalogs[path.stem, path] = read_po(path)
+                    catalog = read_po(path)
+                    _refuse_new_mistakes([self._catalogs[path.stem, path]], [catalog])
+                    self._catalogs[path.stem, path] = catalog
         self._choose(edited=True)
 
     def stats(self) -> dict[str, int]:
@@ -82,15 +90,24 @@ class TranslationManager(Manager):
     @property
     def languages(self) -> list[str]:
         """The source language, each .po file's name and each table's columns, sorted."""
-        files = {key: sources[0][0] for key, sources in self._sources().items()}
-        source: str = self._variables[_SOURCE]
-        return sorted(({_folded(source): source} | files).values())
+        names = [language for language, _ in self._sources()] + [self._variables[_SOURCE]]
+        if len(names) == 1:
+            return names
+        return sorted({language_identity(name): name for name in reversed(names)}.values())
+
+    @property
+    def problems(self) -> list[AssetError]:
+        """The mistakes in the files of the language in use, and in every table."""
+        tables = (phrases for table in self._tables.values() for phrases in table.values())
+        return _problems([*self._catalogs.values(), *tables])
 
     def gettext(self, text: str, context: str | None = None) -> str:
         key = context or None, text
         for catalog in self._catalogs.values():
             if (forms := catalog.forms.get(key)) and forms[0]:
                 return forms[0]
+            if key in catalog.bad_entries:
+                self._report(catalog.bad_entries[key])
         return text
 
     def ngettext(self, singular: str, plural: str, n: float, context: str | None = None) -> str:
@@ -100,46 +117,61 @@ class TranslationManager(Manager):
             forms, index = catalog.forms.get(key, ()), catalog.form_for(count)
             if 0 <= index < len(forms) and forms[index]:
                 return forms[index]
+            if key in catalog.bad_entries:
+                self._report(catalog.bad_entries[key])
         return singular if count == 1 else plural
 
     def forms_of(self, text: str, context: str | None = None) -> tuple[str, ...]:
         """What the language in use has for `text`, with no falling back on the source language."""
-        own = _with_parents(self._language)
-        catalogs = (catalog for (language, _), catalog in self._catalogs.items() if _folded(language) in own)
-        found = (catalog.forms.get((context or None, text), ()) for catalog in catalogs)
+        found = (catalog.forms.get((context or None, text), ()) for catalog in self._own)
         return next((forms for forms in found if forms and all(forms)), ())
+
+    def has_mistake(self, text: str, context: str | None = None) -> bool:
+        """Whether the entry for `text` in the language in use is among `problems`."""
+        return any((context or None, text) in catalog.bad_entries for catalog in self._own)
+
+    def _report(self, mistake: AssetError) -> None:
+        """A text may be asked for in every frame, and a game that goes on is told only once."""
+        if self._faults.strict or str(mistake) not in self._reported:
+            self._reported.add(str(mistake))
+            self._faults.report(mistake.with_traceback(None), "using a translation")
 
     def _choose(self, *, edited: bool = False) -> None:
         """The wish is only ever compared with the folder's names, so it cannot name a path."""
         sources, catalogs, problems = self._sources(), {}, []
-        wished = _with_parents(self._variables[_WISH].strip() or self._locale()) if sources else []
-        for language, path in (source for key in wished for source in sources.get(key, ())):
+        source: str = self._variables[_SOURCE]
+        names = list(dict.fromkeys([*(language for language, _ in sources), source]))
+        wish = (self._variables[_WISH].strip() or self._locale()) if sources else source
+        order = _order(wish, names, source)
+        for language, path in _files_of(order, sources):
             try:
                 catalogs[language, path] = self._catalog(language, path)
             except AssetError as error:
                 problems.append(error)
-        before, self._catalogs = self._language, catalogs
-        self._language = next((language for language, _ in catalogs), self._variables[_SOURCE])
+        usable = {source, *(language for language, _ in catalogs)}
+        before, self._language = self._language, next(filter(usable.__contains__, order), source)
+        self._own = list(catalogs.values())
         # A table may begin with keys, which only its column of the source language turns into words.
-        for key in _with_parents(self._variables[_SOURCE]):
-            for language, path in sources.get(key, ()):
-                if path in self._tables:
-                    catalogs.setdefault((language, path), self._tables[path][language])
+        for language, path in _files_of(_order(source, names, source), sources):
+            if path in self._tables:
+                catalogs.setdefault((language, path), self._tables[path][language])
+        opened = [catalog for key, catalog in catalogs.items() if catalog is not self._catalogs.get(key)]
+        self._catalogs = catalogs
         if edited or before not in ("", self._language):
             self._events.emit(LanguageChanged(self._language))
-        for problem in problems:
+        for catalog in opened:
+            problems += catalog.damage
+            if bad := list(catalog.bad_entries.values()):
+                self.db.log.warning("translations have mistakes", count=len(bad), first=str(bad[0]))
+        for problem in dict.fromkeys(problems):
             self._faults.report(problem, "loading a translation")
 
-    def _sources(self) -> dict[str, list[tuple[str, Path]]]:
-        """For each folded language, its name in each file that has it. A .po file comes before any table."""
+    def _sources(self) -> list[tuple[str, Path]]:
+        """Each language as each file names it. A .po file comes before any table."""
         files = [path for path in self.assets.files_in("translations") if not path.name.startswith("~")]
         found = [(path.stem, path) for path in files if path.suffix.lower() == ".po"]
         tables = (path for path in files if path.suffix.lower() in _TABLES)
-        found += [(language, path) for path in tables for language in self._table(path)]
-        sources: dict[str, list[tuple[str, Path]]] = {}
-        for language, path in found:
-            sources.setdefault(_folded(language), []).append((language, path))
-        return sources
+        return found + [(language, path) for path in tables for language in self._table(path)]
 
     def _catalog(self, language: str, path: Path) -> Phrases:
         if path in self._tables:
@@ -161,16 +193,27 @@ class TranslationManager(Manager):
         return self._tables[path]
 
 
-def _folded(language: str) -> str:
-    return language.replace("-", "_").casefold()
+def _order(wish: str, names: list[str], source: str) -> list[str]:
+    """CLDR's data is not loaded for a player of the source language, unless it has regional forms."""
+    language = parse_tag(source).language
+    if parse_tag(wish).language == language and [n for n in names if parse_tag(n).language == language] == [
+        source
+    ]:
+        return [source]
+    return lookup_order(wish, names)
 
 
-def _with_parents(language: str) -> list[str]:
-    """From "de-AT.UTF-8@euro": de_at@euro, de@euro, de_at and de."""
-    name, _, variant = _folded(language[:100]).partition("@")
-    parts = name.partition(".")[0].split("_")
-    plain = ["_".join(parts[:length]) for length in range(len(parts), 0, -1)]
-    return [f"{each}@{variant}" for each in plain if variant] + plain
+def _files_of(order: list[str], sources: list[tuple[str, Path]]) -> list[tuple[str, Path]]:
+    return [(language, path) for name in order for language, path in sources if language == name]
+
+
+def _problems(catalogs: Iterable[Phrases]) -> list[AssetError]:
+    return list(dict.fromkeys(problem for catalog in catalogs for problem in catalog.problems))
+
+
+def _refuse_new_mistakes(before: Iterable[Phrases], after: Iterable[Phrases]) -> None:
+    if len(problems := _problems(after)) > len(_problems(before)):
+        raise TableError(problems)
 
 
 def _whole_count(n: float) -> int:
@@ -184,12 +227,13 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     from coir.formats.po import read_po
 
     phrases = read_po(assets.find(name))
+    problems = phrases.problems
     translated = sum(all(forms) for forms in phrases.forms.values())
     return {
         "entry_count": phrases.entry_count,
         "translated_count": translated,
         "plural_count": phrases.plural_count,
-    }
+    } | ({"mistakes": [{"line": each.line, "cause": each.cause} for each in problems]} if problems else {})
 
 
 KIND = AssetKind("i18n", (".po",), facts=_facts)

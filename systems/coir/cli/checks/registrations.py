@@ -57,6 +57,7 @@ def _repeat(survey: Survey, module: Module, call: ast.Call, method: str, adds: s
         survey.supply(adds, first if adds == "window" else None)  # A window's class may name another layout.
         return
     if adds == "table":
+        keywords["strict"] = True
         for name in first if isinstance(first, Mapping) else [first]:
             survey.supply("table", folded(str(name).partition("#")[0]))
     try:

@@ -7,6 +7,10 @@ from babel import Locale, UnknownLocaleError
 
 from coir.cli.checks.survey import Survey, Text
 from coir.core.errors import CoirError
+from coir.core.languages import likely_tag
+from coir.core.source import Place
+from coir.formats.tables.language_headings import OWN_NAMES
+from coir.formats.tables.sheet import folded
 from coir.gui.markup.template import parse_template
 
 
@@ -14,23 +18,27 @@ def check_texts(survey: Survey) -> None:
     """A regional form of the source language, as en_GB is of en, need not repeat every text."""
     variables, translations = survey.engine.variables, survey.engine.translations
     names = {name for language in translations.languages for name in _own_names(language)}
-    texts = [text for text in survey.texts if _has_words(text.text) and text.text.casefold() not in names]
-    lacking: defaultdict[Text, list[str]] = defaultdict(list)
+    texts = [text for text in survey.texts if _has_words(text.text) and folded(text.text) not in names]
+    lacking: defaultdict[Text, dict[str, None]] = defaultdict(dict)
+    folder, source = Place(survey.project.assets / "translations", None), variables["app.source_language"]
     for language in translations.languages:
         variables.override("preferences.language", language)  # A file that cannot be read is a fault.
-        if translations.language != language or _stem(language) == _stem(variables["app.source_language"]):
+        for problem in translations.problems:
+            survey.findings.add("translation", folder, problem)
+        if translations.language != language or likely_tag(language)[:2] == likely_tag(source)[:2]:
             continue
         for text in texts:
             if not (forms := translations.forms_of(text.text, text.context)):
-                lacking[text].append(language)
+                if not translations.has_mistake(text.text, text.context):
+                    lacking[text][language] = None
             elif text.phrase and not all(map(text.phrase.accepts, forms)):
                 cause = f"The {language} translation of {text.text!r} has other {{fields}}, and is not used"
                 survey.findings.add(
                     "translation", text.place, text.place.error(cause, "Copy them unchanged.")
                 )
-    variables.override("preferences.language", variables["app.source_language"])
-    for (source, _, place, _), languages in lacking.items():
-        cause = f"{source!r} has no translation in {', '.join(languages)}"
+    variables.override("preferences.language", source)
+    for (words, _, place, _), languages in lacking.items():
+        cause = f"{words!r} has no translation in {', '.join(languages)}"
         survey.findings.add("translation", place, place.error(cause, "Add it under assets/translations/."))
 
 
@@ -40,14 +48,16 @@ def _has_words(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def _own_names(language: str) -> list[str]:
-    """A menu of languages shows each in its own words, as "Deutsch", whichever is in use."""
+def _own_names(language: str) -> set[str]:
+    """A menu of languages shows each in its own words, as "Deutsch" or "Português (Brasil)"."""
+    code, script, region, _ = likely_tag(language)
     try:
-        locale = Locale.parse(language.replace("-", "_"))
+        locale = Locale.parse(f"{code}_{script}")
     except (ValueError, UnknownLocaleError):
-        return []
-    return [name.casefold() for name in (locale.language_name, locale.display_name) if name]
-
-
-def _stem(language: str) -> str:
-    return language.replace("-", "_").partition("_")[0].casefold()
+        return set()
+    own = locale.languages
+    kinds = code, f"{code}_{script}", f"{code}_{region}", "no" if code == "nb" else code
+    names = {own.get(kind, "") for kind in kinds} | {OWN_NAMES.get(kind, "") for kind in kinds}
+    places = locale.scripts.get(script, ""), locale.territories.get(region, ""), region
+    notes = "", *places, places[0] + places[1]
+    return {folded(text) for name in names if name for note in notes for text in (name + note, note + name)}

@@ -1,22 +1,35 @@
-"""Tells a sheet's header and data from the titles, comments and totals that people put around them."""
+"""Sorts a sheet's rows into its header, its data and those that are left out."""
 
-import math
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from operator import itemgetter
 
 from coir.core.errors import TableProblem
-from coir.formats.tables.numbers import readings
-from coir.formats.tables.sheet import Cell, Sheet, check_size, folded, is_blank
+from coir.formats.tables.header import header_place, without_note
+from coir.formats.tables.remarks import describes_columns, is_comment, is_rule, last_row_is_total
+from coir.formats.tables.sheet import (
+    Cell,
+    LeftOut,
+    Mistake,
+    Reason,
+    Sheet,
+    check_size,
+    filled,
+    folded,
+    is_blank,
+)
 
-_ROWS_SEARCHED = 50
-_COMMENT = re.compile(r"\s*(?://|#(?!(?:\d+|[\da-fA-F]{6}|[\da-fA-F]{8})\s*$|[A-Z/0]+[!?]$|N/A$))")
-_RULE = re.compile(r"[-=_*+:\s]*[-=_*]{3}[-=_*+:\s]*|```\w*")
-_NOTE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]\s*$")
-_TYPE = re.compile(r"(u?int\d*|integer|long|float|double|number|bool|boolean|str|string|text|date)(\[])?")
-_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt", "итого", "合计", "总计", "合計")
+_ESCAPED = re.compile(r"\\+(?:#|//)")
+_SPLIT_NUMBER = re.compile(r"-?\d{1,3},\d{3}(?:\.\d+)?")
+_CUT_SHORT = (
+    "The file ends in the middle of this row, and may be cut short",
+    "Restore the file. If the row is whole, put a line end after it.",
+)
+_MAYBE_A_TOTAL = (
+    "This row could be data, or the total of the rows above it",
+    "Move it up if it is data, or put a # before it if it is a total.",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +37,13 @@ class Body:
     sheet: Sheet
     header: list[str]
     header_number: int | None
-    rows: list[list[Cell]]
+    rows: list[list[Cell]] = field(default_factory=list)
     """None is shorter than the header."""
-    numbers: list[int]
-    problems: list[TableProblem]
+    numbers: list[int] = field(default_factory=list)
+    damaged: dict[int, TableProblem] = field(default_factory=dict)
+    """By their index in `rows`, those whose cells cannot be trusted."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    """Every row that is not empty, and is neither the header nor in `rows`."""
 
     def column(self, place: int) -> list[Cell]:
         return list(map(itemgetter(place), self.rows))
@@ -36,7 +52,9 @@ class Body:
         """The columns with that heading, or else with it and a note, as in "Price (gold)"."""
         wanted, header = folded(name), list(enumerate(self.header))
         exact = [at for at, text in header if (folded(text) == wanted if wanted else text == name)]
-        return exact or [at for at, text in header if wanted and _bare(text) == wanted]
+        if len(exact) > 1 and not name.isidentifier():  # "HP+" and "HP-" differ only in their signs.
+            return [at for at in exact if self.header[at].casefold() == name.casefold()] or exact
+        return exact or [at for at, text in header if wanted and without_note(text) == wanted]
 
 
 def find_body(sheet: Sheet, wanted: Collection[str] = (), *, prose: bool = False) -> Body:
@@ -44,134 +62,114 @@ def find_body(sheet: Sheet, wanted: Collection[str] = (), *, prose: bool = False
 
     In `prose`, a row that begins with # or "Total" may well be data, and is kept if it has more cells.
     """
-    top = 0 if sheet.has_named_cells else _header_place(sheet, wanted)
+    top = 0 if sheet.has_named_cells else header_place(sheet, wanted)
     if top is None:
-        return Body(sheet, [], None, [], [], [])
-    heading_row = sheet.rows[top]
-    header = [str(cell).strip() for cell in heading_row]
-    width, rows, numbers, problems = len(header), [], [], []
-    check_size(len(sheet.rows), width, sheet.path)
-    for row, number in zip(sheet.rows[top + 1 :], sheet.numbers[top + 1 :], strict=True):
-        first = row[0] if row else ""
-        ordinary = type(first) is not str or (first[:1].isalnum() and row != heading_row)
-        if not ordinary and _is_no_data(row, heading_row, sheet.has_named_cells, prose):
-            continue
-        if len(row) != width:
-            if not all(map(is_blank, row[width:])):
-                remedy = f"Put quotes around a value that holds {sheet.separator or ','!r}, or add a heading."
-                cause = f"The row has {len(row)} cells, and the header has {width}"
-                problems.append(sheet.problem(cause, remedy, number))
-                continue
-            row = row + [""] * (width - len(row))
-        rows.append(row)
-        numbers.append(number)
+        return Body(sheet, [], None)
+    header = [str(cell).strip() for cell in sheet.rows[top]]
+    check_size(len(sheet.rows), len(header), sheet.path)
+    reader = _RowReader(sheet, top, header, prose)
     if not (sheet.has_named_cells or prose):
-        if rows and _describes_columns(rows[0], rows[1:2]):
-            del rows[0], numbers[0]
-        if len(rows) > 1 and _is_total(rows):
-            del rows[-1], numbers[-1]
-    return Body(sheet, header, sheet.numbers[top] or None, rows, numbers, problems)
-
-
-def matches(sheet: Sheet, wanted: Collection[str]) -> int:
-    """How many of the names the sheet's likeliest header has."""
-    return max((_matches(row, wanted) for _, row in _top_rows(sheet)), default=0)
-
-
-def _top_rows(sheet: Sheet) -> Iterator[tuple[int, list[Cell]]]:
-    return islice(((at, row) for at, row in enumerate(sheet.rows) if _filled(row)), _ROWS_SEARCHED)
-
-
-def _matches(row: list[Cell], wanted: Collection[str]) -> int:
-    found = {name for cell in row if type(cell) is str for name in (folded(cell), _bare(cell))}
-    return sum(folded(name) in found for name in wanted)
-
-
-def _header_place(sheet: Sheet, wanted: Collection[str]) -> int | None:
-    top: dict[int, list[Cell]] = {}
-    for at, row in _top_rows(sheet):
-        if wanted and not top and _matches(row, wanted) == len(wanted) and not _is_comment(row):
-            return at  # As in most tables, so the others need not be compared.
-        top[at] = row
-    if wanted and top:
-        best = max(top, key=lambda at: (_matches(top[at], wanted), not _is_comment(top[at])))
-        if _matches(top[best], wanted):
-            return best
-    # Some tools mark the header with ## in a column of its own, and # also heads a column of numbers.
-    rows = {
-        at: _filled(row) for at, row in top.items() if row[0] in ("#", "##", "##var") or not _is_comment(row)
+        reader.drop_types_and_total()
+    indexes, mistakes = reader.indexes, reader.mistakes
+    damaged = {
+        place: sheet.problem(*mistakes[index], sheet.numbers[index])
+        for place, index in enumerate(indexes if mistakes else ())
+        if index in mistakes
     }
-    if not rows:
+    left_out = [
+        LeftOut(sheet.numbers[index], reason, tuple(sheet.rows[index]))
+        for index, reason in sorted(reader.reasons.items())
+    ]
+    numbers = list(map(sheet.numbers.__getitem__, indexes))
+    number = sheet.numbers[top] or None
+    return Body(sheet, header, number, reader.rows, numbers, damaged, [*sheet.left_out, *left_out])
+
+
+class _RowReader:
+    """`indexes`, `mistakes` and `reasons` know a row by its index in the sheet."""
+
+    def __init__(self, sheet: Sheet, top: int, header: list[str], prose: bool) -> None:
+        self._sheet, self._top, self._header, self._prose = sheet, top, header, prose
+        self._named_width = max((at for at, text in enumerate(header, 1) if text), default=0)
+        self.rows: list[list[Cell]] = []
+        self.indexes: list[int] = []
+        self.mistakes = dict(sheet.damaged)
+        self.reasons: dict[int, Reason] = {
+            index: "comment" if is_comment(row) else "title"
+            for index, row in enumerate(sheet.rows[:top])
+            if filled(row)
+        }
+        self._read()
+
+    def drop_types_and_total(self) -> None:
+        if self.rows and self.indexes[0] not in self.mistakes and (reason := describes_columns(self.rows)):
+            self._drop(0, reason)
+        if len(self.rows) > 1:
+            if is_total := last_row_is_total(self.rows):
+                self._drop(-1, "total")
+            elif is_total is None:
+                self.mistakes.setdefault(self.indexes[-1], _MAYBE_A_TOTAL)
+
+    def _drop(self, place: int, reason: Reason) -> None:
+        self.reasons[self.indexes.pop(place)] = reason
+        del self.rows[place]
+
+    def _read(self) -> None:
+        sheet, heading_row, width = self._sheet, self._sheet.rows[self._top], len(self._header)
+        rows, indexes, merged = self.rows, self.indexes, sheet.merged
+        may_spill = sheet.separator == "," and self._named_width < width
+        for index, row in enumerate(sheet.rows[self._top + 1 :], self._top + 1):
+            first = row[0] if row else ""
+            ordinary = type(first) is not str or (first[:1].isalnum() and row != heading_row)
+            if not ordinary or index in merged:
+                if not (filled(row) or index in self.mistakes):
+                    continue
+                if not sheet.has_named_cells and index not in self.mistakes:
+                    if reason := self._reason_to_leave_out(index, row):
+                        self.reasons[index] = reason
+                        continue
+                    row = self._as_meant(index, row)
+            if len(row) != width or may_spill:
+                if mistake := self._wrong_length(index, row):
+                    self.mistakes.setdefault(index, mistake)
+                row = row + [""] * (width - len(row))
+            rows.append(row)
+            indexes.append(index)
+
+    def _reason_to_leave_out(self, index: int, row: list[Cell]) -> Reason | None:
+        cells = filled(row)
+        if row == self._sheet.rows[self._top]:
+            return "header"
+        if is_rule(cells):
+            return "rule"
+        if is_comment(row) and not (index in self._sheet.quoted or (self._prose and cells[1:])):
+            return "comment"
+        spans = self._sheet.merged.get(index, ())
+        is_banner = len(cells) == 1 and any(not is_blank(row[span.start]) for span in spans)
+        return "title" if is_banner else None
+
+    def _as_meant(self, index: int, row: list[Cell]) -> list[Cell]:
+        """Drops the backslash before a leading #, and repeats a merged cell under each of its headings."""
+        row = row.copy()
+        if type(row[0]) is str and _ESCAPED.match(row[0]):
+            row[0] = row[0][1:]
+        for span in self._sheet.merged.get(index, ()):
+            for at in span:
+                if at < len(self._header) and self._header[at] and is_blank(row[at]):
+                    row[at] = row[span.start]
+        return row
+
+    def _wrong_length(self, index: int, row: list[Cell]) -> Mistake | None:
+        sheet, width, named = self._sheet, len(self._header), self._named_width
+        spills = sheet.separator == "," and _SPLIT_NUMBER.fullmatch(",".join(row[named - 1 : named + 1]))
+        if filled(row[width:]) or spills:
+            cause = f"The row has {len(row)} cells, and the header has {named if spills else width}"
+            return (
+                cause,
+                f"Put quotes around a value that holds {sheet.separator or ','!r}, or add a heading.",
+            )
+        if index == sheet.unended and len(row) < named:
+            # A file whose author leaves out trailing cells may well end in such a row.
+            is_habit = any(len(sheet.rows[other]) <= len(row) for other in self.indexes)
+            return None if is_habit else _CUT_SHORT
         return None
-    widths = sorted(map(len, rows.values()))
-    enough = max(0.75 * widths[len(widths) * 3 // 4], min(2, widths[-1]))
-    first, *later = [at for at in rows if _is_full(top[at], enough)] or rows
-    if not _has_numbers(top[first]):
-        # A title can be as wide as the table, but stands apart, above one more row of words.
-        is_title = later[1:] and later[0] > first + 1 and first + 1 not in top
-        if is_title and not _has_numbers(top[later[0]]) and _has_numbers(top[later[1]]):
-            return later[0]
-    elif len(_filled(above := top.get(first - 1, []))) >= len(rows[first]) and _is_comment(above):
-        return first - 1
-    return first
-
-
-def _is_full(row: list[Cell], enough: float) -> bool:
-    cells = _filled(row)
-    has_corner = is_blank(row[0]) and len(cells) > 1
-    is_label = len(cells) == 2 and str(cells[0]).rstrip().endswith(":")
-    return len(cells) + has_corner >= enough and not is_label and not _is_rule(cells)
-
-
-def _has_numbers(row: list[Cell]) -> bool:
-    return any(map(readings, row))
-
-
-def _filled(row: list[Cell]) -> list[Cell]:
-    return [cell for cell in row if not is_blank(cell)]
-
-
-def _bare(heading: str) -> str:
-    return folded(_NOTE.sub("", heading[:200]))
-
-
-def _is_comment(row: list[Cell]) -> bool:
-    """A colour, a number such as #12 and a formula's error are values."""
-    return type(row[0]) is str and _COMMENT.match(row[0]) is not None
-
-
-def _is_rule(cells: list[Cell]) -> bool:
-    return all(type(cell) is str and _RULE.fullmatch(cell[:200]) for cell in cells)
-
-
-def _is_no_data(row: list[Cell], heading_row: list[Cell], has_named_cells: bool, prose: bool) -> bool:
-    cells = _filled(row)
-    if not cells or has_named_cells:
-        return not cells
-    return row == heading_row or _is_rule(cells) or (_is_comment(row) and not (prose and cells[1:]))
-
-
-def _describes_columns(row: list[Cell], below: list[list[Cell]]) -> bool:
-    """Whether the row gives types, or units: in brackets, or else with no name and only above numbers."""
-    cells = {at: str(cell).strip().lower() for at, cell in enumerate(row) if not is_blank(cell)}
-    if len(cells) > 1 and all(map(_TYPE.fullmatch, cells.values())):
-        return True
-    if any(re.search(r"\d|,", cell) for cell in cells.values()):
-        return False
-    has_name = 0 in cells or not below or is_blank(below[0][0])
-    return all(
-        _NOTE.fullmatch(cell) or (not has_name and readings(below[0][at])) for at, cell in cells.items()
-    )
-
-
-def _is_total(rows: list[list[Cell]]) -> bool:
-    """Whether the last row is called a total, and has the sum of a column above it."""
-    *above, last = rows
-    if folded(_filled(last)[0]) not in _TOTALS:
-        return False
-    for place, cell in enumerate(last):
-        for mark, total in readings(cell).items():
-            parts = (readings(row[place]).get(mark, 0) for row in above if place < len(row))
-            if math.isclose(total, sum(parts), abs_tol=0.01):
-                return True
-    return False

@@ -12,6 +12,7 @@ from coir.formats.tables.sheet import Cell
 
 _LONGEST = 60
 _PROOFS = 100
+EXACT_FLOATS = 2**53
 _PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": " ", "'": " "})
 _SIGNS = re.compile(
     r"(?P<open>\()?[$€£¥]?(?P<sign>[-+])?[$€£¥]? ?(?P<digits>.*?)"
@@ -34,7 +35,7 @@ def readings(cell: Cell) -> dict[str, int | float]:
     """The cell's value under each decimal mark that makes it a number."""
     if type(cell) in (int, float):
         return {".": cell, ",": cell} if type(cell) is int or math.isfinite(cell) else {}
-    if type(cell) is not str or len(cell) > _LONGEST:
+    if type(cell) is not str or len(cell) > _LONGEST or not (cell.isascii() or _has_plain_digits(cell)):
         return {}
     signs = _SIGNS.fullmatch(normalize("NFKC", cell).translate(_PLAIN).strip())
     found: dict[str, int | float] = {}
@@ -48,8 +49,14 @@ def readings(cell: Cell) -> dict[str, int | float]:
                 continue
             exact = Decimal(f"{text}.{fraction}{exponent}")
             if math.isfinite(value := float(exact.scaleb(-2 if signs["percent"] else 0))):
-                found[mark] = value
+                is_huge_and_whole = abs(value) >= EXACT_FLOATS and exact == exact.to_integral_value()
+                found[mark] = int(exact) if is_huge_and_whole and not signs["percent"] else value
     return found
+
+
+def _has_plain_digits(text: str) -> bool:
+    """Normalising 10² would give 102."""
+    return all(character.isdecimal() or not character.isdigit() for character in text)
 
 
 def decimal_mark(cells: Iterable[Cell]) -> str | None:

@@ -1,72 +1,132 @@
 """Translations in a table: the source text or a key, and then a column for each language."""
 
 import re
-from gettext import c2py
+from dataclasses import dataclass, field
 from pathlib import Path
-
-from babel import Locale, localedata
-from babel.messages.plurals import get_plural
+from unicodedata import normalize
 
 from coir.core.errors import AssetError, TableError
-from coir.formats.po import Phrases
+from coir.formats.phrases import Key, Phrases
+from coir.formats.plurals import completed, plural_rule
 from coir.formats.tables.body import Body, find_body
+from coir.formats.tables.language_headings import language_of
 from coir.formats.tables.reader import read_sheets
-from coir.formats.tables.sheet import is_blank
+from coir.formats.tables.sheet import Cell, Mistake, formula_mistake, is_blank
+from coir.formats.tables.spelling import is_misspelling
 
-_CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?")
+_ESCAPE = re.compile(r'\\(?:r\\n|[nt\\"|])|(?:\\u[\da-fA-F]{4})+')
+_ESCAPES = {r"\r\n": "\n", r"\n": "\n", r"\t": "\t", "\\\\": "\\", r"\"": '"', r"\|": "|"}
+_FORM = re.compile(r"((?:[^\\|]|\\.?)*+)\|", re.DOTALL)
+_OPTIONAL = "context", "plural"
 
-Forms = dict[tuple[str | None, str], tuple[str, ...]]
+
+@dataclass
+class _Column:
+    """What all sheets give for one language."""
+
+    forms: dict[Key, tuple[str, ...]] = field(default_factory=dict)
+    bad_entries: dict[Key, AssetError] = field(default_factory=dict)
+    damage: list[AssetError] = field(default_factory=list)
+    spellings: dict[Key, Key] = field(default_factory=dict)
+    """Each key as it is typed, and without the spaces around it."""
+
+    def phrases(self, language: str) -> Phrases:
+        forms = {key: found for key, found in self.forms.items() if key not in self.bad_entries}
+        counts = len(forms), sum(len(each) > 1 for each in forms.values())
+        others = {spelling: forms[key] for spelling, key in self.spellings.items() if key in forms}
+        rule = plural_rule(language).form_for
+        return Phrases(others | forms, rule, *counts, self.bad_entries, self.damage)
 
 
 def read_phrase_table(path: Path) -> dict[str, Phrases]:
-    """By language, from every sheet that has a column of one."""
-    languages: dict[str, Forms] = {}
-    problems: list[AssetError] = []
+    """By language, from every sheet that has a column of one.
+
+    A file with a mistake and no good entry is refused as a whole.
+    """
+    languages: dict[str, _Column] = {}
     for sheet in read_sheets(path):
         body = find_body(sheet, prose=True)
         first = next((at for at, text in enumerate(body.header) if text or any(body.column(at))), 0)
-        columns = {
-            at: code for at, text in enumerate(body.header) if at > first and (code := _language(text))
-        }
-        if columns:
-            problems += body.problems + _gather(body, first, columns, languages)
+        named = {at: language_of(text) for at, text in enumerate(body.header) if at > first}
+        if columns := {at: language for at, language in named.items() if language}:
+            _check_headings(body, [body.header[at] for at in named if at not in columns])
+            _gather(body, first, columns, languages)
     if not languages:
         raise AssetError(
             "No column is named for a language", "Head them as in: key, en, de, pt_BR.", path=path
         )
-    if problems:
-        raise TableError(problems)
-    return {language: _phrases(language, forms) for language, forms in languages.items()}
+    table = {language: column.phrases(language) for language, column in languages.items()}
+    problems = dict.fromkeys(problem for phrases in table.values() for problem in phrases.problems)
+    if problems and not any(phrases.forms for phrases in table.values()):
+        raise TableError(list(problems))
+    return table
 
 
-def _gather(body: Body, first: int, columns: dict[int, str], languages: dict[str, Forms]) -> list[AssetError]:
-    contexts, plurals = body.places_of("context"), body.places_of("plural")
-    targets = {place: languages.setdefault(language, {}) for place, language in columns.items()}
-    problems: list[AssetError] = []
-    for row, number in zip(body.rows, body.numbers, strict=True):
-        key = (str(row[contexts[0]]).strip() or None) if contexts else None, str(row[first])
+def _check_headings(body: Body, unread: list[str]) -> None:
+    for name in (name for name in _OPTIONAL if not body.places_of(name)):
+        for heading in unread:
+            if is_misspelling(heading, name) and heading.lower() != "content":
+                cause = f"{heading!r} looks like a misspelling of {name!r}"
+                raise body.sheet.problem(cause, "Correct it, or name it otherwise.", body.header_number)
+
+
+def _gather(body: Body, first: int, columns: dict[int, str], languages: dict[str, _Column]) -> None:
+    contexts, plurals = map(body.places_of, _OPTIONAL)
+    targets = [(at, language, languages.setdefault(language, _Column())) for at, language in columns.items()]
+    for index, (row, number) in enumerate(zip(body.rows, body.numbers, strict=True)):
+        context, typed = (str(row[contexts[0]]).strip() or None) if contexts else None, str(row[first])
+        key = context, _unescaped(typed)
+        spellings = {
+            (context, each): key for each in (typed, normalize("NFC", key[1]).strip()) if each != key[1]
+        }
         is_plural = bool(plurals) and not is_blank(row[plurals[0]])
-        for place, known in targets.items():
-            if is_blank(row[place]) or is_blank(row[first]):
+        for place, language, column in targets:
+            if problem := body.damaged.get(index):
+                if index == len(body.rows) - 1 or contexts:  # Its key may be cut short, or shifted.
+                    column.damage.append(problem)
+                else:
+                    column.bad_entries[key] = problem
+            elif is_blank(row[place]):
                 continue
-            text = str(row[place])
-            forms = tuple(form.strip() for form in text.split("|")) if is_plural else (text,)
-            if known.setdefault(key, forms) != forms:
-                cause, remedy = f"{key[1]!r:.60} is translated twice", "Remove one, or give each a context."
-                problems.append(body.sheet.problem(cause, remedy, number, body.header[place]))
-    return problems
+            elif is_blank(typed):
+                mistake = "This translation has no source text", "Fill in the first column."
+                column.damage.append(body.sheet.problem(*mistake, number, body.header[place]))
+            else:
+                forms = _forms(row[place], language, is_plural)
+                if wrong := _mistake(row[place], forms, language, is_plural) or _add(column, key, forms):
+                    column.bad_entries[key] = body.sheet.problem(*wrong, number, body.header[place])
+                column.spellings |= spellings
 
 
-def _language(heading: str) -> str | None:
-    """The heading `PT-br` gives `pt_BR`, and `German` gives `de`."""
-    text = heading.lower()
-    if (code := _CODE.fullmatch(text)) and localedata.exists(code[1]):
-        language, script, region = code.groups("")
-        return "_".join(filter(None, (language, script.title(), region.upper())))
-    named = (code for code, name in Locale("en").languages.items() if name.lower() == text)
-    return next(filter(localedata.exists, named), None)
+def _forms(cell: Cell, language: str, is_plural: bool) -> tuple[str, ...]:
+    if not is_plural:
+        return (_unescaped(str(cell)),)
+    return completed(tuple(_unescaped(form.strip()) for form in _FORM.findall(f"{cell} |")), language)
 
 
-def _phrases(language: str, forms: Forms) -> Phrases:
-    rule = c2py(get_plural(language.partition("_")[0]).plural_expr)
-    return Phrases(forms, rule, len(forms), sum(len(each) > 1 for each in forms.values()))
+def _mistake(cell: Cell, forms: tuple[str, ...], language: str, is_plural: bool) -> Mistake | None:
+    """More forms than the language has do no harm: CLDR gives Russian a fourth, for fractions."""
+    if is_plural and len(forms) < (count := plural_rule(language).form_count):
+        return f"{language} has {count} plural forms, and this gives {len(forms)}", "Put | between them."
+    return formula_mistake(cell)
+
+
+def _add(column: _Column, key: Key, forms: tuple[str, ...]) -> Mistake | None:
+    """Returns the mistake if the column has another translation of it."""
+    if column.forms.setdefault(key, forms) == forms:
+        return None
+    return f"{key[1]!r:.60} is translated twice", "Remove one, or give each a context."
+
+
+def _unescaped(text: str) -> str:
+    """Any other backslash stays as it is typed."""
+    return _ESCAPE.sub(_character, text) if "\\" in text else text
+
+
+def _character(found: re.Match[str]) -> str:
+    if found[0] in _ESCAPES:
+        return _ESCAPES[found[0]]
+    try:
+        return bytes.fromhex(found[0].replace("\\u", "")).decode("utf-16-be")
+    except UnicodeDecodeError:
+        return found[0]

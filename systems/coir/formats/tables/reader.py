@@ -1,21 +1,20 @@
-"""Reads CSV, TSV, XLSX, JSON and XML files into sheets of cells."""
+"""Reads CSV, TSV, XLSX, JSON, XML and plist files into sheets of cells."""
 
 from pathlib import Path
 
 from coir.core.files import read_bytes
-from coir.formats.tables.records import read_json_sheets, read_xml_sheets
+from coir.formats.tables.document_sheets import read_document_sheets
 from coir.formats.tables.separated import read_separated
-from coir.formats.tables.sheet import Sheet
-
-MAX_BYTES = 64 << 20
+from coir.formats.tables.sheet import MAX_BYTES, Sheet
+from coir.formats.tables.xml_sheets import read_xml_sheets
 
 
 def read_sheets(path: Path) -> list[Sheet]:
     match path.suffix.lower():
         case ".xml":
             return read_xml_sheets(path)
-        case ".json":
-            return read_json_sheets(read_bytes(path, MAX_BYTES), path)
+        case ".json" | ".plist":
+            return read_document_sheets(path)
         case ".xlsx":
             from coir.formats.tables.workbook import read_workbook
 

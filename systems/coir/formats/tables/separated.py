@@ -1,10 +1,13 @@
 """Tables in separated text, in whatever encoding and with whatever separator they were saved."""
 
+import codecs
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Sequence
+from contextlib import suppress
 from io import StringIO
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from coir.core.errors import AssetError
@@ -13,13 +16,16 @@ from coir.formats.tables.sheet import Sheet
 
 _SEPARATORS = ",;\t|"
 _LINES_SAMPLED = 60
+_DOS_END_OF_FILE = "\x1a"
 _SEP_LINE = re.compile(r'\A"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
 
 
 def read_separated(data: bytes, path: Path) -> Sheet:
-    text = decoded(data, path)
+    _check_last_character(data, path)
+    text = decoded(data, path).removesuffix(_DOS_END_OF_FILE)
     stated = _SEP_LINE.match(text)
     lines = StringIO(text[stated.end() if stated else 0 :], newline=None).readlines()
+    is_unended = bool(lines) and not lines[-1].endswith("\n") and bool(lines[-1].strip())
     lines += "\n", "\n"  # A quote that is never closed then spans lines, even in the last row.
     separator = stated[1] if stated else _separator(lines, path)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -31,7 +37,52 @@ def read_separated(data: bytes, path: Path) -> Sheet:
             f"The row cannot be read ({error})", remedy, path=path, line=reader.line_num
         ) from None
     numbers = range(1, len(rows) + 1) if len(rows) == len(lines) else _first_lines(lines, separator, path)
-    return Sheet(path, "", rows, numbers, separator)
+    quoted: set[int] = set()
+    if '"' in text:
+        _keep_stray_quotes(rows, numbers, lines, separator)
+        quoted = _quoted_on_purpose(rows, numbers, lines, separator)
+    unended = len(rows) - 3 if is_unended else None
+    return Sheet(path, "", rows, numbers, separator, unended=unended, quoted=quoted)
+
+
+def _check_last_character(data: bytes, path: Path) -> None:
+    """UTF-8 that stops within a character would be taken for another encoding, all through."""
+    if data[-1:].isascii():
+        return
+    with suppress(UnicodeDecodeError):
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        if not decoder.decode(data).isascii() and decoder.getstate()[0]:
+            cause = "The file is cut short in the middle of a character"
+            raise AssetError(cause, "Restore it.", path=path, line=data.count(b"\n") + 1)
+
+
+def _keep_stray_quotes(
+    rows: list[list[str]], numbers: Sequence[int], lines: list[str], separator: str
+) -> None:
+    """In `"Big" sword` the quotes are part of the text, and `csv` would drop them."""
+    with suppress(csv.Error):
+        deque(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), maxlen=0)
+        return
+    mark = re.escape(separator)
+    cell = re.compile(rf' *+(?:"((?:[^"]|"")*+)" *|([^{mark}]*)){mark}')
+    for index, (start, end) in enumerate(pairwise(numbers)):
+        if end == start + 1 and '"' in (line := lines[start - 1]):
+            found = cell.findall(line.removesuffix("\n") + separator)
+            rows[index] = [plain or quoted.replace('""', '"') for quoted, plain in found]
+
+
+def _quoted_on_purpose(
+    rows: list[list[str]], numbers: Sequence[int], lines: list[str], separator: str
+) -> set[int]:
+    """Quotes mean nothing where the cell needs them anyway, or where a tool has quoted every row."""
+    if all(line.startswith('"') for line in (lines[number - 1] for number in numbers) if line.strip()):
+        return set()
+    return {
+        index
+        for index, number in enumerate(numbers)
+        if lines[number - 1].startswith(('"#', '"//'))
+        and not {separator, '"', "\n", " "} & set(rows[index][0])
+    }
 
 
 def _separator(lines: list[str], path: Path) -> str:

@@ -1,12 +1,14 @@
 """Turns a column of cells into values of one type. A whole column decides what one cell cannot."""
 
+import json
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from decimal import Decimal
 from enum import Enum, Flag
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import chain
 from operator import or_
 from typing import Any, Literal, get_args, get_origin
@@ -16,14 +18,15 @@ from coir.core.errors import BadValueError, CoirError, suggest
 from coir.core.kinds import BOOL, FLOAT, INT
 from coir.formats.tables.dates import day_comes_first, read_datetime, read_time
 from coir.formats.tables.numbers import decimal_mark, plain_numbers, read_number, readings
-from coir.formats.tables.sheet import Cell, as_text, folded
+from coir.formats.tables.sheet import FORMULA_ERROR, Cell, as_text, folded, formula_mistake
 
 Reader = Callable[[Cell], Any]
 """Raises ValueError, or a BadValueError that knows better what is wrong."""
 
 EMPTY: Any = object()
 _NOTHING = ("n/a", "na", "nan", "null", "none", "nil", "-", "\u2013", "\u2014")
-_FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)")
+_BRACKETED = re.compile(r"\[(?![^[]*].).*]|\((?![^(]*\).).*\)", re.DOTALL)
+"""In `(a)|(b)` the brackets belong to the values."""
 _TRUE = ("true", "yes", "on", "1", "y", "x", "✓", "wahr", "ja", "vrai", "oui", "verdadero", "истина", "是")
 _FALSE = ("false", "no", "off", "0", "n", "falsch", "nein", "faux", "non", "falso", "ложь", "否")
 _TRUTH = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
@@ -85,7 +88,7 @@ def guess_kind(cells: list[Cell]) -> Any:
     cells = [cell for cell in cells if cell != ""]
     if any(type(cell) is str and cell[0] == "0" and cell[1:2].isdigit() for cell in cells):
         return Any
-    given = [cell for cell in cells if not (_means_nothing(cell) or _is_formula_error(cell))]
+    given = [cell for cell in cells if not (_means_nothing(cell) or formula_mistake(cell))]
     if not given:
         return Any
     if plain_numbers(given, True, lambda: None):
@@ -99,7 +102,7 @@ def guess_kind(cells: list[Cell]) -> Any:
 def _all_at_once(cells: list[Cell], kind: Any, habits: Habits) -> list[Any] | None:
     if kind in (int, float):
         return plain_numbers(cells, kind is int, habits.decimal_in(cells))
-    if kind in (str, Any) and set(map(type, cells)) <= {str} and not _FORMULA_ERROR.search("".join(cells)):
+    if kind in (str, Any) and set(map(type, cells)) <= {str} and not FORMULA_ERROR.search("".join(cells)):
         return cells
     return None
 
@@ -108,16 +111,12 @@ def _means_nothing(cell: Cell) -> bool:
     return type(cell) in (str, float) and str(cell).casefold() in _NOTHING
 
 
-def _is_formula_error(cell: Cell) -> bool:
-    return type(cell) is str and _FORMULA_ERROR.fullmatch(cell) is not None
-
-
 def _guarded(read: Reader, kind: Any) -> Reader:
     def guarded(cell: Cell) -> Any:
         if cell == "":
             return EMPTY
-        if _is_formula_error(cell):
-            return BadValueError(f"The formula gave {cell}", "Mend it in the spreadsheet.")
+        if mistake := formula_mistake(cell):
+            return BadValueError(*mistake)
         try:
             return read(cell)
         except (ValueError, OverflowError) as error:
@@ -149,6 +148,8 @@ def _reader(kind: Any, cells: list[Cell], habits: Habits, separator: str | None 
     if kind in (int, float):
         mark = habits.decimal_in(cells)
         return lambda cell: read_number(cell, kind is int, mark, habits.separator)
+    if kind is Decimal:
+        return partial(_read_decimal, read_float=_reader(float, cells, habits))
     if kind in (date, datetime):
         first = cache(lambda: day_comes_first(cells) if habits.day_first is None else habits.day_first)
         return lambda cell: read_datetime(cell, first).date() if kind is date else read_datetime(cell, first)
@@ -165,6 +166,15 @@ def _reader(kind: Any, cells: list[Cell], habits: Habits, separator: str | None 
     return simple.get(kind) or _through(lambda cell: _converted(cell, kind))
 
 
+def _read_decimal(cell: Cell, read_float: Reader) -> Decimal:
+    """Its marks mean what they do in a float, and plain digits are all kept."""
+    value = read_float(cell)
+    with suppress(ArithmeticError):
+        if float(exact := Decimal(str(cell))) == value:
+            return exact
+    return Decimal(str(value))
+
+
 def _read_bool(cell: Cell) -> bool:
     if (truth := _TRUTH.get(as_text(cell).casefold().removesuffix(".0"))) is None:
         raise ValueError
@@ -174,22 +184,33 @@ def _read_bool(cell: Cell) -> bool:
 def _choice_reader(named: Iterable[tuple[str, Any]], aliases: Iterable[tuple[str, Any]] = ()) -> Reader:
     names = dict(named)
     exact = dict(aliases) | names
-    loose = {folded(name): choice for name, choice in exact.items() if name[:1].isalpha()}
+    loose: dict[str, list[Any]] = {}
+    for name, choice in exact.items():
+        if name[:1].isalpha() and choice not in loose.setdefault(_spelling(name), []):
+            loose[_spelling(name)].append(choice)
 
     def read(cell: Cell) -> Any:
         if (text := as_text(cell)) in exact:
             return exact[text]
-        if folded(text) not in loose:
+        if len(found := loose.get(_spelling(text), [])) != 1:
             raise BadValueError(f"{text!r:.60} is not one of the choices", suggest(text[:60], names))
-        return loose[folded(text)]
+        return found[0]
 
     return read
+
+
+def _spelling(choice: str) -> str:
+    """Case and spacing do not count, but the sign of a grade such as A+ does."""
+    return folded(choice) + choice[len(choice.rstrip("+-#*")) :]
 
 
 def _split(cell: Cell, pattern: str) -> list[Cell]:
     if type(cell) is not str:
         return stripped(cell) if isinstance(cell, list) else [cell]
-    if cell[0] + cell[-1] in ("[]", "()"):
+    if cell.startswith(('["', "[[", "[{")):
+        with suppress(ValueError, RecursionError):
+            return stripped(json.loads(cell))
+    if _BRACKETED.fullmatch(cell):
         return [part.strip().strip("\"'") for part in re.split(pattern, cell[1:-1]) if part.strip()]
     return [part.strip() for part in re.split(pattern, cell) if part.strip()]
 

@@ -8,28 +8,35 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from lxml.etree import XMLSyntaxError
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from coir.core.errors import AssetError
 from coir.formats.tables.sheet import Cell, Sheet, check_size
+from coir.formats.tables.workbook_xml import column_number, corrections
 
 MAX_UNPACKED_BYTES = 512 << 20
 
-_DAMAGE = CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError
+_DAMAGE = CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, XMLSyntaxError
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^<>]*?\s)?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 
 
 def read_workbook(data: bytes, path: Path) -> list[Sheet]:
     sheets = []
     try:
-        _check_workbook_size(data, path)
+        with ZipFile(BytesIO(data)) as archive:
+            _check_workbook_size(archive, path)
+            corrected = corrections(archive)
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
             for name in (each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
                 sheet = book.get_sheet_by_name(name, load_merged_cells=True)
                 cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 rows = [[cell if type(cell) is str else _plain(cell) for cell in row] for row in cells]
-                _fill_down(rows, sheet.merged_cell_ranges or [])
-                sheets.append(Sheet(path, name, rows, range(1, len(rows) + 1), has_lines=False))
+                _correct(rows, corrected.get(name, {}))
+                merged = _fill_down(rows, sheet.merged_cell_ranges or [])
+                sheets.append(
+                    Sheet(path, name, rows, range(1, len(rows) + 1), has_lines=False, merged=merged)
+                )
     except BaseException as error:
         # A panic in Rust, as over a date of 1e18, is no Exception, and its class cannot be imported.
         if not (isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException"):
@@ -41,27 +48,41 @@ def read_workbook(data: bytes, path: Path) -> list[Sheet]:
     return sheets
 
 
-def _check_workbook_size(data: bytes, path: Path) -> None:
+def _check_workbook_size(archive: ZipFile, path: Path) -> None:
     """calamine makes room for every cell up to the farthest, and ends the process if there is none."""
-    with ZipFile(BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            cause = f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB"
-            raise AssetError(cause, "Split it up.", path=path)
-        for name in archive.namelist():
-            if "worksheets/" in name and (cells := _FILLED_CELL.findall(archive.read(name))):
-                last = max((len(letters), letters) for letters in {letters for letters, _ in cells})[1]
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-                check_size(max(int(row) for _, row in cells), columns, path)
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        cause = f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB"
+        raise AssetError(cause, "Split it up.", path=path)
+    for name in archive.namelist():
+        if "worksheets/" in name and (cells := _FILLED_CELL.findall(archive.read(name))):
+            columns = max(map(column_number, {letters for letters, _ in cells}))
+            check_size(max(int(row) for _, row in cells), columns, path)
 
 
-def _fill_down(rows: list[list[Cell]], merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
-    """A cell that is merged down a column stands in each of those rows."""
+def _correct(rows: list[list[Cell]], corrected: dict[tuple[int, int], Cell]) -> None:
+    """A formula with no value may lie beyond the last cell that calamine gives."""
+    if corrected:
+        height, width = (max(place) + 1 for place in zip(*corrected, strict=True))
+        rows += ([] for _ in range(height - len(rows)))
+        width = max(width, len(rows[0]))
+        for row in rows:
+            row += [""] * (width - len(row))
+    for (top, left), cell in corrected.items():
+        rows[top][left] = cell
+
+
+def _fill_down(
+    rows: list[list[Cell]], merged: list[tuple[tuple[int, int], tuple[int, int]]]
+) -> dict[int, list[range]]:
+    """A merged cell stands in each of its rows. Returns, by row, the spans of those wider than a column."""
+    spans: dict[int, list[range]] = {}
     for (top, left), (bottom, right) in merged:
-        if left != right:
-            continue
-        for row in rows[top + 1 : bottom + 1]:
+        for index, row in enumerate(rows[top : bottom + 1], top):
             if left < len(row):
                 row[left] = rows[top][left]
+                if right > left:
+                    spans.setdefault(index, []).append(range(left, min(right + 1, len(row))))
+    return spans
 
 
 def _plain(cell: Any) -> Cell:

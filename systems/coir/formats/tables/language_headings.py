@@ -1,0 +1,91 @@
+"""The language that a column's heading names."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from babel import Locale, localedata
+
+from coir.core.languages import canonical_tag, parse_tag
+
+_CODE = re.compile(r"(?i)[a-z]{2,3}([-_]([a-z]{4}|ch[st]))?([-_]([a-z]{2}|\d{3}))?(@[a-z]+)?", re.ASCII)
+OWN_NAMES = {
+    "ar": "العربية",
+    "cs": "čeština",
+    "da": "dansk",
+    "de": "deutsch",
+    "el": "ελληνικά",
+    "en": "english",
+    "es": "español",
+    "fi": "suomi",
+    "fr": "français",
+    "he": "עברית",
+    "hi": "हिन्दी",
+    "hu": "magyar",
+    "id": "bahasa indonesia",
+    "it": "italiano",
+    "ja": "日本語",
+    "ko": "한국어",
+    "nb": "norsk",
+    "nl": "nederlands",
+    "pl": "polski",
+    "pt": "português",
+    "ro": "română",
+    "ru": "русский",
+    "sv": "svenska",
+    "th": "ไทย",
+    "tr": "türkçe",
+    "uk": "українська",
+    "vi": "tiếng việt",
+    "zh": "中文",
+    "zh_Hans": "简体中文",
+    "zh_Hant": "繁體中文",
+}
+"""Of the languages that games most often ship in. Babel would have to load a file for each."""
+_REGION_NAMES = {"brasil": "BR", "españa": "ES", "latam": "419", "uk": "GB", "hong kong": "HK"}
+_WITH_OLD_CODES = ("fil", "sr", "yi", *OWN_NAMES)
+
+
+def language_of(heading: str) -> str | None:
+    """`PT-br` and `Portuguese (Brazil)` give `pt_BR`, and `German`, `Deutsch` and `German(de)` give `de`."""
+    text = heading[:100].lower()
+    if language := _of_code(text) or _languages().get(text):
+        return language
+    if not (parts := re.fullmatch(r"(.+?)(?: *[(\[](.+)[)\]]|(?:,| -) *(.+))", text)):
+        first, _, rest = text.partition(" ")
+        return _qualified(rest, first) or _qualified(first, rest)
+    name, note = parts[1], parts[2] or parts[3]
+    named, coded = language_of(name), _of_code(note)
+    if named and coded and canonical_tag(named).language == canonical_tag(coded).language:
+        return coded
+    return _qualified(name, note)
+
+
+def _of_code(text: str) -> str | None:
+    """An old or three-letter code counts only for a common language, since `src` is one too."""
+    if not _CODE.fullmatch(text):
+        return None
+    tag = parse_tag(text)
+    is_known = localedata.exists(tag.language) or canonical_tag(text).language in _WITH_OLD_CODES
+    return str(tag) if is_known else None
+
+
+def _qualified(name: str, note: str) -> str | None:
+    """A language with its script or region."""
+    language = _languages().get(name)
+    subtag = language and _subtags().get(note)
+    return f"{language}_{subtag}" if subtag else None
+
+
+@cache
+def _languages() -> Mapping[str, str]:
+    named = [*Locale("en").languages.items(), *OWN_NAMES.items()]
+    return {name.lower(): code for code, name in reversed(named) if localedata.exists(code)}
+
+
+@cache
+def _subtags() -> Mapping[str, str]:
+    english = Locale("en")
+    named = [*english.territories.items(), *english.scripts.items()]
+    codes = {code.lower(): code for code in english.territories}
+    return codes | {name.lower(): code for code, name in named} | _REGION_NAMES

@@ -92,7 +92,7 @@ def test_a_bad_file_ends_in_one_line(tmp_path, command, name):
     [
         ("a.csv", "", "The file is empty"),
         ("a.png", "id,name", "The file is not an image"),
-        ("Info.plist", "<plist><dict/></plist>", "The file is no particle or animation or atlas"),
+        ("Info.plist", "<plist/>", "The plist is empty"),
     ],
 )
 def test_a_file_that_is_not_what_it_seems_gets_its_cause(tmp_path, command, name, content, cause):

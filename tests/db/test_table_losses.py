@@ -315,6 +315,19 @@ def test_a_plist_with_no_rows_gives_its_values_and_a_nested_table_goes_by_name(g
     assert load(plistlib.dumps([[0, 1], [1, 0]]), None, "grid.plist")[0] == {"value": [0, 1]}
 
 
+def test_a_script_reads_a_plist_and_check_names_a_damaged_one(game, folder, game_folder):
+    (folder / "levels.plist").write_bytes(plistlib.dumps({"waves": [{"foes": ["bat", "rat"]}]}))
+    script = 'function on_open() events.emit("said", tables.data("levels").waves[1].foes[2]) end'
+    root = game_folder({"assets/ui/w.xml": '<Window script="w.lua"/>', "scripts_lua/w.lua": script})
+    said = []
+    game.events.on("said", said.append)
+    game.gui.open("w")
+    game.step()
+    assert (said, coir("check", root).exit_code) == (["rat"], 0)
+    game_folder({"assets/cut.plist": "<plist><dict><key>a</key>"})
+    assert "cut.plist:1: The plist is damaged" in coir("check", root).stdout
+
+
 def test_any_plist_comes_back_whole_and_can_be_inspected(game, folder):
     words = st.text("abI _", max_size=3)
     values = st.integers(-9, 9) | st.booleans() | words | st.binary(max_size=2) | st.floats(-9, 9)

@@ -122,10 +122,8 @@ class TableBuilder:
                 remedy = suggest(column.heading, headings, "Add it, or give its field a default.")
                 self._refuse(f"There is no column {column.heading!r}", remedy, body.header_number)
         if self._columns and any(body.header) and not (self._taken or self.is_refused):
-            headings = ", ".join(column.heading for column in self._columns)
-            self._refuse(
-                "No heading names a field", f"Give it a header with: {headings}.", body.header_number
-            )
+            wanted = ", ".join(column.heading for column in self._columns)
+            self._refuse("No heading names a field", f"Give it a header with: {wanted}.", body.header_number)
 
     def _unread(self) -> list[int]:
         places = (place for place in range(len(self._body.header)) if place not in self._taken)

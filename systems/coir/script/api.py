@@ -242,6 +242,12 @@ def tables_count(scope: Scope, name: str) -> int:
     return len(scope.engine.tables[name])
 
 
+@_named("tables.data")
+def tables_data(scope: Scope, name: str) -> Any:
+    """Everything in a plist or JSON file, nested as it is written."""
+    return scope.engine.tables.data(name)
+
+
 def _member(table: Table[Any], column: str, value: object) -> object:
     """A script knows an enum's member by its name."""
     if isinstance(value, list | dict):

@@ -10,6 +10,7 @@ from typing import Any
 
 from coir.cli.checks.findings import Findings, LetterCaseError
 from coir.cli.checks.survey import Survey
+from coir.cli.checks.tables import read_table
 from coir.core.errors import AssetError
 from coir.core.source import Place
 from coir.db.assets import unmarked
@@ -96,9 +97,7 @@ def _read(survey: Survey, name: str, path: Path) -> None:
     if (kind := db.kinds.of(path)) is None:
         return
     if kind.name == "table":
-        # Elsewhere than in tables/, it may be any editor's file.
-        if name.startswith("tables/") and not path.name.startswith("~"):
-            _read_table(survey, name, path)
+        read_table(survey, name, path)
     elif kind.name == "tileset":
         _tell(survey, place, tileset_problems(read_tileset_file(db.assets, name)))
     elif kind.manager is None or kind.name == "sound":  # Music is streamed, and may be too long to decode.
@@ -141,17 +140,6 @@ def _check_tiles(survey: Survey, name: str, data: MapData, place: Place) -> None
             assets.find_variant(image)
         if problem := maps.blank_tiles(name):
             survey.findings.add("asset", place, problem, "warning")
-
-
-def _read_table(survey: Survey, name: str, path: Path) -> None:
-    """One that the code loads has been read with its class. Without that, its values may be in doubt."""
-    loaded, inner = survey.supplied["table"], name.removeprefix("tables/")
-    spellings = (folded(each) for each in (name, inner, inner.rpartition(".")[0]))
-    if not any(each in loaded for each in spellings):
-        with survey.engine.db.resources("table").holding(str(path)) as sheets:
-            if len(sheets) == 1 and "table" not in survey.open_ended:
-                survey.engine.tables.load(str(path))
-                survey.engine.tables.unload(str(path))
 
 
 def _read_cues(survey: Survey, path: Path) -> None:

@@ -86,6 +86,8 @@ def _languages() -> Mapping[str, str]:
 @cache
 def _subtags() -> Mapping[str, str]:
     english = Locale("en")
-    named = [*english.territories.items(), *english.scripts.items()]
+    named = [
+        (str(code), str(name)) for code, name in (*english.territories.items(), *english.scripts.items())
+    ]
     codes = {code.lower(): code for code in english.territories}
     return codes | {name.lower(): code for code, name in named} | _REGION_NAMES

@@ -13,7 +13,8 @@ from tests.desktop import wait_for
 from tests.net.rig import frame, port_of, until
 
 CLIENT = """
-import sys, coir
+import sys, coir.net.linger
+coir.net.linger.LAST_WAIT = 0.05
 engine = coir.EngineSystem(render=False)
 link = engine.net.connect(sys.argv[1], pin=sys.argv[2])
 while link.state != "up":
@@ -26,11 +27,11 @@ link.send(7, b"last")
 
 def rest_of(sock):
     """All up to the end, as on Windows, where a reset also drops what has arrived and is not yet read."""
+    assert not sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
     sock.settimeout(20)
     data = b""
     while part := sock.recv(1 << 16):
         data += part
-    assert not sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
     return data
 
 
@@ -50,9 +51,7 @@ def test_a_process_that_exits_with_unread_data_resets_nothing(plain, identity, s
         plain.socket.sendall(frame(1, b"never read"))
         client.stdin.write(b"\n")
         client.stdin.close()
-        assert rest_of(plain.socket) == frame(7, b"last")
-        plain.socket.close()
-    assert client.returncode == 0
+    assert (client.returncode, rest_of(plain.socket)) == (0, frame(7, b"last"))
 
 
 @pytest.mark.parametrize("closed", ["port", "engine"])

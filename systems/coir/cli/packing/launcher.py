@@ -21,6 +21,7 @@ GAMES = "game"
 def launch(folder_name: str, app_id: str, fixed: Mapping[str, str]) -> None:
     """`coir run`, with its options. Neither `--set` nor the environment changes the `fixed` variables."""
     folder = Path(vars(sys)["_MEIPASS"], GAMES, folder_name)
+    dialogs: list[str] = []
 
     def start(settings: dict[str, str], **options: Any) -> None:
         try:
@@ -29,7 +30,7 @@ def launch(folder_name: str, app_id: str, fixed: Mapping[str, str]) -> None:
             message = _reported(error, app_id, options["user_dir"])
             is_by_hand = not options["headless"] and options["frames"] is None
             if is_by_hand and not (sys.stderr and sys.stderr.isatty()):
-                _show(message)
+                dialogs.append(message)
             raise
 
     options = [parameter for parameter in run.params if isinstance(parameter, click.Option)]
@@ -38,6 +39,9 @@ def launch(folder_name: str, app_id: str, fixed: Mapping[str, str]) -> None:
     except Exception:  # PyInstaller would show a second dialog, with secrets that are not masked.
         traceback.print_exc()
         sys.exit(1)
+    finally:  # After the line on stderr, which is not to wait for a click.
+        for message in dialogs:
+            _show(message)
 
 
 def _reported(error: Exception, app_id: str, user_dir: Path | None) -> str:

@@ -58,6 +58,12 @@ def test_a_window_opens_though_its_data_is_bad_from_the_start(ui):
     assert (window["bar"].value, sorted(reports(ui))) == (0, ["value", "width"])
 
 
+def test_a_bad_number_in_a_percentage_or_a_nodes_property_is_ignored_too(ui):
+    row = between_buttons(ui, '<Row id="row" width="{share}%" opacity="{share}"/>', share=0.5)["row"]
+    row.window.data.share = math.nan
+    assert (row.width, row.opacity, sorted(reports(ui))) == (3.6, 0.5, ["opacity", "width"])
+
+
 def test_a_size_too_large_to_draw_is_bad_but_a_large_value_is_not(ui):
     bar = between_buttons(ui, '<ProgressBar id="bar" height="20"/>')["bar"]
     bar.height, bar.max, bar.value = 1e300, 4e300, 1e300

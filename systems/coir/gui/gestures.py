@@ -63,7 +63,7 @@ def tap_listener(contact: Contact, listeners: Collection[object]) -> Widget | No
     for widget in contact.touched.lineage():
         if widget is listener:
             break
-        if widget.interactive and widget.part_of not in listener.lineage():
+        if widget.interactive and widget.part_of not in [*listener.lineage()]:
             return None
     return listener
 
@@ -73,7 +73,7 @@ def award_drag(
 ) -> DragAward:
     """To the innermost widget that wants it or listens for it. `held` are those that other fingers hold."""
     lineage = [widget for widget in contact.touched.lineage() if is_active(widget)]
-    if (catcher := contact.catcher) in lineage and catcher is not None:
+    if (catcher := contact.catcher) is not None and catcher in lineage:
         # The finger was not aimed at what is inside. Only a view that scrolls the other way may have it.
         inside = lineage[: lineage.index(catcher)]
         views = [widget for widget in inside if _follows_drags(widget) and not widget.is_control]

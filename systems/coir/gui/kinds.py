@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from coir.core.bad_numbers import usable
+from coir.core.bad_numbers import LARGEST, usable
 from coir.core.kinds import FLOAT, NUMBERS, VECTOR, Kind, typed_numbers
 
 
@@ -87,6 +87,8 @@ def is_distance(kind: Kind[Any]) -> bool:
 
 def holds_bad_number(value: object) -> bool:
     """Whether it is NaN, infinite or too large to draw, or has such a part, as a vector can."""
+    if type(value) is float:
+        return not abs(value) <= LARGEST
     parts = value if isinstance(value, tuple | list) else (value,)
     return not usable(*(part for part in parts if isinstance(part, NUMBERS)))  # type: ignore[arg-type]
 

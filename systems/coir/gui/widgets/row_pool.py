@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
+
 from coir.core.observable import ListChange
 from coir.gui.widgets.item_source import ItemSource
 from coir.gui.widgets.list_row import ListRow
@@ -64,10 +66,11 @@ class RowPool(ItemSource, Scroller):
         shown = [(index, row.shown_item) for index, row in self._rows.items() if 0 <= index - start < removed]
         if len(shown) < 2 or len(shown) < len(self._rows) or not added:
             return [change]
-        for moved in sorted(range(-FARTHEST_MOVE, FARTHEST_MOVE + 1), key=abs):
-            if all(
-                0 <= i + moved - start < added and same_item(self.items[i + moved], item) for i, item in shown
-            ):
+        items, (first, first_item), last = self.items, min(shown, key=itemgetter(0)), max(self._rows)
+        moves = range(max(start - first, -FARTHEST_MOVE), min(start + added - last, FARTHEST_MOVE + 1))
+        for moved in sorted(moves, key=abs):
+            found = same_item(items[first + moved], first_item)
+            if found and all(same_item(items[index + moved], item) for index, item in shown):
                 gone, new = max(-moved, 0), max(moved, 0)
                 return [ListChange(start, gone, new), ListChange(start + new, removed - gone, added - new)]
         return [change]

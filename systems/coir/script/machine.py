@@ -18,7 +18,7 @@ from coir.script.errors import Frame, ScriptError, placed
 from coir.script.scope import Scope
 from coir.script.services import GLOBALS, IS_METHOD, SERVICES
 from coir.script.sources import Source
-from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, Parcel, from_lua
+from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, Parcel, binary_from_lua, from_lua
 
 MAX_NESTING = 16
 MAX_CALLBACKS = 10_000
@@ -248,6 +248,8 @@ class Machine:
                 self._heap.make_room()
             if kind == b"callback":
                 return Parcel(self._new_callback(into))
+            if kind == b"binary":
+                return binary_from_lua(into)
             values = from_lua(items)
             if kind == b"list":
                 into = into or []

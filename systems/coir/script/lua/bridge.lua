@@ -3,7 +3,7 @@
 
 local guard, sorted_pairs, serve, build = ...
 local error, next, select, setmetatable, type = error, next, select, setmetatable, type
-local math_type, unpack = math.type, table.unpack
+local math_type, unpack, utf8_len, rawget = math.type, table.unpack, utf8.len, rawget
 
 local MAX_DEPTH, BATCH = 32, 32
 local targets = setmetatable({}, { __mode = "k" }) -- proxy -> Python object
@@ -42,8 +42,12 @@ local function is_array(subject)
   return count == highest, count
 end
 
-local function export(value, depth)
+-- These store what they are given, so it has to come back as it was. Elsewhere a string is text.
+local EXACT = { ["saves.save"] = true, ["saves.load"] = true, ["variables.set"] = true, ["variables.get"] = true }
+
+local function export(value, depth, exact)
   local kind = type(value)
+  if exact and kind == "string" and not utf8_len(value) then return answer(build("binary", value)) end
   if kind == "function" then return (bridge.callback(value)) end
   if kind == "thread" then error("A coroutine cannot leave its script", 0) end
   if kind ~= "table" then return value end
@@ -54,7 +58,7 @@ local function export(value, depth)
   end
   local flat, array, count = {}, is_array(value)
   if array then
-    for place = 1, count do flat[place] = export(value[place], depth) end
+    for place = 1, count do flat[place] = export(value[place], depth, exact) end
   else
     count = 0
     for key, item in sorted_pairs(value) do
@@ -62,7 +66,11 @@ local function export(value, depth)
       if key_kind ~= "string" and key_kind ~= "number" and key_kind ~= "boolean" then
         error("A table that leaves the script cannot have a " .. key_kind .. " as a key", 0)
       end
-      flat[count + 1], flat[count + 2], count = key, export(item, depth), count + 2
+      if key_kind == "boolean" and rawget(value, key and 1 or 0) ~= nil then
+        error("A table that leaves the script cannot have both true and 1, or false and 0, as keys", 0)
+      end
+      if exact then key = export(key, depth, exact) end
+      flat[count + 1], flat[count + 2], count = key, export(item, depth, exact), count + 2
     end
   end
   local built
@@ -78,8 +86,8 @@ bridge.export = export
 local function call(name, ...)
   local count = select("#", ...)
   if count == 1 then return answer(serve(name, export((...)))) end
-  local arguments = { ... }
-  for place = 1, count do arguments[place] = export(arguments[place]) end
+  local arguments, exact = { ... }, EXACT[name]
+  for place = 1, count do arguments[place] = export(arguments[place], 0, exact) end
   return answer(serve(name, unpack(arguments, 1, count)))
 end
 bridge.call = call

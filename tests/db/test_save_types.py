@@ -18,7 +18,7 @@ import pytest
 from hypothesis import example, given, settings, strategies as st
 from hypothesis.extra import numpy as arrays
 
-from coir import BadValueError, Model, ObservableList, SaveError
+from coir import BadValueError, Model, ObservableList, Rect, SaveError
 
 T = TypeVar("T")
 
@@ -63,7 +63,7 @@ class Packet(msgspec.Struct, rename="camel", kw_only=True):
 
 class Options(TypedDict):
     weapon: Item
-    at: NotRequired[tuple[int, Job]]
+    at: "NotRequired[tuple[int, Job]]"
 
 
 @dataclass
@@ -249,6 +249,7 @@ def test_any_value_in_any_field_is_refused_or_comes_back(saves):
         ({Job.MAGE: Hero("Ada")}, dict[Job, Hero]),
         ({"weapon": Junk("a")}, Options),
         (Can.SWIM, Can),
+        (Model(job=Job.MAGE, area=Rect(0, 0, 1, 1), inner=Model()), Model),
         ({"at": (1, 2)}, dict),
     ],
 )
@@ -339,10 +340,13 @@ def test_attributes_that_no_field_declares_come_back_but_for_private_links(saves
             self.value, self.charges = 1, 3
 
     hero, ring = Hero("Ada"), Ring()
-    hero.gold, hero._hp, hero._self, hero._lock, ring.charges = 5, 2, hero, object(), 1
+    hero.gold, hero._hp, hero._self, hero._lock, ring.charges = 5, [Job.MAGE], hero, object(), 1
     saves.save("a", (hero, ring))
     loaded = saves.load("a", tuple[Hero, Box])
-    assert list(map(vars, loaded)) == [{"name": "Ada", "gold": 5, "_hp": 2}, {"value": 1, "charges": 1}]
+    assert list(map(vars, loaded)) == [
+        {"name": "Ada", "gold": 5, "_hp": [Job.MAGE]},
+        {"value": 1, "charges": 1},
+    ]
 
 
 RENAMED, REORDERED = Enum("Job", {"WIZARD": "mage"}), IntEnum("Level", ["NONE", "LOW"])
@@ -396,6 +400,27 @@ def test_a_migration_gets_plain_data_and_what_it_moves_or_copies_keeps_its_type(
         }
 
     assert saves.load("a", New) == New([Sword("b", 3), Junk("a"), Item("c")], {Job.MAGE}, date(2021, 1, 2))
+
+
+def test_a_value_keeps_its_type_when_a_migration_gives_it_another_key(start):
+    start().save("a", Box({"day": date.min, "level": Level.LOW, "inner": {}}))
+    saves = start()
+
+    @saves.migration(to=2)
+    def move(data):
+        data["value"]["inner"]["day"] = data["value"].pop("day")
+        data["value"]["rank"] = data["value"].pop("level")
+
+    assert exact(saves.load("a", Box)) == exact(Box({"inner": {"day": date.min}, "rank": Level.LOW}))
+
+
+def test_a_models_constructor_converts_plain_data_that_it_takes(saves):
+    class Party(Model):
+        def __init__(self, names=()):
+            self.names = ObservableList(names)
+
+    saves.save("a", {"names": ["Ada"], "gold": 1})
+    assert exact(vars(saves.load("a", Party))) == exact({"names": ObservableList(["Ada"]), "gold": 1})
 
 
 GAME = {

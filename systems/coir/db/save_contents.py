@@ -44,7 +44,7 @@ class Prepared(NamedTuple):
 class SaveContents:
     def __init__(self, packages: Sequence[str], log: Log) -> None:
         """`packages` hold the game's own classes."""
-        self._scope = Scope((*packages, "__main__"))
+        self._scope = Scope((*packages, "__main__", "coir"))
         self._log = log
         self._seen: dict[str, _Seen] = {}
         self._named: set[tuple[str, str, str]] = set()

@@ -17,6 +17,7 @@ from coir.formats.save_data.columns import Layout
 
 _ENGINES_PACKAGE = re.compile(r"^_coir_(client_\d+|server_\d+\.client)(?=\.|$)")
 """Each engine imports client/ under a name of its own."""
+_NOT_EVALUATED = NameError, AttributeError, TypeError
 
 
 def is_record(kind: type) -> bool:
@@ -60,10 +61,12 @@ def find_among(name: str, classes: Iterable[type], packages: Collection[str]) ->
 
 
 def find_in(name: str, packages: Iterable[str]) -> type | None:
-    """A record or enum class that a module of `packages` already holds. Nothing is imported."""
+    """An enum that any module already holds, or a record class of `packages`. Nothing is imported."""
     if name == name_of(Model):
         return Model
     module, _, qualname = name.partition(":")
+    if isinstance(enum := _held_by(module, qualname), type) and issubclass(enum, Enum):
+        return enum
     for package in packages:
         if _ENGINES_PACKAGE.match(package) and module[:1] in ("", "."):
             kind = _held_by(package + module, qualname)
@@ -160,10 +163,10 @@ class RecordClass:
                 return [tuple.__new__(kind, row) for row in rows]
             return [kind(**dict(zip(self.fields, row, strict=True))) for row in rows]
         records: list[Any] = list(map(object.__new__, [kind] * count))
-        if self.is_plain_model and self.runs_code:
-            self._initialise(records, fields)
+        given = self._initialise(records, fields) if self.is_plain_model and self.runs_code else []
         for name, values in fields.items():
-            self.set(records, name, values)
+            if name not in given or not hasattr(records[0], name):
+                self.set(records, name, values)
         if self.is_dataclass and self.runs_code and (arguments := self._init_vars()) is not None:
             for record in records:
                 record.__post_init__(*arguments)
@@ -175,17 +178,21 @@ class RecordClass:
         setter: Any = msgspec.structs.force_setattr if is_struct else object.__setattr__
         list(map(setter, records, [name] * len(records), values))
 
-    def _initialise(self, records: list[Any], fields: dict[str, list[Any]]) -> None:
-        """Calls a Model's own `__init__` with the attributes that it takes, unless it needs more."""
+    def _initialise(self, records: list[Any], fields: dict[str, list[Any]]) -> list[str]:
+        """Calls a Model's own `__init__` with the attributes that it takes, and returns their names.
+
+        It is not called if it needs anything else.
+        """
         signature = inspect.signature(self.kind.__init__)
         takes_all = any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values())
         names = [name for name in fields if name in signature.parameters or (takes_all and name[0] != "_")]
         try:
             signature.bind(None, **dict.fromkeys(names))
         except TypeError:
-            return
+            return []
         for index, record in enumerate(records):
             record.__init__(**{name: fields[name][index] for name in names})
+        return names
 
     def _init_vars(self) -> list[object] | None:
         """The defaults of the `InitVar`s. None if one has no default, since its value is not kept."""
@@ -197,13 +204,13 @@ class RecordClass:
 
 def hints_of(kind: type) -> dict[str, Any]:
     """An annotation that cannot be evaluated, such as one imported for type checkers only, is left out."""
-    with suppress(NameError):
+    with suppress(*_NOT_EVALUATED):
         return get_type_hints(kind, include_extras=True)
     hints: dict[str, Any] = {}
     for base in reversed(kind.__mro__):
         for name, annotation in inspect.get_annotations(base).items():
             alone = type("Field", (), {"__annotations__": {name: annotation}, "__module__": base.__module__})
-            with suppress(NameError):
+            with suppress(*_NOT_EVALUATED):
                 hints |= get_type_hints(alone, localns={base.__name__: base}, include_extras=True)
     return hints
 

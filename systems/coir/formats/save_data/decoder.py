@@ -8,7 +8,7 @@ from collections import abc, deque
 from collections.abc import Collection, Iterator, Mapping
 from enum import Enum, Flag
 from itertools import chain
-from typing import Annotated, Any, is_typeddict
+from typing import Annotated, Any, NotRequired, get_origin, is_typeddict
 
 import msgspec
 import numpy as np
@@ -174,6 +174,11 @@ class Decoder:
         """A key that is not declared stays in the dict."""
         kinds: list[Any] = [option.kind for option in options]
         hints = list(map(hints_of, kinds))
+        # With postponed annotations, `__required_keys__` takes no notice of NotRequired.
+        required = [
+            {key for key in kind.__required_keys__ if get_origin(each.get(key)) is not NotRequired}
+            for kind, each in zip(kinds, hints, strict=True)
+        ]
         keys = self.decode(column.keys, ANY, scope)
         values = list(untyped(column.values, "stored"))
         with in_items(column.lengths, lambda index, _: key_step(keys[index])):
@@ -184,7 +189,7 @@ class Decoder:
                 deque(map(values.__setitem__, indexes, part), 0)
         dicts = mappings_of(MAPPINGS[column.type], keys, values, column)
         for index, each in enumerate(dicts):
-            if all(missing := [kind.__required_keys__ - each.keys() for kind in kinds]):
+            if all(missing := [names - each.keys() for names in required]):
                 raise MisfitError(index, f"has no {min(missing[0])!r}")
         return dicts
 
@@ -287,6 +292,9 @@ def _recoded(values: list[Any], source: Column) -> Column:
 def _members_of(kind: type[Enum], column: Members) -> Iterator[Enum]:
     """By name, so that members can be reordered, and else by value, so that they can be renamed."""
     known = kind.__members__
+    if known.keys() >= set(column.names):
+        yield from map(known.__getitem__, column.names)
+        return
     for index, (name, value) in enumerate(zip(column.names, untyped(column.values, "standard"), strict=True)):
         try:
             if name in known:

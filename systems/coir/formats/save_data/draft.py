@@ -13,7 +13,7 @@ class Draft:
 
     def __init__(self, column: Column) -> None:
         self._origins: dict[int, tuple[Any, Any]] = {}
-        """For each list and dict, by its id: itself, and the stored value that it stands for."""
+        """For each plain value that was made, by its id: itself, and the stored value that it stands for."""
         self._keys: dict[int, dict[Any, Any]] = {}
         self._was_plain = isinstance(column, list)
         [self.stored] = untyped(column, "stored")
@@ -36,7 +36,8 @@ class Draft:
             plain = {key: self._plain(value) for key, value in children.items()}
         else:
             plain = list(map(self._plain, children or ()))
-        if type(plain) in (list, dict):
+        # Python shares small ints and single letters, so their ids say nothing.
+        if type(plain) in (list, dict, float) or (type(plain) in (str, bytes) and len(plain) > 1):
             self._origins[id(plain)] = plain, stored
         return plain
 
@@ -67,7 +68,10 @@ class Draft:
             before = children if isinstance(children, list) else []
             return self._typed_list(value, before, stored if is_original else None)
         fields = children if isinstance(children, dict) else {}
-        typed = {key: self._typed(item, fields.get(key)) for key, item in value.items()}
+        gone = [it for key, it in fields.items() if key not in value and _is_typed_leaf(it)]
+        renamed = {repr(self._plain(it)): it for it in gone}
+        moved = {key: renamed.get(repr(value[key])) for key in value if renamed and key not in fields}
+        typed = {key: self._typed(item, fields.get(key, moved.get(key))) for key, item in value.items()}
         if type(stored) is StoredObject:
             is_same = is_original or (fields and fields.keys() <= typed.keys())
             if is_same and all(type(key) is str for key in typed):

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from coir.core.observable import Model
 from coir.formats.save_data.classes import RecordClass, is_record, name_of
 from coir.formats.save_data.columns import (
     FACTORIES,
@@ -115,7 +116,7 @@ class Encoder:
         if kind is StoredObject:
             return self._stored_objects(values, depth)
         if issubclass(kind, Enum):
-            names = [member.name or "" for member in values]
+            names = [member._name_ or "" for member in values]
             return Members(self._met(kind), names, self._enum_values(values, depth))
         # A cycle with several ways round would multiply at each level, long before MAX_DEPTH.
         if kind is not tuple and len(set(map(id, values))) < len(values):
@@ -149,7 +150,7 @@ class Encoder:
 
     def _enum_values(self, members: list[Any], depth: int) -> Column:
         try:
-            return self.encode([member.value for member in members], depth + 1)
+            return self.encode([member._value_ for member in members], depth + 1)
         except MisfitError:  # Their names are enough to find them.
             return [member.name for member in members]
 
@@ -201,12 +202,12 @@ class Encoder:
         return self._records[kind]
 
     def names_in(self, value: object) -> tuple[str, ...]:
-        """What is saved of an object. A private attribute counts only if it holds standard types alone."""
+        """What is saved of an object. A private attribute is left out if it leads to a Model or a system."""
         record = self._record(type(value))
         return tuple(
             name
             for name in record.names_in(value)
-            if name[:1] != "_" or name in record.fields or _is_standard(getattr(value, name))
+            if name[:1] != "_" or name in record.fields or _is_data(getattr(value, name))
         )
 
     def _met(self, kind: type) -> str:
@@ -250,20 +251,20 @@ def snapshot(values: list[Any]) -> bytes | None:
         return None
 
 
-class _StandardEncoder(Encoder):
-    def _met(self, kind: type) -> str:
-        raise MisfitError(0, "is of one of the game's classes")
+class _DataEncoder(Encoder):
+    """Refuses objects with private attributes of their own, through which it could come back to the start."""
 
-    def names_in(self, value: object) -> tuple[str, ...]:
-        return ()
+    def _objects(self, kind: type, values: list[Any], depth: int) -> Column:
+        if issubclass(kind, Model) or self._record(kind).is_open:
+            raise MisfitError(0, "may be a link")
+        return super()._objects(kind, values, depth)
 
 
-def _is_standard(value: object) -> bool:
+def _is_data(value: object) -> bool:
     try:
-        _StandardEncoder().encode([value])
+        return type(value) in SIMPLE or bool(_DataEncoder().encode([value]))
     except MisfitError:
         return False
-    return True
 
 
 def _joined(containers: Iterable[Iterable[Any]]) -> list[Any]:

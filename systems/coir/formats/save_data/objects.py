@@ -167,8 +167,7 @@ class Objects:
         self, record: RecordClass, column: Records, arguments: Mapping[Any, Any], scope: Scope
     ) -> list[Any]:
         kind, count = record.kind, column.count
-        own = () if kind.__module__.startswith("coir.") else (package_of(kind),)
-        packages = tuple(dict.fromkeys((*own, *scope.packages)))
+        packages = tuple(dict.fromkeys((package_of(kind), *scope.packages)))
         scope = scope._replace(packages=packages, finds_classes=True, in_object=True)
         was, now = dict(column.layout.declared), dict(record.layout.declared)
         is_as_saved = bool(column.layout.lineage) and not self._is_migrated

@@ -3,7 +3,7 @@
 import os
 from ast import literal_eval
 from collections.abc import Callable
-from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -39,7 +39,9 @@ def _store_delta(delta: timedelta) -> list[int]:
     return [delta.days, delta.seconds, delta.microseconds]
 
 
-def _store_clock(value: datetime | time) -> list[object]:
+def _store_clock(value: datetime | time) -> str | list[object]:
+    if not value.fold and (value.tzinfo is None or value.tzinfo is UTC):
+        return value.isoformat()
     stored: list[object] = [value.replace(tzinfo=None).isoformat(), value.fold]
     if (zone := value.tzinfo) is None:
         return stored
@@ -64,7 +66,9 @@ def _zone(offset: list[int] | None = None, name: str | None = None, key: str = "
 
 
 def _clock(kind: type[datetime] | type[time]) -> Scalar:
-    def restore(stored: list[Any]) -> object:
+    def restore(stored: str | list[Any]) -> object:
+        if isinstance(stored, str):
+            return kind.fromisoformat(stored)
         text, fold, *zone = stored
         return kind.fromisoformat(text).replace(fold=fold, tzinfo=_zone(*zone))
 
@@ -78,7 +82,12 @@ def _store_array(array: Any) -> list[object]:
     if array.dtype.hasobject:
         raise ValueError(f"is an array of dtype {array.dtype}, which holds Python objects")
     order = "F" if np.isfortran(array) else "C"
-    return [repr(dtype_to_descr(array.dtype)), list(array.shape), order, array.tobytes(order)]
+    return [_description(array.dtype), array.shape, order, array.tobytes(order)]
+
+
+@lru_cache(64)
+def _description(dtype: np.dtype[Any]) -> str:
+    return repr(dtype_to_descr(dtype))
 
 
 @lru_cache(64)

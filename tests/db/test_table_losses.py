@@ -285,6 +285,13 @@ def test_with_no_class_no_value_is_dropped(load, file, content, expected):
     assert load(content, None, file).rows[0] == expected
 
 
+def test_none_is_not_taken_for_a_default_that_is_something(load):
+    text = "id,cap\naxe,none\n"
+    assert load(text, make_dataclass("Row", [("id", str), ("cap", int | None, 100)]))["axe"].cap is None
+    with pytest.raises(TableError, match="'none' does not fit"):
+        load(text, make_dataclass("Row", [("id", str), ("cap", int, 100)]))
+
+
 def test_names_that_differ_only_in_signs_stay_apart(load):
     kind = make_dataclass("Row", [("up", int, column(heading="HP+")), ("down", int, column(heading="HP-"))])
     assert load('[{"HP+": 1, "HP-": 2}]', kind, "items.json").rows == (kind(1, 2),)

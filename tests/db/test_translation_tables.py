@@ -42,6 +42,15 @@ def test_any_plural_forms_can_be_typed(tmp_path, forms):
     assert read_phrase_table(tmp_path / "t.csv")["de"].forms[None, "a"] == tuple(forms)
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Key,Id,en,de\nHI,17,Hello,Hallo\n", "No,key,en,de\n1,HI,Hello,Hallo\n", "de,en,key\nHallo,Hello,HI\n"],
+)
+def test_keys_and_row_numbers_may_stand_in_any_column(speak, text):
+    texts = speak("de", text).translations
+    assert (texts.gettext("HI"), texts.languages) == ("Hallo", ["de", "en"])
+
+
 def test_two_forms_serve_a_language_with_a_form_for_millions(speak):
     texts = speak("es_MX", "key,es,plural\ncoin,moneda|monedas,coins\n").translations
     assert [texts.ngettext("coin", "coins", n) for n in (1, 5, 10**6)] == ["moneda", "monedas", "monedas"]

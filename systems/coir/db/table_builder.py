@@ -16,6 +16,8 @@ from coir.formats.tables.values import EMPTY, Habits, guess_kind, read_column, s
 
 _BAD: Any = object()
 """Stands for a value whose mistake is noted already."""
+_NONE = ("none", "nil")
+"""These say that there is no value, which is not the same as a default such as 100."""
 _MOST_SUGGESTED = 20
 _MOST_COMPARED = 5000
 
@@ -190,6 +192,11 @@ class TableBuilder:
         for place, value in enumerate(values):
             if value is EMPTY and column.when_empty:
                 values[place] = column.when_empty()
+                if values[place] and str(cell := self._cells[column.name][place]).casefold() in _NONE:
+                    values[place] = None if column.may_be_none else _BAD
+                    if not column.may_be_none:
+                        remedy = "Write a value, or leave the cell empty for the default."
+                        self._note(place, column.name, f"{cell!r} does not fit", remedy)
             elif value is EMPTY:
                 values[place] = _BAD
                 remedy = "Fill it in, or give its field a default."

@@ -52,6 +52,7 @@ class Column:
     """Makes the value of an empty cell. With none, each row must give one."""
     may_be_absent: bool = False
     by_keyword: bool = False
+    may_be_none: bool = False
 
     @property
     def heading(self) -> str:
@@ -69,11 +70,20 @@ def columns_of(row_class: Any) -> list[Column]:
     columns = []
     for each in (each for each in fields(row_class) if each.init):
         kind, when_empty = _kind_and_empty(hints[each.name])
+        may_be_none = when_empty is not None and when_empty() is None
         factory = _constant(each.default) if each.default is not MISSING else each.default_factory
         options = each.metadata.get(_OPTIONS, Options())
         when_empty = when_empty if factory is MISSING else factory
         columns.append(
-            Column(each.name, kind, options, when_empty, factory is not MISSING, each.kw_only is True)
+            Column(
+                each.name,
+                kind,
+                options,
+                when_empty,
+                factory is not MISSING,
+                each.kw_only is True,
+                may_be_none,
+            )
         )
     return columns
 

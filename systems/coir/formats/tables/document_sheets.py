@@ -72,9 +72,9 @@ def _of_object(document: Document, path: Path, name: str, members: dict[str, Any
 
 def _keyed(key: str, row: dict[str, Any]) -> dict[str, Any]:
     """The row's name is its `id`, or else its `key` if it has another `id` of its own."""
-    names = {folded(name): value for name, value in row.items()}
-    if "id" not in names:
+    if "id" not in map(folded, row):
         return {"id": key} | row
+    names = {folded(name): value for name, value in row.items()}
     return row if str(names["id"]) == key or "key" in names else row | {"key": key}
 
 

@@ -11,7 +11,7 @@ from coir.formats.plurals import completed, plural_rule
 from coir.formats.tables.body import Body, find_body
 from coir.formats.tables.language_headings import language_of
 from coir.formats.tables.reader import read_sheets
-from coir.formats.tables.sheet import Cell, Mistake, formula_mistake, is_blank
+from coir.formats.tables.sheet import Cell, Mistake, filled, formula_mistake, is_blank
 from coir.formats.tables.spelling import is_misspelling
 
 _ESCAPE = re.compile(r'\\(?:r\\n|[nt\\"|])|(?:\\u[\da-fA-F]{4})+')
@@ -28,7 +28,7 @@ class _Column:
     bad_entries: dict[Key, AssetError] = field(default_factory=dict)
     damage: list[AssetError] = field(default_factory=list)
     spellings: dict[Key, Key] = field(default_factory=dict)
-    """Each key as it is typed, and without the spaces around it."""
+    """Other texts that find each key, such as the key as it is typed, or without the spaces around it."""
 
     def phrases(self, language: str) -> Phrases:
         forms = {key: found for key, found in self.forms.items() if key not in self.bad_entries}
@@ -47,10 +47,12 @@ def read_phrase_table(path: Path) -> dict[str, Phrases]:
     for sheet in read_sheets(path):
         body = find_body(sheet, prose=True)
         first = next((at for at, text in enumerate(body.header) if text or any(body.column(at))), 0)
-        named = {at: language_of(text) for at, text in enumerate(body.header) if at > first}
+        keys = next(iter(body.places_of("key")), first)
+        places = (at for at in range(first, len(body.header)) if at != keys)
+        named = {at: _language_in(body, at, is_first=at == first) for at in places}
         if columns := {at: language for at, language in named.items() if language}:
             _check_headings(body, [body.header[at] for at in named if at not in columns])
-            _gather(body, first, columns, languages)
+            _gather(body, first, keys, columns, languages)
     if not languages:
         raise AssetError(
             "No column is named for a language", "Head them as in: key, en, de, pt_BR.", path=path
@@ -62,6 +64,15 @@ def read_phrase_table(path: Path) -> dict[str, Phrases]:
     return table
 
 
+def _language_in(body: Body, place: int, *, is_first: bool) -> str | None:
+    """`ID` and `No` may number the rows, and not stand for Indonesian and Norwegian."""
+    if body.header[place].lower() in ("id", "no"):
+        cells = filled(body.column(place))
+        if is_first or (cells and all(str(cell).strip().isdecimal() for cell in cells)):
+            return None
+    return language_of(body.header[place])
+
+
 def _check_headings(body: Body, unread: list[str]) -> None:
     for name in (name for name in _OPTIONAL if not body.places_of(name)):
         for heading in unread:
@@ -70,15 +81,18 @@ def _check_headings(body: Body, unread: list[str]) -> None:
                 raise body.sheet.problem(cause, "Correct it, or name it otherwise.", body.header_number)
 
 
-def _gather(body: Body, first: int, columns: dict[int, str], languages: dict[str, _Column]) -> None:
+def _gather(
+    body: Body, first: int, keys: int, columns: dict[int, str], languages: dict[str, _Column]
+) -> None:
+    """Where the keys are not in the first column, a row is found by that column's text too."""
     contexts, plurals = map(body.places_of, _OPTIONAL)
     targets = [(at, language, languages.setdefault(language, _Column())) for at, language in columns.items()]
     for index, (row, number) in enumerate(zip(body.rows, body.numbers, strict=True)):
-        context, typed = (str(row[contexts[0]]).strip() or None) if contexts else None, str(row[first])
+        context = (str(row[contexts[0]]).strip() or None) if contexts else None
+        typed = str(row[first if is_blank(row[keys]) else keys])
         key = context, _unescaped(typed)
-        spellings = {
-            (context, each): key for each in (typed, normalize("NFC", key[1]).strip()) if each != key[1]
-        }
+        others = typed, normalize("NFC", key[1]).strip(), str(row[first])
+        spellings = {(context, each): key for each in others if each and each != key[1]}
         is_plural = bool(plurals) and not is_blank(row[plurals[0]])
         for place, language, column in targets:
             if problem := body.damaged.get(index):

@@ -79,7 +79,8 @@ def test_a_missing_texture_spoils_only_its_own_frames(game, assets, findings):
     assert ["b.png" in finding for finding in findings()] == [True]
 
 
-def test_bad_frames_and_animations_of_plists(game, assets, findings):
+@pytest.mark.parametrize("typo", [False, True])
+def test_bad_frames_and_animations_of_plists(game, assets, findings, typo):
     frames = {"ok": PLIST_FRAME, "cut": PLIST_FRAME | {"frame": "{{0,nan},{4,4}}"}}
     write_plist(assets / "a.plist", frames=frames, metadata={"format": 2})
     moves = {"stand": (["ok"], 0.5), "slow": (["ok"], inf), "lost": (["far"], 1)}
@@ -87,6 +88,8 @@ def test_bad_frames_and_animations_of_plists(game, assets, findings):
     write_plist(
         assets / "m.plist", animations=animations, properties={"spritesheets": ["a.plist", "b.plist"]}
     )
+    typed = (assets / "m.plist").read_text().replace("<real>inf<", "<real>slowly<" if typo else "<real>inf<")
+    (assets / "m.plist").write_text(typed)
     assert Sprite("a.plist#ok", parent=game.scene).size == (4, 4)
     assert game.atlases.animation("m.plist#stand").duration == 0.5
     for name, cause in ("slow", "'slow' is damaged"), ("lost", "needs the atlas 'b.plist'"):
@@ -204,6 +207,18 @@ def test_a_tile_past_its_tilesets_image_is_named(game, assets, findings):
     TileMap("map.tmx", parent=game.scene)
     assert any("not drawn: 6 of 'tiles'" in record.message for record in game.logger.ring)
     assert ["warning" in finding and "6 of 'tiles'" in finding for finding in findings()] == [True]
+
+
+def test_a_blend_mode_that_is_not_drawn_is_named(assets, findings):
+    write_map(assets, layer([[1]], attributes='mode="overlay"'))
+    assert ["warning" in finding and "'overlay'" in finding for finding in findings()] == [True]
+
+
+def test_a_font_that_has_lost_its_last_lines_is_named(assets, findings):
+    (assets / "f.fnt").write_text(
+        f'common lineHeight=8\npage file="a.png"\nchars count=9\n{GLYPH.format(65, 0, 5, 0)}'
+    )
+    assert ["1 of the 9 characters" in finding for finding in findings()] == [True]
 
 
 def test_a_bad_member_of_a_pack(game, assets):

@@ -47,6 +47,8 @@ def until():
 
 @pytest.fixture
 def tape(tmp_path, monkeypatch):
+    if os.name == "nt":
+        pytest.skip("SDL keeps the file that it writes locked on Windows")
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "tape.raw"))
     return Tape(tmp_path / "tape.raw")

@@ -4,7 +4,6 @@ import ctypes
 import subprocess
 import sys
 import textwrap
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -92,14 +91,11 @@ def test_both_tracks_are_heard_in_a_cross_fade(aloud, folder, tape):
 
 
 @pytest.mark.parametrize("why", ["ended", "deleted"])
-def test_new_music_comes_in_when_the_old_has_no_tail(aloud, tape, monkeypatch, why):
+def test_new_music_comes_in_when_the_old_has_no_tail(aloud, folder, tape, why):
     aloud.sound.play_music("blip.wav", loop=why == "deleted")
     tape.listen(4000)
     if why == "deleted":
-        # Windows cannot delete a file that SDL has open, so opening it again is made to fail instead.
-        opened = Path.open
-        gone = {"blip.wav": Path("gone", "blip.wav")}
-        monkeypatch.setattr(Path, "open", lambda path, *a, **k: opened(gone.get(path.name, path), *a, **k))
+        (folder / "assets" / "blip.wav").unlink()
     aloud.sound.play_music("song.flac", fade=1)
     aloud.step(0.5)
     assert tape.peaks() == pytest.approx((0.25, 0.25), abs=0.005)

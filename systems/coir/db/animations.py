@@ -17,8 +17,9 @@ from coir.db.kinds import AssetKind
 from coir.db.manager import ResourceManager
 from coir.db.references import referred_to
 from coir.db.sheets import read_atlas
-from coir.formats.atlas_plist import has_entries, read_plist_animations
+from coir.formats.atlas_plist import read_plist_animations
 from coir.formats.entries import Entries, problem_facts
+from coir.formats.exported_plist import has_entries
 from coir.formats.frames import Animation
 from coir.scene.actions.action import Action, Call, Delay, Parallel, Repeat
 from coir.scene.actions.switches import Animate

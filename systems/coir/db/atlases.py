@@ -17,8 +17,8 @@ from coir.db.kinds import AssetKind
 from coir.db.manager import Gradual, ResourceManager, at_once
 from coir.db.sheets import Sheet, SheetManager, read_sheet
 from coir.formats.atlas_json import USUAL_FRAME_TIME
-from coir.formats.atlas_plist import has_entries
 from coir.formats.entries import problem_facts
+from coir.formats.exported_plist import has_entries
 from coir.formats.frames import Animation
 from coir.scene.actions.action import Action
 from coir.scene.checks import checked_count

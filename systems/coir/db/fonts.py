@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
 
 MAX_PAGE_BYTES = 512 << 20
+_MOST_OVERHANG = 2
+"""Pixels of a glyph's padding that may lie past its page."""
 _SAMPLE = "The quick brown fox jumps over the lazy dog"
 _MOST_PREVIEWED = 1000
 
@@ -48,7 +50,7 @@ class BitmapFontManager(PixelManager[BitmapFont]):
                 file.spoil(code, pages.bad[glyph.page])
             elif glyph.page in pages:
                 height, width = pages[glyph.page].rgba.shape[:2]
-                if glyph.x >= width or glyph.y >= height:
+                if max(glyph.x + glyph.width - width, glyph.y + glyph.height - height) > _MOST_OVERHANG:
                     cause = f"Character {code} lies outside its {width}x{height} page"
                     file.spoil(code, AssetError(cause, "Export the font again.", path=path))
         check_some_good(file)
@@ -58,7 +60,7 @@ class BitmapFontManager(PixelManager[BitmapFont]):
 
     def make(self, name: str, data: BitmapFont) -> BitmapFont:
         if left_out := data.file.bad_records:
-            self.db.log.warning(str(left_out[0]), records_left_out=len(left_out))
+            self.db.log.warning(str(left_out[0]), problems=len(left_out))
         return data
 
     def weigh(self, item: BitmapFont) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -22,6 +22,7 @@ from coir.formats.tiled.files import is_map
 from coir.formats.tiled.model import MapData, Picture, Tile
 from coir.formats.tiled.problems import map_problems, tiles_in_use
 from coir.formats.tiled.reader import read_map
+from coir.render.columns import BLEND_MODES
 from coir.scene.node import Node
 from coir.scene.tiles.looks import LoadedMap, Looks, Sheet
 
@@ -56,15 +57,15 @@ class MapManager(ResourceManager[LoadedMap]):
             self._report(data, filter(None, tiles.values()))
             sheets = {each: self._sheet_or_blank(name, each, held, each in drawn) for each in data.pictures()}
             loaded = LoadedMap(data, sheets)
-            if problem := self._blank_tiles(name, loaded, tiles):
+            for problem in self._differences(name, loaded, tiles):
                 self.db.log.warning(str(problem))
             self._held[loaded] = held.pop_all()
         return loaded
 
-    def blank_tiles(self, name: str) -> AssetError | None:
-        """Names the tiles that the map uses and that have no picture."""
+    def differences(self, name: str) -> list[AssetError]:
+        """What is not drawn as the map says: tiles with no picture, and other blend modes."""
         with self.holding(name) as loaded:
-            return self._blank_tiles(name, loaded, tiles_in_use(loaded.data))
+            return list(self._differences(name, loaded, tiles_in_use(loaded.data)))
 
     def embedded(self, name: str, picture: Picture) -> Pixels:
         """Decodes a picture that the map holds itself."""
@@ -107,7 +108,13 @@ class MapManager(ResourceManager[LoadedMap]):
                 if error not in drawn:
                     self.db.log.warning(str(error))
 
-    def _blank_tiles(self, name: str, loaded: LoadedMap, tiles: dict[int, Tile | None]) -> AssetError | None:
+    def _differences(
+        self, name: str, loaded: LoadedMap, tiles: dict[int, Tile | None]
+    ) -> Iterator[AssetError]:
+        for layer in loaded.data.root.walk():
+            if layer.blend not in BLEND_MODES:
+                cause = f"The layer {layer.name!r} has the blend mode {layer.blend!r}, and is drawn as normal"
+                yield AssetError(cause, f"Use one of: {', '.join(BLEND_MODES)}.", path=self.assets.find(name))
         looks = Looks(loaded, self.db.meshes)
         blank = [
             f"{tile.id} of {tile.tileset.name!r}" if tile else str(gid)
@@ -115,10 +122,10 @@ class MapManager(ResourceManager[LoadedMap]):
             if not (tile and (tile.tileset.problem or looks.has_picture(tile)))
         ]
         if not blank:
-            return None
+            return
         listed = ", ".join(blank[:5]) + (f" and {len(blank) - 5:,} more" if len(blank) > 5 else "")
         cause = f"These tiles are in no tileset's image, so they are not drawn: {listed}"
-        return AssetError(cause, "Replace them in Tiled.", path=self.assets.find(name))
+        yield AssetError(cause, "Replace them in Tiled.", path=self.assets.find(name))
 
     def _sheet_or_blank(self, name: str, picture: Picture, held: ExitStack, is_drawn: bool) -> Sheet:
         try:

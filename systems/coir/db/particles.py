@@ -49,12 +49,12 @@ class ParticleManager(ResourceManager[Effect]):
 
 
 def _claims(path: Path) -> bool:
-    from coir.formats.plist import read_plist
+    from coir.formats.exported_plist import read_exported_plist
 
     if b"maxparticles" not in head(path, _CLAIMED_BYTES).replace(b"\0", b"").lower():
         return False
     try:
-        return any(str(key).lower() == "maxparticles" for key in read_plist(path))
+        return any(str(key).lower() == "maxparticles" for key in read_exported_plist(path))
     except AssetError:
         return True
 

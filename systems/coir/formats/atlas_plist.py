@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from coir.core.errors import AssetError
 from coir.formats.entries import Entries
+from coir.formats.exported_plist import read_exported_plist
 from coir.formats.frames import Animation, AtlasFile, Frame, check_count, number, reading, triangles_of, whole
-from coir.formats.plist import read_plist
 
 _ENDLESS = 2**31 - 1
 
@@ -19,22 +19,8 @@ class AnimationFile(NamedTuple):
     animations: Entries[str, Animation]
 
 
-def has_entries(path: Path, key: str, marks: set[str]) -> bool:
-    """Tells an export from a game's own data: under `key`, at the top, some entry has one of the `marks`.
-
-    A plist whose XML is damaged counts, so that its reader says what is wrong with it.
-    """
-    try:
-        entries = read_plist(path).get(key)
-    except AssetError as error:
-        return error.line is not None
-    if not isinstance(entries, dict):
-        return False
-    return not entries or any(isinstance(each, dict) and marks & each.keys() for each in entries.values())
-
-
 def read_plist_atlas(path: Path) -> AtlasFile:
-    root = read_plist(path)
+    root = read_exported_plist(path)
     with reading("The atlas", path):
         meta, entries = root.get("metadata", {}), root["frames"].items()
         version = int(meta.get("format", 0))
@@ -90,7 +76,7 @@ def _numbers(text: str) -> list[float]:
 
 
 def read_plist_animations(path: Path) -> AnimationFile:
-    root = read_plist(path)
+    root = read_exported_plist(path)
     with reading("The file", path):
         about, entries = root.get("properties", {}), root["animations"].items()
         atlases = list(map(str, about.get("spritesheets", ())))

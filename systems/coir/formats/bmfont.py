@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -75,7 +76,7 @@ class FontFile:
     bad_glyphs: dict[int, AssetError] = field(default_factory=dict)
     """By code point. Each is in `glyphs` too, as a box on NO_PAGE."""
     bad_records: list[AssetError] = field(default_factory=list)
-    """Kerning pairs and pages, and glyphs whose id is bad. They are left out."""
+    """What is left out: bad kerning pairs and pages, and glyphs that have a bad id or are missing."""
     glyph_records: int = 0
     kerning_records: int = 0
 
@@ -120,11 +121,14 @@ def _xml_tags(path: Path) -> Iterator[Tag]:
 
 
 def _assemble(form: str, tags: Iterable[Tag], path: Path) -> FontFile:
-    font, code_page = FontFile(form), None
+    font, code_page, stated = FontFile(form), None, 0
     for tag in tags:
         match tag.name:
             case "char" | "kerning" | "page":
                 _add_record(font, tag, code_page, path)
+            case "chars":
+                with suppress(AssetError):  # Nothing depends on it.
+                    stated = int(_number(tag, "count", 0, most=1 << 32))
             case "info":
                 # A negative size only says that it was matched to the characters' height.
                 font.face, font.size = tag.values.get("face", ""), abs(_number(tag, "size", 0))
@@ -141,6 +145,9 @@ def _assemble(form: str, tags: Iterable[Tag], path: Path) -> FontFile:
                 remedy = "Export a plain bitmap font, or use the TrueType file."
                 raise AssetError("Distance-field fonts are not supported", remedy, line=tag.line)
     _check(font)
+    if font.glyph_records < stated - 1:  # Exporters are often off by one.
+        cause = f"The font has {font.glyph_records:,} of the {stated:,} characters that it states"
+        font.bad_records.append(AssetError(cause, f"It may be cut short. {_AGAIN}", path=path))
     for code, glyph in font.glyphs.items():
         if glyph.width and glyph.height and not font.pages.get(glyph.page):
             cause = f"Character {code} is on page {glyph.page}, which names no file"

@@ -80,9 +80,9 @@ class _Keys:
 
 
 def read_particles(path: Path) -> ParticleFile:
-    from coir.formats.plist import read_plist
+    from coir.formats.exported_plist import read_exported_plist
 
-    keys = _Keys(read_plist(path), path)
+    keys = _Keys(read_exported_plist(path), path)
     if keys.get("maxParticles") == "":
         raise AssetError("The file has no maxParticles", "Use a Particle Designer plist.", path=path)
     most = int(keys.number("maxParticles", least=0, most=MAX_PARTICLES))

@@ -24,7 +24,9 @@ Samples = NDArray[np.int16]
 """A row of left and right for each frame, at RATE."""
 
 _EDGE = 256
-_ESTIMATE_SLACK = 0.02
+_SLACK_FRAMES = 4096
+"""Some encoders state a length that is up to a block too long."""
+_MPEG_SLACK = 0.02
 """The decoder only estimates the length of MPEG layers 1 and 2."""
 _BAD_FILE = 7
 """libsndfile's code for a file that does not exist, which it also gives for a damaged MP3."""
@@ -84,7 +86,8 @@ def read_clip(path: Path) -> Clip:
                 raise AssetError(cause, "Stream it with play_music(), or shorten it.", path=path)
             _check_flac_end(file, path)
             frames = file.read(file.frames, dtype="float32", always_2d=True)
-            if len(frames) < file.frames * (1 - _ESTIMATE_SLACK):
+            slack = _SLACK_FRAMES + (file.frames * _MPEG_SLACK if file.format == "MP3" else 0)
+            if not len(frames) or len(frames) < file.frames - slack:
                 evidence = f"{len(frames) / rate:.2f} of its {file.frames / rate:.2f} seconds can be read"
                 raise cut_short(evidence, path)
         parts.append(_samples(frames, rate))

@@ -138,7 +138,7 @@ def _check_tiles(survey: Survey, name: str, data: MapData, place: Place) -> None
     with suppress(AssetError):  # A missing image is told of on its own, and its tiles are not counted too.
         for image in maps.needs(data):
             assets.find_variant(image)
-        if problem := maps.blank_tiles(name):
+        for problem in maps.differences(name):
             survey.findings.add("asset", place, problem, "warning")
 
 

@@ -43,7 +43,7 @@ USES = {
     "ui/shop.xml": lambda game: game.gui.open("shop"),
     "ui/night.xml": lambda game: (game.variables.override("gui.theme", "night"), game.gui.open("shop")),
     "prefabs/bee.xml": lambda game: game.objects.spawn("bee", parent=game.scene),
-    "art/hash.json": lambda game: Sprite("art/hash.json#b", parent=game.scene),
+    "art/hash.json": lambda game: [Sprite(f"art/hash.json#{n}", parent=game.scene) for n in "ab"],
     "art/aseprite.json": lambda game: game.atlases.animation("art/aseprite.json#run"),
     "art/moves.plist": lambda game: game.atlases.animation("art/moves.plist#walk"),
 }

@@ -118,8 +118,10 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 def _preview(engine: EngineSystem, name: str) -> Node:
     from coir.db.contact_sheet import contact_sheet
 
-    playable = {}
-    for key, animation in engine.db.get(AnimationManager).acquire(name).items():
+    playable, animations = {}, engine.db.get(AnimationManager).acquire(name)
+    for problem in animations.bad.values():
+        engine.db.log.warning(str(problem))
+    for key, animation in animations.items():
         if animation.frames and all(split_frame(frame)[1] for frame in animation.frames):
             playable[key] = animation
         else:

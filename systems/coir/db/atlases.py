@@ -151,7 +151,10 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 def _preview(engine: EngineSystem, name: str) -> Node:
     from coir.db.contact_sheet import contact_sheet
 
-    return contact_sheet(engine, engine.atlases.acquire(name).frames)[0]
+    with engine.db.get(SheetManager).holding(name) as sheet:
+        for problem in dict.fromkeys(map(str, sheet.problems)):
+            engine.db.log.warning(problem)
+        return contact_sheet(engine, engine.atlases.acquire(name).frames)[0]
 
 
 KIND = AssetKind("atlas", (".plist", ".json"), _claims, AtlasManager, _facts, _preview)

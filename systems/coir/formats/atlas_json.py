@@ -6,7 +6,6 @@ from typing import Any
 from coir.core.errors import AssetError
 from coir.core.files import read_json
 from coir.formats.aseprite import Tag, Timelines
-from coir.formats.entries import Entries
 from coir.formats.frames import (
     MAX_TEXTURES,
     Animation,
@@ -23,7 +22,8 @@ MAX_BYTES = 32 << 20
 USUAL_FRAME_TIME = 0.1
 
 _DIRECTIONS = "forward", "reverse", "pingpong", "pingpong_reverse"
-_Timed = list[tuple[str, float]]
+_Timed = list[tuple[str, float | None]]
+"""Frames and their seconds. A frame whose duration is bad has none."""
 
 
 class _Repeating(dict[str, Any]):
@@ -56,7 +56,7 @@ def read_json_atlas(path: Path) -> AtlasFile:
     for place, (name, entry, page) in enumerate(entries):
         if name in frames or name in frames.bad:  # Tags count frames, whatever their names.
             name = f"{name}.{place}"
-        time = USUAL_FRAME_TIME
+        time = None
         with frames.reading(name), reading(f"The frame {name!r}", path):
             time = number(entry.get("duration", USUAL_FRAME_TIME * 1000), 0) / 1000
             frames[name] = _frame(entry, page)
@@ -67,10 +67,11 @@ def read_json_atlas(path: Path) -> AtlasFile:
         with animations.reading(name), reading(f"The animation {name!r}", path):
             if not (shown and isinstance(shown, list)):
                 raise ValueError("it lists no frames")
-            animations[name] = _animation([(str(frame), USUAL_FRAME_TIME) for frame in shown])
+            animations[name] = _animation([(str(frame), USUAL_FRAME_TIME) for frame in shown], atlas)
     if is_aseprite and timed:
-        animations[""] = _animation(timed)
-    _add_tags(animations, tags, [name for name, _, _ in entries], timed, str(meta.get("version")), path)
+        with animations.reading(""):
+            animations[""] = _animation(timed, atlas)
+    _add_tags(atlas, tags, [name for name, _, _ in entries], timed, str(meta.get("version")), path)
     return atlas
 
 
@@ -120,13 +121,9 @@ def _frame(entry: dict[str, Any], page: int) -> Frame:
 
 
 def _add_tags(
-    animations: Entries[str, Animation],
-    tags: list[Any],
-    names: list[str],
-    timed: _Timed,
-    version: str,
-    path: Path,
+    atlas: AtlasFile, tags: list[Any], names: list[str], timed: _Timed, version: str, path: Path
 ) -> None:
+    animations = atlas.animations
     read: list[tuple[Tag, dict[str, Any]]] = []
     for place, entry in enumerate(tags):
         name = _name(entry, "name", place)
@@ -141,25 +138,28 @@ def _add_tags(
     for tag, entry in read:
         with animations.reading(tag.name), reading(f"The tag {tag.name!r}", path):
             animations.check(tag.name)
-            animation = _tagged(entry, [timed[place] for place in timelines.places(tag)])
+            animation = _tagged(entry, [timed[place] for place in timelines.places(tag)], atlas)
             if tagged.setdefault(tag.name, animation) != animation:
                 raise AssetError(f"Two tags are named {tag.name!r}", "Rename one in Aseprite.", path=path)
             animations[tag.name] = animation
 
 
-def _tagged(tag: dict[str, Any], timed: _Timed) -> Animation:
+def _tagged(tag: dict[str, Any], timed: _Timed, atlas: AtlasFile) -> Animation:
     if (direction := tag.get("direction") or "forward") not in _DIRECTIONS:
         raise ValueError(f"its direction is {direction!r}, not one of {', '.join(_DIRECTIONS)}")
     one_way = timed[:: -1 if direction.endswith("reverse") else 1]
     repeat = int(number(tag.get("repeat", 0)))
     if not direction.startswith("pingpong") or len(one_way) == 1:
-        return _animation(one_way)._replace(loops=max(repeat, 1))
+        return _animation(one_way, atlas)._replace(loops=max(repeat, 1))
     # Each way counts as one repeat, and the frame at a turn shows once. With no count, it is one round trip.
     trip = one_way + one_way[-2:0:-1]
     length = min(repeat, 1000) * (len(one_way) - 1) + 1 if repeat > 0 else len(trip)
-    return _animation([trip[n % len(trip)] for n in range(length)])
+    return _animation([trip[n % len(trip)] for n in range(length)], atlas)
 
 
-def _animation(timed: _Timed) -> Animation:
+def _animation(timed: _Timed, atlas: AtlasFile) -> Animation:
+    """Raises the error of a frame whose duration is bad."""
     frames, times = zip(*timed, strict=True)
+    if None in times:
+        atlas.frames.check(frames[times.index(None)])
     return Animation(frames, times, times[0])

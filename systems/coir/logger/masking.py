@@ -10,7 +10,8 @@ from numbers import Integral, Real
 from pathlib import PurePath
 from typing import Any
 
-from coir.core.declaration import MASK, looks_secret
+from coir.core.declaration import MASK
+from coir.core.secret_names import looks_secret
 
 MAX_TEXT = 8000
 MAX_ITEMS = 50
@@ -24,7 +25,8 @@ _VALUE = re.compile(
     r"""b?"(?:\\.|[^"\\\n])*"?|b?'(?:\\.|[^'\\\n])*'?|(?:(?:bearer|basic)[ ]+)?[^\s&]+""", re.IGNORECASE
 )
 _IN_URL = re.compile(r"(://[^\s/:@]*:)[^\s/]+(?=@)")
-_BEARER = re.compile(r"(Bearer )[\w.~+/=-]{8,}")
+_BEARER = re.compile(r"(Bearer |bearer (?=\S*\d))[\w.~+/=-]{8,}")
+_JWT = re.compile(r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]+\.[\w.-]*")
 
 
 class Masker:
@@ -73,7 +75,9 @@ class Masker:
             if secret in text:
                 text = self._mask_secrets(text)
                 break
-        if "=" in text or ":" in text or "Bearer " in text:
+        if "eyJ" in text:
+            text = _JWT.sub(MASK, text)
+        if "=" in text or ":" in text or "earer " in text:
             text = self._mask_named(_BEARER.sub(rf"\1{MASK}", _IN_URL.sub(rf"\1{MASK}", text)))
         if len(text) > MAX_TEXT:
             half = MAX_TEXT // 2
@@ -83,7 +87,10 @@ class Masker:
     def _mask_secrets(self, text: str) -> str:
         # Longest first, or a secret that holds another would be left half shown.
         for secret in sorted(self._secrets, key=len, reverse=True):
-            text = text.replace(secret, MASK)
+            if secret.isdecimal():  # A PIN is no part of a longer number.
+                text = re.sub(rf"(?<!\d)(?<!\d\.){secret}(?!\.?\d)", MASK, text)
+            else:
+                text = text.replace(secret, MASK)
         return text
 
     def _mask_named(self, text: str) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 from coir.core.inbox import Inbox
 from coir.engine.engine import EngineSystem
 from coir.platform import messages
-from coir.replay.checksum import Checksum
 from coir.replay.passwords import KeyboardUsed, Passwords
+from coir.scene.node import Node
 
 FROM_THE_WINDOW = {
     name: kind
@@ -32,12 +32,9 @@ class TapedEngine(EngineSystem):
     def _passwords(self) -> Passwords:
         return Passwords(self)
 
-    @cached_property
-    def _nodes(self) -> Checksum:
-        return Checksum(self._stage)
-
-    def _checksum(self) -> list[int]:
+    def _left_out_of_checksum(self) -> list[Node]:
+        """Also brings the other nodes to where they are when drawn."""
         if self._display.window.gl is None:  # Drawing would have moved a map's layers by their parallax.
             for refresh in self._stage.viewers.values():
                 refresh(True)
-        return self._nodes.take(self._passwords.revealing_nodes())
+        return self._passwords.revealing_nodes()

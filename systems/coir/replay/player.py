@@ -15,11 +15,12 @@ from coir.core.errors import DivergenceError, RecordingError, UsageError
 from coir.engine.pacing import exit_on_sigterm, paced
 from coir.platform.messages import CloseRequested, RawInput, RawPadStick, WindowResized
 from coir.replay.base import TapedEngine, TapedInbox
-from coir.replay.checksum import difference
+from coir.replay.checksum import ColumnChecksum, node_difference
 from coir.replay.meddling import AFTER, BEFORE, repeat_meddling
 from coir.replay.passwords import KeyboardUsed
 from coir.replay.start import restore_saves, restore_variables
-from coir.replay.tape import Frame, Side, Start, damaged, decode, read_records
+from coir.replay.state import StateChecker
+from coir.replay.tape import Frame, Side, Start, damaged, decode, read_records, version_of
 
 T = TypeVar("T")
 _Amount = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
@@ -31,7 +32,7 @@ LONGEST_WAIT = 0.25
 class ReplayEngine(TapedEngine):
     """Plays `file` on the game in `folder`. Its user folder is a temporary one, and it opens no socket.
 
-    `overrides` win over the recorded variables. Without `verify`, the nodes are not compared.
+    `overrides` win over the recorded variables. Without `verify`, nothing is compared.
     """
 
     def __init__(
@@ -55,6 +56,7 @@ class ReplayEngine(TapedEngine):
             if (first := next(self._records, None)) is None:
                 raise RecordingError("The recording was cut short before its start", path=self._file)
             self._start = start = decode(first, Start, self._file)
+            version = version_of(self._file)
             self._read_ahead()
             super().__init__(
                 folder,
@@ -70,6 +72,9 @@ class ReplayEngine(TapedEngine):
             self._opened.close()
             raise
         self.events.on(KeyboardUsed, self._passwords.replay)
+        self._checker = (
+            ColumnChecksum(self._stage) if version == 1 else StateChecker(self, self._stage, overrides or ())
+        )
 
     @property
     def finished(self) -> bool:
@@ -127,11 +132,17 @@ class ReplayEngine(TapedEngine):
             self._read_ahead()
         if self._display.window.on_screen:
             self._display.follow_viewport()
-        found = self._checksum()
-        if frame.checksum is not None and frame.checksum != found:
-            self._diverge(difference(frame.checksum, found))
+        if how := self._difference(frame):
+            self._diverge(self.logger.masked(how))
         elif self._closed and not self.finished:
             self._diverge("the game closed the engine")
+
+    def _difference(self, frame: Frame) -> str:
+        left_out = self._left_out_of_checksum()
+        if isinstance(self._checker, StateChecker):
+            return self._checker.difference(frame.state, left_out)
+        found = self._checker.take(left_out)
+        return "" if frame.checksum is None else node_difference([frame.checksum], found)
 
     def _diverge(self, how: str) -> None:
         if self._verify and self.divergence is None:

@@ -14,8 +14,10 @@ from coir.replay.censor import Censor
 from coir.replay.meddling import AFTER, BEFORE, notice_meddling, record_meddling
 from coir.replay.secrets import Secrets
 from coir.replay.start import take_saves, take_variables
+from coir.replay.state import StateRecorder
 from coir.replay.tape import MAX_DT, MAX_ITEMS, MAX_REAL_DT, Frame, Start
 from coir.replay.writer import MaskingWriter
+from coir.variables.watches import VariableChanged
 
 T = TypeVar("T")
 
@@ -31,6 +33,7 @@ class RecordingEngine(TapedEngine):
         self._unrecorded: set[type] = set()
         self._censor = Censor(self, self._passwords)
         super().__init__(folder, **options)
+        self._state = StateRecorder(self, self._stage, self._secrets)
 
     def _open_inbox(self) -> TapedInbox:
         self._taped = _RecordingInbox(self)
@@ -41,6 +44,9 @@ class RecordingEngine(TapedEngine):
         self._meddled = notice_meddling(self)
         self.variables.share_secrets(self._secrets.learn)
         self.logger.on_secret.append(self._secrets.learn)
+        self.events.on(VariableChanged, lambda change: self._note_number(change.key), priority=float("inf"))
+        for key in self.variables:
+            self._note_number(key)
         variables = {}
         for key, (value, source) in take_variables(self.variables, self.variables).items():
             with suppress(TypeError):  # An override can be any object.
@@ -64,7 +70,7 @@ class RecordingEngine(TapedEngine):
             record_meddling(self, BEFORE, self._meddled)
             super()._frame(dt, real_dt)
             record_meddling(self, AFTER, self._meddled)
-            record.checksum = self._checksum()
+            record.state = self._state.take(self._left_out_of_checksum(), typing=self._censor.is_typing)
         finally:
             self._note(self._censor.effects)
             self._write()
@@ -121,6 +127,11 @@ class RecordingEngine(TapedEngine):
             self._secrets.search(fields)
             for name, secret in self.net.secrets_in(message) if "net" in self.systems else ():
                 self._secrets.search(secret, name)
+
+    def _note_number(self, key: str) -> None:
+        """`share_secrets` tells only of strings."""
+        if type(value := self.variables.get(key)) in (int, float) and self.variables.is_secret(key):
+            self._secrets.learn_number(key, value)
 
     def _note_answer(self, question: str, answer: object) -> None:
         if question == "clipboard" and self._passwords.field():

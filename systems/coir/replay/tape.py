@@ -19,7 +19,7 @@ from coir.variables.catalog import Source
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSION = 2
 MAX_RECORD = 64 << 20
 MAX_ITEMS = 20_000
 MAX_DT = 3600
@@ -40,6 +40,17 @@ class Start(Struct):
     """They name their slots, and never a file."""
 
 
+class State(Struct, array_like=True):
+    """The checksums of a frame."""
+
+    scene: list[int]
+    layout: list[int] | None
+    """The same as `scene`, for windows and texts. None while a text shows a secret."""
+    fonts: int
+    values: dict[str, dict[str | int, int | None]]
+    """By part and key, a CRC of each value that has changed. None for one that is not to be compared."""
+
+
 class Frame(Struct, array_like=True):
     """All since the frame before. What came after the last frame is in one more, whose `dt` is None."""
 
@@ -49,7 +60,9 @@ class Frame(Struct, array_like=True):
     messages: list[tuple[str, dict[str, Any]]] = []
     answers: dict[str, list[Any]] = {}
     checksum: list[int] | None = None
-    """None for a frame that an exception ended."""
+    """Format 1 has this in place of `state`."""
+    state: State | None = None
+    """None for a frame that an exception ended, or that may have shown a secret before it was known."""
 
 
 class TapeWriter:
@@ -91,6 +104,12 @@ def read_records(path: Path) -> Generator[bytes]:
     except OSError as error:
         cause = f"The recording cannot be read ({error.strerror})"
         raise RecordingError(cause, "Give a file that --record wrote.", path=path) from None
+
+
+def version_of(path: Path) -> int:
+    """Of a file that `read_records` has accepted."""
+    with path.open("rb") as file:
+        return _check_version(file, path)
 
 
 def records_in(file: IO[bytes], path: Path) -> Generator[bytes]:
@@ -138,13 +157,15 @@ def damaged(path: Path, how: str) -> RecordingError:
     return RecordingError(f"The recording is damaged: {how}", "Copy it again, or record anew.", path=path)
 
 
-def _check_version(file: IO[bytes], path: Path) -> None:
+def _check_version(file: IO[bytes], path: Path) -> int:
     magic, version = file.read(len(_MAGIC)), file.read(2)
     if not _MAGIC.startswith(magic):
         raise RecordingError("This is not a recording", "Give a file that --record wrote.", path=path)
-    if len(version) == 2 and (number := int.from_bytes(version, "big")) != VERSION:
-        cause = f"The recording has format {number}, and this Coir plays format {VERSION}"
+    number = int.from_bytes(version, "big") if len(version) == 2 else VERSION
+    if not 1 <= number <= VERSION:
+        cause = f"The recording has format {number}, and this Coir plays formats 1 to {VERSION}"
         raise RecordingError(cause, "Play it with the version that made it.", path=path)
+    return number
 
 
 def _unpacked(file: IO[bytes], at_once: int = 256) -> Generator[bytes]:

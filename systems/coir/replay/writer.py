@@ -16,7 +16,7 @@ from coir.logger.masking import MIN_SECRET
 from coir.platform.keys import MODIFIERS
 from coir.replay.base import FROM_THE_WINDOW
 from coir.replay.censor import TYPES_NOTHING
-from coir.replay.secrets import PLACEHOLDER, Secrets, forms_of
+from coir.replay.secrets import PLACEHOLDER, Secret, Secrets, forms_of
 from coir.replay.tape import Frame, Start, TapeWriter, decode, holds_any, records_in
 
 SHARE_OF_TIME = 1 / 20
@@ -30,7 +30,7 @@ class MaskingWriter:
         self._path, self._secrets = path.resolve(), secrets
         self._tape = TapeWriter(path)
         self._count = 0
-        self._late: list[str | bytes] = []
+        self._late: list[Secret] = []
         self._copy: IO[bytes] | None = None
         """The file as it was, until it has been written anew."""
         self._busy_until = 0.0
@@ -99,7 +99,7 @@ class MaskingWriter:
         if copy:
             copy.close()
 
-    def _typing_of(self, secrets: list[str | bytes]) -> set[int]:
+    def _typing_of(self, secrets: list[Secret]) -> set[int]:
         """The records in which one was typed into something other than a password field."""
         typed, numbers = "".join(self._typed), set[int]()
         for secret in secrets:
@@ -109,18 +109,24 @@ class MaskingWriter:
         return numbers
 
     def _masked_records(self, records: Iterator[bytes], typed_in: set[int]) -> Iterator[bytes]:
+        """From the record that brought a secret on, any checksum may stand for it, and is dropped."""
         hidden: set[str] = set()
+        exposed = False
         with suppress(RecordingError):  # Ctrl-C may have come in the middle of the last.
             for number, record in enumerate(records):
-                if number in typed_in or hidden:
-                    frame = decode(record, Frame, self._path)
-                    _hide_typing(frame, hidden, all_of_it=number in typed_in)
-                    yield self._masked(frame)
-                elif self._secrets.occur_in(record):
-                    kind: type[Frame | Start] = Frame if number else Start
-                    yield self._masked(decode(record, kind, self._path))
-                else:
+                if not (exposed or hidden or number in typed_in or self._secrets.occur_in(record)):
                     yield record
+                    continue
+                kind: type[Frame | Start] = Frame if number else Start
+                decoded = decode(record, kind, self._path)
+                if isinstance(decoded, Frame):
+                    _hide_typing(decoded, hidden, all_of_it=number in typed_in)
+                masked = self._masked(decoded)
+                exposed = exposed or masked != record
+                if exposed and isinstance(decoded, Frame):
+                    decoded.state = None
+                    masked = encode(decoded)
+                yield masked
         self._hidden |= hidden
 
     def _masked(self, record: Start | Frame) -> bytes:
@@ -132,8 +138,8 @@ class MaskingWriter:
             return encode(record)
         for name, fields in record.messages:
             if name == "RawText" or name not in FROM_THE_WINDOW:
-                fields.update({field: masked(value) for field, value in fields.items()})
-        record.answers = {question: masked(answers) for question, answers in record.answers.items()}
+                fields.update({field: masked(value, field) for field, value in fields.items()})
+        record.answers = {question: masked(answers, question) for question, answers in record.answers.items()}
         return encode(record)
 
 
@@ -147,8 +153,6 @@ def _nameless_copy(path: Path) -> IO[bytes]:
 
 
 def _hide_typing(frame: Frame, hidden: set[str], *, all_of_it: bool) -> None:
-    if all_of_it:
-        frame.checksum = None
     for name, fields in frame.messages:
         if name == "RawText" and all_of_it:
             fields["text"] = PLACEHOLDER * len(fields["text"])

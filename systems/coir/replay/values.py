@@ -1,0 +1,225 @@
+"""The parts of a game's state that are compared value by value: texts, variables, saves and components."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import count
+from typing import TYPE_CHECKING, Any, Protocol
+from zlib import crc32
+
+from coir.core.properties import declarations
+from coir.logic.objects.component import Component
+from coir.replay.canonical import Canonical
+from coir.replay.checksum import NodeChecksum
+from coir.replay.start import is_local
+from coir.scene import contents
+from coir.scene.node import Node
+from coir.scene.particles.settings import EmitterSettings
+from coir.text.font import Font
+from coir.variables.watches import VariableChanged
+
+if TYPE_CHECKING:
+    from coir.engine.engine import EngineSystem
+    from coir.text.block import TextBlock
+    from coir.text.style import TextStyle
+
+ITEMS_OF_A_VALUE = 1000
+ITEMS_OF_A_SAVE = 100_000
+ITEMS_A_FRAME = 100
+"""Data that announces no change is read in turns. A frame's turn ends with the value that passes this."""
+NODES_A_FRAME = 128
+
+
+class Part(Protocol):
+    def changed(self) -> Iterable[Any]:
+        """The keys whose values this frame has changed, or has come to in their turn. Called once a frame."""
+
+    def text(self, key: Any) -> str: ...
+
+    def difference(self, key: Any) -> str: ...
+
+
+class Texts:
+    """A text's key counts the texts that came before it."""
+
+    def __init__(self, nodes: NodeChecksum) -> None:
+        self.shown: dict[int, str] = {}
+        self._nodes, self._numbers = nodes, count()
+        self._rows: object = None
+        self._keys: dict[Any, int] = {}
+        self._blocks: list[TextBlock | None] = []
+        self._fonts: dict[int, int] = {}
+
+    @property
+    def fonts(self) -> int:
+        """Stands for the fonts of the texts that may have needed one of the system's."""
+        return sum(self._fonts.values()) % 2**32
+
+    def changed(self) -> list[int]:
+        if self._nodes.rows is not self._rows:
+            self._follow_tree()
+        before, self._blocks = self._blocks, [node.block for node in self._keys]
+        if before == self._blocks:
+            return []
+        shown = zip(self._keys.values(), before, self._blocks, strict=True)
+        return [key for key, was, block in shown if block is not was and self._show(key, block)]
+
+    def text(self, key: int) -> str:
+        return self.shown.get(key, "")
+
+    def difference(self, key: int) -> str:
+        words = self.text(key).rpartition("\0")[0]
+        return f"a text differs in its words or style (the replay shows {words[:60]!r})"
+
+    def _follow_tree(self) -> None:
+        self._rows, nodes = self._nodes.rows, self._nodes.nodes(contents.TEXT)
+        if nodes != list(self._keys):
+            blocks, known = dict(zip(self._keys, self._blocks, strict=True)), self._keys
+            self._keys = {node: known.pop(node) if node in known else next(self._numbers) for node in nodes}
+            self._blocks = [blocks.get(node) for node in nodes]
+            for key in known.values():
+                self.shown.pop(key, None)
+                self._fonts.pop(key, None)
+
+    def _show(self, key: int, block: Any) -> bool:
+        runs = [run for line in block.lines for run in line.runs]
+        if block.text.isascii():
+            self._fonts.pop(key, None)
+        else:
+            self._fonts[key] = sum({_font_crc(run.shaped.font) for run in runs})
+        styles = sum(map(_style_crc, {block.style, *(run.style for run in runs)}))
+        before, self.shown[key] = self.shown.get(key), f"{block.text}\0{styles:x}"
+        return before != self.shown[key]
+
+
+class Variables:
+    """Only those that the run has set. The values at its start are in the recording."""
+
+    def __init__(self, engine: EngineSystem) -> None:
+        self._variables = engine.variables
+        self._heard: dict[str, None] = {}
+        self._editable: dict[str, None] = {}
+        """Those that hold a list, a model or the like, with the one that has waited longest first."""
+        engine.events.on(VariableChanged, self._hear, priority=float("inf"))
+
+    def changed(self) -> dict[str, None]:
+        heard, self._heard = self._heard, {}
+        return heard
+
+    def in_turn(self) -> dict[str, str]:
+        """The texts of the next few whose values can be edited in place."""
+        texts, used = {}, 0
+        for key in self._editable:
+            texts[key] = (reader := Canonical(ITEMS_OF_A_VALUE)).text(self._variables.get(key))
+            if (used := used + ITEMS_OF_A_VALUE - reader.room) >= ITEMS_A_FRAME:
+                break
+        for key in texts:
+            self._editable[key] = self._editable.pop(key)
+        return texts
+
+    def text(self, key: str) -> str:
+        return Canonical(ITEMS_OF_A_VALUE).text(self._variables.get(key))
+
+    def difference(self, key: str) -> str:
+        return f"the variable {key!r} differs (the replay has {self.text(key)[:60]})"
+
+    def _hear(self, change: VariableChanged) -> None:
+        if not (change.secret or is_local(change.key)):
+            self._heard[change.key] = None
+            if isinstance(change.value, str | int | float | None):
+                self._editable.pop(change.key, None)
+            else:
+                self._editable[change.key] = None
+
+
+class Saves:
+    """All that one frame saves or deletes is one value, since a slot's name may hold a secret."""
+
+    def __init__(self, engine: EngineSystem) -> None:
+        self._waiting: list[tuple[str, str]] = []
+        self._saved: list[tuple[str, str]] = []
+        engine.saves.on_change.append(self._hear)
+
+    def changed(self) -> list[str]:
+        self._saved, self._waiting = self._waiting, []
+        return [""] if self._saved else []
+
+    def text(self, key: str) -> str:
+        return "\0".join(f"{slot}\0{data}" for slot, data in self._saved)
+
+    def difference(self, key: str) -> str:
+        slots = ", ".join(repr(slot) for slot, _ in self._saved) or "nothing"
+        return f"what is saved differs (the replay saves {slots})"
+
+    def _hear(self, slot: str, data: object) -> None:
+        self._waiting.append((slot, Canonical(ITEMS_OF_A_SAVE).text(data)))
+
+
+class Objects:
+    """The values of components and of particle emitters, by their class. Nodes take turns."""
+
+    def __init__(self, engine: EngineSystem, nodes: NodeChecksum) -> None:
+        self._engine, self._nodes = engine, nodes
+        self._rows: object = None
+        self._emitters: list[Any] = []
+        self._next = 0
+        self._texts: defaultdict[str, list[str]] = defaultdict(list)
+
+    def changed(self) -> list[str]:
+        self._texts.clear()
+        if self._nodes.rows is not self._rows:
+            self._rows, self._emitters = self._nodes.rows, self._nodes.nodes(contents.EMITTER)
+        if self._emitters:
+            self._read_emitter(self._emitters[self._engine.clock.frame % len(self._emitters)])
+        if "objects" in self._engine.systems and self._engine.objects.stats()["objects"]:
+            self._read_components()
+        return list(self._texts)
+
+    def text(self, key: str) -> str:
+        return "\0".join(self._texts.get(key, ()))
+
+    def difference(self, key: str) -> str:
+        return f"the values of a {key} differ"
+
+    def _read_emitter(self, emitter: Any) -> None:
+        values = [getattr(emitter, name) for name in _emitter_settings()]
+        state = values, contents.portable_name(emitter.image), emitter.emitting, emitter.count
+        self._texts[type(emitter).__name__].append(repr(state))
+
+    def _read_components(self) -> None:
+        rows, nodes, used = self._nodes.rows, self._nodes.contents.nodes, 0
+        for _ in range(min(len(rows), NODES_A_FRAME)):
+            self._next = (self._next + 1) % len(rows)
+            for component in Component.all_of(nodes[rows.item(self._next)]):
+                reader = Canonical(ITEMS_OF_A_VALUE)
+                self._texts[type(component).__name__].append(reader.named(_values_of(component)))
+                used += 1 + ITEMS_OF_A_VALUE - reader.room
+            if used >= ITEMS_A_FRAME:
+                break
+
+
+def text_crc(text: str) -> int:
+    return crc32(text.encode("utf-8", "replace"))
+
+
+def _values_of(component: Component) -> list[tuple[str, object]]:
+    attributes = getattr(component, "__dict__", {})
+    values = [(name, value) for name, value in attributes.items() if not name.startswith("_")]
+    return values + [(name, getattr(component, name)) for name in declarations(type(component))]
+
+
+@lru_cache(maxsize=1)
+def _emitter_settings() -> list[str]:
+    return [name for name in declarations(EmitterSettings) if name not in declarations(Node)]
+
+
+@lru_cache(maxsize=256)
+def _style_crc(style: TextStyle) -> int:
+    return text_crc(Canonical(100).text(style._replace(font=contents.portable_name(style.font))))
+
+
+def _font_crc(font: Any) -> int:
+    glyphs = font.face.handle.glyph_count if isinstance(font, Font) else 0
+    return text_crc(f"{glyphs} {font.ascent:.6f} {font.line_height:.6f}")

@@ -1,7 +1,6 @@
 import sys
 import zlib
 from io import BytesIO
-from pathlib import Path
 from random import Random
 
 import msgspec
@@ -13,11 +12,8 @@ from coir.formats.save import Save, pack
 from coir.replay.tape import MAX_RECORD, Frame, Start, TapeWriter, read_records, records_in
 from coir.testing import Pilot
 
-VERSION_1 = Path(__file__).with_name("version-1.replay")
-
 
 def game(engine):
-    """version-1.replay is `play` on this."""
     node = Node(parent=engine.scene, position=(engine.saves.load("main", default=0), 0))
     engine.events.on(Tap, lambda tap: setattr(node, "y", tap.position[1] + engine.random.randrange(100)))
     return node
@@ -43,12 +39,6 @@ def forge(studio, *frames, **start):
     for record in Start(**usual | start), *frames:
         tape.write(msgspec.msgpack.encode(record))
     tape.close()
-
-
-def test_a_recording_of_the_first_version_still_plays(studio):
-    studio.file = VERSION_1
-    with studio.replay(game) as (engine, node):
-        assert (engine.clock.frame, node.position) == (5, (12, 40 + 19))
 
 
 def test_a_cut_at_any_byte_keeps_every_record_before_it(studio, whole):
@@ -92,7 +82,7 @@ def test_the_frames_before_damage_are_played(studio):
     ("content", "said"),
     [
         (b"\x89PNG\r\n\x1a\n" + bytes(40), "not a recording"),
-        (b"COIRPLAY\0\2" + bytes(40), "has format 2"),
+        (b"COIRPLAY\0\3" + bytes(40), "has format 3"),
         (
             b"COIRPLAY\0\1" + zlib.compress((MAX_RECORD + 1).to_bytes(4, "big") + bytes(1 << 20)),
             "larger than",

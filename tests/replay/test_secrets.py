@@ -135,7 +135,10 @@ def by_pad(engine, ways):
     ],
     ids=["touch", "pad"],
 )
-def test_two_passwords_from_the_on_screen_keyboard_give_the_same_file(studio, enter, one, other, typed):
+def test_two_passwords_from_the_on_screen_keyboard_give_the_same_file(
+    studio, enter, one, other, typed, monkeypatch
+):
+    monkeypatch.setattr("coir.db.saves.time", lambda: 1e9)
     files, words = [], []
     for keys in one, other:
         with studio.record(repeatable=True) as engine:

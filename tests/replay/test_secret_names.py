@@ -1,0 +1,89 @@
+"""The names of secrets, in each place that masks."""
+
+import json
+from dataclasses import dataclass
+
+import msgspec
+import pytest
+from hypothesis import given, strategies as st
+
+from coir import EngineSystem
+from coir.core.secret_names import looks_secret
+from coir.replay.secrets import Secrets
+
+SECRET = """jwt JWT id_jwt JWTToken otp TOTP otpCode OTPCode auth X-Auth basic_auth authHeader auth_code
+oauth
+pin PIN userPIN pin_code PINCode new_pin pin2 account.pin passcode cvv CVV2 card_cvc cardNumber bearer Bearer
+ticket session_ticket authTicket sessionId session-id SESSIONID PHPSESSID sid csrf X-CSRF-Token pass db_pass
+pw
+verification_code 2fa_code secretKey signing_key Set-Cookie""".split()  # noqa: SIM905
+INNOCENT = """author authority auth_server authenticated spin ping shipping pins pinned pin_count map_pin mapPin
+map.pin minimap.pin network.pin network.endpoints.lobby.pin hotpot footprint otp_length flag_bearer tickets
+golden_ticket player.ticket ticket_price season_pass passes side code room_code key card seed""".split()  # noqa: SIM905
+
+
+def test_the_usual_names_are_secret_and_their_lookalikes_are_not():
+    assert [name for name in SECRET + INNOCENT if looks_secret(name)] == SECRET
+
+
+def test_the_log_masks_them_as_fields_and_in_text(tmp_path):
+    with EngineSystem(render=False, user_dir=tmp_path) as engine:
+        for name in SECRET + INNOCENT:
+            value = "hidden" if name in SECRET else "plain"
+            engine.logger.info(f"got {name.replace('.', '_')}={value}", reply={name: value})
+    log = (tmp_path / "logs" / "all.log").read_text()
+    assert (log.count("hidden"), log.count("plain")) == (0, 2 * len(INNOCENT))
+
+
+def test_a_web_token_is_masked_under_any_name(engine):
+    said = "sent eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln as bearer a1b2c3d4e5 to the bearer yesterday"
+    assert engine.logger.masked(said) == "sent *** as bearer *** to the bearer yesterday"
+
+
+def test_a_pin_blanks_no_other_number(engine):
+    engine.variables["account.pin"], engine.variables["login.otp"] = "4821", "123456"
+    said = "4821 gold, 91234567 steps, 0.123456 s, code 123456."
+    assert engine.logger.masked(said) == "4821 gold, 91234567 steps, 0.123456 s, code ***."
+
+
+@dataclass
+class Arrived:
+    body: bytes
+    pin: int
+    gold: int
+
+
+@pytest.mark.parametrize("codec", [msgspec.msgpack, msgspec.json], ids=["msgpack", "json"])
+def test_a_recording_masks_them_and_keeps_equal_numbers_of_other_names(studio, codec):
+    texts = {name: f"hidden {number}." for number, name in enumerate(SECRET)}
+    kept = {"gold": 4821, "level": "123", "token": 3, "author": "Ann Smith", "map": {"pin": 2}}
+    body = codec.encode([texts, {"pin": 4821, "cvv": "123", "otp": 987654}, kept])
+
+    def main(engine):
+        engine.inbox.register(Arrived)
+        engine.events.on(Arrived, (heard := []).append)
+        engine.inbox.put(Arrived(body, 4821, 4821))
+        return heard
+
+    with studio.record() as engine:
+        main(engine)
+        engine.step()
+    assert not studio.holds("hidden")
+    with studio.replay(main) as (_, [heard]):
+        assert codec.decode(heard.body)[1:] == [{"pin": 1000, "cvv": "xxx", "otp": 100000}, kept]
+        assert (heard.pin, heard.gold) == (1000, 4821)
+
+
+@pytest.mark.parametrize("name", SECRET)
+def test_a_packet_with_only_that_name_is_searched(name):
+    (secrets := Secrets()).search(packet := json.dumps({name: "hunter22"}).encode())
+    assert json.loads(secrets.masked(packet)) == {name: "xxxxxxxx"}
+
+
+@given(st.integers(100, 2**64 - 1))
+def test_a_masked_number_leaves_its_packet_as_long_as_it_was(number):
+    for codec in msgspec.msgpack, msgspec.json:
+        (secrets := Secrets()).search(packet := codec.encode({"otp": number, "after": 1}))
+        masked = secrets.masked(packet)
+        assert (len(masked), codec.decode(masked)["after"]) == (len(packet), 1)
+        assert codec.decode(masked)["otp"] in (128, 256, 2**16, 2**32, 10 ** (len(str(number)) - 1))

@@ -1,0 +1,5 @@
+<variables>
+  <group name="account">
+    <int name="taps">0</int>
+  </group>
+</variables>

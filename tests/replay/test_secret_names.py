@@ -11,15 +11,17 @@ from coir import EngineSystem
 from coir.core.secret_names import looks_secret
 from coir.replay.secrets import Secrets
 
-SECRET = """jwt JWT id_jwt JWTToken otp TOTP otpCode OTPCode auth X-Auth basic_auth authHeader auth_code
-oauth
-pin PIN userPIN pin_code PINCode new_pin pin2 account.pin passcode cvv CVV2 card_cvc cardNumber bearer Bearer
-ticket session_ticket authTicket sessionId session-id SESSIONID PHPSESSID sid csrf X-CSRF-Token pass db_pass
-pw
-verification_code 2fa_code secretKey signing_key Set-Cookie""".split()  # noqa: SIM905
-INNOCENT = """author authority auth_server authenticated spin ping shipping pins pinned pin_count map_pin mapPin
-map.pin minimap.pin network.pin network.endpoints.lobby.pin hotpot footprint otp_length flag_bearer tickets
-golden_ticket player.ticket ticket_price season_pass passes side code room_code key card seed""".split()  # noqa: SIM905
+SECRET = """
+jwt JWT id_jwt JWTToken otp TOTP otpCode OTPCode auth X-Auth basic_auth authHeader auth_code oauth pin
+PIN userPIN pin_code PINCode new_pin pin2 account.pin passcode cvv CVV2 card_cvc cardNumber bearer Bearer
+ticket session_ticket authTicket sessionId session-id SESSIONID PHPSESSID sid csrf X-CSRF-Token pass
+db_pass pw verification_code 2fa_code secretKey signing_key Set-Cookie
+""".split()  # noqa: SIM905
+INNOCENT = """
+author authority auth_server authenticated spin ping shipping pins pinned pin_count map_pin mapPin
+map.pin minimap.pin network.pin network.endpoints.lobby.pin hotpot footprint otp_length flag_bearer
+tickets golden_ticket player.ticket ticket_price season_pass passes side code room_code key card seed
+""".split()  # noqa: SIM905
 
 
 def test_the_usual_names_are_secret_and_their_lookalikes_are_not():
@@ -87,3 +89,30 @@ def test_a_masked_number_leaves_its_packet_as_long_as_it_was(number):
         masked = secrets.masked(packet)
         assert (len(masked), codec.decode(masked)["after"]) == (len(packet), 1)
         assert codec.decode(masked)["otp"] in (128, 256, 2**16, 2**32, 10 ** (len(str(number)) - 1))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "auth=('ann', 'hunter2') next",
+        'auth: {"user": "ann", "more": {"key": "hunter2"}} next',
+        "Authorization: Token hunter2 next",
+        "Cookie: theme=dark; id=hunter2 next",
+    ],
+)
+def test_a_value_of_several_parts_is_masked_whole(engine, said):
+    assert engine.logger.masked(said).endswith(("=*** next", ": *** next"))
+    assert "hunter2" not in engine.logger.masked(said)
+
+
+def test_a_secret_is_found_inside_a_map_of_that_name():
+    (secrets := Secrets()).search(data := {"auth": {"status": "granted", "key": "hunter22"}, "key": "escape"})
+    assert secrets.masked(data) == {"auth": {"status": "granted", "key": "xxxxxxxx"}, "key": "escape"}
+
+
+def test_a_games_own_pin_and_token_are_replayed_as_they_were(studio):
+    values = {"board.pin": 3, "board.token": 12, "route.pin": (3.5, 400)}
+    with studio.record(overrides=values | {"account.pin": 4821}) as engine:
+        engine.step()
+    with studio.replay() as (engine, _):
+        assert [engine.variables[key] for key in (*values, "account.pin")] == [3, 12, [3.5, 400], 1111]

@@ -26,6 +26,8 @@ _OTHER_PIN = re.compile(r"\b((mini|world)?maps?|bowling|grenade|joint|network|tl
 
 _NUMERIC = re.compile(r"\b(pin|[th]?otp|cv[vc]|ssn)\d*\b|pass(word|wd)|code\d*$|card ?n")
 
+LEAST_SECRET_NUMBER = 100
+
 HINT = (
     rb"pass|pw|secret|token|cred|auth|cookie|key|sess|sid|card|seed|code"
     rb"|jwt|otp|cv[vc]|srf|ssn|ticket|bearer|pin"
@@ -44,7 +46,12 @@ def looks_secret(name: str) -> bool:
 
 def is_secret_number(name: str, value: object) -> bool:
     """True for `pin=4821`. False for `pin=3` and `token=4821`, which are more likely a game's pieces."""
-    return type(value) is int and value >= 100 and looks_secret(name) and bool(_NUMERIC.search(_words(name)))
+    return (
+        type(value) is int
+        and value >= LEAST_SECRET_NUMBER
+        and looks_secret(name)
+        and bool(_NUMERIC.search(_words(name)))
+    )
 
 
 def _words(name: str) -> str:

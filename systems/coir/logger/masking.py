@@ -22,7 +22,11 @@ FORMER_SECRETS = 16
 
 _NAMED = re.compile(r"""(?<![\w-])([\w-]{1,64})\\?["']?(?:[ ]?=[ ]?|:[ ]?)""")
 _VALUE = re.compile(
-    r"""b?"(?:\\.|[^"\\\n])*"?|b?'(?:\\.|[^'\\\n])*'?|(?:(?:bearer|basic)[ ]+)?[^\s&]+""", re.IGNORECASE
+    r"""b?"(?:\\.|[^"\\\n])*"?|b?'(?:\\.|[^'\\\n])*'?  # In quotes.
+    |[(\[{](?:[^()\[\]{}\n]|[(\[{][^()\[\]{}\n]*+[)\]}])*+[)\]}](?![^\s,;&)\]}])  # In brackets, two deep.
+    |(?:(?:bearer|basic|token|jwt)[ ]+)?[^\s&]+(?:(?<=;)[ ][\w-]+=[^\s&]*)*  # A word, or a list of cookies.
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _IN_URL = re.compile(r"(://[^\s/:@]*:)[^\s/]+(?=@)")
 _BEARER = re.compile(r"(Bearer |bearer (?=\S*\d))[\w.~+/=-]{8,}")

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from coir.core.secret_names import HINT, is_secret_number, looks_secret
+from coir.core.secret_names import HINT, LEAST_SECRET_NUMBER, is_secret_number, looks_secret
 from coir.logger.masking import MIN_SECRET
 
 PLACEHOLDER = "x"
@@ -17,6 +17,8 @@ MIN_WHOLE = 4
 MOST_FORMER = 256
 
 _FIELD = "field "
+_VALUE_KEYS = ("key", "value", "code", "data", "hash", "signature")
+"""In a map with a secret's name, these hold the secret. Others, such as `status`, steer the game."""
 _HINT = re.compile(HINT)
 """Data that does not match it is not worth decoding."""
 
@@ -51,7 +53,7 @@ class Secrets:
 
     def learn_number(self, key: str, number: float) -> None:
         """Of a secret variable. It is not looked for in records, where it would match innocent numbers."""
-        self._numbers[key] = str(number)
+        self._numbers[key] = str(number) if number and not is_game_piece(key, number) else ""
         self.revision += 1
 
     def take_field_changed(self) -> bool:
@@ -93,7 +95,8 @@ class Secrets:
             self._keep((name, data))
         elif isinstance(data, dict):
             for key, value in data.items():
-                self.search(value, key if isinstance(key, str) else "")
+                is_its_value = key in _VALUE_KEYS and looks_secret(name)
+                self.search(value, name if is_its_value else key if isinstance(key, str) else "")
         elif isinstance(data, list | tuple):
             for value in data:
                 self.search(value, name)
@@ -145,6 +148,12 @@ class Secrets:
             known = *self._named(), *self._all()
             self._swaps = {form: swap for secret in known for form, swap in forms_of(secret)}
         return self._swaps
+
+
+def is_game_piece(key: str, value: object) -> bool:
+    """A small count or a position is no secret, even in a variable that is named `token` or `pin`."""
+    is_position = isinstance(value, tuple) and len(value) == 2 and all(type(n) in (int, float) for n in value)
+    return looks_secret(key) and (is_position or (type(value) is int and value < LEAST_SECRET_NUMBER))
 
 
 def placeholder_for(value: object) -> object:

@@ -11,7 +11,7 @@ from coir.core.errors import CoirError
 from coir.core.protocols import Log
 from coir.db.save_folder import SaveFolder
 from coir.formats.save import FORMAT, Heading, Save, pack, unpack
-from coir.replay.secrets import placeholder_for
+from coir.replay.secrets import is_game_piece, placeholder_for
 
 if TYPE_CHECKING:
     from coir.variables import VariableSystem
@@ -33,12 +33,16 @@ def is_local(key: str) -> bool:
 def take_variables(variables: VariableSystem, keys: Iterable[str]) -> Values:
     return {
         key: (
-            placeholder_for(variables[key]) if variables.is_secret(key) else variables[key],
+            placeholder_for(variables[key]) if _is_hidden(variables, key) else variables[key],
             variables.source(key),
         )
         for key in keys
         if key in variables and not is_local(key)
     }
+
+
+def _is_hidden(variables: VariableSystem, key: str) -> bool:
+    return variables.is_secret(key) and not is_game_piece(key, variables[key])
 
 
 def restore_variables(variables: VariableSystem, recorded: Values, log: Log) -> None:

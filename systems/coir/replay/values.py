@@ -60,7 +60,7 @@ class Texts:
     def changed(self) -> list[int]:
         if self._nodes.rows is not self._rows:
             self._follow_tree()
-        before, self._blocks = self._blocks, [node.block for node in self._keys]
+        before, self._blocks = self._blocks, contents.blocks_of(self._keys)
         if before == self._blocks:
             return []
         shown = zip(self._keys.values(), before, self._blocks, strict=True)

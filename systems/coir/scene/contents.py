@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
 from ntpath import basename, isabs
+from operator import attrgetter
 from typing import Any
 from zlib import crc32
 
@@ -23,6 +25,7 @@ from coir.scene.text_node import TextNode
 from coir.scene.tiles.layer import Layer
 from coir.scene.tiles.object_layer import TileObject
 from coir.scene.tiles.tile_layer import TileLayer
+from coir.text.block import TextBlock
 
 ABSENT, OTHER, SPRITE, TEXT, TILES, MAP_PART, EMITTER = range(7)
 _KINDS = ((Sprite, SPRITE), (TextNode, TEXT), (TileLayer, TILES), (Particles, EMITTER))
@@ -69,7 +72,7 @@ class Contents:
         askers[meshes] = rows
         used, names = np.flatnonzero(askers), np.zeros(len(askers), np.uint32)
         names[used] = [_name_crc(_image_of(self.nodes[row])) for row in askers[used].tolist()]
-        return names[meshes]
+        return names.take(meshes)
 
     def shapes(self, rows: Rows) -> tuple[NDArray[np.float32], Rows]:
         """The quads of those rows, and the rows that have a picture among theirs."""
@@ -88,6 +91,10 @@ class Contents:
 
 def row_of(node: Node) -> int:
     return node._row
+
+
+def blocks_of(nodes: Iterable[TextNode]) -> list[TextBlock | None]:
+    return list(map(attrgetter("_text_block"), nodes))
 
 
 def chunk_count(layer: TileLayer) -> int:

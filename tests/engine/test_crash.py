@@ -18,7 +18,7 @@ def crash(engine):
 def test_a_crash_leaves_the_log_the_stats_and_a_screenshot_with_no_secret(open_engine, tmp_path):
     class Shop(System):
         def stats(self):
-            return {"last": ["hunter22"]}
+            return {"last": ["hunter22"], "jwt": "abcdefgh", "pin": 4821, "token_count": 2}
 
     engine = open_engine(user_dir=tmp_path)
     engine.add(Shop)
@@ -32,7 +32,8 @@ def test_a_crash_leaves_the_log_the_stats_and_a_screenshot_with_no_secret(open_e
     assert "RuntimeError: it broke for ***" in report
     assert "before it was known" in report
     assert "hunter22" not in report
-    assert (stats["engine"]["frame"], stats["shop"]) == (3, {"last": ["***"]})
+    assert stats["engine"]["frame"] == 3
+    assert stats["shop"] == {"last": ["***"], "jwt": "***", "pin": "***", "token_count": 2}
     assert Image.open(folder / "screenshot.png").getpixel((50, 50)) == (255, 0, 0)
     assert engine.logger.ring[-1].fields == {"folder": str(folder)}
 

@@ -116,3 +116,30 @@ def test_a_games_own_pin_and_token_are_replayed_as_they_were(studio):
         engine.step()
     with studio.replay() as (engine, _):
         assert [engine.variables[key] for key in (*values, "account.pin")] == [3, 12, [3.5, 400], 1111]
+
+
+def test_a_recording_masks_them_in_the_saves_that_it_starts_from(studio):
+    with EngineSystem(render=False, user_dir=studio.user_dir) as engine:
+        engine.saves.save(
+            "main", {"jwt": "hunter22", 7: [{"pin": 4821, 8: (1, 2), "cvv": "123"}], "gold": 4821}
+        )
+    with studio.record() as engine:
+        engine.step()
+    with studio.replay() as (engine, _):
+        masked = {"jwt": "xxxxxxxx", 7: [{"pin": 1000, 8: (1, 2), "cvv": "xxx"}], "gold": 4821}
+        assert engine.saves.load("main") == masked
+
+
+@dataclass
+class Account:
+    pin: int | None
+    gold: int
+
+
+def test_a_recording_masks_them_in_saved_objects(studio):
+    with EngineSystem(render=False, user_dir=studio.user_dir) as engine:
+        engine.saves.save("main", [Account(4821, 4821), Account(None, 7)])
+    with studio.record() as engine:
+        engine.step()
+    with studio.replay() as (engine, _):
+        assert engine.saves.load("main", list[Account]) == [Account(1000, 4821), Account(None, 7)]

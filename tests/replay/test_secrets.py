@@ -130,7 +130,7 @@ def by_pad(engine, ways):
 @pytest.mark.parametrize(
     ("enter", "one", "other", "typed"),
     [
-        (by_touch, [*"qwert", "shift", "y"], [*"plmkn", "shift", "b"], ["", "xxxx", "o"]),
+        (by_touch, [*"qwert", "shift", "y"], [*"plmkn", "shift", "b"], ["", "xxx", "o"]),
         (by_pad, ["right", "down", (1, 0)], ["down", "right", (0, -1)], ["", "xxx", ""]),
     ],
     ids=["touch", "pad"],

@@ -8,7 +8,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coir.core.declaration import MASK
 from coir.core.errors import CoirError
+from coir.core.secret_names import is_secret_number, looks_secret
 from coir.engine.reports import write_report
 from coir.render.columns import OPACITY
 from coir.scene.node import Node
@@ -60,7 +62,12 @@ def _shows_secret(node: Node, mask: Callable[[str], str]) -> bool:
 
 def _masked(value: object, mask: Callable[[str], str]) -> object:
     if isinstance(value, dict):
-        return {name: _masked(each, mask) for name, each in value.items()}
+        return {name: MASK if _is_secret(name, each) else _masked(each, mask) for name, each in value.items()}
     if isinstance(value, list):
         return [_masked(each, mask) for each in value]
     return mask(value) if isinstance(value, str) else value
+
+
+def _is_secret(name: str, value: object) -> bool:
+    """A figure such as `token_count` is none."""
+    return looks_secret(name) if isinstance(value, str | dict | list) else is_secret_number(name, value)

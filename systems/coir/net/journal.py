@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -49,7 +50,7 @@ class Noted:
         if self._body is None:
             return "too large to keep"
         if self._type is None:
-            text = self._mask(self._body.decode("utf-8", "backslashreplace"))
+            text = self._mask(_raw_text(self._body, self._mask))
         else:
             try:
                 message = self._type.codec.decode(self._body, type=self._type.kind)
@@ -89,6 +90,16 @@ class Journal:
         whole = size + link.endpoint.frame.header_size
         kept = body if size <= MAX_BODY else None
         return Noted(frame, way, link.name, name, whole, kept, messages.by_id.get(id), self._mask)
+
+
+def _raw_text(body: bytes, mask: Callable[[str], str]) -> str:
+    """MessagePack puts no sign between a name and its value, so only decoding it shows what to mask."""
+    import msgspec.msgpack
+
+    with suppress(ValueError, TypeError, OverflowError, RecursionError):
+        if isinstance(data := msgspec.msgpack.decode(body), dict | list) and data:
+            return _described(data, mask)
+    return body.decode("utf-8", "backslashreplace")
 
 
 def _described(value: Any, mask: Callable[[str], str], depth: int = 0) -> str:

@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 import msgspec
 
 from coir.core.errors import RecordingError
+from coir.formats.save import plain_contents
 from coir.platform.messages import RawInput
 from coir.replay.base import TapedEngine, TapedInbox
 from coir.replay.censor import Censor
 from coir.replay.meddling import AFTER, BEFORE, notice_meddling, record_meddling
+from coir.replay.save_masking import masked_save
 from coir.replay.secrets import Secrets
 from coir.replay.start import take_saves, take_variables
 from coir.replay.state import StateRecorder
@@ -52,7 +54,11 @@ class RecordingEngine(TapedEngine):
             with suppress(TypeError):  # An override can be any object.
                 variables[key] = _plain(value), source
         saves = take_saves(self._user_dir, self._log)
-        self._secrets.search([saves, [value for value, _ in variables.values()]])
+        contents = list(map(plain_contents, saves))
+        self._secrets.search([contents, [value for value, _ in variables.values()]])
+        if self._secrets.named():
+            readable = zip(saves, contents, strict=True)
+            saves = [masked_save(body, self._secrets) if data else body for body, data in readable]
         size, repeatable = self._options.get("size"), bool(self._options.get("repeatable"))
         try:
             if max(len(variables), len(saves)) > MAX_ITEMS:

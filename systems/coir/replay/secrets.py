@@ -77,7 +77,7 @@ class Secrets:
         if not self._new:
             return []
         unfinished = {text for name, text in self._current.items() if typing and name.startswith(_FIELD)}
-        new = [secret for secret in (*self._all(), *self._named()) if secret in self._new]
+        new = [secret for secret in (*self._all(), *self.named()) if secret in self._new]
         self._new = dict.fromkeys(secret for secret in new if secret in unfinished)
         return [secret for secret in new if secret not in unfinished]
 
@@ -110,7 +110,7 @@ class Secrets:
 
     def masked(self, value: Any, name: object = "") -> Any:
         """A copy of plain data, which MessagePack can hold: it has no lone surrogates."""
-        if isinstance(value, str | int) and (name, value) in self._former:
+        if isinstance(name, str) and isinstance(value, str | int) and (name, value) in self._former:
             return _stand_in(value)
         if isinstance(value, str):
             for secret in self._all():
@@ -137,7 +137,7 @@ class Secrets:
         texts = (each for each in known if not isinstance(each, tuple) and len(each) >= MIN_WHOLE)
         return sorted(texts, key=len, reverse=True)
 
-    def _named(self) -> list[Named]:
+    def named(self) -> list[Named]:
         return [each for each in self._former if isinstance(each, tuple)]
 
     def _is_short_secret(self, value: bytes) -> bool:
@@ -145,7 +145,7 @@ class Secrets:
 
     def _forms(self) -> dict[bytes, bytes]:
         if self._swaps is None:
-            known = *self._named(), *self._all()
+            known = *self.named(), *self._all()
             self._swaps = {form: swap for secret in known for form, swap in forms_of(secret)}
         return self._swaps
 

@@ -64,6 +64,7 @@ def test_packets_show_no_secret(engine, profiler, link):
     link.send(Join("hall", {"api_key": [1, 2]}, Login("cy", "a b")))
     link.send(7, b"\x00\xffhunter2-hunter2\n"), link.send(7, b'{"token": "abc"}')
     link.send(3, b"\xc1hunter2"), link.send(7, b"x" * 20_000), link.send(7, b"x" * 500)
+    link.send(7, b"\x82\xa3jwt\xa3abc\xa1n\x01")
     engine.step()
     assert [(packet.name, packet.text) for packet in profiler.packets()] == [
         ("Login", "account='ann' password=***"),
@@ -74,6 +75,7 @@ def test_packets_show_no_secret(engine, profiler, link):
         ("Chat", "malformed"),
         ("7", "too large to keep"),
         ("7", "x" * 200 + "…"),
+        ("7", "jwt=*** n=1"),
     ]
     assert "hunter2" not in repr(profiler.packets())
 

@@ -18,7 +18,6 @@ from coir.core.errors import AssetError, BadValueError, CoirError, ConfigError, 
 from coir.core.lifetime import Finalizer, Handle, Owner, tie
 from coir.core.protocols import FilesSaved
 from coir.core.system import System
-from coir.db.assets import MissingFileError
 from coir.events import STOP
 from coir.formats.sound import read_header
 from coir.platform.messages import EnteredBackground, EnteredForeground, FocusChanged
@@ -260,8 +259,9 @@ class SoundSystem(System):
 
     def _explained(self, error: CoirError, cue: Cue, file: str) -> CoirError:
         if cue.path is not None:
-            is_missing = isinstance(error, MissingFileError)
-            return cue.error(f"{file}: {error.cause}", error.remedy) if is_missing else error
+            # An error that points to no file on the disk is given the cue's line.
+            has_file = error.path is not None and Path(error.path).is_file()
+            return error if has_file else cue.error(f"{file}: {error.cause}", error.remedy)
         if self.cues and not Path(file).suffix:
             error.cause, error.remedy = f"There is no cue or file named {file!r}", suggest(file, self.cues)
         return error

@@ -89,5 +89,5 @@ def _subtags() -> Mapping[str, str]:
     named = [
         (str(code), str(name)) for code, name in (*english.territories.items(), *english.scripts.items())
     ]
-    codes = {code.lower(): code for code in english.territories}
+    codes = {code.lower(): code for code in map(str, english.territories)}
     return codes | {name.lower(): code for code, name in named} | _REGION_NAMES

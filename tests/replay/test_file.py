@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from coir import CoirError, Node, RecordingError, Tap
+from coir import CoirError, DivergenceError, Node, RecordingError, Tap
 from coir.formats.save import Save, pack
 from coir.replay.tape import MAX_RECORD, Frame, Start, TapeWriter, read_records, records_in
 from coir.testing import Pilot
@@ -143,6 +143,19 @@ PLAIN = st.recursive(
 )
 
 
+SUMS = st.lists(st.integers(0, 3), max_size=12)
+VALUES = st.dictionaries(st.integers(0, 1) | st.sampled_from(["", "app.title"]), st.none() | st.just(1))
+STATES = st.tuples(
+    SUMS,
+    st.none() | SUMS,
+    st.just(0),
+    st.dictionaries(st.sampled_from(["texts", "variables", "saves", "objects", "other"]), VALUES),
+)
+EDITS = st.tuples(
+    st.lists(st.integers(-1, 2), max_size=2), st.none() | st.just(0), st.sampled_from(["x", "_row"]), PLAIN
+)
+
+
 @settings(max_examples=40)
 @given(
     st.dictionaries(
@@ -150,10 +163,11 @@ PLAIN = st.recursive(
     ),
     st.sampled_from(["RawKey", "RawHover", "RawPadStick", "KeyboardUsed", "FocusChanged"]),
     st.dictionaries(st.sampled_from(["key", "down", "pixel", "letters", "focused"]), PLAIN),
-    PLAIN,
+    PLAIN | STATES,
+    st.lists(EDITS, max_size=2),
 )
-def test_any_well_packed_nonsense_plays_or_ends_in_a_message(studio, variables, name, fields, checksum):
-    frame = Frame(0.01, messages=[(name, fields)], checksum=checksum)
+def test_any_well_packed_nonsense_plays_or_ends_in_a_message(studio, variables, name, fields, state, edits):
+    frame = Frame(0.01, messages=[(name, fields)], answers={"debugger after, edits": [edits]}, state=state)
     forge(studio, frame, variables={key: (value, "user") for key, value in variables.items()})
     try:
         with studio.replay(overrides={"systems.debugger": False}) as (engine, _):
@@ -173,3 +187,11 @@ def test_trouble_with_the_file_ends_the_recording_and_not_the_game(studio):
     studio.file = studio.file / "below a file"
     with pytest.raises(RecordingError, match="cannot be written"):
         studio.record()
+
+
+@settings(max_examples=30)
+@given(STATES, st.lists(EDITS, max_size=2))
+def test_any_checksums_that_are_not_the_games_are_a_divergence(studio, state, edits):
+    forge(studio, Frame(0.01, answers={"debugger after, edits": [edits]}, state=state))
+    with pytest.raises(DivergenceError), studio.replay(overrides={"systems.debugger": False}):
+        pass

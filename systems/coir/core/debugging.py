@@ -30,6 +30,10 @@ class Debugging:
         self.counters: dict[str, Addition[Callable[[], object]]] = {}
         self.curves: dict[str, Addition[Callable[[], float]]] = {}
         self.commands: dict[str, Addition[Callable[..., object]]] = {}
+        self.on_edit: list[Callable[[Any, str, object], object]] = []
+        """Each is told the node or component, the property and the value that the Inspector has set."""
+        self.on_console: list[Callable[[], object]] = []
+        """Each is called before the console runs a line."""
 
     def add_page(self, name: str, page: type | str, *, owner: Owner | None = None) -> Handle:
         """`page` is a subclass of `coir.debugger.Page`, or a "module:Class" that is imported when shown."""

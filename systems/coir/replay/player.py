@@ -16,6 +16,7 @@ from coir.engine.pacing import exit_on_sigterm, paced
 from coir.platform.messages import CloseRequested, RawInput, RawPadStick, WindowResized
 from coir.replay.base import TapedEngine, TapedInbox
 from coir.replay.checksum import ColumnChecksum, node_difference
+from coir.replay.inspector_edits import CONSOLE, InspectorEdits
 from coir.replay.meddling import AFTER, BEFORE, repeat_meddling
 from coir.replay.passwords import KeyboardUsed
 from coir.replay.start import restore_saves, restore_variables
@@ -72,6 +73,8 @@ class ReplayEngine(TapedEngine):
             self._opened.close()
             raise
         self.events.on(KeyboardUsed, self._passwords.replay)
+        self._edits = InspectorEdits(self, self._stage)
+        self._console_used_in: int | None = None
         self._checker = (
             ColumnChecksum(self._stage) if version == 1 else StateChecker(self, self._stage, overrides or ())
         )
@@ -126,8 +129,12 @@ class ReplayEngine(TapedEngine):
         frame = self._taped.frame
         try:
             repeat_meddling(self, BEFORE)
+            self._edits.repeat(BEFORE)
             super()._frame(frame.dt or 0.0, frame.real_dt)
             repeat_meddling(self, AFTER)
+            self._edits.repeat(AFTER)
+            if CONSOLE in frame.answers:
+                self._console_used_in = self.clock.frame
         finally:
             self._read_ahead()
         if self._display.window.on_screen:
@@ -149,6 +156,10 @@ class ReplayEngine(TapedEngine):
             frame = self.clock.frame
             cause = f"The replay diverges at frame {frame} ({self.clock.real_time:.2f} s): {how}"
             remedy = "If the game has not changed, look for a clock, a random number or a file that it reads."
+            if used := self._console_used_in:
+                remedy = (
+                    f"The debugger's console was used in frame {used}. A replay runs none of its commands."
+                )
             self.divergence = DivergenceError(cause, remedy, path=self._file, frame=frame)
             raise self.divergence
 

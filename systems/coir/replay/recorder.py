@@ -12,6 +12,7 @@ from coir.formats.save import plain_contents
 from coir.platform.messages import RawInput
 from coir.replay.base import TapedEngine, TapedInbox
 from coir.replay.censor import Censor
+from coir.replay.inspector_edits import CONSOLE, InspectorEdits
 from coir.replay.meddling import AFTER, BEFORE, notice_meddling, record_meddling
 from coir.replay.save_masking import masked_save
 from coir.replay.secrets import Secrets
@@ -36,6 +37,9 @@ class RecordingEngine(TapedEngine):
         self._censor = Censor(self, self._passwords)
         super().__init__(folder, **options)
         self._state = StateRecorder(self, self._stage, self._secrets)
+        self._edits = InspectorEdits(self, self._stage)
+        self.debugger.on_edit.append(self._edits.notice)
+        self.debugger.on_console.append(lambda: self.inbox.ask(CONSOLE, bool, lambda: True))
 
     def _open_inbox(self) -> TapedInbox:
         self._taped = _RecordingInbox(self)
@@ -74,8 +78,10 @@ class RecordingEngine(TapedEngine):
         record.dt, record.real_dt, record.strict = float(dt), float(real_dt), self.faults.strict
         try:
             record_meddling(self, BEFORE, self._meddled)
+            self._edits.record(BEFORE)
             super()._frame(dt, real_dt)
             record_meddling(self, AFTER, self._meddled)
+            self._edits.record(AFTER)
             record.state = self._state.take(self._left_out_of_checksum(), typing=self._censor.is_typing)
         finally:
             self._note(self._censor.effects)

@@ -50,6 +50,8 @@ class Interpreter:
         self.say(f"{line[: secret.end()]} {MASK}" if secret and secret.end() < len(line) else line, "typed")
         if not secret and logger.masked(line) == line and line not in list(self.history)[-1:]:
             self.history.append(line)
+        for tell in self._engine.debugger.on_console:
+            tell()
         logged = logger.stats()["records"]
         try:
             result = self._result_of(line)

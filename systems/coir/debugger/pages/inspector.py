@@ -258,6 +258,8 @@ class InspectorPage(Page):
     def _write(self, member: Member, value: object) -> None:
         if member.holder.alive:
             setattr(member.holder, member.name, value)
+            for tell in self.engine.debugger.on_edit:
+                tell(member.holder, member.name, value)
             self.properties.invalidate()
 
 

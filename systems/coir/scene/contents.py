@@ -63,7 +63,7 @@ class Contents:
         self._arrivals = store.arrivals
 
     def of_kind(self, kind: int, rows: Rows) -> Rows:
-        return rows[self.kinds[rows] == kind]
+        return rows.compress(self.kinds[rows] == kind)
 
     def images(self, rows: Rows) -> NDArray[np.uint32]:
         """A CRC of the name of each row's image. One node is asked for all that share its mesh."""
@@ -72,7 +72,7 @@ class Contents:
         askers[meshes] = rows
         used, names = np.flatnonzero(askers), np.zeros(len(askers), np.uint32)
         names[used] = [_name_crc(_image_of(self.nodes[row])) for row in askers[used].tolist()]
-        return names.take(meshes)
+        return names[meshes]
 
     def shapes(self, rows: Rows) -> tuple[NDArray[np.float32], Rows]:
         """The quads of those rows, and the rows that have a picture among theirs."""

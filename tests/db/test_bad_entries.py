@@ -152,6 +152,9 @@ def test_a_bad_object_of_a_map(game, assets, findings, bad, cause):
     )
     level = TileMap("map.tmx", parent=game.scene)
     assert [item.name for item in level.objects] == ["ok"]
+    for key in "door", 2:
+        with pytest.raises(AssetError, match=cause):
+            level.object(key)
     assert [cause in fault for fault in game.faults.recent] == [True]
     assert ["map.tmx:3: The object 'door' " in each and cause in each for each in findings()] == [True]
 
@@ -196,7 +199,9 @@ def test_a_bad_tileset_or_tile_fails_only_a_map_that_draws_it(game, assets, find
 def test_a_player_sees_the_rest_of_a_map_with_a_bad_layer_and_tileset(shipped, assets, findings):
     tiles = tileset() + BAD_TILESETS["cannot open 'gone.tsx'"]
     write_map(assets, layer([[1, 9, 2]]) + layer([[3, "x"]], "roofs"), tiles)
-    TileMap("map.tmx", parent=shipped.scene, filter="nearest")
+    level = TileMap("map.tmx", parent=shipped.scene, filter="nearest")
+    with pytest.raises(AssetError, match="'roofs' has damaged csv"):
+        level["roofs"]
     picture = shipped.screenshot().convert("RGB")
     assert [picture.getpixel((x, 5)) for x in (5, 15, 25)] == [RED, picture.getpixel((99, 99)), GREEN]
     assert shipped.faults.count == len(findings()) == 2

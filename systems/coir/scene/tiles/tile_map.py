@@ -115,6 +115,7 @@ class TileMap(Layer):
         for layer in self.layers:
             if _path(layer).endswith(f"/{name}"):
                 return layer
+        self._loaded.data.check_layer(str(name))
         names = (layer.name for layer in self.layers)
         raise UnknownNameError(f"{self._file} has no layer named {name!r}", suggest(str(name), names))
 
@@ -126,6 +127,7 @@ class TileMap(Layer):
         objects = self.objects
         if found := next((item for item in objects if key in (item.name, item.id)), None):
             return found
+        self._loaded.data.check_object(key)
         names = (item.name for item in objects if item.name)
         raise UnknownNameError(f"{self._file} has no object {key!r}", suggest(str(key), names))
 

@@ -447,6 +447,13 @@ def test_each_engine_gets_its_own_classes_and_none_is_imported(open_engine, game
     assert bag_of(second) == second.saves.load("a", bag) != bag_of(first)
 
 
+def test_a_plain_model_keeps_the_games_own_classes(open_engine, game_folder):
+    engine = open_engine(game_folder(GAME), render=False)
+    job = engine.project.import_client("swords").Job.MAGE
+    engine.saves.save("a", Model(job=job))
+    assert engine.saves.load("a", Model).job is job
+
+
 def test_a_save_cannot_have_a_constructor_run_that_no_field_declares(saves):
     saves.save("a", holder(Trap)(Trap()))
     made = Spy.made

@@ -307,7 +307,8 @@ class EngineSystem(Scheduler):
     def saves(self) -> SaveManager:
         from coir.db.saves import SaveManager
 
-        return self.db.add(SaveManager(self._user_dir, self.logger.get("saves")))
+        packages = self.project.packages if self.project else ()
+        return self.db.add(SaveManager(self._user_dir, self.logger.get("saves"), packages))
 
     @property
     def atlases(self) -> AtlasManager:

@@ -119,7 +119,8 @@ def test_secrets_are_neither_echoed_nor_kept_nor_answered(hand):
     assert (hand.shows("abc"), hand.shows("xyz")) == (False, False)
     assert list(hand.page.interpreter.history) == ["get account"]
     hand.engine.gui.open("login")["pin"].text = "4711"
-    assert [answer(hand, line) for line in ("ui.pin.text", "{ui.pin.text}")] == ["***", "['***']"]
+    lines = 'ui["p" .. "in"].text', '{ui["p" .. "in"].text}', "{ui.pin.text}"
+    assert [answer(hand, line) for line in lines] == ["***", "['***']", "***"]
 
 
 @settings(max_examples=60)

@@ -26,13 +26,14 @@ CONSTANTS = {
     "Table": "formats.tables.reader:MAX_BYTES formats.tables.workbook:MAX_UNPACKED_BYTES"
     " formats.tables.sheet:MAX_CELLS",
     "Translation": "formats.po:MAX_BYTES _MOST_FORMS",
-    "Sound": "formats.sound:MAX_SECONDS",
+    "Sound": "formats.sound:MAX_SECONDS formats.containers.contents:MAX_BYTES",
     "Pack": "db.packs:MAX_FILES MAX_FILE_BYTES MAX_PACK_BYTES",
     "Saved variables": "variables.save_file:FORMAT",
     "Save": "formats.save:FORMAT MAX_BYTES db.saves:MAX_NAME",
     "Recording": "replay.tape:VERSION MAX_RECORD MAX_ITEMS",
     "Session": "net.session:VERSION",
     "Pack record": "cli.packing.output:_VERSION",
+    "Game record": "engine.user_folder:FORMAT",
     "Crash report": "engine.reports:KEPT",
 }
 """In the order of their rows. A bare name is in the module before it."""

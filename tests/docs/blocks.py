@@ -14,7 +14,6 @@ PAGES = [
     *sorted((ROOT / "systems").rglob("README.md")),
 ]
 _FENCE = re.compile(r"^( *)(```+|~~~+) *(\S*)[^\n]*\n(.*?)^\1\2", re.MULTILINE | re.DOTALL)
-_ALIASES = {"py": "python", "": "text"}
 
 
 class Block(NamedTuple):
@@ -37,7 +36,7 @@ def blocks_in(page):
         Block(
             page,
             text.count("\n", 0, found.start(4)) + 1,
-            _ALIASES.get(found[3], found[3]),
+            found[3] or "text",
             textwrap.dedent(found[4]),
         )
         for found in _FENCE.finditer(text)

@@ -134,11 +134,8 @@ class Login(Struct):
 
 @pytest.mark.parametrize("block", blocks_of("lua"), ids=str)
 def test_the_script_runs_and_each_of_its_buttons_can_be_tapped(block, game, open_engine):
-    """Its window is the page's layout with those ids, or else has a field for each.
-
-    Statements with no function round them are the body of a hook.
-    """
-    script = block.text if "function" in block.text else f"function on_open()\n{block.text}end"
+    """Its window is the page's layout with those ids, or else has a field for each."""
+    script = block.text
     ids = set(re.findall(r"\bui\.(\w+)", block.text))
     layouts = [
         each.text for each in blocks_in(block.page) if each.language == "xml" and "script=" in each.text

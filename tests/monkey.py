@@ -27,7 +27,9 @@ SIZES = [(390, 844), (844, 390), (1024, 768), (333, 777), (1, 1), (2000, 30)]
 class Monkey:
     """Leaves fingers and keys down between moves, so that everything also happens in mid-gesture."""
 
-    def __init__(self, engine, seed):
+    def __init__(self, engine, seed, *, only_input=False):
+        """With `only_input`, it does nothing that a recording would miss."""
+        self.only_input = only_input
         self.engine, self.pilot, self.random = engine, Pilot(engine), random.Random(seed)
         self.fingers, self.keys = set(), set()
 
@@ -102,10 +104,12 @@ class Monkey:
             lambda: pilot.resize(*pick(SIZES)),
             lambda: (pilot.focus(False), pilot.focus(True)),
             lambda: (pilot.background(True), pilot.background(False)),
-            lambda: (engine.pause("monkey"), self.tap(), engine.resume("monkey")),
             lambda: pilot.stick(pick([-1, 0, 1]), pick([-1, 0, 1])),
+        ]
+        calls = [
+            lambda: (engine.pause("monkey"), self.tap(), engine.resume("monkey")),
             lambda: engine.variables.override("preferences.language", pick(engine.translations.languages)),
             lambda: engine.variables.override("gui.scale", pick([0.0, 0.5, 1.7])),
             lambda: engine.gui.toast(pick(TEXTS)),
         ]
-        pick(interruptions)()
+        pick(interruptions if self.only_input else interruptions + calls)()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from ntpath import basename, isabs
 from operator import attrgetter
 from typing import Any
@@ -20,7 +21,7 @@ from coir.scene.node import Node
 from coir.scene.particles.emitter import Particles
 from coir.scene.sprite import Sprite
 from coir.scene.stage import Stage
-from coir.scene.store import Rows
+from coir.scene.store import TOP, Rows
 from coir.scene.text_node import TextNode
 from coir.scene.tiles.layer import Layer
 from coir.scene.tiles.object_layer import TileObject
@@ -54,11 +55,13 @@ class Contents:
         self.kinds[gone] = ABSENT
         for row in gone.tolist():
             del self.nodes[row]
-        parents = np.unique(store.channels[c.PARENT][arrival > self._arrivals]).astype(np.intp)
-        for row in parents[store.channels[c.DEPTH][parents].argsort()].tolist():
-            for child in reversed(self.nodes[row]._children) if row else ():
-                if store.arrival[child._row] <= self._arrivals:
-                    break
+        parents = store.channels[c.PARENT][arrival > self._arrivals].astype(np.intp)
+        parents, counts = np.unique(parents[parents != TOP], return_counts=True)
+        for index in store.channels[c.DEPTH][parents].argsort().tolist():
+            # New children are nearly always last, but a list keeps its rows in the order of their items.
+            children = reversed(self.nodes[parents[index]]._children)
+            new = (child for child in children if store.arrival[child._row] > self._arrivals)
+            for child in islice(new, counts[index]):
                 self._add(child)
         self._arrivals = store.arrivals
 

@@ -10,7 +10,7 @@ class Drawn:
 
     def pixels(self) -> bytes:
         """RGB, bottom row first. `screenshot` draws what is out of date, which could hide work undone."""
-        return self.engine._display._renderer.read()[::-1, :, :3].tobytes()
+        return self.engine.display._renderer.read()[::-1, :, :3].tobytes()
 
     def close(self) -> None:
         self.engine.close()

@@ -57,6 +57,7 @@ from .core.kinds import (
 )
 from .core.lifetime import Handle as Handle, Owner as Owner
 from .core.observable import Model as Model, ObservableList as ObservableList
+from .core.phases import EventPhase as EventPhase, Phase as Phase
 from .core.properties import Property as Property
 from .core.protocols import FilesSaved as FilesSaved, LanguageChanged as LanguageChanged
 from .core.system import System as System
@@ -85,8 +86,8 @@ from .db.tables import TableManager as TableManager
 from .debugger.system import DebuggerSystem as DebuggerSystem
 from .engine.display import Resized as Resized
 from .engine.engine import EngineSystem as EngineSystem
-from .engine.scheduler import PauseChanged as PauseChanged
 from .engine.server import Server as Server
+from .engine.world import PauseChanged as PauseChanged
 from .events import STOP as STOP, EventSystem as EventSystem
 from .formats.tiled.model import MapObject as MapObject, Tile as Tile
 from .gui.system import GUISystem as GUISystem, OpenWindow as OpenWindow

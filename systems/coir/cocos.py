@@ -1,6 +1,5 @@
 """`CoirLayer` brings Coir to a game that is written for cocos2d. Importing this module imports cocos2d."""
 
-import math
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 from coir.core.errors import UsageError
 from coir.core.input_events import KeyPressed, TouchBegan, Wheel
 from coir.core.kinds import Vector
+from coir.core.phases import EventPhase
 from coir.engine.engine import EngineSystem
 from coir.platform import BACKENDS
 from coir.platform.choice import cocos2d_obstacle
@@ -46,15 +46,13 @@ class CoirLayer(GuestLayer):
             )
         finally:
             BACKENDS.unregister(_BACKEND)
-        window = self.engine._display.window
+        window = self.engine.display.window
         assert isinstance(window, GuestWindow)
         super().__init__(window, _Claims(self.engine))
 
     def step(self, dt: float) -> None:
-        engine = self.engine
-        if not engine.closed:
-            engine.step(min(dt, engine.variables["app.max_dt"]), real_dt=dt)
-        if engine._quitting:
+        self.engine.advance(dt)
+        if self.engine.quitting:
             self.end_game()
 
     def on_exit(self) -> None:
@@ -63,7 +61,7 @@ class CoirLayer(GuestLayer):
             self.engine.input.cancel_held()  # Their releases will not be heard.
 
     def in_frame(self) -> bool:
-        return self.engine._stepping
+        return self.engine.in_frame
 
     def close(self) -> None:
         self.engine.close()
@@ -85,7 +83,7 @@ class _Claims:
         left: list[object] = []
         with ExitStack() as listening:
             for kind in KeyPressed, TouchBegan, Wheel:
-                listening.callback(engine.events.on(kind, left.append, priority=-math.inf).cancel)
+                listening.callback(engine.events.on(kind, left.append, phase=EventPhase.UNHANDLED).cancel)
             engine.step(0)
         return not left
 

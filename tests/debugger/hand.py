@@ -34,7 +34,7 @@ class Hand(Pilot):
             self.engine.step(0.13)
 
     def on_screen(self, point):
-        return self.engine.viewport.to_design(self.overlay.annex.viewport.to_pixels(point))
+        return self.engine.viewport.to_design(self.overlay.world.viewport.to_pixels(point))
 
     def choose(self, tabs, value):
         self.tap(self[tabs].tab_at([choice.value for choice in self[tabs]._choices()].index(value)))
@@ -62,7 +62,7 @@ class Hand(Pilot):
     def text_nodes(self, within=None):
         if self.overlay is None:
             return []
-        stage = self.overlay.annex.stage
+        stage = self.overlay.world.stage
         nodes = within.subtree() if within else stage.interface.subtree()
         return [node for node in nodes if isinstance(node, TextNode) and node.shown and node.block]
 

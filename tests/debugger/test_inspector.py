@@ -60,7 +60,7 @@ def test_properties_are_edited_live_even_while_paused_and_a_bad_value_is_explain
     hand.tap_row("properties", "align")
     hand.tap(hand["value"])
     hand.wait(0.3)
-    options = hand.overlay.annex.gui["gui.dropdown"].root.subtree()
+    options = hand.overlay.world.gui["gui.dropdown"].root.subtree()
     hand.tap(next(node for node in options if getattr(node, "text", "") == "right"))
     assert label.align == "right"
 

@@ -195,7 +195,7 @@ def test_a_paused_game_still_follows_its_window(hand):
     hand.resize(400, 700)
     engine.inbox.put(CloseRequested())
     hand.wait(0.1)
-    assert (hand.overlay.annex.viewport.pixels, len(asked), engine.clock.time) == ((400, 700), 1, time)
+    assert (hand.overlay.world.viewport.pixels, len(asked), engine.clock.time) == ((400, 700), 1, time)
 
 
 def test_the_speed_scales_game_time_until_it_closes(hand):
@@ -323,7 +323,7 @@ def test_every_page_fits_the_safe_area(play, size):
     hand = play(size=size, overrides={"app.safe_area.right": 12, "app.safe_area.bottom": 10})
     for page in BUILT_IN:
         hand.open(page)
-        safe, panel = hand.overlay.annex.viewport.safe.inset(*[-0.6] * 4), hand["panel"].world_bounds
+        safe, panel = hand.overlay.world.viewport.safe.inset(*[-0.6] * 4), hand["panel"].world_bounds
         assert panel.intersection(safe) == pytest.approx(panel)
         for node in (hand["close"], *hand.text_nodes(hand["page"])):
             assert panel.x <= node.world_bounds.x <= node.world_bounds.right <= panel.right + 0.5, page
@@ -336,7 +336,7 @@ def test_it_needs_neither_the_games_gui_nor_its_input_and_types_by_touch(play):
         hand.open(page)
     hand.tap(hand["prompt"])
     hand.wait(0.5)
-    board = hand.overlay.annex.gui["gui.keyboard"]
+    board = hand.overlay.world.gui["gui.keyboard"]
     keys = {node.types: node for node in board.root.subtree() if getattr(node, "types", "")}
     for letter in "help":
         hand.tap(keys[letter])

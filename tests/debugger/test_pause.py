@@ -4,7 +4,7 @@ from contextlib import closing
 
 from coir import RecordingEngine, ReplayEngine, Server
 from coir.core.protocols import FilesSaved
-from coir.debugger import transport
+from coir.debugger import time_controls
 from coir.variables.live import ConfigEdited
 from tests.debugger.hand import Hand
 from tests.net.rig import PlainPeer, for_a_while, frame, heard, until
@@ -22,7 +22,7 @@ def test_a_session_outlasts_the_pause_and_what_arrived_is_heard_afterwards_in_th
         with RecordingEngine(tmp_path / "run", render=False) as engine:
             link, got = listen(engine, url)
             until(lambda: link.state == "up" and peers, engine, server)
-            Hand(engine).open("Net").overlay.transport.pause()
+            Hand(engine).open("Net").overlay.time_controls.pause()
             held, wire = engine.clock.frame, link._wire._connection
             peers[0].send(7, b"meanwhile")
             for_a_while(engine, server, seconds=1.2)
@@ -37,7 +37,7 @@ def test_a_session_outlasts_the_pause_and_what_arrived_is_heard_afterwards_in_th
 
 
 def test_a_flood_is_left_in_the_socket_and_nothing_is_lost(hand, monkeypatch):
-    monkeypatch.setattr(transport, "MOST_HELD_BYTES", 100)
+    monkeypatch.setattr(time_controls, "MOST_HELD_BYTES", 100)
     engine = hand.engine
     with closing(PlainPeer()) as peer:
         got = heard(peer.link(engine), 7)

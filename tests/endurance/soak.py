@@ -248,11 +248,11 @@ class Marathon(Monkey):
     def _tap_overlay(self):
         if (overlay := self.engine.get("debugger").overlay) is None:
             return
-        nodes = overlay.annex.stage.interface.subtree()
+        nodes = overlay.world.stage.interface.subtree()
         if controls := [
             node for node in nodes if isinstance(node, Widget) and node.interactive and node.shown
         ]:
-            pixel = overlay.annex.viewport.to_pixels(self.random.choice(controls).to_screen((0, 0)))
+            pixel = overlay.world.viewport.to_pixels(self.random.choice(controls).to_screen((0, 0)))
             self.pilot.tap(self.engine.viewport.to_design(pixel), finger=2)
 
     def _note(self, error, doing):

@@ -50,7 +50,7 @@ def test_title_and_size_come_from_the_configuration_and_follow_it(game):
 
 
 def test_a_still_picture_is_left_standing_and_comes_back_after_it_was_hidden(game):
-    game.expect("engine._display.window.up_to_date or engine._display._host is not None", True)
+    game.expect("engine.display.window.up_to_date or engine.display._host is not None", True)
     game.desktop.xdotool("windowunmap", "--sync", game.window, "windowmap", "--sync", game.window)
     wait_for(lambda: game.picture().getpixel((200, 100)) == RED)
 

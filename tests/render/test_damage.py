@@ -89,10 +89,10 @@ def test_a_particle_is_mended_though_only_time_has_passed(screen, runner, patche
 
 def test_a_stage_above_the_game_leaves_no_trace(screen, runner, engine):
     Sprite("blue", parent=engine.scene, position=(150, 70))
-    stage = engine._stage
+    stage = engine.stage
     above = Contents(engine.db.atlas, stage.meshes, stage.store.table, stage.draw_list(), stage.viewport)
     for shown in above, above, None:
-        screen._display.above = shown
+        screen.display.above = shown
         assert colors_at(screen, (150, 70)) == [BLUE if shown else BLACK]
 
 
@@ -109,7 +109,7 @@ def test_a_sprite_that_leaves_a_clip_appears_whole(screen, runner):
 
 def test_counting_fragments_and_photographing_leave_no_trace(screen, runner):
     before = screen.screenshot().tobytes()
-    for disturb in screen._display.count_fragments, lambda: screen.screenshot((0, 0, 200, 100)):
+    for disturb in screen.display.count_fragments, lambda: screen.screenshot((0, 0, 200, 100)):
         disturb()
         for step in 1, -1, 1, -1:
             runner.x += step

@@ -139,9 +139,9 @@ def test_the_debugger_makes_no_difference(studio, on_in_replay):
     with studio.record(overrides=debugger(not on_in_replay)) as engine:
         toy(engine)
         Pilot(engine).wait(0.3)
-        assert (engine._annex is None) is on_in_replay
+        assert (engine.display.above is None) is on_in_replay
     with studio.replay(toy, overrides=debugger(on_in_replay)) as (engine, _):
-        assert (engine._annex is not None) is on_in_replay
+        assert (engine.display.above is not None) is on_in_replay
 
 
 def test_what_the_debugger_sets_is_replayed_without_it_and_its_pause_is_left_out(studio):
@@ -154,10 +154,10 @@ def test_what_the_debugger_sets_is_replayed_without_it_and_its_pause_is_left_out
     with studio.record(overrides={"debugger.visible": True, "debugger.size": "strip"}) as engine:
         main(engine)
         engine.step()
-        engine._annex.after(0, lambda: engine.variables.override("run.size", 2))
+        engine.get("debugger").overlay.world.after(0, lambda: engine.variables.override("run.size", 2))
         Pilot(engine).wait(0.1)
-        engine._annex.after(0, lambda: engine.variables.override("run.size", 3))
-        engine._annex.step_alone(0.1)
+        engine.get("debugger").overlay.world.after(0, lambda: engine.variables.override("run.size", 3))
+        engine.get("debugger").overlay.world.step(0.1)
         engine.step()
     with studio.replay(main, overrides={"systems.debugger": False}) as (engine, hero):
         assert (engine.clock.frame, hero.scale) == (8, 3)

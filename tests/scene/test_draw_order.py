@@ -45,7 +45,7 @@ def edit(scene, image, chance):
 def test_splicing_gives_what_flattening_does(seed, splice_cost, monkeypatch):
     monkeypatch.setattr(order, "_SPLICE_COST", splice_cost)
     with EngineSystem(render=False) as engine:
-        chance, stage, image = Random(seed), engine._stage, add_plain(engine, "dot", (1, 1), "red")
+        chance, stage, image = Random(seed), engine.stage, add_plain(engine, "dot", (1, 1), "red")
         for _ in range(150):
             for _ in range(chance.choice([1, 1, 4])):
                 edit(engine.scene, image, chance)

@@ -34,6 +34,6 @@ def test_a_search_finds_the_nodes_that_are_hit(engine, parents, spread):
     for node in nodes[:50]:
         point = node.to_screen((chance.uniform(-20, 20), chance.uniform(-20, 20)))
         hit = [each for each in listing.nodes if each.hit_test(point)]
-        assert engine._stage.under(point, listing) == engine._stage.topmost_first(hit)
+        assert engine.stage.under(point, listing) == engine.stage.topmost_first(hit)
         found += len(hit)
     assert found > 5

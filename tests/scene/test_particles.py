@@ -149,16 +149,16 @@ def test_no_way_of_cutting_up_time_loses_a_particle(engine, steps, rate):
 def test_a_changing_count_does_not_list_the_scene_again(screen):
     emitter = Particles(parent=screen.scene, rate=200, life_variance=0.9)
     screen.step()
-    listed, counts = screen._stage.draw_list(), set()
+    listed, counts = screen.stage.draw_list(), set()
     for _ in range(30):
         screen.step(0.1)
         counts.add(emitter.count)
     assert len(counts) > 10
-    assert screen._stage.draw_list() is listed
+    assert screen.stage.draw_list() is listed
 
 
 def test_a_thousand_explosions_lose_nothing_and_leave_nothing(screen):
-    meshes = screen._stage.meshes.count
+    meshes = screen.stage.meshes.count
     emitter = Particles(parent=screen.scene, emitting=False, start_size=1, end_size=1)
     for _ in range(10):
         for number in range(100):
@@ -166,7 +166,7 @@ def test_a_thousand_explosions_lose_nothing_and_leave_nothing(screen):
         screen.step(0.05)
     assert emitter.count == 10_000
     screen.step(1)
-    assert (screen.stats()["render"]["quads"], screen._stage.meshes.count, len(lit(screen)[0])) == (
+    assert (screen.stats()["render"]["quads"], screen.stage.meshes.count, len(lit(screen)[0])) == (
         0,
         meshes,
         0,

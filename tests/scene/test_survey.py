@@ -36,7 +36,7 @@ def test_culling_changes_no_pixel(open_engine, eager, monkeypatch, seed):
             world.change()
             world.engine.step()
             world.change()
-            if world.chance.random() < 0.3 and (culler := world.engine._stage._culler):
+            if world.chance.random() < 0.3 and (culler := world.engine.stage._culler):
                 culler.surveyor.renew()  # As a touch can, between two pictures.
             yield world.engine.screenshot().tobytes(), quads(world.engine)
 
@@ -48,7 +48,7 @@ def test_culling_changes_no_pixel(open_engine, eager, monkeypatch, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_touch_finds_what_a_search_of_all_nodes_does(screen, eager, seed):
-    world, stage, found = World(screen, seed), screen._stage, 0
+    world, stage, found = World(screen, seed), screen.stage, 0
     for _ in range(60):
         world.change()
         if world.chance.random() < 0.6:
@@ -110,7 +110,7 @@ def test_a_clip_off_screen_still_cuts_away_a_child_on_screen(screen, row_of_tree
 def test_a_node_is_touched_at_its_new_parent_before_the_next_picture(screen, row_of_trees):
     _, trees = row_of_trees
     trees[500].parent = Node(parent=screen.scene, x=50 - trees[500].x)
-    assert screen._stage.under((50, 50), Listing.of(trees)) == [trees[500]]
+    assert screen.stage.under((50, 50), Listing.of(trees)) == [trees[500]]
 
 
 def test_particles_fly_in_from_an_emitter_far_off_screen(screen, row_of_trees):
@@ -134,7 +134,7 @@ def test_the_row_of_a_destroyed_camera_is_not_followed_once_it_is_reused(screen)
         trees = [Sprite("red", parent=camera, position=(100 * n, 50)) for n in range(1000)]
     screen.step()
     screen.step()
-    store, row = screen._stage.store, cameras[0]._row
+    store, row = screen.stage.store, cameras[0]._row
     cameras.pop(0).destroy()
     gc.collect()
     while store._free:
@@ -144,7 +144,7 @@ def test_the_row_of_a_destroyed_camera_is_not_followed_once_it_is_reused(screen)
     assert (store.capacity, store.arrival[row], row in store._free) == (2048, 0, False)
     store.parent[row] = store.capacity  # What an alpha can look like.
     assert colors_at(screen, (100, 50)) == [RED]
-    assert screen._stage.under((100, 50), Listing.of(trees)) == [trees[1]]
+    assert screen.stage.under((100, 50), Listing.of(trees)) == [trees[1]]
     assert quads(screen) < 100
 
 

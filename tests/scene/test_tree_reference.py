@@ -116,7 +116,7 @@ def compare(screen, root):
         if all(abs(plain.margin(point)) > 0.05 for plain in plains):
             painted = root.painted_at(point)
             assert tuple(pixels[x, y]) == (painted[-1].color if painted else (0, 0, 0))
-            found = screen._stage.under(point, Listing.of(plain.node for plain in plains))
+            found = screen.stage.under(point, Listing.of(plain.node for plain in plains))
             assert found[::-1] == [plain.node for plain in painted]
 
 

@@ -77,7 +77,7 @@ class World:
         )
 
     def change(self):
-        chance, node, stage = self.chance, self.any(), self.engine._stage
+        chance, node, stage = self.chance, self.any(), self.engine.stage
         name = chance.choice(list(VALUES))
         near = self.camera.screen_to_world((100, 50))
         chance.choice(

@@ -11,7 +11,6 @@ from coir import gui
 from coir.accessibility import roles
 from coir.accessibility.element import Element
 from coir.core.input_events import Tap
-from coir.core.windows import windows_of
 from coir.gui.widgets.line_editor import one_line
 from coir.gui.widgets.list_row import ListRow
 from coir.gui.window import IWindow
@@ -27,7 +26,7 @@ _NAMED_BY_NEIGHBOUR = (*roles.GAUGES, *roles.FIELDS, *roles.TOGGLES, "dropdown",
 
 def read_screen(engine: EngineSystem, extras: Iterable[Element] = ()) -> Element:
     """What a modal or opaque window covers is left out, as a finger cannot reach it either."""
-    windows = [window for window in windows_of(engine) if window.is_shown]
+    windows = [window for window in engine.windows if window.is_shown]
     covers = [place for place, window in enumerate(windows) if window.is_modal or window.root.solid]
     root = Element(engine.scene, "window", one_line(engine.variables["app.title"]))
     root.children = [] if covers else _objects(engine)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from coir.accessibility.element import Element
 from coir.core.errors import PlatformError, UsageError
 from coir.core.lifetime import Finalizer
+from coir.core.phases import EventPhase
 from coir.core.system import System
 from coir.platform.messages import RawKey, RawText
 
@@ -47,7 +47,7 @@ class AccessibilitySystem(System):
         engine.events.on("accessibility.announce", self._announce, owner=self)
         if self._bridge:
             for typing in RawKey, RawText:
-                engine.events.on(typing, self._hurry, priority=math.inf, owner=self)
+                engine.events.on(typing, self._hurry, phase=EventPhase.FIRST, owner=self)
             laid_out = engine.scene._stage.before_drawing
             laid_out.append(self._publish)
             Finalizer(lambda: laid_out.remove(self._publish), self)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol, Self, TypedDict, TypeVar
 
 from coir.core.lifetime import Handle, Owner
+from coir.core.phases import EventPhase
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -31,8 +32,10 @@ class Gates(Protocol):
 class Options(TypedDict, total=False):
     """What any listener can be given."""
 
+    phase: EventPhase
+    """The default is `GAME`, which comes after Coir's own listeners."""
     priority: float
-    """Higher goes first, then older. The default is 0."""
+    """Within a phase, higher goes first, then older. The default is 0."""
     once: bool
     owner: Owner | None
     feature: str | None
@@ -85,13 +88,6 @@ class Probe(Protocol):
 
     def sample(self, place: Place) -> None:
         """Within a timed call, charges the time since the last sample to the function that runs now."""
-
-
-class Sockets(Protocol):
-    """Polled at the start of a frame, and flushed at its end."""
-
-    def poll(self) -> None: ...
-    def flush(self) -> None: ...
 
 
 class Translator(Protocol):

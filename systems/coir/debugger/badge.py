@@ -96,8 +96,8 @@ class _Face(Drawing):
 
     def __init__(self, engine: EngineSystem, unit: float, count: str) -> None:
         pixels, zoom = _painted(unit, alarmed=bool(count)), engine.viewport.scale
-        super().__init__(parent=engine._stage.overlay, name="badge", size=(len(pixels) / zoom,) * 2)
-        self._atlas = engine._display.atlas
+        super().__init__(parent=engine.stage.overlay, name="badge", size=(len(pixels) / zoom,) * 2)
+        self._atlas = engine.display.atlas
         self._region = self._atlas.add(pixels)
         self._draw([picture_quad(self._region)])
         if count:

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from coir.core.debugging import Addition, Debugging
 from coir.core.faults import Faults
 from coir.debugger.widgets.curve import Curve
 from coir.debugger.widgets.figures import Figures
+from coir.engine.debugging import Addition, Debugging
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Grid
 

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.phases import EventPhase
 from coir.debugger.badge import unit_of
 from coir.debugger.router import Router
-from coir.debugger.transport import Transport
+from coir.debugger.time_controls import TimeControls
+from coir.debugger.world import DebugWorld
 from coir.render.viewport import Viewport
 
 if TYPE_CHECKING:
     from coir.debugger.gauges import Readings
     from coir.debugger.shell import Shell
-    from coir.engine.annex import Annex
     from coir.engine.engine import EngineSystem
     from coir.gui.system import GUISystem
 
@@ -25,15 +25,12 @@ LONGEST_ERROR = 400
 
 
 class Overlay:
-    """It lives in an annex."""
-
-    def __init__(
-        self, engine: EngineSystem, make_annex: Callable[[Path, Viewport], Annex], check: Callable[[], object]
-    ) -> None:
+    def __init__(self, engine: EngineSystem, check: Callable[[], object]) -> None:
         self.engine = engine
-        self.annex = make_annex(ASSETS, self._viewport())
-        self.transport = Transport(engine, self.annex, check)
-        self.router = Router(self.annex, self.transport)
+        self.world = DebugWorld(engine, ASSETS, self._viewport())
+        self.time_controls = TimeControls(engine, self.world, check)
+        self.router = Router(self.world, self.time_controls)
+        engine.add_part(self.time_controls)
         self.shell: Shell | None = None
         self.memory: dict[str, dict[str, Any]] = {}
         """What each page keeps while it is out of sight."""
@@ -43,7 +40,7 @@ class Overlay:
         self._errors_read = 0
         self._shown: object = None
         self._fitted = engine.viewport, engine.variables["debugger.scale"]
-        self.annex.on_update(lambda _: self._fit(), priority=math.inf)
+        self.world.on_update(lambda _: self._fit(), phase=EventPhase.FIRST)
 
     @property
     def unread_errors(self) -> int:
@@ -66,8 +63,8 @@ class Overlay:
             self._close_shell()
         if (carded := [] if visible else self.errors) != self._carded:
             self._show_card(carded)
-        self.annex.awake = bool(visible or errors)
-        self.annex.show()
+        self.world.awake = bool(visible or errors)
+        self.world.show()
 
     def open_errors(self) -> None:
         variables = self.engine.variables
@@ -77,7 +74,8 @@ class Overlay:
             variables.override("debugger.size", "panel")
 
     def close(self) -> None:
-        self.annex.close()
+        self.engine.remove_part(self.time_controls)
+        self.world.close()
 
     @cached_property
     def readings(self) -> Readings:
@@ -89,7 +87,7 @@ class Overlay:
     def _gui(self) -> GUISystem:
         from coir.debugger.shell import WIDGETS, Shell
 
-        gui = self.annex.gui
+        gui = self.world.gui
         gui.register("shell", Shell)
         for widget in WIDGETS:
             gui.register_widget(widget)
@@ -99,12 +97,12 @@ class Overlay:
         """The game goes on, since nothing would be left to say why it does not."""
         self.shell = None
         self.readings.curves.clear()
-        self.annex.input.cancel_held()
+        self.world.input.cancel_held()
         for window in self._gui.windows:
             if window.name != "errors":
                 window.root.transition = "none"
                 window.close()
-        self.transport.pause(False)
+        self.time_controls.pause(False)
         self.engine.variables.override("debugger.speed", 1.0)
 
     def _show_card(self, errors: list[str]) -> None:
@@ -117,7 +115,7 @@ class Overlay:
     def _fit(self) -> None:
         if (now := (self.engine.viewport, self.engine.variables["debugger.scale"])) != self._fitted:
             self._fitted = now
-            self.annex.stage.fit(self._viewport())
+            self.world.stage.fit(self._viewport())
 
     def _viewport(self) -> Viewport:
         """It covers the whole window, the bars round the game included."""

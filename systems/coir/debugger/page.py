@@ -29,7 +29,7 @@ class Page(Owner):
         self.engine: EngineSystem = overlay.engine
         """The game's."""
         self.overlay = overlay
-        self.images = overlay.annex.images
+        self.images = overlay.world.images
         """The images that its widgets can show. They are not the game's."""
         self.memory: dict[str, Any] = overlay.memory.setdefault(name, {})
         """What it keeps for the next time that it is shown."""

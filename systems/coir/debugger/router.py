@@ -5,22 +5,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from coir.core.kinds import Vector
-from coir.core.windows import windows_of
-from coir.debugger.transport import Transport
+from coir.debugger.time_controls import TimeControls
 from coir.platform.keys import MODIFIERS, is_on_keyboard
 from coir.platform.messages import FocusChanged, RawHover, RawKey, RawText, RawTouch, RawWheel
 
 if TYPE_CHECKING:
-    from coir.engine.annex import Annex
+    from coir.debugger.world import DebugWorld
 
 
 class Router:
     """A finger or key stays to its end with the side that got its beginning."""
 
-    def __init__(self, annex: Annex, transport: Transport) -> None:
+    def __init__(self, world: DebugWorld, time_controls: TimeControls) -> None:
         self.has_keyboard = False
-        self._annex = annex
-        self._transport = transport
+        self._world = world
+        self._time_controls = time_controls
         self._fingers: set[int] = set()
         self._keys: set[str] = set()
 
@@ -34,10 +33,10 @@ class Router:
             case RawText():
                 return self._is_typing() and self._pass_on(message)
             case RawHover() | RawWheel():
-                return (self._pass_on(message) and self._covers(message.pixel)) or self._transport.paused
+                return (self._pass_on(message) and self._covers(message.pixel)) or self._time_controls.paused
             case FocusChanged():
                 self._pass_on(message)
-        self._transport.notice(message)
+        self._time_controls.notice(message)
         return False
 
     def _touch(self, touch: RawTouch) -> bool:
@@ -45,9 +44,9 @@ class Router:
             self._fingers.discard(touch.id)
             if self._covers(touch.pixel):
                 self._fingers.add(touch.id)
-                self._focus_field_at(self._annex.viewport.to_design(touch.pixel))
+                self._focus_field_at(self._world.viewport.to_design(touch.pixel))
             else:
-                for window in windows_of(self._annex):
+                for window in self._world.windows:
                     window.root.focus_keeper.move_to(None)
         if taken := touch.id in self._fingers:
             self._pass_on(touch)
@@ -57,7 +56,7 @@ class Router:
 
     def _focus_field_at(self, point: Vector) -> None:
         """At once, since keys that come in the same slow frame are routed before the touch is handled."""
-        touched = (window.root.widget_at(point) for window in reversed(windows_of(self._annex)))
+        touched = (window.root.widget_at(point) for window in reversed(self._world.windows))
         if (widget := next(filter(None, touched), None)) and widget.keeps_focus:
             widget.focus()
 
@@ -73,14 +72,14 @@ class Router:
         return taken
 
     def _pass_on(self, message: object) -> bool:
-        if is_open := self._annex.awake:
-            self._annex.input.has_keyboard |= self.has_keyboard
-            self._annex.inbox.put(message)
+        if is_open := self._world.awake:
+            self._world.input.has_keyboard |= self.has_keyboard
+            self._world.inbox.put(message)
         return is_open
 
     def _covers(self, pixel: Vector) -> bool:
-        point = self._annex.viewport.to_design(pixel)
-        return any(window.root.frame.takes_touch(point) for window in windows_of(self._annex))
+        point = self._world.viewport.to_design(pixel)
+        return any(window.root.frame.takes_touch(point) for window in self._world.windows)
 
     def _is_typing(self) -> bool:
-        return any(window.root.focus_keeper.focused for window in windows_of(self._annex))
+        return any(window.root.focus_keeper.focused for window in self._world.windows)

@@ -36,12 +36,12 @@ class Shell(IWindow):
 
     def on_open(self, /, **args: Any) -> None:
         self.overlay: Overlay = args["overlay"]
-        self.game, transport = self.overlay.engine, self.overlay.transport
+        self.game, time_controls = self.overlay.engine, self.overlay.time_controls
         self._memory = self.overlay.memory.setdefault("", {})
         self._pulse = Pulse(parent=self["bar"], name="pulse", grow=1)
         self._pulse.dragged = self._drag
-        self._pause = self._icon("pause", lambda _: transport.pause(not transport.paused))
-        self._icon("step", lambda _: transport.step())
+        self._pause = self._icon("pause", lambda _: time_controls.pause(not time_controls.paused))
+        self._icon("step", lambda _: time_controls.step())
         self._sizes = [
             self._icon(size, lambda icon: self._set("size", icon.symbol)) for size in ("strip", "full")
         ]
@@ -56,9 +56,18 @@ class Shell(IWindow):
 
     def on_update(self, dt: float) -> None:
         """The bar and the page take turns, so that no frame pays for both."""
-        now, variables, transport = self.engine.clock.real_time, self.game.variables, self.overlay.transport
+        now, variables, time_controls = (
+            self.engine.clock.real_time,
+            self.game.variables,
+            self.overlay.time_controls,
+        )
         self.overlay.readings.sample(self.game.clock.frame)
-        state = variables["debugger.size"], variables["debugger.page"], transport.paused, transport.speed
+        state = (
+            variables["debugger.size"],
+            variables["debugger.page"],
+            time_controls.paused,
+            time_controls.speed,
+        )
         if changed := (state, self.engine.viewport) != self._followed:
             self._followed = state, self.engine.viewport
             self._arrange()
@@ -108,20 +117,24 @@ class Shell(IWindow):
         self["tabs"].visible = self["page"].visible = size != "strip"
         for icon in self._sizes:
             icon.symbol = "panel" if icon.name == size else icon.name
-        self.overlay.annex.stage.settle()
+        self.overlay.world.stage.settle()
 
     def _show_bar(self) -> None:
-        game, transport = self.game, self.overlay.transport
-        stats = game._meter.stats()
-        frame_ms, own_ms = stats["frame_ms"], game._meter.aside_ms
+        game, time_controls = self.game, self.overlay.time_controls
+        stats = game.meter.stats()
+        frame_ms, own_ms = stats["frame_ms"], game.meter.debugger_ms
         if "profiler" in game.systems and game.profiler.measuring and game.profiler.frame_ms:
             frame_ms, own_ms = game.profiler.frame_ms[-len(frame_ms) :], game.profiler.debugger_ms
-        rate = f"{min(stats['fps'], 9999):.0f} fps" if transport.speed == 1 else f"{transport.speed:g}\u00d7"
+        rate = (
+            f"{min(stats['fps'], 9999):.0f} fps"
+            if time_controls.speed == 1
+            else f"{time_controls.speed:g}\u00d7"
+        )
         budget_ms = 1000 / game.variables["app.frame_rate"]
-        self._pulse.show("Paused" if transport.paused else rate, frame_ms, own_ms, budget_ms)
+        self._pulse.show("Paused" if time_controls.paused else rate, frame_ms, own_ms, budget_ms)
         self["error"].text = "".join(self.overlay.errors[:1])
         self["error"].visible = bool(self.overlay.errors)
-        self._pause.symbol = "play" if transport.paused else "pause"
+        self._pause.symbol = "play" if time_controls.paused else "pause"
         self._gauges.parent.visible = self._shown is None and bool(self.overlay.readings)
         if self._gauges.parent.visible:
             self._gauges.show()

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from coir.core.system import System
+from coir.engine.engine import EngineSystem
 from coir.platform.keys import is_on_keyboard, parse_keys
 from coir.platform.messages import RawKey, RawTouch, WindowResized
 from coir.variables.live import ConfigEdited
@@ -16,8 +16,6 @@ from coir.variables.live import ConfigEdited
 if TYPE_CHECKING:
     from coir.debugger.badge import Badge
     from coir.debugger.overlay import Overlay
-    from coir.engine.annex import Annex
-    from coir.render.viewport import Viewport
 
 CHECK_EVERY = 0.4
 """Seconds, while errors show. Otherwise only a key, a tap, an error, a setting or an edit wakes it."""
@@ -33,12 +31,11 @@ class DebuggerSystem(System):
     requires = ("variables", "scene")
     runs_while_paused = True
 
-    def __init__(self, make_annex: Callable[[Path, Viewport], Annex], *, interactive: bool) -> None:
-        """`interactive` says that a person sits at a window, which is when the badge shows by default."""
+    def __init__(self, engine: EngineSystem) -> None:
         self.overlay: Overlay | None = None
         self.badge: Badge | None = None
-        self._make_annex = make_annex
-        self._interactive = interactive
+        self._interactive = engine.display.window.on_screen and not engine.db.repeatable
+        """Whether a person sits at a window, which is when the badge shows by default."""
         self._keys: tuple[str, ...] = ()
         self._faults_seen = 0
         self._faults_shown_from = 0
@@ -61,7 +58,7 @@ class DebuggerSystem(System):
         if self._clock.real_time >= self._next_check:
             began = perf_counter()
             self._check()
-            self.engine._meter.set_aside(perf_counter() - began)
+            self.engine.meter.charge_debugger(perf_counter() - began)
 
     def stop(self) -> None:
         self.engine.inbox.intercept = None
@@ -76,18 +73,18 @@ class DebuggerSystem(System):
         return {
             "visible": self._settings["visible"],
             "errors": self._errors(),
-            "ms": self.engine._meter.aside_ms,
+            "ms": self.engine.meter.debugger_ms,
         }
 
     def _configure(self, settings: Mapping[str, Any]) -> None:
         self._settings = settings
         self._check_soon()
         if self.overlay:
-            self.overlay.transport.follow(settings)
+            self.overlay.time_controls.follow(settings)
 
     def _check_soon(self, _: object = None) -> None:
         self._next_check = 0.0
-        self.engine._registry.doze(self.name, False)
+        self.engine.systems.set_idle(self.name, False)
 
     def _intercept(self, message: object) -> bool:
         """What the overlay takes never enters the game's inbox, so it is not recorded either."""
@@ -117,12 +114,12 @@ class DebuggerSystem(System):
             self._faults_seen, self._faults_shown_until = self._faults.count, now + FAULT_SECONDS
         errors, settings = self._errors(), self._settings
         self._next_check = self._clock.real_time + CHECK_EVERY
-        self.engine._registry.doze(self.name, not errors)
+        self.engine.systems.set_idle(self.name, not errors)
         steered = settings["paused"] or settings["speed"] != 1
         if self.overlay is None and (errors or steered or settings["visible"]):
             from coir.debugger.overlay import Overlay
 
-            self.overlay = Overlay(self.engine, self._make_annex, self._check)
+            self.overlay = Overlay(self.engine, self._check)
         if overlay := self.overlay:
             if tapped and overlay.unread_errors:
                 overlay.open_errors()
@@ -147,7 +144,7 @@ class DebuggerSystem(System):
 
     def _now(self) -> float:
         """The game's clock stands still in the debugger's pause, and this does not."""
-        return self._clock.real_time + (self.overlay.transport.seconds_held if self.overlay else 0)
+        return self._clock.real_time + (self.overlay.time_controls.seconds_held if self.overlay else 0)
 
     def _errors(self) -> list[str]:
         """Config files that are broken now, and then the faults of the last few seconds, newest first."""

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from coir.core.declaration import MASK, looks_secret
 from coir.core.lifetime import Owner
-from coir.core.windows import windows_of
 from coir.debugger.describe import describe, describe_callback
 from coir.events.listener import Address, Key
 
@@ -101,7 +100,7 @@ class Trace:
         return Emitted(self._frame, name, text, target, listeners, len(callbacks))
 
     def _is_typing_password(self) -> bool:
-        windows = windows_of(self._engine)
+        windows = self._engine.windows
         return any(getattr(window.root.focus_keeper._focused, "holds_secret", False) for window in windows)
 
 

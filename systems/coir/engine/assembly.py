@@ -12,6 +12,7 @@ from coir import logger
 from coir.core.clock import Clock
 from coir.core.errors import BadValueError
 from coir.core.kinds import comma_list
+from coir.core.phases import EventPhase
 from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System, system_name
 from coir.db import Assets, DBSystem, ImageManager, TranslationManager
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 
 S = TypeVar("S", bound=System)
 
-DEFAULTS = (Path(__file__).with_name("defaults.xml"), logger.DEFAULTS)
+ENGINE_DEFAULTS = Path(__file__).with_name("defaults.xml")
+DEFAULTS = (ENGINE_DEFAULTS, logger.DEFAULTS)
 
 
 def start_fixed(registry: Registry, system: S) -> S:
@@ -47,7 +49,7 @@ def make_variables(
         engine.logger.get("variables"),
         engine.faults,
         engine.inbox,
-        config=engine._config,
+        config=engine.config,
         user_dir=user_dir,
         environ=os.environ,
         overrides=overrides,
@@ -100,7 +102,7 @@ def make_db(engine: EngineSystem, display: Display, repeatable: bool) -> DBSyste
 
     engine.variables.parsed("app.asset_paths", add_paths)
     follow_screen()
-    engine.events.on(Resized, follow_screen, priority=1e9, owner=db)
+    engine.events.on(Resized, follow_screen, phase=EventPhase.SYSTEMS, owner=db)
     engine.variables.watch("app.asset_density", follow_screen, owner=db)
     images = db.add(ImageManager())
     images.keep_unused(engine.variables["app.unused_image_mb"])
@@ -112,7 +114,7 @@ def make_translations(engine: EngineSystem) -> TranslationManager:
     translations = engine.db.add(
         TranslationManager(engine.events, engine.variables, engine.faults, lambda: engine.platform.locale)
     )
-    engine._stage.set_language(translations.language)
+    engine.stage.set_language(translations.language)
     return translations
 
 
@@ -143,15 +145,20 @@ class SceneSystem(System):
         engine.variables.follow("text.system_fonts", bool, fonts.set_use_system, owner=self)
         self.stage = make_stage(engine.db, fonts, engine.clock, display.viewport)
         engine.events.on(
-            LanguageChanged, lambda now: self.stage.set_language(now.language), priority=1e9, owner=self
+            LanguageChanged,
+            lambda now: self.stage.set_language(now.language),
+            phase=EventPhase.SYSTEMS,
+            owner=self,
         )
         engine.events.on(
             FilesSaved,
             lambda saved: self.stage.follow_reload(engine.db.reload(saved.paths)),
-            priority=1e9,
+            phase=EventPhase.SYSTEMS,
             owner=self,
         )
-        engine.events.on(Resized, lambda resized: self.stage.fit(resized.viewport), priority=1e9, owner=self)
+        engine.events.on(
+            Resized, lambda resized: self.stage.fit(resized.viewport), phase=EventPhase.SYSTEMS, owner=self
+        )
 
     def stop(self) -> None:
         self.stage.close()

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from coir.core.protocols import FilesSaved
+from coir.core.lifetime import Owner
+from coir.core.phases import EventPhase
+from coir.core.protocols import FilesSaved, Translator
 from coir.core.system import System
+from coir.engine.world import World
 
 if TYPE_CHECKING:
-    from coir.engine.annex import Annex
     from coir.engine.engine import EngineSystem
-    from coir.render.viewport import Viewport
+    from coir.gui.system import GUISystem
 
 Maker = Callable[["EngineSystem"], System]
 
@@ -24,10 +26,10 @@ def add_built_in_systems(engine: EngineSystem, *, live: bool) -> None:
     def add(name: str, make: Maker, requires: tuple[str, ...], *switches: str, lazy: bool = False) -> None:
         engine.systems.add_built_in(name, partial(make, engine), requires, *switches, lazy=lazy)
 
-    engine._stage.objects = lambda: engine.objects
+    engine.stage.objects = lambda: engine.objects
     if live and engine.project:
         add("hot_reload", _make_hot_reload, ("db",), "app.hot_reload")
-    add("input", _make_input, ("variables", "scene"), "systems.input")
+    add("input", make_input, ("variables", "scene"), "systems.input")
     add("sound", _make_sound, ("variables", "db", "scene"), "systems.sound")
     add("gui", _make_gui, ("variables", "scene"), "systems.gui")
     add("net", _make_net, ("variables",), "systems.net", lazy=True)
@@ -35,39 +37,60 @@ def add_built_in_systems(engine: EngineSystem, *, live: bool) -> None:
     add("flows", _make_flows, ("variables", "scene", "db"), lazy=True)
     add("facade", _make_facade, ("variables",), lazy=True)
     add("script", _make_script, ("variables",), "systems.script", lazy=True)
-    add("profiler", _make_profiler, ("variables", "scene"), "systems.debugger", lazy=True)
+    add(
+        "profiler",
+        _tool("coir.debugger.profiler.system:ProfilerSystem"),
+        ("variables", "scene"),
+        "systems.debugger",
+        lazy=True,
+    )
     engine.variables.gate("debugger.profile", partial(_start_profiler, engine))
-    add("debugger", _make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")
+    add(
+        "debugger",
+        _tool("coir.debugger.system:DebuggerSystem"),
+        ("variables", "scene"),
+        "systems.debugger",
+        "features.debugger",
+    )
 
 
-def _make_input(engine: EngineSystem) -> System:
+def make_input(world: World) -> System:
     from coir.input.system import InputSystem
 
-    return InputSystem(engine.events, engine.variables, engine._stage)
+    return InputSystem(world.events, world.variables, world.stage)
 
 
-def _make_gui(engine: EngineSystem) -> System:
+def make_gui(
+    world: World, translator: Translator, log: str, top_flow: Callable[[], Owner | None]
+) -> GUISystem:
+    """`top_flow` gives the owner of a window that opens now."""
     from coir.gui.context import Context
     from coir.gui.system import GUISystem
 
+    def cancel_held_input() -> None:
+        if "input" in world.systems:
+            world.input.cancel_held()
+
     context = Context(
-        engine._stage,
-        engine.events,
-        engine.variables,
-        engine.translations,
-        engine.faults,
-        engine.logger.get("gui"),
+        world.stage, world.events, world.variables, translator, world.faults, world.logger.get(log)
     )
-    context.top_flow = lambda: engine.flows.current if "flows" in engine.systems else None
-    gui = GUISystem(context, engine.db.assets.files_in, partial(_cancel_held_input, engine))
-    gui.data.tables = _BoundTables(engine)
-    engine.events.on(FilesSaved, lambda _: setattr(gui.data, "tables", _BoundTables(engine)), priority=1e8)
+    context.top_flow = top_flow
+    return GUISystem(context, world.db.assets.files_in, cancel_held_input)
+
+
+def _make_gui(engine: EngineSystem) -> System:
+    def bind_tables(_: object = None) -> None:
+        gui.data.tables = _BoundTables(engine)
+
+    gui = make_gui(
+        engine,
+        engine.translations,
+        "gui",
+        lambda: engine.flows.current if "flows" in engine.systems else None,
+    )
+    bind_tables()
+    engine.events.on(FilesSaved, bind_tables, phase=EventPhase.GUI)
     return gui
-
-
-def _cancel_held_input(engine: EngineSystem) -> None:
-    if "input" in engine.systems:
-        engine.input.cancel_held()
 
 
 def _make_script(engine: EngineSystem) -> System:
@@ -76,25 +99,9 @@ def _make_script(engine: EngineSystem) -> System:
     return ScriptSystem(engine.project.scripts if engine.project else None, engine.seed)
 
 
-def _make_debugger(engine: EngineSystem) -> System:
-    from coir.debugger.system import DebuggerSystem
-
-    return DebuggerSystem(
-        partial(_make_annex, engine),
-        interactive=engine._display.window.on_screen and not engine.db.repeatable,
-    )
-
-
-def _make_annex(engine: EngineSystem, assets: Path, viewport: Viewport) -> Annex:
-    from coir.engine.annex import Annex
-
-    return Annex(engine, assets, viewport)
-
-
-def _make_profiler(engine: EngineSystem) -> System:
-    from coir.debugger.profiler.system import ProfilerSystem
-
-    return ProfilerSystem(engine._meter, engine._set_probe, engine._stage, engine._display)
+def _tool(path: str) -> Maker:
+    """The debugger is built on the engine, as a plugin is, so the engine knows it only by name."""
+    return lambda engine: resolve_name(path)(engine)
 
 
 def _start_profiler(engine: EngineSystem, wanted: bool) -> None:
@@ -107,14 +114,14 @@ def _make_sound(engine: EngineSystem) -> System:
     from coir.sound.system import SoundSystem
 
     return SoundSystem(
-        engine.db.get(SoundManager), engine._stage, "sdl" if engine._display.window.on_screen else "null"
+        engine.db.get(SoundManager), engine.stage, "sdl" if engine.display.window.on_screen else "null"
     )
 
 
 def _make_net(engine: EngineSystem) -> System:
     from coir.net.system import NetSystem
 
-    return NetSystem(engine._user_dir, lambda sockets: setattr(engine, "_sockets", sockets))
+    return NetSystem(engine.user_dir, engine.schedule)
 
 
 def _make_hot_reload(engine: EngineSystem) -> System:
@@ -126,7 +133,7 @@ def _make_hot_reload(engine: EngineSystem) -> System:
 def _make_objects(engine: EngineSystem) -> System:
     from coir.logic.objects.system import ObjectSystem
 
-    return ObjectSystem(engine._stage)
+    return ObjectSystem(engine.stage)
 
 
 def _make_flows(engine: EngineSystem) -> System:

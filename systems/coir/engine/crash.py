@@ -43,7 +43,7 @@ def write_crash_report(engine: EngineSystem, error: Exception, reports: Path, *,
 @contextmanager
 def _secrets_unseen(engine: EngineSystem) -> Iterator[None]:
     """Through the store, so that a game which goes on cannot tell."""
-    stage = engine._stage
+    stage = engine.stage
     stage.settle()
     with ExitStack() as undo:
         for node in (*stage.scene.subtree(), *stage.interface.subtree()):

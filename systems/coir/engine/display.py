@@ -13,7 +13,7 @@ from coir.core.geometry import Rect
 from coir.core.inbox import Inbox
 from coir.core.kinds import COLOR, Color
 from coir.core.system import System
-from coir.engine.photograph import photograph
+from coir.engine.capture import capture_area
 from coir.events import EventSystem
 from coir.platform import BACKENDS, Window, WindowSettings
 from coir.platform.messages import WindowResized
@@ -123,7 +123,7 @@ class Display(System):
         renderer = self._real_renderer()
         if area is not None:
             with self.window.borrowed():
-                return photograph(stage, renderer, area)
+                return capture_area(stage, renderer, area)
         if self._host:
             self._hosted_stage = stage
             upside_down = PIL.Image.frombytes("RGBA", self.viewport.pixels, self._host.capture())

@@ -6,32 +6,31 @@ import atexit
 import math
 import random
 import sys
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property, partial, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from coir.core.debugging import Debugging
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.kinds import INT
-from coir.core.protocols import Sockets
+from coir.core.phases import EventPhase, Phase
 from coir.db import ImageManager
 from coir.engine import assembly
 from coir.engine.built_in import add_built_in_systems
+from coir.engine.debugging import Debugging
 from coir.engine.display import Display
-from coir.engine.meter import Meter
-from coir.engine.pacing import Pacer, exit_on_sigterm
+from coir.engine.parts import EnginePart, FrameRunner
 from coir.engine.plugins import load_plugins
 from coir.engine.project import Project
-from coir.engine.registry import Registry
-from coir.engine.scheduler import FIXED_DT, Fetched, Scheduler
+from coir.engine.signals import exit_on_sigterm
 from coir.engine.systems import Systems
-from coir.events import EventSystem
+from coir.engine.world import SystemAttribute, World
 from coir.logger import LoggerSystem
+from coir.platform.loop import FIXED_DT, FixedLoop, Loop
 from coir.platform.messages import CloseRequested, EnteredBackground, EnteredForeground, FocusChanged
 from coir.platform.services import Platform
 from coir.render.viewport import Viewport
@@ -46,9 +45,6 @@ if TYPE_CHECKING:
     from coir.db.saves import SaveManager
     from coir.db.tables import TableManager
     from coir.debugger.profiler.system import ProfilerSystem
-    from coir.engine.annex import Annex
-    from coir.gui.system import GUISystem
-    from coir.input.system import InputSystem
     from coir.logic.facade import Facade
     from coir.logic.flows import FlowSystem
     from coir.logic.objects.system import ObjectSystem
@@ -59,7 +55,7 @@ BACKGROUND_FRAME_RATE = 10
 _SIDE = Declaration(INT, 1, minimum=1, maximum=16384)
 
 
-class EngineSystem(Scheduler):
+class EngineSystem(World):
     """Starts its systems when it is made. Close it with `with` or `close()`; any number can be open.
 
     `headless` draws offscreen, and `render=False` needs no OpenGL at all. `overrides` set variables for this
@@ -68,14 +64,12 @@ class EngineSystem(Scheduler):
     does not watch files for edits.
     """
 
-    input: Fetched[InputSystem] = Fetched()
-    gui: Fetched[GUISystem] = Fetched()
-    sound: Fetched[SoundSystem] = Fetched()
-    objects: Fetched[ObjectSystem] = Fetched()
-    net: Fetched[NetSystem] = Fetched()
-    profiler: Fetched[ProfilerSystem] = Fetched()
-    flows: Fetched[FlowSystem] = Fetched()
-    facade: Fetched[Facade] = Fetched()
+    sound: SystemAttribute[SoundSystem] = SystemAttribute()
+    objects: SystemAttribute[ObjectSystem] = SystemAttribute()
+    net: SystemAttribute[NetSystem] = SystemAttribute()
+    profiler: SystemAttribute[ProfilerSystem] = SystemAttribute()
+    flows: SystemAttribute[FlowSystem] = SystemAttribute()
+    facade: SystemAttribute[Facade] = SystemAttribute()
 
     def __init__(
         self,
@@ -88,65 +82,66 @@ class EngineSystem(Scheduler):
         overrides: Mapping[str, object] | None = None,
         strict: bool | None = None,
         repeatable: bool = False,
+        parts: Sequence[EnginePart] = (),
     ) -> None:
         size = None if size is None else _checked_size(size)
         self.project = None if folder is None else Project(folder)
+        self.parts = tuple(parts)
         config_dir = self.project.config if self.project else None
-        self._config = ConfigFolder(assembly.DEFAULTS, config_dir, self._refuse_config)
-        self.inbox = self._open_inbox()
-        self.logger = LoggerSystem()
-        self.faults = Faults(self.logger.get("engine"), self.logger.masked)
+        self.config = ConfigFolder(assembly.DEFAULTS, config_dir, self._refuse_config)
+        logger = LoggerSystem()
+        inbox = reduce(lambda inbox, part: part.wrap_inbox(inbox), parts, Inbox())
+        super().__init__(logger, Faults(logger.get("engine"), logger.masked), inbox)
         self.faults.strict = strict is not False
-        super().__init__(EventSystem(self.faults), self.faults, Registry(self.faults, self._adopt))
-        self._strict = strict
-        self._meter = Meter()
-        self._sockets: Sockets | None = None
-        self._annex: Annex | None = None
-        self._steer: Callable[[float, float], object] | None = None
-        """Stands in for `_frame` while the debugger holds the game or changes its speed."""
         self.debugger = Debugging()
-        self._user_dir: Path | None = None
+        self.user_dir: Path | None = None
+        self._strict = strict
         self._closed = self._quitting = self._stepping = self._in_with_block = False
+        self._chain_parts()
         try:
-            folder = None if user_dir is None else Path(user_dir).expanduser().absolute()
-            live = not (repeatable or self.inbox.is_taped)
-            self._start_base_systems(folder, overrides or {}, live)
-            self._before_world()
+            live = not (repeatable or inbox.is_taped)
+            self._start_base_systems(user_dir, overrides or {}, live)
+            for part in parts:
+                part.start(self)
             self._start_world(size, headless, render, repeatable)
             seed = self.variables["app.seed"] or (0 if repeatable else random.getrandbits(31))
-            self.seed: int = self.inbox.ask("seed", int, lambda: seed)
-            self._stage.seed = self.seed
+            self.seed: int = inbox.ask("seed", int, lambda: seed)
+            self.stage.seed = self.seed
             self.random = random.Random(self.seed)
             """The game's source of chance. The same seed and input give the same run."""
             add_built_in_systems(self, live=live)
             self.plugins = load_plugins(self)
             """The names of those that were loaded."""
+            for part in parts:
+                part.ready()
         except BaseException as error:
-            if isinstance(error, Exception) and self._user_dir and not self.inbox.is_replay:
+            if isinstance(error, Exception) and self.user_dir and not self.inbox.is_replay:
                 from coir.engine.reports import report_failed_start
 
-                report_failed_start(error, self.logger, self._user_dir)
+                report_failed_start(error, self.logger, self.user_dir)
             self.close()
             raise
         atexit.register(self.close)
 
     def _refuse_config(self, error: CoirError) -> None:
-        raise error from None
+        if not any(part.skips_config_error(error) for part in self.parts):
+            raise error from None
 
-    def _open_inbox(self) -> Inbox:
-        return Inbox()
-
-    def _before_world(self) -> None:
-        """The variables have their starting values, and nothing but the logger has read them."""
-
-    def _start_base_systems(self, user_dir: Path | None, overrides: Mapping[str, object], live: bool) -> None:
-        assembly.start_fixed(self._registry, self.logger)
-        assembly.start_fixed(self._registry, self.events)
-        self._user_dir = user_dir or assembly.find_user_dir(self, overrides)
-        variables = assembly.make_variables(self, self._user_dir, overrides, live=live)
-        self.variables = assembly.start_fixed(self._registry, variables)
-        self.logger.configure(variables, self._user_dir)
-        self.systems = Systems(self._registry, variables)
+    def _start_base_systems(
+        self, user_dir: str | Path | None, overrides: Mapping[str, object], live: bool
+    ) -> None:
+        assembly.start_fixed(self.registry, self.logger)
+        assembly.start_fixed(self.registry, self.events)
+        found = (
+            assembly.find_user_dir(self, overrides)
+            if user_dir is None
+            else Path(user_dir).expanduser().absolute()
+        )
+        self.user_dir = reduce(lambda folder, part: part.choose_user_dir(folder), self.parts, found)
+        variables = assembly.make_variables(self, self.user_dir, overrides, live=live)
+        self.variables = assembly.start_fixed(self.registry, variables)
+        self.logger.configure(variables, self.user_dir)
+        self.systems = Systems(self.registry, variables)
         self.add, self.get, self.replace = self.systems.add, self.systems.get, self.systems.replace
         self.clock.tick = 1 / variables["app.tick_rate"]
         variables.watch("app.tick_rate", lambda rate: setattr(self.clock, "tick", 1 / rate))
@@ -157,20 +152,38 @@ class EngineSystem(Scheduler):
         display = Display(
             self.events, self.variables, self.inbox, size=size, headless=headless, render=render
         )
-        self._display = assembly.start_fixed(self._registry, display)
-        self.db = assembly.start_fixed(self._registry, assembly.make_db(self, display, repeatable))
+        self.display = assembly.start_fixed(self.registry, display)
+        self.db = assembly.start_fixed(self.registry, assembly.make_db(self, display, repeatable))
         self.images = self.db.get(ImageManager)
-        self._stage = assembly.start_fixed(self._registry, assembly.SceneSystem(self, display)).stage
-        self.scene: Node = self._stage.scene
-        self.platform = Platform(display.window, self._user_dir, self.inbox)
-        display.window.while_blocked, display.window.on_logout = self._serve_sockets, self.close
+        self.stage = assembly.start_fixed(self.registry, assembly.SceneSystem(self, display)).stage
+        self.scene: Node = self.stage.scene
+        self.platform = Platform(display.window, self.user_dir, self.inbox)
         self.translations = assembly.make_translations(self)
-        self.events.on(CloseRequested, lambda _: self.quit(), priority=-math.inf)
-        self.events.on(
-            FocusChanged, lambda now: setattr(self.platform, "focused", now.focused), priority=math.inf
-        )
-        self.events.on(EnteredBackground, lambda _: self._set_in_background(True), priority=math.inf)
-        self.events.on(EnteredForeground, lambda _: self._set_in_background(False), priority=math.inf)
+        display.window.while_blocked = partial(self.schedule.run, (Phase.RECEIVE, Phase.SEND))
+        display.window.on_logout = self.close
+        self.schedule.add(Phase.POLL, display.window.poll)
+        self.schedule.add(Phase.DRAW, self._draw, part="render")
+        if display.window.on_screen:
+            self.schedule.add(Phase.PRESENT, display.window.present)
+        first = partial(self.events.on, phase=EventPhase.FIRST)
+        first(FocusChanged, lambda now: setattr(self.platform, "focused", now.focused))
+        first(EnteredBackground, lambda _: self._set_in_background(True))
+        first(EnteredForeground, lambda _: self._set_in_background(False))
+        self.events.on(CloseRequested, lambda _: self.quit(), phase=EventPhase.UNHANDLED)
+
+    def add_part(self, part: EnginePart) -> None:
+        """Wraps the frames of a running engine in `part.run_frame`, outside the parts that it has."""
+        self.parts += (part,)
+        self._chain_parts()
+
+    def remove_part(self, part: EnginePart) -> None:
+        self.parts = tuple(each for each in self.parts if each is not part)
+        self._chain_parts()
+
+    def _chain_parts(self) -> None:
+        self._run_wrapped_frame: FrameRunner = self.run_frame
+        for part in self.parts:
+            self._run_wrapped_frame = partial(part.run_frame, self._run_wrapped_frame)
 
     # The loop
 
@@ -178,91 +191,59 @@ class EngineSystem(Scheduler):
         """One whole frame of `dt` seconds, drawn. Real time moves on by `real_dt`, if that is given."""
         if real_dt is None:
             real_dt = dt
-        self._check_idle("step")
+        self.check_idle("step")
         if not (0 <= dt < math.inf and 0 <= real_dt < math.inf):
             shown = real_dt if 0 <= dt < math.inf else dt
             raise BadValueError(f"A frame cannot last {shown} seconds", "Give 0 or more.")
         self._stepping = True
         try:
-            (self._steer or self._frame)(dt, real_dt)
+            self._run_wrapped_frame(dt, real_dt)
         finally:
             self._stepping = False
             if self._closed:
                 self._stop()
 
-    def _frame(self, dt: float, real_dt: float) -> None:
-        clock, window = self.clock, self._display.window
-        if self._registry.unchecked:
-            self._registry.check()
-        lap = self._meter.begin_frame()
-        clock.advance(dt, real_dt)
+    def advance(self, elapsed: float, *, capped: bool = True) -> bool:
+        """What a loop calls for each frame: `step`, with `dt` capped at `app.max_dt` and a crash reported.
 
-        window.poll()
-        if self._sockets:
-            self._sockets.poll()
-            lap("net")
-        self.events.deliver(self.inbox)
-        lap("events")
-
-        self._stage.advance_actions()
-        lap("actions")
-
-        self._run_timers_and_ticks()
-        lap("game")
-
-        self._registry.update(clock, lap)
-        self._run_updates()
-        lap("game")
-
-        self._stage.settle()
-        lap("layout")
-
-        self._stage.aim_cameras()
-        if self._annex:
-            self._annex.draw_with_host(real_dt)
-        else:
-            self._display.draw(self._stage)
-        lap("render")
-
-        if self._sockets:
-            self._sockets.flush()
-            lap("net")
-        self._meter.end_frame()
-        if window.on_screen:
-            window.present()
+        After `quit()` or `close()` it runs no frame, and returns False.
+        """
+        if self._quitting or self._closed:
+            return False
+        try:
+            self.step(min(elapsed, self.variables["app.max_dt"]) if capped else elapsed, real_dt=elapsed)
+        except Exception as error:
+            self._report_crash(error)
+            raise
+        if fault := self.faults.survived:
+            self.faults.survived = None
+            self._report_crash(fault, survived=True)
+        return True
 
     def run(self, frames: int | None = None) -> None:
         """Steps in real time until `quit()`, or else `frames` times by 1/60 s, as fast as it can.
 
         The engine is closed afterwards, unless a `with` block will do that.
         """
-        self._check_idle("run")
-        self.faults.strict = frames is not None if self._strict is None else self._strict
+        self.run_on(self.display.window.loop(self._frame_rate) if frames is None else FixedLoop(frames))
 
-        def frame(real_dt: float) -> bool:
-            if self._quitting or self._closed:
-                return False
-            cap = self.variables["app.max_dt"] if frames is None else real_dt
-            self.step(min(real_dt, cap), real_dt=real_dt)
-            if fault := self.faults.survived:
-                self.faults.survived = None
-                self._report_crash(fault, survived=True)
-            return True
+    def run_on(self, loop: Loop, frame: Callable[[float], bool] | None = None) -> None:
+        """`run()` on another loop, which calls `frame` in place of `advance` if that is given."""
+        self.check_idle("run")
+        self.faults.strict = not loop.real_time if self._strict is None else self._strict
+        with exit_on_sigterm():
+            loop.run(frame or partial(self.advance, capped=loop.real_time), self._end_run)
 
-        try:
-            with exit_on_sigterm():
-                if frames is None:
-                    self._display.window.run(frame, Pacer(self._frame_rate))
-                else:
-                    all(frame(FIXED_DT) for _ in range(frames))
-        except Exception as error:
-            self._report_crash(error)
-            raise
-        finally:
-            self._quitting = False
-            self.faults.strict = self._strict is not False
-            if not self._in_with_block:
-                self.close()
+    def _end_run(self) -> None:
+        self._quitting = False
+        self.faults.strict = self._strict is not False
+        if not self._in_with_block:
+            self.close()
+
+    def _draw(self) -> None:
+        self.display.draw(self.stage)
+        if self.display.above:
+            self.meter.charge_debugger(self.display.seconds_above)
 
     def quit(self) -> None:
         """Ends `run()` after this frame."""
@@ -288,6 +269,22 @@ class EngineSystem(Scheduler):
     def closed(self) -> bool:
         return self._closed
 
+    @property
+    def quitting(self) -> bool:
+        """Whether `quit()` has been called, and the loop has yet to end."""
+        return self._quitting
+
+    @property
+    def in_frame(self) -> bool:
+        return self._stepping
+
+    def check_idle(self, call: str) -> None:
+        """Raises a UsageError that names `call` if the engine is closed or inside a frame."""
+        if self._closed:
+            raise UsageError("The engine is closed", "Make a new one.")
+        if self._stepping:
+            raise UsageError(f"{call}() was called from inside a frame", "Use a timer, or on_update.")
+
     def __enter__(self) -> Self:
         self._in_with_block = True
         return self
@@ -308,7 +305,7 @@ class EngineSystem(Scheduler):
         from coir.db.saves import SaveManager
 
         packages = self.project.packages if self.project else ()
-        return self.db.add(SaveManager(self._user_dir, self.logger.get("saves"), packages))
+        return self.db.add(SaveManager(self.user_dir, self.logger.get("saves"), packages))
 
     @property
     def atlases(self) -> AtlasManager:
@@ -318,7 +315,7 @@ class EngineSystem(Scheduler):
 
     @property
     def viewport(self) -> Viewport:
-        return self._display.viewport
+        return self.display.viewport
 
     def screenshot(self, area: tuple[float, float, float, float] | None = None) -> PIL.Image.Image:
         """The scene as it is now, in the window's pixels.
@@ -327,32 +324,21 @@ class EngineSystem(Scheduler):
         """
         if self._closed:
             raise UsageError("The engine is closed", "Take the screenshot inside its `with` block.")
-        self._stage.settle()
-        return self._display.screenshot(self._stage, None if area is None else checked_rect("area", area))
+        self.stage.settle()
+        return self.display.screenshot(self.stage, None if area is None else checked_rect("area", area))
 
     def stats(self) -> dict[str, Any]:
         """Plain figures: the engine's own, and each running system's under its name."""
         clock = self.clock
         own = {"frame": clock.frame, "time": clock.time, "real_time": clock.real_time, "seed": self.seed}
         own |= {"timers": self._game_timers.count + self._real_timers.count, "faults": self.faults.count}
-        return {"engine": own | self._meter.stats(), **self._registry.stats()}
+        return {"engine": own | self.meter.stats(), **self.registry.stats()}
 
     def _report_crash(self, error: Exception, *, survived: bool = False) -> None:
         from coir.engine.crash import write_crash_report
 
-        if self._user_dir and not self.inbox.is_replay:
-            write_crash_report(self, error, self._user_dir / "crashes", survived=survived)
-
-    def _adopt(self, system: Any) -> None:
-        if getattr(system, "engine", None) is None:
-            with suppress(AttributeError):  # A class with slots need not have room for it.
-                system.engine = self
-
-    def _serve_sockets(self) -> None:
-        """Keeps links alive while no frame can run. What arrives waits in the inbox."""
-        if sockets := self._sockets:
-            sockets.poll()
-            sockets.flush()
+        if self.user_dir and not self.inbox.is_replay:
+            write_crash_report(self, error, self.user_dir / "crashes", survived=survived)
 
     def _set_in_background(self, hidden: bool) -> None:
         self.platform.in_background = hidden
@@ -363,22 +349,14 @@ class EngineSystem(Scheduler):
         rate: int = self.variables["app.frame_rate"]
         return min(rate, BACKGROUND_FRAME_RATE) if "background" in self._pause_reasons else rate
 
-    def _check_idle(self, call: str) -> None:
-        if self._closed:
-            raise UsageError("The engine is closed", "Make a new one.")
-        if self._stepping:
-            raise UsageError(f"{call}() was called from inside a frame", "Use a timer, or on_update.")
-
     def _stop(self) -> None:
         atexit.unregister(self.close)
-        try:
-            self._logic.cancel()
-        finally:
-            failures = self._registry.stop_all()
-            self._game_timers.cancel_all()
-            self._real_timers.cancel_all()
+        with ExitStack() as afterwards:
+            for part in self.parts:
+                afterwards.callback(part.stop)
             if self.project:
-                self.project.unload()
+                afterwards.callback(self.project.unload)
+            failures = self.stop_systems()
         if failures and self.faults.strict and sys.exception() is None:
             raise failures[0]
 

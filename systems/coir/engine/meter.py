@@ -1,17 +1,11 @@
 """Where a frame's time goes."""
 
-import math
 from collections import defaultdict, deque
-from collections.abc import Callable
 from time import perf_counter
 from typing import Any, Protocol
 
 HISTORY = 120
 AVERAGED = 30
-UNWATCHED_STRIDE = 7
-
-_skip: Callable[[str], object] = len
-"""Does nothing that matters, and costs less to call than any Python function."""
 
 
 class Observer(Protocol):
@@ -20,75 +14,65 @@ class Observer(Protocol):
 
 
 class Meter:
-    """Each lap charges the time since the last one to a part of the frame.
-
-    Reading the clock is most of an idle frame's cost, so while nobody asks for the figures only some frames
-    are broken down. Every frame's total is kept.
-    """
+    """Each lap charges the time since the last one to a part of the frame. Outside a frame, none counts."""
 
     def __init__(self) -> None:
+        self.observer: Observer | None = None
         self._work: deque[float] = deque(maxlen=HISTORY)
         self._starts: deque[float] = deque(maxlen=HISTORY)
         self._totals: defaultdict[str, float] = defaultdict(float)
         self._frames = 0
         self._averages: dict[str, float] = {}
-        self._asides: deque[float] = deque(maxlen=AVERAGED)
-        self._last = self._aside = 0.0
-        self._begun, self._in_detail = 0, True
-        self._watched_until: float = AVERAGED
-        self._observer: Observer | None = None
-
-    def observe(self, observer: Observer | None) -> None:
-        """While there is one, every frame is broken down."""
-        self._observer, self._watched_until = observer, math.inf if observer else self._begun
+        self._debugger_times: deque[float] = deque(maxlen=AVERAGED)
+        self._last = self._debugger_time = 0.0
+        self._in_frame = False
 
     def interrupt(self) -> None:
-        """Between two frames: the wait for the next one says nothing of the frame rate."""
+        """Call this when a frame is left out, so that the longer wait does not lower the frame rate."""
         self._starts.clear()
+        self._in_frame = False
 
-    def begin_frame(self) -> Callable[[str], object]:
-        """Returns the function to call after each part of this frame."""
+    def begin_frame(self) -> None:
         self._last = perf_counter()
         self._starts.append(self._last)
-        self._begun += 1
-        self._in_detail = self._begun <= self._watched_until or not self._begun % UNWATCHED_STRIDE
-        return self._lap if self._in_detail else _skip
+        self._in_frame = True
 
-    def set_aside(self, seconds: float) -> None:
-        """That much of the time since the last lap was the debugger's, and is none of the game's work."""
-        self._aside += seconds
-        if self._in_detail:
-            self._lap("debugger", self._last + seconds)
+    def lap(self, part: str, now: float = 0) -> None:
+        if self._in_frame:
+            now = now or perf_counter()
+            self._totals[part] += now - self._last
+            if self.observer:
+                self.observer.lap(part, self._last, now)
+            self._last = now
+
+    def charge_debugger(self, seconds: float) -> None:
+        """That much of the time since the last lap was the debugger's, and is not the game's work."""
+        if self._in_frame:
+            self._debugger_time += seconds
+            self.lap("debugger", self._last + seconds)
 
     @property
-    def aside_ms(self) -> float:
+    def debugger_ms(self) -> float:
         """In the average recent frame."""
-        return sum(self._asides) * 1000 / max(len(self._asides), 1)
-
-    def _lap(self, part: str, now: float = 0) -> None:
-        now = now or perf_counter()
-        self._totals[part] += now - self._last
-        if self._observer:
-            self._observer.lap(part, self._last, now)
-        self._last = now
+        return sum(self._debugger_times) * 1000 / max(len(self._debugger_times), 1)
 
     def end_frame(self) -> None:
-        aside, self._aside = self._aside, 0.0
-        self._work.append(perf_counter() - self._starts[-1] - aside)
-        if not self._in_detail:
+        if not self._in_frame:
             return
-        self._asides.append(aside)
+        self._in_frame = False
+        self._work.append(perf_counter() - self._starts[-1] - self._debugger_time)
+        self._debugger_times.append(self._debugger_time)
+        self._debugger_time = 0.0
         self._frames += 1
         if self._frames == AVERAGED:
             self._averages = self._average()
             self._totals.clear()
             self._frames = 0
-        if self._observer:
-            self._observer.end_frame()
+        if self.observer:
+            self.observer.end_frame()
 
     def stats(self) -> dict[str, Any]:
         """`frame_ms` is the work in each recent frame, oldest first, without the wait for the screen."""
-        self._watched_until = max(self._watched_until, self._begun + HISTORY)
         elapsed = self._starts[-1] - self._starts[0] if self._starts else 0
         return {
             "fps": (len(self._starts) - 1) / elapsed if elapsed else 0.0,

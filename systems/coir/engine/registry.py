@@ -39,8 +39,8 @@ class Entry:
     busy: bool = False
     """True from just before `start` until `stop`."""
     paused_by: set[str] = field(default_factory=set)
-    dozing: bool = False
-    """It has asked not to be updated, since even an idle call costs a hundredth of a light frame."""
+    idle: bool = False
+    """It has nothing to do, and has asked not to be updated."""
 
     def call(self, method: str) -> Any:
         """Any class can be a system: it need not have every method, nor derive from System."""
@@ -54,7 +54,7 @@ class Registry:
     def __init__(self, faults: Faults, on_made: Callable[[Any], object]) -> None:
         self._faults = faults
         self._updates: tuple[tuple[Entry, Callable[[float], object]], ...] = ()
-        self.unchecked = False
+        self._unchecked = False
         self._on_made = on_made
         self._entries: dict[str, Entry] = {}
         self._running: list[Entry] = []
@@ -67,12 +67,12 @@ class Registry:
             remedy = "Use engine.replace(), or give the class another `name`."
             raise UsageError(f"There is already a system named {entry.name!r}", remedy)
         self._entries[entry.name] = entry
-        self.unchecked = True
+        self._unchecked = True
 
     def remove(self, entry: Entry) -> None:
         entry.watches.cancel_owned()
         del self._entries[entry.name]
-        self.unchecked = True
+        self._unchecked = True
         self.settle()
 
     def find(self, kind: type | str) -> Entry | None:
@@ -122,7 +122,9 @@ class Registry:
 
     def check(self) -> None:
         """Systems may be added in any order, so a missing one is an error only once a frame begins."""
-        self.unchecked = False
+        if not self._unchecked:
+            return
+        self._unchecked = False
         for entry in self._entries.values():
             if entry.wanted and isinstance(obstacle := self._obstacle(entry), UnknownNameError):
                 raise obstacle
@@ -137,9 +139,9 @@ class Registry:
                     self._faults.report(error, f"updating {entry.name}")
                 lap(entry.name)
 
-    def doze(self, name: str, dozing: bool) -> None:
-        if (entry := self._entries.get(name)) and entry.dozing != dozing:
-            entry.dozing = dozing
+    def set_idle(self, name: str, idle: bool) -> None:
+        if (entry := self._entries.get(name)) and entry.idle != idle:
+            entry.idle = idle
             self._list_updates()
 
     def pause(self, entry: Entry, reason: str, paused: bool) -> None:
@@ -272,7 +274,7 @@ class Registry:
         self._updates = tuple(
             (entry, update)
             for entry, update in updates
-            if callable(update) and not entry.dozing and getattr(update, "__func__", 0) is not System.update
+            if callable(update) and not entry.idle and getattr(update, "__func__", 0) is not System.update
         )
 
 

@@ -14,8 +14,8 @@ from typing import Any
 from coir.core.awaiting import check_callback
 from coir.core.errors import ConfigError, UsageError
 from coir.core.lifetime import Finalizer, Handle, Owner
-from coir.engine import assembly
 from coir.engine.engine import EngineSystem
+from coir.engine.parts import EnginePart
 from coir.net.certificate import development_identity
 from coir.net.endpoint import endpoint_names, find_endpoint
 from coir.net.errors import NetError, QueueFullError
@@ -37,6 +37,29 @@ class _WorkDone:
     future: Future[Any]
 
 
+class _DataFolder(EnginePart):
+    """Keeps a server's files apart from the client's. With no user folder, they last only for the run."""
+
+    path: Path
+    _scratch: TemporaryDirectory[str] | None = None
+
+    def choose_user_dir(self, user_dir: Path | None) -> Path:
+        if user_dir is None:
+            self._scratch = TemporaryDirectory(prefix="coir-server-")
+            user_dir = Path(self._scratch.name)
+        self.path = user_dir / SERVER_FOLDER
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            cause = f"The data folder cannot be made ({error.strerror})"
+            raise ConfigError(cause, "Choose another user folder.", path=self.path) from None
+        return self.path
+
+    def stop(self) -> None:
+        if self._scratch:
+            self._scratch.cleanup()
+
+
 class Server(EngineSystem):
     """It reads the game's own config/ and assets/, so both sides agree on endpoints, frames and tables."""
 
@@ -56,25 +79,23 @@ class Server(EngineSystem):
         self._workers = ThreadPoolExecutor(thread_name_prefix="coir-work", max_workers=4)
         self._working = 0
         self._answered: set[int | type] = set()
-        self._scratch: TemporaryDirectory[str] | None = None
+        self._data_folder = _DataFolder()
         off = {f"systems.{name}": False for name in _CLIENT_SYSTEMS}
         super().__init__(
-            folder, render=False, user_dir=user_dir, overrides={**off, **(overrides or {})}, strict=strict
+            folder,
+            render=False,
+            user_dir=user_dir,
+            overrides={**off, **(overrides or {})},
+            strict=strict,
+            parts=[self._data_folder],
         )
+        Finalizer(partial(self._workers.shutdown, cancel_futures=True), self.lifetime)
         self.events.on(_WorkDone, self._finish_work)
 
-    def _start_base_systems(self, user_dir: Path | None, overrides: Mapping[str, object], live: bool) -> None:
-        if (user_dir := user_dir or assembly.find_user_dir(self, overrides)) is None:
-            self._scratch = TemporaryDirectory(prefix="coir-server-")
-            user_dir = Path(self._scratch.name)
-        self.data_dir = user_dir / SERVER_FOLDER
+    @property
+    def data_dir(self) -> Path:
         """For the game's database. The server's log and certificate are here too."""
-        try:
-            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            cause = f"The data folder cannot be made ({error.strerror})"
-            raise ConfigError(cause, "Choose another user folder.", path=self.data_dir) from None
-        super()._start_base_systems(self.data_dir, overrides, live)
+        return self._data_folder.path
 
     @cached_property
     def identity(self) -> Identity:
@@ -190,11 +211,3 @@ class Server(EngineSystem):
     def _finish_work(self, done: _WorkDone) -> None:
         self._working -= 1
         done.pending.take_from(done.future.result)
-
-    def _stop(self) -> None:
-        self._workers.shutdown(cancel_futures=True)
-        try:
-            super()._stop()
-        finally:
-            if self._scratch:
-                self._scratch.cleanup()

@@ -71,6 +71,10 @@ class Systems:
         """Stops the system, after those that require it."""
         self._registry.remove(self._changeable(kind))
 
+    def set_idle(self, kind: type | str, idle: bool) -> None:
+        """Leaves out the `update` of a system that has nothing to do. It still counts as running."""
+        self._registry.set_idle(system_name(kind), idle)
+
     def pause(self, kind: type | str) -> None:
         """Keeps one system from being updated."""
         self._registry.pause(self._changeable(kind), "alone", True)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from coir.core.lifetime import Handle, Owner
+from coir.core.phases import EventPhase
 
 if TYPE_CHECKING:
     from coir.events.system import EventSystem
@@ -27,13 +28,14 @@ def _ignore(payload: object) -> None:
 
 
 class Listener(Handle):
-    __slots__ = ("_call", "_callback", "_events", "_switched_on", "event", "priority")
+    __slots__ = ("_callback", "_events", "_switched_on", "call", "event", "phase", "priority")
 
     def __init__(
         self,
         events: EventSystem,
         event: Key,
         callback: Callable[[Any], object],
+        phase: EventPhase,
         priority: float,
         once: bool,
         owner: Owner | None,
@@ -43,31 +45,28 @@ class Listener(Handle):
             return callback(payload)
 
         self.event = event
-        self.priority = priority
+        self.phase, self.priority = phase, priority
         self._events = events
         self._switched_on = True
-        self._call = self._callback = call_once if once else callback
+        self.call = self._callback = call_once if once else callback
         if once:
             call_once.__wrapped__ = callback  # type: ignore[attr-defined]
         if events.probe is not None:
-            self._call = self._probed(owner)
+            self.call = self._probed(owner)
         events._attach(self)
         super().__init__(owner)
 
     @property
     def enabled(self) -> bool:
         """False once it has ended, and while it is suspended or its feature is off."""
-        return self._call is not _ignore
-
-    def _relay(self, payload: object) -> object:
-        return self._call(payload)
+        return self.call is not _ignore
 
     def _switch(self, on: bool) -> None:
         self._switched_on = on
         self._rewire()
 
     def _rewire(self) -> None:
-        self._call = self._probed(self._owner) if self._switched_on and not self._suspensions else _ignore
+        self.call = self._probed(self._owner) if self._switched_on and not self._suspensions else _ignore
         self._events._changed(self.event)
 
     _follow_suspension = _rewire
@@ -77,5 +76,5 @@ class Listener(Handle):
         return self._events.timed(self._callback, event, owner)
 
     def _release(self) -> None:
-        self._call = self._callback = _ignore
+        self.call = self._callback = _ignore
         self._events._detach(self)

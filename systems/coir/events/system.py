@@ -15,6 +15,7 @@ from coir.core.errors import BadValueError, RunawayError, UsageError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.lifetime import Finalizer, Owner, tie
+from coir.core.phases import EventPhase
 from coir.core.protocols import Gates, Options, Probe
 from coir.core.system import System
 from coir.events.listener import Address, Key, Kind, Listener
@@ -23,7 +24,6 @@ E = TypeVar("E")
 
 MAX_QUEUED = 1_000_000
 _SURELY_A_LOOP = 16
-_MOST_LINEUPS = 10_000
 
 
 class _Stop(Enum):
@@ -48,10 +48,8 @@ class EventSystem(System):
         self._listeners: dict[Key, dict[Listener, None]] = {}
         self._targets: dict[Kind, dict[Owner, None]] = {}
         self._digests: dict[tuple[type, ...], Any] = {}
-        self._lineups: dict[Key, list[Callable[[Any], object]]] = {}
-        """Each event's callbacks in calling order, sorted at the first emit after a change."""
-        self._lined_up: dict[Key, list[Listener]] = {}
-        """The listeners that those callbacks belong to."""
+        self._sorted: dict[Key, list[Listener]] = {}
+        """Each event's listeners in calling order. The first emit after a change sorts them."""
         self._queue: deque[tuple[Key, object]] = deque()
         self._due = 0
         """How many at the head of the queue are still to be delivered in this frame."""
@@ -64,41 +62,27 @@ class EventSystem(System):
         """Calls `callback(payload)`, from the next emit on."""
         return self._listen(_checked(event), callback, **options)
 
-    def emit(self, event: Any, payload: object = None) -> bool:
-        """Delivers now, and returns whether a listener stopped it. One that fails does not stop it."""
-        if payload is None and type(event) is not str:
+    def emit(self, event: Any, payload: object = None, results: list[object] | None = None) -> bool:
+        """Delivers now, and returns whether a listener stopped it. One that fails does not stop it.
+
+        What each listener returns is added to `results`, if that is given.
+        """
+        if type(event) is not str:
             event, payload = _addressed(event, payload)
-        try:
-            lineup = self._lineups[event]
-        except (KeyError, TypeError):
-            event, payload = _addressed(event, payload)
-            lineup = self._line_up(event)
-        for call in lineup:
+        if self._watcher is not None:
+            self._watcher(event, payload)
+        for listener in self._sorted.get(event) or self._sort(event):
             try:
-                if call(payload) is STOP:
-                    return True
+                result = listener.call(payload)
             except RunawayError:
                 raise  # Unwinds every nested emit: catching it at each level could take forever.
             except Exception as error:
                 self._fail(event, error)
-        return False
-
-    def emit_collecting(
-        self, event: str, payload: object, results: list[object], *, to: Owner | None = None
-    ) -> bool:
-        """Like `emit`, or `emit_to` with `to`. What each listener returns is added to `results`."""
-        key = event if to is None else Address(event, to)
-        if self._watcher is not None:
-            self._watcher(key, payload)
-        for call in self._lineups.get(key) or self._line_up(key):
-            try:
-                results.append(result := call(payload))
-                if result is STOP:
-                    return True
-            except RunawayError:
-                raise
-            except Exception as error:
-                self._fail(key, error)
+                continue
+            if results is not None:
+                results.append(result)
+            if result is STOP:
+                return True
         return False
 
     def on_target(
@@ -111,9 +95,11 @@ class EventSystem(System):
             tie(listener, owner)
         return listener
 
-    def emit_to(self, target: Owner, event: Any, payload: object = None) -> bool:
+    def emit_to(
+        self, target: Owner, event: Any, payload: object = None, results: list[object] | None = None
+    ) -> bool:
         name, payload = _addressed(event, payload)
-        return self.emit(Address(_checked(name), target), payload)
+        return self.emit(Address(_checked(name), target), payload, results)
 
     def targets(self, event: Kind) -> Collection[Any]:
         """All with a listener of their own for `event` that is not suspended or switched off."""
@@ -159,16 +145,9 @@ class EventSystem(System):
                 listener._rewire()
 
     def watch_emits(self, watcher: Callable[[Key, object], object], owner: Owner) -> None:
-        """Calls `watcher(event, payload)` before each emit. Without a watcher, an emit pays nothing."""
-        emit = partial(type(self).emit, self)
-
-        def watched(event: Any, payload: object = None) -> bool:
-            watcher(*_addressed(event, payload))
-            return emit(event, payload)
-
-        vars(self)["emit"], self._watcher = watched, watcher
+        """Calls `watcher(event, payload)` before each emit, until `owner` ends."""
+        self._watcher = watcher
         Finalizer(partial(setattr, self, "_watcher", None), owner)
-        Finalizer(partial(vars(self).pop, "emit", None), owner)
 
     def callbacks(self, event: Key) -> list[Callable[[Any], object]]:
         """Those that would hear `event` now, in their order."""
@@ -193,13 +172,14 @@ class EventSystem(System):
         event: Key,
         callback: Callable[[Any], object],
         *,
+        phase: EventPhase = EventPhase.GAME,
         priority: float = 0,
         once: bool = False,
         owner: Owner | None = None,
         feature: str | None = None,
     ) -> Listener:
         check_callback(callback)
-        listener = Listener(self, event, callback, float(priority), once, owner)
+        listener = Listener(self, event, callback, EventPhase(phase), float(priority), once, owner)
         if feature is not None and listener.alive:
             try:
                 if self.gates is None:
@@ -211,17 +191,16 @@ class EventSystem(System):
         return listener
 
     def _in_order(self, event: Key) -> list[Listener]:
-        return sorted(self._listeners.get(event, ()), key=lambda listener: -listener.priority)
+        return sorted(
+            self._listeners.get(event, ()), key=lambda listener: (listener.phase, -listener.priority)
+        )
 
-    def _line_up(self, event: Key) -> list[Callable[[Any], object]]:
-        listeners = [listener for listener in self._in_order(event) if not listener._suspensions]
-        lineup = [listener._call for listener in listeners]
-        if listeners:
-            self._lined_up[event] = listeners
-        # Events that nobody hears are remembered too, but only so many, and never with their target.
-        if lineup or (len(self._lineups) < _MOST_LINEUPS and not isinstance(event, Address)):
-            self._lineups[event] = lineup
-        return lineup
+    def _sort(self, event: Key) -> list[Listener]:
+        if event not in self._listeners:
+            return []
+        if event not in self._sorted:
+            self._sorted[event] = [listener for listener in self._in_order(event) if not listener.suspended]
+        return self._sorted[event]
 
     def _attach(self, listener: Listener) -> None:
         self._listeners.setdefault(listener.event, {})[listener] = None
@@ -235,9 +214,7 @@ class EventSystem(System):
         self._changed(listener.event)
 
     def _changed(self, key: Key) -> None:
-        if lineup := self._lineups.pop(key, None):
-            # An emit may be halfway through this lineup. From here on it asks each listener first.
-            lineup[:] = [listener._relay for listener in self._lined_up.pop(key)]
+        self._sorted.pop(key, None)
         if isinstance(key, Address):
             self._digests.clear()
             targets = self._targets.setdefault(key.event, {})
@@ -251,8 +228,7 @@ class EventSystem(System):
     def _fail(self, event: Key, error: Exception) -> None:
         # Python's recursion limit is the nesting limit, so an emit pays nothing to count its depth.
         if isinstance(error, RecursionError):
-            emitters = EventSystem.emit.__code__, EventSystem.emit_collecting.__code__
-            emits = sum(frame.f_code in emitters for frame, _ in walk_stack(None))
+            emits = sum(frame.f_code is EventSystem.emit.__code__ for frame, _ in walk_stack(None))
             if emits >= _SURELY_A_LOOP:
                 remedy = "Break the cycle, or use post() to wait for the next frame."
                 raise RunawayError(f"Event {_title(event)} keeps emitting itself", remedy) from None

@@ -65,9 +65,9 @@ class Context:
         with self.handlers.collecting(widget, event) as results:
             if event == "click":
                 self.announce_click(widget)
-            if not self.events.emit_collecting(event, widget, results, to=widget):
+            if not self.events.emit_to(widget, event, widget, results):
                 if name := widget._bound_events.get(event):
-                    self.events.emit_collecting(name, widget, results)
+                    self.events.emit(name, widget, results)
                 if widget.window.is_open:
                     results.append(widget.window._hear(event, widget))
 

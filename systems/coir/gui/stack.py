@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from operator import attrgetter
@@ -11,6 +10,7 @@ from typing import Any
 from coir.core import input_events as e
 from coir.core.errors import RunawayError
 from coir.core.lifetime import Finalizer
+from coir.core.phases import EventPhase
 from coir.events import STOP
 from coir.gui.context import Context
 from coir.gui.root import LAYERS
@@ -81,7 +81,7 @@ class WindowStack:
             steps.callback(self.restack)
             if root.modal:
                 for kind in _STRAY_INPUT:
-                    self._context.events.on(kind, lambda _: STOP, priority=math.inf, owner=window)
+                    self._context.events.on(kind, lambda _: STOP, phase=EventPhase.FIRST, owner=window)
                 steps.callback(self._cancel_held_input)
             if root.pauses:
                 reason = f"window {self._openings}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 from coir.core.errors import BadValueError, RunawayError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Owner
 from coir.core.observable import ANYTHING, Model
+from coir.core.phases import EventPhase
 from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System
 from coir.gui.context import Context
@@ -68,13 +68,13 @@ class GUISystem(System):
         on(
             VariableChanged,
             lambda change: context.variable_watchers.notify(change.key, None),
-            priority=math.inf,
+            phase=EventPhase.FIRST,
             owner=self,
         )
         for pointing in RawTouch, RawHover, RawWheel:  # They may come before the first drawing of a change.
-            on(pointing, lambda _: self._settle(), priority=math.inf, owner=self)
+            on(pointing, lambda _: self._settle(), phase=EventPhase.FIRST, owner=self)
         on(LanguageChanged, lambda _: self._change_language(), owner=self)
-        on(FilesSaved, lambda saved: self._reload(saved.paths), priority=1e8, owner=self)
+        on(FilesSaved, lambda saved: self._reload(saved.paths), phase=EventPhase.GUI, owner=self)
         on(OpenWindow, lambda request: self.open(request.name, **request.args), owner=self)
         on("gui.open", self.open, owner=self)
         on("gui.push", self.push, owner=self)

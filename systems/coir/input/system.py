@@ -7,6 +7,7 @@ from typing import Any
 from coir.core.input_events import Hover, TextTyped, Tilt, Wheel
 from coir.core.kinds import Vector
 from coir.core.lifetime import Finalizer, Handle, Owner
+from coir.core.phases import EventPhase
 from coir.core.system import System
 from coir.events import EventSystem
 from coir.input.keyboard import Keyboard
@@ -67,8 +68,8 @@ class InputSystem(System):
         on(raw.RawPadButton, self._pads.button, owner=self)
         on(raw.RawPadStick, self._pads.lean, owner=self)
         on(raw.RawPadTrigger, self._pads.pull, owner=self)
-        on(raw.PadConnected, self._pads.connect, priority=math.inf, owner=self)
-        on(raw.PadDisconnected, self._pads.disconnect, priority=math.inf, owner=self)
+        on(raw.PadConnected, self._pads.connect, phase=EventPhase.FIRST, owner=self)
+        on(raw.PadDisconnected, self._pads.disconnect, phase=EventPhase.FIRST, owner=self)
         on(raw.FocusChanged, self._follow_focus, owner=self)
         on(raw.EnteredBackground, lambda _: self.cancel_held(), owner=self)
 

@@ -41,7 +41,7 @@ class Facade(System):
 
     def start(self) -> None:
         self._proxies: dict[object, _Entry] = {}
-        when_ended(self.engine._logic, self.cancel_owned, self)
+        when_ended(self.engine.lifetime, self.cancel_owned, self)
 
     def register(self, part: P, *, name: str | None = None, owner: Owner | None = None) -> P:
         """Takes a proxy or a mediator, by default named after its class: `ShopProxy` is "shop"."""

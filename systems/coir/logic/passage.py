@@ -35,7 +35,7 @@ class Passage(Handle):
         self._engine, self._transition, self._pictures, self._ready = engine, transition, pictures, ready
         self._backwards = backwards
         self._elapsed = 0.0
-        self._curtain = Rectangle((0, 0), parent=engine._stage.overlay, z=-1, opacity=0, name="curtain")
+        self._curtain = Rectangle((0, 0), parent=engine.stage.overlay, z=-1, opacity=0, name="curtain")
         Finalizer(self._curtain.destroy, self)
         for kind in _HELD_BACK:
             self._curtain.on(kind, lambda _: STOP)

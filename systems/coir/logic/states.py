@@ -88,7 +88,7 @@ class StateMachine(Handle):
         """States that were asked for. One whose change never happens must still end, for its awaiters."""
         self._changing = self._ending = False
         self._failure: Exception | None = None
-        super().__init__(engine._logic)
+        super().__init__(engine.lifetime)
         self._rules = Rules(self)
         if owner is not None:
             tie(self, owner)

@@ -15,7 +15,7 @@ from coir.core.lifetime import Handle, Owner, tie
 from coir.core.protocols import Relay
 
 if TYPE_CHECKING:
-    from coir.engine.scheduler import Scheduler
+    from coir.engine.world import World
 
 _OURS = "Await engine.wait(), an action, a window, a resource group, a request or a task."
 
@@ -23,7 +23,7 @@ _OURS = "Await engine.wait(), an action, a window, a resource group, a request o
 class Task(Routine, Awaited):
     """What `engine.start_task` returns. Awaiting it gives the coroutine's result, or raises its exception."""
 
-    def __init__(self, engine: Scheduler, coroutine: Coroutine[Any, Any, Any], owner: Owner | None) -> None:
+    def __init__(self, engine: World, coroutine: Coroutine[Any, Any, Any], owner: Owner | None) -> None:
         if not (iscoroutine(coroutine) and getcoroutinestate(coroutine) == CORO_CREATED):
             remedy = "Call an `async def` function, and pass what it returns."
             raise BadValueError(f"{coroutine!r} is not a new coroutine", remedy)
@@ -35,7 +35,7 @@ class Task(Routine, Awaited):
         self._running = self._error_taken = False
         self._unread: Exception | None = None
         """Another task's exception, on its way to this one."""
-        super().__init__(engine._logic)
+        super().__init__(engine.lifetime)
         if owner is not None:
             tie(self, owner)
         self._resume_when_free(None, None)
@@ -142,7 +142,7 @@ class Wait(Awaited):
     """What `engine.wait` returns. Nothing starts until it is awaited."""
 
     def __init__(
-        self, engine: Scheduler, what: Any, on: Owner | None, timeout: float | None, real_time: bool
+        self, engine: World, what: Any, on: Owner | None, timeout: float | None, real_time: bool
     ) -> None:
         super().__init__()
         if isinstance(what, bool) or not (what is None or isinstance(what, (*NUMBERS, str, type, Awaited))):
@@ -193,7 +193,7 @@ class Wait(Awaited):
 class Timed(Generator[Any, Any, Any]):
     """Awaits a coroutine within the running task, so that the profiler charges it its own time."""
 
-    def __init__(self, engine: Scheduler, coroutine: Coroutine[Any, Any, Any], cause: str) -> None:
+    def __init__(self, engine: World, coroutine: Coroutine[Any, Any, Any], cause: str) -> None:
         self._events, self._coroutine, self._cause = engine.events, coroutine, cause
 
     def __await__(self) -> Generator[Any, Any, Any]:

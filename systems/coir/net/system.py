@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.awaiting import check_callback
 from coir.core.errors import BadValueError, UsageError
-from coir.core.lifetime import Finalizer, Owner, tie
-from coir.core.protocols import Sockets
+from coir.core.lifetime import Finalizer, Handle, Owner, tie
+from coir.core.phases import Phase, Phases
 from coir.core.system import System
 from coir.net.arrivals import ARRIVALS, Abandoned, Accepted, Arrival, Ended, Packet, Received
 from coir.net.dialer import Dial
@@ -42,9 +42,10 @@ class NetSystem(System):
     requires = ("variables",)
     state_events = (LinkUp, LinkDown, LinkClosed)
 
-    def __init__(self, user_dir: Path | None, plug: Callable[[Sockets | None], object]) -> None:
-        """`plug` is given what each frame is to poll and flush, while there is any socket."""
-        self._user_dir, self._plug = user_dir, plug
+    def __init__(self, user_dir: Path | None, phases: Phases) -> None:
+        self._user_dir, self._phases = user_dir, phases
+        self._polling: Handle | None = None
+        """Owns the frame's two network steps, while there is any socket."""
         self._numbers = itertools.count(1)
         self._links: dict[int, Link] = {}
         """Closed ones stay until their last bytes have gone."""
@@ -73,7 +74,7 @@ class NetSystem(System):
         for port in list(self._ports.values()):
             port.close()
         self._poller.close()
-        self._plug(None)
+        self._stop_polling()
         self._links.clear()
         for link in links:
             link.close(_STOPPED)
@@ -157,7 +158,7 @@ class NetSystem(System):
             link._flush(link.state == "up")
         self._poller.flush()
         if not (self._poller.wires or self._ports or self._links or self._poller.linger):
-            self._plug(None)
+            self._stop_polling()
 
     def stats(self) -> dict[str, Any]:
         each = [link.stats() for link in self._links.values()]
@@ -182,7 +183,15 @@ class NetSystem(System):
 
     def _wake(self) -> None:
         self._poller.wake()
-        self._plug(self)
+        if self._polling is None:
+            self._polling = Handle()
+            self._phases.add(Phase.RECEIVE, self.poll, owner=self._polling, part="net")
+            self._phases.add(Phase.SEND, self.flush, owner=self._polling, part="net")
+
+    def _stop_polling(self) -> None:
+        if self._polling is not None:
+            self._polling.cancel()
+        self._polling = None
 
     def _add(
         self, endpoint: Endpoint, wire: Wire | None, number: int, address: Address, session: bool

@@ -14,7 +14,7 @@ import pyglet
 from pyglet.libs.darwin import cocoapy
 
 from coir.platform.event_loop import Callback, EventLoop
-from coir.platform.window import Frame, Pacing
+from coir.platform.loop import FrameCallback, Pacer
 
 _TIMER_SECONDS = 0.001
 """How late a frame can start. No call sleeps, since events are dispatched only between two of them."""
@@ -72,7 +72,7 @@ def application() -> Application:
 
 
 class CocoaLoop(EventLoop):
-    def run(self, frame: Frame, pacer: Pacing) -> None:
+    def run(self, frame: FrameCallback, pacer: Pacer) -> None:
         app = application()
 
         def work() -> bool:

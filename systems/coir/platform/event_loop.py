@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from coir.platform.window import Frame, Pacing
+from coir.platform.loop import FrameCallback, Pacer, sleep_between_frames
 
 
 class EventLoop:
@@ -18,8 +18,8 @@ class EventLoop:
         if not self.is_running:
             self._dispatch()
 
-    def run(self, frame: Frame, pacer: Pacing) -> None:
-        pacer.run(frame)
+    def run(self, frame: FrameCallback, pacer: Pacer) -> None:
+        sleep_between_frames(frame, pacer)
 
 
 class Callback:

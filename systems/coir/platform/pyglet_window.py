@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -12,10 +12,11 @@ import pyglet
 from coir.core.errors import PlatformError
 from coir.core.inbox import Inbox
 from coir.platform.event_loop import EventLoop
+from coir.platform.loop import FrameCallback, Loop, PacedLoop, Pacer
 from coir.platform.pyglet_events import PygletEvents
 from coir.platform.pyglet_pads import PygletPads
 from coir.platform.utf16 import code_units, whole_characters
-from coir.platform.window import Frame, Pacing, Size, Window, WindowSettings, has_display
+from coir.platform.window import Size, Window, WindowSettings, has_display
 
 SCREEN_SHARE = 0.85
 """Leaves room for a title bar and a task bar."""
@@ -157,7 +158,10 @@ class PygletWindow(Window):
                 self._x11_clipboard.serve()
             self._note_size()
 
-    def run(self, frame: Frame, pacer: Pacing) -> None:
+    def loop(self, frame_rate: Callable[[], float]) -> Loop:
+        return PacedLoop(frame_rate, self._run_frames)
+
+    def _run_frames(self, frame: FrameCallback, pacer: Pacer) -> None:
         try:
             self._loop.run(frame, pacer)
         finally:

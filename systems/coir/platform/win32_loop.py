@@ -10,7 +10,7 @@ from ctypes import c_size_t, c_ssize_t, c_uint, c_uint32, c_void_p
 from typing import Any
 
 from coir.platform.event_loop import Callback, EventLoop
-from coir.platform.window import Frame, Pacing
+from coir.platform.loop import FrameCallback, Pacer
 
 _TIMER_MS = 10
 """The shortest interval that SetTimer gives."""
@@ -54,7 +54,7 @@ class Win32Loop(EventLoop):
         if not self.is_running:
             self._dispatch_with_timer(work)
 
-    def run(self, frame: Frame, pacer: Pacing) -> None:
+    def run(self, frame: FrameCallback, pacer: Pacer) -> None:
         """Dispatches between frames, so that the timer can run whole ones."""
         self.is_running = True
         try:

@@ -5,23 +5,14 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from coir.core.inbox import Inbox
 from coir.core.kinds import Color, Vector
+from coir.platform.loop import Loop, PacedLoop
 from coir.platform.messages import WindowResized
 
 Size = tuple[int, int]
-Frame = Callable[[float], bool]
-"""Runs one frame, given the seconds since the last. Returns whether to go on."""
-
-
-class Pacing(Protocol):
-    @property
-    def is_due(self) -> bool: ...
-    def wait(self) -> None: ...
-    def call(self, frame: Frame) -> bool: ...
-    def run(self, frame: Frame) -> None: ...
 
 
 class WindowSettings(NamedTuple):
@@ -76,9 +67,9 @@ class Window:
     def poll(self) -> None:
         """Puts all that has happened since the last call in the inbox."""
 
-    def run(self, frame: Frame, pacer: Pacing) -> None:
-        """Calls `frame` each time that it is due, until it returns false."""
-        pacer.run(frame)
+    def loop(self, frame_rate: Callable[[], float]) -> Loop:
+        """The loop that runs a game in this window in real time."""
+        return PacedLoop(frame_rate)
 
     def make_current(self) -> None:
         """Directs GL calls to this window's context."""

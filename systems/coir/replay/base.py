@@ -1,6 +1,5 @@
 """What an engine that records and one that replays have in common."""
 
-from functools import cached_property
 from typing import Any
 
 from coir.core.inbox import Inbox
@@ -27,14 +26,9 @@ class TapedInbox(Inbox):
         return self.kinds.get(type(message).__name__) is type(message)
 
 
-class TapedEngine(EngineSystem):
-    @cached_property
-    def _passwords(self) -> Passwords:
-        return Passwords(self)
-
-    def _left_out_of_checksum(self) -> list[Node]:
-        """Also brings the other nodes to where they are when drawn."""
-        if self._display.window.gl is None:  # Drawing would have moved a map's layers by their parallax.
-            for refresh in self._stage.viewers.values():
-                refresh(True)
-        return self._passwords.revealing_nodes()
+def left_out_of_checksum(engine: EngineSystem, passwords: Passwords) -> list[Node]:
+    """Also brings the other nodes to where they are when drawn."""
+    if engine.display.window.gl is None:  # Drawing would have moved a map's layers by their parallax.
+        for refresh in engine.stage.viewers.values():
+            refresh(True)
+    return passwords.revealing_nodes()

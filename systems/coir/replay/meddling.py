@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import CoirError
+from coir.core.phases import EventPhase
 from coir.replay.start import is_local, take_variables
 from coir.variables.watches import VariableChanged
 
@@ -21,10 +22,10 @@ def notice_meddling(engine: EngineSystem) -> dict[str, None]:
     keys: dict[str, None] = {}
 
     def notice(change: VariableChanged) -> None:
-        if engine._annex and engine._annex.is_stepping:
+        if engine.debugger.overlay_is_running:
             keys[change.key] = None
 
-    engine.events.on(VariableChanged, notice, priority=float("inf"))
+    engine.events.on(VariableChanged, notice, phase=EventPhase.FIRST)
     return keys
 
 

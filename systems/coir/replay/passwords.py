@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from coir.core.input_events import KeyPressed
-from coir.core.windows import windows_of
 from coir.replay.secrets import PLACEHOLDER
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ class Passwords:
 
     def field(self) -> TextField | None:
         """The password field that keys go to. Looking changes nothing."""
-        for window in reversed(windows_of(self._engine)):
+        for window in reversed(self._engine.windows):
             focused: Any = window.root.focus_keeper._focused
             if window.root.takes_input and getattr(focused, "holds_secret", False) and focused.alive:
                 return focused  # type: ignore[no-any-return]

@@ -1,10 +1,9 @@
 """An engine whose whole outside world is a recording."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import astuple
-from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal, TypeVar
@@ -12,13 +11,16 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 
 from coir.core.errors import DivergenceError, RecordingError, UsageError
-from coir.engine.pacing import exit_on_sigterm, paced
+from coir.core.inbox import Inbox
+from coir.engine.engine import EngineSystem
+from coir.engine.parts import EnginePart, FrameRunner
+from coir.platform.loop import FixedLoop
 from coir.platform.messages import CloseRequested, RawInput, RawPadStick, WindowResized
-from coir.replay.base import TapedEngine, TapedInbox
+from coir.replay.base import TapedInbox, left_out_of_checksum
 from coir.replay.checksum import ColumnChecksum, node_difference
 from coir.replay.inspector_edits import CONSOLE, InspectorEdits
 from coir.replay.meddling import AFTER, BEFORE, repeat_meddling
-from coir.replay.passwords import KeyboardUsed
+from coir.replay.passwords import KeyboardUsed, Passwords
 from coir.replay.start import restore_saves, restore_variables
 from coir.replay.state import StateChecker
 from coir.replay.tape import Frame, Side, Start, damaged, decode, read_records, version_of
@@ -30,7 +32,7 @@ LONGEST_WAIT = 0.25
 """In a window, a stall of the recorded run is shown for no longer than this."""
 
 
-class ReplayEngine(TapedEngine):
+class ReplayEngine(EngineSystem):
     """Plays `file` on the game in `folder`. Its user folder is a temporary one, and it opens no socket.
 
     `overrides` win over the recorded variables. Without `verify`, nothing is compared.
@@ -46,50 +48,40 @@ class ReplayEngine(TapedEngine):
         overrides: Mapping[str, object] | None = None,
         verify: bool = True,
     ) -> None:
-        self.divergence: DivergenceError | None = None
-        """The first frame that differed. It is raised once, and the replay can then go on."""
-        self._file, self._verify = Path(file).expanduser(), verify
-        self._opened = ExitStack()
-        self._taped = _ReplayInbox(self._file)
-        self._damage: RecordingError | None = None
+        self._player = player = Player(file, overridden=overrides or (), verify=verify)
+        start = player.start_record
         try:
-            self._records = self._opened.enter_context(closing(read_records(self._file)))
-            if (first := next(self._records, None)) is None:
-                raise RecordingError("The recording was cut short before its start", path=self._file)
-            self._start = start = decode(first, Start, self._file)
-            version = version_of(self._file)
-            self._read_ahead()
             super().__init__(
                 folder,
                 headless=headless,
                 render=render,
                 size=start.size,
-                user_dir=self._opened.enter_context(TemporaryDirectory(prefix="coir-replay-")),
+                user_dir=player.user_dir,
                 overrides=overrides,
                 strict=start.strict,
                 repeatable=start.repeatable,
+                parts=[player],
             )
         except BaseException:
-            self._opened.close()
+            player.stop()
             raise
-        self.events.on(KeyboardUsed, self._passwords.replay)
-        self._edits = InspectorEdits(self, self._stage)
-        self._console_used_in: int | None = None
-        self._checker = (
-            ColumnChecksum(self._stage) if version == 1 else StateChecker(self, self._stage, overrides or ())
-        )
+
+    @property
+    def divergence(self) -> DivergenceError | None:
+        """The first frame that differed. It is raised once, and the replay can then go on."""
+        return self._player.divergence
 
     @property
     def finished(self) -> bool:
         """Whether the last frame has been played."""
-        return self._taped.frame.dt is None and self._damage is None
+        return self._player.finished
 
     def step(self, dt: float = 0, *, real_dt: float | None = None) -> None:
         """Plays the next frame, which lasts as long as it did."""
-        self._check_idle("step")
-        if self._damage:
-            raise self._damage
-        if (frame := self._taped.frame).dt is None:
+        self.check_idle("step")
+        if self._player.damage:
+            raise self._player.damage
+        if (frame := self._player.inbox.frame).dt is None:
             raise UsageError("The recording has no more frames", "Check `finished` first.")
         strict, self.faults.strict = self.faults.strict, frame.strict
         try:
@@ -99,53 +91,88 @@ class ReplayEngine(TapedEngine):
 
     def run(self, frames: int | None = None) -> None:
         """Plays the rest, or that many frames: at their own pace in a window, and else as fast as it can."""
-        self._check_idle("run")
         last = math.inf if frames is None else self.clock.frame + frames
-        on_screen = self._display.window.on_screen
-        try:
-            with exit_on_sigterm():
-                for _ in paced(self._pace) if on_screen else repeat(0.0):
-                    if self.finished or self._closed or self._taped.was_closed or self.clock.frame >= last:
-                        break
-                    self.step()
-        finally:
-            if not self._in_with_block:
-                self.close()
 
-    def _pace(self) -> float:
+        def play(elapsed: float) -> bool:
+            if self.finished or self.closed or self._player.inbox.was_closed or self.clock.frame >= last:
+                return False
+            self.step()
+            return True
+
+        window = self.display.window
+        self.run_on(window.loop(self._recorded_frame_rate) if window.on_screen else FixedLoop(), play)
+
+    def _recorded_frame_rate(self) -> float:
         speed: float = 1 if self.variables["debugger.paused"] else self.variables["debugger.speed"]
-        return speed / min(max(self._taped.frame.real_dt, 1e-3), LONGEST_WAIT)
+        return speed / min(max(self._player.inbox.frame.real_dt, 1e-3), LONGEST_WAIT)
 
-    def _open_inbox(self) -> TapedInbox:
-        return self._taped
 
-    def _before_world(self) -> None:
-        assert self._user_dir is not None
-        restore_variables(self.variables, self._start.variables, self.logger.get("replay"))
-        restore_saves(self._user_dir, self._start.saves, self.logger.get("replay"))
+class Player(EnginePart):
+    """Feeds a recording to an engine, and compares each frame. `overridden` variables are not compared."""
 
-    def _frame(self, dt: float, real_dt: float) -> None:
+    def __init__(self, file: str | Path, *, overridden: Collection[str], verify: bool) -> None:
+        self.divergence: DivergenceError | None = None
+        self.damage: RecordingError | None = None
+        """Why the next frame cannot be read."""
+        self._file, self._overridden, self._verify = Path(file).expanduser(), overridden, verify
+        self._console_used_in: int | None = None
+        self.inbox = _ReplayInbox(self._file)
+        with ExitStack() as opened:
+            self._records = opened.enter_context(closing(read_records(self._file)))
+            if (first := next(self._records, None)) is None:
+                raise RecordingError("The recording was cut short before its start", path=self._file)
+            self.start_record = decode(first, Start, self._file)
+            self._version = version_of(self._file)
+            self._read_ahead()
+            self.user_dir = Path(opened.enter_context(TemporaryDirectory(prefix="coir-replay-")))
+            self._opened = opened.pop_all()
+
+    @property
+    def finished(self) -> bool:
+        return self.inbox.frame.dt is None and self.damage is None
+
+    def wrap_inbox(self, inbox: Inbox) -> Inbox:
+        return self.inbox
+
+    def start(self, engine: EngineSystem) -> None:
+        self._engine, log = engine, engine.logger.get("replay")
+        restore_variables(engine.variables, self.start_record.variables, log)
+        restore_saves(self.user_dir, self.start_record.saves, log)
+
+    def ready(self) -> None:
+        engine, stage = self._engine, self._engine.stage
+        self._passwords = Passwords(engine)
+        engine.events.on(KeyboardUsed, self._passwords.replay)
+        self._edits = InspectorEdits(engine, stage)
+        self._checker = (
+            ColumnChecksum(stage) if self._version == 1 else StateChecker(engine, stage, self._overridden)
+        )
+
+    def run_frame(self, run: FrameRunner, dt: float, real_dt: float) -> None:
         """The debugger may hold a frame back, but cannot change how long it lasts."""
-        frame = self._taped.frame
+        engine, frame = self._engine, self.inbox.frame
         try:
-            repeat_meddling(self, BEFORE)
+            repeat_meddling(engine, BEFORE)
             self._edits.repeat(BEFORE)
-            super()._frame(frame.dt or 0.0, frame.real_dt)
-            repeat_meddling(self, AFTER)
+            run(frame.dt or 0.0, frame.real_dt)
+            repeat_meddling(engine, AFTER)
             self._edits.repeat(AFTER)
             if CONSOLE in frame.answers:
-                self._console_used_in = self.clock.frame
+                self._console_used_in = engine.clock.frame
         finally:
             self._read_ahead()
-        if self._display.window.on_screen:
-            self._display.follow_viewport()
+        if engine.display.window.on_screen:
+            engine.display.follow_viewport()
         if how := self._difference(frame):
-            self._diverge(self.logger.masked(how))
-        elif self._closed and not self.finished:
+            self._diverge(engine.logger.masked(how))
+        elif engine.closed and not self.finished:
             self._diverge("the game closed the engine")
 
+    def stop(self) -> None:
+        self._opened.close()
+
     def _difference(self, frame: Frame) -> str:
-        left_out = self._left_out_of_checksum()
+        left_out = left_out_of_checksum(self._engine, self._passwords)
         if isinstance(self._checker, StateChecker):
             return self._checker.difference(frame.state, left_out)
         found = self._checker.take(left_out)
@@ -153,28 +180,24 @@ class ReplayEngine(TapedEngine):
 
     def _diverge(self, how: str) -> None:
         if self._verify and self.divergence is None:
-            frame = self.clock.frame
-            cause = f"The replay diverges at frame {frame} ({self.clock.real_time:.2f} s): {how}"
+            clock = self._engine.clock
+            cause = f"The replay diverges at frame {clock.frame} ({clock.real_time:.2f} s): {how}"
             remedy = "If the game has not changed, look for a clock, a random number or a file that it reads."
             if used := self._console_used_in:
                 remedy = (
                     f"The debugger's console was used in frame {used}. A replay runs none of its commands."
                 )
-            self.divergence = DivergenceError(cause, remedy, path=self._file, frame=frame)
+            self.divergence = DivergenceError(cause, remedy, path=self._file, frame=clock.frame)
             raise self.divergence
 
     def _read_ahead(self) -> None:
         """What is asked between two frames is in the record of the second."""
         try:
             record = next(self._records, None)
-            self._taped.load(Frame() if record is None else decode(record, Frame, self._file))
+            self.inbox.load(Frame() if record is None else decode(record, Frame, self._file))
         except RecordingError as error:
-            self._taped.load(Frame())
-            self._damage = error
-
-    def _stop(self) -> None:
-        with self._opened:
-            super()._stop()
+            self.inbox.load(Frame())
+            self.damage = error
 
 
 class _ReplayInbox(TapedInbox):

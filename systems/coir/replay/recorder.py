@@ -1,6 +1,6 @@
 """An engine that writes down all that enters it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,12 +8,17 @@ from typing import Any, TypeVar
 import msgspec
 
 from coir.core.errors import RecordingError
+from coir.core.inbox import Inbox
+from coir.core.phases import EventPhase
+from coir.engine.engine import EngineSystem
+from coir.engine.parts import EnginePart, FrameRunner
 from coir.formats.save import plain_contents
 from coir.platform.messages import RawInput
-from coir.replay.base import TapedEngine, TapedInbox
+from coir.replay.base import TapedInbox, left_out_of_checksum
 from coir.replay.censor import Censor
 from coir.replay.inspector_edits import CONSOLE, InspectorEdits
 from coir.replay.meddling import AFTER, BEFORE, notice_meddling, record_meddling
+from coir.replay.passwords import Passwords
 from coir.replay.save_masking import masked_save
 from coir.replay.secrets import Secrets
 from coir.replay.start import take_saves, take_variables
@@ -25,75 +30,96 @@ from coir.variables.watches import VariableChanged
 T = TypeVar("T")
 
 
-class RecordingEngine(TapedEngine):
+class RecordingEngine(EngineSystem):
     """An EngineSystem that is recorded in `file`. Trouble with the file later on ends only the recording."""
 
-    def __init__(self, file: str | Path, folder: str | Path | None = None, **options: Any) -> None:
-        self._file, self._options = Path(file).expanduser().absolute(), options
+    def __init__(
+        self,
+        file: str | Path,
+        folder: str | Path | None = None,
+        *,
+        parts: Sequence[EnginePart] = (),
+        **options: Any,
+    ) -> None:
+        recorder = Recorder(file, size=options.get("size"), repeatable=bool(options.get("repeatable")))
+        super().__init__(folder, parts=[recorder, *parts], **options)
+
+
+class Recorder(EnginePart):
+    """`size` and `repeatable` are the engine's arguments, which a replay is given again."""
+
+    def __init__(self, file: str | Path, *, size: tuple[int, int] | None, repeatable: bool) -> None:
+        self._file, self._size, self._repeatable = Path(file).expanduser().absolute(), size, repeatable
         self._secrets = Secrets()
         self._writer: MaskingWriter | None = None
         self._record = Frame()
         self._unrecorded: set[type] = set()
-        self._censor = Censor(self, self._passwords)
-        super().__init__(folder, **options)
-        self._state = StateRecorder(self, self._stage, self._secrets)
-        self._edits = InspectorEdits(self, self._stage)
-        self.debugger.on_edit.append(self._edits.notice)
-        self.debugger.on_console.append(lambda: self.inbox.ask(CONSOLE, bool, lambda: True))
+        self._taped = _RecordingInbox(self._note_answer, self._noted)
 
-    def _open_inbox(self) -> TapedInbox:
-        self._taped = _RecordingInbox(self)
+    def wrap_inbox(self, inbox: Inbox) -> Inbox:
         return self._taped
 
-    def _before_world(self) -> None:
-        self._log = self.logger.get("replay")
-        self._meddled = notice_meddling(self)
-        self.variables.share_secrets(self._secrets.learn)
-        self.logger.on_secret.append(self._secrets.learn)
-        self.events.on(VariableChanged, lambda change: self._note_number(change.key), priority=float("inf"))
-        for key in self.variables:
+    def start(self, engine: EngineSystem) -> None:
+        self._engine = engine
+        self._passwords = Passwords(engine)
+        self._censor = Censor(engine, self._passwords)
+        self._log = engine.logger.get("replay")
+        self._meddled = notice_meddling(engine)
+        engine.variables.share_secrets(self._secrets.learn)
+        engine.logger.on_secret.append(self._secrets.learn)
+        engine.events.on(
+            VariableChanged, lambda change: self._note_number(change.key), phase=EventPhase.FIRST
+        )
+        for key in engine.variables:
             self._note_number(key)
         variables = {}
-        for key, (value, source) in take_variables(self.variables, self.variables).items():
+        for key, (value, source) in take_variables(engine.variables, engine.variables).items():
             with suppress(TypeError):  # An override can be any object.
                 variables[key] = _plain(value), source
-        saves = take_saves(self._user_dir, self._log)
+        saves = take_saves(engine.user_dir, self._log)
         contents = list(map(plain_contents, saves))
         self._secrets.search([contents, [value for value, _ in variables.values()]])
         if self._secrets.named():
             readable = zip(saves, contents, strict=True)
             saves = [masked_save(body, self._secrets) if data else body for body, data in readable]
-        size, repeatable = self._options.get("size"), bool(self._options.get("repeatable"))
+        size, repeatable = self._size, self._repeatable
         try:
             if max(len(variables), len(saves)) > MAX_ITEMS:
                 raise ValueError(f"there are more than {MAX_ITEMS:,} saves or variables")
             self._writer = MaskingWriter(self._file, self._secrets)
-            self._writer.write(Start(size and _plain(size), repeatable, self.faults.strict, variables, saves))
+            self._writer.write(
+                Start(size and _plain(size), repeatable, engine.faults.strict, variables, saves)
+            )
         except (OSError, ValueError) as error:
             cause = f"The recording cannot be written ({getattr(error, 'strerror', None) or error})"
             raise RecordingError(cause, "Choose another place.", path=self._file) from None
 
-    def _frame(self, dt: float, real_dt: float) -> None:
-        record = self._record
-        record.dt, record.real_dt, record.strict = float(dt), float(real_dt), self.faults.strict
+    def ready(self) -> None:
+        engine = self._engine
+        self._state = StateRecorder(engine, engine.stage, self._secrets)
+        self._edits = InspectorEdits(engine, engine.stage)
+        engine.debugger.on_edit.append(self._edits.notice)
+        engine.debugger.on_console.append(lambda: engine.inbox.ask(CONSOLE, bool, lambda: True))
+
+    def run_frame(self, run: FrameRunner, dt: float, real_dt: float) -> None:
+        engine, record = self._engine, self._record
+        record.dt, record.real_dt, record.strict = float(dt), float(real_dt), engine.faults.strict
         try:
-            record_meddling(self, BEFORE, self._meddled)
+            record_meddling(engine, BEFORE, self._meddled)
             self._edits.record(BEFORE)
-            super()._frame(dt, real_dt)
-            record_meddling(self, AFTER, self._meddled)
+            run(dt, real_dt)
+            record_meddling(engine, AFTER, self._meddled)
             self._edits.record(AFTER)
-            record.state = self._state.take(self._left_out_of_checksum(), typing=self._censor.is_typing)
+            left_out = left_out_of_checksum(engine, self._passwords)
+            record.state = self._state.take(left_out, typing=self._censor.is_typing)
         finally:
             self._note(self._censor.effects)
             self._write()
 
-    def _stop(self) -> None:
-        try:
-            super()._stop()
-        finally:
-            if self._record.answers:
-                self._write()
-            self._finish()
+    def stop(self) -> None:
+        if self._record.answers:
+            self._write()
+        self._finish()
 
     def _write(self) -> None:
         record, self._record = self._record, Frame()
@@ -118,6 +144,14 @@ class RecordingEngine(TapedEngine):
         except OSError as error:
             self._log.error("the recording could not be finished", file=self._file, reason=str(error))
 
+    def _noted(self, messages: Iterator[object]) -> Iterator[object]:
+        """Each is judged just before it is delivered, since the one before may have moved the focus."""
+        for message in messages:
+            self._note(self._censor.before(message))
+            yield message
+            self._censor.after()
+            self._note(self._censor.effects)
+
     def _note(self, messages: list[object]) -> None:
         """Takes them out of the list."""
         for message in messages:
@@ -137,12 +171,15 @@ class RecordingEngine(TapedEngine):
         self._record.messages.append((type(message).__name__, fields))
         if not isinstance(message, RawInput):
             self._secrets.search(fields)
-            for name, secret in self.net.secrets_in(message) if "net" in self.systems else ():
+            for name, secret in self._engine.net.secrets_in(message) if "net" in self._engine.systems else ():
                 self._secrets.search(secret, name)
 
     def _note_number(self, key: str) -> None:
         """`share_secrets` tells only of strings."""
-        if type(value := self.variables.get(key)) in (int, float) and self.variables.is_secret(key):
+        if type(value := self._engine.variables.get(key)) in (
+            int,
+            float,
+        ) and self._engine.variables.is_secret(key):
             self._secrets.learn_number(key, value)
 
     def _note_answer(self, question: str, answer: object) -> None:
@@ -156,22 +193,20 @@ class RecordingEngine(TapedEngine):
 
 
 class _RecordingInbox(TapedInbox):
-    def __init__(self, engine: RecordingEngine) -> None:
+    def __init__(
+        self,
+        note_answer: Callable[[str, object], object],
+        noted: Callable[[Iterator[object]], Iterator[object]],
+    ) -> None:
         super().__init__()
-        self._engine = engine
+        self._note_answer, self._noted = note_answer, noted
 
     def ask(self, question: str, kind: type[T], read: Callable[[], T]) -> T:
-        self._engine._note_answer(question, answer := read())
+        self._note_answer(question, answer := read())
         return answer
 
     def drain(self) -> Iterator[object]:
-        """Each is judged just before it is delivered, since the one before may have moved the focus."""
-        note, censor = self._engine._note, self._engine._censor
-        for message in super().drain():
-            note(censor.before(message))
-            yield message
-            censor.after()
-            note(censor.effects)
+        return self._noted(super().drain())
 
 
 def _plain(value: object) -> Any:

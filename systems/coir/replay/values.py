@@ -9,6 +9,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, Protocol
 from zlib import crc32
 
+from coir.core.phases import EventPhase
 from coir.core.properties import declarations
 from coir.logic.objects.component import Component
 from coir.replay.canonical import Canonical
@@ -102,7 +103,7 @@ class Variables:
         self._heard: dict[str, None] = {}
         self._editable: dict[str, None] = {}
         """Those that hold a list, a model or the like, with the one that has waited longest first."""
-        engine.events.on(VariableChanged, self._hear, priority=float("inf"))
+        engine.events.on(VariableChanged, self._hear, phase=EventPhase.FIRST)
 
     def changed(self) -> dict[str, None]:
         heard, self._heard = self._heard, {}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from coir.core.faults import Faults
 from coir.core.lifetime import Finalizer, Handle, Owner
+from coir.core.phases import EventPhase
 from coir.events import EventSystem
 from coir.sound.cues import Cue, read_cues
 
@@ -39,9 +40,11 @@ class CueBook:
         for cue in added.values():
             # Stops go first, so that an event which is listed for both starts the cue again.
             for event in cue.stop_on:
-                self._events.on(event, partial(self._stop_cue, cue), priority=1e9 + 1, owner=loaded)
+                self._events.on(
+                    event, partial(self._stop_cue, cue), phase=EventPhase.SYSTEMS, priority=1, owner=loaded
+                )
             for event in cue.play_on:
-                self._events.on(event, partial(self._play, cue), priority=1e9, owner=loaded)
+                self._events.on(event, partial(self._play, cue), phase=EventPhase.SYSTEMS, owner=loaded)
         return loaded
 
     def _unload(self, names: Iterable[str]) -> None:

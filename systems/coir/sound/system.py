@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
 from copy import copy
 from functools import partial
@@ -16,6 +15,7 @@ from coir.core.awaiting import check_callback
 from coir.core.bad_numbers import usable
 from coir.core.errors import AssetError, BadValueError, CoirError, ConfigError, UsageError, suggest
 from coir.core.lifetime import Finalizer, Handle, Owner, tie
+from coir.core.phases import EventPhase
 from coir.core.protocols import FilesSaved
 from coir.core.system import System
 from coir.events import STOP
@@ -78,11 +78,11 @@ class SoundSystem(System):
         variables.follow("sound.unused_mb", float, self._clips.keep_unused, owner=self)
         variables.follow("sound.pause_in_background", bool, self._follow_background, owner=self)
 
-        on(SoundFinished, self._finish, priority=math.inf)
-        on(EnteredBackground, self._follow_background, priority=1e9)
-        on(EnteredForeground, self._follow_background, priority=1e9)
-        on(FocusChanged, lambda now: output.retry() if now.focused else None, priority=1e9)
-        on(FilesSaved, lambda _: self._unplayable.clear(), priority=1e9)
+        on(SoundFinished, self._finish, phase=EventPhase.FIRST)
+        on(EnteredBackground, self._follow_background, phase=EventPhase.SYSTEMS)
+        on(EnteredForeground, self._follow_background, phase=EventPhase.SYSTEMS)
+        on(FocusChanged, lambda now: output.retry() if now.focused else None, phase=EventPhase.SYSTEMS)
+        on(FilesSaved, lambda _: self._unplayable.clear(), phase=EventPhase.SYSTEMS)
         on("sound.play", lambda name: self.play(name))
         on("sound.stop", lambda name: self.stop_all(name, STOP_FADE))
         if engine.project and self._clips.assets.exists(CUE_FILE):

@@ -11,11 +11,11 @@ from typing import Any, Literal
 from coir.core.errors import BadValueError
 from coir.core.kinds import Vector
 from coir.engine.engine import EngineSystem
-from coir.engine.scheduler import FIXED_DT
 from coir.gui.widget import Widget
 from coir.input.pads import stick_side
 from coir.platform import messages as raw
 from coir.platform.keys import KEYS, key_name, parse_keys
+from coir.platform.loop import FIXED_DT
 from coir.scene.node import Node
 from coir.testing import targets
 

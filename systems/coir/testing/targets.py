@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, cast
 
 from coir.core.errors import UnknownNameError
 from coir.core.kinds import Vector
-from coir.core.windows import windows_of
 from coir.gui.frame import Frame
 from coir.gui.widget import Widget
 from coir.gui.window import IWindow
@@ -22,11 +21,11 @@ class TargetNotFoundError(UnknownNameError, AssertionError):
 
 def find(engine: EngineSystem, path: str) -> Node:
     """A widget of an open window, and else a node of the scene."""
-    windows = windows_of(engine)
+    windows = engine.windows
     try:
         if not any(f"{path}/".startswith(f"{window.name}/") for window in windows):
             return _scene_node(engine, path, windows)
-        engine._stage.settle()  # A list builds its rows when it is laid out.
+        engine.stage.settle()  # A list builds its rows when it is laid out.
         found: IWindow | Node = engine.gui[path]
         return found.root if isinstance(found, IWindow) else found
     except UnknownNameError as error:

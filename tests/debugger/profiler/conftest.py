@@ -15,7 +15,12 @@ class Time:
 @pytest.fixture
 def time(monkeypatch):
     time = Time()
-    for module in "engine.meter", "engine.annex", "debugger.profiler.stopwatch", "debugger.profiler.history":
+    for module in (
+        "engine.meter",
+        "debugger.world",
+        "debugger.profiler.stopwatch",
+        "debugger.profiler.history",
+    ):
         monkeypatch.setattr(f"coir.{module}.perf_counter", lambda: time.now)
     return time
 

@@ -78,7 +78,7 @@ def test_measuring_ends_with_the_page_unless_it_is_kept_on(open_hand):
 def test_the_overlays_time_is_not_the_games(open_hand, time):
     hand = open_hand()
     hand.open("Logic")
-    hand.engine.get("debugger").overlay.annex.on_update(lambda dt: time.spend(50))
+    hand.engine.get("debugger").overlay.world.on_update(lambda dt: time.spend(50))
     hand.engine.on_update(lambda dt: time.spend(2))
     hand.engine.profiler.clear()
     hand.wait_for_figures()
@@ -106,7 +106,7 @@ def test_the_overlays_drawing_is_not_the_games(open_hand):
 def test_heat_maps_do_not_pile_up(open_hand):
     hand = open_hand(render=True)
     hand.open("Render", "Overdraw")
-    images = hand.engine.get("debugger").overlay.annex.images
+    images = hand.engine.get("debugger").overlay.world.images
     for _ in range(5):
         hand.engine.step(1)
     hand.open("Logic")
@@ -159,7 +159,7 @@ def test_each_atlas_page_can_be_chosen(open_hand):
     hand.open("Render", "Atlas")
     hand.tap_on(hand["atlas pages"].tab_at(1))
     hand.wait_for_figures()
-    shown = hand.engine.get("debugger").overlay.annex.images.acquire(hand["atlas"].src)
+    shown = hand.engine.get("debugger").overlay.world.images.acquire(hand["atlas"].src)
     assert tuple(shown.region.pixels[0, 0]) == (0, 0, 255, 255)
 
 

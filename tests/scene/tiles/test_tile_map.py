@@ -123,7 +123,7 @@ def test_an_animation_follows_game_time_and_rewrites_one_quad(screen, show):
     frames = '<frame tileid="1" duration="100"/><frame tileid="2" duration="200"/>'
     show(filled(20), tileset(f'<tile id="0"><animation>{frames}</animation></tile>'))
     seen = colors(screen, (5, 5))
-    quads = screen._stage.meshes.table.values
+    quads = screen.stage.meshes.table.values
     before = quads.copy()
     for dt in 0.1, 0.15, 0.05, 3.1:
         screen.step(dt)
@@ -145,7 +145,7 @@ def test_only_chunks_in_view_are_drawn_and_memory_stays_bounded(screen, show, ca
         camera.focus = 100 + 28 * step, 100 + 25 * step
         screen.step()
         assert 200 <= screen.stats()["render"]["quads"] <= 9 * 256
-    assert len(screen._stage.meshes.table.values) <= 16384
+    assert len(screen.stage.meshes.table.values) <= 16384
     level.x = 99_999
     screen.step()
     assert screen.stats()["render"]["quads"] == 0

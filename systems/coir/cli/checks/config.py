@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from coir.cli.checks.findings import Findings
 from coir.cli.checks.survey import Survey
@@ -14,6 +13,7 @@ from coir.core.kinds import comma_list
 from coir.core.source import Place
 from coir.engine import assembly
 from coir.engine.engine import EngineSystem
+from coir.engine.parts import EnginePart
 from coir.engine.project import Project
 from coir.net.endpoint import ENDPOINTS, endpoint_names, find_endpoint
 from coir.variables.folder import ConfigFolder
@@ -24,20 +24,20 @@ _CHECKED_ELSEWHERE = "loading an image", "loading cues", "loading a map", "drawi
 """No atlas is held here, so images are looked up by name instead. The other files are read on their own."""
 
 
-class _LenientEngine(EngineSystem):
+class _Leniency(EnginePart):
     """Passes over a bad entry of config/, and turns each fault into a finding."""
 
-    def __init__(self, project: Project, findings: Findings, **options: Any) -> None:
+    def __init__(self, project: Project, findings: Findings) -> None:
         self.findings, self.place = findings, Place(project.config, None)
         self.broken_files: set[Path] = set()
-        super().__init__(project.root, render=False, repeatable=True, strict=False, **options)
 
-    def _refuse_config(self, error: CoirError) -> None:
+    def skips_config_error(self, error: CoirError) -> bool:
         self.broken_files.add(Path(error.path or ""))
         self.findings.add("config", self.place, error)
+        return True
 
-    def _before_world(self) -> None:
-        vars(self.faults)["record"] = self._record
+    def start(self, engine: EngineSystem) -> None:
+        vars(engine.faults)["record"] = self._record
 
     def _record(self, error: Exception, doing: str) -> None:
         if doing not in _CHECKED_ELSEWHERE:
@@ -52,7 +52,15 @@ def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSyste
     with TemporaryDirectory() as saves:
         while True:
             try:
-                engine = _LenientEngine(project, findings, user_dir=saves, overrides=overrides)
+                engine = EngineSystem(
+                    project.root,
+                    render=False,
+                    repeatable=True,
+                    strict=False,
+                    user_dir=saves,
+                    overrides=overrides,
+                    parts=[_Leniency(project, findings)],
+                )
                 break
             except Exception as error:
                 way_round = _way_round(error)
@@ -93,8 +101,8 @@ def check_settings(survey: Survey) -> None:
             ca_file = find_endpoint(variables, name, {}, survey.project.root).ca_file
             if ca_file and not Path(ca_file).is_file():
                 raise place.error(f"The ca_file {Path(ca_file).name!r} is missing", "Check its path.")
-    if isinstance(engine, _LenientEngine):
-        for path in filter(Path.is_file, engine.broken_files):
+    for leniency in (part for part in engine.parts if isinstance(part, _Leniency)):
+        for path in filter(Path.is_file, leniency.broken_files):
             written = _ENTRY_NAME.findall(path.read_text("utf-8", "replace"))
             survey.keys.in_broken_files.update(name.rpartition(".")[2] for name in written)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 class Commands:
     def __init__(self, overlay: Overlay, console: Interpreter) -> None:
-        self._engine, self._transport, self._console = overlay.engine, overlay.transport, console
+        self._engine, self._time_controls, self._console = overlay.engine, overlay.time_controls, console
 
     def help(self) -> str:
         """Lists the commands."""
@@ -33,15 +33,15 @@ class Commands:
 
     def pause(self) -> None:
         """Holds the game between two frames."""
-        self._transport.pause()
+        self._time_controls.pause()
 
     def resume(self) -> None:
         """Lets it go on."""
-        self._transport.pause(False)
+        self._time_controls.pause(False)
 
     def step(self, frames: int = 1) -> None:
         """Gives it that many frames, and holds it."""
-        self._transport.step(Declaration(INT, 1, minimum=1).check("FRAMES", frames))
+        self._time_controls.step(Declaration(INT, 1, minimum=1).check("FRAMES", frames))
 
     def speed(self, factor: float = 1) -> None:
         """Scales its time: 0.25 is slow motion."""
@@ -87,7 +87,7 @@ class Commands:
 
     def screenshot(self, file: str = "screenshot.png") -> str:
         """Saves the game's picture, without the overlay."""
-        display, path = self._engine._display, (self._engine._user_dir or Path.cwd()) / file
+        display, path = self._engine.display, (self._engine.user_dir or Path.cwd()) / file
         above, display.above = display.above, None
         try:
             picture = self._engine.screenshot()

@@ -32,7 +32,7 @@ class Interpreter:
     def __init__(self, overlay: Overlay) -> None:
         self.lines: deque[tuple[str, Voice]] = deque(maxlen=KEPT_LINES)
         self.history: deque[str] = deque(maxlen=KEPT_HISTORY)
-        self.lua = Lua(overlay.engine, overlay.annex.stage.scene)
+        self.lua = Lua(overlay.engine, overlay.world.stage.scene)
         self._engine = overlay.engine
         self._built_in = Commands(overlay, self)
 

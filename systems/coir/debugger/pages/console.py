@@ -62,7 +62,7 @@ class ConsolePage(Page):
     def update(self) -> None:
         interpreter = self.interpreter
         self._frame.text = f"Frame {self.engine.clock.frame:,}"
-        self._speeds.value = self.overlay.transport.speed
+        self._speeds.value = self.overlay.time_controls.speed
         inside = interpreter.lua.window
         self._prompt.placeholder = f"Command, or Lua in {inside}" if inside else "Command or Lua"
         lines, letters = list(interpreter.lines), max(int((self.output.width - 16) / LETTER_WIDTH), 20)

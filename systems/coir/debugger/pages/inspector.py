@@ -60,7 +60,7 @@ class InspectorPage(Page):
     """While Pick is on, a tap selects what is under it. Another on the same spot goes to what lies below."""
 
     def create(self) -> None:
-        annex, stage = self.overlay.annex, self.engine._stage
+        world, stage = self.overlay.world, self.engine.stage
         self._tree: Tree = self.memory.setdefault("tree", Tree((stage.scene, stage.interface)))
         self._tree.open_lone_branches()
         Finalizer(lambda: setattr(self._tree, "nodes", []), self)
@@ -78,13 +78,13 @@ class InspectorPage(Page):
         )
         self._panel = self.root.window["panel"]
         Finalizer(lambda: setattr(self._panel, "visible", True), self)
-        self._outline = Outline(parent=annex.stage.scene)
+        self._outline = Outline(parent=world.stage.scene)
         for outsider in self._catcher, self._outline:
             Finalizer(outsider.destroy, self)
         self._last_pick: Vector = math.inf, math.inf
         self._titles: Titles | None = None
         self._holders: list[Any] = []
-        annex.on_update(self._each_frame, owner=self)
+        world.on_update(self._each_frame, owner=self)
 
     @property
     def selected(self) -> Node | None:
@@ -176,8 +176,8 @@ class InspectorPage(Page):
 
     def _pick_at(self, point: Vector) -> None:
         self._hint.visible, self._panel.visible = False, True
-        pixel = self.overlay.annex.viewport.to_pixels(point)
-        if not (under := nodes_at(self.engine._stage, self.engine.viewport.to_design(pixel))):
+        pixel = self.overlay.world.viewport.to_pixels(point)
+        if not (under := nodes_at(self.engine.stage, self.engine.viewport.to_design(pixel))):
             return
         node, before = under[0], self.selected
         if before in under and math.dist(point, self._last_pick) < SAME_SPOT:
@@ -192,7 +192,7 @@ class InspectorPage(Page):
         if (node := self.selected) is None:
             self._outline.visible = False
             return
-        ours, theirs = self.overlay.annex.viewport, self.engine.viewport
+        ours, theirs = self.overlay.world.viewport, self.engine.viewport
         *corners, origin = (
             ours.to_design(theirs.to_pixels(p)) for p in (*corners_of(node), node.to_screen((0, 0)))
         )

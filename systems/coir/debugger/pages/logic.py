@@ -34,7 +34,7 @@ class LogicPage(MeasuredPage):
     def create(self) -> None:
         super().create()
         self.profiler.measure(owner=self)
-        is_roomy = self.overlay.annex.viewport.safe.width >= _ROOM_FOR_PLACES
+        is_roomy = self.overlay.world.viewport.safe.width >= _ROOM_FOR_PLACES
         self._place = _PLACE if is_roomy else Field("", 0.1, lambda place: "")
         self._overview = Column(parent=self.root, gap=7, grow=1)
         self._opened = Column(parent=self.root, gap=7, grow=1, visible=False)

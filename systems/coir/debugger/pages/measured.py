@@ -45,7 +45,7 @@ class MeasuredPage(Page):
 
         def when_due() -> None:
             nonlocal due
-            if (now := self.overlay.annex.clock.real_time) >= due:
+            if (now := self.overlay.world.clock.real_time) >= due:
                 due = now + 1
                 refresh()
 

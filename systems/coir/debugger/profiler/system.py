@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from coir.core.lifetime import Finalizer, Owner, tie
-from coir.core.protocols import Probe
 from coir.core.system import System
 from coir.debugger.profiler.census import Kindred, by_class, nodes_of
 from coir.debugger.profiler.history import History, Pause
@@ -19,11 +18,9 @@ from coir.debugger.profiler.picture import AtlasPage, Picture, pages_of, picture
 from coir.debugger.profiler.stopwatch import Kind
 from coir.debugger.profiler.timeline import SlowFrame, title, write_trace
 from coir.debugger.profiler.traffic import Flow, Rates, Traffic, by_message
-from coir.scene.stage import Stage
+from coir.engine.engine import EngineSystem
 
 if TYPE_CHECKING:
-    from coir.engine.display import Display
-    from coir.engine.meter import Meter
     from coir.net.journal import Noted
     from coir.net.system import NetSystem
 
@@ -63,11 +60,9 @@ class ProfilerSystem(System):
 
     requires = ("variables", "scene")
 
-    def __init__(
-        self, meter: Meter, set_probe: Callable[[Probe | None], object], stage: Stage, display: Display
-    ) -> None:
-        self._meter, self._set_probe, self._stage, self._display = meter, set_probe, stage, display
-        self._history = History(stage.clock, self._sample_traffic)
+    def __init__(self, engine: EngineSystem) -> None:
+        self._stage, self._display = engine.stage, engine.display
+        self._history = History(engine.clock, self._sample_traffic)
         self._traffic = Traffic()
         self._users = 0
 
@@ -214,8 +209,8 @@ class ProfilerSystem(System):
         if (on := self.measuring) == was_measuring:
             return
         history.resume()
-        self._meter.observe(history if on else None)
-        self._set_probe(history.stopwatch if on else None)
+        self.engine.meter.observer = history if on else None
+        self.engine.set_probe(history.stopwatch if on else None)
         (gc.callbacks.append if on else gc.callbacks.remove)(history.on_collection)
         self._traffic.interrupt()
         self._sample_traffic()

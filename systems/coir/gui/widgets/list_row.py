@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.input_events import Touch
 from coir.core.observable import Model
+from coir.core.phases import EventPhase
 from coir.gui.box import Area
 from coir.gui.markup.scope import Scope
 from coir.gui.widget import Widget
@@ -43,7 +44,7 @@ class ListRow(Widget):
         self.part_of = content.part_of = owner
         if "click" in content.events:
             # As on a plain node, since this listener alone must not make the template a control.
-            Node.on(content, "click", lambda _: self.click(), priority=math.inf)
+            Node.on(content, "click", lambda _: self.click(), phase=EventPhase.FIRST)
         if content.radius:
             self.radius = content.radius
         widgets = self.widgets_within()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Finalizer, Handle, Owner, tie
+from coir.core.phases import EventPhase, Phase
 from coir.core.protocols import FilesSaved
 from coir.core.system import System
 from coir.logic.objects.component import Component
@@ -96,7 +96,7 @@ class ObjectSystem(System):
     def start(self) -> None:
         self._stage.objects = lambda: self
         self._late: Handle | None = None
-        self.engine.events.on(FilesSaved, self._reload, priority=1e9, owner=self)
+        self.engine.events.on(FilesSaved, self._reload, phase=EventPhase.SYSTEMS, owner=self)
 
     def update(self, dt: float) -> None:
         if self._unstarted:
@@ -148,8 +148,8 @@ class ObjectSystem(System):
                     self._updates[component] = component.update
                 if "late_update" in component._hooks:
                     self._late_updates[component] = component.late_update
-                    self._late = self._late or self.engine.on_update(
-                        self._run_late, priority=-math.inf, owner=self
+                    self._late = self._late or self.engine.on_phase(
+                        Phase.LATE_UPDATE, self._run_late, owner=self
                     )
                 self._guard(component.start)
 

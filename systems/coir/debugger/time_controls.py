@@ -1,17 +1,15 @@
 """Pause, single step and time scale."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from coir.core.phases import Phase
 from coir.core.protocols import FilesSaved
+from coir.debugger.world import DebugWorld
+from coir.engine.engine import EngineSystem
+from coir.engine.parts import EnginePart, FrameRunner
 from coir.platform.messages import CloseRequested, WindowResized
 from coir.variables.live import ConfigEdited
-
-if TYPE_CHECKING:
-    from coir.engine.annex import Annex
-    from coir.engine.engine import EngineSystem
 
 EDITS = FilesSaved, ConfigEdited
 """They need not wait for a frame, since no run that is recorded or replayed watches files."""
@@ -19,14 +17,15 @@ MOST_HELD_BYTES, BYTES_TO_HOLD_ONE = 32 << 20, 64
 EDITS_EVERY = 0.1
 
 
-class Transport:
-    """It decides only whether the game gets a frame, and how long that is. So the game cannot tell, its own
-    pause is left alone, and a recording or a replay stays true.
+class TimeControls(EnginePart):
+    """Decides only whether the game gets a frame, and how long that frame is.
+
+    The game cannot notice that, so its own pause is left alone, and a recording or a replay stays true.
     """
 
-    def __init__(self, engine: EngineSystem, annex: Annex, check: Callable[[], object]) -> None:
-        """`check` does the debugger system's work in a frame that the game sits out."""
-        self._engine, self._annex, self._check = engine, annex, check
+    def __init__(self, engine: EngineSystem, world: DebugWorld, check: Callable[[], object]) -> None:
+        """`check` does the debugger system's work while the game gets no frames."""
+        self._engine, self._world, self._check = engine, world, check
         self.seconds_held = 0.0
         self._steps = self._held_bytes = 0
         self._window_waits = False
@@ -37,7 +36,6 @@ class Transport:
         self.speed: float = settings["speed"]
         self._steps *= self.paused
         self._held_bytes *= self.paused
-        self._engine._steer = self._frame if self.paused or self.speed != 1 else None
 
     def pause(self, paused: bool = True) -> None:
         self._engine.variables.override("debugger.paused", paused)
@@ -48,7 +46,7 @@ class Transport:
         self._steps += frames
 
     def notice(self, message: object) -> None:
-        """Of what goes to the game. A window that is resized or closed gets it a frame of no length."""
+        """Sees each message that goes to the game. A resize or a close earns the game a frame of 0 s."""
         if not self.paused:
             return
         if isinstance(message, WindowResized | CloseRequested):
@@ -56,28 +54,29 @@ class Transport:
         bodies = getattr(message, "bodies", ())
         self._held_bytes += sum(map(len, bodies)) + BYTES_TO_HOLD_ONE * (len(bodies) + 1)
 
-    def _frame(self, dt: float, real_dt: float) -> None:
+    def run_frame(self, run: FrameRunner, dt: float, real_dt: float) -> None:
         if self.paused and not (self._steps or self._window_waits):
             self._hold(real_dt)
             return
         if self.paused and not self._steps:
             dt = real_dt = 0
         self._steps, self._held_bytes, self._window_waits = max(self._steps - 1, 0), 0, False
-        self._engine._frame(dt * self.speed, real_dt)
+        run(dt * self.speed, real_dt)
 
     def _hold(self, real_dt: float) -> None:
         """Links stay up and files are reloaded. What arrives waits in the inbox for the game's next frame."""
         engine, before = self._engine, self.seconds_held
         self.seconds_held += real_dt
-        engine._meter.interrupt()
-        if (sockets := engine._sockets) and self._held_bytes < MOST_HELD_BYTES:
-            sockets.poll()
-            sockets.flush()
+        engine.meter.interrupt()
+        if self._held_bytes < MOST_HELD_BYTES:
+            engine.schedule.run((Phase.RECEIVE, Phase.SEND))
             if self._held_bytes >= MOST_HELD_BYTES:
                 engine.logger.get("debugger").warning("so much has arrived in this pause that the links wait")
         if before // EDITS_EVERY != self.seconds_held // EDITS_EVERY:
             for edit in engine.inbox.take(EDITS):
                 engine.events.emit_guarded(edit)
-        if engine._annex:  # An edit may have switched the debugger off.
-            self._annex.step_alone(real_dt)
+        if not self._world.closed:  # An edit may have switched the debugger off.
+            engine.schedule.run((Phase.POLL,))
+            self._world.step(real_dt)
+            engine.schedule.run((Phase.LAYOUT, Phase.DRAW, Phase.PRESENT))
             self._check()

@@ -19,7 +19,7 @@ MAX_PIXELS = 1 << 29
 _PIECE = 2048
 
 
-def photograph(stage: Stage, renderer: Renderer, area: Rect) -> PIL.Image.Image:
+def capture_area(stage: Stage, renderer: Renderer, area: Rect) -> PIL.Image.Image:
     import PIL.Image
 
     x, y, width, height = (

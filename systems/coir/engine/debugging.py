@@ -26,6 +26,8 @@ class Debugging:
     """It is there even when the debugger is switched off, so a game needs no test round these calls."""
 
     def __init__(self) -> None:
+        self.overlay_is_running = False
+        """True during the overlay's own frame, so that a recording can tell its edits from the game's."""
         self.pages: dict[str, Addition[type | str]] = {}
         self.counters: dict[str, Addition[Callable[[], object]]] = {}
         self.curves: dict[str, Addition[Callable[[], float]]] = {}

@@ -17,7 +17,7 @@ run: graphics .venv/ready
 
 test: graphics lint $(COCOS2D)
 	@sh tools/system_packages.sh $(TEST_PACKAGES)
-	PYTHONPATH=$(COCOS2D) $(BIN)/pytest -q --numprocesses 2 tests/render tests/platform
+	PYTHONPATH=$(COCOS2D) $(BIN)/pytest -q --numprocesses 2 tests/render tests/backends
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/ready-for-tests

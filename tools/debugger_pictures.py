@@ -10,7 +10,7 @@ from unittest.mock import patch
 from PIL import Image
 
 from coir import EngineSystem, Server
-from coir.render.layer import Layer
+from coir.backends.opengl.layer import Layer
 from coir.testing import Pilot
 
 ROOT = Path(__file__).parents[1]

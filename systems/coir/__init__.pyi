@@ -71,18 +71,18 @@ from .db import (
     ResourceManager as ResourceManager,
     TranslationManager as TranslationManager,
 )
-from .db.animations import FrameNotice as FrameNotice
-from .db.atlases import AtlasManager as AtlasManager
 from .db.groups import (
     AssetGroup as AssetGroup,
     LoadFinished as LoadFinished,
     LoadProgressed as LoadProgressed,
 )
-from .db.saves import SaveManager as SaveManager, SaveSlot as SaveSlot
-from .db.sounds import SoundManager as SoundManager
-from .db.table import Table as Table
-from .db.table_columns import column as column
-from .db.tables import TableManager as TableManager
+from .db.managers.animations import FrameNotice as FrameNotice
+from .db.managers.atlases import AtlasManager as AtlasManager
+from .db.managers.sounds import SoundManager as SoundManager
+from .db.saves.manager import SaveManager as SaveManager, SaveSlot as SaveSlot
+from .db.tables.columns import column as column
+from .db.tables.manager import TableManager as TableManager
+from .db.tables.table import Table as Table
 from .debugger.system import DebuggerSystem as DebuggerSystem
 from .engine.display import Resized as Resized
 from .engine.engine import EngineSystem as EngineSystem
@@ -91,7 +91,7 @@ from .engine.world import PauseChanged as PauseChanged
 from .events import STOP as STOP, EventSystem as EventSystem
 from .formats.tiled.model import MapObject as MapObject, Tile as Tile
 from .gui.system import GUISystem as GUISystem, OpenWindow as OpenWindow
-from .gui.window import (
+from .gui.windows.window import (
     IWindow as IWindow,
     UIWindowByScript as UIWindowByScript,
     WindowClosed as WindowClosed,
@@ -130,11 +130,11 @@ from .net.events import (
     LinkUp as LinkUp,
     MessagesLost as MessagesLost,
 )
-from .net.link import Link as Link
-from .net.packets import DPacket as DPacket, EPacket as EPacket
-from .net.pending import Pending as Pending
+from .net.links.link import Link as Link
+from .net.links.packets import DPacket as DPacket, EPacket as EPacket
+from .net.links.pending import Pending as Pending
 from .net.system import NetSystem as NetSystem
-from .net.trust import Identity as Identity
+from .net.transports.trust import Identity as Identity
 from .platform.messages import (
     CloseRequested as CloseRequested,
     EnteredBackground as EnteredBackground,
@@ -179,15 +179,15 @@ from .scene.actions.tweens import (
     TintTo as TintTo,
     Tween as Tween,
 )
-from .scene.camera import Camera as Camera
 from .scene.group import Group as Group
-from .scene.label import Label as Label
-from .scene.nine_slice import NineSlice as NineSlice
-from .scene.node import Node as Node
+from .scene.nodes.camera import Camera as Camera
+from .scene.nodes.label import Label as Label
+from .scene.nodes.nine_slice import NineSlice as NineSlice
+from .scene.nodes.node import Node as Node
+from .scene.nodes.shapes import Arc as Arc, Circle as Circle, Line as Line, Rectangle as Rectangle
+from .scene.nodes.sprite import Sprite as Sprite
+from .scene.nodes.text_node import TextNode as TextNode
 from .scene.particles.emitter import Particles as Particles
-from .scene.shapes import Arc as Arc, Circle as Circle, Line as Line, Rectangle as Rectangle
-from .scene.sprite import Sprite as Sprite
-from .scene.text_node import TextNode as TextNode
 from .scene.tiles.image_layer import ImageLayer as ImageLayer
 from .scene.tiles.layer import GroupLayer as GroupLayer
 from .scene.tiles.object_layer import ObjectLayer as ObjectLayer, TileObject as TileObject

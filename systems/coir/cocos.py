@@ -5,18 +5,18 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from coir.backends.window_choice import cocos2d_obstacle
 from coir.core.errors import UsageError
 from coir.core.input_events import KeyPressed, TouchBegan, Wheel
 from coir.core.kinds import Vector
 from coir.core.phases import EventPhase
 from coir.engine.engine import EngineSystem
 from coir.platform import BACKENDS
-from coir.platform.choice import cocos2d_obstacle
 
 if _obstacle := cocos2d_obstacle():
     raise _obstacle
 
-from coir.platform.cocos_guest import GuestLayer, GuestWindow, design_size
+from coir.backends.cocos2d.guest import GuestLayer, GuestWindow, design_size
 
 _BACKEND = "cocos2d-layer"
 

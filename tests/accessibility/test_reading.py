@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies as st
 
 from coir import Camera, Label, Node, PlatformError, Rectangle, Tap, UsageError, gui
 from coir.accessibility.kit_nodes import kit_nodes
-from coir.scene.spoken import ROLES
+from coir.scene.nodes.accessibility import ROLES
 from coir.testing import Pilot
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -5,7 +5,7 @@ import pytest
 from lxml import etree
 from PIL import Image
 
-from coir.db import sheets
+from coir.db.managers import sheets
 from tests.cli.command import coir
 from tests.engine.test_imports import modules_after
 from tests.files import CORPUS

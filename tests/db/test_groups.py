@@ -184,7 +184,7 @@ def test_a_pack_with_a_path_that_leads_out_is_refused(game, folder, name):
 
 
 def test_a_pack_past_the_limit_is_refused_before_unpacking(game, folder, monkeypatch):
-    monkeypatch.setattr("coir.db.packs.MAX_PACK_BYTES", 100)
+    monkeypatch.setattr("coir.db.sources.packs.MAX_PACK_BYTES", 100)
     pack(folder, {"zeros": bytes(101)})
     with pytest.raises(AssetError, match="holds more than"):
         game.db.assets.add_path("mod.zip")

@@ -1,5 +1,5 @@
 from coir.debugger.widgets.marks import Text
-from coir.scene.text_node import TextNode
+from coir.scene.nodes.text_node import TextNode
 from coir.testing import Pilot
 
 

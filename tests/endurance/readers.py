@@ -27,14 +27,14 @@ import coir
 from coir import EngineSystem, Label, Model, ObservableList, Particles, Sprite, TileMap
 from coir.core.kinds import FLOAT, INT, VECTOR
 from coir.core.properties import declarations
-from coir.db.assets import Assets
-from coir.db.save_folder import SaveFolder
+from coir.db.saves.folder import SaveFolder
+from coir.db.sources.assets import Assets
 from coir.gui.widgets import built_in_widgets
-from coir.gui.widgets.rich_text import RichText
-from coir.replay.tape import TapeWriter, read_records
+from coir.gui.widgets.text.rich_text import RichText
+from coir.replay.recording_file import TapeWriter, read_records
 from coir.testing import Pilot
 from tests.endurance.mutations import Mutator
-from tests.formats.test_pvr import UPWARDS, v2, v3
+from tests.formats.images.test_pvr import UPWARDS, v2, v3
 from tests.net.rig import MESSAGES, PlainPeer, frame, port_of
 from tests.text.test_bitmap_fonts import binary_form
 

@@ -22,8 +22,8 @@ from urllib.parse import urlsplit
 from coir import CoirError, EngineSystem, FilesSaved, Server
 from coir.debugger.pages import BUILT_IN
 from coir.gui import Widget
-from coir.gui.widgets.button import Button
-from coir.gui.widgets.text_field import TextField
+from coir.gui.widgets.controls.button import Button
+from coir.gui.widgets.text.text_field import TextField
 from tests.monkey import Monkey
 
 ROOT = Path(__file__).parents[2]

@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from coir import AssetError, ConfigError, RecordingError, ReplayEngine, Sprite
-from coir.formats.save import Save, encode_save, pack
-from coir.replay.tape import Frame, Start, TapeWriter
+from coir.formats.saves.save import Save, encode_save, pack
+from coir.replay.recording_file import Frame, Start, TapeWriter
 from coir.testing import Pilot
 from tests.endurance.readers import READERS, SAMPLES, Walker, open_game, write_samples
 

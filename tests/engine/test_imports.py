@@ -16,7 +16,7 @@ engine.step()
 UNUSED_BY_A_MENU = """
     coir.accessibility coir.cli coir.debugger.overlay coir.debugger.pages coir.debugger.profiler coir.logic
     coir.net coir.replay coir.script coir.testing coir.scene.particles coir.scene.tiles coir.db.tables
-    coir.db.saves coir.gui.widgets.list_view coir.gui.widgets.text_field coir.text.markup
+    coir.db.saves coir.gui.widgets.scrolling.list_view coir.gui.widgets.text.text_field coir.text.markup
     asyncio importlib.metadata ssl pyglet.image pyglet.input pyglet.media pyglet.text
 """
 
@@ -46,7 +46,7 @@ def test_help_loads_no_system_and_no_heavy_library():
 def test_the_first_frame_of_a_menu_loads_nothing_that_a_menu_does_not_use(game_folder):
     folder = game_folder({"assets/ui/menu.xml": '<Window><Button text="Play"/></Window>'})
     modules = modules_after(FIRST_FRAME, folder)
-    assert "coir.gui.widgets.button" in modules
+    assert "coir.gui.widgets.controls.button" in modules
     assert modules.isdisjoint(UNUSED_BY_A_MENU.split())
     needed = "coir fontpkg_noto_sans lazy_loader lxml numpy platformdirs pyglet uharfbuzz"
     assert libraries(modules) <= set(needed.split())

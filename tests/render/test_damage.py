@@ -3,9 +3,9 @@
 import pytest
 
 from coir import Label, Node, Particles, Rectangle, Sprite
-from coir.render import damage, program
+from coir.backends.opengl import damage, program
+from coir.backends.opengl.layer import Contents, Layer
 from coir.render.atlas import Region
-from coir.render.layer import Contents, Layer
 from tests.conftest import with_squares
 from tests.render.pixels import BLACK, BLUE, LIME, RED, colors_at
 from tests.scene.world import World

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from coir import Arc, Label, Node, Particles, Rectangle, Sprite
-from coir.render import program
+from coir.backends.opengl import program
 
 ADDITIONS = (
     lambda **place: Label("Gold 120", **place),

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from coir import RecordingEngine, ReplayEngine
-from coir.replay.tape import Frame, decode, read_records
+from coir.replay.recording_file import Frame, decode, read_records
 
 
 class Studio:

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from coir import CoirError, DivergenceError, Node, RecordingError, Tap
-from coir.formats.save import Save, pack
-from coir.replay.tape import MAX_RECORD, Frame, Start, TapeWriter, read_records, records_in
+from coir.formats.saves.save import Save, pack
+from coir.replay.recording_file import MAX_RECORD, Frame, Start, TapeWriter, read_records, records_in
 from coir.testing import Pilot
 
 

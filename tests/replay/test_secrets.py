@@ -8,7 +8,7 @@ import pytest
 from coir import DPacket, EngineSystem, EPacket, Server
 from coir.accessibility.system import ScreenReaderAsked
 from coir.platform.messages import RawKey, RawText
-from coir.replay.tape import TapeWriter
+from coir.replay.recording_file import TapeWriter
 from coir.testing import Pilot
 from tests.monkey import Monkey
 from tests.net.rig import PlainPeer, frame, until
@@ -138,7 +138,7 @@ def by_pad(engine, ways):
 def test_two_passwords_from_the_on_screen_keyboard_give_the_same_file(
     studio, enter, one, other, typed, monkeypatch
 ):
-    monkeypatch.setattr("coir.db.saves.time", lambda: 1e9)
+    monkeypatch.setattr("coir.db.saves.manager.time", lambda: 1e9)
     files, words = [], []
     for keys in one, other:
         with studio.record(repeatable=True) as engine:

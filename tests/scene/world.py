@@ -7,7 +7,7 @@ import numpy as np
 
 from coir import Arc, Camera, Group, Label, MoveBy, Node, Rectangle, Sprite
 from coir.render.meshes import panel_quad, picture_quad, tile_quad
-from coir.scene.drawing import Drawing
+from coir.scene.nodes.drawing import Drawing
 
 VALUES = {
     "rotation": [0, 0, 45, -130],

@@ -9,7 +9,7 @@ import soundfile
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from coir import AssetError
-from coir.formats.sound import read_clip, read_header
+from coir.formats.sounds.sound import read_clip, read_header
 
 RATE = 44_100
 NOISE = np.random.default_rng(0).integers(-9000, 9000, (30_000, 2), np.int16)

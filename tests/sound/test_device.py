@@ -5,7 +5,7 @@ import time
 import pytest
 
 from coir import SOUND_DEVICES
-from coir.formats.sound import read_clip, read_header
+from coir.formats.sounds.sound import read_clip, read_header
 from coir.sound.device import Mix
 
 

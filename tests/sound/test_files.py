@@ -8,8 +8,8 @@ import pytest
 import soundfile
 
 from coir import AssetError
-from coir.db.sounds import KIND
-from coir.formats.sound import read_clip, read_header
+from coir.db.managers.sounds import KIND
+from coir.formats.sounds.sound import read_clip, read_header
 from tests.files import CORPUS
 
 ROOT = Path(__file__).parents[2]

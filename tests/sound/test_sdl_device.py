@@ -65,7 +65,7 @@ def test_a_loop_has_no_gap_and_a_pause_loses_nothing(aloud, tape, until, play):
 
 @pytest.mark.parametrize("pause", [False, True])
 def test_the_old_track_makes_way_without_missing_a_sample(aloud, tape, monkeypatch, pause):
-    monkeypatch.setattr("coir.sound.sdl_device.read_clip", None)  # Neither track is decoded whole.
+    monkeypatch.setattr("coir.backends.sdl.sound_device.read_clip", None)  # Neither track is decoded whole.
     old = aloud.sound.play_music("ramp.flac")
     tape.listen(9000)
     if pause:

@@ -74,7 +74,7 @@ def open_accounts(project, path):
 
 
 def write(folder):
-    from coir.formats.save import FORMAT
+    from coir.formats.saves.save import FORMAT
 
     (folder / "game/config").mkdir(parents=True)
     (folder / "game/config/a.xml").write_text(CONFIG)

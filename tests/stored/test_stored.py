@@ -12,7 +12,7 @@ from coir import Model
 from coir.cli.packing.output import replacing
 from coir.engine import user_folder
 from coir.engine.project import Project, demo_folder
-from coir.formats import save
+from coir.formats.saves import save
 from coir.variables import save_file
 from tests.stored import samples
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings, strategies as st
 from PIL import Image
 
 from coir import AssetError, Label
-from coir.db.fonts import KIND
-from coir.formats.bmfont import read_bmfont
+from coir.db.managers.fonts import KIND
+from coir.formats.fonts.bmfont import read_bmfont
 from tests.files import CORPUS
 
 KEYS = "id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"

@@ -6,8 +6,8 @@ from typing import Any
 from coir import gui
 from coir.accessibility.element import Element
 from coir.core.input_events import Tap
-from coir.gui.widgets.keyboard import Keyboard
-from coir.scene.node import Node
+from coir.gui.widgets.text.keyboard import Keyboard
+from coir.scene.nodes.node import Node
 
 
 def act(element: Element, action: str, value: Any) -> None:

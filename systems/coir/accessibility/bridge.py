@@ -11,7 +11,7 @@ from coir.accessibility.adapters import Adapter
 from coir.accessibility.element import Element
 from coir.accessibility.kit_nodes import ACTIONS, kit_nodes
 from coir.platform.window import Window
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 MAX_WAITING = 256
 """Requests. More than this in one frame are dropped."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from coir.core.errors import UnknownNameError, suggest
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 
 @dataclass(slots=True)

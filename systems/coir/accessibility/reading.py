@@ -11,11 +11,11 @@ from coir import gui
 from coir.accessibility import roles
 from coir.accessibility.element import Element
 from coir.core.input_events import Tap
-from coir.gui.widgets.line_editor import one_line
-from coir.gui.widgets.list_row import ListRow
-from coir.gui.window import IWindow
-from coir.scene.node import Node
-from coir.scene.transform import Floats, world_bounds
+from coir.gui.widgets.scrolling.list_row import ListRow
+from coir.gui.widgets.text.line_editor import one_line
+from coir.gui.windows.window import IWindow
+from coir.scene.nodes.node import Node
+from coir.scene.store.transform import Floats, world_bounds
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem

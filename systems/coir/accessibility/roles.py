@@ -2,14 +2,14 @@
 
 from coir import gui
 from coir.core.properties import per_class
-from coir.gui.widgets.line_editor import one_line
-from coir.gui.widgets.list_row import ListRow
-from coir.gui.widgets.page_dots import PageDots
-from coir.gui.widgets.scroll_bar import ScrollBar
-from coir.gui.widgets.scroller import Scroller
-from coir.gui.widgets.tabs import _Tab
-from coir.gui.widgets.text_widget import TextWidget
-from coir.scene.node import Node
+from coir.gui.widgets.controls.tabs import _Tab
+from coir.gui.widgets.scrolling.list_row import ListRow
+from coir.gui.widgets.scrolling.page_dots import PageDots
+from coir.gui.widgets.scrolling.scroll_bar import ScrollBar
+from coir.gui.widgets.scrolling.scroller import Scroller
+from coir.gui.widgets.text.line_editor import one_line
+from coir.gui.widgets.text.text_widget import TextWidget
+from coir.scene.nodes.node import Node
 
 DOT = "\N{BULLET}"
 _ICON = "\N{OBJECT REPLACEMENT CHARACTER}"

@@ -128,7 +128,7 @@ class AccessibilitySystem(System):
                 act(elements[place], action, value)
 
     def _announce(self, text: object) -> None:
-        from coir.gui.widgets.line_editor import one_line
+        from coir.gui.widgets.text.line_editor import one_line
 
         until = self.engine.clock.real_time + ANNOUNCEMENT_SECONDS
         self._announcements.append((until, next(self._numbers), one_line(str(text))))

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from coir.cli.outlines import outline
 from coir.cli.scratch import scratch_engine
 from coir.core.errors import CoirError
-from coir.core.files import head
-from coir.core.xml import read_xml
+from coir.core.reading.files import head
+from coir.core.reading.xml import read_xml
 from coir.db import AssetKind, Assets
-from coir.db.assets import unmarked
+from coir.db.sources.assets import unmarked
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
@@ -51,7 +51,7 @@ def _offer_frames(engine: EngineSystem) -> None:
 
     No texture is decoded until one of its frames is shown.
     """
-    from coir.db.sheets import read_atlas
+    from coir.db.managers.sheets import read_atlas
 
     assets, kind = engine.db.assets, engine.db.kinds["atlas"]
     files = (name for name in assets.names("") if name.lower().endswith(kind.suffixes))

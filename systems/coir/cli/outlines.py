@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.errors import CoirError
-from coir.core.source import attributes_of, tag_of
-from coir.core.xml import Element, read_xml
+from coir.core.reading.source import attributes_of, tag_of
+from coir.core.reading.xml import Element, read_xml
 from coir.db import AssetKind, Assets
 
 

@@ -12,7 +12,7 @@ from coir.cli.mistakes import one_message, writing
 from coir.cli.options import FILE, picture_file
 
 if TYPE_CHECKING:
-    from coir.scene.node import Node
+    from coir.scene.nodes.node import Node
 
 _BACKGROUND = "#30343c"
 _FILLED = 0.94

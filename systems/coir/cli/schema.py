@@ -31,8 +31,8 @@ def schema(folder: Path, out: Path | None, client: bool) -> None:
 
 def _components(layouts: Path) -> Iterator[Component]:
     """A broken file is only left out, since the schema is what helps to mend it."""
-    from coir.core.source import tag_of
-    from coir.core.xml import read_xml
+    from coir.core.reading.source import tag_of
+    from coir.core.reading.xml import read_xml
     from coir.gui.markup.components import Component
 
     for path in sorted(layouts.rglob("*.[xX][mM][lL]")):

@@ -31,7 +31,7 @@ def serve(
     from coir.engine.project import demo_folder
     from coir.engine.server import Server
     from coir.engine.signals import exit_on_sigterm
-    from coir.net.trust import Identity
+    from coir.net.transports.trust import Identity
 
     if key and not certificate:
         raise click.UsageError("--key needs --certificate.")

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coir.db.assets import unmarked
+from coir.db.sources.assets import unmarked
 
 if TYPE_CHECKING:
-    from coir.db.manager import Manager
+    from coir.db.managers.base import Manager
     from coir.db.system import DBSystem
     from coir.render.image import Image
 

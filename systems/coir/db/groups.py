@@ -13,10 +13,10 @@ from coir.core.awaiting import Awaited, Cancelled, check_callback
 from coir.core.errors import AssetError, CoirError
 from coir.core.lifetime import Handle, Owner, tie
 from coir.core.observable import Model
-from coir.db.assets import unmarked
-from coir.db.images import ImageManager, split_frame
 from coir.db.kinds import AssetKind
-from coir.db.manager import ResourceManager
+from coir.db.managers.base import ResourceManager
+from coir.db.managers.images import ImageManager, split_frame
+from coir.db.sources.assets import unmarked
 
 if TYPE_CHECKING:
     from coir.db.loader import Loader

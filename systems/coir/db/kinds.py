@@ -12,23 +12,23 @@ from coir.core.errors import UnknownNameError, suggest
 if TYPE_CHECKING:
     import PIL.Image
 
-    from coir.db.assets import Assets
-    from coir.db.manager import ResourceManager
+    from coir.db.managers.base import ResourceManager
+    from coir.db.sources.assets import Assets
     from coir.engine.engine import EngineSystem
-    from coir.scene.node import Node
+    from coir.scene.nodes.node import Node
 
 BUILT_IN = {
-    "image": ("images:KIND", "images:ImageManager"),
-    "i18n": ("translations:KIND", None),
-    "font": ("fonts:KIND", "fonts:BitmapFontManager"),
-    "particle": ("particles:KIND", "particles:ParticleManager"),
-    "animation": ("animations:KIND", "animations:AnimationManager"),
-    "atlas": ("atlases:KIND", "atlases:AtlasManager"),
-    "sound": ("sounds:KIND", "sounds:SoundManager"),
-    "map": ("maps:KIND", "maps:MapManager"),
-    "tileset": ("tilesets:TILESET", None),
-    "template": ("tilesets:TEMPLATE", None),
-    "table": ("table_files:KIND", "tables:TableManager"),
+    "image": ("managers.images:KIND", "managers.images:ImageManager"),
+    "i18n": ("managers.translations:KIND", None),
+    "font": ("managers.fonts:KIND", "managers.fonts:BitmapFontManager"),
+    "particle": ("managers.particles:KIND", "managers.particles:ParticleManager"),
+    "animation": ("managers.animations:KIND", "managers.animations:AnimationManager"),
+    "atlas": ("managers.atlases:KIND", "managers.atlases:AtlasManager"),
+    "sound": ("managers.sounds:KIND", "managers.sounds:SoundManager"),
+    "map": ("managers.maps:KIND", "managers.maps:MapManager"),
+    "tileset": ("managers.tilesets:TILESET", None),
+    "template": ("managers.tilesets:TEMPLATE", None),
+    "table": ("tables.files:KIND", "tables.manager:TableManager"),
 }
 """Each kind, and the manager that `db.get` knows by name. Their modules are imported at their first use.
 

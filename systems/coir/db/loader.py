@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.lifetime import Owner
 from coir.db.groups import AssetGroup, Job
-from coir.db.manager import Manager
+from coir.db.managers.base import Manager
 
 if TYPE_CHECKING:
     from coir.db.edit import Edit

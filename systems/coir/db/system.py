@@ -14,9 +14,9 @@ from coir.core.inbox import Inbox
 from coir.core.lifetime import Owner
 from coir.core.protocols import Log
 from coir.core.system import System, snake_case
-from coir.db.assets import Assets
 from coir.db.kinds import BUILT_IN, AssetKinds
-from coir.db.manager import Manager, ResourceManager
+from coir.db.managers.base import Manager, ResourceManager
+from coir.db.sources.assets import Assets
 from coir.events import EventSystem
 from coir.render.atlas import Atlas
 from coir.render.meshes import Meshes

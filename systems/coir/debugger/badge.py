@@ -10,10 +10,10 @@ import numpy as np
 
 from coir.core.kinds import Color, Vector
 from coir.debugger.palette import AMBER, BLUE, GREEN
-from coir.formats.pixels import Pixels
+from coir.formats.images.pixels import Pixels
 from coir.platform.messages import RawTouch
 from coir.render.meshes import picture_quad
-from coir.scene.drawing import Drawing
+from coir.scene.nodes.drawing import Drawing
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
@@ -101,7 +101,7 @@ class _Face(Drawing):
         self._region = self._atlas.add(pixels)
         self._draw([picture_quad(self._region)])
         if count:
-            from coir.scene.label import Label
+            from coir.scene.nodes.label import Label
 
             Label(count, parent=self, font_size=14, weight=700, scale=unit / zoom)
 

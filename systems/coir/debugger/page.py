@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from coir.core.lifetime import Finalizer, Owner
 from coir.gui.widgets.containers import Row
-from coir.gui.widgets.label import Label
-from coir.gui.widgets.scroll_view import ScrollView
-from coir.gui.widgets.tabs import Tabs
-from coir.gui.widgets.text_field import TextField
+from coir.gui.widgets.controls.tabs import Tabs
+from coir.gui.widgets.scrolling.scroll_view import ScrollView
+from coir.gui.widgets.text.label import Label
+from coir.gui.widgets.text.text_field import TextField
 
 if TYPE_CHECKING:
     from coir.debugger.overlay import Overlay

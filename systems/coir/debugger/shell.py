@@ -17,8 +17,8 @@ from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.icon import Icon
 from coir.debugger.widgets.pulse import Pulse
 from coir.debugger.widgets.table import Table
-from coir.gui.widgets.label import Label
-from coir.gui.window import IWindow
+from coir.gui.widgets.text.label import Label
+from coir.gui.windows.window import IWindow
 
 if TYPE_CHECKING:
     from coir.debugger.overlay import Overlay

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
+from coir.backends.opengl.layer import Contents
 from coir.core.inbox import Inbox
 from coir.core.phases import Phase
 from coir.db import Assets, DBSystem, ImageManager
@@ -15,7 +16,6 @@ from coir.engine.systems import Systems
 from coir.engine.world import World
 from coir.platform.services import Platform
 from coir.render.atlas import Atlas
-from coir.render.layer import Contents
 from coir.render.meshes import Meshes
 from coir.render.viewport import Viewport
 from coir.scene.stage import Stage

@@ -110,7 +110,7 @@ def _start_profiler(engine: EngineSystem, wanted: bool) -> None:
 
 
 def _make_sound(engine: EngineSystem) -> System:
-    from coir.db.sounds import SoundManager
+    from coir.db.managers.sounds import SoundManager
     from coir.sound.system import SoundSystem
 
     return SoundSystem(

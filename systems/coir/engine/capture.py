@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING
 
+from coir.backends.opengl.renderer import Renderer
 from coir.core.errors import BadValueError
 from coir.core.geometry import Rect
-from coir.render.renderer import Renderer
 from coir.scene.stage import Stage
 
 if TYPE_CHECKING:

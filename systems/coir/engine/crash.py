@@ -13,8 +13,8 @@ from coir.core.errors import CoirError
 from coir.core.secret_names import is_secret_number, looks_secret
 from coir.engine.reports import write_report
 from coir.render.columns import OPACITY
-from coir.scene.node import Node
-from coir.scene.text_node import TextNode
+from coir.scene.nodes.node import Node
+from coir.scene.nodes.text_node import TextNode
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem

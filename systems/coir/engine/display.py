@@ -7,6 +7,8 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from coir.backends.opengl.layer import Contents
+from coir.backends.opengl.renderer import Renderer
 from coir.core.declaration import Declaration
 from coir.core.errors import UsageError
 from coir.core.geometry import Rect
@@ -20,9 +22,7 @@ from coir.platform.messages import WindowResized
 from coir.platform.window import Host, Picture, Size
 from coir.render.atlas import Atlas
 from coir.render.draw_list import DrawList
-from coir.render.layer import Contents
 from coir.render.meshes import Meshes
-from coir.render.renderer import Renderer
 from coir.render.viewport import Viewport
 from coir.scene.stage import Stage
 from coir.variables import VariableSystem

@@ -35,15 +35,15 @@ from coir.platform.messages import CloseRequested, EnteredBackground, EnteredFor
 from coir.platform.services import Platform
 from coir.render.viewport import Viewport
 from coir.scene.checks import checked_rect
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.variables.folder import ConfigFolder
 
 if TYPE_CHECKING:
     import PIL.Image
 
-    from coir.db.atlases import AtlasManager
-    from coir.db.saves import SaveManager
-    from coir.db.tables import TableManager
+    from coir.db.managers.atlases import AtlasManager
+    from coir.db.saves.manager import SaveManager
+    from coir.db.tables.manager import TableManager
     from coir.debugger.profiler.system import ProfilerSystem
     from coir.logic.facade import Facade
     from coir.logic.flows import FlowSystem
@@ -296,20 +296,20 @@ class EngineSystem(World):
 
     @cached_property
     def tables(self) -> TableManager:
-        from coir.db.tables import TableManager
+        from coir.db.tables.manager import TableManager
 
         return self.db.get(TableManager)
 
     @cached_property
     def saves(self) -> SaveManager:
-        from coir.db.saves import SaveManager
+        from coir.db.saves.manager import SaveManager
 
         packages = self.project.packages if self.project else ()
         return self.db.add(SaveManager(self.user_dir, self.logger.get("saves"), packages))
 
     @property
     def atlases(self) -> AtlasManager:
-        from coir.db.atlases import AtlasManager
+        from coir.db.managers.atlases import AtlasManager
 
         return self.db.get(AtlasManager)
 

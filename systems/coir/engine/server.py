@@ -16,13 +16,13 @@ from coir.core.errors import ConfigError, UsageError
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart
-from coir.net.certificate import development_identity
 from coir.net.endpoint import endpoint_names, find_endpoint
 from coir.net.errors import NetError, QueueFullError
 from coir.net.events import LinkEvent
-from coir.net.link import Link
-from coir.net.pending import Pending
-from coir.net.trust import SERVER_FOLDER, Identity
+from coir.net.links.link import Link
+from coir.net.links.pending import Pending
+from coir.net.transports.certificate import development_identity
+from coir.net.transports.trust import SERVER_FOLDER, Identity
 
 DEFAULT_URL = "tcp://127.0.0.1:9000"
 MAX_WAITING_WORK = 1000

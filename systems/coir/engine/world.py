@@ -29,7 +29,7 @@ from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
     from coir.gui.system import GUISystem
-    from coir.gui.window import IWindow
+    from coir.gui.windows.window import IWindow
     from coir.input.system import InputSystem
     from coir.logic.tasks import Task, Wait
 

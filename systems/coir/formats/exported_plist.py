@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.errors import AssetError
-from coir.core.files import read_bytes
+from coir.core.reading.files import read_bytes
 from coir.formats.plist import MAX_BYTES, read_plist
 
 _NUMBER = re.compile(rb"<(real|integer)(?:/>|>([^<]*)</\1>)")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from coir.core.errors import AssetError
 from coir.core.kinds import FLOAT
-from coir.formats.pixels import Pixels
+from coir.formats.images.pixels import Pixels
 
 MAX_PARTICLES = 1_000_000
 MAX_RATE = 10_000_000
@@ -151,7 +151,7 @@ def _colors(keys: _Keys) -> dict[str, Any]:
 
 def _texture(embedded: object, path: Path) -> Texture | None:
     """Base64 of a picture, which is mostly packed with gzip or zlib."""
-    from coir.formats.image import FORMATS, opened_picture, premultiplied
+    from coir.formats.images.image import FORMATS, opened_picture, premultiplied
 
     try:
         data = embedded if isinstance(embedded, bytes) else base64.b64decode(f"{embedded}==")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from coir.core.errors import AssetError
-from coir.core.files import read_bytes
+from coir.core.reading.files import read_bytes
 
 MAX_BYTES = 32 << 20
 MAX_VALUES = 5_000_000

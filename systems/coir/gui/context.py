@@ -12,17 +12,17 @@ from coir.core.lifetime import Owner
 from coir.core.observable import Watchers
 from coir.core.protocols import Log, Translator
 from coir.events import EventSystem
-from coir.gui.background import backgrounds
-from coir.gui.handlers import RunningHandlers
-from coir.gui.layout import LayoutQueue
+from coir.gui.input.handlers import RunningHandlers
+from coir.gui.layout.queue import LayoutQueue
+from coir.gui.style.background import backgrounds
 from coir.gui.widgets import built_in_widgets
 from coir.scene.stage import Stage
 from coir.variables import VariableSystem
 
 if TYPE_CHECKING:
+    from coir.gui.input.pointer import Pointer
     from coir.gui.markup.binding import Binding
-    from coir.gui.pointer import Pointer
-    from coir.gui.theme import Theme
+    from coir.gui.style.theme import Theme
     from coir.gui.widget import Widget
 
 

@@ -14,13 +14,13 @@ from coir.core.phases import EventPhase
 from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System
 from coir.gui.context import Context
-from coir.gui.focus import follow_key_roles
-from coir.gui.loader import WindowLoader
+from coir.gui.input.focus import follow_key_roles
 from coir.gui.markup.translation import retranslate
-from coir.gui.stack import WindowStack
-from coir.gui.theme_choice import ThemeChoice
+from coir.gui.style.theme_choice import ThemeChoice
 from coir.gui.widget import Widget
-from coir.gui.window import IWindow
+from coir.gui.windows.loader import WindowLoader
+from coir.gui.windows.stack import WindowStack
+from coir.gui.windows.window import IWindow
 from coir.platform.messages import RawHover, RawTouch, RawWheel
 from coir.variables import VariableChanged
 
@@ -239,7 +239,7 @@ class GUISystem(System):
                 widget._restyle()
 
     def _reload(self, paths: tuple[Path, ...]) -> None:
-        from coir.gui.reloading import reload_layout, reload_script
+        from coir.gui.windows.reloading import reload_layout, reload_script
 
         recorded = self._context.faults.recorded
         with recorded("reloading the theme"):

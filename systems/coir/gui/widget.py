@@ -12,17 +12,17 @@ from coir.core.kinds import BOOL, STRING, Vector
 from coir.core.lifetime import Handle, Owner
 from coir.core.properties import Property, declare
 from coir.gui.kinds import ANY
-from coir.gui.styled import Attribute
-from coir.gui.surface import Surface
+from coir.gui.style.styled import Attribute
+from coir.gui.style.surface import Surface
 from coir.render import columns as c
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
     from coir.gui.context import Context
     from coir.gui.markup.blueprint import Blueprint
     from coir.gui.markup.scope import Scope
     from coir.gui.markup.template import Template
-    from coir.gui.window import IWindow
+    from coir.gui.windows.window import IWindow
     from coir.scene.actions.action import Action
     from coir.scene.actions.run import Run
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from coir.core.input_events import TOUCH_EVENTS, Hover, HoverEnded, TouchBegan, Wheel
 from coir.core.kinds import Vector
 from coir.events import EventSystem
-from coir.scene.node import Node
-from coir.scene.row_arrays import Listing
+from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
+from coir.scene.store.row_arrays import Listing
 
 Audience = list[Node | None]
 """Nodes in order, and a final None for the engine's listeners unless a node has swallowed the input."""

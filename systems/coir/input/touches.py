@@ -12,7 +12,7 @@ from coir.core.clock import SLACK
 from coir.core.kinds import Vector
 from coir.input.pinch import P, Pair
 from coir.input.router import Audience, Router
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
 T = TypeVar("T", bound=e.Touch)

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Bond, Finalizer, Handle
 from coir.core.system import System
-from coir.logic.passage import Passage
+from coir.logic.running_transition import Passage
 from coir.logic.states import State, StateMachine, Target
 from coir.logic.transitions import Picture, Transition
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
     from coir.db.groups import AssetGroup
     from coir.engine.engine import EngineSystem
-    from coir.gui.window import IWindow
+    from coir.gui.windows.window import IWindow
 
 _CUT = Transition()
 

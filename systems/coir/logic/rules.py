@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from coir.core.awaiting import refuse_async
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Finalizer, Handle
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
     from coir.logic.states import State, StateMachine

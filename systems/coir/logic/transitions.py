@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from coir.core.errors import BadValueError, suggest
 from coir.core.kinds import Vector
 from coir.scene.actions.action import checked_duration
-from coir.scene.node import Node
-from coir.scene.shapes import Rectangle
+from coir.scene.nodes.node import Node
+from coir.scene.nodes.shapes import Rectangle
 
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 

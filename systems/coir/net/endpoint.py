@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, UnknownNameError, suggest
 from coir.core.kinds import BOOL
-from coir.net.frame import Frame, parse_header
+from coir.net.transports.framing import Frame, parse_header
 from coir.variables import VariableSystem
 
 ENDPOINTS = "network.endpoints"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from coir.net.arrivals import Packet
 
 if TYPE_CHECKING:
-    from coir.net.link import Link
+    from coir.net.links.link import Link
 
 
 @dataclass(frozen=True, slots=True)

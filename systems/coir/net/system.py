@@ -15,22 +15,22 @@ from coir.core.lifetime import Finalizer, Handle, Owner, tie
 from coir.core.phases import Phase, Phases
 from coir.core.system import System
 from coir.net.arrivals import ARRIVALS, Abandoned, Accepted, Arrival, Ended, Packet, Received
-from coir.net.dialer import Dial
 from coir.net.endpoint import Address, Endpoint, find_endpoint
 from coir.net.errors import PacketError
 from coir.net.events import LinkClosed, LinkDown, LinkUp
-from coir.net.journal import Journal
-from coir.net.link import Link
-from coir.net.messages import Codec, Messages
-from coir.net.poller import Poller
-from coir.net.port import Port
-from coir.net.requests import ENVELOPE, unwrap
-from coir.net.session import ClientSession
-from coir.net.traffic import combined
-from coir.net.wire import Wire
+from coir.net.links.journal import Journal
+from coir.net.links.link import Link
+from coir.net.links.messages import Codec, Messages
+from coir.net.links.requests import ENVELOPE, unwrap
+from coir.net.links.traffic import combined
+from coir.net.sessions.listener import Port
+from coir.net.sessions.session import ClientSession
+from coir.net.sessions.wire import Wire
+from coir.net.transports.dialer import Dial
+from coir.net.transports.poller import Poller
 
 if TYPE_CHECKING:
-    from coir.net.trust import Identity
+    from coir.net.transports.trust import Identity
 
 _WAYS = ("sent", "received")
 _STOPPED = "the network was stopped"

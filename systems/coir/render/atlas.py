@@ -3,7 +3,7 @@
 from collections.abc import Generator
 
 from coir.core.errors import AssetError
-from coir.formats.pixels import Pixels
+from coir.formats.images.pixels import Pixels
 from coir.render.shelves import Shelves
 
 FIRST_SIDE = 256

@@ -6,7 +6,7 @@ from coir.core.inbox import Inbox
 from coir.engine.engine import EngineSystem
 from coir.platform import messages
 from coir.replay.passwords import KeyboardUsed, Passwords
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 FROM_THE_WINDOW = {
     name: kind

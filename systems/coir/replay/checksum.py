@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from coir.render import columns as c
 from coir.scene import contents
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
-from coir.scene.store import Flags, Rows
+from coir.scene.store.node_store import Flags, Rows
 
 _PART_NAMES = (
     *("position or rotation", "scale or flip", "colour or opacity", "size or anchor", "blend or filter"),

@@ -9,7 +9,7 @@ from coir.core.errors import CoirError
 from coir.core.properties import settable
 from coir.logic.objects.component import Component
 from coir.scene.contents import portable_name
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem

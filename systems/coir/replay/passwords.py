@@ -10,9 +10,9 @@ from coir.replay.secrets import PLACEHOLDER
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
-    from coir.gui.widgets.keyboard import Keyboard
-    from coir.gui.widgets.text_field import TextField
-    from coir.scene.node import Node
+    from coir.gui.widgets.text.keyboard import Keyboard
+    from coir.gui.widgets.text.text_field import TextField
+    from coir.scene.nodes.node import Node
 
 _MOST_LETTERS = 4000
 
@@ -48,7 +48,7 @@ class Passwords:
         """The one that is up for a password. Its field may lack the focus now, and have it at the release."""
         if "gui" not in self._engine.systems or "gui.keyboard" not in self._engine.gui:
             return None
-        from coir.gui.widgets.keyboard import find
+        from coir.gui.widgets.text.keyboard import find
 
         return board if (board := find(self._engine.gui)) and board.for_secret else None
 

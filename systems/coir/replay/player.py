@@ -19,11 +19,11 @@ from coir.platform.messages import CloseRequested, RawInput, RawPadStick, Window
 from coir.replay.base import TapedInbox, left_out_of_checksum
 from coir.replay.checksum import ColumnChecksum, node_difference
 from coir.replay.inspector_edits import CONSOLE, InspectorEdits
-from coir.replay.meddling import AFTER, BEFORE, repeat_meddling
 from coir.replay.passwords import KeyboardUsed, Passwords
+from coir.replay.recording_file import Frame, Side, Start, damaged, decode, read_records, version_of
 from coir.replay.start import restore_saves, restore_variables
 from coir.replay.state import StateChecker
-from coir.replay.tape import Frame, Side, Start, damaged, decode, read_records, version_of
+from coir.replay.variable_edits import AFTER, BEFORE, repeat_meddling
 
 T = TypeVar("T")
 _Amount = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]

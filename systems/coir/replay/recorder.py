@@ -12,18 +12,18 @@ from coir.core.inbox import Inbox
 from coir.core.phases import EventPhase
 from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart, FrameRunner
-from coir.formats.save import plain_contents
+from coir.formats.saves.save import plain_contents
 from coir.platform.messages import RawInput
 from coir.replay.base import TapedInbox, left_out_of_checksum
-from coir.replay.censor import Censor
 from coir.replay.inspector_edits import CONSOLE, InspectorEdits
-from coir.replay.meddling import AFTER, BEFORE, notice_meddling, record_meddling
 from coir.replay.passwords import Passwords
+from coir.replay.recording_file import MAX_DT, MAX_ITEMS, MAX_REAL_DT, Frame, Start
+from coir.replay.redaction import Censor
 from coir.replay.save_masking import masked_save
 from coir.replay.secrets import Secrets
 from coir.replay.start import take_saves, take_variables
 from coir.replay.state import StateRecorder
-from coir.replay.tape import MAX_DT, MAX_ITEMS, MAX_REAL_DT, Frame, Start
+from coir.replay.variable_edits import AFTER, BEFORE, notice_meddling, record_meddling
 from coir.replay.writer import MaskingWriter
 from coir.variables.watches import VariableChanged
 

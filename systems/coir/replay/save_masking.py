@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import Raw
 from msgspec.structs import replace
 
-from coir.formats.save import Save, pack, unpack
-from coir.formats.save_data.columns import Column, Mappings, Mixed, Records, Sequences, column_in
-from coir.formats.save_data.untyped import untyped
+from coir.formats.saves.columns import Column, Mappings, Mixed, Records, Sequences, column_in
+from coir.formats.saves.save import Save, pack, unpack
+from coir.formats.saves.untyped import untyped
 from coir.replay.secrets import Secrets
 
 

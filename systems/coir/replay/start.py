@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import CoirError
 from coir.core.protocols import Log
-from coir.db.save_folder import SaveFolder
-from coir.formats.save import FORMAT, Heading, Save, pack, unpack
+from coir.db.saves.folder import SaveFolder
+from coir.formats.saves.save import FORMAT, Heading, Save, pack, unpack
 from coir.replay.secrets import is_game_piece, placeholder_for
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from coir.replay.checksum import NodeChecksum, node_difference
+from coir.replay.recording_file import State
 from coir.replay.secrets import Secrets
-from coir.replay.tape import State
 from coir.replay.values import Objects, Part, Saves, Texts, Variables, text_crc
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from coir.replay.canonical import Canonical
 from coir.replay.checksum import NodeChecksum
 from coir.replay.start import is_local
 from coir.scene import contents
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.particles.settings import EmitterSettings
 from coir.text.font import Font
 from coir.variables.watches import VariableChanged

@@ -15,9 +15,9 @@ from coir.core.errors import RecordingError
 from coir.logger.masking import MIN_SECRET
 from coir.platform.keys import MODIFIERS
 from coir.replay.base import FROM_THE_WINDOW
-from coir.replay.censor import TYPES_NOTHING
+from coir.replay.recording_file import Frame, Start, TapeWriter, decode, holds_any, records_in
+from coir.replay.redaction import TYPES_NOTHING
 from coir.replay.secrets import PLACEHOLDER, Secret, Secrets, forms_of
-from coir.replay.tape import Frame, Start, TapeWriter, decode, holds_any, records_in
 
 SHARE_OF_TIME = 1 / 20
 """The most that looking back takes, where new secrets keep coming."""

@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 from coir.core.properties import per_class
 from coir.render import columns as c
 from coir.render.meshes import KIND, PICTURE as PICTURE_QUAD
-from coir.scene.nine_slice import NineSlice
-from coir.scene.node import Node
+from coir.scene.nodes.nine_slice import NineSlice
+from coir.scene.nodes.node import Node
+from coir.scene.nodes.sprite import Sprite
+from coir.scene.nodes.text_node import TextNode
 from coir.scene.particles.emitter import Particles
-from coir.scene.sprite import Sprite
 from coir.scene.stage import Stage
-from coir.scene.store import TOP, Rows
-from coir.scene.text_node import TextNode
+from coir.scene.store.node_store import TOP, Rows
 from coir.scene.tiles.layer import Layer
 from coir.scene.tiles.object_layer import TileObject
 from coir.scene.tiles.tile_layer import TileLayer

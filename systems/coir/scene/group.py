@@ -15,13 +15,13 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import Vector
 from coir.core.lifetime import Handle
 from coir.render import columns as c
-from coir.scene import transform
 from coir.scene.checks import checked_amount, checked_point, checked_rect, is_nowhere
-from coir.scene.neighbours import near_pairs, touching_pairs
-from coir.scene.node import Node
-from coir.scene.row_arrays import Listing, RowArrays
-from coir.scene.store import NodeStore, Rows
-from coir.scene.transform import Floats
+from coir.scene.nodes.node import Node
+from coir.scene.spatial.neighbours import near_pairs, touching_pairs
+from coir.scene.store import transform
+from coir.scene.store.node_store import NodeStore, Rows
+from coir.scene.store.row_arrays import Listing, RowArrays
+from coir.scene.store.transform import Floats
 
 N = TypeVar("N", bound=Node)
 M = TypeVar("M", bound=Node)

@@ -21,22 +21,22 @@ from coir.render.image import Image
 from coir.render.meshes import Meshes
 from coir.render.viewport import Viewport
 from coir.scene.actions.runner import Runner
-from coir.scene.hits import Probe
-from coir.scene.lettering import Lettering
-from coir.scene.node import Node, Root
-from coir.scene.number_check import NumberCheck
-from coir.scene.order import DrawOrder
-from coir.scene.places import touch_place_of
-from coir.scene.row_arrays import Listing
-from coir.scene.store import NodeStore
+from coir.scene.nodes.node import Node, Root
+from coir.scene.nodes.text_renderer import Lettering
+from coir.scene.order.draw_order import DrawOrder
+from coir.scene.order.sort_keys import touch_place_of
+from coir.scene.spatial.hits import Probe
+from coir.scene.store.node_store import NodeStore
+from coir.scene.store.number_check import NumberCheck
+from coir.scene.store.row_arrays import Listing
 from coir.text.font_book import FontBook
 
 if TYPE_CHECKING:
     from coir.logic.objects.system import ObjectSystem
-    from coir.scene.camera import Camera
-    from coir.scene.culling import Culler
-    from coir.scene.particles.field import Field
-    from coir.scene.survey import Survey
+    from coir.scene.nodes.camera import Camera
+    from coir.scene.particles.emitter_table import Field
+    from coir.scene.spatial.bounds_cache import Survey
+    from coir.scene.spatial.culling import Culler
 
 N = TypeVar("N", bound=Node)
 
@@ -107,7 +107,7 @@ class Stage:
     @cached_property
     def particles(self) -> tuple[Field, Field]:
         """Those in game time, and those in real time."""
-        from coir.scene.particles.field import Field
+        from coir.scene.particles.emitter_table import Field
 
         chance = Random(self.seed)
         return Field(self, chance, real_time=False), Field(self, chance, real_time=True)
@@ -147,7 +147,7 @@ class Stage:
         if self.store.capacity < _LARGE:
             return self._order.draw_list()
         if self._culler is None or self._culler.surveyor.table is not self.store.table:
-            from coir.scene.culling import Culler
+            from coir.scene.spatial.culling import Culler
 
             self._culler = Culler(self.store, self.meshes)
         return self._culler.culled(self._order.draw_list(), self.viewport)

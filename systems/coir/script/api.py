@@ -13,7 +13,7 @@ from coir.core.kinds import Vector
 from coir.core.lifetime import Finalizer, Handle, tie
 from coir.core.observable import Model, ObservableList
 from coir.scene.actions import action, paths, switches, tweens
-from coir.script.faces import face_of
+from coir.script.bindings import face_of
 from coir.script.network import NET_FUNCTIONS
 from coir.script.scope import Scope
 from coir.script.signatures import Function, lua_type_of
@@ -21,7 +21,7 @@ from coir.script.voices import Voice
 from coir.text.direction import isolated_in
 
 if TYPE_CHECKING:
-    from coir.db.table import Table
+    from coir.db.tables.table import Table
     from coir.gui import IWindow
 
 F = TypeVar("F", bound=Callable[..., Any])

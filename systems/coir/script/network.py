@@ -11,7 +11,7 @@ from coir.core.properties import per_class
 from coir.script.scope import Scope
 
 if TYPE_CHECKING:
-    from coir.net.link import Link
+    from coir.net.links.link import Link
 
 
 @runtime_checkable

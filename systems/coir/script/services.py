@@ -9,8 +9,8 @@ from typing import Any
 from coir.core.errors import BadValueError, UsageError
 from coir.scene.actions.action import Action
 from coir.script.api import ACTIONS, FUNCTIONS
+from coir.script.bindings import face_of
 from coir.script.errors import ScriptError
-from coir.script.faces import face_of
 from coir.script.scope import Scope
 from coir.script.signatures import Function, lua_type_of
 from coir.script.sources import module_file

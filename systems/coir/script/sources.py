@@ -5,7 +5,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from coir.core.errors import BadValueError, suggest
-from coir.core.files import read_utf8
+from coir.core.reading.files import read_utf8
 from coir.script.errors import ScriptError
 
 MAX_BYTES = 2**20

@@ -6,7 +6,7 @@ from coir.core.lifetime import Handle
 from coir.gui import IWindow, Widget
 from coir.scene.actions.action import Action
 from coir.script.api import ACTIONS, FUNCTIONS
-from coir.script.faces import Face, face_of
+from coir.script.bindings import Face, face_of
 from coir.script.services import WAIT
 from coir.script.signatures import Function, Parameter
 from coir.script.voices import Voice

@@ -2,8 +2,8 @@
 
 from coir.core.kinds import FLOAT
 from coir.core.properties import Property
-from coir.sound.desk import Desk
 from coir.sound.voice import Voice
+from coir.sound.voice_pool import Desk
 from coir.variables import VariableSystem
 
 MUTED = "preferences.muted"

@@ -8,8 +8,8 @@ from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at
 from coir.core.kinds import BOOL
 from coir.core.properties import declarations
-from coir.core.source import Place, attributes_of, python_name, tag_of
-from coir.core.xml import Element, read_xml
+from coir.core.reading.source import Place, attributes_of, python_name, tag_of
+from coir.core.reading.xml import Element, read_xml
 from coir.sound.settings import MusicSettings, Settings
 
 _TAGS = {"cue": Settings, "music": MusicSettings}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from coir.core.factory import Factory
-from coir.formats.sound import Clip, SoundFile
+from coir.formats.sounds.sound import Clip, SoundFile
 
 Point = tuple[float, float, float]
 
@@ -68,6 +68,6 @@ class Device(Protocol):
 RealTime = Callable[[], float]
 
 SOUND_DEVICES: Factory[Device] = Factory("sound device")
-SOUND_DEVICES.register("sdl", "coir.sound.sdl_device:SDLDevice")
-SOUND_DEVICES.register("fmod", "coir.sound.fmod_device:FMODDevice")
+SOUND_DEVICES.register("sdl", "coir.backends.sdl.sound_device:SDLDevice")
+SOUND_DEVICES.register("fmod", "coir.backends.fmod.sound_device:FMODDevice")
 SOUND_DEVICES.register("null", "coir.sound.null_device:NullDevice")

@@ -3,7 +3,7 @@
 import math
 
 from coir.core.clock import SLACK
-from coir.formats.sound import Clip, SoundFile
+from coir.formats.sounds.sound import Clip, SoundFile
 from coir.sound.device import Mix, RealTime
 
 

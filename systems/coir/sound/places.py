@@ -5,8 +5,8 @@ from typing import Any
 from coir.core.bad_numbers import LARGEST, usable
 from coir.core.errors import BadValueError
 from coir.core.kinds import FLOAT
-from coir.scene.camera import Camera
-from coir.scene.node import Node
+from coir.scene.nodes.camera import Camera
+from coir.scene.nodes.node import Node
 from coir.sound.device import Point
 
 Place = Node | tuple[float, ...]

@@ -19,20 +19,20 @@ from coir.core.phases import EventPhase
 from coir.core.protocols import FilesSaved
 from coir.core.system import System
 from coir.events import STOP
-from coir.formats.sound import read_header
+from coir.formats.sounds.sound import read_header
 from coir.platform.messages import EnteredBackground, EnteredForeground, FocusChanged
 from coir.sound.bus import MUTED, Bus
 from coir.sound.cue_book import STOP_FADE, CueBook
 from coir.sound.cues import Cue
-from coir.sound.desk import Desk
 from coir.sound.device import SOUND_DEVICES, Point
 from coir.sound.output import Output
 from coir.sound.places import Place, Spot
 from coir.sound.settings import BUSES, MusicSettings, Settings
 from coir.sound.voice import SoundFinished, Voice
+from coir.sound.voice_pool import Desk
 
 if TYPE_CHECKING:
-    from coir.db.sounds import SoundManager
+    from coir.db.managers.sounds import SoundManager
     from coir.scene.stage import Stage
 
 CUE_FILE = "sound/cues.xml"

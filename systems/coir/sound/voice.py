@@ -10,13 +10,13 @@ from coir.core.awaiting import Awaited
 from coir.core.clock import SLACK
 from coir.core.errors import AssetError, UsageError
 from coir.core.lifetime import Handle, Owner
-from coir.formats.sound import Clip, SoundFile
+from coir.formats.sounds.sound import Clip, SoundFile
 from coir.sound.device import Channel, Mix
 from coir.sound.places import Place, Spot
 from coir.sound.settings import MusicSettings, Settings
 
 if TYPE_CHECKING:
-    from coir.sound.desk import Desk
+    from coir.sound.voice_pool import Desk
 
 
 @dataclass(frozen=True, slots=True)

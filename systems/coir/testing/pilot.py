@@ -16,7 +16,7 @@ from coir.input.pads import stick_side
 from coir.platform import messages as raw
 from coir.platform.keys import KEYS, key_name, parse_keys
 from coir.platform.loop import FIXED_DT
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.testing import targets
 
 Target = Vector | Node | str

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, cast
 
 from coir.core.errors import UnknownNameError
 from coir.core.kinds import Vector
-from coir.gui.frame import Frame
 from coir.gui.widget import Widget
-from coir.gui.window import IWindow
-from coir.scene.node import Node
+from coir.gui.windows.window import IWindow
+from coir.gui.windows.window_frame import Frame
+from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem

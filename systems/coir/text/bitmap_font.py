@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coir.formats.bmfont import STAND_IN, FontFile
+from coir.formats.fonts.bmfont import STAND_IN, FontFile
 from coir.text.bitmaps import Bitmap
 from coir.text.font import LATIN, Shaped
 
 if TYPE_CHECKING:
-    from coir.formats.bmfont_pages import Page
+    from coir.formats.fonts.bmfont_pages import Page
 
 UNITS = 64
 """In one pixel of a page. Places are whole numbers, and some exporters write fractions."""

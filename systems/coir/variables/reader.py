@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, ConfigError, Refuse, stop_at, suggest
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind
-from coir.core.xml import Element, local_name, read_xml
+from coir.core.reading.xml import Element, local_name, read_xml
 from coir.variables.keys import ANY, SPELLING, is_key
 
 KINDS: dict[str, Kind[Any]] = {kind.name: kind for kind in (BOOL, INT, FLOAT, STRING)}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from coir import DivergenceError, ReplayEngine
-from coir.replay.tape import VERSION
+from coir.replay.recording_file import VERSION
 
 HERE = Path(__file__).parent
 pytestmark = pytest.mark.parametrize("version", range(1, VERSION + 1))

@@ -5,9 +5,18 @@ from contextlib import redirect_stdout
 from contextvars import copy_context
 from pathlib import Path
 
-from coir.cli.checks import assets, config, layouts, lua, mentions, prefabs, python, translations
+from coir.cli.checks import (
+    assets,
+    config,
+    layouts,
+    lua,
+    prefabs,
+    python,
+    references as mentions,
+    translations,
+)
 from coir.cli.checks.findings import Finding, Findings
-from coir.cli.checks.survey import Survey
+from coir.cli.checks.project_index import Survey
 from coir.core.errors import SUGGESTIONS_LEFT, UsageError
 from coir.engine.project import Project
 

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from coir.cli.checks.findings import Findings, LetterCaseError
-from coir.cli.checks.survey import Survey
+from coir.cli.checks.project_index import Survey
 from coir.cli.checks.tables import read_table
 from coir.core.errors import AssetError
-from coir.core.source import Place
-from coir.db.assets import unmarked
-from coir.db.maps import MapManager
-from coir.db.packs import Folder
-from coir.db.tilesets import read_tileset_file
+from coir.core.reading.source import Place
+from coir.db.managers.maps import MapManager
+from coir.db.managers.tilesets import read_tileset_file
+from coir.db.sources.assets import unmarked
+from coir.db.sources.packs import Folder
 from coir.engine.project import Project
 from coir.formats.tiled.model import MapData
 from coir.formats.tiled.problems import map_problems, tileset_problems

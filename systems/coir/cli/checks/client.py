@@ -5,9 +5,9 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from coir.cli.checks.survey import Survey
-from coir.core.source import Place
-from coir.db.packs import Folder
+from coir.cli.checks.project_index import Survey
+from coir.core.reading.source import Place
+from coir.db.sources.packs import Folder
 
 UNKNOWN: Any = object()
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from coir.cli.checks.findings import Findings
-from coir.cli.checks.survey import Survey
+from coir.cli.checks.project_index import Survey
 from coir.core.errors import CoirError, SettingError
 from coir.core.kinds import comma_list
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.engine import assembly
 from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart

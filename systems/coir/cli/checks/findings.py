@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from coir.core.errors import UNPACKED, AssetError, CoirError, Refuse, TableError
 from coir.core.faults import raised_at
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.logger.record import printable
 
 Severity = Literal["error", "warning"]

@@ -3,9 +3,9 @@
 from difflib import get_close_matches
 from typing import Any
 
-from coir.cli.checks.survey import Survey
-from coir.core.source import Place, python_name
-from coir.gui.window import IWindow
+from coir.cli.checks.project_index import Survey
+from coir.core.reading.source import Place, python_name
+from coir.gui.windows.window import IWindow
 
 
 def known_hooks(survey: Survey) -> list[str]:

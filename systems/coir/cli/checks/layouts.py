@@ -8,23 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from coir.cli.checks.config import place_of
-from coir.cli.checks.survey import Survey, Text
+from coir.cli.checks.project_index import Survey, Text
 from coir.core.errors import CoirError
 from coir.core.observable import Model
-from coir.core.source import Place, tag_of
-from coir.core.xml import read_xml
+from coir.core.reading.source import Place, tag_of
+from coir.core.reading.xml import read_xml
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.components import Component
 from coir.gui.markup.expression import Names
 from coir.gui.markup.reader import LayoutReader
 from coir.gui.markup.template import Template
 from coir.gui.markup.translation import Phrase
-from coir.gui.theme import DEFAULT_THEME, Theme
+from coir.gui.style.theme import DEFAULT_THEME, Theme
 from coir.gui.widget import Widget
-from coir.gui.widgets.list_row import ROW_NAMES
-from coir.gui.widgets.list_view import ListView
-from coir.gui.widgets.rich_text import RichText
-from coir.gui.window import IWindow
+from coir.gui.widgets.scrolling.list_row import ROW_NAMES
+from coir.gui.widgets.scrolling.list_view import ListView
+from coir.gui.widgets.text.rich_text import RichText
+from coir.gui.windows.window import IWindow
 from coir.text.markup import parse_markup
 
 _NAMING = {

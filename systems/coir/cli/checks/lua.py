@@ -10,9 +10,9 @@ from lupa.lua54 import LuaRuntime
 from coir.cli.checks.assets import ExactFolder
 from coir.cli.checks.hooks import check_unused, known_hooks
 from coir.cli.checks.layouts import tree_of
-from coir.cli.checks.survey import ASKING, Survey, Text
+from coir.cli.checks.project_index import ASKING, Survey, Text
 from coir.core.errors import suggest
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.gui.markup.blueprint import Blueprint
 from coir.script.machine import check_syntax
 from coir.script.sources import Source, module_file, read_source

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from coir.cli.checks.survey import Survey
+from coir.cli.checks.project_index import Survey
 from coir.core.errors import CoirError, UnknownNameError
 from coir.core.properties import settable
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.formats.tiled.model import MapObject
 from coir.logic.objects.prefab import Prefab
 from coir.logic.objects.prefabs import FOLDER
 from coir.logic.objects.tiled import flattened, nearest_prefab, override_value, prefab_named
-from coir.scene.label import Label
-from coir.scene.nine_slice import NineSlice
+from coir.scene.nodes.label import Label
+from coir.scene.nodes.nine_slice import NineSlice
+from coir.scene.nodes.sprite import Sprite
 from coir.scene.particles.emitter import Particles
-from coir.scene.sprite import Sprite
 from coir.scene.tiles.tile_map import TileMap
 
 _NAMING = (

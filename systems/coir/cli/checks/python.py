@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 from coir.cli.checks.client import UNKNOWN, Module, ending_of, import_all
 from coir.cli.checks.hooks import check_unused, known_hooks
+from coir.cli.checks.project_index import ASKING, Survey, Text
 from coir.cli.checks.registrations import register_all
-from coir.cli.checks.survey import ASKING, Survey, Text
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.core.system import System
-from coir.gui.window import IWindow
+from coir.gui.windows.window import IWindow
 from coir.logic.facade import default_name
 from coir.logic.flows import Flow
 from coir.logic.mvc import Mediator, Proxy
-from coir.scene.nine_slice import NineSlice
+from coir.scene.nodes.nine_slice import NineSlice
+from coir.scene.nodes.sprite import Sprite
 from coir.scene.particles.emitter import Particles
-from coir.scene.sprite import Sprite
 from coir.scene.tiles.tile_map import TileMap
 
 _ASKING = ASKING | {

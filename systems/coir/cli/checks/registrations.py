@@ -7,11 +7,11 @@ from operator import attrgetter
 
 from coir.cli.checks.assets import folded, match_case
 from coir.cli.checks.client import UNKNOWN, Module, ending_of
-from coir.cli.checks.survey import Survey
+from coir.cli.checks.project_index import Survey
 from coir.core.errors import CoirError, NameTakenError
 from coir.gui.widget import Widget
 from coir.logic.objects.component import Component
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 _CALLS = {
     "assets.add_path": ("db.assets.add_path", "search path"),

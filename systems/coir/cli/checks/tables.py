@@ -3,7 +3,7 @@
 from pathlib import Path
 from unicodedata import normalize
 
-from coir.cli.checks.survey import Survey
+from coir.cli.checks.project_index import Survey
 
 
 def read_table(survey: Survey, name: str, path: Path) -> None:

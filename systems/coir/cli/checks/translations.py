@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from babel import Locale, UnknownLocaleError
 
-from coir.cli.checks.survey import Survey, Text
+from coir.cli.checks.project_index import Survey, Text
 from coir.core.errors import CoirError
 from coir.core.languages import likely_tag
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.formats.tables.language_headings import OWN_NAMES
 from coir.formats.tables.sheet import folded
 from coir.gui.markup.template import parse_template

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import UnknownNameError, UsageError
 from coir.core.lifetime import Finalizer, Owner
-from coir.gui.window import IWindow
+from coir.gui.windows.window import IWindow
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem

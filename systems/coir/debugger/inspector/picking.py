@@ -9,13 +9,13 @@ from coir.core.input_events import Touch
 from coir.core.kinds import Vector
 from coir.debugger.inspector.tree import ancestry, is_incidental
 from coir.debugger.palette import BLUE
-from coir.gui.frame import Frame
 from coir.gui.widget import Widget
+from coir.gui.windows.window_frame import Frame
 from coir.render import columns as c
-from coir.scene.node import Node
-from coir.scene.row_arrays import Listing
-from coir.scene.shapes import Circle, Line
+from coir.scene.nodes.node import Node
+from coir.scene.nodes.shapes import Circle, Line
 from coir.scene.stage import Stage
+from coir.scene.store.row_arrays import Listing
 
 _CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
 

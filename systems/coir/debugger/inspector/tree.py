@@ -6,11 +6,11 @@ from typing import Any
 from weakref import WeakSet
 
 from coir.core.declaration import MASK
-from coir.gui.frame import Frame
-from coir.gui.root import Window
 from coir.gui.widget import Widget
-from coir.scene.node import Node
-from coir.scene.text_node import TextNode
+from coir.gui.windows.root import Window
+from coir.gui.windows.window_frame import Frame
+from coir.scene.nodes.node import Node
+from coir.scene.nodes.text_node import TextNode
 
 TITLED_IN_A_FRAME = 200
 

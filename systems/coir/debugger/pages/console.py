@@ -9,9 +9,9 @@ from coir.debugger.page import Page
 from coir.debugger.palette import BLUE, DIM, RED
 from coir.debugger.widgets.icon import Icon
 from coir.debugger.widgets.table import Table
-from coir.gui.widgets.label import Label
-from coir.gui.widgets.tabs import Tabs
-from coir.gui.widgets.text_field import TextField
+from coir.gui.widgets.controls.tabs import Tabs
+from coir.gui.widgets.text.label import Label
+from coir.gui.widgets.text.text_field import TextField
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 TINTS = {"typed": BLUE, "logged": DIM, "error": RED}

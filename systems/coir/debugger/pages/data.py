@@ -10,8 +10,8 @@ from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.marks import spell_bytes
 from coir.debugger.widgets.table import Field, Table
 from coir.gui.widgets.containers import Column, Row
-from coir.gui.widgets.label import Label
-from coir.gui.widgets.slider import Slider
+from coir.gui.widgets.controls.slider import Slider
+from coir.gui.widgets.text.label import Label
 
 TOTALS = "items", "references", "bytes"
 WEIGHED_EVERY = 4

@@ -9,8 +9,8 @@ from coir.debugger.palette import AMBER, DIM, RED
 from coir.debugger.trace import Emitted, Trace
 from coir.debugger.widgets.icon import Icon
 from coir.debugger.widgets.table import Field, Row, Table
-from coir.gui.widgets.label import Label
-from coir.gui.widgets.scroll_view import ScrollView
+from coir.gui.widgets.scrolling.scroll_view import ScrollView
+from coir.gui.widgets.text.label import Label
 from coir.logger.record import Record
 
 TINTS = {"trace": DIM, "debug": DIM, "warning": AMBER, "error": RED}

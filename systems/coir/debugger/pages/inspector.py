@@ -20,10 +20,10 @@ from coir.debugger.palette import DIM
 from coir.debugger.widgets.editor import Editor, as_typed
 from coir.debugger.widgets.table import Field, Table
 from coir.gui.widget import Widget
-from coir.gui.widgets.button import Button
 from coir.gui.widgets.containers import Column
-from coir.gui.widgets.label import Label
-from coir.scene.node import Node
+from coir.gui.widgets.controls.button import Button
+from coir.gui.widgets.text.label import Label
+from coir.scene.nodes.node import Node
 
 ROOM_FOR_BOTH = 560
 """In a shorter page the tree and the properties take turns."""

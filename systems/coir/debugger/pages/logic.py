@@ -18,10 +18,10 @@ from coir.debugger.widgets.marks import spell, spell_bytes
 from coir.debugger.widgets.table import Field, Table
 from coir.debugger.widgets.timeline import COLORS, Timeline
 from coir.gui.widget import Widget
-from coir.gui.widgets.button import Button
 from coir.gui.widgets.containers import Column, Row
-from coir.gui.widgets.label import Label
-from coir.gui.widgets.toggles import Switch
+from coir.gui.widgets.controls.button import Button
+from coir.gui.widgets.controls.toggles import Switch
+from coir.gui.widgets.text.label import Label
 
 _POOLED = 5
 """Frames to a point of the curve, which shows the slowest of them."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from coir.debugger.page import Page
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
-from coir.gui.widgets.tabs import Tabs
+from coir.gui.widgets.controls.tabs import Tabs
 
 NONE = "\N{EN DASH}"
 Refresh = Callable[[], object]

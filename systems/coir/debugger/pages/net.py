@@ -13,11 +13,11 @@ from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.marks import spell, spell_bytes
 from coir.debugger.widgets.table import Field, Table
 from coir.gui.widget import Widget
-from coir.gui.widgets.button import Button
 from coir.gui.widgets.containers import Column, Grid, Row
-from coir.gui.widgets.label import Label
-from coir.gui.widgets.slider import Slider
-from coir.gui.widgets.toggles import Switch
+from coir.gui.widgets.controls.button import Button
+from coir.gui.widgets.controls.slider import Slider
+from coir.gui.widgets.controls.toggles import Switch
+from coir.gui.widgets.text.label import Label
 
 _ROOM_FOR_TWO = 640
 _BESIDE_CURVES = 210

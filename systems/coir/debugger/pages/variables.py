@@ -10,7 +10,7 @@ from coir.debugger.page import Page
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, TEAL, VIOLET
 from coir.debugger.widgets.editor import Editor, as_typed
 from coir.debugger.widgets.table import Field, Row, Table
-from coir.gui.widgets.button import Button
+from coir.gui.widgets.controls.button import Button
 
 SOURCES = {
     "default": (DIM, "Coir's default"),

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from coir.render.columns import COLUMNS
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
 _ROW_BYTES = COLUMNS * 4 * 8

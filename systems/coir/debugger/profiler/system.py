@@ -13,15 +13,15 @@ import numpy as np
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.system import System
 from coir.debugger.profiler.census import Kindred, by_class, nodes_of
+from coir.debugger.profiler.draw_report import AtlasPage, Picture, pages_of, picture_of
 from coir.debugger.profiler.history import History, Pause
-from coir.debugger.profiler.picture import AtlasPage, Picture, pages_of, picture_of
 from coir.debugger.profiler.stopwatch import Kind
 from coir.debugger.profiler.timeline import SlowFrame, title, write_trace
 from coir.debugger.profiler.traffic import Flow, Rates, Traffic, by_message
 from coir.engine.engine import EngineSystem
 
 if TYPE_CHECKING:
-    from coir.net.journal import Noted
+    from coir.net.links.journal import Noted
     from coir.net.system import NetSystem
 
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from coir.core.kinds import INT, STRING, Color, Vector
 from coir.debugger.palette import DIM, INK, SERIES, faded
 from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen, spell
-from coir.gui.box import Area
-from coir.gui.styled import Attribute
+from coir.gui.layout.box import Area
+from coir.gui.style.styled import Attribute
 
 HEADER = 18
 STROKE = 1.5

@@ -8,11 +8,11 @@ from coir.core.errors import CoirError
 from coir.core.kinds import BOOL, COLOR, INT
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column, Row
-from coir.gui.widgets.dropdown import Dropdown
-from coir.gui.widgets.label import Label
-from coir.gui.widgets.slider import Slider
-from coir.gui.widgets.text_field import TextField
-from coir.gui.widgets.toggles import Switch
+from coir.gui.widgets.controls.dropdown import Dropdown
+from coir.gui.widgets.controls.slider import Slider
+from coir.gui.widgets.controls.toggles import Switch
+from coir.gui.widgets.text.label import Label
+from coir.gui.widgets.text.text_field import TextField
 
 _WIDEST_SLIDER = 1000
 

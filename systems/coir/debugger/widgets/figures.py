@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from coir.core.kinds import Color, Vector
 from coir.debugger.palette import DIM, INK
 from coir.debugger.widgets.marks import Canvas, Text, pen, spell
-from coir.gui.box import Area
+from coir.gui.layout.box import Area
 
 LEAST_WIDTH, HEIGHT = 82, 42
 

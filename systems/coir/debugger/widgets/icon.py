@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 from coir.core.kinds import STRING, Vector
-from coir.gui.styled import Attribute
-from coir.gui.widgets.button import Button
-from coir.scene.node import Node
-from coir.scene.shapes import Line
+from coir.gui.style.styled import Attribute
+from coir.gui.widgets.controls.button import Button
+from coir.scene.nodes.node import Node
+from coir.scene.nodes.shapes import Line
 
 _FRAME = (-7, -6), (7, -6), (7, 6), (-7, 6), (-7, -6)
 STROKES: dict[str, list[tuple[Vector, ...]]] = {

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from coir.core.kinds import Color
 from coir.debugger.palette import INK
-from coir.gui.box import Area
+from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
 from coir.render.meshes import FILL, OFFSETS, panel_quad
-from coir.scene.drawing import Drawing
-from coir.scene.text_node import TextNode
+from coir.scene.nodes.drawing import Drawing
+from coir.scene.nodes.text_node import TextNode
 from coir.text.style import TextStyle
 
 LONGEST = 300

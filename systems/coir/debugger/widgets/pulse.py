@@ -9,7 +9,7 @@ from coir.core.kinds import Vector
 from coir.debugger.palette import AMBER, DIM, GREEN, INK, RED
 from coir.debugger.widgets.curve import round_up
 from coir.debugger.widgets.marks import Boxes, Text, pen, spell
-from coir.gui.box import Area
+from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
 
 TEXT_WIDTH, BAR_WIDTH, BAR_HEIGHT = 130, 2, 26

@@ -7,10 +7,10 @@ from coir.core.input_events import Touch
 from coir.core.kinds import BOOL, INT, STRING, Color, Vector
 from coir.debugger.palette import BLUE, DIM, INK, faded
 from coir.debugger.widgets.marks import Boxes, Text, pen, spell
-from coir.gui.box import Area
-from coir.gui.styled import Attribute
+from coir.gui.layout.box import Area
+from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
-from coir.gui.widgets.scroller import Scroller
+from coir.gui.widgets.scrolling.scroller import Scroller
 
 HEADER, INSET = 22, 8
 Row = Sequence[Any]

@@ -9,7 +9,7 @@ from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, INK, RED, VIOLET, fad
 from coir.debugger.profiler.timeline import Span
 from coir.debugger.widgets.curve import round_up
 from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen
-from coir.gui.box import Area
+from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
 
 COLORS: Mapping[str, Color] = {"part": BLUE, "listener": GREEN, "lua": VIOLET, "gc": AMBER, "debugger": DIM}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coir.core.errors import AssetError
-from coir.core.files import decoded, read_bytes
+from coir.core.reading.files import decoded, read_bytes
 from coir.formats.tables.sheet import MAX_BYTES, Mistake
 
 _MAY_BE_HAND_WRITTEN = re.compile(r"/[/*]|,\s*[]}]")

@@ -6,13 +6,13 @@ from pathlib import Path
 from unicodedata import normalize
 
 from coir.core.errors import AssetError, TableError
-from coir.formats.phrases import Key, Phrases
-from coir.formats.plurals import completed, plural_rule
 from coir.formats.tables.body import Body, find_body
 from coir.formats.tables.language_headings import language_of
 from coir.formats.tables.reader import read_sheets
 from coir.formats.tables.sheet import Cell, Mistake, filled, formula_mistake, is_blank
 from coir.formats.tables.spelling import is_misspelling
+from coir.formats.translations.phrases import Key, Phrases
+from coir.formats.translations.plurals import completed, plural_rule
 
 _ESCAPE = re.compile(r'\\(?:r\\n|[nt\\"|])|(?:\\u[\da-fA-F]{4})+')
 _ESCAPES = {r"\r\n": "\n", r"\n": "\n", r"\t": "\t", "\\\\": "\\", r"\"": '"', r"\|": "|"}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from coir.core.files import read_bytes
+from coir.core.reading.files import read_bytes
 from coir.formats.tables.document_sheets import read_document_sheets
 from coir.formats.tables.separated import read_separated
 from coir.formats.tables.sheet import MAX_BYTES, Sheet

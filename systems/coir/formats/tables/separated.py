@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from coir.core.errors import AssetError
-from coir.core.files import decoded
+from coir.core.reading.files import decoded
 from coir.formats.tables.sheet import Sheet
 
 _SEPARATORS = ",;\t|"

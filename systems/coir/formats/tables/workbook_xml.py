@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from coir.core.xml import Element, local_name
+from coir.core.reading.xml import Element, local_name
 from coir.formats.tables.numbers import EXACT_FLOATS
 from coir.formats.tables.sheet import UNCALCULATED, Cell
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from lxml import etree
 
 from coir.core.errors import AssetError
-from coir.core.xml import Element, local_name, read_xml
+from coir.core.reading.xml import Element, local_name, read_xml
 from coir.formats.tables.records import of_records
 from coir.formats.tables.sheet import Cell, Sheet
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from coir.core.errors import AssetError
-from coir.core.files import head, read_json
-from coir.core.xml import read_xml
+from coir.core.reading.files import head, read_json
+from coir.core.reading.xml import read_xml
 from coir.formats.tiled.record import SAVE_AGAIN, Record
 from coir.formats.tiled.tmx import as_json
 

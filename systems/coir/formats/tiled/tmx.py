@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from coir.core.xml import Element
+from coir.core.reading.xml import Element
 
 _LAYER_TYPES = {
     "layer": "tilelayer",

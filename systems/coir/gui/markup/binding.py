@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.errors import CoirError, UnknownNameError, suggest
 from coir.core.lifetime import Handle
 from coir.core.observable import ANYTHING, ObservableList
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.gui.markup.expression import Names, Reader
 from coir.gui.markup.scope import MISSING, PLAIN, Dependency, assign, member
 

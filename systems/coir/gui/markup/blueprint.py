@@ -10,13 +10,13 @@ from typing import Any
 from coir.core.declaration import Declaration
 from coir.core.kinds import BOOL, STRING
 from coir.core.properties import declarations
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Expression, Reader
 from coir.gui.markup.scope import Scope
 from coir.gui.markup.template import Template
 from coir.gui.markup.translation import Phrase
-from coir.gui.styled import Attribute
+from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
 
 

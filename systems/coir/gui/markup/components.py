@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from coir.core.source import Place, attributes_of, python_name, tag_of
-from coir.core.xml import Element
+from coir.core.reading.source import Place, attributes_of, python_name, tag_of
+from coir.core.reading.xml import Element
 
 MAX_PARAMETER_LENGTH = 100_000
 

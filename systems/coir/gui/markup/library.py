@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from coir.core.factory import Factory
-from coir.core.readings import Readings
+from coir.core.reading.file_cache import Readings
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.reader import LayoutReader
 from coir.gui.widget import Widget

@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
 from coir.core.properties import declarations, settable
-from coir.core.source import Place, attribute_value, attributes_of, substitute, tag_of
-from coir.core.xml import Element, read_xml
+from coir.core.reading.source import Place, attribute_value, attributes_of, substitute, tag_of
+from coir.core.reading.xml import Element, read_xml
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.components import Component
 from coir.gui.markup.expression import parse_expression
 from coir.gui.markup.template import parse_template
 from coir.gui.markup.translation import Phrase
-from coir.gui.styled import attributes
+from coir.gui.style.styled import attributes
 from coir.gui.widget import Widget
 
 MAX_DEPTH = 64

@@ -11,8 +11,8 @@ from lxml import etree
 from coir.core.declaration import Declaration
 from coir.core.kinds import STRING
 from coir.core.properties import declarations, settable
-from coir.core.source import python_name, tag_of
-from coir.core.xml import Element
+from coir.core.reading.source import python_name, tag_of
+from coir.core.reading.xml import Element
 from coir.gui.markup.components import Component
 from coir.gui.markup.reader import RENAMED, xml_attributes
 from coir.gui.markup.schema_types import XS, ValueTypes

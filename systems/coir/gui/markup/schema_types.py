@@ -6,7 +6,7 @@ from lxml.builder import ElementMaker
 from PIL.ImageColor import colormap
 
 from coir.core.declaration import Declaration
-from coir.core.xml import Element
+from coir.core.reading.xml import Element
 
 _NAMESPACE = "http://www.w3.org/2001/XMLSchema"
 XS = ElementMaker(namespace=_NAMESPACE, nsmap={"xs": _NAMESPACE})

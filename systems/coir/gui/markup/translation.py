@@ -6,11 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from coir.core.errors import CoirError
-from coir.core.source import Place
+from coir.core.reading.source import Place
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Reader
 from coir.gui.markup.template import Field, Template, parse_template
-from coir.gui.widgets.text_widget import TextWidget
+from coir.gui.widgets.text.text_widget import TextWidget
 from coir.text.direction import has_right_to_left, isolated_in
 
 if TYPE_CHECKING:

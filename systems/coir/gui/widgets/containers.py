@@ -4,11 +4,11 @@ import math
 from typing import ClassVar
 
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, Vector
-from coir.gui.anchors import largest, pin
-from coir.gui.box import ALIGNS, Area, Box
-from coir.gui.flow import JUSTIFICATIONS, Flow
 from coir.gui.kinds import DISTANCE
-from coir.gui.styled import Attribute
+from coir.gui.layout.anchors import largest, pin
+from coir.gui.layout.box import ALIGNS, Area, Box
+from coir.gui.layout.flex import JUSTIFICATIONS, Flow
+from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
 
 

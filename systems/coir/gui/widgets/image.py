@@ -3,10 +3,10 @@
 import math
 
 from coir.core.kinds import STRING, Vector
-from coir.gui.box import Area
-from coir.gui.styled import Attribute
+from coir.gui.layout.box import Area
+from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
-from coir.gui.widgets.picture import Picture
+from coir.gui.widgets.image_slot import Picture
 from coir.render import columns as c
 
 

@@ -12,7 +12,7 @@ from coir.core.lifetime import Handle
 from coir.core.observable import Watchers
 from coir.core.properties import Property, declarations
 from coir.logic.objects.fields import Cells, Column, Reference
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem

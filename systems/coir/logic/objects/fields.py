@@ -13,7 +13,7 @@ from coir.core.errors import BadValueError
 from coir.core.kinds import BOOL, FLOAT, INT, VECTOR, Kind
 from coir.core.observable import unchanged
 from coir.core.properties import Property
-from coir.scene.store import Flags, Rows
+from coir.scene.store.node_store import Flags, Rows
 
 if TYPE_CHECKING:
     from coir.logic.objects.component import Component

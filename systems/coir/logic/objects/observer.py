@@ -14,8 +14,8 @@ from coir.core.lifetime import Handle, Owner
 from coir.core.observable import ANYTHING, Observable, Watchers
 from coir.logic.objects.fields import Column, Reference
 from coir.logic.objects.query import Query
-from coir.scene.node import Node
-from coir.scene.store import Rows
+from coir.scene.nodes.node import Node
+from coir.scene.store.node_store import Rows
 
 Item = tuple[Any, ...]
 

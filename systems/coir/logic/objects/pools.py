@@ -11,8 +11,8 @@ from coir.core.errors import UsageError
 from coir.logic.objects.component import Component, checked_kind
 from coir.logic.objects.fields import Cells, Column
 from coir.logic.objects.query import Query
-from coir.scene.node import Node
-from coir.scene.store import NodeStore
+from coir.scene.nodes.node import Node
+from coir.scene.store.node_store import NodeStore
 
 Kinds = tuple[type[Component], ...]
 

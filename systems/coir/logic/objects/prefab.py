@@ -11,9 +11,9 @@ from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, UnknownNameError, UsageError, suggest
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, VECTOR, Kind
 from coir.core.properties import per_class, settable
-from coir.core.source import Place, python_name
+from coir.core.reading.source import Place, python_name
 from coir.logic.objects.component import Component
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 _ANNOTATED: dict[str, Kind[Any]] = {
     "bool": BOOL,

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 
 from coir.core.errors import NameTakenError, Refuse, stop_at
 from coir.core.factory import Factory
-from coir.core.readings import Readings
+from coir.core.reading.file_cache import Readings
 from coir.logic.objects.component import Component, checked_kind
 from coir.logic.objects.prefab import Prefab
 from coir.logic.objects.reader import PrefabReader
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 FOLDER = "prefabs"
 BUILT_IN = (

@@ -16,9 +16,9 @@ from coir.core.errors import BadValueError, UnknownNameError, UsageError, sugges
 from coir.core.kinds import VECTOR
 from coir.logic.objects.fields import Cells, Column
 from coir.scene.group import Group
-from coir.scene.node import Node
-from coir.scene.row_arrays import Listing, RowArrays, changed, write_where
-from coir.scene.store import NodeStore
+from coir.scene.nodes.node import Node
+from coir.scene.store.node_store import NodeStore
+from coir.scene.store.row_arrays import Listing, RowArrays, changed, write_where
 
 if TYPE_CHECKING:
     from coir.logic.objects.component import Component

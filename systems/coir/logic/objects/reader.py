@@ -11,11 +11,11 @@ from typing import Any
 
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
-from coir.core.source import Place, attribute_value, attributes_of, tag_of
-from coir.core.xml import Element, read_xml
+from coir.core.reading.source import Place, attribute_value, attributes_of, tag_of
+from coir.core.reading.xml import Element, read_xml
 from coir.logic.objects.component import Component
 from coir.logic.objects.prefab import Part, arguments, attributes, overridden
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 MAX_DEPTH = 64
 MAX_ELEMENTS = 10_000

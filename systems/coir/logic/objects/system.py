@@ -15,7 +15,7 @@ from coir.core.system import System
 from coir.logic.objects.component import Component
 from coir.logic.objects.pools import Pools
 from coir.logic.objects.query import Query
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
 if TYPE_CHECKING:

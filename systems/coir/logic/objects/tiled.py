@@ -12,11 +12,11 @@ from posixpath import basename
 from coir.core.errors import AssetError, BadValueError, CoirError, UnknownNameError
 from coir.core.kinds import STRING
 from coir.core.protocols import Log
-from coir.core.source import python_name
+from coir.core.reading.source import python_name
 from coir.formats.tiled.model import MapObject
 from coir.logic.objects.prefab import Prefab, attributes
 from coir.logic.objects.prefabs import Prefabs
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.tiles.layer import Layer
 from coir.scene.tiles.object_layer import ObjectLayer
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from coir.core.awaiting import check_callback
 from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import NUMBERS
-from coir.scene.actions.score import (
+from coir.scene.actions.program import (
     TICK,
     Score,
     calling,

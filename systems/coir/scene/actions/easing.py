@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from coir.core.errors import UnknownNameError, suggest
-from coir.scene.transform import Floats
+from coir.scene.store.transform import Floats
 
 Curve = Callable[[Floats], Floats]
 

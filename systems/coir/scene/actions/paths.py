@@ -2,9 +2,9 @@
 
 from coir.core.kinds import Vector
 from coir.scene.actions.action import Action
-from coir.scene.actions.aim import Aim
 from coir.scene.actions.easing import BEZIER, JUMP
-from coir.scene.actions.score import BY, TO
+from coir.scene.actions.program import BY, TO
+from coir.scene.actions.target import Aim
 from coir.scene.actions.tweens import Change
 from coir.scene.checks import checked_count, checked_number, checked_point
 

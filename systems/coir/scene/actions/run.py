@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from coir.core.awaiting import Awaited
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Handle
-from coir.scene.actions.score import Calls
+from coir.scene.actions.program import Calls
 from coir.scene.checks import checked_number
 
 if TYPE_CHECKING:
     from coir.scene.actions.runner import Runner
-    from coir.scene.node import Node
+    from coir.scene.nodes.node import Node
 
 MAX_SPEED = 1000
 

@@ -12,15 +12,15 @@ from coir.core.clock import SLACK, Clock
 from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.scene.actions.action import Action
-from coir.scene.actions.aim import needs_of
-from coir.scene.actions.lanes import Lanes
+from coir.scene.actions.program import CALL, STEP, STEP_BYTES
+from coir.scene.actions.property_proxies import StandIns
 from coir.scene.actions.run import Run
-from coir.scene.actions.score import CALL, STEP, STEP_BYTES
-from coir.scene.actions.stand_ins import StandIns
-from coir.scene.store import NodeStore, Rows
+from coir.scene.actions.target import needs_of
+from coir.scene.actions.tween_table import Lanes
+from coir.scene.store.node_store import NodeStore, Rows
 
 if TYPE_CHECKING:
-    from coir.scene.node import Node
+    from coir.scene.nodes.node import Node
 
 _MOVES = needs_of(("position", "x", "y"))
 _TRACK = np.dtype([("slot", "i4"), ("row", "i4"), ("bytes", "i4"), ("calls", "i4"), ("started", "f8")])

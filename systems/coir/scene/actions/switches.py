@@ -13,8 +13,7 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.lifetime import Finalizer
 from coir.render import columns as c
 from coir.scene.actions.action import Action, Repeat, checked_duration
-from coir.scene.actions.aim import Numbers
-from coir.scene.actions.score import (
+from coir.scene.actions.program import (
     HOLD,
     PUT_OFF,
     Score,
@@ -25,8 +24,9 @@ from coir.scene.actions.score import (
     side_by_side,
     step_form,
 )
+from coir.scene.actions.target import Numbers
 from coir.scene.checks import ImageName, checked_count, checked_image_name
-from coir.scene.sprite import BorrowedFrames, Sprite
+from coir.scene.nodes.sprite import BorrowedFrames, Sprite
 
 if TYPE_CHECKING:
     from coir.scene.actions.run import Run

@@ -15,11 +15,11 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import COLOR, ColorLike, Vector
 from coir.core.properties import declaration_of
 from coir.scene.actions.action import Action, checked_duration
-from coir.scene.actions.aim import Aim, Numbers
 from coir.scene.actions.easing import mirrored
-from coir.scene.actions.score import BY, TIMES, TO, TURN_TO, Score
-from coir.scene.actions.stand_ins import tweenable
-from coir.scene.row import Row, tint
+from coir.scene.actions.program import BY, TIMES, TO, TURN_TO, Score
+from coir.scene.actions.property_proxies import tweenable
+from coir.scene.actions.target import Aim, Numbers
+from coir.scene.store.row import Row, tint
 
 if TYPE_CHECKING:
     from coir.scene.actions.run import Run

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from coir.render import particles as p
 from coir.render.meshes import KIND, QUAD_WIDTH
 from coir.scene.particles.settings import EmitterSettings
-from coir.scene.transform import Floats, quietly
+from coir.scene.store.transform import Floats, quietly
 
 Recipe = NDArray[np.float32]
 """An emitter's settings as numbers: the means of those that vary, their variances, and then the rest."""

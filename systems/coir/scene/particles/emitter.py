@@ -21,12 +21,12 @@ from coir.render.image import Image
 from coir.render.meshes import Quad
 from coir.render.particles import header
 from coir.scene.checks import ImageName, checked_count, checked_image_name, checked_point, is_nowhere
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
+from coir.scene.nodes.sprite import Sprite
 from coir.scene.particles.births import Recipe, recipe_of
-from coir.scene.particles.field import AT_REST, Burst
+from coir.scene.particles.emitter_table import AT_REST, Burst
 from coir.scene.particles.settings import EmitterSettings
-from coir.scene.sprite import Sprite
-from coir.scene.transform import from_parent, pose_of
+from coir.scene.store.transform import from_parent, pose_of
 
 _NUMBERS, _STREAM_GAP = 1 << 50, 1 << 32
 _UNTINTED = {"start_color": (255, 255, 255, 255), "end_color": (255, 255, 255, 0), "blend": "normal"}

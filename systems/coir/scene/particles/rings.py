@@ -9,8 +9,8 @@ import numpy as np
 from coir.render import particles as p
 from coir.render.meshes import KIND, Meshes
 from coir.render.table import BLOCK
-from coir.scene.store import Rows
-from coir.scene.transform import quietly
+from coir.scene.store.node_store import Rows
+from coir.scene.store.transform import quietly
 
 if TYPE_CHECKING:
     from coir.scene.particles.emitter import Particles

@@ -6,7 +6,7 @@ from coir.core.kinds import BOOL, COLOR, FLOAT, INT, STRING, VECTOR, Kind
 from coir.core.properties import Property
 from coir.formats.particles import MAX_LIFE, MAX_PARTICLES, MAX_RATE
 from coir.render.particles import SPACES
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 
 T = TypeVar("T")
 

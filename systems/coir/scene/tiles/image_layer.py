@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from coir.formats.tiled.model import LayerData
 from coir.render.meshes import OFFSETS, picture_quad
+from coir.scene.spatial.view import View, squares_over
 from coir.scene.tiles.layer import Layer
-from coir.scene.view import View, squares_over
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap

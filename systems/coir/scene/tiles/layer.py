@@ -12,9 +12,9 @@ from coir.formats.tiled.model import LayerData
 from coir.formats.tiled.properties import Properties
 from coir.render.columns import BLEND_MODES
 from coir.scene.checks import checked_cell, checked_point
-from coir.scene.drawing import Drawing
-from coir.scene.sprite import Sprite
-from coir.scene.view import View
+from coir.scene.nodes.drawing import Drawing
+from coir.scene.nodes.sprite import Sprite
+from coir.scene.spatial.view import View
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap

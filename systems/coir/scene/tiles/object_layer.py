@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from coir.formats.tiled.model import LayerData, MapObject, ObjectText, Tile
-from coir.scene.node import Node
-from coir.scene.sprite import Sprite
+from coir.scene.nodes.node import Node
+from coir.scene.nodes.sprite import Sprite
 from coir.scene.tiles.layer import Layer
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class ObjectLayer(Layer):
         return node
 
     def _text_node(self, item: MapObject, text: ObjectText) -> Node:
-        from coir.scene.label import Label
+        from coir.scene.nodes.label import Label
 
         (width, height), across, up = item.size, _ACROSS[text.align], _UP[text.vertical_align]
         box = Node(parent=self, size=item.size)

@@ -8,7 +8,7 @@ import numpy as np
 
 from coir.formats.tiled.cells import CHUNK
 from coir.formats.tiled.model import LayerData, MapObject
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.tiles.layer import Layer
 from coir.scene.tiles.looks import LoadedMap, Looks
 from coir.scene.tiles.object_layer import ObjectLayer, TileObject

@@ -14,7 +14,7 @@ from coir.core.kinds import Vector
 from coir.formats.tiled.cells import Cell
 from coir.formats.tiled.model import Tile
 from coir.scene.checks import checked_point, checked_rect
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
 from coir.scene.tiles.looks import Looks
 from coir.scene.tiles.sweep import SKIN, Hit, Obstacle
 

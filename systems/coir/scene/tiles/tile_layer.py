@@ -18,9 +18,9 @@ from coir.formats.tiled.model import LayerData, Tile
 from coir.formats.tiled.record import MAX_NUMBER
 from coir.render.meshes import LINKED, link_quads
 from coir.scene.checks import checked_cell
+from coir.scene.spatial.view import View, squares_over
 from coir.scene.tiles.layer import Layer
 from coir.scene.tiles.solids import Box, Moved, Solid, move
-from coir.scene.view import View, squares_over
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap

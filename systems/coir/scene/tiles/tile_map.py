@@ -15,7 +15,8 @@ from coir.formats.tiled.grid import Grid
 from coir.formats.tiled.model import LayerData, MapObject, Tile, Tileset
 from coir.render.columns import FILTERS
 from coir.scene.checks import checked_count
-from coir.scene.node import Node
+from coir.scene.nodes.node import Node
+from coir.scene.spatial.view import View, view_from
 from coir.scene.tiles.image_layer import ImageLayer
 from coir.scene.tiles.layer import GroupLayer, Layer
 from coir.scene.tiles.looks import LoadedMap, Looks
@@ -23,7 +24,6 @@ from coir.scene.tiles.object_layer import ObjectLayer, TileObject
 from coir.scene.tiles.solids import Box, Moved, Solid, move, walk
 from coir.scene.tiles.sweep import Obstacle
 from coir.scene.tiles.tile_layer import TileLayer
-from coir.scene.view import View, view_from
 
 LAYERS: dict[str, type[Layer]] = {
     "tilelayer": TileLayer,

@@ -1,0 +1,78 @@
+"""What the two ways of running inside cocos2d share: the root Layer, and the turn in which it paints."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar
+
+import pyglet
+from cocos.director import director
+from cocos.layer import Layer
+
+from coir.backends.cocos2d.shared_gl import Turns, read_pixels
+from coir.backends.pyglet.window import make_current
+from coir.platform.window import Host, Picture
+
+
+class RootLayer(Layer):  # type: ignore[misc]
+    """Paints all of Coir's nodes, and takes all its input. It may be in several scenes."""
+
+    def __init__(self, window: "CocosHost", handlers: object) -> None:
+        super().__init__()
+        self._window, self._handlers = window, handlers
+
+    def on_enter(self) -> None:
+        if not self.is_running:  # A transition enters both of its scenes.
+            super().on_enter()
+            director.window.push_handlers(self._handlers)
+
+    def on_exit(self) -> None:
+        if self.is_running:
+            super().on_exit()
+            director.window.remove_handlers(self._handlers)
+
+    def draw(self) -> None:
+        self._window.paint()
+
+
+class CocosHost(Host):
+    gl = pyglet.gl
+
+    in_use: ClassVar[bool] = False
+    """Two renderers cannot share the Director's context."""
+
+    _native: Any
+    _picture: Picture | None = None
+
+    def paint(self) -> None:
+        if self._picture is not None:
+            with self._turns.take() as framebuffer:
+                self._picture.paint(framebuffer, self._lies_over_nodes())
+
+    def make_current(self) -> None:
+        make_current(self._native)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        self.make_current()
+        with self._turns.take():
+            yield
+
+    def capture(self) -> bytes:
+        assert self._picture is not None
+        self._redraw()
+        return read_pixels(self._picture.pixels)
+
+    def _move_in(self) -> None:
+        self._turns = Turns()
+        CocosHost.in_use = True
+
+    def _move_out(self) -> None:
+        self._picture = None
+        CocosHost.in_use = False
+
+    def _redraw(self) -> None:
+        self.make_current()
+        director.on_draw()
+
+    def _lies_over_nodes(self) -> bool:
+        return True

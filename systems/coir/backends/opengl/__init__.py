@@ -1,0 +1,1 @@
+"""Draws a draw list with OpenGL 3.3."""

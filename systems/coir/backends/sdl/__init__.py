@@ -1,0 +1,1 @@
+"""Sound on SDL_mixer."""

@@ -1,0 +1,1 @@
+"""The transports TCP, TLS and QUIC."""

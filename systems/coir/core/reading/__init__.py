@@ -1,0 +1,1 @@
+"""What the readers of text, JSON and XML files share."""

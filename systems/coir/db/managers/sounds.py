@@ -1,0 +1,52 @@
+"""Decoded sounds, one copy for each file."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from coir.db.kinds import AssetKind
+from coir.db.managers.base import ResourceManager
+from coir.db.sources.assets import Assets
+from coir.formats.sounds.sound import SUFFIXES, Clip, read_clip, read_header
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+    from coir.engine.engine import EngineSystem
+
+_PICTURE = (960, 320)
+
+
+class SoundManager(ResourceManager[Clip]):
+    def read(self, name: str) -> Clip:
+        return read_clip(self.assets.find(name))
+
+    def weigh(self, item: Clip) -> int:
+        return item.samples.nbytes
+
+
+def _facts(assets: Assets, name: str) -> dict[str, Any]:
+    file = read_header(assets.find(name))
+    return {key: getattr(file, key) for key in ("duration", "rate", "channels", "frames", "subtype")}
+
+
+def _waveform(engine: EngineSystem, name: str) -> PIL.Image.Image:
+    """The left channel above the right. Each column spans the lowest and the highest of its samples."""
+    from PIL import Image, ImageDraw
+
+    samples = read_clip(engine.db.assets.find(name)).samples
+    width, height = _PICTURE
+    starts = np.arange(width) * len(samples) // width
+    lows, highs = np.minimum.reduceat(samples, starts), np.maximum.reduceat(samples, starts)
+    picture = Image.new("RGBA", _PICTURE, "#141a2e")
+    draw, scale = ImageDraw.Draw(picture), (height / 4 - 4) / 32768
+    for side, middle in enumerate((height // 4, 3 * height // 4)):
+        draw.line((0, middle, width, middle), "#3a4468")
+        for x, (low, high) in enumerate(zip(lows[:, side] * scale, highs[:, side] * scale, strict=True)):
+            draw.line((x, round(middle - high), x, round(middle - low)), "#6fd3c7")
+    return picture
+
+
+KIND = AssetKind("sound", SUFFIXES, manager=SoundManager, facts=_facts, preview=_waveform)

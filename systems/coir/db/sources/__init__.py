@@ -1,0 +1,1 @@
+"""Where assets come from: folders and zip packs."""

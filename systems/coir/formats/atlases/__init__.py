@@ -1,0 +1,1 @@
+"""Sprite atlases from TexturePacker, cocos2d and Aseprite."""

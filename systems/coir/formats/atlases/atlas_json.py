@@ -1,0 +1,165 @@
+"""The JSON atlases of TexturePacker and Aseprite, as a hash, an array, or Phaser's list of textures."""
+
+from pathlib import Path
+from typing import Any
+
+from coir.core.errors import AssetError
+from coir.core.reading.files import read_json
+from coir.formats.atlases.aseprite import Tag, Timelines
+from coir.formats.atlases.frames import (
+    MAX_TEXTURES,
+    Animation,
+    AtlasFile,
+    Frame,
+    check_count,
+    number,
+    reading,
+    triangles_of,
+    whole,
+)
+
+MAX_BYTES = 32 << 20
+USUAL_FRAME_TIME = 0.1
+
+_DIRECTIONS = "forward", "reverse", "pingpong", "pingpong_reverse"
+_Timed = list[tuple[str, float | None]]
+"""Frames and their seconds. A frame whose duration is bad has none."""
+
+
+class _Repeating(dict[str, Any]):
+    """A JSON object that has a key twice."""
+
+    pairs: list[tuple[str, Any]]
+
+
+def read_json_atlas(path: Path) -> AtlasFile:
+    root = read_json(path, MAX_BYTES, "Export it again.", object_pairs_hook=_object)
+    with reading("The atlas", path):
+        meta = root.get("meta") or {}
+        pages = root.get("textures") or [{"image": meta.get("image", ""), "frames": root["frames"]}]
+        if len(pages) > MAX_TEXTURES:
+            raise AssetError(f"There are more than {MAX_TEXTURES} textures", "Split the file up.", path=path)
+        is_aseprite = "aseprite" in str(meta.get("app")).lower() or "frameTags" in meta
+        entries = [
+            (*named, place)
+            for place, page in enumerate(pages)
+            for named in _named(page["frames"], is_aseprite)
+        ]
+        check_count(len(entries), path)
+        form = "hash" if isinstance(pages[0]["frames"], dict) else "array"
+        textures = [str(page["image"]) for page in pages]
+        atlas = AtlasFile(f"{'aseprite' if is_aseprite else 'json'}-{form}", textures)
+        atlas.premultiplied = meta.get("premultiplyAlpha") is True
+        listed, tags = dict(root.get("animations") or {}), list(meta.get("frameTags") or ())
+    frames, animations = atlas.frames, atlas.animations
+    timed: _Timed = []
+    for place, (name, entry, page) in enumerate(entries):
+        if name in frames or name in frames.bad:  # Tags count frames, whatever their names.
+            name = f"{name}.{place}"
+        time = None
+        with frames.reading(name), reading(f"The frame {name!r}", path):
+            time = number(entry.get("duration", USUAL_FRAME_TIME * 1000), 0) / 1000
+            frames[name] = _frame(entry, page)
+            if form == "array" and "filename" not in entry:
+                raise KeyError("filename")
+        timed.append((name, time))
+    for name, shown in listed.items():
+        with animations.reading(name), reading(f"The animation {name!r}", path):
+            if not (shown and isinstance(shown, list)):
+                raise ValueError("it lists no frames")
+            animations[name] = _animation([(str(frame), USUAL_FRAME_TIME) for frame in shown], atlas)
+    if is_aseprite and timed:
+        with animations.reading(""):
+            animations[""] = _animation(timed, atlas)
+    _add_tags(atlas, tags, [name for name, _, _ in entries], timed, str(meta.get("version")), path)
+    return atlas
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(plain := dict(pairs)) == len(pairs):
+        return plain
+    repeating = _Repeating(plain)
+    repeating.pairs = pairs
+    return repeating
+
+
+def _named(frames: Any, is_aseprite: bool) -> list[tuple[str, Any]]:
+    """Aseprite repeats a name if its format for names has no frame number."""
+    if isinstance(frames, dict):
+        return frames.pairs if is_aseprite and isinstance(frames, _Repeating) else list(frames.items())
+    if not isinstance(frames, list):
+        raise TypeError("its frames are not a list")
+    return [(_name(entry, "filename", place), entry) for place, entry in enumerate(frames)]
+
+
+def _name(entry: Any, key: str, place: int) -> str:
+    """An entry that has none goes by its place."""
+    return str(entry[key]) if isinstance(entry, dict) and key in entry else f"[{place}]"
+
+
+def _frame(entry: dict[str, Any], page: int) -> Frame:
+    rect = entry["frame"]
+    source, kept = entry.get("sourceSize", rect), entry.get("spriteSourceSize", {"x": 0, "y": 0})
+    pivot = entry.get("pivot") or entry.get("anchor")
+    (x, y), (width, height) = whole(rect["x"], rect["y"]), whole(rect["w"], rect["h"])
+    # Aseprite counts its inner padding, which is the same on all four sides, in the frame alone.
+    inner_width, inner_height = whole(kept.get("w", width), kept.get("h", height))
+    extra = width - inner_width
+    padding = extra // 2 if extra == height - inner_height > 0 and extra % 2 == 0 else 0
+    return Frame(
+        (x + padding, y + padding),
+        (width - 2 * padding, height - 2 * padding),
+        whole(source["w"], source["h"]),
+        whole(kept["x"], kept["y"]),
+        bool(entry.get("rotated")),
+        (number(pivot["x"]), 1 - number(pivot["y"])) if pivot else None,
+        triangles_of(
+            entry.get("verticesUV", []), [i for corners in entry.get("triangles", ()) for i in corners]
+        ),
+        page,
+    )
+
+
+def _add_tags(
+    atlas: AtlasFile, tags: list[Any], names: list[str], timed: _Timed, version: str, path: Path
+) -> None:
+    animations = atlas.animations
+    read: list[tuple[Tag, dict[str, Any]]] = []
+    for place, entry in enumerate(tags):
+        name = _name(entry, "name", place)
+        with animations.reading(name), reading(f"The tag {name!r}", path):
+            tag = Tag(str(entry["name"]), int(number(entry["from"], 0)), int(number(entry["to"], 0)))
+            if tag.length < 1:
+                raise ValueError(f"it runs from frame {tag.first} to {tag.last}")
+            read.append((tag, entry))
+    if not read:
+        return
+    timelines, tagged = Timelines(names, [tag for tag, _ in read], version), dict[str, Animation]()
+    for tag, entry in read:
+        with animations.reading(tag.name), reading(f"The tag {tag.name!r}", path):
+            animations.check(tag.name)
+            animation = _tagged(entry, [timed[place] for place in timelines.places(tag)], atlas)
+            if tagged.setdefault(tag.name, animation) != animation:
+                raise AssetError(f"Two tags are named {tag.name!r}", "Rename one in Aseprite.", path=path)
+            animations[tag.name] = animation
+
+
+def _tagged(tag: dict[str, Any], timed: _Timed, atlas: AtlasFile) -> Animation:
+    if (direction := tag.get("direction") or "forward") not in _DIRECTIONS:
+        raise ValueError(f"its direction is {direction!r}, not one of {', '.join(_DIRECTIONS)}")
+    one_way = timed[:: -1 if direction.endswith("reverse") else 1]
+    repeat = int(number(tag.get("repeat", 0)))
+    if not direction.startswith("pingpong") or len(one_way) == 1:
+        return _animation(one_way, atlas)._replace(loops=max(repeat, 1))
+    # Each way counts as one repeat, and the frame at a turn shows once. With no count, it is one round trip.
+    trip = one_way + one_way[-2:0:-1]
+    length = min(repeat, 1000) * (len(one_way) - 1) + 1 if repeat > 0 else len(trip)
+    return _animation([trip[n % len(trip)] for n in range(length)], atlas)
+
+
+def _animation(timed: _Timed, atlas: AtlasFile) -> Animation:
+    """Raises the error of a frame whose duration is bad."""
+    frames, times = zip(*timed, strict=True)
+    if None in times:
+        atlas.frames.check(frames[times.index(None)])
+    return Animation(frames, times, times[0])

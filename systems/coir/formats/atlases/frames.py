@@ -1,0 +1,177 @@
+"""What every atlas format comes down to: frames on a texture, and animations of them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.core.errors import AssetError
+from coir.core.kinds import Vector
+from coir.formats.entries import Entries
+from coir.formats.images.pixels import Picture, Pixels
+
+MAX_FRAMES = 65_536
+MAX_TEXTURES = 64
+MAX_CUT_PIXELS = 2 * 8192**2
+MAX_TRIANGLES = 2048
+MAX_NUMBER = 1 << 24
+
+Pair = tuple[int, int]
+Triangle = tuple[Vector, ...]
+
+
+class Frame(NamedTuple):
+    """In pixels from the top left."""
+
+    place: Pair
+    size: Pair
+    """Upright. A rotated frame lies a quarter turn clockwise on the texture."""
+    source_size: Pair
+    offset: Pair = (0, 0)
+    """Of what is left after trimming, within the source."""
+    rotated: bool = False
+    pivot: Vector | None = None
+    """In fractions of the source, from its bottom left."""
+    triangles: tuple[Triangle, ...] = ()
+    """On the texture. What lies outside them may belong to a neighbour."""
+    page: int = 0
+    """Which of the atlas's textures it is on."""
+
+
+class Animation(NamedTuple):
+    frames: tuple[str, ...]
+    times: tuple[float, ...]
+    delay: float
+    """The time of a usual frame."""
+    loops: float = 1
+    restore: bool = False
+    notices: tuple[tuple[int, Mapping[str, Any]], ...] = ()
+
+
+@dataclass(slots=True)
+class AtlasFile:
+    format: str
+    textures: list[str]
+    """As the file spells them. A name may be empty."""
+    frames: Entries[str, Frame] = field(default_factory=Entries)
+    aliases: dict[str, str] = field(default_factory=dict)
+    animations: Entries[str, Animation] = field(default_factory=Entries)
+    premultiplied: bool = False
+
+    @property
+    def frame_names(self) -> dict[str, str]:
+        """Each frame's name, by itself and by its aliases."""
+        return self.aliases | {frame: frame for frame in self.frames.names}
+
+
+@contextmanager
+def reading(what: str, path: Path) -> Iterator[None]:
+    """Turns a missing or ill-typed field into an error that names the entry."""
+    try:
+        yield
+    except KeyError as error:
+        raise AssetError(f"{what} has no {error}", "Export the file again.", path=path) from None
+    except (TypeError, ValueError, IndexError, AttributeError, OverflowError) as error:
+        raise AssetError(f"{what} is damaged ({error})", "Export the file again.", path=path) from None
+
+
+def check_count(frames: int, path: Path) -> None:
+    if frames > MAX_FRAMES:
+        raise AssetError(f"There are more than {MAX_FRAMES} frames", "Split the file up.", path=path)
+
+
+def number(value: Any, least: float = -MAX_NUMBER) -> float:
+    if not least <= (read := float(value)) <= MAX_NUMBER:
+        raise ValueError(f"{read:g} is not from {least:,} to {MAX_NUMBER:,}")
+    return read
+
+
+def whole(first: Any, second: Any) -> Pair:
+    return round(number(first)), round(number(second))
+
+
+def triangles_of(corners: list[Vector], indices: list[int]) -> tuple[Triangle, ...]:
+    if len(indices) % 3 or len(indices) > 3 * MAX_TRIANGLES:
+        raise ValueError(f"its polygon has {len(indices) / 3:g} triangles, of at most {MAX_TRIANGLES}")
+    return tuple(tuple(whole(*corners[i]) for i in indices[n : n + 3]) for n in range(0, len(indices), 3))
+
+
+def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, path: Path) -> AtlasFile:
+    """Frames named 0, 1, 2 and so on, in reading order."""
+    xs, ys = (
+        range(margin, side - step + 1, step + spacing) for side, step in zip(texture, cell, strict=True)
+    )
+    check_count(len(xs) * len(ys), path)
+    if not (xs and ys):
+        cause = "No {}x{} frame fits in {}x{} pixels".format(*cell, *texture)
+        raise AssetError(cause, "Give the size of one frame.", path=path)
+    atlas, places = AtlasFile("grid", [""]), ((x, y) for y in ys for x in xs)
+    atlas.frames.update({str(n): Frame(place, cell, cell) for n, place in enumerate(places)})
+    return atlas
+
+
+def cut_frames(
+    atlas: AtlasFile, texture_of: Callable[[int], Pixels], density: float, path: Path
+) -> dict[str, Picture]:
+    """Each frame gets pixels of its own, so none can bleed into another.
+
+    A frame that lies outside its texture, or whose texture cannot be read, becomes a bad entry of `atlas`.
+    """
+    frames, room = atlas.frames, MAX_CUT_PIXELS
+    cut: dict[Frame, Picture] = {}
+    for page in range(len(atlas.textures)):
+        on_page = [(name, frame) for name, frame in frames.items() if frame.page == page]
+        try:
+            texture = texture_of(page)
+        except AssetError as error:
+            if len(atlas.textures) == 1:
+                raise
+            for name, _ in on_page:
+                frames.spoil(name, error)
+            continue
+        sizes = (frame.size for frame in {frame for _, frame in on_page})
+        areas = (width * height for width, height in sizes)
+        room -= sum(area for area in areas if 0 < area <= texture.shape[0] * texture.shape[1])
+        if room < 0:
+            cause = "The frames are far larger than any texture"
+            raise AssetError(cause, "Export the file again.", path=path)
+        for name, frame in on_page:
+            if frame not in cut:
+                with frames.reading(name), reading(f"The frame {name!r}", path):
+                    cut[frame] = _cut(frame, texture, density)
+    return {name: cut[frame] for name, frame in frames.items()}
+
+
+def _cut(frame: Frame, texture: Pixels, density: float) -> Picture:
+    (x, y), (width, height), (left, top) = frame.place, frame.size, frame.offset
+    across, down = (height, width) if frame.rotated else (width, height)
+    if min(x, y, width, height) < 0 or x + across > texture.shape[1] or y + down > texture.shape[0]:
+        raise ValueError(f"it lies outside the {texture.shape[1]}x{texture.shape[0]} texture")
+    full_width, full_height = max(frame.source_size[0], 1), max(frame.source_size[1], 1)
+    pixels = texture[y : y + down, x : x + across]
+    if frame.triangles:
+        pixels = pixels * _inside(frame.triangles, x, y, across, down)[..., None]
+    # A clear rim where it was trimmed lets its edge fade just as the untrimmed image's does.
+    west, north = int(left > 0), int(top > 0)
+    east, south = int(left + width < full_width), int(top + height < full_height)
+    rimmed = np.zeros((max(north + height + south, 1), max(west + width + east, 1), 4), np.uint8)
+    rimmed[north : north + height, west : west + width] = np.rot90(pixels) if frame.rotated else pixels
+    corner = left - west, full_height - top - height - south
+    return Picture(rimmed, density, (full_width, full_height), corner, frame.pivot)
+
+
+def _inside(triangles: tuple[Triangle, ...], x: int, y: int, across: int, down: int) -> NDArray[np.bool_]:
+    """The pixels whose centres are in any triangle."""
+    mask = np.zeros((down, across), bool)
+    for triangle in triangles:
+        corners = np.array(triangle) - (x, y)
+        (left, top), (right, bottom) = np.clip([corners.min(0), corners.max(0)], 0, (across, down))
+        xs, ys = np.arange(left, right) + 0.5, np.arange(top, bottom)[:, None] + 0.5
+        edges = zip(corners, np.roll(corners, 1, axis=0), strict=True)
+        a, b, c = ((x1 - x0) * (ys - y0) - (y1 - y0) * (xs - x0) for (x0, y0), (x1, y1) in edges)
+        mask[top:bottom, left:right] |= ((a >= 0) & (b >= 0) & (c >= 0)) | ((a <= 0) & (b <= 0) & (c <= 0))
+    return mask

@@ -1,0 +1,1 @@
+"""BMFont bitmap fonts."""

@@ -1,0 +1,87 @@
+"""Pictures, as premultiplied RGBA."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.PngImagePlugin import PngImageFile
+
+from coir.core.errors import AssetError, BadValueError
+from coir.core.reading.files import read_bytes
+from coir.formats.images import png
+from coir.formats.images.pixels import GPU_CONTAINERS, PVR_SUFFIXES, Pixels
+from coir.formats.images.pvr import compressed, read_pvr
+
+MAX_SIDE = 8192
+FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
+MAX_BYTES = 1 << 30
+_SHRINK = f"Scale it down or split it: the limit is {MAX_SIDE} pixels a side."
+
+
+def read_image(path: Path, *, multiplied: bool = False) -> Pixels:
+    """`multiplied` says that the file's colours are premultiplied already."""
+    name = path.name.lower()
+    if name.endswith(GPU_CONTAINERS):
+        raise compressed(path.suffix[1:].upper(), path)
+    if name.endswith(PVR_SUFFIXES):
+        rgba, says_so = read_pvr(path)
+        _check_size(picture := Image.fromarray(rgba), path)
+        return rgba if multiplied or says_so else premultiplied(picture)
+    with opened_picture(path, path) as picture:
+        rgba_picture = as_rgba(picture)
+        rgba_picture.load()
+        with suppress(SyntaxError, struct.error):  # As in a viewer, damaged EXIF data turns nothing.
+            ImageOps.exif_transpose(rgba_picture, in_place=True)
+        return np.asarray(rgba_picture) if multiplied else premultiplied(rgba_picture)
+
+
+@contextmanager
+def opened_picture(
+    source: Path | bytes, path: Path, formats: tuple[str, ...] = FORMATS
+) -> Iterator[Image.Image]:
+    """Its size is checked before it is decoded. Damage that decoding finds is an AssetError about `path`."""
+    data = source if isinstance(source, bytes) else read_bytes(source, MAX_BYTES)
+    try:
+        data = png.without_metadata(data) if data.startswith(png.SIGNATURE) else data
+        with Image.open(BytesIO(data), formats=formats) as picture:
+            _check_size(picture, path)
+            yield picture
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise AssetError("The image is too large", _SHRINK, path=path) from None
+    except UnidentifiedImageError:
+        raise AssetError("The file is not an image", "Export it as PNG, JPEG or WebP.", path=path) from None
+    except (OSError, SyntaxError, ValueError) as error:
+        raise AssetError(f"The image cannot be read ({error})", "Export it again.", path=path) from None
+
+
+def premultiplied(picture: Image.Image) -> Pixels:
+    if not isinstance(picture, Image.Image):
+        remedy = "Use PIL.Image.open for a file, or PIL.Image.fromarray for an array."
+        raise BadValueError(f"A {type(picture).__name__} is not a Pillow image", remedy)
+    _check_size(picture, None)
+    return np.asarray(as_rgba(picture).convert("RGBa"))
+
+
+def as_rgba(picture: Image.Image) -> Image.Image:
+    """A PNG's colour key is read exactly if its pixels have not been loaded yet."""
+    if picture.mode == "RGBA":
+        return picture
+    opaque = png.opaque_pixels(picture) if isinstance(picture, PngImageFile) else None
+    if picture.mode.startswith("I;16"):  # Pillow would clip these to white.
+        rgba = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)).convert("RGBA")
+        rgba.info = picture.info.copy()
+    else:
+        rgba = picture.convert("RGBA")
+    if opaque is not None:
+        rgba.putalpha(Image.fromarray(opaque))
+    return rgba
+
+
+def _check_size(picture: Image.Image, path: Path | None) -> None:
+    if min(picture.size) < 1 or max(picture.size) > MAX_SIDE:
+        remedy = _SHRINK if min(picture.size) else "It needs at least one."
+        raise AssetError(f"The image is {picture.width}x{picture.height} pixels", remedy, path=path)

@@ -1,0 +1,292 @@
+"""Turns values into columns, and refuses any that could not come back."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping
+from enum import Enum
+from itertools import chain, repeat
+from typing import Any
+
+import msgspec
+
+from coir.core.observable import Model
+from coir.formats.saves.classes import RecordClass, is_record, name_of
+from coir.formats.saves.columns import (
+    FACTORIES,
+    MAPPINGS,
+    SEQUENCES,
+    SIMPLE,
+    Column,
+    Mappings,
+    Members,
+    MisfitError,
+    Mixed,
+    Records,
+    Scalars,
+    Sequences,
+    StoredMember,
+    StoredObject,
+    among,
+    grouped,
+    in_field,
+    in_items,
+    key_step,
+    order_of,
+    picked,
+)
+from coir.formats.saves.scalars import Scalar, scalar_for
+
+MAX_DEPTH = 200
+"""An object counts as two levels, as it takes about twice the stack."""
+_SEQUENCES, _MAPPINGS = frozenset(SEQUENCES.values()), frozenset(MAPPINGS.values())
+_REMEDY = "Use numbers, text, bytes, standard containers, enums, dates, arrays, dataclasses and Models."
+
+
+class Encoder:
+    def __init__(self, carry: Mapping[int, Mapping[str, Any]] | None = None, *, wide: bool = False) -> None:
+        """`carry` gives fields to add to objects, by `id`. `wide` allows for huge ints and surrogates."""
+        self.classes: dict[str, type] = {}
+        """Every class of the game's that was met, by name."""
+        self.fields: dict[str, set[str]] = defaultdict(set)
+        """The fields that were written for each class, by its name."""
+        self.carried: set[int] = set()
+        self._carry = carry or {}
+        self._wide = wide
+        self._records: dict[type, RecordClass] = {}
+        self._acyclic: set[int] = set()
+
+    def encode(self, values: list[Any], depth: int = 0) -> Column:
+        """Gives `values` itself if they are all plain."""
+        kinds = set(map(type, values))
+        if kinds <= SIMPLE and self._fit_msgpack(values):
+            return values
+        if depth > MAX_DEPTH:
+            self._refuse_cycles(values)
+            raise MisfitError(0, "is nested too deeply", "Use a list, and not a chain.")
+        if len(kinds) == 1:
+            return self._of_type(kinds.pop(), values, depth)
+        simple = frozenset() if self._wide else SIMPLE
+        parts = {}
+        for kind in sorted(kinds - simple, key=name_of):
+            try:
+                parts[kind] = self._of_type(kind, [it for it in values if type(it) is kind], depth)
+            except MisfitError as error:
+                error.index = grouped(map(type, values))[kind][error.index]
+                raise
+        typed = {kind: part for kind, part in parts.items() if not isinstance(part, list)}
+        if not typed:
+            return values
+        numbers = dict.fromkeys(kinds, 0) | {kind: number for number, kind in enumerate(typed, 1)}
+        plain = [it for it in values if type(it) not in typed]
+        return Mixed(list(map(numbers.__getitem__, map(type, values))), [plain, *typed.values()])
+
+    def children(self, value: Any) -> Iterator[tuple[str, Any]]:
+        """What `value` holds, each with its step of a path."""
+        kind = type(value)
+        if kind in _SEQUENCES:
+            yield from ((f"[{index}]", item) for index, item in enumerate(value))
+        elif kind in _MAPPINGS:
+            yield from ((".keys()", key) for key in value)
+            yield from ((key_step(key), item) for key, item in value.items())
+        elif kind is StoredObject:
+            yield from ((f".{name}", item) for name, item in value.fields.items())
+        elif kind not in SIMPLE and is_record(kind):
+            yield from ((f".{name}", getattr(value, name)) for name in self.names_in(value))
+
+    def objects_in(self, value: Any, path: str = "$") -> Iterator[tuple[str, Any]]:
+        """Each object or stand-in, with its path."""
+        if type(value) is StoredObject or is_record(type(value)):
+            yield path, value
+        for step, child in self.children(value):
+            if type(child) not in SIMPLE:
+                yield from self.objects_in(child, path + step)
+
+    def _fit_msgpack(self, values: list[Any]) -> bool:
+        try:
+            return not self._wide or bool(msgspec.msgpack.encode(values))
+        except (OverflowError, UnicodeEncodeError):
+            return False
+
+    def _of_type(self, kind: type, values: list[Any], depth: int) -> Column:
+        if kind in SIMPLE and self._fit_msgpack(values):
+            return values
+        if scalar := scalar_for(kind):
+            return Scalars(scalar.name, list(_stored(scalar, values)))
+        if kind is StoredMember:
+            return self._stored_members(values, depth)
+        if kind is StoredObject:
+            return self._stored_objects(values, depth)
+        if issubclass(kind, Enum):
+            names = [member._name_ or "" for member in values]
+            return Members(self._met(kind), names, self._enum_values(values, depth))
+        # A cycle with several ways round would multiply at each level, long before MAX_DEPTH.
+        if kind is not tuple and len(set(map(id, values))) < len(values):
+            self._refuse_cycles(values)
+        if kind in _SEQUENCES:
+            return self._sequences(kind, values, depth + 1)
+        if kind in _MAPPINGS:
+            return self._mappings(kind, values, depth + 1)
+        if is_record(kind):
+            return self._objects(kind, values, depth + 2)
+        raise MisfitError(0, f"is of type {kind.__name__}, which a save cannot hold", _REMEDY)
+
+    def _sequences(self, kind: type, values: list[Any], depth: int) -> Column:
+        lengths = list(map(len, values))
+        with in_items(lengths):
+            items = self.encode(_joined(values), depth)
+        if kind is list and isinstance(items, list):
+            return values
+        return Sequences(kind.__name__, lengths, items, [it.maxlen for it in values] if kind is deque else [])
+
+    def _mappings(self, kind: Any, values: list[Any], depth: int) -> Column:
+        lengths, keys = list(map(len, values)), _joined(values)
+        with in_items(lengths, lambda *_: ".keys()"):
+            key_column = self.encode(keys, depth)
+        with in_items(lengths, lambda index, _: key_step(keys[index])):
+            items = self.encode(_joined(map(kind.values, values)), depth)
+        if kind is dict and isinstance(key_column, list) and isinstance(items, list):
+            return values
+        factories = list(_factory_names(values)) if kind is defaultdict else []
+        return Mappings(kind.__name__, lengths, key_column, items, factories)
+
+    def _enum_values(self, members: list[Any], depth: int) -> Column:
+        try:
+            return self.encode([member._value_ for member in members], depth + 1)
+        except MisfitError:  # Their names are enough to find them.
+            return [member.name for member in members]
+
+    def _objects(self, kind: type, values: list[Any], depth: int) -> Column:
+        record, name = self._record(kind), self._met(kind)
+
+        def column(names: tuple[str, ...], carried: tuple[str, ...], alike: list[Any]) -> Column:
+            fields = {field: list(map(getattr, alike, repeat(field))) for field in names}
+            fields |= {field: [self._carry[id(it)][field] for it in alike] for field in carried}
+            self.fields[name].update(names)
+            self.carried.update(map(id, alike) if carried else ())
+            return Records(record.layout, len(alike), self._fields(fields, depth), carried)
+
+        if not (record.is_open or record.not_in_init or self._carry):
+            return column(record.fields, (), values)
+        groups = grouped((self.names_in(it), tuple(self._carry.get(id(it), ()))) for it in values)
+        parts = []
+        for (names, carried), indexes in groups.items():
+            with among(indexes):
+                parts.append(column(names, carried, picked(values, indexes)))
+        return _mixed(groups.values(), parts)
+
+    def _stored_objects(self, values: list[StoredObject], depth: int) -> Column:
+        groups, parts = grouped((it.layout, tuple(it.fields), it.carried) for it in values), []
+        for (layout, names, carried), indexes in groups.items():
+            fields = {name: [values[index].fields[name] for index in indexes] for name in names}
+            with among(indexes):
+                parts.append(Records(layout, len(indexes), self._fields(fields, depth + 2), carried))
+        return _mixed(groups.values(), parts)
+
+    def _stored_members(self, values: list[StoredMember], depth: int) -> Column:
+        groups, parts = grouped(it.type for it in values), []
+        for name, indexes in groups.items():
+            alike = picked(values, indexes)
+            inner = self.encode([it.value for it in alike], depth + 1)
+            parts.append(Members(name, [it.name for it in alike], inner))
+        return _mixed(groups.values(), parts)
+
+    def _fields(self, fields: dict[str, list[Any]], depth: int) -> dict[str, Column]:
+        columns = {}
+        for name, values in fields.items():
+            with in_field(name):
+                columns[name] = self.encode(values, depth)
+        return columns
+
+    def _record(self, kind: type) -> RecordClass:
+        if kind not in self._records:
+            self._records[kind] = RecordClass(kind)
+        return self._records[kind]
+
+    def names_in(self, value: object) -> tuple[str, ...]:
+        """What is saved of an object. A private attribute is left out if it leads to a Model or a system."""
+        record = self._record(type(value))
+        return tuple(
+            name
+            for name in record.names_in(value)
+            if name[:1] != "_" or name in record.fields or _is_data(getattr(value, name))
+        )
+
+    def _met(self, kind: type) -> str:
+        name = name_of(kind)
+        if self.classes.setdefault(name, kind) is not kind:
+            raise MisfitError(0, f"is of one of two classes named {kind.__qualname__}", "Rename one.")
+        return name
+
+    def _refuse_cycles(self, values: list[Any]) -> None:
+        for index, root in enumerate(values):
+            if id(root) in self._acyclic:
+                continue
+            path = {id(root): ("", self.children(root))}
+            while path:
+                step, child = next(next(reversed(path.values()))[1], (None, None))
+                if step is None:
+                    self._acyclic.add(path.popitem()[0])
+                elif id(child) in path:
+                    error = MisfitError(index, "holds itself", "Save an id in place of the object.")
+                    error.path = "".join(each for each, _ in path.values()) + step
+                    raise error
+                elif type(child) not in SIMPLE and id(child) not in self._acyclic:
+                    path[id(child)] = step, self.children(child)
+
+
+def encoded(values: list[Any], carry: Mapping[int, Mapping[str, Any]] | None = None) -> tuple[bytes, Encoder]:
+    """The MessagePack of their column, and the encoder that made it."""
+    try:
+        encoder = Encoder(carry)
+        return msgspec.msgpack.encode(encoder.encode(values)), encoder
+    except (OverflowError, UnicodeEncodeError):
+        encoder = Encoder(carry, wide=True)
+        return msgspec.msgpack.encode(encoder.encode(values)), encoder
+
+
+def snapshot(values: list[Any]) -> bytes | None:
+    """For comparing values that `==` cannot, such as arrays. None for what cannot be saved."""
+    try:
+        return encoded(values)[0]
+    except MisfitError:
+        return None
+
+
+class _DataEncoder(Encoder):
+    """Refuses objects with private attributes of their own, through which it could come back to the start."""
+
+    def _objects(self, kind: type, values: list[Any], depth: int) -> Column:
+        if issubclass(kind, Model) or self._record(kind).is_open:
+            raise MisfitError(0, "may be a link")
+        return super()._objects(kind, values, depth)
+
+
+def _is_data(value: object) -> bool:
+    try:
+        return type(value) in SIMPLE or bool(_DataEncoder().encode([value]))
+    except MisfitError:
+        return False
+
+
+def _joined(containers: Iterable[Iterable[Any]]) -> list[Any]:
+    return list(chain.from_iterable(containers))
+
+
+def _mixed(groups: Iterable[list[int]], parts: list[Any]) -> Column:
+    return parts[0] if len(parts) == 1 else Mixed(order_of(list(groups)), parts)
+
+
+def _stored(scalar: Scalar, values: list[Any]) -> Iterator[object]:
+    for index, value in enumerate(values):
+        try:
+            yield scalar.store(value)
+        except ValueError as error:
+            raise MisfitError(index, str(error), "Convert it first.") from None
+
+
+def _factory_names(values: list[defaultdict[Any, Any]]) -> Iterator[str]:
+    for index, value in enumerate(values):
+        name = getattr(value.default_factory, "__name__", "")
+        if name not in FACTORIES or FACTORIES[name] is not value.default_factory:
+            cause = "is a defaultdict whose factory is not a standard type, such as int or list"
+            raise MisfitError(index, cause, "Save it as a dict.")
+        yield name

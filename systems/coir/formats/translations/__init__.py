@@ -1,0 +1,1 @@
+"""gettext files and plural rules."""

@@ -1,0 +1,1 @@
+"""Routes touches, gestures and keys to widgets."""

@@ -1,0 +1,1 @@
+"""Themes, and the backgrounds that they describe."""

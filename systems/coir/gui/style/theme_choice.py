@@ -1,0 +1,61 @@
+"""Which theme is in use, and at what scale."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from coir.core.errors import CoirError
+from coir.gui.context import Context
+from coir.gui.style.theme import DEFAULT_THEME, Theme
+
+THEME_DIAGONAL = math.hypot(720, 1280)
+"""Of the design resolution that themes are written for."""
+
+
+class ThemeChoice:
+    """Sets `context.theme`. No file is read before the first window opens."""
+
+    def __init__(self, context: Context, files_in: Callable[[str], list[Path]]) -> None:
+        self.in_use = False
+        self._context = context
+        self._files_in = files_in
+
+    @property
+    def outgrown(self) -> bool:
+        return self.in_use and self._context.theme.scale != self._scale()
+
+    def comes_from(self, paths: tuple[Path, ...]) -> bool:
+        return self.in_use and self._own_file() in paths
+
+    def read(self) -> None:
+        """A bad entry is a fault, and is left out. In place of a bad file, the theme before it serves."""
+        try:
+            self._context.theme = self._theme(self._own_file())
+        except CoirError as error:
+            self._context.faults.report(error, "reading the theme")
+            if not self.in_use:
+                self._context.theme = self._theme(None)
+        self.in_use = True
+
+    def _theme(self, own: Path | None) -> Theme:
+        report = partial(self._context.faults.report, doing="reading the theme")
+        theme = Theme([DEFAULT_THEME, *filter(None, [own])], self._scale(), report)
+        widgets = self._context.widgets
+        if own:
+            theme.check(map(widgets.maker, widgets))  # type: ignore[arg-type]
+        return theme
+
+    def _own_file(self) -> Path | None:
+        if name := self._context.variables["gui.theme"]:
+            return self._context.stage.find_asset(f"ui/{name.removesuffix('.xml')}.xml")
+        return next((path for path in self._files_in("ui") if path.name == "theme.xml"), None)
+
+    def _scale(self) -> float:
+        """From the design resolution as it was asked for, so that resizing the window does not change it."""
+        variables = self._context.variables
+        chosen: float = variables["gui.scale"]
+        # With no design resolution a unit is a pixel, and text must stay legible in a small window.
+        least = 0.01 if variables["app.design.width"] or variables["app.design.height"] else 0.5
+        diagonal = math.hypot(*self._context.stage.viewport.design)
+        return chosen or max(round(diagonal / THEME_DIAGONAL, 2), least)

@@ -1,0 +1,1 @@
+"""Buttons, toggles, sliders and other controls."""

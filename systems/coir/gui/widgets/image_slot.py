@@ -1,0 +1,40 @@
+"""A sprite that is part of a widget."""
+
+from coir.core.kinds import Vector
+from coir.gui.layout.box import Area
+from coir.gui.widget import Widget
+from coir.scene.nodes.sprite import Sprite
+
+
+class Picture:
+    """It has a node only while it has an image."""
+
+    def __init__(self, widget: Widget) -> None:
+        self.sprite: Sprite | None = None
+        self._widget = widget
+        self._source = ""
+
+    @property
+    def natural_size(self) -> Vector:
+        return (0, 0) if self.sprite is None else (self.sprite._image.width, self.sprite._image.height)
+
+    def load(self, source: str) -> None:
+        if source == self._source:
+            return
+        if self.sprite is not None:
+            self.sprite.destroy()
+        self._source, self.sprite = source, None
+        if source:
+            self.sprite = Sprite(source, parent=(widget := self._widget), anchor=(0.5, 0.5))
+            for child in widget.children:  # The newest node is in front, and that must be these.
+                if isinstance(child, Widget):
+                    widget._store.attach(child._row, widget._row, widget._store.depth[child._row])
+
+    def place(self, area: Area, fit: str = "contain") -> None:
+        if self.sprite is None:
+            return
+        width, height = self.natural_size
+        across, down = area.width / width, area.height / height
+        scale = min(across, down) if fit == "contain" else max(across, down) if fit == "cover" else 1
+        self.sprite.size = (area.width, area.height) if fit == "stretch" else (width * scale, height * scale)
+        self.sprite.position = self._widget.point_at(area.left + area.width / 2, area.top + area.height / 2)

@@ -1,7 +1,0 @@
-"""Plain text."""
-
-from coir.gui.widgets.text_widget import TextWidget
-
-
-class Label(TextWidget):
-    """Its text is never markup."""

@@ -1,0 +1,1 @@
+"""Views that scroll: lists, grids and pages."""

@@ -1,0 +1,58 @@
+"""A column or row that scrolls."""
+
+import math
+
+from coir.core.kinds import STRING, Vector
+from coir.gui.layout.box import ALIGNS, Area
+from coir.gui.layout.flex import Flow
+from coir.gui.style.styled import Attribute
+from coir.gui.widgets.scrolling.clip_view import Sheet
+from coir.gui.widgets.scrolling.scroll_area import AXES
+from coir.gui.widgets.scrolling.scroller import Scroller
+
+
+class _FlowingSheet(Sheet):
+    flow = Flow(1, 0, "stretch", "start", wrap=False)
+
+    def measure(self, width: float, height: float) -> Vector:
+        return self.flow.measure(self.in_flow(), width, height, self._stretched)
+
+    def arrange(self, area: Area) -> None:
+        self.flow.arrange(self.in_flow(), area)
+
+
+class ScrollView(Scroller):
+    """Its children flow down, or across if it is horizontal. It is as long as they are, if there is room."""
+
+    sheet_class = _FlowingSheet
+    _sheet: _FlowingSheet
+
+    direction = Attribute(STRING, "vertical", "Which way it scrolls.", choices=(*AXES,), affects="content")
+    align = Attribute(
+        STRING, "stretch", "Of the children, across the flow.", choices=ALIGNS, affects="content"
+    )
+
+    def build(self) -> None:
+        super().build()
+        self.container = self._sheet
+
+    def refresh(self) -> None:
+        if (flow := Flow(self._axis, self.gap, self.align, "start", wrap=False)) != self._sheet.flow:
+            self._sheet.flow = flow
+            self._sheet.invalidate_layout()
+        super().refresh()
+
+    def measure(self, width: float, height: float) -> Vector:
+        content_width, content_height = self._viewport.size_in(*self._room(width, height))
+        return min(content_width, width), min(content_height, height)
+
+    def _arrange_content(self, area: Area) -> None:
+        room = self._room(area.width, area.height)
+        width, height = self._sheet.size_in(*room, *(side if side < math.inf else None for side in room))
+        size = max(width, area.width), max(height, area.height)
+        self._sheet.place(area.left, area.top, *size)
+        for axis in self._axes:
+            self._fit(axis, size[axis])
+
+    def _room(self, width: float, height: float) -> Vector:
+        return math.inf if 0 in self._axes else width, math.inf if 1 in self._axes else height

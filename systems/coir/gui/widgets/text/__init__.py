@@ -1,0 +1,1 @@
+"""Widgets that show or edit text."""

@@ -1,0 +1,1 @@
+"""Windows: their life cycle, their stack and their transitions."""

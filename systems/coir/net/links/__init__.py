@@ -1,0 +1,1 @@
+"""What a game holds: links, requests and messages. They change only by its calls and by arrivals."""

@@ -1,0 +1,138 @@
+"""Request and reply. Both travel in an envelope, under the second highest packet id of a session."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from enum import IntEnum
+from struct import Struct
+from typing import TYPE_CHECKING, Any
+
+from coir.core.awaiting import check_callback
+from coir.core.errors import CoirError, UsageError
+from coir.core.lifetime import Finalizer, Handle, Owner, tie
+from coir.net.arrivals import Packet
+from coir.net.errors import PacketError, QueueFullError
+from coir.net.links.pending import FAULT, Pending
+from coir.net.links.traffic import OTHER
+from coir.net.sessions.session import MAX_REASON
+
+if TYPE_CHECKING:
+    from coir.net.links.link import Link
+
+ENVELOPE = Struct(">BII")
+"""The kind, the request's number and the packet id. The body follows."""
+MAX_UNANSWERED = 256
+TIMEOUT = "timeout"
+
+
+class Kind(IntEnum):
+    REQUEST = 1
+    REPLY = 2
+    DONE = 3
+    """A reply with no message."""
+    REFUSAL = 4
+
+
+def unwrap(packet: Packet) -> Packet:
+    return Packet(ENVELOPE.unpack_from(packet.body)[2], packet.body[ENVELOPE.size :])
+
+
+def id_within(envelope: bytes) -> int:
+    carries_message = len(envelope) >= ENVELOPE.size and envelope[0] <= Kind.REPLY
+    return ENVELOPE.unpack_from(envelope)[2] if carries_message else OTHER
+
+
+class Requests:
+    def __init__(self, link: Link) -> None:
+        self._link, self._engine, self._messages = link, link._engine, link._messages
+        self._numbers = itertools.count(1)
+        self._asked: dict[int, Pending] = {}
+        self._answering: dict[Pending, None] = {}
+        self._handlers: dict[int, Callable[[Any], object]] = {}
+
+    def ask(self, id: int, body: bytes, timeout: float, owner: Owner | None) -> Pending:
+        number = next(self._numbers) % 2**32
+        pending = Pending(self._engine.faults, owner, self._engine.events)
+        if pending.alive:
+            try:
+                self._engine.after(
+                    timeout, lambda: self._time_out(id, pending), owner=pending, real_time=True
+                )
+                self._send(Kind.REQUEST, number, id, body)
+            except BaseException:
+                pending.cancel()
+                raise
+            self._asked[number] = pending
+            Finalizer(lambda: self._asked.pop(number), pending)
+        return pending
+
+    def answer(self, id: int, handler: Callable[[Any], object], owner: Owner | None) -> Handle:
+        check_callback(handler)
+        if id in self._handlers:
+            raise UsageError(f"{self._messages.title(id)} is answered already", "Cancel that handler first.")
+        self._handlers[id] = handler
+        handle = Finalizer(lambda: self._handlers.pop(id), self._link)
+        if owner is not None:
+            tie(handle, owner)
+        return handle
+
+    def receive(self, envelope: bytes) -> None:
+        if len(envelope) < ENVELOPE.size or not Kind.REQUEST <= envelope[0] <= Kind.REFUSAL:
+            raise PacketError("it is not a request or a reply")
+        kind, number, id = ENVELOPE.unpack_from(envelope)
+        body = envelope[ENVELOPE.size :]
+        if kind == Kind.REQUEST:
+            self._serve(number, id, self._messages.decode(id, body))
+        elif (pending := self._asked.get(number)) is None:
+            pass  # It has timed out, or was cancelled.
+        elif kind == Kind.REFUSAL:
+            pending.fail(body[:MAX_REASON].decode("utf-8", "replace"))
+        else:
+            pending.finish(self._messages.decode(id, body) if kind == Kind.REPLY else None)
+
+    def give_up(self, reason: str) -> None:
+        """The session is over, so no reply will come, and none must go to the next."""
+        for answer in list(self._answering):
+            answer.cancel()
+        for pending in list(self._asked.values()):
+            pending.fail(reason)
+
+    def _time_out(self, id: int, pending: Pending) -> None:
+        self._link._log.warning("a request timed out", link=self._link.name, request=self._messages.title(id))
+        pending.fail(TIMEOUT)
+
+    def _serve(self, number: int, id: int, message: object) -> None:
+        if id not in self._handlers:
+            self._refuse(number, f"nothing answers {self._messages.title(id)}")
+        elif len(self._answering) >= MAX_UNANSWERED:
+            self._refuse(number, "too many requests")
+        else:
+            answer = Pending(self._engine.faults)
+            self._answering[answer] = None
+            Finalizer(lambda: self._answering.pop(answer), answer)
+            answer.then(lambda reply: self._reply(number, reply), lambda why: self._refuse(number, why))
+            answer.take_from(self._engine.events.timed(self._handlers[id], "request"), message)
+
+    def _reply(self, number: int, reply: object) -> None:
+        try:
+            if reply is None:
+                self._respond(Kind.DONE, number, 0, b"")
+            else:
+                id, body = reply if isinstance(reply, Packet) else self._link._encode(reply)
+                self._respond(Kind.REPLY, number, id, body)
+        except CoirError:
+            self._refuse(number, FAULT)
+            raise
+
+    def _refuse(self, number: int, reason: str) -> None:
+        self._respond(Kind.REFUSAL, number, 0, reason.encode("utf-8", "replace")[:MAX_REASON])
+
+    def _respond(self, kind: Kind, number: int, id: int, body: bytes) -> None:
+        try:
+            self._send(kind, number, id, body)
+        except QueueFullError:
+            self._link.close("the peer does not read its replies")
+
+    def _send(self, kind: Kind, number: int, id: int, body: bytes) -> None:
+        self._link._send_envelope(ENVELOPE.pack(kind, number, id) + body, id if kind <= Kind.REPLY else OTHER)

@@ -1,0 +1,1 @@
+"""The real-time side of a link: it reconnects, resumes and listens."""

@@ -1,0 +1,239 @@
+"""A link that outlives its connections.
+
+Each side counts the bytes of the packets that it has received, and tells the other. After a drop both send
+again from the other's count, so each packet arrives once. The highest packet id carries this talk.
+"""
+
+from enum import IntEnum
+from random import Random
+from struct import Struct, error as struct_error
+from typing import NamedTuple
+
+from coir.net.arrivals import Dropped
+from coir.net.endpoint import Endpoint
+from coir.net.sessions.wire import MakeDial, Wire
+from coir.net.transports.connection import WINDOW, Connection, Failure
+from coir.net.transports.poller import Poller
+
+VERSION = 1
+NO_TOKEN = bytes(16)
+MAX_REASON = 200
+_GREETING = Struct(">BB16sQ")
+_BEAT = Struct(">BQd")
+"""The kind, the count, and the time of the ping."""
+_ACK_DELAY = 0.05
+_NOT_A_SESSION = "the peer does not speak this version of the session protocol"
+
+
+class Kind(IntEnum):
+    HELLO = 1
+    ACK = 2
+    PING = 3
+    PONG = 4
+    BYE = 5
+
+
+class Hello(NamedTuple):
+    token: bytes
+    """Names the session, and is the right to resume it."""
+    received: int
+
+
+def read_hello(body: bytes) -> Hello | None:
+    if len(body) == _GREETING.size and body[:2] == bytes((Kind.HELLO, VERSION)):
+        return Hello(*_GREETING.unpack(body)[2:])
+    return None
+
+
+class Session(Wire):
+    def __init__(self, poller: Poller, endpoint: Endpoint, number: int, token: bytes = NO_TOKEN) -> None:
+        super().__init__(poller, endpoint, number)
+        self.token = token
+        self._control = endpoint.frame.max_id
+        self._received = self._acknowledged = 0
+        self._acknowledged_at = self._next_ping = 0.0
+        self._ping_to_answer: float | None = None
+
+    def poll(self, now: float) -> None:
+        if self._connection and now - self._connection.heard_at > self._endpoint.timeout:
+            self._connection.fail("the peer has gone silent")
+        super().poll(now)
+
+    def flush(self, now: float) -> None:
+        if self._is_up and not self._finished and self._connection and self._connection.backlog < WINDOW:
+            if self._ping_to_answer is not None:
+                self._beat(Kind.PONG, self._ping_to_answer)
+                self._ping_to_answer = None
+            if now >= self._next_ping:
+                self._next_ping = now + self._endpoint.heartbeat
+                self._beat(Kind.PING, now)
+            owed = self._received - self._acknowledged
+            if owed > WINDOW // 8 or (owed and now - self._acknowledged_at > _ACK_DELAY):
+                self._beat(Kind.ACK)
+        super().flush(now)
+
+    def received(self, ids: list[int], bodies: list[bytes], size: int) -> None:
+        if self._is_up and self._control not in ids:
+            self._received += size
+            super().received(ids, bodies, size)
+            return
+        # In order: the game's packets up to a control packet, then that one. Either can end the connection.
+        connection, header_size, first = self._connection, self._endpoint.frame.header_size, 0
+        for last in (*(at for at, id in enumerate(ids) if id == self._control), len(ids)):
+            if self._connection is not connection:
+                return
+            if first < last and not self._is_up:
+                self.end(_NOT_A_SESSION)
+            elif first < last:
+                run = bodies[first:last]
+                self.received(ids[first:last], run, sum(map(len, run)) + len(run) * header_size)
+            if last < len(ids) and self._connection is connection:
+                self._obey(bodies[last])
+            first = last + 1
+
+    def failed(self, failure: Failure) -> None:
+        self._hang_up()
+        if failure.final or self._finished:
+            self.end(failure.reason)
+        else:
+            self._wait(failure.reason)
+
+    def _wait(self, reason: str) -> None:
+        raise NotImplementedError
+
+    def _greeted(self, hello: Hello) -> None:
+        raise NotImplementedError
+
+    def _obey(self, body: bytes) -> None:
+        if hello := read_hello(body):
+            self._greeted(hello)
+        elif body[:1] == bytes((Kind.BYE,)):
+            self.end(body[1 : 1 + MAX_REASON].decode("utf-8", "replace"))
+        else:
+            try:
+                kind, received, time = _BEAT.unpack(body)
+            except struct_error:
+                self.end(_NOT_A_SESSION)
+                return
+            self._confirm(received)
+            if kind == Kind.PING:
+                self._ping_to_answer = time
+            elif kind == Kind.PONG and 0 <= (sample := self._poller.now - time) < 3600:
+                self._rtt = sample if self._rtt is None else self._rtt + (sample - self._rtt) / 4
+
+    def _confirm(self, received: int) -> None:
+        if self._outbox.confirmed <= received <= self._outbox.taken:
+            self._outbox.confirm(received)
+        else:
+            self.end("the peer confirmed what was never sent")
+
+    def _resume(self, received: int) -> None:
+        self._confirm(received)
+        if not self.is_ended:
+            self._outbox.rewind()
+            self._go_up(resumed=True)
+
+    def _say(self, body: bytes) -> None:
+        if self._connection:
+            self._connection.write(self._endpoint.frame.pack(self._control, body))
+
+    def _greet(self) -> None:
+        self._say(_GREETING.pack(Kind.HELLO, VERSION, self.token, self._received))
+        self._next_ping, self._ping_to_answer = 0.0, None
+
+    def _beat(self, kind: Kind, time: float = 0) -> None:
+        self._acknowledged, self._acknowledged_at = self._received, self._poller.now
+        self._say(_BEAT.pack(kind, self._received, time))
+
+    def _measure(self) -> None:
+        """Only the peer's word counts."""
+
+    def _say_goodbye(self, connection: Connection, reason: str) -> None:
+        self._beat(Kind.ACK)
+        self._say(bytes((Kind.BYE,)) + reason.encode("utf-8", "replace")[:MAX_REASON])
+        connection.finish()
+
+
+class ClientSession(Session):
+    """Connects again after each drop, ever more slowly, and not in step with other clients."""
+
+    def __init__(self, poller: Poller, endpoint: Endpoint, number: int) -> None:
+        super().__init__(poller, endpoint, number)
+        self._jitter = Random()
+        self._retries = 0
+        self._retry_at: float | None = None
+
+    def dial(self, make_dial: MakeDial) -> None:
+        self._make_dial = make_dial
+        super().dial(make_dial)
+
+    def poll(self, now: float) -> None:
+        if self._retry_at is not None and now >= self._retry_at and not self.is_ended:
+            self._retry_at = None
+            self.dial(self._make_dial)
+        super().poll(now)
+
+    def opened(self) -> None:
+        self._greet()
+
+    def _obey(self, body: bytes) -> None:
+        # Only a server that has gone on to talk ends the back-off, not one that greets and then drops.
+        if self._is_up:
+            self._retries = 0
+        super()._obey(body)
+
+    def _greeted(self, hello: Hello) -> None:
+        if self._is_up:
+            self.end(_NOT_A_SESSION)
+        elif hello.token == self.token:
+            self._resume(hello.received)
+        else:
+            if self.token != NO_TOKEN:
+                self._abandon()
+            self.token, self._received, self._acknowledged = hello.token, 0, 0
+            self._go_up(resumed=False)
+
+    def _wait(self, reason: str) -> None:
+        endpoint = self._endpoint
+        if self._retries == endpoint.max_retries:
+            self.end(reason)
+            return
+        longest = min(endpoint.retry_delay * 2 ** min(self._retries, 30), endpoint.max_retry_delay)
+        delay = self._jitter.uniform(longest / 2, longest)
+        self._retries += 1
+        self._retry_at = self._poller.now + delay
+        self._poller.tell(Dropped(self.number, reason, delay))
+
+    def _last_words(self, connection: Connection) -> None:
+        if self._is_up and not (self._finished or self._outbox.has_more):
+            self._say_goodbye(connection, self._closing or "the peer quit")
+
+
+class ServerSession(Session):
+    """Waits for its client to come back. It says no goodbye when the server stops, so clients try again."""
+
+    _given_up_at = 0.0
+    _reason = ""
+
+    def welcome(self, connection: Connection, hello: Hello) -> None:
+        if hello.received < self._outbox.confirmed:  # An attempt that was given up, and has come late.
+            connection.close()
+            return
+        self.attach(connection)
+        self._greet()
+        if hello.token == self.token:
+            self._resume(hello.received)
+        else:
+            self._go_up(resumed=False)
+
+    def poll(self, now: float) -> None:
+        if self._connection is None and now >= self._given_up_at:
+            self.end(self._reason)
+        super().poll(now)
+
+    def _greeted(self, hello: Hello) -> None:
+        self.end(_NOT_A_SESSION)
+
+    def _wait(self, reason: str) -> None:
+        self._given_up_at, self._reason = self._poller.now + self._endpoint.resume_time, reason
+        self._poller.tell(Dropped(self.number, reason, None))

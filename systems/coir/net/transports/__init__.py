@@ -1,0 +1,1 @@
+"""What every transport shares: connections, framing and trust."""

@@ -1,0 +1,1 @@
+"""Where nodes are: hit tests, culling and neighbour searches."""

@@ -1,0 +1,92 @@
+"""Between a node's space and its parent's, for one point or for arrays of them.
+
+render/quad.vert does the same sums for drawing.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coir.render import columns as c
+from coir.scene.store.node_store import TOP, NodeStore, Rows
+
+Floats = NDArray[np.float64]
+_POSE = (c.X, c.Y, c.ROTATION, c.SCALE_X, c.SCALE_Y)
+_RADIANS = math.pi / 180
+_TINY = 1e-100
+quietly = np.errstate(invalid="ignore", over="ignore")
+"""Decorates array work on nodes, any of which may hold a bad number."""
+
+
+def pose_of(channels: Sequence[Any], rows: Any) -> list[Any]:
+    """From `store.cells` and a row, or from `store.channels` and an array of rows."""
+    return [channels[channel][rows] for channel in _POSE]
+
+
+def to_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[Any, Any]:
+    left, bottom, rotation, scale_x, scale_y = pose
+    try:
+        cos, sin = trig.cos(angle := rotation * _RADIANS), trig.sin(angle)
+    except ValueError:  # Infinity has no sine.
+        cos = sin = math.nan
+    x, y = x * scale_x, y * scale_y
+    return left + x * cos + y * sin, bottom - x * sin + y * cos
+
+
+def from_parent(pose: Sequence[Any], x: Any, y: Any, trig: Any = math) -> tuple[Any, Any]:
+    """A node that is scaled to nothing puts every other point very far away."""
+    left, bottom, rotation, scale_x, scale_y = pose
+    try:
+        cos, sin = trig.cos(angle := rotation * _RADIANS), trig.sin(angle)
+    except ValueError:  # Infinity has no sine.
+        cos = sin = math.nan
+    x, y = x - left, y - bottom
+    return (x * cos - y * sin) / (scale_x + _TINY), (x * sin + y * cos) / (scale_y + _TINY)
+
+
+def parents_of(store: NodeStore, rows: Rows) -> Rows:
+    return store.channels[c.PARENT][rows].astype(np.intp)
+
+
+@quietly
+def to_world(
+    store: NodeStore, rows: Rows, x: Floats, y: Floats, *, screen: bool = False
+) -> tuple[Floats, Floats]:
+    """Points in the spaces of `rows`, one or more for each along the last axis, in world or screen units."""
+    x, y = np.array(x), np.array(y)
+    climbing = np.flatnonzero(rows if screen else store.channels[c.WORLD][rows] == 0)
+    rows = rows[climbing]
+    while len(climbing):
+        x[..., climbing], y[..., climbing] = to_parent(
+            pose_of(store.channels, rows), x[..., climbing], y[..., climbing], np
+        )
+        rows = parents_of(store, rows)
+        below_world = rows != TOP if screen else store.channels[c.WORLD][rows] == 0
+        climbing, rows = climbing[below_world], rows[below_world]
+    return x, y
+
+
+def world_positions(store: NodeStore, rows: Rows) -> tuple[Floats, Floats]:
+    return to_world(store, parents_of(store, rows), store.channels[c.X][rows], store.channels[c.Y][rows])
+
+
+@quietly
+def world_bounds(store: NodeStore, rows: Rows, *, screen: bool = False) -> Floats:
+    """Left, bottom, right and top of the upright rectangle round each node's box."""
+    width, height, anchor_x, anchor_y = store.columns[c.BOX][rows].T
+    across, up = np.array([[[0], [1], [0], [1]], [[0], [0], [1], [1]]])
+    x, y = to_world(store, rows, (across - anchor_x) * width, (up - anchor_y) * height, screen=screen)
+    return np.array([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)])
+
+
+@quietly
+def screen_scales(store: NodeStore, rows: Rows) -> Floats:
+    """How much each node and its ancestors enlarge it, along the axis that they stretch most."""
+    scales = np.ones((len(rows), 2))
+    while rows.any():
+        scales *= store.columns[c.STRETCH][rows, :2]
+        rows = parents_of(store, rows)
+    return np.abs(scales).max(axis=1)  # type: ignore[no-any-return]

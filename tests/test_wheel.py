@@ -147,7 +147,8 @@ def toured_demo(from_wheel, tmp_path_factory):
     sources = (path.relative_to(from_wheel.site) for path in sorted((from_wheel.site / "coir").rglob("*.py")))
     modules = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in sources]
     not_for_games = ("coir.demo", "coir.cli", "coir.testing", "coir.__main__")
-    modules = [name for name in modules if not name.startswith((*not_for_games, "coir.platform."))]
+    for_some_systems = ("coir.backends.cocos2d.", "coir.backends.pyglet.")
+    modules = [name for name in modules if not name.startswith(not_for_games + for_some_systems)]
     cells = base64.b64encode(zstandard.compress(struct.pack("<I", 1))).decode()
     switch = (
         '<variables><bool name="features.tour">false</bool><bool name="plugins.glow">true</bool></variables>'

@@ -10,15 +10,15 @@ from unittest.mock import patch
 from PIL import Image
 
 from coir import EngineSystem, Server
-from coir.backends.opengl.layer import Layer
+from coir.backends.opengl.layer import RenderLayer
 from coir.testing import Pilot
 
 ROOT = Path(__file__).parents[1]
-_paint = Layer.paint
+_paint = RenderLayer.paint
 
 
 def unpainted() -> AbstractContextManager[object]:
-    return patch.object(Layer, "paint", lambda layer, counter=None: counter and _paint(layer, counter))
+    return patch.object(RenderLayer, "paint", lambda layer, counter=None: counter and _paint(layer, counter))
 
 
 class Visitor(Pilot):

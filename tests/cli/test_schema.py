@@ -57,14 +57,14 @@ def schema(game):
 
 def test_the_built_in_files_and_the_games_own_are_valid(schema, game):
     own = [game / name for name in GAME if name.endswith(".xml") and "broken" not in name]
-    for path in GUI / "theme.xml", *GUI.glob("layouts/*.xml"), *own:
+    for path in GUI / "style/theme.xml", *GUI.glob("layouts/*.xml"), *own:
         assert schema.validate(etree.parse(path)), schema.error_log
 
 
 def test_the_demos_layouts_are_valid(tmp_path):
     CliRunner().invoke(main, ["schema", str(ROOT), "--out", str(tmp_path / "a.xsd")], catch_exceptions=False)
     schema = etree.XMLSchema(file=str(tmp_path / "a.xsd"))
-    for path in GUI / "theme.xml", *ROOT.glob("assets/ui/**/*.xml"):
+    for path in GUI / "style/theme.xml", *ROOT.glob("assets/ui/**/*.xml"):
         assert schema.validate(etree.parse(path)), schema.error_log
 
 

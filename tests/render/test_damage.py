@@ -4,7 +4,7 @@ import pytest
 
 from coir import Label, Node, Particles, Rectangle, Sprite
 from coir.backends.opengl import damage, program
-from coir.backends.opengl.layer import Contents, Layer
+from coir.backends.opengl.layer import LayerContents, RenderLayer
 from coir.render.atlas import Region
 from tests.conftest import with_squares
 from tests.render.pixels import BLACK, BLUE, LIME, RED, colors_at
@@ -18,9 +18,9 @@ def patches(monkeypatch):
     for name in "_CAPTURE_COST", "_CALL_COST", "_SHORTEST_REST":
         monkeypatch.setattr(damage, name, 0)
     monkeypatch.setattr(damage, "_CHUNK", 50)
-    boxes, mend = [], Layer.mend
+    boxes, mend = [], RenderLayer.mend
     monkeypatch.setattr(
-        Layer, "mend", lambda self, wipe: mend(self, lambda box: (boxes.append(box), wipe(box)))
+        RenderLayer, "mend", lambda self, wipe: mend(self, lambda box: (boxes.append(box), wipe(box)))
     )
     return boxes
 
@@ -39,7 +39,7 @@ def test_mending_changes_no_pixel(open_engine, patches, monkeypatch, seed, heigh
 
     mended = list(film())
     assert len(patches) > 25
-    monkeypatch.setattr(Layer, "mend", lambda *_: False)
+    monkeypatch.setattr(RenderLayer, "mend", lambda *_: False)
     assert [a == b for a, b in zip(mended, film(), strict=True)] == [True] * len(mended)
 
 
@@ -90,7 +90,7 @@ def test_a_particle_is_mended_though_only_time_has_passed(screen, runner, patche
 def test_a_stage_above_the_game_leaves_no_trace(screen, runner, engine):
     Sprite("blue", parent=engine.scene, position=(150, 70))
     stage = engine.stage
-    above = Contents(engine.db.atlas, stage.meshes, stage.store.table, stage.draw_list(), stage.viewport)
+    above = LayerContents(engine.db.atlas, stage.meshes, stage.store.table, stage.draw_list(), stage.viewport)
     for shown in above, above, None:
         screen.display.above = shown
         assert colors_at(screen, (150, 70)) == [BLUE if shown else BLACK]

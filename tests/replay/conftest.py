@@ -4,7 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from coir import RecordingEngine, ReplayEngine
-from coir.replay.recording_file import Frame, decode, read_records
+from coir.replay.recording_file import FrameRecord, decode, read_records
 
 
 class Studio:
@@ -30,7 +30,7 @@ class Studio:
 
     @property
     def frames(self):
-        return [decode(record, Frame, self.file) for record in list(read_records(self.file))[1:]]
+        return [decode(record, FrameRecord, self.file) for record in list(read_records(self.file))[1:]]
 
     def recorded(self, name):
         return [fields for frame in self.frames for kind, fields in frame.messages if kind == name]

@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from coir import CoirError, DivergenceError, Node, RecordingError, Tap
 from coir.formats.saves.save import Save, pack
-from coir.replay.recording_file import MAX_RECORD, Frame, Start, TapeWriter, read_records, records_in
+from coir.replay.recording_file import MAX_RECORD, FrameRecord, Start, TapeWriter, read_records, records_in
 from coir.testing import Pilot
 
 
@@ -71,7 +71,7 @@ def test_a_changed_byte_never_gives_a_wrong_record(studio, whole):
 
 
 def test_the_frames_before_damage_are_played(studio):
-    forge(studio, Frame(0.1), Frame(0.1), "no frame", Frame(0.1))
+    forge(studio, FrameRecord(0.1), FrameRecord(0.1), "no frame", FrameRecord(0.1))
     with studio.open() as engine:
         with pytest.raises(RecordingError, match="damaged"):
             engine.run()
@@ -101,13 +101,13 @@ def test_a_file_that_cannot_be_played_says_why(studio, content, said):
 @pytest.mark.parametrize(
     "frame",
     [
-        Frame(1e12),
-        Frame(float("nan")),
-        Frame(0.1, -1),
-        Frame(0.1, messages=[("WindowResized", {"pixels": [10**6, 10**6]})]),
-        Frame(0.1, messages=[("RawTouch", {"phase": "sideways", "id": 0, "pixel": [0, 0]})]),
-        Frame(0.1, answers={"window": [{"pixels": [0, 0]}]}),
-        Frame(0.1, answers={"seed": ["seven"]}),
+        FrameRecord(1e12),
+        FrameRecord(float("nan")),
+        FrameRecord(0.1, -1),
+        FrameRecord(0.1, messages=[("WindowResized", {"pixels": [10**6, 10**6]})]),
+        FrameRecord(0.1, messages=[("RawTouch", {"phase": "sideways", "id": 0, "pixel": [0, 0]})]),
+        FrameRecord(0.1, answers={"window": [{"pixels": [0, 0]}]}),
+        FrameRecord(0.1, answers={"seed": ["seven"]}),
     ],
 )
 def test_values_past_the_limits_are_refused(studio, frame):
@@ -124,7 +124,7 @@ def test_a_forged_recording_imports_nothing_and_writes_only_in_its_folder(studio
     saves = [pack(Save(1, name, 1, 0, "w", None, msgspec.Raw(b"\1"))) for name in (outside, "../../outside")]
     forge(
         studio,
-        Frame(0.1, messages=[("planted:Thing", {}), ("planted.Thing", {}), ("Popen", {"args": "x"})]),
+        FrameRecord(0.1, messages=[("planted:Thing", {}), ("planted.Thing", {}), ("Popen", {"args": "x"})]),
         variables=dict.fromkeys(names, ("planted:Thing", "set")) | {"plugins.accessibility": (True, "set")},
         saves=[*saves, b"\xc1"],
     )
@@ -167,7 +167,9 @@ EDITS = st.tuples(
     st.lists(EDITS, max_size=2),
 )
 def test_any_well_packed_nonsense_plays_or_ends_in_a_message(studio, variables, name, fields, state, edits):
-    frame = Frame(0.01, messages=[(name, fields)], answers={"debugger after, edits": [edits]}, state=state)
+    frame = FrameRecord(
+        0.01, messages=[(name, fields)], answers={"debugger after, edits": [edits]}, state=state
+    )
     forge(studio, frame, variables={key: (value, "user") for key, value in variables.items()})
     try:
         with studio.replay(overrides={"systems.debugger": False}) as (engine, _):
@@ -192,6 +194,6 @@ def test_trouble_with_the_file_ends_the_recording_and_not_the_game(studio):
 @settings(max_examples=30)
 @given(STATES, st.lists(EDITS, max_size=2))
 def test_any_checksums_that_are_not_the_games_are_a_divergence(studio, state, edits):
-    forge(studio, Frame(0.01, answers={"debugger after, edits": [edits]}, state=state))
+    forge(studio, FrameRecord(0.01, answers={"debugger after, edits": [edits]}, state=state))
     with pytest.raises(DivergenceError), studio.replay(overrides={"systems.debugger": False}):
         pass

@@ -13,7 +13,7 @@ from coir.cli.mistakes import writing
 from coir.core.errors import CoirError
 
 if TYPE_CHECKING:
-    from coir.gui.markup.components import Component
+    from coir.gui.markup.components import LayoutComponent
 
 
 @completion_command
@@ -29,20 +29,22 @@ def schema(folder: Path, out: Path | None, client: bool) -> None:
     click.echo(path)
 
 
-def _components(layouts: Path) -> Iterator[Component]:
+def _components(layouts: Path) -> Iterator[LayoutComponent]:
     """A broken file is only left out, since the schema is what helps to mend it."""
     from coir.core.reading.source import tag_of
     from coir.core.reading.xml import read_xml
-    from coir.gui.markup.components import Component
+    from coir.gui.markup.components import LayoutComponent
 
     for path in sorted(layouts.rglob("*.[xX][mM][lL]")):
         try:
             root = read_xml(path)
             if path.parent == layouts / "components":
-                found = [Component.read(root, path)._replace(name=path.stem)]
+                found = [LayoutComponent.read(root, path)._replace(name=path.stem)]
             else:
                 found = [
-                    Component.read(each, path) for each in root if tag_of(each).casefold() == "component"
+                    LayoutComponent.read(each, path)
+                    for each in root
+                    if tag_of(each).casefold() == "component"
                 ]
         except CoirError as error:
             click.echo(f"Left out: {error}", err=True)
@@ -50,7 +52,7 @@ def _components(layouts: Path) -> Iterator[Component]:
             yield from filter(_can_be_written, found)
 
 
-def _can_be_written(component: Component) -> bool:
+def _can_be_written(component: LayoutComponent) -> bool:
     from lxml.etree import QName
 
     try:

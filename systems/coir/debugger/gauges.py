@@ -14,7 +14,7 @@ from coir.gui.widgets.containers import Grid
 SAMPLES = 120
 
 
-class Readings:
+class GaugeReadings:
     """A function that fails is reported, and its counter or curve ends."""
 
     def __init__(self, added: Debugging, faults: Faults) -> None:
@@ -51,7 +51,7 @@ class Readings:
 class Gauges:
     """Shows the readings: `small` for the strip, and otherwise for a page."""
 
-    def __init__(self, parent: Widget, readings: Readings, *, small: bool) -> None:
+    def __init__(self, parent: Widget, readings: GaugeReadings, *, small: bool) -> None:
         self.parent, self._readings, self._small = parent, readings, small
         self._look: dict[str, Any] = {"classes": "bare", "height": 44} if small else {}
         self._figures = Figures(parent=parent, classes="bare" if small else "")

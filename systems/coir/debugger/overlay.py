@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.phases import EventPhase
 from coir.debugger.badge import unit_of
-from coir.debugger.router import Router
+from coir.debugger.router import OverlayRouter
 from coir.debugger.time_controls import TimeControls
 from coir.debugger.world import DebugWorld
 from coir.render.viewport import Viewport
 
 if TYPE_CHECKING:
-    from coir.debugger.gauges import Readings
+    from coir.debugger.gauges import GaugeReadings
     from coir.debugger.shell import Shell
     from coir.engine.engine import EngineSystem
     from coir.gui.system import GUISystem
@@ -29,7 +29,7 @@ class Overlay:
         self.engine = engine
         self.world = DebugWorld(engine, ASSETS, self._viewport())
         self.time_controls = TimeControls(engine, self.world, check)
-        self.router = Router(self.world, self.time_controls)
+        self.router = OverlayRouter(self.world, self.time_controls)
         engine.add_part(self.time_controls)
         self.shell: Shell | None = None
         self.memory: dict[str, dict[str, Any]] = {}
@@ -78,10 +78,10 @@ class Overlay:
         self.world.close()
 
     @cached_property
-    def readings(self) -> Readings:
-        from coir.debugger.gauges import Readings
+    def readings(self) -> GaugeReadings:
+        from coir.debugger.gauges import GaugeReadings
 
-        return Readings(self.engine.debugger, self.engine.faults)
+        return GaugeReadings(self.engine.debugger, self.engine.faults)
 
     @cached_property
     def _gui(self) -> GUISystem:

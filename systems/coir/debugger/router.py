@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from coir.debugger.world import DebugWorld
 
 
-class Router:
+class OverlayRouter:
     """A finger or key stays to its end with the side that got its beginning."""
 
     def __init__(self, world: DebugWorld, time_controls: TimeControls) -> None:

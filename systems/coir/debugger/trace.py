@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from coir.core.declaration import MASK, looks_secret
 from coir.core.lifetime import Owner
 from coir.debugger.describe import describe, describe_callback
-from coir.events.listener import Address, Key
+from coir.events.listener import Key, TargetedEvent
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
@@ -63,7 +63,7 @@ class Trace:
         if (frame := self._engine.clock.frame) != self._frame:
             self._before = self._alike if frame == self._frame + 1 else {}
             self._frame, self._alike, self._room = frame, {}, DESCRIBED_IN_A_FRAME
-        event = key.event if isinstance(key, Address) else key
+        event = key.event if isinstance(key, TargetedEvent) else key
         name = event if isinstance(event, str) else event.__name__
         if (alike := self._alike.get(kind := (event, event is key))) is None:
             alike = self._alike[kind] = self._begin(event, name, self._before.get(kind))
@@ -95,7 +95,7 @@ class Trace:
         listeners = [describe_callback(callback) for callback in callbacks[:MOST_LISTENERS]]
         if looks_secret(name) or self._is_typing_password():
             return Emitted(self._frame, name, MASK, "", listeners, len(callbacks))
-        target = describe(key.target, masked) if isinstance(key, Address) else ""
+        target = describe(key.target, masked) if isinstance(key, TargetedEvent) else ""
         text = "" if payload is None else describe(payload, masked)
         return Emitted(self._frame, name, text, target, listeners, len(callbacks))
 

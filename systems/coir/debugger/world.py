@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from coir.backends.opengl.layer import Contents
+from coir.backends.opengl.layer import LayerContents
 from coir.core.inbox import Inbox
 from coir.core.phases import Phase
 from coir.db import Assets, DBSystem, ImageManager
@@ -92,7 +92,7 @@ class DebugWorld(World):
         stage = self.stage
         stage.settle()
         drawn = stage.draw_list()
-        contents = Contents(self.db.atlas, stage.meshes, stage.store.table, drawn, stage.viewport)
+        contents = LayerContents(self.db.atlas, stage.meshes, stage.store.table, drawn, stage.viewport)
         self._game.display.above = contents if drawn.quads else None
 
     def close(self) -> None:

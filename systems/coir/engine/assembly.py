@@ -17,7 +17,7 @@ from coir.core.protocols import FilesSaved, LanguageChanged
 from coir.core.system import System, system_name
 from coir.db import Assets, DBSystem, ImageManager, TranslationManager
 from coir.engine.display import Display, Resized
-from coir.engine.registry import Entry, Registry
+from coir.engine.registry import Registry, SystemEntry
 from coir.platform.services import default_user_dir
 from coir.render.viewport import Viewport
 from coir.scene.stage import Stage
@@ -36,7 +36,7 @@ DEFAULTS = (ENGINE_DEFAULTS, logger.DEFAULTS)
 def start_fixed(registry: Registry, system: S) -> S:
     """Starts a system that others hold directly."""
     kind = type(system)
-    registry.add(Entry(system_name(kind), lambda: system, system.requires, kind, fixed=True))
+    registry.add(SystemEntry(system_name(kind), lambda: system, system.requires, kind, fixed=True))
     registry.settle()
     return system
 

@@ -7,7 +7,7 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from coir.backends.opengl.layer import Contents
+from coir.backends.opengl.layer import LayerContents
 from coir.backends.opengl.renderer import Renderer
 from coir.core.declaration import Declaration
 from coir.core.errors import UsageError
@@ -19,7 +19,7 @@ from coir.engine.capture import capture_area
 from coir.events import EventSystem
 from coir.platform import BACKENDS, Window, WindowSettings
 from coir.platform.messages import WindowResized
-from coir.platform.window import Host, Picture, Size
+from coir.platform.window import Host, HostedView, Size
 from coir.render.atlas import Atlas
 from coir.render.draw_list import DrawList
 from coir.render.meshes import Meshes
@@ -59,7 +59,7 @@ class Display(System):
     ) -> None:
         self.atlas = Atlas()
         self.meshes = Meshes()
-        self.above: Contents | None = None
+        self.above: LayerContents | None = None
         """What is drawn over the game."""
         self._events = events
         self._variables = variables
@@ -169,7 +169,7 @@ class Display(System):
             view = self.viewport
             width, height = (round(side * view.scale) for side in view.size)
             box = *view.origin, width, height
-            self._host.place(Picture(view.pixels, view.size, box, self._background, self._paint_in_host))
+            self._host.place(HostedView(view.pixels, view.size, box, self._background, self._paint_in_host))
 
     def _paint_in_host(self, framebuffer: int, over_its_nodes: bool) -> None:
         if stage := self._hosted_stage:

@@ -8,7 +8,7 @@ HISTORY = 120
 AVERAGED = 30
 
 
-class Observer(Protocol):
+class FrameObserver(Protocol):
     def lap(self, part: str, start: float, end: float) -> None: ...
     def end_frame(self) -> None: ...
 
@@ -17,7 +17,7 @@ class Meter:
     """Each lap charges the time since the last one to a part of the frame. Outside a frame, none counts."""
 
     def __init__(self) -> None:
-        self.observer: Observer | None = None
+        self.observer: FrameObserver | None = None
         self._work: deque[float] = deque(maxlen=HISTORY)
         self._starts: deque[float] = deque(maxlen=HISTORY)
         self._totals: defaultdict[str, float] = defaultdict(float)

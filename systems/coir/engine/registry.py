@@ -21,7 +21,7 @@ class SystemStatus(NamedTuple):
 
 
 @dataclass(eq=False)
-class Entry:
+class SystemEntry:
     name: str
     make: Callable[[], Any]
     requires: Sequence[type | str] = ()
@@ -53,14 +53,14 @@ class Registry:
 
     def __init__(self, faults: Faults, on_made: Callable[[Any], object]) -> None:
         self._faults = faults
-        self._updates: tuple[tuple[Entry, Callable[[float], object]], ...] = ()
+        self._updates: tuple[tuple[SystemEntry, Callable[[float], object]], ...] = ()
         self._unchecked = False
         self._on_made = on_made
-        self._entries: dict[str, Entry] = {}
-        self._running: list[Entry] = []
+        self._entries: dict[str, SystemEntry] = {}
+        self._running: list[SystemEntry] = []
         self._game_paused = self._closed = False
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: SystemEntry) -> None:
         """Follow with `settle`."""
         self._check_open()
         if entry.name in self._entries or entry.name == "engine":
@@ -69,13 +69,13 @@ class Registry:
         self._entries[entry.name] = entry
         self._unchecked = True
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: SystemEntry) -> None:
         entry.watches.cancel_owned()
         del self._entries[entry.name]
         self._unchecked = True
         self.settle()
 
-    def find(self, kind: type | str) -> Entry | None:
+    def find(self, kind: type | str) -> SystemEntry | None:
         """By name, by class, or by a base of its class."""
         entries = self._entries
         if isinstance(kind, str):
@@ -87,7 +87,7 @@ class Registry:
             (entry for entry in entries.values() if entry.kind and issubclass(entry.kind, kind)), None
         )
 
-    def entry(self, kind: type | str) -> Entry:
+    def entry(self, kind: type | str) -> SystemEntry:
         if entry := self.find(kind):
             return entry
         self._check_open()
@@ -105,7 +105,7 @@ class Registry:
             self.settle()
         return entry.system
 
-    def instance(self, entry: Entry) -> Any:
+    def instance(self, entry: SystemEntry) -> Any:
         if entry.system is None:
             entry.system = entry.make()
             self._on_made(entry.system)
@@ -144,7 +144,7 @@ class Registry:
             entry.idle = idle
             self._list_updates()
 
-    def pause(self, entry: Entry, reason: str, paused: bool) -> None:
+    def pause(self, entry: SystemEntry, reason: str, paused: bool) -> None:
         was_paused = bool(entry.paused_by)
         (entry.paused_by.add if paused else entry.paused_by.discard)(reason)
         self._list_updates()
@@ -162,7 +162,7 @@ class Registry:
         """Neither a failure nor a second Ctrl-C holds up the rest. Returns the failures, which are logged."""
         failures = []
 
-        def stop(entry: Entry) -> None:
+        def stop(entry: SystemEntry) -> None:
             try:
                 self._stop(entry)
             except Exception as error:
@@ -194,13 +194,13 @@ class Registry:
         if self._closed:
             raise UsageError("The engine is closed", "Make a new one.")
 
-    def _call_guarded(self, entry: Entry, method: str) -> Any:
+    def _call_guarded(self, entry: SystemEntry, method: str) -> Any:
         try:
             return entry.call(method)
         except Exception as error:
             self._faults.report(error, f"calling {method}() of {entry.name}")
 
-    def _follow_game_pause(self, entry: Entry) -> None:
+    def _follow_game_pause(self, entry: SystemEntry) -> None:
         self.pause(entry, "game", self._game_paused)
 
     def _next_change(self) -> Callable[[], None] | None:
@@ -215,11 +215,11 @@ class Registry:
                 return partial(self._start, self._first_to_start(entry))
         return None
 
-    def _first_to_start(self, entry: Entry) -> Entry:
+    def _first_to_start(self, entry: SystemEntry) -> SystemEntry:
         waiting = (required for required in map(self.entry, entry.requires) if not required.busy)
         return next(map(self._first_to_start, waiting), entry)
 
-    def _obstacle(self, entry: Entry, path: tuple[Entry, ...] = ()) -> Exception | None:
+    def _obstacle(self, entry: SystemEntry, path: tuple[SystemEntry, ...] = ()) -> Exception | None:
         """Why the system cannot run now. A cycle is raised at once, since nothing can mend it."""
         if entry in path:
             cycle = " -> ".join(
@@ -242,7 +242,7 @@ class Registry:
                 return UsageError(cause, "Fetch it after start() has returned.")
         return None
 
-    def _start(self, entry: Entry) -> None:
+    def _start(self, entry: SystemEntry) -> None:
         entry.busy = True
         entry.paused_by.clear()
         try:
@@ -258,7 +258,7 @@ class Registry:
         else:
             self._follow_game_pause(entry)
 
-    def _stop(self, entry: Entry) -> None:
+    def _stop(self, entry: SystemEntry) -> None:
         self._running.remove(entry)
         entry.busy = False
         self._list_updates()
@@ -278,12 +278,12 @@ class Registry:
         )
 
 
-def _updates(entry: Entry) -> bool:
+def _updates(entry: SystemEntry) -> bool:
     runs_anyway = getattr(entry.system, "runs_while_paused", False) and entry.paused_by == {"game"}
     return runs_anyway or not entry.paused_by
 
 
-def _disown(entry: Entry) -> None:
+def _disown(entry: SystemEntry) -> None:
     if isinstance(entry.system, Owner):
         entry.system.cancel_owned()
 

@@ -9,7 +9,7 @@ from coir.core.awaiting import refuse_async
 from coir.core.errors import UsageError
 from coir.core.protocols import Gates
 from coir.core.system import system_name
-from coir.engine.registry import Entry, Registry, SystemStatus
+from coir.engine.registry import Registry, SystemEntry, SystemStatus
 
 S = TypeVar("S")
 
@@ -45,7 +45,7 @@ class Systems:
         self, name: str, make: Callable[[], Any], requires: tuple[str, ...], *keys: str, lazy: bool = False
     ) -> None:
         """`make` imports the system, and is not called while any of the bool variables `keys` is false."""
-        self._enter(Entry(name, make, requires, wanted=not lazy, switches=dict.fromkeys(keys, False)))
+        self._enter(SystemEntry(name, make, requires, wanted=not lazy, switches=dict.fromkeys(keys, False)))
 
     @overload
     def get(self, kind: type[S]) -> S: ...
@@ -90,7 +90,7 @@ class Systems:
     def __iter__(self) -> Iterator[SystemStatus]:
         return iter(self._registry)
 
-    def _enter(self, entry: Entry) -> None:
+    def _enter(self, entry: SystemEntry) -> None:
         """A system that cannot be added leaves nothing behind."""
         self._registry.add(entry)
         try:
@@ -102,15 +102,15 @@ class Systems:
                 self._registry.remove(entry)
             raise
 
-    def _double_for(self, entry: Entry) -> Entry | None:
+    def _double_for(self, entry: SystemEntry) -> SystemEntry | None:
         found = self._registry.find(entry.name)
         return found if found and found.stands_in else None
 
-    def _switch(self, entry: Entry, key: str, on: bool) -> None:
+    def _switch(self, entry: SystemEntry, key: str, on: bool) -> None:
         entry.switches[key], entry.failed = on, False
         self._registry.settle()
 
-    def _changeable(self, kind: type | str) -> Entry:
+    def _changeable(self, kind: type | str) -> SystemEntry:
         entry = self._registry.entry(kind)
         if entry.fixed:
             cause = f"The {entry.name} system cannot be paused, replaced or removed"
@@ -126,7 +126,7 @@ def _check_makeable(kind: type) -> None:
         raise UsageError(f"{kind.__name__} cannot be made without arguments ({error})", remedy) from None
 
 
-def _entry_for(system: Any, feature: str | None) -> Entry:
+def _entry_for(system: Any, feature: str | None) -> SystemEntry:
     kind = system if isinstance(system, type) else type(system)
     if system is kind:
         _check_makeable(kind)
@@ -136,7 +136,7 @@ def _entry_for(system: Any, feature: str | None) -> Entry:
         refuse_async(getattr(kind, hook, None))
     requires = getattr(system, "requires", ())
     feature = feature or getattr(system, "feature", None)
-    return Entry(
+    return SystemEntry(
         system_name(kind),
         system if system is kind else lambda: system,
         (requires,) if isinstance(requires, str | type) else tuple(requires),

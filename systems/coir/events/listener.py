@@ -15,12 +15,12 @@ Kind = str | type
 """An event's name, or its class."""
 
 
-class Address(NamedTuple):
+class TargetedEvent(NamedTuple):
     event: Kind
     target: Owner
 
 
-Key = Kind | Address
+Key = Kind | TargetedEvent
 
 
 def _ignore(payload: object) -> None:
@@ -72,7 +72,7 @@ class Listener(Handle):
     _follow_suspension = _rewire
 
     def _probed(self, owner: Owner | None) -> Callable[[Any], object]:
-        event = self.event.event if isinstance(self.event, Address) else self.event
+        event = self.event.event if isinstance(self.event, TargetedEvent) else self.event
         return self._events.timed(self._callback, event, owner)
 
     def _release(self) -> None:

@@ -18,7 +18,7 @@ from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.phases import EventPhase
 from coir.core.protocols import Gates, Options, Probe
 from coir.core.system import System
-from coir.events.listener import Address, Key, Kind, Listener
+from coir.events.listener import Key, Kind, Listener, TargetedEvent
 
 E = TypeVar("E")
 
@@ -90,7 +90,7 @@ class EventSystem(System):
     ) -> Listener:
         """Like `on`, for what is sent to `target` alone. The listener ends with the target too."""
         owner = options.pop("owner", None)
-        listener = self._listen(Address(_checked(event), target), callback, owner=target, **options)
+        listener = self._listen(TargetedEvent(_checked(event), target), callback, owner=target, **options)
         if owner is not None:
             tie(listener, owner)
         return listener
@@ -99,7 +99,7 @@ class EventSystem(System):
         self, target: Owner, event: Any, payload: object = None, results: list[object] | None = None
     ) -> bool:
         name, payload = _addressed(event, payload)
-        return self.emit(Address(_checked(name), target), payload, results)
+        return self.emit(TargetedEvent(_checked(name), target), payload, results)
 
     def targets(self, event: Kind) -> Collection[Any]:
         """All with a listener of their own for `event` that is not suspended or switched off."""
@@ -215,7 +215,7 @@ class EventSystem(System):
 
     def _changed(self, key: Key) -> None:
         self._sorted.pop(key, None)
-        if isinstance(key, Address):
+        if isinstance(key, TargetedEvent):
             self._digests.clear()
             targets = self._targets.setdefault(key.event, {})
             if any(listener.enabled for listener in self._listeners.get(key, ())):
@@ -263,6 +263,6 @@ def _addressed(event: object, payload: object) -> tuple[Key, object]:
 
 
 def _title(event: Key) -> str:
-    if isinstance(event, Address):
+    if isinstance(event, TargetedEvent):
         return f"{_title(event.event)} of {event.target!r}"
     return event.__name__ if isinstance(event, type) else repr(str(event))

@@ -20,7 +20,7 @@ from coir.scene.nodes.node import Node
 if TYPE_CHECKING:
     from coir.gui.context import Context
     from coir.gui.markup.blueprint import Blueprint
-    from coir.gui.markup.scope import Scope
+    from coir.gui.markup.scope import BindingScope
     from coir.gui.markup.template import Template
     from coir.gui.windows.window import IWindow
     from coir.scene.actions.action import Action
@@ -77,7 +77,7 @@ class Widget(Surface):
     part_of: Widget | None = None
     """For a control inside a larger one, such as a list's row: the one whose listeners hear its taps too."""
     _name: str
-    _scope: Scope
+    _scope: BindingScope
     _blueprint: Blueprint
     """Only if it comes from a layout."""
     _click_listeners: tuple[Handle, ...] = ()
@@ -311,7 +311,13 @@ class Widget(Surface):
         parent.invalidate_layout()
 
     def _set_up(
-        self, parent: Node, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
+        self,
+        parent: Node,
+        window: IWindow,
+        gui: Context,
+        scope: BindingScope,
+        classes: str,
+        own: Mapping[str, Any],
     ) -> None:
         self._join(parent, None)
         self._name = ""

@@ -16,7 +16,7 @@ Bindings = Mapping[str, tuple[str, ...]]
 _NEVER_REPEAT = (*MODIFIERS, "capslock", "mouse_right", "mouse_middle")
 
 
-class Keyboard:
+class KeyState:
     """A press that a listener stops counts for no action, and the key does not count as held."""
 
     def __init__(self, router: Router, events: EventSystem, clock: Clock) -> None:

@@ -8,7 +8,7 @@ from coir.core.errors import UnknownNameError, suggest
 from coir.core.geometry import beyond_dead_zone
 from coir.core.input_events import StickMoved
 from coir.core.kinds import Vector
-from coir.input.keyboard import Keyboard
+from coir.input.keyboard import KeyState
 from coir.input.router import Router
 from coir.platform import messages as raw
 
@@ -28,7 +28,7 @@ def stick_side(side: str) -> str:
 
 
 class Pads:
-    def __init__(self, router: Router, keyboard: Keyboard, send_key: Callable[[raw.RawKey], object]) -> None:
+    def __init__(self, router: Router, keyboard: KeyState, send_key: Callable[[raw.RawKey], object]) -> None:
         self.names: dict[int, str] = {}
         self.settings: Mapping[str, Any] = {}
         self.listening = True

@@ -10,7 +10,7 @@ from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.core.phases import EventPhase
 from coir.core.system import System
 from coir.events import EventSystem
-from coir.input.keyboard import Keyboard
+from coir.input.keyboard import KeyState
 from coir.input.pads import Pads
 from coir.input.router import Router
 from coir.input.touches import Touches
@@ -42,7 +42,7 @@ class InputSystem(System):
         self._stage = stage
         self._router = Router(events, stage)
         self._touches = Touches(self._router, stage)
-        self._keyboard = Keyboard(self._router, events, stage.clock)
+        self._keyboard = KeyState(self._router, events, stage.clock)
         self._pads = Pads(self._router, self._keyboard, self._key)
         self._second_finger_keys: tuple[str, ...] = ()
         self._frame_of_keys = _NEVER
@@ -189,7 +189,7 @@ class InputSystem(System):
         if not dropped:
             self._router.broadcast(TextTyped(typed.text))
 
-    def _this_frame(self) -> Keyboard:
+    def _this_frame(self) -> KeyState:
         """The keyboard, with the presses and releases of earlier frames forgotten."""
         if self._frame_of_keys != self._stage.clock.frame:
             self._frame_of_keys = self._stage.clock.frame

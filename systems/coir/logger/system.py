@@ -23,7 +23,7 @@ MAX_WAITING = 10_000
 """Records from other threads that may wait for the next frame."""
 
 
-class Settings(Protocol):
+class LogSettings(Protocol):
     """What the logger needs from the variables."""
 
     def group(self, prefix: str) -> Mapping[str, Any]: ...
@@ -85,7 +85,7 @@ class LoggerSystem(System):
         """Whether `text` as a whole is one, even if that is too short to be looked for in other text."""
         return self._masker.is_secret(text)
 
-    def configure(self, variables: Settings, user_dir: Path | None) -> None:
+    def configure(self, variables: LogSettings, user_dir: Path | None) -> None:
         """Applies the `log` group and follows it. What was logged so far is copied to the files."""
         folder = user_dir / LOGS_FOLDER if user_dir else None
         variables.share_secrets(self.conceal)

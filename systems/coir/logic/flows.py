@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Bond, Finalizer, Handle
 from coir.core.system import System
-from coir.logic.running_transition import Passage
+from coir.logic.running_transition import RunningTransition
 from coir.logic.states import State, StateMachine, Target
-from coir.logic.transitions import Picture, Transition
+from coir.logic.transitions import FlowView, Transition
 from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class FlowSystem(System, StateMachine):
 
     def __init__(self, engine: EngineSystem) -> None:
         StateMachine.__init__(self, engine)
-        self._passage: Passage | None = None
+        self._passage: RunningTransition | None = None
         self._lingering: list[Flow] = []
         """Those whose nodes and windows outlast them, to be seen out by the transition."""
 
@@ -117,7 +117,7 @@ class FlowSystem(System, StateMachine):
         self._arrange()
         if waits or transition.seconds:
             loader = self.current._loader if waits else None
-            self._passage = passage = Passage(
+            self._passage = passage = RunningTransition(
                 self.engine,
                 transition,
                 lambda: (self._picture(old), self._picture(new)),
@@ -187,9 +187,9 @@ class FlowSystem(System, StateMachine):
         for flow in self.stack:
             self._picture([flow]).place(opacity=_among(flow, shown))
 
-    def _picture(self, flows: list[Flow]) -> Picture:
+    def _picture(self, flows: list[Flow]) -> FlowView:
         frames = [window.root.frame for flow in flows for window in self._windows(flow)]
-        return Picture([flow.scene for flow in flows if flow.scene.alive], frames)
+        return FlowView([flow.scene for flow in flows if flow.scene.alive], frames)
 
     def _windows(self, flow: Flow) -> list[IWindow]:
         keeper = flow if flow.alive else flow.scene

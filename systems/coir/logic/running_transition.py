@@ -9,7 +9,7 @@ from coir.core.clock import SLACK
 from coir.core.input_events import KeyPressed, KeyRepeated, TextTyped, TouchBegan
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.events import STOP
-from coir.logic.transitions import Picture, Transition
+from coir.logic.transitions import FlowView, Transition
 from coir.scene.nodes.shapes import Rectangle
 
 if TYPE_CHECKING:
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 _HELD_BACK = TouchBegan, KeyPressed, KeyRepeated, TextTyped
 
 
-class Passage(Handle):
+class RunningTransition(Handle):
     """Shows `transition` from the moment that `ready()` is true, and keeps input from both flows."""
 
     def __init__(
         self,
         engine: EngineSystem,
         transition: Transition,
-        pictures: Callable[[], tuple[Picture, Picture]],
+        pictures: Callable[[], tuple[FlowView, FlowView]],
         ready: Callable[[], bool],
         *,
         backwards: bool,

@@ -15,7 +15,7 @@ from coir.scene.nodes.shapes import Rectangle
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
 
-class Picture:
+class FlowView:
     """All that some flows show, for a transition to place."""
 
     def __init__(self, scenes: Sequence[Node], frames: Sequence[Node]) -> None:
@@ -45,7 +45,7 @@ class Transition:
     def __post_init__(self) -> None:
         checked_duration(self.seconds)
 
-    def show(self, progress: float, old: Picture, new: Picture, curtain: Rectangle) -> None:
+    def show(self, progress: float, old: FlowView, new: FlowView, curtain: Rectangle) -> None:
         """Called each frame, with `progress` from 0 to 1. `curtain` covers the screen, and starts clear."""
         old.place(opacity=progress < 1)
         new.place(opacity=progress >= 1)
@@ -62,7 +62,7 @@ class FadeTransition(Transition):
         super().__post_init__()
         Rectangle.fill.declaration.check("color", self.color)
 
-    def show(self, progress: float, old: Picture, new: Picture, curtain: Rectangle) -> None:
+    def show(self, progress: float, old: FlowView, new: FlowView, curtain: Rectangle) -> None:
         old.place(opacity=progress < 0.5)
         new.place(opacity=progress >= 0.5)
         curtain.color, curtain.opacity = self.color, math.sin(math.pi * progress) ** 2
@@ -80,7 +80,7 @@ class SlideTransition(Transition):
         if self.direction not in DIRECTIONS:
             raise BadValueError(f"Nothing can slide {self.direction!r}", suggest(self.direction, DIRECTIONS))
 
-    def show(self, progress: float, old: Picture, new: Picture, curtain: Rectangle) -> None:
+    def show(self, progress: float, old: FlowView, new: FlowView, curtain: Rectangle) -> None:
         (x, y), way = DIRECTIONS[self.direction], progress * progress * (3 - 2 * progress)
         old.place((x * way, y * way))
         new.place((x * (way - 1), y * (way - 1)))

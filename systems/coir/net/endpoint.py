@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, UnknownNameError, suggest
 from coir.core.kinds import BOOL
-from coir.net.transports.framing import Frame, parse_header
+from coir.net.transports.framing import Framing, parse_header
 from coir.variables import VariableSystem
 
 ENDPOINTS = "network.endpoints"
@@ -80,8 +80,8 @@ class Endpoint:
     resume_time: float
 
     @cached_property
-    def frame(self) -> Frame:
-        return Frame(self.header, self.byte_order, self.length_counts, self.max_packet_kb * 1024)
+    def frame(self) -> Framing:
+        return Framing(self.header, self.byte_order, self.length_counts, self.max_packet_kb * 1024)
 
 
 _DECLARED = [field.name for field in fields(Endpoint) if field.name not in ("name", "address", "session")]

@@ -117,7 +117,7 @@ class Window:
             self._inbox.put(WindowResized(pixels))
 
 
-class Picture(NamedTuple):
+class HostedView(NamedTuple):
     """Where Coir's picture lies in a host's window, and how to have it painted."""
 
     pixels: Size
@@ -133,7 +133,7 @@ class Host(Window, ABC):
     """A window in which another engine draws too, and calls for Coir's picture in its turn."""
 
     @abstractmethod
-    def place(self, picture: Picture) -> None: ...
+    def place(self, picture: HostedView) -> None: ...
 
     @abstractmethod
     def advance(self, time: float) -> None:

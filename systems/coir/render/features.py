@@ -11,7 +11,7 @@ import numpy as np
 from coir.render import columns as c
 from coir.render.draw_list import DrawList
 from coir.render.meshes import ARC, KIND, PANEL, SHAPE, Meshes
-from coir.render.table import Table
+from coir.render.table import TrackedArray
 
 
 class Features(Flag):
@@ -26,7 +26,7 @@ class Features(Flag):
     ALL = SHAPES | ARCS | PARTICLES | TWO_COLORS
 
 
-def features_in(nodes: Table, meshes: Meshes, draw_list: DrawList, opaque: bool) -> Features:
+def features_in(nodes: TrackedArray, meshes: Meshes, draw_list: DrawList, opaque: bool) -> Features:
     rows, quads = draw_list.instances.T
     looks = nodes.values.reshape(c.COLUMNS, -1, 4)[c.LOOK].take(rows, axis=0)
     firsts, blends = looks[:, c.MESH % 4].astype(np.intp), looks[:, c.BLEND % 4]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from coir.core.kinds import Color, Vector
 from coir.render.atlas import Region
-from coir.render.table import BLOCK, Table
+from coir.render.table import BLOCK, TrackedArray
 
 Quad = tuple[float, ...]
 Edges = Sequence[float]
@@ -111,7 +111,7 @@ class Meshes:
     """Hands out room in powers of two, so that a freed mesh fits the next one of about its size."""
 
     def __init__(self) -> None:
-        self.table = Table(256, QUAD_WIDTH, np.float32)
+        self.table = TrackedArray(256, QUAD_WIDTH, np.float32)
         self.count = 0
         self.times = [0.0, 0.0]
         """What particles measure their age against: those in game time, and those in real time."""
@@ -152,7 +152,7 @@ class Meshes:
     def _extend(self, room: int) -> int:
         first, self._used = self._used, self._used + room
         if self._used > len(self.table.values):
-            old, self.table = self.table, Table(_room(self._used), QUAD_WIDTH, np.float32)
+            old, self.table = self.table, TrackedArray(_room(self._used), QUAD_WIDTH, np.float32)
             self.table.values[:first] = old.values[:first]
         return first
 

@@ -15,7 +15,7 @@ _GAP = bytes(64)
 """Changed blocks closer together than this share one upload."""
 
 
-class Table:
+class TrackedArray:
     def __init__(self, rows: int, width: int, dtype: DTypeLike) -> None:
         self.values: NDArray[Any] = np.zeros((rows, width), dtype)
         self.changed = bytearray(rows // BLOCK)

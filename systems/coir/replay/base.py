@@ -15,7 +15,7 @@ FROM_THE_WINDOW = {
 }
 
 
-class TapedInbox(Inbox):
+class RecordedInbox(Inbox):
     is_taped = True
 
     def __init__(self) -> None:

@@ -73,7 +73,7 @@ class NodeChecksum(ColumnChecksum):
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.contents = contents.Contents(stage)
+        self.contents = contents.NodeContents(stage)
         self._drawn: list[_Drawn] = []
 
     def take(self, left_out: Iterable[Node]) -> list[list[int]]:
@@ -97,7 +97,7 @@ class NodeChecksum(ColumnChecksum):
 class _Drawn:
     """The images, shapes and tiles of one group."""
 
-    def __init__(self, stage: Stage, shown: contents.Contents) -> None:
+    def __init__(self, stage: Stage, shown: contents.NodeContents) -> None:
         self._stage, self._contents = stage, shown
         self._quads, self._shapes = b"", 0
         self._tiles = self._tiles_due = 0

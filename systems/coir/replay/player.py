@@ -16,11 +16,11 @@ from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart, FrameRunner
 from coir.platform.loop import FixedLoop
 from coir.platform.messages import CloseRequested, RawInput, RawPadStick, WindowResized
-from coir.replay.base import TapedInbox, left_out_of_checksum
+from coir.replay.base import RecordedInbox, left_out_of_checksum
 from coir.replay.checksum import ColumnChecksum, node_difference
 from coir.replay.inspector_edits import CONSOLE, InspectorEdits
 from coir.replay.passwords import KeyboardUsed, Passwords
-from coir.replay.recording_file import Frame, Side, Start, damaged, decode, read_records, version_of
+from coir.replay.recording_file import FrameRecord, Side, Start, damaged, decode, read_records, version_of
 from coir.replay.start import restore_saves, restore_variables
 from coir.replay.state import StateChecker
 from coir.replay.variable_edits import AFTER, BEFORE, repeat_meddling
@@ -171,7 +171,7 @@ class Player(EnginePart):
     def stop(self) -> None:
         self._opened.close()
 
-    def _difference(self, frame: Frame) -> str:
+    def _difference(self, frame: FrameRecord) -> str:
         left_out = left_out_of_checksum(self._engine, self._passwords)
         if isinstance(self._checker, StateChecker):
             return self._checker.difference(frame.state, left_out)
@@ -194,22 +194,22 @@ class Player(EnginePart):
         """What is asked between two frames is in the record of the second."""
         try:
             record = next(self._records, None)
-            self.inbox.load(Frame() if record is None else decode(record, Frame, self._file))
+            self.inbox.load(FrameRecord() if record is None else decode(record, FrameRecord, self._file))
         except RecordingError as error:
-            self.inbox.load(Frame())
+            self.inbox.load(FrameRecord())
             self.damage = error
 
 
-class _ReplayInbox(TapedInbox):
+class _ReplayInbox(RecordedInbox):
     is_replay = True
 
     def __init__(self, file: Path) -> None:
         super().__init__()
         self.was_closed = False
         self._file = file
-        self.load(Frame())
+        self.load(FrameRecord())
 
-    def load(self, frame: Frame) -> None:
+    def load(self, frame: FrameRecord) -> None:
         self.frame = frame
         self._answers = {question: iter(answers) for question, answers in frame.answers.items()}
 

@@ -14,11 +14,11 @@ from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart, FrameRunner
 from coir.formats.saves.save import plain_contents
 from coir.platform.messages import RawInput
-from coir.replay.base import TapedInbox, left_out_of_checksum
+from coir.replay.base import RecordedInbox, left_out_of_checksum
 from coir.replay.inspector_edits import CONSOLE, InspectorEdits
 from coir.replay.passwords import Passwords
-from coir.replay.recording_file import MAX_DT, MAX_ITEMS, MAX_REAL_DT, Frame, Start
-from coir.replay.redaction import Censor
+from coir.replay.recording_file import MAX_DT, MAX_ITEMS, MAX_REAL_DT, FrameRecord, Start
+from coir.replay.redaction import Redactor
 from coir.replay.save_masking import masked_save
 from coir.replay.secrets import Secrets
 from coir.replay.start import take_saves, take_variables
@@ -52,7 +52,7 @@ class Recorder(EnginePart):
         self._file, self._size, self._repeatable = Path(file).expanduser().absolute(), size, repeatable
         self._secrets = Secrets()
         self._writer: MaskingWriter | None = None
-        self._record = Frame()
+        self._record = FrameRecord()
         self._unrecorded: set[type] = set()
         self._taped = _RecordingInbox(self._note_answer, self._noted)
 
@@ -62,7 +62,7 @@ class Recorder(EnginePart):
     def start(self, engine: EngineSystem) -> None:
         self._engine = engine
         self._passwords = Passwords(engine)
-        self._censor = Censor(engine, self._passwords)
+        self._censor = Redactor(engine, self._passwords)
         self._log = engine.logger.get("replay")
         self._meddled = notice_meddling(engine)
         engine.variables.share_secrets(self._secrets.learn)
@@ -122,7 +122,7 @@ class Recorder(EnginePart):
         self._finish()
 
     def _write(self) -> None:
-        record, self._record = self._record, Frame()
+        record, self._record = self._record, FrameRecord()
         try:
             if (record.dt or 0) > MAX_DT or record.real_dt > MAX_REAL_DT:
                 raise ValueError("a frame is too long")
@@ -192,7 +192,7 @@ class Recorder(EnginePart):
             self._give_up(error)
 
 
-class _RecordingInbox(TapedInbox):
+class _RecordingInbox(RecordedInbox):
     def __init__(
         self,
         note_answer: Callable[[str, object], object],

@@ -40,7 +40,7 @@ class Start(Struct):
     """They name their slots, and never a file."""
 
 
-class State(Struct, array_like=True):
+class Checksums(Struct, array_like=True):
     """The checksums of a frame."""
 
     scene: list[int]
@@ -51,7 +51,7 @@ class State(Struct, array_like=True):
     """By part and key, a CRC of each value that has changed. None for one that is not to be compared."""
 
 
-class Frame(Struct, array_like=True):
+class FrameRecord(Struct, array_like=True):
     """All since the frame before. What came after the last frame is in one more, whose `dt` is None."""
 
     dt: Annotated[float, Meta(ge=0, le=MAX_DT)] | None = None
@@ -61,7 +61,7 @@ class Frame(Struct, array_like=True):
     answers: dict[str, list[Any]] = {}
     checksum: list[int] | None = None
     """Format 1 has this in place of `state`."""
-    state: State | None = None
+    state: Checksums | None = None
     """None for a frame that an exception ended, or that may have shown a secret before it was known."""
 
 

@@ -22,7 +22,7 @@ _NOWHERE = raw.RawHover((-1.0, -1.0))
 _ENTER = ("enter", "num_enter")
 
 
-class Censor:
+class Redactor:
     """Says what is recorded in the place of each piece of input.
 
     A letter's key and text become the placeholder. A modifier is held back until something needs it, so

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from coir.replay.checksum import NodeChecksum, node_difference
-from coir.replay.recording_file import State
+from coir.replay.recording_file import Checksums
 from coir.replay.secrets import Secrets
-from coir.replay.values import Objects, Part, Saves, Texts, Variables, text_crc
+from coir.replay.values import ComponentValues, SaveValues, StateSource, Texts, Variables, text_crc
 from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
@@ -22,10 +22,10 @@ class _StateReader:
     def __init__(self, engine: EngineSystem, stage: Stage) -> None:
         self._nodes = NodeChecksum(stage)
         self._texts, self._variables = Texts(self._nodes), Variables(engine)
-        self._parts: dict[str, Part] = {
+        self._parts: dict[str, StateSource] = {
             VARIABLES: self._variables,
-            SAVES: Saves(engine),
-            OBJECTS: Objects(engine, self._nodes),
+            SAVES: SaveValues(engine),
+            OBJECTS: ComponentValues(engine, self._nodes),
             TEXTS: self._texts,
         }
 
@@ -43,7 +43,7 @@ class StateRecorder(_StateReader):
         self._folders = [str(folder) for folder in folders if folder]
         self._private_texts: set[int] = set()
 
-    def take(self, left_out: Iterable[Node], *, typing: bool) -> State:
+    def take(self, left_out: Iterable[Node], *, typing: bool) -> Checksums:
         """`typing` is whether a password is unfinished."""
         scene, layout = self._nodes.take(left_out)
         typed = self._secrets.take_field_changed() and typing
@@ -58,8 +58,8 @@ class StateRecorder(_StateReader):
                     for key, text in texts.items()
                 }
         if self._shows_private_text(values.get(TEXTS, {}), typing=typing):
-            return State(scene, None, 0, values)  # Its width would move what is round it.
-        return State(scene, layout, self._texts.fonts, values)
+            return Checksums(scene, None, 0, values)  # Its width would move what is round it.
+        return Checksums(scene, layout, self._texts.fonts, values)
 
     def _shows_private_text(self, changed: dict[int, int | None], *, typing: bool) -> bool:
         shown = self._texts.shown
@@ -84,7 +84,7 @@ class StateChecker(_StateReader):
         """The values that had no CRC when the recording last named them."""
         self._told_of_fonts = False
 
-    def difference(self, recorded: State | None, left_out: Iterable[Node]) -> str:
+    def difference(self, recorded: Checksums | None, left_out: Iterable[Node]) -> str:
         """Empty if there is none. It must see every frame, even one with nothing to compare."""
         scene, layout = self._nodes.take(left_out)
         changed = {name: part.changed() for name, part in self._parts.items()}

@@ -33,7 +33,7 @@ ITEMS_A_FRAME = 100
 NODES_A_FRAME = 128
 
 
-class Part(Protocol):
+class StateSource(Protocol):
     def changed(self) -> Iterable[Any]:
         """The keys whose values this frame has changed, or has come to in their turn. Called once a frame."""
 
@@ -135,7 +135,7 @@ class Variables:
                 self._editable[change.key] = None
 
 
-class Saves:
+class SaveValues:
     """All that one frame saves or deletes is one value, since a slot's name may hold a secret."""
 
     def __init__(self, engine: EngineSystem) -> None:
@@ -158,7 +158,7 @@ class Saves:
         self._waiting.append((slot, Canonical(ITEMS_OF_A_SAVE).text(data)))
 
 
-class Objects:
+class ComponentValues:
     """The values of components and of particle emitters, by their class. Nodes take turns."""
 
     def __init__(self, engine: EngineSystem, nodes: NodeChecksum) -> None:

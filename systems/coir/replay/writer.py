@@ -15,7 +15,7 @@ from coir.core.errors import RecordingError
 from coir.logger.masking import MIN_SECRET
 from coir.platform.keys import MODIFIERS
 from coir.replay.base import FROM_THE_WINDOW
-from coir.replay.recording_file import Frame, Start, TapeWriter, decode, holds_any, records_in
+from coir.replay.recording_file import FrameRecord, Start, TapeWriter, decode, holds_any, records_in
 from coir.replay.redaction import TYPES_NOTHING
 from coir.replay.secrets import PLACEHOLDER, Secret, Secrets, forms_of
 
@@ -40,13 +40,13 @@ class MaskingWriter:
         self._typed_in: list[int] = []
         """Each letter that was typed, and the number of its record."""
 
-    def write(self, record: Start | Frame, *, typing: bool = False) -> None:
+    def write(self, record: Start | FrameRecord, *, typing: bool = False) -> None:
         """While a player is `typing` a password, its start is not looked for in earlier records."""
         if self._copy:  # Ctrl-C came while the file was written anew.
             self._write_anew(self._typing_of(self._late))
-        if self._hidden and isinstance(record, Frame):
+        if self._hidden and isinstance(record, FrameRecord):
             _hide_typing(record, self._hidden, all_of_it=False)
-        for name, fields in record.messages if isinstance(record, Frame) else ():
+        for name, fields in record.messages if isinstance(record, FrameRecord) else ():
             if name == "RawText":
                 self._typed += fields["text"]
                 self._typed_in += [self._count] * len(fields["text"])
@@ -117,19 +117,19 @@ class MaskingWriter:
                 if not (exposed or hidden or number in typed_in or self._secrets.occur_in(record)):
                     yield record
                     continue
-                kind: type[Frame | Start] = Frame if number else Start
+                kind: type[FrameRecord | Start] = FrameRecord if number else Start
                 decoded = decode(record, kind, self._path)
-                if isinstance(decoded, Frame):
+                if isinstance(decoded, FrameRecord):
                     _hide_typing(decoded, hidden, all_of_it=number in typed_in)
                 masked = self._masked(decoded)
                 exposed = exposed or masked != record
-                if exposed and isinstance(decoded, Frame):
+                if exposed and isinstance(decoded, FrameRecord):
                     decoded.state = None
                     masked = encode(decoded)
                 yield masked
         self._hidden |= hidden
 
-    def _masked(self, record: Start | Frame) -> bytes:
+    def _masked(self, record: Start | FrameRecord) -> bytes:
         """Masks values only, so a password such as "escape" leaves the names of keys and fields whole."""
         masked = self._secrets.masked
         if isinstance(record, Start):
@@ -152,7 +152,7 @@ def _nameless_copy(path: Path) -> IO[bytes]:
     return copy
 
 
-def _hide_typing(frame: Frame, hidden: set[str], *, all_of_it: bool) -> None:
+def _hide_typing(frame: FrameRecord, hidden: set[str], *, all_of_it: bool) -> None:
     for name, fields in frame.messages:
         if name == "RawText" and all_of_it:
             fields["text"] = PLACEHOLDER * len(fields["text"])

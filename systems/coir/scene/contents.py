@@ -33,7 +33,7 @@ _KINDS = ((Sprite, SPRITE), (TextNode, TEXT), (TileLayer, TILES), (Particles, EM
 _TEXELS = slice(8, 12)
 
 
-class Contents:
+class NodeContents:
     """Finds the node of each row. It holds a destroyed node until the next `follow_tree`."""
 
     def __init__(self, stage: Stage) -> None:

@@ -22,10 +22,10 @@ from coir.render.meshes import Meshes
 from coir.render.viewport import Viewport
 from coir.scene.actions.runner import Runner
 from coir.scene.nodes.node import Node, Root
-from coir.scene.nodes.text_renderer import Lettering
+from coir.scene.nodes.text_renderer import TextRenderer
 from coir.scene.order.draw_order import DrawOrder
 from coir.scene.order.sort_keys import touch_place_of
-from coir.scene.spatial.hits import Probe
+from coir.scene.spatial.hits import HitTest
 from coir.scene.store.node_store import NodeStore
 from coir.scene.store.number_check import NumberCheck
 from coir.scene.store.row_arrays import Listing
@@ -34,8 +34,8 @@ from coir.text.font_book import FontBook
 if TYPE_CHECKING:
     from coir.logic.objects.system import ObjectSystem
     from coir.scene.nodes.camera import Camera
-    from coir.scene.particles.emitter_table import Field
-    from coir.scene.spatial.bounds_cache import Survey
+    from coir.scene.particles.emitter_table import EmitterTable
+    from coir.scene.spatial.bounds_cache import BoundsCache
     from coir.scene.spatial.culling import Culler
 
 N = TypeVar("N", bound=Node)
@@ -79,7 +79,7 @@ class Stage:
         self.store = NodeStore()
         self.actions = Runner(self.store, clock, faults, real_time=False)
         self.real_time_actions = Runner(self.store, clock, faults, real_time=True)
-        self.lettering = Lettering(self.store, atlas, meshes, fonts)
+        self.lettering = TextRenderer(self.store, atlas, meshes, fonts)
         self.cameras: dict[Camera, None] = {}
         self.before_drawing: list[Callable[[], object]] = []
         """For work that is put off until the picture is needed, such as layout."""
@@ -105,12 +105,12 @@ class Stage:
         self.fit(viewport)
 
     @cached_property
-    def particles(self) -> tuple[Field, Field]:
+    def particles(self) -> tuple[EmitterTable, EmitterTable]:
         """Those in game time, and those in real time."""
-        from coir.scene.particles.emitter_table import Field
+        from coir.scene.particles.emitter_table import EmitterTable
 
         chance = Random(self.seed)
-        return Field(self, chance, real_time=False), Field(self, chance, real_time=True)
+        return EmitterTable(self, chance, real_time=False), EmitterTable(self, chance, real_time=True)
 
     def fit(self, viewport: Viewport) -> None:
         self.viewport = viewport
@@ -159,7 +159,7 @@ class Stage:
     def under(self, point: Vector, listing: Listing[N]) -> list[N]:
         """The listed nodes that a touch at the screen point would land in, topmost first."""
         survey = self._survey() if len(listing.rows) > self.store.capacity * _LONG_LISTING else None
-        hit = (listing.nodes[index] for index in Probe(self.store, point).hits_among(listing, survey))
+        hit = (listing.nodes[index] for index in HitTest(self.store, point).hits_among(listing, survey))
         return self._in_order(node for node in hit if node._alive)
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:
@@ -184,7 +184,7 @@ class Stage:
     def stats(self) -> dict[str, int]:
         return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}
 
-    def _survey(self) -> Survey | None:
+    def _survey(self) -> BoundsCache | None:
         if self._culler is None or self._culler.surveyor.table is not self.store.table:
             return None
         return self._culler.surveyor.survey_for_touch()

@@ -15,7 +15,7 @@ from coir.core.observable import Model, ObservableList
 from coir.scene.actions import action, paths, switches, tweens
 from coir.script.bindings import face_of
 from coir.script.network import NET_FUNCTIONS
-from coir.script.scope import Scope
+from coir.script.scope import ScriptScope
 from coir.script.signatures import Function, lua_type_of
 from coir.script.voices import Voice
 from coir.text.direction import isolated_in
@@ -56,7 +56,9 @@ def _named(name: str) -> Callable[[F], F]:
 
 
 @_named("after")
-def after(scope: Scope, seconds: float, callback: Callable[[], object], *, game_time: bool = False) -> Handle:
+def after(
+    scope: ScriptScope, seconds: float, callback: Callable[[], object], *, game_time: bool = False
+) -> Handle:
     """Calls `callback` once. Unless `game_time` is set, time runs on while the game is paused."""
     callback = scope.continuing(callback)
     return scope.keep(scope.engine.after(seconds, callback, owner=scope.window, real_time=not game_time))
@@ -64,7 +66,7 @@ def after(scope: Scope, seconds: float, callback: Callable[[], object], *, game_
 
 @_named("every")
 def every(
-    scope: Scope,
+    scope: ScriptScope,
     seconds: float,
     callback: Callable[[], object],
     *,
@@ -78,7 +80,7 @@ def every(
 
 
 @_named("now")
-def now(scope: Scope) -> float:
+def now(scope: ScriptScope) -> float:
     """Real seconds since the engine started. It stands still within a frame."""
     return scope.engine.clock.real_time
 
@@ -88,7 +90,12 @@ def now(scope: Scope) -> float:
 
 @_named("events.on")
 def events_on(
-    scope: Scope, event: str, callback: Callable[[Any], object], *, once: bool = False, priority: float = 0
+    scope: ScriptScope,
+    event: str,
+    callback: Callable[[Any], object],
+    *,
+    once: bool = False,
+    priority: float = 0,
 ) -> Handle:
     """Calls `callback(payload)` for each event of that name. A higher `priority` goes first."""
     listener = scope.engine.events.on(event, callback, once=once, priority=priority, owner=scope.window)
@@ -96,13 +103,13 @@ def events_on(
 
 
 @_named("events.emit")
-def events_emit(scope: Scope, event: str, payload: object = None) -> None:
+def events_emit(scope: ScriptScope, event: str, payload: object = None) -> None:
     """Delivers an event now."""
     scope.engine.events.emit(event, payload)
 
 
 @_named("events.post")
-def events_post(scope: Scope, event: str, payload: object = None) -> None:
+def events_post(scope: ScriptScope, event: str, payload: object = None) -> None:
     """Delivers an event at the start of the next frame."""
     scope.engine.events.post(event, payload)
 
@@ -111,26 +118,26 @@ def events_post(scope: Scope, event: str, payload: object = None) -> None:
 
 
 @_named("variables.get")
-def variables_get(scope: Scope, key: str, default: object = None) -> Any:
+def variables_get(scope: ScriptScope, key: str, default: object = None) -> Any:
     """`variables[key]`. An unknown key is an error, unless there is a `default`."""
     variables = scope.engine.variables
     return variables[key] if default is None else variables.get(key, default)
 
 
 @_named("variables.set")
-def variables_set(scope: Scope, key: str, value: object) -> None:
+def variables_set(scope: ScriptScope, key: str, value: object) -> None:
     """`variables[key] = value`. A declared variable is checked, and saved."""
     scope.engine.variables[key] = value
 
 
 @_named("variables.reset")
-def variables_reset(scope: Scope, key: str) -> None:
+def variables_reset(scope: ScriptScope, key: str) -> None:
     """Goes back to the value that the game shipped with."""
     scope.engine.variables.reset(key)
 
 
 @_named("variables.watch")
-def variables_watch(scope: Scope, key: str, callback: Callable[[Any], object]) -> Handle:
+def variables_watch(scope: ScriptScope, key: str, callback: Callable[[Any], object]) -> Handle:
     """Calls `callback(value)` after each change of a key, or with a table for a group."""
     return scope.keep(scope.engine.variables.watch(key, callback, owner=scope.window))
 
@@ -139,51 +146,51 @@ def variables_watch(scope: Scope, key: str, callback: Callable[[Any], object]) -
 
 
 @_named("gui.open")
-def gui_open(scope: Scope, name: str, args: dict[str, Any] | None = None) -> IWindow:
+def gui_open(scope: ScriptScope, name: str, args: dict[str, Any] | None = None) -> IWindow:
     """Opens a window, or returns it if it is open."""
     window: IWindow = scope.engine.gui.open(name, **args or {})
     return window
 
 
 @_named("gui.push")
-def gui_push(scope: Scope, name: str, args: dict[str, Any] | None = None) -> IWindow:
+def gui_push(scope: ScriptScope, name: str, args: dict[str, Any] | None = None) -> IWindow:
     """Opens a window on top of the stack."""
     window: IWindow = scope.engine.gui.push(name, **args or {})
     return window
 
 
 @_named("gui.pop")
-def gui_pop(scope: Scope, result: object = None) -> None:
+def gui_pop(scope: ScriptScope, result: object = None) -> None:
     """Closes the top of the stack."""
     scope.engine.gui.pop(result)
 
 
 @_named("gui.close")
-def gui_close(scope: Scope, name: str, result: object = None) -> None:
+def gui_close(scope: ScriptScope, name: str, result: object = None) -> None:
     """Closes the window of that name."""
     scope.engine.gui.close(name, result)
 
 
 @_named("gui.alert")
-def gui_alert(scope: Scope, text: str, title: str = "") -> IWindow:
+def gui_alert(scope: ScriptScope, text: str, title: str = "") -> IWindow:
     """Shows a message with one button."""
     return scope.engine.gui.alert(text, title)
 
 
 @_named("gui.confirm")
-def gui_confirm(scope: Scope, text: str, title: str = "") -> IWindow:
+def gui_confirm(scope: ScriptScope, text: str, title: str = "") -> IWindow:
     """Asks a question. `wait(gui.confirm(text))` gives the answer."""
     return scope.engine.gui.confirm(text, title)
 
 
 @_named("gui.toast")
-def gui_toast(scope: Scope, text: str) -> IWindow:
+def gui_toast(scope: ScriptScope, text: str) -> IWindow:
     """Shows a note that goes away by itself."""
     return scope.engine.gui.toast(text)
 
 
 @_named("gui.loading")
-def gui_loading(scope: Scope, text: str = "") -> IWindow:
+def gui_loading(scope: ScriptScope, text: str = "") -> IWindow:
     """Covers the screen until the returned window is closed, or this one is."""
     veil = scope.engine.gui.loading(text)
     # A script that fails while the veil is up must not lock the player out.
@@ -196,7 +203,9 @@ def gui_loading(scope: Scope, text: str = "") -> IWindow:
 
 
 @_named("lists.append")
-def lists_append(scope: Scope, data: Model, name: str, item: object, *, keep: int | None = None) -> None:
+def lists_append(
+    scope: ScriptScope, data: Model, name: str, item: object, *, keep: int | None = None
+) -> None:
     """Adds to the list `data[name]` without copying it. With `keep`, only that many of the newest stay."""
     if not isinstance(data, Model):
         raise BadValueError(f"lists.append was given {lua_type_of(data)}", "Give window.data, or a Model.")
@@ -217,7 +226,7 @@ def lists_append(scope: Scope, data: Model, name: str, item: object, *, keep: in
 
 
 @_named("tables.rows")
-def tables_rows(scope: Scope, name: str, where: dict[str, Any] | None = None) -> list[Any]:
+def tables_rows(scope: ScriptScope, name: str, where: dict[str, Any] | None = None) -> list[Any]:
     """A copy of a table's rows, or of those that have all the values in `where`."""
     table = scope.engine.tables[name]
     return table.where(
@@ -226,7 +235,7 @@ def tables_rows(scope: Scope, name: str, where: dict[str, Any] | None = None) ->
 
 
 @_named("tables.get")
-def tables_get(scope: Scope, name: str, key: object) -> Any:
+def tables_get(scope: ScriptScope, name: str, key: object) -> Any:
     """A copy of the row with that key, or nil. A key of several columns is given as a list."""
     table = scope.engine.tables[name]
     given = key if isinstance(key, list) else [key]
@@ -237,13 +246,13 @@ def tables_get(scope: Scope, name: str, key: object) -> Any:
 
 
 @_named("tables.count")
-def tables_count(scope: Scope, name: str) -> int:
+def tables_count(scope: ScriptScope, name: str) -> int:
     """How many rows a table has."""
     return len(scope.engine.tables[name])
 
 
 @_named("tables.data")
-def tables_data(scope: Scope, name: str) -> Any:
+def tables_data(scope: ScriptScope, name: str) -> Any:
     """Everything in a plist or JSON file, nested as it is written."""
     return scope.engine.tables.data(name)
 
@@ -262,36 +271,36 @@ def _member(table: Table[Any], column: str, value: object) -> object:
 
 
 @_named("saves.save")
-def saves_save(scope: Scope, slot: str, data: object, *, summary: object = None) -> bool:
+def saves_save(scope: ScriptScope, slot: str, data: object, *, summary: object = None) -> bool:
     """Returns true once `data` is on the disk, or else false, and logs why."""
     return _succeeds(scope, lambda: scope.engine.saves.save(slot, data, summary=summary))
 
 
 @_named("saves.load")
-def saves_load(scope: Scope, slot: str, default: object = None) -> Any:
+def saves_load(scope: ScriptScope, slot: str, default: object = None) -> Any:
     """The slot's data, or `default` if it is empty. A save from a newer game is an error."""
     return scope.engine.saves.load(slot, default=default)
 
 
 @_named("saves.exists")
-def saves_exists(scope: Scope, slot: str) -> bool:
+def saves_exists(scope: ScriptScope, slot: str) -> bool:
     """Whether the slot holds a save."""
     return slot in scope.engine.saves
 
 
 @_named("saves.slots")
-def saves_slots(scope: Scope) -> list[Any]:
+def saves_slots(scope: ScriptScope) -> list[Any]:
     """Each save's `name`, `saved_at`, `version`, `summary` and `is_newer`, newest first."""
     return scope.engine.saves.slots()
 
 
 @_named("saves.delete")
-def saves_delete(scope: Scope, slot: str, *, even_if_newer: bool = False) -> bool:
+def saves_delete(scope: ScriptScope, slot: str, *, even_if_newer: bool = False) -> bool:
     """Returns true once the slot is empty, or else false, and logs why."""
     return _succeeds(scope, lambda: scope.engine.saves.delete(slot, even_if_newer=even_if_newer))
 
 
-def _succeeds(scope: Scope, change: Callable[[], None]) -> bool:
+def _succeeds(scope: ScriptScope, change: Callable[[], None]) -> bool:
     """A full disk is no fault of the script's, so it goes on and can tell the player."""
     try:
         change()
@@ -306,7 +315,7 @@ def _succeeds(scope: Scope, change: Callable[[], None]) -> bool:
 
 @_named("sound.play")
 def sound_play(
-    scope: Scope,
+    scope: ScriptScope,
     name: str,
     *,
     bus: str | None = None,
@@ -331,7 +340,7 @@ def sound_play(
 
 @_named("sound.play_music")
 def sound_play_music(
-    scope: Scope,
+    scope: ScriptScope,
     name: str,
     *,
     volume: float | None = None,
@@ -343,13 +352,13 @@ def sound_play_music(
 
 
 @_named("sound.stop_music")
-def sound_stop_music(scope: Scope, fade: float = 0) -> None:
+def sound_stop_music(scope: ScriptScope, fade: float = 0) -> None:
     """Ends the music, after it has died away for `fade` seconds."""
     scope.engine.sound.stop_music(fade)
 
 
 @_named("sound.stop_all")
-def sound_stop_all(scope: Scope, name: str | None = None, fade: float = 0) -> None:
+def sound_stop_all(scope: ScriptScope, name: str | None = None, fade: float = 0) -> None:
     """Stops every sound, or those that were played by that name."""
     scope.engine.sound.stop_all(name, fade)
 
@@ -368,14 +377,16 @@ for _function in NET_FUNCTIONS:
 
 
 @_named("tr")
-def tr(scope: Scope, text: str, fields: dict[str, Any] | None = None, context: str | None = None) -> str:
+def tr(
+    scope: ScriptScope, text: str, fields: dict[str, Any] | None = None, context: str | None = None
+) -> str:
     """`text` in the player's language, with each `{name}` or `{name:,}` filled from `fields`."""
     return _filled(scope.engine.translations.gettext(text, context), fields or {})
 
 
 @_named("trn")
 def trn(
-    scope: Scope,
+    scope: ScriptScope,
     singular: str,
     plural: str,
     n: float,
@@ -388,13 +399,13 @@ def trn(
 
 
 @_named("language")
-def language(scope: Scope) -> str:
+def language(scope: ScriptScope) -> str:
     """The language in use. Set the variable `preferences.language` to change it."""
     return scope.engine.translations.language
 
 
 @_named("languages")
-def languages(scope: Scope) -> list[str]:
+def languages(scope: ScriptScope) -> list[str]:
     """The languages that the game has."""
     return scope.engine.translations.languages
 
@@ -415,7 +426,7 @@ def _filled(text: str, fields: dict[str, Any]) -> str:
 
 
 def _add_log_function(level: str) -> None:
-    def write(scope: Scope, message: str, fields: dict[str, Any] | None = None) -> None:
+    def write(scope: ScriptScope, message: str, fields: dict[str, Any] | None = None) -> None:
         getattr(scope.log, level)(message, **{str(name): value for name, value in (fields or {}).items()})
 
     write.__doc__ = f"Logs at the level {level}. Whatever varies goes in `fields`."

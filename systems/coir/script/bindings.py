@@ -15,7 +15,7 @@ from coir.core.properties import declarations, settable
 from coir.gui import IWindow, Widget
 from coir.scene.actions.action import Action
 from coir.script import voices
-from coir.script.scope import Scope
+from coir.script.scope import ScriptScope
 from coir.script.signatures import Function, lua_type_of
 
 _KIND_TYPES = {
@@ -31,16 +31,16 @@ _KIND_TYPES = {
 }
 
 
-class Field(NamedTuple):
+class BoundField(NamedTuple):
     type: str
     doc: str
     writable: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Face:
+class TypeBinding:
     name: str
-    fields: dict[str, Field] = field(default_factory=dict)
+    fields: dict[str, BoundField] = field(default_factory=dict)
     methods: dict[str, Function] = field(default_factory=dict)
     """Each takes the script's scope and the object first."""
 
@@ -64,7 +64,7 @@ class Face:
         return UnknownNameError(f"{self.name} has no property or method {name!r}", remedy)
 
 
-class _WidgetFace(Face):
+class _WidgetFace(TypeBinding):
     """Gives each value in a form that can be written back."""
 
     def read(self, target: object, name: Any) -> object:
@@ -76,7 +76,7 @@ class _WidgetFace(Face):
         return value
 
 
-class _ModelFace(Face):
+class _ModelFace(TypeBinding):
     """Any public name can be set, and one that is not set is nil."""
 
     def read(self, target: object, name: Any) -> object:
@@ -96,101 +96,105 @@ def _methods(**targets: Callable[..., Any]) -> dict[str, Function]:
     return {name: Function(name, target, skipped=2) for name, target in targets.items()}
 
 
-def _find(scope: Scope, parent: IWindow | Widget, id: str) -> Widget:
+def _find(scope: ScriptScope, parent: IWindow | Widget, id: str) -> Widget:
     """The widget inside this that has that id."""
     found: Widget = parent[id]
     return found
 
 
-def _close(scope: Scope, window: IWindow, result: object = None) -> None:
+def _close(scope: ScriptScope, window: IWindow, result: object = None) -> None:
     """Closes the window. Whoever waits for it gets `result`."""
     window.close(result)
 
 
 def _listen(
-    scope: Scope, widget: Widget, event: str, callback: Callable[[Any], object], *, once: bool = False
+    scope: ScriptScope, widget: Widget, event: str, callback: Callable[[Any], object], *, once: bool = False
 ) -> Handle:
     """Calls `callback(widget)` for each of this widget's events of that name."""
     return scope.keep(widget.on(event, callback, once=once, owner=scope.window))
 
 
-def _run(scope: Scope, widget: Widget, action: Action, *, game_time: bool = False) -> Handle:
+def _run(scope: ScriptScope, widget: Widget, action: Action, *, game_time: bool = False) -> Handle:
     """Starts an action. Unless `game_time` is set, it goes on while the game is paused."""
     if not isinstance(action, Action):
         raise BadValueError(f"run was given {lua_type_of(action)}", "Give an action, such as FadeIn(0.3).")
     return scope.keep(widget.run(action, real_time=not game_time, owner=scope.window))
 
 
-def _stop_actions(scope: Scope, widget: Widget) -> None:
+def _stop_actions(scope: ScriptScope, widget: Widget) -> None:
     """Stops the widget's actions where they are."""
     widget.stop_actions()
 
 
-def _cancel(scope: Scope, handle: Handle) -> None:
+def _cancel(scope: ScriptScope, handle: Handle) -> None:
     """Ends it now. Doing so twice is harmless."""
     handle.cancel()
 
 
-def _forever(scope: Scope, action: Action) -> Action:
+def _forever(scope: ScriptScope, action: Action) -> Action:
     """This action, again and again."""
     return action.forever()
 
 
-def _reversed(scope: Scope, action: Action) -> Action:
+def _reversed(scope: ScriptScope, action: Action) -> Action:
     """The action that undoes this one."""
     return action.reversed()
 
 
-_FIXED_FACES: dict[type, Face] = {
-    IWindow: Face(
+_FIXED_FACES: dict[type, TypeBinding] = {
+    IWindow: TypeBinding(
         "Window",
         {
-            "name": Field("string", "The name that it is opened by."),
-            "args": Field("table", "A copy of the arguments that it was opened with."),
-            "data": Field("table<string, any>", "Fields that the layout's bindings show."),
-            "root": Field("coir.Widget", "The widget that holds all the others."),
-            "is_open": Field("boolean", "False once it begins to close."),
-            "result": Field("any", "What it was closed with."),
+            "name": BoundField("string", "The name that it is opened by."),
+            "args": BoundField("table", "A copy of the arguments that it was opened with."),
+            "data": BoundField("table<string, any>", "Fields that the layout's bindings show."),
+            "root": BoundField("coir.Widget", "The widget that holds all the others."),
+            "is_open": BoundField("boolean", "False once it begins to close."),
+            "result": BoundField("any", "What it was closed with."),
         },
         _methods(find=_find, close=_close),
     ),
-    voices.Voice: Face(
+    voices.Voice: TypeBinding(
         "Voice",
         {
-            "name": Field("string", "The cue or file that was asked for."),
-            "alive": Field("boolean", "False once it has ended."),
-            "paused": Field("boolean", "Whether it waits, for whatever reason."),
-            "time": Field("number", "Seconds into the file."),
-            "volume": Field("number", "From 0 to 1, before its bus.", True),
-            "pan": Field("number", "From -1 on the left to 1 on the right.", True),
+            "name": BoundField("string", "The cue or file that was asked for."),
+            "alive": BoundField("boolean", "False once it has ended."),
+            "paused": BoundField("boolean", "Whether it waits, for whatever reason."),
+            "time": BoundField("number", "Seconds into the file."),
+            "volume": BoundField("number", "From 0 to 1, before its bus.", True),
+            "pan": BoundField("number", "From -1 on the left to 1 on the right.", True),
         },
         _methods(
             stop=voices.stop, pause=voices.pause, resume=voices.resume, fade_to=voices.fade_to, cancel=_cancel
         ),
     ),
-    Handle: Face("Handle", {"alive": Field("boolean", "False once it has ended.")}, _methods(cancel=_cancel)),
-    Action: Face("Action", {}, _methods(forever=_forever, reversed=_reversed)),
+    Handle: TypeBinding(
+        "Handle", {"alive": BoundField("boolean", "False once it has ended.")}, _methods(cancel=_cancel)
+    ),
+    Action: TypeBinding("Action", {}, _methods(forever=_forever, reversed=_reversed)),
     Model: _ModelFace("Model"),
 }
 
 
-def _make_face(kind: type) -> Face:
+def _make_face(kind: type) -> TypeBinding:
     if issubclass(kind, Widget):
         return _widget_face(kind)
-    return next((face for base, face in _FIXED_FACES.items() if issubclass(kind, base)), Face(kind.__name__))
+    return next(
+        (face for base, face in _FIXED_FACES.items() if issubclass(kind, base)), TypeBinding(kind.__name__)
+    )
 
 
-face_of: Callable[[type], Face] = cache(_make_face)
+face_of: Callable[[type], TypeBinding] = cache(_make_face)
 """A class that scripts know nothing of has an empty face."""
 
 
-def _widget_face(kind: type[Widget]) -> Face:
+def _widget_face(kind: type[Widget]) -> TypeBinding:
     fields = {
-        "id": Field("string", "Its id in the layout."),
-        "item": Field("any", "The data of the list row that it is in, or nil."),
+        "id": BoundField("string", "Its id in the layout."),
+        "item": BoundField("any", "The data of the list row that it is in, or nil."),
     }
     for name, declaration in declarations(kind).items():
-        fields[name] = Field(_declared_type(declaration), declaration.doc, name in settable(kind))
+        fields[name] = BoundField(_declared_type(declaration), declaration.doc, name in settable(kind))
     methods = _methods(find=_find, on=_listen, run=_run, stop_actions=_stop_actions)
     methods |= {name: _own_method(kind, name) for name in kind.methods}
     return _WidgetFace(kind.__name__, fields, methods)

@@ -11,7 +11,7 @@ _PLACE = re.compile(r"(coir|[^\n]*?\.lua):(\d+): ", re.IGNORECASE)
 _LONGEST_CAUSE = 500
 
 
-class Frame(NamedTuple):
+class StackFrame(NamedTuple):
     file: str
     """Under scripts_lua/."""
     line: int
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
 class ScriptError(CoirError):
     """A Lua script failed, and has been disabled."""
 
-    traceback: Sequence[Frame] = ()
+    traceback: Sequence[StackFrame] = ()
     """The script's own calls, innermost first."""
 
     def __str__(self) -> str:
@@ -32,7 +32,7 @@ class ScriptError(CoirError):
         return f"{super().__str__()} Lua traceback: {calls}" if calls else super().__str__()
 
 
-def placed(message: str, remedy: str, frames: Sequence[Frame], files: Mapping[str, Path]) -> ScriptError:
+def placed(message: str, remedy: str, frames: Sequence[StackFrame], files: Mapping[str, Path]) -> ScriptError:
     """At the place that Lua put before the message, else at the innermost call, else in the first file."""
     file, line = frames[0][:2] if frames else (next(iter(files), ""), None)
     if place := _PLACE.match(message):

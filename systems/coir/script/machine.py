@@ -14,11 +14,11 @@ from coir.core.errors import CoirError, RunawayError
 from coir.core.faults import is_recorded
 from coir.core.lifetime import Finalizer
 from coir.core.protocols import Place
-from coir.script.errors import Frame, ScriptError, placed
-from coir.script.scope import Scope
+from coir.script.errors import ScriptError, StackFrame, placed
+from coir.script.scope import ScriptScope
 from coir.script.services import GLOBALS, IS_METHOD, SERVICES
 from coir.script.sources import Source
-from coir.script.values import SHARED, Callback, Heap, OutOfMemoryError, Parcel, binary_from_lua, from_lua
+from coir.script.values import SHARED, Heap, LuaCallback, OutOfMemoryError, Parcel, binary_from_lua, from_lua
 
 MAX_NESTING = 16
 MAX_CALLBACKS = 10_000
@@ -30,7 +30,7 @@ _HALT, _METHOD = (None, True), (None, False)
 class Machine:
     """Each script has a state of its own, so its memory is its own and all of it goes when it closes."""
 
-    def __init__(self, scope: Scope, seed: int, fail: Callable[[ScriptError], object]) -> None:
+    def __init__(self, scope: ScriptScope, seed: int, fail: Callable[[ScriptError], object]) -> None:
         """`fail` is called with the script's first error, and may raise it."""
         limits = scope.engine.variables
         self._max_steps: int = limits["script.max_steps"]
@@ -181,7 +181,9 @@ class Machine:
         if stop == "halt":
             return None
         rows = (row.split("\t", 2) for row in listing.split("\n"))
-        frames = [Frame(row[0], int(row[1]), row[2]) for row in rows if len(row) == 3 and row[1].isdigit()]
+        frames = [
+            StackFrame(row[0], int(row[1]), row[2]) for row in rows if len(row) == 3 and row[1].isdigit()
+        ]
         if stop == "memory":
             problem = OutOfMemoryError(self._max_bytes)
         elif stop:
@@ -193,7 +195,7 @@ class Machine:
             problem = self._raised[1]
         return self._error(problem, frames)
 
-    def _error(self, problem: object, frames: list[Frame]) -> ScriptError:
+    def _error(self, problem: object, frames: list[StackFrame]) -> ScriptError:
         known = problem if isinstance(problem, CoirError) else CoirError(_message(problem))
         cause = self._scope.engine.logger.masked(known.cause)
         error = placed(cause, known.remedy, frames, self._scope.files)
@@ -261,7 +263,7 @@ class Machine:
         except BaseException as error:
             return self._refusal(error)
 
-    def _new_callback(self, id: int) -> Callback:
+    def _new_callback(self, id: int) -> LuaCallback:
         if self._callbacks >= MAX_CALLBACKS:
             self._lua.gccollect()
         self._release_callbacks()
@@ -269,7 +271,7 @@ class Machine:
             cause = f"The script has {MAX_CALLBACKS:,} timers, listeners and waits at once"
             raise RunawayError(cause, "Look for one that is started again and again.")
         self._callbacks += 1
-        return Callback(id, self, self._released)
+        return LuaCallback(id, self, self._released)
 
     def _refusal(self, error: BaseException) -> tuple[None, bytes | bool]:
         if not isinstance(error, Exception) or is_recorded(error):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Handle
 from coir.core.properties import per_class
-from coir.script.scope import Scope
+from coir.script.scope import ScriptScope
 
 if TYPE_CHECKING:
     from coir.net.links.link import Link
@@ -23,7 +23,7 @@ class Reply(Protocol):
     error: str | None
 
 
-def connect(scope: Scope, link: str) -> None:
+def connect(scope: ScriptScope, link: str) -> None:
     """Connects to an endpoint of network.xml, unless there is a link to it. The link outlasts the window."""
     if ":" in link:
         raise BadValueError("A script connects by name", "Declare the endpoint in config/network.xml.")
@@ -31,38 +31,38 @@ def connect(scope: Scope, link: str) -> None:
         scope.engine.net.connect(link)
 
 
-def close(scope: Scope, link: str) -> None:
+def close(scope: ScriptScope, link: str) -> None:
     """Closes the link, after what is queued has gone."""
     if found := scope.engine.net.find(link):
         found.close()
 
 
-def state(scope: Scope, link: str) -> str:
+def state(scope: ScriptScope, link: str) -> str:
     """One of "connecting", "up", "down" and "closed"."""
     found = scope.engine.net.find(link)
     return found.state if found else "closed"
 
 
-def rtt(scope: Scope, link: str) -> float | None:
+def rtt(scope: ScriptScope, link: str) -> float | None:
     """The round trip in seconds, or nil while it is not known."""
     found = scope.engine.net.find(link)
     return found.rtt if found else None
 
 
-def send(scope: Scope, link: str, message: str, fields: dict[str, Any] | None = None) -> None:
+def send(scope: ScriptScope, link: str, message: str, fields: dict[str, Any] | None = None) -> None:
     """Sends a message. Its fields are checked against its class."""
     _link(scope, link).send(_message(scope, message, fields))
 
 
 def send_latest(
-    scope: Scope, link: str, message: str, fields: dict[str, Any] | None = None, *, key: int = 0
+    scope: ScriptScope, link: str, message: str, fields: dict[str, Any] | None = None, *, key: int = 0
 ) -> None:
     """Sends a message that may be lost, and that never follows a newer one of its class and `key`."""
     _link(scope, link).send_latest(_message(scope, message, fields), key=key)
 
 
 def request(
-    scope: Scope,
+    scope: ScriptScope,
     link: str,
     message: str,
     fields: dict[str, Any] | None = None,
@@ -76,7 +76,7 @@ def request(
     return scope.keep(pending)
 
 
-def on(scope: Scope, message: str, callback: Callable[[Any], object], *, once: bool = False) -> Handle:
+def on(scope: ScriptScope, message: str, callback: Callable[[Any], object], *, once: bool = False) -> Handle:
     """Calls `callback(fields)` for each message of that class, from any link."""
     kind = scope.engine.net.messages.named(message)
     listener = scope.engine.events.on(
@@ -85,7 +85,7 @@ def on(scope: Scope, message: str, callback: Callable[[Any], object], *, once: b
     return scope.keep(listener)
 
 
-def on_state(scope: Scope, link: str, callback: Callable[[str, str], object]) -> Handle:
+def on_state(scope: ScriptScope, link: str, callback: Callable[[str, str], object]) -> Handle:
     """Calls `callback(state, reason)` each time that the link goes up or down, or closes."""
     handle = scope.keep(Handle(scope.window))
 
@@ -128,7 +128,7 @@ def _plain(value: object) -> object:
     return msgspec.to_builtins(value, builtin_types=(bytes,))
 
 
-def _link(scope: Scope, name: str) -> Link:
+def _link(scope: ScriptScope, name: str) -> Link:
     if link := scope.engine.net.find(name):
         return link
     raise UsageError(f"There is no link named {name!r}", f'Call net.connect("{name}") first.')
@@ -155,7 +155,7 @@ def _shape_of(kind: type) -> _Shape:
     )
 
 
-def _message(scope: Scope, name: str, fields: dict[str, Any] | None) -> object:
+def _message(scope: ScriptScope, name: str, fields: dict[str, Any] | None) -> object:
     """The message of that name, from a table that is checked against its class."""
     import msgspec
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from coir.gui import IWindow, Widget
 
 
-class Scope(Handle):
+class ScriptScope(Handle):
     """Ends when the script closes or fails."""
 
     def __init__(self, name: str, window: IWindow, folder: Path | None) -> None:

@@ -10,7 +10,7 @@ from coir.core.awaiting import Routine
 from coir.core.lifetime import Handle
 from coir.script.errors import ScriptError
 from coir.script.machine import Machine
-from coir.script.scope import Scope
+from coir.script.scope import ScriptScope
 from coir.script.sources import Source
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Script:
         """Why it was disabled."""
         self.is_outdated = False
         """Whether it needs a reload though its files are unchanged, as after one that failed."""
-        self._scope = Scope(name, window, folder)
+        self._scope = ScriptScope(name, window, folder)
         self._ended = ended
         self._machine: Machine | None = None
 

@@ -11,13 +11,13 @@ from coir.scene.actions.action import Action
 from coir.script.api import ACTIONS, FUNCTIONS
 from coir.script.bindings import face_of
 from coir.script.errors import ScriptError
-from coir.script.scope import Scope
+from coir.script.scope import ScriptScope
 from coir.script.signatures import Function, lua_type_of
 from coir.script.sources import module_file
-from coir.script.values import Callback
+from coir.script.values import LuaCallback
 from coir.script.waiting import wait_for
 
-Service = Callable[[Scope, list[Any]], object]
+Service = Callable[[ScriptScope, list[Any]], object]
 
 IS_METHOD = object()
 """What reading a method gives."""
@@ -26,18 +26,18 @@ WAIT = Function("wait", wait_for, skipped=1)
 _OPERATORS = {"+": operator.add, "|": operator.or_, "*": operator.mul}
 
 
-def _read(scope: Scope, arguments: list[Any]) -> object:
+def _read(scope: ScriptScope, arguments: list[Any]) -> object:
     target, name = arguments
     face = face_of(type(target))
     return IS_METHOD if name in face.methods else face.read(target, name)
 
 
-def _write(scope: Scope, arguments: list[Any]) -> None:
+def _write(scope: ScriptScope, arguments: list[Any]) -> None:
     target, name, value = arguments
     face_of(type(target)).write(target, name, value)
 
 
-def _invoke(scope: Scope, arguments: list[Any]) -> object:
+def _invoke(scope: ScriptScope, arguments: list[Any]) -> object:
     target, name, *rest = arguments
     face = face_of(type(target))
     if name not in face.methods:
@@ -45,14 +45,14 @@ def _invoke(scope: Scope, arguments: list[Any]) -> object:
     return face.methods[name].call((scope, target), rest)
 
 
-def _apply(scope: Scope, arguments: list[Any]) -> object:
+def _apply(scope: ScriptScope, arguments: list[Any]) -> object:
     target, *rest = arguments
-    if not (isroutine(target) or isinstance(target, partial | Callback)):
+    if not (isroutine(target) or isinstance(target, partial | LuaCallback)):
         raise UsageError(f"{_show(scope, [target])} is not a function", "Leave out the brackets.")
     return target(*rest)
 
 
-def _combine(scope: Scope, arguments: list[Any]) -> object:
+def _combine(scope: ScriptScope, arguments: list[Any]) -> object:
     sign, left, right = arguments
     if not isinstance(left, Action):
         raise BadValueError(
@@ -61,18 +61,18 @@ def _combine(scope: Scope, arguments: list[Any]) -> object:
     return _OPERATORS[sign](left, right)
 
 
-def _show(scope: Scope, arguments: list[Any]) -> str:
+def _show(scope: ScriptScope, arguments: list[Any]) -> str:
     [target] = arguments
     face = face_of(type(target))
     name = target.name if "name" in face.fields else ""
     return f"{face.name} {name!r}" if name else face.name
 
 
-def _find(scope: Scope, arguments: list[Any]) -> object:
+def _find(scope: ScriptScope, arguments: list[Any]) -> object:
     return scope.find(str(arguments[0]))
 
 
-def _module(scope: Scope, arguments: list[Any]) -> list[str]:
+def _module(scope: ScriptScope, arguments: list[Any]) -> list[str]:
     [name] = arguments
     try:
         source = scope.read(module_file(name))

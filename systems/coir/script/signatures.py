@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from coir.core.errors import BadValueError, suggest
-from coir.script.values import Callback
+from coir.script.values import LuaCallback
 
 _LUA_TYPES = {
     "None": "nil",
@@ -41,7 +41,7 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
     "table": (dict,),
     "number[]": (list,),
     "any[]": (list,),
-    "function": (Callback,),
+    "function": (LuaCallback,),
 }
 _SPOKEN = {"number[]": "list of numbers", "any[]": "list", "table": "table with named fields"}
 

@@ -6,7 +6,7 @@ from coir.core.lifetime import Handle
 from coir.gui import IWindow, Widget
 from coir.scene.actions.action import Action
 from coir.script.api import ACTIONS, FUNCTIONS
-from coir.script.bindings import Face, face_of
+from coir.script.bindings import TypeBinding, face_of
 from coir.script.services import WAIT
 from coir.script.signatures import Function, Parameter
 from coir.script.voices import Voice
@@ -71,7 +71,7 @@ def annotations(widgets: Mapping[str, type[Widget]]) -> str:
     return "\n".join(blocks)
 
 
-def _class(name: str, face: Face, base: Face | None = None, extra: str = "") -> Iterator[str]:
+def _class(name: str, face: TypeBinding, base: TypeBinding | None = None, extra: str = "") -> Iterator[str]:
     """Leaves out what `base` already says."""
     lines = [f"---@class coir.{name}{': coir.Widget' if base else ''}", *extra.splitlines()]
     for key, field in face.fields.items():

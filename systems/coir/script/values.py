@@ -31,7 +31,7 @@ class OutOfMemoryError(RunawayError):
         super().__init__(f"The script needs more than {limit / 2**20:g} MB", remedy)
 
 
-class Callback:
+class LuaCallback:
     """A Lua function or waiting coroutine. Lua lets go of it when Python does."""
 
     __slots__ = ("_id", "_machine", "_released")

@@ -2,7 +2,7 @@
 
 from typing import Protocol, runtime_checkable
 
-from coir.script.scope import Scope
+from coir.script.scope import ScriptScope
 
 
 @runtime_checkable
@@ -13,21 +13,21 @@ class Voice(Protocol):
     def fade_to(self, volume: float, seconds: float) -> None: ...
 
 
-def stop(scope: Scope, voice: Voice, fade: float = 0) -> None:
+def stop(scope: ScriptScope, voice: Voice, fade: float = 0) -> None:
     """Ends it, after dying away for `fade` seconds. Doing so twice is harmless."""
     voice.stop(fade)
 
 
-def pause(scope: Scope, voice: Voice) -> None:
+def pause(scope: ScriptScope, voice: Voice) -> None:
     """Holds it where it is."""
     voice.pause()
 
 
-def resume(scope: Scope, voice: Voice) -> None:
+def resume(scope: ScriptScope, voice: Voice) -> None:
     """Goes on from there."""
     voice.resume()
 
 
-def fade_to(scope: Scope, voice: Voice, volume: float, seconds: float) -> None:
+def fade_to(scope: ScriptScope, voice: Voice, volume: float, seconds: float) -> None:
     """Moves its volume there, and plays on."""
     voice.fade_to(volume, seconds)

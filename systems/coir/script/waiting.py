@@ -9,17 +9,17 @@ from coir.core.protocols import Relay
 from coir.gui import IWindow
 from coir.scene.actions.run import Run
 from coir.script.network import Reply, outcome_of
-from coir.script.scope import Scope
+from coir.script.scope import ScriptScope
 from coir.script.signatures import lua_type_of
 from coir.script.voices import Voice
 
 
-class Wait(Handle):
+class LuaWait(Handle):
     """Wakes a coroutine once, unless its window closes first. It owns whatever would wake it."""
 
     __slots__ = ("_wake",)
 
-    def __init__(self, wake: Callable[..., object], scope: Scope) -> None:
+    def __init__(self, wake: Callable[..., object], scope: ScriptScope) -> None:
         self._wake: Callable[..., object] | None = wake
         super().__init__(scope.window)
         scope.keep(self)
@@ -35,7 +35,7 @@ class Wait(Handle):
 
 
 def wait_for(
-    scope: Scope,
+    scope: ScriptScope,
     wake: Callable[..., object],
     what: object = None,
     *,
@@ -45,7 +45,7 @@ def wait_for(
     """Pauses this function until the next frame, or for some seconds, or until an event comes, a window
     closes, or an action, sound or request ends. Returns the payload, result or reply, or `nil, "timeout"`.
     """
-    engine, wait = scope.engine, Wait(scope.continuing(wake), scope)
+    engine, wait = scope.engine, LuaWait(scope.continuing(wake), scope)
 
     def finish_after(seconds: float, *results: object) -> None:
         engine.after(seconds, lambda: wait.finish(*results), owner=wait, real_time=not game_time)

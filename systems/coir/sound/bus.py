@@ -3,7 +3,7 @@
 from coir.core.kinds import FLOAT
 from coir.core.properties import Property
 from coir.sound.voice import Voice
-from coir.sound.voice_pool import Desk
+from coir.sound.voice_pool import VoicePool
 from coir.variables import VariableSystem
 
 MUTED = "preferences.muted"
@@ -16,7 +16,9 @@ class Bus:
         FLOAT, 1.0, "The game's own factor, for ducking. Not saved.", minimum=0, maximum=1, changed="_apply"
     )
 
-    def __init__(self, name: str, buses: "dict[str, Bus]", desk: Desk, variables: VariableSystem) -> None:
+    def __init__(
+        self, name: str, buses: "dict[str, Bus]", desk: VoicePool, variables: VariableSystem
+    ) -> None:
         self.name = name
         self.key = f"preferences.{name}_volume"
         self._buses, self._desk, self._variables = buses, desk, variables

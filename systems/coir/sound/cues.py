@@ -8,7 +8,7 @@ from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at
 from coir.core.kinds import BOOL
 from coir.core.properties import declarations
-from coir.core.reading.source import Place, attributes_of, python_name, tag_of
+from coir.core.reading.source import SourceLocation, attributes_of, python_name, tag_of
 from coir.core.reading.xml import Element, read_xml
 from coir.sound.settings import MusicSettings, Settings
 
@@ -38,13 +38,13 @@ def read_cues(path: Path, refuse: Refuse = stop_at) -> list[Cue]:
     """One cue for each name. The mistake in an entry that has no name goes to `refuse`."""
     root = read_xml(path)
     if (tag := tag_of(root).casefold()) != "cues":
-        raise Place(path, root.sourceline).error(
+        raise SourceLocation(path, root.sourceline).error(
             f"The root element is <{tag}>", "A cue file has the root <cues>."
         )
     cues: dict[str, Cue] = {}
     for element in root:
         try:
-            with (place := Place(path, element.sourceline)):
+            with (place := SourceLocation(path, element.sourceline)):
                 cue = _cue(element, place)
         except CoirError as error:
             cue = _bad_cue(element, place, place.error(error.cause, error.remedy))
@@ -61,7 +61,7 @@ def read_cues(path: Path, refuse: Refuse = stop_at) -> list[Cue]:
     return list(cues.values())
 
 
-def _bad_cue(element: Element, place: Place, problem: ConfigError) -> Cue:
+def _bad_cue(element: Element, place: SourceLocation, problem: ConfigError) -> Cue:
     """It keeps its name and the events that play it, so that using it in any way reports the mistake."""
     given = {python_name(str(key)): text.strip() for key, text in element.items()}
     settings = Settings() if tag_of(element).casefold() == "cue" else MusicSettings()
@@ -69,7 +69,7 @@ def _bad_cue(element: Element, place: Place, problem: ConfigError) -> Cue:
     return Cue(given.get("name", ""), ("",), settings, play_on, (), False, *place, problem)
 
 
-def _cue(element: Element, place: Place) -> Cue:
+def _cue(element: Element, place: SourceLocation) -> Cue:
     if (tag := tag_of(element).casefold()) not in _TAGS:
         raise BadValueError(f"<{tag}> is not a kind of cue", "Use <cue> or <music>.")
     if len(element) or (element.text or "").strip():

@@ -29,7 +29,7 @@ from coir.sound.output import Output
 from coir.sound.places import Place, Spot
 from coir.sound.settings import BUSES, MusicSettings, Settings
 from coir.sound.voice import SoundFinished, Voice
-from coir.sound.voice_pool import Desk
+from coir.sound.voice_pool import VoicePool
 
 if TYPE_CHECKING:
     from coir.db.managers.sounds import SoundManager
@@ -63,7 +63,7 @@ class SoundSystem(System):
             detach=lambda: desk.each(Voice._detach),
             attach=lambda: desk.each(Voice._attach),
         )
-        self._desk = desk = Desk(output, now, engine.faults, engine.inbox)
+        self._desk = desk = VoicePool(output, now, engine.faults, engine.inbox)
         self._book = CueBook(
             engine.events, engine.faults, self._clips.assets.find, self._play_cue, self.stop_all
         )

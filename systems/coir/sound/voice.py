@@ -16,7 +16,7 @@ from coir.sound.places import Place, Spot
 from coir.sound.settings import MusicSettings, Settings
 
 if TYPE_CHECKING:
-    from coir.sound.voice_pool import Desk
+    from coir.sound.voice_pool import VoicePool
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Voice(Handle, Awaited):
     """Made by `play`. Every call is harmless once it has ended, and never reaches another sound."""
 
     def __init__(
-        self, desk: Desk, id: int, name: str, settings: Settings, spot: Spot | None, owner: Owner | None
+        self, desk: VoicePool, id: int, name: str, settings: Settings, spot: Spot | None, owner: Owner | None
     ) -> None:
         self.id = id
         self.name = name

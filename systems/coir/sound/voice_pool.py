@@ -13,7 +13,7 @@ from coir.sound.voice import SoundFinished, Voice
 MOST_DYING_TRACKS = 3
 
 
-class Desk:
+class VoicePool:
     def __init__(self, output: Output, now: RealTime, faults: Faults, inbox: Inbox) -> None:
         self.output, self.now = output, now
         self.voices: dict[int, Voice] = {}

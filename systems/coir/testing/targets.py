@@ -8,7 +8,7 @@ from coir.core.errors import UnknownNameError
 from coir.core.kinds import Vector
 from coir.gui.widget import Widget
 from coir.gui.windows.window import IWindow
-from coir.gui.windows.window_frame import Frame
+from coir.gui.windows.window_frame import WindowFrame
 from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def middle(node: Node) -> Vector:
 
 
 def describe(node: Node) -> str:
-    if isinstance(node, Frame):
+    if isinstance(node, WindowFrame):
         return f"the modal window {node.root.window.name!r}"
     if not isinstance(node, Widget):
         return repr(node)
@@ -106,7 +106,7 @@ def why_deaf(engine: EngineSystem, node: Node) -> str | None:
         )
     point = middle(node)
     for taker in engine.input._router.swallowers(point):
-        if isinstance(taker, Frame):
+        if isinstance(taker, WindowFrame):
             taker = taker.root.widget_at(point) or taker
         if node not in taker._lineage() and node._stage.topmost_first([node, taker])[0] is taker:
             return f"it is covered by {describe(taker)}"

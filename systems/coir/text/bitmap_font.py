@@ -14,7 +14,7 @@ from coir.text.bitmaps import Bitmap
 from coir.text.font import LATIN, Shaped
 
 if TYPE_CHECKING:
-    from coir.formats.fonts.bmfont_pages import Page
+    from coir.formats.fonts.bmfont_pages import FontPage
 
 UNITS = 64
 """In one pixel of a page. Places are whole numbers, and some exporters write fractions."""
@@ -46,7 +46,7 @@ class BitmapFont:
     colored = False
     """As an emoji is, which keeps its colours. The text's colour multiplies these."""
 
-    def __init__(self, file: FontFile, pages: Mapping[int, Page], density: float = 1) -> None:
+    def __init__(self, file: FontFile, pages: Mapping[int, FontPage], density: float = 1) -> None:
         self.face = self
         self.file = file
         self.pages = pages

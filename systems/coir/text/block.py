@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from coir.text.graphemes import boundaries
-from coir.text.line import SLACK, Cell, Line
+from coir.text.line import SLACK, Cell, TextLine
 from coir.text.style import ALIGNMENTS, TextStyle, share_to_the_left
 
 Box = tuple[float, float, float, float]
@@ -32,7 +32,7 @@ class TextBlock:
         self,
         text: str,
         style: TextStyle,
-        lines: list[Line],
+        lines: list[TextLine],
         width: float,
         height: float,
         scale: float = 1,
@@ -103,7 +103,7 @@ class TextBlock:
             for line, left, right in self._stretches(start, stop)
         ]
 
-    def _stretches(self, start: int, stop: int) -> Iterator[tuple[Line, float, float]]:
+    def _stretches(self, start: int, stop: int) -> Iterator[tuple[TextLine, float, float]]:
         if start == stop:
             return
         for line in self.lines[self._line_number(start) : self._line_number(stop) + 1]:
@@ -127,7 +127,7 @@ class TextBlock:
         self._edges = self._edges or boundaries(self.text)
         return self._edges
 
-    def _cells_of(self, line: Line) -> list[Cell]:
+    def _cells_of(self, line: TextLine) -> list[Cell]:
         if line.start not in self._cells:
             self._cells[line.start] = line.cells(self._character_edges())
         return self._cells[line.start]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from coir.text.block import TextBlock
 from coir.text.direction import Range
 from coir.text.font_book import FontBook
-from coir.text.line import SLACK, Line
+from coir.text.line import SLACK, TextLine
 from coir.text.paragraph import Paragraph
 from coir.text.style import SHRINK_STEPS, Span, TextStyle, last_shrink_step, share_to_the_left
 
@@ -71,9 +71,9 @@ class Fitting:
             or any(line.splits_word or line.width * scale > self._width + SLACK for _, line in rows)
         )
 
-    def _rows(self, scale: float, height: float) -> tuple[list[tuple[Paragraph, Line]], bool]:
+    def _rows(self, scale: float, height: float) -> tuple[list[tuple[Paragraph, TextLine]], bool]:
         """The lines that there is room for, at least one, and whether more would follow."""
-        rows: list[tuple[Paragraph, Line]] = []
+        rows: list[tuple[Paragraph, TextLine]] = []
         top, most = 0.0, self._style.max_lines or math.inf
         for paragraph in self._paragraphs:
             for line in paragraph.wrapped(self._unshrunk(self._width, scale) if self._wrap else math.inf):

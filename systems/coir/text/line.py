@@ -13,7 +13,7 @@ SLACK = 1e-6
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Run:
+class GlyphRun:
     """A stretch in one font, style and direction."""
 
     shaped: Shaped
@@ -35,10 +35,10 @@ class Cell(NamedTuple):
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Line:
+class TextLine:
     """Its indexes count from the start of the whole text."""
 
-    runs: list[Run]
+    runs: list[GlyphRun]
     """From left to right."""
     start: int
     stop: int
@@ -88,7 +88,7 @@ class Line:
         return carets
 
 
-def _widths(run: Run, edges: list[int]) -> list[float]:
+def _widths(run: GlyphRun, edges: list[int]) -> list[float]:
     shaped, count = run.shaped, len(edges) - 1
     if not (shaped.glyphs and count):
         return [run.width / count for _ in range(count)]

@@ -40,7 +40,7 @@ class Piece(NamedTuple):
     icon: str = ""
 
 
-class Link(NamedTuple):
+class LinkSpan(NamedTuple):
     start: int
     stop: int
     id: str
@@ -50,7 +50,7 @@ class Marked(NamedTuple):
     text: str
     """Without the markup. The pieces cover it in order."""
     pieces: list[Piece]
-    links: list[Link]
+    links: list[LinkSpan]
 
 
 class _OpenTag(NamedTuple):
@@ -91,7 +91,7 @@ def parse_markup(source: str) -> Marked:
     """A text is checked when it is set, and read again when it is shown. Do not change the result."""
     parts: list[str] = []
     pieces: list[Piece] = []
-    links: list[Link] = []
+    links: list[LinkSpan] = []
     opened: list[_OpenTag] = []
     look, length = Look(), 0
     for token in _TOKEN.finditer(source):
@@ -122,7 +122,7 @@ def parse_markup(source: str) -> Marked:
                 raise BadValueError(f"{token[0][:40]} does not close the tag before it", remedy)
             name, value, start, look = opened.pop()
             if name == "link" and value:
-                links.append(Link(start, length, value))
+                links.append(LinkSpan(start, length, value))
         else:
             _check(name, value)
             opened.append(_OpenTag(name, value, length, look))

@@ -12,7 +12,7 @@ from coir.text.font import Shaped
 from coir.text.font_book import FontBook
 from coir.text.graphemes import boundaries
 from coir.text.items import Item, itemize, span_index
-from coir.text.line import SLACK, Line, Run
+from coir.text.line import SLACK, GlyphRun, TextLine
 from coir.text.style import Span, TextStyle
 
 _SPACES = re.compile(f"[{SPACES}]*")
@@ -42,7 +42,7 @@ class Paragraph:
         self._item_starts = [item.start for item in self._items]
         self.whole = self._line(0, len(text))
 
-    def wrapped(self, width: float) -> Iterator[Line]:
+    def wrapped(self, width: float) -> Iterator[TextLine]:
         """No line is wider than `width`, unless it is one character."""
         if self.whole.width <= width + SLACK:
             yield self.whole
@@ -64,7 +64,7 @@ class Paragraph:
             yield line
             start = end
 
-    def elided(self, line: Line, width: float) -> Line:
+    def elided(self, line: TextLine, width: float) -> TextLine:
         """As much as fits from that line's start, and an ellipsis. It is empty if not even that fits."""
         start = line.start - self._offset
         stop = self._last_to_fit(start, width)
@@ -81,7 +81,7 @@ class Paragraph:
                 return line
             stop -= 1
 
-    def _line(self, start: int, stop: int) -> Line:
+    def _line(self, start: int, stop: int) -> TextLine:
         first = bisect_right(self._item_starts, start) - 1
         items = self._items[first : bisect_left(self._item_starts, stop)] if stop > start else []
         runs = [self._run(item, start, stop) for item in items]
@@ -95,9 +95,9 @@ class Paragraph:
         if len(runs) > 1:
             runs = [runs[index] for index in visual_order([run.level for run in runs])]
         offset = self._offset
-        return Line(runs, offset + start, offset + stop, width, ascent, ascent + descent, self._level)
+        return TextLine(runs, offset + start, offset + stop, width, ascent, ascent + descent, self._level)
 
-    def _run(self, item: Item, line_start: int, line_stop: int) -> Run:
+    def _run(self, item: Item, line_start: int, line_stop: int) -> GlyphRun:
         start, stop, style = max(item.start, line_start), min(item.stop, line_stop), item.span.style
         if item.span.gap is None:
             before = min(start - line_start, _CONTEXT)
@@ -107,24 +107,24 @@ class Paragraph:
         else:
             shaped = Shaped(item.font, [], [], item.span.gap)
         offset = self._offset
-        return Run(shaped, style, offset + start, offset + stop, item.level, shaped.width * style.size)
+        return GlyphRun(shaped, style, offset + start, offset + stop, item.level, shaped.width * style.size)
 
-    def _ellipsis(self, style: TextStyle) -> Run:
+    def _ellipsis(self, style: TextStyle) -> GlyphRun:
         """It stands for no characters."""
         font = self._fonts.named(style.font, style.weight, style.italic)
         if not font.face.has("…"):
             font = self._fonts.choose(".", "Latn", style.font, style.weight, style.italic)
         shaped = font.shape("…" if font.face.has("…") else "...", self._fonts.language)
-        return Run(shaped, style, 0, 0, self._level, shaped.width * style.size)
+        return GlyphRun(shaped, style, 0, 0, self._level, shaped.width * style.size)
 
-    def _add_hyphen(self, line: Line) -> None:
+    def _add_hyphen(self, line: TextLine) -> None:
         """It follows the last letter, in that letter's style and direction, and stands for no characters."""
         last = max(line.runs, key=lambda run: run.stop if run.start < line.stop - 1 else 0)
         style, font = last.style, last.shaped.font
         if not font.face.has("-"):
             font = self._fonts.choose("-", "Latn", style.font, style.weight, style.italic)
         shaped = font.shape("-", self._fonts.language)
-        hyphen = Run(shaped, style, 0, 0, last.level, shaped.width * style.size)
+        hyphen = GlyphRun(shaped, style, 0, 0, last.level, shaped.width * style.size)
         line.runs.insert(line.runs.index(last) + (last.level % 2 == 0), hyphen)
         line.width += hyphen.width
 

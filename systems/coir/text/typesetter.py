@@ -8,7 +8,7 @@ from coir.text.block import TextBlock
 from coir.text.direction import Range
 from coir.text.font import Shaped, first_script
 from coir.text.font_book import FontBook
-from coir.text.line import SLACK, Line, Run
+from coir.text.line import SLACK, GlyphRun, TextLine
 from coir.text.style import ALIGNMENTS, OVERFLOWS, SHRINK_STEPS, Span, TextStyle, last_shrink_step
 
 MAX_CHARACTERS = 100_000
@@ -76,8 +76,8 @@ class Typesetter:
             if overflow == "shrink" and (down > height + SLACK or across > width + SLACK):
                 scale = measures.scale_to_fit(across, width, height)
             if across <= width + SLACK or (not wrap and (overflow == "visible" or across * scale <= width)):
-                run = Run(shaped, style, 0, len(text), 0, across)
-                whole = Line([run], 0, run.stop, across, measures.ascent, down)
+                run = GlyphRun(shaped, style, 0, len(text), 0, across)
+                whole = TextLine([run], 0, run.stop, across, measures.ascent, down)
                 return TextBlock(text, style, [whole], across, down, scale, scale < 1)
             if (
                 is_latin
@@ -99,7 +99,7 @@ class Typesetter:
         font, *others = set(self.fonts.choose_plain(text, script := first_script(text), style))
         return font.shape(text, self.fonts.language, script) if font and not others else None
 
-    def _elided(self, text: str, whole: Shaped, measures: _Measures, width: float) -> Line | None:
+    def _elided(self, text: str, whole: Shaped, measures: _Measures, width: float) -> TextLine | None:
         """The usual case of `Paragraph.elided`, for Latin text. The others are left to that."""
         if "…" not in measures.latin:
             return None
@@ -113,10 +113,10 @@ class Typesetter:
         if not text or kept.width * size > room:
             return None
         runs = [
-            Run(kept, style, 0, len(text), 0, kept.width * size),
-            Run(dots, style, 0, 0, 0, dots.width * size),
+            GlyphRun(kept, style, 0, len(text), 0, kept.width * size),
+            GlyphRun(dots, style, 0, 0, 0, dots.width * size),
         ]
-        return Line(runs, 0, len(text), runs[0].width + runs[1].width, measures.ascent, measures.height)
+        return TextLine(runs, 0, len(text), runs[0].width + runs[1].width, measures.ascent, measures.height)
 
 
 def _refusal(text: str, width: float, height: float, overflow: str) -> BadValueError:

@@ -9,7 +9,7 @@ from coir.core.declaration import Declaration, looks_secret
 from coir.core.errors import BadValueError, ConfigError, Refuse, stop_at, suggest
 from coir.core.kinds import BOOL
 from coir.variables.keys import ANY, groups_of
-from coir.variables.reader import Entry
+from coir.variables.reader import ConfigEntry
 
 Source = Literal["default", "shipped", "user", "environment", "set", "game"]
 
@@ -31,7 +31,10 @@ class Catalog:
     """Refuses an entry that does not fit with the others, by a ConfigError with its file and line."""
 
     def __init__(
-        self, defaults: Sequence[Entry] = (), shipped: Sequence[Entry] = (), refuse: Refuse = stop_at
+        self,
+        defaults: Sequence[ConfigEntry] = (),
+        shipped: Sequence[ConfigEntry] = (),
+        refuse: Refuse = stop_at,
     ) -> None:
         self._refuse = refuse
         self.variables: dict[str, Variable] = {}
@@ -68,15 +71,15 @@ class Catalog:
     def _template(self, key: str) -> Variable | None:
         return next((self._templates[group] for group in groups_of(key) if group in self._templates), None)
 
-    def _add_all(self, entries: Iterable[Entry], source: Source) -> None:
-        seen: dict[str, Entry] = {}
+    def _add_all(self, entries: Iterable[ConfigEntry], source: Source) -> None:
+        seen: dict[str, ConfigEntry] = {}
         for entry in entries:
             try:
                 self._add(entry, source, seen)
             except ConfigError as error:
                 self._refuse(error)
 
-    def _add(self, entry: Entry, source: Source, seen: dict[str, Entry]) -> None:
+    def _add(self, entry: ConfigEntry, source: Source, seen: dict[str, ConfigEntry]) -> None:
         if source == "shipped" and "closed" in entry.flags:
             raise entry.error("Only the framework's own groups can be closed", "Remove the attribute.")
         self._check_place(entry)
@@ -94,7 +97,7 @@ class Catalog:
         else:
             self.variables[entry.key] = self._variable(entry, source)
 
-    def _check_place(self, entry: Entry) -> None:
+    def _check_place(self, entry: ConfigEntry) -> None:
         key = entry.key
         for name in reversed((key, *groups_of(key))):
             known = self._spellings.setdefault(name.casefold(), name)
@@ -113,7 +116,7 @@ class Catalog:
             remedy = suggest(name, [child for parent, _, child in parts if parent == group])
             raise entry.error(f"There is no {key}, and the group {group} takes no new names", remedy)
 
-    def _variable(self, entry: Entry, source: Source) -> Variable:
+    def _variable(self, entry: ConfigEntry, source: Source) -> Variable:
         key, base = entry.key, self.find(entry.key)
         assert entry.kind is not None
         declaration = Declaration(

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from coir.core.errors import CoirError, ConfigError, Refuse, stop_at
 from coir.variables.catalog import Catalog
-from coir.variables.reader import Entry, read_entries
+from coir.variables.reader import ConfigEntry, read_entries
 
-Files = Mapping[Path, tuple[Entry, ...]]
+Files = Mapping[Path, tuple[ConfigEntry, ...]]
 
 
 def config_files(folder: Path | None) -> list[Path]:
@@ -24,7 +24,7 @@ def config_files(folder: Path | None) -> list[Path]:
 
 
 @lru_cache(maxsize=4)
-def _read_defaults(*paths: Path) -> Sequence[Entry]:
+def _read_defaults(*paths: Path) -> Sequence[ConfigEntry]:
     return [entry for path in paths for entry in read_entries(path)]
 
 
@@ -48,7 +48,7 @@ class ConfigFolder:
             return [error]
         problems: list[CoirError] = []
         files = {path: self._good[path] for path in paths if path in self._good}
-        edits: dict[Path, tuple[Entry, ...]] = {}
+        edits: dict[Path, tuple[ConfigEntry, ...]] = {}
         for path in paths:
             try:
                 if (entries := read_entries(path, self.refuse)) != files.get(path):

@@ -26,7 +26,7 @@ _ATTRIBUTES = {
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-class Entry(NamedTuple):
+class ConfigEntry(NamedTuple):
     """A variable as one file wrote it, or a group if it has no `kind`."""
 
     key: str
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
         return ConfigError(cause, remedy, path=self.path, line=self.line)
 
 
-def read_entries(path: Path, refuse: Refuse = stop_at) -> tuple[Entry, ...]:
+def read_entries(path: Path, refuse: Refuse = stop_at) -> tuple[ConfigEntry, ...]:
     """The file's groups and variables in order. Raises a ConfigError that gives the file and line."""
     root = read_xml(path)
     if _tag(root) != "variables":
@@ -53,7 +53,7 @@ def read_entries(path: Path, refuse: Refuse = stop_at) -> tuple[Entry, ...]:
     return tuple(_walk(root, "", path, refuse))
 
 
-def _walk(element: Element, group: str, path: Path, refuse: Refuse) -> Iterator[Entry]:
+def _walk(element: Element, group: str, path: Path, refuse: Refuse) -> Iterator[ConfigEntry]:
     entry = None
     try:
         if element.getparent() is None:
@@ -72,7 +72,7 @@ def _walk(element: Element, group: str, path: Path, refuse: Refuse) -> Iterator[
             _refuse_loose_text(child.tail, child, path, refuse)
 
 
-def _entry(element: Element, group: str, path: Path) -> Entry:
+def _entry(element: Element, group: str, path: Path) -> ConfigEntry:
     tag = _tag(element)
     if tag != "group" and tag not in KINDS:
         raise BadValueError(f"<{tag}> is not a type of variable", suggest(tag, [*KINDS, "group"]))
@@ -80,7 +80,7 @@ def _entry(element: Element, group: str, path: Path) -> Entry:
     key = _key(tag, attributes.get("name", ""), group)
     flags = {flag: _read(BOOL, flag, key, attributes[flag]) for flag in _FLAGS if flag in attributes}
     if tag == "group":
-        return Entry(key, path, element.sourceline, flags)
+        return ConfigEntry(key, path, element.sourceline, flags)
     if len(element):
         remedy = "Write < as &lt; in text, and use <group> to hold other variables."
         raise BadValueError(f"{key} holds an element where its value should be", remedy)
@@ -90,7 +90,7 @@ def _entry(element: Element, group: str, path: Path) -> Entry:
         for bound in ("min", "max")
     )
     choices = (choice.strip() for choice in re.split("[,|]", attributes.get("choices", "")))
-    return Entry(
+    return ConfigEntry(
         key,
         path,
         element.sourceline,

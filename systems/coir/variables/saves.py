@@ -11,7 +11,7 @@ INTERVAL = 1.0
 """The least real time between two saves, in seconds. A change after a quiet spell is saved at once."""
 
 
-class Saves:
+class SavedVariables:
     """Each save merges into the file as it then is, under a lock, so it keeps every key it did not change.
 
     Trouble with the disk is logged and never raised; the changes wait for the next try.

@@ -11,7 +11,7 @@ from coir.core.protocols import Log
 from coir.variables.catalog import Catalog, Source, Variable
 from coir.variables.keys import groups_of, is_key
 from coir.variables.save_file import Saved
-from coir.variables.saves import Saves
+from coir.variables.saves import SavedVariables
 from coir.variables.watches import VariableChanged
 
 Changes = tuple[VariableChanged, ...]
@@ -20,7 +20,7 @@ Changes = tuple[VariableChanged, ...]
 class Store:
     """Holds values that are already checked. Each method that changes one returns what to announce."""
 
-    def __init__(self, saves: Saves, log: Log) -> None:
+    def __init__(self, saves: SavedVariables, log: Log) -> None:
         self.catalog = Catalog()
         self.values: dict[str, Any] = {}
         self.sources: dict[str, Source] = {}

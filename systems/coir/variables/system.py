@@ -23,7 +23,7 @@ from coir.variables.following import Follower
 from coir.variables.live import ConfigEdited, ConfigWatcher
 from coir.variables.names import check_new_key, is_group, unknown_group, unknown_key, variable_to_write
 from coir.variables.outside import apply_environment, apply_overrides
-from coir.variables.saves import Saves
+from coir.variables.saves import SavedVariables
 from coir.variables.store import Store
 from coir.variables.watches import Watch, Watches
 
@@ -59,7 +59,7 @@ class VariableSystem(System):
         self._overrides = overrides
         self._folder = config
         self._watcher = ConfigWatcher(config.path, inbox) if live and config.path else None
-        self._saves = Saves(user_dir, log)
+        self._saves = SavedVariables(user_dir, log)
         self._store = Store(self._saves, log)
         self._values = self._store.values
         self._watches = Watches(events, faults, self._members)

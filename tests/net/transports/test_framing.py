@@ -1,6 +1,6 @@
 from hypothesis import given, settings, strategies as st
 
-from coir.net.transports.framing import Frame
+from coir.net.transports.framing import Framing
 
 FORMS = [
     ("length:4 id:2", "big", "rest"),
@@ -13,7 +13,7 @@ runs = st.lists(st.tuples(st.integers(0, 9), st.binary(max_size=5), st.integers(
 @settings(max_examples=60)
 @given(st.sampled_from(FORMS), runs)
 def test_a_stream_that_is_cut_anywhere_gives_its_whole_packets(form, runs):
-    frame = Frame(*form, max_body=100)
+    frame = Framing(*form, max_body=100)
     packets = [(id + n, body) for id, body, count in runs for n in range(count)]
     data, at = b"".join(frame.pack(*packet) for packet in packets), 0
     for whole, (_, body) in enumerate(packets):
@@ -28,7 +28,7 @@ def test_a_stream_that_is_cut_anywhere_gives_its_whole_packets(form, runs):
 
 def test_only_so_many_headers_are_kept(monkeypatch):
     monkeypatch.setattr("coir.net.transports.framing._MOST_HEADERS_KEPT", 10)
-    frame = Frame(*FORMS[0], max_body=100)
+    frame = Framing(*FORMS[0], max_body=100)
     for id in range(5):
         for size in range(5):
             assert frame.header(id, size) + bytes(size) == frame.pack(id, bytes(size))

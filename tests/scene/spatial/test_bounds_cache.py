@@ -9,7 +9,7 @@ import pytest
 from coir import Camera, Group, Node, Particles, Rectangle, Sprite, Tween
 from coir.scene import stage
 from coir.scene.spatial import bounds_tracker as surveyor, culling
-from coir.scene.spatial.hits import Probe
+from coir.scene.spatial.hits import HitTest
 from coir.scene.store.row_arrays import Listing
 from tests.conftest import with_squares
 from tests.render.pixels import BLACK, RED, colors_at
@@ -59,8 +59,8 @@ def test_a_touch_finds_what_a_search_of_all_nodes_does(screen, eager, seed):
             with np.errstate(all="ignore"):
                 bounds = node.world_bounds
             point = world.camera.world_to_screen(bounds.center)
-            hits = Probe(stage.store, point).hits_among(listing, None)
-            assert Probe(stage.store, point).hits_among(listing, stage._survey()) == hits
+            hits = HitTest(stage.store, point).hits_among(listing, None)
+            assert HitTest(stage.store, point).hits_among(listing, stage._survey()) == hits
             found += len(hits)
     assert found > 100
     assert stage._survey().loose.mean() < 0.9

@@ -11,7 +11,7 @@ from coir.backends.window_choice import director_is_open
 from coir.core.errors import PlatformError
 from coir.core.inbox import Inbox
 from coir.core.kinds import Vector
-from coir.platform.window import Picture, Size, WindowSettings
+from coir.platform.window import HostedView, Size, WindowSettings
 
 
 def design_size() -> Size:
@@ -38,7 +38,7 @@ class GuestWindow(CocosHost):
     def poll(self) -> None:
         self._note_size()
 
-    def place(self, picture: Picture) -> None:
+    def place(self, picture: HostedView) -> None:
         self._picture = picture
 
     def advance(self, time: float) -> None:

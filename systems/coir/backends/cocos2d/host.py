@@ -10,7 +10,7 @@ from cocos.layer import Layer
 
 from coir.backends.cocos2d.shared_gl import Turns, read_pixels
 from coir.backends.pyglet.window import make_current
-from coir.platform.window import Host, Picture
+from coir.platform.window import Host, HostedView
 
 
 class RootLayer(Layer):  # type: ignore[misc]
@@ -41,7 +41,7 @@ class CocosHost(Host):
     """Two renderers cannot share the Director's context."""
 
     _native: Any
-    _picture: Picture | None = None
+    _picture: HostedView | None = None
 
     def paint(self) -> None:
         if self._picture is not None:

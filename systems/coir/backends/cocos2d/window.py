@@ -14,7 +14,7 @@ from coir.core.errors import UsageError
 from coir.core.inbox import Inbox
 from coir.core.kinds import Color, Vector
 from coir.platform.messages import CloseRequested
-from coir.platform.window import Picture, Size, WindowSettings
+from coir.platform.window import HostedView, Size, WindowSettings
 
 _DIRECTORS_HANDLERS = 3
 """For resizing, drawing and its own keys, of which Escape would end the game."""
@@ -67,7 +67,7 @@ class DirectorWindow(CocosHost, PygletWindow):
     def _listen(self) -> None:
         """The root Layer does."""
 
-    def place(self, picture: Picture) -> None:
+    def place(self, picture: HostedView) -> None:
         self.make_current()
         self._scene.background = picture.background
         before, self._picture = self._picture, picture

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.backends.opengl.gpu import Box, Objects
+from coir.backends.opengl.gpu import Box, GLObjects
 from coir.backends.opengl.program import OUTPUTS
 from coir.render.draw_list import CLIP_QUAD, DrawList
 
@@ -35,7 +35,7 @@ _SHORTEST_REST, _LONGEST_REST = 4, 32
 
 
 class Damage:
-    def __init__(self, objects: Objects, start_at: Callable[[int], None]) -> None:
+    def __init__(self, objects: GLObjects, start_at: Callable[[int], None]) -> None:
         """`start_at` picks the first instance of the next draw call."""
         gl = self._gl = objects.gl
         self._start_at = start_at

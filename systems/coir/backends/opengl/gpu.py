@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from coir.core.errors import PlatformError
 from coir.core.kinds import Color
 from coir.render.atlas import Atlas
-from coir.render.table import Span, Table
+from coir.render.table import Span, TrackedArray
 
 Box = tuple[int, int, int, int]
 """Left, bottom, width and height, in pixels."""
@@ -17,7 +17,7 @@ Box = tuple[int, int, int, int]
 _STAGED_ROWS = 16384
 
 
-class Objects:
+class GLObjects:
     """Makes GL objects and deletes them all at the end, since engines share one object space."""
 
     def __init__(self, gl: Any) -> None:
@@ -50,15 +50,15 @@ class TableTexture:
     Apple's among them. Orphaning one buffer instead would send the whole table for each change.
     """
 
-    def __init__(self, objects: Objects, unit: int) -> None:
+    def __init__(self, objects: GLObjects, unit: int) -> None:
         self._objects = objects
         self._unit = unit
         self._shown, self._spare = ((objects.make("Buffer"), objects.make("Texture")) for _ in range(2))
         self._missed: list[Span] = []
         """The rows that the spare buffer lacks."""
-        self._table: Table | None = None
+        self._table: TrackedArray | None = None
 
-    def sync(self, table: Table, rows: int) -> bool:
+    def sync(self, table: TrackedArray, rows: int) -> bool:
         """Returns whether anything was sent."""
         if table is not self._table:
             self._allocate(table, rows)
@@ -78,7 +78,7 @@ class TableTexture:
         return True
 
     @np.errstate(over="ignore")  # What overflows becomes infinite, and the shader leaves its node out.
-    def _send(self, table: Table, spans: list[Span], buffer: int) -> None:
+    def _send(self, table: TrackedArray, spans: list[Span], buffer: int) -> None:
         gl, size = self._objects.gl, self._row_bytes
         gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, buffer)
         for first, end in spans:
@@ -87,7 +87,7 @@ class TableTexture:
                 self._staging[:count] = table.values[start : start + count]
                 gl.glBufferSubData(gl.GL_TEXTURE_BUFFER, start * size, count * size, self._address)
 
-    def _allocate(self, table: Table, rows: int) -> None:
+    def _allocate(self, table: TrackedArray, rows: int) -> None:
         gl = self._objects.gl
         self._table, self._missed = table, []
         self._staging = np.empty((min(rows, _STAGED_ROWS), table.values.shape[1]), np.float32)
@@ -106,7 +106,7 @@ class TableTexture:
 class AtlasTexture:
     """The atlas's pages, as the layers of one array texture."""
 
-    def __init__(self, objects: Objects, unit: int) -> None:
+    def __init__(self, objects: GLObjects, unit: int) -> None:
         self._objects = objects
         self._unit = unit
         self._texture = objects.make("Texture")
@@ -155,7 +155,7 @@ class AtlasTexture:
 class Target:
     """The framebuffer that holds the latest picture, with a stencil for clips."""
 
-    def __init__(self, objects: Objects, unit: int) -> None:
+    def __init__(self, objects: GLObjects, unit: int) -> None:
         self._objects = objects
         self._unit = unit
         self._framebuffer = objects.make("Framebuffer")

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from coir.backends.opengl.gpu import AtlasTexture, Box, Objects, TableTexture
+from coir.backends.opengl.gpu import AtlasTexture, Box, GLObjects, TableTexture
 from coir.backends.opengl.program import Programs
 from coir.render.atlas import Atlas
 from coir.render.columns import COLUMNS, DRAWN_COLUMNS
 from coir.render.draw_list import DrawList, Pass
 from coir.render.features import Features, features_in
 from coir.render.meshes import Meshes
-from coir.render.table import Table
+from coir.render.table import TrackedArray
 from coir.render.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -20,20 +20,20 @@ SAMPLERS = ("pages", "nodes", "meshes")
 _INSTANCE_BYTES = 8
 
 
-class Contents(NamedTuple):
+class LayerContents(NamedTuple):
     """The arguments of `Layer.sync`."""
 
     atlas: Atlas
     meshes: Meshes
-    nodes: Table
+    nodes: TrackedArray
     draw_list: DrawList
     viewport: Viewport
 
 
-class Layer:
+class RenderLayer:
     """Layers share the programs. Each has texture units of its own, so changing over binds no texture."""
 
-    def __init__(self, objects: Objects, programs: Programs, first_unit: int) -> None:
+    def __init__(self, objects: GLObjects, programs: Programs, first_unit: int) -> None:
         self.box = (0, 0, 0, 0)
         """The left, bottom, width and height of the pixels that it may paint."""
         self.selected = False
@@ -57,7 +57,7 @@ class Layer:
         self._view: tuple[Viewport | None, int, tuple[int, int, int]] = None, 0, (0, 0, 0)
 
     def sync(
-        self, atlas: Atlas, meshes: Meshes, nodes: Table, draw_list: DrawList, viewport: Viewport
+        self, atlas: Atlas, meshes: Meshes, nodes: TrackedArray, draw_list: DrawList, viewport: Viewport
     ) -> bool:
         """Sends what has changed, and returns whether anything has."""
         capacity = len(nodes.values) // COLUMNS

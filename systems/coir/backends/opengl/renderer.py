@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.backends.opengl.gpu import Box, Objects, Target
-from coir.backends.opengl.layer import SAMPLERS, Contents, Layer
+from coir.backends.opengl.gpu import Box, GLObjects, Target
+from coir.backends.opengl.layer import SAMPLERS, LayerContents, RenderLayer
 from coir.backends.opengl.program import Programs
 from coir.core.kinds import Color
 from coir.render.atlas import Atlas
 from coir.render.draw_list import DrawList
 from coir.render.meshes import Meshes
-from coir.render.table import Table
+from coir.render.table import TrackedArray
 from coir.render.viewport import Viewport
 
 _NO_BACKGROUND = (0, 0, 0, 1)
@@ -32,13 +32,13 @@ class Renderer:
         self._gl = gl
         self._atlas = atlas
         self._meshes = meshes
-        self._objects = Objects(gl)
+        self._objects = GLObjects(gl)
         self._programs = Programs(gl)
         self.in_software = self._programs.in_software
         self._target = Target(self._objects, unit=2 * len(SAMPLERS))
-        self._game = Layer(self._objects, self._programs, first_unit=0)
-        self._above: Layer | None = None
-        self._contents_above: Contents | None = None
+        self._game = RenderLayer(self._objects, self._programs, first_unit=0)
+        self._above: RenderLayer | None = None
+        self._contents_above: LayerContents | None = None
         self._painted_above = self._opaque = False
         self._under: int | None = None
         self._view: tuple[Viewport | None, Color] = None, (0, 0, 0, 0)
@@ -50,11 +50,11 @@ class Renderer:
 
     def draw(
         self,
-        nodes: Table,
+        nodes: TrackedArray,
         draw_list: DrawList,
         viewport: Viewport,
         background: Color,
-        above: Contents | None = None,
+        above: LayerContents | None = None,
         under: int | None = None,
     ) -> bool:
         """Brings the picture up to date. If nothing has changed, it returns False, and the last one stands.
@@ -152,11 +152,11 @@ class Renderer:
     def _wipe(self, box: Box) -> None:
         self._target.wipe(box, self._view[1])
 
-    def _draw_both(self, above: Contents, game_changed: bool) -> bool:
+    def _draw_both(self, above: LayerContents, game_changed: bool) -> bool:
         self.seconds_above = 0.0
         with self._timing_above():
             if self._above is None:
-                self._above = Layer(self._objects, self._programs, first_unit=len(SAMPLERS))
+                self._above = RenderLayer(self._objects, self._programs, first_unit=len(SAMPLERS))
             # Syncing takes the marks, so what has changed since `above` was made waits for the next one.
             changed = above is not self._contents_above and self._above.sync(*above)
             self._contents_above = above

@@ -13,7 +13,7 @@ from typing import Any
 import pyglet
 from pyglet.libs.darwin import cocoapy
 
-from coir.backends.pyglet.event_loop import Callback, EventLoop
+from coir.backends.pyglet.event_loop import EventLoop, TimerCallback
 from coir.platform.loop import FrameCallback, Pacer
 
 _TIMER_SECONDS = 0.001
@@ -83,7 +83,7 @@ class CocoaLoop(EventLoop):
             app.pyglet_loop.dispatch_posted_events()
             return pacer.call(frame)
 
-        app.on_timer = callback = Callback(work, app.stop)
+        app.on_timer = callback = TimerCallback(work, app.stop)
         timer = cocoapy.ObjCClass("NSTimer").scheduledTimerWithTimeInterval_target_selector_userInfo_repeats_(
             _TIMER_SECONDS, app.delegate, cocoapy.get_selector("tick:"), None, True
         )

@@ -22,7 +22,7 @@ class EventLoop:
         sleep_between_frames(frame, pacer)
 
 
-class Callback:
+class TimerCallback:
     """Work for a system's timer to repeat. An exception cannot pass through the system, so it is kept."""
 
     def __init__(self, work: Callable[[], bool], stop: Callable[[], object]) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ctypes import c_size_t, c_ssize_t, c_uint, c_uint32, c_void_p
 from typing import Any
 
-from coir.backends.pyglet.event_loop import Callback, EventLoop
+from coir.backends.pyglet.event_loop import EventLoop, TimerCallback
 from coir.platform.loop import FrameCallback, Pacer
 
 _TIMER_MS = 10
@@ -67,7 +67,7 @@ class Win32Loop(EventLoop):
 
     def _dispatch_with_timer(self, work: Callable[[], bool]) -> bool:
         """Returns false if `work` did."""
-        self._on_timer = callback = Callback(work, self._end_modal_loop)
+        self._on_timer = callback = TimerCallback(work, self._end_modal_loop)
         timer = self._user32.SetTimer(None, 0, _TIMER_MS, self._timer_function)
         try:
             self._dispatch()

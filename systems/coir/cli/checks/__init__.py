@@ -16,7 +16,7 @@ from coir.cli.checks import (
     translations,
 )
 from coir.cli.checks.findings import Finding, Findings
-from coir.cli.checks.project_index import Survey
+from coir.cli.checks.project_index import ProjectIndex
 from coir.core.errors import SUGGESTIONS_LEFT, UsageError
 from coir.engine.project import Project
 
@@ -40,7 +40,7 @@ def _check(project: Project, findings: Findings) -> None:
     with config.lenient_engine(project, findings) as engine:
         if engine is None:
             return
-        survey = Survey(engine, engine.project or project, findings)
+        survey = ProjectIndex(engine, engine.project or project, findings)
         # What the code registers comes first, and names are looked up once all have been gathered.
         assets.match_case(survey)
         python.read_client(survey)

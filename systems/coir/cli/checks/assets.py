@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from coir.cli.checks.findings import Findings, LetterCaseError
-from coir.cli.checks.project_index import Survey
+from coir.cli.checks.project_index import ProjectIndex
 from coir.cli.checks.tables import read_table
 from coir.core.errors import AssetError
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.db.managers.maps import MapManager
 from coir.db.managers.tilesets import read_tileset_file
 from coir.db.sources.assets import unmarked
@@ -37,7 +37,9 @@ class ExactFolder(Folder):
         for name in self.names("", True):
             if (twin := self._spellings.setdefault(folded(name), name)) != name:
                 cause = f"On Windows and macOS this is the same file as {twin}"
-                findings.add("case", Place(path / name, None), AssetError(cause, "Rename one of them."))
+                findings.add(
+                    "case", SourceLocation(path / name, None), AssetError(cause, "Rename one of them.")
+                )
 
     def has(self, name: str) -> bool:
         if name in self._exact:
@@ -64,11 +66,13 @@ def check_folders(project: Project, findings: Findings) -> bool:
                 found = True
                 if path.name != wanted.name:
                     cause = "With this letter case it is found only on Windows or macOS"
-                    findings.add("case", Place(path, None), AssetError(cause, f"Rename it {wanted.name}."))
+                    findings.add(
+                        "case", SourceLocation(path, None), AssetError(cause, f"Rename it {wanted.name}.")
+                    )
     return found
 
 
-def match_case(survey: Survey) -> None:
+def match_case(survey: ProjectIndex) -> None:
     """Call it again after a search path was added."""
     assets = survey.engine.db.assets
     assets._places = tuple(
@@ -77,14 +81,14 @@ def match_case(survey: Survey) -> None:
     )
 
 
-def read_all(survey: Survey) -> None:
+def read_all(survey: ProjectIndex) -> None:
     db = survey.engine.db
     for name in db.assets.names(""):
         if not _READ_ELSEWHERE.fullmatch(name):
-            place = Place(survey.project.assets / name, None)
+            place = SourceLocation(survey.project.assets / name, None)
             with survey.findings.at("table" if name.startswith("tables/") else "asset", place):
                 _read(survey, name, db.assets.find(name))
-    with survey.findings.at("asset", place := Place(survey.project.assets / CUE_FILE, None)):
+    with survey.findings.at("asset", place := SourceLocation(survey.project.assets / CUE_FILE, None)):
         if db.assets.exists(CUE_FILE):
             survey.mention("cues", CUE_FILE, place)
     for _, name, place in {each.name: each for each in survey.mentions if each.kind == "cues"}.values():
@@ -92,8 +96,8 @@ def read_all(survey: Survey) -> None:
             _read_cues(survey, db.assets.find(name))
 
 
-def _read(survey: Survey, name: str, path: Path) -> None:
-    db, place = survey.engine.db, Place(path, None)
+def _read(survey: ProjectIndex, name: str, path: Path) -> None:
+    db, place = survey.engine.db, SourceLocation(path, None)
     if (kind := db.kinds.of(path)) is None:
         return
     if kind.name == "table":
@@ -123,12 +127,12 @@ def _read(survey: Survey, name: str, path: Path) -> None:
                 survey.mention("image", frame, place)
 
 
-def _tell(survey: Survey, place: Place, problems: Iterable[AssetError]) -> None:
+def _tell(survey: ProjectIndex, place: SourceLocation, problems: Iterable[AssetError]) -> None:
     for problem in dict.fromkeys(problems):
         survey.findings.add("asset", place, problem)
 
 
-def _check_tiles(survey: Survey, name: str, data: MapData, place: Place) -> None:
+def _check_tiles(survey: ProjectIndex, name: str, data: MapData, place: SourceLocation) -> None:
     """Tiled itself opens a map whose tiles lie past their tileset's image, so that is a warning."""
     maps, assets = survey.engine.db.get(MapManager), survey.engine.db.assets
     for picture in data.pictures():
@@ -142,13 +146,13 @@ def _check_tiles(survey: Survey, name: str, data: MapData, place: Place) -> None
             survey.findings.add("asset", place, problem, "warning")
 
 
-def _read_cues(survey: Survey, path: Path) -> None:
-    for cue in read_cues(path, refuse := survey.findings.refusing("asset", Place(path, None))):
+def _read_cues(survey: ProjectIndex, path: Path) -> None:
+    for cue in read_cues(path, refuse := survey.findings.refusing("asset", SourceLocation(path, None))):
         survey.supplied["sound"].add(cue.name)
         if cue.problem is not None:
             refuse(cue.problem)
         for file in filter(None, cue.files):
-            survey.mention("file", file, Place(path, cue.line))
+            survey.mention("file", file, SourceLocation(path, cue.line))
 
 
 def folded(name: str) -> str:

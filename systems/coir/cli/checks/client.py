@@ -5,8 +5,8 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from coir.cli.checks.project_index import Survey
-from coir.core.reading.source import Place
+from coir.cli.checks.project_index import ProjectIndex
+from coir.core.reading.source import SourceLocation
 from coir.db.sources.packs import Folder
 
 UNKNOWN: Any = object()
@@ -41,8 +41,8 @@ class Module:
         """Whether it is the game's object, though it may be named like the engine's `variables`."""
         return ast.unparse(holder) in self._own or isinstance(self.value_of(holder), dict)
 
-    def place_of(self, node: ast.expr | ast.stmt) -> Place:
-        return Place(self.path, node.lineno)
+    def place_of(self, node: ast.expr | ast.stmt) -> SourceLocation:
+        return SourceLocation(self.path, node.lineno)
 
     def value_of(self, node: ast.expr) -> Any:
         """If it is made of literals and of the module's own constants. Otherwise UNKNOWN."""
@@ -57,11 +57,11 @@ class Module:
             return UNKNOWN
 
 
-def import_all(survey: Survey) -> list[Module]:
+def import_all(survey: ProjectIndex) -> list[Module]:
     """Tests and `__main__` are left out."""
     modules = []
     for file in sorted(Folder(survey.project.client).names("", True)):
-        place, parts = Place(survey.project.client / file, None), file.removesuffix(".py").split("/")
+        place, parts = SourceLocation(survey.project.client / file, None), file.removesuffix(".py").split("/")
         is_game = not any(part in ("tests", "conftest", "__main__") or part[:5] == "test_" for part in parts)
         if file.endswith(".py") and is_game and all(map(str.isidentifier, parts)):
             with survey.findings.at("python", place):
@@ -77,7 +77,7 @@ def ending_of(node: ast.expr, count: int = 2) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _imported(survey: Survey, name: str, place: Place) -> dict[str, Any]:
+def _imported(survey: ProjectIndex, name: str, place: SourceLocation) -> dict[str, Any]:
     try:
         if name == "main":
             survey.project.find_main()

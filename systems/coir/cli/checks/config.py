@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from coir.cli.checks.findings import Findings
-from coir.cli.checks.project_index import Survey
+from coir.cli.checks.project_index import ProjectIndex
 from coir.core.errors import CoirError, SettingError
 from coir.core.kinds import comma_list
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.engine import assembly
 from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart
@@ -28,7 +28,7 @@ class _Leniency(EnginePart):
     """Passes over a bad entry of config/, and turns each fault into a finding."""
 
     def __init__(self, project: Project, findings: Findings) -> None:
-        self.findings, self.place = findings, Place(project.config, None)
+        self.findings, self.place = findings, SourceLocation(project.config, None)
         self.broken_files: set[Path] = set()
 
     def skips_config_error(self, error: CoirError) -> bool:
@@ -65,7 +65,7 @@ def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSyste
             except Exception as error:
                 way_round = _way_round(error)
                 if way_round.keys() != {"systems.sound"}:  # The cues are read again, and to their end.
-                    findings.add("config", Place(project.config, None), error)
+                    findings.add("config", SourceLocation(project.config, None), error)
                 if way_round.keys() <= overrides.keys():
                     engine = None
                     break
@@ -86,7 +86,7 @@ def _way_round(error: Exception) -> dict[str, object]:
     return {"systems.sound": False} if error.path and Path(error.path).name.endswith("cues.xml") else {}
 
 
-def check_settings(survey: Survey) -> None:
+def check_settings(survey: ProjectIndex) -> None:
     """Those that nothing reads at the start."""
     engine, findings = survey.engine, survey.findings
     variables = engine.variables
@@ -107,11 +107,11 @@ def check_settings(survey: Survey) -> None:
             survey.keys.in_broken_files.update(name.rpartition(".")[2] for name in written)
 
 
-def place_of(survey: Survey, *keys: str) -> Place:
+def place_of(survey: ProjectIndex, *keys: str) -> SourceLocation:
     """Of the first of these variables that the game's files declare."""
     variables = survey.engine.variables
     for key in keys:
         variable = variables.describe(key) if key in variables else None
         if variable and variable.path and variable.source == "shipped":
-            return Place(variable.path, variable.line)
-    return Place(survey.project.config, None)
+            return SourceLocation(variable.path, variable.line)
+    return SourceLocation(survey.project.config, None)

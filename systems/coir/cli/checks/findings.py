@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from coir.core.errors import UNPACKED, AssetError, CoirError, Refuse, TableError
 from coir.core.faults import raised_at
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.logger.record import printable
 
 Severity = Literal["error", "warning"]
@@ -42,7 +42,9 @@ class Findings:
         self._given, self._root = given, root
         self._found: dict[tuple[str, int, str], Finding] = {}
 
-    def add(self, kind: str, place: Place, error: BaseException, severity: Severity = "error") -> None:
+    def add(
+        self, kind: str, place: SourceLocation, error: BaseException, severity: Severity = "error"
+    ) -> None:
         """`place` serves where the error names none, or only a file that is missing."""
         if isinstance(error, TableError):
             for problem in error.problems:
@@ -52,12 +54,12 @@ class Findings:
             error = CoirError(error.msg, path=error.filename, line=error.lineno)
         elif not isinstance(error, CoirError):
             theirs = raised_at(error, theirs_only=True) if isinstance(error, Exception) else None
-            place = Place(*theirs) if theirs else place
+            place = SourceLocation(*theirs) if theirs else place
             error = CoirError(f"{type(error).__name__}: {error}")
         cause = error.cause.rstrip(".")
         if error.path is not None:
             if error.line or Path(error.path) == place.path or Path(self._root, error.path).is_file():
-                place = Place(Path(error.path), error.line)
+                place = SourceLocation(Path(error.path), error.line)
             elif Path(error.path).name not in cause:
                 cause = f"{cause}: {self._inner(Path(error.path))}"
         kind = "case" if isinstance(error, LetterCaseError) else kind
@@ -65,11 +67,11 @@ class Findings:
         finding = Finding(self._shown(place.path), place.line or 1, severity, kind, message)
         self._found.setdefault((finding.file, finding.line, message), finding)
 
-    def refusing(self, kind: str, place: Place) -> Refuse:
+    def refusing(self, kind: str, place: SourceLocation) -> Refuse:
         return partial(self.add, kind, place)
 
     @contextmanager
-    def at(self, kind: str, place: Place, severity: Severity = "error") -> Iterator[None]:
+    def at(self, kind: str, place: SourceLocation, severity: Severity = "error") -> Iterator[None]:
         """An exception inside becomes a finding, and the check goes on."""
         try:
             yield

@@ -3,19 +3,19 @@
 from difflib import get_close_matches
 from typing import Any
 
-from coir.cli.checks.project_index import Survey
-from coir.core.reading.source import Place, python_name
+from coir.cli.checks.project_index import ProjectIndex
+from coir.core.reading.source import SourceLocation, python_name
 from coir.gui.windows.window import IWindow
 
 
-def known_hooks(survey: Survey) -> list[str]:
+def known_hooks(survey: ProjectIndex) -> list[str]:
     widgets: Any = survey.engine.gui.widgets if "gui" in survey.engine.systems else ()
     events = (event for tag in widgets for event in getattr(widgets.maker(tag), "events", ()))
     life_cycle = (name for name in vars(IWindow) if name.startswith("on_"))
     return list(dict.fromkeys([*life_cycle, *(f"on_{python_name(event)}" for event in events)]))
 
 
-def check_unused(survey: Survey, kind: str, name: str, place: Place, hooks: list[str]) -> None:
+def check_unused(survey: ProjectIndex, kind: str, name: str, place: SourceLocation, hooks: list[str]) -> None:
     """For a function that no code refers to."""
     if name in hooks or not (spelled := python_name(name)).startswith("on"):
         return

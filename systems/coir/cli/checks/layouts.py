@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from coir.cli.checks.config import place_of
-from coir.cli.checks.project_index import Survey, Text
+from coir.cli.checks.project_index import ProjectIndex, TranslatedText
 from coir.core.errors import CoirError
 from coir.core.observable import Model
-from coir.core.reading.source import Place, tag_of
+from coir.core.reading.source import SourceLocation, tag_of
 from coir.core.reading.xml import read_xml
 from coir.gui.markup.blueprint import Blueprint
-from coir.gui.markup.components import Component
+from coir.gui.markup.components import LayoutComponent
 from coir.gui.markup.expression import Names
 from coir.gui.markup.reader import LayoutReader
 from coir.gui.markup.template import Template
@@ -38,7 +38,7 @@ _NAMING = {
 """Properties whose value names something, and of what kind."""
 
 
-def read_all(survey: Survey) -> list[Blueprint]:
+def read_all(survey: ProjectIndex) -> list[Blueprint]:
     engine, findings = survey.engine, survey.findings
     components = cache(engine.gui._loader.layouts.component_files)
     classes = survey.supplied["class"]
@@ -46,13 +46,13 @@ def read_all(survey: Survey) -> list[Blueprint]:
     windows = []
     for name in engine.db.assets.names("ui"):
         if name.lower().endswith(".xml"):
-            with findings.at("layout", place := Place(engine.db.assets.find(name), None)):
+            with findings.at("layout", place := SourceLocation(engine.db.assets.find(name), None)):
                 root = read_xml(path := place.path)
                 if (tag := tag_of(root).casefold()) == "theme":
                     with findings.at("theme", place):
                         classes.update(_read_theme(survey, path))
                 elif tag == "component" or name.startswith("ui/components/"):
-                    Component.read(root, path)
+                    LayoutComponent.read(root, path)
                 elif tag == "window" or _is_meant_as_layout(survey, tag):
                     survey.layouts.append(name.removeprefix("ui/")[:-4])
                     reader = LayoutReader(engine.gui.widgets, components, findings.refusing("layout", place))
@@ -69,7 +69,7 @@ def read_all(survey: Survey) -> list[Blueprint]:
     return windows
 
 
-def check_bindings(survey: Survey, windows: list[Blueprint]) -> None:
+def check_bindings(survey: ProjectIndex, windows: list[Blueprint]) -> None:
     """Comes after the code was read, since that may supply what a binding names."""
     for window in windows:
         for names, place in _paths(window):
@@ -79,7 +79,7 @@ def check_bindings(survey: Survey, windows: list[Blueprint]) -> None:
                 survey.mention("binding", ".".join(names), place)
 
 
-def build_all(survey: Survey, windows: list[Blueprint]) -> None:
+def build_all(survey: ProjectIndex, windows: list[Blueprint]) -> None:
     """Some mistakes show only as widgets meet. No hook runs, and the game's own widgets are left out."""
     for window in windows:
         gui = survey.engine.gui
@@ -102,14 +102,14 @@ def tree_of(blueprint: Blueprint) -> Iterator[Blueprint]:
         yield from tree_of(child)
 
 
-def _is_meant_as_layout(survey: Survey, tag: str) -> bool:
+def _is_meant_as_layout(survey: ProjectIndex, tag: str) -> bool:
     """Other XML, such as a bitmap font, may lie among the layouts."""
     return tag.startswith("win") or any(tag == known.casefold() for known in survey.engine.gui.widgets)
 
 
-def _read_theme(survey: Survey, path: Path) -> list[str]:
+def _read_theme(survey: ProjectIndex, path: Path) -> list[str]:
     widgets: Any = survey.engine.gui.widgets
-    theme = Theme([DEFAULT_THEME, path], 1, survey.findings.refusing("theme", Place(path, None)))
+    theme = Theme([DEFAULT_THEME, path], 1, survey.findings.refusing("theme", SourceLocation(path, None)))
     theme.check(map(widgets.maker, widgets))
     for name, kind in _NAMING.items():
         for text, place in theme.texts_of(name):
@@ -117,21 +117,21 @@ def _read_theme(survey: Survey, path: Path) -> list[str]:
     return theme.classes
 
 
-def _note_names(survey: Survey, blueprint: Blueprint) -> None:
+def _note_names(survey: ProjectIndex, blueprint: Blueprint) -> None:
     place = blueprint.place
     for name, kind in _NAMING.items():
         survey.mention(kind, blueprint.attributes.get(name), place)
     for name in blueprint.classes.split():
         survey.mention("class", name, place)
     for phrase in blueprint.phrases.values():
-        survey.texts.append(Text(phrase.text, None, place, phrase))
+        survey.texts.append(TranslatedText(phrase.text, None, place, phrase))
         if issubclass(blueprint.cls, RichText) and "{" not in phrase.text:
             with suppress(CoirError):  # Building the widget tells of it.
                 for piece in parse_markup(phrase.text).pieces:
                     survey.mention("image", piece.icon, place)
 
 
-def _paths(blueprint: Blueprint, in_row: bool = False) -> Iterator[tuple[Names, Place]]:
+def _paths(blueprint: Blueprint, in_row: bool = False) -> Iterator[tuple[Names, SourceLocation]]:
     """What its bindings and its children's read, but for what a list gives its rows."""
     templates: list[Template | Phrase] = [*blueprint.bindings.values(), *blueprint.phrases.values()]
     expressions = [field.expression for template in templates for field in template.fields]
@@ -147,12 +147,12 @@ def _starts(names: Names) -> Iterator[str]:
     return (".".join(names[:length]) for length in range(1, len(names) + 1))
 
 
-def _is_set(survey: Survey, names: Names) -> bool:
+def _is_set(survey: ProjectIndex, names: Names) -> bool:
     is_hidden = names[0] in survey.supplied["data"]
     return not is_hidden and any(key in survey.engine.variables for key in _starts(names))
 
 
-def _leads_somewhere(survey: Survey, names: Names) -> bool:
+def _leads_somewhere(survey: ProjectIndex, names: Names) -> bool:
     root = names[0]
     if any(survey.is_variable(key) for key in _starts(names)) or root in vars(survey.engine.gui.data):
         return True

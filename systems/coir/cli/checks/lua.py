@@ -10,9 +10,9 @@ from lupa.lua54 import LuaRuntime
 from coir.cli.checks.assets import ExactFolder
 from coir.cli.checks.hooks import check_unused, known_hooks
 from coir.cli.checks.layouts import tree_of
-from coir.cli.checks.project_index import ASKING, Survey, Text
+from coir.cli.checks.project_index import ASKING, ProjectIndex, TranslatedText
 from coir.core.errors import suggest
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.gui.markup.blueprint import Blueprint
 from coir.script.machine import check_syntax
 from coir.script.sources import Source, module_file, read_source
@@ -31,10 +31,10 @@ class _Token(NamedTuple):
 
     text: str
     string: str | None
-    place: Place
+    place: SourceLocation
 
 
-def read_all(survey: Survey, windows: list[Blueprint]) -> None:
+def read_all(survey: ProjectIndex, windows: list[Blueprint]) -> None:
     folder = ExactFolder(survey.project.scripts, survey.findings)
     hooks, wanted = known_hooks(survey), []
     ids: defaultdict[str, set[str]] = defaultdict(set)
@@ -44,7 +44,7 @@ def read_all(survey: Survey, windows: list[Blueprint]) -> None:
             ids[script].update(blueprint.name for blueprint in tree_of(window))
     for name in folder.names("", True):
         if name.lower().endswith(".lua") and not name.endswith(".d.lua"):
-            with survey.findings.at("lua", Place(folder.path / name, None)):
+            with survey.findings.at("lua", SourceLocation(folder.path / name, None)):
                 check_syntax(source := read_source(folder.path, name))
                 tokens = list(_tokens(source))
                 own = set(_local_names(tokens))
@@ -72,9 +72,9 @@ def _tokens(source: Source) -> Iterator[_Token]:
                 string = lua.eval(written.encode()).decode("utf-8", "replace")
             else:
                 string = written[1:-1]
-            yield _Token(written, string, Place(source.path, line))
+            yield _Token(written, string, SourceLocation(source.path, line))
         elif match["other"]:
-            yield _Token(match["other"], None, Place(source.path, line))
+            yield _Token(match["other"], None, SourceLocation(source.path, line))
 
 
 def _local_names(tokens: list[_Token]) -> Iterator[str]:
@@ -92,7 +92,9 @@ def _local_names(tokens: list[_Token]) -> Iterator[str]:
             yield _text_at(tokens, at + 1)
 
 
-def _note_names(survey: Survey, tokens: list[_Token], own: set[str]) -> Iterator[tuple[str, Place]]:
+def _note_names(
+    survey: ProjectIndex, tokens: list[_Token], own: set[str]
+) -> Iterator[tuple[str, SourceLocation]]:
     """Yields the modules that it requires. Its `own` names hide Coir's, anywhere in the file."""
     for at, (text, string, place) in enumerate(tokens):
         if string is not None:
@@ -114,19 +116,21 @@ def _note_names(survey: Survey, tokens: list[_Token], own: set[str]) -> Iterator
             _note_call(survey, text, _arguments(tokens, at + 1), place)
 
 
-def _note_call(survey: Survey, function: str, arguments: list[str | None], place: Place) -> None:
+def _note_call(
+    survey: ProjectIndex, function: str, arguments: list[str | None], place: SourceLocation
+) -> None:
     match function, arguments:
         case "variables.get", [key]:  # With a default, it need not exist.
             survey.mention("variable", key, place)
         case "variables.set", [str(key), _]:
             survey.set_variable(key, place)
         case ("tr", [str(text)] | [str(text), _]) | ("trn", [str(text), _, _] | [str(text), _, _, _]):
-            survey.texts.append(Text(text, None, place))
+            survey.texts.append(TranslatedText(text, None, place))
         case ("tr", [str(text), _, str(context)]) | ("trn", [str(text), _, _, _, str(context)]):
-            survey.texts.append(Text(text, context, place))
+            survey.texts.append(TranslatedText(text, context, place))
 
 
-def _note_index(survey: Survey, tokens: list[_Token], at: int) -> None:
+def _note_index(survey: ProjectIndex, tokens: list[_Token], at: int) -> None:
     """Of `variables[...]`. Of "slots." .. number only the group is known."""
     _, key, place = tokens[at]
     if key is None:
@@ -161,7 +165,7 @@ def _arguments(tokens: list[_Token], at: int) -> list[str | None]:
     return arguments
 
 
-def _check_hooks(survey: Survey, tokens: list[_Token], hooks: list[str]) -> None:
+def _check_hooks(survey: ProjectIndex, tokens: list[_Token], hooks: list[str]) -> None:
     uses = Counter(token.text for token in tokens)
     for at, (name, _, place) in enumerate(tokens):
         if uses[name] > 1 or not name.isidentifier():
@@ -177,7 +181,7 @@ def _check_hooks(survey: Survey, tokens: list[_Token], hooks: list[str]) -> None
                 check_unused(survey, "lua", name, place, hooks)
 
 
-def _check_ids(survey: Survey, tokens: list[_Token], ids: set[str]) -> None:
+def _check_ids(survey: ProjectIndex, tokens: list[_Token], ids: set[str]) -> None:
     for text, _, place in tokens:
         # The game's Python may add a widget by that name.
         if (used := re.match(r"ui\.(\w+)", text)) and used[1] not in ids and used[1] not in survey.strings:

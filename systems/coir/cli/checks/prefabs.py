@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from coir.cli.checks.project_index import Survey
+from coir.cli.checks.project_index import ProjectIndex
 from coir.core.errors import CoirError, UnknownNameError
 from coir.core.properties import settable
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.formats.tiled.model import MapObject
 from coir.logic.objects.prefab import Prefab
 from coir.logic.objects.prefabs import FOLDER
@@ -26,17 +26,17 @@ _NAMING = (
 """Classes, a property of theirs, and the kind of thing that it names."""
 
 
-def read_all(survey: Survey) -> None:
+def read_all(survey: ProjectIndex) -> None:
     prefabs = survey.engine.objects.prefabs
     for name in prefabs.names():
         survey.supply("prefab", name)
-        place = Place(survey.project.assets / FOLDER / f"{name}.xml", None)
+        place = SourceLocation(survey.project.assets / FOLDER / f"{name}.xml", None)
         with survey.findings.at("prefab", place):
             for part in prefabs.read(name, survey.findings.refusing("prefab", place)).parts:
                 _mention_names(survey, part.cls, part.values, part.place)
 
 
-def check_map_objects(survey: Survey) -> None:
+def check_map_objects(survey: ProjectIndex) -> None:
     """In a game that spawns no map, a class that is named like a prefab means nothing."""
     if not survey.is_written("spawn_map"):
         return
@@ -46,7 +46,7 @@ def check_map_objects(survey: Survey) -> None:
         for item in items:
             by_class.setdefault(item.type, []).append(item)
         for kind, alike in by_class.items():
-            with survey.findings.at("prefab", place := Place(path, None)):
+            with survey.findings.at("prefab", place := SourceLocation(path, None)):
                 if name := prefab_named(kind, names, path):
                     with suppress(CoirError):  # A prefab that cannot be read has been told of.
                         _check_objects(survey, survey.engine.objects.prefabs.get(name), alike, place)
@@ -56,7 +56,9 @@ def check_map_objects(survey: Survey) -> None:
                     survey.findings.add("prefab", place, slip, "warning")
 
 
-def _check_objects(survey: Survey, prefab: Prefab, items: list[MapObject], place: Place) -> None:
+def _check_objects(
+    survey: ProjectIndex, prefab: Prefab, items: list[MapObject], place: SourceLocation
+) -> None:
     """A mistake is told for the first object that has it, since thousands may have it from their tile."""
     seen, unknown = set(), set()
     for item in items:
@@ -73,7 +75,9 @@ def _check_objects(survey: Survey, prefab: Prefab, items: list[MapObject], place
                 survey.findings.add("prefab", place, told, "warning" if key in unknown else "error")
 
 
-def _check_override(survey: Survey, prefab: Prefab, key: str, written: object, place: Place) -> None:
+def _check_override(
+    survey: ProjectIndex, prefab: Prefab, key: str, written: object, place: SourceLocation
+) -> None:
     if (value := override_value(prefab, key, written)) is not None:
         index, name = prefab.target(key)
         part = prefab.parts[index]
@@ -84,7 +88,9 @@ def _check_override(survey: Survey, prefab: Prefab, key: str, written: object, p
         _mention_names(survey, part.cls, {name: value}, place)
 
 
-def _mention_names(survey: Survey, cls: type, values: Mapping[str, object], place: Place) -> None:
+def _mention_names(
+    survey: ProjectIndex, cls: type, values: Mapping[str, object], place: SourceLocation
+) -> None:
     for classes, key, kind in _NAMING:
         if issubclass(cls, classes):
             survey.mention(kind, values.get(key), place)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coir.cli.checks.findings import Findings
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.engine.engine import EngineSystem
 from coir.engine.project import Project
 from coir.formats.tiled.model import MapObject
@@ -24,23 +24,23 @@ ASKING = {
 """Calls that Python and Lua share, and the kind of thing that the first argument names."""
 
 
-class Mention(NamedTuple):
+class AssetReference(NamedTuple):
     kind: str
     name: str
-    place: Place
+    place: SourceLocation
 
 
-class Text(NamedTuple):
+class TranslatedText(NamedTuple):
     """One that goes through the translations."""
 
     text: str
     context: str | None
-    place: Place
+    place: SourceLocation
     phrase: Phrase | None = None
 
 
 @dataclass
-class Keys:
+class RuntimeKeys:
     """The variables that exist though no file declares them."""
 
     set_by_code: set[str] = field(default_factory=set)
@@ -53,12 +53,12 @@ class Keys:
 
 
 @dataclass
-class Survey:
+class ProjectIndex:
     engine: EngineSystem
     project: Project
     findings: Findings
-    mentions: list[Mention] = field(default_factory=list)
-    texts: list[Text] = field(default_factory=list)
+    mentions: list[AssetReference] = field(default_factory=list)
+    texts: list[TranslatedText] = field(default_factory=list)
 
     supplied: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By kind, the names that need no file of their own: frames, cues, theme classes, a window's data."""
@@ -66,7 +66,7 @@ class Survey:
     """The kinds of which the code supplies more, by names that only a run can tell."""
     optional: set[str] = field(default_factory=set)
     """Files and variables that the code tests for."""
-    keys: Keys = field(default_factory=Keys)
+    keys: RuntimeKeys = field(default_factory=RuntimeKeys)
     strings: set[str] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
     """The identifiers that Python and Lua use."""
@@ -78,10 +78,10 @@ class Survey:
     scripted: set[Path] = field(default_factory=set)
     """The layouts that have a script."""
 
-    def mention(self, kind: str, name: object, place: Place) -> None:
+    def mention(self, kind: str, name: object, place: SourceLocation) -> None:
         """Here and below, a name that is no string is one that only a run can tell."""
         if isinstance(name, str) and name:
-            self.mentions.append(Mention(kind, name, place))
+            self.mentions.append(AssetReference(kind, name, place))
 
     def supply(self, kind: str, name: object) -> None:
         self.supplied[kind].add(name) if isinstance(name, str) else self.open_ended.add(kind)
@@ -89,7 +89,7 @@ class Survey:
     def is_written(self, name: str) -> bool:
         return name in self.words or name in self.strings
 
-    def set_variable(self, key: str, place: Place, *, declares: bool = False) -> None:
+    def set_variable(self, key: str, place: SourceLocation, *, declares: bool = False) -> None:
         """A group that comes from a file takes no key that nothing declares."""
         if declares or not self.engine.variables.is_declared_group(key.partition(".")[0]):
             self.keys.set_by_code.add(key)

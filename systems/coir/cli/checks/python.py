@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from coir.cli.checks.client import UNKNOWN, Module, ending_of, import_all
 from coir.cli.checks.hooks import check_unused, known_hooks
-from coir.cli.checks.project_index import ASKING, Survey, Text
+from coir.cli.checks.project_index import ASKING, ProjectIndex, TranslatedText
 from coir.cli.checks.registrations import register_all
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.core.system import System
 from coir.gui.windows.window import IWindow
 from coir.logic.facade import default_name
@@ -41,7 +41,7 @@ _CLASS_ATTRIBUTES = {
 }
 
 
-def read_client(survey: Survey) -> None:
+def read_client(survey: ProjectIndex) -> None:
     modules = import_all(survey)
     register_all(survey, modules)
     for module in modules:
@@ -64,7 +64,9 @@ def read_client(survey: Survey) -> None:
             own_hooks = [*hooks, "on_register", "on_remove"] if issubclass(cls, Mediator) else hooks
             for name, member in vars(cls).items():
                 if not survey.is_written(name) and (code := getattr(member, "__code__", None)):
-                    check_unused(survey, "python", name, Place(module.path, code.co_firstlineno), own_hooks)
+                    check_unused(
+                        survey, "python", name, SourceLocation(module.path, code.co_firstlineno), own_hooks
+                    )
 
 
 def _guarded(module: Module) -> Iterator[ast.AST]:
@@ -81,7 +83,7 @@ def _catches(block: ast.Try | ast.With) -> bool:
     return any(isinstance(each, ast.Call) and ending_of(each.func, 1) == "suppress" for each in managers)
 
 
-def _note_word(survey: Survey, node: ast.AST) -> None:
+def _note_word(survey: ProjectIndex, node: ast.AST) -> None:
     match node:
         case ast.Constant(str(text)):
             survey.strings.add(text)
@@ -94,7 +96,7 @@ def _note_word(survey: Survey, node: ast.AST) -> None:
             survey.words.add(name)
 
 
-def _note_supply(survey: Survey, module: Module, call: ast.Call) -> None:
+def _note_supply(survey: ProjectIndex, module: Module, call: ast.Call) -> None:
     match ending_of(call.func), call.args:
         case "gui.open" | "gui.push", _:
             survey.supplied["data"].update(keyword.arg for keyword in call.keywords if keyword.arg)
@@ -108,7 +110,7 @@ def _note_supply(survey: Survey, module: Module, call: ast.Call) -> None:
             _note_key(survey, module, key, declares=ending == "variables.declare")
 
 
-def _note_call(survey: Survey, module: Module, call: ast.Call) -> None:
+def _note_call(survey: ProjectIndex, module: Module, call: ast.Call) -> None:
     ending, place, called = ending_of(call.func), module.place_of(call), module.value_of(call.func)
     keywords = {keyword.arg: keyword.value for keyword in call.keywords}
     if "feature" in keywords and "." in str(feature := module.value_of(keywords["feature"])):
@@ -136,7 +138,7 @@ def _note_call(survey: Survey, module: Module, call: ast.Call) -> None:
         given = keywords.get("context") or next(iter(call.args[3 if "ngettext" in ending else 1 :]), None)
         text, context = module.value_of(call.args[0]), module.value_of(given) if given else None
         if isinstance(text, str) and context is not UNKNOWN:
-            survey.texts.append(Text(text, context, place))
+            survey.texts.append(TranslatedText(text, context, place))
 
 
 def _kind_taken_by(maker: object) -> str | None:
@@ -145,7 +147,7 @@ def _kind_taken_by(maker: object) -> str | None:
     return next((kind for cls, kind in _CONSTRUCTORS if init is cls.__init__), None)
 
 
-def _note_look_up(survey: Survey, module: Module, node: ast.Subscript) -> None:
+def _note_look_up(survey: ProjectIndex, module: Module, node: ast.Subscript) -> None:
     if ending_of(node.value) == "engine.tables":
         survey.mention("table name", module.value_of(node.slice), module.place_of(node))
     elif ending_of(node.value, 1) == "variables" and not module.is_own(node.value):
@@ -155,7 +157,7 @@ def _note_look_up(survey: Survey, module: Module, node: ast.Subscript) -> None:
             survey.mention("variable", key, module.place_of(node))
 
 
-def _note_key(survey: Survey, module: Module, key: ast.expr, *, declares: bool = False) -> None:
+def _note_key(survey: ProjectIndex, module: Module, key: ast.expr, *, declares: bool = False) -> None:
     """Of a variable that the code sets. Of f"slots.{number}" only the group is known."""
     if isinstance(value := module.value_of(key), str):
         survey.set_variable(value, module.place_of(key), declares=declares)
@@ -166,7 +168,7 @@ def _note_key(survey: Survey, module: Module, key: ast.expr, *, declares: bool =
         survey.open_ended.add("variable")
 
 
-def _note_class(survey: Survey, module: Module, node: ast.ClassDef) -> None:
+def _note_class(survey: ProjectIndex, module: Module, node: ast.ClassDef) -> None:
     cls = module.value_of(ast.copy_location(ast.Name(node.name, ast.Load()), node))
     if isinstance(cls, type) and issubclass(cls, Proxy):
         survey.supply("data", default_name(cls))
@@ -183,13 +185,13 @@ def _note_class(survey: Survey, module: Module, node: ast.ClassDef) -> None:
                 _note_base_call(survey, module, body, _kind_taken_by(next(bases)))
 
 
-def _note_base_call(survey: Survey, module: Module, body: list[ast.stmt], kind: str | None) -> None:
+def _note_base_call(survey: ProjectIndex, module: Module, body: list[ast.stmt], kind: str | None) -> None:
     for statement in body if kind else ():
         match statement:
             case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("super")), "__init__"), [first, *_])):
                 survey.mention(str(kind), module.value_of(first), module.place_of(statement))
 
 
-def _mention_each(survey: Survey, kind: str, value: object, place: Place) -> None:
+def _mention_each(survey: ProjectIndex, kind: str, value: object, place: SourceLocation) -> None:
     for name in value if isinstance(value, list | tuple) else [value]:
         survey.mention(kind, name, place)

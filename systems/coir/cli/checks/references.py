@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from coir.cli.checks.findings import LetterCaseError, Severity
-from coir.cli.checks.project_index import Survey
+from coir.cli.checks.project_index import ProjectIndex
 from coir.core.errors import AssetError, ConfigError, suggest
 from coir.db.managers.images import FRAME_NAME, split_frame
 from coir.db.managers.sheets import SheetManager
@@ -13,7 +13,7 @@ from coir.text.font import load_face
 from coir.text.font_book import BITMAP_SUFFIXES
 
 
-def look_up_all(survey: Survey) -> None:
+def look_up_all(survey: ProjectIndex) -> None:
     """Each name is looked up once, and is told of at each of its places."""
     outcomes: dict[tuple[str, str], Exception | None] = {}
     for kind, name, place in survey.mentions:
@@ -30,13 +30,13 @@ def look_up_all(survey: Survey) -> None:
             survey.findings.add(reported_as, place, problem, _severity(survey, reported_as, name))
 
 
-def _severity(survey: Survey, reported_as: str, name: str) -> Severity:
+def _severity(survey: ProjectIndex, reported_as: str, name: str) -> Severity:
     if reported_as == "variable":
         return "error" if name.startswith("features.") and "variable" not in survey.open_ended else "warning"
     return "warning" if "search path" in survey.open_ended and reported_as != "theme" else "error"
 
 
-def _variable(survey: Survey, key: str) -> None:
+def _variable(survey: ProjectIndex, key: str) -> None:
     if not (survey.is_variable(key) or survey.is_group(key)):
         noun = "feature" if key.startswith("features.") else "variable"
         raise ConfigError(
@@ -44,7 +44,7 @@ def _variable(survey: Survey, key: str) -> None:
         )
 
 
-def _binding(survey: Survey, path: str) -> None:
+def _binding(survey: ProjectIndex, path: str) -> None:
     """One that is known to lead nowhere."""
     if survey.is_group(path.partition(".")[0]):
         _variable(survey, path)
@@ -52,28 +52,28 @@ def _binding(survey: Survey, path: str) -> None:
     raise ConfigError(f"Nothing is named {path}", remedy)
 
 
-def _nearest_key(survey: Survey, key: str, otherwise: str) -> str:
+def _nearest_key(survey: ProjectIndex, key: str, otherwise: str) -> str:
     known = survey.engine.variables._values, survey.keys.set_by_code, survey.supplied["data"]
     return suggest(key, chain(*known), otherwise)
 
 
-def _theme_class(survey: Survey, name: str) -> None:
+def _theme_class(survey: ProjectIndex, name: str) -> None:
     if name not in survey.strings:  # The code may look for it.
         remedy = suggest(name, survey.supplied["class"], "Add a rule for it to assets/ui/theme.xml.")
         raise ConfigError(f"No theme has the class {name!r}", remedy)
 
 
-def _file(survey: Survey, name: str) -> None:
+def _file(survey: ProjectIndex, name: str) -> None:
     assets = survey.engine.db.assets
     assets.find(name if assets.exists(name) else assets.variant(name)[0])
 
 
-def _files(survey: Survey, pattern: str) -> None:
+def _files(survey: ProjectIndex, pattern: str) -> None:
     if pattern not in survey.supplied["image"] and not survey.engine.db.assets.names(pattern):
         _file(survey, pattern.partition("#")[0])
 
 
-def _image(survey: Survey, name: str) -> None:
+def _image(survey: ProjectIndex, name: str) -> None:
     if FRAME_NAME.fullmatch(name):
         sheet, frame = split_frame(name)
         if sheet not in survey.frames:
@@ -85,12 +85,12 @@ def _image(survey: Survey, name: str) -> None:
         _file_or_name(survey, "image", name, "image or frame")
 
 
-def _sound(survey: Survey, name: str) -> None:
+def _sound(survey: ProjectIndex, name: str) -> None:
     if "sound" not in survey.engine.systems or name not in survey.engine.sound.cues:
         _file_or_name(survey, "sound", name, "cue")
 
 
-def _file_or_name(survey: Survey, kind: str, name: str, noun: str) -> None:
+def _file_or_name(survey: ProjectIndex, kind: str, name: str, noun: str) -> None:
     if name.lower().endswith(survey.engine.db.kinds[kind].suffixes):
         _file(survey, name)
     elif not (kind in survey.open_ended or survey.engine.db.assets.exists(name)):
@@ -98,14 +98,14 @@ def _file_or_name(survey: Survey, kind: str, name: str, noun: str) -> None:
         raise AssetError(f"There is no {noun} named {name!r}", remedy)
 
 
-def _font(survey: Survey, name: str) -> None:
+def _font(survey: ProjectIndex, name: str) -> None:
     if name.lower().endswith(BITMAP_SUFFIXES):
         _file(survey, name)
     else:
         load_face(survey.engine.db.assets.find(name))
 
 
-def _window(survey: Survey, name: str) -> None:
+def _window(survey: ProjectIndex, name: str) -> None:
     if "gui" not in survey.engine.systems:
         return
     gui = survey.engine.gui
@@ -126,7 +126,7 @@ def _window(survey: Survey, name: str) -> None:
             raise ConfigError(f"{name!r} has both a script and a class", "Keep one of them.")
 
 
-_LOOK_UPS: dict[str, tuple[str, Callable[[Survey, str], object]]] = {
+_LOOK_UPS: dict[str, tuple[str, Callable[[ProjectIndex, str], object]]] = {
     "variable": ("variable", _variable),
     "binding": ("variable", _binding),
     "class": ("theme", _theme_class),

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from coir.cli.checks.assets import folded, match_case
 from coir.cli.checks.client import UNKNOWN, Module, ending_of
-from coir.cli.checks.project_index import Survey
+from coir.cli.checks.project_index import ProjectIndex
 from coir.core.errors import CoirError, NameTakenError
 from coir.gui.widget import Widget
 from coir.logic.objects.component import Component
@@ -31,7 +31,7 @@ _CALLS = {
 """By the end of the called name: the engine's method, and what it adds. They are made in this order."""
 
 
-def register_all(survey: Survey, modules: list[Module]) -> None:
+def register_all(survey: ProjectIndex, modules: list[Module]) -> None:
     calls = [(ending_of(call.func), module, call) for module in modules for call in module.calls]
     for wanted, (method, adds) in _CALLS.items():
         if "gui" in survey.engine.systems or not method.startswith("gui."):
@@ -47,7 +47,7 @@ def register_all(survey: Survey, modules: list[Module]) -> None:
                 survey.engine.objects.register(cls)
 
 
-def _repeat(survey: Survey, module: Module, call: ast.Call, method: str, adds: str) -> None:
+def _repeat(survey: ProjectIndex, module: Module, call: ast.Call, method: str, adds: str) -> None:
     arguments, place = [module.value_of(node) for node in call.args], module.place_of(call)
     keywords = {keyword.arg or "": module.value_of(keyword.value) for keyword in call.keywords}
     first = arguments[0] if arguments else UNKNOWN

@@ -3,10 +3,10 @@
 from pathlib import Path
 from unicodedata import normalize
 
-from coir.cli.checks.project_index import Survey
+from coir.cli.checks.project_index import ProjectIndex
 
 
-def read_table(survey: Survey, name: str, path: Path) -> None:
+def read_table(survey: ProjectIndex, name: str, path: Path) -> None:
     """Without its class a table's values may be in doubt, so one that the code loads is left to that call."""
     if path.name.startswith("~"):
         return

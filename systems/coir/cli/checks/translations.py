@@ -5,22 +5,25 @@ from contextlib import suppress
 
 from babel import Locale, UnknownLocaleError
 
-from coir.cli.checks.project_index import Survey, Text
+from coir.cli.checks.project_index import ProjectIndex, TranslatedText
 from coir.core.errors import CoirError
 from coir.core.languages import likely_tag
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.formats.tables.language_headings import OWN_NAMES
 from coir.formats.tables.sheet import folded
 from coir.gui.markup.template import parse_template
 
 
-def check_texts(survey: Survey) -> None:
+def check_texts(survey: ProjectIndex) -> None:
     """A regional form of the source language, as en_GB is of en, need not repeat every text."""
     variables, translations = survey.engine.variables, survey.engine.translations
     names = {name for language in translations.languages for name in _own_names(language)}
     texts = [text for text in survey.texts if _has_words(text.text) and folded(text.text) not in names]
-    lacking: defaultdict[Text, dict[str, None]] = defaultdict(dict)
-    folder, source = Place(survey.project.assets / "translations", None), variables["app.source_language"]
+    lacking: defaultdict[TranslatedText, dict[str, None]] = defaultdict(dict)
+    folder, source = (
+        SourceLocation(survey.project.assets / "translations", None),
+        variables["app.source_language"],
+    )
     for language in translations.languages:
         variables.override("preferences.language", language)  # A file that cannot be read is a fault.
         for problem in translations.problems:

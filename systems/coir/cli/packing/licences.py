@@ -20,7 +20,7 @@ Shared libraries are separate files in _internal/, where they can be replaced.
 """
 
 
-class Part(NamedTuple):
+class LicensedPackage(NamedTuple):
     name: str
     about: str
     notices: list[Path]
@@ -44,17 +44,17 @@ def is_system_library(path: str) -> bool:
     return path.startswith(("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")) and "python" not in path
 
 
-def _parts(packed: dict[str, str], also: Iterable[str]) -> Iterator[Part]:
+def _parts(packed: dict[str, str], also: Iterable[str]) -> Iterator[LicensedPackage]:
     beside = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     notices = [path for folder in beside if (path := folder / "LICENSE.txt").is_file()]
-    yield Part("Python", f"{sys.version.split()[0]}: PSF-2.0, https://www.python.org", notices[:1])
+    yield LicensedPackage("Python", f"{sys.version.split()[0]}: PSF-2.0, https://www.python.org", notices[:1])
     named = {name.casefold() for name in also}
     for name, each in {each.name: each for each in reversed(list(distributions()))}.items():
         files = [Path(str(file.locate())) for file in each.files or ()]
         if name.casefold() in named or any(_key(file) in packed for file in files):
-            yield Part(name, _about(each), [file for file in files if _is_notice(file)])
+            yield LicensedPackage(name, _about(each), [file for file in files if _is_notice(file)])
     for library in filter(is_system_library, packed.values()):
-        yield Part(Path(library).name, "from the operating system", _debian_notices(library))
+        yield LicensedPackage(Path(library).name, "from the operating system", _debian_notices(library))
 
 
 def _about(distribution: Distribution) -> str:

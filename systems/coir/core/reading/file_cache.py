@@ -21,7 +21,7 @@ class _Reading(Generic[T]):
         self.stamps = _stamps(self.files)
 
 
-class Readings(Generic[T]):
+class FileCache(Generic[T]):
     """Each is read at its first use. A broken save leaves the last good version in use."""
 
     def __init__(self, read: Callable[[str], tuple[T, list[Path]]]) -> None:

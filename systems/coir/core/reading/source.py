@@ -17,7 +17,7 @@ MAX_NUMBER = 10**15
 _REFERENCE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*(?:-\w+)*)|\(([\w-]+)\))")
 
 
-class Place(NamedTuple):
+class SourceLocation(NamedTuple):
     """As a context manager, it gives its file and line to any error that has no line."""
 
     path: Path
@@ -62,7 +62,9 @@ def attributes_of(element: Element, path: Path) -> dict[str, str]:
     given = [(python_name(name), text) for name, text in element.items() if name[0] != "{"]
     texts = dict(given)
     if len(texts) < len(given):
-        raise Place(path, element.sourceline).error("An attribute is given twice", "Keep one spelling.")
+        raise SourceLocation(path, element.sourceline).error(
+            "An attribute is given twice", "Keep one spelling."
+        )
     return texts
 
 

@@ -14,7 +14,7 @@ from coir.db.kinds import AssetKind
 from coir.db.managers.animations import AnimationManager, as_action, describe, is_animation_file
 from coir.db.managers.base import Gradual, ResourceManager, at_once
 from coir.db.managers.images import ImageManager, split_frame
-from coir.db.managers.sheets import Sheet, SheetManager, read_sheet
+from coir.db.managers.sheets import SheetManager, SpriteSheet, read_sheet
 from coir.db.sources.assets import Assets
 from coir.formats.atlases.atlas_json import USUAL_FRAME_TIME
 from coir.formats.atlases.frames import Animation
@@ -73,14 +73,14 @@ class AtlasManager(ResourceManager[HeldAtlas]):
             raise AssetError(f"The animation {wanted!r} has no frames", "Give it some.", path=file)
         return as_action(name, found, frame_time, self.db.events)
 
-    def read(self, name: str) -> Sheet:
+    def read(self, name: str) -> SpriteSheet:
         return read_sheet(self.assets, name)
 
     def load(self, name: str) -> HeldAtlas:
         with self._sheets.holding(name) as sheet:
             return at_once(self.make_gradually(name, sheet))
 
-    def make_gradually(self, name: str, data: Sheet) -> Gradual[HeldAtlas]:
+    def make_gradually(self, name: str, data: SpriteSheet) -> Gradual[HeldAtlas]:
         images = self._images
         with ExitStack() as holds:
             sheet = self._sheets.adopt(name, data)
@@ -111,11 +111,11 @@ class AtlasManager(ResourceManager[HeldAtlas]):
         return file in self.db.get(AnimationManager) or is_animation_file(self.assets.find_variant(file)[0])
 
 
-def _names(sheet: Sheet) -> list[str]:
+def _names(sheet: SpriteSheet) -> list[str]:
     return [name for name in sheet.file.animations if name]
 
 
-def _numbered(sheet: Sheet, stem: str) -> Animation | None:
+def _numbered(sheet: SpriteSheet, stem: str) -> Animation | None:
     """The frames named like walk_1.png, walk_2.png and walk_10.png, in that order."""
     numbered = re.compile(rf"{re.escape(stem)}[-_ /.]?(\d{{1,9}})(\.\w+)?").fullmatch
     frames = sorted((int(match[1]), frame) for frame in sheet.file.frames.names if (match := numbered(frame)))

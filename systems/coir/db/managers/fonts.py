@@ -13,7 +13,7 @@ from coir.db.sources.assets import Assets
 from coir.db.sources.linked_images import texture_for
 from coir.formats.entries import Entries, problem_facts
 from coir.formats.fonts.bmfont import NO_PAGE, check_some_good, read_bmfont
-from coir.formats.fonts.bmfont_pages import BadGlyphs, Page, read_page
+from coir.formats.fonts.bmfont_pages import BadGlyphs, FontPage, read_page
 from coir.scene.nodes.label import Label
 from coir.scene.nodes.node import Node
 from coir.text.bitmap_font import BitmapFont
@@ -36,7 +36,7 @@ class BitmapFontManager(PixelManager[BitmapFont]):
         name, density = self.assets.variant(name)
         file = read_bmfont(path := self.assets.find(name))
         inked = {code: glyph for code, glyph in file.glyphs.items() if glyph.width and glyph.height}
-        pages, held = Entries[int, Page](), 0
+        pages, held = Entries[int, FontPage](), 0
         for number in sorted({glyph.page for glyph in inked.values()} - {NO_PAGE}):
             with pages.reading(number):
                 found = self.assets.find(texture_for(self.assets, name, file.pages[number]))

@@ -14,7 +14,7 @@ from coir.core.errors import AssetError, UsageError
 from coir.db.kinds import AssetKind
 from coir.db.managers.base import Gradual, ResourceManager
 from coir.db.sources.assets import Assets, MissingFileError
-from coir.formats.images.pixels import GPU_CONTAINERS, PVR_SUFFIXES, Picture
+from coir.formats.images.pixels import GPU_CONTAINERS, PVR_SUFFIXES, DecodedImage
 from coir.render.atlas import Region
 from coir.render.image import Image
 from coir.render.meshes import picture_quad
@@ -40,7 +40,7 @@ class ImageManager(ResourceManager[Image]):
     """An image that cannot be loaded is reported as a fault, and a chequered square stands in for it."""
 
     def __init__(self) -> None:
-        self._added: dict[str, Picture] = {}
+        self._added: dict[str, DecodedImage] = {}
         self._offered: dict[str, list[str]] = {}
         """The full names of the frames that go by each bare name."""
         self._borrowed: dict[Image, str] = {}
@@ -56,7 +56,7 @@ class ImageManager(ResourceManager[Image]):
         self._cache.forget(name)
         if name in self._added or name in self._cache:
             raise UsageError(f"An image named {name!r} is in use", "Choose another name, or remove it first.")
-        self._added[name] = Picture(premultiplied(picture))
+        self._added[name] = DecodedImage(premultiplied(picture))
         return name
 
     def remove(self, name: str) -> None:
@@ -87,16 +87,16 @@ class ImageManager(ResourceManager[Image]):
             self.db.faults.report(error, "loading an image")
             return self.make(name, _placeholder())
 
-    def read(self, name: str) -> Picture:
+    def read(self, name: str) -> DecodedImage:
         from coir.formats.images.image import read_image
 
         path, density = self.assets.find_variant(str(name))
-        return Picture(read_image(path), density)
+        return DecodedImage(read_image(path), density)
 
-    def make(self, name: str, data: Picture) -> Image:
+    def make(self, name: str, data: DecodedImage) -> Image:
         return self._image(name, data, self.db.atlas.add(data.pixels))
 
-    def make_gradually(self, name: str, data: Picture) -> Gradual[Image]:
+    def make_gradually(self, name: str, data: DecodedImage) -> Gradual[Image]:
         region = yield from self.db.atlas.add_gradually(data.pixels)
         return self._image(name, data, region)
 
@@ -146,7 +146,7 @@ class ImageManager(ResourceManager[Image]):
             return self._borrow(name)
         return self._frame(name) if FRAME_NAME.fullmatch(name) else self.make(name, self.read(name))
 
-    def _image(self, name: str, picture: Picture, region: Region) -> Image:
+    def _image(self, name: str, picture: DecodedImage, region: Region) -> Image:
         width, height = picture.full_size or (region.width, region.height)
         (left, bottom), density = picture.corner, picture.density
         covers = (
@@ -189,9 +189,9 @@ class ImageManager(ResourceManager[Image]):
             sheets.release(file)
 
 
-def _placeholder() -> Picture:
+def _placeholder() -> DecodedImage:
     squares = np.indices((64, 64)) // 16
-    return Picture(np.array([(255, 0, 255, 255), (40, 0, 40, 255)], np.uint8)[squares.sum(axis=0) % 2])
+    return DecodedImage(np.array([(255, 0, 255, 255), (40, 0, 40, 255)], np.uint8)[squares.sum(axis=0) % 2])
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:

@@ -19,12 +19,12 @@ from coir.db.sources.assets import Assets
 from coir.formats.entries import fresh, problem_facts
 from coir.formats.images.pixels import Pixels
 from coir.formats.tiled.files import is_map
-from coir.formats.tiled.model import MapData, Picture, Tile
+from coir.formats.tiled.model import ImageReference, MapData, Tile
 from coir.formats.tiled.problems import map_problems, tiles_in_use
 from coir.formats.tiled.reader import read_map
 from coir.render.columns import BLEND_MODES
 from coir.scene.nodes.node import Node
-from coir.scene.tiles.looks import LoadedMap, Looks, Sheet
+from coir.scene.tiles.looks import LoadedMap, Looks, TilesetImage
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -67,7 +67,7 @@ class MapManager(ResourceManager[LoadedMap]):
         with self.holding(name) as loaded:
             return list(self._differences(name, loaded, tiles_in_use(loaded.data)))
 
-    def embedded(self, name: str, picture: Picture) -> Pixels:
+    def embedded(self, name: str, picture: ImageReference) -> Pixels:
         """Decodes a picture that the map holds itself."""
         from coir.formats.images.image import opened_picture, premultiplied
 
@@ -127,21 +127,23 @@ class MapManager(ResourceManager[LoadedMap]):
         cause = f"These tiles are in no tileset's image, so they are not drawn: {listed}"
         yield AssetError(cause, "Replace them in Tiled.", path=self.assets.find(name))
 
-    def _sheet_or_blank(self, name: str, picture: Picture, held: ExitStack, is_drawn: bool) -> Sheet:
+    def _sheet_or_blank(
+        self, name: str, picture: ImageReference, held: ExitStack, is_drawn: bool
+    ) -> TilesetImage:
         try:
             return self._sheet(name, picture, held)
         except AssetError as error:
             (self.db.faults.report if is_drawn else self.db.faults.record)(error, _LOADING)
         region = self.db.atlas.add(np.zeros((1, 1, 4), np.uint8))
         held.callback(self.db.atlas.remove, region)
-        return Sheet(region, 1, 1)
+        return TilesetImage(region, 1, 1)
 
-    def _sheet(self, name: str, picture: Picture, held: ExitStack) -> Sheet:
+    def _sheet(self, name: str, picture: ImageReference, held: ExitStack) -> TilesetImage:
         if picture.name:
             image = self._images.acquire(picture.name)
             held.callback(self._images.release, picture.name)
             if picture.transparent is None:
-                return Sheet(image.region, image.width, image.height)
+                return TilesetImage(image.region, image.width, image.height)
             pixels, size = image.region.pixels, (image.width, image.height)
         else:
             pixels = self.embedded(name, picture)
@@ -150,7 +152,7 @@ class MapManager(ResourceManager[LoadedMap]):
             pixels = pixels * (pixels != (*picture.transparent[:3], 255)).any(axis=2, keepdims=True)
         region = self.db.atlas.add(pixels)
         held.callback(self.db.atlas.remove, region)
-        return Sheet(region, *size)
+        return TilesetImage(region, *size)
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:

@@ -13,17 +13,17 @@ from coir.db.sources.assets import Assets
 from coir.db.sources.linked_images import texture_for
 from coir.formats.atlases.frames import AtlasFile, cut_frames, grid_atlas
 from coir.formats.images.image import read_image
-from coir.formats.images.pixels import Picture, Pixels
+from coir.formats.images.pixels import DecodedImage, Pixels
 
 _GRID = re.compile(r"(.+)#([1-9]\d*)x([1-9]\d*)(?:\+(\d+)\+(\d+))?", re.S)
 
 
 @dataclass(eq=False)
-class Sheet:
+class SpriteSheet:
     name: str
     path: Path
     file: AtlasFile
-    pictures: dict[str, Picture]
+    pictures: dict[str, DecodedImage]
     sources: list[str]
     spellings: dict[str, str] = field(init=False)
     """Each frame by its name, its aliases and, where that is unique, its name without the ending."""
@@ -57,17 +57,17 @@ class Sheet:
         return f"{self.name}{'/' if self.file.format == 'grid' else '#'}{frame}"
 
 
-class SheetManager(PixelManager[Sheet]):
-    def load(self, name: str) -> Sheet:
+class SheetManager(PixelManager[SpriteSheet]):
+    def load(self, name: str) -> SpriteSheet:
         return read_sheet(self.assets, name)
 
-    def sources(self, name: str, item: Sheet) -> list[str]:
+    def sources(self, name: str, item: SpriteSheet) -> list[str]:
         return item.sources
 
-    def renew(self, name: str, item: Sheet, edit: Edit) -> None:
+    def renew(self, name: str, item: SpriteSheet, edit: Edit) -> None:
         self._cache.replace(name, self.load(name))
 
-    def weigh(self, item: Sheet) -> int:
+    def weigh(self, item: SpriteSheet) -> int:
         return sum(picture.pixels.nbytes for picture in item.pictures.values())
 
 
@@ -78,7 +78,7 @@ def read_atlas(path: Path) -> AtlasFile:
     return read_plist_atlas(path) if path.suffix.lower() == ".plist" else read_json_atlas(path)
 
 
-def read_sheet(assets: Assets, name: str) -> Sheet:
+def read_sheet(assets: Assets, name: str) -> SpriteSheet:
     grid = _GRID.fullmatch(name)
     variant, density = assets.variant(grid[1] if grid else name)
     path = assets.find(variant)
@@ -86,14 +86,14 @@ def read_sheet(assets: Assets, name: str) -> Sheet:
         texture = read_image(path)
         width, height, margin, spacing = (int(part or 0) * density for part in grid.groups()[1:])
         file = grid_atlas((texture.shape[1], texture.shape[0]), (width, height), margin, spacing, path)
-        return Sheet(name, path, file, cut_frames(file, lambda _: texture, density, path), [variant])
+        return SpriteSheet(name, path, file, cut_frames(file, lambda _: texture, density, path), [variant])
     file = read_atlas(path)
     names = [_texture(assets, variant, written) for written in file.textures]
 
     def texture_of(page: int) -> Pixels:
         return read_image(assets.find(names[page]), multiplied=file.premultiplied)
 
-    return Sheet(name, path, file, cut_frames(file, texture_of, density, path), [variant, *names])
+    return SpriteSheet(name, path, file, cut_frames(file, texture_of, density, path), [variant, *names])
 
 
 def _texture(assets: Assets, name: str, written: str) -> str:

@@ -15,7 +15,7 @@ from coir.formats.saves.columns import Column, MisfitError, column_in
 from coir.formats.saves.decoder import Decoder
 from coir.formats.saves.draft import Draft
 from coir.formats.saves.encoder import Encoder, encoded
-from coir.formats.saves.objects import Scope
+from coir.formats.saves.objects import ClassScope
 from coir.formats.saves.save import MALFORMED, Save
 from coir.formats.saves.shapes import ANY, shape_of
 
@@ -44,7 +44,7 @@ class Prepared(NamedTuple):
 class SaveContents:
     def __init__(self, packages: Sequence[str], log: Log) -> None:
         """`packages` hold the game's own classes."""
-        self._scope = Scope((*packages, "__main__", "coir"))
+        self._scope = ClassScope((*packages, "__main__", "coir"))
         self._log = log
         self._seen: dict[str, _Seen] = {}
         self._named: set[tuple[str, str, str]] = set()

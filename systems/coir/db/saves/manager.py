@@ -23,7 +23,7 @@ from coir.db.saves.contents import Migration, SaveContents, refusing
 from coir.db.saves.folder import SaveFolder
 from coir.formats.saves.columns import MisfitError, column_in
 from coir.formats.saves.encoder import encoded
-from coir.formats.saves.save import FORMAT, MALFORMED, Heading, Listing, Save, read_listing
+from coir.formats.saves.save import FORMAT, MALFORMED, Heading, Save, SaveIndex, read_listing
 from coir.formats.saves.untyped import untyped
 
 T = TypeVar("T")
@@ -213,5 +213,5 @@ def _checked(slot: object) -> str:
 
 def _summary(save: Heading) -> object:
     with suppress(*MALFORMED):
-        return untyped(save.column(save.summary), "standard")[0] if isinstance(save, Listing) else None
+        return untyped(save.column(save.summary), "standard")[0] if isinstance(save, SaveIndex) else None
     return None

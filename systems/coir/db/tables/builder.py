@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from coir.core.errors import BadValueError, TableProblem, suggest
-from coir.db.tables.columns import Column, Options, columns_of
+from coir.db.tables.columns import ColumnOptions, TableColumn, columns_of
 from coir.db.tables.headings import misspelt_headings
 from coir.db.tables.table import Table, entries
 from coir.formats.tables.body import find_body
@@ -149,7 +149,9 @@ class TableBuilder:
         for name, found in places.items():
             self._take(name, found, may_be_key=name == "id" or not self._cells)
             kind = guess_kind(self._cells[name])
-            self._columns.append(Column(name, kind, Options(), None if name == "id" else lambda: None))
+            self._columns.append(
+                TableColumn(name, kind, ColumnOptions(), None if name == "id" else lambda: None)
+            )
 
     def _take(self, name: str, places: list[int], *, may_be_key: bool) -> None:
         """A damaged row gives only its key, so that its shifted cells do not sway how the others are read."""
@@ -166,7 +168,7 @@ class TableBuilder:
         numeric = (column.name for column in self._columns if column.kind in (int, float))
         return decimal_mark(chain.from_iterable(self._cells.get(name, ()) for name in numeric))
 
-    def _read(self, column: Column, habits: Habits) -> list[Any]:
+    def _read(self, column: TableColumn, habits: Habits) -> list[Any]:
         options, when_empty = column.options, column.when_empty
         if column.name not in self._cells:
             return [when_empty() if when_empty else _BAD for _ in self._body.rows]
@@ -187,7 +189,7 @@ class TableBuilder:
             ]
         return values
 
-    def _settle(self, column: Column, values: list[Any]) -> None:
+    def _settle(self, column: TableColumn, values: list[Any]) -> None:
         """Fills in the empty cells, and notes those that are wrong."""
         for place, value in enumerate(values):
             if value is EMPTY and column.when_empty:
@@ -255,7 +257,7 @@ def _has_huge(values: list[Any]) -> bool:
     return any(type(value) is float and abs(value) >= EXACT_FLOATS for value in values)
 
 
-def _within(value: Any, options: Options) -> Any:
+def _within(value: Any, options: ColumnOptions) -> Any:
     if value is EMPTY or type(value) is BadValueError:
         return value
     for each in entries(value):

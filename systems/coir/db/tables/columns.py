@@ -11,7 +11,7 @@ _OPTIONS = "coir.column"
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class ColumnOptions:
     key: bool = False
     unique: bool = False
     index: bool = False
@@ -37,17 +37,17 @@ def column(
     parse: Callable[[Any], Any] | None = None,
 ) -> Any:
     """A dataclass field that says more about its column."""
-    options = Options(key, unique, index, refers, heading, min, max, separator, parse)
+    options = ColumnOptions(key, unique, index, refers, heading, min, max, separator, parse)
     if isinstance(default, list | set | dict):
         return field(default_factory=default.copy, metadata={_OPTIONS: options})
     return field(default=default, metadata={_OPTIONS: options})
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class TableColumn:
     name: str
     kind: Any
-    options: Options = Options()
+    options: ColumnOptions = ColumnOptions()
     when_empty: Callable[[], Any] | None = None
     """Makes the value of an empty cell. With none, each row must give one."""
     may_be_absent: bool = False
@@ -59,7 +59,7 @@ class Column:
         return self.options.heading or self.name
 
 
-def columns_of(row_class: Any) -> list[Column]:
+def columns_of(row_class: Any) -> list[TableColumn]:
     if not (isinstance(row_class, type) and is_dataclass(row_class)):
         raise UsageError(f"{row_class!r} cannot describe a row", "Give a class that is marked @dataclass.")
     try:
@@ -72,10 +72,10 @@ def columns_of(row_class: Any) -> list[Column]:
         kind, when_empty = _kind_and_empty(hints[each.name])
         may_be_none = when_empty is not None and when_empty() is None
         factory = _constant(each.default) if each.default is not MISSING else each.default_factory
-        options = each.metadata.get(_OPTIONS, Options())
+        options = each.metadata.get(_OPTIONS, ColumnOptions())
         when_empty = when_empty if factory is MISSING else factory
         columns.append(
-            Column(
+            TableColumn(
                 each.name,
                 kind,
                 options,

@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from coir.core.errors import BadValueError
-from coir.db.tables.columns import Column
+from coir.db.tables.columns import TableColumn
 from coir.formats.tables.body import Body
 from coir.formats.tables.remarks import NOTE
 from coir.formats.tables.sheet import Cell
@@ -21,7 +21,7 @@ class Misspelling(NamedTuple):
 
 
 def misspelt_headings(
-    body: Body, unread: list[int], columns: list[Column], cells: Mapping[str, list[Cell]], habits: Habits
+    body: Body, unread: list[int], columns: list[TableColumn], cells: Mapping[str, list[Cell]], habits: Habits
 ) -> Iterator[Misspelling]:
     """Each is named nearly as a field that is left at its default, and has values of the field's type."""
     for at, column in product(unread, columns):

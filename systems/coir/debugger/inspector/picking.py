@@ -10,7 +10,7 @@ from coir.core.kinds import Vector
 from coir.debugger.inspector.tree import ancestry, is_incidental
 from coir.debugger.palette import BLUE
 from coir.gui.widget import Widget
-from coir.gui.windows.window_frame import Frame
+from coir.gui.windows.window_frame import WindowFrame
 from coir.render import columns as c
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.shapes import Circle, Line
@@ -32,13 +32,13 @@ def nodes_at(stage: Stage, point: Vector) -> list[Node]:
 def _stood_for(node: Node) -> Node:
     """A button's text stands for the button, and a veil for its window."""
     for above in node._lineage()[::-1]:
-        if is_incidental(above) and not isinstance(above, Frame):
+        if is_incidental(above) and not isinstance(above, WindowFrame):
             node = above._parent or node
             break
     if isinstance(node, Widget) and node.source is None and type(node).__module__.startswith("coir.gui"):
         made = (w for w in ancestry(node) if isinstance(w, Widget) and w.interactive and w.source)
         node = next(made, node)
-    return node.root if isinstance(node, Frame) else node
+    return node.root if isinstance(node, WindowFrame) else node
 
 
 def corners_of(node: Node) -> list[Vector]:

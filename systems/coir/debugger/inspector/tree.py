@@ -8,7 +8,7 @@ from weakref import WeakSet
 from coir.core.declaration import MASK
 from coir.gui.widget import Widget
 from coir.gui.windows.root import Window
-from coir.gui.windows.window_frame import Frame
+from coir.gui.windows.window_frame import WindowFrame
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.text_node import TextNode
 
@@ -87,8 +87,8 @@ class Titles:
 
 def is_incidental(node: Node) -> bool:
     """A window's frame, and what a widget draws itself with."""
-    return isinstance(node, Frame) or (
-        not isinstance(node, Widget) and not node.name and isinstance(node._parent, Widget | Frame)
+    return isinstance(node, WindowFrame) or (
+        not isinstance(node, Widget) and not node.name and isinstance(node._parent, Widget | WindowFrame)
     )
 
 
@@ -97,7 +97,7 @@ def children_of(node: Node) -> list[Node]:
         return [child for child in node.children if not is_incidental(child)]
     children = node.children
     return (
-        [child.root if isinstance(child, Frame) else child for child in children]
+        [child.root if isinstance(child, WindowFrame) else child for child in children]
         if node is node._stage.interface
         else children
     )
@@ -105,7 +105,7 @@ def children_of(node: Node) -> list[Node]:
 
 def parent_of(node: Node) -> Node | None:
     parent = node.parent
-    return parent.parent if isinstance(parent, Frame) else parent
+    return parent.parent if isinstance(parent, WindowFrame) else parent
 
 
 def ancestry(node: Node | None) -> Iterator[Node]:

@@ -11,7 +11,7 @@ from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, Section, s
 from coir.debugger.palette import AMBER, DIM, GREEN, RED
 from coir.debugger.profiler.history import FRAMES
 from coir.debugger.profiler.system import Cost
-from coir.debugger.profiler.timeline import SlowFrame, Span
+from coir.debugger.profiler.timeline import SlowFrame, TimeSpan
 from coir.debugger.widgets.curve import Curve, Series
 from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.marks import spell, spell_bytes
@@ -152,7 +152,7 @@ class LogicPage(MeasuredPage):
         table.tint, table.indent = lambda row: COLORS[row[-1].kind], lambda row: 10 * row[-1].depth
         table.marked = lambda row: row[-1] == timeline.picked
 
-        def pick(span: Span | None) -> None:
+        def pick(span: TimeSpan | None) -> None:
             timeline.zoom_to(span)
             table.invalidate()
             detail.text = _described(span) if span else "Tap a span to zoom in, and again to zoom out."
@@ -177,6 +177,6 @@ class LogicPage(MeasuredPage):
         return f"Open {path} in Perfetto."
 
 
-def _described(span: Span) -> str:
+def _described(span: TimeSpan) -> str:
     where, why = f" at {span.place}" * bool(span.place), f", for {span.cause}" * bool(span.cause)
     return f"{span.name}{where}{why}: {with_ms(span.ms)}"

@@ -7,8 +7,8 @@ import PIL.Image
 from coir.core.errors import UsageError
 from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh
 from coir.debugger.palette import AMBER, DIM, RED
-from coir.debugger.profiler.draw_report import HEAT, AtlasPage, Picture
-from coir.debugger.widgets.bitmap import Bitmap
+from coir.debugger.profiler.draw_report import HEAT, AtlasPage, DrawReport
+from coir.debugger.widgets.bitmap import PixelView
 from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.marks import spell, spell_bytes
 from coir.debugger.widgets.table import Field, Table
@@ -26,7 +26,7 @@ class RenderPage(MeasuredPage):
 
     def create(self) -> None:
         super().create()
-        self._picture: Picture | None = None
+        self._picture: DrawReport | None = None
         self._figures = Figures(parent=self.root, name="totals")
         self._count = self.seldom(self._count_now)
         sections = {"Draw calls": self._calls, "Overdraw": self._overdraw, "Atlas": self._atlas}
@@ -66,13 +66,13 @@ class RenderPage(MeasuredPage):
         )
 
     def _overdraw(self, parent: Widget) -> Refresh:
-        bitmap = Bitmap(parent=parent, name="heat", classes="card", grow=1, filter="nearest")
+        bitmap = PixelView(parent=parent, name="heat", classes="card", grow=1, filter="nearest")
         legend = Row(parent=parent, gap=2)
         Label(parent=legend, text="Times painted", classes="note", grow=1)
         for times, color in enumerate(HEAT):
             text, ink = f"{times}{'+' * (times == len(HEAT) - 1)}", "#ffffff" if times < 2 else "#0a0e16"
             Label(parent=legend, text=text, fill=color, text_color=ink, **_KEY)
-        shown: Picture | None = None
+        shown: DrawReport | None = None
 
         def refresh() -> None:
             nonlocal shown
@@ -87,7 +87,7 @@ class RenderPage(MeasuredPage):
     def _atlas(self, parent: Widget) -> Refresh:
         figures = Figures(parent=parent, name="textures")
         chooser = Tabs(parent=parent, name="atlas pages", classes="choice", items=["1"], visible=False)
-        bitmap = Bitmap(parent=parent, name="atlas", classes="card", grow=1)
+        bitmap = PixelView(parent=parent, name="atlas", classes="card", grow=1)
         shown: object = None
 
         def refresh() -> None:

@@ -28,7 +28,7 @@ class DrawCall(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class DrawReport:
     calls: list[DrawCall]
     layers: NDArray[np.uint8]
     """How often each pixel was painted, up to 255. The top row is first."""
@@ -57,7 +57,9 @@ class Picture:
         return _PALETTE.take(layers, mode="clip").view(np.uint8).reshape(*layers.shape, 4)
 
 
-def picture_of(stage: Stage, drawn: DrawList, fragments: Sequence[int], layers: NDArray[np.uint8]) -> Picture:
+def picture_of(
+    stage: Stage, drawn: DrawList, fragments: Sequence[int], layers: NDArray[np.uint8]
+) -> DrawReport:
     rows = {int(drawn.instances[batch.first, 0]) for batch in drawn.batches if batch.kind is not Pass.DRAW}
     names = {node._row: _named(node) for node in (nodes_of(stage) if rows else ()) if node._row in rows}
     calls, following = [], "first of the frame"
@@ -71,7 +73,7 @@ def picture_of(stage: Stage, drawn: DrawList, fragments: Sequence[int], layers: 
         )
         calls.append(DrawCall(f"{'opens' if opens else 'closes'} the clip of {name}", length, 0))
         following = f"{'inside' if opens else 'after'} the clip of {name}"
-    return Picture(calls, layers)
+    return DrawReport(calls, layers)
 
 
 def _named(node: Node) -> str:

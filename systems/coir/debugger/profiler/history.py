@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from coir.core.clock import Clock
-from coir.debugger.profiler.stopwatch import MAX_SPANS, SHORTEST_SPAN, Site, Stopwatch, Stretch
+from coir.debugger.profiler.stopwatch import MAX_SPANS, SHORTEST_SPAN, CallTimer, Site, Stretch
 from coir.debugger.profiler.timeline import SlowFrame
 
 PERIOD, PERIODS = 60, 10
@@ -36,7 +36,7 @@ class History:
     """Observes the engine's meter, and Python's collector."""
 
     def __init__(self, clock: Clock, each_frame: Callable[[], object]) -> None:
-        self.stopwatch = Stopwatch()
+        self.stopwatch = CallTimer()
         self.stopwatch.calibrate()
         self.slow_ms = 0.0
         self.game_ms: deque[float] = deque(maxlen=FRAMES)

@@ -52,7 +52,7 @@ Stretch = tuple[Site, object, float, float]
 """A site, its cause, and when it started and ended."""
 
 
-class Stopwatch:
+class CallTimer:
     """The engine's Probe while the profiler measures."""
 
     def __init__(self) -> None:
@@ -157,7 +157,7 @@ class Stopwatch:
                 function(None)
             return (perf_counter() - start) / 50
 
-        trial = Stopwatch()._timed_at(site := Site("listener", "trial"), bare, "")
+        trial = CallTimer()._timed_at(site := Site("listener", "trial"), bare, "")
         whole, within = min((seconds(trial), site.take()[1] / 50) for _ in range(5))
         self.call_cost = max(whole - min(seconds(bare) for _ in range(5)), 0)
         self._around_call = min(whole - within, self.call_cost)

@@ -13,11 +13,11 @@ import numpy as np
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.system import System
 from coir.debugger.profiler.census import Kindred, by_class, nodes_of
-from coir.debugger.profiler.draw_report import AtlasPage, Picture, pages_of, picture_of
+from coir.debugger.profiler.draw_report import AtlasPage, DrawReport, pages_of, picture_of
 from coir.debugger.profiler.history import History, Pause
 from coir.debugger.profiler.stopwatch import Kind
 from coir.debugger.profiler.timeline import SlowFrame, title, write_trace
-from coir.debugger.profiler.traffic import Flow, Rates, Traffic, by_message
+from coir.debugger.profiler.traffic import Rates, Traffic, TrafficTotals, by_message
 from coir.engine.engine import EngineSystem
 
 if TYPE_CHECKING:
@@ -160,7 +160,7 @@ class ProfilerSystem(System):
 
     # Render
 
-    def picture(self) -> Picture:
+    def picture(self) -> DrawReport:
         """Paints the last frame once more, to count."""
         return picture_of(self._stage, *self._display.count_fragments())
 
@@ -173,7 +173,7 @@ class ProfilerSystem(System):
         """Four for each second, oldest first."""
         return list(self._traffic.rates)
 
-    def messages(self) -> dict[str, tuple[Flow, Flow]]:
+    def messages(self) -> dict[str, tuple[TrafficTotals, TrafficTotals]]:
         """All that was ever sent and received of each message, those with the most bytes first."""
         return by_message(net.stats()) if (net := self._net) else {}
 

@@ -11,7 +11,7 @@ from coir.core.errors import UsageError
 from coir.debugger.profiler.stopwatch import Kind, Stretch
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     name: str
     kind: Kind
     place: str
@@ -37,9 +37,9 @@ class SlowFrame:
         return f"<frame {self.number}: {self.ms:.1f} ms, most of it in {self.culprit.name}>"
 
     @cached_property
-    def spans(self) -> list[Span]:
+    def spans(self) -> list[TimeSpan]:
         """By their start, each before those inside it."""
-        origin, spans = self._stretches[0][2], list[Span]()
+        origin, spans = self._stretches[0][2], list[TimeSpan]()
         around: list[tuple[float, int]] = []
         for site, cause, start, end in sorted(self._stretches, key=lambda each: (each[2], -each[3])):
             while around and around[-1][0] <= start:
@@ -48,14 +48,14 @@ class SlowFrame:
                 end, outer = min(end, around[-1][0]), spans[around[-1][1]]
                 spans[around[-1][1]] = outer._replace(own_ms=outer.own_ms - (end - start) * 1000)
             ms, since = (end - start) * 1000, (start - origin) * 1000
-            spans.append(Span(site.name, site.kind, site.place, title(cause), since, ms, ms, len(around)))
+            spans.append(TimeSpan(site.name, site.kind, site.place, title(cause), since, ms, ms, len(around)))
             around.append((end, len(spans) - 1))
         return spans
 
     @cached_property
-    def culprit(self) -> Span:
+    def culprit(self) -> TimeSpan:
         """The longest span of the function or part that took the most time itself."""
-        totals: dict[tuple[str, str], list[Span]] = {}
+        totals: dict[tuple[str, str], list[TimeSpan]] = {}
         for span in self.spans:
             totals.setdefault((span.name, span.place), []).append(span)
         worst = max(totals.values(), key=lambda all: sum(s.own_ms for s in all if s.kind != "debugger"))

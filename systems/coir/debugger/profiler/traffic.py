@@ -9,7 +9,7 @@ SAMPLES = 120
 WAYS = ("sent", "received")
 
 
-class Flow(NamedTuple):
+class TrafficTotals(NamedTuple):
     """`ms` went on encoding what was sent, or on decoding what was received and on its listeners."""
 
     bytes: float = 0
@@ -20,8 +20,8 @@ class Flow(NamedTuple):
 class Rates(NamedTuple):
     """For each second of real time."""
 
-    sent: Flow
-    received: Flow
+    sent: TrafficTotals
+    received: TrafficTotals
     round_trip_ms: float | None
     """Of the slowest session."""
 
@@ -39,7 +39,9 @@ class Traffic:
         if self._last is not None:
             then, before = self._last
             sent, received = (
-                Flow(*((stats[way][key] - before[way][key]) / (now - then) for key in Flow._fields))
+                TrafficTotals(
+                    *((stats[way][key] - before[way][key]) / (now - then) for key in TrafficTotals._fields)
+                )
                 for way in WAYS
             )
             self.rates.append(Rates(sent, received, slowest_trip_ms(stats["links"])))
@@ -54,8 +56,13 @@ def slowest_trip_ms(links: Iterable[Mapping[str, Any]]) -> float | None:
     return max(trips, default=None)
 
 
-def by_message(stats: Mapping[str, Any]) -> dict[str, tuple[Flow, Flow]]:
+def by_message(stats: Mapping[str, Any]) -> dict[str, tuple[TrafficTotals, TrafficTotals]]:
     """What was sent and received of each, those with the most bytes first."""
-    sent, received = ({name: Flow(**sums) for name, sums in stats[way]["types"].items()} for way in WAYS)
-    both = {name: (sent.get(name, Flow()), received.get(name, Flow())) for name in sent | received}
+    sent, received = (
+        {name: TrafficTotals(**sums) for name, sums in stats[way]["types"].items()} for way in WAYS
+    )
+    both = {
+        name: (sent.get(name, TrafficTotals()), received.get(name, TrafficTotals()))
+        for name in sent | received
+    }
     return dict(sorted(both.items(), key=lambda item: -item[1][0].bytes - item[1][1].bytes))

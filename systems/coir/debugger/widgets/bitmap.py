@@ -11,7 +11,7 @@ LEAST_HEIGHT = 150
 _numbers = count()
 
 
-class Bitmap(Image):
+class PixelView(Image):
     """It takes the room that is left, so a new picture never moves the page."""
 
     def build(self) -> None:

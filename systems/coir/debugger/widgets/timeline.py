@@ -6,7 +6,7 @@ from typing import ClassVar
 from coir.core.input_events import Touch
 from coir.core.kinds import Color, Vector
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, INK, RED, VIOLET, faded
-from coir.debugger.profiler.timeline import Span
+from coir.debugger.profiler.timeline import TimeSpan
 from coir.debugger.widgets.curve import round_up
 from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen
 from coir.gui.layout.box import Area
@@ -23,14 +23,14 @@ class Timeline(Canvas):
     events: ClassVar[Mapping[str, str]] = {"pick": "It was tapped. The span there, or None, is `picked`."}
     is_control = True
 
-    def __init__(self, spans: Sequence[Span], limit_ms: float, *, parent: Widget) -> None:
-        self.picked: Span | None = None
+    def __init__(self, spans: Sequence[TimeSpan], limit_ms: float, *, parent: Widget) -> None:
+        self.picked: TimeSpan | None = None
         self._spans = [span for span in spans if span.depth < MOST_LANES]
         self._limit_ms = limit_ms
         self._length = max(span.start_ms + span.ms for span in spans)
         super().__init__(parent=parent, name="timeline", classes="card")
 
-    def zoom_to(self, span: Span | None) -> None:
+    def zoom_to(self, span: TimeSpan | None) -> None:
         """None shows the whole frame."""
         self.picked = span
         self.invalidate()
@@ -79,7 +79,7 @@ class Timeline(Canvas):
         start = max(self.picked.start_ms - self.picked.ms / 8, 0)
         return start, max(self.picked.ms * 1.25, 0.01)
 
-    def _in_view(self, area: Area) -> list[tuple[Span, float, float]]:
+    def _in_view(self, area: Area) -> list[tuple[TimeSpan, float, float]]:
         (start, length), width = self._view(), area.width
         edges = ((span, span.start_ms - start, span.start_ms + span.ms - start) for span in self._spans)
         return [

@@ -19,7 +19,7 @@ _LONGEST_NAME = 300
 _NAME_THEM = "export it with {tag} in the frames' names"
 
 
-class Tag(NamedTuple):
+class FrameTag(NamedTuple):
     name: str
     first: int
     last: int
@@ -40,17 +40,17 @@ class _Name(NamedTuple):
 
 
 class Timelines:
-    def __init__(self, names: Sequence[str], tags: Sequence[Tag], version: str) -> None:
+    def __init__(self, names: Sequence[str], tags: Sequence[FrameTag], version: str) -> None:
         tag_in = _tag_finder(tags)
         sprites: dict[str, list[_Name]] = {}
         for place, name in enumerate(names):
             parsed = _parsed(place, name[-_LONGEST_NAME:], tag_in)
             sprites.setdefault(parsed.title, []).append(parsed)
-        self._timelines: dict[Tag, _Timeline] = {}
+        self._timelines: dict[FrameTag, _Timeline] = {}
         for frames, own in zip(sprites.values(), _by_sprite(tags, len(sprites)), strict=False):
             self._timelines |= dict.fromkeys(own, _Timeline(frames, own, _renumbers_tags(version)))
 
-    def places(self, tag: Tag) -> list[int]:
+    def places(self, tag: FrameTag) -> list[int]:
         """Of the tag's frames among the file's. Raises a ValueError that says why it has none."""
         if tag not in self._timelines:
             raise ValueError("the file does not tell which of its sprites it is of; export each alone")
@@ -60,7 +60,7 @@ class Timelines:
 class _Timeline:
     """The frames of one sprite. Of layers that were exported apart, a tag plays the first that has it."""
 
-    def __init__(self, names: list[_Name], tags: Sequence[Tag], renumbered: bool) -> None:
+    def __init__(self, names: list[_Name], tags: Sequence[FrameTag], renumbered: bool) -> None:
         self._tags = {tag.name: tag for tag in tags}
         self._named: dict[str, list[_Name]] = {}
         for name in names:
@@ -71,7 +71,7 @@ class _Timeline:
         self._is_numbered = self._numbers is not None and all(name.is_usual for name in names)
         self._alone = [] if self._named else self._exported_alone(tags)
 
-    def places(self, tag: Tag) -> list[int]:
+    def places(self, tag: FrameTag) -> list[int]:
         if self._alone:
             if len(self._alone) > 1:
                 raise ValueError(f"the file holds one tag's frames, but does not tell whose; {_NAME_THEM}")
@@ -89,17 +89,17 @@ class _Timeline:
             raise ValueError(f"it runs from frame {tag.first} to {tag.last}, but the last is {numbers[-1]}")
         return self._some(tag, spanned if fits else [])
 
-    def _some(self, tag: Tag, frames: list[_Name]) -> list[int]:
+    def _some(self, tag: FrameTag, frames: list[_Name]) -> list[int]:
         if not frames:
             raise ValueError(f"none of its frames, {tag.first} to {tag.last}, was exported")
         return [name.place for name in frames]
 
-    def _can_be_in(self, name: _Name, tag: Tag) -> bool:
+    def _can_be_in(self, name: _Name, tag: FrameTag) -> bool:
         """A frame is named after its innermost tag."""
         other = self._tags.get(name.tag or "", tag)
         return other.first <= tag.last and tag.first <= other.last
 
-    def _exported_alone(self, tags: Sequence[Tag]) -> list[Tag]:
+    def _exported_alone(self, tags: Sequence[FrameTag]) -> list[FrameTag]:
         """The tags that may be all that the file holds, since Aseprite then numbers the frames from 0."""
         count = len(self._frames)
         if not self._is_numbered or self._numbers != list(range(count)):
@@ -137,14 +137,14 @@ def _number(match: re.Match[str] | None) -> int | None:
     return int(match["number"]) if match and match["number"] else None
 
 
-def _tag_finder(tags: Iterable[Tag]) -> Callable[[str], str | None]:
+def _tag_finder(tags: Iterable[FrameTag]) -> Callable[[str], str | None]:
     """Finds the tag whose name stands as a word in a frame's name. The longest wins, and then the last."""
     names = sorted({tag.name for tag in tags if tag.name}, key=len, reverse=True)
     words = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, names))})(?![^\W_])")
     return lambda stem: max(reversed(words.findall(stem)), key=len, default=None) or None
 
 
-def _by_sprite(tags: Sequence[Tag], sprites: int) -> list[list[Tag]]:
+def _by_sprite(tags: Sequence[FrameTag], sprites: int) -> list[list[FrameTag]]:
     """Each sprite's tags are listed by their first frames, so the next sprite's begin where those go back."""
     if sprites == 1 or not tags:
         return [list(tags)] if tags else []

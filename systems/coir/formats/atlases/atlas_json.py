@@ -5,12 +5,12 @@ from typing import Any
 
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_json
-from coir.formats.atlases.aseprite import Tag, Timelines
+from coir.formats.atlases.aseprite import FrameTag, Timelines
 from coir.formats.atlases.frames import (
     MAX_TEXTURES,
     Animation,
     AtlasFile,
-    Frame,
+    AtlasFrame,
     check_count,
     number,
     reading,
@@ -97,7 +97,7 @@ def _name(entry: Any, key: str, place: int) -> str:
     return str(entry[key]) if isinstance(entry, dict) and key in entry else f"[{place}]"
 
 
-def _frame(entry: dict[str, Any], page: int) -> Frame:
+def _frame(entry: dict[str, Any], page: int) -> AtlasFrame:
     rect = entry["frame"]
     source, kept = entry.get("sourceSize", rect), entry.get("spriteSourceSize", {"x": 0, "y": 0})
     pivot = entry.get("pivot") or entry.get("anchor")
@@ -106,7 +106,7 @@ def _frame(entry: dict[str, Any], page: int) -> Frame:
     inner_width, inner_height = whole(kept.get("w", width), kept.get("h", height))
     extra = width - inner_width
     padding = extra // 2 if extra == height - inner_height > 0 and extra % 2 == 0 else 0
-    return Frame(
+    return AtlasFrame(
         (x + padding, y + padding),
         (width - 2 * padding, height - 2 * padding),
         whole(source["w"], source["h"]),
@@ -124,11 +124,11 @@ def _add_tags(
     atlas: AtlasFile, tags: list[Any], names: list[str], timed: _Timed, version: str, path: Path
 ) -> None:
     animations = atlas.animations
-    read: list[tuple[Tag, dict[str, Any]]] = []
+    read: list[tuple[FrameTag, dict[str, Any]]] = []
     for place, entry in enumerate(tags):
         name = _name(entry, "name", place)
         with animations.reading(name), reading(f"The tag {name!r}", path):
-            tag = Tag(str(entry["name"]), int(number(entry["from"], 0)), int(number(entry["to"], 0)))
+            tag = FrameTag(str(entry["name"]), int(number(entry["from"], 0)), int(number(entry["to"], 0)))
             if tag.length < 1:
                 raise ValueError(f"it runs from frame {tag.first} to {tag.last}")
             read.append((tag, entry))

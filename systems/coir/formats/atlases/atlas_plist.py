@@ -9,7 +9,7 @@ from coir.core.errors import AssetError
 from coir.formats.atlases.frames import (
     Animation,
     AtlasFile,
-    Frame,
+    AtlasFrame,
     check_count,
     number,
     reading,
@@ -45,7 +45,7 @@ def read_plist_atlas(path: Path) -> AtlasFile:
     return atlas
 
 
-def _frame(entry: dict[str, Any], version: int) -> Frame:
+def _frame(entry: dict[str, Any], version: int) -> AtlasFrame:
     if version == 0:
         x, y, width, height = (number(entry[key]) for key in ("x", "y", "width", "height"))
         shift = [number(entry.get("offsetX", 0)), number(entry.get("offsetY", 0))]
@@ -68,7 +68,7 @@ def _frame(entry: dict[str, Any], version: int) -> Frame:
         left, top = exact[:2]
     corners, anchor = _numbers(entry.get("verticesUV", "")), _numbers(entry.get("anchor", ""))
     indices = [int(index) for index in _numbers(entry.get("triangles", ""))]
-    return Frame(
+    return AtlasFrame(
         whole(x, y),
         whole(width, height),
         whole(*source),

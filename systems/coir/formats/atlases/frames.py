@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from coir.core.errors import AssetError
 from coir.core.kinds import Vector
 from coir.formats.entries import Entries
-from coir.formats.images.pixels import Picture, Pixels
+from coir.formats.images.pixels import DecodedImage, Pixels
 
 MAX_FRAMES = 65_536
 MAX_TEXTURES = 64
@@ -24,7 +24,7 @@ Pair = tuple[int, int]
 Triangle = tuple[Vector, ...]
 
 
-class Frame(NamedTuple):
+class AtlasFrame(NamedTuple):
     """In pixels from the top left."""
 
     place: Pair
@@ -57,7 +57,7 @@ class AtlasFile:
     format: str
     textures: list[str]
     """As the file spells them. A name may be empty."""
-    frames: Entries[str, Frame] = field(default_factory=Entries)
+    frames: Entries[str, AtlasFrame] = field(default_factory=Entries)
     aliases: dict[str, str] = field(default_factory=dict)
     animations: Entries[str, Animation] = field(default_factory=Entries)
     premultiplied: bool = False
@@ -110,19 +110,19 @@ def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, path: Path)
         cause = "No {}x{} frame fits in {}x{} pixels".format(*cell, *texture)
         raise AssetError(cause, "Give the size of one frame.", path=path)
     atlas, places = AtlasFile("grid", [""]), ((x, y) for y in ys for x in xs)
-    atlas.frames.update({str(n): Frame(place, cell, cell) for n, place in enumerate(places)})
+    atlas.frames.update({str(n): AtlasFrame(place, cell, cell) for n, place in enumerate(places)})
     return atlas
 
 
 def cut_frames(
     atlas: AtlasFile, texture_of: Callable[[int], Pixels], density: float, path: Path
-) -> dict[str, Picture]:
+) -> dict[str, DecodedImage]:
     """Each frame gets pixels of its own, so none can bleed into another.
 
     A frame that lies outside its texture, or whose texture cannot be read, becomes a bad entry of `atlas`.
     """
     frames, room = atlas.frames, MAX_CUT_PIXELS
-    cut: dict[Frame, Picture] = {}
+    cut: dict[AtlasFrame, DecodedImage] = {}
     for page in range(len(atlas.textures)):
         on_page = [(name, frame) for name, frame in frames.items() if frame.page == page]
         try:
@@ -146,7 +146,7 @@ def cut_frames(
     return {name: cut[frame] for name, frame in frames.items()}
 
 
-def _cut(frame: Frame, texture: Pixels, density: float) -> Picture:
+def _cut(frame: AtlasFrame, texture: Pixels, density: float) -> DecodedImage:
     (x, y), (width, height), (left, top) = frame.place, frame.size, frame.offset
     across, down = (height, width) if frame.rotated else (width, height)
     if min(x, y, width, height) < 0 or x + across > texture.shape[1] or y + down > texture.shape[0]:
@@ -161,7 +161,7 @@ def _cut(frame: Frame, texture: Pixels, density: float) -> Picture:
     rimmed = np.zeros((max(north + height + south, 1), max(west + width + east, 1), 4), np.uint8)
     rimmed[north : north + height, west : west + width] = np.rot90(pixels) if frame.rotated else pixels
     corner = left - west, full_height - top - height - south
-    return Picture(rimmed, density, (full_width, full_height), corner, frame.pivot)
+    return DecodedImage(rimmed, density, (full_width, full_height), corner, frame.pivot)
 
 
 def _inside(triangles: tuple[Triangle, ...], x: int, y: int, across: int, down: int) -> NDArray[np.bool_]:

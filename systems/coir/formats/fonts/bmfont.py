@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from coir.core.errors import AssetError, CoirError
 from coir.core.reading.files import decoded, read_bytes
 from coir.core.reading.xml import local_name, read_xml
-from coir.formats.fonts.bmfont_binary import MAGIC, Tag, binary_tags
+from coir.formats.fonts.bmfont_binary import MAGIC, FontRecord, binary_tags
 
 MAX_BYTES = 16 << 20
 MAX_PAGES = 256
@@ -107,20 +107,20 @@ def read_bmfont(path: Path) -> FontFile:
         raise AssetError(error.cause, error.remedy, path=path, line=error.line) from None
 
 
-def _text_tags(text: str) -> Iterator[Tag]:
+def _text_tags(text: str) -> Iterator[FontRecord]:
     for line, content in enumerate(re.split(r"\r\n?|\n", text), 1):
         if words := content.split(maxsplit=1):
             values = {key.lower(): quoted or bare for key, quoted, bare in _PAIR.findall(content)}
-            yield Tag(words[0].lower(), values, line)
+            yield FontRecord(words[0].lower(), values, line)
 
 
-def _xml_tags(path: Path) -> Iterator[Tag]:
+def _xml_tags(path: Path) -> Iterator[FontRecord]:
     for element in read_xml(path).iter():
         values = {str(key).lower(): value for key, value in element.items()}
-        yield Tag(local_name(element.tag).lower(), values, element.sourceline)
+        yield FontRecord(local_name(element.tag).lower(), values, element.sourceline)
 
 
-def _assemble(form: str, tags: Iterable[Tag], path: Path) -> FontFile:
+def _assemble(form: str, tags: Iterable[FontRecord], path: Path) -> FontFile:
     font, code_page, stated = FontFile(form), None, 0
     for tag in tags:
         match tag.name:
@@ -165,7 +165,7 @@ def check_some_good(font: FontFile) -> None:
         raise next(iter(font.bad_glyphs.values()))
 
 
-def _add_record(font: FontFile, tag: Tag, code_page: str | None, path: Path) -> None:
+def _add_record(font: FontFile, tag: FontRecord, code_page: str | None, path: Path) -> None:
     code = None
     try:
         if tag.name == "char":
@@ -198,20 +198,20 @@ def _check(font: FontFile) -> None:
         raise AssetError(f"The font has more than {MAX_PAGES} pages", "Export larger pages.")
 
 
-def _glyph(tag: Tag) -> Glyph:
+def _glyph(tag: FontRecord) -> Glyph:
     x, y, width, height = (max(round(_number(tag, key)), 0) for key in ("x", "y", "width", "height"))
     metrics = _number(tag, "xoffset", 0), _number(tag, "yoffset", 0), _number(tag, "xadvance")
     return Glyph(x, y, width, height, *metrics, int(_number(tag, "page", 0)), int(_number(tag, "chnl", 15)))
 
 
-def _code(tag: Tag, key: str, code_page: str | None) -> int:
+def _code(tag: FontRecord, key: str, code_page: str | None) -> int:
     code = int(_number(tag, key, most=1 << 32))
     if code_page and 0x80 <= code <= 0xFF:
         return ord(bytes([code]).decode(code_page, "ignore") or chr(code))
     return STAND_IN if code == 0xFFFFFFFF else code
 
 
-def _number(tag: Tag, key: str, default: float | None = None, most: int = MAX_LENGTH) -> float:
+def _number(tag: FontRecord, key: str, default: float | None = None, most: int = MAX_LENGTH) -> float:
     if (text := tag.values.get(key.lower(), "")) == "":
         if default is None:
             raise AssetError(f"This `{tag.name}` has no {key}", _AGAIN, line=tag.line)

@@ -30,7 +30,7 @@ _CHARSETS = {
 """By the numbers that Windows gives them."""
 
 
-class Tag(NamedTuple):
+class FontRecord(NamedTuple):
     """One line of the text form. Its name and keys are in lower case."""
 
     name: str
@@ -38,7 +38,7 @@ class Tag(NamedTuple):
     line: int | None = None
 
 
-def binary_tags(data: bytes) -> Iterator[Tag]:
+def binary_tags(data: bytes) -> Iterator[FontRecord]:
     """Raises struct.error if the data is cut short."""
     (version,) = struct.unpack_from("B", data, len(MAGIC))
     if version != VERSION:
@@ -53,26 +53,26 @@ def binary_tags(data: bytes) -> Iterator[Tag]:
         start += _BLOCK.size + size
 
 
-def _block_tags(kind: int, block: bytes) -> Iterator[Tag]:
+def _block_tags(kind: int, block: bytes) -> Iterator[FontRecord]:
     if kind == _INFO:
         # BMFont numbers the bits from the highest, and some other exporters from the lowest.
         size, bits, charset, _, aa = struct.unpack_from("<hBBHB", block)
         flags = {"smooth": bool(bits & 0x81), "unicode": bool(bits & 0x42)}
         names = {"face": _names(block[_NAME_AT:])[0], "charset": _CHARSETS.get(charset, "")}
-        yield Tag("info", {"size": size, "aa": aa, **flags, **names})
+        yield FontRecord("info", {"size": size, "aa": aa, **flags, **names})
     elif kind == _COMMON:
         line_height, base, bits, alpha, red = struct.unpack_from("<HH6xBBB", block)
         channels = {"packed": bool(bits), "alphachnl": alpha, "redchnl": red}
-        yield Tag("common", {"lineheight": line_height, "base": base, **channels})
+        yield FontRecord("common", {"lineheight": line_height, "base": base, **channels})
     elif kind == _PAGES:
         for number, name in enumerate(filter(None, _names(block))):
-            yield Tag("page", {"id": number, "file": name})
+            yield FontRecord("page", {"id": number, "file": name})
     elif kind == _CHARS:
         for values in struct.iter_unpack("<I4H3h2B", block):
-            yield Tag("char", dict(zip(_CHAR_KEYS, values, strict=True)))
+            yield FontRecord("char", dict(zip(_CHAR_KEYS, values, strict=True)))
     elif kind == _KERNING:
         for first, second, amount in struct.iter_unpack("<IIh", block):
-            yield Tag("kerning", {"first": first, "second": second, "amount": amount})
+            yield FontRecord("kerning", {"first": first, "second": second, "amount": amount})
 
 
 def _names(block: bytes) -> list[str]:

@@ -15,7 +15,7 @@ _CHANNEL_OF_BIT = {4: 0, 2: 1, 1: 2, 8: 3}
 _RED, _ALPHA = 0, 3
 
 
-class Page:
+class FontPage:
     """`rgba` is as the file has it, since its channels may hold four separate pictures."""
 
     def __init__(self, font: FontFile, rgba: NDArray[np.uint8], multiplied: bool = False) -> None:
@@ -41,7 +41,7 @@ class Page:
         return np.dstack([light, light, light, cover]).astype(np.uint8)
 
 
-class BadGlyphs(Page):
+class BadGlyphs(FontPage):
     """Stands for NO_PAGE. It draws a box for a bad glyph, and reports its error the first time."""
 
     def __init__(self, font: FontFile, report: Callable[[AssetError], object]) -> None:
@@ -57,14 +57,14 @@ class BadGlyphs(Page):
         return box
 
 
-def read_page(font: FontFile, path: Path) -> Page:
+def read_page(font: FontFile, path: Path) -> FontPage:
     from coir.formats.images.image import FORMATS, as_rgba, opened_picture
     from coir.formats.images.pvr import read_pvr
 
     if path.name.lower().endswith(PVR_SUFFIXES):
-        return Page(font, *read_pvr(path))
+        return FontPage(font, *read_pvr(path))
     with opened_picture(path, path, (*FORMATS, "TGA", "DDS")) as picture:
-        return Page(font, np.asarray(as_rgba(picture)))
+        return FontPage(font, np.asarray(as_rgba(picture)))
 
 
 def _only_channel(font: FontFile, rgba: NDArray[np.uint8]) -> int | None:

@@ -13,7 +13,7 @@ Pixels = NDArray[np.uint8]
 """Height x width x 4, top row first, with colour already multiplied by alpha."""
 
 
-class Picture(NamedTuple):
+class DecodedImage(NamedTuple):
     """Pixels, and how they are meant to be shown."""
 
     pixels: Pixels

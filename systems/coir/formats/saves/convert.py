@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from coir.formats.saves.scalars import scalar_for
-from coir.formats.saves.shapes import Option, Shape
+from coir.formats.saves.shapes import Shape, UnionMember
 
 
 def converted(value: Any, shape: Shape) -> Any:
@@ -24,7 +24,7 @@ def converted(value: Any, shape: Shape) -> Any:
     raise ValueError
 
 
-def _to(option: Option, plain: Any) -> Any:
+def _to(option: UnionMember, plain: Any) -> Any:
     kind: Any = option.kind
     if issubclass(kind, Enum):
         return kind(tuple(plain) if isinstance(plain, list) else plain)
@@ -43,7 +43,7 @@ def _to(option: Option, plain: Any) -> Any:
     return msgspec.msgpack.decode(msgspec.msgpack.encode(plain), type=hint)
 
 
-def _declared_dtype(option: Option) -> Any:
+def _declared_dtype(option: UnionMember) -> Any:
     """From `NDArray[np.uint8]`."""
     named = get_args(option.arguments[1]) if len(option.arguments) == 2 else ()
     return named[0] if named and named[0] in np.sctypeDict.values() else None

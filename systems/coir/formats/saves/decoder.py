@@ -40,8 +40,8 @@ from coir.formats.saves.columns import (
 )
 from coir.formats.saves.convert import converted
 from coir.formats.saves.encoder import Encoder
-from coir.formats.saves.objects import Objects, Scope
-from coir.formats.saves.shapes import ANY, Option, Shape, shape_of, spoken, type_name
+from coir.formats.saves.objects import ClassScope, ObjectDecoder
+from coir.formats.saves.shapes import ANY, Shape, UnionMember, shape_of, spoken, type_name
 from coir.formats.saves.untyped import untyped
 
 _ABSTRACT: dict[type, type] = {
@@ -67,9 +67,9 @@ class Decoder:
         protected: Collection[str] = (),
         is_migrated: bool = False,
     ) -> None:
-        self.objects = Objects(self.decode, saved=saved, protected=protected, is_migrated=is_migrated)
+        self.objects = ObjectDecoder(self.decode, saved=saved, protected=protected, is_migrated=is_migrated)
 
-    def decode(self, column: Column, shape: Shape, scope: Scope) -> list[Any]:
+    def decode(self, column: Column, shape: Shape, scope: ClassScope) -> list[Any]:
         if isinstance(column, list):
             return column if shape is ANY else self._plain(column, shape, scope)
         if isinstance(column, Mixed):
@@ -93,7 +93,7 @@ class Decoder:
             return self._members(column, shape, scope)
         return self._records(column, shape, scope)
 
-    def _plain(self, values: list[Any], shape: Shape, scope: Scope) -> list[Any]:
+    def _plain(self, values: list[Any], shape: Shape, scope: ClassScope) -> list[Any]:
         """For scalars, and for lists and dicts of plain values."""
         kinds = set(map(type, values))
         if shape is ANY or all(_is_unlimited(kind, shape) for kind in kinds):
@@ -116,7 +116,7 @@ class Decoder:
                 raise MisfitError(index, f"is {value!r:.40}, which its field's type does not allow")
         return values
 
-    def _sequences(self, column: Sequences, shape: Shape, scope: Scope) -> list[Any]:
+    def _sequences(self, column: Sequences, shape: Shape, scope: ClassScope) -> list[Any]:
         kind = stored_kind = SEQUENCES[column.type]
         options = [option for option in shape if not is_typeddict(option.kind) and _takes(option, kind)]
         if not options:
@@ -135,7 +135,7 @@ class Decoder:
         except TypeError:
             raise MisfitError(0, "holds what cannot be in a set") from None
 
-    def _tuple_items(self, column: Sequences, hints: tuple[Any, ...], scope: Scope) -> list[Any]:
+    def _tuple_items(self, column: Sequences, hints: tuple[Any, ...], scope: ClassScope) -> list[Any]:
         size = len(hints)
         if set(column.lengths) - {size}:
             index = next(index for index, length in enumerate(column.lengths) if length != size)
@@ -150,7 +150,7 @@ class Decoder:
                     items[place::size] = self.decode(part, shape_of(hint), scope)
             return items
 
-    def _mappings(self, column: Mappings, shape: Shape, scope: Scope) -> list[Any]:
+    def _mappings(self, column: Mappings, shape: Shape, scope: ClassScope) -> list[Any]:
         kind = MAPPINGS[column.type]
         typed_dicts = [option for option in shape if is_typeddict(option.kind)]
         options = [option for option in shape if option not in typed_dicts and _takes(option, kind)]
@@ -170,7 +170,7 @@ class Decoder:
             values = self.decode(column.values, shape_of(*hints), scope)
         return mappings_of(kind, keys, values, column)
 
-    def _typed_dicts(self, column: Mappings, options: list[Option], scope: Scope) -> list[Any]:
+    def _typed_dicts(self, column: Mappings, options: list[UnionMember], scope: ClassScope) -> list[Any]:
         """A key that is not declared stays in the dict."""
         kinds: list[Any] = [option.kind for option in options]
         hints = list(map(hints_of, kinds))
@@ -193,7 +193,7 @@ class Decoder:
                 raise MisfitError(index, f"has no {min(missing[0])!r}")
         return dicts
 
-    def _as_objects(self, column: Sequences | Mappings, shape: Shape, scope: Scope) -> list[Any]:
+    def _as_objects(self, column: Sequences | Mappings, shape: Shape, scope: ClassScope) -> list[Any]:
         """For dicts and lists where a class is declared, as a migration or a script leaves them."""
         is_list = isinstance(column, Sequences)
         classes: list[Any] = [
@@ -212,7 +212,7 @@ class Decoder:
         objects = self.decode(Encoder().encode(stored), shape, scope._replace(converts=True))
         return objects if scope.converts else self.decode(column, ANY, scope)
 
-    def _members(self, column: Members, shape: Shape, scope: Scope) -> list[Any]:
+    def _members(self, column: Members, shape: Shape, scope: ClassScope) -> list[Any]:
         kind = self.objects.enum_for(column.type, shape, scope)
         if kind is None:
             return self._convert(column, shape, scope)
@@ -223,7 +223,7 @@ class Decoder:
                 raise MisfitError(index, f"is {member}, which its field's type does not allow")
         return members
 
-    def _records(self, column: Records, shape: Shape, scope: Scope) -> list[Any]:
+    def _records(self, column: Records, shape: Shape, scope: ClassScope) -> list[Any]:
         if (objects := self.objects.decode(column, shape, scope)) is not None:
             return objects
         stored = untyped(column, "stored")
@@ -233,7 +233,7 @@ class Decoder:
         values = self.decode(Encoder().encode(bare), shape, scope)
         return values if scope.converts or shape is ANY else self.decode(column, ANY, scope)
 
-    def _convert(self, column: Column, shape: Shape, scope: Scope) -> list[Any]:
+    def _convert(self, column: Column, shape: Shape, scope: ClassScope) -> list[Any]:
         """For values of a type that is not declared, but that could be converted to one that is."""
         values = column if isinstance(column, list) else untyped(column, "standard")
         results = []
@@ -254,7 +254,7 @@ def _described(value: object) -> str:
     return "None" if value is None else f"of type {type_name(type(value))}"
 
 
-def _takes(option: Option, kind: type) -> bool:
+def _takes(option: UnionMember, kind: type) -> bool:
     return not is_typeddict(option.kind) and issubclass(
         kind, (option.kind, *_STANDS_FOR.get(option.kind, ()))
     )
@@ -265,7 +265,7 @@ def _is_unlimited(kind: type, shape: Shape) -> bool:
     return is_scalar and any(_takes(it, kind) and not (it.choices or it.limits) for it in shape)
 
 
-def _is_within(option: Option, value: object) -> bool:
+def _is_within(option: UnionMember, value: object) -> bool:
     if option.choices is not None and value not in option.choices:
         return False
     try:
@@ -276,7 +276,7 @@ def _is_within(option: Option, value: object) -> bool:
     return True
 
 
-def _is_fixed_tuple(option: Option) -> bool:
+def _is_fixed_tuple(option: UnionMember) -> bool:
     return option.kind is tuple and bool(option.arguments) and Ellipsis not in option.arguments
 
 

@@ -30,7 +30,7 @@ Remake = Callable[[], list[Any]]
 _DECLARE = "Declare the type of the field that holds it, as in `bag: list[Item]`."
 
 
-class Scope(NamedTuple):
+class ClassScope(NamedTuple):
     """What holds for one place in the data."""
 
     packages: tuple[str, ...] = ()
@@ -53,10 +53,10 @@ class Unknown(NamedTuple):
     """False if an earlier run found it, and saved it again."""
 
 
-class Objects:
+class ObjectDecoder:
     def __init__(
         self,
-        decode: Callable[[Column, Shape, Scope], list[Any]],
+        decode: Callable[[Column, Shape, ClassScope], list[Any]],
         *,
         saved: Mapping[str, type] | None = None,
         protected: Collection[str] = (),
@@ -71,7 +71,7 @@ class Objects:
         self._is_migrated = is_migrated
         self._records: dict[type, RecordClass] = {}
 
-    def enum_for(self, name: str, shape: Shape, scope: Scope) -> Any:
+    def enum_for(self, name: str, shape: Shape, scope: ClassScope) -> Any:
         """None if `shape` has no enum for it."""
         if shape is ANY:
             return self._undeclared(name, scope)
@@ -81,7 +81,7 @@ class Objects:
             return declared[0]
         return kind and self._confirmed(name, kind, shape)
 
-    def decode(self, column: Records, shape: Shape, scope: Scope) -> list[Any] | None:
+    def decode(self, column: Records, shape: Shape, scope: ClassScope) -> list[Any] | None:
         """None if `shape` has no class for them."""
         lineage = column.layout.lineage
         if shape is not ANY:
@@ -104,7 +104,7 @@ class Objects:
             self._records[kind] = RecordClass(kind)
         return self._records[kind]
 
-    def _undeclared(self, name: str, scope: Scope) -> Any:
+    def _undeclared(self, name: str, scope: ClassScope) -> Any:
         if self._saved is not None and not scope.in_object:
             return self._saved[name]  # The class that will be given to `load` declares it.
         kind = find_in(name, scope.packages)
@@ -114,7 +114,7 @@ class Objects:
             raise MisfitError(0, f"is a {short(name)}, a class that cannot be found again", _DECLARE)
         return kind
 
-    def _declared(self, column: Records, shape: Shape, scope: Scope) -> Any:
+    def _declared(self, column: Records, shape: Shape, scope: ClassScope) -> Any:
         lineage = column.layout.lineage
         bases = [
             option.kind for option in shape if option.kind.__module__ not in ("builtins", "collections.abc")
@@ -164,7 +164,7 @@ class Objects:
         raise MisfitError(0, f"does not say whether it is {spoken(shape)}")
 
     def _make(
-        self, record: RecordClass, column: Records, arguments: Mapping[Any, Any], scope: Scope
+        self, record: RecordClass, column: Records, arguments: Mapping[Any, Any], scope: ClassScope
     ) -> list[Any]:
         kind, count = record.kind, column.count
         packages = tuple(dict.fromkeys((package_of(kind), *scope.packages)))
@@ -212,7 +212,7 @@ class Objects:
         is_derived = name in record.not_in_init and not is_as_saved
         return self._saved is not None or is_derived or f"{record.kind.__name__}.{name}" in self.protected
 
-    def _remaker(self, part: Column, shape: Shape, scope: Scope) -> Remake | None:
+    def _remaker(self, part: Column, shape: Shape, scope: ClassScope) -> Remake | None:
         """Decodes `part` as it is now, even if its lists are changed meanwhile. None in a check."""
         if self._saved is None:
             return partial(self._decode, deepcopy(part), shape, scope)

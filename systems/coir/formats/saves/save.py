@@ -40,7 +40,7 @@ class Heading(msgspec.Struct, frozen=True):
     saved_at: Annotated[float, msgspec.Meta(ge=0, le=_YEAR_3000)]
 
 
-class Listing(Heading, frozen=True):
+class SaveIndex(Heading, frozen=True):
     writer: str
     """Tells one running copy of the game from another."""
     summary: msgspec.Raw
@@ -50,7 +50,7 @@ class Listing(Heading, frozen=True):
         return [msgspec.msgpack.decode(packed)] if self.format == 1 else column_in(packed)
 
 
-class Save(Listing, frozen=True, omit_defaults=True):
+class Save(SaveIndex, frozen=True, omit_defaults=True):
     data: msgspec.Raw
     fields: dict[str, list[str]] = {}
     """The fields of each class in the data."""
@@ -78,14 +78,14 @@ def read_save(path: Path) -> Heading | None:
         raise DamagedError from None
 
 
-def read_listing(path: Path) -> Listing | None:
+def read_listing(path: Path) -> SaveIndex | None:
     """Reads the index alone. None unless it is good and the file has the size that it gives."""
     with suppress(OSError, struct.error, ValueError, RecursionError), path.open("rb") as file:
         key, length, size, checksum = _INDEX.unpack(file.read(_INDEX.size))
         if key == _INDEX_KEY and _INDEX_NUMBERS <= length <= size == os.fstat(file.fileno()).st_size:
             content = file.read(length - _INDEX_NUMBERS)
             if crc32(content) == checksum:
-                listing = msgspec.msgpack.decode(content, type=Listing)
+                listing = msgspec.msgpack.decode(content, type=SaveIndex)
                 return listing if listing.format == FORMAT else None
     return None
 
@@ -96,7 +96,9 @@ def encode_save(save: Heading) -> bytes:
         raise BadValueError(f"The save is larger than {MAX_BYTES >> 20} MB", "Split it between slots.")
     if not (isinstance(save, Save) and save.format == FORMAT):
         return _seal(body) + body
-    listing = pack({name: value for name, value in asdict(save).items() if name in Listing.__struct_fields__})
+    listing = pack(
+        {name: value for name, value in asdict(save).items() if name in SaveIndex.__struct_fields__}
+    )
     entries = memoryview(body)[1:]
     size = _INDEX.size + len(listing) + len(entries)
     index = _INDEX.pack(_INDEX_KEY, _INDEX_NUMBERS + len(listing), size, crc32(listing))[_BODY + 1 :]

@@ -10,7 +10,7 @@ import msgspec
 _WRAPPERS = typing.Final, typing.Required, typing.NotRequired, typing.ClassVar
 
 
-class Option(NamedTuple):
+class UnionMember(NamedTuple):
     """One side of a union."""
 
     kind: type
@@ -20,8 +20,8 @@ class Option(NamedTuple):
     limits: tuple[msgspec.Meta, ...] = ()
 
 
-Shape = tuple[Option, ...]
-ANY: Shape = (Option(object),)
+Shape = tuple[UnionMember, ...]
+ANY: Shape = (UnionMember(object),)
 
 
 def shape_of(*hints: Any) -> Shape:
@@ -51,7 +51,7 @@ def type_name(kind: type) -> str:
     return "None" if kind is type(None) else kind.__name__
 
 
-def _options(hint: Any) -> Iterator[Option]:
+def _options(hint: Any) -> Iterator[UnionMember]:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is typing.Union or origin is types.UnionType:
         yield from shape_of(*arguments)
@@ -62,7 +62,7 @@ def _options(hint: Any) -> Iterator[Option]:
         yield from _options(arguments[0])
     elif origin is typing.Literal:
         for kind in dict.fromkeys(map(type, arguments)):
-            yield Option(kind, choices=tuple(each for each in arguments if type(each) is kind))
+            yield UnionMember(kind, choices=tuple(each for each in arguments if type(each) is kind))
     elif isinstance(hint, typing.NewType):
         yield from _options(hint.__supertype__)
     elif isinstance(hint, typing.TypeVar):
@@ -71,11 +71,11 @@ def _options(hint: Any) -> Iterator[Option]:
         given = dict(zip(alias.__type_params__, arguments, strict=False))
         yield from _options(with_arguments(alias.__value__, given))
     elif hint is None:
-        yield Option(type(None))
+        yield UnionMember(type(None))
     elif isinstance(alias, type) and alias is not Any and not _is_protocol(alias):
-        yield Option(alias, arguments)
+        yield UnionMember(alias, arguments)
     else:
-        yield Option(object)
+        yield UnionMember(object)
 
 
 def _is_protocol(kind: type) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from coir.core.reading.files import read_bytes
-from coir.formats.sounds.contents import MAX_BYTES, Contents, cut_short
+from coir.formats.sounds.contents import MAX_BYTES, SoundContents, cut_short
 from coir.formats.sounds.mpeg import mpeg_contents
 
 MAGICS = b"RIFF", b"RIFX", b"RF64", b"FORM"
@@ -21,7 +21,7 @@ _MPEG_FORMAT = 0x55
 _CHUNK_NAME = re.compile(rb"[A-Za-z_(][\w )]{3}")
 
 
-def chunked_contents(file: BinaryIO, path: Path) -> Contents:
+def chunked_contents(file: BinaryIO, path: Path) -> SoundContents:
     end, header = path.stat().st_size, file.read(12)
     order: _Order = "big" if header.startswith((b"RIFX", b"FORM")) else "little"
     stated_end, long_size, is_mpeg = 8 + int.from_bytes(header[4:8], order), 0, False
@@ -41,16 +41,16 @@ def chunked_contents(file: BinaryIO, path: Path) -> Contents:
                 raise cut_short(f"it holds {held:,} of the {size:,} bytes that its header states", path)
             if is_mpeg:
                 data = file.read(held if unset else size)
-                return Contents(mpeg_contents(data, path, data).parts)
+                return SoundContents(mpeg_contents(data, path, data).parts)
             if not size and name == b"SSND":
-                return Contents((path,), streamable=False)
+                return SoundContents((path,), streamable=False)
             if not size and held and not _is_chunk(file.read(8), held, order):
                 data = read_bytes(path, MAX_BYTES)
                 sized = header[:4], (end - 8).to_bytes(4, order), data[8 : start - 4], held.to_bytes(4, order)
-                return Contents((b"".join((*sized, data[start:])),), streamable=False)
+                return SoundContents((b"".join((*sized, data[start:])),), streamable=False)
     if names and names.isdisjoint(_SAMPLES) and end < stated_end:
         raise cut_short("it ends before its samples begin", path)
-    return Contents((path,), has_loop_points=b"smpl" in names)
+    return SoundContents((path,), has_loop_points=b"smpl" in names)
 
 
 def _chunks(file: BinaryIO, order: _Order) -> Iterator[tuple[bytes, int, int]]:

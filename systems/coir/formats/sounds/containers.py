@@ -5,14 +5,14 @@ from pathlib import Path
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_bytes
 from coir.formats.sounds import chunks, flac, ogg
-from coir.formats.sounds.contents import MAX_BYTES, Contents, id3_size
+from coir.formats.sounds.contents import MAX_BYTES, SoundContents, id3_size
 from coir.formats.sounds.mpeg import mpeg_contents
 
 _LEFT_TO_THE_DECODER = b"caff", b".snd", b"riff"
 """CAF, AU and Wave64."""
 
 
-def read_contents(path: Path) -> Contents:
+def read_contents(path: Path) -> SoundContents:
     """Raises an AssetError if the framing shows that the file is cut short."""
     try:
         with path.open("rb") as file:
@@ -26,12 +26,12 @@ def read_contents(path: Path) -> Contents:
         raise AssetError(cause, "Check its name and permissions.", path=path) from None
     if header.startswith(flac.MAGIC):
         if flac.states_length(header):
-            return Contents((path,))
-        return Contents((flac.with_length(read_bytes(path, MAX_BYTES)[start:], path),))
+            return SoundContents((path,))
+        return SoundContents((flac.with_length(read_bytes(path, MAX_BYTES)[start:], path),))
     if header.startswith(ogg.MAGIC):
         return ogg.ogg_contents(read_bytes(path, MAX_BYTES), path)
     if header.startswith((*chunks.MAGICS, *_LEFT_TO_THE_DECODER)):
-        return Contents((path,))
+        return SoundContents((path,))
     if header.startswith(b"ftyp", 4):
         raise AssetError("The file is an MP4 or M4A", "Export it as WAV, Ogg, MP3 or FLAC.", path=path)
     return mpeg_contents(read_bytes(path, MAX_BYTES), path, path)

@@ -9,7 +9,7 @@ MAX_BYTES = 1 << 30
 COPY_AGAIN = "Copy or export it again."
 
 
-class Contents(NamedTuple):
+class SoundContents(NamedTuple):
     parts: tuple[Path | bytes, ...]
     """Whole sound files, to be played one after another: the file itself, or copies with true headers."""
     streamable: bool = True

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from coir.formats.sounds.contents import Contents, cut_short, id3_size
+from coir.formats.sounds.contents import SoundContents, cut_short, id3_size
 
 _RATES = 44_100, 48_000, 32_000
 _RATE_DIVISORS = {3: 1, 2: 2, 0: 4}
@@ -52,14 +52,14 @@ class _Run:
     frames: list[memoryview]
 
 
-def mpeg_contents(data: bytes, path: Path, original: Path | bytes) -> Contents:
+def mpeg_contents(data: bytes, path: Path, original: Path | bytes) -> SoundContents:
     """`original` is what the decoder is given where the data needs no mending."""
     end = _end_of_frames(data)
     if (start := _next_frame(data, 0, end, _LONGEST_JUNK)) is None:
-        return Contents((original,))
+        return SoundContents((original,))
     stated = _stated_length(data, start)
     if stated and stated.is_xing and stated.size == end - start:
-        return Contents((original,))
+        return SoundContents((original,))
     runs, partial, has_gaps = _runs(data, start, end)
     found, tagged = sum(len(run.frames) for run in runs), end < len(data)
     # Encoders differ on whether the frame that states the length counts itself.
@@ -71,13 +71,13 @@ def mpeg_contents(data: bytes, path: Path, original: Path | bytes) -> Contents:
     if partial and not tagged and not (stated and found == stated.frames + 1):
         raise cut_short("it ends in the middle of a frame", path)
     if not runs:
-        return Contents((original,))
+        return SoundContents((original,))
     if stated and stated.is_xing and found == stated.frames + 1 and len(runs) == 1:
-        return Contents((b"".join(runs[0].frames),))
+        return SoundContents((b"".join(runs[0].frames),))
     if stated:
         del runs[0].frames[0]
     parts = tuple(_with_length(run) for run in runs if run.frames)
-    return Contents(parts or (original,), streamable=len(runs) == 1)
+    return SoundContents(parts or (original,), streamable=len(runs) == 1)
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from coir.core.errors import AssetError
-from coir.formats.sounds.contents import COPY_AGAIN, Contents, cut_short
+from coir.formats.sounds.contents import COPY_AGAIN, SoundContents, cut_short
 from coir.formats.sounds.flac import with_length
 
 MAGIC = b"OggS"
@@ -26,7 +26,7 @@ class _Stream:
     ended: bool = False
 
 
-def ogg_contents(data: bytes, path: Path) -> Contents:
+def ogg_contents(data: bytes, path: Path) -> SoundContents:
     streams = _sound_streams(data, path)
     if not streams:
         remedy = "Export it as Ogg Vorbis."
@@ -35,8 +35,8 @@ def ogg_contents(data: bytes, path: Path) -> Contents:
         raise cut_short("its last page is missing", path)
     is_plain = len(streams) == 1 and sum(map(len, streams[0].pages)) == len(data)
     if is_plain and not streams[0].is_flac:
-        return Contents((path,))
-    return Contents(tuple(_alone(stream, path) for stream in streams), streamable=len(streams) == 1)
+        return SoundContents((path,))
+    return SoundContents(tuple(_alone(stream, path) for stream in streams), streamable=len(streams) == 1)
 
 
 def _sound_streams(data: bytes, path: Path) -> list[_Stream]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.formats.tiled.record import MAX_NUMBER, Record
+from coir.formats.tiled.record import MAX_NUMBER, TiledElement
 
 Cell = tuple[int, int]
 """Column and row, from the top left, as Tiled shows them."""
@@ -27,7 +27,7 @@ class CellReader:
     def __init__(self) -> None:
         self._left = MAX_CELLS
 
-    def read(self, layer: Record) -> Chunks:
+    def read(self, layer: TiledElement) -> Chunks:
         """The arrays are read-only, since every user of the map shares them."""
         chunks: Chunks = {}
         for part, column, row in _parts(layer):
@@ -63,8 +63,8 @@ def distinct_gids(layers: Iterable[Chunks]) -> set[int]:
     return found - {0}
 
 
-def _parts(layer: Record) -> Iterator[tuple[Record, int, int]]:
-    def place(part: Record) -> Cell:
+def _parts(layer: TiledElement) -> Iterator[tuple[TiledElement, int, int]]:
+    def place(part: TiledElement) -> Cell:
         return part.whole("x", 0, -MAX_NUMBER), part.whole("y", 0, -MAX_NUMBER)
 
     column, row = place(layer)
@@ -76,7 +76,7 @@ def _parts(layer: Record) -> Iterator[tuple[Record, int, int]]:
         yield chunk, column + across, row + down
 
 
-def _decoded(layer: Record, part: Record, width: int, height: int) -> NDArray[Any]:
+def _decoded(layer: TiledElement, part: TiledElement, width: int, height: int) -> NDArray[Any]:
     data, count = part.values.get("data", []), width * height
     encoding = layer.choice("encoding", "csv", "base64")
     try:
@@ -95,7 +95,7 @@ def _decoded(layer: Record, part: Record, width: int, height: int) -> NDArray[An
     return gids.reshape(height, width)
 
 
-def _unpacked(layer: Record, data: bytes, most: int) -> bytes:
+def _unpacked(layer: TiledElement, data: bytes, most: int) -> bytes:
     match layer.choice("compression", "", "zlib", "gzip", "zstd"):
         case "":
             return data

@@ -6,7 +6,7 @@ from pathlib import Path
 from coir.core.errors import AssetError
 from coir.core.reading.files import head, read_json
 from coir.core.reading.xml import read_xml
-from coir.formats.tiled.record import SAVE_AGAIN, Record
+from coir.formats.tiled.record import SAVE_AGAIN, TiledElement
 from coir.formats.tiled.tmx import as_json
 
 MAX_JSON_BYTES = 64 << 20
@@ -24,7 +24,7 @@ def is_map(path: Path) -> bool:
     return bool(_XML_MAP.search(head(path)))
 
 
-def open_record(name: str, path: Path, kind: str) -> Record:
+def open_record(name: str, path: Path, kind: str) -> TiledElement:
     """`kind` is map, tileset or template."""
     if path.suffix.lower() in _JSON_SUFFIXES:
         values = read_json(path, MAX_JSON_BYTES, SAVE_AGAIN)
@@ -34,4 +34,4 @@ def open_record(name: str, path: Path, kind: str) -> Record:
         values, found = as_json(root), root.tag
     if found != kind:
         raise AssetError(f"The file is not a Tiled {kind}", f"Give a {kind} that Tiled saved.", path=path)
-    return Record(values, kind, name, path)
+    return TiledElement(values, kind, name, path)

@@ -12,7 +12,7 @@ from coir.formats.tiled.cells import Cell
 
 
 @dataclass(frozen=True)
-class Grid:
+class MapGrid:
     """Orthogonal. Each subclass gives the sums of another orientation, in Tiled's pixels with y down."""
 
     columns: int
@@ -52,7 +52,7 @@ class Grid:
         """Columns and rows that include every cell whose box meets `area`."""
         corners = product((area.x, area.right), (self.size[1] - area.y, self.size[1] - area.top))
         columns, rows = zip(*(self._fractional(x, y) for x, y in corners), strict=True)
-        spare = 0 if type(self) is Grid else 1
+        spare = 0 if type(self) is MapGrid else 1
         return (
             range(math.floor(min(columns)) - spare, math.floor(max(columns)) + 1 + spare),
             range(math.floor(min(rows)) - spare, math.floor(max(rows)) + 1 + spare),
@@ -77,7 +77,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class IsometricGrid(Grid):
+class IsometricGrid(MapGrid):
     @cached_property
     def outline(self) -> tuple[Vector, ...]:
         width, height = self.cell_size
@@ -100,7 +100,7 @@ class IsometricGrid(Grid):
 
 
 @dataclass(frozen=True)
-class StaggeredGrid(Grid):
+class StaggeredGrid(MapGrid):
     """Every other row or column is shifted by half a cell. Cells are hexagons, or diamonds with no `side`."""
 
     shifts_columns: bool

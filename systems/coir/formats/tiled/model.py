@@ -13,21 +13,21 @@ from coir.core.geometry import Rect
 from coir.core.kinds import Color, Vector
 from coir.formats.entries import fresh
 from coir.formats.tiled.cells import CHUNK, Chunks
-from coir.formats.tiled.grid import Grid
+from coir.formats.tiled.grid import MapGrid
 from coir.formats.tiled.properties import NO_PROPERTIES, Properties
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
 ID_BITS = TURN_120 - 1
 
 
-class Picture(NamedTuple):
+class ImageReference(NamedTuple):
     name: str
     """Of an asset. It is empty where the map holds the file itself, as `data`."""
     transparent: Color | None = None
     data: bytes = b""
 
 
-class Frame(NamedTuple):
+class TileFrame(NamedTuple):
     id: int
     milliseconds: int
 
@@ -36,9 +36,9 @@ class Frame(NamedTuple):
 class TileDetails:
     type: str = ""
     properties: Properties = field(default_factory=lambda: NO_PROPERTIES)
-    frames: tuple[Frame, ...] = ()
+    frames: tuple[TileFrame, ...] = ()
     shapes: tuple[MapObject, ...] = ()
-    picture: Picture | None = None
+    picture: ImageReference | None = None
     part: tuple[int, int, int, int] = (0, 0, 0, 0)
     """Of its own picture, from the top left. No width or height means the whole."""
 
@@ -53,7 +53,7 @@ class Tileset:
     properties: Properties
     first_gid: int
     tile_size: tuple[int, int]
-    picture: Picture | None
+    picture: ImageReference | None
     """None for a collection, whose tiles each have their own."""
     margin: int
     spacing: int
@@ -71,7 +71,7 @@ class Tileset:
     def __repr__(self) -> str:
         return f"<Tileset {self.name!r}>"
 
-    def pictures(self) -> list[Picture]:
+    def pictures(self) -> list[ImageReference]:
         """Its own, and then its tiles'."""
         return list(filter(None, [self.picture, *(details.picture for details in self.details.values())]))
 
@@ -196,7 +196,7 @@ class LayerData:
     chunks: Chunks = field(default_factory=dict)
     objects: tuple[MapObject, ...] = ()
     top_down: bool = True
-    picture: Picture | None = None
+    picture: ImageReference | None = None
     repeat: tuple[bool, bool] = (False, False)
     layers: tuple[LayerData, ...] = ()
 
@@ -207,7 +207,7 @@ class LayerData:
             yield from layer.walk()
 
 
-class LeftOut(NamedTuple):
+class BadEntry(NamedTuple):
     """A layer or an object that could not be read."""
 
     keys: tuple[str | int, ...]
@@ -221,7 +221,7 @@ class MapData:
     orientation: str
     render_order: str
     infinite: bool
-    grid: Grid
+    grid: MapGrid
     background: Color | None
     parallax_origin: Vector
     tilesets: tuple[Tileset, ...]
@@ -229,8 +229,8 @@ class MapData:
     """A group with the map's own properties and layers."""
     files: tuple[str, ...]
     """The assets that it was read from: its own, its tilesets and its templates."""
-    bad_layers: tuple[LeftOut, ...] = ()
-    bad_objects: tuple[LeftOut, ...] = ()
+    bad_layers: tuple[BadEntry, ...] = ()
+    bad_objects: tuple[BadEntry, ...] = ()
 
     def check_layer(self, name: str) -> None:
         """Raises the error of a bad layer that has this name or path, or that holds the path."""
@@ -244,7 +244,7 @@ class MapData:
             if key in keys:
                 raise fresh(error)
 
-    def pictures(self) -> list[Picture]:
+    def pictures(self) -> list[ImageReference]:
         found = [layer.picture for layer in self.root.walk()]
         for tileset in self.tilesets:
             found += tileset.pictures()

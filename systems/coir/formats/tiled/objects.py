@@ -6,7 +6,7 @@ from collections.abc import Callable
 from coir.core.kinds import Vector
 from coir.formats.tiled.model import MapObject, ObjectText, Tile
 from coir.formats.tiled.properties import Properties, merged
-from coir.formats.tiled.record import Record
+from coir.formats.tiled.record import TiledElement
 
 SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 _QUARTER_STEPS = 8
@@ -14,7 +14,7 @@ _QUARTER_STEPS = 8
 
 
 def place_object(
-    record: Record,
+    record: TiledElement,
     properties: Properties,
     project: Callable[[float, float], Vector],
     tile: Tile | None = None,
@@ -78,7 +78,7 @@ def _box(position: Vector, size: Vector, anchor: Vector, shift: Vector) -> list[
     ]
 
 
-def _outline(record: Record, shape: str, width: float, height: float) -> list[Vector]:
+def _outline(record: TiledElement, shape: str, width: float, height: float) -> list[Vector]:
     match shape:
         case "point":
             return [(0, 0)]
@@ -101,7 +101,7 @@ def _rounded(width: float, height: float, across: float, down: float) -> list[Ve
     return list(dict.fromkeys(points))
 
 
-def _text(record: Record) -> ObjectText:
+def _text(record: TiledElement) -> ObjectText:
     return ObjectText(
         text=record.text("text"),
         font_family=record.text("fontfamily", "sans-serif"),

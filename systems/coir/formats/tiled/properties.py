@@ -8,7 +8,7 @@ from typing import Any
 from coir.core.errors import AssetError
 from coir.core.kinds import FLOAT, INT
 from coir.formats.entries import Entries, LimitError
-from coir.formats.tiled.record import Record
+from coir.formats.tiled.record import TiledElement
 
 Properties = Mapping[str, Any]
 Beside = Callable[[str, str], str]
@@ -40,7 +40,7 @@ class _WithBadOnes(Mapping[str, Any]):
         return repr({**self.entries, **self.entries.bad})
 
 
-def read_properties(record: Record, beside: Beside, key: str = "properties") -> Properties:
+def read_properties(record: TiledElement, beside: Beside, key: str = "properties") -> Properties:
     if key not in record:
         return NO_PROPERTIES
     if isinstance(by_name := record.values.get(key), dict):  # As JSON had them before Tiled 1.2.
@@ -85,7 +85,7 @@ def _read_only(found: Entries[str, Any]) -> Properties:
     return MappingProxyType(dict(found)) if found else NO_PROPERTIES
 
 
-def _value(entry: Record, beside: Beside) -> Any:
+def _value(entry: TiledElement, beside: Beside) -> Any:
     raw = entry.values.get("value")
     match entry.text("type"):
         case "bool":

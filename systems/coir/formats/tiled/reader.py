@@ -13,11 +13,11 @@ from coir.core.kinds import Vector
 from coir.formats.entries import Entries, LimitError, fresh
 from coir.formats.tiled.cells import CellReader
 from coir.formats.tiled.files import open_record
-from coir.formats.tiled.grid import Grid, IsometricGrid, StaggeredGrid
-from coir.formats.tiled.model import ID_BITS, LayerData, LeftOut, MapData, MapObject, Tile, Tileset
+from coir.formats.tiled.grid import IsometricGrid, MapGrid, StaggeredGrid
+from coir.formats.tiled.model import ID_BITS, BadEntry, LayerData, MapData, MapObject, Tile, Tileset
 from coir.formats.tiled.objects import SHAPES, place_object
 from coir.formats.tiled.properties import NO_PROPERTIES, Beside, Properties, merged, read_properties
-from coir.formats.tiled.record import Record
+from coir.formats.tiled.record import TiledElement
 from coir.formats.tiled.tilesets import read_picture, read_tileset, referred, unreadable_tileset
 
 MAX_TILE_SIDE = 8192
@@ -27,7 +27,7 @@ MAX_OBJECTS = 200_000
 _ROOM_FOR_TILES = 1 << 20
 """Ids left to a tileset, before one that only a template names."""
 
-_Template = tuple[Record, Properties, Tile | None]
+_Template = tuple[TiledElement, Properties, Tile | None]
 
 
 def read_map(name: str, find: Callable[[str], Path], beside: Beside) -> MapData:
@@ -46,8 +46,8 @@ class _MapReader:
         self._tilesets: list[Tileset] = []
         self._external: dict[str, Tileset] = {}
         self._templates: Entries[str, _Template] = Entries()
-        self._bad_layers: list[LeftOut] = []
-        self._bad_objects: list[LeftOut] = []
+        self._bad_layers: list[BadEntry] = []
+        self._bad_objects: list[BadEntry] = []
         self._counts: Counter[str] = Counter()
 
     def read(self) -> MapData:
@@ -74,7 +74,7 @@ class _MapReader:
             bad_objects=tuple(self._bad_objects),
         )
 
-    def _add_tileset(self, entry: Record, first_gid: int) -> Tileset:
+    def _add_tileset(self, entry: TiledElement, first_gid: int) -> Tileset:
         self._count(entry)
         try:
             tileset = self._tileset(entry, first_gid)
@@ -86,7 +86,7 @@ class _MapReader:
         self._tilesets.append(tileset)
         return tileset
 
-    def _tileset(self, entry: Record, first_gid: int) -> Tileset:
+    def _tileset(self, entry: TiledElement, first_gid: int) -> Tileset:
         if "source" not in entry:
             return read_tileset(entry, first_gid, self._beside)
         if known := self._external.get(referred(entry, "source", self._beside)):
@@ -95,7 +95,7 @@ class _MapReader:
         tileset = self._external[file.asset] = read_tileset(file, first_gid, self._beside)
         return tileset
 
-    def _layer(self, record: Record, kind: str, outer: Vector, path: str) -> LayerData:
+    def _layer(self, record: TiledElement, kind: str, outer: Vector, path: str) -> LayerData:
         # Before Tiled 0.15, an image layer's offset was its x and y.
         x, y = (record.number("x"), record.number("y")) if kind == "imagelayer" else (0.0, 0.0)
         offset = outer[0] + record.number("offsetx", x), outer[1] - record.number("offsety", y)
@@ -126,7 +126,7 @@ class _MapReader:
                 return replace(layer, picture=read_picture(record, self._beside), repeat=repeat)
         return replace(layer, layers=tuple(self._layers(record, offset, path)))
 
-    def _layers(self, group: Record, offset: Vector, path: str) -> Iterator[LayerData]:
+    def _layers(self, group: TiledElement, offset: Vector, path: str) -> Iterator[LayerData]:
         for values in group.listed("layers"):
             given = values if isinstance(values, dict) else {}
             self._count(group.nested(given, "layer"))
@@ -138,9 +138,9 @@ class _MapReader:
             except LimitError:
                 raise
             except AssetError as error:
-                self._bad_layers.append(LeftOut((inner,), fresh(error), _is_visible(given)))
+                self._bad_layers.append(BadEntry((inner,), fresh(error), _is_visible(given)))
 
-    def _objects(self, layer: Record, offset: Vector) -> Iterator[MapObject]:
+    def _objects(self, layer: TiledElement, offset: Vector) -> Iterator[MapObject]:
         for values in layer.listed("objects"):
             given = values if isinstance(values, dict) else {}
             self._count(layer.nested(given, "object"))
@@ -153,9 +153,11 @@ class _MapReader:
                 keys = str(given.get("name", "")), int(number) if re.fullmatch("[0-9]{1,10}", number) else 0
                 if keys[1]:
                     error.cause = f"{error.cause} (object {keys[1]})"
-                self._bad_objects.append(LeftOut(tuple(filter(None, keys)), fresh(error), _is_visible(given)))
+                self._bad_objects.append(
+                    BadEntry(tuple(filter(None, keys)), fresh(error), _is_visible(given))
+                )
 
-    def _object(self, record: Record, offset: Vector) -> MapObject:
+    def _object(self, record: TiledElement, offset: Vector) -> MapObject:
         def project(x: float, y: float) -> Vector:
             x, y = self._grid.object_point(x, y)
             return x + offset[0], y + offset[1]
@@ -174,7 +176,7 @@ class _MapReader:
         tile_anchor = (0.5, 0.0) if self._orientation == "isometric" else (0.0, 0.0)
         return place_object(record, properties, project, tile, tile_anchor)
 
-    def _template(self, user: Record) -> _Template:
+    def _template(self, user: TiledElement) -> _Template:
         if (key := user.text("template")) not in self._templates:
             self._templates.check(key)
             with self._templates.reading(key):
@@ -182,7 +184,7 @@ class _MapReader:
             self._templates.check(key)
         return self._templates[key]
 
-    def _read_template(self, user: Record) -> _Template:
+    def _read_template(self, user: TiledElement) -> _Template:
         file = self._open_other(user, "template", "template")
         record, entry, tile = file.child("object"), file.child("tileset"), None
         if gid := record.whole("gid", 0, most=2**32 - 1):
@@ -192,7 +194,7 @@ class _MapReader:
             tile = Tile.of(gid - entry.whole("firstgid", 1) + tileset.first_gid, [tileset])
         return record, read_properties(record, self._beside), tile
 
-    def _open_other(self, user: Record, key: str, kind: str) -> Record:
+    def _open_other(self, user: TiledElement, key: str, kind: str) -> TiledElement:
         self._files.append(name := referred(user, key, self._beside))
         try:
             path = self._find(name)
@@ -200,7 +202,7 @@ class _MapReader:
             raise user.error(f"cannot open {user.text(key)!r}: {error.cause}", error.remedy) from None
         return open_record(name, path, kind)
 
-    def _count(self, record: Record) -> None:
+    def _count(self, record: TiledElement) -> None:
         kind = record.kind
         limit = {"layer": MAX_LAYERS, "tileset": MAX_TILESETS, "object": MAX_OBJECTS}[kind]
         self._counts[kind] += 1
@@ -212,14 +214,14 @@ def _is_visible(values: dict[str, Any]) -> bool:
     return values.get("visible") not in (False, "0", "false")
 
 
-def _grid(record: Record, orientation: str) -> Grid:
+def _grid(record: TiledElement, orientation: str) -> MapGrid:
     staggers = orientation in ("staggered", "hexagonal")
     width, height = (
         record.whole(key, None, 1 + staggers, MAX_TILE_SIDE) for key in ("tilewidth", "tileheight")
     )
     sizes = record.whole("width"), record.whole("height"), width, height
     if not staggers:
-        return IsometricGrid(*sizes) if orientation == "isometric" else Grid(*sizes)
+        return IsometricGrid(*sizes) if orientation == "isometric" else MapGrid(*sizes)
     shifts_columns = record.choice("staggeraxis", "y", "x") == "x"
     side = record.whole("hexsidelength", 0) if orientation == "hexagonal" else 0
     return StaggeredGrid(*sizes, shifts_columns, record.choice("staggerindex", "odd", "even") == "even", side)

@@ -18,7 +18,7 @@ SAVE_AGAIN = "Open the file in Tiled and save it again."
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class TiledElement:
     """A missing value gives the default. Without a default, it is an error."""
 
     values: dict[str, Any]
@@ -86,10 +86,10 @@ class Record:
                 f"cannot have {digits[:60]!r} as its {key}", "Write #RRGGBB or #AARRGGBB."
             ) from None
 
-    def child(self, key: str) -> "Record":
+    def child(self, key: str) -> "TiledElement":
         return self.nested(self.values[key] if key in self else {}, key)
 
-    def children(self, key: str, kind: str) -> Iterator["Record"]:
+    def children(self, key: str, kind: str) -> Iterator["TiledElement"]:
         return (self.nested(item, kind) for item in self.listed(key))
 
     def listed(self, key: str) -> list[Any]:
@@ -97,14 +97,14 @@ class Record:
             raise self.error(f"has {key} that are not a list")
         return items
 
-    def nested(self, values: Any, kind: str) -> "Record":
+    def nested(self, values: Any, kind: str) -> "TiledElement":
         if not isinstance(values, dict):
             raise self.error(f"has {str(values)[:60]!r} in place of a {kind}")
         if self.depth >= MAX_NESTING:
             raise self.past_limit(f"is nested more than {MAX_NESTING} deep", "Flatten it.")
-        return Record(values, kind, self.asset, self.path, self.depth + 1)
+        return TiledElement(values, kind, self.asset, self.path, self.depth + 1)
 
-    def over(self, defaults: dict[str, Any]) -> "Record":
+    def over(self, defaults: dict[str, Any]) -> "TiledElement":
         return replace(self, values=defaults | self.values)
 
     def _within(self, key: str, value: float, least: int, most: int) -> float:

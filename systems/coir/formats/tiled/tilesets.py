@@ -8,10 +8,10 @@ from types import MappingProxyType
 
 from coir.core.errors import AssetError
 from coir.formats.entries import Entries
-from coir.formats.tiled.model import ID_BITS, Frame, Picture, TileDetails, Tileset
+from coir.formats.tiled.model import ID_BITS, ImageReference, TileDetails, TileFrame, Tileset
 from coir.formats.tiled.objects import place_object
 from coir.formats.tiled.properties import NO_PROPERTIES, Beside, read_properties
-from coir.formats.tiled.record import MAX_NUMBER, Record
+from coir.formats.tiled.record import MAX_NUMBER, TiledElement
 
 _ANCHORS = {
     (vertical + horizontal or "center"): (x, y)
@@ -20,7 +20,7 @@ _ANCHORS = {
 }
 
 
-def read_tileset(record: Record, first_gid: int, beside: Beside) -> Tileset:
+def read_tileset(record: TiledElement, first_gid: int, beside: Beside) -> Tileset:
     picture, offset = read_picture(record, beside), record.child("tileoffset")
     least = 1 if picture else 0
     details: dict[int, TileDetails] = {}
@@ -53,18 +53,18 @@ def unreadable_tileset(name: str, first_gid: int, problem: AssetError) -> Tilese
     )
 
 
-def read_picture(record: Record, beside: Beside) -> Picture | None:
+def read_picture(record: TiledElement, beside: Beside) -> ImageReference | None:
     transparent = record.color("transparentcolor")
     if record.text("image"):
-        return Picture(referred(record, "image", beside), transparent)
+        return ImageReference(referred(record, "image", beside), transparent)
     try:
         data = base64.b64decode(record.text("imagedata"))
     except ValueError as error:
         raise record.error(f"has a damaged image in it ({error})") from None
-    return Picture("", transparent, data) if data else None
+    return ImageReference("", transparent, data) if data else None
 
 
-def referred(record: Record, key: str, beside: Beside) -> str:
+def referred(record: TiledElement, key: str, beside: Beside) -> str:
     """The name of the asset that a record points to."""
     try:
         return beside(record.asset, record.text(key))
@@ -72,7 +72,7 @@ def referred(record: Record, key: str, beside: Beside) -> str:
         raise record.error(f"cannot use its {key}: {error.cause}", error.remedy) from None
 
 
-def _tiles(tileset: Record) -> Iterator[Record]:
+def _tiles(tileset: TiledElement) -> Iterator[TiledElement]:
     if not (isinstance(tileset.values.get("tiles"), dict) or "tileproperties" in tileset):
         yield from tileset.children("tiles", "tile")
         return
@@ -83,17 +83,19 @@ def _tiles(tileset: Record) -> Iterator[Record]:
         yield tiles.child(key).over({"id": key} | extras)
 
 
-def _details(tile: Record, beside: Beside, part: Callable[[], AbstractContextManager[None]]) -> TileDetails:
+def _details(
+    tile: TiledElement, beside: Beside, part: Callable[[], AbstractContextManager[None]]
+) -> TileDetails:
     """Each part is read on its own, so that a bad animation does not cost a wall its `solid`."""
     properties, picture, shapes = NO_PROPERTIES, None, []
-    frames: tuple[Frame, ...] = ()
+    frames: tuple[TileFrame, ...] = ()
     area = 0, 0, 0, 0
     with part():
         properties = read_properties(tile, beside)
     with part():
         listed = tile.children("animation", "frame")
         frames = tuple(
-            Frame(frame.whole("tileid", most=ID_BITS), frame.whole("duration")) for frame in listed
+            TileFrame(frame.whole("tileid", most=ID_BITS), frame.whole("duration")) for frame in listed
         )
     with part():
         for one in tile.child("objectgroup").children("objects", "object"):

@@ -8,7 +8,7 @@ from coir.core.errors import AssetError
 from coir.core.reading.files import read_utf8
 from coir.formats.translations.phrases import Key, Phrases
 from coir.formats.translations.plurals import COUNTS_TRIED, PluralRule, completed, plural_rule
-from coir.formats.translations.po_entries import Entry, read_entries
+from coir.formats.translations.po_entries import PoEntry, read_entries
 
 MAX_BYTES = 16 * 2**20
 _MOST_FORMS = 6
@@ -57,7 +57,7 @@ class _Gathered:
         self.forms.pop(key, None)
         self.bad_entries.setdefault(key, mistake)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: PoEntry) -> None:
         key, forms, is_plural = _key(entry), _forms(entry), "msgid_plural" in entry.parts
         if is_plural and not self._is_stated:
             forms = completed(forms, self._language)
@@ -77,22 +77,22 @@ class _Gathered:
                 self.forms[key] = forms
 
 
-def _key(entry: Entry) -> Key:
+def _key(entry: PoEntry) -> Key:
     return entry.text("msgctxt") or None, entry.text("msgid")
 
 
-def _forms(entry: Entry) -> tuple[str, ...]:
+def _forms(entry: PoEntry) -> tuple[str, ...]:
     if not entry.last.startswith("msgstr["):
         return (entry.text("msgstr"),)
     return tuple(entry.text(f"msgstr[{index}]") for index in range(int(entry.last[-2]) + 1))
 
 
-def _field(header: Entry | None, name: str) -> str:
+def _field(header: PoEntry | None, name: str) -> str:
     found = re.search(rf"(?im)^ *{name} *:(.*)$", header.text("msgstr") if header else "")
     return found[1].strip() if found else ""
 
 
-def _stated_rule(header: Entry | None, path: Path) -> PluralRule | None:
+def _stated_rule(header: PoEntry | None, path: Path) -> PluralRule | None:
     if not (header and (stated := _field(header, "Plural-Forms"))):
         return None
     pieces = enumerate(header.parts["msgstr"], header.line + len(header.parts["msgid"]))

@@ -19,7 +19,7 @@ _ORDER = "Write msgid and msgstr, or else msgid, msgid_plural, msgstr[0], msgstr
 
 
 @dataclass(slots=True)
-class Entry:
+class PoEntry:
     line: int
     is_fuzzy: bool
     parts: dict[str, list[str]] = field(default_factory=dict)
@@ -38,9 +38,9 @@ class Entry:
         return self.last.startswith("msgstr")
 
 
-def read_entries(text: str, path: Path) -> tuple[list[Entry], AssetError | None]:
+def read_entries(text: str, path: Path) -> tuple[list[PoEntry], AssetError | None]:
     """The entries that are not obsolete, and an error if the file seems cut short."""
-    entries: list[Entry] = []
+    entries: list[PoEntry] = []
     entry, is_fuzzy, lines = None, False, text.rstrip().split("\n")
     for number, line in enumerate(map(str.strip, lines), 1):
         if not line or line.startswith("#"):
@@ -53,7 +53,7 @@ def read_entries(text: str, path: Path) -> tuple[list[Entry], AssetError | None]
         named = whole or _KEYWORD.match(line)
         keyword = (named and named[1]) or ""
         if entry is None or _begins_entry(keyword, entry):
-            entries.append(entry := Entry(number, is_fuzzy))
+            entries.append(entry := PoEntry(number, is_fuzzy))
             is_fuzzy = False
         if not whole:
             remedy = 'Write a keyword and a text in straight quotes, as in msgstr "Say \\"hi\\"".'
@@ -77,13 +77,13 @@ def read_entries(text: str, path: Path) -> tuple[list[Entry], AssetError | None]
     return entries, cut
 
 
-def _begins_entry(keyword: str, entry: Entry) -> bool:
+def _begins_entry(keyword: str, entry: PoEntry) -> bool:
     if keyword == "msgid":
         return entry.last != "msgctxt"
     return keyword == "msgctxt" or (keyword in ("msgstr", "msgid_plural") and entry.is_translated)
 
 
-def _spoil(entry: Entry, keyword: str, mistake: AssetError) -> None:
+def _spoil(entry: PoEntry, keyword: str, mistake: AssetError) -> None:
     """A stray line after a whole entry spoils it too, since it may be the rest of the translation."""
     entry.mistake = entry.mistake or mistake
     if (keyword or entry.last) in ("", "msgctxt", "msgid") or "msgid" not in entry.parts:
@@ -100,7 +100,7 @@ def _may_follow(keyword: str, previous: str) -> bool:
     return bool(previous)
 
 
-def _is_unfinished(last: Entry, text: str) -> bool:
+def _is_unfinished(last: PoEntry, text: str) -> bool:
     """Tools wrap a long translation after a space or a line break, so one that stops there is cut."""
     if not last.is_translated or (last.mistake and not text.endswith(("\n", '"'))):
         return True

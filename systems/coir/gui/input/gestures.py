@@ -12,7 +12,7 @@ from coir.gui.widget import Widget
 
 
 @dataclass(slots=True)
-class Contact:
+class Finger:
     """A finger that is down on a window's widgets."""
 
     touched: Widget
@@ -47,7 +47,7 @@ def is_active(widget: Widget) -> bool:
     return widget.alive and "disabled" not in widget.states
 
 
-def innermost_listener(contact: Contact, listeners: Collection[object]) -> Widget | None:
+def innermost_listener(contact: Finger, listeners: Collection[object]) -> Widget | None:
     for widget in contact.touched.lineage():
         if widget in listeners and is_active(widget):
             return widget
@@ -56,7 +56,7 @@ def innermost_listener(contact: Contact, listeners: Collection[object]) -> Widge
     return None
 
 
-def tap_listener(contact: Contact, listeners: Collection[object]) -> Widget | None:
+def tap_listener(contact: Finger, listeners: Collection[object]) -> Widget | None:
     """A control keeps its taps from the widgets round it, except those of the whole that it is part of."""
     if contact.catcher or (listener := innermost_listener(contact, listeners)) is None:
         return None
@@ -69,7 +69,7 @@ def tap_listener(contact: Contact, listeners: Collection[object]) -> Widget | No
 
 
 def award_drag(
-    contact: Contact, touch: Touch, listeners: Collection[object], held: Collection[Widget]
+    contact: Finger, touch: Touch, listeners: Collection[object], held: Collection[Widget]
 ) -> DragAward:
     """To the innermost widget that wants it or listens for it. `held` are those that other fingers hold."""
     lineage = [widget for widget in contact.touched.lineage() if is_active(widget)]

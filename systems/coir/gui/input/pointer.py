@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from coir.core import input_events as e
 from coir.core.kinds import Vector
-from coir.gui.input.gestures import Contact, award_drag, innermost_listener, is_active, tap_listener
+from coir.gui.input.gestures import Finger, award_drag, innermost_listener, is_active, tap_listener
 from coir.gui.widget import Widget
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class Pointer:
 
     def __init__(self, root: Window) -> None:
         self._root = root
-        self._contacts: dict[int, Contact] = {}
+        self._contacts: dict[int, Finger] = {}
         self._beside: set[int] = set()
         """Fingers that came down beside the content. A tap's target may be gone by the time it is told."""
         self._mouse: Vector | None = None
@@ -81,7 +81,7 @@ class Pointer:
         if touched is None:
             keeper.move_to(None)
             return
-        contact = self._contacts[touch.id] = Contact(touched, touch)
+        contact = self._contacts[touch.id] = Finger(touched, touch)
         catchers = [
             widget for widget in touched.lineage() if is_active(widget) and widget.catches_touch(touch)
         ]
@@ -112,7 +112,7 @@ class Pointer:
         control = self._control_at(touch.position)
         return control if control and control.shares_finger and control not in self._held() else None
 
-    def _award_drag(self, contact: Contact, touch: e.Touch, listeners: Collection[object]) -> Widget | None:
+    def _award_drag(self, contact: Finger, touch: e.Touch, listeners: Collection[object]) -> Widget | None:
         holder = self._holder(contact, touch)
         if touch.id not in self._contacts:
             return None
@@ -152,7 +152,7 @@ class Pointer:
             if is_active(widget) and widget.handle_wheel(wheel.notches):
                 return
 
-    def _give(self, contact: Contact, touch: e.Touch, widget: Widget) -> None:
+    def _give(self, contact: Finger, touch: e.Touch, widget: Widget) -> None:
         """What has just heard of this finger may have closed the window, or destroyed the widget."""
         if self._contacts.get(touch.id) is contact and is_active(widget) and widget not in self._held():
             contact.holder, contact.last = widget, touch
@@ -161,7 +161,7 @@ class Pointer:
     def _held(self) -> set[Widget]:
         return {contact.holder for contact in self._contacts.values() if contact.holder is not None}
 
-    def _holder(self, contact: Contact, touch: e.Touch) -> Widget | None:
+    def _holder(self, contact: Finger, touch: e.Touch) -> Widget | None:
         """One that is destroyed, hidden, disabled or at a bad position loses the touch for good."""
         contact.last, holder = touch, contact.holder
         if holder is None or (is_active(holder) and holder.shown and _has_place(holder, touch)):
@@ -174,7 +174,7 @@ class Pointer:
         if contact := self._contacts.pop(finger, None):
             self._take_away(contact)
 
-    def _take_away(self, contact: Contact) -> None:
+    def _take_away(self, contact: Finger) -> None:
         """Its holder gets no click from it, and gives back the focus that it got from it."""
         holder, contact.holder = contact.holder, None
         if holder is not None and holder.alive:

@@ -24,7 +24,7 @@ class _Item:
     stretch_to: float | None = None
 
 
-class Flow(NamedTuple):
+class FlexLayout(NamedTuple):
     axis: int
     """0 for a row and 1 for a column."""
     gap: float

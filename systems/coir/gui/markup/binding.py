@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.errors import CoirError, UnknownNameError, suggest
 from coir.core.lifetime import Handle
 from coir.core.observable import ANYTHING, ObservableList
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.gui.markup.expression import Names, Reader
 from coir.gui.markup.scope import MISSING, PLAIN, Dependency, assign, member
 
@@ -22,7 +22,12 @@ class Binding(Handle):
     __slots__ = ("_apply", "_dependencies", "_seen", "_translated", "_widget", "missing", "place")
 
     def __init__(
-        self, widget: Widget, place: Place, apply: Callable[[Reader], object], *, translated: bool = False
+        self,
+        widget: Widget,
+        place: SourceLocation,
+        apply: Callable[[Reader], object],
+        *,
+        translated: bool = False,
     ) -> None:
         self.place = place
         self.missing: Names | None = None

@@ -10,10 +10,10 @@ from typing import Any
 from coir.core.declaration import Declaration
 from coir.core.kinds import BOOL, STRING
 from coir.core.properties import declarations
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Expression, Reader
-from coir.gui.markup.scope import Scope
+from coir.gui.markup.scope import BindingScope
 from coir.gui.markup.template import Template
 from coir.gui.markup.translation import Phrase
 from coir.gui.style.styled import Attribute
@@ -25,7 +25,7 @@ class Blueprint:
     """All the widgets that are built from it share it."""
 
     cls: type[Widget]
-    place: Place
+    place: SourceLocation
     name: str = ""
     classes: str = ""
     attributes: dict[str, Any] = field(default_factory=dict)
@@ -37,7 +37,7 @@ class Blueprint:
     events: dict[str, str] = field(default_factory=dict)
     children: tuple[Blueprint, ...] = ()
 
-    def build(self, parent: Widget, scope: Scope | None = None) -> Any:
+    def build(self, parent: Widget, scope: BindingScope | None = None) -> Any:
         """`scope` gives its bindings more names, as a list does for each row."""
         widget = self.cls.__new__(self.cls)
         with self.place:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from coir.core.reading.source import Place, attributes_of, python_name, tag_of
+from coir.core.reading.source import SourceLocation, attributes_of, python_name, tag_of
 from coir.core.reading.xml import Element
 
 MAX_PARAMETER_LENGTH = 100_000
 
 
-class Component(NamedTuple):
+class LayoutComponent(NamedTuple):
     name: str
     path: Path
     root: Element
@@ -19,18 +19,20 @@ class Component(NamedTuple):
     """None for a parameter that must be given."""
 
     @classmethod
-    def read(cls, element: Element, path: Path) -> Component:
+    def read(cls, element: Element, path: Path) -> LayoutComponent:
         parameters = [child for child in element if tag_of(child).casefold() == "param"]
         roots = [child for child in element if child not in parameters]
         if tag_of(element).casefold() != "component" or len(roots) != 1:
             remedy = "A <Component> holds any number of <Param> and one widget."
-            raise Place(path, element.sourceline).error("This is not a whole component", remedy)
+            raise SourceLocation(path, element.sourceline).error("This is not a whole component", remedy)
         defaults = {}
         for parameter in parameters:
             texts = attributes_of(parameter, path)
             if "name" not in texts or texts.keys() - {"name", "default"}:
                 remedy = 'Write it like <Param name="title" default="Shop"/>.'
-                raise Place(path, parameter.sourceline).error("This <Param> is not understood", remedy)
+                raise SourceLocation(path, parameter.sourceline).error(
+                    "This <Param> is not understood", remedy
+                )
             defaults[texts["name"]] = texts.get("default")
         return cls(attributes_of(element, path).get("name", ""), path, roots[0], defaults)
 
@@ -38,7 +40,9 @@ class Component(NamedTuple):
     def has_slot(self) -> bool:
         return any(tag_of(element).casefold() == "slot" for element in self.root.iter())
 
-    def take_parameters(self, texts: dict[str, tuple[str, Place]], place: Place) -> dict[str, str]:
+    def take_parameters(
+        self, texts: dict[str, tuple[str, SourceLocation]], place: SourceLocation
+    ) -> dict[str, str]:
         """Removes the parameters from a user's attributes. What is left is for the component's root."""
         values = {}
         for name, default in self.defaults.items():

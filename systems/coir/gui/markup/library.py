@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from coir.core.factory import Factory
-from coir.core.reading.file_cache import Readings
+from coir.core.reading.file_cache import FileCache
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.reader import LayoutReader
 from coir.gui.widget import Widget
@@ -12,7 +12,7 @@ from coir.gui.widget import Widget
 BUILT_IN = Path(__file__).parents[1] / "layouts"
 
 
-class Layouts(Readings[Blueprint]):
+class Layouts(FileCache[Blueprint]):
     """A game's `ui/gui.alert.xml` takes the place of the built-in one, and so on."""
 
     def __init__(

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
 from coir.core.properties import declarations, settable
-from coir.core.reading.source import Place, attribute_value, attributes_of, substitute, tag_of
+from coir.core.reading.source import SourceLocation, attribute_value, attributes_of, substitute, tag_of
 from coir.core.reading.xml import Element, read_xml
 from coir.gui.markup.blueprint import Blueprint
-from coir.gui.markup.components import Component
+from coir.gui.markup.components import LayoutComponent
 from coir.gui.markup.expression import parse_expression
 from coir.gui.markup.template import parse_template
 from coir.gui.markup.translation import Phrase
@@ -50,7 +50,7 @@ class LayoutReader:
         self._widgets = widgets
         self._tags = {tag.casefold(): tag for tag in widgets}
         self._component_files = cache(component_files)
-        self._components: dict[str, Component] = {}
+        self._components: dict[str, LayoutComponent] = {}
         self._ids: set[str] = set()
         self._parsed: defaultdict[type, dict[tuple[str, str], object]] = defaultdict(dict)
         """Layouts repeat the same few sizes and colours."""
@@ -61,13 +61,13 @@ class LayoutReader:
         self.files.append(path)
         root = read_xml(path)
         if tag_of(root).casefold() != "window":
-            raise Place(path, root.sourceline).error(
+            raise SourceLocation(path, root.sourceline).error(
                 f"The root is <{tag_of(root)}>", "A layout's is <Window>."
             )
         for element in [child for child in root if tag_of(child).casefold() == "component"]:
-            component = Component.read(element, path)
+            component = LayoutComponent.read(element, path)
             if not component.name or component.name.casefold() in self._tags | self._components:
-                raise Place(path, element.sourceline).error(
+                raise SourceLocation(path, element.sourceline).error(
                     "The component needs a name of its own", 'Add name="Card".'
                 )
             self._components[component.name.casefold()] = component
@@ -75,10 +75,10 @@ class LayoutReader:
         return self._element(root, _Use(path), {}, depth=0)
 
     def _element(
-        self, element: Element, use: _Use, extra: Mapping[str, tuple[str, Place]], depth: int
+        self, element: Element, use: _Use, extra: Mapping[str, tuple[str, SourceLocation]], depth: int
     ) -> Blueprint:
         """`extra` holds the attributes that a component's user gave for its root."""
-        place, tag = Place(use.path, element.sourceline), tag_of(element)
+        place, tag = SourceLocation(use.path, element.sourceline), tag_of(element)
         self._count_one(place, depth)
         texts, known = self._texts(element, use, place), self._tags.get(tag.casefold())
         if known is None:
@@ -119,7 +119,7 @@ class LayoutReader:
             blueprint.children = tuple(self._children(element, use, depth + cls.levels))
         return blueprint
 
-    def _count_one(self, place: Place, depth: int) -> None:
+    def _count_one(self, place: SourceLocation, depth: int) -> None:
         self._count += 1
         self._past_limit = depth > MAX_DEPTH or self._count > MAX_WIDGETS
         if depth > MAX_DEPTH:
@@ -133,10 +133,12 @@ class LayoutReader:
         for child in element:
             if child.tail and child.tail.strip():
                 remedy = 'Put it in <Label text="..."/>.'
-                self._refuse(Place(use.path, child.sourceline).error("There is loose text here", remedy))
+                self._refuse(
+                    SourceLocation(use.path, child.sourceline).error("There is loose text here", remedy)
+                )
             try:
                 if use.slot and tag_of(child).casefold() == "slot":
-                    self._count_one(Place(use.path, child.sourceline), depth)
+                    self._count_one(SourceLocation(use.path, child.sourceline), depth)
                     yield from self._children(*use.slot, depth)
                 else:
                     yield self._element(child, use, {}, depth)
@@ -145,7 +147,7 @@ class LayoutReader:
                     raise
                 self._refuse(error)
 
-    def _texts(self, element: Element, use: _Use, place: Place) -> dict[str, str]:
+    def _texts(self, element: Element, use: _Use, place: SourceLocation) -> dict[str, str]:
         texts = attributes_of(element, use.path)
         if element.text and (content := _XML_SPACE.sub(" ", element.text).strip(" ")):
             if "text" in texts:
@@ -162,7 +164,7 @@ class LayoutReader:
             self._ids.add(name)
         return texts
 
-    def _component(self, tag: str, place: Place) -> Component:
+    def _component(self, tag: str, place: SourceLocation) -> LayoutComponent:
         if tag.casefold() not in self._components:
             files = self._component_files()
             path = next((path for name, path in files.items() if name.casefold() == tag.casefold()), None)
@@ -170,11 +172,11 @@ class LayoutReader:
                 known = [*self._widgets, *files, *(component.name for component in self._components.values())]
                 raise place.error(f"There is no widget named <{tag}>", suggest(tag, known))
             self.files.append(path)
-            self._components[tag.casefold()] = Component.read(read_xml(path), path)
+            self._components[tag.casefold()] = LayoutComponent.read(read_xml(path), path)
         return self._components[tag.casefold()]
 
 
-def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], place: Place) -> None:
+def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], place: SourceLocation) -> None:
     cls, name = blueprint.cls, RENAMED.get(name, name)
     if name in cls.translated and not ("{" in text and parse_template(text).sole):
         plural = texts.get(f"{name}_plural")

@@ -13,7 +13,7 @@ from coir.core.kinds import STRING
 from coir.core.properties import declarations, settable
 from coir.core.reading.source import python_name, tag_of
 from coir.core.reading.xml import Element
-from coir.gui.markup.components import Component
+from coir.gui.markup.components import LayoutComponent
 from coir.gui.markup.reader import RENAMED, xml_attributes
 from coir.gui.markup.schema_types import XS, ValueTypes
 from coir.gui.widget import Widget
@@ -35,7 +35,7 @@ class _Tag(NamedTuple):
     takes_children: bool = True
 
 
-def layout_schema(widgets: Mapping[str, type[Widget]], components: Iterable[Component] = ()) -> str:
+def layout_schema(widgets: Mapping[str, type[Widget]], components: Iterable[LayoutComponent] = ()) -> str:
     """It takes the usual spelling of each name and value, where the reader takes any letter case."""
     types = ValueTypes()
     tags = {tag: _widget_tag(cls, types) for tag, cls in widgets.items()}
@@ -81,12 +81,12 @@ def _field(alternatives: list[Declaration[Any]], types: ValueTypes, *others: str
     return _Field(doc) if "xs:string" in names else _Field(doc, (*names, *others))
 
 
-def _component_tags(components: list[Component], widgets: Mapping[str, _Tag]) -> dict[str, _Tag]:
+def _component_tags(components: list[LayoutComponent], widgets: Mapping[str, _Tag]) -> dict[str, _Tag]:
     """Layouts can each have a component of one name. Its tag then takes what any of them does."""
     by_name = {component.name.casefold(): component for component in components}
     known = {name.casefold(): tag for name, tag in widgets.items()}
 
-    def fields_of(component: Component, within: tuple[Component, ...]) -> dict[str, _Field]:
+    def fields_of(component: LayoutComponent, within: tuple[LayoutComponent, ...]) -> dict[str, _Field]:
         root = tag_of(component.root).casefold()
         inherited = known[root].fields if root in known else {}
         if root in by_name and by_name[root] not in within:

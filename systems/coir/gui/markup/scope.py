@@ -13,10 +13,10 @@ PLAIN = frozenset((str, int, float, bool))
 Dependency = tuple[Watchers, str]
 
 
-class Scope:
+class BindingScope:
     __slots__ = ("models",)
 
-    def __init__(self, data: Model, outer: Scope | None = None) -> None:
+    def __init__(self, data: Model, outer: BindingScope | None = None) -> None:
         self.models: tuple[Model, ...] = (data, *(outer.models if outer else ()))
         """Innermost first."""
 

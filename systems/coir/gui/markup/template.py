@@ -14,7 +14,7 @@ _PIECE = re.compile(r"\{\{|\}\}|\{((?:'[^'{}]*'|[^{}:])*)(?::([^{}]*))?\}|[{}]")
 _FORMAT = re.compile(r"(.?[<>=^])?[-+ ]?#?0?\d{0,3}[,_]?(\.\d{1,2})?[bdeEfgGnosxX%]?")
 
 
-class Field(NamedTuple):
+class Placeholder(NamedTuple):
     source: str
     expression: Expression
     format: str
@@ -23,7 +23,7 @@ class Field(NamedTuple):
 class Template(NamedTuple):
     texts: tuple[str, ...]
     """What stands before each field, and after the last."""
-    fields: tuple[Field, ...]
+    fields: tuple[Placeholder, ...]
     sole: Expression | None
     """The one binding, if there is nothing beside it. Its value then keeps its type."""
 
@@ -60,7 +60,7 @@ def parse_template(text: str) -> Template:
         elif not _FORMAT.fullmatch(match[2] or ""):
             raise BadValueError(f"{match[2]!r} is not a format", "Write it as Python does: , or .1f or .0%")
         else:
-            fields.append(Field(match[1].strip(), parse_expression(match[1]), match[2] or ""))
+            fields.append(Placeholder(match[1].strip(), parse_expression(match[1]), match[2] or ""))
             texts.append("")
     texts[-1] += text[end:]
     sole = fields[0].expression if texts == ["", ""] and not fields[0].format else None

@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from coir.core.errors import CoirError
-from coir.core.reading.source import Place
+from coir.core.reading.source import SourceLocation
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Reader
-from coir.gui.markup.template import Field, Template, parse_template
+from coir.gui.markup.template import Placeholder, Template, parse_template
 from coir.gui.widgets.text.text_widget import TextWidget
 from coir.text.direction import has_right_to_left, isolated_in
 
@@ -23,7 +23,7 @@ class Phrase(NamedTuple):
     text: str
     plural: str | None
 
-    def show_on(self, widget: Widget, name: str, place: Place) -> None:
+    def show_on(self, widget: Widget, name: str, place: SourceLocation) -> None:
         if "{" in self.text or "}" in self.text or self.plural:
             Binding(widget, place, partial(self._render, widget, name), translated=True)
         else:
@@ -48,7 +48,7 @@ class Phrase(NamedTuple):
         setattr(widget, name, text)
 
     @property
-    def fields(self) -> tuple[Field, ...]:
+    def fields(self) -> tuple[Placeholder, ...]:
         return parse_template(self.text).fields + parse_template(self.plural or "").fields
 
     def accepts(self, translated: str) -> bool:

@@ -13,7 +13,7 @@ from coir.gui.kinds import holds_bad_number, is_distance
 from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
-    from coir.core.reading.source import Place
+    from coir.core.reading.source import SourceLocation
     from coir.gui.context import Context
     from coir.gui.style.theme import Style
 
@@ -80,7 +80,7 @@ def attributes(cls: type) -> Mapping[str, Attribute[Any]]:
 
 
 class Styled(Node):
-    source: Place | None = None
+    source: SourceLocation | None = None
     """The file and line that it was built from."""
     _gui: Context
 

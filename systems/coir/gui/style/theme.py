@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from coir.core.errors import CoirError, ConfigError, Refuse, UnknownNameError, stop_at, suggest
 from coir.core.properties import declarations, per_class, settable
-from coir.core.reading.source import Place, attribute_value, attributes_of, substitute, tag_of
+from coir.core.reading.source import SourceLocation, attribute_value, attributes_of, substitute, tag_of
 from coir.core.reading.xml import Element, read_xml
 from coir.gui.kinds import scaled
 from coir.gui.style.styled import STATES, Styled, attributes
@@ -32,7 +32,7 @@ class _Rule(NamedTuple):
     classes: frozenset[str]
     states: frozenset[str]
     texts: Mapping[str, str]
-    place: Place
+    place: SourceLocation
 
 
 class Theme:
@@ -45,7 +45,7 @@ class Theme:
         self._earlier_constants: dict[str, str] = {}
         """Those of the files before the last, which stand in for one that the last defines badly."""
         self._constants: dict[str, str] = {}
-        self._defined_at: dict[str, Place] = {}
+        self._defined_at: dict[str, SourceLocation] = {}
         self._rules: list[_Rule] = []
         self._styles: dict[tuple[type, str, frozenset[str]], Style] = {}
         for path in files:
@@ -65,7 +65,7 @@ class Theme:
         """Those that its selectors name."""
         return sorted({name for rule in self._rules for name in rule.classes})
 
-    def texts_of(self, name: str) -> Iterator[tuple[str, Place]]:
+    def texts_of(self, name: str) -> Iterator[tuple[str, SourceLocation]]:
         """Each value that a rule gives that property, and where it is written."""
         for rule in self._rules:
             if text := rule.texts.get(name):
@@ -153,7 +153,9 @@ class Theme:
     def _read(self, path: Path) -> None:
         root = read_xml(path)
         if tag_of(root).casefold() != "theme":
-            raise Place(path, root.sourceline).error(f"The root is <{tag_of(root)}>", "A theme's is <theme>.")
+            raise SourceLocation(path, root.sourceline).error(
+                f"The root is <{tag_of(root)}>", "A theme's is <theme>."
+            )
         for element in root:
             try:
                 self._take(element, path)
@@ -161,7 +163,11 @@ class Theme:
                 self._refuse(error)
 
     def _take(self, element: Element, path: Path) -> None:
-        place, texts, tag = Place(path, element.sourceline), attributes_of(element, path), tag_of(element)
+        place, texts, tag = (
+            SourceLocation(path, element.sourceline),
+            attributes_of(element, path),
+            tag_of(element),
+        )
         if tag.casefold() == "define" and set(texts) == {"name"}:
             with place:
                 self._constants[texts["name"]] = substitute((element.text or "").strip(), self._constants)
@@ -191,7 +197,7 @@ def _showing(states: frozenset[str]) -> frozenset[str]:
     return states & {"checked", "disabled"} if "disabled" in states else states
 
 
-def _rule(selector: str, texts: Mapping[str, str], place: Place) -> _Rule:
+def _rule(selector: str, texts: Mapping[str, str], place: SourceLocation) -> _Rule:
     if not (parts := _SELECTOR.fullmatch(selector)) or not selector:
         raise place.error(f"{selector!r} is not a selector", "Write it like Button.primary:pressed.")
     states = frozenset(parts["states"].casefold().split(":")[1:])

@@ -7,7 +7,7 @@ from coir.core.kinds import BOOL, FLOAT, INT, STRING, Vector
 from coir.gui.kinds import DISTANCE
 from coir.gui.layout.anchors import largest, pin
 from coir.gui.layout.box import ALIGNS, Area, Box
-from coir.gui.layout.flex import JUSTIFICATIONS, Flow
+from coir.gui.layout.flex import JUSTIFICATIONS, FlexLayout
 from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
 
@@ -19,7 +19,7 @@ class Arranger(Widget):
         self._gui.layout.doubt(self)
 
 
-class Line(Arranger):
+class LinearContainer(Arranger):
     """The base of Row and Column."""
 
     axis: ClassVar[int]
@@ -42,11 +42,11 @@ class Line(Arranger):
     def yields(self, axis: int) -> bool:
         return (self.wrap and axis == self.axis) or super().yields(axis)
 
-    def _flow(self) -> Flow:
-        return Flow(self.axis, self.gap, self.align, self.justify, self.wrap)
+    def _flow(self) -> FlexLayout:
+        return FlexLayout(self.axis, self.gap, self.align, self.justify, self.wrap)
 
 
-class Row(Line):
+class Row(LinearContainer):
     """Children from left to right."""
 
     axis = 0
@@ -55,7 +55,7 @@ class Row(Line):
     )
 
 
-class Column(Line):
+class Column(LinearContainer):
     """Children from the top down."""
 
     axis = 1

@@ -6,7 +6,7 @@ from coir.core.kinds import STRING, Vector
 from coir.gui.layout.box import Area
 from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
-from coir.gui.widgets.image_slot import Picture
+from coir.gui.widgets.image_slot import ImageSlot
 from coir.render import columns as c
 
 
@@ -24,7 +24,7 @@ class Image(Widget):
     filter = Attribute(STRING, "linear", "Use nearest for pixel art.", choices=c.FILTERS)
 
     def build(self) -> None:
-        self._picture = Picture(self)
+        self._picture = ImageSlot(self)
 
     def refresh(self) -> None:
         self._picture.load(self.src)

@@ -6,7 +6,7 @@ from coir.gui.widget import Widget
 from coir.scene.nodes.sprite import Sprite
 
 
-class Picture:
+class ImageSlot:
     """It has a node only while it has an image."""
 
     def __init__(self, widget: Widget) -> None:

@@ -11,10 +11,10 @@ from coir.core.observable import Model
 from coir.gui.context import Context
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.library import Layouts
-from coir.gui.markup.scope import Scope
+from coir.gui.markup.scope import BindingScope
 from coir.gui.windows.root import Window
 from coir.gui.windows.window import IWindow, UIWindowByScript
-from coir.gui.windows.window_frame import Frame
+from coir.gui.windows.window_frame import WindowFrame
 
 if TYPE_CHECKING:
     from coir.gui.system import GUISystem
@@ -46,11 +46,11 @@ class WindowLoader:
     def build(self, window: IWindow, blueprint: Blueprint) -> Window:
         """The first root that is built for a window becomes its own."""
         stage = self._context.stage
-        frame = Frame(parent=stage.interface)
+        frame = WindowFrame(parent=stage.interface)
         try:
             root = Window.__new__(Window)
             vars(window).setdefault("root", root)
-            scope = Scope(window.data, Scope(self._gui.data))
+            scope = BindingScope(window.data, BindingScope(self._gui.data))
             root._enter_as_root(frame, window, self._context, scope, blueprint.classes, blueprint.attributes)
             blueprint.fill_in(root)
             frame.fit(stage.viewport.visible)

@@ -9,11 +9,11 @@ from coir.core.errors import UnknownNameError
 from coir.core.kinds import BOOL, COLOR, STRING, Vector
 from coir.gui.input.focus import FocusKeeper
 from coir.gui.input.pointer import Pointer
-from coir.gui.markup.scope import Scope
+from coir.gui.markup.scope import BindingScope
 from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
-from coir.gui.windows.window_frame import TRANSITIONS, Frame
+from coir.gui.windows.window_frame import TRANSITIONS, WindowFrame
 from coir.scene.store.row_arrays import Listing
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Window(Column):
     multiple = Attribute(BOOL, False, "Lets several be open at once.")
     script = Attribute(STRING, "", "A Lua file under scripts_lua/.")
 
-    frame: Frame
+    frame: WindowFrame
     _ids: dict[str, dict[Widget, None]]
     """Its widgets that have an id."""
     _listing: Listing[Widget] | None = None
@@ -56,7 +56,13 @@ class Window(Column):
         return f"<Window {self.window.name!r}>"
 
     def _enter_as_root(
-        self, frame: Frame, window: IWindow, gui: Context, scope: Scope, classes: str, own: Mapping[str, Any]
+        self,
+        frame: WindowFrame,
+        window: IWindow,
+        gui: Context,
+        scope: BindingScope,
+        classes: str,
+        own: Mapping[str, Any],
     ) -> None:
         self.frame, frame.root, self._ids = frame, self, {}
         self._set_up(frame, window, gui, scope, classes, own)

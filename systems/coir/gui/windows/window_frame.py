@@ -21,7 +21,7 @@ TRANSITIONS = ("none", "fade", "pop", *SLIDES)
 POP_SCALE = 0.88
 
 
-class Frame(Node, GestureArbiter):
+class WindowFrame(Node, GestureArbiter):
     """Holds a window's veil and root in the middle of the screen, and plays their transitions.
 
     Only a change of flow moves it, so it is also the window's one place in the input tree.

@@ -11,7 +11,7 @@ from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, UnknownNameError, UsageError, suggest
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, VECTOR, Kind
 from coir.core.properties import per_class, settable
-from coir.core.reading.source import Place, python_name
+from coir.core.reading.source import SourceLocation, python_name
 from coir.logic.objects.component import Component
 from coir.scene.nodes.node import Node
 
@@ -49,10 +49,10 @@ def overridden(values: Mapping[str, object], overrides: Mapping[str, object]) ->
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class PrefabEntry:
     cls: Any
     values: Mapping[str, object]
-    place: Place
+    place: SourceLocation
     host: int
     """Which part is its parent or, for a component, its node. The root has -1."""
     path: str | None
@@ -61,7 +61,7 @@ class Part:
 
 
 class Prefab:
-    def __init__(self, name: str, parts: list[Part]) -> None:
+    def __init__(self, name: str, parts: list[PrefabEntry]) -> None:
         self.name = name
         self.parts = parts
         self._targets: dict[str, tuple[int, str]] = {}
@@ -118,7 +118,7 @@ class Prefab:
         return [_key(part, name, qualified) for part in reachable for name in attributes(part.cls)]
 
 
-def _node(part: Part, parent: Node, overrides: Mapping[str, object] | None) -> Node:
+def _node(part: PrefabEntry, parent: Node, overrides: Mapping[str, object] | None) -> Node:
     try:
         values = overridden(part.values, overrides) if overrides else part.values
         return part.cls(parent=parent, **values)  # type: ignore[no-any-return]
@@ -128,10 +128,10 @@ def _node(part: Part, parent: Node, overrides: Mapping[str, object] | None) -> N
         raise part.place.locate(error) from None
 
 
-def _answers_to(part: Part, owner: str) -> bool:
+def _answers_to(part: PrefabEntry, owner: str) -> bool:
     return not owner or any(base.__name__.casefold() == owner.casefold() for base in part.cls.__mro__)
 
 
-def _key(part: Part, name: str, qualified: bool) -> str:
+def _key(part: PrefabEntry, name: str, qualified: bool) -> str:
     key = f"{part.cls.__name__}.{name}" if qualified else name
     return f"{part.path}/{key}" if part.path else key

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from coir.core.errors import NameTakenError, Refuse, stop_at
 from coir.core.factory import Factory
-from coir.core.reading.file_cache import Readings
+from coir.core.reading.file_cache import FileCache
 from coir.logic.objects.component import Component, checked_kind
 from coir.logic.objects.prefab import Prefab
 from coir.logic.objects.reader import PrefabReader
@@ -37,7 +37,7 @@ class Files(Protocol):
     def names(self, pattern: str) -> list[str]: ...
 
 
-class Prefabs(Readings[Prefab]):
+class Prefabs(FileCache[Prefab]):
     """`get(name)` raises a CoirError with the file and line of a mistake."""
 
     def __init__(self, assets: Files) -> None:

@@ -11,10 +11,10 @@ from typing import Any
 
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
-from coir.core.reading.source import Place, attribute_value, attributes_of, tag_of
+from coir.core.reading.source import SourceLocation, attribute_value, attributes_of, tag_of
 from coir.core.reading.xml import Element, read_xml
 from coir.logic.objects.component import Component
-from coir.logic.objects.prefab import Part, arguments, attributes, overridden
+from coir.logic.objects.prefab import PrefabEntry, arguments, attributes, overridden
 from coir.scene.nodes.node import Node
 
 MAX_DEPTH = 64
@@ -24,7 +24,7 @@ MAX_ELEMENTS = 10_000
 @dataclass(eq=False)
 class _Draft:
     cls: Any
-    place: Place
+    place: SourceLocation
     values: dict[str, object] = field(default_factory=dict)
     inside: list[_Draft] = field(default_factory=list)
 
@@ -50,8 +50,8 @@ class PrefabReader:
         self._count = 0
         self._past_limit = False
 
-    def read(self, name: str) -> list[Part]:
-        parts: list[Part] = []
+    def read(self, name: str) -> list[PrefabEntry]:
+        parts: list[PrefabEntry] = []
         _flatten(self._file(self._find(name), depth=0), -1, "", parts)
         return parts
 
@@ -67,7 +67,7 @@ class PrefabReader:
 
     def _element(self, element: Element, depth: int, inherited: dict[object, _Draft]) -> _Draft:
         """Returns a new draft, or the one of `inherited` that the element overrides."""
-        place, tag = Place(self._reading[-1], element.sourceline), tag_of(element)
+        place, tag = SourceLocation(self._reading[-1], element.sourceline), tag_of(element)
         self._check_size(element, place, depth)
         texts = attributes_of(element, place.path)
         if tag.casefold() == "prefab":
@@ -89,7 +89,9 @@ class PrefabReader:
         self._fill(draft, element, depth + 1)
         return draft
 
-    def _values(self, texts: dict[str, str], cls: type, place: Place) -> Iterator[tuple[str, object]]:
+    def _values(
+        self, texts: dict[str, str], cls: type, place: SourceLocation
+    ) -> Iterator[tuple[str, object]]:
         for name, text in texts.items():
             try:
                 yield name, _parsed(name, text, cls, place)
@@ -113,7 +115,7 @@ class PrefabReader:
                 what = (
                     f"named {inner.identity!r}" if isinstance(inner.identity, str) else f"<{tag_of(child)}>"
                 )
-                place = Place(self._reading[-1], child.sourceline)
+                place = SourceLocation(self._reading[-1], child.sourceline)
                 raise place.error(f"The node already holds one {what}", "Keep one of them.")
             written.add(inner.identity)
             if (replaced := inherited.get(inner.identity)) is None:
@@ -121,7 +123,7 @@ class PrefabReader:
             elif replaced is not inner:
                 draft.inside[draft.inside.index(replaced)] = inner
 
-    def _included(self, source: str, place: Place, depth: int) -> _Draft:
+    def _included(self, source: str, place: SourceLocation, depth: int) -> _Draft:
         if not source:
             raise place.error("<Prefab> does not say which it builds on", 'Add source="name".')
         with place:
@@ -131,7 +133,7 @@ class PrefabReader:
             raise place.error(f"These prefabs hold each other: {cycle}", "Spawn one from a component.")
         return self._file(path, depth + 1)
 
-    def _class(self, tag: str, place: Place) -> type:
+    def _class(self, tag: str, place: SourceLocation) -> type:
         if tag.casefold() not in self._tags:
             known = ["Prefab", *(name for name, _ in self._tags.values())]
             remedy = suggest(tag, known, f"Call engine.objects.register({tag}) first.")
@@ -141,7 +143,7 @@ class PrefabReader:
             raise place.error(f"<{tag}> is made by a function, which declares nothing", "Register a class.")
         return cls
 
-    def _check_size(self, element: Element, place: Place, depth: int) -> None:
+    def _check_size(self, element: Element, place: SourceLocation, depth: int) -> None:
         self._count += 1
         self._past_limit = depth > MAX_DEPTH or self._count > MAX_ELEMENTS
         if depth > MAX_DEPTH:
@@ -152,7 +154,7 @@ class PrefabReader:
             raise place.error("There is loose text here", 'Put it in an attribute, such as text="...".')
 
 
-def _parsed(name: str, text: str, cls: type, place: Place) -> object:
+def _parsed(name: str, text: str, cls: type, place: SourceLocation) -> object:
     declared = attributes(cls)
     if name not in declared and name in getattr(cls, "_attributes", ()):
         raise place.error(f"{cls.__name__}.{name} has no declared type", "Make it a Property or a Column.")
@@ -162,9 +164,9 @@ def _parsed(name: str, text: str, cls: type, place: Place) -> object:
         return attribute_value(declared[name], name, text)
 
 
-def _flatten(draft: _Draft, host: int, path: str | None, parts: list[Part]) -> None:
+def _flatten(draft: _Draft, host: int, path: str | None, parts: list[PrefabEntry]) -> None:
     index = len(parts)
-    parts.append(Part(draft.cls, draft.values, draft.place, host, path, issubclass(draft.cls, Node)))
+    parts.append(PrefabEntry(draft.cls, draft.values, draft.place, host, path, issubclass(draft.cls, Node)))
     for inner in draft.inside:
         if issubclass(inner.cls, Component):
             _flatten(inner, index, path, parts)

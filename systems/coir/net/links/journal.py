@@ -15,7 +15,7 @@ from coir.core.declaration import MASK, looks_secret
 from coir.events import EventSystem
 from coir.logger.record import printable
 from coir.net.links.messages import MessageType
-from coir.net.links.requests import ENVELOPE, Kind, id_within
+from coir.net.links.requests import ENVELOPE, EnvelopeKind, id_within
 from coir.net.links.traffic import OTHER
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ MAX_BODY = 16 * 1024
 """Of a larger packet only the size is kept."""
 MAX_SHOWN = 200
 _MAX_ITEMS, _MAX_DEPTH = 20, 4
-_ROLES = {kind.value: kind.name.lower() for kind in Kind}
+_ROLES = {kind.value: kind.name.lower() for kind in EnvelopeKind}
 
 
 @dataclass(frozen=True)

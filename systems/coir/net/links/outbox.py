@@ -3,7 +3,7 @@
 from collections import deque
 
 from coir.net.arrivals import Packet
-from coir.net.transports.framing import Frame
+from coir.net.transports.framing import Framing
 
 
 class Outbox:
@@ -41,7 +41,7 @@ class Outbox:
             self._taken.clear()
         self._start = self.taken = self.confirmed
 
-    def unconfirmed(self, frame: Frame) -> list[Packet]:
+    def unconfirmed(self, frame: Framing) -> list[Packet]:
         """Each packet of which any byte is not confirmed."""
         data = b"".join((*self._taken, *self._waiting))
         rest = frame.split(data[frame.split(data[: self.confirmed - self._start]).used :])

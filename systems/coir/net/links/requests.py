@@ -26,7 +26,7 @@ MAX_UNANSWERED = 256
 TIMEOUT = "timeout"
 
 
-class Kind(IntEnum):
+class EnvelopeKind(IntEnum):
     REQUEST = 1
     REPLY = 2
     DONE = 3
@@ -39,7 +39,7 @@ def unwrap(packet: Packet) -> Packet:
 
 
 def id_within(envelope: bytes) -> int:
-    carries_message = len(envelope) >= ENVELOPE.size and envelope[0] <= Kind.REPLY
+    carries_message = len(envelope) >= ENVELOPE.size and envelope[0] <= EnvelopeKind.REPLY
     return ENVELOPE.unpack_from(envelope)[2] if carries_message else OTHER
 
 
@@ -59,7 +59,7 @@ class Requests:
                 self._engine.after(
                     timeout, lambda: self._time_out(id, pending), owner=pending, real_time=True
                 )
-                self._send(Kind.REQUEST, number, id, body)
+                self._send(EnvelopeKind.REQUEST, number, id, body)
             except BaseException:
                 pending.cancel()
                 raise
@@ -78,18 +78,18 @@ class Requests:
         return handle
 
     def receive(self, envelope: bytes) -> None:
-        if len(envelope) < ENVELOPE.size or not Kind.REQUEST <= envelope[0] <= Kind.REFUSAL:
+        if len(envelope) < ENVELOPE.size or not EnvelopeKind.REQUEST <= envelope[0] <= EnvelopeKind.REFUSAL:
             raise PacketError("it is not a request or a reply")
         kind, number, id = ENVELOPE.unpack_from(envelope)
         body = envelope[ENVELOPE.size :]
-        if kind == Kind.REQUEST:
+        if kind == EnvelopeKind.REQUEST:
             self._serve(number, id, self._messages.decode(id, body))
         elif (pending := self._asked.get(number)) is None:
             pass  # It has timed out, or was cancelled.
-        elif kind == Kind.REFUSAL:
+        elif kind == EnvelopeKind.REFUSAL:
             pending.fail(body[:MAX_REASON].decode("utf-8", "replace"))
         else:
-            pending.finish(self._messages.decode(id, body) if kind == Kind.REPLY else None)
+            pending.finish(self._messages.decode(id, body) if kind == EnvelopeKind.REPLY else None)
 
     def give_up(self, reason: str) -> None:
         """The session is over, so no reply will come, and none must go to the next."""
@@ -117,22 +117,24 @@ class Requests:
     def _reply(self, number: int, reply: object) -> None:
         try:
             if reply is None:
-                self._respond(Kind.DONE, number, 0, b"")
+                self._respond(EnvelopeKind.DONE, number, 0, b"")
             else:
                 id, body = reply if isinstance(reply, Packet) else self._link._encode(reply)
-                self._respond(Kind.REPLY, number, id, body)
+                self._respond(EnvelopeKind.REPLY, number, id, body)
         except CoirError:
             self._refuse(number, FAULT)
             raise
 
     def _refuse(self, number: int, reason: str) -> None:
-        self._respond(Kind.REFUSAL, number, 0, reason.encode("utf-8", "replace")[:MAX_REASON])
+        self._respond(EnvelopeKind.REFUSAL, number, 0, reason.encode("utf-8", "replace")[:MAX_REASON])
 
-    def _respond(self, kind: Kind, number: int, id: int, body: bytes) -> None:
+    def _respond(self, kind: EnvelopeKind, number: int, id: int, body: bytes) -> None:
         try:
             self._send(kind, number, id, body)
         except QueueFullError:
             self._link.close("the peer does not read its replies")
 
-    def _send(self, kind: Kind, number: int, id: int, body: bytes) -> None:
-        self._link._send_envelope(ENVELOPE.pack(kind, number, id) + body, id if kind <= Kind.REPLY else OTHER)
+    def _send(self, kind: EnvelopeKind, number: int, id: int, body: bytes) -> None:
+        self._link._send_envelope(
+            ENVELOPE.pack(kind, number, id) + body, id if kind <= EnvelopeKind.REPLY else OTHER
+        )

@@ -25,7 +25,7 @@ _ACK_DELAY = 0.05
 _NOT_A_SESSION = "the peer does not speak this version of the session protocol"
 
 
-class Kind(IntEnum):
+class SessionPacket(IntEnum):
     HELLO = 1
     ACK = 2
     PING = 3
@@ -40,7 +40,7 @@ class Hello(NamedTuple):
 
 
 def read_hello(body: bytes) -> Hello | None:
-    if len(body) == _GREETING.size and body[:2] == bytes((Kind.HELLO, VERSION)):
+    if len(body) == _GREETING.size and body[:2] == bytes((SessionPacket.HELLO, VERSION)):
         return Hello(*_GREETING.unpack(body)[2:])
     return None
 
@@ -62,14 +62,14 @@ class Session(Wire):
     def flush(self, now: float) -> None:
         if self._is_up and not self._finished and self._connection and self._connection.backlog < WINDOW:
             if self._ping_to_answer is not None:
-                self._beat(Kind.PONG, self._ping_to_answer)
+                self._beat(SessionPacket.PONG, self._ping_to_answer)
                 self._ping_to_answer = None
             if now >= self._next_ping:
                 self._next_ping = now + self._endpoint.heartbeat
-                self._beat(Kind.PING, now)
+                self._beat(SessionPacket.PING, now)
             owed = self._received - self._acknowledged
             if owed > WINDOW // 8 or (owed and now - self._acknowledged_at > _ACK_DELAY):
-                self._beat(Kind.ACK)
+                self._beat(SessionPacket.ACK)
         super().flush(now)
 
     def received(self, ids: list[int], bodies: list[bytes], size: int) -> None:
@@ -107,7 +107,7 @@ class Session(Wire):
     def _obey(self, body: bytes) -> None:
         if hello := read_hello(body):
             self._greeted(hello)
-        elif body[:1] == bytes((Kind.BYE,)):
+        elif body[:1] == bytes((SessionPacket.BYE,)):
             self.end(body[1 : 1 + MAX_REASON].decode("utf-8", "replace"))
         else:
             try:
@@ -116,9 +116,9 @@ class Session(Wire):
                 self.end(_NOT_A_SESSION)
                 return
             self._confirm(received)
-            if kind == Kind.PING:
+            if kind == SessionPacket.PING:
                 self._ping_to_answer = time
-            elif kind == Kind.PONG and 0 <= (sample := self._poller.now - time) < 3600:
+            elif kind == SessionPacket.PONG and 0 <= (sample := self._poller.now - time) < 3600:
                 self._rtt = sample if self._rtt is None else self._rtt + (sample - self._rtt) / 4
 
     def _confirm(self, received: int) -> None:
@@ -138,10 +138,10 @@ class Session(Wire):
             self._connection.write(self._endpoint.frame.pack(self._control, body))
 
     def _greet(self) -> None:
-        self._say(_GREETING.pack(Kind.HELLO, VERSION, self.token, self._received))
+        self._say(_GREETING.pack(SessionPacket.HELLO, VERSION, self.token, self._received))
         self._next_ping, self._ping_to_answer = 0.0, None
 
-    def _beat(self, kind: Kind, time: float = 0) -> None:
+    def _beat(self, kind: SessionPacket, time: float = 0) -> None:
         self._acknowledged, self._acknowledged_at = self._received, self._poller.now
         self._say(_BEAT.pack(kind, self._received, time))
 
@@ -149,8 +149,8 @@ class Session(Wire):
         """Only the peer's word counts."""
 
     def _say_goodbye(self, connection: Connection, reason: str) -> None:
-        self._beat(Kind.ACK)
-        self._say(bytes((Kind.BYE,)) + reason.encode("utf-8", "replace")[:MAX_REASON])
+        self._beat(SessionPacket.ACK)
+        self._say(bytes((SessionPacket.BYE,)) + reason.encode("utf-8", "replace")[:MAX_REASON])
         connection.finish()
 
 

@@ -17,7 +17,7 @@ _MOST_HEADERS_KEPT = 1 << 14
 _REMEDY = 'Write fields as name:bytes, as in "magic:2=0xCAFE length:4 id:2". Sizes are 1, 2, 4 or 8.'
 
 
-class Field(NamedTuple):
+class HeaderField(NamedTuple):
     name: str
     size: int
     constant: int | None
@@ -33,7 +33,7 @@ class Split(NamedTuple):
     """What is wrong with the frame at `used`."""
 
 
-def parse_header(text: str) -> list[Field]:
+def parse_header(text: str) -> list[HeaderField]:
     fields = []
     for word in re.sub(r"\s*([:=])\s*", r"\1", text.lower()).replace(",", " ").split():
         if not (match := _FIELD.fullmatch(word)):
@@ -41,7 +41,7 @@ def parse_header(text: str) -> list[Field]:
         constant = None if match[3] is None else int(match[3], 16 if "x" in match[3] else 10)
         if constant is not None and (match[1] in ("length", "id") or constant >> 8 * int(match[2])):
             raise BadValueError(f"{word!r} cannot have that value", _REMEDY)
-        fields.append(Field(match[1], int(match[2]), constant))
+        fields.append(HeaderField(match[1], int(match[2]), constant))
     names = [field.name for field in fields]
     if names.count("length") != 1 or names.count("id") > 1:
         raise BadValueError("A header needs one length, and at most one id", _REMEDY)
@@ -53,7 +53,7 @@ def _repeated(byte_order: str, layout: str, count: int) -> Struct:
     return Struct(byte_order + layout * count)
 
 
-class Frame:
+class Framing:
     """A header and a body. Besides `length` and `id`, a field is a constant, or zeros that are not read."""
 
     def __init__(self, header: str, byte_order: str, length_counts: str, max_body: int) -> None:

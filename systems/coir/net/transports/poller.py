@@ -17,7 +17,7 @@ _MOST_SELECTED = 500
 """Windows has only select(), which fails past 512 sockets."""
 
 
-class Part(Protocol):
+class Pollable(Protocol):
     def poll(self, now: float) -> None:
         """Runs after the sockets were read."""
 
@@ -35,8 +35,8 @@ class Poller:
         """Bytes that a poll takes from one socket."""
         self.max_packets = self.packets = 0
         """How many packets end a poll, and how many this one has read."""
-        self.wires: dict[Part, None] = {}
-        self.connections: dict[Part, None] = {}
+        self.wires: dict[Pollable, None] = {}
+        self.connections: dict[Pollable, None] = {}
         self.linger = Linger()
         self.accepted_numbers = itertools.count(-1, -1)
         self.now = self._deadline = perf_counter()

@@ -4,12 +4,12 @@ from coir.core.kinds import Vector
 from coir.scene.actions.action import Action
 from coir.scene.actions.easing import BEZIER, JUMP
 from coir.scene.actions.program import BY, TO
-from coir.scene.actions.target import Aim
+from coir.scene.actions.target import TweenTarget
 from coir.scene.actions.tweens import Change
 from coir.scene.checks import checked_count, checked_number, checked_point
 
-_JUMP_BY, _JUMP_TO = Aim("position", BY, JUMP), Aim("position", TO, JUMP)
-_BEZIER_BY, _BEZIER_TO = Aim("position", BY, BEZIER), Aim("position", TO, BEZIER)
+_JUMP_BY, _JUMP_TO = TweenTarget("position", BY, JUMP), TweenTarget("position", TO, JUMP)
+_BEZIER_BY, _BEZIER_TO = TweenTarget("position", BY, BEZIER), TweenTarget("position", TO, BEZIER)
 
 
 def _jump(point: Vector, height: float, jumps: int) -> tuple[float, ...]:

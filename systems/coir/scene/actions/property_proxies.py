@@ -62,7 +62,7 @@ class _StandIn:
         return round(value) if declared.kind is INT else value
 
 
-class StandIns:
+class PropertyProxies:
     """Runs that move the same property of a node share one stand-in, so that they add up."""
 
     def __init__(self, store: NodeStore, failed: Callable[[Exception], None]) -> None:

@@ -13,10 +13,10 @@ from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.scene.actions.action import Action
 from coir.scene.actions.program import CALL, STEP, STEP_BYTES
-from coir.scene.actions.property_proxies import StandIns
+from coir.scene.actions.property_proxies import PropertyProxies
 from coir.scene.actions.run import Run
 from coir.scene.actions.target import needs_of
-from coir.scene.actions.tween_table import Lanes
+from coir.scene.actions.tween_table import TweenTable
 from coir.scene.store.node_store import NodeStore, Rows
 
 if TYPE_CHECKING:
@@ -33,14 +33,14 @@ class Runner:
         self.count = 0
         self.busy = False
         """Whether `advance` has anything to do."""
-        self.stand_ins = StandIns(store, self._note)
+        self.stand_ins = PropertyProxies(store, self._note)
         self._clock, self._real_time = clock, real_time
         self._advanced_to = clock.now(real_time)
         self._on_other_clock: set[int] = set()
         """The slots of runs whose nodes have moved into or out of a window since they started."""
         self._faults = faults
         self._failure: Exception | None = None
-        self._lanes = Lanes(store)
+        self._lanes = TweenTable(store)
 
         # A run has a slot. Slot 0 belongs to the lanes that have ended.
         self._runs: list[Run | None] = [None] * 64

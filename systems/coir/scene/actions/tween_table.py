@@ -41,7 +41,7 @@ class _Plan(NamedTuple):
     marks_of_moving_blocks: NDArray[np.uint8]
 
 
-class Lanes:
+class TweenTable:
     """A lane moves one cell at a time: `base + curve(progress) * amount`, never by adding small steps.
 
     A track has a lane for each cell of its widest step. They share its steps, and cross them together.

@@ -18,19 +18,19 @@ from coir.scene.actions.action import Action, checked_duration
 from coir.scene.actions.easing import mirrored
 from coir.scene.actions.program import BY, TIMES, TO, TURN_TO, Score
 from coir.scene.actions.property_proxies import tweenable
-from coir.scene.actions.target import Aim, Numbers
-from coir.scene.store.row import Row, tint
+from coir.scene.actions.target import Numbers, TweenTarget
+from coir.scene.store.row import NodeRow, tint
 
 if TYPE_CHECKING:
     from coir.scene.actions.run import Run
 
-_MOVE_BY, _MOVE_TO = Aim("position", BY), Aim("position", TO)
-_ROTATE_BY, _ROTATE_TO = Aim("rotation", BY), Aim("rotation", TURN_TO)
-_SCALE_BY, _SCALE_TO = Aim("scale", TIMES), Aim("scale", TO)
-_TINT_BY, _TINT_TO = Aim("color", BY), Aim("color", TO)
-_FADE_TO = Aim("opacity", TO)
+_MOVE_BY, _MOVE_TO = TweenTarget("position", BY), TweenTarget("position", TO)
+_ROTATE_BY, _ROTATE_TO = TweenTarget("rotation", BY), TweenTarget("rotation", TURN_TO)
+_SCALE_BY, _SCALE_TO = TweenTarget("scale", TIMES), TweenTarget("scale", TO)
+_TINT_BY, _TINT_TO = TweenTarget("color", BY), TweenTarget("color", TO)
+_FADE_TO = TweenTarget("opacity", TO)
 _PAIRS = tuple, list
-_aim_at = lru_cache(256)(Aim)
+_aim_at = lru_cache(256)(TweenTarget)
 
 
 class Change(Action):
@@ -38,7 +38,7 @@ class Change(Action):
 
     __slots__ = ("_aim", "_ease", "_value")
 
-    def _define(self, aim: Aim, value: Any, duration: float, ease: str) -> None:
+    def _define(self, aim: TweenTarget, value: Any, duration: float, ease: str) -> None:
         self._aim, self._ease = aim, ease
         self.duration = duration = checked_duration(duration)
         self._value = value = as_numbers(value)
@@ -58,9 +58,9 @@ class Change(Action):
 
     def _scored(self, pace: float, run: Run | None) -> Score:
         aim, value = self._aim, self._value
-        if run and not (aim.name in Row.channels and aim.name in run.node.channels):
+        if run and not (aim.name in NodeRow.channels and aim.name in run.node.channels):
             value = self._value_for(type(run.node))
-            aim = Aim(aim.name, aim.mode, aim.path, run._runner.stand_ins.borrow(run, aim.name))
+            aim = TweenTarget(aim.name, aim.mode, aim.path, run._runner.stand_ins.borrow(run, aim.name))
         return aim.score(value, self.duration * pace, self._ease)
 
     def _value_for(self, kind: type) -> Numbers:
@@ -92,17 +92,17 @@ class Tween(Change):
         if (to is None) == (by is None):
             raise BadValueError(f"The tween of {name} needs one target", "Give either to= or by=.")
         if isinstance(to, str):
-            to = declaration_of(Row, "color").check(name, to)
+            to = declaration_of(NodeRow, "color").check(name, to)
         aim, value = (_aim_at(name, BY), by) if to is None else (_aim_at(name, TO), to)
-        if name in Row.channels:
-            value = _suited(Row, aim, as_numbers(value))
+        if name in NodeRow.channels:
+            value = _suited(NodeRow, aim, as_numbers(value))
         self._define(aim, value, duration, ease)
 
     def _value_for(self, kind: type) -> Numbers:
         return _suited(kind, self._aim, self._value)
 
 
-def _suited(kind: type, aim: Aim, value: Numbers) -> Numbers:
+def _suited(kind: type, aim: TweenTarget, value: Numbers) -> Numbers:
     """Checks a tween against the declaration of its property."""
     declaration = tweenable(kind, aim.name)
     if aim.mode == BY:
@@ -172,7 +172,7 @@ class FadeTo(Change):
     __slots__ = ()
 
     def __init__(self, opacity: float, duration: float, *, ease: str = "linear") -> None:
-        self._define(_FADE_TO, _suited(Row, _FADE_TO, as_numbers(opacity)), duration, ease)
+        self._define(_FADE_TO, _suited(NodeRow, _FADE_TO, as_numbers(opacity)), duration, ease)
 
 
 class FadeIn(FadeTo):

@@ -21,7 +21,7 @@ from coir.scene.nodes.accessibility import ROLES, Spoken
 from coir.scene.spatial import hits
 from coir.scene.store import transform
 from coir.scene.store.node_store import MAX_DEPTH, TOP
-from coir.scene.store.row import Row
+from coir.scene.store.row import NodeRow
 
 if TYPE_CHECKING:
     from coir.render.image import Image
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 E = TypeVar("E")
 
 
-class Node(Row):
+class Node(NodeRow):
     """Draws nothing itself. Any property can be given to the constructor, as in `Node(parent=p, z=1)`."""
 
     __slots__ = (
@@ -185,7 +185,7 @@ class Node(Row):
 
     def hit_test(self, screen_point: Vector) -> bool:
         """Whether a touch there would land in this node's box."""
-        return self._alive and hits.Probe(self._store, screen_point).hits(self._row)
+        return self._alive and hits.HitTest(self._store, screen_point).hits(self._row)
 
     def takes_touch(self, screen_point: Vector) -> bool:
         """Asked of a listening node whose box is touched. Override it to let some touches through."""

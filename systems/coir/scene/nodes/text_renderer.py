@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from coir.text.block import TextBlock
 
 
-class Lettering(Typesetter):
+class TextRenderer(Typesetter):
     """While a node's scale is changing it steps between powers of two, so a zoom rasterises rarely."""
 
     def __init__(self, store: NodeStore, atlas: Atlas, meshes: Meshes, fonts: FontBook) -> None:

@@ -49,7 +49,7 @@ class Burst(NamedTuple):
     """The count, the first particle's number, the time, and the pose that it comes from."""
 
 
-class Field:
+class EmitterTable:
     """An emitter with nothing alive and nothing to come has no row here, and no mesh."""
 
     def __init__(self, stage: Stage, chance: Random, *, real_time: bool) -> None:
@@ -86,7 +86,7 @@ class Field:
             self.rings.free(self._table[index], emitter)
             self._remove_row(emitter, index)
 
-    def hand_over(self, emitter: Particles, other: Field, ahead: float) -> None:
+    def hand_over(self, emitter: Particles, other: EmitterTable, ahead: float) -> None:
         """Moves it, with its living particles, to a field whose clock is that far `ahead` of this one's."""
         if (index := emitter._index) is not None:
             state = self._table[index : index + 1].copy()

@@ -25,7 +25,7 @@ _ROUNDING = 1e-6
 """The share of a number that 32-bit sums can lose, in the shader and here."""
 
 
-class Survey:
+class BoundsCache:
     def __init__(self, store: NodeStore, meshes: Meshes) -> None:
         alive = store.channels[c.ARRIVAL] > 0
         parents = (store.channels[c.PARENT] * alive).astype(np.intp)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from coir.render import columns as c
 from coir.render.meshes import Meshes
 from coir.render.table import BLOCK
-from coir.scene.spatial.bounds_cache import Survey
+from coir.scene.spatial.bounds_cache import BoundsCache
 from coir.scene.store.node_store import Flags, NodeStore
 
 _FEWEST = 512
@@ -18,13 +18,13 @@ _LONGEST_PERIOD = 128
 _PLACING = [c.POSE, c.STRETCH, c.BOX, c.LOOK, c.ORDER]
 
 
-class Surveyor:
+class BoundsTracker:
     """It lasts as long as the store's table. Nothing is surveyed until a search asks."""
 
     def __init__(self, store: NodeStore, meshes: Meshes) -> None:
         self.table = store.table
         self._store, self._meshes = store, meshes
-        self._survey: Survey | None = None
+        self._survey: BoundsCache | None = None
         self._this_period, self._last_period, self._since_survey = np.ones((3, *store.marks.shape), np.uint8)
         """The store's marks, gathered over those times."""
         self._noted = bytearray()
@@ -35,7 +35,7 @@ class Surveyor:
         self._is_due: bool | None = False
         """None until it has been judged in this period."""
 
-    def survey_for_touch(self) -> Survey | None:
+    def survey_for_touch(self) -> BoundsCache | None:
         """True to the nodes as they are now, between two pictures."""
         self._note_marks()
         if self.is_due():
@@ -65,11 +65,11 @@ class Surveyor:
         return self._is_due
 
     def renew(self) -> None:
-        self._survey = Survey(self._store, self._meshes)
+        self._survey = BoundsCache(self._store, self._meshes)
         self._since_survey[:] = 0
         self._noted, self._is_due = bytearray(), False
 
-    def latest(self) -> Survey | None:
+    def latest(self) -> BoundsCache | None:
         """The last survey, in which every node that was noted to change since is loose."""
         if self._has_news and self._survey:
             self._has_news = False

@@ -6,10 +6,10 @@ from coir.render import columns as c
 from coir.render.draw_list import DrawList
 from coir.render.meshes import Meshes
 from coir.render.overhang import FRINGE
-from coir.render.table import Table
+from coir.render.table import TrackedArray
 from coir.render.viewport import Viewport
-from coir.scene.spatial.bounds_cache import Survey
-from coir.scene.spatial.bounds_tracker import Surveyor
+from coir.scene.spatial.bounds_cache import BoundsCache
+from coir.scene.spatial.bounds_tracker import BoundsTracker
 from coir.scene.spatial.view import View, view_from
 from coir.scene.store.node_store import Flags, NodeStore
 from coir.scene.store.transform import to_world
@@ -26,16 +26,16 @@ class Culler:
     """Whether culling pays is judged at the end of each of the surveyor's periods."""
 
     def __init__(self, store: NodeStore, meshes: Meshes) -> None:
-        self.surveyor = Surveyor(store, meshes)
+        self.surveyor = BoundsTracker(store, meshes)
         self._store, self._meshes = store, meshes
         self._is_culling = False
         self._kept: Flags = np.ones(store.capacity, np.bool_)
         self._areas: dict[int, View | None] = {}
         """By the row of each space, the part of it whose nodes are kept."""
-        self._survey: Survey | None = None
+        self._survey: BoundsCache | None = None
         self._loosenings = 0
         """The survey that `_kept` came from, and its count then."""
-        self._mesh_table: Table | None = None
+        self._mesh_table: TrackedArray | None = None
         self._whole = self._culled = DrawList()
 
     def culled(self, whole: DrawList, viewport: Viewport) -> DrawList:
@@ -77,7 +77,7 @@ class Culler:
                 return False
         return True
 
-    def _keep(self, kept: Flags, whole: DrawList, survey: Survey) -> None:
+    def _keep(self, kept: Flags, whole: DrawList, survey: BoundsCache) -> None:
         if whole is self._whole and survey is self._survey and np.array_equal(kept, self._kept):
             return
         self._kept, self._whole = kept, whole

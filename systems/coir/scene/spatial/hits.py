@@ -18,7 +18,7 @@ from coir.scene.store.node_store import TOP, NodeStore, Rows
 from coir.scene.store.transform import Floats, from_parent, pose_of
 
 if TYPE_CHECKING:
-    from coir.scene.spatial.bounds_cache import Survey
+    from coir.scene.spatial.bounds_cache import BoundsCache
     from coir.scene.store.row_arrays import Listing
 
 _FEW = 20
@@ -39,7 +39,7 @@ def is_shown_in_tree(store: NodeStore, row: int) -> bool:
     return not row
 
 
-class Probe:
+class HitTest:
     """One point of the screen, taken down the tree. It lasts only while no node changes."""
 
     def __init__(self, store: NodeStore, point: Vector) -> None:
@@ -52,7 +52,7 @@ class Probe:
         _, _, reached, inside = self._descend(row)
         return reached and inside
 
-    def hits_among(self, listing: Listing[Any], survey: Survey | None) -> list[int]:
+    def hits_among(self, listing: Listing[Any], survey: BoundsCache | None) -> list[int]:
         """The indices of the nodes that it hits."""
         if survey is None or np.count_nonzero(survey.loose[listing.picks]) > len(listing.rows) * _MOST_LOOSE:
             return self._hits_among(listing.rows, listing.picks)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from coir.core.errors import UsageError
 from coir.render import columns as c
-from coir.render.table import BLOCK, Table
+from coir.render.table import BLOCK, TrackedArray
 
 Rows = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -90,7 +90,7 @@ class NodeStore:
             raise UsageError(f"There are {MAX_NODES:,} nodes", "Destroy the ones that are no longer needed.")
         old, kept = self.columns, self.capacity
         self.capacity = capacity
-        self.table = Table(c.COLUMNS * capacity, 4, np.float64)
+        self.table = TrackedArray(c.COLUMNS * capacity, 4, np.float64)
         self.table.marks[:] = 1
         self.columns = self.table.values.reshape(c.COLUMNS, capacity, 4)
         self.columns[:, :kept] = old

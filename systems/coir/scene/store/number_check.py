@@ -10,14 +10,14 @@ import numpy as np
 from coir.core.bad_numbers import LARGEST, BadNumbers, all_usable, usable_each
 from coir.render import columns as c
 from coir.scene.store.node_store import NodeStore, Rows
-from coir.scene.store.row import Row
+from coir.scene.store.row import NodeRow
 
 if TYPE_CHECKING:
     from coir.scene.nodes.node import Node
 
 _NAMES = {
     channel: name
-    for name, channels in sorted(Row.channels.items(), key=lambda item: -len(item[1]))
+    for name, channels in sorted(NodeRow.channels.items(), key=lambda item: -len(item[1]))
     for channel in channels
 }
 """The narrowest property that covers each channel, such as x rather than position."""

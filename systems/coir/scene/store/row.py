@@ -22,7 +22,7 @@ class CellProperty(Property[T]):
         super().__init__(kind, default, doc, **limits)
         self._channels = channels
 
-    def _load(self, instance: Row) -> Any:
+    def _load(self, instance: NodeRow) -> Any:
         values = [instance._store.cells[channel][instance._row] for channel in self._channels]
         if choices := self.declaration.choices:
             return choices[int(values[0])]
@@ -30,7 +30,7 @@ class CellProperty(Property[T]):
             return bool(values[0])
         return tuple(values) if len(values) > 1 else values[0]
 
-    def _save(self, instance: Row, value: Any) -> None:
+    def _save(self, instance: NodeRow, value: Any) -> None:
         if choices := self.declaration.choices:
             value = choices.index(value)
         for channel, part in zip(
@@ -39,7 +39,7 @@ class CellProperty(Property[T]):
             instance._store.write(channel, instance._row, part)
 
 
-class Row(Owner):
+class NodeRow(Owner):
     """The row belongs to this handle for as long as the handle exists, destroyed or not.
 
     So a destroyed node still gives its last values, and can never reach another node's.
@@ -251,7 +251,7 @@ class Row(Owner):
 
 
 def _refusal(name: str, value: object) -> BadValueError:
-    expected = declaration_of(Row, name).kind.expected
+    expected = declaration_of(NodeRow, name).kind.expected
     return BadValueError(f"{name} cannot be {value!r}", f"Expected {expected}.")
 
 
@@ -259,7 +259,11 @@ def _check_room_for(cls: type, name: str) -> None:
     """A `Property` keeps its value in `_name`, which must exist and must not be the node's own."""
     slot = vars(cls)[name]._slot
     for base in cls.__bases__:
-        if issubclass(base, Row) and hasattr(base, slot) and not isinstance(getattr(base, name, 0), Property):
+        if (
+            issubclass(base, NodeRow)
+            and hasattr(base, slot)
+            and not isinstance(getattr(base, name, 0), Property)
+        ):
             raise UsageError(f"{cls.__name__}.{name} would overwrite {base.__name__}.{slot}", "Rename it.")
     if not (cls.__dictoffset__ or hasattr(cls, slot)):
         raise UsageError(f"{cls.__name__} has no room for {name}", f"Add {slot!r} to its __slots__.")
@@ -267,7 +271,7 @@ def _check_room_for(cls: type, name: str) -> None:
 
 def tint(value: ColorLike) -> tuple[int, ...]:
     """The red, green and blue of an opaque colour."""
-    *rgb, alpha = declaration_of(Row, "color").check("color", value)
+    *rgb, alpha = declaration_of(NodeRow, "color").check("color", value)
     if alpha != 255:
         raise BadValueError(f"color cannot be {value!r}, which is not opaque", "Use opacity for that.")
     return tuple(rgb)

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from coir.core.clock import SLACK
 from coir.core.kinds import Vector
-from coir.formats.tiled.model import MapData, Picture, Tile
+from coir.formats.tiled.model import ImageReference, MapData, Tile
 from coir.formats.tiled.objects import turned
 from coir.render.atlas import Region
 from coir.render.meshes import NO_QUAD, Edges, Meshes, Quad, tile_quad
 
 
-class Sheet(NamedTuple):
+class TilesetImage(NamedTuple):
     region: Region
     width: float
     height: float
@@ -27,7 +27,7 @@ class LoadedMap:
     """Shared by every node that shows the file, and never changed."""
 
     data: MapData
-    sheets: Mapping[Picture, Sheet]
+    sheets: Mapping[ImageReference, TilesetImage]
 
 
 class _Cut(NamedTuple):

@@ -34,7 +34,7 @@ _PROBE = 0.0, -0.001
 """A box that this move brings to a floor stands on it."""
 
 
-class Contact(NamedTuple):
+class TileContact(NamedTuple):
     layer: TileLayer
     cell: Cell
     tile: Tile
@@ -50,7 +50,7 @@ class Moved(NamedTuple):
     right: bool = False
     bottom: bool = False
     top: bool = False
-    contacts: tuple[Contact, ...] = ()
+    contacts: tuple[TileContact, ...] = ()
 
 
 Box = Node | Sequence[float]
@@ -83,9 +83,9 @@ def walk(level: Node, layers: Sequence[TileLayer], box: Box, by: Vector, solid: 
 
 def _sweep(
     layers: Sequence[TileLayer], rect: Rect, by: Vector, solid: Solid | None, turn: _Turn
-) -> tuple[Rect, list[Contact]]:
+) -> tuple[Rect, list[TileContact]]:
     cell, (dx, dy) = _cell_side(layers), by
-    contacts: list[Contact] = []
+    contacts: list[TileContact] = []
     while (dx or dy) and len(contacts) < _MOST_SLIDES:
         share = min(_STRIDE * cell / math.hypot(dx, dy), 1)
         step = dx * share, dy * share
@@ -115,11 +115,11 @@ def _land(normal: Vector, dx: float, dy: float) -> Vector:
     return (0, 0) if _side(*normal) in ("bottom", "top") else _slide(normal, dx, dy)
 
 
-def _has_floor(contacts: Sequence[Contact]) -> bool:
+def _has_floor(contacts: Sequence[TileContact]) -> bool:
     return any(_side(*contact.normal) == "bottom" for contact in contacts)
 
 
-def _moved(level: Node, box: Box, start: Rect, end: Rect, contacts: list[Contact]) -> Moved:
+def _moved(level: Node, box: Box, start: Rect, end: Rect, contacts: list[TileContact]) -> Moved:
     if isinstance(box, Node):
         (x, y), (from_x, from_y) = box.world_position, level.to_world(start[:2])
         to_x, to_y = level.to_world(end[:2])
@@ -161,7 +161,7 @@ def _side(across: float, up: float) -> str:
     return "left" if across > 0 else "right"
 
 
-def _hits(layer: TileLayer, box: Rect, by: Vector, solid: Solid | None) -> Iterator[tuple[Hit, Contact]]:
+def _hits(layer: TileLayer, box: Rect, by: Vector, solid: Solid | None) -> Iterator[tuple[Hit, TileContact]]:
     grid, (shift_x, shift_y) = layer._map._grid, layer.offset
     # A line has no thickness, and a box with none either would pass through it.
     grown = max(4 * SKIN - min(box.width, box.height), 0)
@@ -178,7 +178,7 @@ def _hits(layer: TileLayer, box: Rect, by: Vector, solid: Solid | None) -> Itera
                 for obstacle in obstacles:
                     hit = obstacle.met(grid.corner(*cell), box, by)
                     if hit and (not _is_one_way(layer, tile) or _side(*hit.normal) == "bottom"):
-                        yield hit, Contact(layer, cell, tile, hit.normal)
+                        yield hit, TileContact(layer, cell, tile, hit.normal)
 
 
 def _is_solid(layer: TileLayer, tile: Tile, solid: Solid | None) -> object:

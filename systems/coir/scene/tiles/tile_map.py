@@ -11,7 +11,7 @@ from coir.core.errors import BadValueError, UnknownNameError, suggest
 from coir.core.geometry import Rect
 from coir.core.kinds import STRING, Color, Vector
 from coir.core.properties import Property
-from coir.formats.tiled.grid import Grid
+from coir.formats.tiled.grid import MapGrid
 from coir.formats.tiled.model import LayerData, MapObject, Tile, Tileset
 from coir.render.columns import FILTERS
 from coir.scene.checks import checked_count
@@ -39,7 +39,7 @@ class TileMap(Layer):
 
     __slots__ = ("_age", "_bodies", "_file", "_filter", "_grid", "_layers", "_loaded", "_looks", "_stale")
 
-    _grid: Grid
+    _grid: MapGrid
     _loaded: LoadedMap
     _looks: Looks
 

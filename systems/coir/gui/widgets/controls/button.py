@@ -6,7 +6,7 @@ from coir.gui.kinds import DISTANCE
 from coir.gui.layout.anchors import largest
 from coir.gui.layout.box import Area
 from coir.gui.style.styled import Attribute
-from coir.gui.widgets.image_slot import Picture
+from coir.gui.widgets.image_slot import ImageSlot
 from coir.gui.widgets.text.text_widget import TextWidget
 from coir.text.line import SLACK
 
@@ -24,7 +24,7 @@ class Button(TextWidget):
     gap = Attribute(DISTANCE, 0.0, "Between the icon and the text.", minimum=0, affects="content")
     holds = Attribute(STRING, "", "An input action, such as jump, that is held while it is pressed.")
 
-    _icon: Picture | None = None
+    _icon: ImageSlot | None = None
     _hold: Handle | None = None
 
     def set_state(self, state: str, on: bool) -> None:
@@ -43,7 +43,7 @@ class Button(TextWidget):
 
     def refresh(self) -> None:
         if self._values["icon"] or self._icon:
-            self._icon = self._icon or Picture(self)
+            self._icon = self._icon or ImageSlot(self)
             self._icon.load(self.icon)
         super().refresh()
 

@@ -7,7 +7,7 @@ from coir.gui.widget import Widget
 from coir.render import columns as c
 
 
-class Sheet(Widget):
+class ScrollContent(Widget):
     """Its children are placed by the scrolling widget."""
 
     def arrange(self, area: Area) -> None:
@@ -17,7 +17,7 @@ class Sheet(Widget):
         self.position = self._home[0] - offset[0], self._home[1] + offset[1]
 
 
-class Viewport(Sheet):
+class ClipView(ScrollContent):
     _cut: tuple[Vector, Edges] | None = None
 
     def build(self) -> None:

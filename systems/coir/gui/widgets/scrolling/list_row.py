@@ -10,7 +10,7 @@ from coir.core.input_events import Touch
 from coir.core.observable import Model
 from coir.core.phases import EventPhase
 from coir.gui.layout.box import Area
-from coir.gui.markup.scope import Scope
+from coir.gui.markup.scope import BindingScope
 from coir.gui.widget import Widget
 from coir.gui.widgets.scrolling.scroller import focusable_in
 from coir.gui.widgets.text.label import Label
@@ -37,7 +37,7 @@ class ListRow(Widget):
     def fill_from(self, owner: ListView, template: Blueprint | None, index: int, item: object) -> None:
         self._list, self.index = owner, index
         self._data = Model(**dict(zip(ROW_NAMES, (item, index, index + 1, False), strict=True)))
-        self._scope = Scope(self._data, owner._scope)
+        self._scope = BindingScope(self._data, owner._scope)
         self._data.watch("item", self._write_item, owner=self)
         self._label = None if template else Label(parent=self, classes="list-text", text=str(item))
         content: Widget = template.build(self) if template else self._label  # type: ignore[assignment]

@@ -14,7 +14,7 @@ from coir.gui.layout.anchors import largest, pin
 from coir.gui.layout.box import Area
 from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
-from coir.gui.widgets.scrolling.clip_view import Sheet
+from coir.gui.widgets.scrolling.clip_view import ScrollContent
 from coir.gui.widgets.scrolling.page_dots import PageDots
 from coir.gui.widgets.scrolling.scroll_area import Span
 from coir.gui.widgets.scrolling.scroller import PAGE_KEYS, WAYS, Scroller, focusable_in
@@ -28,7 +28,7 @@ WHEEL_PAUSE = 0.25
 """Seconds. A touchpad sends many notches for one swipe."""
 
 
-class _Pages(Sheet):
+class _Pages(ScrollContent):
     def measure(self, width: float, height: float) -> Vector:
         return largest(self.in_flow(), width, height)
 

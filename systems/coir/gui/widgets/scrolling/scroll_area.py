@@ -14,7 +14,7 @@ from coir.gui.kinds import DISTANCE, Edges
 from coir.gui.layout.box import Area
 from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
-from coir.gui.widgets.scrolling.clip_view import Sheet, Viewport
+from coir.gui.widgets.scrolling.clip_view import ClipView, ScrollContent
 from coir.gui.widgets.scrolling.scroll_bar import ScrollBar
 from coir.gui.widgets.scrolling.track import Aim, Track
 
@@ -28,7 +28,7 @@ class ScrollArea(Widget):
     """Its padding scrolls with the content. It listens to the frame only while it moves."""
 
     events: ClassVar[Mapping[str, str]] = {**Widget.events, "scroll": "The player or a glide moved it."}
-    sheet_class: ClassVar[type[Sheet]] = Sheet
+    sheet_class: ClassVar[type[ScrollContent]] = ScrollContent
     levels = 3
 
     direction = Attribute(
@@ -45,7 +45,7 @@ class ScrollArea(Widget):
 
     def build(self) -> None:
         self._tracks = Track(), Track()
-        self._viewport = Viewport(parent=self)
+        self._viewport = ClipView(parent=self)
         self._sheet = self.sheet_class(parent=self._viewport)
         self._bars: dict[int, ScrollBar] = {}
         self._rails: dict[int, Area] = {}

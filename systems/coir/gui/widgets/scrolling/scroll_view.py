@@ -4,15 +4,15 @@ import math
 
 from coir.core.kinds import STRING, Vector
 from coir.gui.layout.box import ALIGNS, Area
-from coir.gui.layout.flex import Flow
+from coir.gui.layout.flex import FlexLayout
 from coir.gui.style.styled import Attribute
-from coir.gui.widgets.scrolling.clip_view import Sheet
+from coir.gui.widgets.scrolling.clip_view import ScrollContent
 from coir.gui.widgets.scrolling.scroll_area import AXES
 from coir.gui.widgets.scrolling.scroller import Scroller
 
 
-class _FlowingSheet(Sheet):
-    flow = Flow(1, 0, "stretch", "start", wrap=False)
+class _FlowingSheet(ScrollContent):
+    flow = FlexLayout(1, 0, "stretch", "start", wrap=False)
 
     def measure(self, width: float, height: float) -> Vector:
         return self.flow.measure(self.in_flow(), width, height, self._stretched)
@@ -37,7 +37,7 @@ class ScrollView(Scroller):
         self.container = self._sheet
 
     def refresh(self) -> None:
-        if (flow := Flow(self._axis, self.gap, self.align, "start", wrap=False)) != self._sheet.flow:
+        if (flow := FlexLayout(self._axis, self.gap, self.align, "start", wrap=False)) != self._sheet.flow:
             self._sheet.flow = flow
             self._sheet.invalidate_layout()
         super().refresh()

@@ -18,7 +18,7 @@ from coir.render.meshes import panel_quad
 from coir.scene.nodes.drawing import Drawing
 from coir.scene.nodes.sprite import Sprite
 from coir.text.block import TextBlock
-from coir.text.markup import Link, Look, Marked, escape_markup, parse_markup, shown_ranges
+from coir.text.markup import LinkSpan, Look, Marked, escape_markup, parse_markup, shown_ranges
 from coir.text.style import Span, TextStyle
 
 # In ems.
@@ -50,11 +50,11 @@ class RichText(TextWidget):
         super().build()
         self._underlines = Drawing(parent=self._label)
         self._shown: tuple[str, Color] | None = None
-        self._decorated: tuple[TextBlock, Link | None] | None = None
+        self._decorated: tuple[TextBlock, LinkSpan | None] | None = None
         self._marked = Marked("", [], [])
         self._icons: dict[int, tuple[Sprite, float]] = {}
         """By their index in the text, each with its width over its height."""
-        self._touched: Link | None = None
+        self._touched: LinkSpan | None = None
         self._chosen = 0
         """The link that Enter follows."""
 
@@ -125,7 +125,7 @@ class RichText(TextWidget):
             template = template._replace(texts=(*(_UNFINISHED_TAG.sub("[[", text) for text in before), last))
         return super()._compose(name, template, values)
 
-    def _follow(self, link: Link) -> None:
+    def _follow(self, link: LinkSpan) -> None:
         self.link = link.id
         self.fire("link")
 
@@ -160,7 +160,7 @@ class RichText(TextWidget):
                 sprite.size = em * _ICON_HEIGHT * aspect, em * _ICON_HEIGHT
                 sprite.position = left + (width - block.width) / 2, block.height / 2 - y + em * _ICON_MIDDLE
 
-    def _draw_underlines(self, block: TextBlock, chosen: Link | None) -> None:
+    def _draw_underlines(self, block: TextBlock, chosen: LinkSpan | None) -> None:
         quads = []
         for start, stop, look, icon in self._marked.pieces:
             if look.linked and not icon:
@@ -177,7 +177,7 @@ class RichText(TextWidget):
         self._underlines.size = block.width, block.height
         self._underlines._draw(quads)
 
-    def _link_near(self, screen_point: Vector) -> Link | None:
+    def _link_near(self, screen_point: Vector) -> LinkSpan | None:
         if (block := self.block) is None:
             return None
         x, y = self._label.from_screen(screen_point)

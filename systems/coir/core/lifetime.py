@@ -193,6 +193,23 @@ class OnSuspension(Handle):
         self._callback()
 
 
+# These are functions, and not methods, so that they take no name from a game's own subclasses.
+
+
+def owned_by(owner: Owner) -> Iterator[Handle]:
+    """Newest first."""
+    return owner._owned()
+
+
+def owner_of(handle: Handle) -> Owner | None:
+    return handle._owner
+
+
+def set_suspended(owner: Owner, suspended: bool) -> None:
+    """Adds one reason for `owner` and all that it owns to stand still, or takes one away."""
+    owner._suspend(suspended)
+
+
 def tie(handle: Handle, owner: Owner, *, suspends: bool = True) -> None:
     """Gives `handle` one more owner. It ends with whichever ends first."""
     link = Bond(handle, handle.cancel, owner) if suspends else Finalizer(handle.cancel, owner)

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from coir.core.lifetime import OwnerBase
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
+
+Engine: TypeAlias = "EngineSystem"
+"""The type of `self.engine` in the classes that a game derives from, so that its editor can complete it.
+
+This is the one upward reference between layers, and it exists only for the type checker.
+"""
 
 
 class System(OwnerBase):
@@ -27,7 +33,7 @@ class System(OwnerBase):
     runs_while_paused: ClassVar[bool] = False
     """Whether `update` is still called, with a dt of 0, while the game is paused."""
 
-    engine: EngineSystem
+    engine: Engine
     """Set when the system is added."""
 
     def start(self) -> None:

@@ -78,7 +78,7 @@ def test_saved_files_are_reloaded_and_a_broken_one_is_named_for_a_while(play, ga
 
 def test_the_pause_does_not_count_in_the_frame_rate(hand, monkeypatch):
     engine, now = hand.engine, [0.0]
-    monkeypatch.setattr("coir.engine.meter.perf_counter", lambda: now[0])
+    monkeypatch.setattr("coir.core.meter.perf_counter", lambda: now[0])
     hand.open("Console")
     for paused in True, False:
         engine.variables.override("debugger.paused", paused)

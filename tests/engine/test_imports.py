@@ -14,7 +14,7 @@ engine.gui.open("menu")
 engine.step()
 """
 UNUSED_BY_A_MENU = """
-    coir.accessibility coir.cli coir.debugger.overlay coir.debugger.pages coir.debugger.profiler coir.logic
+    coir.accessibility coir.cli coir.debugger.overlay coir.debugger.pages coir.profiler coir.logic
     coir.net coir.replay coir.script coir.testing coir.scene.particles coir.scene.tiles coir.db.tables
     coir.db.saves coir.gui.widgets.scrolling.list_view coir.gui.widgets.text.text_field coir.text.markup
     asyncio importlib.metadata ssl pyglet.image pyglet.input pyglet.media pyglet.text

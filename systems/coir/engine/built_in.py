@@ -37,21 +37,9 @@ def add_built_in_systems(engine: EngineSystem, *, live: bool) -> None:
     add("flows", _make_flows, ("variables", "scene", "db"), lazy=True)
     add("facade", _make_facade, ("variables",), lazy=True)
     add("script", _make_script, ("variables",), "systems.script", lazy=True)
-    add(
-        "profiler",
-        _tool("coir.debugger.profiler.system:ProfilerSystem"),
-        ("variables", "scene"),
-        "systems.debugger",
-        lazy=True,
-    )
+    add("profiler", _make_profiler, ("variables", "scene"), "systems.debugger", lazy=True)
     engine.variables.gate("debugger.profile", partial(_start_profiler, engine))
-    add(
-        "debugger",
-        _tool("coir.debugger.system:DebuggerSystem"),
-        ("variables", "scene"),
-        "systems.debugger",
-        "features.debugger",
-    )
+    add("debugger", _make_debugger, ("variables", "scene"), "systems.debugger", "features.debugger")
 
 
 def make_input(world: World) -> System:
@@ -99,9 +87,16 @@ def _make_script(engine: EngineSystem) -> System:
     return ScriptSystem(engine.project.scripts if engine.project else None, engine.seed)
 
 
-def _tool(path: str) -> Maker:
+def _make_debugger(engine: EngineSystem) -> System:
     """The debugger is built on the engine, as a plugin is, so the engine knows it only by name."""
-    return lambda engine: resolve_name(path)(engine)
+    debugger: System = resolve_name("coir.debugger.system:DebuggerSystem")(engine)
+    return debugger
+
+
+def _make_profiler(engine: EngineSystem) -> System:
+    from coir.profiler.system import ProfilerSystem
+
+    return ProfilerSystem(engine.stage, engine.display, engine.meter, engine.set_probe)
 
 
 def _start_profiler(engine: EngineSystem, wanted: bool) -> None:

@@ -44,11 +44,11 @@ if TYPE_CHECKING:
     from coir.db.managers.atlases import AtlasManager
     from coir.db.saves.manager import SaveManager
     from coir.db.tables.manager import TableManager
-    from coir.debugger.profiler.system import ProfilerSystem
     from coir.logic.facade import Facade
     from coir.logic.flows import FlowSystem
     from coir.logic.objects.system import ObjectSystem
     from coir.net.system import NetSystem
+    from coir.profiler.system import ProfilerSystem
     from coir.sound.system import SoundSystem
 
 BACKGROUND_FRAME_RATE = 10

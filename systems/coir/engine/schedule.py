@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from coir.core.lifetime import Handle, Owner
+from coir.core.meter import Meter
 from coir.core.phases import Phase
-from coir.engine.meter import Meter
 
 
 class Schedule:

@@ -13,11 +13,11 @@ from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.lifetime import Handle, Owner
+from coir.core.meter import Meter
 from coir.core.phases import Phase
 from coir.core.protocols import Options, Probe
 from coir.core.timers import Timer, Timers
 from coir.db import DBSystem
-from coir.engine.meter import Meter
 from coir.engine.registry import Registry
 from coir.engine.schedule import Schedule
 from coir.engine.systems import Systems

@@ -9,9 +9,6 @@ import numpy as np
 from coir.core.errors import UsageError
 from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, Section, spell_ms, with_ms
 from coir.debugger.palette import AMBER, DIM, GREEN, RED
-from coir.debugger.profiler.history import FRAMES
-from coir.debugger.profiler.system import Cost
-from coir.debugger.profiler.timeline import SlowFrame, TimeSpan
 from coir.debugger.widgets.curve import Curve, Series
 from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.marks import spell, spell_bytes
@@ -22,6 +19,9 @@ from coir.gui.widgets.containers import Column, Row
 from coir.gui.widgets.controls.button import Button
 from coir.gui.widgets.controls.toggles import Switch
 from coir.gui.widgets.text.label import Label
+from coir.profiler.history import FRAMES
+from coir.profiler.system import Cost
+from coir.profiler.timeline import SlowFrame, TimeSpan
 
 _POOLED = 5
 """Frames to a point of the curve, which shows the slowest of them."""

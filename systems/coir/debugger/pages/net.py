@@ -7,7 +7,6 @@ import numpy as np
 
 from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, spell_ms, with_ms
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, VIOLET
-from coir.debugger.profiler.traffic import SAMPLES, slowest_trip_ms
 from coir.debugger.widgets.curve import Curve, Series
 from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.marks import spell, spell_bytes
@@ -18,6 +17,7 @@ from coir.gui.widgets.controls.button import Button
 from coir.gui.widgets.controls.slider import Slider
 from coir.gui.widgets.controls.toggles import Switch
 from coir.gui.widgets.text.label import Label
+from coir.profiler.traffic import SAMPLES, slowest_trip_ms
 
 _ROOM_FOR_TWO = 640
 _BESIDE_CURVES = 210

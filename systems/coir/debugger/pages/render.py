@@ -7,7 +7,6 @@ import PIL.Image
 from coir.core.errors import UsageError
 from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh
 from coir.debugger.palette import AMBER, DIM, RED
-from coir.debugger.profiler.draw_report import HEAT, AtlasPage, DrawReport
 from coir.debugger.widgets.bitmap import PixelView
 from coir.debugger.widgets.figures import Figures
 from coir.debugger.widgets.marks import spell, spell_bytes
@@ -16,6 +15,7 @@ from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Row
 from coir.gui.widgets.controls.tabs import Tabs
 from coir.gui.widgets.text.label import Label
+from coir.profiler.draw_report import HEAT, AtlasPage, DrawReport
 
 _UNUSED = (38, 46, 64, 255)
 _KEY: dict[str, Any] = {"width": 26, "radius": 4, "align": "center", "weight": 600}

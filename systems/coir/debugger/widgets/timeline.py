@@ -6,11 +6,11 @@ from typing import ClassVar
 from coir.core.input_events import Touch
 from coir.core.kinds import Color, Vector
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, INK, RED, VIOLET, faded
-from coir.debugger.profiler.timeline import TimeSpan
 from coir.debugger.widgets.curve import round_up
 from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen
 from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
+from coir.profiler.timeline import TimeSpan
 
 COLORS: Mapping[str, Color] = {"part": BLUE, "listener": GREEN, "lua": VIOLET, "gc": AMBER, "debugger": DIM}
 RULER, LANE, MOST_LANES, LEAST_NAMED = 18, 22, 8, 30

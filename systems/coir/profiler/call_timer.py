@@ -20,7 +20,7 @@ TIMED_OF_A_CLASS = 32
 """In a frame. The members of a larger class take turns."""
 _FADING = 0.99
 _MAX_WRAPPERS = 8
-_DEBUGGER = PurePath(__file__).parents[1]
+_TOOLS = [PurePath(__file__).parents[1] / package for package in ("debugger", "profiler")]
 
 
 class Site:
@@ -186,7 +186,7 @@ class CallTimer:
         if str(getattr(function, "__module__", "")).startswith("coir.script"):
             return None
         place = f"{PurePath(path).name}:{line}" if path else ""
-        kind: Kind = "debugger" if PurePath(path).is_relative_to(_DEBUGGER) else "listener"
+        kind: Kind = "debugger" if any(map(PurePath(path).is_relative_to, _TOOLS)) else "listener"
         return self.site(key, kind, _short(str(name)), place, subject)
 
 

@@ -105,7 +105,7 @@ def test_an_emitter_is_not_charged_for_the_timing_of_its_listeners(engine, time,
         time.spend(1)
         engine.events.emit("bell")
 
-    monkeypatch.setattr("coir.debugger.profiler.stopwatch.perf_counter", slow_clock)
+    monkeypatch.setattr("coir.profiler.call_timer.perf_counter", slow_clock)
     for _ in range(1000):
         engine.events.on("bell", lambda _: None)
     engine.on_update(ring)

@@ -4,25 +4,38 @@ from __future__ import annotations
 
 import gc
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coir.core.lifetime import Finalizer, Owner, tie
+from coir.core.meter import Meter
+from coir.core.protocols import Probe
 from coir.core.system import System
-from coir.debugger.profiler.census import Kindred, by_class, nodes_of
-from coir.debugger.profiler.draw_report import AtlasPage, DrawReport, pages_of, picture_of
-from coir.debugger.profiler.history import History, Pause
-from coir.debugger.profiler.stopwatch import Kind
-from coir.debugger.profiler.timeline import SlowFrame, title, write_trace
-from coir.debugger.profiler.traffic import Rates, Traffic, TrafficTotals, by_message
-from coir.engine.engine import EngineSystem
+from coir.profiler.call_timer import Kind
+from coir.profiler.census import Kindred, by_class, nodes_of
+from coir.profiler.draw_report import AtlasPage, DrawReport, pages_of, picture_of
+from coir.profiler.history import History, Pause
+from coir.profiler.timeline import SlowFrame, title, write_trace
+from coir.profiler.traffic import Rates, Traffic, TrafficTotals, by_message
+from coir.render.atlas import Atlas
+from coir.render.draw_list import DrawList
+from coir.scene.stage import Stage
 
 if TYPE_CHECKING:
     from coir.net.links.journal import Noted
     from coir.net.system import NetSystem
+
+
+class DrawCounter(Protocol):
+    """What the profiler needs of the engine's display."""
+
+    atlas: Atlas
+
+    def count_fragments(self) -> tuple[DrawList, list[int], NDArray[np.uint8]]: ...
 
 
 class Percentiles(NamedTuple):
@@ -60,9 +73,11 @@ class ProfilerSystem(System):
 
     requires = ("variables", "scene")
 
-    def __init__(self, engine: EngineSystem) -> None:
-        self._stage, self._display = engine.stage, engine.display
-        self._history = History(engine.clock, self._sample_traffic)
+    def __init__(
+        self, stage: Stage, display: DrawCounter, meter: Meter, set_probe: Callable[[Probe | None], object]
+    ) -> None:
+        self._stage, self._display, self._meter, self._set_probe = stage, display, meter, set_probe
+        self._history = History(stage.clock, self._sample_traffic)
         self._traffic = Traffic()
         self._users = 0
 
@@ -209,8 +224,8 @@ class ProfilerSystem(System):
         if (on := self.measuring) == was_measuring:
             return
         history.resume()
-        self.engine.meter.observer = history if on else None
-        self.engine.set_probe(history.stopwatch if on else None)
+        self._meter.observer = history if on else None
+        self._set_probe(history.stopwatch if on else None)
         (gc.callbacks.append if on else gc.callbacks.remove)(history.on_collection)
         self._traffic.interrupt()
         self._sample_traffic()

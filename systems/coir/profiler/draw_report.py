@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.debugger.profiler.census import nodes_of
 from coir.formats.images.pixels import Pixels
+from coir.profiler.census import nodes_of
 from coir.render.atlas import Atlas, Region
 from coir.render.draw_list import DrawList, Pass
 from coir.scene.nodes.node import Node

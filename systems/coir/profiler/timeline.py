@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coir.core.errors import UsageError
-from coir.debugger.profiler.stopwatch import Kind, Stretch
+from coir.profiler.call_timer import Kind, Stretch
 
 
 class TimeSpan(NamedTuple):

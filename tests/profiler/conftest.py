@@ -16,10 +16,10 @@ class Time:
 def time(monkeypatch):
     time = Time()
     for module in (
-        "engine.meter",
+        "core.meter",
         "debugger.world",
-        "debugger.profiler.stopwatch",
-        "debugger.profiler.history",
+        "profiler.call_timer",
+        "profiler.history",
     ):
         monkeypatch.setattr(f"coir.{module}.perf_counter", lambda: time.now)
     return time

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from coir import Sprite
-from coir.debugger.profiler.draw_report import HEAT
+from coir.profiler.draw_report import HEAT
 from tests.debugger.hand import Hand
 from tests.net.rig import MESSAGES, Login, PlainPeer
 

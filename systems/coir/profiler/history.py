@@ -6,8 +6,8 @@ from time import perf_counter
 from typing import NamedTuple
 
 from coir.core.clock import Clock
-from coir.debugger.profiler.stopwatch import MAX_SPANS, SHORTEST_SPAN, CallTimer, Site, Stretch
-from coir.debugger.profiler.timeline import SlowFrame
+from coir.profiler.call_timer import MAX_SPANS, SHORTEST_SPAN, CallTimer, Site, Stretch
+from coir.profiler.timeline import SlowFrame
 
 PERIOD, PERIODS = 60, 10
 """Sums are put by every PERIOD frames, and the oldest are dropped."""

@@ -77,7 +77,7 @@ class Probe(Protocol):
     ) -> Callable[..., Any]:
         """What to call in its stead. `cause` is an event, or a word such as "timer"."""
 
-    def run_crowd(
+    def run_sampled(
         self,
         run: Callable[[], object],
         calls: dict[Any, Callable[..., Any]],

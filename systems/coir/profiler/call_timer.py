@@ -77,7 +77,7 @@ class CallTimer:
         call = self._timed_at(site, callback, cause)
         return partial(self._enter_lua, call, site) if place else call
 
-    def run_crowd(
+    def run_sampled(
         self,
         run: Callable[[], object],
         calls: dict[Any, Callable[..., Any]],
@@ -85,26 +85,26 @@ class CallTimer:
         cause: object,
     ) -> None:
         """The total is measured. What went untimed is shared among the classes as their samples suggest."""
-        crowds: list[tuple[Site, float, int, float]] = []
+        sampled: list[tuple[Site, float, int, float]] = []
         for members in filter(None, classes):
             if site := self._python_site(calls[first := next(iter(members))], first):
                 site.turn, stride = site.turn + 1, -(-len(members) // TIMED_OF_A_CLASS)
                 chosen = list(islice(members, site.turn % stride, None, stride))
                 calls.update({each: self._timed_at(site, calls[each], cause) for each in chosen})
                 if stride > 1:
-                    crowds.append((site, len(members) / len(chosen) - 1, site.calls, site.seconds))
+                    sampled.append((site, len(members) / len(chosen) - 1, site.calls, site.seconds))
         inner, start = self.inner, perf_counter()
         run()
         end = perf_counter()
-        if not crowds:
+        if not sampled:
             return
         untimed, self.inner = end - start - (self.inner - inner), inner + end - start
-        for site, others, calls_before, seconds_before in crowds:
+        for site, others, calls_before, seconds_before in sampled:
             # A hitch in a timed call says nothing of the others, which cannot have taken more than this.
             guess = min((site.seconds - seconds_before) * others, untimed)
             site.weight = site.weight * _FADING + max(guess, 1e-12)
             site.calls += round((site.calls - calls_before) * others)
-        sites = sorted((site for site, *_ in crowds), key=lambda site: -site.weight)
+        sites = sorted((site for site, *_ in sampled), key=lambda site: -site.weight)
         total_weight = sum(site.weight for site in sites)
         for site in sites:
             site.seconds += untimed * site.weight / total_weight

@@ -161,7 +161,7 @@ class ObjectSystem(System):
         due = updates.copy()
         if probe := self.engine.events.probe:
             classes = [members for kind, members in self._started.items() if hook in kind._hooks]
-            probe.run_crowd(partial(self._call_each, due, dt), due, classes, hook)
+            probe.run_sampled(partial(self._call_each, due, dt), due, classes, hook)
         else:
             self._call_each(due, dt)
         self._raise_failure()

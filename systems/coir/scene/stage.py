@@ -32,7 +32,6 @@ from coir.scene.store.row_arrays import Listing
 from coir.text.font_book import FontBook
 
 if TYPE_CHECKING:
-    from coir.logic.objects.system import ObjectSystem
     from coir.scene.nodes.camera import Camera
     from coir.scene.particles.emitter_table import EmitterTable
     from coir.scene.spatial.bounds_cache import BoundsCache
@@ -47,7 +46,7 @@ _LONG_LISTING = 1 / 16
 
 
 class Stage:
-    objects: Callable[[], ObjectSystem]
+    objects: Callable[[], Any]
     """Gives the system that runs components, and starts it if need be."""
 
     def __init__(
@@ -79,7 +78,7 @@ class Stage:
         self.store = NodeStore()
         self.actions = Runner(self.store, clock, faults, real_time=False)
         self.real_time_actions = Runner(self.store, clock, faults, real_time=True)
-        self.lettering = TextRenderer(self.store, atlas, meshes, fonts)
+        self.text_renderer = self.lettering = TextRenderer(self.store, atlas, meshes, fonts)
         self.cameras: dict[Camera, None] = {}
         self.before_drawing: list[Callable[[], object]] = []
         """For work that is put off until the picture is needed, such as layout."""

@@ -20,3 +20,8 @@ class Drawing(Node):
     def _release_mesh(self) -> None:
         if quads := int(self._store.quads[self._row]):
             self._stage.meshes.remove(int(self._store.mesh[self._row]), quads)
+
+
+def set_quads(node: Drawing, quads: Any) -> None:
+    """Replaces what the node draws."""
+    node._draw(quads)

@@ -13,7 +13,7 @@ T = TypeVar("T")
 class Inbox:
     """Plain records from devices and worker threads. The engine emits each as a typed event."""
 
-    is_taped = False
+    is_recorded_or_replayed = False
     """Whether the run is recorded or replayed. No file is watched then, since an edit cannot be repeated."""
     is_replay = False
     """Whether all comes from a recording. Nothing is to be sent out then."""

@@ -99,7 +99,7 @@ class EngineSystem(World):
         self._closed = self._quitting = self._stepping = self._in_with_block = False
         self._chain_parts()
         try:
-            live = not (repeatable or inbox.is_taped)
+            live = not (repeatable or inbox.is_recorded_or_replayed)
             self._start_base_systems(user_dir, overrides or {}, live)
             for part in parts:
                 part.start(self)

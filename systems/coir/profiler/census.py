@@ -14,7 +14,7 @@ from coir.scene.stage import Stage
 _ROW_BYTES = COLUMNS * 4 * 8
 
 
-class Kindred(NamedTuple):
+class ClassTotals(NamedTuple):
     """All the objects of one class."""
 
     name: str
@@ -34,10 +34,10 @@ def nodes_of(stage: Stage) -> list[Node]:
     return nodes
 
 
-def by_class(objects: Sequence[object], ms: Mapping[type, float]) -> Iterable[Kindred]:
+def by_class(objects: Sequence[object], ms: Mapping[type, float]) -> Iterable[ClassTotals]:
     kinds = list(map(type, objects))
     for kind, count in Counter(kinds).items():
-        yield Kindred(kind.__name__, count, count * _size(objects[kinds.index(kind)]), ms.get(kind, 0.0))
+        yield ClassTotals(kind.__name__, count, count * _size(objects[kinds.index(kind)]), ms.get(kind, 0.0))
 
 
 def _size(thing: object) -> int:

@@ -57,7 +57,7 @@ class DrawReport:
         return _PALETTE.take(layers, mode="clip").view(np.uint8).reshape(*layers.shape, 4)
 
 
-def picture_of(
+def draw_report_of(
     stage: Stage, drawn: DrawList, fragments: Sequence[int], layers: NDArray[np.uint8]
 ) -> DrawReport:
     rows = {int(drawn.instances[batch.first, 0]) for batch in drawn.batches if batch.kind is not Pass.DRAW}

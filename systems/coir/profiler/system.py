@@ -16,8 +16,8 @@ from coir.core.meter import Meter
 from coir.core.protocols import Probe
 from coir.core.system import System
 from coir.profiler.call_timer import Kind
-from coir.profiler.census import Kindred, by_class, nodes_of
-from coir.profiler.draw_report import AtlasPage, DrawReport, pages_of, picture_of
+from coir.profiler.census import ClassTotals, by_class, nodes_of
+from coir.profiler.draw_report import AtlasPage, DrawReport, draw_report_of, pages_of
 from coir.profiler.history import History, Pause
 from coir.profiler.timeline import SlowFrame, title, write_trace
 from coir.profiler.traffic import Rates, Traffic, TrafficTotals, by_message
@@ -158,7 +158,7 @@ class ProfilerSystem(System):
     def gc_pauses(self) -> list[Pause]:
         return self._history.recent_pauses()
 
-    def objects(self) -> list[Kindred]:
+    def objects(self) -> list[ClassTotals]:
         """Nodes and components: the slowest class first, and then the most numerous."""
         ms: defaultdict[type, float] = defaultdict(float)
         for sums in self._history.sums():
@@ -177,7 +177,7 @@ class ProfilerSystem(System):
 
     def picture(self) -> DrawReport:
         """Paints the last frame once more, to count."""
-        return picture_of(self._stage, *self._display.count_fragments())
+        return draw_report_of(self._stage, *self._display.count_fragments())
 
     def atlas_pages(self) -> list[AtlasPage]:
         return pages_of(self._display.atlas)

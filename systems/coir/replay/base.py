@@ -16,7 +16,7 @@ FROM_THE_WINDOW = {
 
 
 class RecordedInbox(Inbox):
-    is_taped = True
+    is_recorded_or_replayed = True
 
     def __init__(self) -> None:
         super().__init__()

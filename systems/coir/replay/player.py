@@ -23,7 +23,7 @@ from coir.replay.passwords import KeyboardUsed, Passwords
 from coir.replay.recording_file import FrameRecord, Side, Start, damaged, decode, read_records, version_of
 from coir.replay.start import restore_saves, restore_variables
 from coir.replay.state import StateChecker
-from coir.replay.variable_edits import AFTER, BEFORE, repeat_meddling
+from coir.replay.variable_edits import AFTER, BEFORE, repeat_variable_edits
 
 T = TypeVar("T")
 _Amount = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
@@ -152,10 +152,10 @@ class Player(EnginePart):
         """The debugger may hold a frame back, but cannot change how long it lasts."""
         engine, frame = self._engine, self.inbox.frame
         try:
-            repeat_meddling(engine, BEFORE)
+            repeat_variable_edits(engine, BEFORE)
             self._edits.repeat(BEFORE)
             run(frame.dt or 0.0, frame.real_dt)
-            repeat_meddling(engine, AFTER)
+            repeat_variable_edits(engine, AFTER)
             self._edits.repeat(AFTER)
             if CONSOLE in frame.answers:
                 self._console_used_in = engine.clock.frame

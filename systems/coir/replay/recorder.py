@@ -23,7 +23,7 @@ from coir.replay.save_masking import masked_save
 from coir.replay.secrets import Secrets
 from coir.replay.start import take_saves, take_variables
 from coir.replay.state import StateRecorder
-from coir.replay.variable_edits import AFTER, BEFORE, notice_meddling, record_meddling
+from coir.replay.variable_edits import AFTER, BEFORE, record_variable_edits, watch_variable_edits
 from coir.replay.writer import MaskingWriter
 from coir.variables.watches import VariableChanged
 
@@ -54,17 +54,17 @@ class Recorder(EnginePart):
         self._writer: MaskingWriter | None = None
         self._record = FrameRecord()
         self._unrecorded: set[type] = set()
-        self._taped = _RecordingInbox(self._note_answer, self._noted)
+        self._inbox = _RecordingInbox(self._note_answer, self._noted)
 
     def wrap_inbox(self, inbox: Inbox) -> Inbox:
-        return self._taped
+        return self._inbox
 
     def start(self, engine: EngineSystem) -> None:
         self._engine = engine
         self._passwords = Passwords(engine)
-        self._censor = Redactor(engine, self._passwords)
+        self._redactor = Redactor(engine, self._passwords)
         self._log = engine.logger.get("replay")
-        self._meddled = notice_meddling(engine)
+        self._edited_variables = watch_variable_edits(engine)
         engine.variables.share_secrets(self._secrets.learn)
         engine.logger.on_secret.append(self._secrets.learn)
         engine.events.on(
@@ -105,15 +105,15 @@ class Recorder(EnginePart):
         engine, record = self._engine, self._record
         record.dt, record.real_dt, record.strict = float(dt), float(real_dt), engine.faults.strict
         try:
-            record_meddling(engine, BEFORE, self._meddled)
+            record_variable_edits(engine, BEFORE, self._edited_variables)
             self._edits.record(BEFORE)
             run(dt, real_dt)
-            record_meddling(engine, AFTER, self._meddled)
+            record_variable_edits(engine, AFTER, self._edited_variables)
             self._edits.record(AFTER)
             left_out = left_out_of_checksum(engine, self._passwords)
-            record.state = self._state.take(left_out, typing=self._censor.is_typing)
+            record.state = self._state.take(left_out, typing=self._redactor.is_typing)
         finally:
-            self._note(self._censor.effects)
+            self._note(self._redactor.effects)
             self._write()
 
     def stop(self) -> None:
@@ -127,7 +127,7 @@ class Recorder(EnginePart):
             if (record.dt or 0) > MAX_DT or record.real_dt > MAX_REAL_DT:
                 raise ValueError("a frame is too long")
             if self._writer:
-                self._writer.write(record, typing=self._censor.is_typing)
+                self._writer.write(record, typing=self._redactor.is_typing)
         except (OSError, ValueError, OverflowError) as error:
             self._give_up(error)
 
@@ -147,15 +147,15 @@ class Recorder(EnginePart):
     def _noted(self, messages: Iterator[object]) -> Iterator[object]:
         """Each is judged just before it is delivered, since the one before may have moved the focus."""
         for message in messages:
-            self._note(self._censor.before(message))
+            self._note(self._redactor.before(message))
             yield message
-            self._censor.after()
-            self._note(self._censor.effects)
+            self._redactor.after()
+            self._note(self._redactor.effects)
 
     def _note(self, messages: list[object]) -> None:
         """Takes them out of the list."""
         for message in messages:
-            if self._taped.knows(message):
+            if self._inbox.knows(message):
                 self._note_known(message)
             elif (kind := type(message)) not in self._unrecorded:
                 self._unrecorded.add(kind)
@@ -184,7 +184,7 @@ class Recorder(EnginePart):
 
     def _note_answer(self, question: str, answer: object) -> None:
         if question == "clipboard" and self._passwords.field():
-            answer = self._censor.text(str(answer))
+            answer = self._redactor.text(str(answer))
         try:
             self._record.answers.setdefault(question, []).append(plain := _plain(answer))
             self._secrets.search(plain, question)

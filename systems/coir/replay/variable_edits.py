@@ -17,7 +17,7 @@ BEFORE, AFTER = "debugger before", "debugger after"
 """The debugger runs last in a frame, and between frames while it has paused the game."""
 
 
-def notice_meddling(engine: EngineSystem) -> dict[str, None]:
+def watch_variable_edits(engine: EngineSystem) -> dict[str, None]:
     """The keys that it changes from now on are added to the result."""
     keys: dict[str, None] = {}
 
@@ -29,13 +29,13 @@ def notice_meddling(engine: EngineSystem) -> dict[str, None]:
     return keys
 
 
-def record_meddling(engine: EngineSystem, when: str, keys: dict[str, None]) -> None:
+def record_variable_edits(engine: EngineSystem, when: str, keys: dict[str, None]) -> None:
     if keys and (taken := take_variables(engine.variables, keys)):
         engine.inbox.ask(when, dict[str, Any], lambda: {key: value for key, (value, _) in taken.items()})
     keys.clear()
 
 
-def repeat_meddling(engine: EngineSystem, when: str) -> None:
+def repeat_variable_edits(engine: EngineSystem, when: str) -> None:
     for key, value in engine.inbox.ask(when, dict[str, Any], dict).items():
         with suppress(CoirError):  # A watcher of an earlier key may have set it already.
             if not is_local(key) and engine.variables.get(key) != value:

@@ -40,17 +40,17 @@ def _check(project: Project, findings: Findings) -> None:
     with config.lenient_engine(project, findings) as engine:
         if engine is None:
             return
-        survey = ProjectIndex(engine, engine.project or project, findings)
+        index = ProjectIndex(engine, engine.project or project, findings)
         # What the code registers comes first, and names are looked up once all have been gathered.
-        assets.match_case(survey)
-        python.read_client(survey)
-        config.check_settings(survey)
-        assets.read_all(survey)
-        prefabs.read_all(survey)
-        prefabs.check_map_objects(survey)
-        windows = layouts.read_all(survey) if "gui" in engine.systems else []
-        lua.read_all(survey, windows)
-        layouts.check_bindings(survey, windows)
-        translations.check_texts(survey)
-        mentions.look_up_all(survey)
-        layouts.build_all(survey, windows)
+        assets.match_case(index)
+        python.read_client(index)
+        config.check_settings(index)
+        assets.read_all(index)
+        prefabs.read_all(index)
+        prefabs.check_map_objects(index)
+        windows = layouts.read_all(index) if "gui" in engine.systems else []
+        lua.read_all(index, windows)
+        layouts.check_bindings(index, windows)
+        translations.check_texts(index)
+        mentions.look_up_all(index)
+        layouts.build_all(index, windows)

@@ -72,87 +72,87 @@ def check_folders(project: Project, findings: Findings) -> bool:
     return found
 
 
-def match_case(survey: ProjectIndex) -> None:
+def match_case(index: ProjectIndex) -> None:
     """Call it again after a search path was added."""
-    assets = survey.engine.db.assets
+    assets = index.engine.db.assets
     assets._places = tuple(
-        ExactFolder(place.path, survey.findings) if type(place) is Folder else place
+        ExactFolder(place.path, index.findings) if type(place) is Folder else place
         for place in assets._places
     )
 
 
-def read_all(survey: ProjectIndex) -> None:
-    db = survey.engine.db
+def read_all(index: ProjectIndex) -> None:
+    db = index.engine.db
     for name in db.assets.names(""):
         if not _READ_ELSEWHERE.fullmatch(name):
-            place = SourceLocation(survey.project.assets / name, None)
-            with survey.findings.at("table" if name.startswith("tables/") else "asset", place):
-                _read(survey, name, db.assets.find(name))
-    with survey.findings.at("asset", place := SourceLocation(survey.project.assets / CUE_FILE, None)):
+            place = SourceLocation(index.project.assets / name, None)
+            with index.findings.at("table" if name.startswith("tables/") else "asset", place):
+                _read(index, name, db.assets.find(name))
+    with index.findings.at("asset", place := SourceLocation(index.project.assets / CUE_FILE, None)):
         if db.assets.exists(CUE_FILE):
-            survey.mention("cues", CUE_FILE, place)
-    for _, name, place in {each.name: each for each in survey.mentions if each.kind == "cues"}.values():
-        with survey.findings.at("asset", place):
-            _read_cues(survey, db.assets.find(name))
+            index.add_reference("cues", CUE_FILE, place)
+    for _, name, place in {each.name: each for each in index.references if each.kind == "cues"}.values():
+        with index.findings.at("asset", place):
+            _read_cues(index, db.assets.find(name))
 
 
-def _read(survey: ProjectIndex, name: str, path: Path) -> None:
-    db, place = survey.engine.db, SourceLocation(path, None)
+def _read(index: ProjectIndex, name: str, path: Path) -> None:
+    db, place = index.engine.db, SourceLocation(path, None)
     if (kind := db.kinds.of(path)) is None:
         return
     if kind.name == "table":
-        read_table(survey, name, path)
+        read_table(index, name, path)
     elif kind.name == "tileset":
-        _tell(survey, place, tileset_problems(read_tileset_file(db.assets, name)))
+        _tell(index, place, tileset_problems(read_tileset_file(db.assets, name)))
     elif kind.manager is None or kind.name == "sound":  # Music is streamed, and may be too long to decode.
         kind.facts(db.assets, name)
     else:
         manager = db.resources(kind.name)
         data: Any = manager.read(name)
         for needed in manager.needs(data):
-            survey.mention("image" if kind.name in ("map", "particle") else "file", needed, place)
+            index.add_reference("image" if kind.name in ("map", "particle") else "file", needed, place)
         if kind.name == "atlas":
-            survey.supplied["image"].update(data.spellings)
-            survey.frames[unmarked(name)] = set(data.spellings)
-            _tell(survey, place, data.problems)
+            index.supplied["image"].update(data.spellings)
+            index.frames[unmarked(name)] = set(data.spellings)
+            _tell(index, place, data.problems)
         elif kind.name == "font":
-            _tell(survey, place, data.file.problems)
+            _tell(index, place, data.file.problems)
         elif kind.name == "map":
-            survey.map_objects[path] = [item for layer in data.root.walk() for item in layer.objects]
-            _tell(survey, place, map_problems(data))
-            _check_tiles(survey, name, data, place)
+            index.map_objects[path] = [item for layer in data.root.walk() for item in layer.objects]
+            _tell(index, place, map_problems(data))
+            _check_tiles(index, name, data, place)
         elif kind.name == "animation":
-            _tell(survey, place, data.bad.values())
+            _tell(index, place, data.bad.values())
             for frame in dict.fromkeys(frame for each in data.values() for frame in each.frames):
-                survey.mention("image", frame, place)
+                index.add_reference("image", frame, place)
 
 
-def _tell(survey: ProjectIndex, place: SourceLocation, problems: Iterable[AssetError]) -> None:
+def _tell(index: ProjectIndex, place: SourceLocation, problems: Iterable[AssetError]) -> None:
     for problem in dict.fromkeys(problems):
-        survey.findings.add("asset", place, problem)
+        index.findings.add("asset", place, problem)
 
 
-def _check_tiles(survey: ProjectIndex, name: str, data: MapData, place: SourceLocation) -> None:
+def _check_tiles(index: ProjectIndex, name: str, data: MapData, place: SourceLocation) -> None:
     """Tiled itself opens a map whose tiles lie past their tileset's image, so that is a warning."""
-    maps, assets = survey.engine.db.get(MapManager), survey.engine.db.assets
+    maps, assets = index.engine.db.get(MapManager), index.engine.db.assets
     for picture in data.pictures():
         if not picture.name:
-            with survey.findings.at("asset", place):
+            with index.findings.at("asset", place):
                 maps.embedded(name, picture)
     with suppress(AssetError):  # A missing image is told of on its own, and its tiles are not counted too.
         for image in maps.needs(data):
             assets.find_variant(image)
         for problem in maps.differences(name):
-            survey.findings.add("asset", place, problem, "warning")
+            index.findings.add("asset", place, problem, "warning")
 
 
-def _read_cues(survey: ProjectIndex, path: Path) -> None:
-    for cue in read_cues(path, refuse := survey.findings.refusing("asset", SourceLocation(path, None))):
-        survey.supplied["sound"].add(cue.name)
+def _read_cues(index: ProjectIndex, path: Path) -> None:
+    for cue in read_cues(path, refuse := index.findings.refusing("asset", SourceLocation(path, None))):
+        index.supplied["sound"].add(cue.name)
         if cue.problem is not None:
             refuse(cue.problem)
         for file in filter(None, cue.files):
-            survey.mention("file", file, SourceLocation(path, cue.line))
+            index.add_reference("file", file, SourceLocation(path, cue.line))
 
 
 def folded(name: str) -> str:

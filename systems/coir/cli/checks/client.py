@@ -57,16 +57,16 @@ class Module:
             return UNKNOWN
 
 
-def import_all(survey: ProjectIndex) -> list[Module]:
+def import_all(index: ProjectIndex) -> list[Module]:
     """Tests and `__main__` are left out."""
     modules = []
-    for file in sorted(Folder(survey.project.client).names("", True)):
-        place, parts = SourceLocation(survey.project.client / file, None), file.removesuffix(".py").split("/")
+    for file in sorted(Folder(index.project.client).names("", True)):
+        place, parts = SourceLocation(index.project.client / file, None), file.removesuffix(".py").split("/")
         is_game = not any(part in ("tests", "conftest", "__main__") or part[:5] == "test_" for part in parts)
         if file.endswith(".py") and is_game and all(map(str.isidentifier, parts)):
-            with survey.findings.at("python", place):
+            with index.findings.at("python", place):
                 tree = ast.parse(place.path.read_bytes(), place.path)
-                modules.append(Module(place.path, tree, _imported(survey, ".".join(parts), place)))
+                modules.append(Module(place.path, tree, _imported(index, ".".join(parts), place)))
     return modules
 
 
@@ -77,15 +77,15 @@ def ending_of(node: ast.expr, count: int = 2) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _imported(survey: ProjectIndex, name: str, place: SourceLocation) -> dict[str, Any]:
+def _imported(index: ProjectIndex, name: str, place: SourceLocation) -> dict[str, Any]:
     try:
         if name == "main":
-            survey.project.find_main()
-        return dict(vars(survey.project.import_client(name.removesuffix("__init__"))))
+            index.project.find_main()
+        return dict(vars(index.project.import_client(name.removesuffix("__init__"))))
     except (Exception, SystemExit) as error:
         # A module that main does not import may be meant for another system.
         is_sure = name == "main" or not isinstance(error, ModuleNotFoundError)
-        survey.findings.add("python", place, error, "error" if is_sure else "warning")
+        index.findings.add("python", place, error, "error" if is_sure else "warning")
         return {}
 
 

@@ -63,18 +63,18 @@ def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSyste
                 )
                 break
             except Exception as error:
-                way_round = _way_round(error)
-                if way_round.keys() != {"systems.sound"}:  # The cues are read again, and to their end.
+                fallbacks = _fallback_settings(error)
+                if fallbacks.keys() != {"systems.sound"}:  # The cues are read again, and to their end.
                     findings.add("config", SourceLocation(project.config, None), error)
-                if way_round.keys() <= overrides.keys():
+                if fallbacks.keys() <= overrides.keys():
                     engine = None
                     break
-                overrides |= way_round
+                overrides |= fallbacks
         with engine or nullcontext():
             yield engine
 
 
-def _way_round(error: Exception) -> dict[str, object]:
+def _fallback_settings(error: Exception) -> dict[str, object]:
     """A value that a system refuses gives way to the framework's default."""
     if not isinstance(error, CoirError):
         return {}
@@ -86,32 +86,32 @@ def _way_round(error: Exception) -> dict[str, object]:
     return {"systems.sound": False} if error.path and Path(error.path).name.endswith("cues.xml") else {}
 
 
-def check_settings(survey: ProjectIndex) -> None:
+def check_settings(index: ProjectIndex) -> None:
     """Those that nothing reads at the start."""
-    engine, findings = survey.engine, survey.findings
+    engine, findings = index.engine, index.findings
     variables = engine.variables
-    with findings.at("config", place_of(survey, "app.id")):
+    with findings.at("config", place_of(index, "app.id")):
         variables.parsed("app.id", assembly.folder_name)
     for name in comma_list(variables["text.fonts"]):
-        survey.mention("font", name, place_of(survey, "text.fonts"))
+        index.add_reference("font", name, place_of(index, "text.fonts"))
     for name in endpoint_names(variables):
         with findings.at(
-            "config", place := place_of(survey, f"{ENDPOINTS}.{name}", f"{ENDPOINTS}.{name}.url")
+            "config", place := place_of(index, f"{ENDPOINTS}.{name}", f"{ENDPOINTS}.{name}.url")
         ):
-            ca_file = find_endpoint(variables, name, {}, survey.project.root).ca_file
+            ca_file = find_endpoint(variables, name, {}, index.project.root).ca_file
             if ca_file and not Path(ca_file).is_file():
                 raise place.error(f"The ca_file {Path(ca_file).name!r} is missing", "Check its path.")
     for leniency in (part for part in engine.parts if isinstance(part, _Leniency)):
         for path in filter(Path.is_file, leniency.broken_files):
             written = _ENTRY_NAME.findall(path.read_text("utf-8", "replace"))
-            survey.keys.in_broken_files.update(name.rpartition(".")[2] for name in written)
+            index.keys.in_broken_files.update(name.rpartition(".")[2] for name in written)
 
 
-def place_of(survey: ProjectIndex, *keys: str) -> SourceLocation:
+def place_of(index: ProjectIndex, *keys: str) -> SourceLocation:
     """Of the first of these variables that the game's files declare."""
-    variables = survey.engine.variables
+    variables = index.engine.variables
     for key in keys:
         variable = variables.describe(key) if key in variables else None
         if variable and variable.path and variable.source == "shipped":
             return SourceLocation(variable.path, variable.line)
-    return SourceLocation(survey.project.config, None)
+    return SourceLocation(index.project.config, None)

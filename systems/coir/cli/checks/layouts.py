@@ -38,10 +38,10 @@ _NAMING = {
 """Properties whose value names something, and of what kind."""
 
 
-def read_all(survey: ProjectIndex) -> list[Blueprint]:
-    engine, findings = survey.engine, survey.findings
+def read_all(index: ProjectIndex) -> list[Blueprint]:
+    engine, findings = index.engine, index.findings
     components = cache(engine.gui._loader.layouts.component_files)
-    classes = survey.supplied["class"]
+    classes = index.supplied["class"]
     classes.update(Theme([DEFAULT_THEME], 1).classes)
     windows = []
     for name in engine.db.assets.names("ui"):
@@ -50,45 +50,45 @@ def read_all(survey: ProjectIndex) -> list[Blueprint]:
                 root = read_xml(path := place.path)
                 if (tag := tag_of(root).casefold()) == "theme":
                     with findings.at("theme", place):
-                        classes.update(_read_theme(survey, path))
+                        classes.update(_read_theme(index, path))
                 elif tag == "component" or name.startswith("ui/components/"):
                     LayoutComponent.read(root, path)
-                elif tag == "window" or _is_meant_as_layout(survey, tag):
-                    survey.layouts.append(name.removeprefix("ui/")[:-4])
+                elif tag == "window" or _is_meant_as_layout(index, tag):
+                    index.layouts.append(name.removeprefix("ui/")[:-4])
                     reader = LayoutReader(engine.gui.widgets, components, findings.refusing("layout", place))
                     windows.append(reader.read(path))
     if chosen := engine.variables["gui.theme"]:
-        survey.mention("file", f"ui/{chosen.removesuffix('.xml')}.xml", place_of(survey, "gui.theme"))
+        index.add_reference("file", f"ui/{chosen.removesuffix('.xml')}.xml", place_of(index, "gui.theme"))
     # A list gives its rows the class "name-row" for each "name" of its own.
     classes |= {name.removesuffix("-row") for name in classes}
     for window in windows:
         if window.attributes.get("script"):
-            survey.scripted.add(window.place.path)
+            index.scripted.add(window.place.path)
         for blueprint in tree_of(window):
-            _note_names(survey, blueprint)
+            _note_names(index, blueprint)
     return windows
 
 
-def check_bindings(survey: ProjectIndex, windows: list[Blueprint]) -> None:
+def check_bindings(index: ProjectIndex, windows: list[Blueprint]) -> None:
     """Comes after the code was read, since that may supply what a binding names."""
     for window in windows:
         for names, place in _paths(window):
             if names[0] == "tables" and names[1:]:
-                survey.mention("table name", names[1], place)
-            elif not _leads_somewhere(survey, names):
-                survey.mention("binding", ".".join(names), place)
+                index.add_reference("table name", names[1], place)
+            elif not _leads_somewhere(index, names):
+                index.add_reference("binding", ".".join(names), place)
 
 
-def build_all(survey: ProjectIndex, windows: list[Blueprint]) -> None:
+def build_all(index: ProjectIndex, windows: list[Blueprint]) -> None:
     """Some mistakes show only as widgets meet. No hook runs, and the game's own widgets are left out."""
     for window in windows:
-        gui = survey.engine.gui
-        with survey.findings.at("layout", window.place):
+        gui = index.engine.gui
+        with index.findings.at("layout", window.place):
             if not gui._theme.in_use:
                 gui._context.theme, gui._theme.in_use = Theme([DEFAULT_THEME], 1), True
             host, paths = IWindow(), _paths(window)
-            host.engine, host.gui = survey.engine, gui
-            host.data = Model(**{names[0]: None for names, _ in paths if not _is_set(survey, names)})
+            host.engine, host.gui = index.engine, gui
+            host.data = Model(**{names[0]: None for names, _ in paths if not _is_set(index, names)})
             root = gui._loader.build(host, _pruned(window))
             try:
                 gui._context.settle()
@@ -102,33 +102,33 @@ def tree_of(blueprint: Blueprint) -> Iterator[Blueprint]:
         yield from tree_of(child)
 
 
-def _is_meant_as_layout(survey: ProjectIndex, tag: str) -> bool:
+def _is_meant_as_layout(index: ProjectIndex, tag: str) -> bool:
     """Other XML, such as a bitmap font, may lie among the layouts."""
-    return tag.startswith("win") or any(tag == known.casefold() for known in survey.engine.gui.widgets)
+    return tag.startswith("win") or any(tag == known.casefold() for known in index.engine.gui.widgets)
 
 
-def _read_theme(survey: ProjectIndex, path: Path) -> list[str]:
-    widgets: Any = survey.engine.gui.widgets
-    theme = Theme([DEFAULT_THEME, path], 1, survey.findings.refusing("theme", SourceLocation(path, None)))
+def _read_theme(index: ProjectIndex, path: Path) -> list[str]:
+    widgets: Any = index.engine.gui.widgets
+    theme = Theme([DEFAULT_THEME, path], 1, index.findings.refusing("theme", SourceLocation(path, None)))
     theme.check(map(widgets.maker, widgets))
     for name, kind in _NAMING.items():
         for text, place in theme.texts_of(name):
-            survey.mention(kind, text, place)
+            index.add_reference(kind, text, place)
     return theme.classes
 
 
-def _note_names(survey: ProjectIndex, blueprint: Blueprint) -> None:
+def _note_names(index: ProjectIndex, blueprint: Blueprint) -> None:
     place = blueprint.place
     for name, kind in _NAMING.items():
-        survey.mention(kind, blueprint.attributes.get(name), place)
+        index.add_reference(kind, blueprint.attributes.get(name), place)
     for name in blueprint.classes.split():
-        survey.mention("class", name, place)
+        index.add_reference("class", name, place)
     for phrase in blueprint.phrases.values():
-        survey.texts.append(TranslatedText(phrase.text, None, place, phrase))
+        index.texts.append(TranslatedText(phrase.text, None, place, phrase))
         if issubclass(blueprint.cls, RichText) and "{" not in phrase.text:
             with suppress(CoirError):  # Building the widget tells of it.
                 for piece in parse_markup(phrase.text).pieces:
-                    survey.mention("image", piece.icon, place)
+                    index.add_reference("image", piece.icon, place)
 
 
 def _paths(blueprint: Blueprint, in_row: bool = False) -> Iterator[tuple[Names, SourceLocation]]:
@@ -147,19 +147,19 @@ def _starts(names: Names) -> Iterator[str]:
     return (".".join(names[:length]) for length in range(1, len(names) + 1))
 
 
-def _is_set(survey: ProjectIndex, names: Names) -> bool:
-    is_hidden = names[0] in survey.supplied["data"]
-    return not is_hidden and any(key in survey.engine.variables for key in _starts(names))
+def _is_set(index: ProjectIndex, names: Names) -> bool:
+    is_hidden = names[0] in index.supplied["data"]
+    return not is_hidden and any(key in index.engine.variables for key in _starts(names))
 
 
-def _leads_somewhere(survey: ProjectIndex, names: Names) -> bool:
+def _leads_somewhere(index: ProjectIndex, names: Names) -> bool:
     root = names[0]
-    if any(survey.is_variable(key) for key in _starts(names)) or root in vars(survey.engine.gui.data):
+    if any(index.is_variable(key) for key in _starts(names)) or root in vars(index.engine.gui.data):
         return True
-    if root in survey.supplied["data"]:
+    if root in index.supplied["data"]:
         return True
     # Data comes by too many ways to follow, but each needs its name.
-    return not survey.is_group(root) and survey.is_written(root)
+    return not index.is_group(root) and index.is_written(root)
 
 
 def _pruned(blueprint: Blueprint) -> Blueprint:

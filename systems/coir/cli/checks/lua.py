@@ -34,9 +34,9 @@ class _Token(NamedTuple):
     place: SourceLocation
 
 
-def read_all(survey: ProjectIndex, windows: list[Blueprint]) -> None:
-    folder = ExactFolder(survey.project.scripts, survey.findings)
-    hooks, wanted = known_hooks(survey), []
+def read_all(index: ProjectIndex, windows: list[Blueprint]) -> None:
+    folder = ExactFolder(index.project.scripts, index.findings)
+    hooks, wanted = known_hooks(index), []
     ids: defaultdict[str, set[str]] = defaultdict(set)
     for window in windows:
         if script := window.attributes.get("script"):
@@ -44,19 +44,19 @@ def read_all(survey: ProjectIndex, windows: list[Blueprint]) -> None:
             ids[script].update(blueprint.name for blueprint in tree_of(window))
     for name in folder.names("", True):
         if name.lower().endswith(".lua") and not name.endswith(".d.lua"):
-            with survey.findings.at("lua", SourceLocation(folder.path / name, None)):
+            with index.findings.at("lua", SourceLocation(folder.path / name, None)):
                 check_syntax(source := read_source(folder.path, name))
                 tokens = list(_tokens(source))
                 own = set(_local_names(tokens))
-                for module, place in _note_names(survey, tokens, own):
-                    with survey.findings.at("lua", place):
+                for module, place in _note_names(index, tokens, own):
+                    with index.findings.at("lua", place):
                         wanted.append((module_file(module), place))
                 if name in ids:
-                    _check_hooks(survey, tokens, hooks)
+                    _check_hooks(index, tokens, hooks)
                     if "ui" not in own:
-                        _check_ids(survey, tokens, ids[name])
+                        _check_ids(index, tokens, ids[name])
     for name, place in wanted:
-        with survey.findings.at("lua", place):
+        with index.findings.at("lua", place):
             if not folder.has(name) or ".." in name:
                 read_source(folder.path, name)
 
@@ -93,55 +93,55 @@ def _local_names(tokens: list[_Token]) -> Iterator[str]:
 
 
 def _note_names(
-    survey: ProjectIndex, tokens: list[_Token], own: set[str]
+    index: ProjectIndex, tokens: list[_Token], own: set[str]
 ) -> Iterator[tuple[str, SourceLocation]]:
     """Yields the modules that it requires. Its `own` names hide Coir's, anywhere in the file."""
     for at, (text, string, place) in enumerate(tokens):
         if string is not None:
-            survey.strings.add(string)
+            index.strings.add(string)
             continue
-        survey.words.update(parts := re.split("[.:]", text))
+        index.words.update(parts := re.split("[.:]", text))
         if _text_at(tokens, at + 1) == "=":
             if _text_at(tokens, at - 1) in ("{", ",") or parts[-2:-1] == ["data"]:
-                survey.supply("data", parts[-1])
+                index.supply("data", parts[-1])
         elif parts[0] in own:
             continue
         elif text == "variables" and _text_at(tokens, at + 1) == "[":
-            _note_index(survey, tokens, at + 2)
+            _note_index(index, tokens, at + 2)
         elif text == "require" and (module := _arguments(tokens, at + 1)[0]):
             yield module, place
         elif text in _ASKING:
-            survey.mention(_ASKING[text], _arguments(tokens, at + 1)[0], place)
+            index.add_reference(_ASKING[text], _arguments(tokens, at + 1)[0], place)
         elif text in ("tr", "trn", "variables.get", "variables.set"):
-            _note_call(survey, text, _arguments(tokens, at + 1), place)
+            _note_call(index, text, _arguments(tokens, at + 1), place)
 
 
 def _note_call(
-    survey: ProjectIndex, function: str, arguments: list[str | None], place: SourceLocation
+    index: ProjectIndex, function: str, arguments: list[str | None], place: SourceLocation
 ) -> None:
     match function, arguments:
         case "variables.get", [key]:  # With a default, it need not exist.
-            survey.mention("variable", key, place)
+            index.add_reference("variable", key, place)
         case "variables.set", [str(key), _]:
-            survey.set_variable(key, place)
+            index.set_variable(key, place)
         case ("tr", [str(text)] | [str(text), _]) | ("trn", [str(text), _, _] | [str(text), _, _, _]):
-            survey.texts.append(TranslatedText(text, None, place))
+            index.texts.append(TranslatedText(text, None, place))
         case ("tr", [str(text), _, str(context)]) | ("trn", [str(text), _, _, _, str(context)]):
-            survey.texts.append(TranslatedText(text, context, place))
+            index.texts.append(TranslatedText(text, context, place))
 
 
-def _note_index(survey: ProjectIndex, tokens: list[_Token], at: int) -> None:
+def _note_index(index: ProjectIndex, tokens: list[_Token], at: int) -> None:
     """Of `variables[...]`. Of "slots." .. number only the group is known."""
     _, key, place = tokens[at]
     if key is None:
         return
     if _text_at(tokens, at + 1) != "]":
-        if not survey.engine.variables.is_declared_group(group := key.rpartition(".")[0]):
-            survey.keys.open_groups.add(group)
+        if not index.engine.variables.is_declared_group(group := key.rpartition(".")[0]):
+            index.keys.open_groups.add(group)
     elif _text_at(tokens, at + 2) == "=":
-        survey.set_variable(key, place)
+        index.set_variable(key, place)
     else:
-        survey.mention("variable", key, place)
+        index.add_reference("variable", key, place)
 
 
 def _text_at(tokens: list[_Token], at: int) -> str:
@@ -165,7 +165,7 @@ def _arguments(tokens: list[_Token], at: int) -> list[str | None]:
     return arguments
 
 
-def _check_hooks(survey: ProjectIndex, tokens: list[_Token], hooks: list[str]) -> None:
+def _check_hooks(index: ProjectIndex, tokens: list[_Token], hooks: list[str]) -> None:
     uses = Counter(token.text for token in tokens)
     for at, (name, _, place) in enumerate(tokens):
         if uses[name] > 1 or not name.isidentifier():
@@ -174,18 +174,18 @@ def _check_hooks(survey: ProjectIndex, tokens: list[_Token], hooks: list[str]) -
             case ["local", "function", _, _] | [_, "local", "=", "function"]:
                 if name in hooks:
                     error = place.error(f"{name} is local, so it is never called", "Remove the word local.")
-                    survey.findings.add("lua", place, error)
+                    index.findings.add("lua", place, error)
             case [_, "{" | ",", _, _]:  # A table's field.
                 pass
             case [_, "function", _, _] | [_, _, "=", "function"]:
-                check_unused(survey, "lua", name, place, hooks)
+                check_unused(index, "lua", name, place, hooks)
 
 
-def _check_ids(survey: ProjectIndex, tokens: list[_Token], ids: set[str]) -> None:
+def _check_ids(index: ProjectIndex, tokens: list[_Token], ids: set[str]) -> None:
     for text, _, place in tokens:
         # The game's Python may add a widget by that name.
-        if (used := re.match(r"ui\.(\w+)", text)) and used[1] not in ids and used[1] not in survey.strings:
+        if (used := re.match(r"ui\.(\w+)", text)) and used[1] not in ids and used[1] not in index.strings:
             error = place.error(
                 f"Its layout has no widget with the id {used[1]!r}", suggest(used[1], filter(None, ids))
             )
-            survey.findings.add("lua", place, error, "warning")
+            index.findings.add("lua", place, error, "warning")

@@ -26,38 +26,38 @@ _NAMING = (
 """Classes, a property of theirs, and the kind of thing that it names."""
 
 
-def read_all(survey: ProjectIndex) -> None:
-    prefabs = survey.engine.objects.prefabs
+def read_all(index: ProjectIndex) -> None:
+    prefabs = index.engine.objects.prefabs
     for name in prefabs.names():
-        survey.supply("prefab", name)
-        place = SourceLocation(survey.project.assets / FOLDER / f"{name}.xml", None)
-        with survey.findings.at("prefab", place):
-            for part in prefabs.read(name, survey.findings.refusing("prefab", place)).parts:
-                _mention_names(survey, part.cls, part.values, part.place)
+        index.supply("prefab", name)
+        place = SourceLocation(index.project.assets / FOLDER / f"{name}.xml", None)
+        with index.findings.at("prefab", place):
+            for part in prefabs.read(name, index.findings.refusing("prefab", place)).parts:
+                _mention_names(index, part.cls, part.values, part.place)
 
 
-def check_map_objects(survey: ProjectIndex) -> None:
+def check_map_objects(index: ProjectIndex) -> None:
     """In a game that spawns no map, a class that is named like a prefab means nothing."""
-    if not survey.is_written("spawn_map"):
+    if not index.is_written("spawn_map"):
         return
-    names = survey.engine.objects.prefabs.names()
-    for path, items in survey.map_objects.items():
+    names = index.engine.objects.prefabs.names()
+    for path, items in index.map_objects.items():
         by_class: dict[str, list[MapObject]] = {}
         for item in items:
             by_class.setdefault(item.type, []).append(item)
         for kind, alike in by_class.items():
-            with survey.findings.at("prefab", place := SourceLocation(path, None)):
+            with index.findings.at("prefab", place := SourceLocation(path, None)):
                 if name := prefab_named(kind, names, path):
                     with suppress(CoirError):  # A prefab that cannot be read has been told of.
-                        _check_objects(survey, survey.engine.objects.prefabs.get(name), alike, place)
+                        _check_objects(index, index.engine.objects.prefabs.get(name), alike, place)
                 elif near := nearest_prefab(kind, names):
                     cause = f"Object {alike[0].id}: The class {kind!r} names no prefab"
                     slip = place.error(cause, f"Did you mean {near!r}?")
-                    survey.findings.add("prefab", place, slip, "warning")
+                    index.findings.add("prefab", place, slip, "warning")
 
 
 def _check_objects(
-    survey: ProjectIndex, prefab: Prefab, items: list[MapObject], place: SourceLocation
+    index: ProjectIndex, prefab: Prefab, items: list[MapObject], place: SourceLocation
 ) -> None:
     """A mistake is told for the first object that has it, since thousands may have it from their tile."""
     seen, unknown = set(), set()
@@ -67,30 +67,30 @@ def _check_objects(
                 continue
             seen.add(given)
             try:
-                _check_override(survey, prefab, key, written, place)
+                _check_override(index, prefab, key, written, place)
             except CoirError as error:
                 if isinstance(error, UnknownNameError):
                     unknown.add(key)
                 told = CoirError(f"Object {item.id}: {error.cause}", error.remedy)
-                survey.findings.add("prefab", place, told, "warning" if key in unknown else "error")
+                index.findings.add("prefab", place, told, "warning" if key in unknown else "error")
 
 
 def _check_override(
-    survey: ProjectIndex, prefab: Prefab, key: str, written: object, place: SourceLocation
+    index: ProjectIndex, prefab: Prefab, key: str, written: object, place: SourceLocation
 ) -> None:
     if (value := override_value(prefab, key, written)) is not None:
-        index, name = prefab.target(key)
-        part = prefab.parts[index]
+        number, name = prefab.target(key)
+        part = prefab.parts[number]
         if not part.is_node:
             part.cls._checked(name, value)
         elif declared := settable(part.cls).get(name):
             declared.check(name, value)
-        _mention_names(survey, part.cls, {name: value}, place)
+        _mention_names(index, part.cls, {name: value}, place)
 
 
 def _mention_names(
-    survey: ProjectIndex, cls: type, values: Mapping[str, object], place: SourceLocation
+    index: ProjectIndex, cls: type, values: Mapping[str, object], place: SourceLocation
 ) -> None:
     for classes, key, kind in _NAMING:
         if issubclass(cls, classes):
-            survey.mention(kind, values.get(key), place)
+            index.add_reference(kind, values.get(key), place)

@@ -24,7 +24,7 @@ ASKING = {
 """Calls that Python and Lua share, and the kind of thing that the first argument names."""
 
 
-class AssetReference(NamedTuple):
+class NameReference(NamedTuple):
     kind: str
     name: str
     place: SourceLocation
@@ -57,7 +57,7 @@ class ProjectIndex:
     engine: EngineSystem
     project: Project
     findings: Findings
-    mentions: list[AssetReference] = field(default_factory=list)
+    references: list[NameReference] = field(default_factory=list)
     texts: list[TranslatedText] = field(default_factory=list)
 
     supplied: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -78,10 +78,10 @@ class ProjectIndex:
     scripted: set[Path] = field(default_factory=set)
     """The layouts that have a script."""
 
-    def mention(self, kind: str, name: object, place: SourceLocation) -> None:
+    def add_reference(self, kind: str, name: object, place: SourceLocation) -> None:
         """Here and below, a name that is no string is one that only a run can tell."""
         if isinstance(name, str) and name:
-            self.mentions.append(AssetReference(kind, name, place))
+            self.references.append(NameReference(kind, name, place))
 
     def supply(self, kind: str, name: object) -> None:
         self.supplied[kind].add(name) if isinstance(name, str) else self.open_ended.add(kind)
@@ -95,7 +95,7 @@ class ProjectIndex:
             self.keys.set_by_code.add(key)
             self.keys.groups.update(groups_of(key))
         else:
-            self.mention("variable", key, place)
+            self.add_reference("variable", key, place)
 
     def is_variable(self, key: str) -> bool:
         variables, keys = self.engine.variables, self.keys

@@ -41,31 +41,31 @@ _CLASS_ATTRIBUTES = {
 }
 
 
-def read_client(survey: ProjectIndex) -> None:
-    modules = import_all(survey)
-    register_all(survey, modules)
+def read_client(index: ProjectIndex) -> None:
+    modules = import_all(index)
+    register_all(index, modules)
     for module in modules:
         guarded = set(_guarded(module))
         for node in module.nodes:
-            _note_word(survey, node)
+            _note_word(index, node)
             if isinstance(node, ast.Call):
-                _note_supply(survey, module, node)
+                _note_supply(index, module, node)
                 if node not in guarded:
-                    _note_call(survey, module, node)
+                    _note_call(index, module, node)
             elif isinstance(node, ast.Subscript) and (node not in guarded or isinstance(node.ctx, ast.Store)):
-                _note_look_up(survey, module, node)
+                _note_look_up(index, module, node)
             elif isinstance(node, ast.Compare) and ending_of(node.comparators[0], 1) == "variables":
-                survey.optional.add(str(module.value_of(node.left)))
+                index.optional.add(str(module.value_of(node.left)))
             elif isinstance(node, ast.ClassDef):
-                _note_class(survey, module, node)
-    hooks = known_hooks(survey)
+                _note_class(index, module, node)
+    hooks = known_hooks(index)
     for module in modules:
         for cls in (cls for cls in module.classes if issubclass(cls, IWindow)):
             own_hooks = [*hooks, "on_register", "on_remove"] if issubclass(cls, Mediator) else hooks
             for name, member in vars(cls).items():
-                if not survey.is_written(name) and (code := getattr(member, "__code__", None)):
+                if not index.is_written(name) and (code := getattr(member, "__code__", None)):
                     check_unused(
-                        survey, "python", name, SourceLocation(module.path, code.co_firstlineno), own_hooks
+                        index, "python", name, SourceLocation(module.path, code.co_firstlineno), own_hooks
                     )
 
 
@@ -83,46 +83,46 @@ def _catches(block: ast.Try | ast.With) -> bool:
     return any(isinstance(each, ast.Call) and ending_of(each.func, 1) == "suppress" for each in managers)
 
 
-def _note_word(survey: ProjectIndex, node: ast.AST) -> None:
+def _note_word(index: ProjectIndex, node: ast.AST) -> None:
     match node:
         case ast.Constant(str(text)):
-            survey.strings.add(text)
+            index.strings.add(text)
         case ast.Attribute(holder, name, ast.Store()) if ending_of(holder, 1) == "data":
-            survey.words.add(name)
-            survey.supply("data", name)
+            index.words.add(name)
+            index.supply("data", name)
         case ast.Name(name) | ast.arg(name) | ast.Attribute(_, name) | ast.keyword(str(name)):
-            survey.words.add(name)
+            index.words.add(name)
         case ast.FunctionDef(name, decorator_list=[_, *_]):  # A property, or handed to someone.
-            survey.words.add(name)
+            index.words.add(name)
 
 
-def _note_supply(survey: ProjectIndex, module: Module, call: ast.Call) -> None:
+def _note_supply(index: ProjectIndex, module: Module, call: ast.Call) -> None:
     match ending_of(call.func), call.args:
         case "gui.open" | "gui.push", _:
-            survey.supplied["data"].update(keyword.arg for keyword in call.keywords if keyword.arg)
+            index.supplied["data"].update(keyword.arg for keyword in call.keywords if keyword.arg)
         case "images.add", [name, *_]:
-            survey.supply("image", module.value_of(name))
+            index.supply("image", module.value_of(name))
         case "assets.exists", [name]:
-            survey.optional.add(str(module.value_of(name)))
+            index.optional.add(str(module.value_of(name)))
         case "sound.load_cues", [name, *_] if module.value_of(name) is UNKNOWN:
-            survey.open_ended.add("sound")
+            index.open_ended.add("sound")
         case "variables.declare" | "variables.override" as ending, [key, *_]:
-            _note_key(survey, module, key, declares=ending == "variables.declare")
+            _note_key(index, module, key, declares=ending == "variables.declare")
 
 
-def _note_call(survey: ProjectIndex, module: Module, call: ast.Call) -> None:
+def _note_call(index: ProjectIndex, module: Module, call: ast.Call) -> None:
     ending, place, called = ending_of(call.func), module.place_of(call), module.value_of(call.func)
     keywords = {keyword.arg: keyword.value for keyword in call.keywords}
     if "feature" in keywords and "." in str(feature := module.value_of(keywords["feature"])):
-        survey.mention("variable", feature, place)
+        index.add_reference("variable", feature, place)
     if "font" in keywords and isinstance(called, type) and called.__module__.startswith("coir."):
-        survey.mention("font", module.value_of(keywords["font"]), place)
+        index.add_reference("font", module.value_of(keywords["font"]), place)
     may_ask = ending in _ASKING or ending == "variables.get"
     if may_ask and isinstance(call.func, ast.Attribute) and module.is_own(call.func.value):
         return
     kind = _ASKING.get(ending) or _kind_taken_by(called)
     if kind and (first := next(iter(call.args), None) or next(filter(None, map(keywords.get, _FIRST)), None)):
-        survey.mention(kind, module.value_of(first), place)
+        index.add_reference(kind, module.value_of(first), place)
     elif not call.args:
         return
     elif ending == "variables.get":
@@ -130,15 +130,15 @@ def _note_call(survey: ProjectIndex, module: Module, call: ast.Call) -> None:
             len(call.args) + len(keywords) == 1
             and str(key := module.value_of(call.args[0]))[:9] == "features."
         ):
-            survey.mention("variable", key, place)  # With no default, a slip would read as "off".
+            index.add_reference("variable", key, place)  # With no default, a slip would read as "off".
     elif ending == "db.load":
         for node in call.args:
-            _mention_each(survey, "files", module.value_of(node), place)
+            _mention_each(index, "files", module.value_of(node), place)
     elif ending in ("translations.gettext", "translations.ngettext"):
         given = keywords.get("context") or next(iter(call.args[3 if "ngettext" in ending else 1 :]), None)
         text, context = module.value_of(call.args[0]), module.value_of(given) if given else None
         if isinstance(text, str) and context is not UNKNOWN:
-            survey.texts.append(TranslatedText(text, context, place))
+            index.texts.append(TranslatedText(text, context, place))
 
 
 def _kind_taken_by(maker: object) -> str | None:
@@ -147,51 +147,51 @@ def _kind_taken_by(maker: object) -> str | None:
     return next((kind for cls, kind in _CONSTRUCTORS if init is cls.__init__), None)
 
 
-def _note_look_up(survey: ProjectIndex, module: Module, node: ast.Subscript) -> None:
+def _note_look_up(index: ProjectIndex, module: Module, node: ast.Subscript) -> None:
     if ending_of(node.value) == "engine.tables":
-        survey.mention("table name", module.value_of(node.slice), module.place_of(node))
+        index.add_reference("table name", module.value_of(node.slice), module.place_of(node))
     elif ending_of(node.value, 1) == "variables" and not module.is_own(node.value):
         if isinstance(node.ctx, ast.Store):
-            _note_key(survey, module, node.slice)
+            _note_key(index, module, node.slice)
         elif "." in str(key := module.value_of(node.slice)):
-            survey.mention("variable", key, module.place_of(node))
+            index.add_reference("variable", key, module.place_of(node))
 
 
-def _note_key(survey: ProjectIndex, module: Module, key: ast.expr, *, declares: bool = False) -> None:
+def _note_key(index: ProjectIndex, module: Module, key: ast.expr, *, declares: bool = False) -> None:
     """Of a variable that the code sets. Of f"slots.{number}" only the group is known."""
     if isinstance(value := module.value_of(key), str):
-        survey.set_variable(value, module.place_of(key), declares=declares)
+        index.set_variable(value, module.place_of(key), declares=declares)
     elif group := re.match(r"f?['\"]([\w.-]+)\.", ast.unparse(key)):
-        if declares or not survey.engine.variables.is_declared_group(group[1]):
-            survey.keys.open_groups.add(group[1])
+        if declares or not index.engine.variables.is_declared_group(group[1]):
+            index.keys.open_groups.add(group[1])
     elif declares:
-        survey.open_ended.add("variable")
+        index.open_ended.add("variable")
 
 
-def _note_class(survey: ProjectIndex, module: Module, node: ast.ClassDef) -> None:
+def _note_class(index: ProjectIndex, module: Module, node: ast.ClassDef) -> None:
     cls = module.value_of(ast.copy_location(ast.Name(node.name, ast.Load()), node))
     if isinstance(cls, type) and issubclass(cls, Proxy):
-        survey.supply("data", default_name(cls))
+        index.supply("data", default_name(cls))
     if isinstance(cls, type) and issubclass(cls, Flow) and cls.loading:
-        survey.supply("data", "status")
+        index.supply("data", "status")
     for statement in node.body if isinstance(cls, type) else ():
         match statement:
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if name in _CLASS_ATTRIBUTES:
                 base, kind = _CLASS_ATTRIBUTES[name]
                 if issubclass(cls, base):
-                    _mention_each(survey, kind, vars(cls).get(name), module.place_of(statement))
+                    _mention_each(index, kind, vars(cls).get(name), module.place_of(statement))
             case ast.FunctionDef("__init__", body=body):
                 bases = (base for base in cls.__mro__[1:] if "__init__" in vars(base))
-                _note_base_call(survey, module, body, _kind_taken_by(next(bases)))
+                _note_base_call(index, module, body, _kind_taken_by(next(bases)))
 
 
-def _note_base_call(survey: ProjectIndex, module: Module, body: list[ast.stmt], kind: str | None) -> None:
+def _note_base_call(index: ProjectIndex, module: Module, body: list[ast.stmt], kind: str | None) -> None:
     for statement in body if kind else ():
         match statement:
             case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("super")), "__init__"), [first, *_])):
-                survey.mention(str(kind), module.value_of(first), module.place_of(statement))
+                index.add_reference(str(kind), module.value_of(first), module.place_of(statement))
 
 
-def _mention_each(survey: ProjectIndex, kind: str, value: object, place: SourceLocation) -> None:
+def _mention_each(index: ProjectIndex, kind: str, value: object, place: SourceLocation) -> None:
     for name in value if isinstance(value, list | tuple) else [value]:
-        survey.mention(kind, name, place)
+        index.add_reference(kind, name, place)

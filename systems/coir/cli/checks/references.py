@@ -13,102 +13,102 @@ from coir.text.font import load_face
 from coir.text.font_book import BITMAP_SUFFIXES
 
 
-def look_up_all(survey: ProjectIndex) -> None:
+def look_up_all(index: ProjectIndex) -> None:
     """Each name is looked up once, and is told of at each of its places."""
     outcomes: dict[tuple[str, str], Exception | None] = {}
-    for kind, name, place in survey.mentions:
-        if kind not in _LOOK_UPS or name in survey.supplied[kind] or name in survey.optional:
+    for kind, name, place in index.references:
+        if kind not in _LOOK_UPS or name in index.supplied[kind] or name in index.optional:
             continue
         reported_as, look_up = _LOOK_UPS[kind]
         if (kind, name) not in outcomes:
             try:
-                look_up(survey, name)
+                look_up(index, name)
                 outcomes[kind, name] = None
             except Exception as error:
                 outcomes[kind, name] = error
         if problem := outcomes[kind, name]:
-            survey.findings.add(reported_as, place, problem, _severity(survey, reported_as, name))
+            index.findings.add(reported_as, place, problem, _severity(index, reported_as, name))
 
 
-def _severity(survey: ProjectIndex, reported_as: str, name: str) -> Severity:
+def _severity(index: ProjectIndex, reported_as: str, name: str) -> Severity:
     if reported_as == "variable":
-        return "error" if name.startswith("features.") and "variable" not in survey.open_ended else "warning"
-    return "warning" if "search path" in survey.open_ended and reported_as != "theme" else "error"
+        return "error" if name.startswith("features.") and "variable" not in index.open_ended else "warning"
+    return "warning" if "search path" in index.open_ended and reported_as != "theme" else "error"
 
 
-def _variable(survey: ProjectIndex, key: str) -> None:
-    if not (survey.is_variable(key) or survey.is_group(key)):
+def _variable(index: ProjectIndex, key: str) -> None:
+    if not (index.is_variable(key) or index.is_group(key)):
         noun = "feature" if key.startswith("features.") else "variable"
         raise ConfigError(
-            f"There is no {noun} named {key!r}", _nearest_key(survey, key, "Declare it in config/.")
+            f"There is no {noun} named {key!r}", _nearest_key(index, key, "Declare it in config/.")
         )
 
 
-def _binding(survey: ProjectIndex, path: str) -> None:
+def _binding(index: ProjectIndex, path: str) -> None:
     """One that is known to lead nowhere."""
-    if survey.is_group(path.partition(".")[0]):
-        _variable(survey, path)
-    remedy = _nearest_key(survey, path, "Declare it in config/, or set it in window.data or gui.data.")
+    if index.is_group(path.partition(".")[0]):
+        _variable(index, path)
+    remedy = _nearest_key(index, path, "Declare it in config/, or set it in window.data or gui.data.")
     raise ConfigError(f"Nothing is named {path}", remedy)
 
 
-def _nearest_key(survey: ProjectIndex, key: str, otherwise: str) -> str:
-    known = survey.engine.variables._values, survey.keys.set_by_code, survey.supplied["data"]
+def _nearest_key(index: ProjectIndex, key: str, otherwise: str) -> str:
+    known = index.engine.variables._values, index.keys.set_by_code, index.supplied["data"]
     return suggest(key, chain(*known), otherwise)
 
 
-def _theme_class(survey: ProjectIndex, name: str) -> None:
-    if name not in survey.strings:  # The code may look for it.
-        remedy = suggest(name, survey.supplied["class"], "Add a rule for it to assets/ui/theme.xml.")
+def _theme_class(index: ProjectIndex, name: str) -> None:
+    if name not in index.strings:  # The code may look for it.
+        remedy = suggest(name, index.supplied["class"], "Add a rule for it to assets/ui/theme.xml.")
         raise ConfigError(f"No theme has the class {name!r}", remedy)
 
 
-def _file(survey: ProjectIndex, name: str) -> None:
-    assets = survey.engine.db.assets
+def _file(index: ProjectIndex, name: str) -> None:
+    assets = index.engine.db.assets
     assets.find(name if assets.exists(name) else assets.variant(name)[0])
 
 
-def _files(survey: ProjectIndex, pattern: str) -> None:
-    if pattern not in survey.supplied["image"] and not survey.engine.db.assets.names(pattern):
-        _file(survey, pattern.partition("#")[0])
+def _files(index: ProjectIndex, pattern: str) -> None:
+    if pattern not in index.supplied["image"] and not index.engine.db.assets.names(pattern):
+        _file(index, pattern.partition("#")[0])
 
 
-def _image(survey: ProjectIndex, name: str) -> None:
+def _image(index: ProjectIndex, name: str) -> None:
     if FRAME_NAME.fullmatch(name):
         sheet, frame = split_frame(name)
-        if sheet not in survey.frames:
-            with survey.engine.db.get(SheetManager).holding(sheet) as loaded:
-                survey.frames[sheet] = set(loaded.spellings)
-        if frame not in survey.frames[sheet]:
-            raise AssetError(f"{sheet} has no frame named {frame!r}", suggest(frame, survey.frames[sheet]))
-    elif not survey.engine.images.needs_no_file(name):
-        _file_or_name(survey, "image", name, "image or frame")
+        if sheet not in index.frames:
+            with index.engine.db.get(SheetManager).holding(sheet) as loaded:
+                index.frames[sheet] = set(loaded.spellings)
+        if frame not in index.frames[sheet]:
+            raise AssetError(f"{sheet} has no frame named {frame!r}", suggest(frame, index.frames[sheet]))
+    elif not index.engine.images.needs_no_file(name):
+        _file_or_name(index, "image", name, "image or frame")
 
 
-def _sound(survey: ProjectIndex, name: str) -> None:
-    if "sound" not in survey.engine.systems or name not in survey.engine.sound.cues:
-        _file_or_name(survey, "sound", name, "cue")
+def _sound(index: ProjectIndex, name: str) -> None:
+    if "sound" not in index.engine.systems or name not in index.engine.sound.cues:
+        _file_or_name(index, "sound", name, "cue")
 
 
-def _file_or_name(survey: ProjectIndex, kind: str, name: str, noun: str) -> None:
-    if name.lower().endswith(survey.engine.db.kinds[kind].suffixes):
-        _file(survey, name)
-    elif not (kind in survey.open_ended or survey.engine.db.assets.exists(name)):
-        remedy = suggest(name, survey.supplied[kind], "A file's name needs its ending.")
+def _file_or_name(index: ProjectIndex, kind: str, name: str, noun: str) -> None:
+    if name.lower().endswith(index.engine.db.kinds[kind].suffixes):
+        _file(index, name)
+    elif not (kind in index.open_ended or index.engine.db.assets.exists(name)):
+        remedy = suggest(name, index.supplied[kind], "A file's name needs its ending.")
         raise AssetError(f"There is no {noun} named {name!r}", remedy)
 
 
-def _font(survey: ProjectIndex, name: str) -> None:
+def _font(index: ProjectIndex, name: str) -> None:
     if name.lower().endswith(BITMAP_SUFFIXES):
-        _file(survey, name)
+        _file(index, name)
     else:
-        load_face(survey.engine.db.assets.find(name))
+        load_face(index.engine.db.assets.find(name))
 
 
-def _window(survey: ProjectIndex, name: str) -> None:
-    if "gui" not in survey.engine.systems:
+def _window(index: ProjectIndex, name: str) -> None:
+    if "gui" not in index.engine.systems:
         return
-    gui = survey.engine.gui
+    gui = index.engine.gui
     maker = gui.window_classes.maker(name) if name in gui.window_classes else IWindow
     if not isinstance(maker, type):
         return  # Only the window that the function makes could tell its layout.
@@ -118,11 +118,11 @@ def _window(survey: ProjectIndex, name: str) -> None:
     except LetterCaseError:
         raise
     except AssetError:
-        if "window" not in survey.open_ended or name not in survey.strings:
-            remedy = suggest(layout, survey.layouts, f"Add assets/ui/{layout.removesuffix('.xml')}.xml.")
+        if "window" not in index.open_ended or name not in index.strings:
+            remedy = suggest(layout, index.layouts, f"Add assets/ui/{layout.removesuffix('.xml')}.xml.")
             raise AssetError(f"There is no layout for the window {name!r}", remedy) from None
     else:
-        if maker is not IWindow and path in survey.scripted:
+        if maker is not IWindow and path in index.scripted:
             raise ConfigError(f"{name!r} has both a script and a class", "Keep one of them.")
 
 
@@ -135,9 +135,9 @@ _LOOK_UPS: dict[str, tuple[str, Callable[[ProjectIndex, str], object]]] = {
     "image": ("asset", _image),
     "sound": ("asset", _sound),
     "font": ("asset", _font),
-    "animation": ("asset", lambda survey, name: survey.engine.atlases.animation(name)),
-    "table name": ("table", lambda survey, name: survey.engine.tables.file_of(name)),
-    "prefab": ("prefab", lambda survey, name: survey.engine.objects.prefabs.get(name)),
+    "animation": ("asset", lambda index, name: index.engine.atlases.animation(name)),
+    "table name": ("table", lambda index, name: index.engine.tables.file_of(name)),
+    "prefab": ("prefab", lambda index, name: index.engine.objects.prefabs.get(name)),
     "window": ("layout", _window),
 }
 """For each kind of name: the kind of finding, and what raises if there is no such thing."""

@@ -31,43 +31,43 @@ _CALLS = {
 """By the end of the called name: the engine's method, and what it adds. They are made in this order."""
 
 
-def register_all(survey: ProjectIndex, modules: list[Module]) -> None:
+def register_all(index: ProjectIndex, modules: list[Module]) -> None:
     calls = [(ending_of(call.func), module, call) for module in modules for call in module.calls]
     for wanted, (method, adds) in _CALLS.items():
-        if "gui" in survey.engine.systems or not method.startswith("gui."):
+        if "gui" in index.engine.systems or not method.startswith("gui."):
             for module, call in ((module, call) for ending, module, call in calls if ending == wanted):
-                _repeat(survey, module, call, method, adds)
+                _repeat(index, module, call, method, adds)
     # Where the arguments were not known, any class of the game may have been among them.
     for cls in (cls for module in modules for cls in module.classes):
         if issubclass(cls, Widget):
-            if "widget" in survey.open_ended:
-                survey.engine.gui.widgets.register(cls, repeated="keep")
-        elif issubclass(cls, Component | Node) and "component" in survey.open_ended:
+            if "widget" in index.open_ended:
+                index.engine.gui.widgets.register(cls, repeated="keep")
+        elif issubclass(cls, Component | Node) and "component" in index.open_ended:
             with suppress(CoirError):
-                survey.engine.objects.register(cls)
+                index.engine.objects.register(cls)
 
 
-def _repeat(survey: ProjectIndex, module: Module, call: ast.Call, method: str, adds: str) -> None:
+def _repeat(index: ProjectIndex, module: Module, call: ast.Call, method: str, adds: str) -> None:
     arguments, place = [module.value_of(node) for node in call.args], module.place_of(call)
     keywords = {keyword.arg or "": module.value_of(keyword.value) for keyword in call.keywords}
     first = arguments[0] if arguments else UNKNOWN
     if adds == "window":
-        survey.mention("window", first, place)
+        index.add_reference("window", first, place)
     if "" in keywords or any(value is UNKNOWN for value in (first, *arguments, *keywords.values())):
-        survey.supply(adds, first if adds == "window" else None)  # A window's class may name another layout.
+        index.supply(adds, first if adds == "window" else None)  # A window's class may name another layout.
         return
     if adds == "table":
         keywords["strict"] = True
         for name in first if isinstance(first, Mapping) else [first]:
-            survey.supply("table", folded(str(name).partition("#")[0]))
+            index.supply("table", folded(str(name).partition("#")[0]))
     try:
-        attrgetter(method)(survey.engine)(*arguments, **keywords)
+        attrgetter(method)(index.engine)(*arguments, **keywords)
     except Exception as error:
         if adds == "table":
-            survey.findings.add("table", place, error)
+            index.findings.add("table", place, error)
         elif adds == "search path" or not isinstance(error, CoirError):
-            survey.open_ended.add(adds)  # A download that is not there yet, or no call to Coir at all.
+            index.open_ended.add(adds)  # A download that is not there yet, or no call to Coir at all.
         elif not isinstance(error, NameTakenError):  # Only one branch would run.
-            survey.findings.add("python", place, error)
+            index.findings.add("python", place, error)
     if adds == "search path":
-        match_case(survey)
+        match_case(index)

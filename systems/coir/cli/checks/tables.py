@@ -6,18 +6,18 @@ from unicodedata import normalize
 from coir.cli.checks.project_index import ProjectIndex
 
 
-def read_table(survey: ProjectIndex, name: str, path: Path) -> None:
+def read_table(index: ProjectIndex, name: str, path: Path) -> None:
     """Without its class a table's values may be in doubt, so one that the code loads is left to that call."""
     if path.name.startswith("~"):
         return
-    tables, inner = survey.engine.tables, name.removeprefix("tables/")
+    tables, inner = index.engine.tables, name.removeprefix("tables/")
     spellings = (normalize("NFC", each).casefold() for each in (name, inner, inner.rpartition(".")[0]))
-    if any(each in survey.supplied["table"] for each in spellings):
+    if any(each in index.supplied["table"] for each in spellings):
         return
     if path.suffix.lower() == ".plist":
         tables.data(str(path))  # It may be read as plain data, which need not fit a table.
     elif name.startswith("tables/"):  # Elsewhere, it may be any editor's file.
-        with survey.engine.db.resources("table").holding(str(path)) as sheets:
-            if sum(not sheet.is_nested for sheet in sheets) == 1 and "table" not in survey.open_ended:
+        with index.engine.db.resources("table").holding(str(path)) as sheets:
+            if sum(not sheet.is_nested for sheet in sheets) == 1 and "table" not in index.open_ended:
                 tables.load(str(path), strict=True)
                 tables.unload(str(path))

@@ -14,20 +14,20 @@ from coir.formats.tables.sheet import folded
 from coir.gui.markup.template import parse_template
 
 
-def check_texts(survey: ProjectIndex) -> None:
+def check_texts(index: ProjectIndex) -> None:
     """A regional form of the source language, as en_GB is of en, need not repeat every text."""
-    variables, translations = survey.engine.variables, survey.engine.translations
+    variables, translations = index.engine.variables, index.engine.translations
     names = {name for language in translations.languages for name in _own_names(language)}
-    texts = [text for text in survey.texts if _has_words(text.text) and folded(text.text) not in names]
+    texts = [text for text in index.texts if _has_words(text.text) and folded(text.text) not in names]
     lacking: defaultdict[TranslatedText, dict[str, None]] = defaultdict(dict)
     folder, source = (
-        SourceLocation(survey.project.assets / "translations", None),
+        SourceLocation(index.project.assets / "translations", None),
         variables["app.source_language"],
     )
     for language in translations.languages:
         variables.override("preferences.language", language)  # A file that cannot be read is a fault.
         for problem in translations.problems:
-            survey.findings.add("translation", folder, problem)
+            index.findings.add("translation", folder, problem)
         if translations.language != language or likely_tag(language)[:2] == likely_tag(source)[:2]:
             continue
         for text in texts:
@@ -36,13 +36,11 @@ def check_texts(survey: ProjectIndex) -> None:
                     lacking[text][language] = None
             elif text.phrase and not all(map(text.phrase.accepts, forms)):
                 cause = f"The {language} translation of {text.text!r} has other {{fields}}, and is not used"
-                survey.findings.add(
-                    "translation", text.place, text.place.error(cause, "Copy them unchanged.")
-                )
+                index.findings.add("translation", text.place, text.place.error(cause, "Copy them unchanged."))
     variables.override("preferences.language", source)
     for (words, _, place, _), languages in lacking.items():
         cause = f"{words!r} has no translation in {', '.join(languages)}"
-        survey.findings.add("translation", place, place.error(cause, "Add it under assets/translations/."))
+        index.findings.add("translation", place, place.error(cause, "Add it under assets/translations/."))
 
 
 def _has_words(text: str) -> bool:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from coir.core.lifetime import Owner
 from coir.db.groups import AssetGroup, Job
 from coir.db.managers.base import Manager
+from coir.platform import jobs
 
 if TYPE_CHECKING:
     from coir.db.edit import Edit
@@ -32,11 +32,11 @@ class Loader(Manager):
     def start(self) -> None:
         self.groups: dict[AssetGroup, None] = {}
         self._ready: OrderedDict[Job, AssetGroup] = OrderedDict()  # A dict is slow to give up its first.
-        self._waiting: dict[Job, Future[Any]] = {}
+        self._waiting: dict[Job, jobs.Job] = {}
         self._running: list[Job] = []
         self._tickets: dict[int, tuple[AssetGroup, Job | None]] = {}
         self._numbers = count()
-        self._worker = ThreadPoolExecutor(1, "coir-loader")
+        self._worker = self.db.jobs.open_queue("loader", self.db.inbox)
         self._listeners = Owner()
         self.db.inbox.register(LoadDue)
         self.db.events.on(LoadDue, self._wake, owner=self._listeners)
@@ -79,7 +79,7 @@ class Loader(Manager):
         while self.groups:
             next(reversed(self.groups)).cancel()
         self._listeners.cancel_owned()
-        self._worker.shutdown(cancel_futures=True)
+        self._worker.close()
 
     def stats(self) -> dict[str, int]:
         waiting = sum(len(group._jobs) for group in self.groups)
@@ -88,9 +88,9 @@ class Loader(Manager):
 
     def _withdraw(self, job: Job) -> bool:
         """Returns whether it was under way."""
-        if future := self._waiting.pop(job, None):
-            future.cancel()
-        return self._ready.pop(job, None) is not None or future is not None
+        if work := self._waiting.pop(job, None):
+            work.cancel()
+        return self._ready.pop(job, None) is not None or work is not None
 
     def _due(self, group: AssetGroup, job: Job | None = None) -> LoadDue:
         self._tickets[ticket := next(self._numbers)] = group, job
@@ -110,11 +110,10 @@ class Loader(Manager):
 
     def _advance(self, job: Job, group: AssetGroup, *, here: bool) -> int:
         """Takes one step of a job. Returns the bytes that it uploaded."""
-        future, ended, error = self._waiting.pop(job, None), False, None
+        work, ended, error = self._waiting.pop(job, None), False, None
         self._running.append(job)
         try:
-            failure = future and future.exception()
-            step = job.throw(failure) if failure else job.send(future and future.result())
+            step = _resume(job, work)
         except StopIteration:
             ended = True
         except Exception as raised:
@@ -134,19 +133,18 @@ class Loader(Manager):
             return step
         else:
             self._ready.pop(job, None)
-            self._waiting[job] = _done_here(step) if here else self._handed_over(step, self._due(group, job))
+            if here:
+                self._waiting[job] = jobs.InlineJob(step)
+            else:
+                due = self._due(group, job)
+                self._waiting[job] = self._worker.submit(step, lambda _: due)
         return 0
 
-    def _handed_over(self, work: Callable[[], Any], due: LoadDue) -> Future[Any]:
-        future = self._worker.submit(work)
-        future.add_done_callback(lambda _: self.db.inbox.put(due))
-        return future
 
-
-def _done_here(work: Callable[[], Any]) -> Future[Any]:
-    future: Future[Any] = Future()
+def _resume(job: Job, work: jobs.Job | None) -> Callable[[], object] | int:
+    """Runs the generator to its next `yield`, handing it the result or the exception of its last work."""
     try:
-        future.set_result(work())
+        result = None if work is None else work.result()
     except Exception as error:
-        future.set_exception(error)
-    return future
+        return job.throw(error)
+    return job.send(result)

@@ -18,6 +18,7 @@ from coir.db.kinds import BUILT_IN, AssetKinds
 from coir.db.managers.base import Manager, ResourceManager
 from coir.db.sources.assets import Assets
 from coir.events import EventSystem
+from coir.platform.jobs import Jobs
 from coir.render.atlas import Atlas
 from coir.render.meshes import Meshes
 from coir.variables import VariableSystem
@@ -47,6 +48,7 @@ class DBSystem(System):
         events: EventSystem,
         variables: VariableSystem,
         inbox: Inbox,
+        jobs: Jobs,
         faults: Faults,
         log: Log,
         repeatable: bool,
@@ -63,6 +65,7 @@ class DBSystem(System):
         self.events = events
         self.variables = variables
         self.inbox = inbox
+        self.jobs = jobs
         self.faults = faults
         self.log = log
         self.repeatable = repeatable

@@ -60,6 +60,7 @@ class DebugWorld(World):
             events=self.events,
             variables=self.variables,
             inbox=self.inbox,
+            jobs=game.ports.jobs,
             faults=self.faults,
             log=self._log,
             repeatable=True,

@@ -18,6 +18,7 @@ from coir.core.system import System, system_name
 from coir.db import Assets, DBSystem, ImageManager, TranslationManager
 from coir.engine.display import Display, Resized
 from coir.engine.registry import Registry, SystemEntry
+from coir.platform.ports import Ports
 from coir.platform.services import default_user_dir
 from coir.render.viewport import Viewport
 from coir.scene.stage import Stage
@@ -31,6 +32,13 @@ S = TypeVar("S", bound=System)
 
 ENGINE_DEFAULTS = Path(__file__).with_name("defaults.xml")
 DEFAULTS = (ENGINE_DEFAULTS, logger.DEFAULTS)
+
+
+def default_ports() -> Ports:
+    """The desktop's. They are imported only here, so an engine that is given others never loads them."""
+    from coir.backends.desktop import desktop_ports
+
+    return desktop_ports()
 
 
 def start_fixed(registry: Registry, system: S) -> S:
@@ -88,6 +96,7 @@ def make_db(engine: EngineSystem, display: Display, repeatable: bool) -> DBSyste
         events=engine.events,
         variables=engine.variables,
         inbox=engine.inbox,
+        jobs=engine.ports.jobs,
         faults=engine.faults,
         log=engine.logger.get("db"),
         repeatable=repeatable,

@@ -32,6 +32,7 @@ from coir.engine.world import SystemAttribute, World
 from coir.logger import LoggerSystem
 from coir.platform.loop import FIXED_DT, FixedLoop, Loop
 from coir.platform.messages import CloseRequested, EnteredBackground, EnteredForeground, FocusChanged
+from coir.platform.ports import Ports
 from coir.platform.services import Platform
 from coir.render.viewport import Viewport
 from coir.scene.checks import checked_rect
@@ -83,7 +84,9 @@ class EngineSystem(World):
         strict: bool | None = None,
         repeatable: bool = False,
         parts: Sequence[EnginePart] = (),
+        ports: Ports | None = None,
     ) -> None:
+        self.ports = ports or assembly.default_ports()
         size = None if size is None else _checked_size(size)
         self.project = None if folder is None else Project(folder)
         self.parts = tuple(parts)
@@ -162,6 +165,7 @@ class EngineSystem(World):
         display.window.while_blocked = partial(self.schedule.run, (Phase.RECEIVE, Phase.SEND))
         display.window.on_logout = self.close
         self.schedule.add(Phase.POLL, display.window.poll)
+        self.schedule.add(Phase.POLL, self.ports.jobs.poll)
         self.schedule.add(Phase.DRAW, self._draw, part="render")
         if display.window.on_screen:
             self.schedule.add(Phase.PRESENT, display.window.present)

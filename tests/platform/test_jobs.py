@@ -2,6 +2,7 @@
 
 import threading
 import time
+from concurrent.futures import CancelledError
 
 import pytest
 
@@ -69,7 +70,7 @@ def test_a_cancelled_job_reports_but_does_not_run(jobs, inbox, queue):
     second.cancel()
     gate.set()
     assert (sorted(reports(jobs, inbox, 2)), ran) == (["first", "second"], [])
-    with pytest.raises(Exception):  # noqa: B017 (Each back end has its own class.)
+    with pytest.raises(CancelledError):
         second.result()
 
 

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any, Protocol
 
-from coir.core.errors import UsageError
 from coir.core.inbox import Inbox
 
 SECONDS_A_FRAME = 0.004
@@ -16,7 +15,7 @@ SECONDS_A_FRAME = 0.004
 
 class Job(Protocol):
     def result(self) -> Any:
-        """Waits for the work, and returns or raises what it did. A cancelled job raises."""
+        """Waits for the work, and returns or raises what it did. A cancelled job raises `CancelledError`."""
 
     def cancel(self) -> object:
         """Keeps the work from running, unless it has begun."""
@@ -92,7 +91,9 @@ class InlineJob:
 
 
 def _raise_cancelled() -> None:
-    raise UsageError("The job was cancelled", "Do not ask for its result.")
+    from concurrent.futures import CancelledError
+
+    raise CancelledError
 
 
 class _InlineQueue:

@@ -5,20 +5,22 @@ from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from pathlib import Path
 
+from coir.core.asset_file import AssetFile
+
 UNPACKED = "coir-unpacked-"
-"""Begins the name of a pack's temporary folder, which an error leaves out."""
+"""The prefix of the folder where `assets.find` copies packed files. Messages leave that folder out."""
 
 
 class CoirError(Exception):
     """Reads as one line: `file:line: cause. Remedy.`"""
 
     def __init__(
-        self, cause: str, remedy: str = "", *, path: Path | str | None = None, line: int | None = None
+        self, cause: str, remedy: str = "", *, path: AssetFile | str | None = None, line: int | None = None
     ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.remedy = remedy
-        self.path = path
+        self.path = path if path is None or isinstance(path, str | Path) else Path(str(path))
         self.line = line
 
     def __str__(self) -> str:
@@ -64,7 +66,7 @@ class TableProblem(AssetError):  # noqa: N818
         cause: str,
         remedy: str,
         *,
-        path: Path,
+        path: AssetFile,
         line: int | None,
         sheet: str,
         row: int | None,

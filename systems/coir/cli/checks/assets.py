@@ -16,7 +16,7 @@ from coir.core.reading.source import SourceLocation
 from coir.db.managers.maps import MapManager
 from coir.db.managers.tilesets import read_tileset_file
 from coir.db.sources.assets import unmarked
-from coir.db.sources.packs import Folder
+from coir.db.sources.source import Folder
 from coir.engine.project import Project
 from coir.formats.tiled.model import MapData
 from coir.formats.tiled.problems import map_problems, tileset_problems
@@ -75,9 +75,9 @@ def check_folders(project: Project, findings: Findings) -> bool:
 def match_case(index: ProjectIndex) -> None:
     """Call it again after a search path was added."""
     assets = index.engine.db.assets
-    assets._places = tuple(
+    assets.sources = tuple(
         ExactFolder(place.path, index.findings) if type(place) is Folder else place
-        for place in assets._places
+        for place in assets.sources
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from coir.cli.checks.project_index import ProjectIndex
 from coir.core.reading.source import SourceLocation
-from coir.db.sources.packs import Folder
+from coir.db.sources.source import Folder
 
 UNKNOWN: Any = object()
 

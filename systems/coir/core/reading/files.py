@@ -1,12 +1,12 @@
 """Reads a file, up to a limit, as bytes, text or JSON."""
 
-from pathlib import Path
 from typing import Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, CoirError
 
 
-def read_bytes(path: Path, limit: int, refusal: type[CoirError] = AssetError) -> bytes:
+def read_bytes(path: AssetFile, limit: int, refusal: type[CoirError] = AssetError) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(min(path.stat().st_size, limit) + 1)
@@ -18,7 +18,7 @@ def read_bytes(path: Path, limit: int, refusal: type[CoirError] = AssetError) ->
     return data
 
 
-def read_utf8(path: Path, limit: int, refusal: type[CoirError] = AssetError) -> str:
+def read_utf8(path: AssetFile, limit: int, refusal: type[CoirError] = AssetError) -> str:
     """Every line ends in a plain newline."""
     try:
         text = read_bytes(path, limit, refusal).decode("utf-8-sig")
@@ -28,7 +28,7 @@ def read_utf8(path: Path, limit: int, refusal: type[CoirError] = AssetError) -> 
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_json(path: Path, limit: int, remedy: str, **options: Any) -> Any:
+def read_json(path: AssetFile, limit: int, remedy: str, **options: Any) -> Any:
     """For files that a tool exports. `remedy` says how to get a whole one. `options` are json's."""
     import json
 
@@ -39,7 +39,7 @@ def read_json(path: Path, limit: int, remedy: str, **options: Any) -> Any:
         raise AssetError(f"The JSON cannot be read ({cause})", remedy, path=path, line=line) from None
 
 
-def head(path: Path, size: int = 4096) -> bytes:
+def head(path: AssetFile, size: int = 4096) -> bytes:
     """The start of a file, to tell its kind by. One that cannot be read has none."""
     try:
         with path.open("rb") as file:
@@ -48,7 +48,7 @@ def head(path: Path, size: int = 4096) -> bytes:
         return b""
 
 
-def decoded(data: bytes, path: Path) -> str:
+def decoded(data: bytes, path: AssetFile) -> str:
     """For files that tools save in the encoding of their computer."""
     import chardet
 

@@ -1,10 +1,10 @@
 """The one XML parser set-up: no entities, no network, limits on."""
 
 import re
-from pathlib import Path
 
 from lxml import etree
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import CoirError, ConfigError
 from coir.core.reading.files import read_bytes
 
@@ -15,7 +15,7 @@ MAX_BYTES = 16 * 1024 * 1024
 _LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf|)(\s+)(<\?xml\s[^>]*>)")
 
 
-def read_xml(path: Path, refusal: type[CoirError] = ConfigError) -> Element:
+def read_xml(path: AssetFile, refusal: type[CoirError] = ConfigError) -> Element:
     """The file's root element, without comments. A `refusal` gives the file and line."""
     data = read_bytes(path, MAX_BYTES, refusal)
     if not data.strip():

@@ -1,60 +1,27 @@
-"""The places where assets are looked for: folders and zip packs."""
+"""The source that reads assets straight from a zip file."""
 
-from __future__ import annotations
-
-import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from io import BufferedIOBase, TextIOWrapper
 from pathlib import Path, PureWindowsPath
-from threading import Lock
-from typing import TYPE_CHECKING
+from typing import IO, Literal, NamedTuple, cast
 from unicodedata import normalize
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from coir.core.errors import UNPACKED, AssetError
-
-if TYPE_CHECKING:
-    from zipfile import ZipInfo
+from coir.core.errors import AssetError
 
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 1 << 30
 MAX_PACK_BYTES = 8 << 30
-_SAYS_UTF8 = 1 << 11
-
-
-class Folder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-
-    def has(self, name: str) -> bool:
-        try:
-            return (self.path / name).is_file()
-        except OSError as error:
-            raise AssetError(f"The file cannot be read ({error.strerror})", path=self.path / name) from None
-
-    def file(self, name: str) -> Path:
-        return self.path / name
-
-    def names(self, folder: str, deep: bool) -> Iterator[str]:
-        """Hidden files and folders are left out."""
-        for parent, folders, files in os.walk(self.path / folder):
-            folders[:] = [each for each in folders if deep and not each.startswith(".")]
-            under = f"{Path(parent).relative_to(self.path).as_posix()}/".removeprefix("./")
-            yield from (under + file for file in files if not file.startswith("."))
-
-    def close(self) -> None:
-        pass
+_UTF8_FLAG = 1 << 11
 
 
 class Pack:
-    """A file is unpacked at its first use, into a private folder that goes when the pack closes."""
+    """Several threads can read at once: `zipfile` gives each stream a position of its own."""
 
     def __init__(self, path: Path) -> None:
-        from tempfile import TemporaryDirectory
-        from zipfile import BadZipFile, ZipFile
-
         self.path = path
-        self._lock = Lock()
-        self._unpacked: dict[str, Path] = {}
         try:
             self._zip = ZipFile(path)
         except (OSError, BadZipFile, ValueError, NotImplementedError) as error:
@@ -64,29 +31,29 @@ class Pack:
         except AssetError:
             self._zip.close()
             raise
-        self._scratch = TemporaryDirectory(prefix=UNPACKED, ignore_cleanup_errors=True)
 
     def has(self, name: str) -> bool:
         return normalize("NFC", name) in self._members
 
-    def file(self, name: str) -> Path:
-        if (name := normalize("NFC", name)) not in self._unpacked:
-            with self._lock:
-                if name not in self._unpacked:
-                    self._unpacked[name] = self._unpack(name)
-        return self._unpacked[name]
+    def file(self, name: str) -> "PackedFile":
+        info = self._members[name := normalize("NFC", name)]
+        if ":" in name:  # Windows would take it for a drive, or for a stream of another file.
+            cause = f"{name!r} has a colon in its name"
+            raise AssetError(cause, "Rename it, and zip it again.", path=self.path)
+        if info.file_size > MAX_FILE_BYTES:
+            cause = f"{name!r} is larger than {MAX_FILE_BYTES >> 30} GB"
+            raise AssetError(cause, "Split it up.", path=self.path)
+        return PackedFile(self.path, name, self._zip, info)
 
     def names(self, folder: str, deep: bool) -> Iterator[str]:
         start = f"{folder}/" if folder else ""
         return (n for n in self._members if n.startswith(start) and (deep or "/" not in n[len(start) :]))
 
     def close(self) -> None:
-        with self._lock:
-            self._zip.close()
-            self._scratch.cleanup()
+        self._zip.close()
 
     def _checked_members(self) -> dict[str, ZipInfo]:
-        """Each asset name with its entry in the zip. Reading never yields more than the stated size."""
+        """Each asset name with its entry in the zip. `zipfile` never reads past an entry's stated size."""
         infos = [info for info in self._zip.infolist() if info.filename[-1:] not in ("", "/", "\\")]
         if len(infos) > MAX_FILES or sum(info.file_size for info in infos) > MAX_PACK_BYTES:
             cause = f"The pack holds more than {MAX_FILES} files or {MAX_PACK_BYTES >> 30} GB"
@@ -102,32 +69,90 @@ class Pack:
             return {name.removeprefix("assets/"): info for name, info in members.items()}
         return members
 
-    def _unpack(self, name: str) -> Path:
-        from shutil import copyfileobj
 
-        if ":" in name:  # Windows would take it for a drive, or for a stream of another file.
-            raise AssetError(
-                f"{name!r} has a colon in its name", "Rename it, and zip it again.", path=self.path
-            )
-        if self._members[name].file_size > MAX_FILE_BYTES:
-            cause = f"{name!r} is larger than {MAX_FILE_BYTES >> 30} GB"
-            raise AssetError(cause, "Split it up.", path=self.path)
-        target = Path(self._scratch.name, self.path.name, name)
-        try:
-            with self._zip.open(self._members[name]) as packed:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("wb") as file:
-                    copyfileobj(packed, file)
-        except Exception as error:  # Each compression method fails in its own way.
-            cause = f"{name!r} cannot be unpacked ({error})"
-            raise AssetError(cause, "Zip it again, with no password.", path=self.path) from None
-        return target
+class _Status(NamedTuple):
+    st_size: int
+    st_mtime_ns: int = 0
+
+
+@dataclass(frozen=True)
+class PackedFile:
+    """The `AssetFile` for a member of a zip."""
+
+    pack: Path
+    member: str
+    archive: ZipFile = field(compare=False, repr=False)
+    info: ZipInfo = field(compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return str(self.pack / self.member)
+
+    @property
+    def name(self) -> str:
+        return self.member.rpartition("/")[2]
+
+    @property
+    def stem(self) -> str:
+        return Path(self.name).stem
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix
+
+    def stat(self) -> _Status:
+        return _Status(self.info.file_size)
+
+    def open(self, mode: Literal["rb"]) -> IO[bytes]:
+        with _reporting_damage(self):
+            return cast(IO[bytes], _Stream(self, self.archive.open(self.info)))
+
+    def read_bytes(self) -> bytes:
+        with self.open("rb") as stream:
+            return stream.read()
+
+    def read_text(self, encoding: str | None = None) -> str:
+        with TextIOWrapper(self.open("rb"), encoding) as text:
+            return text.read()
+
+
+class _Stream(BufferedIOBase):
+    """A member's stream that raises an `AssetError` for damaged data, so no reader has to know about zips."""
+
+    def __init__(self, file: PackedFile, stream: IO[bytes]) -> None:
+        self._file, self._stream = file, stream
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        with _reporting_damage(self._file):
+            return self._stream.read(-1 if size is None else size)
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        with _reporting_damage(self._file):
+            return self._stream.seek(offset, whence)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+
+@contextmanager
+def _reporting_damage(file: PackedFile) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each compression method fails in its own way.
+        cause = f"{file.member!r} cannot be unpacked ({error})"
+        raise AssetError(cause, "Zip it again, with no password.", path=file.pack) from None
 
 
 def _name_of(info: ZipInfo) -> str:
-    """As it is typed. macOS writes UTF-8 without saying so, and keeps accents apart from their letters."""
+    """The name as a user types it. macOS writes UTF-8 without setting the flag, and decomposes accents."""
     name = info.filename
-    if not info.flag_bits & _SAYS_UTF8:
+    if not info.flag_bits & _UTF8_FLAG:
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
     return normalize("NFC", name)

@@ -1,4 +1,9 @@
-"""What a coroutine can await. The driver is coir/logic/tasks.py."""
+"""The protocol of awaitable objects. coir/logic/tasks.py runs the coroutines that await them.
+
+A class becomes awaitable by deriving from `Awaited` and overriding `_when_over` and `_outcome`. Those names
+have an underscore so that they cannot collide with an attribute of a game's flow or window. Code that waits
+for an object calls the functions `when_over` and `outcome_of`.
+"""
 
 from collections.abc import Callable, Generator
 from functools import partial
@@ -10,7 +15,7 @@ from coir.core.lifetime import Finalizer, Handle, Owner
 
 
 class Cancelled(BaseException):
-    """What was awaited has ended with no result. Unless this is caught, the task ends quietly."""
+    """The awaited object has ended with no result. Unless this is caught, the task ends quietly."""
 
 
 class Routine(Handle):
@@ -20,7 +25,7 @@ class Routine(Handle):
 
 
 class Awaited(Owner):
-    """By default it is over when it ends, and gives None."""
+    """An object that a task can await. By default the wait is over when the object ends, and gives None."""
 
     __slots__ = ()
 
@@ -28,11 +33,24 @@ class Awaited(Owner):
         return (yield self)
 
     def _when_over(self, callback: Callable[[], object], wait: Owner) -> None:
-        """Calls `callback()`, now if it is over already. Only the first call counts, and ends `wait`."""
+        """Implements `when_over`. Whatever it registers must be owned by `wait`."""
         when_ended(self, callback, wait)
 
     def _outcome(self) -> Any:
-        """The result, or else an exception for the coroutine."""
+        """Implements `outcome_of`."""
+
+
+def when_over(awaited: Awaited, callback: Callable[[], object], wait: Owner) -> None:
+    """Calls `callback()` when the result is ready, or at once if it is ready already.
+
+    There may be more than one call, so the callback should end `wait` and ignore any later call.
+    """
+    awaited._when_over(callback, wait)
+
+
+def outcome_of(awaited: Awaited) -> Any:
+    """Returns the result of a finished wait, or raises the exception that the coroutine should get."""
+    return awaited._outcome()
 
 
 def when_ended(subject: Owner, callback: Callable[[], object], wait: Owner) -> None:
@@ -42,14 +60,14 @@ def when_ended(subject: Owner, callback: Callable[[], object], wait: Owner) -> N
 
 
 def check_callback(callback: object) -> None:
-    """Refuses now what could only fail, or do nothing, when its time came."""
+    """Rejects, when it is registered, a callback that would fail or do nothing when it is called."""
     if not callable(callback):
         raise BadValueError(f"{callback!r} is not callable", "Pass the function without calling it.")
     refuse_async(callback)
 
 
 def refuse_async(callback: object) -> None:
-    """Called like any function, an `async def` would silently do nothing."""
+    """Rejects an `async def` function, which would silently do nothing if it were called as a callback."""
     if isinstance(callback, partial):
         callback = callback.func
     if (code := getattr(callback, "__code__", None)) and code.co_flags & CO_COROUTINE:

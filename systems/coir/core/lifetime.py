@@ -1,27 +1,32 @@
-"""Ending while in use, defined once.
+"""Ownership: when listeners, timers, actions and other registrations end, and when they are suspended.
 
-What has ended never runs again, not even later in the same dispatch. Ending twice is harmless. What has
-an owner ends with it, and what is given to an owner that has already ended never starts.
+A handle that has ended never runs again, not even later in the same dispatch. Ending it twice is harmless.
+A handle ends with its owner, and one that is given to an owner that has already ended never starts.
 
-Suspension takes the same paths: while an owner is suspended, as a covered flow is, so is all that it owns.
+While an owner is suspended, as a covered flow is, everything that it owns is suspended too.
+
+A subclass may override `_release`, `_dependants` and `_follow_suspension`. All other code uses the public
+members and the functions at the end of this module.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from coir.core.errors import BadValueError
+
+T = TypeVar("T")
 
 
 class Owner:
     """Something that listeners, timers, actions and watches can end with."""
 
-    # What it owns forms a linked list, which takes a tenth of the memory of a dict for each node.
+    # An owner's handles form a linked list, which takes a tenth of the memory of a dict. Every node has one.
     __slots__ = ("_alive", "_newest", "_suspensions")
 
     _suspendable: ClassVar[bool] = True
-    """False for what must not miss anything, such as a link. What it owns then runs on too."""
+    """False for an owner that must miss nothing, such as a link. Its handles then keep running too."""
 
     def __init__(self) -> None:
         self._alive = True
@@ -34,7 +39,7 @@ class Owner:
 
     @property
     def suspended(self) -> bool:
-        """Whether it stands still, because a flow or state that it belongs to is covered."""
+        """Whether it is paused, as it is while a flow or state that it belongs to is covered."""
         return self._suspensions > 0
 
     def cancel_owned(self) -> None:
@@ -43,18 +48,18 @@ class Owner:
             self._newest.cancel()
 
     def _owned(self) -> Iterator[Handle]:
-        """Newest first."""
+        """Its handles, newest first."""
         handle = self._newest
         while handle is not None:
             yield handle
             handle = handle._older
 
     def _dependants(self) -> list[Owner]:
-        """All that is suspended while this is. The last is told first."""
+        """The owners that are suspended along with this one. The last in the list is notified first."""
         return list(self._owned())
 
     def _suspend(self, suspended: bool) -> None:
-        """Adds a reason to stand still, or takes one away. All are counted before any of them is told."""
+        """Raises or lowers the suspension count. Every count is updated before any owner is notified."""
         step, turning_point = (1, 1) if suspended else (-1, 0)
         changed: list[Owner] = []
         pending: list[Owner] = [self]
@@ -75,11 +80,11 @@ class Owner:
             raise failure
 
     def _follow_suspension(self) -> None:
-        """`suspended` may have changed. This can be called twice for one change."""
+        """Called when `suspended` may have changed, which can be twice for one change."""
 
 
 class OwnerBase(Owner):
-    """The base of what a game derives from. It is an owner even if a constructor never calls `super()`."""
+    """The base of classes that games subclass. It works even if a constructor never calls `super()`."""
 
     __slots__ = ()
 
@@ -151,7 +156,7 @@ class Finalizer(Handle):
 
 
 class Bond(Finalizer):
-    """Lets `owner` own something that is not its handle: `other` is suspended with it, and ended by `end`."""
+    """Lets `owner` own a node or window: `other` is suspended with `owner`, and `end` ends it."""
 
     __slots__ = ("_other",)
 
@@ -160,10 +165,10 @@ class Bond(Finalizer):
         super().__init__(end, owner)
 
     def undo(self) -> None:
-        """Sets `other` free, and does not end it."""
+        """Detaches `other` from the owner without ending it."""
         self._callback = _nothing
         self.cancel()
-        self._let_go()
+        self._detach()
 
     def _dependants(self) -> list[Owner]:
         return [] if self._other is None else [self._other]
@@ -172,9 +177,9 @@ class Bond(Finalizer):
         try:
             self._callback()
         finally:
-            self._let_go()
+            self._detach()
 
-    def _let_go(self) -> None:
+    def _detach(self) -> None:
         other, self._other = self._other, None
         if other is not None and other._alive and self._suspensions:
             other._suspend(False)
@@ -197,16 +202,32 @@ class OnSuspension(Handle):
 
 
 def owned_by(owner: Owner) -> Iterator[Handle]:
-    """Newest first."""
+    """The owner's handles, newest first. Copy them to a list before you cancel any."""
     return owner._owned()
+
+
+def oldest_owned(owner: Owner, kind: type[T]) -> T | None:
+    """The owner's oldest handle of that class or a subclass."""
+    found, handle = None, owner._newest
+    while handle is not None:
+        if isinstance(handle, kind):
+            found = handle
+        handle = handle._older
+    return found
 
 
 def owner_of(handle: Handle) -> Owner | None:
     return handle._owner
 
 
+def end_owner(owner: Owner) -> None:
+    """Ends an owner that is not a handle, such as a window or a state, and cancels all that it owns."""
+    owner._alive = False
+    owner.cancel_owned()
+
+
 def set_suspended(owner: Owner, suspended: bool) -> None:
-    """Adds one reason for `owner` and all that it owns to stand still, or takes one away."""
+    """Suspends or resumes `owner` and all that it owns. Calls nest: each True needs its own False."""
     owner._suspend(suspended)
 
 

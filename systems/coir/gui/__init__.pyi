@@ -9,7 +9,7 @@ from .kinds import (
     OFFSET as OFFSET,
 )
 from .layout.box import Area as Area
-from .style.styled import Attribute as Attribute
+from .style.attribute import Attribute as Attribute
 from .system import GUISystem as GUISystem, OpenWindow as OpenWindow
 from .widget import Widget as Widget
 from .widgets.containers import (

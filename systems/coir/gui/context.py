@@ -14,7 +14,7 @@ from coir.core.protocols import Log, Translator
 from coir.events import EventSystem
 from coir.gui.input.handlers import RunningHandlers
 from coir.gui.layout.queue import LayoutQueue
-from coir.gui.style.background import backgrounds
+from coir.gui.style.background import background_meshes
 from coir.gui.widgets import built_in_widgets
 from coir.scene.stage import Stage
 from coir.variables import VariableSystem
@@ -46,13 +46,13 @@ class Context:
         self.log = log
         self.top_flow: Callable[[], Owner | None] = lambda: None
         self.widgets = built_in_widgets()
-        self.backgrounds = backgrounds(stage)
+        self.backgrounds = background_meshes(stage)
         self.variable_watchers = Watchers()
         self.language_watchers = Watchers()
         self.key_roles: dict[str, str] = {}
         """What each key does in a window: back, accept, next or a direction."""
         self.handlers = RunningHandlers()
-        self.layout = LayoutQueue(faults)
+        self.layout = LayoutQueue(faults, self.warn_once)
         self.settle = self.layout.settle
         self.unresolved: dict[Binding, None] = {}
         self.scrolled: dict[Pointer, None] = {}

@@ -1,23 +1,34 @@
-"""The base of all widgets."""
+"""The base of all widgets: their properties, the methods to override, and the methods to call.
+
+A widget is a node with three parts, which do the work. `WidgetStyle` merges the theme's values with its own,
+`LayoutBox` measures and places it, and `Background` draws what is behind its content.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from coir.core.errors import UnknownNameError, UsageError, suggest
+from coir.core.geometry import Rect
 from coir.core.input_events import KeyPressed, Tap, Touch
-from coir.core.kinds import BOOL, STRING, Vector
+from coir.core.kinds import BOOL, COLOR, FLOAT, STRING, Vector
 from coir.core.lifetime import Handle, Owner
-from coir.core.properties import Property, declare
-from coir.gui.kinds import ANY
-from coir.gui.style.styled import Attribute
-from coir.gui.style.surface import Surface
+from coir.core.properties import Property, declaration_of, declare
+from coir.gui.kinds import ANY, DISTANCE, EDGES, LENGTH, NO_EDGES, OFFSET, Length
+from coir.gui.layout.anchors import ANCHORS, largest, pin
+from coir.gui.layout.box import ALIGNS, Area, LayoutBox
+from coir.gui.style.attribute import Attribute
+from coir.gui.style.background import CLEAR, Background
+from coir.gui.style.widget_style import STATES, WidgetStyle
 from coir.render import columns as c
+from coir.render.image import Image
 from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
+    from coir.core.reading.source import SourceLocation
     from coir.gui.context import Context
     from coir.gui.markup.blueprint import Blueprint
     from coir.gui.markup.scope import BindingScope
@@ -36,17 +47,24 @@ class Id(Property[str]):
     def _save(self, instance: Widget, value: str) -> None:
         instance._leave_index()
         instance._name = value
-        if value and instance._alive:
+        if value and instance.alive:
             instance.window.root._ids.setdefault(value, {})[instance] = None
 
 
-class Widget(Surface):
+class _Side(Attribute[Length]):
+    """Setting it requests a width or height. Reading it gives the size that layout chose."""
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        return self if instance is None else instance.size[self.name == "height"]
+
+
+class Widget(Node):
     """A box with a background. Its children lie on top of each other, unless a subclass arranges them."""
 
     events: ClassVar[Mapping[str, str]] = {"click": "It was tapped, or activated from the keyboard."}
-    """What it can `fire`. A layout binds each as `on-NAME`."""
+    """The events that it can `fire`. A layout binds each as `on-NAME`."""
     methods: ClassVar[tuple[str, ...]] = ("focus",)
-    """What scripts may call."""
+    """The methods that scripts may call."""
     translated: ClassVar[tuple[str, ...]] = ("spoken", "spoken_hint")
     """Properties whose text in a layout goes through the translations."""
     two_way: ClassVar[tuple[str, ...]] = ()
@@ -58,9 +76,50 @@ class Widget(Surface):
     changes_fingers: ClassVar[bool] = False
     """Whether a second finger that drags it takes over when the first one lifts."""
     levels: ClassVar[int] = 1
-    """What it counts for in a layout's nesting, if it puts boxes of its own round its children."""
+    """How many levels it adds to a layout's depth: more than one if it wraps its children in widgets."""
     takes_blueprints: ClassVar[bool] = False
-    """Whether its children in a layout go to `adopt_blueprints`, and are not built for it."""
+    """Whether a layout hands its child elements to `adopt_blueprints` instead of building them."""
+    channels = MappingProxyType(
+        {
+            name: cells
+            for name, cells in Node.channels.items()
+            if name not in ("size", "width", "height", "anchor")
+        }
+    )
+
+    # Read by the layout box
+    width: Any = _Side(LENGTH, None, "A number, a percentage of the parent, or auto.", affects="box")
+    height: Any = _Side(LENGTH, None, "A number, a percentage of the parent, or auto.", affects="box")
+    min_width = Attribute(LENGTH, None, "The least width.", affects="box")
+    min_height = Attribute(LENGTH, None, "The least height.", affects="box")
+    max_width = Attribute(LENGTH, None, "The greatest width.", affects="box")
+    max_height = Attribute(LENGTH, None, "The greatest height.", affects="box")
+    margin = Attribute(EDGES, NO_EDGES, "Space round the widget.", affects="box")
+    padding = Attribute(EDGES, NO_EDGES, "Space inside its edge.", affects="content")
+    safe_area = Attribute(
+        BOOL, False, "Adds the notches and bars that it reaches into to the padding.", affects="content"
+    )
+    grow = Attribute(FLOAT, 0.0, "Its share of a row's or column's spare room.", minimum=0, affects="box")
+    align_self = Attribute(
+        STRING, "auto", "Overrules the parent's align.", choices=("auto", *ALIGNS), affects="box"
+    )
+    anchor: Any = Attribute(
+        STRING, "none", "Pins it to its parent, out of the flow.", choices=("none", *ANCHORS), affects="box"
+    )
+
+    # Read by the background
+    fill = Attribute(COLOR, CLEAR, "The background.")
+    shade = Attribute(FLOAT, 0.0, "Lightens the fill, or below 0 darkens it.", minimum=-1, maximum=1)
+    radius = Attribute(DISTANCE, 0.0, "Of the corners.", minimum=0)
+    border_color = Attribute(COLOR, CLEAR, "Of a line inside the edge.")
+    border_width = Attribute(DISTANCE, 0.0, "Of that line.", minimum=0)
+    ring_color = Attribute(COLOR, CLEAR, "Of a line round the outside, which marks the focus.")
+    ring_width = Attribute(DISTANCE, 0.0, "Of that line.", minimum=0)
+    shadow_color = Attribute(COLOR, CLEAR, "Of a shadow behind the background.")
+    shadow_offset = Attribute(OFFSET, (0.0, 0.0), "To the right and down.")
+    shadow_blur = Attribute(DISTANCE, 0.0, "How far its edge fades.", minimum=0)
+    skin = Attribute(STRING, "", "A nine-slice image, in place of the fill and the border.")
+    skin_insets = Attribute(EDGES, NO_EDGES, "The skin's borders. The default is a third of it.")
 
     name = Id()
     enabled = Attribute(
@@ -74,35 +133,63 @@ class Widget(Surface):
     result = Attribute(ANY, "", "What the window then returns.")
 
     window: IWindow
+    source: SourceLocation | None = None
+    """The file and line that it was built from."""
     part_of: Widget | None = None
-    """For a control inside a larger one, such as a list's row: the one whose listeners hear its taps too."""
+    """The larger control that this one belongs to, as a row does to a list. That one hears its taps too."""
+
+    _gui: Context
+    _style: WidgetStyle
+    _layout_box: LayoutBox
+    _background: Background
+    _values: Mapping[str, Any]
+    """The style's `values`. Unlike the properties, it has `width` and `height` as they were requested."""
     _name: str
-    _scope: BindingScope
-    _blueprint: Blueprint
-    """Only if it comes from a layout."""
+    _container: Widget | None = None
     _click_listeners: tuple[Handle, ...] = ()
     _touch_listeners: tuple[Handle, ...] = ()
-    """For touches and gestures other than taps. They leave its clicks to the control that it is in."""
+    """Listeners for touches and gestures other than taps. They do not make the widget `interactive`."""
+
+    # Kept by markup/, for a widget that is built from a layout
+    _scope: BindingScope
+    _blueprint: Blueprint
     _bound_events: Mapping[str, str] = {}
     _write_backs: Mapping[str, Callable[[Any], object]] = {}
-    _container: Widget | None = None
     _phrases: Mapping[str, tuple[str, str]] = {}
 
     def __init__(self, *, parent: Widget, **properties: Any) -> None:
         self._enter(parent, "", {})
         self._configure(properties)
 
-    # What a widget overrides, beside `refresh`, `measure`, `arrange` and `yields`
+    # To override: content and layout
 
     def build(self) -> None:
-        """Makes its own nodes. Use this in place of a constructor."""
+        """Makes the widget's own nodes. Use this in place of a constructor."""
+
+    def refresh(self) -> None:
+        """Brings the widget's own nodes in line with its properties and states."""
+
+    def measure(self, width: float, height: float) -> Vector:
+        """The size of the content, given that much room inside the padding. The room can be infinite."""
+        return largest(self.in_flow(), width, height)
+
+    def arrange(self, area: Area) -> None:
+        """Places the content in `area`, inside the padding. Anchored children are placed afterwards."""
+        for child in self.in_flow():
+            pin(child, area)
+
+    def yields(self, axis: int) -> bool:
+        """Whether the content can do with less room than it asks for: across for axis 0, down for 1."""
+        return any(child.can_shrink(axis) for child in self.in_flow())
 
     def adopt_blueprints(self, blueprints: tuple[Blueprint, ...]) -> None:
-        """See `takes_blueprints`."""
+        """Receives the child elements of a layout, if the class sets `takes_blueprints`."""
 
     def escape(self, name: str, text: str) -> str:
-        """Makes a bound value safe to stand in the text property `name`."""
+        """Escapes a bound value before it is put into the text property `name`."""
         return text
+
+    # To override: input
 
     def touch_began(self, touch: Touch) -> None:
         self.set_state("pressed", True)
@@ -164,7 +251,75 @@ class Widget(Surface):
             self.fire("click")
             self._gui.follow_links(self)
 
-    # What it can call
+    # To call: style
+
+    @property
+    @declare(STRING, "")
+    def classes(self) -> str:
+        """Theme classes, with spaces between them. In XML it is `class`."""
+        return self._style.classes
+
+    @classes.setter
+    def classes(self, classes: str) -> None:
+        self._style.classes = declaration_of(Widget, "classes").check("classes", classes)
+        self._restyle()
+
+    @property
+    def states(self) -> frozenset[str]:
+        return self._style.states
+
+    def set_state(self, state: str, on: bool) -> None:
+        """Switches the theme's rules for that state on or off. A widget calls this on itself."""
+        if (state in self._style.states) != bool(on):
+            if state not in STATES:
+                raise UnknownNameError(f"There is no state named {state!r}", suggest(state, STATES))
+            self._style.states ^= {state}
+            self._restyle()
+
+    def invalidate(self) -> None:
+        """Asks for a `refresh`."""
+        if self._alive:
+            self._gui.layout.needs_refresh[self] = None
+
+    def report_bad_number(self, name: str, value: object) -> None:
+        """Logs one warning for each property, however often it is called."""
+        self._gui.faults.bad_numbers.report(self, name, value)
+
+    # To call: layout
+
+    def laid_out(self) -> list[Widget]:
+        """The child widgets that take room."""
+        children = self._children or ()
+        return [child for child in children if isinstance(child, Widget) and child._layout_box.takes_room]
+
+    def in_flow(self) -> list[Widget]:
+        """The child widgets that take room and are not anchored."""
+        return [child for child in self.laid_out() if child._values["anchor"] == "none"]
+
+    def can_shrink(self, axis: int) -> bool:
+        """Whether it has no size of its own along that axis, and its content `yields`."""
+        return self._layout_box.can_shrink(axis)
+
+    def size_in(
+        self, room_width: float, room_height: float, width: float | None = None, height: float | None = None
+    ) -> Vector:
+        """Its size in that room, without margins. `width` and `height` are used unless it has its own."""
+        return self._layout_box.size_in((room_width, room_height, width, height))
+
+    def place(self, left: float, top: float, width: float, height: float) -> None:
+        """Gives it a rectangle, measured from its parent's top left. The parent's `arrange` calls this."""
+        self._layout_box.place(left, top, width, height)
+
+    def point_at(self, left: float, top: float) -> Vector:
+        """The position, for a child node, of a point measured from this widget's top left."""
+        width, height = self._layout_box.size or (0, 0)
+        return left - width / 2, height / 2 - top
+
+    def invalidate_layout(self) -> None:
+        """Asks for a new layout of this widget and its ancestors, up to the first that has a fixed size."""
+        self._layout_box.invalidate()
+
+    # To call: events and the tree
 
     def click(self) -> None:
         """Calls `activate`, unless a handler of its last click still runs."""
@@ -213,7 +368,7 @@ class Widget(Surface):
 
     @property
     def focusable(self) -> bool:
-        return self.interactive and "disabled" not in self._states
+        return self.interactive and "disabled" not in self.states
 
     @property
     def shares_finger(self) -> bool:
@@ -243,10 +398,10 @@ class Widget(Surface):
 
     def lineage(self) -> Iterator[Widget]:
         """This widget and those that it is in, innermost first."""
-        node: Node | None = self
-        while isinstance(node, Widget):
-            yield node
-            node = node._parent
+        box: LayoutBox | None = self._layout_box
+        while box is not None:
+            yield box.widget
+            box = box.parent
 
     def widgets_within(self) -> Iterator[Widget]:
         """This widget and those that are in it, parents first."""
@@ -279,6 +434,29 @@ class Widget(Surface):
         self._store.write(c.VISIBLE, self._row, bool(visible))
         self._follow_visibility()
 
+    @property
+    def size(self) -> Vector:
+        """As laid out. Setting it sets `width` and `height`."""
+        self._gui.settle()
+        return self._layout_box.size or (0.0, 0.0)
+
+    @size.setter
+    def size(self, size: Any) -> None:
+        self.width, self.height = size
+
+    def to_screen(self, point: Vector) -> Vector:
+        self._gui.settle()
+        return super().to_screen(point)
+
+    def from_screen(self, screen_point: Vector) -> Vector:
+        self._gui.settle()
+        return super().from_screen(screen_point)
+
+    @property
+    def world_bounds(self) -> Rect:
+        self._gui.settle()
+        return super().world_bounds
+
     def run(self, action: Action, *, real_time: bool | None = True, owner: Owner | None = None) -> Run:
         """In real time unless told otherwise, so that menus move while the game is paused."""
         return super().run(action, real_time=real_time, owner=owner)
@@ -301,7 +479,9 @@ class Widget(Surface):
 
     def takes_touch(self, screen_point: Vector) -> bool:
         touched = self.window.root.widget_at(screen_point)
-        return "disabled" not in self._states and touched is not None and self in touched.lineage()
+        return "disabled" not in self.states and touched is not None and self in touched.lineage()
+
+    # Internals
 
     def _enter(self, parent: Widget, classes: str, own: Mapping[str, Any]) -> None:
         if not isinstance(parent, Widget):
@@ -319,13 +499,19 @@ class Widget(Surface):
         classes: str,
         own: Mapping[str, Any],
     ) -> None:
+        style = WidgetStyle(type(self), gui.theme, classes, own)
         self._join(parent, None)
         self._name = ""
-        self.window, self._scope, self._measured, self._answers = window, scope, {}, {}
+        self.window, self._gui, self._scope, self._style = window, gui, scope, style
+        self._values, self._background = style.values, Background()
+        outer = parent._layout_box if isinstance(parent, Widget) else None
+        self._layout_box = LayoutBox(self, outer, style.values, gui.layout)
         window.root._listing = None
         try:
-            self._begin_styling(gui, classes, own)
-            self._follow_enabled(parent)
+            for name, value in style.node_properties.items():
+                setattr(self, name, value)
+            gui.layout.needs_refresh[self] = None
+            self._follow_enabled()
             self.build()
         except BaseException:
             Node.destroy(self)
@@ -339,8 +525,47 @@ class Widget(Surface):
                 del ids[self._name]
 
     def _release(self) -> None:
-        super()._release()
+        self._gui.layout.forget(self)
+        self._invalidate_parent()
+        self._background.release(self)
         self._leave_index()
+
+    def _restyle(self) -> None:
+        if self._alive:
+            self._style.apply(self, self._gui.theme)
+            self.invalidate()
+
+    def _invalidate_for(self, attribute: Attribute[Any]) -> None:
+        """Marks what a change of that attribute has outdated. A `refresh` follows in any case."""
+        self._background.is_outdated = True
+        if attribute.affects != "look":
+            self.invalidate_layout()
+            if attribute.affects == "box":
+                self._invalidate_parent()
+
+    def _invalidate_parent(self) -> None:
+        if parent := self._layout_box.parent:
+            parent.invalidate()
+
+    def _child_resized(self) -> None:
+        """Lays this widget out anew, since its `measure` may depend on more than its children's sizes."""
+        self.invalidate_layout()
+
+    def _set_node_size(self, width: float, height: float) -> None:
+        self._store.width[self._row] = width
+        self._store.write(c.HEIGHT, self._row, height)
+
+    def _show_background(self, mesh: int, quads: int) -> None:
+        self._show_mesh(mesh, quads)
+
+    def _follow_reload(self, before: Mapping[Image, Image]) -> None:
+        if before:
+            self.invalidate_layout()
+            self._background.reload_skin(self)
+
+    def _keeps_tap(self, tap: Touch) -> bool:
+        """Whether it uses this tap itself, so that `Tap` listeners on its ancestors must not hear it."""
+        return self.interactive
 
     def _scrolls_instead(self, touch: Touch) -> bool:
         """For one that is dragged across: whether the finger goes up or down, and an ancestor wants it."""
@@ -355,27 +580,30 @@ class Widget(Surface):
         self._follow_visibility()
 
     def _follow_visibility(self) -> None:
-        if self.visible != self._takes_room:
-            self._takes_room = not self._takes_room
+        if (visible := self.visible) != self._layout_box.takes_room:
+            self._layout_box.takes_room = visible
             self._invalidate_parent()
 
-    def _spread_enabled(self, parent: Node | None = None) -> None:
+    def _spread_enabled(self) -> None:
         for widget in self.widgets_within():
-            widget._follow_enabled(parent if parent and widget is self else widget._parent)
+            widget._follow_enabled()
 
-    def _follow_enabled(self, parent: Node | None) -> None:
-        inherited = isinstance(parent, Widget) and "disabled" in parent._states
-        if (disabled := inherited or not self._values["enabled"]) != ("disabled" in self._states):
+    def _follow_enabled(self) -> None:
+        parent = self._layout_box.parent
+        inherited = parent is not None and "disabled" in parent.widget._style.states
+        if (disabled := inherited or not self._values["enabled"]) != ("disabled" in self._style.states):
             self.set_state("disabled", disabled)
 
     def _moving_to(self, parent: Node) -> Node:
         if not isinstance(parent, Widget) or parent.window is not self.window:
             raise UsageError(f"{self!r} cannot leave its window", "Make a new widget there.")
+        container = parent.container
         self._invalidate_parent()
-        parent.container.invalidate_layout()
-        if self not in parent.lineage():
-            self._spread_enabled(parent.container)
-        return parent.container
+        container.invalidate_layout()
+        if self not in container.lineage():  # Otherwise Node refuses the move.
+            self._layout_box.parent = container._layout_box
+            self._spread_enabled()
+        return container
 
 
 def _any_alive(listeners: tuple[Handle, ...]) -> bool:

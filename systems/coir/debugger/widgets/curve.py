@@ -11,7 +11,7 @@ from coir.core.kinds import INT, STRING, Color, Vector
 from coir.debugger.palette import DIM, INK, SERIES, faded
 from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen, spell
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 
 HEADER = 18
 STROKE = 1.5

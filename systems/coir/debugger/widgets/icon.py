@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from coir.core.kinds import STRING, Vector
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widgets.controls.button import Button
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.shapes import Line

@@ -8,7 +8,7 @@ from coir.core.kinds import BOOL, INT, STRING, Color, Vector
 from coir.debugger.palette import BLUE, DIM, INK, faded
 from coir.debugger.widgets.marks import Boxes, Text, pen, spell
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.scrolling.scroller import Scroller
 
@@ -137,7 +137,7 @@ class _Body(Scroller):
                 table.reveal_row(index)
 
     def refresh(self) -> None:
-        if self._arranged:
+        if self._layout_box.is_arranged:
             self._fit_rows()
         super().refresh()
 

@@ -56,14 +56,14 @@ def innermost_listener(contact: Finger, listeners: Collection[object]) -> Widget
     return None
 
 
-def tap_listener(contact: Finger, listeners: Collection[object]) -> Widget | None:
+def tap_listener(contact: Finger, tap: Touch, listeners: Collection[object]) -> Widget | None:
     """A control keeps its taps from the widgets round it, except those of the whole that it is part of."""
     if contact.catcher or (listener := innermost_listener(contact, listeners)) is None:
         return None
     for widget in contact.touched.lineage():
         if widget is listener:
             break
-        if widget.interactive and widget.part_of not in [*listener.lineage()]:
+        if widget._keeps_tap(tap) and widget.part_of not in [*listener.lineage()]:
             return None
     return listener
 

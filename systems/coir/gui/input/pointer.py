@@ -55,7 +55,7 @@ class Pointer:
         match gesture:
             case e.Tap() | e.DoubleTap():
                 contact.is_tap = True
-                return tap_listener(contact, listeners)
+                return tap_listener(contact, gesture, listeners)
             case e.DragBegan():
                 return self._award_drag(contact, gesture, listeners)
             case e.PinchBegan():

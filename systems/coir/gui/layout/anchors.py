@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from coir.core.kinds import Vector
 
 if TYPE_CHECKING:
-    from coir.gui.layout.box import Area, Box
+    from coir.gui.layout.box import Area
+    from coir.gui.widget import Widget
 
 ANCHORS: dict[str, tuple[float | None, float | None]] = {
     "top-left": (0, 0),
@@ -28,7 +29,7 @@ ANCHORS: dict[str, tuple[float | None, float | None]] = {
 """Across and down, as fractions of the parent. None stretches."""
 
 
-def pin(child: Box, area: Area, anchor: str = "fill") -> None:
+def pin(child: Widget, area: Area, anchor: str = "fill") -> None:
     """A child with a size of its own is centred along an axis that would stretch it."""
     top, right, bottom, left = child._values["margin"]
     room_width, room_height = max(area.width - left - right, 0), max(area.height - top - bottom, 0)
@@ -43,12 +44,12 @@ def pin(child: Box, area: Area, anchor: str = "fill") -> None:
     )
 
 
-def largest(children: list[Box], width: float, height: float) -> Vector:
+def largest(children: list[Widget], width: float, height: float) -> Vector:
     sizes = [_outer_size(child, width, height) for child in children]
     return max((size[0] for size in sizes), default=0), max((size[1] for size in sizes), default=0)
 
 
-def _outer_size(child: Box, width: float, height: float) -> Vector:
+def _outer_size(child: Widget, width: float, height: float) -> Vector:
     """With its margins."""
     top, right, bottom, left = child._values["margin"]
     own_width, own_height = child.size_in(width, height)

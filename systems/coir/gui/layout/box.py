@@ -1,34 +1,33 @@
-"""A widget's part in layout: it is measured, placed by its parent, and arranges its children."""
+"""The part of a widget that measures and places it, and caches the results."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping
 from operator import itemgetter
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from coir.core.bad_numbers import usable
-from coir.core.geometry import Rect
-from coir.core.kinds import BOOL, FLOAT, STRING, Vector
-from coir.gui.kinds import EDGES, LENGTH, NO_EDGES, Edges, Length, Percent
-from coir.gui.layout.anchors import ANCHORS, largest, pin
-from coir.gui.style.styled import Attribute, Styled
-from coir.render import columns as c
-from coir.render.viewport import Viewport
-from coir.scene.nodes.node import Node
+from coir.core.kinds import Vector
+from coir.gui.kinds import Edges, Length, Percent
+from coir.gui.layout.anchors import pin
+from coir.gui.layout.safe_area import safe_insets, unsafe_sides
+
+if TYPE_CHECKING:
+    from coir.gui.layout.queue import LayoutQueue
+    from coir.gui.widget import Widget
 
 ALIGNS = ("start", "center", "end", "stretch")
-_MOST_MEASURES = 16
-_SLACK = 1e-9
-Question = tuple[float, float, float | None, float | None]
+_CACHE_SIZE = 16
+_EPSILON = 1e-9
+Constraints = tuple[float, float, float | None, float | None]
 """The arguments of `size_in`."""
 _widths = itemgetter("min_width", "width", "max_width")
 _heights = itemgetter("min_height", "height", "max_height")
 
 
 class Area(NamedTuple):
-    """Measured from a widget's top left, with y down."""
+    """A rectangle measured from a widget's top left, with y down."""
 
     left: float
     top: float
@@ -36,199 +35,76 @@ class Area(NamedTuple):
     height: float
 
 
-class _Side(Attribute[Length]):
-    """Is set to a wish, and reads as the size that layout gave."""
+class LayoutBox:
+    """Applies a widget's sizes, margin and padding round its `measure`, `arrange` and `yields` methods."""
 
-    def __get__(self, instance: Any, owner: type) -> Any:
-        return self if instance is None else instance.size[self.name == "height"]
+    def __init__(
+        self, widget: Widget, parent: LayoutBox | None, values: Mapping[str, Any], queue: LayoutQueue
+    ) -> None:
+        self.widget = widget
+        self.parent = parent
+        """None for the root of a window."""
+        self.values = values
+        self.size: Vector | None = None
+        """None until the widget is first placed."""
+        self.center: Vector = (0, 0)
+        """The position that layout gave the widget. An action or the game may have moved it from there."""
+        self.is_arranged = False
+        self.takes_room = True
+        self.is_stretched = False
+        """True during a `measure` of which only the height is used, because the width is already known."""
+        self._queue = queue
+        self._unsafe_sides: tuple[bool, ...] = (False, False, False, False)
+        self._sizes: dict[Constraints, tuple[Vector, bool]] = {}
+        """The results of `size_in`, each with whether it depends on the available height."""
+        self._sizes_overflowed = False
+        """Whether `_sizes` has dropped entries, so that it cannot prove that the size is unchanged."""
+        self._content_sizes: dict[tuple[float, bool], list[tuple[float, float, Vector]]] = {}
+        """The results of `measure` by available width, each after the range of heights for which it holds."""
+        self._yields: dict[int, bool] = {}
+        """The result of `yields` by axis. Without this cache, the cost grows as the square of the depth."""
 
+    # Measuring
 
-class Box(Styled):
-    """Its origin is its middle. Layout moves it by differences, so an offset from an action is kept."""
-
-    channels = MappingProxyType(
-        {
-            name: cells
-            for name, cells in Node.channels.items()
-            if name not in ("size", "width", "height", "anchor")
-        }
-    )
-
-    width: Any = _Side(LENGTH, None, "A number, a percentage of the parent, or auto.", affects="box")
-    height: Any = _Side(LENGTH, None, "A number, a percentage of the parent, or auto.", affects="box")
-    min_width = Attribute(LENGTH, None, "The least width.", affects="box")
-    min_height = Attribute(LENGTH, None, "The least height.", affects="box")
-    max_width = Attribute(LENGTH, None, "The greatest width.", affects="box")
-    max_height = Attribute(LENGTH, None, "The greatest height.", affects="box")
-    margin = Attribute(EDGES, NO_EDGES, "Space round the widget.", affects="box")
-    padding = Attribute(EDGES, NO_EDGES, "Space inside its edge.", affects="content")
-    safe_area = Attribute(
-        BOOL, False, "Adds the notches and bars that it reaches into to the padding.", affects="content"
-    )
-    grow = Attribute(FLOAT, 0.0, "Its share of a row's or column's spare room.", minimum=0, affects="box")
-    align_self = Attribute(
-        STRING, "auto", "Overrules the parent's align.", choices=("auto", *ALIGNS), affects="box"
-    )
-    anchor: Any = Attribute(
-        STRING, "none", "Pins it to its parent, out of the flow.", choices=("none", *ANCHORS), affects="box"
-    )
-
-    _measured: dict[tuple[float, bool], list[tuple[float, float, Vector]]]
-    """By the room across: the least and most room down for which a content's size holds, and that size."""
-    _answers: dict[Question, tuple[Vector, bool]]
-    """The sizes that layout has asked for, each with whether it follows the height of the room."""
-    _yielding: Mapping[int, bool] = {}
-    """What `yields` said for each axis. Asking anew at every level would cost the square of the depth."""
-    _forgot_answers = False
-    """Whether there were too many to keep, so that those left cannot show that nothing has changed."""
-    _stretched = False
-    """Whether `measure` is asked for its height alone, since it will fill the room across."""
-    _unsafe_sides: tuple[bool, ...] = (False, False, False, False)
-    """Clockwise from the top: where it reaches out of the safe area. Only kept if it has `safe_area`."""
-    _extent: Vector | None = None
-    _home: Vector = (0, 0)
-    _arranged = False
-    _takes_room = True
-
-    # What a widget overrides
-
-    def measure(self, width: float, height: float) -> Vector:
-        """The size of the content, given that much room inside the padding. The room can be infinite."""
-        return largest(self.in_flow(), width, height)
-
-    def arrange(self, area: Area) -> None:
-        """Places the content in `area`, inside the padding. Anchored children are placed for it."""
-        for child in self.in_flow():
-            pin(child, area)
-
-    def yields(self, axis: int) -> bool:
-        """Whether the content can do with less room than it asks for: across for axis 0, down for 1."""
-        return any(child.can_shrink(axis) for child in self.in_flow())
-
-    # What it can call
-
-    def laid_out(self) -> list[Box]:
-        return [child for child in self._children or () if isinstance(child, Box) and child._takes_room]
-
-    def in_flow(self) -> list[Box]:
-        return [child for child in self.laid_out() if child._values["anchor"] == "none"]
-
-    def can_shrink(self, axis: int) -> bool:
-        if self._values["height" if axis else "width"] is not None:
-            return False
-        if axis not in self._yielding:
-            self._yielding = {**self._yielding, axis: self.yields(axis)}
-        return self._yielding[axis]
-
-    def has_percentage_width(self) -> bool:
-        return Percent in map(type, _widths(self._values))
-
-    def size_in(
-        self, room_width: float, room_height: float, width: float | None = None, height: float | None = None
-    ) -> Vector:
-        """Its size in that room, margins aside. `width` and `height` hold unless it has its own."""
-        values = self._values
+    def size_in(self, constraints: Constraints) -> Vector:
+        values, queue = self.values, self._queue
         if (
             type(values["width"]) is type(values["height"]) is float
             and values["max_width"] is values["max_height"] is None
         ):
             return values["width"], values["height"]
-        layout, question = self._gui.layout, (room_width, room_height, width, height)
-        if layout.doubted:
-            layout.measure_doubted()
-        if self in layout.stale:
-            self._refresh_if_stale()
-        if answer := self._answers.get(question):
-            size, follows_height = answer
-            layout.uses_of_height += follows_height
+        if queue.needs_measure:
+            queue.measure_pending()
+        if self.widget in queue.needs_refresh:
+            queue.refresh(self.widget)
+        if cached := self._sizes.get(constraints):
+            size, uses_height = cached
+            queue.uses_of_height += uses_height
             return size
-        uses = layout.uses_of_height
-        size = self._work_out_size(*question)
-        if len(self._answers) > _MOST_MEASURES:
-            self._answers, self._forgot_answers = {}, True
-        self._answers[question] = size, layout.uses_of_height != uses
+        uses = queue.uses_of_height
+        size = self._compute_size(*constraints)
+        if len(self._sizes) > _CACHE_SIZE:
+            self._sizes, self._sizes_overflowed = {}, True
+        self._sizes[constraints] = size, queue.uses_of_height != uses
         return size
 
-    def place(self, left: float, top: float, width: float, height: float) -> None:
-        """For the parent's `arrange`."""
-        store, row = self._store, self._row
-        x, y = self._parent.point_at(left + width / 2, top + height / 2)  # type: ignore[union-attr]
-        if not math.isfinite(x + y):  # It moves by differences, so one NaN would stay for good.
-            self.report_bad_number("place", (left, top, width, height))
-            (x, y), (width, height) = self._home, self._extent or (0.0, 0.0)
-        if (x, y) != self._home:
-            store.x[row], store.y[row] = store.x[row] - self._home[0] + x, store.y[row] - self._home[1] + y
-            store.moved[self._block] = 1
-            self._position = None
-            self._home = x, y
-        self._resize(width, height)
-        if not self._arranged:
-            self._arrange()
+    def can_shrink(self, axis: int) -> bool:
+        if self.values["height" if axis else "width"] is not None:
+            return False
+        if (result := self._yields.get(axis)) is None:
+            result = self._yields[axis] = self.widget.yields(axis)
+        return result
 
-    def point_at(self, left: float, top: float) -> Vector:
-        """The position, for a child node, of a point measured from this widget's top left."""
-        width, height = self._extent or (0, 0)
-        return left - width / 2, height / 2 - top
+    def has_percentage_width(self) -> bool:
+        return Percent in map(type, _widths(self.values))
 
-    def invalidate_layout(self) -> None:
-        """Says that the content's size may have changed. It spreads up to a widget of fixed size."""
-        box = self
-        while box._alive and (box._arranged or box._measured or box._answers or box._yielding):
-            box._forget_layout()
-            values, parent = box._values, box._parent
-            if not isinstance(parent, Box) or type(values["width"]) is type(values["height"]) is float:
-                self._gui.layout.unarranged[box] = None
-                return
-            box = parent
-
-    @property
-    def size(self) -> Vector:
-        """As laid out. Setting it sets `width` and `height`."""
-        self._gui.settle()
-        return self._extent or (0.0, 0.0)
-
-    @size.setter
-    def size(self, size: Any) -> None:
-        self.width, self.height = size
-
-    def to_screen(self, point: Vector) -> Vector:
-        self._gui.settle()
-        return super().to_screen(point)
-
-    def from_screen(self, screen_point: Vector) -> Vector:
-        self._gui.settle()
-        return super().from_screen(screen_point)
-
-    @property
-    def world_bounds(self) -> Rect:
-        self._gui.settle()
-        return super().world_bounds
-
-    def _forget_layout(self) -> None:
-        self._arranged = self._forgot_answers = False
-        self._measured, self._answers, self._yielding = {}, {}, {}
-
-    def _measure_again(self) -> None:
-        """For a doubted box. The change spreads only if a size that was asked for now differs."""
-        answers, forgot = self._answers, self._forgot_answers
-        self._forget_layout()
-        self._gui.layout.unarranged[self] = None
-        for question in answers:
-            self.size_in(*question)
-        if (forgot or self._answers != answers) and isinstance(self._parent, Box):
-            self._parent._child_resized()
-
-    def _child_resized(self) -> None:
-        """Any widget may have looked at more than its children's sizes. An Arranger has not."""
-        self.invalidate_layout()
-
-    def _work_out_size(
+    def _compute_size(
         self, room_width: float, room_height: float, width: float | None, height: float | None
     ) -> Vector:
-        values, margin, heights = self._values, self._values["margin"], _heights(self._values)
+        values, margin, heights = self.values, self.values["margin"], _heights(self.values)
         least_width, width, most_width = _limits(_widths(values), width, room_width)
         least_height, height, most_height = _limits(heights, height, room_height)
-        self._gui.layout.uses_of_height += Percent in map(type, heights)
+        self._queue.uses_of_height += Percent in map(type, heights)
         if width is not None and height is not None:
             return width, height
         top, right, bottom, left = self._padding()
@@ -243,117 +119,126 @@ class Box(Styled):
         )
 
     def _content_size(self, across: float, down: float, stretched: bool) -> Vector:
-        """Content that left room unused stays the same in less, which keeps the cost of nesting linear."""
-        layout, known = self._gui.layout, self._measured.get((across, stretched), [])
+        """Content that left height unused has the same size in less. That keeps nested layouts linear."""
+        queue, known = self._queue, self._content_sizes.get((across, stretched), [])
         for least, most, size in known:
-            if least - _SLACK <= down <= most + _SLACK:
-                layout.uses_of_height += least == most
+            if least - _EPSILON <= down <= most + _EPSILON:
+                queue.uses_of_height += least == most
                 return size
-        uses, self._stretched = layout.uses_of_height, stretched
+        uses, self.is_stretched = queue.uses_of_height, stretched
         try:
-            size = self.measure(across, down)
+            size = self.widget.measure(across, down)
             if not usable(*size):
-                self.report_bad_number("measure", size)
+                self.widget.report_bad_number("measure", size)
                 size = 0, 0
         except Exception as error:
             size = 0, 0
-            layout.failed(self, error)
-        self._stretched = False
-        if len(self._measured) > _MOST_MEASURES:
-            self._measured.clear()
-        least = min(size[1], down) if layout.uses_of_height == uses else down
-        self._measured[across, stretched] = [*known[-_MOST_MEASURES:], (least, down, size)]
+            queue.failed(self.widget, error)
+        self.is_stretched = False
+        if len(self._content_sizes) > _CACHE_SIZE:
+            self._content_sizes.clear()
+        least = min(size[1], down) if queue.uses_of_height == uses else down
+        self._content_sizes[across, stretched] = [*known[-_CACHE_SIZE:], (least, down, size)]
         return size
 
-    def _resize(self, width: float, height: float) -> None:
-        if (width, height) != self._extent:
-            self._extent, self._arranged = (width, height), False
-            self._store.width[self._row] = width
-            self._store.write(c.HEIGHT, self._row, height)
+    def _padding(self) -> Edges:
+        padding: Edges = self.values["padding"]
+        if not self.values["safe_area"]:
+            return padding
+        sides = zip(padding, safe_insets(self.widget._gui.stage.viewport), self._unsafe_sides, strict=True)
+        return Edges(*(own + inset * (unsafe or self.parent is None) for own, inset, unsafe in sides))
 
-    def _arrange(self) -> None:
-        if self._extent is None:
+    # Placing
+
+    def place(self, left: float, top: float, width: float, height: float) -> None:
+        """Moves the widget by the change in its centre, so an offset from an action is kept."""
+        widget = self.widget
+        x, y = self.parent.widget.point_at(left + width / 2, top + height / 2)  # type: ignore[union-attr]
+        if not math.isfinite(x + y):  # Since moves are relative, one NaN would stay for good.
+            widget.report_bad_number("place", (left, top, width, height))
+            (x, y), (width, height) = self.center, self.size or (0.0, 0.0)
+        if (x, y) != self.center:
+            (now_x, now_y), (old_x, old_y) = widget.position, self.center
+            widget.position, self.center = (now_x - old_x + x, now_y - old_y + y), (x, y)
+        self.resize(width, height)
+        if not self.is_arranged:
+            self.arrange()
+
+    def resize(self, width: float, height: float) -> None:
+        if (width, height) != self.size:
+            self.size, self.is_arranged = (width, height), False
+            self.widget._set_node_size(width, height)
+
+    def arrange(self) -> None:
+        """Has the widget arrange its content, and then pins its anchored children."""
+        if self.size is None:
             return
-        self._refresh_if_stale()
-        self._arranged = True
-        if self._values["safe_area"] and isinstance(self._parent, Box):
-            self._gui.layout.safe_boxes[self] = None
+        widget, queue = self.widget, self._queue
+        if widget in queue.needs_refresh:
+            queue.refresh(widget)
+        self.is_arranged = True
+        if self.values["safe_area"] and self.parent:
+            queue.safe_area_widgets[widget] = None
         top, right, bottom, left = self._padding()
-        area = Area(left, top, max(self._extent[0] - left - right, 0), max(self._extent[1] - top - bottom, 0))
+        area = Area(left, top, max(self.size[0] - left - right, 0), max(self.size[1] - top - bottom, 0))
         try:
-            self.arrange(area)
+            widget.arrange(area)
         except Exception as error:
-            self._gui.layout.failed(self, error)
-        for child in self.laid_out():
+            queue.failed(widget, error)
+        for child in widget.laid_out():
             if (anchor := child._values["anchor"]) != "none":
                 pin(child, area, anchor)
 
-    def _count_as_arranged(self) -> None:
-        self._arranged = True
-        for child in self.laid_out():
-            child._count_as_arranged()
+    def mark_arranged(self) -> None:
+        """Counts this box and all inside it as arranged, whether or not they are."""
+        self.is_arranged = True
+        for child in self.widget.laid_out():
+            child._layout_box.mark_arranged()
 
-    def _release(self) -> None:
-        self._gui.layout.forget(self)
-        self._invalidate_parent()
+    # Following changes
 
-    def _padding(self) -> Edges:
-        padding: Edges = self._values["padding"]
-        if not self._values["safe_area"]:
-            return padding
-        insets, is_root = safe_insets(self._stage.viewport), not isinstance(self._parent, Box)
-        sides = zip(padding, insets, self._unsafe_sides, strict=True)
-        return Edges(*(own + inset * (unsafe or is_root) for own, inset, unsafe in sides))
+    def invalidate(self) -> None:
+        """Clears the caches of this box and its ancestors, up to the first that has a fixed size."""
+        box = self
+        while (box.is_arranged or box._content_sizes or box._sizes or box._yields) and box.widget.alive:
+            box._clear_caches()
+            if box.parent is None or type(box.values["width"]) is type(box.values["height"]) is float:
+                self._queue.needs_arrange[box.widget] = None
+                return
+            box = box.parent
 
-    def _follow_safe_area(self) -> None:
-        """After a layout, since its padding depends on where that has put it."""
-        insets = safe_insets(self._stage.viewport)
-        if self._values["safe_area"] and any(insets):
-            sides = tuple(gap < inset - 0.01 for gap, inset in zip(self._gaps(), insets, strict=True))
-            if sides != self._unsafe_sides:
-                self._unsafe_sides = sides
-                self.invalidate_layout()
+    def remeasure(self) -> None:
+        """Repeats the cached calls of `size_in`, and tells the parent only if a result differs."""
+        sizes, overflowed = self._sizes, self._sizes_overflowed
+        self._clear_caches()
+        self._queue.needs_arrange[self.widget] = None
+        for constraints in sizes:
+            self.size_in(constraints)
+        if (overflowed or self._sizes != sizes) and self.parent:
+            self.parent.widget._child_resized()
 
-    def _gaps(self) -> Edges:
-        """From its margins to its window's edges, as laid out: actions and transitions do not count."""
-        (width, height), (top, right, bottom, left) = self._extent or (0, 0), self._values["margin"]
-        width, height = width + left + right, height + top + bottom
-        box, x, y = self, (right - left) / 2, (top - bottom) / 2
-        while isinstance(parent := box._parent, Box):
-            x, y, box = x + box._home[0], y + box._home[1], parent
-            if box.clip and box._extent:  # It is seen only once scrolling has brought it inside.
-                across, down = abs(box._extent[0] - width) / 2, abs(box._extent[1] - height) / 2
-                x, y = min(max(x, -across), across), min(max(y, -down), down)
-        room_width, room_height = box._extent or (0, 0)
-        across, down = (room_width - width) / 2, (room_height - height) / 2
-        return Edges(down - y, across - x, down + y, across + x)
+    def follow_safe_area(self) -> None:
+        """Runs after a layout, because the safe-area padding depends on where the box was placed."""
+        insets = safe_insets(self.widget._gui.stage.viewport)
+        if not (self.values["safe_area"] and any(insets)):
+            return
+        if (sides := unsafe_sides(self, insets)) != self._unsafe_sides:
+            self._unsafe_sides = sides
+            self.invalidate()
 
-    def _invalidate_parent(self) -> None:
-        if isinstance(parent := self._parent, Box) and parent._alive:
-            parent.invalidate_layout()
-
-    def _attribute_changed(self, attribute: Attribute[Any]) -> None:
-        if attribute.affects != "look":
-            self.invalidate_layout()
-            if attribute.affects == "box":
-                self._invalidate_parent()
-        super()._attribute_changed(attribute)
-
-
-def safe_insets(viewport: Viewport) -> Edges:
-    """How much of each side of the screen a notch or bar covers."""
-    screen, safe = viewport.visible, viewport.safe
-    return Edges(screen.top - safe.top, screen.right - safe.right, safe.y - screen.y, safe.x - screen.x)
+    def _clear_caches(self) -> None:
+        self.is_arranged = self._sizes_overflowed = False
+        self._content_sizes, self._sizes, self._yields = {}, {}, {}
 
 
 def _limits(
     lengths: tuple[Length, ...], given: float | None, room: float
 ) -> tuple[float, float | None, float]:
-    """The least size, the size itself if it is known, and the greatest."""
+    """Resolves (minimum, size, maximum) to numbers. The size is None if the content must decide it."""
     least, size, most = lengths
     if isinstance(least, Percent) or isinstance(size, Percent) or isinstance(most, Percent):
         least, size, most = _resolved(least, room), _resolved(size, room), _resolved(most, room)
-    # An exact size wins over a least size, which a theme gives for comfort.
+    # An exact size wins over a minimum, which is often only a default from the theme.
     if least is None or isinstance(lengths[1], float):
         least = 0
     if most is None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from coir.core.kinds import Vector
-from coir.gui.layout.box import Area, Box
+from coir.gui.layout.box import Area
+from coir.gui.widget import Widget
 
 JUSTIFICATIONS = ("start", "center", "end", "space-between", "space-around", "space-evenly")
 _SHARE_BEFORE = {"start": 0.0, "center": 0.5, "end": 1.0, "stretch": 0.0}
@@ -16,7 +17,7 @@ _SLACK = 1e-6
 class _Item:
     """Sizes are along the flow and then across it, and leave out the margins."""
 
-    box: Box
+    widget: Widget
     margins: tuple[float, float, float, float]
     """Before and after along the flow, and then across it."""
     along: float = 0
@@ -32,7 +33,7 @@ class FlexLayout(NamedTuple):
     justify: str
     wrap: bool
 
-    def measure(self, children: list[Box], width: float, height: float, stretched: bool) -> Vector:
+    def measure(self, children: list[Widget], width: float, height: float, stretched: bool) -> Vector:
         """A column that is `stretched` to the `width` has no need of its children's own widths."""
         room = self._turned(width, height)
         lines = self._lines(children, room, stretch=stretched and self.axis == 1, grow=False)
@@ -40,7 +41,7 @@ class FlexLayout(NamedTuple):
         across = sum(map(_thickness, lines)) + self.gap * max(len(lines) - 1, 0)
         return self._turned(along, across)
 
-    def arrange(self, children: list[Box], area: Area) -> None:
+    def arrange(self, children: list[Widget], area: Area) -> None:
         room = self._turned(area.width, area.height)
         start, edge = self._turned(area.left, area.top)
         for line in self._lines(children, room, stretch=True, grow=True):
@@ -49,23 +50,23 @@ class FlexLayout(NamedTuple):
             pen = start + lead
             for item in line:
                 before, after, near, far = item.margins
-                align, free = self._align_of(item.box), max(thickness - near - far, 0)
+                align, free = self._align_of(item.widget), max(thickness - near - far, 0)
                 if align == "stretch" and self.wrap:
                     self._size(item, room, item.along, free)
                 offset = edge + near + (free - item.across) * _SHARE_BEFORE[align]
-                item.box.place(*self._turned(pen + before, offset), *self._turned(item.along, item.across))
+                item.widget.place(*self._turned(pen + before, offset), *self._turned(item.along, item.across))
                 pen += before + item.along + after + self.gap + extra
             edge += thickness + self.gap
 
-    def _lines(self, children: list[Box], room: Vector, *, stretch: bool, grow: bool) -> list[list[_Item]]:
+    def _lines(self, children: list[Widget], room: Vector, *, stretch: bool, grow: bool) -> list[list[_Item]]:
         lines: list[list[_Item]] = []
         used = 0.0
-        for box in children:
-            top, right, bottom, left = box._values["margin"]
-            item = _Item(box, (top, bottom, left, right) if self.axis else (left, right, top, bottom))
-            if stretch and not self.wrap and self._align_of(box) == "stretch":
+        for widget in children:
+            top, right, bottom, left = widget._values["margin"]
+            item = _Item(widget, (top, bottom, left, right) if self.axis else (left, right, top, bottom))
+            if stretch and not self.wrap and self._align_of(widget) == "stretch":
                 item.stretch_to = max(room[1] - item.margins[2] - item.margins[3], 0)
-            self._size(item, self._first_room(box, room), None, item.stretch_to)
+            self._size(item, self._first_room(widget, room), None, item.stretch_to)
             length = item.along + item.margins[0] + item.margins[1]
             if not lines or (self.wrap and used + length > room[0] + _SLACK):
                 lines.append([])
@@ -80,21 +81,23 @@ class FlexLayout(NamedTuple):
                 self._grow(line, room, spare)
         return lines
 
-    def _first_room(self, box: Box, room: Vector) -> Vector:
-        """A row asks a group that can yield for its full width, which is the same at every depth."""
-        unbounded = self.axis == 0 and box.in_flow() and box.can_shrink(0) and not box.has_percentage_width()
-        return (math.inf, room[1]) if unbounded else room
+    def _first_room(self, widget: Widget, room: Vector) -> Vector:
+        """A row measures a shrinkable container at its full width, so the result is cached at every depth."""
+        is_shrinkable = self.axis == 0 and widget.in_flow() and widget.can_shrink(0)
+        if is_shrinkable and not widget._layout_box.has_percentage_width():
+            return math.inf, room[1]
+        return room
 
     def _grow(self, line: list[_Item], room: Vector, spare: float) -> None:
         """Growers end up in proportion to `grow`, but for those that their content or limits hold."""
-        growers = [item for item in line if item.box._values["grow"]]
+        growers = [item for item in line if item.widget._values["grow"]]
         pool = spare + sum(item.along for item in growers)
         natural = {item: item.along for item in growers}
         while growers:
-            unit = pool / sum(item.box._values["grow"] for item in growers)
+            unit = pool / sum(item.widget._values["grow"] for item in growers)
             excess = {}
             for item in growers:
-                share = unit * item.box._values["grow"]
+                share = unit * item.widget._values["grow"]
                 self._size(item, room, max(share, natural[item]), item.stretch_to)
                 excess[item] = item.along - share
             # As in CSS, only one side is settled in a round: the others' shares then move away from it.
@@ -107,8 +110,8 @@ class FlexLayout(NamedTuple):
 
     def _shrink(self, line: list[_Item], room: Vector) -> None:
         """Of those that can shrink, growers do first. Within each kind the longest gives way first."""
-        yielding = [item for item in line if item.box.can_shrink(self.axis)]
-        for group in [item for item in yielding if item.box._values["grow"]], yielding:
+        yielding = [item for item in line if item.widget.can_shrink(self.axis)]
+        for group in [item for item in yielding if item.widget._values["grow"]], yielding:
             pool = sum(item.along for item in group) + room[0] - self._length(line)
             for rank, item in enumerate(sorted(group, key=lambda item: item.along)):
                 share = max(pool / (len(group) - rank), 0)
@@ -118,16 +121,16 @@ class FlexLayout(NamedTuple):
 
     def _size(self, item: _Item, room: Vector, along: float | None, across: float | None) -> None:
         if self.axis:
-            item.across, item.along = item.box.size_in(room[1], room[0], across, along)
+            item.across, item.along = item.widget.size_in(room[1], room[0], across, along)
         else:
-            item.along, item.across = item.box.size_in(room[0], room[1], along, across)
+            item.along, item.across = item.widget.size_in(room[0], room[1], along, across)
 
     def _length(self, line: list[_Item]) -> float:
         gaps = self.gap * (len(line) - 1)
         return sum(item.along + item.margins[0] + item.margins[1] for item in line) + gaps
 
-    def _align_of(self, box: Box) -> str:
-        own: str = box._values["align_self"]
+    def _align_of(self, widget: Widget) -> str:
+        own: str = widget._values["align_self"]
         return self.align if own == "auto" else own
 
     def _turned(self, first: float, second: float) -> Vector:

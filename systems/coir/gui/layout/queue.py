@@ -1,7 +1,8 @@
-"""What waits to be refreshed or laid out, and the order in which that is done."""
+"""The widgets that wait to be refreshed or laid out, and the order in which that is done."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -9,42 +10,42 @@ from coir.core.errors import RunawayError
 from coir.core.faults import Faults
 
 if TYPE_CHECKING:
-    from coir.gui.layout.box import Box
-    from coir.gui.style.styled import Styled
+    from coir.gui.widget import Widget
 
-MAX_ROUNDS = 50
+MAX_PASSES = 50
 _depth = attrgetter("_depth")
 
 
 class LayoutQueue:
-    """A round refreshes the stale, measures the doubted again, and arranges the unarranged."""
+    """Each pass refreshes, then measures, then arranges. Passes repeat until nothing is waiting."""
 
-    def __init__(self, faults: Faults) -> None:
-        self.stale: dict[Styled, None] = {}
-        self.doubted: dict[Box, None] = {}
-        """Those whose content has changed, and whose size may well be the same."""
-        self.unarranged: dict[Box, None] = {}
-        self.safe_boxes: dict[Box, None] = {}
-        """Those inside a window that pad themselves for the notches and bars that they reach into."""
+    def __init__(self, faults: Faults, warn_once: Callable[[str], None]) -> None:
+        self.needs_refresh: dict[Widget, None] = {}
+        self.needs_measure: dict[Widget, None] = {}
+        """Widgets whose content has changed, but whose size is likely to be the same."""
+        self.needs_arrange: dict[Widget, None] = {}
+        self.safe_area_widgets: dict[Widget, None] = {}
+        """Widgets with `safe_area`, other than the roots of windows."""
         self.uses_of_height = 0
-        """Rises whenever a size is worked out that follows the height of its room, as a percentage does."""
+        """Counts the sizes computed so far that depend on the available height, as a percentage does."""
         self._faults = faults
+        self._warn_once = warn_once
         self._settling = self._measuring = False
         self._failure: Exception | None = None
 
     def settle(self) -> None:
-        """Refreshes and lays out whatever has changed. A still window costs nothing."""
-        if self._settling or not (self.stale or self.unarranged):
+        """Refreshes and lays out whatever has changed. A window in which nothing changes costs nothing."""
+        if self._settling or not (self.needs_refresh or self.needs_arrange):
             return
         self._settling = True
         try:
-            for rounds in range(MAX_ROUNDS):
-                self._round()
-                # Two boxes may push each other in and out of a notch. That is cut short, and is no fault.
-                if not (self.stale or self.unarranged) and rounds < MAX_ROUNDS // 2:
-                    for box in self.safe_boxes:
-                        box._follow_safe_area()
-                if not (self.stale or self.unarranged):
+            for passes in range(MAX_PASSES):
+                self._run_pass()
+                # Two widgets may push each other in and out of a notch. That is cut short without a fault.
+                if not (self.needs_refresh or self.needs_arrange) and passes < MAX_PASSES // 2:
+                    for widget in self.safe_area_widgets:
+                        widget._layout_box.follow_safe_area()
+                if not (self.needs_refresh or self.needs_arrange):
                     break
             else:
                 self._give_up()
@@ -53,30 +54,47 @@ class LayoutQueue:
         if failure is not None:
             self._faults.report(failure, "laying out")
 
-    def doubt(self, box: Box) -> None:
-        """During a layout its parent may be using its old size, so the change then spreads at once."""
-        if self._settling and not self._measuring:
-            box.invalidate_layout()
+    def refresh(self, widget: Widget) -> None:
+        """Updates the background of a widget that is in `needs_refresh`, and calls its `refresh`."""
+        del self.needs_refresh[widget]
+        if not widget.alive:
+            return
+        faults = self._faults.count
+        try:
+            if widget._background.is_outdated:
+                widget._background.update(widget)
+            widget.refresh()
+        except Exception as error:
+            self.failed(widget, error)
         else:
-            self.doubted[box] = None
+            # Where faults are only logged, the loader reports a bad image without the layout's file and line.
+            if self._faults.count != faults and widget.source:
+                self._warn_once(str(widget.source.error("The fault above comes from this widget", "")))
 
-    def measure_doubted(self) -> None:
-        """Innermost first, so that a parent is measured once for all its children."""
+    def request_measure(self, widget: Widget) -> None:
+        """Asks to measure the widget again, and to lay out its ancestors only if its size has changed."""
+        if self._settling and not self._measuring:
+            widget.invalidate_layout()  # In the middle of a layout, the parent may be using the old size.
+        else:
+            self.needs_measure[widget] = None
+
+    def measure_pending(self) -> None:
+        """Works from the innermost widgets outwards, so a parent is measured once for all its children."""
         if self._measuring:
             return
         self._measuring = True
         try:
-            while self.doubted:
-                deepest = max(map(_depth, self.doubted))
-                for box in [box for box in self.doubted if _depth(box) == deepest]:
-                    self.doubted.pop(box, None)
-                    if box._alive:
-                        box._measure_again()
+            while self.needs_measure:
+                deepest = max(map(_depth, self.needs_measure))
+                for widget in [widget for widget in self.needs_measure if _depth(widget) == deepest]:
+                    self.needs_measure.pop(widget, None)
+                    if widget.alive:
+                        widget._layout_box.remeasure()
         finally:
             self._measuring = False
 
-    def failed(self, widget: Styled, error: Exception) -> None:
-        """One widget's fault does not keep the others from being laid out: it is raised after them."""
+    def failed(self, widget: Widget, error: Exception) -> None:
+        """Reports one widget's fault, but only after the other widgets have been laid out."""
         error = widget.source.locate(error) if widget.source else error
         if self._settling:
             self._faults.record(error, "laying out")
@@ -84,32 +102,31 @@ class LayoutQueue:
         else:
             self._faults.report(error, "laying out")
 
-    def forget(self, box: Box) -> None:
-        self.stale.pop(box, None)
-        self.doubted.pop(box, None)
-        self.unarranged.pop(box, None)
-        self.safe_boxes.pop(box, None)
+    def forget(self, widget: Widget) -> None:
+        for waiting in self.needs_refresh, self.needs_measure, self.needs_arrange, self.safe_area_widgets:
+            waiting.pop(widget, None)
 
     def clear(self) -> None:
-        self.stale, self.doubted, self.unarranged = {}, {}, {}
+        self.needs_refresh, self.needs_measure, self.needs_arrange = {}, {}, {}
 
-    def _round(self) -> None:
-        for widget in list(self.stale):
-            widget._refresh_if_stale()
-        self.measure_doubted()
-        if not self.stale:
-            # Outermost first, since arranging a widget arranges what has changed inside it.
-            for box in sorted(self.unarranged, key=_depth):
-                self.unarranged.pop(box, None)
-                if box._alive and not box._arranged:
-                    box._arrange()
+    def _run_pass(self) -> None:
+        for widget in list(self.needs_refresh):
+            if widget in self.needs_refresh:
+                self.refresh(widget)
+        self.measure_pending()
+        if not self.needs_refresh:
+            # Outermost first, since arranging a widget also arranges what has changed inside it.
+            for widget in sorted(self.needs_arrange, key=_depth):
+                self.needs_arrange.pop(widget, None)
+                if not widget._layout_box.is_arranged and widget.alive:
+                    widget._layout_box.arrange()
 
     def _give_up(self) -> None:
         """Lays out once more, and then counts all as done, so that later changes are still followed."""
-        restless = next(iter(self.stale or self.unarranged))
-        self.stale = {}
-        self._round()
-        for box in self.unarranged:
-            box._count_as_arranged()
+        culprit = next(iter(self.needs_refresh or self.needs_arrange))
+        self.needs_refresh = {}
+        self._run_pass()
+        for widget in self.needs_arrange:
+            widget._layout_box.mark_arranged()
         self.clear()
-        self.failed(restless, RunawayError(f"{restless!r} keeps changing in layout", "Break the cycle."))
+        self.failed(culprit, RunawayError(f"{culprit!r} keeps changing in layout", "Break the cycle."))

@@ -16,7 +16,7 @@ from coir.gui.markup.expression import Expression, Reader
 from coir.gui.markup.scope import BindingScope
 from coir.gui.markup.template import Template
 from coir.gui.markup.translation import Phrase
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 
 

@@ -19,7 +19,7 @@ from coir.gui.markup.components import LayoutComponent
 from coir.gui.markup.expression import parse_expression
 from coir.gui.markup.template import parse_template
 from coir.gui.markup.translation import Phrase
-from coir.gui.style.styled import attributes
+from coir.gui.style.attribute import attributes
 from coir.gui.widget import Widget
 
 MAX_DEPTH = 64

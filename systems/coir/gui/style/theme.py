@@ -13,7 +13,9 @@ from coir.core.properties import declarations, per_class, settable
 from coir.core.reading.source import SourceLocation, attribute_value, attributes_of, substitute, tag_of
 from coir.core.reading.xml import Element, read_xml
 from coir.gui.kinds import scaled
-from coir.gui.style.styled import STATES, Styled, attributes
+from coir.gui.style.attribute import attributes
+from coir.gui.style.widget_style import STATES
+from coir.gui.widget import Widget
 
 DEFAULT_THEME = Path(__file__).with_name("theme.xml")
 _MOST_STYLES = 10_000
@@ -23,7 +25,7 @@ _SELECTOR = re.compile(r"(?P<type>\w*)(?P<classes>(?:\.[\w-]+)*)(?P<states>(?::[
 class Style(NamedTuple):
     attributes: Mapping[str, Any]
     """A value for every attribute of the class."""
-    others: Mapping[str, Any]
+    node_properties: Mapping[str, Any]
     """The properties of plain nodes, such as opacity, that a rule sets."""
 
 
@@ -109,7 +111,7 @@ class Theme:
             self._refuse(rule.place.unknown_attribute("this selector", name, sorted(known)))
 
     def _resolve(self, cls: type, classes: set[str], states: frozenset[str]) -> Style:
-        depth = {base.__name__.casefold(): rank for rank, base in enumerate(_selectable(cls))} | {"": 0}
+        depth = {base.__name__.casefold(): rank for rank, base in enumerate(_selectable(cls))} | {"": -1}
         rules = [
             r
             for r in self._rules
@@ -184,8 +186,8 @@ class Theme:
 
 
 def _selectable(cls: type) -> list[type]:
-    """The classes whose names select it, widest first. The scene's own Row is not among them."""
-    return [base for base in reversed(cls.__mro__) if issubclass(base, Styled)]
+    """The classes whose names a selector can use for `cls`, from Widget down."""
+    return [base for base in reversed(cls.__mro__) if issubclass(base, Widget)]
 
 
 @per_class

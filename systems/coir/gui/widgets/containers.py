@@ -6,9 +6,9 @@ from typing import ClassVar
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, Vector
 from coir.gui.kinds import DISTANCE
 from coir.gui.layout.anchors import largest, pin
-from coir.gui.layout.box import ALIGNS, Area, Box
+from coir.gui.layout.box import ALIGNS, Area
 from coir.gui.layout.flex import JUSTIFICATIONS, FlexLayout
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 
 
@@ -16,7 +16,7 @@ class Arranger(Widget):
     """It knows its children by their sizes alone, so a change in one may well stop here."""
 
     def _child_resized(self) -> None:
-        self._gui.layout.doubt(self)
+        self._gui.layout.request_measure(self)
 
 
 class LinearContainer(Arranger):
@@ -34,7 +34,7 @@ class LinearContainer(Arranger):
     wrap = Attribute(BOOL, False, "Starts a new line when one is full.", affects="content")
 
     def measure(self, width: float, height: float) -> Vector:
-        return self._flow().measure(self.in_flow(), width, height, self._stretched)
+        return self._flow().measure(self.in_flow(), width, height, self._layout_box.is_stretched)
 
     def arrange(self, area: Area) -> None:
         self._flow().arrange(self.in_flow(), area)
@@ -86,7 +86,7 @@ class Grid(Arranger):
 
     def measure(self, width: float, height: float) -> Vector:
         children, room = self.in_flow(), self._cell_width(width)
-        cell = room if self._stretched else largest(children, room, math.inf)[0]
+        cell = room if self._layout_box.is_stretched else largest(children, room, math.inf)[0]
         heights = [self._row_height(row, cell) for row in self._rows(children)]
         across = cell * self.columns + self.gap * (self.columns - 1)
         return across, sum(heights) + self.gap * max(len(heights) - 1, 0)
@@ -105,10 +105,10 @@ class Grid(Arranger):
     def _cell_width(self, width: float) -> float:
         return max((width - self.gap * (self.columns - 1)) / self.columns, 0)
 
-    def _rows(self, children: list[Box]) -> list[list[Box]]:
+    def _rows(self, children: list[Widget]) -> list[list[Widget]]:
         return [children[start : start + self.columns] for start in range(0, len(children), self.columns)]
 
-    def _row_height(self, row: list[Box], cell: float) -> float:
+    def _row_height(self, row: list[Widget], cell: float) -> float:
         heights = []
         for child in row:
             top, right, bottom, left = child.margin

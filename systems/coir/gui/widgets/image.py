@@ -4,7 +4,7 @@ import math
 
 from coir.core.kinds import STRING, Vector
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.image_slot import ImageSlot
 from coir.render import columns as c

@@ -10,7 +10,7 @@ from coir.core.kinds import BOOL, COLOR, STRING, Vector
 from coir.gui.input.focus import FocusKeeper
 from coir.gui.input.pointer import Pointer
 from coir.gui.markup.scope import BindingScope
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
 from coir.gui.windows.window_frame import TRANSITIONS, WindowFrame

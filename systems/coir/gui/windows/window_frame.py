@@ -39,8 +39,8 @@ class WindowFrame(Node, GestureArbiter):
 
     def fit(self, screen: Rect) -> None:
         self.position, self.size = screen.center, (screen.width, screen.height)
-        self.root._resize(screen.width, screen.height)
-        self.root._gui.layout.unarranged[self.root] = None
+        self.root._layout_box.resize(screen.width, screen.height)
+        self.root._gui.layout.needs_arrange[self.root] = None
         if self._veil is not None:
             self._veil.size = self.size
 

@@ -5,7 +5,7 @@ from coir.core.lifetime import Handle
 from coir.gui.kinds import DISTANCE
 from coir.gui.layout.anchors import largest
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widgets.image_slot import ImageSlot
 from coir.gui.widgets.text.text_widget import TextWidget
 from coir.text.line import SLACK
@@ -66,8 +66,10 @@ class Button(TextWidget):
 
     def _icon_scale(self, room: Area) -> float:
         """In a button that is too small, the icon shrinks along with the text."""
-        is_chosen = "icon_size" in self._own or self._values["height"] is None
-        scale = min(self._extent or (0, 0)) * (1 if is_chosen else _ICON_SHARE) / (self.icon_size or 1)
+        is_chosen = "icon_size" in self._style.own or self._values["height"] is None
+        scale = (
+            min(self._layout_box.size or (0, 0)) * (1 if is_chosen else _ICON_SHARE) / (self.icon_size or 1)
+        )
         lead, block, least = self._lead(), self._fitted(room.width, room.height), self.min_font_scale
         if (text := block.width / (block.scale or 1)) and lead + text > room.width + SLACK:
             # Once the text is at its least, the icon gives way alone, down to a third of the room.

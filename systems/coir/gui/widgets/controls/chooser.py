@@ -12,7 +12,7 @@ from coir.core.observable import ANYTHING, Model
 from coir.core.properties import declare
 from coir.gui.kinds import ANY
 from coir.gui.markup.scope import MISSING, member
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.controls.choices import chosen_like, same_choice
 from coir.gui.widgets.scrolling.item_source import ItemSource
@@ -123,8 +123,8 @@ class Option(Widget):
         value = (self.name or place) if self.value == "" else self.value
         return Choice(value, self.text or ("" if self.icon else str(value)), self.icon, self.enabled)
 
-    def _attribute_changed(self, attribute: Attribute[Any]) -> None:
-        super()._attribute_changed(attribute)
+    def _invalidate_for(self, attribute: Attribute[Any]) -> None:
+        super()._invalidate_for(attribute)
         self._tell_chooser()
 
     def _invalidate_parent(self) -> None:

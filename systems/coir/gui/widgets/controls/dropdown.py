@@ -8,7 +8,7 @@ from coir.core.bad_numbers import usable
 from coir.core.geometry import Rect
 from coir.core.kinds import COLOR, STRING, Vector
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widgets.controls.chooser import Chooser
 from coir.gui.widgets.text.text_widget import TextWidget
 from coir.gui.windows.window import IWindow, WindowOpened
@@ -49,7 +49,7 @@ class Dropdown(Chooser, TextWidget):
 
     def open(self) -> None:
         """Opens the list, unless there is nothing to choose."""
-        if self._alive and not self.is_open and self._choices() and "disabled" not in self._states:
+        if self._alive and not self.is_open and self._choices() and "disabled" not in self.states:
             self._menu = self.window.gui.open("gui.dropdown", dropdown=self)
             self.invalidate()
 

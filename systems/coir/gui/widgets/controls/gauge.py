@@ -2,8 +2,8 @@
 
 from coir.core.kinds import COLOR, FLOAT
 from coir.gui.kinds import DISTANCE
+from coir.gui.style.attribute import Attribute
 from coir.gui.style.background import CLEAR
-from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
 
 

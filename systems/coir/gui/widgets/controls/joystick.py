@@ -10,8 +10,8 @@ from coir.core.kinds import BOOL, COLOR, FLOAT, VECTOR, Vector
 from coir.core.lifetime import Handle
 from coir.gui.kinds import DISTANCE
 from coir.gui.layout.box import Area
+from coir.gui.style.attribute import Attribute
 from coir.gui.style.background import CLEAR
-from coir.gui.style.styled import Attribute
 from coir.gui.widget import Widget
 from coir.scene.actions.tweens import MoveTo
 from coir.scene.nodes.shapes import Circle

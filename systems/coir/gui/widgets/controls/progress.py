@@ -2,7 +2,7 @@
 
 from coir.core.kinds import BOOL, STRING, Vector
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widgets.controls.gauge import Gauge
 from coir.scene.actions.tweens import RotateBy
 from coir.scene.nodes.node import Node

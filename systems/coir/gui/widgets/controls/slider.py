@@ -7,7 +7,7 @@ from coir.core.input_events import DragBegan, Touch
 from coir.core.kinds import COLOR, FLOAT, Vector
 from coir.gui.kinds import DISTANCE
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.controls.gauge import Gauge
 from coir.scene.nodes.shapes import Circle, Rectangle

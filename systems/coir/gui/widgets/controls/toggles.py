@@ -6,8 +6,8 @@ from typing import ClassVar
 from coir.core.kinds import BOOL, COLOR, Vector
 from coir.gui.kinds import ANY, DISTANCE
 from coir.gui.layout.box import Area
+from coir.gui.style.attribute import Attribute
 from coir.gui.style.background import CLEAR
-from coir.gui.style.styled import Attribute
 from coir.gui.widget import Id, Widget
 from coir.gui.widgets.containers import Column
 from coir.gui.widgets.controls.choices import chosen_like, same_choice

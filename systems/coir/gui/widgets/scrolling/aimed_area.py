@@ -83,10 +83,13 @@ class AimedArea(ScrollArea):
         return start, end
 
     def _edges_of(self, widget: Widget, axis: int) -> Span:
-        width, height = widget._extent or (0, 0)
+        width, height = widget._layout_box.size or (0, 0)
         sheet, shift = self._sheet, self._origin[axis] + self._size[axis] / 2
         corners = (sheet.from_screen(widget.to_screen((width * side, height * side))) for side in (-0.5, 0.5))
-        first, second = (shift + (-y - sheet._home[1] if axis else x + sheet._home[0]) for x, y in corners)
+        first, second = (
+            shift + (-y - sheet._layout_box.center[1] if axis else x + sheet._layout_box.center[0])
+            for x, y in corners
+        )
         return min(first, second), max(first, second)
 
     def _offsets(self, given: Any) -> list[tuple[int, float]]:

@@ -14,7 +14,7 @@ class ScrollContent(Widget):
         pass
 
     def slide(self, offset: Vector) -> None:
-        self.position = self._home[0] - offset[0], self._home[1] + offset[1]
+        self.position = self._layout_box.center[0] - offset[0], self._layout_box.center[1] + offset[1]
 
 
 class ClipView(ScrollContent):

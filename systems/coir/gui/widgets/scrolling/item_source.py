@@ -6,18 +6,15 @@ from typing import Any
 from coir.core.lifetime import Handle
 from coir.core.observable import ListChange, ObservableList
 from coir.gui.kinds import ITEMS
-from coir.gui.style.styled import Attribute, Styled
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 
 
 class _Items(Attribute[Sequence[Any]]):
     """Goes by identity: an equal list may hold other objects, and comparing would read them all."""
 
-    def assign(self, instance: Styled, value: Sequence[Any]) -> None:
-        if value is not instance._values[self.name] or not isinstance(value, ObservableList | tuple):
-            instance._own[self.name] = instance._values[self.name] = value
-            if instance._alive:
-                instance._attribute_changed(self)
+    def is_same(self, old: Sequence[Any], new: Sequence[Any]) -> bool:
+        return new is old and isinstance(new, ObservableList | tuple)
 
 
 class ItemSource(Widget):

@@ -72,7 +72,7 @@ class ListRow(Widget):
         self._data.ordinal = index + 1
 
     def mark(self, selected: bool) -> None:
-        if selected != ("checked" in self._states):
+        if selected != ("checked" in self.states):
             self.set_state("checked", selected)
             self._data.is_selected = selected
 

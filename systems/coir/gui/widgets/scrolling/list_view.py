@@ -11,7 +11,7 @@ from coir.core.kinds import BOOL, INT
 from coir.core.observable import ListChange
 from coir.core.properties import declare
 from coir.gui.kinds import ANY
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.scrolling.list_row import ListRow
 from coir.gui.widgets.scrolling.recycler import Recycler

@@ -49,5 +49,5 @@ class PageDots(Widget):
             self.chosen(number)
 
     def _unit(self) -> float:
-        (count, _, axis), size = self._shown, self._extent or (0, 0)
+        (count, _, axis), size = self._shown, self._layout_box.size or (0, 0)
         return min(size[1 - axis], size[axis] / (count * SPACING or 1))

@@ -12,7 +12,7 @@ from coir.core.properties import declare
 from coir.gui.kinds import DISTANCE
 from coir.gui.layout.anchors import largest, pin
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.scrolling.clip_view import ScrollContent
 from coir.gui.widgets.scrolling.page_dots import PageDots
@@ -205,9 +205,9 @@ class PageView(Scroller):
     @property
     def focusable(self) -> bool:
         """While the page has no control, so that keys can still turn it."""
-        if "disabled" in self._states or self.page_count < 2:
+        if "disabled" in self.states or self.page_count < 2:
             return False
-        return "focused" in self._states or self._first_control() is None
+        return "focused" in self.states or self._first_control() is None
 
     def nudge(self, direction: str) -> bool:
         (axis, way), keeper = WAYS[direction], self.window.root.focus_keeper

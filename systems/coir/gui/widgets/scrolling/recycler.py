@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from coir.core.kinds import BOOL, Vector
 from coir.core.observable import ListChange
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.scrolling.extents import Extents
 from coir.gui.widgets.scrolling.list_row import ListRow

@@ -32,7 +32,7 @@ class RowPool(ItemSource, Scroller):
     def _take_row(self, index: int) -> ListRow:
         item = self.items[index]
         if row := self._spare_row():
-            if not row._takes_room:
+            if not row._layout_box.takes_room:
                 row.visible = True
             row.recycle()
             row.show(index, item)
@@ -99,7 +99,7 @@ class RowPool(ItemSource, Scroller):
             self._spare.remove(row)
             row.destroy()
         for row in self._spare:
-            if row._takes_room:
+            if row._layout_box.takes_room:
                 row.visible = False
         # Tab and `find` go by this order.
         self._sheet._children = dict.fromkeys([*self._rows.values(), *(self._sheet._children or ())])

@@ -12,7 +12,7 @@ from coir.core.lifetime import Handle
 from coir.core.properties import declaration_of, declare
 from coir.gui.kinds import DISTANCE, Edges
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.scrolling.clip_view import ClipView, ScrollContent
 from coir.gui.widgets.scrolling.scroll_bar import ScrollBar
@@ -104,7 +104,7 @@ class ScrollArea(Widget):
 
     def refresh(self) -> None:
         self._tracks[0].bounces = self._tracks[1].bounces = self.bounce
-        if self._arranged:
+        if self._layout_box.is_arranged:
             self._show()
 
     def _arrange_content(self, area: Area) -> None:
@@ -160,7 +160,7 @@ class ScrollArea(Widget):
                 # The bar's size is its own, so that it never asks for a new layout.
                 bar = self._bars[axis] = self._add_part(ScrollBar, width=0, height=0)
                 bar.attach(axis, track, self._moved)
-            if bar._takes_room != wanted:
+            if bar._layout_box.takes_room != wanted:
                 bar.visible = wanted
             if wanted:
                 self._rails[axis] = rail = self._rails.get(axis) or self._rail(axis)
@@ -192,7 +192,7 @@ class ScrollArea(Widget):
             self._go(axis, declaration_of(ScrollArea, name).check(name, offset), animate=False)
 
     def _go(self, axis: int, offset: float, animate: bool) -> None:
-        if self._arranged:
+        if self._layout_box.is_arranged:
             self._settled(axis).go(offset, animate=animate)
             self.invalidate()
         else:
@@ -233,7 +233,7 @@ class ScrollArea(Widget):
 
     @property
     def _size(self) -> Vector:
-        return self._extent or (0.0, 0.0)
+        return self._layout_box.size or (0.0, 0.0)
 
     def _settled(self, axis: int) -> Track:
         self._gui.settle()

@@ -55,8 +55,8 @@ class ScrollBar(Widget):
     def refresh(self) -> None:
         for state in "hover", "pressed":
             self._thumb.set_state(state, state in self.states)
-        if self._extent:
-            self.arrange(Area(0, 0, *self._extent))
+        if self._layout_box.size:
+            self.arrange(Area(0, 0, *self._layout_box.size))
 
     def wants_drag(self, touch: Touch) -> bool:
         return True

@@ -5,7 +5,7 @@ import math
 from coir.core.kinds import STRING, Vector
 from coir.gui.layout.box import ALIGNS, Area
 from coir.gui.layout.flex import FlexLayout
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widgets.scrolling.clip_view import ScrollContent
 from coir.gui.widgets.scrolling.scroll_area import AXES
 from coir.gui.widgets.scrolling.scroller import Scroller
@@ -15,7 +15,7 @@ class _FlowingSheet(ScrollContent):
     flow = FlexLayout(1, 0, "stretch", "start", wrap=False)
 
     def measure(self, width: float, height: float) -> Vector:
-        return self.flow.measure(self.in_flow(), width, height, self._stretched)
+        return self.flow.measure(self.in_flow(), width, height, self._layout_box.is_stretched)
 
     def arrange(self, area: Area) -> None:
         self.flow.arrange(self.in_flow(), area)

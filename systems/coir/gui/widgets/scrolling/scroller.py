@@ -113,8 +113,8 @@ class Scroller(AimedArea):
     def focusable(self) -> bool:
         if super().focusable:
             return True
-        scrolls = (self._tracks[0].limit or self._tracks[1].limit) and "disabled" not in self._states
-        return bool(scrolls) and ("focused" in self._states or next(focusable_in(self._sheet), None) is None)
+        scrolls = (self._tracks[0].limit or self._tracks[1].limit) and "disabled" not in self.states
+        return bool(scrolls) and ("focused" in self.states or next(focusable_in(self._sheet), None) is None)
 
     def nudge(self, direction: str) -> bool:
         (axis, way), keeper = WAYS[direction], self.window.root.focus_keeper
@@ -134,7 +134,7 @@ class Scroller(AimedArea):
             return False
         views = PAGE_KEYS[key.key]
         goal = track.destination + views * (track.view or 1)
-        if "focused" in self._states:
+        if "focused" in self.states:
             self._follow(self._axis, lambda: goal, animate=True)
             return True
         self._follow(self._axis, lambda: goal, animate=False)

@@ -6,7 +6,7 @@ from coir.core.errors import UnknownNameError, UsageError, suggest
 from coir.core.input_events import KeyPressed, Touch
 from coir.core.kinds import BOOL, STRING
 from coir.core.lifetime import Handle
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widgets.containers import Row
 from coir.gui.widgets.controls.button import Button
 from coir.gui.widgets.text.keyboard import Keyboard

@@ -10,7 +10,7 @@ from coir.core.input_events import Touch
 from coir.core.kinds import COLOR, STRING, Color, Vector
 from coir.gui.layout.box import Area
 from coir.gui.markup.template import Template
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.text.text_widget import TextWidget
 from coir.render.image import Image
@@ -124,6 +124,9 @@ class RichText(TextWidget):
             *before, last = template.texts
             template = template._replace(texts=(*(_UNFINISHED_TAG.sub("[[", text) for text in before), last))
         return super()._compose(name, template, values)
+
+    def _keeps_tap(self, tap: Touch) -> bool:
+        return super().interactive or self._link_near(tap.start) is not None
 
     def _follow(self, link: LinkSpan) -> None:
         self.link = link.id

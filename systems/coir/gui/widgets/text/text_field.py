@@ -10,7 +10,7 @@ from coir.core.input_events import DoubleTap, KeyPressed, KeyRepeated, LongPress
 from coir.core.kinds import BOOL, COLOR, INT, STRING, Vector
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.gui.layout.box import Area
-from coir.gui.style.styled import Attribute
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.text import keyboard
 from coir.gui.widgets.text.field_keys import move_or_erase, run_shortcut
@@ -128,7 +128,7 @@ class TextField(TextWidget):
         return min(self.font_size * WIDTH_IN_EMS, width), line.height
 
     def arrange(self, area: Area) -> None:
-        self._view.place(area, self._extent[1] if self._extent else area.height)
+        self._view.place(area, self._layout_box.size[1] if self._layout_box.size else area.height)
         Widget.arrange(self, area)
 
     # Input

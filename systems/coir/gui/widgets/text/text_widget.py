@@ -12,7 +12,7 @@ from coir.core.kinds import STRING, Kind, Vector
 from coir.gui.kinds import DISTANCE, OFFSET, Edges
 from coir.gui.layout.box import Area
 from coir.gui.markup.template import Template
-from coir.gui.style.styled import Affects, Attribute, Styled
+from coir.gui.style.attribute import Affects, Attribute
 from coir.gui.widget import Widget
 from coir.scene.nodes.text_node import TextNode
 from coir.text import settings
@@ -77,7 +77,7 @@ class TextWidget(Widget):
 
     def refresh(self) -> None:
         # No `arrange` follows a change that moves nothing else, such as a new colour.
-        if self._arranged and self._text_area and self not in self._gui.layout.doubted:
+        if self._layout_box.is_arranged and self._text_area and self not in self._gui.layout.needs_measure:
             self.show_text(self._text_area)
 
     def text_style(self) -> TextStyle:
@@ -95,8 +95,8 @@ class TextWidget(Widget):
     def text_size(self, width: float, height: float) -> Vector:
         """Only a height of the widget's own limits the text: otherwise it asks for all that it needs."""
         values, self._size_was_asked = self._values, True
-        if values["overflow"] == "shrink" and values["width"] is not None and self._extent and width:
-            padding, margin = values["padding"], min(self._extent) * _SIDE_MARGIN
+        if values["overflow"] == "shrink" and values["width"] is not None and self._layout_box.size and width:
+            padding, margin = values["padding"], min(self._layout_box.size) * _SIDE_MARGIN
             width += 2 * max(min(padding.left, padding.right) - margin, 0)
         unlimited = values["height"] is None and values["max_height"] is None
         block = self._fitted(width, math.inf if unlimited else height)
@@ -130,8 +130,8 @@ class TextWidget(Widget):
         """Where the text is aligned, and the room that it may fill."""
         if area is not self._text_area:
             self._text_area, self._areas, values = area, (area, area), self._values
-            if values["overflow"] == "shrink" and self._extent:
-                self._areas = _with_padding_given_up(area, self._extent, values["padding"])
+            if values["overflow"] == "shrink" and self._layout_box.size:
+                self._areas = _with_padding_given_up(area, self._layout_box.size, values["padding"])
         return self._areas
 
     def _put(self, block: TextBlock, area: Area, room: Area, lead: float = 0) -> float:
@@ -148,16 +148,15 @@ class TextWidget(Widget):
         self._label.position = self.point_at(left + (lead + across) / 2, top + down / 2)
         return left
 
-    def _attribute_changed(self, attribute: Attribute[Any]) -> None:
+    def _invalidate_for(self, attribute: Attribute[Any]) -> None:
         shown = self._last_layout[3].text if self._last_layout else ""
         if attribute.name == "text" and shown and self._values["text"]:
             # One text replaces another. That moves nothing, unless its size was asked for and now differs.
             if self._size_was_asked:
-                self._gui.layout.doubt(self)
-            Styled._attribute_changed(self, attribute)
+                self._gui.layout.request_measure(self)
         else:
             self._text_style = None
-            super()._attribute_changed(attribute)
+            super()._invalidate_for(attribute)
 
     def _follow_language(self) -> None:
         self._last_layout = None

@@ -346,3 +346,22 @@ def test_a_tap_clicks_a_button_that_moves_from_under_the_finger_as_its_window_op
     assert not button.hit_test(point)
     ui.pilot.touch_up(point)
     assert effects == ["click"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "attributes", "expected"),
+    [
+        ("[link=a]A[/link] and plain words after it", "", ["Tap"]),
+        ("A [link=a]link under the finger[/link] too", "", ["link"]),
+        ("[link=a]A[/link] and plain words after it", 'on-click="own"', ["click"]),
+    ],
+)
+def test_an_outer_listener_hears_the_taps_that_a_rich_text_does_not_use(ui, markup, attributes, expected):
+    window = ui.open(
+        f'<Stack {BOX}><RichText id="text" text="{markup}" anchor="center" {attributes}/></Stack>'
+    )
+    effects = record(window["text"], "link")
+    ui.engine.events.on("own", lambda _: effects.append("click"))
+    listen(window["it"], effects, Tap)
+    Hand(ui).tap()
+    assert effects == expected

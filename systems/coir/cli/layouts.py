@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from coir.cli.outlines import outline
 from coir.cli.scratch import scratch_engine
+from coir.core.asset_file import AssetFile
 from coir.core.errors import CoirError
 from coir.core.reading.files import head
 from coir.core.reading.xml import read_xml
@@ -55,14 +56,14 @@ def _offer_frames(engine: EngineSystem) -> None:
 
     assets, kind = engine.db.assets, engine.db.kinds["atlas"]
     files = (name for name in assets.names("") if name.lower().endswith(kind.suffixes))
-    for name in dict.fromkeys(unmarked(file) for file in files if kind.claims(assets.find(file))):
+    for name in dict.fromkeys(unmarked(file) for file in files if kind.claims(assets.file(file))):
         with suppress(CoirError):  # It matters only if a frame is then missing, which is told.
-            atlas = read_atlas(assets.find_variant(name)[0])
+            atlas = read_atlas(assets.variant_file(name)[0])
             for bare, frame in atlas.frame_names.items():
                 engine.images.offer(bare, f"{name}#{frame}")
 
 
-def _claims(path: Path) -> bool:
+def _claims(path: AssetFile) -> bool:
     return b"<window" in head(path).replace(b"\0", b"").lower()
 
 

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 
+from coir.core.asset_file import AssetFile, display_path
 from coir.core.errors import CoirError
 from coir.core.reading.source import attributes_of, tag_of
 from coir.core.reading.xml import Element, read_xml
 from coir.db import AssetKind, Assets
 
 
-def outline(root: Element, path: Path, **listed: str) -> dict[str, Any]:
+def outline(root: Element, path: AssetFile, **listed: str) -> dict[str, Any]:
     """`listed` gives the attribute whose values are listed under each title."""
     given = [attributes_of(element, path) for element in root.iter()]
     lists = {title: [each[key] for each in given if key in each] for title, key in listed.items()}
@@ -21,7 +21,7 @@ def outline(root: Element, path: Path, **listed: str) -> dict[str, Any]:
 class Outlined:
     """One file, which is parsed once for all the kinds that it may be."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: AssetFile) -> None:
         self._path = path
         self.kinds = [
             AssetKind(name, (".xml",), claims, facts=partial(self._facts, listed))
@@ -43,11 +43,13 @@ class Outlined:
         except CoirError:
             return ""
 
-    def _is_prefab(self, path: Path) -> bool:
+    def _is_prefab(self, path: AssetFile) -> bool:
         """Its root may be a node of the game's own."""
         from coir.logic.objects.prefabs import BUILT_IN, FOLDER
 
-        is_among_prefabs = any(folder.parts[-2:] == ("assets", FOLDER) for folder in path.parents)
+        is_among_prefabs = any(
+            folder.parts[-2:] == ("assets", FOLDER) for folder in display_path(path).parents
+        )
         return is_among_prefabs or self._tag in map(str.casefold, ("Prefab", *BUILT_IN))
 
     def _facts(self, listed: dict[str, str], assets: Assets, name: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The type of file that every reader takes, wherever its bytes are kept."""
 
+from pathlib import Path
 from typing import IO, Literal, Protocol
 
 
@@ -15,7 +16,7 @@ class FileStatus(Protocol):
 class AssetFile(Protocol):
     """The read-only part of `pathlib.Path`: a file in a folder is simply its `Path`.
 
-    `str(file)` names the file in messages, such as `game/patch.zip/ui/shop.xml`. It is not always a path that
+    `str(file)` names the file in messages, such as `patch.zip/ui/shop.xml`. It is not always a path that
     the system can open. Two objects for the same file are equal, and can be dictionary keys.
     """
 
@@ -28,6 +29,8 @@ class AssetFile(Protocol):
     @property
     def suffix(self) -> str: ...
 
+    def __hash__(self) -> int: ...
+
     def stat(self) -> FileStatus: ...
 
     def open(self, mode: Literal["rb"]) -> IO[bytes]:
@@ -36,3 +39,8 @@ class AssetFile(Protocol):
     def read_bytes(self) -> bytes: ...
 
     def read_text(self, encoding: str | None = None) -> str: ...
+
+
+def display_path(file: AssetFile) -> Path:
+    """The path that names the file in messages. For a packed file it starts with the pack's name."""
+    return file if isinstance(file, Path) else Path(str(file))

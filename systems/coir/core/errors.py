@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from pathlib import Path
 
-from coir.core.asset_file import AssetFile
+from coir.core.asset_file import AssetFile, display_path
 
 UNPACKED = "coir-unpacked-"
 """The prefix of the folder where `assets.find` copies packed files. Messages leave that folder out."""
@@ -20,7 +20,7 @@ class CoirError(Exception):
         super().__init__(cause)
         self.cause = cause
         self.remedy = remedy
-        self.path = path if path is None or isinstance(path, str | Path) else Path(str(path))
+        self.path = path if path is None or isinstance(path, str) else display_path(path)
         self.line = line
 
     def __str__(self) -> str:

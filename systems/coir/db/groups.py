@@ -138,7 +138,7 @@ class AssetGroup(Handle, Awaited):
         assets, kinds = self._db.assets, self._db.kinds
         if "#" in name and not assets.exists(name):
             return kinds["atlas"], split_frame(name)[0]
-        path = assets.find(name if assets.exists(name) else assets.variant(name)[0])
+        path = assets.file_or_variant(name)
         kind = kinds.of(path)
         if not matched:
             if kind is None:
@@ -150,7 +150,7 @@ class AssetGroup(Handle, Awaited):
         if kind and kind.name == "image":
             stem = splitext(name)[0].removesuffix(".pvr")
             atlases = filter(assets.exists, (f"{stem}.plist", f"{stem}.json"))
-            if assets.exists(f"{stem}.fnt") or any(kinds["atlas"].claims(assets.find(a)) for a in atlases):
+            if assets.exists(f"{stem}.fnt") or any(kinds["atlas"].claims(assets.file(a)) for a in atlases):
                 return None, name
         if kind and kind.name in ("image", "atlas", "font"):
             return kind if assets.variant(plain := unmarked(name))[0] == name else None, plain

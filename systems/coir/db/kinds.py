@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import UnknownNameError, suggest
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class AssetKind(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     """In lower case, with the dot."""
-    claims: Callable[[Path], bool] = lambda path: True
+    claims: Callable[[AssetFile], bool] = lambda path: True
     """Whether a file with one of those suffixes is of this kind. It may run on any thread."""
     manager: type[ResourceManager[Any]] | None = None
     """With none, a group passes over such files."""
@@ -73,6 +73,6 @@ class AssetKinds:
     def __iter__(self) -> Iterator[AssetKind]:
         return map(self.__getitem__, self._kinds)
 
-    def of(self, path: Path) -> AssetKind | None:
+    def of(self, path: AssetFile) -> AssetKind | None:
         name = path.name.lower()
         return next((kind for kind in self if name.endswith(kind.suffixes) and kind.claims(path)), None)

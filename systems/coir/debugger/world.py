@@ -118,7 +118,7 @@ class DebugWorld(World):
 
     def _make_stage(self, viewport: Viewport) -> Stage:
         """The game's fonts serve for the characters of its own texts."""
-        fonts = FontBook(self._game.db.assets.find, self.db.resources, self._log)
+        fonts = FontBook(self._game.db.assets.file, self.db.resources, self._log)
         listed = fonts.find_all(self._game.variables["text.fonts"])
         fonts.set_fallbacks([name for name in listed if not name.lower().endswith(BITMAP_SUFFIXES)])
         return make_stage(self.db, fonts, self.clock, viewport)

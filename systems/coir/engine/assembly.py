@@ -133,7 +133,7 @@ def make_stage(db: DBSystem, fonts: FontBook, clock: Clock, viewport: Viewport) 
         meshes=db.meshes,
         images=db.get(ImageManager),
         resources=db.resources,
-        find_asset=db.assets.find,
+        find_asset=db.assets.file,
         fonts=fonts,
         events=db.events,
         gates=db.variables,
@@ -149,7 +149,7 @@ class SceneSystem(System):
     requires = ("render", "db")
 
     def __init__(self, engine: EngineSystem, display: Display) -> None:
-        fonts = FontBook(engine.db.assets.find, engine.db.resources, engine.logger.get("text"))
+        fonts = FontBook(engine.db.assets.file, engine.db.resources, engine.logger.get("text"))
         engine.variables.follow("text.fonts", fonts.find_all, fonts.set_fallbacks, owner=self)
         engine.variables.follow("text.system_fonts", bool, fonts.set_use_system, owner=self)
         self.stage = make_stage(engine.db, fonts, engine.clock, display.viewport)

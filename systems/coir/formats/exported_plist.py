@@ -3,9 +3,9 @@
 import plistlib
 import re
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_bytes
 from coir.formats.plist import MAX_BYTES, read_plist
@@ -13,7 +13,7 @@ from coir.formats.plist import MAX_BYTES, read_plist
 _NUMBER = re.compile(rb"<(real|integer)(?:/>|>([^<]*)</\1>)")
 
 
-def read_exported_plist(path: Path) -> dict[str, Any]:
+def read_exported_plist(path: AssetFile) -> dict[str, Any]:
     """If a <real> or <integer> holds no such number, it is read as text, so only its own entry is bad."""
     try:
         return read_plist(path)
@@ -34,7 +34,7 @@ def _as_text_if_bad(element: re.Match[bytes]) -> bytes:
     return element[0]
 
 
-def has_entries(path: Path, key: str, marks: set[str]) -> bool:
+def has_entries(path: AssetFile, key: str, marks: set[str]) -> bool:
     """Tells an export from a game's own data: under `key`, at the top, some entry has one of the `marks`.
 
     A plist whose XML is damaged counts, so that its reader says what is wrong with it.

@@ -5,9 +5,9 @@ import math
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.kinds import FLOAT
 from coir.formats.images.pixels import Pixels
@@ -56,7 +56,7 @@ class ParticleFile:
 class _Keys:
     """Exporters differ in the letter case of keys, and some write numbers as strings."""
 
-    def __init__(self, plist: Mapping[str, Any], path: Path) -> None:
+    def __init__(self, plist: Mapping[str, Any], path: AssetFile) -> None:
         self._values = {str(key).lower(): value for key, value in plist.items()}
         self.path = path
 
@@ -79,7 +79,7 @@ class _Keys:
         return tuple(round(min(abs(part) if "Variance" in key else max(part, 0), 1) * 255) for part in parts)
 
 
-def read_particles(path: Path) -> ParticleFile:
+def read_particles(path: AssetFile) -> ParticleFile:
     from coir.formats.exported_plist import read_exported_plist
 
     keys = _Keys(read_exported_plist(path), path)
@@ -149,7 +149,7 @@ def _colors(keys: _Keys) -> dict[str, Any]:
     return settings
 
 
-def _texture(embedded: object, path: Path) -> Texture | None:
+def _texture(embedded: object, path: AssetFile) -> Texture | None:
     """Base64 of a picture, which is mostly packed with gzip or zlib."""
     from coir.formats.images.image import FORMATS, opened_picture, premultiplied
 

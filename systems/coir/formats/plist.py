@@ -3,9 +3,9 @@
 import plistlib
 from collections.abc import Callable
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_bytes
 
@@ -16,13 +16,13 @@ MAX_DEPTH = 100
 Pairs = list[tuple[str, Any]]
 
 
-def read_plist(path: Path) -> dict[str, Any]:
+def read_plist(path: AssetFile) -> dict[str, Any]:
     if not isinstance(root := _parsed(path, dict), dict):
         raise AssetError("The plist holds no dictionary", "Export it again.", path=path)
     return root
 
 
-def read_plist_data(path: Path, make_object: Callable[[Pairs], dict[str, Any]]) -> Any:
+def read_plist_data(path: AssetFile, make_object: Callable[[Pairs], dict[str, Any]]) -> Any:
     """Any root, with no list or dictionary shared. A date is ISO text in UTC, and <data> is bytes."""
     count = 0
 
@@ -57,7 +57,7 @@ class _Dictionary(dict[str, Any]):
         self.pairs.append((key, value))
 
 
-def _parsed(path: Path, dict_type: type[dict[str, Any]]) -> Any:
+def _parsed(path: AssetFile, dict_type: type[dict[str, Any]]) -> Any:
     data = read_bytes(path, MAX_BYTES)
     form = None if data.startswith(b"bplist") else plistlib.FMT_XML
     try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import BadValueError, RunawayError, UnknownNameError, UsageError, suggest
 from coir.core.lifetime import Owner
 from coir.core.observable import ANYTHING, Model
@@ -43,7 +44,10 @@ class GUISystem(System):
     runs_while_paused = True
 
     def __init__(
-        self, context: Context, files_in: Callable[[str], list[Path]], cancel_held_input: Callable[[], object]
+        self,
+        context: Context,
+        files_in: Callable[[str], list[AssetFile]],
+        cancel_held_input: Callable[[], object],
     ) -> None:
         self.data = Model()
         """What the bindings of every window see, as in `gui.data.player = player`."""

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from coir.core.asset_file import AssetFile
 from coir.core.clock import Clock
 from coir.core.faults import Faults
 from coir.core.kinds import Vector
@@ -56,7 +56,7 @@ class Stage:
         meshes: Meshes,
         images: Resources[Image],
         resources: Callable[[str], Resources[Any]],
-        find_asset: Callable[[str], Path],
+        find_asset: Callable[[str], AssetFile],
         fonts: FontBook,
         events: Dispatcher,
         gates: Gates,

@@ -1,9 +1,9 @@
 """Reads a file of named sounds."""
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at
 from coir.core.kinds import BOOL
@@ -25,7 +25,7 @@ class Cue(NamedTuple):
     stop_on: tuple[str, ...] = ()
     positional: bool = False
     """Whether an event's payload is its place."""
-    path: Path | None = None
+    path: AssetFile | None = None
     line: int | None = None
     problem: ConfigError | None = None
     """The mistake in its entry, which playing it reports."""
@@ -34,7 +34,7 @@ class Cue(NamedTuple):
         return ConfigError(cause, remedy, path=self.path, line=self.line)
 
 
-def read_cues(path: Path, refuse: Refuse = stop_at) -> list[Cue]:
+def read_cues(path: AssetFile, refuse: Refuse = stop_at) -> list[Cue]:
     """One cue for each name. The mistake in an entry that has no name goes to `refuse`."""
     root = read_xml(path)
     if (tag := tag_of(root).casefold()) != "cues":

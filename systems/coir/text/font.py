@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import fontpkg_noto_sans
 import uharfbuzz as hb
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 
 if TYPE_CHECKING:
@@ -156,9 +157,12 @@ def first_script(text: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def load_face(path: Path) -> Face:
+def load_face(path: AssetFile) -> Face:
+    """A font in a folder is memory-mapped. A packed one is read into memory."""
     try:
-        face = Face(hb.Blob.from_file_path(str(path)))
+        face = Face(
+            hb.Blob.from_file_path(str(path)) if isinstance(path, Path) else hb.Blob(path.read_bytes())
+        )
     except hb.HarfBuzzError:
         raise AssetError("The font cannot be read", "Check the file's permissions.", path=path) from None
     if not face.handle.glyph_count:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coir.core.asset_file import AssetFile
 from coir.core.kinds import comma_list
 from coir.core.languages import parse_tag
 from coir.core.protocols import Log, Resources
@@ -46,7 +46,10 @@ class FontBook:
     """A change of its settings applies to text that is laid out afterwards."""
 
     def __init__(
-        self, find_asset: Callable[[str], Path], resources: Callable[[str], Resources[BitmapFont]], log: Log
+        self,
+        find_asset: Callable[[str], AssetFile],
+        resources: Callable[[str], Resources[BitmapFont]],
+        log: Log,
     ) -> None:
         self.language = "en"
         self._find_asset = find_asset

@@ -11,6 +11,7 @@ from typing import Any
 from coir.cli.checks.findings import Findings, LetterCaseError
 from coir.cli.checks.project_index import ProjectIndex
 from coir.cli.checks.tables import read_table
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.source import SourceLocation
 from coir.db.managers.maps import MapManager
@@ -75,6 +76,7 @@ def check_folders(project: Project, findings: Findings) -> bool:
 def match_case(index: ProjectIndex) -> None:
     """Call it again after a search path was added."""
     assets = index.engine.db.assets
+    index.findings.packs = {source.path.name for source in assets.sources if not isinstance(source, Folder)}
     assets.sources = tuple(
         ExactFolder(place.path, index.findings) if type(place) is Folder else place
         for place in assets.sources
@@ -87,16 +89,16 @@ def read_all(index: ProjectIndex) -> None:
         if not _READ_ELSEWHERE.fullmatch(name):
             place = SourceLocation(index.project.assets / name, None)
             with index.findings.at("table" if name.startswith("tables/") else "asset", place):
-                _read(index, name, db.assets.find(name))
+                _read(index, name, db.assets.file(name))
     with index.findings.at("asset", place := SourceLocation(index.project.assets / CUE_FILE, None)):
         if db.assets.exists(CUE_FILE):
             index.add_reference("cues", CUE_FILE, place)
     for _, name, place in {each.name: each for each in index.references if each.kind == "cues"}.values():
         with index.findings.at("asset", place):
-            _read_cues(index, db.assets.find(name))
+            _read_cues(index, db.assets.file(name))
 
 
-def _read(index: ProjectIndex, name: str, path: Path) -> None:
+def _read(index: ProjectIndex, name: str, path: AssetFile) -> None:
     db, place = index.engine.db, SourceLocation(path, None)
     if (kind := db.kinds.of(path)) is None:
         return
@@ -141,12 +143,12 @@ def _check_tiles(index: ProjectIndex, name: str, data: MapData, place: SourceLoc
                 maps.embedded(name, picture)
     with suppress(AssetError):  # A missing image is told of on its own, and its tiles are not counted too.
         for image in maps.needs(data):
-            assets.find_variant(image)
+            assets.variant_file(image)
         for problem in maps.differences(name):
             index.findings.add("asset", place, problem, "warning")
 
 
-def _read_cues(index: ProjectIndex, path: Path) -> None:
+def _read_cues(index: ProjectIndex, path: AssetFile) -> None:
     for cue in read_cues(path, refuse := index.findings.refusing("asset", SourceLocation(path, None))):
         index.supplied["sound"].add(cue.name)
         if cue.problem is not None:

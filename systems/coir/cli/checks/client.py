@@ -61,12 +61,13 @@ def import_all(index: ProjectIndex) -> list[Module]:
     """Tests and `__main__` are left out."""
     modules = []
     for file in sorted(Folder(index.project.client).names("", True)):
-        place, parts = SourceLocation(index.project.client / file, None), file.removesuffix(".py").split("/")
+        path, parts = index.project.client / file, file.removesuffix(".py").split("/")
+        place = SourceLocation(path, None)
         is_game = not any(part in ("tests", "conftest", "__main__") or part[:5] == "test_" for part in parts)
         if file.endswith(".py") and is_game and all(map(str.isidentifier, parts)):
             with index.findings.at("python", place):
-                tree = ast.parse(place.path.read_bytes(), place.path)
-                modules.append(Module(place.path, tree, _imported(index, ".".join(parts), place)))
+                tree = ast.parse(path.read_bytes(), path)
+                modules.append(Module(path, tree, _imported(index, ".".join(parts), place)))
     return modules
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from coir.core.asset_file import display_path
 from coir.core.errors import UNPACKED, AssetError, CoirError, Refuse, TableError
 from coir.core.faults import raised_at
 from coir.core.reading.source import SourceLocation
@@ -41,6 +42,8 @@ class Findings:
     def __init__(self, given: Path, root: Path) -> None:
         self._given, self._root = given, root
         self._found: dict[tuple[str, int, str], Finding] = {}
+        self.packs: set[str] = set()
+        """The names of the mounted packs, with which the paths of their files start."""
 
     def add(
         self, kind: str, place: SourceLocation, error: BaseException, severity: Severity = "error"
@@ -58,13 +61,13 @@ class Findings:
             error = CoirError(f"{type(error).__name__}: {error}")
         cause = error.cause.rstrip(".")
         if error.path is not None:
-            if error.line or Path(error.path) == place.path or Path(self._root, error.path).is_file():
+            if error.line or Path(error.path) == display_path(place.path) or self._exists(error.path):
                 place = SourceLocation(Path(error.path), error.line)
             elif Path(error.path).name not in cause:
                 cause = f"{cause}: {self._inner(Path(error.path))}"
         kind = "case" if isinstance(error, LetterCaseError) else kind
         message = f"{cause}. {error.remedy}".rstrip()
-        finding = Finding(self._shown(place.path), place.line or 1, severity, kind, message)
+        finding = Finding(self._shown(display_path(place.path)), place.line or 1, severity, kind, message)
         self._found.setdefault((finding.file, finding.line, message), finding)
 
     def refusing(self, kind: str, place: SourceLocation) -> Refuse:
@@ -80,6 +83,9 @@ class Findings:
 
     def in_order(self) -> list[Finding]:
         return sorted(self._found.values())
+
+    def _exists(self, file: Path | str) -> bool:
+        return Path(self._root, file).is_file() or not self.packs.isdisjoint(Path(file).parts[:1])
 
     def _shown(self, path: Path) -> str:
         return (self._given / self._inner(path)).as_posix()

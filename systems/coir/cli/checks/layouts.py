@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from coir.cli.checks.config import place_of
 from coir.cli.checks.project_index import ProjectIndex, TranslatedText
+from coir.core.asset_file import AssetFile
 from coir.core.errors import CoirError
 from coir.core.observable import Model
 from coir.core.reading.source import SourceLocation, tag_of
@@ -46,7 +46,7 @@ def read_all(index: ProjectIndex) -> list[Blueprint]:
     windows = []
     for name in engine.db.assets.names("ui"):
         if name.lower().endswith(".xml"):
-            with findings.at("layout", place := SourceLocation(engine.db.assets.find(name), None)):
+            with findings.at("layout", place := SourceLocation(engine.db.assets.file(name), None)):
                 root = read_xml(path := place.path)
                 if (tag := tag_of(root).casefold()) == "theme":
                     with findings.at("theme", place):
@@ -107,7 +107,7 @@ def _is_meant_as_layout(index: ProjectIndex, tag: str) -> bool:
     return tag.startswith("win") or any(tag == known.casefold() for known in index.engine.gui.widgets)
 
 
-def _read_theme(index: ProjectIndex, path: Path) -> list[str]:
+def _read_theme(index: ProjectIndex, path: AssetFile) -> list[str]:
     widgets: Any = index.engine.gui.widgets
     theme = Theme([DEFAULT_THEME, path], 1, index.findings.refusing("theme", SourceLocation(path, None)))
     theme.check(map(widgets.maker, widgets))

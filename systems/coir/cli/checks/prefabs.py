@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from coir.cli.checks.project_index import ProjectIndex
+from coir.core.asset_file import display_path
 from coir.core.errors import CoirError, UnknownNameError
 from coir.core.properties import settable
 from coir.core.reading.source import SourceLocation
@@ -47,7 +48,7 @@ def check_map_objects(index: ProjectIndex) -> None:
             by_class.setdefault(item.type, []).append(item)
         for kind, alike in by_class.items():
             with index.findings.at("prefab", place := SourceLocation(path, None)):
-                if name := prefab_named(kind, names, path):
+                if name := prefab_named(kind, names, display_path(path)):
                     with suppress(CoirError):  # A prefab that cannot be read has been told of.
                         _check_objects(index, index.engine.objects.prefabs.get(name), alike, place)
                 elif near := nearest_prefab(kind, names):

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from coir.cli.checks.findings import Findings
+from coir.core.asset_file import AssetFile
 from coir.core.reading.source import SourceLocation
 from coir.engine.engine import EngineSystem
 from coir.engine.project import Project
@@ -73,9 +73,9 @@ class ProjectIndex:
 
     frames: dict[str, set[str]] = field(default_factory=dict)
     """Each atlas's, in every spelling."""
-    map_objects: dict[Path, list[MapObject]] = field(default_factory=dict)
+    map_objects: dict[AssetFile, list[MapObject]] = field(default_factory=dict)
     layouts: list[str] = field(default_factory=list)
-    scripted: set[Path] = field(default_factory=set)
+    scripted: set[AssetFile] = field(default_factory=set)
     """The layouts that have a script."""
 
     def add_reference(self, kind: str, name: object, place: SourceLocation) -> None:

@@ -65,7 +65,7 @@ def _theme_class(index: ProjectIndex, name: str) -> None:
 
 def _file(index: ProjectIndex, name: str) -> None:
     assets = index.engine.db.assets
-    assets.find(name if assets.exists(name) else assets.variant(name)[0])
+    assets.file_or_variant(name)
 
 
 def _files(index: ProjectIndex, pattern: str) -> None:
@@ -102,7 +102,7 @@ def _font(index: ProjectIndex, name: str) -> None:
     if name.lower().endswith(BITMAP_SUFFIXES):
         _file(index, name)
     else:
-        load_face(index.engine.db.assets.find(name))
+        load_face(index.engine.db.assets.file(name))
 
 
 def _window(index: ProjectIndex, name: str) -> None:

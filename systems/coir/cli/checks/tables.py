@@ -1,12 +1,12 @@
 """Reads the tables that the game's code does not load with a class."""
 
-from pathlib import Path
 from unicodedata import normalize
 
 from coir.cli.checks.project_index import ProjectIndex
+from coir.core.asset_file import AssetFile
 
 
-def read_table(index: ProjectIndex, name: str, path: Path) -> None:
+def read_table(index: ProjectIndex, name: str, path: AssetFile) -> None:
     """Without its class a table's values may be in doubt, so one that the code loads is left to that call."""
     if path.name.startswith("~"):
         return

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from coir.core.asset_file import AssetFile, display_path
 from coir.core.faults import Faults
 
 T = TypeVar("T")
@@ -13,7 +14,7 @@ T = TypeVar("T")
 @dataclass
 class _Reading(Generic[T]):
     item: T
-    files: list[Path]
+    files: list[AssetFile]
     behind: bool = False
     """Whether its files now hold something that could not be used."""
 
@@ -24,7 +25,7 @@ class _Reading(Generic[T]):
 class FileCache(Generic[T]):
     """Each is read at its first use. A broken save leaves the last good version in use."""
 
-    def __init__(self, read: Callable[[str], tuple[T, list[Path]]]) -> None:
+    def __init__(self, read: Callable[[str], tuple[T, list[AssetFile]]]) -> None:
         """`read` also gives all the files that it has read."""
         self._read = read
         self._readings: dict[str, _Reading[T]] = {}
@@ -43,7 +44,7 @@ class FileCache(Generic[T]):
         """One that is behind is tried at every save, which may have brought the file that it lacked."""
         saved = {path.resolve() for path in paths}
         for name, reading in list(self._readings.items()):
-            edited = not saved.isdisjoint(map(Path.resolve, reading.files))
+            edited = any(display_path(file).resolve() in saved for file in reading.files)
             if edited or reading.behind:
                 try:
                     self._readings[name] = _Reading(*self._read(name))
@@ -58,8 +59,8 @@ class FileCache(Generic[T]):
         self._readings[name] = _Reading(item, self._readings[name].files, behind=True)
 
 
-def _stamps(paths: list[Path]) -> list[object]:
+def _stamps(files: list[AssetFile]) -> list[object]:
     try:
-        return [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, paths)]
+        return [(status.st_mtime_ns, status.st_size) for status in (file.stat() for file in files)]
     except OSError:
         return []

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from coir.core.asset_file import AssetFile, display_path
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, RunawayError, UnknownNameError, suggest
 from coir.core.reading.xml import Element, local_name
@@ -20,7 +20,7 @@ _REFERENCE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*(?:-\w+)*)|\(([\w-]+)\))")
 class SourceLocation(NamedTuple):
     """As a context manager, it gives its file and line to any error that has no line."""
 
-    path: Path
+    path: AssetFile
     line: int | None
 
     def error(self, cause: str, remedy: str) -> ConfigError:
@@ -42,7 +42,7 @@ class SourceLocation(NamedTuple):
         if not isinstance(error, CoirError) or error.line is not None:
             return error
         if isinstance(error, RunawayError):
-            error.path, error.line = self
+            error.path, error.line = display_path(self.path), self.line
             return error
         return self.error(f"{error.cause}: {error.path}" if error.path else error.cause, error.remedy)
 
@@ -57,7 +57,7 @@ def python_name(name: str) -> str:
     return snake_case(name).replace("-", "_")
 
 
-def attributes_of(element: Element, path: Path) -> dict[str, str]:
+def attributes_of(element: Element, path: AssetFile) -> dict[str, str]:
     """Without those in a namespace, such as the one that points an editor to the schema."""
     given = [(python_name(name), text) for name, text in element.items() if name[0] != "{"]
     texts = dict(given)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import head
 from coir.db.kinds import AssetKind
@@ -48,11 +48,11 @@ class AnimationManager(ResourceManager[Animations]):
 
     def read(self, name: str) -> Animations:
         assets = self.assets
-        file = read_plist_animations(assets.find(name))
+        file = read_plist_animations(assets.file(name))
         full: dict[str, str] = {}
 
         def add_frames(atlas: str) -> None:
-            found = read_atlas(assets.find_variant(atlas)[0])
+            found = read_atlas(assets.variant_file(atlas)[0])
             for frame in found.frame_names:
                 full.setdefault(frame, f"{atlas}#{frame}")
 
@@ -72,7 +72,7 @@ class AnimationManager(ResourceManager[Animations]):
             if atlases.bad and any(frame not in full for frame in animation.frames):
                 written, error = next(iter(atlases.bad.items()))
                 cause = f"The animation {key!r} needs the atlas {written!r}: {error.cause}"
-                animations.spoil(key, AssetError(cause, error.remedy, path=assets.find(name)))
+                animations.spoil(key, AssetError(cause, error.remedy, path=assets.file(name)))
         return animations
 
     def needs(self, data: Animations) -> list[str]:
@@ -98,7 +98,7 @@ def describe(animations: Animations) -> dict[str, Any]:
     return {name: {"frame_count": len(a.frames), "delay": a.delay} for name, a in animations.items() if name}
 
 
-def is_animation_file(path: Path) -> bool:
+def is_animation_file(path: AssetFile) -> bool:
     if path.suffix.lower() != ".plist":
         return False
     text = head(path, 1 << 18).replace(b"\0", b"")
@@ -109,7 +109,7 @@ def is_animation_file(path: Path) -> bool:
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
-    file = read_plist_animations(assets.find(name))
+    file = read_plist_animations(assets.file(name))
     return {"format": file.format, "animations": describe(file.animations)} | problem_facts(
         file.animations.bad.values()
     )

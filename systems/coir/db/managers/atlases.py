@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, BadValueError, suggest
 from coir.core.reading.files import head
 from coir.db.kinds import AssetKind
@@ -108,7 +108,7 @@ class AtlasManager(ResourceManager[HeldAtlas]):
         """Only a file that is not in memory is looked into."""
         if file in self._sheets:
             return False
-        return file in self.db.get(AnimationManager) or is_animation_file(self.assets.find_variant(file)[0])
+        return file in self.db.get(AnimationManager) or is_animation_file(self.assets.variant_file(file)[0])
 
 
 def _names(sheet: SpriteSheet) -> list[str]:
@@ -123,7 +123,7 @@ def _numbered(sheet: SpriteSheet, stem: str) -> Animation | None:
     return Animation(tuple(frame for _, frame in frames), times, USUAL_FRAME_TIME) if frames else None
 
 
-def _claims(path: Path) -> bool:
+def _claims(path: AssetFile) -> bool:
     text = head(path, 1 << 18).replace(b"\0", b"")
     if path.suffix.lower() == ".json":
         return bool(re.search(rb'"frames"\s*:\s*[\[{]', text) and re.search(rb'"frame"\s*:\s*{', text))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import head
 from coir.db.kinds import AssetKind
@@ -34,12 +34,12 @@ class BitmapFontManager(PixelManager[BitmapFont]):
 
     def read(self, name: str) -> BitmapFont:
         name, density = self.assets.variant(name)
-        file = read_bmfont(path := self.assets.find(name))
+        file = read_bmfont(path := self.assets.file(name))
         inked = {code: glyph for code, glyph in file.glyphs.items() if glyph.width and glyph.height}
         pages, held = Entries[int, FontPage](), 0
         for number in sorted({glyph.page for glyph in inked.values()} - {NO_PAGE}):
             with pages.reading(number):
-                found = self.assets.find(texture_for(self.assets, name, file.pages[number]))
+                found = self.assets.file(texture_for(self.assets, name, file.pages[number]))
                 pages[number] = read_page(file, found)
                 held += pages[number].rgba.nbytes
             if held > MAX_PAGE_BYTES:
@@ -67,12 +67,12 @@ class BitmapFontManager(PixelManager[BitmapFont]):
         return sum(page.rgba.nbytes for page in item.pages.values())
 
 
-def _claims(path: Path) -> bool:
+def _claims(path: AssetFile) -> bool:
     return path.suffix.lower() == ".fnt" or b"lineHeight=" in head(path)
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
-    file = read_bmfont(assets.find(name))
+    file = read_bmfont(assets.file(name))
     return {
         "format": file.form,
         "face": file.face,
@@ -90,7 +90,7 @@ def _preview(engine: EngineSystem, name: str) -> Node:
     """A sentence, if it has the letters, and then its characters, on a grey that shows dark and light."""
     from coir.scene.nodes.shapes import Rectangle
 
-    codes = sorted(code for code in read_bmfont(engine.db.assets.find(name)).glyphs if 0 < code <= 0x10FFFF)
+    codes = sorted(code for code in read_bmfont(engine.db.assets.file(name)).glyphs if 0 < code <= 0x10FFFF)
     characters = [chr(code) for code in codes if chr(code).isprintable() and not chr(code).isspace()]
     lines = [_SAMPLE, ""] if set(_SAMPLE) <= {" ", *characters} else []
     text = "\n".join([*lines, " ".join(characters[:_MOST_PREVIEWED])])

@@ -90,7 +90,7 @@ class ImageManager(ResourceManager[Image]):
     def read(self, name: str) -> DecodedImage:
         from coir.formats.images.image import read_image
 
-        path, density = self.assets.find_variant(str(name))
+        path, density = self.assets.variant_file(str(name))
         return DecodedImage(read_image(path), density)
 
     def make(self, name: str, data: DecodedImage) -> Image:
@@ -197,7 +197,7 @@ def _placeholder() -> DecodedImage:
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
     from coir.formats.images.image import read_image
 
-    pixels = read_image(assets.find(name))
+    pixels = read_image(assets.file(name))
     return {"size": [pixels.shape[1], pixels.shape[0]], "opaque": bool(pixels[..., 3].min() == 255)}
 
 

@@ -43,7 +43,7 @@ class MapManager(ResourceManager[LoadedMap]):
         self._held: dict[LoadedMap, ExitStack] = {}
 
     def read(self, name: str) -> MapData:
-        return read_map(name, self.assets.find, self.assets.beside)
+        return read_map(name, self.assets.file, self.assets.beside)
 
     def needs(self, data: MapData) -> Iterable[str]:
         return [picture.name for picture in data.pictures() if picture.name]
@@ -72,7 +72,7 @@ class MapManager(ResourceManager[LoadedMap]):
         from coir.formats.images.image import opened_picture, premultiplied
 
         try:
-            with opened_picture(picture.data, self.assets.find(name)) as opened:
+            with opened_picture(picture.data, self.assets.file(name)) as opened:
                 return premultiplied(opened)
         except AssetError as error:
             raise AssetError(f"In an embedded image: {error.cause}", error.remedy, path=name) from None
@@ -114,7 +114,7 @@ class MapManager(ResourceManager[LoadedMap]):
         for layer in loaded.data.root.walk():
             if layer.blend not in BLEND_MODES:
                 cause = f"The layer {layer.name!r} has the blend mode {layer.blend!r}, and is drawn as normal"
-                yield AssetError(cause, f"Use one of: {', '.join(BLEND_MODES)}.", path=self.assets.find(name))
+                yield AssetError(cause, f"Use one of: {', '.join(BLEND_MODES)}.", path=self.assets.file(name))
         looks = Looks(loaded, self.db.meshes)
         blank = [
             f"{tile.id} of {tile.tileset.name!r}" if tile else str(gid)
@@ -125,7 +125,7 @@ class MapManager(ResourceManager[LoadedMap]):
             return
         listed = ", ".join(blank[:5]) + (f" and {len(blank) - 5:,} more" if len(blank) > 5 else "")
         cause = f"These tiles are in no tileset's image, so they are not drawn: {listed}"
-        yield AssetError(cause, "Replace them in Tiled.", path=self.assets.find(name))
+        yield AssetError(cause, "Replace them in Tiled.", path=self.assets.file(name))
 
     def _sheet_or_blank(
         self, name: str, picture: ImageReference, held: ExitStack, is_drawn: bool
@@ -156,7 +156,7 @@ class MapManager(ResourceManager[LoadedMap]):
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
-    data = read_map(name, assets.find, assets.beside)
+    data = read_map(name, assets.file, assets.beside)
     layers = list(data.root.walk())
     return {
         "orientation": data.orientation,

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import head
 from coir.db.kinds import AssetKind
@@ -28,7 +28,7 @@ class ParticleManager(ResourceManager[Effect]):
     """An explosion that is made again and again is read once."""
 
     def read(self, name: str) -> ParticleFile:
-        file = read_particles(self.assets.find(name))
+        file = read_particles(self.assets.file(name))
         if file.texture or not file.texture_name:
             return file
         image = referred_to(self.assets, name, file.texture_name)
@@ -48,7 +48,7 @@ class ParticleManager(ResourceManager[Effect]):
         return 4096 + (item.texture.pixels.nbytes if item.texture else 0)
 
 
-def _claims(path: Path) -> bool:
+def _claims(path: AssetFile) -> bool:
     from coir.formats.exported_plist import read_exported_plist
 
     if b"maxparticles" not in head(path, _CLAIMED_BYTES).replace(b"\0", b"").lower():
@@ -60,7 +60,7 @@ def _claims(path: Path) -> bool:
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
-    file = read_particles(assets.find(name))
+    file = read_particles(assets.file(name))
     texture = file.texture and {"format": file.texture.format, "size": list(file.texture.pixels.shape[1::-1])}
     shown = {key: file.settings[key] for key in ("mode", "blend", "rate", "life", "duration")}
     return {"max_particles": file.max_particles, **shown, "embedded_texture": texture}

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 from posixpath import splitext
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, suggest
 from coir.db.edit import Edit
 from coir.db.managers.base import PixelManager
@@ -21,7 +21,7 @@ _GRID = re.compile(r"(.+)#([1-9]\d*)x([1-9]\d*)(?:\+(\d+)\+(\d+))?", re.S)
 @dataclass(eq=False)
 class SpriteSheet:
     name: str
-    path: Path
+    path: AssetFile
     file: AtlasFile
     pictures: dict[str, DecodedImage]
     sources: list[str]
@@ -71,7 +71,7 @@ class SheetManager(PixelManager[SpriteSheet]):
         return sum(picture.pixels.nbytes for picture in item.pictures.values())
 
 
-def read_atlas(path: Path) -> AtlasFile:
+def read_atlas(path: AssetFile) -> AtlasFile:
     from coir.formats.atlases.atlas_json import read_json_atlas
     from coir.formats.atlases.atlas_plist import read_plist_atlas
 
@@ -81,7 +81,7 @@ def read_atlas(path: Path) -> AtlasFile:
 def read_sheet(assets: Assets, name: str) -> SpriteSheet:
     grid = _GRID.fullmatch(name)
     variant, density = assets.variant(grid[1] if grid else name)
-    path = assets.find(variant)
+    path = assets.file(variant)
     if grid:
         texture = read_image(path)
         width, height, margin, spacing = (int(part or 0) * density for part in grid.groups()[1:])
@@ -91,7 +91,7 @@ def read_sheet(assets: Assets, name: str) -> SpriteSheet:
     names = [_texture(assets, variant, written) for written in file.textures]
 
     def texture_of(page: int) -> Pixels:
-        return read_image(assets.find(names[page]), multiplied=file.premultiplied)
+        return read_image(assets.file(names[page]), multiplied=file.premultiplied)
 
     return SpriteSheet(name, path, file, cut_frames(file, texture_of, density, path), [variant, *names])
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def read_tileset_file(assets: Assets, name: str) -> Tileset:
-    return read_tileset(open_record(name, assets.find(name), "tileset"), 1, assets.beside)
+    return read_tileset(open_record(name, assets.file(name), "tileset"), 1, assets.beside)
 
 
 def _images(tileset: Tileset) -> list[str]:
@@ -44,11 +44,11 @@ def _preview(engine: EngineSystem, name: str) -> Node:
     images = _images(read_tileset_file(engine.db.assets, name))
     if len(images) == 1:
         return Sprite(images[0], parent=engine.scene)
-    return contact_sheet(engine, {engine.db.assets.find(image).name: image for image in images})[0]
+    return contact_sheet(engine, {engine.db.assets.file(image).name: image for image in images})[0]
 
 
 def _template_facts(assets: Assets, name: str) -> dict[str, Any]:
-    item = open_record(name, assets.find(name), "template").child("object")
+    item = open_record(name, assets.file(name), "template").child("object")
     return {
         "name": item.text("name"),
         "class": item.text("type") or item.text("class"),

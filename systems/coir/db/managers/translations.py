@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, BadValueError, TableError
 from coir.core.faults import Faults
 from coir.core.languages import language_identity, lookup_order, parse_tag
@@ -38,11 +38,11 @@ class TranslationManager(Manager):
         self._locale = locale
         self._watches = Owner()
         self._language = ""
-        self._catalogs: dict[tuple[str, Path], Phrases] = {}
+        self._catalogs: dict[tuple[str, AssetFile], Phrases] = {}
         """What is in use, by language and file, the most specific first."""
         self._own: list[Phrases] = []
         """Those of `_catalogs` that are not there only as the source language."""
-        self._tables: dict[Path, dict[str, Phrases]] = {}
+        self._tables: dict[AssetFile, dict[str, Phrases]] = {}
         self._reported: set[str] = set()
 
     def start(self) -> None:
@@ -166,21 +166,21 @@ class TranslationManager(Manager):
         for problem in dict.fromkeys(problems):
             self._faults.report(problem, "loading a translation")
 
-    def _sources(self) -> list[tuple[str, Path]]:
+    def _sources(self) -> list[tuple[str, AssetFile]]:
         """Each language as each file names it. A .po file comes before any table."""
         files = [path for path in self.assets.files_in("translations") if not path.name.startswith("~")]
         found = [(path.stem, path) for path in files if path.suffix.lower() == ".po"]
         tables = (path for path in files if path.suffix.lower() in _TABLES)
         return found + [(language, path) for path in tables for language in self._table(path)]
 
-    def _catalog(self, language: str, path: Path) -> Phrases:
+    def _catalog(self, language: str, path: AssetFile) -> Phrases:
         if path in self._tables:
             return self._tables[path][language]
         from coir.formats.translations.po import read_po
 
         return self._catalogs.get((language, path)) or read_po(path)
 
-    def _table(self, path: Path) -> dict[str, Phrases]:
+    def _table(self, path: AssetFile) -> dict[str, Phrases]:
         """Read once. A broken one is reported, and has no languages."""
         if path not in self._tables:
             from coir.formats.tables.phrases import read_phrase_table
@@ -203,7 +203,7 @@ def _order(wish: str, names: list[str], source: str) -> list[str]:
     return lookup_order(wish, names)
 
 
-def _files_of(order: list[str], sources: list[tuple[str, Path]]) -> list[tuple[str, Path]]:
+def _files_of(order: list[str], sources: list[tuple[str, AssetFile]]) -> list[tuple[str, AssetFile]]:
     return [(language, path) for name in order for language, path in sources if language == name]
 
 
@@ -226,7 +226,7 @@ def _whole_count(n: float) -> int:
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
     from coir.formats.translations.po import read_po
 
-    phrases = read_po(assets.find(name))
+    phrases = read_po(assets.file(name))
     problems = phrases.problems
     translated = sum(all(forms) for forms in phrases.forms.values())
     return {

@@ -107,10 +107,6 @@ class Assets:
         """The file of exactly that name if there is one, or else its best variant."""
         return self.file(name) if self.exists(name) else self.variant_file(name)[0]
 
-    def find_variant(self, name: str) -> tuple[Path, int]:
-        variant, density = self.variant(name)
-        return self.find(variant), density
-
     def beside(self, name: str | Path, relative: str) -> str:
         """The name of a file that the file `name` refers to. It is absolute if `name` is."""
         relative = relative.replace("\\", "/")
@@ -135,8 +131,8 @@ class Assets:
         under = folder.rstrip("/") if Path(folder).is_absolute() else inner
         return sorted(posixpath.join(under, name) for name in found if matches(name))
 
-    def files_in(self, folder: str) -> list[Path]:
-        return [self.find(name) for name in self.names(f"{folder}/*")]
+    def files_in(self, folder: str) -> list[AssetFile]:
+        return [self.file(name) for name in self.names(f"{folder}/*")]
 
     def close(self) -> None:
         for source in self.sources:

@@ -81,11 +81,11 @@ class PackedFile:
 
     pack: Path
     member: str
-    archive: ZipFile = field(compare=False, repr=False)
+    archive: ZipFile = field(repr=False)
     info: ZipInfo = field(compare=False, repr=False)
 
     def __str__(self) -> str:
-        return str(self.pack / self.member)
+        return str(Path(self.pack.name, self.member))
 
     @property
     def name(self) -> str:

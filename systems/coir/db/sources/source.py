@@ -14,7 +14,7 @@ class Source(Protocol):
 
     @property
     def path(self) -> Path:
-        """Identifies the source. Messages name each of its files as `path / name`."""
+        """Where the source is. It identifies the source, and hot reload watches it."""
 
     def has(self, name: str) -> bool:
         """Whether `name` is a file. A folder is not."""

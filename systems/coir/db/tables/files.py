@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.reading.files import head
 from coir.db.kinds import AssetKind
 from coir.db.managers.base import ResourceManager
@@ -24,7 +24,7 @@ _LONGEST_SHOWN = 80
 
 class TableFileManager(ResourceManager[list[Sheet]]):
     def read(self, name: str) -> list[Sheet]:
-        return _read(self.assets.find(name))
+        return _read(self.assets.file(name))
 
     def renew(self, name: str, item: list[Sheet], edit: Edit) -> None:
         self._cache.replace(name, self.read(name))
@@ -33,19 +33,19 @@ class TableFileManager(ResourceManager[list[Sheet]]):
         return _BYTES_PER_CELL * sum(sum(map(len, sheet.rows)) for sheet in item)
 
 
-def _read(path: Path) -> list[Sheet]:
+def _read(path: AssetFile) -> list[Sheet]:
     from coir.formats.tables.reader import read_sheets
 
     return read_sheets(path)
 
 
-def _claims(path: Path) -> bool:
+def _claims(path: AssetFile) -> bool:
     """Any XML, JSON or plist that no other kind has taken, but for a layout."""
     return path.suffix.lower() != ".xml" or b"<Window" not in head(path)
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
-    path = assets.find(name)
+    path = assets.file(name)
     sheets, suffix = _read(path), path.suffix.lower()
     facts: dict[str, Any] = {"format": suffix[1:]}
     if left_out := list(_left_out(sheets)):
@@ -87,7 +87,7 @@ def _shown(row: list[Cell], sheet: Sheet) -> list[Cell]:
 def _preview(engine: EngineSystem, name: str) -> Node:
     from coir.db.tables.preview import table_preview
 
-    return table_preview(engine.scene, _read(engine.db.assets.find(name)))
+    return table_preview(engine.scene, _read(engine.db.assets.file(name)))
 
 
 KIND = AssetKind("table", SUFFIXES, _claims, TableFileManager, _facts, _preview)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar, overload
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, BadValueError, TableError, UsageError
 from coir.db.edit import Edit
 from coir.db.managers.base import Manager
@@ -171,9 +171,9 @@ class TableManager(Manager):
             shown = ", ".join(table.unread_columns[:_MOST_LOGGED])
             log.info("columns of a table are not read", table=table.name, columns=shown)
 
-    def file_of(self, name: str) -> Path:
+    def file_of(self, name: str) -> AssetFile:
         """Where the table of that name is. Nothing is read."""
-        return self.assets.find(TableFinder(self).asset_name(file_and_sheet(name)[0]))
+        return self.assets.file(TableFinder(self).asset_name(file_and_sheet(name)[0]))
 
     def unload(self, name: str) -> None:
         self._tables.pop(name, None)

@@ -1,8 +1,8 @@
 """The JSON atlases of TexturePacker and Aseprite, as a hash, an array, or Phaser's list of textures."""
 
-from pathlib import Path
 from typing import Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_json
 from coir.formats.atlases.aseprite import FrameTag, Timelines
@@ -32,7 +32,7 @@ class _Repeating(dict[str, Any]):
     pairs: list[tuple[str, Any]]
 
 
-def read_json_atlas(path: Path) -> AtlasFile:
+def read_json_atlas(path: AssetFile) -> AtlasFile:
     root = read_json(path, MAX_BYTES, "Export it again.", object_pairs_hook=_object)
     with reading("The atlas", path):
         meta = root.get("meta") or {}
@@ -121,7 +121,7 @@ def _frame(entry: dict[str, Any], page: int) -> AtlasFrame:
 
 
 def _add_tags(
-    atlas: AtlasFile, tags: list[Any], names: list[str], timed: _Timed, version: str, path: Path
+    atlas: AtlasFile, tags: list[Any], names: list[str], timed: _Timed, version: str, path: AssetFile
 ) -> None:
     animations = atlas.animations
     read: list[tuple[FrameTag, dict[str, Any]]] = []

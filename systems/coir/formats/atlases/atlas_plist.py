@@ -2,9 +2,9 @@
 
 import math
 import re
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.formats.atlases.frames import (
     Animation,
@@ -28,7 +28,7 @@ class AnimationFile(NamedTuple):
     animations: Entries[str, Animation]
 
 
-def read_plist_atlas(path: Path) -> AtlasFile:
+def read_plist_atlas(path: AssetFile) -> AtlasFile:
     root = read_exported_plist(path)
     with reading("The atlas", path):
         meta, entries = root.get("metadata", {}), root["frames"].items()
@@ -84,7 +84,7 @@ def _numbers(text: str) -> list[float]:
     return [number(part) for part in re.findall(r"[^\s{},]+", text)]
 
 
-def read_plist_animations(path: Path) -> AnimationFile:
+def read_plist_animations(path: AssetFile) -> AnimationFile:
     root = read_exported_plist(path)
     with reading("The file", path):
         about, entries = root.get("properties", {}), root["animations"].items()

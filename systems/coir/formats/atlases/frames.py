@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.kinds import Vector
 from coir.formats.entries import Entries
@@ -69,7 +69,7 @@ class AtlasFile:
 
 
 @contextmanager
-def reading(what: str, path: Path) -> Iterator[None]:
+def reading(what: str, path: AssetFile) -> Iterator[None]:
     """Turns a missing or ill-typed field into an error that names the entry."""
     try:
         yield
@@ -79,7 +79,7 @@ def reading(what: str, path: Path) -> Iterator[None]:
         raise AssetError(f"{what} is damaged ({error})", "Export the file again.", path=path) from None
 
 
-def check_count(frames: int, path: Path) -> None:
+def check_count(frames: int, path: AssetFile) -> None:
     if frames > MAX_FRAMES:
         raise AssetError(f"There are more than {MAX_FRAMES} frames", "Split the file up.", path=path)
 
@@ -100,7 +100,7 @@ def triangles_of(corners: list[Vector], indices: list[int]) -> tuple[Triangle, .
     return tuple(tuple(whole(*corners[i]) for i in indices[n : n + 3]) for n in range(0, len(indices), 3))
 
 
-def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, path: Path) -> AtlasFile:
+def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, path: AssetFile) -> AtlasFile:
     """Frames named 0, 1, 2 and so on, in reading order."""
     xs, ys = (
         range(margin, side - step + 1, step + spacing) for side, step in zip(texture, cell, strict=True)
@@ -115,7 +115,7 @@ def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, path: Path)
 
 
 def cut_frames(
-    atlas: AtlasFile, texture_of: Callable[[int], Pixels], density: float, path: Path
+    atlas: AtlasFile, texture_of: Callable[[int], Pixels], density: float, path: AssetFile
 ) -> dict[str, DecodedImage]:
     """Each frame gets pixels of its own, so none can bleed into another.
 

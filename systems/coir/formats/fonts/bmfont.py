@@ -5,9 +5,9 @@ import struct
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, CoirError
 from coir.core.reading.files import decoded, read_bytes
 from coir.core.reading.xml import local_name, read_xml
@@ -92,7 +92,7 @@ class FontFile:
         self.bad_glyphs[code] = error
 
 
-def read_bmfont(path: Path) -> FontFile:
+def read_bmfont(path: AssetFile) -> FontFile:
     data = read_bytes(path, MAX_BYTES)
     try:
         if data.startswith(MAGIC):
@@ -114,13 +114,13 @@ def _text_tags(text: str) -> Iterator[FontRecord]:
             yield FontRecord(words[0].lower(), values, line)
 
 
-def _xml_tags(path: Path) -> Iterator[FontRecord]:
+def _xml_tags(path: AssetFile) -> Iterator[FontRecord]:
     for element in read_xml(path).iter():
         values = {str(key).lower(): value for key, value in element.items()}
         yield FontRecord(local_name(element.tag).lower(), values, element.sourceline)
 
 
-def _assemble(form: str, tags: Iterable[FontRecord], path: Path) -> FontFile:
+def _assemble(form: str, tags: Iterable[FontRecord], path: AssetFile) -> FontFile:
     font, code_page, stated = FontFile(form), None, 0
     for tag in tags:
         match tag.name:
@@ -165,7 +165,7 @@ def check_some_good(font: FontFile) -> None:
         raise next(iter(font.bad_glyphs.values()))
 
 
-def _add_record(font: FontFile, tag: FontRecord, code_page: str | None, path: Path) -> None:
+def _add_record(font: FontFile, tag: FontRecord, code_page: str | None, path: AssetFile) -> None:
     code = None
     try:
         if tag.name == "char":

@@ -1,11 +1,11 @@
 """Cuts a BMFont's glyphs out of its pages, whichever channels they were put in."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.formats.entries import fresh
 from coir.formats.fonts.bmfont import GLYPH_AND_OUTLINE, ZERO, FontFile, Glyph
@@ -57,7 +57,7 @@ class BadGlyphs(FontPage):
         return box
 
 
-def read_page(font: FontFile, path: Path) -> FontPage:
+def read_page(font: FontFile, path: AssetFile) -> FontPage:
     from coir.formats.images.image import FORMATS, as_rgba, opened_picture
     from coir.formats.images.pvr import read_pvr
 

@@ -4,12 +4,12 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from PIL.PngImagePlugin import PngImageFile
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, BadValueError
 from coir.core.reading.files import read_bytes
 from coir.formats.images import png
@@ -22,7 +22,7 @@ MAX_BYTES = 1 << 30
 _SHRINK = f"Scale it down or split it: the limit is {MAX_SIDE} pixels a side."
 
 
-def read_image(path: Path, *, multiplied: bool = False) -> Pixels:
+def read_image(path: AssetFile, *, multiplied: bool = False) -> Pixels:
     """`multiplied` says that the file's colours are premultiplied already."""
     name = path.name.lower()
     if name.endswith(GPU_CONTAINERS):
@@ -41,7 +41,7 @@ def read_image(path: Path, *, multiplied: bool = False) -> Pixels:
 
 @contextmanager
 def opened_picture(
-    source: Path | bytes, path: Path, formats: tuple[str, ...] = FORMATS
+    source: AssetFile | bytes, path: AssetFile, formats: tuple[str, ...] = FORMATS
 ) -> Iterator[Image.Image]:
     """Its size is checked before it is decoded. Damage that decoding finds is an AssetError about `path`."""
     data = source if isinstance(source, bytes) else read_bytes(source, MAX_BYTES)
@@ -81,7 +81,7 @@ def as_rgba(picture: Image.Image) -> Image.Image:
     return rgba
 
 
-def _check_size(picture: Image.Image, path: Path | None) -> None:
+def _check_size(picture: Image.Image, path: AssetFile | None) -> None:
     if min(picture.size) < 1 or max(picture.size) > MAX_SIDE:
         remedy = _SHRINK if min(picture.size) else "It needs at least one."
         raise AssetError(f"The image is {picture.width}x{picture.height} pixels", remedy, path=path)

@@ -2,12 +2,12 @@
 
 import struct
 import zlib
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_bytes
 
@@ -51,20 +51,19 @@ class _Header(NamedTuple):
     premultiplied: bool = False
 
 
-def read_pvr(path: Path) -> tuple[NDArray[np.uint8], bool]:
+def read_pvr(path: AssetFile) -> tuple[NDArray[np.uint8], bool]:
     """RGBA with the top row first, and whether the file says that it is premultiplied."""
     try:
         data = _unwrapped(read_bytes(path, MAX_BYTES))
         header = _version_3(data) if data.startswith(b"PVR\3") else _version_2(data)
         return _decoded(data, header), header.premultiplied
     except AssetError as error:
-        error.path = path
-        raise
+        raise AssetError(error.cause, error.remedy, path=path) from None
     except (ValueError, struct.error, zlib.error) as error:
         raise AssetError(f"The texture cannot be read ({error})", "Export it again.", path=path) from None
 
 
-def compressed(method: str, path: Path | None = None) -> AssetError:
+def compressed(method: str, path: AssetFile | None = None) -> AssetError:
     return AssetError(f"The texture is GPU-compressed ({method})", EXPORT_PLAIN, path=path)
 
 

@@ -1,9 +1,9 @@
 """Finds the tables in a JSON file or a plist."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.formats.tables.documents import Document, read_document, stands_twice
 from coir.formats.tables.records import of_records
@@ -12,7 +12,7 @@ from coir.formats.tables.sheet import LeftOut, Mistake, Sheet, folded
 _NO_ROW = "This is not written as the other rows are", "Write them all as objects, or all as lists."
 
 
-def read_document_sheets(path: Path) -> list[Sheet]:
+def read_document_sheets(path: AssetFile) -> list[Sheet]:
     """Any plist gives a table: where it holds no rows, each of its values is one."""
     document = read_document(path)
     root, is_plist = document.root, path.suffix.lower() == ".plist"
@@ -25,7 +25,7 @@ def read_document_sheets(path: Path) -> list[Sheet]:
     raise AssetError("The JSON holds no table", 'Write a list of rows: [{"id": 1}, {"id": 2}].', path=path)
 
 
-def _sheets_in(document: Document, path: Path, is_plist: bool) -> list[Sheet]:
+def _sheets_in(document: Document, path: AssetFile, is_plist: bool) -> list[Sheet]:
     members: dict[str, Any] = document.root
     objects = {name: value for name, value in members.items() if isinstance(value, dict)}
     nested = [
@@ -53,7 +53,7 @@ def _beside(name: str, value: Any) -> LeftOut:
     return LeftOut(None, "not a row", (name, value))
 
 
-def _of_object(document: Document, path: Path, name: str, members: dict[str, Any]) -> Sheet:
+def _of_object(document: Document, path: AssetFile, name: str, members: dict[str, Any]) -> Sheet:
     """Each object in it is a row, unless most of its members are other values."""
     rows = {key: value for key, value in members.items() if isinstance(value, dict)}
     if 2 * len(rows) < len(members):
@@ -78,7 +78,7 @@ def _keyed(key: str, row: dict[str, Any]) -> dict[str, Any]:
     return row if str(names["id"]) == key or "key" in names else row | {"key": key}
 
 
-def _of_list(document: Document, path: Path, name: str, rows: list[Any]) -> Sheet:
+def _of_list(document: Document, path: AssetFile, name: str, rows: list[Any]) -> Sheet:
     numbers = range(1, len(rows) + 1)
     objects, lists = (sum(isinstance(row, kind) for row in rows) for kind in (dict, list))
     is_grid = lists > objects and (path.suffix.lower() != ".plist" or _is_header(rows[0]))

@@ -3,9 +3,9 @@
 import json
 import re
 from collections import Counter
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import decoded, read_bytes
 from coir.formats.tables.sheet import MAX_BYTES, Mistake
@@ -37,7 +37,7 @@ def stands_twice(name: str) -> Mistake:
     return f"{name!r:.60} stands twice in one object", "Rename or remove one."
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: AssetFile) -> Document:
     repeats: dict[int, list[str]] = {}
     kept = []  # An object that is overwritten must not hand its id on to another.
 

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from unicodedata import normalize
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, TableError
 from coir.formats.tables.body import Body, find_body
 from coir.formats.tables.language_headings import language_of
@@ -38,7 +38,7 @@ class _Column:
         return Phrases(others | forms, rule, *counts, self.bad_entries, self.damage)
 
 
-def read_phrase_table(path: Path) -> dict[str, Phrases]:
+def read_phrase_table(path: AssetFile) -> dict[str, Phrases]:
     """By language, from every sheet that has a column of one.
 
     A file with a mistake and no good entry is refused as a whole.

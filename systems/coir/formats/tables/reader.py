@@ -1,7 +1,6 @@
 """Reads CSV, TSV, XLSX, JSON, XML and plist files into sheets of cells."""
 
-from pathlib import Path
-
+from coir.core.asset_file import AssetFile
 from coir.core.reading.files import read_bytes
 from coir.formats.tables.document_sheets import read_document_sheets
 from coir.formats.tables.separated import read_separated
@@ -9,7 +8,7 @@ from coir.formats.tables.sheet import MAX_BYTES, Sheet
 from coir.formats.tables.xml_sheets import read_xml_sheets
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def read_sheets(path: AssetFile) -> list[Sheet]:
     match path.suffix.lower():
         case ".xml":
             return read_xml_sheets(path)

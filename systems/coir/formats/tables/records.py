@@ -1,13 +1,13 @@
 """Makes a sheet of records, in which each value has its name."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.formats.tables.sheet import Cell, Sheet, check_size, folded
 
 
 def of_records(
-    path: Path, name: str, records: list[dict[str, Cell]], numbers: Sequence[int], *, has_lines: bool
+    path: AssetFile, name: str, records: list[dict[str, Cell]], numbers: Sequence[int], *, has_lines: bool
 ) -> Sheet:
     """Spellings of one name, such as "Price" and "price", share a column, unless one record has both."""
     groups = {key: folded(key) or key for key in dict.fromkeys(key for record in records for key in record)}

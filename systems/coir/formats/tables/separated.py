@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from io import StringIO
 from itertools import islice, pairwise
-from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import decoded
 from coir.formats.tables.sheet import Sheet
@@ -20,7 +20,7 @@ _DOS_END_OF_FILE = "\x1a"
 _SEP_LINE = re.compile(r'\A"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
 
 
-def read_separated(data: bytes, path: Path) -> Sheet:
+def read_separated(data: bytes, path: AssetFile) -> Sheet:
     _check_last_character(data, path)
     text = decoded(data, path).removesuffix(_DOS_END_OF_FILE)
     stated = _SEP_LINE.match(text)
@@ -45,7 +45,7 @@ def read_separated(data: bytes, path: Path) -> Sheet:
     return Sheet(path, "", rows, numbers, separator, unended=unended, quoted=quoted)
 
 
-def _check_last_character(data: bytes, path: Path) -> None:
+def _check_last_character(data: bytes, path: AssetFile) -> None:
     """UTF-8 that stops within a character would be taken for another encoding, all through."""
     if data[-1:].isascii():
         return
@@ -85,7 +85,7 @@ def _quoted_on_purpose(
     }
 
 
-def _separator(lines: list[str], path: Path) -> str:
+def _separator(lines: list[str], path: AssetFile) -> str:
     """The one that splits the most rows, and most evenly."""
     rows = (line[:20_000] for line in lines if line.strip() and not line.startswith(("#", "//")))
     sample = list(islice(rows, _LINES_SAMPLED))
@@ -104,7 +104,7 @@ def _separator(lines: list[str], path: Path) -> str:
     return max(("\t" if path.suffix.lower() == ".tsv" else "") + _SEPARATORS, key=merit)
 
 
-def _first_lines(lines: list[str], separator: str, path: Path) -> list[int]:
+def _first_lines(lines: list[str], separator: str, path: AssetFile) -> list[int]:
     """Where each row begins. One that spans lines must be well quoted, or it has swallowed others."""
     reader, numbers, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), [], 0
     for _ in reader:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, TableProblem
 from coir.core.system import snake_case
 
@@ -38,7 +38,7 @@ class LeftOut(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    path: Path
+    path: AssetFile
     name: str
     """Empty where the file holds one table and no names."""
     rows: list[list[Cell]]
@@ -70,7 +70,7 @@ class Sheet:
         return TableProblem(cause, remedy, path=self.path, line=line, sheet=self.name, row=row, column=column)
 
 
-def check_size(rows: int, columns: int, path: Path) -> None:
+def check_size(rows: int, columns: int, path: AssetFile) -> None:
     if rows * columns > MAX_CELLS:
         cause = f"The table spans {rows:,} rows and {columns:,} columns, which is over {MAX_CELLS:,} cells"
         raise AssetError(cause, "Delete stray cells far from the rest, or split it up.", path=path)

@@ -4,13 +4,13 @@ import re
 import zlib
 from datetime import date, time, timedelta
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from lxml.etree import XMLSyntaxError
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.formats.tables.sheet import Cell, Sheet, check_size
 from coir.formats.tables.workbook_xml import column_number, corrections
@@ -21,7 +21,7 @@ _DAMAGE = CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, XMLSynt
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^<>]*?\s)?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 
 
-def read_workbook(data: bytes, path: Path) -> list[Sheet]:
+def read_workbook(data: bytes, path: AssetFile) -> list[Sheet]:
     sheets = []
     try:
         with ZipFile(BytesIO(data)) as archive:
@@ -48,7 +48,7 @@ def read_workbook(data: bytes, path: Path) -> list[Sheet]:
     return sheets
 
 
-def _check_workbook_size(archive: ZipFile, path: Path) -> None:
+def _check_workbook_size(archive: ZipFile, path: AssetFile) -> None:
     """calamine makes room for every cell up to the farthest, and ends the process if there is none."""
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
         cause = f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB"

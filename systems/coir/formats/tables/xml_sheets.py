@@ -1,9 +1,8 @@
 """Tables in XML."""
 
-from pathlib import Path
-
 from lxml import etree
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.xml import Element, local_name, read_xml
 from coir.formats.tables.records import of_records
@@ -12,7 +11,7 @@ from coir.formats.tables.sheet import Cell, Sheet
 _NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
 
 
-def read_xml_sheets(path: Path) -> list[Sheet]:
+def read_xml_sheets(path: AssetFile) -> list[Sheet]:
     root = read_xml(path, AssetError)
     tables = {local_name(child.tag): child for child in root if _holds_rows(child)}
     sheets = []

@@ -1,8 +1,8 @@
 """Opens Tiled's files, in either format."""
 
 import re
-from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import head, read_json
 from coir.core.reading.xml import read_xml
@@ -14,7 +14,7 @@ _JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
 _XML_MAP = re.compile(rb"<map\s[^>]*\btilewidth\s*=")
 
 
-def is_map(path: Path) -> bool:
+def is_map(path: AssetFile) -> bool:
     """Tells a map from the other files that end in .json or .xml."""
     if (suffix := path.suffix.lower()) in (".tmx", ".tmj"):
         return True
@@ -24,7 +24,7 @@ def is_map(path: Path) -> bool:
     return bool(_XML_MAP.search(head(path)))
 
 
-def open_record(name: str, path: Path, kind: str) -> TiledElement:
+def open_record(name: str, path: AssetFile, kind: str) -> TiledElement:
     """`kind` is map, tileset or template."""
     if path.suffix.lower() in _JSON_SUFFIXES:
         values = read_json(path, MAX_JSON_BYTES, SAVE_AGAIN)

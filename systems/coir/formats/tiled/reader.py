@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from operator import attrgetter
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.kinds import Vector
 from coir.formats.entries import Entries, LimitError, fresh
@@ -30,12 +31,12 @@ _ROOM_FOR_TILES = 1 << 20
 _Template = tuple[TiledElement, Properties, Tile | None]
 
 
-def read_map(name: str, find: Callable[[str], Path], beside: Beside) -> MapData:
+def read_map(name: str, find: Callable[[str], AssetFile], beside: Beside) -> MapData:
     return _MapReader(name, find, beside).read()
 
 
 class _MapReader:
-    def __init__(self, name: str, find: Callable[[str], Path], beside: Beside) -> None:
+    def __init__(self, name: str, find: Callable[[str], AssetFile], beside: Beside) -> None:
         self._find, self._beside, self._files = find, beside, [name]
         self._map = open_record(name, find(name), "map")
         self._orientation = self._map.choice(

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, TypeVar
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.kinds import BOOL, COLOR, FLOAT, INT, Color, Kind
 from coir.formats.entries import LimitError
@@ -24,7 +24,7 @@ class TiledElement:
     values: dict[str, Any]
     kind: str
     asset: str
-    path: Path
+    path: AssetFile
     depth: int = 0
 
     def __contains__(self, key: str) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 from gettext import c2py
-from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_utf8
 from coir.formats.translations.phrases import Key, Phrases
@@ -15,7 +15,7 @@ _MOST_FORMS = 6
 _PLURAL_REMEDY = 'Write it as in "Plural-Forms: nplurals=2; plural=(n != 1);".'
 
 
-def read_po(path: Path) -> Phrases:
+def read_po(path: AssetFile) -> Phrases:
     """With no Plural-Forms header, the rule is that of the Language header, or else of the file's name.
 
     A file with a mistake and no good entry is refused as a whole.
@@ -47,7 +47,7 @@ def read_po(path: Path) -> Phrases:
 
 
 class _Gathered:
-    def __init__(self, path: Path, language: str, stated: PluralRule | None) -> None:
+    def __init__(self, path: AssetFile, language: str, stated: PluralRule | None) -> None:
         self._path, self._language, self._is_stated = path, language, stated is not None
         self.rule = stated or plural_rule(language)
         self.forms: dict[Key, tuple[str, ...]] = {}
@@ -92,7 +92,7 @@ def _field(header: PoEntry | None, name: str) -> str:
     return found[1].strip() if found else ""
 
 
-def _stated_rule(header: PoEntry | None, path: Path) -> PluralRule | None:
+def _stated_rule(header: PoEntry | None, path: AssetFile) -> PluralRule | None:
     if not (header and (stated := _field(header, "Plural-Forms"))):
         return None
     pieces = enumerate(header.parts["msgstr"], header.line + len(header.parts["msgid"]))

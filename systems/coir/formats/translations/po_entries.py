@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 
 _LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?"((?:[^"\\]++|\\.)*+)"')
@@ -38,7 +38,7 @@ class PoEntry:
         return self.last.startswith("msgstr")
 
 
-def read_entries(text: str, path: Path) -> tuple[list[PoEntry], AssetError | None]:
+def read_entries(text: str, path: AssetFile) -> tuple[list[PoEntry], AssetError | None]:
     """The entries that are not obsolete, and an error if the file seems cut short."""
     entries: list[PoEntry] = []
     entry, is_fuzzy, lines = None, False, text.rstrip().split("\n")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.core.reading.source import SourceLocation, attributes_of, python_name, tag_of
 from coir.core.reading.xml import Element
 
@@ -13,13 +13,13 @@ MAX_PARAMETER_LENGTH = 100_000
 
 class LayoutComponent(NamedTuple):
     name: str
-    path: Path
+    path: AssetFile
     root: Element
     defaults: dict[str, str | None]
     """None for a parameter that must be given."""
 
     @classmethod
-    def read(cls, element: Element, path: Path) -> LayoutComponent:
+    def read(cls, element: Element, path: AssetFile) -> LayoutComponent:
         parameters = [child for child in element if tag_of(child).casefold() == "param"]
         roots = [child for child in element if child not in parameters]
         if tag_of(element).casefold() != "component" or len(roots) != 1:

@@ -6,9 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
 from coir.core.properties import declarations, settable
@@ -31,7 +31,7 @@ RENAMED = {"id": "name", "class": "classes"}
 class _Use(NamedTuple):
     """Where an element is being read: in the layout itself, or inside one use of a component."""
 
-    path: Path
+    path: AssetFile
     parameters: Mapping[str, str] | None = None
     slot: tuple[Element, _Use] | None = None
     """The element that uses the component, whose children fill its <Slot/>."""
@@ -41,11 +41,11 @@ class LayoutReader:
     def __init__(
         self,
         widgets: Factory[Widget],
-        component_files: Callable[[], Mapping[str, Path]],
+        component_files: Callable[[], Mapping[str, AssetFile]],
         refuse: Refuse = stop_at,
     ) -> None:
         self._refuse = refuse
-        self.files: list[Path] = []
+        self.files: list[AssetFile] = []
         """All that the layout was read from."""
         self._widgets = widgets
         self._tags = {tag.casefold(): tag for tag in widgets}
@@ -57,7 +57,7 @@ class LayoutReader:
         self._count = 0
         self._past_limit = False
 
-    def read(self, path: Path) -> Blueprint:
+    def read(self, path: AssetFile) -> Blueprint:
         self.files.append(path)
         root = read_xml(path)
         if tag_of(root).casefold() != "window":

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import CoirError, ConfigError, Refuse, UnknownNameError, stop_at, suggest
 from coir.core.properties import declarations, per_class, settable
 from coir.core.reading.source import SourceLocation, attribute_value, attributes_of, substitute, tag_of
@@ -40,7 +41,7 @@ class _Rule(NamedTuple):
 class Theme:
     """A rule with more classes and states wins; then a later state, a narrower type, and a later rule."""
 
-    def __init__(self, files: Iterable[Path], scale: float, refuse: Refuse = stop_at) -> None:
+    def __init__(self, files: Iterable[AssetFile], scale: float, refuse: Refuse = stop_at) -> None:
         self.scale = scale
         self._report = refuse
         self._reported: set[str] = set()
@@ -152,7 +153,7 @@ class Theme:
             value = attribute_value(declaration, name, substitute(text, constants))
         return scaled(declaration.kind, value, self.scale)
 
-    def _read(self, path: Path) -> None:
+    def _read(self, path: AssetFile) -> None:
         root = read_xml(path)
         if tag_of(root).casefold() != "theme":
             raise SourceLocation(path, root.sourceline).error(
@@ -164,7 +165,7 @@ class Theme:
             except ConfigError as error:
                 self._refuse(error)
 
-    def _take(self, element: Element, path: Path) -> None:
+    def _take(self, element: Element, path: AssetFile) -> None:
         place, texts, tag = (
             SourceLocation(path, element.sourceline),
             attributes_of(element, path),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import CoirError
 from coir.gui.context import Context
 from coir.gui.style.theme import DEFAULT_THEME, Theme
@@ -16,7 +17,7 @@ THEME_DIAGONAL = math.hypot(720, 1280)
 class ThemeChoice:
     """Sets `context.theme`. No file is read before the first window opens."""
 
-    def __init__(self, context: Context, files_in: Callable[[str], list[Path]]) -> None:
+    def __init__(self, context: Context, files_in: Callable[[str], list[AssetFile]]) -> None:
         self.in_use = False
         self._context = context
         self._files_in = files_in
@@ -38,7 +39,7 @@ class ThemeChoice:
                 self._context.theme = self._theme(None)
         self.in_use = True
 
-    def _theme(self, own: Path | None) -> Theme:
+    def _theme(self, own: AssetFile | None) -> Theme:
         report = partial(self._context.faults.report, doing="reading the theme")
         theme = Theme([DEFAULT_THEME, *filter(None, [own])], self._scale(), report)
         widgets = self._context.widgets
@@ -46,7 +47,7 @@ class ThemeChoice:
             theme.check(map(widgets.maker, widgets))  # type: ignore[arg-type]
         return theme
 
-    def _own_file(self) -> Path | None:
+    def _own_file(self) -> AssetFile | None:
         if name := self._context.variables["gui.theme"]:
             return self._context.stage.find_asset(f"ui/{name.removesuffix('.xml')}.xml")
         return next((path for path in self._files_in("ui") if path.name == "theme.xml"), None)

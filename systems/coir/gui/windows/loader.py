@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.factory import Factory
 from coir.core.observable import Model
 from coir.gui.context import Context
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class WindowLoader:
-    def __init__(self, gui: GUISystem, context: Context, files_in: Callable[[str], list[Path]]) -> None:
+    def __init__(self, gui: GUISystem, context: Context, files_in: Callable[[str], list[AssetFile]]) -> None:
         self.classes: Factory[IWindow] = Factory("window", base=IWindow)
         self.layouts = Layouts(files_in, context.stage.find_asset, context.widgets)
         self._gui = gui

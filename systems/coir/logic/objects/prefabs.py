@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, Protocol
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import NameTakenError, Refuse, stop_at
 from coir.core.factory import Factory
 from coir.core.reading.file_cache import FileCache
@@ -33,7 +34,7 @@ BUILT_IN = (
 class Files(Protocol):
     """What is needed of `Assets`."""
 
-    def find(self, name: str) -> Path: ...
+    def file(self, name: str) -> AssetFile: ...
     def names(self, pattern: str) -> list[str]: ...
 
 
@@ -69,10 +70,10 @@ class Prefabs(FileCache[Prefab]):
         """From its files as they are now."""
         return self._from_files(name, refuse)[0]
 
-    def _from_files(self, name: str, refuse: Refuse = stop_at) -> tuple[Prefab, list[Path]]:
+    def _from_files(self, name: str, refuse: Refuse = stop_at) -> tuple[Prefab, list[AssetFile]]:
         reader = PrefabReader(self._path, self.nodes, self.components, refuse=refuse)
         return Prefab(name, reader.read(name)), list(reader.files)
 
-    def _path(self, name: str) -> Path:
+    def _path(self, name: str) -> AssetFile:
         file = name if name.lower().endswith(".xml") else f"{name}.xml"
-        return self._assets.find(file if Path(file).is_absolute() else f"{FOLDER}/{file}")
+        return self._assets.file(file if Path(file).is_absolute() else f"{FOLDER}/{file}")

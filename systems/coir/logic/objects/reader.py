@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from inspect import Parameter
-from pathlib import Path
 from typing import Any
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import CoirError, Refuse, stop_at, suggest
 from coir.core.factory import Factory
 from coir.core.reading.source import SourceLocation, attribute_value, attributes_of, tag_of
@@ -38,15 +38,15 @@ class PrefabReader:
     """Reads one prefab. `find` gives the file of a prefab's name."""
 
     def __init__(
-        self, find: Callable[[str], Path], *factories: Factory[Any], refuse: Refuse = stop_at
+        self, find: Callable[[str], AssetFile], *factories: Factory[Any], refuse: Refuse = stop_at
     ) -> None:
-        self.files: dict[Path, None] = {}
+        self.files: dict[AssetFile, None] = {}
         """All that the prefab was read from."""
         self._refuse = refuse
         self._find = cache(find)
         self._root_of = cache(read_xml)
         self._tags = {tag.casefold(): (tag, factory) for factory in factories for tag in factory}
-        self._reading: list[Path] = []
+        self._reading: list[AssetFile] = []
         self._count = 0
         self._past_limit = False
 
@@ -55,7 +55,7 @@ class PrefabReader:
         _flatten(self._file(self._find(name), depth=0), -1, "", parts)
         return parts
 
-    def _file(self, path: Path, depth: int) -> _Draft:
+    def _file(self, path: AssetFile, depth: int) -> _Draft:
         self._reading.append(path)
         self.files[path] = None
         draft = self._element(root := self._root_of(path), depth, {})

@@ -16,11 +16,11 @@ from unittest.mock import Mock
 import pytest
 
 from coir import LinkClosed, Server
+from coir.backends.desktop import services
 from coir.backends.sdl import mixer as sdl_mixer
 from coir.logger import appending, files
 from coir.logger.files import RotatingFile
 from coir.net.transports import poller, trust
-from coir.platform import services
 
 
 def refuse_renames(monkeypatch, while_true):

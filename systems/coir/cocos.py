@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from coir.backends.window_choice import cocos2d_obstacle
+from coir.backends.window_choice import cocos2d_problem
 from coir.core.errors import UsageError
 from coir.core.input_events import KeyPressed, TouchBegan, Wheel
 from coir.core.kinds import Vector
@@ -13,8 +13,8 @@ from coir.core.phases import EventPhase
 from coir.engine.engine import EngineSystem
 from coir.platform import BACKENDS
 
-if _obstacle := cocos2d_obstacle():
-    raise _obstacle
+if _problem := cocos2d_problem():
+    raise _problem
 
 from coir.backends.cocos2d.guest import GuestLayer, GuestWindow, design_size
 
@@ -48,7 +48,7 @@ class CoirLayer(GuestLayer):
             BACKENDS.unregister(_BACKEND)
         window = self.engine.display.window
         assert isinstance(window, GuestWindow)
-        super().__init__(window, _Claims(self.engine))
+        super().__init__(window, self.engine.inbox, _InputFilter(self.engine))
 
     def step(self, dt: float) -> None:
         self.engine.advance(dt)
@@ -58,7 +58,7 @@ class CoirLayer(GuestLayer):
     def on_exit(self) -> None:
         super().on_exit()
         if _takes_input(self.engine):
-            self.engine.input.cancel_held()  # Their releases will not be heard.
+            self.engine.input.cancel_held()  # The layer will not receive their releases.
 
     def in_frame(self) -> bool:
         return self.engine.in_frame
@@ -67,7 +67,7 @@ class CoirLayer(GuestLayer):
         self.engine.close()
 
 
-class _Claims:
+class _InputFilter:
     def __init__(self, engine: EngineSystem) -> None:
         self._engine = engine
 
@@ -80,12 +80,14 @@ class _Claims:
         engine = self._engine
         if not _takes_input(engine):
             return False
-        left: list[object] = []
+        unhandled: list[object] = []
         with ExitStack() as listening:
             for kind in KeyPressed, TouchBegan, Wheel:
-                listening.callback(engine.events.on(kind, left.append, phase=EventPhase.UNHANDLED).cancel)
+                listening.callback(
+                    engine.events.on(kind, unhandled.append, phase=EventPhase.UNHANDLED).cancel
+                )
             engine.step(0)
-        return not left
+        return not unhandled
 
     def text(self) -> bool:
         return _takes_input(self._engine) and not self._engine.input.drops_text

@@ -18,18 +18,23 @@ CAPS_LOCK, SHIFT, COMMAND = 1 << 16, 1 << 17, 1 << 20
 _MODIFIER_CODES = {CAPS_LOCK: 0x39, SHIFT: 0x38, COMMAND: 0x37}
 
 
+class Terminated(BaseException):
+    """macOS has ended the process."""
+
+
 class Cocoa:
     """Also stands for the NSApplication."""
 
     def __init__(self, monkeypatch):
         self.queue, self.flags, self.polls = deque(), 0, 0
         self.terminated = self._stopping = False
-        self._event = self._delegate = self._timer = None
+        self._event = self._apple_event = self._delegate = self._timer = None
         self._methods = {}
         classes = {
             "NSApplication": SimpleNamespace(sharedApplication=lambda: self),
             "NSTimer": Mock(scheduledTimerWithTimeInterval_target_selector_userInfo_repeats_=self._schedule),
             "NSRunLoop": Mock(),
+            "NSAppleEventManager": Mock(sharedAppleEventManager=lambda: self),
         }
         cocoapy = SimpleNamespace(
             ObjCClass=lambda name: classes.get(name) or Mock(alloc=lambda: Mock(init=lambda: self._methods)),
@@ -78,14 +83,25 @@ class Cocoa:
     def scroll(self, left, up):
         self._post(self._view.scrollWheel_, SimpleNamespace(deltaX=lambda: left, deltaY=lambda: up))
 
-    def choose_quit(self):
+    def quit_from_dock(self):
+        self.choose_quit(SimpleNamespace(attributeDescriptorForKeyword_={}.get))
+
+    def log_out(self):
+        reason = {0x7768793F: "kAEReallyLogOut"}  # kAEQuitReason
+        self.choose_quit(SimpleNamespace(attributeDescriptorForKeyword_=reason.get))
+
+    def choose_quit(self, apple_event=None):
         def terminate():
+            self._apple_event = apple_event
             ask = self._delegate and self._delegate.get("applicationShouldTerminate:")
             self.terminated = not ask or bool(ask(self._delegate, self))
 
         self.queue.append(terminate)
 
-    # NSApplication
+    # NSApplication and NSAppleEventManager
+
+    def currentAppleEvent(self):  # noqa: N802
+        return self._apple_event
 
     def delegate(self):
         return self._delegate
@@ -106,6 +122,8 @@ class Cocoa:
             assert time.monotonic() < deadline, "The application never stopped"
             if self.queue:
                 self.queue.popleft()()
+                if self.terminated:
+                    raise Terminated
                 if self._stopping:
                     self._stopping = False
                     return

@@ -28,10 +28,9 @@ def borrow(file, names, scope):
 
 def pretend(monkeypatch, system, window_class, platform_event_loop):
     """The next window on screen is a `window_class`, and Coir's back end believes that it is on `system`."""
-    from coir.backends.pyglet import pads as pyglet_pads, window as pyglet_window
-    from coir.platform import window
+    from coir.backends.pyglet import base, pads, window
 
-    for module in pyglet_pads, pyglet_window, window:
+    for module in base, pads, window:
         monkeypatch.setattr(module, "sys", SimpleNamespace(platform=system, modules=sys.modules))
     no_pads = SimpleNamespace(push_handlers=id, remove_handlers=id, get_controllers=list)
     monkeypatch.setattr(pyglet, "input", SimpleNamespace(ControllerManager=lambda: no_pads))

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from coir import BadValueError, ConfigError, EngineSystem, Node, UsageError
-from coir.platform import loop
+from coir.backends.desktop import loops
 from coir.platform.messages import EnteredBackground
 
 
@@ -20,7 +20,7 @@ def wall(monkeypatch):
         wall.sleeps.append(seconds)
         wall.now += seconds
 
-    monkeypatch.setattr(loop, "time", SimpleNamespace(perf_counter=lambda: wall.now, sleep=sleep))
+    monkeypatch.setattr(loops, "time", SimpleNamespace(perf_counter=lambda: wall.now, sleep=sleep))
     return wall
 
 

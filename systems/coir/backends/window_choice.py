@@ -1,4 +1,4 @@
-"""Which back end can run here. It is settled before cocos2d is imported, since that starts OpenGL."""
+"""Chooses the window back end. The choice is made before cocos2d is imported, since that starts OpenGL."""
 
 import sys
 from importlib.util import find_spec
@@ -13,7 +13,7 @@ from coir.platform.window import Window, WindowSettings
 _INSTALL = 'pip install "cocos2d==0.6.10" "pyglet==1.5.31"'
 
 
-def cocos2d_obstacle() -> PlatformError | None:
+def cocos2d_problem() -> PlatformError | None:
     if sys.platform == "darwin":
         cause = "cocos2d cannot host Coir on macOS, whose legacy OpenGL cannot run Coir's shaders"
         return PlatformError(cause, "Use --backend pyglet.")
@@ -33,8 +33,8 @@ def director_is_open() -> bool:
 
 
 def open_cocos2d(settings: WindowSettings, inbox: Inbox) -> Window:
-    if obstacle := cocos2d_obstacle():
-        raise obstacle
+    if problem := cocos2d_problem():
+        raise problem
     if director_is_open():
         remedy = "Close the other engine first, or join a cocos2d game with coir.cocos.CoirLayer."
         raise PlatformError("cocos2d has one Director, and it is in use", remedy)
@@ -44,7 +44,7 @@ def open_cocos2d(settings: WindowSettings, inbox: Inbox) -> Window:
 
 
 def open_best(settings: WindowSettings, inbox: Inbox) -> Window:
-    """cocos2d where it is installed with its own pyglet and its Director is free, and else pyglet."""
-    if MODERN or cocos2d_obstacle() or director_is_open():
+    """Opens cocos2d if it is installed with pyglet 1.5 and its Director is free, and else pyglet."""
+    if MODERN or cocos2d_problem() or director_is_open():
         return PygletWindow(settings, inbox)
     return open_cocos2d(settings, inbox)

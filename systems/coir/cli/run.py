@@ -69,7 +69,7 @@ def play(
     record: Path | None,
     replay: Path | None,
 ) -> None:
-    from coir.engine.signals import exit_on_sigterm
+    from coir.backends.desktop.signals import exit_on_sigterm
 
     repeatable = frames is not None
     overrides = settings | ({"app.backend": backend} if backend else {})

@@ -28,9 +28,9 @@ def serve(
     settings: dict[str, str],
 ) -> None:
     """Run the development server of the game in FOLDER, or in this one."""
+    from coir.backends.desktop.signals import exit_on_sigterm
     from coir.engine.project import demo_folder
     from coir.engine.server import Server
-    from coir.engine.signals import exit_on_sigterm
     from coir.net.transports.trust import Identity
 
     if key and not certificate:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from coir import logger
+from coir.backends.desktop.services import default_user_dir
 from coir.core.clock import Clock
 from coir.core.errors import BadValueError
 from coir.core.kinds import comma_list
@@ -19,7 +20,6 @@ from coir.db import Assets, DBSystem, ImageManager, TranslationManager
 from coir.engine.display import Display, Resized
 from coir.engine.registry import Registry, SystemEntry
 from coir.platform.ports import Ports
-from coir.platform.services import default_user_dir
 from coir.render.viewport import Viewport
 from coir.scene.stage import Stage
 from coir.text.font_book import FontBook

@@ -1,4 +1,4 @@
-"""Draws an area of any size on transparency, a piece at a time."""
+"""Draws an area of any size on a transparent background, one tile at a time."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import PIL.Image
 
 MAX_PIXELS = 1 << 29
-_PIECE = 2048
+_TILE_SIZE = 2048
 
 
 def capture_area(stage: Stage, renderer: Renderer, area: Rect) -> PIL.Image.Image:
@@ -32,7 +32,7 @@ def capture_area(stage: Stage, renderer: Renderer, area: Rect) -> PIL.Image.Imag
         cause = f"A picture cannot be {width:,} by {height:,} pixels"
         raise BadValueError(cause, f"It can have from 1 to {MAX_PIXELS:,} in all.")
     picture = PIL.Image.new("RGBA", (width, height))
-    across, down = size = min(width, _PIECE), min(height, _PIECE)
+    across, down = size = min(width, _TILE_SIZE), min(height, _TILE_SIZE)
     screen = stage.viewport
     try:
         for left, top in product(range(0, width, across), range(0, height, down)):
@@ -43,8 +43,8 @@ def capture_area(stage: Stage, renderer: Renderer, area: Rect) -> PIL.Image.Imag
             )
             draw_list = stage.draw_list()
             renderer.draw(stage.store.table, draw_list, stage.viewport, (0, 0, 0, 0))
-            piece = PIL.Image.frombytes("RGBa", size, renderer.read().tobytes())
-            picture.paste(piece.convert("RGBA"), (left, top))
+            tile = PIL.Image.frombytes("RGBa", size, renderer.read().tobytes())
+            picture.paste(tile.convert("RGBA"), (left, top))
     finally:
         stage.viewport = screen
     return picture

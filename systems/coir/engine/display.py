@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from coir.backends.desktop.loops import PacedLoop
 from coir.backends.opengl.layer import LayerContents
 from coir.backends.opengl.renderer import Renderer
 from coir.core.declaration import Declaration
@@ -18,6 +20,7 @@ from coir.core.system import System
 from coir.engine.capture import capture_area
 from coir.events import EventSystem
 from coir.platform import BACKENDS, Window, WindowSettings
+from coir.platform.loop import Loop
 from coir.platform.messages import WindowResized
 from coir.platform.window import Host, HostedView, Size
 from coir.render.atlas import Atlas
@@ -96,6 +99,10 @@ class Display(System):
         self._variables.watch("app", lambda _: self._reconfigure(), owner=self)
         self._events.on(WindowResized, self._resize, owner=self)
 
+    def loop(self, frame_rate: Callable[[], float]) -> Loop:
+        """The loop that runs a game in real time in this window."""
+        return self.window.loop(frame_rate) or PacedLoop(frame_rate)
+
     def draw(self, stage: Stage) -> None:
         if self._host:
             self._hosted_stage = stage
@@ -107,20 +114,20 @@ class Display(System):
                 stage.store.table, self._drawn, self.viewport, self._background, self.above
             )
             if window.on_screen:
-                # In software, showing the same picture again would take most of a core.
+                # With a software renderer, presenting an unchanged picture would take most of a core.
                 window.still_frames = window.still_frames + 1 if renderer.in_software and not changed else 0
                 if not window.up_to_date:
                     renderer.copy_to_window()
 
     @property
     def seconds_above(self) -> float:
-        """What `above` took of the last drawing."""
+        """How long `above` took to draw in the last frame."""
         return self._renderer.seconds_above if self._renderer else 0.0
 
     def screenshot(self, stage: Stage, area: Rect | None = None) -> PIL.Image.Image:
         import PIL.Image
 
-        renderer = self._real_renderer()
+        renderer = self._require_renderer()
         if area is not None:
             with self.window.borrowed():
                 return capture_area(stage, renderer, area)
@@ -132,8 +139,8 @@ class Display(System):
         return PIL.Image.fromarray(renderer.read()).convert("RGB")
 
     def count_fragments(self) -> tuple[DrawList, list[int], NDArray[np.uint8]]:
-        """What the game last drew, and `Renderer.count_fragments` of that."""
-        renderer = self._real_renderer()
+        """Returns the game's last draw list, and the results of `Renderer.count_fragments` for it."""
+        renderer = self._require_renderer()
         with self.window.borrowed():
             return self._drawn, *renderer.count_fragments()
 
@@ -154,12 +161,12 @@ class Display(System):
         }
 
     def follow_viewport(self) -> None:
-        """For a replay, in which the recording and not the window decides the size."""
+        """Resizes the window to the viewport. In a replay, the recording decides the size."""
         if self._size != self._pixels:
             self._size = self._pixels
             self._reconfigure()
 
-    def _real_renderer(self) -> Renderer:
+    def _require_renderer(self) -> Renderer:
         if self._renderer is None:
             raise UsageError("This engine draws nothing", "Make it with headless=True, not render=False.")
         return self._renderer
@@ -173,7 +180,7 @@ class Display(System):
 
     def _paint_in_host(self, framebuffer: int, over_its_nodes: bool) -> None:
         if stage := self._hosted_stage:
-            renderer, under = self._real_renderer(), framebuffer if over_its_nodes else None
+            renderer, under = self._require_renderer(), framebuffer if over_its_nodes else None
             self._drawn = stage.draw_list()
             renderer.draw(stage.store.table, self._drawn, self.viewport, self._background, self.above, under)
             renderer.copy_to_window(framebuffer)
@@ -199,7 +206,7 @@ class Display(System):
     def _fit(self) -> Viewport:
         insets = self._variables.group("app.safe_area")
         left, bottom, right, top = itemgetter("left", "bottom", "right", "top")(insets)
-        design = self._completed("app.design", self._first_size)
+        design = self._size_from("app.design", self._first_size)
         return Viewport.fit(
             self._pixels, design, self._variables["app.design.fit"], (left, bottom, right, top)
         )
@@ -207,7 +214,7 @@ class Display(System):
     def _window_settings(self) -> WindowSettings:
         window = self._variables.group("app.window")
         return WindowSettings(
-            size=self._size or self._completed("app.window", self._completed("app.design", DEFAULT_SIZE)),
+            size=self._size or self._size_from("app.window", self._size_from("app.design", DEFAULT_SIZE)),
             title=self._variables["app.title"],
             fullscreen=window["fullscreen"],
             vsync=window["vsync"],
@@ -216,8 +223,8 @@ class Display(System):
             offscreen=self._offscreen,
         )
 
-    def _completed(self, group: str, other: Size) -> Size:
-        """The group's width and height. One that is 0 follows from the shape of `other`."""
+    def _size_from(self, group: str, other: Size) -> Size:
+        """The group's width and height variables. A side of 0 is derived from the aspect ratio of `other`."""
         width, height = self._variables[f"{group}.width"], self._variables[f"{group}.height"]
         scale = width / other[0] or height / other[1] or 1
         return width or max(round(other[0] * scale), 1), height or max(round(other[1] * scale), 1)

@@ -12,6 +12,8 @@ from functools import cached_property, partial, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from coir.backends.desktop.loops import UnpacedLoop
+from coir.backends.desktop.services import system_locale
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, UsageError
 from coir.core.faults import Faults
@@ -26,11 +28,10 @@ from coir.engine.display import Display
 from coir.engine.parts import EnginePart, FrameRunner
 from coir.engine.plugins import load_plugins
 from coir.engine.project import Project
-from coir.engine.signals import exit_on_sigterm
 from coir.engine.systems import Systems
 from coir.engine.world import SystemAttribute, World
 from coir.logger import LoggerSystem
-from coir.platform.loop import FIXED_DT, FixedLoop, Loop
+from coir.platform.loop import FIXED_DT, Loop
 from coir.platform.messages import CloseRequested, EnteredBackground, EnteredForeground, FocusChanged
 from coir.platform.ports import Ports
 from coir.platform.services import Platform
@@ -160,7 +161,7 @@ class EngineSystem(World):
         self.images = self.db.get(ImageManager)
         self.stage = assembly.start_fixed(self.registry, assembly.SceneSystem(self, display)).stage
         self.scene: Node = self.stage.scene
-        self.platform = Platform(display.window, self.user_dir, self.inbox)
+        self.platform = Platform(display.window, self.user_dir, self.inbox, system_locale)
         self.translations = assembly.make_translations(self)
         display.window.while_blocked = partial(self.schedule.run, (Phase.RECEIVE, Phase.SEND))
         display.window.on_logout = self.close
@@ -229,14 +230,13 @@ class EngineSystem(World):
 
         The engine is closed afterwards, unless a `with` block will do that.
         """
-        self.run_on(self.display.window.loop(self._frame_rate) if frames is None else FixedLoop(frames))
+        self.run_on(self.display.loop(self._frame_rate) if frames is None else UnpacedLoop(frames))
 
     def run_on(self, loop: Loop, frame: Callable[[float], bool] | None = None) -> None:
         """`run()` on another loop, which calls `frame` in place of `advance` if that is given."""
         self.check_idle("run")
         self.faults.strict = not loop.real_time if self._strict is None else self._strict
-        with exit_on_sigterm():
-            loop.run(frame or partial(self.advance, capped=loop.real_time), self._end_run)
+        loop.run(frame or partial(self.advance, capped=loop.real_time), self._end_run)
 
     def _end_run(self) -> None:
         self._quitting = False

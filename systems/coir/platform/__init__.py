@@ -1,11 +1,5 @@
-"""The only package that knows which engine runs: a window, a GL context, raw input and services."""
+"""The ports: what Coir needs from a platform, each with a null version. `coir.backends` implements them."""
 
-from coir.core.factory import Factory
-from coir.platform.window import Window, WindowSettings
-
-BACKENDS: Factory[Window] = Factory("back end")
-BACKENDS.register("auto", "coir.backends.window_choice:open_best")
-BACKENDS.register("pyglet", "coir.backends.pyglet.window:PygletWindow")
-BACKENDS.register("cocos2d", "coir.backends.window_choice:open_cocos2d")
+from coir.platform.window import BACKENDS, Window, WindowSettings
 
 __all__ = ["BACKENDS", "Window", "WindowSettings"]

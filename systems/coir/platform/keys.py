@@ -41,5 +41,5 @@ def is_on_keyboard(key: str) -> bool:
 
 
 def parse_keys(text: str) -> tuple[str, ...]:
-    """Key names, with spaces, commas or semicolons between them."""
+    """Reads key names that are separated by spaces, commas or semicolons."""
     return tuple(map(key_name, filter(None, re.split(r"[\s,;]+", text))))

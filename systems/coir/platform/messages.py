@@ -57,7 +57,7 @@ class RawPadStick(RawInput):
     pad: int
     side: str
     value: Vector
-    """Each from -1 to 1, with y up."""
+    """x and y are each from -1 to 1, with y up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ class PadConnected:
     """Also comes for each gamepad that was plugged in before the game started."""
 
     pad: int
-    """The lowest number that no other pad has."""
+    """The pad's number, which is the lowest that no other pad has."""
     name: str
 
 

@@ -1,15 +1,14 @@
 """The window port. The base class is the null back end: a size and a clipboard, with no GL."""
 
-import os
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from coir.core.factory import Factory
 from coir.core.inbox import Inbox
 from coir.core.kinds import Color, Vector
-from coir.platform.loop import Loop, PacedLoop
+from coir.platform.loop import Loop
 from coir.platform.messages import WindowResized
 
 Size = tuple[int, int]
@@ -27,39 +26,44 @@ class WindowSettings(NamedTuple):
     offscreen: bool
 
 
-def has_display() -> bool:
-    return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
-
-
 class Window:
+    """A back end overrides the public methods, puts messages in `_inbox`, and calls `_resized`."""
+
     gl: Any = None
     """The OpenGL functions and constants, or None where nothing can be drawn."""
 
     on_screen = False
 
     still_frames = 0
-    """How many frames in a row need not have been shown."""
-
-    _native: Any
-    """The engine's own window, which every back end with one on screen has."""
+    """How many frames in a row drew the same picture. A back end resets it to get a repaint."""
 
     def __init__(self, settings: WindowSettings, inbox: Inbox) -> None:
         self.pixels = settings.size
         self._settings = settings
         self._inbox = inbox
         self._clipboard = ""
-        self.while_blocked: Callable[[], object] = bool
-        """Is called many times a second for as long as the system keeps `poll` from returning."""
-        self.on_logout: Callable[[], object] = bool
-        """Is called when the system is about to end the process, with no frame to follow."""
+        self.while_blocked: Callable[[], object] = lambda: None
+        """The back end calls this many times a second while the system keeps `poll` from returning."""
+        self.on_logout: Callable[[], object] = lambda: None
+        """The back end calls this when the system is about to end the process, with no frame to follow."""
 
     @property
     def up_to_date(self) -> bool:
-        """A picture is shown a few times, since a driver follows a new size late."""
+        """Whether `present` can be skipped. A picture is presented a few times, since drivers resize late."""
         return self.still_frames > 3
 
+    @property
+    def handle(self) -> Any:
+        """The operating system's window, for screen readers: an HWND on Windows, and an NSWindow on macOS."""
+        return None
+
+    @property
+    def location(self) -> tuple[int, int]:
+        """The position of the window's top left corner on the screen."""
+        return 0, 0
+
     def apply(self, settings: WindowSettings) -> None:
-        """Takes on new settings. A new size is announced through the inbox."""
+        """Changes the window's settings. A new size is announced through the inbox."""
         if settings.size != self._settings.size:
             self._resized(settings.size)
         self._settings = settings
@@ -67,36 +71,24 @@ class Window:
     def poll(self) -> None:
         """Puts all that has happened since the last call in the inbox."""
 
-    def loop(self, frame_rate: Callable[[], float]) -> Loop:
-        """The loop that runs a game in this window in real time."""
-        return PacedLoop(frame_rate)
+    def loop(self, frame_rate: Callable[[], float]) -> Loop | None:
+        """The real-time loop that this window needs, or None if one that sleeps between frames will do."""
+        return None
 
     def make_current(self) -> None:
         """Directs GL calls to this window's context."""
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
-        """The same, for the renderer's calls outside a frame's drawing."""
+        """Allows GL calls outside a frame's drawing. A host then restores its state."""
         self.make_current()
         yield
 
     def present(self) -> None:
         """Shows the default framebuffer, unless the window is `up_to_date`."""
 
-    @property
-    def handle(self) -> Any:
-        """On screen: the HWND on Windows, and the NSWindow on macOS."""
-        return self._native._hwnd if sys.platform == "win32" else self._native._nswindow.ptr
-
-    @property
-    def location(self) -> tuple[int, int]:
-        """On screen: where its top left is."""
-        x, y = self._native.get_location()
-        return x, y
-
     def set_visible(self, visible: bool) -> None:
-        """On screen."""
-        self._native.set_visible(visible)
+        """Shows or hides a window that is on screen."""
 
     def read_clipboard(self) -> str:
         return self._clipboard
@@ -105,13 +97,10 @@ class Window:
         self._clipboard = text
 
     def close(self) -> None:
-        """Gives back the window and its context."""
-
-    def _note_size(self) -> None:
-        """For a back end with a window of its own."""
-        self._resized(self._native.get_framebuffer_size())
+        """Releases the window and its context."""
 
     def _resized(self, pixels: Size) -> None:
+        """Announces the framebuffer's size if it has changed. A minimised window's size of 0 is ignored."""
         if pixels != self.pixels and min(pixels) > 0:
             self.pixels = pixels
             self._inbox.put(WindowResized(pixels))
@@ -126,14 +115,15 @@ class HostedView(NamedTuple):
     """The design area's left, bottom, width and height, in pixels."""
     background: Color
     paint: Callable[[int, bool], object]
-    """Takes the host's framebuffer, and whether to paint over what it holds instead of the background."""
+    """Is given the host's framebuffer, and whether to paint over its contents instead of the background."""
 
 
 class Host(Window, ABC):
-    """A window in which another engine draws too, and calls for Coir's picture in its turn."""
+    """A window that another engine draws in too. That engine decides when Coir's picture is painted."""
 
     @abstractmethod
-    def place(self, picture: HostedView) -> None: ...
+    def place(self, picture: HostedView) -> None:
+        """Is called at the start, and whenever the viewport or the background changes."""
 
     @abstractmethod
     def advance(self, time: float) -> None:
@@ -142,3 +132,7 @@ class Host(Window, ABC):
     @abstractmethod
     def capture(self) -> bytes:
         """Draws both engines' nodes now, and returns RGBA with the bottom row first."""
+
+
+BACKENDS: Factory[Window] = Factory("back end")
+"""What `app.backend` can name. Each maker is given the WindowSettings and the engine's inbox."""

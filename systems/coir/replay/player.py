@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
+from coir.backends.desktop.loops import UnpacedLoop
 from coir.core.errors import DivergenceError, RecordingError, UsageError
 from coir.core.inbox import Inbox
 from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart, FrameRunner
-from coir.platform.loop import FixedLoop
 from coir.platform.messages import CloseRequested, RawInput, RawPadStick, WindowResized
 from coir.replay.base import RecordedInbox, left_out_of_checksum
 from coir.replay.checksum import ColumnChecksum, node_difference
@@ -99,8 +99,8 @@ class ReplayEngine(EngineSystem):
             self.step()
             return True
 
-        window = self.display.window
-        self.run_on(window.loop(self._recorded_frame_rate) if window.on_screen else FixedLoop(), play)
+        on_screen = self.display.window.on_screen
+        self.run_on(self.display.loop(self._recorded_frame_rate) if on_screen else UnpacedLoop(), play)
 
     def _recorded_frame_rate(self) -> float:
         speed: float = 1 if self.variables["debugger.paused"] else self.variables["debugger.speed"]

@@ -7,7 +7,7 @@ import pytest
 
 from coir import STOP, CloseRequested, KeyPressed, KeyReleased, KeyRepeated, System
 from coir.platform.messages import RawWheel
-from tests.backends.cocoa import CAPS_LOCK, COMMAND, SHIFT, Cocoa
+from tests.backends.cocoa import CAPS_LOCK, COMMAND, SHIFT, Cocoa, Terminated
 from tests.backends.foreign import ON_SCREEN
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="builds on pyglet's headless window")
@@ -107,6 +107,32 @@ def test_cmd_q_stops_the_systems_and_run_never_polls(mac, open_engine):
     game.on_update(lambda dt: game.clock.frame == 5 and mac.choose_quit())
     game.run()
     assert (stopped, mac.terminated, mac.polls) == ([6], False, 0)
+
+
+def test_logging_out_stops_the_systems_and_lets_the_logout_go_on(mac, game):
+    stopped = []
+
+    class Saver(System):
+        def stop(self):
+            stopped.append(mac.terminated)
+
+    game.add(Saver())
+    game.after(0, mac.log_out)
+    with pytest.raises(Terminated):
+        game.run()
+    assert stopped == [False]
+
+
+def test_quit_in_the_dock_is_a_request_and_no_logout(mac, game):
+    game.after(0, mac.quit_from_dock)
+    game.run()
+    assert (game.closed, mac.terminated) == (False, False)
+
+
+def test_a_logout_in_the_middle_of_a_step_is_refused_and_asks_to_close(mac, game):
+    mac.log_out()
+    game.step()
+    assert (game.quitting, mac.terminated) == (True, False)
 
 
 def test_a_game_can_refuse_cmd_q(mac, game):

@@ -28,46 +28,46 @@ def design_size() -> Size:
 class GuestWindow(CocosHost):
     def __init__(self, settings: WindowSettings, inbox: Inbox) -> None:
         super().__init__(settings, inbox)
-        self._native = director.window
-        self._move_in()
-        self.pixels = self._native.get_framebuffer_size()
+        self.native = director.window
+        self._acquire_director()
+        self.pixels = self.native.get_framebuffer_size()
 
     def apply(self, settings: WindowSettings) -> None:
-        """The window is the game's."""
+        """Does nothing, since the cocos2d game owns the window."""
 
     def poll(self) -> None:
-        self._note_size()
+        self.update_size()
 
     def place(self, picture: HostedView) -> None:
         self._picture = picture
 
     def advance(self, time: float) -> None:
-        """The Director draws in its own time."""
+        """Does nothing, since the Director decides when to draw."""
 
     def close(self) -> None:
-        self._move_out()
+        self._release_director()
 
 
-class Claims(Protocol):
-    """What Coir keeps from the layers below it."""
+class InputFilter(Protocol):
+    """Decides which input Coir consumes, so that the layers below it do not receive it."""
 
     def hover(self, pixel: Vector) -> bool: ...
     def press(self) -> bool:
-        """Of the key, button or turn of the wheel that was just put in the inbox."""
+        """Whether Coir consumes the key, button or turn of the wheel that was just put in the inbox."""
 
     def text(self) -> bool:
         """Whether Coir wants what the last key types."""
 
 
 class GuestLayer(RootLayer, ABC):
-    """Stepped by cocos2d's clock, and closed while the window still has its context."""
+    """cocos2d's clock steps this layer. It is closed while the window still has its GL context."""
 
-    def __init__(self, window: GuestWindow, claims: Claims) -> None:
-        super().__init__(window, SharedEvents(window, claims))
+    def __init__(self, window: GuestWindow, inbox: Inbox, input_filter: InputFilter) -> None:
+        super().__init__(window, SharedEvents(window, inbox, input_filter))
         self.schedule(self.step)
         native, close_native = director.window, director.window.close
 
-        def close() -> None:  # pyglet's own notice comes once the context has gone.
+        def close() -> None:  # pyglet's own event comes after the context is destroyed.
             if self.in_frame():
                 self.end_game()
                 return
@@ -92,20 +92,20 @@ class GuestLayer(RootLayer, ABC):
 
 
 class SharedEvents(PygletEvents):
-    """Coir hears all input, and the layers below hear what it leaves. Returning True stops an event."""
+    """Coir receives all input, and the layers below get what it leaves. Returning True stops an event."""
 
-    def __init__(self, window: GuestWindow, claims: Claims) -> None:
-        super().__init__(window)
-        self._claims = claims
+    def __init__(self, window: GuestWindow, inbox: Inbox, input_filter: InputFilter) -> None:
+        super().__init__(window, inbox)
+        self._input_filter = input_filter
         self._buttons = 0
-        """Those whose press was kept."""
-        self._kept_key = False
+        """A mask of the buttons whose press Coir consumed."""
+        self._key_consumed = False
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> bool:
         super().on_mouse_press(x, y, button, modifiers)
-        kept = button in BUTTONS and self._claims.press()
-        self._buttons = self._buttons | button if kept else self._buttons & ~button
-        return kept
+        consumed = button in BUTTONS and self._input_filter.press()
+        self._buttons = self._buttons | button if consumed else self._buttons & ~button
+        return consumed
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> bool:
         super().on_mouse_release(x, y, button, modifiers)
@@ -117,24 +117,24 @@ class SharedEvents(PygletEvents):
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> bool:
         super().on_mouse_motion(x, y, dx, dy)
-        return self._claims.hover(self._pixel(x, y))
+        return self._input_filter.hover(self._pixel(x, y))
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> bool:
         super().on_mouse_scroll(x, y, across, up)
-        return self._claims.press()
+        return self._input_filter.press()
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         super().on_key_press(symbol, modifiers)
-        self._kept_key = self._claims.press()
-        return self._kept_key
+        self._key_consumed = self._input_filter.press()
+        return self._key_consumed
 
     def on_text(self, text: str) -> bool:
-        if self._claims.text():
+        if self._input_filter.text():
             super().on_text(text)
-        return self._kept_key
+        return self._key_consumed
 
     def on_text_motion(self, motion: int) -> bool:
-        return self._kept_key
+        return self._key_consumed
 
     on_text_motion_select = on_text_motion
 
@@ -142,5 +142,5 @@ class SharedEvents(PygletEvents):
         return False
 
     def on_close(self) -> bool:
-        """Like resizing, it is the game's to handle."""
+        """The cocos2d game handles closing, as it does resizing."""
         return False

@@ -1,15 +1,15 @@
-"""What the two ways of running inside cocos2d share: the root Layer, and the turn in which it paints."""
+"""What the two ways of running inside cocos2d share: the root Layer, and how it paints Coir's picture."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import pyglet
 from cocos.director import director
 from cocos.layer import Layer
 
-from coir.backends.cocos2d.shared_gl import Turns, read_pixels
-from coir.backends.pyglet.window import make_current
+from coir.backends.cocos2d.shared_gl import SharedContext, read_pixels
+from coir.backends.pyglet.base import PygletBase
 from coir.platform.window import Host, HostedView
 
 
@@ -34,27 +34,23 @@ class RootLayer(Layer):  # type: ignore[misc]
         self._window.paint()
 
 
-class CocosHost(Host):
+class CocosHost(PygletBase, Host):
     gl = pyglet.gl
 
     in_use: ClassVar[bool] = False
     """Two renderers cannot share the Director's context."""
 
-    _native: Any
     _picture: HostedView | None = None
 
     def paint(self) -> None:
         if self._picture is not None:
-            with self._turns.take() as framebuffer:
+            with self._context.borrow() as framebuffer:
                 self._picture.paint(framebuffer, self._lies_over_nodes())
-
-    def make_current(self) -> None:
-        make_current(self._native)
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
         self.make_current()
-        with self._turns.take():
+        with self._context.borrow():
             yield
 
     def capture(self) -> bytes:
@@ -62,11 +58,11 @@ class CocosHost(Host):
         self._redraw()
         return read_pixels(self._picture.pixels)
 
-    def _move_in(self) -> None:
-        self._turns = Turns()
+    def _acquire_director(self) -> None:
+        self._context = SharedContext()
         CocosHost.in_use = True
 
-    def _move_out(self) -> None:
+    def _release_director(self) -> None:
         self._picture = None
         CocosHost.in_use = False
 

@@ -1,4 +1,4 @@
-"""Takes turns with a fixed-function engine in one legacy OpenGL context."""
+"""Shares one legacy OpenGL context with a fixed-function engine."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ _UNPACKING = gl.GL_UNPACK_ROW_LENGTH, gl.GL_UNPACK_SKIP_PIXELS, gl.GL_UNPACK_SKI
 
 
 class _Bindings(NamedTuple):
-    """What OpenGL's attribute stack does not keep."""
+    """The state that OpenGL's attribute stack does not save."""
 
     framebuffer: int = 0
     program: int = 0
@@ -48,29 +48,29 @@ class _Bindings(NamedTuple):
         gl.glActiveTexture(self.texture_unit)
 
 
-class Turns:
-    """The renderer and the host each find the context as they left it.
+class SharedContext:
+    """Saves and restores GL state, so that the renderer and the host each find it as they left it.
 
     Only the renderer's array and buffer textures stay bound, which fixed-function drawing cannot read.
     """
 
     def __init__(self) -> None:
         self._bindings = _Bindings()
-        self._keep = gl.GL_ZERO
+        self._blend_destination = gl.GL_ZERO
         self._viewport, self._scissor, self._clear = (c_int * 4)(), (c_int * 4)(), (c_float * 4)()
 
     @contextmanager
-    def take(self) -> Iterator[int]:
+    def borrow(self) -> Iterator[int]:
         """Yields the framebuffer that the host is drawing in."""
-        hosts = _Bindings.read()
+        host_bindings = _Bindings.read()
         gl.glPushAttrib(_SAVED)
         gl.glPushClientAttrib(gl.GL_CLIENT_PIXEL_STORE_BIT)
         try:
             self._resume()
-            yield hosts.framebuffer
+            yield host_bindings.framebuffer
         finally:
             self._suspend()
-            hosts.bind()
+            host_bindings.bind()
             gl.glPopClientAttrib()
             gl.glPopAttrib()
 
@@ -85,21 +85,21 @@ class Turns:
         gl.glEnable(gl.GL_SCISSOR_TEST)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendEquation(gl.GL_FUNC_ADD)
-        gl.glBlendFunc(gl.GL_ONE, self._keep)
+        gl.glBlendFunc(gl.GL_ONE, self._blend_destination)
         gl.glViewport(*self._viewport)
         gl.glScissor(*self._scissor)
         gl.glClearColor(*self._clear)
 
     def _suspend(self) -> None:
         self._bindings = _Bindings.read()
-        self._keep = _number(gl.GL_BLEND_DST_RGB)
+        self._blend_destination = _number(gl.GL_BLEND_DST_RGB)
         gl.glGetIntegerv(gl.GL_VIEWPORT, self._viewport)
         gl.glGetIntegerv(gl.GL_SCISSOR_BOX, self._scissor)
         gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, self._clear)
 
 
 class Offscreen:
-    """A framebuffer that stands in for the window's, with the depth buffer that a window would have."""
+    """A framebuffer that replaces the window's, with the depth buffer that a window would have."""
 
     def __init__(self) -> None:
         self._framebuffer, self._buffers = c_uint(), (c_uint * 2)()

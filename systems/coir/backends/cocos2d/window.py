@@ -17,7 +17,7 @@ from coir.platform.messages import CloseRequested
 from coir.platform.window import HostedView, Size, WindowSettings
 
 _DIRECTORS_HANDLERS = 3
-"""For resizing, drawing and its own keys, of which Escape would end the game."""
+"""The Director pushes handlers for resizing, drawing and its own keys. Its Escape would end the game."""
 
 
 class _RootScene(Scene):  # type: ignore[misc]
@@ -47,7 +47,7 @@ class DirectorWindow(CocosHost, PygletWindow):
 
     def __init__(self, settings: WindowSettings, inbox: Inbox) -> None:
         super().__init__(settings, inbox)
-        self._move_in()
+        self._acquire_director()
         self._offscreen = None if self.on_screen else Offscreen()
         self._time = 0.0
         self._clock, self._real_clock = pyglet.clock.Clock(lambda: self._time), pyglet.clock.get_default()
@@ -65,7 +65,7 @@ class DirectorWindow(CocosHost, PygletWindow):
         return native
 
     def _listen(self) -> None:
-        """The root Layer does."""
+        """Does nothing, since the root Layer pushes the handlers."""
 
     def place(self, picture: HostedView) -> None:
         self.make_current()
@@ -89,7 +89,7 @@ class DirectorWindow(CocosHost, PygletWindow):
 
     def _redraw(self) -> None:
         self.make_current()
-        self._keep_the_scene()
+        self._check_director()
         if self._offscreen and self._picture:
             self._offscreen.bind(self._picture.pixels)
         director.on_draw()
@@ -100,7 +100,7 @@ class DirectorWindow(CocosHost, PygletWindow):
             director.show_FPS = False
             director._set_scene(None)
         finally:
-            self._move_out()
+            self._release_director()
             pyglet.clock.set_default(self._real_clock)
             if self._offscreen:
                 self._offscreen.delete()
@@ -110,12 +110,12 @@ class DirectorWindow(CocosHost, PygletWindow):
         return self._scene.has_nodes_below
 
     def _to_design(self, x: float, y: float) -> Vector:
-        """cocos2d's own rounds down, and does not know the size of an offscreen picture."""
+        """Replaces cocos2d's conversion, which rounds down and does not know an offscreen picture's size."""
         assert self._picture is not None
         (left, bottom, width, _), (across, _) = self._picture.box, self._picture.design
         return (x - left) * across / width, (y - bottom) * across / width
 
-    def _keep_the_scene(self) -> None:
+    def _check_director(self) -> None:
         if director.terminate_app:
             director.terminate_app = False
             self._inbox.put(CloseRequested())

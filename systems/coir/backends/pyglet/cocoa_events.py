@@ -28,12 +28,12 @@ class CocoaEvents(PygletEvents):
         super().on_key_release(_current_key(symbol), modifiers)
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> Any:
-        """pyglet counts to the left and down here."""
+        """On macOS, pyglet's positive directions are left and down."""
         super().on_mouse_scroll(x, y, -across, -up)
 
 
 def _current_key(symbol: int | None) -> int | None:
-    """The same whatever else is held. A letter of another alphabet takes its place's name on QWERTY."""
+    """The key's symbol, ignoring modifiers. A non-Latin letter gets the QWERTY letter at its position."""
     event = application().native.currentEvent()
     if not event or event.type() not in (cocoapy.NSKeyDown, cocoapy.NSKeyUp):
         return symbol
@@ -46,7 +46,7 @@ def _current_key(symbol: int | None) -> int | None:
 
 
 def _symbol_with(event: Any, modifiers: int) -> int:
-    """0 for a dead key, and for a character that pyglet has no symbol for."""
+    """Returns 0 for a dead key, and for a character that pyglet has no symbol for."""
     characters = event.charactersByApplyingModifiers_(modifiers)
     text = cocoapy.cfstring_to_string(characters) if characters else ""
     return int(quartzkey.charmap.get(text.upper(), 0)) if text and text.isascii() else 0

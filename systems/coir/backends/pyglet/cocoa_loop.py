@@ -13,12 +13,15 @@ from typing import Any
 import pyglet
 from pyglet.libs.darwin import cocoapy
 
+from coir.backends.desktop.loops import Pacer
 from coir.backends.pyglet.event_loop import EventLoop, TimerCallback
-from coir.platform.loop import FrameCallback, Pacer
+from coir.platform.loop import FrameCallback
 
 _TIMER_SECONDS = 0.001
-"""How late a frame can start. No call sleeps, since events are dispatched only between two of them."""
-_TERMINATE_CANCEL = 0
+"""The most that a frame starts late. A tick never sleeps, since events are dispatched only between ticks."""
+_TERMINATE_CANCEL, _TERMINATE_NOW = 0, 1
+_QUIT_REASON = int.from_bytes(b"why?")
+"""kAEQuitReason. A quit event has it only at a logout, a restart or a shutdown."""
 _SIGNALS = signal.SIGINT, signal.SIGTERM
 
 
@@ -26,7 +29,9 @@ class Application:
     """The process's one NSApplication, with a delegate of Coir's."""
 
     def __init__(self) -> None:
-        self.on_timer: Callable[[], object] = bool
+        self.on_timer: Callable[[], object] = lambda: None
+        self.try_logout: Callable[[], bool] = lambda: False
+        """Closes the engine if it can do so at once, and returns whether it did."""
         # pyglet's own signal handlers would end the process with no system stopped.
         handlers = {number: signal.getsignal(number) for number in _SIGNALS}
         self.pyglet_loop = pyglet.app.platform_event_loop
@@ -41,16 +46,21 @@ class Application:
         self.native.stop_(None)
         self.pyglet_loop.notify()  # The loop ends only after an event.
 
-    def _define_delegate(self, pyglets_own: Any) -> Any:
+    def _define_delegate(self, pyglet_delegate: Any) -> Any:
         def applicationShouldTerminate_(delegate: Any, sender: Any) -> int:  # noqa: N802
-            """Cmd-Q, or Quit in the Dock. Agreeing would end the process at once, with nothing saved."""
+            """Agreeing ends the process at once, and refusing cancels a logout.
+
+            So a logout closes the engine here, and Cmd-Q or Quit in the Dock becomes a request to close.
+            """
+            if _is_logging_out() and self.try_logout():
+                return _TERMINATE_NOW
             for window in list(pyglet.app.windows):
                 window.dispatch_event("on_close")
             return _TERMINATE_CANCEL
 
         def applicationDidFinishLaunching_(delegate: Any, notification: Any) -> None:  # noqa: N802
-            if pyglets_own:  # It brings the program to the front.
-                pyglets_own.applicationDidFinishLaunching_(notification)
+            if pyglet_delegate:  # It brings the program to the front.
+                pyglet_delegate.applicationDidFinishLaunching_(notification)
 
         def applicationSupportsSecureRestorableState_(delegate: Any, sender: Any) -> bool:  # noqa: N802
             return True
@@ -71,7 +81,16 @@ def application() -> Application:
     return Application()
 
 
+def _is_logging_out() -> bool:
+    event = cocoapy.ObjCClass("NSAppleEventManager").sharedAppleEventManager().currentAppleEvent()
+    return bool(event and event.attributeDescriptorForKeyword_(_QUIT_REASON))
+
+
 class CocoaLoop(EventLoop):
+    def __init__(self, dispatch: Callable[[], object], on_logout: Callable[[], object]) -> None:
+        super().__init__(dispatch)
+        self._on_logout = on_logout
+
     def run(self, frame: FrameCallback, pacer: Pacer) -> None:
         app = application()
 
@@ -83,7 +102,14 @@ class CocoaLoop(EventLoop):
             app.pyglet_loop.dispatch_posted_events()
             return pacer.call(frame)
 
+        def try_logout() -> bool:
+            if callback.is_busy:  # An engine cannot close in the middle of a frame.
+                return False
+            self._on_logout()
+            return True
+
         app.on_timer = callback = TimerCallback(work, app.stop)
+        app.try_logout = try_logout
         timer = cocoapy.ObjCClass("NSTimer").scheduledTimerWithTimeInterval_target_selector_userInfo_repeats_(
             _TIMER_SECONDS, app.delegate, cocoapy.get_selector("tick:"), None, True
         )
@@ -98,13 +124,13 @@ class CocoaLoop(EventLoop):
         finally:
             self.is_running = False
             timer.invalidate()
-            app.on_timer = bool
+            app.on_timer, app.try_logout = lambda: None, lambda: False
         callback.raise_error()
 
 
 @contextmanager
 def _signals_deferred() -> Iterator[list[Callable[[], object]]]:
-    """Collects the calls of the handlers. What one raises in a call from Cocoa would be dropped."""
+    """Queues the signal handlers' calls, since an exception raised in a callback from Cocoa is lost."""
     calls: list[Callable[[], object]] = []
     handlers = {int(each): handler for each in _SIGNALS if callable(handler := signal.getsignal(each))}
     for number in handlers:

@@ -1,8 +1,9 @@
-"""How a window gets its events from the system, and how frames take turns with them."""
+"""Dispatches the operating system's events, and runs frames between them."""
 
 from collections.abc import Callable
 
-from coir.platform.loop import FrameCallback, Pacer, sleep_between_frames
+from coir.backends.desktop.loops import Pacer, sleep_between_frames
+from coir.platform.loop import FrameCallback
 
 
 class EventLoop:
@@ -23,25 +24,25 @@ class EventLoop:
 
 
 class TimerCallback:
-    """Work for a system's timer to repeat. An exception cannot pass through the system, so it is kept."""
+    """Repeats work from a native timer. An exception cannot cross native code, so `raise_error` raises it."""
 
     def __init__(self, work: Callable[[], bool], stop: Callable[[], object]) -> None:
         """`stop` is called once `work` has returned false or raised."""
         self.is_done = False
         self._work, self._stop = work, stop
-        self._is_busy = False
+        self.is_busy = False
         self._error: BaseException | None = None
 
     def __call__(self) -> None:
-        if self.is_done or self._is_busy:  # A dialog that the work opens dispatches the timer too.
+        if self.is_done or self.is_busy:  # A dialog that the work opens dispatches the timer too.
             return
-        self._is_busy = True
+        self.is_busy = True
         try:
             self.is_done = not self._work()
         except BaseException as error:
             self.is_done, self._error = True, error
         finally:
-            self._is_busy = False
+            self.is_busy = False
         if self.is_done:
             self._stop()
 

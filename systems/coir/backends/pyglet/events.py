@@ -5,7 +5,9 @@ from typing import Any
 
 import pyglet
 
+from coir.backends.pyglet.base import PygletBase
 from coir.backends.pyglet.utf16 import whole_characters
+from coir.core.inbox import Inbox
 from coir.core.kinds import Vector
 from coir.platform.keys import MODIFIERS
 from coir.platform.messages import (
@@ -19,7 +21,6 @@ from coir.platform.messages import (
     RawTouch,
     RawWheel,
 )
-from coir.platform.window import Window
 
 _LEFT = 1
 _BUTTON_RISE = int(sys.platform == "linux" and pyglet.version.startswith("1."))
@@ -45,8 +46,8 @@ _RENAMED = {
 class PygletEvents:
     """The left button is finger 0. Returning True keeps pyglet from closing the window by itself."""
 
-    def __init__(self, window: Window) -> None:
-        self._window, self._native, self._put = window, window._native, window._inbox.put
+    def __init__(self, window: PygletBase, inbox: Inbox) -> None:
+        self._window, self._native, self._put = window, window.native, inbox.put
         self._half_character = ""
         self._hidden = False
         self._down: dict[str, None] = {}
@@ -74,7 +75,7 @@ class PygletEvents:
         self._put(RawWheel(self._button_pixel(x, y), (across, up)))
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
-        """macOS sends no release while Command is held, so a key that is pressed then comes up at once."""
+        """macOS sends no release while Command is held, so a key pressed with it is released at once."""
         if symbol is not None:
             self._down[key := _key(symbol)] = None
             self._put(RawKey(key, down=True))
@@ -136,8 +137,8 @@ class PygletEvents:
 
     def _pixel(self, x: float, y: float) -> Vector:
         """The centre of the pixel under the pointer."""
-        self._window._note_size()  # The position is in the window's present size, so that is told first.
-        ratio = self._window.pixels[0] / self._native.get_size()[0]
+        # The position refers to the window's present size, so a new size is announced before it.
+        ratio = self._window.update_size()[0] / self._native.get_size()[0]
         return (x + 0.5) * ratio, (y + 0.5) * ratio
 
 

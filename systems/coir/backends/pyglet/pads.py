@@ -11,8 +11,8 @@ import pyglet
 from coir.core.inbox import Inbox
 from coir.platform.messages import PadConnected, PadDisconnected, RawPadButton, RawPadStick, RawPadTrigger
 
-MOST_READS = 8
-"""In one frame. What is left waits for the next."""
+MAX_READS = 8
+"""The most reads of the devices in one frame. Further input waits for the next frame."""
 
 _BUTTONS = {
     **{name: f"pad_{name}" for name in ("a", "b", "x", "y", "back", "start", "guide")},
@@ -39,12 +39,12 @@ class PygletPads:
     def read(self) -> None:
         """On Windows and macOS, this dispatches every window's events too."""
         if self._listening:
-            for _ in range(MOST_READS):
+            for _ in range(MAX_READS):
                 if not pyglet.app.platform_event_loop.step(0):
                     break
 
     def find(self) -> None:
-        """Call it once a frame."""
+        """Call this once a frame. It starts the search for pads, and listens to them once it has ended."""
         if self._listening:
             return
         if self._manager is not None:
@@ -53,7 +53,7 @@ class PygletPads:
             for controller in self._manager.get_controllers():
                 self.on_connect(controller)
         elif next(self._polls) == 1:
-            # Linux opens every input device, which is slow. Elsewhere devices belong to the finding thread.
+            # Linux opens every input device, which is slow. Elsewhere a device is tied to its thread.
             if sys.platform == "linux":
                 Thread(target=self._search, name="coir-pads", daemon=True).start()
             else:

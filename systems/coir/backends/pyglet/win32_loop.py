@@ -9,16 +9,17 @@ from collections.abc import Callable
 from ctypes import c_size_t, c_ssize_t, c_uint, c_uint32, c_void_p
 from typing import Any
 
+from coir.backends.desktop.loops import Pacer
 from coir.backends.pyglet.event_loop import EventLoop, TimerCallback
-from coir.platform.loop import FrameCallback, Pacer
+from coir.platform.loop import FrameCallback
 
 _TIMER_MS = 10
 """The shortest interval that SetTimer gives."""
 _WM_ENDSESSION, _WM_CANCELMODE = 0x16, 0x1F
 
 
-def hearing_logout(window_class: type, on_logout: Callable[[], object]) -> type:
-    """A subclass of pyglet's window. Windows may end the process as soon as `on_logout` has returned."""
+def with_logout_handler(window_class: type, on_logout: Callable[[], object]) -> type:
+    """Returns a subclass of pyglet's window. Windows may end the process as soon as `on_logout` returns."""
     from pyglet.window.win32 import Win32EventHandler
 
     def end_session(native: object, message: int, is_ending: int, reason: int) -> int:
@@ -34,7 +35,7 @@ class Win32Loop(EventLoop):
     def __init__(self, dispatch: Callable[[], object], handle: int) -> None:
         super().__init__(dispatch)
         self._handle = handle
-        self._on_timer: Callable[[], object] = bool
+        self._on_timer: Callable[[], object] = lambda: None
         windows: Any = ctypes
         timer_type = windows.WINFUNCTYPE(None, c_void_p, c_uint, c_size_t, c_uint32)
         self._timer_function = timer_type(lambda *_: self._on_timer())
@@ -45,7 +46,7 @@ class Win32Loop(EventLoop):
         user32.PostMessageW.argtypes = c_void_p, c_uint, c_size_t, c_ssize_t
 
     def poll(self, while_blocked: Callable[[], object]) -> None:
-        """This is inside a frame, so no other frame can run until it returns."""
+        """Polling happens inside a frame, so the timer cannot run another. It calls `while_blocked`."""
 
         def work() -> bool:
             while_blocked()
@@ -55,7 +56,7 @@ class Win32Loop(EventLoop):
             self._dispatch_with_timer(work)
 
     def run(self, frame: FrameCallback, pacer: Pacer) -> None:
-        """Dispatches between frames, so that the timer can run whole ones."""
+        """Dispatches messages between frames, so that the timer can run whole frames in a modal loop."""
         self.is_running = True
         try:
             while self._dispatch_with_timer(lambda: not pacer.is_due or pacer.call(frame)):
@@ -66,14 +67,14 @@ class Win32Loop(EventLoop):
             self.is_running = False
 
     def _dispatch_with_timer(self, work: Callable[[], bool]) -> bool:
-        """Returns false if `work` did."""
+        """Dispatches messages, with a timer that calls `work` meanwhile. Returns False if `work` did."""
         self._on_timer = callback = TimerCallback(work, self._end_modal_loop)
         timer = self._user32.SetTimer(None, 0, _TIMER_MS, self._timer_function)
         try:
             self._dispatch()
         finally:
             self._user32.KillTimer(None, timer)
-            self._on_timer = bool  # KillTimer leaves a message that is already queued.
+            self._on_timer = lambda: None  # KillTimer leaves a message that is already queued.
         callback.raise_error()
         return not callback.is_done
 

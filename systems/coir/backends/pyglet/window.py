@@ -1,6 +1,7 @@
 """The pyglet back end, for 2.1 and 1.5."""
 
 import math
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,17 +10,19 @@ from typing import Any
 
 import pyglet
 
+from coir.backends.desktop.loops import PacedLoop, Pacer
+from coir.backends.pyglet.base import PygletBase
 from coir.backends.pyglet.event_loop import EventLoop
 from coir.backends.pyglet.events import PygletEvents
 from coir.backends.pyglet.pads import PygletPads
 from coir.backends.pyglet.utf16 import code_units, whole_characters
 from coir.core.errors import PlatformError
 from coir.core.inbox import Inbox
-from coir.platform.loop import FrameCallback, Loop, PacedLoop, Pacer
-from coir.platform.window import Size, Window, WindowSettings, has_display
+from coir.platform.loop import FrameCallback, Loop
+from coir.platform.window import Size, WindowSettings
 
 SCREEN_SHARE = 0.85
-"""Leaves room for a title bar and a task bar."""
+"""How much of the screen a window may fill. The rest is left for a title bar and a task bar."""
 
 MODERN = not pyglet.version.startswith("1.")
 _DRIVER_REMEDY = "Coir needs OpenGL 3.3: update the graphics driver."
@@ -31,13 +34,13 @@ _LINUX_REMEDY = (
 
 @contextmanager
 def starting_gl(settings: WindowSettings) -> Iterator[None]:
-    """Around whatever may be the first to import pyglet's GL and window modules, which read the options."""
-    if not (settings.offscreen or has_display()):
+    """Sets pyglet's options, which its GL and window modules read on import. A failure is a PlatformError."""
+    if not (settings.offscreen or _has_display()):
         raise PlatformError("There is no display to open a window on", "Set DISPLAY, or run --headless.")
     pyglet.options["debug_gl"] = False
     pyglet.options["shadow_window"] = False
     if "pyglet.gl" not in sys.modules:
-        pyglet.options["headless"] = not has_display()
+        pyglet.options["headless"] = not _has_display()
     if MODERN:
         pyglet.options["dpi_scaling"] = "scaled"
     try:
@@ -53,7 +56,7 @@ def starting_gl(settings: WindowSettings) -> Iterator[None]:
         raise PlatformError(f"OpenGL could not be started ({error})", remedy) from error
 
 
-class PygletWindow(Window):
+class PygletWindow(PygletBase):
     def __init__(self, settings: WindowSettings, inbox: Inbox) -> None:
         super().__init__(settings, inbox)
         self.on_screen = not settings.offscreen
@@ -64,11 +67,11 @@ class PygletWindow(Window):
                     "resizable": settings.resizable,
                     "vsync": settings.vsync,
                 }
-                self._native = self._open(_fitted(settings), **options)
+                self.native = self._open(_size_on_screen(settings), **options)
             else:
-                self._native = self._open((1, 1), visible=False, vsync=False)
+                self.native = self._open((1, 1), visible=False, vsync=False)
         self.gl = pyglet.gl
-        self._handlers, self._loop = self._for_this_system()  # pyglet refers to handlers only weakly.
+        self._handlers, self._loop = self._make_handlers_and_loop()  # pyglet refers to handlers only weakly.
         self._close_after_run = False
         self._pads = PygletPads(inbox) if self.on_screen and MODERN else None
         self._x11_clipboard = None
@@ -76,18 +79,18 @@ class PygletWindow(Window):
             from coir.backends.pyglet.x11_clipboard import X11Clipboard
             from coir.backends.pyglet.x11_keys import read_key
 
-            self._x11_clipboard = X11Clipboard(self._native) if MODERN else None
-            self._native._event_text_symbol = partial(read_key, self._native)
+            self._x11_clipboard = X11Clipboard(self.native) if MODERN else None
+            self.native._event_text_symbol = partial(read_key, self.native)
         if self.on_screen:
             self._listen()
             # pyglet would queue each message that comes outside `dispatch_events`, and tell Windows that it
             # was handled. A repaint is then sent again without end.
-            self._native.dispatch_pending_events()
-            self._native._enable_event_queue = False
-            self._native.set_minimum_size(64, 64)
+            self.native.dispatch_pending_events()
+            self.native._enable_event_queue = False
+            self.native.set_minimum_size(64, 64)
             self._settings = settings._replace(fullscreen=False)
             self.apply(settings)
-            self.pixels = self._native.get_framebuffer_size()
+            self.pixels = self.native.get_framebuffer_size()
 
     def _open(self, size: Size, **options: Any) -> Any:
         config = pyglet.gl.Config(
@@ -95,7 +98,7 @@ class PygletWindow(Window):
         )
 
         class Native(pyglet.window.Window):  # type: ignore[misc]
-            """Without the shader that pyglet would compile for drawing of its own."""
+            """Skips the shader that pyglet would compile for its own drawing."""
 
             projection = view = None
 
@@ -104,31 +107,31 @@ class PygletWindow(Window):
 
         window_class: type = Native
         if self.on_screen and sys.platform == "win32":
-            from coir.backends.pyglet.win32_loop import hearing_logout
+            from coir.backends.pyglet.win32_loop import with_logout_handler
 
-            window_class = hearing_logout(Native, lambda: self.on_logout())
+            window_class = with_logout_handler(Native, lambda: self.on_logout())
         native = window_class(*size, config=config, **options)
-        # Windows gives whichever version it has: 1.1, with no graphics driver.
+        # Windows gives whichever OpenGL version it has, which is 1.1 without a graphics driver.
         if not native.context.get_info().have_version(3, 3):
             native.close()
             raise PlatformError("the driver has an older version")
         return native
 
-    def _for_this_system(self) -> tuple[PygletEvents, EventLoop]:
+    def _make_handlers_and_loop(self) -> tuple[PygletEvents, EventLoop]:
         if self.on_screen and sys.platform == "win32":
             from coir.backends.pyglet.win32_loop import Win32Loop
 
-            return PygletEvents(self), Win32Loop(self._dispatch, self.handle)
+            return PygletEvents(self, self._inbox), Win32Loop(self._dispatch, self.handle)
         if self.on_screen and sys.platform == "darwin":
             from coir.backends.pyglet.cocoa_events import CocoaEvents
             from coir.backends.pyglet.cocoa_loop import CocoaLoop
 
-            return CocoaEvents(self), CocoaLoop(self._dispatch)
-        return PygletEvents(self), EventLoop(self._dispatch)
+            return CocoaEvents(self, self._inbox), CocoaLoop(self._dispatch, lambda: self.on_logout())
+        return PygletEvents(self, self._inbox), EventLoop(self._dispatch)
 
     def _listen(self) -> None:
-        self._native.push_handlers(self._handlers)
-        self._native.push_handlers(on_expose=lambda: setattr(self, "still_frames", 0))
+        self.native.push_handlers(self._handlers)
+        self.native.push_handlers(on_expose=lambda: setattr(self, "still_frames", 0))
 
     def apply(self, settings: WindowSettings) -> None:
         if not self.on_screen:
@@ -136,18 +139,18 @@ class PygletWindow(Window):
             return
         before, self._settings = self._settings, settings
         self.make_current()
-        self._native.set_caption(settings.title)
-        self._native.set_vsync(settings.vsync)
+        self.native.set_caption(settings.title)
+        self.native.set_vsync(settings.vsync)
         if settings.fullscreen != before.fullscreen:
-            self._native.set_fullscreen(settings.fullscreen)
+            self.native.set_fullscreen(settings.fullscreen)
             if self._x11_clipboard:
                 self._x11_clipboard.reclaim()
         if sys.platform == "win32":  # Outside full screen, pyglet leaves the swap interval at 0.
-            self._native.context.set_vsync(settings.vsync)
+            self.native.context.set_vsync(settings.vsync)
         if not settings.fullscreen and (settings.size != before.size or before.fullscreen):
             # X11 alone takes pixels here, where the other platforms take points.
-            scale = self._native.scale if MODERN and sys.platform == "linux" else 1
-            self._native.set_size(*(round(side * scale) for side in _fitted(settings)))
+            scale = self.native.scale if MODERN and sys.platform == "linux" else 1
+            self.native.set_size(*(round(side * scale) for side in _size_on_screen(settings)))
 
     def poll(self) -> None:
         if self.on_screen:
@@ -156,7 +159,7 @@ class PygletWindow(Window):
             self._loop.poll(self.while_blocked)
             if self._x11_clipboard:
                 self._x11_clipboard.serve()
-            self._note_size()
+            self.update_size()
 
     def loop(self, frame_rate: Callable[[], float]) -> Loop:
         return PacedLoop(frame_rate, self._run_frames)
@@ -166,27 +169,24 @@ class PygletWindow(Window):
             self._loop.run(frame, pacer)
         finally:
             if self._close_after_run:
-                self._native.close()
+                self.native.close()
 
     def _dispatch(self) -> None:
         if not self._close_after_run:
             if self._pads:
                 self._pads.read()
-            self._native.dispatch_events()
-
-    def make_current(self) -> None:
-        make_current(self._native)
+            self.native.dispatch_events()
 
     def present(self) -> None:
         if not self.up_to_date:
             # On Windows, the window's own method waits for vsync a second time in some versions of pyglet.
-            (self._native.context if sys.platform == "win32" else self._native).flip()
+            (self.native.context if sys.platform == "win32" else self.native).flip()
 
     def read_clipboard(self) -> str:
         if self._x11_clipboard:
             return self._x11_clipboard.read()
         if self.on_screen and MODERN:
-            return whole_characters(self._native.get_clipboard_text())
+            return whole_characters(self.native.get_clipboard_text())
         return self._clipboard
 
     def write_clipboard(self, text: str) -> None:
@@ -195,7 +195,7 @@ class PygletWindow(Window):
             self._x11_clipboard.write(text)
         elif self.on_screen and MODERN:
             # On Windows, pyglet copies 16 bits for each character.
-            self._native.set_clipboard_text(code_units(text) if sys.platform == "win32" else text)
+            self.native.set_clipboard_text(code_units(text) if sys.platform == "win32" else text)
 
     def close(self) -> None:
         if self._pads:
@@ -203,15 +203,14 @@ class PygletWindow(Window):
         # The system may be inside one of the window's own callbacks, which closing it would free.
         self._close_after_run = self._loop.is_running
         if not self._close_after_run:
-            self._native.close()
+            self.native.close()
 
 
-def make_current(native: Any) -> None:
-    if pyglet.gl.current_context is not native.context:
-        native.switch_to()
+def _has_display() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
 
 
-def _fitted(settings: WindowSettings) -> Size:
+def _size_on_screen(settings: WindowSettings) -> Size:
     width, height = settings.size
     if not settings.shrink_to_fit:
         return width, height
@@ -219,6 +218,6 @@ def _fitted(settings: WindowSettings) -> Size:
     pixels_per_point = screen.get_scale() if MODERN and sys.platform != "darwin" else 1
     share = SCREEN_SHARE / pixels_per_point
     shrink = min(screen.width * share / width, screen.height * share / height, 1)
-    if (steps := math.gcd(width, height)) * shrink >= 10:  # The very same shape leaves no sliver of a bar.
+    if (steps := math.gcd(width, height)) * shrink >= 10:  # An exact aspect ratio avoids a thin black bar.
         shrink = math.floor(steps * shrink) / steps
     return round(width * shrink), round(height * shrink)

@@ -10,7 +10,7 @@ from typing import Any
 
 from pyglet.libs.x11 import xlib
 
-PATIENCE = 1.0
+PASTE_TIMEOUT = 1.0
 """Seconds that a paste waits for the other program."""
 
 
@@ -30,7 +30,7 @@ class X11Clipboard:
             self._native.dispatch_platform_event(self._event)
 
     def read(self) -> str:
-        """Empty if the clipboard holds no text, or if its owner does not answer."""
+        """Returns an empty text if the clipboard holds none, or if its owner does not answer."""
         native = self._native
         self.serve()
         if native._clipboard_str is not None:
@@ -41,7 +41,7 @@ class X11Clipboard:
         xlib.XConvertSelection(
             native._x_display, clipboard, utf8, clipboard, native._window, xlib.CurrentTime
         )
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + PASTE_TIMEOUT
         while not self._next(xlib.SelectionNotify):
             if time.monotonic() > deadline:
                 return ""
@@ -57,7 +57,7 @@ class X11Clipboard:
         self._native.set_clipboard_text(_MeasuredInBytes(text))
 
     def reclaim(self) -> None:
-        """For a window that was made anew, as it is for full screen: the text went with the old one."""
+        """Offers the copied text again after the window is recreated, as it is for full screen."""
         if self._native._clipboard_str is not None:
             self.write(self._native._clipboard_str)
 

@@ -10,7 +10,7 @@ from typing import Any
 from pyglet.libs.x11 import xlib
 from pyglet.window import key
 
-MOST_BYTES = 1024
+MAX_BYTES = 1024
 
 _QWERTY = {
     code: ord(letter)
@@ -20,7 +20,7 @@ _QWERTY = {
 
 
 def read_key(native: Any, event: Any) -> tuple[str | None, int | None]:
-    """The text that the event types, and its key. A composed character comes with no key."""
+    """Returns the text that the event types, and its key. A composed character has no key."""
     code = event.xkey.keycode
     composing = xlib.XFilterEvent(event, native._window)
     typed = _text(native, event) if event.type == xlib.KeyPress and not composing else None
@@ -28,16 +28,16 @@ def read_key(native: Any, event: Any) -> tuple[str | None, int | None]:
 
 
 def _text(native: Any, event: Any) -> str:
-    buffer, symbol, status = create_string_buffer(MOST_BYTES), xlib.KeySym(), c_int()
+    buffer, symbol, status = create_string_buffer(MAX_BYTES), xlib.KeySym(), c_int()
     if not native._x_ic:  # pyglet opens an input method only in a UTF-8 locale.
-        xlib.XLookupString(event.xkey, buffer, MOST_BYTES, byref(symbol), None)
+        xlib.XLookupString(event.xkey, buffer, MAX_BYTES, byref(symbol), None)
         return buffer.value.decode("latin-1")
-    count = xlib.Xutf8LookupString(native._x_ic, event.xkey, buffer, MOST_BYTES, byref(symbol), byref(status))
+    count = xlib.Xutf8LookupString(native._x_ic, event.xkey, buffer, MAX_BYTES, byref(symbol), byref(status))
     return buffer.raw[:count].rstrip(b"\0").decode(errors="ignore")
 
 
 def _symbol(native: Any, code: int) -> int:
-    """The same whatever else is held. A letter of another alphabet takes its place's name on QWERTY."""
+    """The key's symbol, ignoring modifiers. A non-Latin letter gets the QWERTY letter at its position."""
     plain, shifted = (int(xlib.XKeycodeToKeysym(native._x_display, code, level)) for level in (0, 1))
     if key._0 <= shifted <= key._9:  # French keyboards have their digits on Shift.
         return shifted

@@ -1,4 +1,4 @@
-"""Lets a signal end a game in good order."""
+"""Turns SIGTERM into an orderly shutdown."""
 
 import signal
 import threading

@@ -1,9 +1,10 @@
-"""Holds the timers' slots against a plain list, while callbacks cancel, start and fail."""
+"""Compares the timer queue with a plain list, while callbacks cancel, start and fail."""
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
 from coir import EngineSystem, Owner
+from coir.core.lifetime import set_suspended
 
 UNIT = 1 / 512
 
@@ -59,12 +60,12 @@ def test_a_crowd_of_timers_can_be_cancelled_from_a_callback(engine):
 def test_a_timer_that_a_callback_resumes_takes_the_turn_of_its_new_time(engine):
     fired, covered = [], Owner()
     engine.after(0.125, engine.pause)
-    engine.after(0.25, lambda: covered._suspend(False))
+    engine.after(0.25, lambda: set_suspended(covered, False))
     engine.after(0.375, lambda: fired.append("put off by 0.25"), owner=covered)
     engine.after(0.5, lambda: fired.append("before it"))
     engine.after(0.75, lambda: fired.append("after it"))
     engine.step(1)
-    covered._suspend(True)
+    set_suspended(covered, True)
     engine.resume()
     engine.step(0.25)
     assert fired == ["before it", "put off by 0.25", "after it"]
@@ -72,10 +73,10 @@ def test_a_timer_that_a_callback_resumes_takes_the_turn_of_its_new_time(engine):
 
 def test_a_timer_that_a_callback_starts_or_suspends_is_not_called_in_that_frame(engine):
     fired, covered = [], Owner()
-    engine.after(0.25, lambda: (covered._suspend(True), engine.after(0, lambda: fired.append("new"))))
+    engine.after(0.25, lambda: (set_suspended(covered, True), engine.after(0, lambda: fired.append("new"))))
     engine.after(0.5, lambda: fired.append("covered"), owner=covered)
     engine.step(1)
     assert fired == []
-    covered._suspend(False)
+    set_suspended(covered, False)
     engine.step(0)
     assert fired == ["covered", "new"]

@@ -6,7 +6,7 @@ from coir.core.kinds import FLOAT
 from coir.core.properties import Property
 
 SLACK = 1e-6
-"""Seconds early that a deadline may be met, so that sixty steps of 1/60 reach one second."""
+"""A deadline counts as reached this many seconds early, so that sixty steps of 1/60 make one second."""
 
 
 class Clock:
@@ -21,7 +21,7 @@ class Clock:
         self.time = self.dt = 0.0
         self.real_time = self.real_dt = 0.0
         self._scale = 1.0
-        self._unticked = 0.0
+        self._accumulator = 0.0
 
     def advance(self, dt: float, real_dt: float) -> None:
         self.frame += 1
@@ -29,38 +29,38 @@ class Clock:
         self.real_time += real_dt
         self.dt = 0.0 if self.paused else dt * self._scale
         self.time += self.dt
-        self._unticked += self.dt
+        self._accumulator += self.dt
 
     def now(self, real_time: bool) -> float:
         return self.real_time if real_time else self.time
 
     def take_tick(self) -> bool:
         """Uses up one fixed tick, if game time has run that far ahead."""
-        if self.paused or self._unticked + SLACK < self.tick:
+        if self.paused or self._accumulator + SLACK < self.tick:
             return False
-        self._unticked -= self.tick
+        self._accumulator -= self.tick
         return True
 
     @property
     def tick_fraction(self) -> float:
         """How far game time is into the next tick, from 0 to 1, for drawing between two ticks."""
-        return min(max(self._unticked / self.tick, 0.0), 1.0)
+        return min(max(self._accumulator / self.tick, 0.0), 1.0)
 
 
 class Stopwatch:
-    """Game time or real time from its making on. It stands still while held, as for a suspended node."""
+    """Measures game time or real time since it was made. A suspended node holds its stopwatch still."""
 
     __slots__ = ("_clock", "_real_time", "held_at", "start")
 
     def __init__(self, clock: Clock, held: bool, real_time: bool = False) -> None:
         self._clock, self._real_time = clock, real_time
         self.start = clock.now(real_time)
-        """Each hold puts it later."""
+        """The clock's time at the start, plus the length of every hold since."""
         self.held_at = self.start if held else math.inf
 
     @property
     def now(self) -> float:
-        """What its clock shows, or showed when the hold began."""
+        """The clock's time, or its time when the current hold began."""
         return min(self._clock.now(self._real_time), self.held_at)
 
     @property
@@ -68,14 +68,14 @@ class Stopwatch:
         return self.now - self.start
 
     def hold(self, held: bool) -> float:
-        """Returns the seconds that it has lost since the last call."""
+        """Stops or restarts it. Returns how many seconds it was held for since the last call."""
         now = self._clock.now(self._real_time)
         lost = max(now - self.held_at, 0.0)
         self.start, self.held_at = self.start + lost, now if held else math.inf
         return lost
 
     def switch(self, real_time: bool) -> float:
-        """Goes on by that clock, with the same `time`. Returns how far that clock is ahead of the last."""
+        """Changes clocks and keeps `time`. Returns how far the new clock is ahead of the old one."""
         ahead = self._clock.now(real_time) - self._clock.now(self._real_time)
         self._real_time, self.start, self.held_at = real_time, self.start + ahead, self.held_at + ahead
         return ahead

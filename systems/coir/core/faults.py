@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from traceback import walk_tb
+from typing import Any
 
 from coir.core.bad_numbers import BadNumbers
 from coir.core.errors import CoirError
@@ -72,6 +73,35 @@ class Faults:
         repeats = self._repeats[place]
         if repeats <= LOGGED_IN_FULL or repeats.bit_count() == 1:
             self._log.error("callback failed", doing=doing, times=repeats, exc_info=error)
+
+
+class DeferredFaults:
+    """Logs each fault at once, but raises the first only in `report`, when the caller's state is consistent.
+
+    `doing` is for the log. A `{}` in it is replaced by the name of the function that failed.
+    """
+
+    def __init__(self, faults: Faults, doing: str) -> None:
+        self._faults, self._doing = faults, doing
+        self.first: Exception | None = None
+
+    def call(self, function: Callable[..., Any], /, *args: object, **keywords: object) -> Any:
+        """Returns what `function` returns, or None if it fails."""
+        try:
+            return function(*args, **keywords)
+        except Exception as error:
+            self.record(error, function)
+            return None
+
+    def record(self, error: Exception, function: object = None) -> None:
+        self._faults.record(error, self._doing.format(getattr(function, "__qualname__", function)))
+        self.first = self.first or error
+
+    def report(self) -> None:
+        """Forgets the first fault, and raises it if the engine is strict."""
+        first, self.first = self.first, None
+        if first is not None and self._faults.strict:
+            raise first
 
 
 _RECORDED = "_coir_recorded"

@@ -8,32 +8,32 @@ from math import inf
 from operator import attrgetter
 
 from coir.core.awaiting import refuse_async
-from coir.core.clock import SLACK
+from coir.core.clock import SLACK, Clock
 from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.core.lifetime import Handle, Owner
 from coir.core.protocols import Probe
 
 MIN_INTERVAL = 0.0001
-_SLOT = 1 / 128
-"""Seconds. The timers of each such stretch wait in no order, and are sorted once, when it comes."""
+_BUCKET_SECONDS = 1 / 128
+"""Timers wait unsorted in buckets that span this long. A bucket is sorted when its time comes."""
 
-_Turn = tuple[float, int, "Timer"]
-"""When a timer is due, and its age."""
-_AGE, _DUE = attrgetter("_age"), attrgetter("_due")
+_Firing = tuple[float, int, "Timer"]
+"""A timer's due time and serial number, which are the order of firing."""
+_SERIAL, _DUE = attrgetter("_serial"), attrgetter("_due")
 
 
 class Timer(Handle):
     __slots__ = (
-        "_age",
         "_callback",
         "_due",
         "_fired",
         "_interval",
-        "_put_off",
-        "_shelved",
+        "_parked",
+        "_postponed",
+        "_serial",
         "_start",
-        "_stopped_at",
+        "_suspended_at",
         "_timers",
         "_times",
     )
@@ -50,36 +50,40 @@ class Timer(Handle):
         self._interval = interval
         self._callback: Callable[[], object] | None = callback
         self._times = times
-        self._start = start = timers._now()
+        self._start = start = timers._clock.now(timers._real_time)
         self._due = start + interval
-        """Its place in the queue, which a suspension leaves as it is."""
-        self._age = timers._made = timers._made + 1
+        """The time that it is queued for. A suspension does not move it in the queue."""
+        self._serial = timers._last_serial = timers._last_serial + 1
         self._fired = 0
-        self._stopped_at: float | None = None
-        self._put_off = False
-        """Whether it has been suspended since it took that place."""
-        self._shelved = False
-        """Whether it is out of the queue, because its turn came in suspension."""
+        self._suspended_at: float | None = None
+        self._postponed = False
+        """Whether it has been suspended since it was queued, so that `_due` may be too early."""
+        self._parked = False
+        """Whether it is out of the queue, because it fell due while it was suspended."""
         timers.count += 1
         Handle.__init__(self, owner)
 
     @property
     def remaining(self) -> float:
         """Seconds until the next call, or 0 once the timer has ended."""
-        now = self._timers._now() if self._stopped_at is None else self._stopped_at
+        now = self._now() if self._suspended_at is None else self._suspended_at
         return max(self._next_time() - now, 0.0) if self._alive else 0.0
+
+    def _now(self) -> float:
+        return self._timers._clock.now(self._timers._real_time)
 
     def _next_time(self) -> float:
         return self._start + (self._fired + 1) * self._interval
 
     def _follow_suspension(self) -> None:
-        now = self._timers._now()
-        if self._stopped_at is not None:
-            self._start += now - self._stopped_at
-        self._stopped_at, self._put_off = now if self._suspensions else None, True
-        if self._shelved and not self._suspensions:
-            self._due, self._put_off, self._shelved = self._next_time(), False, False
-            self._timers._queue(self)
+        """A suspended timer resumes with the time that it had left."""
+        now = self._now()
+        if self._suspended_at is not None:
+            self._start += now - self._suspended_at
+        self._suspended_at, self._postponed = now if self._suspensions else None, True
+        if self._parked and not self._suspensions:
+            self._due, self._postponed, self._parked = self._next_time(), False, False
+            self._timers._enqueue(self)
 
     def _release(self) -> None:
         self._callback = None
@@ -89,21 +93,19 @@ class Timer(Handle):
 
 
 class Timers:
-    """Fires each timer once for each interval that has passed, in order of time and then of age."""
+    """Fires each timer once for each interval that has passed, earliest first and then oldest first."""
 
-    def __init__(self, now: Callable[[], float], faults: Faults) -> None:
-        self.held = False
-        """While this is true, timers that are due wait."""
+    def __init__(self, clock: Clock, faults: Faults, *, real_time: bool) -> None:
         self.count = 0
         self.probe: Probe | None = None
-        self._now = now
+        self._clock, self._real_time = clock, real_time
         self._faults = faults
-        self._made = self._cancelled = 0
-        self._slots: dict[float, list[Timer]] = {}
-        self._starts: list[float] = []
-        """Of the slots, as a heap."""
+        self._last_serial = self._cancelled = 0
+        self._buckets: dict[float, list[Timer]] = {}
+        self._bucket_starts: list[float] = []
+        """The keys of `_buckets`, as a heap."""
         self._soonest = inf
-        """None in a slot is due before this."""
+        """No queued timer is due before this time."""
 
     def add(
         self, interval: float, callback: Callable[[], object], times: int | None, owner: Owner | None
@@ -121,90 +123,88 @@ class Timers:
         if times == 0:
             timer.cancel()
         elif timer._alive:
-            self._queue(timer)
+            self._enqueue(timer)
         return timer
 
-    def fire(self, now: float) -> None:
-        now += SLACK
-        if now < self._soonest or self.held:
+    def fire(self) -> None:
+        """Game timers that are due wait while the game is paused, even if a callback has just paused it."""
+        clock, real_time = self._clock, self._real_time
+        now = clock.now(real_time) + SLACK
+        if now < self._soonest:
             return
         ready = self._take_due(now)
-        again: list[_Turn] = []  # A heap of those that have had a turn, and are due once more.
+        again: list[_Firing] = []  # A heap of the timers that are due once more in this frame.
         try:
-            while (ready or again) and not self.held:
-                timer = _first_of_both(ready, again) if again else ready.pop()
-                if (callback := timer._callback) is None or timer._put_off:
-                    self._pass_over(timer, again, now)
+            while (ready or again) and (real_time or not clock.paused):
+                timer = _pop_earliest(ready, again) if again else ready.pop()
+                if (callback := timer._callback) is None or timer._suspensions:
+                    timer._parked = True
+                    continue
+                if timer._postponed:
+                    timer._postponed = False
+                    self._reschedule(timer, again, now)
                     continue
                 if self.probe is not None:
                     callback = self.probe.timed(callback, "timer", timer._owner)
-                timer._fired = fired = timer._fired + 1
-                if fired == timer._times:
+                timer._fired += 1
+                if timer._fired == timer._times:
                     timer.cancel()
                 else:
-                    timer._due = due = timer._start + (fired + 1) * timer._interval
-                    if due > now:
-                        self._queue(timer)
-                    else:
-                        heappush(again, (due, timer._age, timer))
+                    self._reschedule(timer, again, now)
                 try:
                     callback()
                 except Exception as error:
                     self._faults.report(error, "running a timer")
         finally:
             for timer in ready + [timer for _, _, timer in again]:
-                self._queue(timer)
+                self._enqueue(timer)
 
     def cancel_all(self) -> None:
-        for timer in list(chain(*self._slots.values())):
+        for timer in list(chain(*self._buckets.values())):
             timer.cancel()
 
-    def _pass_over(self, timer: Timer, again: list[_Turn], now: float) -> None:
-        """Its turn has come, but it has been cancelled or suspended since it took its place."""
-        if timer._suspensions or not timer._alive:
-            timer._shelved = True
-            return
-        timer._due, timer._put_off = timer._next_time(), False
+    def _reschedule(self, timer: Timer, again: list[_Firing], now: float) -> None:
+        timer._due = timer._next_time()
         if timer._due > now:
-            self._queue(timer)
+            self._enqueue(timer)
         else:
-            heappush(again, (timer._due, timer._age, timer))
+            heappush(again, (timer._due, timer._serial, timer))
 
-    def _queue(self, timer: Timer) -> None:
+    def _enqueue(self, timer: Timer) -> None:
         due = timer._due
-        start = due - due % _SLOT
-        if (slot := self._slots.get(start)) is not None:
-            slot.append(timer)
+        start = due - due % _BUCKET_SECONDS
+        if (bucket := self._buckets.get(start)) is not None:
+            bucket.append(timer)
         else:
-            self._slots[start] = [timer]
-            heappush(self._starts, start)
+            self._buckets[start] = [timer]
+            heappush(self._bucket_starts, start)
         if due < self._soonest:
             self._soonest = due
 
     def _take_due(self, now: float) -> list[Timer]:
-        """The first to be called is last."""
-        starts, taken = self._starts, []
+        """Takes the due timers out of the queue, in reverse order of firing."""
+        starts, taken = self._bucket_starts, []
         while starts and starts[0] <= now:
-            taken += self._slots.pop(heappop(starts))
+            taken += self._buckets.pop(heappop(starts))
         self._soonest = starts[0] if starts else inf
-        taken.sort(key=_AGE)  # Two sorts by a number are quicker than one by a pair.
+        taken.sort(key=_SERIAL)  # Two sorts by a number are quicker than one by a pair.
         taken.sort(key=_DUE)
         count = bisect_right(taken, now, key=_DUE)
         for timer in taken[count:]:
-            self._queue(timer)
+            self._enqueue(timer)
         return taken[:count][::-1]
 
     def _note_cancelled(self) -> None:
-        """Sweeps cancelled timers out of the slots before they outnumber the rest."""
+        """Sweeps cancelled timers out of the buckets before they outnumber the live ones."""
         self._cancelled += 1
         if self._cancelled > self.count + 64:
-            living = [timer for slot in self._slots.values() for timer in slot if timer._alive]
-            self._slots, self._starts, self._cancelled = {}, [], 0
+            living = [timer for bucket in self._buckets.values() for timer in bucket if timer._alive]
+            self._buckets, self._bucket_starts, self._cancelled = {}, [], 0
             for timer in living:
-                self._queue(timer)
+                self._enqueue(timer)
 
 
-def _first_of_both(ready: list[Timer], again: list[_Turn]) -> Timer:
-    if ready and (ready[-1]._due, ready[-1]._age) < again[0]:
+def _pop_earliest(ready: list[Timer], again: list[_Firing]) -> Timer:
+    if ready and (ready[-1]._due, ready[-1]._serial) < again[0]:
         return ready.pop()
     return heappop(again)[2]

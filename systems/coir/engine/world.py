@@ -76,8 +76,8 @@ class World:
         """Owns tasks, state machines and the facade. They end first, while every system still runs."""
         self.meter = Meter()
         self.schedule = Schedule(self.meter)
-        self._game_timers = Timers(lambda: clock.time, faults)
-        self._real_timers = Timers(lambda: clock.real_time, faults)
+        self._game_timers = Timers(clock, faults, real_time=False)
+        self._real_timers = Timers(clock, faults, real_time=True)
         self._pause_reasons: set[str] = set()
         add = self.schedule.add
         add(Phase.EVENTS, lambda: self.events.deliver(inbox), part="events")
@@ -205,14 +205,14 @@ class World:
 
     def _apply_pause(self) -> None:
         if (paused := bool(self._pause_reasons)) != self.clock.paused:
-            self.clock.paused = self._game_timers.held = paused
+            self.clock.paused = paused
             self.registry.pause_game(paused)
             if paused == self.clock.paused:  # A system's `pause` may have resumed the game again.
                 self.events.emit(PauseChanged(paused))
 
     def _fire_timers(self) -> None:
-        self._real_timers.fire(self.clock.real_time)
-        self._game_timers.fire(self.clock.time)
+        self._real_timers.fire()
+        self._game_timers.fire()
 
     def _run_ticks(self) -> None:
         while self.clock.take_tick():

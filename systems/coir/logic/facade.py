@@ -10,13 +10,13 @@ from typing import Any, TypeVar, cast, overload
 
 from coir.core.awaiting import refuse_async, when_ended
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
-from coir.core.lifetime import Bond, Finalizer, Handle, Owner, tie
+from coir.core.lifetime import Bond, Finalizer, Handle, Owner, owner_of, tie
 from coir.core.observable import ANYTHING, ObservableList
 from coir.core.protocols import Relay
 from coir.core.system import System, snake_case
 from coir.events import STOP
 from coir.logic.mvc import Command, Mediator, Proxy, Step
-from coir.logic.tasks import Timed
+from coir.logic.tasks import TimedCoroutine
 
 P = TypeVar("P", bound=Proxy | Mediator)
 
@@ -34,7 +34,7 @@ class _Entry(Handle):
 
 
 class Facade(System):
-    """`facade["player"]` and `facade[Player]` give a proxy, or else the newest such mediator."""
+    """`facade["player"]` and `facade[Player]` give a proxy, or else the newest mediator that matches."""
 
     name = "facade"
     requires = ("variables",)
@@ -70,7 +70,7 @@ class Facade(System):
         return part
 
     def remove(self, part: str | type | Proxy | Mediator) -> None:
-        """Takes what `facade[...]` does, or the part itself. Doing it twice is harmless."""
+        """Removes a proxy or mediator, given by name, by class or as itself. Doing it twice is harmless."""
         if entry := self._find(part):
             entry.cancel()
 
@@ -129,7 +129,7 @@ class Facade(System):
 
     def _find(self, key: object) -> _Entry | None:
         if isinstance(key, Proxy | Mediator):
-            return entry if (entry := _entry_of(key)) and entry._owner is self else None
+            return entry if (entry := _entry_of(key)) and owner_of(entry) is self else None
         mediators = (e for e in self._owned() if isinstance(e, _Entry) and isinstance(e.part, Mediator))
         for entry in chain(reversed(self._proxies.values()), mediators):
             if isinstance(entry.part, key) if isinstance(key, type) else key == entry.name:
@@ -159,7 +159,7 @@ class Facade(System):
                 events.emit(f"{name}.{ANYTHING}", field)
 
         proxy._facade, self._proxies[name] = self, entry
-        Finalizer(partial(self._tell, proxy.on_remove), entry)
+        Finalizer(partial(self._call_on_remove, proxy.on_remove), entry)
         Finalizer(partial(self._proxies.pop, name), entry)
         for field in vars(proxy):
             follow(field)
@@ -172,7 +172,7 @@ class Facade(System):
 
     def _add_mediator(self, entry: _Entry, mediator: Mediator, owner: Owner | None) -> None:
         mediator.engine, mediator.facade = self.engine, self
-        if mediator.window is mediator:  # It ends with each opening, as all that a window owns does.
+        if mediator.window is mediator:  # A window is registered only until it closes.
             tie(entry, mediator)
         else:
             if mediator.opens:
@@ -181,7 +181,7 @@ class Facade(System):
                 Finalizer(window.close, entry)
                 tie(entry, window)
             Bond(mediator, mediator.cancel_owned, entry)
-        Finalizer(partial(self._tell, mediator.on_remove), entry)
+        Finalizer(partial(self._call_on_remove, mediator.on_remove), entry)
         for event, name in mediator.interests():
             method = getattr(mediator, name)
             self.engine.events.on(event, Relay(self._call, entry, method).to(method), owner=entry)
@@ -190,7 +190,7 @@ class Facade(System):
         result = self.engine.events.timed(function, "facade")(*args) if entry.alive else None
         return self.engine.start_task(result, owner=entry) if iscoroutine(result) else result
 
-    def _tell(self, on_remove: Callable[[], object]) -> None:
+    def _call_on_remove(self, on_remove: Callable[[], object]) -> None:
         """A fault must not interrupt whatever is ending the registration."""
         try:
             on_remove()
@@ -206,7 +206,7 @@ class Facade(System):
             else:
                 result = self.engine.events.timed(step, "command")(payload)
             if iscoroutine(result):
-                result = await Timed(self.engine, result, "command")
+                result = await TimedCoroutine(self.engine.events, result, "command")
             if result is STOP:
                 return STOP
         return None
@@ -217,13 +217,13 @@ def default_name(kind: type) -> str:
 
 
 def _entry_of(part: Proxy | Mediator) -> _Entry | None:
-    """In any engine."""
+    """The part's live registration, in this engine or another."""
     entry: _Entry | None = getattr(part, "_registration", None)
     return entry if entry and entry.alive else None
 
 
 def _functions(commands: Sequence[Step], within: tuple[type, ...] = ()) -> Iterator[object]:
-    """All that the commands run, in order."""
+    """The functions that the commands run, in order, for the debugger to list."""
     for step in commands:
         if not isinstance(step, type):
             yield step

@@ -8,8 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from coir.core.errors import BadValueError
-from coir.core.lifetime import Bond, Finalizer, Handle
-from coir.core.system import System
+from coir.core.lifetime import Bond, Finalizer, Handle, set_suspended
+from coir.core.system import Engine, System
 from coir.logic.running_transition import RunningTransition
 from coir.logic.states import State, StateMachine, Target
 from coir.logic.transitions import FlowView, Transition
@@ -17,7 +17,6 @@ from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
     from coir.db.groups import AssetGroup
-    from coir.engine.engine import EngineSystem
     from coir.gui.windows.window import IWindow
 
 _CUT = Transition()
@@ -35,13 +34,13 @@ class Flow(State):
     """A state with a part of the scene, the windows that open while it is on top, and its assets."""
 
     assets: Sequence[str] = ()
-    """Files, folders and patterns. They load in the background before `enter`, and are held to its end."""
+    """Files, folders and patterns. They load in the background before `enter`, and stay until it ends."""
     loading: str | None = None
-    """A window that is open meanwhile, with `status` to bind to. With none, the last flow stays in sight."""
+    """A window to show while `assets` load, with `status` to bind to. With none, the last flow shows."""
     see_through = False
-    """Whether the flow that it is pushed over stays in sight."""
+    """Whether the flow that it is pushed over stays visible."""
     transition: Transition = _CUT
-    """How it comes, and backwards how it is popped."""
+    """Plays when the flow enters, and backwards when it is popped."""
 
     machine: FlowSystem
     scene: Node
@@ -58,14 +57,14 @@ class FlowSystem(System, StateMachine):
     name = "flows"
     requires = ("variables", "scene", "db")
 
-    def __init__(self, engine: EngineSystem) -> None:
+    def __init__(self, engine: Engine) -> None:
         StateMachine.__init__(self, engine)
-        self._passage: RunningTransition | None = None
-        self._lingering: list[Flow] = []
-        """Those whose nodes and windows outlast them, to be seen out by the transition."""
+        self._running_transition: RunningTransition | None = None
+        self._outgoing: list[Flow] = []
+        """The flows whose nodes and windows must outlast them, until the transition ends."""
 
     def replace(self, flow: Target, /, **args: Any) -> Any:
-        """Takes the place of the top flow. Returns the new one."""
+        """Replaces the top flow. Returns the new one."""
         return self.go(flow, **args)
 
     def pop(self, result: Any = None, *, transition: Transition | None = None) -> None:
@@ -73,7 +72,7 @@ class FlowSystem(System, StateMachine):
 
     @property
     def in_transition(self) -> bool:
-        return self._passage is not None
+        return self._running_transition is not None
 
     def stop(self) -> None:
         self.cancel()
@@ -88,14 +87,14 @@ class FlowSystem(System, StateMachine):
 
     def _switch(self, state: Any, args: dict[str, Any], leaving: int) -> None:
         waits = bool(state.assets) and not state.loading
-        self._pass(partial(super()._switch, state, args, leaving), state.transition, waits=waits)
+        self._apply_change(partial(super()._switch, state, args, leaving), state.transition, waits=waits)
 
     def _pop(self, result: object, transition: Transition | None = None) -> None:
         if self._stack:
             change = partial(super()._pop, result)
-            self._pass(change, transition or self.current.transition, backwards=transition is None)
+            self._apply_change(change, transition or self.current.transition, backwards=transition is None)
 
-    def _pass(
+    def _apply_change(
         self,
         change: Callable[[], None],
         transition: Transition,
@@ -103,51 +102,53 @@ class FlowSystem(System, StateMachine):
         waits: bool = False,
         backwards: bool = False,
     ) -> None:
-        """Makes the change now. Only the picture takes time to follow it."""
-        if self._passage is not None:
-            self._guard(self._passage.cancel)
+        """Changes the stack now, and starts the transition. With `waits`, that plays once assets load."""
+        if self._running_transition is not None:
+            self._errors.call(self._running_transition.cancel)
         before, was_on_top = self._shown(), self._top_name()
-        self._lingering = before if waits or transition.seconds else []
+        self._outgoing = before if waits or transition.seconds else []
         change()
         if not self._alive:
             return
-        after, self._lingering = self._shown(), []
+        after, self._outgoing = self._shown(), []
         old = [flow for flow in before if not _among(flow, after)]
         new = [flow for flow in after if not _among(flow, before)]
-        self._arrange()
+        self._update_visibility()
         if waits or transition.seconds:
             loader = self.current._loader if waits else None
-            self._passage = passage = RunningTransition(
+            self._running_transition = running = RunningTransition(
                 self.engine,
+                self.engine.stage,
                 transition,
-                lambda: (self._picture(old), self._picture(new)),
+                lambda: (self._view_of(old), self._view_of(new)),
                 lambda: not (loader and loader.alive),
                 backwards=backwards,
+                max_dt=lambda: self.engine.variables["app.max_dt"],
                 owner=self,
             )
-            Finalizer(partial(self._arrive, old), passage)
-            self._guard(passage.advance)
-        self._guard(self.engine.events.emit, FlowChanged(was_on_top, self._top_name()))
+            Finalizer(partial(self._finish_transition, old), running)
+            self._errors.call(running.advance)
+        self._errors.call(self.engine.events.emit, FlowChanged(was_on_top, self._top_name()))
 
-    def _arrive(self, old: list[Flow]) -> None:
-        self._passage = None
-        self._picture(old).place(opacity=0)
-        self._arrange()
-        with self._seeing_out():
+    def _finish_transition(self, old: list[Flow]) -> None:
+        self._running_transition = None
+        self._view_of(old).place(opacity=0)
+        self._update_visibility()
+        with self._ignoring_pops():
             for flow in old:
                 if not flow.alive:
                     flow.scene.destroy()
 
     def _cover(self, state: State) -> None:
-        if "input" in self.engine.systems:  # It would never hear that a finger or key was lifted.
-            self._guard(self.engine.input.cancel_held)
+        if "input" in self.engine.systems:  # A covered flow would miss the release of a finger or key.
+            self._errors.call(self.engine.input.cancel_held)
         super()._cover(state)
 
     def _enter(self, state: Any, args: dict[str, Any]) -> None:
         state.scene = Node(parent=self.engine.scene, name=state.name)
         state._bond = Bond(state.scene, state.scene.destroy, state)
         if state.assets:
-            state._loader = self._guard(partial(self.engine.start_task, self._load(state, args), owner=state))
+            state._loader = self._errors.call(self.engine.start_task, self._load(state, args), owner=state)
         else:
             super()._enter(state, args)
 
@@ -155,7 +156,7 @@ class FlowSystem(System, StateMachine):
         flow.resources = group = self.engine.db.load(flow.assets, owner=flow.scene)
         window: Any = None
         if flow.loading:
-            window = self._guard(lambda: self.engine.gui.open(str(flow.loading), status=group.status))
+            window = self._errors.call(lambda: self.engine.gui.open(str(flow.loading), status=group.status))
         try:
             await group
             self._request(partial(super()._enter, flow, args))
@@ -164,40 +165,40 @@ class FlowSystem(System, StateMachine):
                 window.close()
 
     def _end(self, state: Any) -> None:
-        if _among(state, self._lingering) and state.scene.alive:
-            self._guard(state.scene._suspend, True)
+        if _among(state, self._outgoing) and state.scene.alive:
+            self._errors.call(set_suspended, state.scene, True)
             for window in self._windows(state):
-                self._guard(setattr, window, "owner", state.scene)
+                self._errors.call(setattr, window, "owner", state.scene)
             state._bond.undo()
         else:
-            self._picture([state]).place(opacity=0)  # A window that is out of sight closes at once.
+            self._view_of([state]).place(opacity=0)  # A window that is hidden closes at once.
         super()._end(state)
 
     def _top_name(self) -> str:
         return self._stack[-1].name if self._stack else ""
 
     def _shown(self) -> list[Flow]:
-        """The topmost flow that cannot be seen through, and those above it."""
+        """The topmost flow that is not `see_through`, and the flows above it."""
         flows = self.stack
         lowest = max((place for place, flow in enumerate(flows) if not flow.see_through), default=0)
         return flows[lowest:]
 
-    def _arrange(self) -> None:
+    def _update_visibility(self) -> None:
         shown = self._shown()
         for flow in self.stack:
-            self._picture([flow]).place(opacity=_among(flow, shown))
+            self._view_of([flow]).place(opacity=_among(flow, shown))
 
-    def _picture(self, flows: list[Flow]) -> FlowView:
+    def _view_of(self, flows: list[Flow]) -> FlowView:
         frames = [window.root.frame for flow in flows for window in self._windows(flow)]
         return FlowView([flow.scene for flow in flows if flow.scene.alive], frames)
 
     def _windows(self, flow: Flow) -> list[IWindow]:
-        keeper = flow if flow.alive else flow.scene
-        return self.engine.gui.owned_by(keeper) if "gui" in self.engine.systems else []
+        owner = flow if flow.alive else flow.scene
+        return self.engine.gui.owned_by(owner) if "gui" in self.engine.systems else []
 
 
 def _among(flow: Flow, flows: list[Flow]) -> bool:
-    """Two flows that are dataclasses may well be equal."""
+    """Compares by identity, since two flows that are dataclasses can be equal."""
     return any(flow is other for other in flows)
 
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Owner, OwnerBase
 from coir.core.observable import Model
+from coir.core.system import Engine
 
 if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
     from coir.logic.facade import Facade
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -30,7 +30,7 @@ class Proxy(Model):
         return self._facade
 
     @property
-    def engine(self) -> EngineSystem:
+    def engine(self) -> Engine:
         return self._facade.engine
 
     @property
@@ -39,10 +39,10 @@ class Proxy(Model):
         return self._registration
 
     def on_register(self) -> Any:
-        """It has its facade."""
+        """Runs once it is registered, when `facade` and `engine` are set."""
 
     def on_remove(self) -> None:
-        """It announces nothing any more."""
+        """Runs once it is removed, when its changes have stopped being announced."""
 
 
 def interest(*events: str | type) -> Callable[[F], F]:
@@ -58,28 +58,28 @@ def interest(*events: str | type) -> Callable[[F], F]:
 
 
 class Mediator(OwnerBase):
-    """Hears its interests while it is registered. What it owns (`owner=self`) ends when it is removed.
+    """Listens to its interests while it is registered. What it owns (`owner=self`) ends when it is removed.
 
     A window that also derives from this is its own mediator, and is registered while it is open.
     """
 
     opens: ClassVar[str | None] = None
-    """A window that opens when this is registered. Closing it and removing this are one and the same."""
+    """A window that opens when this is registered. Closing it removes the mediator, and the reverse."""
 
-    engine: EngineSystem
+    engine: Engine
     facade: Facade
     window: Any = None
     _registration: Owner
 
     def on_register(self) -> Any:
-        """It has its facade and its window, and hears its interests."""
+        """Runs once it is registered, when `facade` and `window` are set and its interests are heard."""
 
     def on_remove(self) -> None:
-        """It hears nothing any more."""
+        """Runs once it is removed, when its interests are not heard any more."""
 
     @classmethod
     def interests(cls) -> list[tuple[str | type, str]]:
-        """Each event with the name of its method. An override that states none keeps its base's."""
+        """Each event with the name of its method. An undecorated override keeps its base's events."""
         events = {
             name: member._interests
             for base in reversed(cls.__mro__)
@@ -95,9 +95,9 @@ class Mediator(OwnerBase):
 
 
 class Command:
-    """Made anew for each event. A plain function of the payload will do as well."""
+    """A new instance handles each event. A plain function of the payload can be a command too."""
 
-    engine: EngineSystem
+    engine: Engine
     facade: Facade
 
     steps: ClassVar[Sequence[Step]] = ()

@@ -1,4 +1,4 @@
-"""When a state machine changes by itself: on an event, or once a condition holds."""
+"""The rules of `StateMachine.when`, which change state on an event or when a condition becomes true."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from coir.core.awaiting import refuse_async
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Finalizer, Handle
+from coir.logic.scheduler import Scheduler
 from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class Rule(NamedTuple):
     guard: Callable[[Any], object] | None
     change: Callable[[Any], object]
 
-    def holds_in(self, state: State) -> bool:
+    def applies_in(self, state: State) -> bool:
         if self.sources:
             return any(_is(state, source) for source in self.sources)
         return self.target is None or not _is(state, self.target)
@@ -32,9 +33,10 @@ class Rule(NamedTuple):
 class Rules:
     """The rules for one event share one listener, so an event never moves a machine twice."""
 
-    def __init__(self, machine: StateMachine) -> None:
-        self._machine = machine
+    def __init__(self, machine: StateMachine, scheduler: Scheduler) -> None:
+        self._machine, self._scheduler = machine, scheduler
         self._tables: dict[object, dict[Handle, tuple[Rule, Callable[[], object] | None]]] = {}
+        """Each event's rules, oldest first. The rules with a condition are under None."""
 
     def add(self, trigger: str | type | Callable[[], object], rule: Rule, everywhere: bool) -> Handle:
         if not (isinstance(trigger, str) or callable(trigger)):
@@ -43,35 +45,35 @@ class Rules:
             raise BadValueError(f"{rule.guard!r} is not a guard", "Pass the function without calling it.")
         for function in trigger, rule.guard:
             refuse_async(function)
-        machine, engine = self._machine, self._machine.engine
+        machine, scheduler = self._machine, self._scheduler
         listen: Callable[..., Handle]
         if not isinstance(trigger, str | type):
-            key, condition, listen = None, trigger, engine.on_update
+            key, condition, listen = None, trigger, scheduler.on_update
         elif isinstance(machine.owner, Node) and not everywhere:
             key, condition, listen = (trigger, False), None, partial(machine.owner.on, trigger)
         else:
-            key, condition, listen = (trigger, True), None, partial(engine.events.on, trigger)
+            key, condition, listen = (trigger, True), None, partial(scheduler.events.on, trigger)
         if key not in self._tables:
             self._tables[key] = {}
-            listen(partial(self._consider, key), owner=machine)
+            listen(partial(self._on_trigger, key), owner=machine)
         table, handle = self._tables[key], Handle(machine)
         table[handle] = rule, condition
         Finalizer(partial(table.pop, handle), handle)
         return handle
 
-    def _consider(self, key: object, payload: object) -> None:
+    def _on_trigger(self, key: object, payload: object) -> None:
         machine = self._machine
         if machine._changing:
-            machine._heard.append(partial(self._apply, key, payload))
+            machine._deferred_events.append(partial(self._apply, key, payload))
         else:
             self._apply(key, payload)
 
     def _apply(self, key: object, payload: object) -> None:
         if (state := self._machine.current) is None:
             return
-        timed = self._machine.engine.events.timed
+        timed = self._scheduler.events.timed
         for handle, (rule, condition) in list(self._tables[key].items()):
-            if not (handle.alive and rule.holds_in(state)):
+            if not (handle.alive and rule.applies_in(state)):
                 continue
             if condition is not None and not timed(condition, "rule")():
                 continue

@@ -3,54 +3,54 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from coir.core.clock import SLACK
 from coir.core.input_events import KeyPressed, KeyRepeated, TextTyped, TouchBegan
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.events import STOP
+from coir.logic.scheduler import Scheduler
 from coir.logic.transitions import FlowView, Transition
 from coir.scene.nodes.shapes import Rectangle
+from coir.scene.stage import Stage
 
-if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
-
-_HELD_BACK = TouchBegan, KeyPressed, KeyRepeated, TextTyped
+_BLOCKED_INPUT = TouchBegan, KeyPressed, KeyRepeated, TextTyped
 
 
 class RunningTransition(Handle):
-    """Shows `transition` from the moment that `ready()` is true, and keeps input from both flows."""
+    """Plays `transition` once `ready()` is true. Until it ends, neither flow gets input."""
 
     def __init__(
         self,
-        engine: EngineSystem,
+        scheduler: Scheduler,
+        stage: Stage,
         transition: Transition,
-        pictures: Callable[[], tuple[FlowView, FlowView]],
+        views: Callable[[], tuple[FlowView, FlowView]],
         ready: Callable[[], bool],
         *,
         backwards: bool,
+        max_dt: Callable[[], float],
         owner: Owner,
     ) -> None:
         super().__init__(owner)
-        self._engine, self._transition, self._pictures, self._ready = engine, transition, pictures, ready
-        self._backwards = backwards
+        self._stage, self._transition, self._views, self._ready = stage, transition, views, ready
+        self._backwards, self._max_dt = backwards, max_dt
         self._elapsed = 0.0
-        self._curtain = Rectangle((0, 0), parent=engine.stage.overlay, z=-1, opacity=0, name="curtain")
+        self._curtain = Rectangle((0, 0), parent=stage.overlay, z=-1, opacity=0, name="curtain")
         Finalizer(self._curtain.destroy, self)
-        for kind in _HELD_BACK:
+        for kind in _BLOCKED_INPUT:
             self._curtain.on(kind, lambda _: STOP)
-        engine.on_update(self.advance, real_time=True, owner=self)
+        scheduler.on_update(self.advance, real_time=True, owner=self)
 
     def advance(self, dt: float = 0) -> None:
-        seconds, screen = self._transition.seconds, self._engine.viewport.visible
+        seconds, screen = self._transition.seconds, self._stage.viewport.visible
         if ready := self._ready():
             # The frame that builds a flow is a long one, and must not use up its transition.
-            self._elapsed += min(dt, self._engine.variables["app.max_dt"])
+            self._elapsed += min(dt, self._max_dt())
         if ready and self._elapsed + SLACK >= seconds:
             self.cancel()
             return
         self._curtain.position, self._curtain.size = screen.center, (screen.width, screen.height)
-        (old, new), progress = self._pictures(), self._elapsed / seconds if seconds else 0
+        (old, new), progress = self._views(), self._elapsed / seconds if seconds else 0
         try:
             if self._backwards:
                 self._transition.show(1 - progress, new, old, self._curtain)

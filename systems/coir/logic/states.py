@@ -7,31 +7,29 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from inspect import iscoroutine, signature
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from coir.core.awaiting import Awaited, refuse_async
 from coir.core.errors import BadValueError, RunawayError
 from coir.core.factory import Factory
-from coir.core.lifetime import Handle, Owner, OwnerBase, tie
-from coir.core.system import snake_case
+from coir.core.faults import DeferredFaults
+from coir.core.lifetime import Handle, Owner, OwnerBase, end_owner, owned_by, set_suspended, tie
+from coir.core.system import Engine, snake_case
 from coir.logic.rules import Rule, Rules, Source
-
-if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
 
 MAX_DEPTH = 64
 MAX_CHAIN = 100
-"""Changes that are asked for by the hooks of other changes."""
+"""How many changes can follow in a row, each requested by a hook of the one before."""
 
 
 class State(Awaited, OwnerBase):
-    """Made anew each time that it is entered. Every hook is optional. `enter` and `resume` can be async.
+    """Each entry makes a new instance. Every hook is optional. `enter` and `resume` can be async.
 
-    What it owns (`owner=self`) stands still while it is covered, and ends when it leaves.
+    What it owns (`owner=self`) is suspended while another state covers it, and ends when it leaves.
     """
 
     name = ""
-    engine: EngineSystem
+    engine: Engine
     machine: StateMachine
     trigger: Any = None
     """The payload of the event that led here."""
@@ -48,19 +46,19 @@ class State(Awaited, OwnerBase):
         return f"<{type(self).__name__} {self.name!r}{'' if self._alive else ', ended'}>"
 
     def enter(self, *args: Any, **kwargs: Any) -> Any:
-        """It takes the keywords of the call or rule that led here."""
+        """Runs as the state starts, with the keywords of the call or rule that led here."""
 
     def update(self, dt: float) -> None:
-        """Each frame while it is on top, unless the game is paused."""
+        """Runs each frame while it is on top, unless the game is paused."""
 
     def pause(self) -> Any:
-        """Another is about to be pushed over it."""
+        """Runs just before another state is pushed over it."""
 
     def resume(self, result: Any) -> Any:
-        """It is on top again. `result` is what `pop` was given."""
+        """Runs when it is on top again. `result` is what `pop` was given."""
 
     def exit(self) -> Any:
-        """It is leaving, and all that it owns is still there."""
+        """Runs as it leaves, while all that it owns is still there."""
 
     def _outcome(self) -> Any:
         return self.result
@@ -70,11 +68,11 @@ Target = str | type[State]
 
 
 class StateMachine(Handle):
-    """A stack of states, of which the top one runs. A change that a hook asks for follows the one in hand."""
+    """A stack of states, of which the top one runs. A change that a hook requests is queued."""
 
     _base: ClassVar[type[State]] = State
 
-    def __init__(self, engine: EngineSystem, *, owner: Owner | None = None) -> None:
+    def __init__(self, engine: Engine, *, owner: Owner | None = None) -> None:
         self.engine = engine
         self.owner = owner
         """For a character's machine, its node."""
@@ -82,14 +80,14 @@ class StateMachine(Handle):
         self._names: dict[object, str] = {}
         self._stack: list[State] = []
         self._queue: deque[Callable[[], object]] = deque()
-        self._heard: deque[Callable[[], object]] = deque()
-        """Events from the middle of a change. The rules get them when the queue is empty."""
-        self._unplaced: list[State] = []
-        """States that were asked for. One whose change never happens must still end, for its awaiters."""
-        self._changing = self._ending = False
-        self._failure: Exception | None = None
+        self._deferred_events: deque[Callable[[], object]] = deque()
+        """Events that came during a change. The rules get them when the queue is empty."""
+        self._pending_states: list[State] = []
+        """States whose change is queued. If it is dropped they must still end, since tasks may await them."""
+        self._changing = self._ignores_pops = False
+        self._errors = DeferredFaults(engine.faults, "changing state")
         super().__init__(engine.lifetime)
-        self._rules = Rules(self)
+        self._rules = Rules(self, engine)
         if owner is not None:
             tie(self, owner)
 
@@ -121,9 +119,9 @@ class StateMachine(Handle):
         everywhere: bool = False,
         **args: Any,
     ) -> Handle:
-        """Changes state on an event, or in a frame in which `trigger()` is true. The oldest that fits wins.
+        """Changes state on an event, or in a frame in which `trigger()` is true. The oldest match wins.
 
-        It holds in the `source` states, or else in all but its target, and only if `guard(payload)` is true.
+        The rule applies in the `source` states, or else in all but its target, if `guard(payload)` is true.
         A machine that a node owns hears that node's events, and the engine's with `everywhere`.
         """
         target = to or push
@@ -148,11 +146,11 @@ class StateMachine(Handle):
         return self._rules.add(trigger, Rule(tuple(sources), target, guard, change), everywhere)
 
     def go(self, state: Target, /, **args: Any) -> Any:
-        """Takes the place of the top state. Returns the new one."""
+        """Replaces the top state. Returns the new one."""
         return self._change(state, args, 1)
 
     def run(self, state: Target, /, **args: Any) -> Any:
-        """Takes the place of the whole stack."""
+        """Replaces the whole stack. Returns the new state."""
         return self._change(state, args, MAX_DEPTH)
 
     def push(self, state: Target, /, **args: Any) -> Any:
@@ -178,7 +176,7 @@ class StateMachine(Handle):
     def _change(self, target: Target, args: dict[str, Any], leaving: int, trigger: object = None) -> State:
         state = self._make(target, args := dict(args))
         state.engine, state.machine, state.trigger = self.engine, self, trigger
-        self._unplaced.append(state)
+        self._pending_states.append(state)
         self._request(partial(self._switch, state, args, leaving))
         return state
 
@@ -189,51 +187,50 @@ class StateMachine(Handle):
         return state
 
     def _request(self, change: Callable[[], object]) -> None:
-        """A fault is raised only after the last change, so that the stack is left whole."""
+        """Queues a change and runs the queue. A fault is raised last, when the stack is consistent."""
         self._queue.append(change)
         if self._changing:
             return
         self._changing, made = True, 0
+        self._errors.first = None  # One that an exception overtook must not be raised by a later change.
         try:
-            while self._alive and (self._queue or self._heard):
+            while self._alive and (self._queue or self._deferred_events):
                 if not self._queue:
-                    self._guard(self._heard.popleft())
+                    self._errors.call(self._deferred_events.popleft())
                 elif (made := made + 1) <= MAX_CHAIN:
                     self._queue.popleft()()
                 else:
                     cause = f"{self.current!r} keeps changing state as it enters"
                     raise RunawayError(cause, "Break the cycle.")
         finally:
-            failure = self._settle()
-        if failure is not None:
-            self.engine.faults.report(failure, "changing state")
+            self._finish_changes()
+        self._errors.report()
 
     def _request_pop(self, pop: Callable[[], object]) -> None:
-        """A window that pops its flow as it closes must not pop the next one, when the flow closes it."""
-        if not self._ending:
+        """Ignored while a state leaves, or a window that pops its flow on closing would pop two flows."""
+        if not self._ignores_pops:
             self._request(pop)
 
     @contextmanager
-    def _seeing_out(self) -> Iterator[None]:
-        before, self._ending = self._ending, True
+    def _ignoring_pops(self) -> Iterator[None]:
+        before, self._ignores_pops = self._ignores_pops, True
         try:
             yield
         finally:
-            self._ending = before
+            self._ignores_pops = before
 
-    def _settle(self) -> Exception | None:
-        """Drops what could not be done, and returns the first fault of these changes."""
+    def _finish_changes(self) -> None:
+        """Drops the changes that are still queued, and empties the stack if the machine has ended."""
         while self._stack and not self._alive:
             self._leave()
-        while self._unplaced:
-            StateMachine._end(self, self._unplaced.pop())
+        while self._pending_states:
+            StateMachine._end(self, self._pending_states.pop())
         self._queue.clear()
-        self._heard.clear()
-        failure, self._failure, self._changing = self._failure, None, False
-        return failure
+        self._deferred_events.clear()
+        self._changing = False
 
     def _switch(self, state: State, args: dict[str, Any], leaving: int) -> None:
-        """`leaving` is how many states give way. With none, the top one is covered."""
+        """`leaving` is how many states end first. With 0, the top one is covered."""
         if self._stack and not leaving:
             if len(self._stack) >= MAX_DEPTH:
                 raise RunawayError(f"{state!r} would lie on {MAX_DEPTH} others", "Pop some first.")
@@ -241,9 +238,9 @@ class StateMachine(Handle):
         for _ in range(min(leaving, len(self._stack))):
             self._leave()
         if self._alive:
-            self._stack.append(self._unplaced.pop(0))
+            self._stack.append(self._pending_states.pop(0))
             if self.suspended:
-                state._suspend(True)
+                set_suspended(state, True)
             self._enter(state, args)
 
     def _pop(self, result: object) -> None:
@@ -251,52 +248,44 @@ class StateMachine(Handle):
             self.current.result = result
             self._leave()
         if self._stack and self._alive:
-            self._guard(self.current._suspend, False)
+            self._errors.call(set_suspended, self.current, False)
             self._call(self.current, "resume", result)
 
     def _cover(self, state: State) -> None:
         self._call(state, "pause")
-        self._guard(state._suspend, True)
+        self._errors.call(set_suspended, state, True)
 
     def _enter(self, state: State, args: dict[str, Any]) -> None:
         state._entered = True
         self._call(state, "enter", **args)
         if type(state).update is not State.update:
-            self._guard(partial(self.engine.on_update, state.update, owner=state))
+            self._errors.call(self.engine.on_update, state.update, owner=state)
 
     def _leave(self) -> None:
         state = self._stack[-1]
-        with self._seeing_out():
+        with self._ignoring_pops():
             self._call(state, "exit")
             self._stack.pop()
             self._end(state)
 
     def _end(self, state: State) -> None:
-        state._alive = False
-        while state._newest is not None:
-            self._guard(state.cancel_owned)
+        self._errors.call(end_owner, state)
+        for handle in list(owned_by(state)):  # Any that a fault has left.
+            self._errors.call(handle.cancel)
 
     def _call(self, state: State, hook: str, /, *args: object, **keywords: object) -> None:
         if state._entered:
-            result = self._guard(
-                partial(self.engine.events.timed(getattr(state, hook), "state"), *args, **keywords)
+            result = self._errors.call(
+                self.engine.events.timed(getattr(state, hook), "state"), *args, **keywords
             )
             if iscoroutine(result):
-                self._guard(partial(self.engine.start_task, result, owner=state))
-
-    def _guard(self, step: Callable[..., object], *args: object) -> object:
-        try:
-            return step(*args)
-        except Exception as error:
-            self.engine.faults.record(error, "changing state")
-            self._failure = self._failure or error
-            return None
+                self._errors.call(self.engine.start_task, result, owner=state)
 
     def _dependants(self) -> list[Owner]:
         return [*self._owned(), *self._stack]
 
     def _release(self) -> None:
-        """If one of its own hooks has ended it, this waits for that hook to return."""
+        """If one of its own hooks has ended the machine, the states leave after that hook returns."""
         if not self._changing:
             self._changing = True
-            self._settle()
+            self._finish_changes()

@@ -6,55 +6,55 @@ from collections.abc import Callable, Coroutine, Generator
 from contextlib import suppress
 from inspect import CORO_CREATED, getcoroutinestate, iscoroutine
 from traceback import walk_tb
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
-from coir.core.awaiting import Awaited, Cancelled, Routine, when_ended
+from coir.core.awaiting import Awaited, Cancelled, Routine, outcome_of, when_ended, when_over
 from coir.core.errors import BadValueError, RunawayError, UsageError
 from coir.core.kinds import NUMBERS
-from coir.core.lifetime import Handle, Owner, tie
-from coir.core.protocols import Relay
+from coir.core.lifetime import Handle, Owner, owner_of, tie
+from coir.core.protocols import Dispatcher, Relay
+from coir.logic.scheduler import Scheduler
 
-if TYPE_CHECKING:
-    from coir.engine.world import World
-
-_OURS = "Await engine.wait(), an action, a window, a resource group, a request or a task."
+_AWAIT_REMEDY = "Await engine.wait(), an action, a window, a resource group, a request or a task."
 
 
 class Task(Routine, Awaited):
     """What `engine.start_task` returns. Awaiting it gives the coroutine's result, or raises its exception."""
 
-    def __init__(self, engine: World, coroutine: Coroutine[Any, Any, Any], owner: Owner | None) -> None:
+    def __init__(
+        self, scheduler: Scheduler, coroutine: Coroutine[Any, Any, Any], owner: Owner | None
+    ) -> None:
         if not (iscoroutine(coroutine) and getcoroutinestate(coroutine) == CORO_CREATED):
             remedy = "Call an `async def` function, and pass what it returns."
             raise BadValueError(f"{coroutine!r} is not a new coroutine", remedy)
         self.done = False
-        """Whether it has returned or raised. One that was cancelled has not."""
+        """Whether it has returned or raised. A cancelled task is not done."""
         self.result: Any = None
         self.error: Exception | None = None
-        self._engine, self._coroutine = engine, coroutine
+        self._scheduler, self._coroutine = scheduler, coroutine
         self._running = self._error_taken = False
-        self._unread: Exception | None = None
-        """Another task's exception, on its way to this one."""
-        super().__init__(engine.lifetime)
+        self._undelivered: Exception | None = None
+        """An awaited task's exception that has not been raised in this task yet."""
+        super().__init__(scheduler.lifetime)
         if owner is not None:
             tie(self, owner)
-        self._resume_when_free(None, None)
+        self._resume_or_defer(None, None)
 
     def __repr__(self) -> str:
         return f"<Task {self._coroutine.__qualname__}{'' if self._alive else ', ended'}>"
 
-    def _resume_when_free(self, result: object, error: BaseException | None) -> None:
+    def _resume_or_defer(self, result: object, error: BaseException | None) -> None:
         if self.suspended:
-            self._resume_soon(result, error)
+            self._defer_resume(result, error)
         elif self._alive:
             self._resume(result, error)
 
-    def _resume_soon(self, result: object, error: BaseException | None) -> None:
-        """The timer stands still while the task is suspended, so the result keeps."""
-        self._engine.after(0, lambda: self._resume(result, error), owner=self, real_time=True)
+    def _defer_resume(self, result: object, error: BaseException | None) -> None:
+        """Resumes when timers next fire. The timer pauses with a suspended task, so no result is lost."""
+        self._scheduler.after(0, lambda: self._resume(result, error), owner=self, real_time=True)
 
     def _resume(self, result: object, error: BaseException | None) -> None:
-        self._running, self._unread = True, None
+        self._running, self._undelivered = True, None
         try:
             self._advance(result, error)
         except StopIteration as stop:
@@ -62,7 +62,7 @@ class Task(Routine, Awaited):
         except Cancelled:
             self.cancel()
         except Exception as failure:
-            self._fail(_explained(failure))
+            self._fail(_explain_asyncio(failure))
         finally:
             self._running = False
             if not self._alive:
@@ -70,12 +70,16 @@ class Task(Routine, Awaited):
 
     def _advance(self, result: object, error: BaseException | None) -> None:
         coroutine = self._coroutine
-        resume = self._engine.events.timed(
+        resume = self._scheduler.events.timed(
             coroutine.send if error is None else coroutine.throw, "task", self._owner
         )
         awaited = resume(result if error is None else error)
         if self._alive and (awaited is self or not isinstance(awaited, Awaited)):
-            mistake = UsageError("A task cannot await itself", _OURS) if awaited is self else _foreign()
+            mistake = (
+                UsageError("A task cannot await itself", _AWAIT_REMEDY)
+                if awaited is self
+                else _other_loop_error()
+            )
             coroutine.throw(mistake)  # So that the traceback shows the game's own `await`.
             raise mistake
         if self._alive:
@@ -90,19 +94,19 @@ class Task(Routine, Awaited):
             wait.cancel()
             result = error = None
             try:
-                result = awaited._outcome()
+                result = outcome_of(awaited)
             except (Exception, Cancelled) as raised:
                 error = raised
                 source = awaited._what if isinstance(awaited, Wait) else awaited
                 if isinstance(source, Task) and source.error is raised:
-                    self._unread = source.error
-            # Anything but a timer or an event may end in the middle of a destroy, which is no time to run.
-            if isinstance(awaited, Wait) and awaited._fired:
-                self._resume_when_free(result, error)
+                    self._undelivered = source.error
+            # Only a timer or an event resumes the task at once. Other things can end during a `destroy`.
+            if isinstance(awaited, Wait) and awaited._resumes_at_once:
+                self._resume_or_defer(result, error)
             else:
-                self._resume_soon(result, error)
+                self._defer_resume(result, error)
 
-        awaited._when_over(wake, wait)
+        when_over(awaited, wake, wait)
 
     def _end(self, result: object, error: Exception | None) -> None:
         self.done, self.result, self.error = True, result, error
@@ -113,7 +117,7 @@ class Task(Routine, Awaited):
         if isinstance(error, RunawayError | RecursionError):
             raise error  # The dispatcher unwinds a cycle of events as a whole.
         if not self._error_taken:
-            self._engine.faults.report(error, f"running {self._coroutine.__qualname__}")
+            self._scheduler.faults.report(error, f"running {self._coroutine.__qualname__}")
 
     def _outcome(self) -> Any:
         if not self.done:
@@ -124,8 +128,8 @@ class Task(Routine, Awaited):
         return self.result
 
     def _release(self) -> None:
-        if self._unread is not None:
-            self._engine.faults.record(self._unread, f"awaited by {self._coroutine.__qualname__}")
+        if self._undelivered is not None:
+            self._scheduler.faults.record(self._undelivered, f"awaited by {self._coroutine.__qualname__}")
         if not self._running:
             self._close()
 
@@ -135,14 +139,14 @@ class Task(Routine, Awaited):
             with suppress(Cancelled):
                 self._coroutine.close()
         except Exception as error:
-            self._engine.faults.record(error, f"cancelling {self._coroutine.__qualname__}")
+            self._scheduler.faults.record(error, f"cancelling {self._coroutine.__qualname__}")
 
 
 class Wait(Awaited):
     """What `engine.wait` returns. Nothing starts until it is awaited."""
 
     def __init__(
-        self, engine: World, what: Any, on: Owner | None, timeout: float | None, real_time: bool
+        self, scheduler: Scheduler, what: Any, on: Owner | None, timeout: float | None, real_time: bool
     ) -> None:
         super().__init__()
         if isinstance(what, bool) or not (what is None or isinstance(what, (*NUMBERS, str, type, Awaited))):
@@ -153,35 +157,37 @@ class Wait(Awaited):
             raise BadValueError(
                 f"{what!r} cannot be waited for on {on!r}", "Give an event, and a node or link."
             )
-        self._engine, self._what, self._on = engine, what, on
+        self._scheduler, self._what, self._on = scheduler, what, on
         self._timeout, self._real_time = timeout, real_time
-        self._fired = False
+        self._resumes_at_once = False
         self._result: Callable[[], Any] = _cancelled
 
     def _when_over(self, callback: Callable[[], object], wait: Owner) -> None:
-        engine, what = self._engine, self._what
+        scheduler, what = self._scheduler, self._what
 
-        def finish(outcome: Callable[[], Any], *, fired: bool = True) -> None:
-            self._result, self._fired = outcome, fired
+        def finish(outcome: Callable[[], Any], *, at_once: bool = True) -> None:
+            self._result, self._resumes_at_once = outcome, at_once
             callback()
 
         def listener() -> Relay:
-            task = cast(Task, cast(Handle, wait)._owner)
+            task = cast(Task, owner_of(cast(Handle, wait)))
             return Relay(lambda payload: finish(lambda: payload)).to(task._coroutine)
 
         if isinstance(what, Awaited):
-            what._when_over(lambda: finish(what._outcome, fired=False), wait)
+            when_over(what, lambda: finish(lambda: outcome_of(what), at_once=False), wait)
         elif not isinstance(what, str | type):
-            engine.after(
+            scheduler.after(
                 float(what or 0), lambda: finish(lambda: None), owner=wait, real_time=self._real_time
             )
         elif self._on is None:
-            engine.events.on(what, listener(), owner=wait)
+            scheduler.events.on(what, listener(), owner=wait)
         else:
-            engine.events.on_target(self._on, what, listener(), owner=wait)
-            when_ended(self._on, lambda: finish(_cancelled, fired=False), wait)
+            scheduler.events.on_target(self._on, what, listener(), owner=wait)
+            when_ended(self._on, lambda: finish(_cancelled, at_once=False), wait)
         if self._timeout is not None:
-            engine.after(self._timeout, lambda: finish(self._time_out), owner=wait, real_time=self._real_time)
+            scheduler.after(
+                self._timeout, lambda: finish(self._time_out), owner=wait, real_time=self._real_time
+            )
 
     def _outcome(self) -> Any:
         return self._result()
@@ -190,11 +196,11 @@ class Wait(Awaited):
         raise TimeoutError(f"{self._what!r} did not come within {self._timeout} seconds")
 
 
-class Timed(Generator[Any, Any, Any]):
-    """Awaits a coroutine within the running task, so that the profiler charges it its own time."""
+class TimedCoroutine(Generator[Any, Any, Any]):
+    """Awaits a coroutine within the running task, so that the profiler times it separately."""
 
-    def __init__(self, engine: World, coroutine: Coroutine[Any, Any, Any], cause: str) -> None:
-        self._events, self._coroutine, self._cause = engine.events, coroutine, cause
+    def __init__(self, events: Dispatcher, coroutine: Coroutine[Any, Any, Any], cause: str) -> None:
+        self._events, self._coroutine, self._cause = events, coroutine, cause
 
     def __await__(self) -> Generator[Any, Any, Any]:
         return self
@@ -213,14 +219,15 @@ def _cancelled() -> None:
     raise Cancelled
 
 
-def _foreign() -> UsageError:
-    return UsageError("This await needs another event loop, such as asyncio's, and Coir runs none", _OURS)
+def _other_loop_error() -> UsageError:
+    return UsageError(
+        "This await needs another event loop, such as asyncio's, and Coir runs none", _AWAIT_REMEDY
+    )
 
 
-def _explained(error: Exception) -> Exception:
-    """Most of asyncio fails before it yields anything."""
+def _explain_asyncio(error: Exception) -> Exception:
+    """Replaces an error from inside asyncio. Without its event loop, most of it fails before it yields."""
     *_, (innermost, _) = walk_tb(error.__traceback__)
-    in_asyncio = str(innermost.f_globals.get("__name__")).startswith("asyncio.")
-    if in_asyncio or (isinstance(error, RuntimeError) and str(error) == "no running event loop"):
-        return _foreign().with_traceback(error.__traceback__)
+    if str(innermost.f_globals.get("__name__")).startswith("asyncio."):
+        return _other_loop_error().with_traceback(error.__traceback__)
     return error

@@ -1,4 +1,4 @@
-"""How one flow gives way to the next on the screen."""
+"""The visual effects that play when one flow replaces another."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from coir.core.errors import BadValueError, suggest
 from coir.core.kinds import Vector
+from coir.scene.access import set_enabled, stage_of
 from coir.scene.actions.action import checked_duration
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.shapes import Rectangle
@@ -16,21 +17,21 @@ DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
 
 class FlowView:
-    """All that some flows show, for a transition to place."""
+    """The scenes and windows of one side of a transition."""
 
     def __init__(self, scenes: Sequence[Node], frames: Sequence[Node]) -> None:
         self._scenes, self._frames = scenes, frames
 
     def place(self, offset: Vector = (0, 0), opacity: float = 1) -> None:
-        """`offset` is in screens, to the right and up."""
+        """Moves and fades them. `offset` is in screens, to the right and up."""
         for node in *self._scenes, *self._frames:
-            screen = node._stage.viewport.visible
+            screen = stage_of(node).viewport.visible
             x, y = screen.center if node in self._frames else (0, 0)
             node.position = x + offset[0] * screen.width, y + offset[1] * screen.height
             node.opacity = float(opacity)
-            node._enable(opacity > 0)
+            set_enabled(node, opacity > 0)
             if node in self._scenes:
-                # Cut to one screen, or a world that is larger than that would cover its neighbour.
+                # Clip it to one screen, or a larger world would cover the other flow.
                 node.clip = moved = any(offset)
                 node.size = (screen.width, screen.height) if moved else (0, 0)
                 node.anchor = -screen.x / screen.width, -screen.y / screen.height
@@ -38,7 +39,7 @@ class FlowView:
 
 @dataclass(frozen=True)
 class Transition:
-    """As it is, a cut. For one of your own, override `show`. It runs in real time."""
+    """An instant cut. Override `show` for an effect of your own. Transitions run in real time."""
 
     seconds: float = 0
 
@@ -53,7 +54,7 @@ class Transition:
 
 @dataclass(frozen=True)
 class FadeTransition(Transition):
-    """Through a colour."""
+    """Fades the old flow to a colour, and then the colour to the new flow."""
 
     seconds: float = 0.4
     color: str = "black"
@@ -81,6 +82,6 @@ class SlideTransition(Transition):
             raise BadValueError(f"Nothing can slide {self.direction!r}", suggest(self.direction, DIRECTIONS))
 
     def show(self, progress: float, old: FlowView, new: FlowView, curtain: Rectangle) -> None:
-        (x, y), way = DIRECTIONS[self.direction], progress * progress * (3 - 2 * progress)
-        old.place((x * way, y * way))
-        new.place((x * (way - 1), y * (way - 1)))
+        (x, y), eased = DIRECTIONS[self.direction], progress * progress * (3 - 2 * progress)
+        old.place((x * eased, y * eased))
+        new.place((x * (eased - 1), y * (eased - 1)))

@@ -1,1 +1,1 @@
-"""Actions. Each is made as packed steps, and a runner advances the steps of all as arrays."""
+"""Actions. Each compiles to a program of packed steps, and a runner advances all programs as arrays."""

@@ -12,14 +12,14 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import NUMBERS
 from coir.scene.actions.program import (
     TICK,
-    Score,
-    calling,
+    Program,
+    call_step,
+    in_parallel,
+    in_sequence,
     in_ticks,
     joined,
     looped,
-    one_after_another,
-    rest,
-    side_by_side,
+    wait_step,
 )
 from coir.scene.checks import checked_count, checked_number
 
@@ -27,11 +27,11 @@ if TYPE_CHECKING:
     from coir.scene.actions.run import Run
 
 MAX_DURATION = 1e9
-MIN_LAP = 0.001
-MAX_QUICK_LAPS = 1000
+MIN_PERIOD = 0.001
+MAX_QUICK_REPEATS = 1000
 MIN_SPEED = 1e-9
 _LONG_CHAIN = 32
-"""Each `+` or `|` copies the score. So a chain of more links than this has none until it is first used."""
+"""Each `+` or `|` copies the program, so a chain of more operators than this is compiled at first use."""
 
 _blank = object.__new__
 
@@ -39,11 +39,11 @@ _blank = object.__new__
 class Action:
     """A description that never changes, so one action can run on many nodes at once."""
 
-    __slots__ = ("_score", "duration")
-    _score: Score | None
-    """Read it as `action._score or action._join()`."""
-    _links = 0
-    """How many `+` and `|` have made it, since it was last joined as a whole."""
+    __slots__ = ("_program", "duration")
+    _program: Program | None
+    """None for a long chain that is not compiled yet. Read it as `action._program or action._join()`."""
+    _chain_length = 0
+    """How many `+` and `|` have built it since it was last compiled as a whole."""
     duration: float
     """In seconds; infinite for one that repeats for ever."""
 
@@ -54,9 +54,9 @@ class Action:
             raise UsageError("Nothing can follow an action that never ends", "Run the two together, with |.")
         both = _blank(Sequence)
         both._given, both.duration = (self, other), self.duration + other.duration
-        both._links = links = self._links + other._links + 1
-        first, second = self._score, other._score
-        both._score = one_after_another(first, second) if first and second and links < _LONG_CHAIN else None
+        both._chain_length = length = self._chain_length + other._chain_length + 1
+        first, second = self._program, other._program
+        both._program = in_sequence(first, second) if first and second and length < _LONG_CHAIN else None
         return both
 
     def __or__(self, other: Action) -> Parallel:
@@ -65,9 +65,9 @@ class Action:
         both = _blank(Parallel)
         both._given = self, other
         both.duration = other.duration if other.duration > self.duration else self.duration
-        both._links = links = self._links + other._links + 1
-        first, second = self._score, other._score
-        both._score = side_by_side(first, second) if first and second and links < _LONG_CHAIN else None
+        both._chain_length = length = self._chain_length + other._chain_length + 1
+        first, second = self._program, other._program
+        both._program = in_parallel(first, second) if first and second and length < _LONG_CHAIN else None
         return both
 
     def __mul__(self, times: int) -> Repeat:
@@ -81,23 +81,23 @@ class Action:
         cause = f"{type(self).__name__} cannot be reversed, since it does not know where it starts"
         raise UsageError(cause, "Use an action whose name ends in By.")
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
-        """Its score with every duration multiplied by `pace`, and fitted to the node of `run`."""
-        return self._score or self._join()
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
+        """Returns its program for the node of `run`, with every duration multiplied by `time_scale`."""
+        return self._program or self._join()
 
-    def _join(self) -> Score:
-        """Gives a long chain its score."""
+    def _join(self) -> Program:
+        """Compiles a long chain, and keeps the program."""
         raise NotImplementedError
 
 
 class _Combination(Action):
-    __slots__ = ("_given", "_links")
+    __slots__ = ("_chain_length", "_given")
     _given: tuple[Action, ...]
-    _join_scores: Callable[[Score, Score], Score]
+    _join_programs: Callable[[Program, Program], Program]
 
     @property
     def parts(self) -> tuple[Action, ...]:
-        """Flat: those of `a + b + c` are all three. A chain is too deep for recursion."""
+        """The flattened parts: `a + b + c` has three. A chain can be too deep for recursion."""
         parts: list[Action] = []
         pending = list(self._given)
         while pending:
@@ -114,24 +114,24 @@ class _Combination(Action):
             raise _not_an_action(actions[0])
         whole = reduce(operator, actions)
         self._given, self.duration = actions, whole.duration
-        self._score, self._links = whole._score, whole._links
-        if len(actions) > _LONG_CHAIN:  # Now, so that each chain that it becomes a part of need not.
+        self._program, self._chain_length = whole._program, whole._chain_length
+        if len(actions) > _LONG_CHAIN:  # Compiled once here, and not in every chain that includes it.
             self._join()
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
-        return joined(self._join_scores, [part._scored(pace, run) for part in self.parts])
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
+        return joined(self._join_programs, [part._compile(time_scale, run) for part in self.parts])
 
-    def _join(self) -> Score:
-        self._given, self._links = self.parts, 0
-        self._score = joined(self._join_scores, [part._score or part._join() for part in self._given])
-        return self._score
+    def _join(self) -> Program:
+        self._given, self._chain_length = self.parts, 0
+        self._program = joined(self._join_programs, [part._program or part._join() for part in self._given])
+        return self._program
 
 
 class Sequence(_Combination):
     """One after another, also written `a + b`. Time left over from one goes to the next."""
 
     __slots__ = ()
-    _join_scores = staticmethod(one_after_another)
+    _join_programs = staticmethod(in_sequence)
 
     def __init__(self, *actions: Action) -> None:
         self._combine(Action.__add__, actions)
@@ -144,7 +144,7 @@ class Parallel(_Combination):
     """Together, also written `a | b`. It ends with the longest."""
 
     __slots__ = ()
-    _join_scores = staticmethod(side_by_side)
+    _join_programs = staticmethod(in_parallel)
 
     def __init__(self, *actions: Action) -> None:
         self._combine(Action.__or__, actions)
@@ -169,23 +169,25 @@ class Repeat(Action):
             raise _not_an_action(action)
         self.action, self.times = action, times
         self.duration = action.duration * times if action.duration and times else 0
-        self._score = self._repeated(action._score or action._join(), action.duration)
+        self._program = self._repeated(action._program or action._join(), action.duration)
 
     def reversed(self) -> Action:
         return Repeat(self.action.reversed(), self.times)
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
         if not self.times:
-            return rest(TICK)
-        return self._repeated(self.action._scored(pace, run), self.action.duration * pace)
+            return wait_step(TICK)
+        return self._repeated(self.action._compile(time_scale, run), self.action.duration * time_scale)
 
-    def _repeated(self, score: Score, lap: float) -> Score:
-        if self.times > MAX_QUICK_LAPS and lap < MIN_LAP:
-            cause = f"An action that repeats more than {MAX_QUICK_LAPS} times must last {MIN_LAP} seconds"
+    def _repeated(self, program: Program, period: float) -> Program:
+        if self.times > MAX_QUICK_REPEATS and period < MIN_PERIOD:
+            cause = (
+                f"An action that repeats more than {MAX_QUICK_REPEATS} times must last {MIN_PERIOD} seconds"
+            )
             raise UsageError(cause, "Add a Delay, or use engine.on_update.")
         if not self.times:
-            return rest(TICK)
-        return score if lap == inf else looped(score, self.times)
+            return wait_step(TICK)
+        return program if period == inf else looped(program, self.times)
 
 
 class Speed(Action):
@@ -201,13 +203,13 @@ class Speed(Action):
             raise _not_an_action(action)
         self.action, self.factor = action, factor
         self.duration = action.duration / factor
-        self._score = self._scored(1.0, None)
+        self._program = self._compile(1.0, None)
 
     def reversed(self) -> Action:
         return Speed(self.action.reversed(), self.factor)
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
-        return self.action._scored(pace / self.factor, run)
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
+        return self.action._compile(time_scale / self.factor, run)
 
 
 def _not_an_action(given: object) -> BadValueError:
@@ -228,13 +230,13 @@ class Delay(Action):
 
     def __init__(self, duration: float) -> None:
         self.duration = checked_duration(duration)
-        self._score = self._scored(1.0, None)
+        self._program = self._compile(1.0, None)
 
     def reversed(self) -> Action:
         return self
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
-        return rest(in_ticks(self.duration * pace))
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
+        return wait_step(in_ticks(self.duration * time_scale))
 
 
 class Call(Action):
@@ -244,7 +246,7 @@ class Call(Action):
 
     def __init__(self, function: Callable[..., object], *args: object) -> None:
         check_callback(function)
-        self.duration, self._score = 0.0, calling(function, args)
+        self.duration, self._program = 0.0, call_step(function, args)
 
     def reversed(self) -> Action:
         return self
@@ -256,4 +258,4 @@ class Destroy(Action):
     __slots__ = ()
 
     def __init__(self) -> None:
-        self.duration, self._score = 0.0, calling(None, ())
+        self.duration, self._program = 0.0, call_step(None, ())

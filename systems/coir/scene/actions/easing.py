@@ -46,7 +46,7 @@ EASINGS: dict[str, Curve] = {
     **{f"in_out_{name}": _in_out(curve) for name, curve in _EASE_IN.items()},
 }
 CURVE_NUMBERS = {name: number for number, name in enumerate(EASINGS, 1)}
-"""0 is for a step that stays as it starts."""
+"""Curve 0 is for a step whose value does not change."""
 LINEAR = CURVE_NUMBERS["linear"]
 _CURVES = dict(enumerate(EASINGS.values(), 1))
 
@@ -60,7 +60,7 @@ def unknown_easing(name: object) -> UnknownNameError:
 
 
 def mirrored(name: str) -> str:
-    """The easing that retraces `name` backwards."""
+    """The easing that looks like `name` played backwards."""
     side, _, family = name.rpartition("_")
     return {"in": f"out_{family}", "out": f"in_{family}"}.get(side, name)
 

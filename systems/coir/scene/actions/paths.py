@@ -32,7 +32,7 @@ class JumpBy(Change):
 
     def reversed(self) -> Action:
         x, y, *hops = self._value
-        return self._retraced((-x, -y, *hops))
+        return self._reversed_to((-x, -y, *hops))
 
 
 class JumpTo(Change):
@@ -56,7 +56,7 @@ class BezierBy(Change):
 
     def reversed(self) -> Action:
         x, y, first_x, first_y, second_x, second_y = self._value
-        return self._retraced((-x, -y, second_x - x, second_y - y, first_x - x, first_y - y))
+        return self._reversed_to((-x, -y, second_x - x, second_y - y, first_x - x, first_y - y))
 
 
 class BezierTo(Change):

@@ -1,8 +1,7 @@
-"""Lets actions move properties that are not in the store, through a spare row that stands in for each."""
+"""Lets actions animate properties that are not in the store. A spare row is the proxy for each."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from math import isfinite
 from typing import TYPE_CHECKING, Any
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.cache import CountedCache
 from coir.core.declaration import Declaration
 from coir.core.errors import UsageError
+from coir.core.faults import DeferredFaults
 from coir.core.kinds import COLOR, FLOAT, INT, VECTOR
 from coir.core.lifetime import Finalizer
 from coir.core.properties import declaration_of
@@ -29,7 +29,7 @@ def tweenable(cls: type, name: str) -> Declaration[Any]:
     return declaration
 
 
-class _StandIn:
+class _PropertyProxy:
     def __init__(self, store: NodeStore, node: Node, name: str) -> None:
         self._declaration = tweenable(type(node), name)
         self._store, self._node, self._name = store, node, name
@@ -39,7 +39,7 @@ class _StandIn:
         self._cells: list[float] = []
 
     def read(self) -> None:
-        """Takes in a direct write. Without one the row keeps its fractions, which an int property drops."""
+        """Copies the property to the row, only if the game changed it: an int would drop the fractions."""
         if (value := getattr(self._node, self._name)) != self._property:
             self._property, self._cells = value, list(value) if len(self.channels) > 1 else [value]
             for channel, part in enumerate(self._cells):
@@ -63,41 +63,35 @@ class _StandIn:
 
 
 class PropertyProxies:
-    """Runs that move the same property of a node share one stand-in, so that they add up."""
+    """Runs that animate the same property of a node share one proxy, so that their changes add up."""
 
-    def __init__(self, store: NodeStore, failed: Callable[[Exception], None]) -> None:
-        self._store, self._failed = store, failed
-        self.in_use: dict[_StandIn, None] = {}
-        self._cache: CountedCache[tuple[Node, str], _StandIn] = CountedCache(
-            self._make, self._drop, lambda stand_in: 1, budget=0
+    def __init__(self, store: NodeStore, errors: DeferredFaults) -> None:
+        self._store, self._errors = store, errors
+        self._in_use: dict[_PropertyProxy, None] = {}
+        self._cache: CountedCache[tuple[Node, str], _PropertyProxy] = CountedCache(
+            self._make, self._drop, lambda proxy: 1, budget=0
         )
 
     def borrow(self, run: Run, name: str) -> tuple[int, tuple[int, ...]]:
-        stand_in = self._cache.acquire((run.node, name))
+        proxy = self._cache.acquire((run.node, name))
         Finalizer(partial(self._cache.release, (run.node, name)), run)
-        return stand_in.row, stand_in.channels
+        return proxy.row, proxy.channels
 
     def read(self) -> None:
-        if self.in_use:
-            self._each(_StandIn.read)
+        for proxy in list(self._in_use):
+            if proxy in self._in_use:  # A property's getter or setter may have ended a run.
+                self._errors.call(proxy.read)
 
     def write(self) -> None:
-        if self.in_use:
-            self._each(_StandIn.write)
+        for proxy in list(self._in_use):
+            if proxy in self._in_use:
+                self._errors.call(proxy.write)
 
-    def _each(self, method: Callable[[_StandIn], None]) -> None:
-        for stand_in in list(self.in_use):
-            try:
-                if stand_in in self.in_use:
-                    method(stand_in)
-            except Exception as error:
-                self._failed(error)
+    def _make(self, key: tuple[Node, str]) -> _PropertyProxy:
+        proxy = _PropertyProxy(self._store, *key)
+        self._in_use[proxy] = None
+        return proxy
 
-    def _make(self, key: tuple[Node, str]) -> _StandIn:
-        stand_in = _StandIn(self._store, *key)
-        self.in_use[stand_in] = None
-        return stand_in
-
-    def _drop(self, stand_in: _StandIn) -> None:
-        del self.in_use[stand_in]
-        self._store.released.append(stand_in.row)
+    def _drop(self, proxy: _PropertyProxy) -> None:
+        del self._in_use[proxy]
+        self._store.released.append(proxy.row)

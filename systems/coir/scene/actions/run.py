@@ -55,7 +55,7 @@ class Run(Handle, Awaited):
 
     def _apply_speed(self) -> None:
         if self._alive:
-            self._runner._set_speed(self._slot, 0 if self._paused or self._suspensions else self._speed)
+            self._runner.set_speed(self._slot, 0 if self._paused or self._suspensions else self._speed)
 
     _follow_suspension = _apply_speed
 
@@ -64,4 +64,4 @@ class Run(Handle, Awaited):
 
     def _release(self) -> None:
         self._calls = ()
-        self._runner._forget(self)
+        self._runner.forget(self)

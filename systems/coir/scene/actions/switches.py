@@ -15,14 +15,14 @@ from coir.render import columns as c
 from coir.scene.actions.action import Action, Repeat, checked_duration
 from coir.scene.actions.program import (
     HOLD,
-    PUT_OFF,
-    Score,
-    holding,
+    PLACEHOLDER,
+    Program,
+    hold_step,
+    in_parallel,
+    in_sequence,
     in_ticks,
     joined,
-    one_after_another,
-    side_by_side,
-    step_form,
+    step_header,
 )
 from coir.scene.actions.target import Numbers
 from coir.scene.checks import ImageName, checked_count, checked_image_name
@@ -37,10 +37,12 @@ class _Hold(Action):
 
     def __init__(self, channel: int, value: float, duration: float = 0.0) -> None:
         self._channel, self._value, self.duration = channel, value, duration
-        self._score = self._scored(1.0, None)
+        self._program = self._compile(1.0, None)
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
-        return holding(step_form(HOLD, (self._channel,)), in_ticks(self.duration * pace), (self._value,))
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
+        return hold_step(
+            step_header(HOLD, (self._channel,)), in_ticks(self.duration * time_scale), (self._value,)
+        )
 
 
 class Show(_Hold):
@@ -64,24 +66,24 @@ class Hide(_Hold):
 
 
 class Blink(Action):
-    """Goes out and comes back `times` times. It leaves `visible` alone, and ends lit even if stopped."""
+    """Hides and shows the node `times` times. It leaves `visible` alone, and ends shown even if stopped."""
 
     __slots__ = ("_blinks",)
 
     def __init__(self, times: int, duration: float) -> None:
         blinks = checked_count("The number of blinks", times, least=1)
-        self.duration, self._score = checked_duration(duration), PUT_OFF
+        self.duration, self._program = checked_duration(duration), PLACEHOLDER
         half = self.duration / blinks / 2
         self._blinks = Repeat(_Hold(c.LIT, 0, half) + _Hold(c.LIT, 1, half), blinks)
 
     def reversed(self) -> Action:
         return self
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
         if run is None:
-            return PUT_OFF
+            return PLACEHOLDER
         Finalizer(partial(run.node._store.write, c.LIT, run.node._row, 1), run)
-        return self._blinks._scored(pace, run)
+        return self._blinks._compile(time_scale, run)
 
 
 class Animate(Action):
@@ -102,31 +104,31 @@ class Animate(Action):
         if not self._frames or len(self._times) != len(self._frames):
             cause = f"An animation cannot have {len(self._frames)} frames and {len(self._times)} times"
             raise BadValueError(cause, "Give a list of images, and one time or one for each.")
-        self.duration, self._score = sum(self._times), PUT_OFF
+        self.duration, self._program = sum(self._times), PLACEHOLDER
 
     def reversed(self) -> Action:
         return Animate(self._frames[::-1], self._times[::-1], restore=self._restore)
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
         if run is None:
-            return PUT_OFF
+            return PLACEHOLDER
         sprite = run.node
         if not isinstance(sprite, Sprite):
             raise UsageError(f"{sprite!r} cannot show frames", "Run Animate on a Sprite.")
         last = (sprite.image,) if self._restore else ()
         images = BorrowedFrames(sprite, self._frames + last, run).images
-        holds = [in_ticks(time * pace) for time in self._times + (0,) * len(last)]
+        holds = [in_ticks(time * time_scale) for time in self._times + (0,) * len(last)]
         tracks = [_frame_track((c.MESH,), [(image.mesh,) for image in images], holds)]
         if sprite._has_natural_size():
             sizes = [(image.width, image.height) for image in images]
             tracks.append(_frame_track(Sprite.channels["size"], sizes, holds))
         if (sprite._on_show().pivot or any(image.pivot for image in images)) and sprite._has_natural_anchor():
             tracks.append(_frame_track(Sprite.channels["anchor"], [image.anchor for image in images], holds))
-        return joined(side_by_side, tracks)
+        return joined(in_parallel, tracks)
 
 
-def _frame_track(channels: tuple[int, ...], values: Iterable[Numbers], holds: list[float]) -> Score:
+def _frame_track(channels: tuple[int, ...], values: Iterable[Numbers], holds: list[float]) -> Program:
     """Frames with the same values share a step."""
-    form, alike = step_form(HOLD, channels), groupby(zip(values, holds, strict=True), itemgetter(0))
-    steps = [holding(form, sum(map(itemgetter(1), frames)), value) for value, frames in alike]
-    return joined(one_after_another, steps)
+    header, alike = step_header(HOLD, channels), groupby(zip(values, holds, strict=True), itemgetter(0))
+    steps = [hold_step(header, sum(map(itemgetter(1), frames)), value) for value, frames in alike]
+    return joined(in_sequence, steps)

@@ -1,4 +1,4 @@
-"""Every lane of every running action, as arrays, and the arithmetic that moves them."""
+"""The tweens of all running actions, as arrays, and the arithmetic that advances them."""
 
 from __future__ import annotations
 
@@ -23,29 +23,30 @@ _FIELDS: dict[str, type] = {
     "cell": np.intp,
     "curve": np.uint8,
     "part": np.uint8,
-    "leads": np.bool_,
+    "is_first": np.bool_,
 }
 _ALL = slice(None)
 _NONE = np.zeros(0, np.intp)
-_STARTED_AT_ONCE = 16384
+_START_BATCH = 16384
 _FAR = 1e9
-"""Adding a longer distance, or NaN, to a lane's base would lose the base. The lane goes on from its cell."""
+"""Adding a larger change, or NaN, would destroy a tween's base. The tween then restarts from its cell."""
 
 
 class _Plan(NamedTuple):
-    """What the hot path needs to know. It holds until a lane changes its cell or curve."""
+    """What `write_progress` precomputes. It is valid until a tween changes its cell or curve."""
 
     usual_curve: int
-    lanes_by_other_curve: list[tuple[int, Rows]]
-    lanes_that_share_a_cell: Rows
+    tweens_by_other_curve: list[tuple[int, Rows]]
+    tweens_that_share_a_cell: Rows
     marks_of_moving_blocks: NDArray[np.uint8]
 
 
 class TweenTable:
-    """A lane moves one cell at a time: `base + curve(progress) * amount`, never by adding small steps.
+    """A tween sets one cell (a float of the store) to `base + curve(progress) * amount`, with no drift.
 
-    A track has a lane for each cell of its widest step. They share its steps, and cross them together.
-    A lane that has ended rests on cell 0 until `compact` drops it. Lanes stay in the order that they started.
+    A track has one tween for each cell of its widest step, and they go through its steps together. An idle
+    or ended tween points at cell 0 and adds nothing to it. `compact` drops the ended ones. Tweens stay in the
+    order in which they started.
     """
 
     time: Floats
@@ -56,47 +57,47 @@ class TweenTable:
     base: Floats
     amount: Floats
     written: Floats
-    """What the lane last put in its cell. Whatever differs from that is somebody else's doing."""
+    """What the tween last put in its cell. Any difference from that is a change by other code."""
     offset: Floats
-    """The part of `written` that is the lane's own, which a bad number in `base` does not swallow."""
+    """The tween's own part of `written`. It is kept apart so that it survives a bad number in `base`."""
     relative: Floats
-    """1 while those other changes are kept, and 0 while they are overruled."""
+    """1 while those other changes are kept, and 0 while they are overwritten."""
     speed: Floats
     run: Rows
-    """The run's slot, or 0 once the lane has ended."""
+    """The run's slot, or 0 once the tween has ended."""
     cell: Rows
     curve: NDArray[np.uint8]
     part: NDArray[np.uint8]
-    """Which of a step's cells it moves. It rests through a step that has too few."""
+    """Which of a step's cells it animates. It is idle during a step that has too few cells."""
     step: Rows
-    """Index into `_steps`. Until the lane has started it is 0, which is a rest."""
+    """Index into `_steps`. Until the tween has started it is 0, which is an empty wait."""
     next_step: Rows
     first_step: Rows
     stop_step: Rows
-    """One past the last of its track."""
-    leads: NDArray[np.bool_]
-    """True for the first lane of a run, which lasts as long as the run."""
+    """One past the last step of its track."""
+    is_first: NDArray[np.bool_]
+    """True for the first tween of a run, which lasts as long as the run."""
 
     def __init__(self, store: NodeStore) -> None:
         self._store = store
         self._capacity = store.capacity
         self._arrays: dict[str, NDArray[Any]] = {name: np.zeros(0, kind) for name, kind in _FIELDS.items()}
-        """The fields, with room to grow. All is zero past `count`."""
+        """The fields, with room to grow. Every element past `count` is zero."""
         self._steps = np.zeros(1, STEP)
         self._step_count = 1
-        self._claims = np.zeros(0, np.int32)
-        """Scratch room for `_sharing`, one for each cell of the store."""
+        self._cell_users = np.zeros(0, np.int32)
+        """Scratch space for `_sharing`, with an element for each cell of the store."""
         self._plan: _Plan | None = None
         self._curves: set[int] = set()
-        """All that lanes are on, and perhaps more."""
+        """Every curve that is in use, and perhaps some that were."""
         self._speed_range = (1.0, 1.0)
-        self._calm = 0.0
+        self._time_to_next_end = 0.0
         """No step ends within this time on the fastest run's clock."""
         self.count = self.ended = 0
-        self._name_fields()
+        self._slice_fields()
 
     def add(self, steps: NDArray[np.void], lengths: Rows, run: Rows, time: Floats, speed: Floats) -> None:
-        """Takes the steps of some tracks. The other arrays are by track, with a run's tracks adjacent."""
+        """Adds the steps of some tracks. The other arrays are per track, with a run's tracks adjacent."""
         firsts = lengths.cumsum() - lengths
         widths = np.maximum(np.maximum.reduceat(steps["width"], firsts), 1).astype(np.intp)
         track = np.arange(len(widths)).repeat(widths)
@@ -110,16 +111,16 @@ class TweenTable:
             for name, array in self._arrays.items():
                 self._arrays[name] = _with_room(array, new.start, new.stop)
         self._step_count, self.count = stored.stop, new.stop
-        self._name_fields()
+        self._slice_fields()
 
         self.next_step[new] = self.first_step[new] = firsts[track]
         self.stop_step[new] = (firsts + lengths)[track]
         self.part[new] = np.arange(len(track)) - track.searchsorted(track)
         self.run[new] = run = run[track]
-        self.leads[new.start], self.leads[new][1:] = True, run[1:] != run[:-1]
+        self.is_first[new.start], self.is_first[new][1:] = True, run[1:] != run[:-1]
         self.time[new], self.speed[new] = time[track], speed[track]
         self._note_speeds(speed, self._speed_range)
-        self._calm, self._plan = 0.0, None
+        self._time_to_next_end, self._plan = 0.0, None
 
     def set_speeds(self, by_run: Floats) -> None:
         self.speed[:] = by_run[self.run]
@@ -127,72 +128,72 @@ class TweenTable:
 
     def pass_time(self, dt: float) -> None:
         self.time += dt if self._speed_range == (1, 1) else self.speed * dt
-        self._calm -= dt * self._speed_range[1]
+        self._time_to_next_end -= dt * self._speed_range[1]
 
     def pass_times(self, by_run: Floats) -> None:
         self.time += self.speed * by_run[self.run]
-        self._calm -= by_run.max() * self._speed_range[1]
+        self._time_to_next_end -= by_run.max() * self._speed_range[1]
 
     def due(self) -> Rows:
-        """The lanes whose step has run out. They are looked for only once one can have."""
-        if self._calm > 2 * SLACK:
+        """The tweens whose step has run out. The search is skipped while no step can have."""
+        if self._time_to_next_end > 2 * SLACK:
             return _NONE
         left = self.end - self.time
-        self._calm = left.min(initial=np.inf)
+        self._time_to_next_end = left.min(initial=np.inf)
         return (left <= SLACK).nonzero()[0]
 
     def follow_store(self) -> None:
-        """Finds the cells again if the store has grown."""
+        """Recomputes the cell indices if the store has grown."""
         if (capacity := self._store.capacity) != self._capacity:
             column, place = np.divmod(self.cell, 4 * self._capacity)
             self.cell[:] = column * 4 * capacity + place
             self._capacity, self._plan = capacity, None
 
     @quietly
-    def finish_steps(self, lanes: Rows) -> tuple[Rows, Floats]:
-        """Writes the final values. Returns the lanes whose step is a call, and which call each is."""
-        step, cells = self.step[lanes], self.cell[lanes]
+    def finish_steps(self, tweens: Rows) -> tuple[Rows, Floats]:
+        """Writes the final values. Returns the tweens whose step is a call, and which call each is."""
+        step, cells = self.step[tweens], self.cell[tweens]
         mode, values = self._steps["mode"][step], self._steps["values"]
         if len(which := cells.nonzero()[0]):
-            moving, cells = lanes[which], cells[which]
+            moving, cells = tweens[which], cells[which]
             offsets = self.amount[moving]
             if len(absolute := (mode[which] >= TO).nonzero()[0]):
                 offsets[absolute], ending = 0, moving[absolute]
                 self.base[ending] = values[self.step[ending], self.part[ending]]
             self._write(moving, offsets, self._sharing(cells))
             self._mark(self._store.table.marks, cells)
-        calling = ((mode == CALL) & (self.part[lanes] == 0)).nonzero()[0]
-        return lanes[calling], values[step[calling], 0]
+        calling = ((mode == CALL) & (self.part[tweens] == 0)).nonzero()[0]
+        return tweens[calling], values[step[calling], 0]
 
-    def start_next_steps(self, lanes: Rows) -> Rows:
-        """Returns the lanes that had no step left, without ending them."""
-        going_on = self.next_step[lanes] < self.stop_step[lanes]
-        starting = lanes[going_on]
-        for first in range(0, len(starting), _STARTED_AT_ONCE):  # Bounds the memory that this takes.
-            self._start(starting[first : first + _STARTED_AT_ONCE])
-        return lanes[~going_on]
+    def start_next_steps(self, tweens: Rows) -> Rows:
+        """Returns the tweens that had no step left, without ending them."""
+        going_on = self.next_step[tweens] < self.stop_step[tweens]
+        starting = tweens[going_on]
+        for first in range(0, len(starting), _START_BATCH):  # Bounds the memory that this takes.
+            self._start(starting[first : first + _START_BATCH])
+        return tweens[~going_on]
 
-    def end_lanes(self, lanes: Rows) -> None:
-        self.run[lanes] = self.cell[lanes] = self.curve[lanes] = 0
-        self.base[lanes] = self.amount[lanes] = self.written[lanes] = self.rate[lanes] = 0
-        self.end[lanes] = np.inf
-        self.ended += len(lanes)
+    def end_tweens(self, tweens: Rows) -> None:
+        self.run[tweens] = self.cell[tweens] = self.curve[tweens] = 0
+        self.base[tweens] = self.amount[tweens] = self.written[tweens] = self.rate[tweens] = 0
+        self.end[tweens] = np.inf
+        self.ended += len(tweens)
         self._plan = None
 
     @quietly
     def write_progress(self) -> None:
-        """The hot path: every lane's value at its present time."""
+        """The hot path: every tween's value at its present time."""
         if self._plan is None:
             self._plan = self._make_plan()
         usual, curved, shared, marks = self._plan
         progress = self.time - self.begin
         progress *= self.rate
         np.maximum(progress, 0, out=progress)
-        bent = [self._offsets_on(curve, lanes, progress[lanes]) for curve, lanes in curved]
+        curved_offsets = [self._offsets_on(curve, tweens, progress[tweens]) for curve, tweens in curved]
         progress = easing.ease(usual, progress)
         progress *= self.amount
-        for (_, lanes), offsets in zip(curved, bent, strict=True):
-            progress[lanes] = offsets
+        for (_, tweens), offsets in zip(curved, curved_offsets, strict=True):
+            progress[tweens] = offsets
         self._write(_ALL, progress, shared)
         self._store.table.marks |= marks
 
@@ -202,7 +203,7 @@ class TweenTable:
             array[: len(kept)], array[len(kept) : self.count] = array.take(kept), 0
             self._arrays[name] = _trimmed(array, len(kept))
         self.count, self.ended, self._plan = len(kept), 0, None
-        self._name_fields()
+        self._slice_fields()
         lengths = (self.stop_step - self.first_step) * (self.part == 0)
         shift = self.stop_step - 1 - lengths.cumsum()
         self._step_count = 1 + int(lengths.sum())
@@ -217,7 +218,7 @@ class TweenTable:
 
     def _make_plan(self) -> _Plan:
         on = {curve: self.curve == curve for curve in sorted(self._curves) if curve}
-        counts = {curve: count for curve, lanes in on.items() if (count := np.count_nonzero(lanes))}
+        counts = {curve: count for curve, tweens in on.items() if (count := np.count_nonzero(tweens))}
         self._curves = set(counts)
         usual = next((curve for curve in counts if curve < JUMP and 2 * counts[curve] > self.count), LINEAR)
         marks = np.zeros(len(self._store.table.marks), np.uint8)
@@ -227,32 +228,32 @@ class TweenTable:
 
     def _mark(self, marks: NDArray[np.uint8], cells: Rows) -> None:
         marks[cells // (4 * BLOCK)] = 1
-        marks[TOP] = 0  # Resting lanes must not cause a redraw.
+        marks[TOP] = 0  # Idle tweens must not cause a redraw.
 
-    def _offsets_on(self, curve: int, lanes: Rows, progress: Floats) -> Floats:
-        t, amount = easing.ease(curve, progress), self.amount[lanes]
+    def _offsets_on(self, curve: int, tweens: Rows, progress: Floats) -> Floats:
+        t, amount = easing.ease(curve, progress), self.amount[tweens]
         if curve < JUMP:
             return amount * t
-        values, step, part = self._steps["values"], self.step[lanes], self.part[lanes]
+        values, step, part = self._steps["values"], self.step[tweens], self.part[tweens]
         first, second = values[step, part + 2], values[step, part + 4]
         if curve < BEZIER:
             return amount * t + easing.hops(t, height=first, count=second)
-        start = np.where(self.relative[lanes], 0, self.base[lanes])  # BezierTo's controls are positions.
+        start = np.where(self.relative[tweens], 0, self.base[tweens])  # BezierTo's controls are positions.
         return easing.bezier(t, first - start, second - start, amount)
 
     @quietly
-    def _start(self, lanes: Rows) -> None:
-        index, part = self.next_step[lanes].astype(np.intp), self.part[lanes]
+    def _start(self, tweens: Rows) -> None:
+        index, part = self.next_step[tweens].astype(np.intp), self.part[tweens]
         steps = self._steps.take(index)
-        self.step[lanes], self.next_step[lanes] = index, self._after(index, steps["laps"])
+        self.step[tweens], self.next_step[tweens] = index, self._after(index, steps["repeats"])
         duration, moving = steps["duration"], part < steps["width"]
-        self.begin[lanes] = begin = self.end[lanes]
-        self.end[lanes], self.rate[lanes] = begin + duration, 1 / duration
+        self.begin[tweens] = begin = self.end[tweens]
+        self.end[tweens], self.rate[tweens] = begin + duration, 1 / duration
         place = steps["column"] * np.intp(4 * self._capacity) + steps["place"]
         cell, curve = (place + part) * moving, steps["curve"] * moving
-        # A loop often goes on in the same cells and on the same curves.
-        if not self._plan or np.count_nonzero((self.cell[lanes] != cell) | (self.curve[lanes] != curve)):
-            self.cell[lanes], self.curve[lanes], self._plan = cell, curve, None
+        # A loop often keeps the same cells and curves, and then the plan stays valid.
+        if not self._plan or np.count_nonzero((self.cell[tweens] != cell) | (self.curve[tweens] != curve)):
+            self.cell[tweens], self.curve[tweens], self._plan = cell, curve, None
             self._curves.update(np.bincount(curve).nonzero()[0].tolist())
 
         mode = steps["mode"] * moving
@@ -265,66 +266,66 @@ class TweenTable:
                 amount = np.where(mode == TURN_TO, 180 - (180 - amount) % 360, amount)
                 amount[mode == HOLD] = 0
                 base = np.where(mode > TO, value - amount, current)
-            if not all_usable(amount):  # From or to a bad number there is no way but a leap.
+            if not all_usable(amount):  # A bad number cannot be interpolated, so the value jumps.
                 lost = ~np.where(mode >= TO, usable_each(amount), np.isfinite(amount))
                 lost |= (mode == TIMES) & ~usable_each(current)
                 base, amount = np.where(lost & (mode >= TO), value, base), np.where(lost, 0, amount)
-        self.base[lanes] = base + 0.0  # Never -0.0, whose sign would show in a replay's checksum.
-        self.amount[lanes], self.written[lanes] = amount, current
-        self.relative[lanes], self.offset[lanes] = mode < TO, 0
+        self.base[tweens] = base + 0.0  # Never -0.0, whose sign would show in a replay's checksum.
+        self.amount[tweens], self.written[tweens] = amount, current
+        self.relative[tweens], self.offset[tweens] = mode < TO, 0
 
-    def _after(self, index: Rows, laps: Floats) -> Rows:
-        """The steps that will follow those that start now. Counts a lap for each that closes a loop."""
+    def _after(self, index: Rows, repeats: Floats) -> Rows:
+        """The steps that will follow those that start now. Counts a repeat for each that closes a loop."""
         following = index + 1
-        if len(closing := laps.nonzero()[0]):
-            loops, laps_done = index[closing], self._steps["laps_done"]
-            done = laps_done[loops]
-            again = done < laps[closing]
-            laps_done[loops] = (done + 1) * again
+        if len(closing := repeats.nonzero()[0]):
+            loops, repeats_done = index[closing], self._steps["repeats_done"]
+            done = repeats_done[loops]
+            again = done < repeats[closing]
+            repeats_done[loops] = (done + 1) * again
             following[closing] -= (self._steps["back"][loops] + 1) * again
         return following
 
-    def _write(self, lanes: Rows | slice, offsets: Floats, shared: Rows) -> None:
-        """Puts `base + offsets` in the cells. `shared` picks those of `lanes` whose cell has several."""
-        values, cells = self._store.flat, self.cell[lanes]
+    def _write(self, tweens: Rows | slice, offsets: Floats, shared: Rows) -> None:
+        """Puts `base + offsets` in the cells. `shared` indexes the tweens that share a cell."""
+        values, cells = self._store.flat, self.cell[tweens]
         found = values.take(cells)
-        if np.count_nonzero(found != self.written[lanes]):
-            self._keep_other_changes(lanes, found)
-        self.offset[lanes] = offsets
-        offsets += self.base[lanes]
-        values[cells] = self.written[lanes] = offsets
+        if np.count_nonzero(found != self.written[tweens]):
+            self._keep_other_changes(tweens, found)
+        self.offset[tweens] = offsets
+        offsets += self.base[tweens]
+        values[cells] = self.written[tweens] = offsets
         if len(shared):
-            # Relative lanes add up, and then the newest absolute lane overrules them all.
+            # Relative tweens add up, and then the newest absolute tween overwrites them all.
             cells, before, offsets = cells[shared], found[shared], offsets[shared]
-            relative = self.relative[lanes][shared]
+            relative = self.relative[tweens][shared]
             values[cells] = before
             np.add.at(values, cells, (offsets - before) * relative)
             values[cells[relative == 0]] = offsets[relative == 0]
 
-    def _keep_other_changes(self, lanes: Rows | slice, found: Floats) -> None:
-        """Moves the base of each relative lane by as much as others have moved its cell."""
-        base, relative = self.base[lanes], self.relative[lanes]
-        moved = found - self.written[lanes]
+    def _keep_other_changes(self, tweens: Rows | slice, found: Floats) -> None:
+        """Moves the base of each relative tween by as much as others have moved its cell."""
+        base, relative = self.base[tweens], self.relative[tweens]
+        moved = found - self.written[tweens]
         is_near = np.abs(moved) < _FAR
         moved *= relative
         moved += base
         if not is_near.all():
-            moved = np.where(is_near, moved, np.where(relative, found - self.offset[lanes], base))
-        self.base[lanes] = moved
+            moved = np.where(is_near, moved, np.where(relative, found - self.offset[tweens], base))
+        self.base[tweens] = moved
 
     def _sharing(self, cells: Rows) -> Rows:
-        """Indices of the cells that occur more than once, rests aside."""
-        if len(self._claims) != len(self._store.flat):
-            self._claims = np.empty(len(self._store.flat), np.int32)
-        claims, tickets = self._claims, np.arange(len(cells), dtype=np.int32)
-        claims[cells] = tickets
-        contested: Rows = cells[claims.take(cells) != tickets]
-        if not np.count_nonzero(contested):
-            return contested[:0]
-        claims[contested], claims[0] = -1, 0
-        return (claims.take(cells) < 0).nonzero()[0]
+        """Indices of the cells that occur more than once, other than cell 0."""
+        if len(self._cell_users) != len(self._store.flat):
+            self._cell_users = np.empty(len(self._store.flat), np.int32)
+        users, indices = self._cell_users, np.arange(len(cells), dtype=np.int32)
+        users[cells] = indices
+        repeated: Rows = cells[users.take(cells) != indices]
+        if not np.count_nonzero(repeated):
+            return repeated[:0]
+        users[repeated], users[0] = -1, 0
+        return (users.take(cells) < 0).nonzero()[0]
 
-    def _name_fields(self) -> None:
+    def _slice_fields(self) -> None:
         for name, array in self._arrays.items():
             setattr(self, name, array[: self.count])
 
@@ -339,5 +340,5 @@ def _with_room(array: NDArray[Any], used: int, length: int) -> NDArray[Any]:
 
 
 def _trimmed(array: NDArray[Any], used: int) -> NDArray[Any]:
-    """Gives back the room that a crowd has left."""
-    return array[: 2 * used].copy() if len(array) > 8 * used + _STARTED_AT_ONCE else array
+    """Frees the spare capacity of an array that is mostly unused."""
+    return array[: 2 * used].copy() if len(array) > 8 * used + _START_BATCH else array

@@ -16,7 +16,7 @@ from coir.core.kinds import COLOR, ColorLike, Vector
 from coir.core.properties import declaration_of
 from coir.scene.actions.action import Action, checked_duration
 from coir.scene.actions.easing import mirrored
-from coir.scene.actions.program import BY, TIMES, TO, TURN_TO, Score
+from coir.scene.actions.program import BY, TIMES, TO, TURN_TO, Program
 from coir.scene.actions.property_proxies import tweenable
 from coir.scene.actions.target import Numbers, TweenTarget
 from coir.scene.store.row import NodeRow, tint
@@ -30,38 +30,40 @@ _SCALE_BY, _SCALE_TO = TweenTarget("scale", TIMES), TweenTarget("scale", TO)
 _TINT_BY, _TINT_TO = TweenTarget("color", BY), TweenTarget("color", TO)
 _FADE_TO = TweenTarget("opacity", TO)
 _PAIRS = tuple, list
-_aim_at = lru_cache(256)(TweenTarget)
+_cached_target = lru_cache(256)(TweenTarget)
 
 
 class Change(Action):
-    """The base of these actions: one step, which moves each number in the property."""
+    """The base of these actions: one step, which animates each number in the property."""
 
-    __slots__ = ("_aim", "_ease", "_value")
+    __slots__ = ("_ease", "_target", "_value")
 
-    def _define(self, aim: TweenTarget, value: Any, duration: float, ease: str) -> None:
-        self._aim, self._ease = aim, ease
+    def _define(self, target: TweenTarget, value: Any, duration: float, ease: str) -> None:
+        self._target, self._ease = target, ease
         self.duration = duration = checked_duration(duration)
         self._value = value = as_numbers(value)
-        self._score = aim.score(value, duration, ease)
+        self._program = target.compile(value, duration, ease)
 
     def reversed(self) -> Action:
-        if (mode := self._aim.mode) not in (BY, TIMES):
+        if (mode := self._target.mode) not in (BY, TIMES):
             return super().reversed()
         if mode == TIMES and not all(self._value):
             raise UsageError("Scaling by 0 cannot be reversed", "Use ScaleTo to grow back.")
-        return self._retraced(tuple(-part if mode == BY else 1 / part for part in self._value))
+        return self._reversed_to(tuple(-part if mode == BY else 1 / part for part in self._value))
 
-    def _retraced(self, value: Numbers) -> Self:
-        twin = copy.copy(self)
-        twin._define(self._aim, value, self.duration, mirrored(self._ease))
-        return twin
+    def _reversed_to(self, value: Numbers) -> Self:
+        reverse = copy.copy(self)
+        reverse._define(self._target, value, self.duration, mirrored(self._ease))
+        return reverse
 
-    def _scored(self, pace: float, run: Run | None) -> Score:
-        aim, value = self._aim, self._value
-        if run and not (aim.name in NodeRow.channels and aim.name in run.node.channels):
+    def _compile(self, time_scale: float, run: Run | None) -> Program:
+        target, value = self._target, self._value
+        if run and not (target.name in NodeRow.channels and target.name in run.node.channels):
             value = self._value_for(type(run.node))
-            aim = TweenTarget(aim.name, aim.mode, aim.path, run._runner.stand_ins.borrow(run, aim.name))
-        return aim.score(value, self.duration * pace, self._ease)
+            target = TweenTarget(
+                target.name, target.mode, target.path, run._runner.proxies.borrow(run, target.name)
+            )
+        return target.compile(value, self.duration * time_scale, self._ease)
 
     def _value_for(self, kind: type) -> Numbers:
         return self._value
@@ -69,7 +71,7 @@ class Change(Action):
 
 def as_numbers(value: Any) -> Numbers:
     try:
-        if type(value) in _PAIRS and len(value) == 2:  # By far the commonest.
+        if type(value) in _PAIRS and len(value) == 2:  # The fast path, for the commonest case.
             x, y = value
             if isfinite(x) and isfinite(y):
                 return float(x), float(y)
@@ -93,25 +95,25 @@ class Tween(Change):
             raise BadValueError(f"The tween of {name} needs one target", "Give either to= or by=.")
         if isinstance(to, str):
             to = declaration_of(NodeRow, "color").check(name, to)
-        aim, value = (_aim_at(name, BY), by) if to is None else (_aim_at(name, TO), to)
+        target, value = (_cached_target(name, BY), by) if to is None else (_cached_target(name, TO), to)
         if name in NodeRow.channels:
-            value = _suited(NodeRow, aim, as_numbers(value))
-        self._define(aim, value, duration, ease)
+            value = _checked_value(NodeRow, target, as_numbers(value))
+        self._define(target, value, duration, ease)
 
     def _value_for(self, kind: type) -> Numbers:
-        return _suited(kind, self._aim, self._value)
+        return _checked_value(kind, self._target, self._value)
 
 
-def _suited(kind: type, aim: TweenTarget, value: Numbers) -> Numbers:
+def _checked_value(kind: type, target: TweenTarget, value: Numbers) -> Numbers:
     """Checks a tween against the declaration of its property."""
-    declaration = tweenable(kind, aim.name)
-    if aim.mode == BY:
+    declaration = tweenable(kind, target.name)
+    if target.mode == BY:
         return value
     if declaration.kind is COLOR:
-        color: Numbers = declaration.check(aim.name, value)
-        return tint(color) if aim.name == "color" else color
+        color: Numbers = declaration.check(target.name, value)
+        return tint(color) if target.name == "color" else color
     if len(value) == 1:
-        declaration.check(aim.name, value[0])
+        declaration.check(target.name, value[0])
     return value
 
 
@@ -172,7 +174,7 @@ class FadeTo(Change):
     __slots__ = ()
 
     def __init__(self, opacity: float, duration: float, *, ease: str = "linear") -> None:
-        self._define(_FADE_TO, _suited(NodeRow, _FADE_TO, as_numbers(opacity)), duration, ease)
+        self._define(_FADE_TO, _checked_value(NodeRow, _FADE_TO, as_numbers(opacity)), duration, ease)
 
 
 class FadeIn(FadeTo):

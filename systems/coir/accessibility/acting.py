@@ -6,6 +6,7 @@ from typing import Any
 from coir import gui
 from coir.accessibility.element import Element
 from coir.core.input_events import Tap
+from coir.gui.access import move_slider, select_link
 from coir.gui.widgets.text.keyboard import Keyboard
 from coir.scene.nodes.node import Node
 
@@ -17,8 +18,7 @@ def act(element: Element, action: str, value: Any) -> None:
         _tap(widget)
         return
     if isinstance(widget, gui.RichText) and element.part and action != "reveal":
-        widget._chosen = element.part - 1
-        widget.invalidate()
+        select_link(widget, element.part - 1)
     match action, widget, value:
         case "click", gui.TextField() as field, _:
             field.edit()
@@ -34,7 +34,7 @@ def act(element: Element, action: str, value: Any) -> None:
         case "set", gui.Slider() as slider, int() | float() if slider.max != slider.min and math.isfinite(
             value
         ):
-            slider._pick((value - slider.min) / (slider.max - slider.min))
+            move_slider(slider, value)
         case "set", gui.TextField() as field, "":
             field.commit("text", "")
         case "set", gui.TextField() as field, str():

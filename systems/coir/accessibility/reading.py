@@ -11,6 +11,7 @@ from coir import gui
 from coir.accessibility import roles
 from coir.accessibility.element import Element
 from coir.core.input_events import Tap
+from coir.gui.access import selected_link, selection_of
 from coir.gui.widgets.scrolling.list_row import ListRow
 from coir.gui.widgets.text.line_editor import one_line
 from coir.gui.windows.window import IWindow
@@ -140,14 +141,14 @@ def _add_particulars(element: Element, widget: gui.Widget) -> None:
     elif isinstance(widget, gui.ListView):
         element.count = len(widget.items)
     elif isinstance(widget, gui.TextField) and element.role in roles.FIELDS:
-        element.selection = widget._editor.anchor, widget._editor.caret
+        element.selection = selection_of(widget)
     elif isinstance(widget, gui.Dropdown):
         element.states += ("expanded",) * widget.is_open
         element.children = [Element(widget, "option", roles.text_of(widget), 1, states=("selected",))]
     elif isinstance(widget, gui.RichText):
         for index, name in enumerate(roles.links_of(widget)):
             link = Element(widget, "link", name, index + 1, actions=element.actions)
-            link.states = tuple(s for s in element.states if s != "focused" or index == widget._chosen)
+            link.states = tuple(s for s in element.states if s != "focused" or index == selected_link(widget))
             element.children.append(link)
         if element.children:
             element.states, element.actions = (), ("reveal",)

@@ -2,7 +2,8 @@
 
 from coir import gui
 from coir.core.properties import per_class
-from coir.gui.widgets.controls.tabs import _Tab
+from coir.gui.access import links_in, plain_text_of
+from coir.gui.widgets.controls.tabs import TabsButton
 from coir.gui.widgets.scrolling.list_row import ListRow
 from coir.gui.widgets.scrolling.page_dots import PageDots
 from coir.gui.widgets.scrolling.scroll_bar import ScrollBar
@@ -32,7 +33,7 @@ _BY_CLASS: dict[type, str] = {
     gui.TextField: "field",
     gui.Dropdown: "dropdown",
     gui.Tabs: "tabs",
-    _Tab: "tab",
+    TabsButton: "tab",
     gui.ListView: "list",
     ListRow: "item",
     Scroller: "scroller",
@@ -67,7 +68,7 @@ def role_of(widget: gui.Widget) -> str:
 
 def text_of(node: Node) -> str:
     """The one place where a node's text is read, so that no role can give away a password."""
-    text = node._marked.text if isinstance(node, gui.RichText) else getattr(node, "text", "")
+    text = plain_text_of(node) if isinstance(node, gui.RichText) else getattr(node, "text", "")
     if not isinstance(text, str):
         return ""
     return DOT * len(text) if is_secret(node) else one_line(text).replace(_ICON, "")
@@ -76,7 +77,7 @@ def text_of(node: Node) -> str:
 def links_of(node: Node) -> list[str]:
     if not isinstance(node, gui.RichText):
         return []
-    return [one_line(node._marked.text[start:stop]) or name for start, stop, name in node._marked.links]
+    return [one_line(plain_text_of(node)[start:stop]) or name for start, stop, name in links_in(node)]
 
 
 def is_secret(node: Node) -> bool:

@@ -1,4 +1,7 @@
-"""Game data that announces its changes, for layouts to bind to."""
+"""Change notification, and the game data that uses it.
+
+`Watchers` is the one registry of callbacks behind models, lists, variables, bindings and components.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +21,7 @@ _UNSET = object()
 
 
 def unchanged(old: object, new: object) -> bool:
-    """Only what cannot be edited is compared. A list or dict always counts as changed, even the same one."""
+    """Only hashable values are compared. A list or dict counts as changed, since it may have been edited."""
     if isinstance(new, Observable):
         return old is new
     try:
@@ -28,6 +31,8 @@ def unchanged(old: object, new: object) -> bool:
 
 
 class Watch(Handle):
+    """One callback in a `Watchers`."""
+
     __slots__ = ("_watchers", "callback", "name")
 
     def __init__(
@@ -45,7 +50,7 @@ class Watch(Handle):
 
 
 class Watchers:
-    """Callbacks by name."""
+    """Callbacks, each under the name of what it watches."""
 
     __slots__ = ("_depth", "by_name")
 
@@ -56,7 +61,15 @@ class Watchers:
     def add(self, name: str, callback: Callable[[Any], object], owner: Owner | None) -> Watch:
         return Watch(self, name, callback, owner)
 
+    def of(self, name: str) -> list[Watch]:
+        """A copy, oldest first. Check `alive` before each call, since a callback may cancel other watches."""
+        return list(self.by_name.get(name, ()))
+
+    def all(self) -> list[Watch]:
+        return [watch for watches in self.by_name.values() for watch in watches]
+
     def notify(self, name: str, value: object) -> None:
+        """Calls the callbacks at once. They may cause further changes, nested up to MAX_NESTING deep."""
         if name not in self.by_name:
             return
         if self._depth >= MAX_NESTING:
@@ -64,7 +77,7 @@ class Watchers:
             raise RunawayError(f"{what} keeps being changed by what watches it", "Break the cycle.")
         self._depth += 1
         try:
-            for watch in list(self.by_name[name]):
+            for watch in self.of(name):
                 if watch.alive:
                     watch.callback(value)
         finally:
@@ -72,7 +85,7 @@ class Watchers:
 
 
 class Observable:
-    """Its watchers are no part of its data: copies and pickles start with none."""
+    """The base of data that can be watched. A copy or a pickle of it has no watchers."""
 
     __slots__ = ("__dict__", "__weakref__", "_watchers")
     _watchers: Watchers
@@ -123,12 +136,12 @@ class Model(Observable):
         check_callback(callback)
         if name == ANYTHING:
             return self.watchers.add(name, callback, owner)
-        # Read afresh, since an earlier watcher may have corrected the value.
+        # The value is read again, because an earlier watcher may have corrected the value.
         return self.watchers.add(name, lambda _: callback(getattr(self, name, None)), owner)
 
 
 class ListChange(NamedTuple):
-    """From `start` on, `removed` items gave way to `added` others."""
+    """At index `start`, `removed` items were replaced by `added` new ones."""
 
     start: int
     removed: int
@@ -166,13 +179,13 @@ class ObservableList(Observable, MutableSequence[T]):
         return self._items[index]
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        start, removed = self._stretch(index)
+        start, removed = self._covering_range(index)
         before = len(self._items)
         self._items[index] = value
         self._announce(ANYTHING, ListChange(start, removed, len(self._items) - before + removed))
 
     def __delitem__(self, index: Any) -> None:
-        start, removed = self._stretch(index)
+        start, removed = self._covering_range(index)
         before = len(self._items)
         del self._items[index]
         self._announce(ANYTHING, ListChange(start, removed, len(self._items) - before + removed))
@@ -192,7 +205,7 @@ class ObservableList(Observable, MutableSequence[T]):
     def sort(self, *, key: Any = None, reverse: bool = False) -> None:
         self[:] = sorted(self._items, key=key, reverse=reverse)
 
-    def _stretch(self, index: int | slice) -> tuple[int, int]:
+    def _covering_range(self, index: int | slice) -> tuple[int, int]:
         """The start and length of a run of items that covers `index`."""
         covered = range(len(self._items))[index]
         if isinstance(covered, int):

@@ -10,6 +10,7 @@ from coir.core.declaration import MASK, looks_secret
 from coir.core.lifetime import Owner
 from coir.debugger.describe import describe, describe_callback
 from coir.events.listener import Key, TargetedEvent
+from coir.gui.access import peek_focus
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
@@ -101,7 +102,7 @@ class Trace:
 
     def _is_typing_password(self) -> bool:
         windows = self._engine.windows
-        return any(getattr(window.root.focus_keeper._focused, "holds_secret", False) for window in windows)
+        return any(getattr(peek_focus(window), "holds_secret", False) for window in windows)
 
 
 def _is_chatter(event: str | type) -> bool:

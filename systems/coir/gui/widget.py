@@ -551,13 +551,6 @@ class Widget(Node):
         """Lays this widget out anew, since its `measure` may depend on more than its children's sizes."""
         self.invalidate_layout()
 
-    def _set_node_size(self, width: float, height: float) -> None:
-        self._store.width[self._row] = width
-        self._store.write(c.HEIGHT, self._row, height)
-
-    def _show_background(self, mesh: int, quads: int) -> None:
-        self._show_mesh(mesh, quads)
-
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
         if before:
             self.invalidate_layout()
@@ -604,6 +597,19 @@ class Widget(Node):
             self._layout_box.parent = container._layout_box
             self._spread_enabled()
         return container
+
+    # What the parts need of the node
+
+    @property
+    def _tree_depth(self) -> float:
+        return self._depth
+
+    def _set_node_size(self, width: float, height: float) -> None:
+        self._store.width[self._row] = width
+        self._store.write(c.HEIGHT, self._row, height)
+
+    def _show_background(self, mesh: int, quads: int) -> None:
+        self._show_mesh(mesh, quads)
 
 
 def _any_alive(listeners: tuple[Handle, ...]) -> bool:

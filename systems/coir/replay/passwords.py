@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from coir.core.input_events import KeyPressed
+from coir.gui.access import peek_focus
 from coir.replay.secrets import PLACEHOLDER
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Passwords:
     def field(self) -> TextField | None:
         """The password field that keys go to. Looking changes nothing."""
         for window in reversed(self._engine.windows):
-            focused: Any = window.root.focus_keeper._focused
+            focused: Any = peek_focus(window)
             if window.root.takes_input and getattr(focused, "holds_secret", False) and focused.alive:
                 return focused  # type: ignore[no-any-return]
             if window.root.takes_input and window.is_modal:

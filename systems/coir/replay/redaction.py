@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from coir.core.input_events import KeyPressed
+from coir.gui.access import peek_focus
 from coir.platform import messages as raw
 from coir.platform.keys import MODIFIERS
 from coir.replay.passwords import KeyboardUsed, Passwords
@@ -156,5 +157,5 @@ class Redactor:
 
 def _has_focus(board: Keyboard) -> bool:
     """Whether a pad is choosing among its keys."""
-    focused = board.window.root.focus_keeper._focused
+    focused = peek_focus(board.window)
     return focused is not None and focused.focusable and focused.shown

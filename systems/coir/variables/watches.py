@@ -1,4 +1,4 @@
-"""Tells watchers and listeners of each change, in order, and ends a loop among them."""
+"""Delivers changes of variables to watchers and event listeners, in order, and stops endless cycles."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Any
 from coir.core.declaration import MASK
 from coir.core.errors import RunawayError
 from coir.core.faults import Faults
-from coir.core.lifetime import Handle, Owner
+from coir.core.observable import Watch, Watchers
 from coir.events import EventSystem
 from coir.variables.keys import groups_of
 
@@ -28,35 +28,14 @@ class VariableChanged:
         return f"VariableChanged(key={self.key!r}, value={value}, old={old})"
 
 
-class Watch(Handle):
-    __slots__ = ("_table", "callback", "name")
-
-    def __init__(
-        self, table: "Table", name: str, callback: Callable[[Any], object], owner: Owner | None
-    ) -> None:
-        self.name = name
-        self.callback = callback
-        self._table = table
-        table.setdefault(name, {})[self] = None
-        super().__init__(owner)
-
-    def _release(self) -> None:
-        del self._table[self.name][self]
-        if not self._table[self.name]:
-            del self._table[self.name]
-
-
-Table = dict[str, dict[Watch, None]]
-
-
 class Watches:
-    """What a watcher changes is announced in the next round, so everyone hears the last value last."""
+    """A change that a watcher makes waits for the next round, so every watcher gets the final value last."""
 
     def __init__(
         self, events: EventSystem, faults: Faults, group: Callable[[str], Mapping[str, Any]]
     ) -> None:
-        self.on_keys: Table = {}
-        self.on_groups: Table = {}
+        self.on_keys = Watchers()
+        self.on_groups = Watchers()
         self._events = events
         self._faults = faults
         self._group = group
@@ -64,8 +43,7 @@ class Watches:
         self._announcing = False
 
     def all(self) -> list[Watch]:
-        tables = (self.on_keys, self.on_groups)
-        return [watch for table in tables for watches in table.values() for watch in watches]
+        return [*self.on_keys.all(), *self.on_groups.all()]
 
     def announce(self, *changes: VariableChanged) -> None:
         for change in changes:
@@ -89,11 +67,9 @@ class Watches:
             self._waiting.clear()
 
     def _round(self, changes: Mapping[str, VariableChanged]) -> None:
-        calls = [
-            (watch, change.value) for key, change in changes.items() for watch in self.on_keys.get(key, ())
-        ]
-        watched = {group: None for key in changes for group in groups_of(key) if group in self.on_groups}
-        on_groups = [watch for group in watched for watch in self.on_groups[group]]
+        calls = [(watch, change.value) for key, change in changes.items() for watch in self.on_keys.of(key)]
+        watched = {group: None for key in changes for group in groups_of(key)}
+        on_groups = [watch for group in watched for watch in self.on_groups.of(group)]
         for watch, value in calls:
             self._call(watch, value)
         for watch in on_groups:

@@ -13,6 +13,7 @@ from coir.core.errors import CoirError
 from coir.core.observable import Model
 from coir.core.reading.source import SourceLocation, tag_of
 from coir.core.reading.xml import read_xml
+from coir.gui.access import layouts_of, trial_build
 from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.components import LayoutComponent
 from coir.gui.markup.expression import Names
@@ -24,7 +25,6 @@ from coir.gui.widget import Widget
 from coir.gui.widgets.scrolling.list_row import ROW_NAMES
 from coir.gui.widgets.scrolling.list_view import ListView
 from coir.gui.widgets.text.rich_text import RichText
-from coir.gui.windows.window import IWindow
 from coir.text.markup import parse_markup
 
 _NAMING = {
@@ -40,7 +40,7 @@ _NAMING = {
 
 def read_all(index: ProjectIndex) -> list[Blueprint]:
     engine, findings = index.engine, index.findings
-    components = cache(engine.gui._loader.layouts.component_files)
+    components = cache(layouts_of(engine.gui).component_files)
     classes = index.supplied["class"]
     classes.update(Theme([DEFAULT_THEME], 1).classes)
     windows = []
@@ -82,18 +82,9 @@ def check_bindings(index: ProjectIndex, windows: list[Blueprint]) -> None:
 def build_all(index: ProjectIndex, windows: list[Blueprint]) -> None:
     """Some mistakes show only as widgets meet. No hook runs, and the game's own widgets are left out."""
     for window in windows:
-        gui = index.engine.gui
         with index.findings.at("layout", window.place):
-            if not gui._theme.in_use:
-                gui._context.theme, gui._theme.in_use = Theme([DEFAULT_THEME], 1), True
-            host, paths = IWindow(), _paths(window)
-            host.engine, host.gui = index.engine, gui
-            host.data = Model(**{names[0]: None for names, _ in paths if not _is_set(index, names)})
-            root = gui._loader.build(host, _pruned(window))
-            try:
-                gui._context.settle()
-            finally:
-                root.frame.destroy()
+            data = Model(**{names[0]: None for names, _ in _paths(window) if not _is_set(index, names)})
+            trial_build(index.engine.gui, _pruned(window), data)
 
 
 def tree_of(blueprint: Blueprint) -> Iterator[Blueprint]:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from coir.core.geometry import Rect
 from coir.core.input_events import KeyPressed, KeyReleased, KeyRepeated, StickMoved, TextTyped
 from coir.core.lifetime import Owner
 from coir.events import STOP
 from coir.gui.widget import Widget
 from coir.platform.keys import parse_keys
+from coir.scene.access import rows_of, stage_of
 from coir.scene.store.transform import world_bounds
 from coir.variables import VariableSystem
 
@@ -136,7 +135,7 @@ class FocusKeeper:
         """The nearest that lies that way. One in line is preferred to one off to the side."""
         here = start.world_bounds
         others = [widget for widget in self._candidates() if widget is not start]
-        bounds = world_bounds(start._store, np.array([widget._row for widget in others], np.intp))
+        bounds = world_bounds(stage_of(start).store, rows_of(others))
         bounds[2:] -= bounds[:2]
         places = zip(others, bounds.T.tolist(), strict=True)
         costs = {widget: _cost(here, Rect(*box), direction) for widget, box in places}

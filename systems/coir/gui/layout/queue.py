@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from coir.gui.widget import Widget
 
 MAX_PASSES = 50
-_depth = attrgetter("_depth")
+_depth = attrgetter("_tree_depth")
 
 
 class LayoutQueue:

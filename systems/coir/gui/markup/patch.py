@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from coir.core.lifetime import owned_by
 from coir.core.properties import declarations
 from coir.gui.markup.binding import Binding
 from coir.gui.markup.blueprint import Blueprint, unset
 from coir.gui.widget import Widget
+from coir.scene.access import order_children
 
 
 def patch(root: Widget, new: Blueprint) -> None:
@@ -34,7 +36,7 @@ class _Patch:
                 self._widgets[old].destroy()
 
     def _change(self, widget: Widget, old: Blueprint, new: Blueprint) -> None:
-        for handle in [handle for handle in widget._owned() if isinstance(handle, Binding)]:
+        for handle in [handle for handle in owned_by(widget) if isinstance(handle, Binding)]:
             handle.cancel()
         was, now = _settings(old), _settings(new)
         for name in [name for name in was if name not in now]:
@@ -67,7 +69,7 @@ class _Patch:
                 widget.parent = parent
             self._change(widget, old, new)
             children.append(widget)
-        parent.container._order_children(children)
+        order_children(parent.container, children)
         parent.container.invalidate_layout()
 
     def _paired(self, olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> dict[Blueprint, Blueprint]:

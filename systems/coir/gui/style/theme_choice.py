@@ -39,6 +39,11 @@ class ThemeChoice:
                 self._context.theme = self._theme(None)
         self.in_use = True
 
+    def fall_back_to_default(self) -> None:
+        """Uses the default theme, unscaled, if no theme has been read yet."""
+        if not self.in_use:
+            self._context.theme, self.in_use = Theme([DEFAULT_THEME], 1), True
+
     def _theme(self, own: AssetFile | None) -> Theme:
         report = partial(self._context.faults.report, doing="reading the theme")
         theme = Theme([DEFAULT_THEME, *filter(None, [own])], self._scale(), report)

@@ -3,6 +3,7 @@
 from coir.core.kinds import Vector
 from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
+from coir.scene.access import image_of, paint_last
 from coir.scene.nodes.sprite import Sprite
 
 
@@ -16,7 +17,10 @@ class ImageSlot:
 
     @property
     def natural_size(self) -> Vector:
-        return (0, 0) if self.sprite is None else (self.sprite._image.width, self.sprite._image.height)
+        if self.sprite is None:
+            return 0, 0
+        image = image_of(self.sprite)
+        return image.width, image.height
 
     def load(self, source: str) -> None:
         if source == self._source:
@@ -26,9 +30,9 @@ class ImageSlot:
         self._source, self.sprite = source, None
         if source:
             self.sprite = Sprite(source, parent=(widget := self._widget), anchor=(0.5, 0.5))
-            for child in widget.children:  # The newest node is in front, and that must be these.
+            for child in widget.children:  # Child widgets stay in front of the new sprite.
                 if isinstance(child, Widget):
-                    widget._store.attach(child._row, widget._row, widget._store.depth[child._row])
+                    paint_last(child)
 
     def place(self, area: Area, fit: str = "contain") -> None:
         if self.sprite is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from pathlib import Path
 
+from coir.core.lifetime import owned_by
 from coir.gui.markup.patch import patch
 from coir.gui.widget import Widget
 from coir.gui.windows.loader import WindowLoader
@@ -36,13 +37,13 @@ def reload_script(window: IWindow, stack: WindowStack, paths: Collection[Path]) 
     may_mend = any(path.suffix.lower() in (".lua", ".xml") for path in paths)
     if script.name == window.root.script and script.enabled:
         if script.reads(paths) or (script.is_outdated and may_mend):
-            with stack.loading(window, window._owned()):
+            with stack.loading(window, owned_by(window)):
                 script.reload()
     elif not window.root.script:
         script.close()
     elif script.name != window.root.script or not script.error or may_mend:
         script.close()
-        with stack.loading(window, window._owned()):
+        with stack.loading(window, owned_by(window)):
             window.on_load()
         if window.is_open:
             window._call("on_open", **window.args)

@@ -9,7 +9,7 @@ from typing import Any
 
 from coir.core import input_events as e
 from coir.core.errors import RunawayError
-from coir.core.lifetime import Finalizer
+from coir.core.lifetime import Finalizer, end_owner, owned_by
 from coir.core.phases import EventPhase
 from coir.events import STOP
 from coir.gui.context import Context
@@ -58,7 +58,7 @@ class WindowStack:
         older = set(older)
         yield
         if window.alive:
-            self._loaded_with[window] |= set(window._owned()) - older
+            self._loaded_with[window] |= set(owned_by(window)) - older
 
     def reuse(self, name: str) -> IWindow | None:
         """A cached window of that name. One that is still closing ends its transition first."""
@@ -128,8 +128,7 @@ class WindowStack:
         try:
             window._call("on_destroy")
         finally:
-            window._alive = False
-            window.cancel_owned()
+            end_owner(window)
             window.root.frame.destroy()
 
     def destroy_all(self) -> None:
@@ -148,7 +147,7 @@ class WindowStack:
             self._context.events.emit(WindowOpened(window))
 
     def _end_opening(self, window: IWindow) -> None:
-        for handle in list(window._owned()):
+        for handle in list(owned_by(window)):
             if handle not in self._loaded_with.get(window, ()):
                 handle.cancel()
 

@@ -9,11 +9,11 @@ from inspect import iscoroutine
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from coir.core.awaiting import Awaited, Routine, check_callback
-from coir.core.lifetime import Bond, Handle, Owner, OwnerBase, tie
+from coir.core.lifetime import Bond, Handle, Owner, OwnerBase, owner_of, tie
 from coir.core.observable import Model
 
 if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
+    from coir.core.system import Engine
     from coir.gui.system import GUISystem
     from coir.gui.widget import Widget
     from coir.gui.windows.root import Window
@@ -46,7 +46,7 @@ class IWindow(Awaited, OwnerBase):
     """The layout's name, if it differs from the window's."""
 
     name = ""
-    engine: EngineSystem
+    engine: Engine
     gui: GUISystem
     root: Window
     data: Model
@@ -77,7 +77,7 @@ class IWindow(Awaited, OwnerBase):
     @property
     def owner(self) -> Owner | None:
         """It closes when this ends. A flow is the owner of the windows that open while it is on top."""
-        return None if self._bond is None else self._bond._owner
+        return None if self._bond is None else owner_of(self._bond)
 
     @owner.setter
     def owner(self, owner: Owner | None) -> None:

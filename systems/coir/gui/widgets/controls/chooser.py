@@ -16,6 +16,7 @@ from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.controls.choices import chosen_like, same_choice
 from coir.gui.widgets.scrolling.item_source import ItemSource
+from coir.scene.access import parent_of
 
 
 class Choice(NamedTuple):
@@ -132,5 +133,5 @@ class Option(Widget):
         self._tell_chooser()
 
     def _tell_chooser(self) -> None:
-        if self._parent is not None and isinstance(chooser := self._parent._parent, Chooser):
+        if self._parent is not None and isinstance(chooser := parent_of(self._parent), Chooser):
             chooser._forget_choices()

@@ -78,7 +78,11 @@ class Dropdown(Chooser, TextWidget):
 
     def measure(self, width: float, height: float) -> Vector:
         """As wide as its longest option, so that choosing moves nothing."""
-        arrow, style, lay_out = self.font_size * ARROW_ROOM, self.text_style(), self._stage.lettering.lay_out
+        arrow, style, lay_out = (
+            self.font_size * ARROW_ROOM,
+            self.text_style(),
+            self._stage.text_renderer.lay_out,
+        )
         room = max(width - arrow, 0)
         text_width, text_height = self.text_size(room, height)
         for text in self.placeholder, *(choice.text for choice in self._choices()[:MOST_MEASURED]):

@@ -7,7 +7,7 @@ from coir.gui.widgets.controls.chooser import Choice, Chooser
 from coir.gui.widgets.scrolling.scroll_view import ScrollView
 
 
-class _Tab(Button):
+class TabsButton(Button):
     tabs: "Tabs"
     choice: Choice
 
@@ -29,7 +29,7 @@ class Tabs(Chooser):
 
     def build(self) -> None:
         self._strip = _Strip(parent=self, classes="tabs", direction="horizontal", bar=False)
-        self._tabs: list[_Tab] = []
+        self._tabs: list[TabsButton] = []
         self._revealed: int | None = None
         self._hold_options()
 
@@ -49,7 +49,7 @@ class Tabs(Chooser):
         while len(self._tabs) > len(choices):
             self._tabs.pop().destroy()
         while len(self._tabs) < len(choices):
-            self._tabs.append(_Tab(parent=self._strip, classes="tab"))
+            self._tabs.append(TabsButton(parent=self._strip, classes="tab"))
         selected = self.selected_index
         for index, (tab, choice) in enumerate(zip(self._tabs, choices, strict=True)):
             tab.tabs, tab.part_of, tab.choice = self, self, choice

@@ -41,7 +41,7 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     return {"script": root.get("script"), **outline(root, path, ids="id")}
 
 
-def _preview(engine: EngineSystem, name: str) -> None:
+def preview_layout(engine: EngineSystem, name: str) -> None:
     engine.variables["gui.transition_time"] = 0
     if engine.project:
         _offer_frames(engine)
@@ -68,4 +68,4 @@ def _claims(path: AssetFile) -> bool:
     return b"<window" in head(path).replace(b"\0", b"").lower()
 
 
-LAYOUT = AssetKind("layout", (".xml",), _claims, facts=_facts, preview=_preview)
+LAYOUT = AssetKind("layout", (".xml",), _claims, facts=_facts)

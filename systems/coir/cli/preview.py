@@ -27,7 +27,7 @@ def preview(file: Path, out: Path | None) -> None:
     from PIL.Image import Image
 
     from coir import Assets, Label, Resized, Sprite
-    from coir.cli.layouts import LAYOUT, engine_for
+    from coir.cli.layouts import LAYOUT, engine_for, preview_layout
 
     with one_message():
         name = str(file.absolute())
@@ -35,7 +35,10 @@ def preview(file: Path, out: Path | None) -> None:
         facts = kind.facts(assets, name)  # A damaged file is refused before a window opens.
         settings = {"app.title": file.name} | ({} if kind is LAYOUT else {"app.background": _BACKGROUND})
         with engine_for(Path(name), in_game=kind is LAYOUT, headless=bool(out), overrides=settings) as engine:
-            if show := (not out and kind.live_preview) or kind.preview:
+            if kind is LAYOUT:
+                preview_layout(engine, name)
+                shown = None
+            elif show := (not out and kind.live_preview) or kind.preview:
                 shown = show(engine, name)
             else:
                 lines = described({"kind": kind.name, **facts})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import UnknownNameError, suggest
@@ -12,9 +12,10 @@ from coir.core.errors import UnknownNameError, suggest
 if TYPE_CHECKING:
     import PIL.Image
 
+    from coir.core.geometry import Rect
     from coir.db.managers.base import ResourceManager
     from coir.db.sources.assets import Assets
-    from coir.engine.engine import EngineSystem
+    from coir.db.system import DBSystem
     from coir.scene.nodes.node import Node
 
 BUILT_IN = {
@@ -36,6 +37,18 @@ They are asked in this order: one that takes any JSON, XML or plist is last.
 """
 
 
+class PreviewHost(Protocol):
+    """What a preview needs in order to show an asset. An engine has all of it."""
+
+    @property
+    def db(self) -> DBSystem: ...
+
+    @property
+    def scene(self) -> Node: ...
+
+    def screenshot(self, area: Rect, /) -> PIL.Image.Image: ...
+
+
 class AssetKind(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
@@ -46,9 +59,9 @@ class AssetKind(NamedTuple):
     """With none, a group passes over such files."""
     facts: Callable[[Assets, str], dict[str, Any]] = lambda assets, name: {}
     """What `coir inspect` prints, as plain JSON data."""
-    preview: Callable[[EngineSystem, str], Node | PIL.Image.Image | None] | None = None
-    """A node under `engine.scene` is fitted to the window. `--out` writes a Pillow image as it is."""
-    live_preview: Callable[[EngineSystem, str], Node] | None = None
+    preview: Callable[[PreviewHost, str], Node | PIL.Image.Image | None] | None = None
+    """A node under `host.scene` is fitted to the window. `--out` writes a Pillow image as it is."""
+    live_preview: Callable[[PreviewHost, str], Node] | None = None
     """Takes the place of `preview` in a window."""
 
 

@@ -151,7 +151,7 @@ def _colors(keys: _Keys) -> dict[str, Any]:
 
 def _texture(embedded: object, path: AssetFile) -> Texture | None:
     """Base64 of a picture, which is mostly packed with gzip or zlib."""
-    from coir.formats.images.image import FORMATS, opened_picture, premultiplied
+    from coir.formats.images.image import FORMATS, decode_rgba, premultiplied
 
     try:
         data = embedded if isinstance(embedded, bytes) else base64.b64decode(f"{embedded}==")
@@ -165,7 +165,7 @@ def _texture(embedded: object, path: AssetFile) -> Texture | None:
     if not data:
         return None
     try:
-        with opened_picture(data, path, (*FORMATS, "TIFF")) as picture:
-            return Texture(picture.format or "", premultiplied(picture))
+        picture = decode_rgba(data, path, (*FORMATS, "TIFF"))
+        return Texture(picture.format or "", premultiplied(picture))
     except AssetError as error:
         raise AssetError(f"In textureImageData: {error.cause}", error.remedy, path=path) from None

@@ -80,3 +80,31 @@ def test_a_png_that_xcode_has_converted_is_refused_with_the_cause(tmp_path):
     (tmp_path / "a.png").write_bytes(data[:8] + chunk(b"CgBI", bytes(4)) + data[8:])
     with pytest.raises(AssetError, match="Xcode"):
         read_image(tmp_path / "a.png")
+
+
+def claiming_height(data, height):
+    header = data[16:20] + struct.pack(">I", height) + data[24:29]
+    return data[:8] + chunk(b"IHDR", header) + data[33:]
+
+
+@pytest.mark.parametrize(("kind", "depth"), [(kind, depth) for kind in DEPTHS for depth in DEPTHS[kind]])
+def test_a_whole_data_stream_with_a_row_too_few_is_refused(tmp_path, kind, depth):
+    palette = chunk(b"PLTE", bytes(6)) if kind == 3 else b""
+    data = png(np.ones((8, 9, CHANNELS[kind]), int), kind, depth, palette)
+    (tmp_path / "a.png").write_bytes(claiming_height(data, 9))
+    with pytest.raises(AssetError, match=r"a\.png: .*ends before its last row"):
+        read_image(tmp_path / "a.png")
+
+
+def test_an_interlaced_stream_that_lacks_its_last_row_is_refused(tmp_path):
+    data = png(np.ones((9, 9, 1), int), 0, 8, interlaced=True)
+    rows = zlib.decompress(data[41:-16])
+    (tmp_path / "a.png").write_bytes(data[:33] + chunk(b"IDAT", zlib.compress(rows[:-10])) + data[-12:])
+    with pytest.raises(AssetError, match="ends before its last row"):
+        read_image(tmp_path / "a.png")
+
+
+def test_a_whole_picture_loads_whatever_its_last_pixel_is(tmp_path):
+    for grey in range(256):
+        (tmp_path / "a.png").write_bytes(png(np.full((2, 1, 1), grey), 0, 8))
+        assert read_image(tmp_path / "a.png").tolist() == [[[grey, grey, grey, 255]]] * 2

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import head
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import ResourceManager
 from coir.db.managers.images import split_frame
 from coir.db.managers.sheets import read_atlas
@@ -25,7 +25,6 @@ from coir.scene.actions.action import Action, Call, Delay, Parallel, Repeat
 from coir.scene.actions.switches import Animate
 
 if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
     from coir.events import EventSystem
     from coir.scene.nodes.node import Node
 
@@ -115,18 +114,18 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     )
 
 
-def _preview(engine: EngineSystem, name: str) -> Node:
+def _preview(host: PreviewHost, name: str) -> Node:
     from coir.db.managers.contact_sheet import contact_sheet
 
-    playable, animations = {}, engine.db.get(AnimationManager).acquire(name)
+    playable, animations = {}, host.db.get(AnimationManager).acquire(name)
     for problem in animations.bad.values():
-        engine.db.log.warning(str(problem))
+        host.db.log.warning(str(problem))
     for key, animation in animations.items():
         if animation.frames and all(split_frame(frame)[1] for frame in animation.frames):
             playable[key] = animation
         else:
-            engine.db.log.warning("animation left out, since no atlas has all its frames", animation=key)
-    root, sprites = contact_sheet(engine, {key: animation.frames[0] for key, animation in playable.items()})
+            host.db.log.warning("animation left out, since no atlas has all its frames", animation=key)
+    root, sprites = contact_sheet(host, {key: animation.frames[0] for key, animation in playable.items()})
     for sprite, animation in zip(sprites, playable.values(), strict=True):
         sprite.run(Animate(animation.frames, animation.times).forever())
     return root

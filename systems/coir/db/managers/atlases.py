@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, BadValueError, suggest
 from coir.core.reading.files import head
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.animations import AnimationManager, as_action, describe, is_animation_file
 from coir.db.managers.base import Gradual, ResourceManager, at_once
 from coir.db.managers.images import ImageManager, split_frame
@@ -25,7 +25,6 @@ from coir.scene.checks import checked_count
 
 if TYPE_CHECKING:
     from coir.db.edit import Edit
-    from coir.engine.engine import EngineSystem
     from coir.scene.nodes.node import Node
 
 _EXPORTED_KEY = re.compile(rb">(?:textureRect|sourceSize|originalWidth)</key>")
@@ -148,13 +147,13 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     return facts | problem_facts(sheet.problems)
 
 
-def _preview(engine: EngineSystem, name: str) -> Node:
+def _preview(host: PreviewHost, name: str) -> Node:
     from coir.db.managers.contact_sheet import contact_sheet
 
-    with engine.db.get(SheetManager).holding(name) as sheet:
+    with host.db.get(SheetManager).holding(name) as sheet:
         for problem in dict.fromkeys(map(str, sheet.problems)):
-            engine.db.log.warning(problem)
-        return contact_sheet(engine, engine.atlases.acquire(name).frames)[0]
+            host.db.log.warning(problem)
+        return contact_sheet(host, host.db.get(AtlasManager).acquire(name).frames)[0]
 
 
 KIND = AssetKind("atlas", (".plist", ".json"), _claims, AtlasManager, _facts, _preview)

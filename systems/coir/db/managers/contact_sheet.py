@@ -11,17 +11,17 @@ from coir.scene.nodes.node import Node
 from coir.scene.nodes.sprite import Sprite
 
 if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
+    from coir.db.kinds import PreviewHost
 
 _CELL, _GAP, _CAPTION = 160, 16, 24
 
 
-def contact_sheet(engine: EngineSystem, images: Mapping[str, str]) -> tuple[Node, list[Sprite]]:
+def contact_sheet(host: PreviewHost, images: Mapping[str, str]) -> tuple[Node, list[Sprite]]:
     """`images` are by caption. Small ones are enlarged by a whole number, and stay sharp."""
     across, down = _CELL + _GAP, _CELL + _GAP + _CAPTION
     columns = max(min(math.ceil(math.sqrt(len(images) * 2)), len(images)), 1)
     rows = math.ceil(len(images) / columns)
-    root = Node(parent=engine.scene, size=(columns * across, rows * down))
+    root = Node(parent=host.scene, size=(columns * across, rows * down))
     sprites = [Sprite(image, parent=root, anchor=(0.5, 0.5)) for image in images.values()]
     zoom = max(_CELL // max((side for sprite in sprites for side in sprite.size), default=1), 1)
     for number, (caption, sprite) in enumerate(zip(images, sprites, strict=True)):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import head
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import PixelManager
 from coir.db.sources.assets import Assets
 from coir.db.sources.linked_images import texture_for
@@ -18,9 +18,6 @@ from coir.scene.nodes.label import Label
 from coir.scene.nodes.node import Node
 from coir.text.bitmap_font import BitmapFont
 from coir.text.font_book import BITMAP_SUFFIXES
-
-if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
 
 MAX_PAGE_BYTES = 512 << 20
 _MOST_OVERHANG = 2
@@ -86,17 +83,17 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     } | problem_facts(file.problems)
 
 
-def _preview(engine: EngineSystem, name: str) -> Node:
+def _preview(host: PreviewHost, name: str) -> Node:
     """A sentence, if it has the letters, and then its characters, on a grey that shows dark and light."""
     from coir.scene.nodes.shapes import Rectangle
 
-    codes = sorted(code for code in read_bmfont(engine.db.assets.file(name)).glyphs if 0 < code <= 0x10FFFF)
+    codes = sorted(code for code in read_bmfont(host.db.assets.file(name)).glyphs if 0 < code <= 0x10FFFF)
     characters = [chr(code) for code in codes if chr(code).isprintable() and not chr(code).isspace()]
     lines = [_SAMPLE, ""] if set(_SAMPLE) <= {" ", *characters} else []
     text = "\n".join([*lines, " ".join(characters[:_MOST_PREVIEWED])])
-    width, height = engine.scene.size
+    width, height = host.scene.size
     sheet = Rectangle(
-        (width * 0.9, height * 0.9), parent=engine.scene, position=(width / 2, height / 2), fill="#596273"
+        (width * 0.9, height * 0.9), parent=host.scene, position=(width / 2, height / 2), fill="#596273"
     )
     room = {
         "max_width": width * 0.86,

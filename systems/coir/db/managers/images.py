@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coir.core.errors import AssetError, UsageError
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import Gradual, ResourceManager
 from coir.db.sources.assets import Assets, MissingFileError
 from coir.formats.images.pixels import GPU_CONTAINERS, PVR_SUFFIXES, DecodedImage
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     import PIL.Image
 
     from coir.db.edit import Edit
-    from coir.engine.engine import EngineSystem
 
 FRAME_NAME = re.compile(r"(.+?\.(?:plist|json)(?=#)|.+#\d+x\d+(?:\+\d+\+\d+)?(?=/\d+$))[#/](.*)", re.I | re.S)
 """An atlas and a frame, as in "ui.json#play.png", or a grid and a cell, as in "hero.png#16x24/3"."""
@@ -201,8 +200,8 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     return {"size": [pixels.shape[1], pixels.shape[0]], "opaque": bool(pixels[..., 3].min() == 255)}
 
 
-def _preview(engine: EngineSystem, name: str) -> Sprite:
-    return Sprite(name, parent=engine.scene)
+def _preview(host: PreviewHost, name: str) -> Sprite:
+    return Sprite(name, parent=host.scene)
 
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", *PVR_SUFFIXES, *GPU_CONTAINERS)

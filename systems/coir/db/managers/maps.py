@@ -12,7 +12,7 @@ import numpy as np
 
 from coir.core.errors import AssetError
 from coir.core.geometry import Rect
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import ResourceManager
 from coir.db.managers.images import ImageManager
 from coir.db.sources.assets import Assets
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     import PIL.Image
 
     from coir.db.edit import Edit
-    from coir.engine.engine import EngineSystem
     from coir.scene.tiles.tile_map import TileMap
 
 _LOADING = "loading a map"
@@ -69,11 +68,10 @@ class MapManager(ResourceManager[LoadedMap]):
 
     def embedded(self, name: str, picture: ImageReference) -> Pixels:
         """Decodes a picture that the map holds itself."""
-        from coir.formats.images.image import opened_picture, premultiplied
+        from coir.formats.images.image import decode_rgba, premultiplied
 
         try:
-            with opened_picture(picture.data, self.assets.file(name)) as opened:
-                return premultiplied(opened)
+            return premultiplied(decode_rgba(picture.data, self.assets.file(name)))
         except AssetError as error:
             raise AssetError(f"In an embedded image: {error.cause}", error.remedy, path=name) from None
 
@@ -173,27 +171,28 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     } | problem_facts(map_problems(data))
 
 
-def _preview(engine: EngineSystem, name: str) -> PIL.Image.Image:
+def _preview(host: PreviewHost, name: str) -> PIL.Image.Image:
     """As Tiled exports it: no parallax, and room for the layers' offsets."""
+    from coir.scene.tiles.layer import GroupLayer
     from coir.scene.tiles.object_layer import ObjectLayer
 
-    level = _flat_map(name, engine.scene)
+    level = _flat_map(name, host.scene)
     try:
         level.filter = "nearest"
         for layer in level.layers:
             layer.visible &= not isinstance(layer, ObjectLayer)
         shifts = Rect.around(
-            [(0, 0), *(layer.offset for layer in level.layers if layer._data.kind != "group")]
+            [(0, 0), *(layer.offset for layer in level.layers if not isinstance(layer, GroupLayer))]
         )
         margins = shifts.x, shifts.y, -shifts.right, -shifts.top
-        return engine.screenshot(level.bounds.inset(*map(math.floor, margins)))
+        return host.screenshot(level.bounds.inset(*map(math.floor, margins)))
     finally:
         level.destroy()
 
 
-def _live(engine: EngineSystem, name: str) -> Node:
+def _live(host: PreviewHost, name: str) -> Node:
     """With its tile objects, and its animations playing."""
-    frame = Node(parent=engine.scene)
+    frame = Node(parent=host.scene)
     level = _flat_map(name, frame)
     x, y, width, height = level.bounds
     frame.size, level.position = (width, height), (-x - width / 2, -y - height / 2)

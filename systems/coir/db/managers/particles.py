@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import head
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import ResourceManager
 from coir.db.sources.assets import Assets
 from coir.db.sources.linked_images import referred_to
 from coir.formats.particles import ParticleFile, read_particles
 from coir.scene.nodes.node import Node
 from coir.scene.particles.emitter import Effect, Particles
-
-if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
 
 _CLAIMED_BYTES = 16 << 20
 """The keys may come after the embedded texture."""
@@ -66,10 +63,10 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     return {"max_particles": file.max_particles, **shown, "embedded_texture": texture}
 
 
-def _preview(engine: EngineSystem, name: str) -> Node:
+def _preview(host: PreviewHost, name: str) -> Node:
     """The effect in mid flow. One that ends is played again."""
-    width, height = engine.scene.size
-    effect = Particles(name, parent=engine.scene, position=(width / 2, height / 2), space="emitter")
+    width, height = host.scene.size
+    effect = Particles(name, parent=host.scene, position=(width / 2, height / 2), space="emitter")
     effect.on("finished", Particles.restart)
     longest = effect.life + effect.life_variance
     effect.skip(min(effect.duration, longest) / 2 + longest / 4 if effect.duration else longest)

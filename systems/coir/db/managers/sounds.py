@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import ResourceManager
 from coir.db.sources.assets import Assets
 from coir.formats.sounds.sound import SUFFIXES, Clip, read_clip, read_header
 
 if TYPE_CHECKING:
     import PIL.Image
-
-    from coir.engine.engine import EngineSystem
 
 _PICTURE = (960, 320)
 
@@ -32,11 +30,11 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
     return {key: getattr(file, key) for key in ("duration", "rate", "channels", "frames", "subtype")}
 
 
-def _waveform(engine: EngineSystem, name: str) -> PIL.Image.Image:
+def _waveform(host: PreviewHost, name: str) -> PIL.Image.Image:
     """The left channel above the right. Each column spans the lowest and the highest of its samples."""
     from PIL import Image, ImageDraw
 
-    samples = read_clip(engine.db.assets.find(name)).samples
+    samples = read_clip(host.db.assets.find(name)).samples
     width, height = _PICTURE
     starts = np.arange(width) * len(samples) // width
     lows, highs = np.minimum.reduceat(samples, starts), np.maximum.reduceat(samples, starts)

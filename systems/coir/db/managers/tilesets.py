@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.sources.assets import Assets
 from coir.formats.entries import problem_facts
 from coir.formats.tiled.files import open_record
@@ -14,7 +14,6 @@ from coir.formats.tiled.properties import read_properties
 from coir.formats.tiled.tilesets import read_tileset
 
 if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
     from coir.scene.nodes.node import Node
 
 
@@ -37,14 +36,14 @@ def _tileset_facts(assets: Assets, name: str) -> dict[str, Any]:
     } | problem_facts(tileset_problems(tileset))
 
 
-def _preview(engine: EngineSystem, name: str) -> Node:
+def _preview(host: PreviewHost, name: str) -> Node:
     from coir.db.managers.contact_sheet import contact_sheet
     from coir.scene.nodes.sprite import Sprite
 
-    images = _images(read_tileset_file(engine.db.assets, name))
+    images = _images(read_tileset_file(host.db.assets, name))
     if len(images) == 1:
-        return Sprite(images[0], parent=engine.scene)
-    return contact_sheet(engine, {engine.db.assets.file(image).name: image for image in images})[0]
+        return Sprite(images[0], parent=host.scene)
+    return contact_sheet(host, {host.db.assets.file(image).name: image for image in images})[0]
 
 
 def _template_facts(assets: Assets, name: str) -> dict[str, Any]:

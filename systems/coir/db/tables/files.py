@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.asset_file import AssetFile
 from coir.core.reading.files import head
-from coir.db.kinds import AssetKind
+from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import ResourceManager
 from coir.formats.tables.sheet import Cell, Sheet, filled
 
 if TYPE_CHECKING:
     from coir.db.edit import Edit
     from coir.db.sources.assets import Assets
-    from coir.engine.engine import EngineSystem
     from coir.scene.nodes.node import Node
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".xml", ".plist")
@@ -84,10 +83,10 @@ def _shown(row: list[Cell], sheet: Sheet) -> list[Cell]:
     return [None if cell == "" else cell for cell in row[:end]]
 
 
-def _preview(engine: EngineSystem, name: str) -> Node:
+def _preview(host: PreviewHost, name: str) -> Node:
     from coir.db.tables.preview import table_preview
 
-    return table_preview(engine.scene, _read(engine.db.assets.file(name)))
+    return table_preview(host.scene, _read(host.db.assets.file(name)))
 
 
 KIND = AssetKind("table", SUFFIXES, _claims, TableFileManager, _facts, _preview)

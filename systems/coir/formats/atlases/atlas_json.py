@@ -7,11 +7,13 @@ from coir.core.errors import AssetError
 from coir.core.reading.files import read_json
 from coir.formats.atlases.aseprite import FrameTag, Timelines
 from coir.formats.atlases.frames import (
+    FIELD_ERRORS,
     MAX_TEXTURES,
     Animation,
     AtlasFile,
     AtlasFrame,
     check_count,
+    malformed,
     number,
     reading,
     triangles_of,
@@ -57,11 +59,13 @@ def read_json_atlas(path: AssetFile) -> AtlasFile:
         if name in frames or name in frames.bad:  # Tags count frames, whatever their names.
             name = f"{name}.{place}"
         time = None
-        with frames.reading(name), reading(f"The frame {name!r}", path):
+        try:
             time = number(entry.get("duration", USUAL_FRAME_TIME * 1000), 0) / 1000
             frames[name] = _frame(entry, page)
             if form == "array" and "filename" not in entry:
                 raise KeyError("filename")
+        except FIELD_ERRORS as error:
+            frames.spoil(name, malformed(f"The frame {name!r}", error, path))
         timed.append((name, time))
     for name, shown in listed.items():
         with animations.reading(name), reading(f"The animation {name!r}", path):
@@ -106,6 +110,7 @@ def _frame(entry: dict[str, Any], page: int) -> AtlasFrame:
     inner_width, inner_height = whole(kept.get("w", width), kept.get("h", height))
     extra = width - inner_width
     padding = extra // 2 if extra == height - inner_height > 0 and extra % 2 == 0 else 0
+    indices = [index for corners in entry.get("triangles", ()) for index in corners]
     return AtlasFrame(
         (x + padding, y + padding),
         (width - 2 * padding, height - 2 * padding),
@@ -113,9 +118,7 @@ def _frame(entry: dict[str, Any], page: int) -> AtlasFrame:
         whole(kept["x"], kept["y"]),
         bool(entry.get("rotated")),
         (number(pivot["x"]), 1 - number(pivot["y"])) if pivot else None,
-        triangles_of(
-            entry.get("verticesUV", []), [i for corners in entry.get("triangles", ()) for i in corners]
-        ),
+        triangles_of(entry.get("verticesUV", []), indices) if indices else (),
         page,
     )
 

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.formats.atlases.frames import (
+    FIELD_ERRORS,
     Animation,
     AtlasFile,
     AtlasFrame,
     check_count,
+    malformed,
     number,
     reading,
     triangles_of,
@@ -39,9 +41,11 @@ def read_plist_atlas(path: AssetFile) -> AtlasFile:
         raise AssetError(f"The atlas has format {version}", "Export it for cocos2d, as 0 to 3.", path=path)
     check_count(len(entries), path)
     for name, entry in entries:
-        with atlas.frames.reading(name), reading(f"The frame {name!r}", path):
+        try:
             atlas.aliases |= dict.fromkeys(map(str, entry.get("aliases", ())), name)
             atlas.frames[name] = _frame(entry, version)
+        except FIELD_ERRORS as error:
+            atlas.frames.spoil(name, malformed(f"The frame {name!r}", error, path))
     return atlas
 
 

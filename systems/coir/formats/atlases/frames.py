@@ -19,6 +19,8 @@ MAX_TEXTURES = 64
 MAX_CUT_PIXELS = 2 * 8192**2
 MAX_TRIANGLES = 2048
 MAX_NUMBER = 1 << 24
+FIELD_ERRORS = KeyError, TypeError, ValueError, IndexError, AttributeError, OverflowError
+"""What reading a missing or ill-typed field raises."""
 
 Pair = tuple[int, int]
 Triangle = tuple[Vector, ...]
@@ -68,15 +70,19 @@ class AtlasFile:
         return self.aliases | {frame: frame for frame in self.frames.names}
 
 
+def malformed(what: str, error: Exception, path: AssetFile) -> AssetError:
+    """Turns one of `FIELD_ERRORS` into an error that names the entry."""
+    cause = f"{what} has no {error}" if isinstance(error, KeyError) else f"{what} is damaged ({error})"
+    return AssetError(cause, "Export the file again.", path=path)
+
+
 @contextmanager
 def reading(what: str, path: AssetFile) -> Iterator[None]:
-    """Turns a missing or ill-typed field into an error that names the entry."""
+    """Raises `malformed` for a missing or ill-typed field. Loops over frames use a cheaper `try`."""
     try:
         yield
-    except KeyError as error:
-        raise AssetError(f"{what} has no {error}", "Export the file again.", path=path) from None
-    except (TypeError, ValueError, IndexError, AttributeError, OverflowError) as error:
-        raise AssetError(f"{what} is damaged ({error})", "Export the file again.", path=path) from None
+    except FIELD_ERRORS as error:
+        raise malformed(what, error, path) from None
 
 
 def check_count(frames: int, path: AssetFile) -> None:
@@ -141,8 +147,10 @@ def cut_frames(
             raise AssetError(cause, "Export the file again.", path=path)
         for name, frame in on_page:
             if frame not in cut:
-                with frames.reading(name), reading(f"The frame {name!r}", path):
+                try:
                     cut[frame] = _cut(frame, texture, density)
+                except FIELD_ERRORS as error:
+                    frames.spoil(name, malformed(f"The frame {name!r}", error, path))
     return {name: cut[frame] for name, frame in frames.items()}
 
 

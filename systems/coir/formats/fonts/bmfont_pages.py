@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
+from coir.core.reading.files import read_bytes
 from coir.formats.entries import fresh
 from coir.formats.fonts.bmfont import GLYPH_AND_OUTLINE, ZERO, FontFile, Glyph
 from coir.formats.images.pixels import PVR_SUFFIXES, Pixels
@@ -58,13 +59,13 @@ class BadGlyphs(FontPage):
 
 
 def read_page(font: FontFile, path: AssetFile) -> FontPage:
-    from coir.formats.images.image import FORMATS, as_rgba, opened_picture
+    from coir.formats.images.image import FORMATS, MAX_BYTES, decode_rgba
     from coir.formats.images.pvr import read_pvr
 
     if path.name.lower().endswith(PVR_SUFFIXES):
         return FontPage(font, *read_pvr(path))
-    with opened_picture(path, path, (*FORMATS, "TGA", "DDS")) as picture:
-        return FontPage(font, np.asarray(as_rgba(picture)))
+    picture = decode_rgba(read_bytes(path, MAX_BYTES), path, (*FORMATS, "TGA", "DDS"))
+    return FontPage(font, np.asarray(picture))
 
 
 def _only_channel(font: FontFile, rgba: NDArray[np.uint8]) -> int | None:

@@ -1,8 +1,7 @@
 """Pictures, as premultiplied RGBA."""
 
 import struct
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import nullcontext, suppress
 from io import BytesIO
 
 import numpy as np
@@ -31,25 +30,23 @@ def read_image(path: AssetFile, *, multiplied: bool = False) -> Pixels:
         rgba, says_so = read_pvr(path)
         _check_size(picture := Image.fromarray(rgba), path)
         return rgba if multiplied or says_so else premultiplied(picture)
-    with opened_picture(path, path) as picture:
-        rgba_picture = as_rgba(picture)
-        rgba_picture.load()
-        with suppress(SyntaxError, struct.error):  # As in a viewer, damaged EXIF data turns nothing.
-            ImageOps.exif_transpose(rgba_picture, in_place=True)
-        return np.asarray(rgba_picture) if multiplied else premultiplied(rgba_picture)
+    picture = decode_rgba(read_bytes(path, MAX_BYTES), path)
+    with suppress(SyntaxError, struct.error):  # As in an image viewer, damaged EXIF data is ignored.
+        ImageOps.exif_transpose(picture, in_place=True)
+    return np.asarray(picture) if multiplied else premultiplied(picture)
 
 
-@contextmanager
-def opened_picture(
-    source: AssetFile | bytes, path: AssetFile, formats: tuple[str, ...] = FORMATS
-) -> Iterator[Image.Image]:
-    """Its size is checked before it is decoded. Damage that decoding finds is an AssetError about `path`."""
-    data = source if isinstance(source, bytes) else read_bytes(source, MAX_BYTES)
+def decode_rgba(data: bytes, path: AssetFile, formats: tuple[str, ...] = FORMATS) -> Image.Image:
+    """A loaded RGBA image, with its `format` set. Its size is checked first. Errors name `path`."""
     try:
         data = png.without_metadata(data) if data.startswith(png.SIGNATURE) else data
         with Image.open(BytesIO(data), formats=formats) as picture:
             _check_size(picture, path)
-            yield picture
+            with png.checking_rows(picture, data) if isinstance(picture, PngImageFile) else nullcontext():
+                rgba = _as_rgba(picture)
+                rgba.load()
+            rgba.format = picture.format
+            return rgba
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise AssetError("The image is too large", _SHRINK, path=path) from None
     except UnidentifiedImageError:
@@ -63,10 +60,10 @@ def premultiplied(picture: Image.Image) -> Pixels:
         remedy = "Use PIL.Image.open for a file, or PIL.Image.fromarray for an array."
         raise BadValueError(f"A {type(picture).__name__} is not a Pillow image", remedy)
     _check_size(picture, None)
-    return np.asarray(as_rgba(picture).convert("RGBa"))
+    return np.asarray(_as_rgba(picture).convert("RGBa"))
 
 
-def as_rgba(picture: Image.Image) -> Image.Image:
+def _as_rgba(picture: Image.Image) -> Image.Image:
     """A PNG's colour key is read exactly if its pixels have not been loaded yet."""
     if picture.mode == "RGBA":
         return picture

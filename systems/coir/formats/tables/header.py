@@ -25,11 +25,7 @@ def _matches(row: list[Cell], wanted: Collection[str]) -> int:
 
 
 def header_place(sheet: Sheet, wanted: Collection[str]) -> int | None:
-    top: dict[int, list[Cell]] = {}
-    for at, row in _top_rows(sheet):
-        if wanted and not top and _matches(row, wanted) == len(wanted) and not is_comment(row):
-            return at  # As in most tables, so the others need not be compared.
-        top[at] = row
+    top = dict(_top_rows(sheet))
     if wanted and top:
         best = max(top, key=lambda at: (_matches(top[at], wanted), not is_comment(top[at])))
         if _matches(top[best], wanted):

@@ -91,6 +91,7 @@ class World:
         )
         add(Phase.LAYOUT, lambda: self.stage.settle(), part="layout")
         add(Phase.CAMERAS, lambda: self.stage.aim_cameras())
+        add(Phase.PRESENT, lambda: self.stage.end_frame())
         add(Phase.PRESENT, self.meter.end_frame)
 
     def run_frame(self, dt: float, real_dt: float) -> None:

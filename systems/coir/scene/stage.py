@@ -1,4 +1,4 @@
-"""All that the nodes of one engine share."""
+"""What the nodes of one engine share, and the steps of a frame that concern them."""
 
 from __future__ import annotations
 
@@ -15,16 +15,18 @@ from coir.core.clock import Clock
 from coir.core.faults import Faults
 from coir.core.kinds import Vector
 from coir.core.protocols import Dispatcher, Gates, Resources
+from coir.render import columns as c
 from coir.render.atlas import Atlas
 from coir.render.draw_list import DrawList
 from coir.render.image import Image
 from coir.render.meshes import Meshes
+from coir.render.table import ChangeReader
 from coir.render.viewport import Viewport
 from coir.scene.actions.runner import Runner
 from coir.scene.nodes.node import Node, Root
 from coir.scene.nodes.text_renderer import TextRenderer
 from coir.scene.order.draw_order import DrawOrder
-from coir.scene.order.sort_keys import touch_place_of
+from coir.scene.order.painting_order import touch_place_of
 from coir.scene.spatial.hits import HitTest
 from coir.scene.store.node_store import NodeStore
 from coir.scene.store.number_check import NumberCheck
@@ -40,9 +42,9 @@ if TYPE_CHECKING:
 N = TypeVar("N", bound=Node)
 
 _LARGE = 1024
-"""A store of fewer rows is always drawn whole, and searched whole."""
+"""A store of fewer rows is drawn without culling, and searched without a bounds cache."""
 _LONG_LISTING = 1 / 16
-"""The share of the store's rows from which a listing is quicker to search through a survey."""
+"""A hit test of more than this share of the store's rows is quicker with the bounds cache."""
 
 
 class Stage:
@@ -86,9 +88,10 @@ class Stage:
         """Nodes that build only what is in view. Each is told whether any node or the window changed."""
         self.spoken: WeakKeyDictionary[Node, dict[str, str]] = WeakKeyDictionary()
         """What nodes have been given to tell a screen reader."""
+        self._changes = ChangeReader()
+        """What has changed since the last draw list."""
         self._viewed: Viewport | None = None
         self._order = DrawOrder(self.store)
-        self._culler: Culler | None = None
         self.scene = Root(self, "scene", in_gui=False)
         self.interface = Root(self, "interface", in_gui=True)
         """Above the scene and apart from it, for windows."""
@@ -99,17 +102,21 @@ class Stage:
         self._number_check = NumberCheck(
             self.store, (self.scene, self.interface, self.overlay), self.bad_numbers
         )
-        self._is_drawn = False
-        """Whether a picture has been asked for. From then on, drawing takes the store's marks."""
         self.fit(viewport)
 
     @cached_property
     def particles(self) -> tuple[EmitterTable, EmitterTable]:
-        """Those in game time, and those in real time."""
+        """The emitters that run in game time, and those that run in real time."""
         from coir.scene.particles.emitter_table import EmitterTable
 
         chance = Random(self.seed)
         return EmitterTable(self, chance, real_time=False), EmitterTable(self, chance, real_time=True)
+
+    @cached_property
+    def _culler(self) -> Culler:
+        from coir.scene.spatial.culling import Culler
+
+        return Culler(self.store, self.meshes)
 
     def fit(self, viewport: Viewport) -> None:
         self.viewport = viewport
@@ -124,32 +131,26 @@ class Stage:
     def settle(self) -> None:
         for callback in self.before_drawing:
             callback()
-        if 1 in self.store.table.changed:
-            self._number_check.run()
-            if not self._is_drawn:  # Or an engine that draws nothing would check every node in every frame.
-                self.store.table.marks.fill(0)
 
     def aim_cameras(self) -> None:
         for camera in self.cameras:
             camera._update(self.clock.real_dt if camera._in_gui else self.clock.dt)
 
     def draw_list(self) -> DrawList:
-        if not self._is_drawn:
-            self._is_drawn = True
-            self.store.table.marks.fill(1)
+        """Brings what the nodes draw up to date, and lists it. It can be called at any time, or never."""
+        store, viewport = self.store, self.viewport
         if self.viewers:
-            stirred = self.viewport is not self._viewed or 1 in self.store.table.changed
-            self._viewed = self.viewport
+            changed, self._viewed = viewport is not self._viewed or store.has_changes(self._changes), viewport
             for refresh in self.viewers.values():
-                refresh(stirred)
-        self.lettering.refresh(self.viewport.scale)
-        if self.store.capacity < _LARGE:
-            return self._order.draw_list()
-        if self._culler is None or self._culler.surveyor.table is not self.store.table:
-            from coir.scene.spatial.culling import Culler
+                refresh(changed)
+        self.text_renderer.refresh(viewport.scale, store.has_changes(self._changes, c.STRETCH, c.STRETCH))
+        self._changes.take(store.table)
+        whole = self._order.draw_list()
+        return whole if store.capacity < _LARGE else self._culler.culled(whole, viewport)
 
-            self._culler = Culler(self.store, self.meshes)
-        return self._culler.culled(self._order.draw_list(), self.viewport)
+    def end_frame(self) -> None:
+        """Reports the bad numbers that were written since the last frame ended."""
+        self._number_check.run()
 
     def topmost_first(self, nodes: Iterable[N]) -> list[N]:
         """Those of `nodes` that are shown."""
@@ -157,15 +158,15 @@ class Stage:
 
     def under(self, point: Vector, listing: Listing[N]) -> list[N]:
         """The listed nodes that a touch at the screen point would land in, topmost first."""
-        survey = self._survey() if len(listing.rows) > self.store.capacity * _LONG_LISTING else None
-        hit = (listing.nodes[index] for index in HitTest(self.store, point).hits_among(listing, survey))
+        cache = self._bounds_cache() if len(listing.rows) > self.store.capacity * _LONG_LISTING else None
+        hit = (listing.nodes[index] for index in HitTest(self.store, point).hits_among(listing, cache))
         return self._in_order(node for node in hit if node._alive)
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:
         self._tell_all(lambda node: node._follow_reload(before), "reloading")
 
     def set_language(self, language: str) -> None:
-        self.lettering.fonts.set_language(language)
+        self.text_renderer.fonts.set_language(language)
         self._tell_all(lambda node: node._follow_language(), "changing the language")
 
     def _tell_all(self, tell: Callable[[Node], object], doing: str) -> None:
@@ -178,15 +179,13 @@ class Stage:
         for root in self.overlay, self.interface, self.scene:
             root.clear()
             root._end_subtree()
-        self.lettering.glyphs.clear()
+        self.text_renderer.glyphs.clear()
 
     def stats(self) -> dict[str, int]:
         return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}
 
-    def _survey(self) -> BoundsCache | None:
-        if self._culler is None or self._culler.surveyor.table is not self.store.table:
-            return None
-        return self._culler.surveyor.survey_for_touch()
+    def _bounds_cache(self) -> BoundsCache | None:
+        return None if self.store.capacity < _LARGE else self._culler.bounds.for_touch()
 
     def _in_order(self, nodes: Iterable[N]) -> list[N]:
         return sorted(nodes, key=lambda node: touch_place_of(self.store, node._row), reverse=True)

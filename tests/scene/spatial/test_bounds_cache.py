@@ -8,7 +8,7 @@ import pytest
 
 from coir import Camera, Group, Node, Particles, Rectangle, Sprite, Tween
 from coir.scene import stage
-from coir.scene.spatial import bounds_tracker as surveyor, culling
+from coir.scene.spatial import bounds_tracker, culling
 from coir.scene.spatial.hits import HitTest
 from coir.scene.store.row_arrays import Listing
 from tests.conftest import with_squares
@@ -18,9 +18,9 @@ from tests.scene.world import World
 
 @pytest.fixture
 def eager(monkeypatch):
-    """Surveys often, and culls to the screen's very edge."""
-    monkeypatch.setattr(surveyor, "_FEWEST", 100)
-    monkeypatch.setattr(surveyor, "_LONGEST_PERIOD", 8)
+    """Rebuilds the bounds cache often, and culls to the screen's very edge."""
+    monkeypatch.setattr(bounds_tracker, "_FEWEST", 100)
+    monkeypatch.setattr(bounds_tracker, "_LONGEST_PERIOD", 8)
     monkeypatch.setattr(culling, "_SLACK", 0.01)
 
 
@@ -38,7 +38,7 @@ def test_culling_changes_no_pixel(open_engine, eager, monkeypatch, seed):
             world.engine.step()
             world.change()
             if world.chance.random() < 0.3 and (culler := world.engine.stage._culler):
-                culler.surveyor.renew()  # As a touch can, between two pictures.
+                culler.bounds.renew()  # As a touch can, between two pictures.
             yield world.engine.screenshot().tobytes(), quads(world.engine)
 
     (culled, fewer), (whole, all_quads) = (zip(*film(large), strict=True) for large in (0, inf))
@@ -60,10 +60,10 @@ def test_a_touch_finds_what_a_search_of_all_nodes_does(screen, eager, seed):
                 bounds = node.world_bounds
             point = world.camera.world_to_screen(bounds.center)
             hits = HitTest(stage.store, point).hits_among(listing, None)
-            assert HitTest(stage.store, point).hits_among(listing, stage._survey()) == hits
+            assert HitTest(stage.store, point).hits_among(listing, stage._bounds_cache()) == hits
             found += len(hits)
     assert found > 100
-    assert stage._survey().loose.mean() < 0.9
+    assert stage._bounds_cache().dirty.mean() < 0.9
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """The GL objects that mirror what is in memory. Each sends only what has changed."""
 
 import ctypes
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from coir.core.errors import PlatformError
 from coir.core.kinds import Color
 from coir.render.atlas import Atlas
-from coir.render.table import Span, TrackedArray
+from coir.render.table import ChangeReader, Span, TrackedArray, spans_of
 
 Box = tuple[int, int, int, int]
 """Left, bottom, width and height, in pixels."""
@@ -43,6 +43,13 @@ class GLObjects:
             self.discard(*self._made[-1])
 
 
+class _TableBuffer(NamedTuple):
+    buffer: int
+    texture: int
+    changes: ChangeReader
+    """Tells which rows this buffer lacks."""
+
+
 class TableTexture:
     """The leading rows of a table, as a buffer texture of 32-bit floats on one texture unit.
 
@@ -53,9 +60,9 @@ class TableTexture:
     def __init__(self, objects: GLObjects, unit: int) -> None:
         self._objects = objects
         self._unit = unit
-        self._shown, self._spare = ((objects.make("Buffer"), objects.make("Texture")) for _ in range(2))
-        self._missed: list[Span] = []
-        """The rows that the spare buffer lacks."""
+        self._shown, self._spare = (
+            _TableBuffer(objects.make("Buffer"), objects.make("Texture"), ChangeReader()) for _ in range(2)
+        )
         self._table: TrackedArray | None = None
 
     def sync(self, table: TrackedArray, rows: int) -> bool:
@@ -63,16 +70,11 @@ class TableTexture:
         if table is not self._table:
             self._allocate(table, rows)
             return True
-        if 1 not in table.changed or not (changes := table.take_changes(0, rows)):
+        if not self._shown.changes.has_changes(table, 0, rows):
             return False
-        spans = changes
-        if changes != self._missed:
-            for span in changes + self._missed:
-                table.mark(*span)
-            spans = table.take_changes(0, rows)
-        self._shown, self._spare, self._missed = self._spare, self._shown, changes
-        gl, (buffer, texture) = self._objects.gl, self._shown
-        self._send(table, spans, buffer)
+        self._shown, self._spare = self._spare, self._shown
+        gl, (buffer, texture, changes) = self._objects.gl, self._shown
+        self._send(table, spans_of(changes.take(table), 0, rows), buffer)
         gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
         gl.glBindTexture(gl.GL_TEXTURE_BUFFER, texture)
         return True
@@ -89,18 +91,17 @@ class TableTexture:
 
     def _allocate(self, table: TrackedArray, rows: int) -> None:
         gl = self._objects.gl
-        self._table, self._missed = table, []
+        self._table = table
         self._staging = np.empty((min(rows, _STAGED_ROWS), table.values.shape[1]), np.float32)
         self._address, self._row_bytes = self._staging.ctypes.data, self._staging.strides[0]
-        table.take_changes(0, rows)
         gl.glActiveTexture(gl.GL_TEXTURE0 + self._unit)
-        for buffer, texture in self._spare, self._shown:
+        for buffer, texture, changes in self._spare, self._shown:
             gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, buffer)
             gl.glBufferData(gl.GL_TEXTURE_BUFFER, rows * self._row_bytes, None, gl.GL_DYNAMIC_DRAW)
             gl.glBindTexture(gl.GL_TEXTURE_BUFFER, texture)
             gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32F, buffer)
             self._objects.check_memory("this many nodes")
-            self._send(table, [(0, rows)], buffer)
+            self._send(table, spans_of(changes.take(table), 0, rows), buffer)
 
 
 class AtlasTexture:

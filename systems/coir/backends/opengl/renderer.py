@@ -157,7 +157,7 @@ class Renderer:
         with self._timing_above():
             if self._above is None:
                 self._above = RenderLayer(self._objects, self._programs, first_unit=len(SAMPLERS))
-            # Syncing takes the marks, so what has changed since `above` was made waits for the next one.
+            # The nodes must match the draw list, so changes made after `above` wait for the next list.
             changed = above is not self._contents_above and self._above.sync(*above)
             self._contents_above = above
         changed = changed or game_changed or not self._painted_above

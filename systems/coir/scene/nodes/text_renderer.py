@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from coir.core.bad_numbers import usable_each
-from coir.render import columns as c
 from coir.render.atlas import Atlas
 from coir.render.meshes import Meshes
 from coir.scene.store.node_store import NodeStore, Rows
@@ -36,7 +35,6 @@ class TextRenderer(Typesetter):
         self._seen, self._drawn = np.zeros((2, 0))
         """By row, each text's pixels per unit: as last seen on screen, and as it is rasterised."""
         self._zoom = 0.0
-        self._arrivals: float = 0
         self._unsettled = self._has_lost_nodes = False
 
     def remove(self, node: TextNode) -> None:
@@ -47,17 +45,11 @@ class TextRenderer(Typesetter):
         if node._glyph_slots:
             self.glyphs.release(node._glyph_slots)
 
-    def refresh(self, zoom: float) -> None:
-        """`zoom` is the viewport's pixels per design unit."""
-        store = self._store
-        if self._nodes and (
-            self._unsettled
-            or zoom != self._zoom
-            or store.arrivals != self._arrivals
-            or store.has_changes(c.STRETCH)
-        ):
+    def refresh(self, zoom: float, rescaled: bool) -> None:
+        """`zoom` is the viewport's pixels per design unit. `rescaled` means that a scale was written."""
+        if self._nodes and (rescaled or self._unsettled or zoom != self._zoom):
             self._follow_scales(zoom)
-        self._zoom, self._arrivals = zoom, store.arrivals
+        self._zoom = zoom
         if self.stale:
             stale, self.stale = self.stale, {}
             if newcomers := {node._row: node for node in stale if node._row not in self._nodes}:

@@ -1,19 +1,20 @@
-"""Puts the whole tree in painting order, with array operations."""
+"""Puts the whole tree in the order that painting_order.py defines, with array operations."""
 
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from coir.render import columns as c
-from coir.render.draw_list import CLIP_QUAD, Instances
+from coir.render.draw_list import CLIP_QUAD, Instances, Pass
+from coir.scene.order.painting_order import OWN_KEYS, sibling_key, sorted_by_key
 from coir.scene.spatial.hits import is_shown
 from coir.scene.store.node_store import MAX_NODES, TOP, NodeStore, Rows
 from coir.scene.store.transform import parents_of
 
 
 class _Spans(NamedTuple):
-    """Of the nodes that have children or a clip."""
+    """The slots that the subtree of each branch fills."""
 
     rows: Rows
     start: Rows
@@ -21,13 +22,13 @@ class _Spans(NamedTuple):
 
 
 def quads_shown(store: NodeStore, rows: Rows) -> Rows:
-    """By each node's own switches."""
+    """How many quads each node shows, whether or not its ancestors are shown."""
     visible, enabled, lit, quads = store.columns[c.LISTING].take(rows, axis=0).T
     return (quads * (visible * enabled * lit != 0)).astype(np.intp)  # type: ignore[no-any-return]
 
 
 def instances_of(rows: Rows, quads: Rows) -> Instances:
-    """For nodes in this order, with that many quads each."""
+    """The instances of these nodes in this order. `quads` has the number of quads of each."""
     owners = rows.repeat(quads)
     instances = np.zeros((len(owners), 2), np.int32)
     instances[:, 0] = owners
@@ -37,10 +38,10 @@ def instances_of(rows: Rows, quads: Rows) -> Instances:
 
 
 class Flattener:
-    """Gives each node a slot in painting order, inside a span that holds its whole subtree.
+    """Gives a slot to everything that is painted.
 
-    A span holds: the slot that opens its clip, if it has one; the children with a negative z; the node's
-    own slot; the other children; the slot that closes the clip. Siblings go by z, and then by arrival.
+    A branch is a root, or a node with children or a clip. Its list holds its children and its own passes,
+    sorted by key. A leaf or a pass takes one slot, and a branch takes as many as its list needs.
     """
 
     def __init__(self, store: NodeStore) -> None:
@@ -49,79 +50,70 @@ class Flattener:
         self._by_arrival: Rows = np.zeros(0, np.intp)
 
     def sort(self) -> None:
-        store = self._store
-        rows = self._rows_by_arrival()
-        z, _, depth, clip = store.columns[c.ORDER].take(rows, axis=0).T
-        family = depth * MAX_NODES + store.channels[c.PARENT][rows]
-        sorting = np.lexsort((np.fmin(z, np.inf), family))
-        has_span = np.zeros(store.capacity, np.bool_)
-        has_span[rows[clip != 0]] = True
-        rows, family, behind = rows.take(sorting), family.take(sorting), (z < 0).take(sorting)
+        store, nodes = self._store, self._rows_by_arrival()
+        parents, clips = parents_of(store, nodes), nodes[store.channels[c.CLIP][nodes] != 0]
+        is_branch = np.zeros(store.capacity, np.bool_)
+        is_branch[parents] = is_branch[clips] = is_branch[nodes[parents == TOP]] = True
+        [branches] = is_branch.nonzero()
 
-        # Most nodes are leaves, and a run of them among siblings can be placed as one.
-        starts_run = np.ones(len(rows) + 1, np.bool_)
-        starts_run[1:-1] = (family[1:] != family[:-1]) | (behind[1:] != behind[:-1])
-        has_span[parents_of(store, rows[starts_run[:-1]])] = True
-        alone = np.flatnonzero(has_span.take(rows))
-        starts_run[alone] = starts_run[alone + 1] = True
-        bounds = np.flatnonzero(starts_run)
-        firsts, lengths = bounds[:-1], bounds[1:] - bounds[:-1]
+        # The entries of all lists: first the nodes, and then the passes of the branches.
+        passes = {Pass.DRAW: branches, Pass.OPEN_CLIP: clips, Pass.CLOSE_CLIP: clips}
+        rows = np.concatenate((nodes, *passes.values()))
+        holders = np.concatenate((parents, *passes.values()))
+        own_keys = np.repeat([OWN_KEYS[kind] for kind in passes], list(map(len, passes.values())), axis=0).T
+        keys = map(np.concatenate, zip(sibling_key(store.channels, nodes, np.fmin), own_keys, strict=True))
+        lists = store.channels[c.DEPTH].take(holders).astype(np.intp) * MAX_NODES + holders
+        sorting = sorted_by_key(lists, keys)
+        rows = rows.take(sorting)
 
-        start, span, slot = self._place_runs(rows[firsts], lengths, family[firsts], behind[firsts])
-        self._rows, self._slot_count = rows, int(span[TOP])
-        self._slots = np.arange(len(rows)) + (slot[rows[firsts]] - firsts).repeat(lengths)
-        self._spans = _Spans(rows[alone], start[rows[alone]], start[rows[alone]] + span[rows[alone]])
+        [nested] = (is_branch.take(rows) & (sorting < len(nodes))).nonzero()
+        slots, sizes = self._lay_out(rows, lists.take(sorting), nested)
+        self._spans = _Spans(rows[nested], slots[nested], slots[nested] + sizes[nested])
+        self._clip_slots = slots[sorting >= len(nodes) + len(branches)]
+        slots[nested] = -1  # A branch has no slot of its own, so these go to a spare one at the end.
+        self._owners = np.zeros(len(rows) - len(nested) + 1, np.intp)
+        self._owners[slots] = rows
+        self._owners[-1] = TOP
 
     def instances(self) -> Instances:
-        """Of all that is shown, in the order of the last `sort`."""
-        store, spans = self._store, self._spans
-        owner = np.zeros(self._slot_count, np.intp)
-        owner[self._slots] = self._rows
-        count = quads_shown(store, owner)
-
-        clipping = store.channels[c.CLIP][spans.rows] != 0
-        opens, closes = spans.start[clipping], spans.stop[clipping] - 1
-        owner[opens] = owner[closes] = spans.rows[clipping]
-        count[opens] = count[closes] = 1
-
+        """The instances of everything that is shown, in the order of the last `sort`."""
+        store, spans, clips = self._store, self._spans, self._clip_slots
+        count = quads_shown(store, self._owners)
+        count[clips] = 1
         if (hidden := ~is_shown(store.channels, spans.rows)).any():
-            edges = np.zeros(len(count) + 1, np.intp)
+            edges = np.zeros(len(count), np.intp)
             np.add.at(edges, spans.start[hidden], 1)
             np.add.at(edges, spans.stop[hidden], -1)
-            count[edges[:-1].cumsum() > 0] = 0
-
-        instances = instances_of(owner, count)
-        if len(opens):
-            first, shown = count.cumsum() - count, count[opens] > 0
-            instances[first[opens[shown]], 1] = instances[first[closes[shown]], 1] = CLIP_QUAD
+            count[edges.cumsum() > 0] = 0
+        instances = instances_of(self._owners, count)
+        if len(clips):
+            instances[count.cumsum()[clips[count[clips] > 0]] - 1, 1] = CLIP_QUAD
         return instances
 
-    def _place_runs(self, rows: Rows, lengths: Rows, family: Any, behind: Any) -> tuple[Rows, Rows, Rows]:
-        """Start, length and own slot of each run's span, at the index of the run's first row."""
-        store = self._store
-        depth, parent = np.divmod(family.astype(np.intp), MAX_NODES)
-        levels = [slice(*ends) for ends in pairwise(depth.searchsorted(range(1, depth[-1] + 2)).tolist())]
-        start, span, slot = np.empty((3, store.capacity), np.intp)
-        clips = store.channels[c.CLIP][rows] != 0
+    def _lay_out(self, rows: Rows, lists: Rows, nested: Rows) -> tuple[Rows, Rows]:
+        """The first slot and the number of slots of each sorted entry. `nested` indexes the branches."""
+        bounds = np.concatenate(([0], (lists[1:] != lists[:-1]).nonzero()[0] + 1, [len(lists)]))
+        firsts, lengths = bounds[:-1], bounds[1:] - bounds[:-1]
+        holders, branches = lists[firsts] % MAX_NODES, rows[nested]
+        depths, parents = np.divmod(lists[nested], MAX_NODES)
+        levels = [slice(*ends) for ends in pairwise(depths.searchsorted(range(depths[-1] + 2)).tolist())]
+        size, start = np.empty((2, self._store.capacity), np.intp)
 
-        span[TOP], span[rows] = 1, lengths + 2 * clips
+        size[holders] = lengths
         for level in reversed(levels):
-            np.add.at(span, parent[level], span[rows[level]])
+            np.add.at(size, parents[level], size[branches[level]] - 1)
+        sizes = np.ones(len(rows), np.intp)
+        sizes[nested] = size[branches]
 
-        spans = span[rows]
-        before = spans.cumsum() - spans
-        before_eldest = before[family.searchsorted(family)]
-        within_parent = before - before_eldest + (store.channels[c.CLIP][parent] != 0) + ~behind
+        before = sizes.cumsum() - sizes
+        offsets = before - before[firsts].repeat(lengths)
         start[TOP] = 0
         for level in levels:
-            start[rows[level]] = start[parent[level]] + within_parent[level]
-
-        slot[rows] = start[rows] + clips
-        np.add.at(slot, parent[behind], spans[behind])
-        return start, span, slot
+            start[branches[level]] = start[parents[level]] + offsets[nested[level]]
+        return offsets + start[holders].repeat(lengths), sizes
 
     def _rows_by_arrival(self) -> Rows:
-        """All that are in the tree. Only those that have arrived since the last call need sorting."""
+        """The rows in the tree, oldest first, which makes `sort` quicker. Only new ones are sorted here."""
         store, seen = self._store, self._arrivals
         arrival = store.channels[c.ARRIVAL].copy()
         is_new = arrival > seen

@@ -3,21 +3,20 @@
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
-from math import inf
 
 import numpy as np
 
 from coir.render import columns as c
 from coir.render.draw_list import CLIP_QUAD, Instances, Pass, clip_passes
 from coir.scene.order.flatten import instances_of, quads_shown
-from coir.scene.order.sort_keys import Place, place_of
+from coir.scene.order.painting_order import Place, place_of, sibling_key, sorted_by_key
 from coir.scene.spatial.hits import is_shown, is_shown_in_tree
 from coir.scene.store.node_store import Flags, NodeStore, Rows
 from coir.scene.store.transform import parents_of
 
 
 def runs_among(store: NodeStore, is_changed: Flags, since: float, most: int) -> list[Rows] | None:
-    """The changed nodes that are alive, in runs that nothing can lie between. None if there are too many.
+    """Groups the living changed nodes into runs that are painted in one piece. None if over `most` runs.
 
     A run is one node, or leaves that have joined one parent at one z since the arrival `since`.
     """
@@ -26,11 +25,11 @@ def runs_among(store: NodeStore, is_changed: Flags, since: float, most: int) -> 
     if len(rows) < 2:
         return [rows] if len(rows) else []
     parents = parents_of(store, rows)
-    z, arrival, _, clip = store.columns[c.ORDER].take(rows, axis=0).T
+    z, arrival = sibling_key(store.channels, rows, np.fmin)
     is_parent = np.zeros_like(is_changed)
     is_parent[parents] = True
-    alone = (arrival <= since) | (clip != 0) | is_parent[rows]
-    sorting = np.lexsort((arrival, np.fmin(z, inf), parents))
+    alone = (arrival <= since) | (store.channels[c.CLIP][rows] != 0) | is_parent[rows]
+    sorting = sorted_by_key(parents, (z, arrival))
     rows, parents, z, alone = rows[sorting], parents[sorting], z[sorting], alone[sorting]
     [lasts] = ((parents[1:] != parents[:-1]) | (z[1:] != z[:-1]) | alone[1:] | alone[:-1]).nonzero()
     if len(lasts) >= most:
@@ -57,7 +56,7 @@ def spliced(store: NodeStore, instances: Instances, is_changed: Flags, runs: lis
 
 
 def _pieces_of(store: NodeStore, run: Rows) -> Iterator[tuple[Place, Instances]]:
-    """Its quads, and the two ends of its clip."""
+    """The run's quads and the two ends of its clip, each with its place in the painting order."""
     row = run.item(0)
     if not is_shown_in_tree(store, int(store.parent[row])):
         return

@@ -1,7 +1,7 @@
-"""Where every node lay at one moment, so that a search need not work that out again for the still ones.
+"""Caches the bounds of every node, so that culling and hit tests need not compute them for nodes at rest.
 
 A node that holds much of the tree, such as a camera, is a space. Each node's bounds are kept in the nearest
-space above it, so a space can move as it likes. A node is loose once it may have left its bounds.
+space above it, so moving a space spoils no bounds. A node is dirty once it may have left its bounds.
 """
 
 from collections.abc import Mapping
@@ -11,14 +11,14 @@ import numpy as np
 from coir.render import columns as c
 from coir.render.meshes import QUAD_WIDTH, Meshes
 from coir.render.overhang import overhangs
-from coir.render.table import BLOCK
+from coir.render.table import BLOCK, Changes, flags_of
 from coir.scene.order.flatten import instances_of
 from coir.scene.spatial.view import View
 from coir.scene.store.node_store import TOP, Flags, NodeStore, Rows, rows_of_blocks
 from coir.scene.store.transform import Floats, to_parent
 
-_CROWD = 128
-"""Fewer nodes than this are not worth a space's cost in each search."""
+_SMALLEST_SPACE = 128
+"""Each space adds to the cost of a search, which fewer nodes than this do not repay."""
 _SPACE_SHARE = 1 / 16
 """A space also holds at least this share of all nodes."""
 _ROUNDING = 1e-6
@@ -29,7 +29,7 @@ class BoundsCache:
     def __init__(self, store: NodeStore, meshes: Meshes) -> None:
         alive = store.channels[c.ARRIVAL] > 0
         parents = (store.channels[c.PARENT] * alive).astype(np.intp)
-        is_space = _subtree_sizes(parents, alive) >= max(_CROWD, int(alive.sum()) * _SPACE_SHARE)
+        is_space = _subtree_sizes(parents, alive) >= max(_SMALLEST_SPACE, int(alive.sum()) * _SPACE_SHARE)
         is_space[TOP] = True
         spaces, self._hops = _climb(parents, is_space)
         self._has_parents = np.zeros(store.capacity // BLOCK, np.bool_)
@@ -40,26 +40,26 @@ class BoundsCache:
         self._store, self._meshes = store, meshes
         with np.errstate(all="ignore"):
             bounds = _bounds(store, self._hops, self._measure_meshes(store, alive))
-        self.loose: Flags = np.ones(store.capacity, np.bool_)
-        self.loosenings = 0
-        """Counts the changes to `loose`."""
-        self._loose_blocks = np.zeros_like(self._has_parents)
-        self._crowds: dict[int, tuple[Rows, Floats]] = {}
-        """By the row of each space, its nodes and their bounds. Nodes that are in none stay loose."""
-        for space in np.flatnonzero(np.bincount(spaces[alive]) >= _CROWD).tolist():
+        self.dirty: Flags = np.ones(store.capacity, np.bool_)
+        self.version = 0
+        """Counts the changes to `dirty`."""
+        self._dirty_blocks = np.zeros_like(self._has_parents)
+        self._buckets: dict[int, tuple[Rows, Floats]] = {}
+        """By the row of each space, its nodes and their bounds. Nodes that are in none stay dirty."""
+        for space in np.flatnonzero(np.bincount(spaces[alive]) >= _SMALLEST_SPACE).tolist():
             [rows] = ((spaces == space) & alive).nonzero()
-            self._crowds[space] = rows, bounds.take(rows, axis=1)
-            self.loose[rows] = False
+            self._buckets[space] = rows, bounds.take(rows, axis=1)
+            self.dirty[rows] = False
 
     def spaces(self) -> list[int]:
-        """The rows of those that are still in the tree. What another held is destroyed, or loose."""
-        return list(filter(self._store.is_in_tree, self._crowds))
+        """The rows of the spaces that are still in the tree. The nodes of the others are dead or dirty."""
+        return list(filter(self._store.is_in_tree, self._buckets))
 
     def maybe_in(self, views: Mapping[int, View | None]) -> Flags:
-        """Flags every row that could meet the view of its space. A view of None takes in all."""
-        flags = self.loose.copy()
+        """Flags every row that could meet the view of its space. A view of None includes every row."""
+        flags = self.dirty.copy()
         for space, view in views.items():
-            rows, bounds = self._crowds[space]
+            rows, bounds = self._buckets[space]
             if view:
                 left, bottom, right, top = view
                 with np.errstate(over="ignore"):
@@ -68,24 +68,21 @@ class BoundsCache:
             flags[rows] = True
         return flags
 
-    def loosen(self, blocks: Flags) -> None:
-        """Loosens the nodes in these blocks, which have been written to, and all that they carry along."""
-        [fresh] = (blocks > self._loose_blocks).nonzero()
+    def mark_dirty(self, blocks: Flags) -> None:
+        """Marks as dirty the nodes in these blocks, and the descendants whose bounds move with them."""
+        [fresh] = (blocks > self._dirty_blocks).nonzero()
         if not len(fresh):
             return
-        self.loosenings += 1
-        self._loose_blocks[fresh] = self.loose.reshape(-1, BLOCK)[fresh] = True
+        self.version += 1
+        self._dirty_blocks[fresh] = self.dirty.reshape(-1, BLOCK)[fresh] = True
         if self._has_parents[fresh].any():
             for rows, above in self._hops:
-                self.loose[rows[self.loose[above]]] = True
+                self.dirty[rows[self.dirty[above]]] = True
 
-    def follow_meshes(self, *, only_marked: bool) -> None:
-        """Loosens the nodes whose quads have been rewritten.
-
-        `only_marked` is for a caller that has come here each time before the renderer took the marks.
-        """
+    def follow_meshes(self, changes: Changes) -> None:
+        """Marks as dirty the nodes whose quads have been rewritten. `changes` are the mesh table's."""
         table, blocks = self._meshes.table, self._mesh_blocks
-        picks = table.marks[blocks].nonzero()[0] if only_marked else np.arange(len(blocks))
+        [picks] = flags_of(changes)[blocks].nonzero()
         if not len(picks):
             return
         now = table.values.reshape(-1, BLOCK, QUAD_WIDTH)[blocks[picks]]
@@ -93,12 +90,12 @@ class BoundsCache:
         if rewritten.any():
             quads = rows_of_blocks(blocks[picks])[rewritten]
             self._is_watched[picks] &= ~rewritten
-            # A node is loose if one of those lies between the two ends of its mesh.
-            self.loose |= quads.searchsorted(self._mesh_starts) < quads.searchsorted(self._mesh_stops)
-            self.loosenings += 1
+            # A node is dirty if one of those lies between the two ends of its mesh.
+            self.dirty |= quads.searchsorted(self._mesh_starts) < quads.searchsorted(self._mesh_stops)
+            self.version += 1
 
     def _measure_meshes(self, store: NodeStore, alive: Flags) -> Floats:
-        """Each row's overhang. Keeps the blocks of quads that it was worked out from."""
+        """How far each row's quads reach outside its box. Keeps a copy of the quads, to detect rewrites."""
         counts = (store.channels[c.QUADS] * alive).astype(np.intp)
         self._mesh_starts = store.channels[c.MESH].astype(np.intp)
         self._mesh_stops = self._mesh_starts + counts
@@ -107,7 +104,7 @@ class BoundsCache:
         [used] = np.bincount(quads).nonzero()
         overhang = np.full(len(values), np.inf)
         overhang[used] = overhangs(values[used])
-        is_watched = np.isfinite(overhang).reshape(-1, BLOCK)  # No rewrite can outgrow endless bounds.
+        is_watched = np.isfinite(overhang).reshape(-1, BLOCK)  # Infinite bounds need no watching.
         blocks = self._mesh_blocks = np.flatnonzero(is_watched.any(axis=1))
         self._is_watched, self._quads = is_watched[blocks], values.reshape(-1, BLOCK, QUAD_WIDTH)[blocks]
         furthest = np.zeros(store.capacity)
@@ -115,7 +112,7 @@ class BoundsCache:
         return furthest
 
 
-# Both climbs double their stride at each step, so a deep tree takes few.
+# The next two functions use pointer jumping: the stride doubles at each step, so a deep tree takes few.
 
 
 def _subtree_sizes(parents: Rows, alive: Flags) -> Floats:
@@ -128,7 +125,7 @@ def _subtree_sizes(parents: Rows, alive: Flags) -> Floats:
 
 
 def _climb(parents: Rows, is_space: Flags) -> tuple[Rows, list[tuple[Rows, Rows]]]:
-    """Each row's space. Also the hops that lead there: rows, and the ancestors that they have got to."""
+    """Each row's space. Also the hops that lead there, each as rows and the ancestors that they reach."""
     reached, hops = parents.copy(), []
     while len(rows := np.flatnonzero(~is_space[reached])):
         hops.append((rows, above := reached[rows]))

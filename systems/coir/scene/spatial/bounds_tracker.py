@@ -1,89 +1,84 @@
-"""Watches which nodes change, and decides when a survey of them pays."""
+"""Keeps a bounds cache true to the store's change log, and decides when building a new one pays."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from coir.render import columns as c
 from coir.render.meshes import Meshes
-from coir.render.table import BLOCK
+from coir.render.table import BLOCK, ChangeReader, Changes, flags_of
 from coir.scene.spatial.bounds_cache import BoundsCache
 from coir.scene.store.node_store import Flags, NodeStore
 
 _FEWEST = 512
-"""A survey waits until this many nodes have come to rest..."""
+"""A new cache is built only once this many nodes have come to rest."""
 _LEAST_SHARE = 1 / 8
-"""...and this share of them all."""
+"""Those nodes must also be this share of all nodes."""
 _LONGEST_PERIOD = 128
-"""Frames. A block is at rest when a period has passed without a mark. The first periods double from 1."""
-_PLACING = [c.POSE, c.STRETCH, c.BOX, c.LOOK, c.ORDER]
+"""In frames. A block is at rest once a period has passed with no change. The first periods double from 1."""
+_BOUNDS_COLUMNS = [c.POSE, c.STRETCH, c.BOX, c.LOOK, c.ORDER]
 
 
 class BoundsTracker:
-    """It lasts as long as the store's table. Nothing is surveyed until a search asks."""
+    """It builds no cache until a search asks for one, and starts again whenever the store grows."""
 
     def __init__(self, store: NodeStore, meshes: Meshes) -> None:
-        self.table = store.table
         self._store, self._meshes = store, meshes
-        self._survey: BoundsCache | None = None
-        self._this_period, self._last_period, self._since_survey = np.ones((3, *store.marks.shape), np.uint8)
-        """The store's marks, gathered over those times."""
-        self._noted = bytearray()
-        """The marks that were last added to them."""
-        self._frames = 0
-        self._has_news = False
-        """Whether marks have been noted that the survey has yet to be told of."""
-        self._is_due: bool | None = False
-        """None until it has been judged in this period."""
+        self._changes = ChangeReader()
+        self._reset()
 
-    def survey_for_touch(self) -> BoundsCache | None:
-        """True to the nodes as they are now, between two pictures."""
-        self._note_marks()
+    def for_touch(self) -> BoundsCache | None:
+        """A cache that is true to the nodes as they are now, even between two frames."""
+        self._read_changes()
         if self.is_due():
             self.renew()
-        return self.latest()
+        return self.cache
 
     def count_frame(self) -> bool:
-        """Call this before the renderer takes the marks. Returns whether a period with changes is over."""
+        """Brings `cache` up to date. Returns whether a period in which nodes changed has just ended."""
+        if self.cache or self._store.capacity != self._capacity:
+            self._read_changes()
         frames = self._frames = self._frames + 1
-        period_ends = frames % _LONGEST_PERIOD == 0 or frames.bit_count() == 1
-        if period_ends or self._survey:  # Until there is one to keep true, a frame stands for its period.
-            self._note_marks()
-        if not period_ends:
+        if frames % _LONGEST_PERIOD and frames.bit_count() != 1:
             return False
-        has_changed = bool(self._last_period.any() or self._this_period.any())
+        self._read_changes()
+        has_changed, self._had_changes = self._had_changes or bool(self._last_read), bool(self._last_read)
         self._last_period, self._this_period = self._this_period, np.zeros_like(self._this_period)
-        self._noted, self._is_due = bytearray(), None
+        self._last_read, self._is_due = b"", None
         return has_changed
 
     def is_due(self) -> bool:
-        """Whether a new survey would be much better than the last. It is judged once in a period."""
+        """Whether a new cache would be much better than the last. This is decided once in a period."""
         if self._is_due is None:
-            settled = _placing(self._since_survey) > _placing(self._last_period | self._this_period)
+            settled = self._since_cached > (self._last_period | self._this_period)
             alive = self._store.channels[c.ARRIVAL].reshape(-1, BLOCK) > 0
             least = max(_FEWEST, np.count_nonzero(alive) * _LEAST_SHARE)
             self._is_due = bool(np.count_nonzero(alive[settled]) >= least)
         return self._is_due
 
     def renew(self) -> None:
-        self._survey = BoundsCache(self._store, self._meshes)
-        self._since_survey[:] = 0
-        self._noted, self._is_due = bytearray(), False
+        self._read_changes()
+        self.cache = BoundsCache(self._store, self._meshes)
+        self._since_cached[:] = False
+        self._had_changes |= bool(self._last_read)
+        self._last_read, self._is_due = b"", False
 
-    def latest(self) -> BoundsCache | None:
-        """The last survey, in which every node that was noted to change since is loose."""
-        if self._has_news and self._survey:
-            self._has_news = False
-            self._survey.loosen(_placing(self._since_survey))
-        return self._survey
+    def _reset(self) -> None:
+        self.cache: BoundsCache | None = None
+        self._capacity, self._frames, self._had_changes = self._store.capacity, 0, True
+        self._this_period: Flags = np.ones(self._capacity // BLOCK, np.bool_)
+        """By block, whether a column that bounds depend on was written in that time."""
+        self._last_period, self._since_cached = self._this_period.copy(), self._this_period.copy()
+        self._last_read: Changes = b""
+        self._is_due: bool | None = False
+        """None until it has been decided in this period."""
 
-    def _note_marks(self) -> None:
-        if self.table.changed != self._noted:  # Most frames mark the very blocks that the last one did.
-            self._noted[:] = self.table.changed
-            self._this_period |= self._store.marks
-            self._since_survey |= self._store.marks
-            self._has_news = True
-
-
-def _placing(marks: NDArray[np.uint8]) -> Flags:
-    """By block, whether a column that bounds depend on is marked."""
-    return marks[_PLACING].max(axis=0) != 0  # type: ignore[no-any-return]
+    def _read_changes(self) -> None:
+        if self._store.capacity != self._capacity:
+            self._reset()
+        changes = self._changes.take(self._store.table)
+        if changes and changes != self._last_read:  # Most frames change the same blocks as the last one.
+            self._last_read = changes
+            blocks = flags_of(changes).reshape(c.COLUMNS, -1)[_BOUNDS_COLUMNS].any(axis=0)
+            self._this_period |= blocks
+            self._since_cached |= blocks
+            if self.cache:
+                self.cache.mark_dirty(self._since_cached)

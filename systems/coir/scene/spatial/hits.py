@@ -1,6 +1,6 @@
 """Which nodes are shown, and which of them lie under a point of the screen.
 
-NumPy costs more for each call than Python does for a few nodes, so the same sums serve one row or many.
+NumPy costs more for each call than Python does for a few nodes, so the same code serves one row or many.
 """
 
 from __future__ import annotations
@@ -23,41 +23,41 @@ if TYPE_CHECKING:
 
 _FEW = 20
 """Up to this many nodes are quicker to test one by one."""
-_MOST_LOOSE = 1 / 3
-"""Picking out more of a listing than this is slower than testing it all."""
+_MOST_DIRTY = 1 / 3
+"""If more of the nodes than this share are dirty, testing them all is quicker than using the cache."""
 
 
 def is_shown(channels: Sequence[Any], rows: Any) -> Any:
-    """By a node's own switches. From `store.cells` and a row, or from `store.channels` and many."""
+    """Ignores the ancestors. Takes `store.cells` and one row, or `store.channels` and an array of rows."""
     return channels[c.VISIBLE][rows] * channels[c.ENABLED][rows] * channels[c.LIT][rows] != 0
 
 
 def is_shown_in_tree(store: NodeStore, row: int) -> bool:
-    """By its ancestors' switches too."""
+    """Whether the node and all its ancestors are shown."""
     while row and is_shown(store.cells, row):
         row = int(store.parent[row])
     return not row
 
 
 class HitTest:
-    """One point of the screen, taken down the tree. It lasts only while no node changes."""
+    """Tests nodes against one point of the screen. It is valid only while no node changes."""
 
     def __init__(self, store: NodeStore, point: Vector) -> None:
         self._store = store
         self._entered = {TOP: (float(point[0]), float(point[1]), True, False)}
-        """What `_enter` gave for each row so far, so that siblings share the way to their parent."""
+        """The result of `_enter` for each row so far, so that siblings share their ancestors' work."""
 
     def hits(self, row: int) -> bool:
         """Whether the node has the point in its box, and is neither hidden nor clipped away there."""
         _, _, reached, inside = self._descend(row)
         return reached and inside
 
-    def hits_among(self, listing: Listing[Any], survey: BoundsCache | None) -> list[int]:
-        """The indices of the nodes that it hits."""
-        if survey is None or np.count_nonzero(survey.loose[listing.picks]) > len(listing.rows) * _MOST_LOOSE:
+    def hits_among(self, listing: Listing[Any], cache: BoundsCache | None) -> list[int]:
+        """The indices in `listing` of the nodes that the point hits."""
+        if cache is None or np.count_nonzero(cache.dirty[listing.picks]) > len(listing.rows) * _MOST_DIRTY:
             return self._hits_among(listing.rows, listing.picks)
-        points = {space: self._descend(space)[:2] for space in survey.spaces()}
-        flags = survey.maybe_in({space: (x, y, x, y) for space, (x, y) in points.items()})
+        points = {space: self._descend(space)[:2] for space in cache.spaces()}
+        flags = cache.maybe_in({space: (x, y, x, y) for space, (x, y) in points.items()})
         [near] = flags[listing.picks].nonzero()
         rows = listing.rows[near]
         return [near.item(index) for index in self._hits_among(rows, rows)]
@@ -75,7 +75,7 @@ class HitTest:
         return near[passes & inside].tolist()  # type: ignore[no-any-return]
 
     def _descend(self, row: int) -> tuple[float, float, bool, bool]:
-        """`_enter`, from the screen down to one node."""
+        """Applies `_enter` to each node from the root down to this one."""
         store, entered, lineage = self._store, self._entered, []
         while row not in entered:
             lineage.append(row)
@@ -88,7 +88,7 @@ class HitTest:
         return x, y, passes, inside
 
     def _in_parents(self, rows: Rows | slice) -> tuple[Any, Any, Any]:
-        """The point in each node's parent's space, and whether it gets that far."""
+        """The point in each node's parent's space, and whether no ancestor hides or clips it."""
         channels = self._store.channels
         links: list[tuple[Rows, Rows]] = []
         parents = channels[c.PARENT][rows]
@@ -114,7 +114,7 @@ def _within_reach(store: NodeStore, rows: Rows | slice, x: Floats, y: Floats) ->
 
 
 def _enter(channels: Sequence[Any], rows: Any, x: Any, y: Any, trig: Any) -> tuple[Any, Any, Any, Any]:
-    """Takes points into the nodes' own spaces. Also gives whether each passes on, and is in the box."""
+    """Each point in its node's space, whether it reaches the children, and whether it is in the box."""
     _, _, rotation, scale_x, scale_y = pose = pose_of(channels, rows)
     x, y = from_parent(pose, x, y, trig)
     width, height = channels[c.WIDTH][rows], channels[c.HEIGHT][rows]

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coir.core.bad_numbers import LARGEST, BadNumbers, all_usable, usable_each
+from coir.core.bad_numbers import LARGEST, BadNumbers, usable_each
 from coir.render import columns as c
+from coir.render.table import ChangeReader, spans_of
 from coir.scene.store.node_store import NodeStore, Rows
 from coir.scene.store.row import NodeRow
+from coir.scene.store.transform import Floats
 
 if TYPE_CHECKING:
     from coir.scene.nodes.node import Node
@@ -21,31 +23,32 @@ _NAMES = {
     for channel in channels
 }
 """The narrowest property that covers each channel, such as x rather than position."""
-_FEW_ROWS = 1024
-"""Up to this many, a sum of squares is the quickest test. For more, BLAS might start threads."""
+_DOT_ROWS = 2048
+"""The most rows in one dot product. For more, BLAS would start threads."""
 
 
 class NumberCheck:
-    """Reports the bad numbers in the blocks of the store that are marked as changed."""
+    """Reports the bad numbers in the blocks of the store that its change log names."""
 
     def __init__(self, store: NodeStore, roots: Sequence[Node], bad_numbers: BadNumbers) -> None:
         self._store, self._roots, self._bad_numbers = store, roots, bad_numbers
+        self._changes = ChangeReader()
         self._reported = np.zeros(0)
         """By row, the arrival of the node that `_reported_channels` is about."""
         self._reported_channels = np.zeros(0, np.int64)
-        """One bit for each channel. It spares a search of the tree in each frame that a bad number lasts."""
+        """By row, a bit for each reported channel, so that a lasting bad number is looked up only once."""
 
     def run(self) -> None:
         table, capacity = self._store.table, self._store.capacity
-        for start, stop in table.changes(0, (c.BOX + 1) * capacity):
+        if not (changes := self._changes.take(table)):
+            return
+        for start, stop in spans_of(changes, 0, (c.BOX + 1) * capacity):
             values = table.values[start:stop]
-            if stop - start <= _FEW_ROWS and np.vdot(values, values) <= LARGEST**2:
-                continue
-            if not all_usable(values):
+            if _may_hold_bad_number(values):
                 places, parts = (~usable_each(values)).nonzero()
                 columns, rows = np.divmod(places + start, capacity)
                 self._report(rows, 4 * columns + parts)
-        for start, stop in table.changes(c.ORDER * capacity, (c.ORDER + 1) * capacity):
+        for start, stop in spans_of(changes, c.ORDER * capacity, (c.ORDER + 1) * capacity):
             # An infinite z has a meaning: in front of all, or behind all.
             if len(places := np.isnan(table.values[start:stop, c.Z % 4]).nonzero()[0]):
                 self._report(places + start % capacity, np.full(len(places), c.Z))
@@ -68,7 +71,7 @@ class NumberCheck:
             self._bad_numbers.report(nodes[row], _NAMES[channel], store.cells[channel][row])
 
     def _nodes_at(self, rows: Rows) -> dict[int, Node]:
-        """The store has no way from a row to its node, so this goes down only the branches that hold one."""
+        """The store cannot map a row to its node, so this searches the branches that lead to those rows."""
         on_the_way: set[int] = set()
         for row in rows.tolist():
             while row and row not in on_the_way:
@@ -80,3 +83,12 @@ class NumberCheck:
             nodes[node._row] = node
             pending += (child for child in node._children or () if child._row in on_the_way)
         return nodes
+
+
+def _may_hold_bad_number(values: Floats) -> bool:
+    """Tests sums of squares, which take one pass over the values where a minimum and a maximum take two."""
+    for start in range(0, len(values), _DOT_ROWS):
+        part = values[start : start + _DOT_ROWS]
+        if not np.vdot(part, part) <= LARGEST**2:
+            return True
+    return False

@@ -34,7 +34,7 @@ CONSTANTS = {
     "Recording": "replay.recording_file:VERSION MAX_RECORD MAX_ITEMS",
     "Session": "net.sessions.session:VERSION",
     "Pack record": "cli.packing.output:_VERSION",
-    "Game record": "engine.user_folder:FORMAT",
+    "Game record": "backends.desktop.user_folder:FORMAT",
     "Crash report": "engine.reports:KEPT",
 }
 """In the order of their rows. A bare name is in the module before it."""

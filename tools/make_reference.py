@@ -31,8 +31,8 @@ Names are spelt as in Python and Lua. In a layout `font_size` is `font-size`, `n
 def reference() -> str:
     with TemporaryDirectory() as saves, coir.EngineSystem(render=False, user_dir=saves) as engine:
         widgets: list[Any] = [engine.gui.widgets.maker(tag) for tag in sorted(engine.gui.widgets)]
-        catalog = engine.variables._store.catalog
-        variables = [*catalog.variables.values(), *catalog._templates.values()]
+        catalog = engine.variables.catalog
+        variables = [*catalog.variables.values(), *catalog.wildcards.values()]
     nodes = [cls for cls in _public_classes() if issubclass(cls, coir.Node) and not issubclass(cls, Widget)]
     classes = _with_shared_bases([*nodes, *widgets])
     kinds = {each.kind.name: each.kind.expected for cls in classes for each in declarations(cls).values()}

@@ -86,6 +86,7 @@ from .db.tables.table import Table as Table
 from .debugger.system import DebuggerSystem as DebuggerSystem
 from .engine.display import Resized as Resized
 from .engine.engine import EngineSystem as EngineSystem
+from .engine.parts import EnginePart as EnginePart
 from .engine.server import Server as Server
 from .engine.world import PauseChanged as PauseChanged
 from .events import STOP as STOP, EventSystem as EventSystem

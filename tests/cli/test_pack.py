@@ -7,10 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from coir.backends.desktop import storage
 from coir.cli.packing import recipe
 from coir.cli.packing.plan import FOR_PLAYERS
 from coir.cli.packing.recipe import build
-from coir.core import safe_file
 from tests.cli.command import PROGRAM_SUFFIX, coir, link
 from tests.test_other_systems import refuse_renames
 
@@ -141,7 +141,7 @@ def test_a_virus_scanner_in_the_new_build_never_costs_the_last(
     pack(folder := game_folder(MAIN))
     scanning = iter([True] * refusals)
     refuse_renames(monkeypatch, lambda path: path.name == "new" and next(scanning, False))
-    monkeypatch.setattr(safe_file, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(storage, "sys", SimpleNamespace(platform="win32"))
     assert pack(folder).exit_code == (kept == "1")
     assert (folder / "dist/game/game").read_text("utf-8") == kept
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from coir import RecordingEngine, ReplayEngine, Server
 from coir.core.protocols import FilesSaved
 from coir.debugger import time_controls
-from coir.variables.live import ConfigEdited
+from coir.platform.watching import ConfigEdited
 from tests.debugger.hand import Hand
 from tests.net.rig import PlainPeer, for_a_while, frame, heard, until
 

@@ -367,7 +367,7 @@ def _served(engine, path):
                     server.step()
 
 
-_SLOT = SaveFolder(Path("other"), None).file_for("one")
+_SLOT = SaveFolder(None, Path("other"), None).file_for("one")
 READERS = {
     "layouts": Reader(_layout, "assets/ui/shop.xml assets/ui/inputs.xml assets/ui/lists.xml"),
     "themes": Reader(_theme, "assets/ui/night.xml"),

@@ -14,7 +14,9 @@ CONFIG = '<variables><string name="preferences.name"/></variables>'
 
 @pytest.fixture(autouse=True)
 def data(tmp_path, monkeypatch):
-    monkeypatch.setattr("coir.engine.assembly.default_user_dir", lambda name: tmp_path / "data" / name)
+    monkeypatch.setattr(
+        "coir.backends.desktop.storage.default_user_dir", lambda name: tmp_path / "data" / name
+    )
     return tmp_path / "data"
 
 

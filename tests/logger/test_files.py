@@ -74,8 +74,9 @@ def test_two_games_on_one_folder_lose_no_line(project, logs):
 def test_two_processes_that_rotate_at_the_same_moment_lose_no_line(project, logs):
     code = f"""
 from pathlib import Path
+from coir.backends.desktop.storage import FileStorage
 from coir.logger.files import RotatingFile
-file = RotatingFile(Path({str(logs / "all.log")!r}), 500, 1000, print)
+file = RotatingFile(FileStorage(), Path({str(logs / "all.log")!r}), 500, 1000, print)
 print(flush=True), input()
 for n in range(3000):
     file.write(f"n={{n}}")

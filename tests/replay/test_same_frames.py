@@ -200,7 +200,7 @@ def test_variables_start_as_they_did_and_saves_are_copies(studio, game_folder, m
     game_folder({"config/game.xml": CONFIG.format(6)})
     monkeypatch.setenv("COIR_GAME__LIVES", "1")
     monkeypatch.setenv("COIR_INPUT__ACTIONS__JUMP", "space")
-    monkeypatch.setattr("coir.engine.assembly.default_user_dir", lambda _: studio.user_dir)
+    monkeypatch.setattr("coir.backends.desktop.storage.default_user_dir", lambda _: studio.user_dir)
     files = {path: path.read_bytes() for path in studio.user_dir.rglob("*") if path.is_file()}
     with studio.replay(main) as (engine, replayed):
         assert (replayed, engine.variables["run.mode"]) == (recorded, 3)

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from coir import Model
+from coir.backends.desktop import user_folder
 from coir.cli.packing.output import replacing
-from coir.engine import user_folder
 from coir.engine.project import Project, demo_folder
 from coir.formats.saves import save
 from coir.variables import save_file
@@ -98,5 +98,5 @@ def test_a_user_folders_record_leads_its_game_to_it(stored, tmp_path):
     own = shutil.copytree(stored, tmp_path / "data" / "chess-2")
     (tmp_path / "chess/client").mkdir(parents=True)
     (tmp_path / "chess/client/main.py").write_bytes(b"def main(engine): pass")
-    assert user_folder.claim_user_folder(Project(tmp_path / "chess"), "", tmp_path / "data/chess") == own
+    assert user_folder.claim_user_folder(tmp_path / "chess", "", tmp_path / "data/chess") == own
     assert json.loads((own / user_folder.RECORD).read_bytes())["path"] == (tmp_path / "chess").as_uri()

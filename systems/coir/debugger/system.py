@@ -11,7 +11,7 @@ from coir.core.system import System
 from coir.engine.engine import EngineSystem
 from coir.platform.keys import is_on_keyboard, parse_keys
 from coir.platform.messages import RawKey, RawTouch, WindowResized
-from coir.variables.live import ConfigEdited
+from coir.platform.watching import ConfigEdited
 
 if TYPE_CHECKING:
     from coir.debugger.badge import Badge

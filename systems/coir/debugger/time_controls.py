@@ -9,7 +9,7 @@ from coir.debugger.world import DebugWorld
 from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart, FrameRunner
 from coir.platform.messages import CloseRequested, WindowResized
-from coir.variables.live import ConfigEdited
+from coir.platform.watching import ConfigEdited
 
 EDITS = FilesSaved, ConfigEdited
 """They need not wait for a frame, since no run that is recorded or replayed watches files."""

@@ -47,10 +47,11 @@ class DebugWorld(World):
             self.faults,
             self.inbox,
             config=ConfigFolder([ENGINE_DEFAULTS], None),
+            storage=game.ports.storage,
             user_dir=None,
             environ={},
             overrides=SETTINGS,
-            live=False,
+            watching=game.ports.watching,
         )
         self.variables.start()
         self.db = DBSystem(

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from coir import logger
-from coir.backends.desktop.services import default_user_dir
 from coir.core.clock import Clock
 from coir.core.errors import BadValueError
 from coir.core.kinds import comma_list
@@ -20,6 +19,7 @@ from coir.db import Assets, DBSystem, ImageManager, TranslationManager
 from coir.engine.display import Display, Resized
 from coir.engine.registry import Registry, SystemEntry
 from coir.platform.ports import Ports
+from coir.platform.watching import NullWatching
 from coir.render.viewport import Viewport
 from coir.scene.stage import Stage
 from coir.text.font_book import FontBook
@@ -36,7 +36,7 @@ DEFAULTS = (ENGINE_DEFAULTS, logger.DEFAULTS)
 
 def default_ports() -> Ports:
     """The desktop's. They are imported only here, so an engine that is given others never loads them."""
-    from coir.backends.desktop import desktop_ports
+    from coir.backends.desktop.ports import desktop_ports
 
     return desktop_ports()
 
@@ -58,10 +58,11 @@ def make_variables(
         engine.faults,
         engine.inbox,
         config=engine.config,
+        storage=engine.ports.storage,
         user_dir=user_dir,
         environ=os.environ,
         overrides=overrides,
-        live=live,
+        watching=engine.ports.watching if live else NullWatching(),
     )
 
 
@@ -72,12 +73,9 @@ def find_user_dir(engine: EngineSystem, overrides: Mapping[str, object]) -> Path
     unsaved = make_variables(engine, None, overrides, live=False)
     unsaved.start()
     try:
-        if app_id := unsaved.parsed("app.id", folder_name):
-            return default_user_dir(app_id)
-        from coir.engine.user_folder import claim_user_folder
-
+        app_id = unsaved.parsed("app.id", folder_name)
         title = "" if unsaved.source("app.title") == "default" else unsaved["app.title"]
-        return claim_user_folder(engine.project, title, default_user_dir(engine.project.root.name))
+        return engine.ports.storage.user_folder(app_id, engine.project.root, title)
     finally:
         unsaved.stop()
 

@@ -122,7 +122,8 @@ def _make_net(engine: EngineSystem) -> System:
 def _make_hot_reload(engine: EngineSystem) -> System:
     from coir.engine.hot_reload import HotReloadSystem
 
-    return HotReloadSystem()
+    assets, scripts = engine.db.assets, [engine.project.scripts] if engine.project else []
+    return HotReloadSystem(engine.ports.watching, lambda: [*assets.paths, *scripts], engine.inbox)
 
 
 def _make_objects(engine: EngineSystem) -> System:

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from coir.backends.desktop.loops import UnpacedLoop
-from coir.backends.desktop.services import system_locale
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, UsageError
 from coir.core.faults import Faults
@@ -122,7 +121,7 @@ class EngineSystem(World):
             if isinstance(error, Exception) and self.user_dir and not self.inbox.is_replay:
                 from coir.engine.reports import report_failed_start
 
-                report_failed_start(error, self.logger, self.user_dir)
+                report_failed_start(error, self.logger, self.ports.storage, self.user_dir)
             self.close()
             raise
         atexit.register(self.close)
@@ -144,7 +143,7 @@ class EngineSystem(World):
         self.user_dir = reduce(lambda folder, part: part.choose_user_dir(folder), self.parts, found)
         variables = assembly.make_variables(self, self.user_dir, overrides, live=live)
         self.variables = assembly.start_fixed(self.registry, variables)
-        self.logger.configure(variables, self.user_dir)
+        self.logger.configure(variables, self.ports.storage, self.user_dir)
         self.systems = Systems(self.registry, variables)
         self.add, self.get, self.replace = self.systems.add, self.systems.get, self.systems.replace
         self.clock.tick = 1 / variables["app.tick_rate"]
@@ -161,7 +160,7 @@ class EngineSystem(World):
         self.images = self.db.get(ImageManager)
         self.stage = assembly.start_fixed(self.registry, assembly.SceneSystem(self, display)).stage
         self.scene: Node = self.stage.scene
-        self.platform = Platform(display.window, self.user_dir, self.inbox, system_locale)
+        self.platform = Platform(display.window, self.user_dir, self.inbox, self.ports.read_locale)
         self.translations = assembly.make_translations(self)
         display.window.while_blocked = partial(self.schedule.run, (Phase.RECEIVE, Phase.SEND))
         display.window.on_logout = self.close
@@ -309,7 +308,7 @@ class EngineSystem(World):
         from coir.db.saves.manager import SaveManager
 
         packages = self.project.packages if self.project else ()
-        return self.db.add(SaveManager(self.user_dir, self.logger.get("saves"), packages))
+        return self.db.add(SaveManager(self.ports.storage, self.user_dir, self.logger.get("saves"), packages))
 
     @property
     def atlases(self) -> AtlasManager:
@@ -342,7 +341,7 @@ class EngineSystem(World):
         from coir.engine.crash import write_crash_report
 
         if self.user_dir and not self.inbox.is_replay:
-            write_crash_report(self, error, self.user_dir / "crashes", survived=survived)
+            write_crash_report(self, error, self.user_dir, survived=survived)
 
     def _set_in_background(self, hidden: bool) -> None:
         self.platform.in_background = hidden

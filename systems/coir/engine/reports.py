@@ -1,7 +1,8 @@
 """The text report of a failure. It needs no engine, so it serves a game that could not start too."""
 
+import fnmatch
+import os
 import platform
-import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
@@ -11,8 +12,10 @@ from typing import NamedTuple
 
 from coir.core.errors import CoirError
 from coir.logger import LoggerSystem
+from coir.platform.storage import Storage
 
-KEPT = 10
+CRASHES_FOLDER = "crashes"
+REPORTS_KEPT = 10
 LOG_LINES = 200
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _STAMPED = "[0-9]" * 8 + "-" + "[0-9]" * 6 + "-" + "[0-9]" * 6
@@ -30,29 +33,38 @@ def report_of(error: Exception) -> Report | None:
     return vars(error).get(_REPORT)
 
 
-def write_report(error: Exception, headline: str, logger: LoggerSystem, reports: Path) -> Report:
-    """Writes `report.txt` in a new folder under `reports`, and removes the oldest. Never raises."""
+def write_report(
+    error: Exception, headline: str, logger: LoggerSystem, storage: Storage, user_dir: Path
+) -> Report:
+    """Writes `report.txt` in a new folder under crashes/, and removes the oldest. Never raises."""
     summary = str(error) if isinstance(error, CoirError) else "".join(format_exception_only(error)).strip()
-    folder = reports / datetime.now(UTC).strftime(_STAMP)
+    crashes = user_dir / CRASHES_FOLDER
+    folder = crashes / datetime.now(UTC).strftime(_STAMP)
     report = Report(logger.masked(summary), folder)
     try:
-        folder.mkdir(parents=True)
-        (folder / "report.txt").write_text(_text(error, headline, logger), "utf-8", "backslashreplace")
+        write_report_file(storage, folder / "report.txt", _text(error, headline, logger))
     except Exception as failure:
-        shutil.rmtree(folder, ignore_errors=True)  # Or it would push a whole report out.
+        storage.delete_folder(folder)  # An empty folder would count as a report, and displace a whole one.
         logger.get("engine").debug("no crash report could be written", reason=str(failure))
         report = report._replace(folder=None)
     else:
-        for old in sorted(reports.glob(_STAMPED))[:-KEPT]:
-            shutil.rmtree(old, ignore_errors=True)
+        for name in fnmatch.filter(storage.names(crashes), _STAMPED)[:-REPORTS_KEPT]:
+            storage.delete_folder(crashes / name)
     vars(error)[_REPORT] = report
     return report
 
 
-def report_failed_start(error: Exception, logger: LoggerSystem, user_dir: Path) -> Report:
+def write_report_file(storage: Storage, path: Path, content: str | bytes) -> None:
+    """A report is for passing on, so it has ordinary permissions and the platform's line endings."""
+    if isinstance(content, str):
+        content = content.replace("\n", os.linesep).encode("utf-8", "backslashreplace")
+    storage.write(path, content, sync=False, mode=0o666)
+
+
+def report_failed_start(error: Exception, logger: LoggerSystem, storage: Storage, user_dir: Path) -> Report:
     """Leaves a log line and a report. The console is left to whoever catches the error."""
-    logger.write_failure("the game could not start", error, user_dir)
-    return write_report(error, "The game could not start.", logger, user_dir / "crashes")
+    logger.write_failure("the game could not start", error, storage, user_dir)
+    return write_report(error, "The game could not start.", logger, storage, user_dir)
 
 
 def _text(error: Exception, headline: str, logger: LoggerSystem) -> str:

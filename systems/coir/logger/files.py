@@ -5,12 +5,10 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from io import FileIO
 from pathlib import Path
 from time import monotonic
 
-from coir.core.safe_file import locked
-from coir.logger.appending import open_for_appending
+from coir.platform.storage import OpenFile, Storage
 
 RECHECK = 1.0
 """Seconds between looks at the disk, for another process's rotation or for room after a failure."""
@@ -19,13 +17,16 @@ RECHECK = 1.0
 class RotatingFile:
     """`all.log` is the newest, then `all.log.1`. Nothing is made before the first line, or ever buffered."""
 
-    def __init__(self, path: Path, max_bytes: int, count: int, warn: Callable[..., None]) -> None:
+    def __init__(
+        self, storage: Storage, path: Path, max_bytes: int, count: int, warn: Callable[..., None]
+    ) -> None:
+        self._storage = storage
         self.path = path
         self.max_bytes = max_bytes
         self.count = count
         self.lost = 0
         self._warn = warn
-        self._file: FileIO | None = None
+        self._file: OpenFile | None = None
         self._size = 0
         self._recheck_at = 0.0
         self._lost_in_a_row = 0
@@ -66,24 +67,24 @@ class RotatingFile:
         self.lost += 1
         self._lost_in_a_row += 1
 
-    def _open_with_room(self, needed: int) -> FileIO:
+    def _open_with_room(self, needed: int) -> OpenFile:
         """Opens by name again, since another process may have added to the file or rotated it."""
         self.close()
         self._recheck_at = monotonic() + RECHECK
         file = self._open()
         if self._size and self._size + needed > self.max_bytes:
             self.close()
-            turn = locked(self.path.parent.with_suffix(".lock"), patience=0)
-            with suppress(PermissionError, TimeoutError), turn:  # It grows until the other program lets go.
-                if self.path.exists() and self.path.stat().st_size >= self._size:  # Else it has been rotated.
+            lock = self._storage.lock(self.path.parent.with_suffix(".lock"), timeout=0)
+            # While another program holds the file or the lock, the file grows beyond its limit.
+            with suppress(FileNotFoundError, PermissionError, TimeoutError), lock:
+                if self._storage.size(self.path) >= self._size:  # Else another process has rotated it.
                     self._rotate()
             file = self._open()
         return file
 
-    def _open(self) -> FileIO:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        file = self._file = open_for_appending(self.path)
-        self._size = os.fstat(file.fileno()).st_size
+    def _open(self) -> OpenFile:
+        file = self._file = self._storage.open_for_appending(self.path)
+        self._size = file.seek(0, os.SEEK_END) if file.seekable() else 0
         if self._size:
             file.seek(self._size - 1)
             if file.read(1) != b"\n":  # A full disk cut the last line short.
@@ -91,14 +92,15 @@ class RotatingFile:
         return file
 
     def _rotate(self) -> None:
-        with suppress(FileNotFoundError):
-            self.path.replace(self.path)  # Windows refuses if a viewer has it open, before any is lost.
+        storage = self._storage
+        # Windows refuses this while a viewer has the file open, and then no older file is deleted in vain.
+        storage.rename(self.path, self.path, wait=False)
         numbered = re.compile(rf"{re.escape(self.path.name)}(?:\.(\d+))?")
-        found = (numbered.fullmatch(path.name) for path in self.path.parent.iterdir())
+        found = map(numbered.fullmatch, storage.names(self.path.parent))
         for age, name in sorted(((int(match[1] or 0), match[0]) for match in found if match), reverse=True):
             path = self.path.with_name(name)
             with suppress(FileNotFoundError):  # Another process got there first.
                 if age + 1 >= self.count:
-                    path.unlink()
+                    storage.delete(path)
                 else:
-                    path.replace(f"{self.path}.{age + 1}")
+                    storage.rename(path, Path(f"{self.path}.{age + 1}"), wait=False)

@@ -10,6 +10,7 @@ from typing import Any
 from coir.logger.files import RotatingFile
 from coir.logger.logger import LEVELS
 from coir.logger.record import FORMATS, Record
+from coir.platform.storage import Storage
 
 EVERY_LOGGER = "all"
 
@@ -29,7 +30,7 @@ class Sinks:
     def lost(self) -> int:
         return sum(file.lost for file in self._files.values())
 
-    def configure(self, settings: Mapping[str, Any], folder: Path | None) -> None:
+    def configure(self, settings: Mapping[str, Any], storage: Storage, folder: Path | None) -> None:
         self._console_level = LEVELS[settings["console.level"]]
         self._console_format = FORMATS[settings["console.format"]]
         self._file_level = LEVELS[settings["file.level"]]
@@ -45,7 +46,7 @@ class Sinks:
         ]
         limits = settings["file.max_bytes"], settings["file.count"]
         self._files = {
-            name: self._files.get(name) or RotatingFile(folder / f"{name}.log", *limits, self._warn)
+            name: self._files.get(name) or RotatingFile(storage, folder / f"{name}.log", *limits, self._warn)
             for name in (EVERY_LOGGER, *separate)
         }
         for file in self._files.values():
@@ -70,11 +71,11 @@ class Sinks:
                 if name == EVERY_LOGGER or f"{record.logger.casefold()}.".startswith(f"{name}."):
                     file.write(line)
 
-    def write_last(self, record: Record, folder: Path) -> None:
+    def write_last(self, record: Record, storage: Storage, folder: Path) -> None:
         """To the files. With no settings yet, it goes to the main file in `folder`, which is not rotated."""
         if not self._files:
             path = folder / f"{EVERY_LOGGER}.log"
-            self._files = {EVERY_LOGGER: RotatingFile(path, sys.maxsize, 1, self._warn)}
+            self._files = {EVERY_LOGGER: RotatingFile(storage, path, sys.maxsize, 1, self._warn)}
         self.write_to_files(record)
         self.close()
 

@@ -17,6 +17,7 @@ from coir.logger.logger import LEVELS, Logger, threshold_of
 from coir.logger.masking import Masker
 from coir.logger.record import Record, printable
 from coir.logger.sinks import Sinks
+from coir.platform.storage import Storage
 
 LOGS_FOLDER = "logs"
 MAX_WAITING = 10_000
@@ -85,21 +86,21 @@ class LoggerSystem(System):
         """Whether `text` as a whole is one, even if that is too short to be looked for in other text."""
         return self._masker.is_secret(text)
 
-    def configure(self, variables: LogSettings, user_dir: Path | None) -> None:
+    def configure(self, variables: LogSettings, storage: Storage, user_dir: Path | None) -> None:
         """Applies the `log` group and follows it. What was logged so far is copied to the files."""
         folder = user_dir / LOGS_FOLDER if user_dir else None
         variables.share_secrets(self.conceal)
         early = list(self.ring)
-        self._apply(variables.group("log"), folder)
-        variables.watch("log", lambda settings: self._apply(settings, folder), owner=self)
+        self._apply(variables.group("log"), storage, folder)
+        variables.watch("log", lambda settings: self._apply(settings, storage, folder), owner=self)
         for record in early:
             if self.get(record.logger).enabled(record.level):
                 self._sinks.write_to_files(record)
 
-    def write_failure(self, message: str, error: Exception, user_dir: Path) -> None:
+    def write_failure(self, message: str, error: Exception, storage: Storage, user_dir: Path) -> None:
         """Logs an error to the files alone, even before `configure`. Its raiser shows it on the console."""
         record = Record(time(), "error", "engine", message, {}, self.masked(_traceback(error)))
-        self._sinks.write_last(record, user_dir / LOGS_FOLDER)
+        self._sinks.write_last(record, storage, user_dir / LOGS_FOLDER)
 
     def start(self) -> None:
         self._thread = get_ident()
@@ -120,7 +121,7 @@ class LoggerSystem(System):
     def stats(self) -> dict[str, int]:
         return {"records": self._sinks.count, "lost": self._sinks.lost + self._dropped}
 
-    def _apply(self, settings: Mapping[str, Any], folder: Path | None) -> None:
+    def _apply(self, settings: Mapping[str, Any], storage: Storage, folder: Path | None) -> None:
         self._levels = {"": LEVELS[settings["level"]]} | {
             key.removeprefix("levels.").casefold(): LEVELS[level]
             for key, level in settings.items()
@@ -129,7 +130,7 @@ class LoggerSystem(System):
         for name, logger in list(self._loggers.items()):
             logger.threshold = threshold_of(name, self._levels)
         self._masker.mask_names(comma_list(settings["mask"]))
-        self._sinks.configure(settings, folder)
+        self._sinks.configure(settings, storage, folder)
         if self._bridged:
             BRIDGE.connect(self._receive, min(self._levels.values()))
 

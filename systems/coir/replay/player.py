@@ -137,7 +137,7 @@ class Player(EnginePart):
     def start(self, engine: EngineSystem) -> None:
         self._engine, log = engine, engine.logger.get("replay")
         restore_variables(engine.variables, self.start_record.variables, log)
-        restore_saves(self.user_dir, self.start_record.saves, log)
+        restore_saves(engine.ports.storage, self.user_dir, self.start_record.saves, log)
 
     def ready(self) -> None:
         engine, stage = self._engine, self._engine.stage

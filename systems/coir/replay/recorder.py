@@ -76,7 +76,7 @@ class Recorder(EnginePart):
         for key, (value, source) in take_variables(engine.variables, engine.variables).items():
             with suppress(TypeError):  # An override can be any object.
                 variables[key] = _plain(value), source
-        saves = take_saves(engine.user_dir, self._log)
+        saves = take_saves(engine.ports.storage, engine.user_dir, self._log)
         contents = list(map(plain_contents, saves))
         self._secrets.search([contents, [value for value, _ in variables.values()]])
         if self._secrets.named():

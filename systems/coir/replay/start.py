@@ -11,6 +11,7 @@ from coir.core.errors import CoirError
 from coir.core.protocols import Log
 from coir.db.saves.folder import SaveFolder
 from coir.formats.saves.save import FORMAT, Heading, Save, pack, unpack
+from coir.platform.storage import Storage
 from coir.replay.secrets import is_game_piece, placeholder_for
 
 if TYPE_CHECKING:
@@ -60,25 +61,24 @@ def restore_variables(variables: VariableSystem, recorded: Values, log: Log) -> 
             log.warning("a recorded variable no longer fits, and is not used", reason=str(error))
 
 
-def take_saves(user_dir: Path | None, log: Log) -> list[bytes]:
+def take_saves(storage: Storage, user_dir: Path | None, log: Log) -> list[bytes]:
     """Only reads: a damaged file is for the game to come upon."""
     if user_dir is None:
         return []
-    folder, saves = SaveFolder(user_dir, log), []
+    folder, saves = SaveFolder(storage, user_dir, log), []
     for file in folder.files():
         with suppress(OSError):
-            if (save := folder.read_either(file)) is not None and file == folder.file_for(save.name):
+            if (save := folder.read_file_or_backup(file)) is not None and file == folder.file_for(save.name):
                 saves.append(pack(save))
     return saves
 
 
-def restore_saves(user_dir: Path, saves: list[bytes], log: Log) -> None:
+def restore_saves(storage: Storage, user_dir: Path, saves: list[bytes], log: Log) -> None:
     """Each file's name is made from its slot's, and so lies in the folder."""
-    folder = SaveFolder(user_dir, log)
+    folder = SaveFolder(storage, user_dir, log)
     for body in saves:
         try:
             save = unpack(body, Heading)
-            folder.path.mkdir(exist_ok=True)
             folder.write(save if save.format > FORMAT else unpack(body, Save))
         except (ValueError, RecursionError):
             log.warning("a recorded save cannot be read, and is left out")

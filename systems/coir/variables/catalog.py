@@ -39,7 +39,8 @@ class Catalog:
         self._refuse = refuse
         self.variables: dict[str, Variable] = {}
         self.groups: dict[str, None] = {}
-        self._templates: dict[str, Variable] = {}
+        self.wildcards: dict[str, Variable] = {}
+        """The `*` entry of each group that has one."""
         self._spellings: dict[str, str] = {}
         self._flags: dict[str, dict[str, bool]] = {
             "account": {"player": True},
@@ -56,20 +57,20 @@ class Catalog:
         """The variable that `key` names, by itself or through a `*`."""
         if key in self.variables:
             return self.variables[key]
-        template = self._template(key)
-        if template is None:
+        wildcard = self._wildcard_for(key)
+        if wildcard is None:
             return None
-        secret = template.declaration.secret or seems_secret(key, template.declaration)
-        declaration = replace(template.declaration, default=None, secret=secret)
-        return template._replace(key=key, declaration=declaration)
+        secret = wildcard.declaration.secret or seems_secret(key, wildcard.declaration)
+        declaration = replace(wildcard.declaration, default=None, secret=secret)
+        return wildcard._replace(key=key, declaration=declaration)
 
     def closed_to(self, key: str) -> str | None:
         """The closed group, if any, that has no place for this new key."""
         group = next((group for group in groups_of(key) if group in self.groups), None)
-        return group if group in self._closed and self._template(key) is None else None
+        return group if group in self._closed and self._wildcard_for(key) is None else None
 
-    def _template(self, key: str) -> Variable | None:
-        return next((self._templates[group] for group in groups_of(key) if group in self._templates), None)
+    def _wildcard_for(self, key: str) -> Variable | None:
+        return next((self.wildcards[group] for group in groups_of(key) if group in self.wildcards), None)
 
     def _add_all(self, entries: Iterable[ConfigEntry], source: Source) -> None:
         seen: dict[str, ConfigEntry] = {}
@@ -93,7 +94,7 @@ class Catalog:
             raise entry.error(cause, "Keep one of the two.")
         group, _, name = entry.key.rpartition(".")
         if name == ANY:
-            self._templates[group] = self._variable(entry, source)
+            self.wildcards[group] = self._variable(entry, source)
         else:
             self.variables[entry.key] = self._variable(entry, source)
 
@@ -104,7 +105,7 @@ class Catalog:
             if known != name:
                 raise entry.error(f"{name} differs from {known} only in letter case", f"Write {known!r}.")
         # Under a `*`, names nest freely: the loggers "net" and "net.udp" can each have a level.
-        if self._template(key) is None:
+        if self._wildcard_for(key) is None:
             as_groups = (*groups_of(key), *([key] if entry.kind is None else []))
             clashes = [name for name in as_groups if name in self.variables]
             if clashes or (entry.kind is not None and key in self.groups):

@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
 
-from coir.core.safe_file import DamagedError
+from coir.platform.backups import DamagedError
 
 FORMAT = 1
 
@@ -20,15 +19,12 @@ class NewerFormatError(Exception):
     pass
 
 
-def read_saves(path: Path) -> dict[str, Saved] | None:
-    """None where there is no such file."""
+def decode_saves(content: bytes) -> dict[str, Saved]:
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(content)
         if document["format"] > FORMAT:
             raise NewerFormatError
         return {key: Saved(entry["value"], entry["replaced"]) for key, entry in document["variables"].items()}
-    except (FileNotFoundError, NotADirectoryError):
-        return None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise DamagedError(error.msg if isinstance(error, json.JSONDecodeError) else "Not a save") from None
 

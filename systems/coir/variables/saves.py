@@ -4,8 +4,9 @@ from pathlib import Path
 from time import monotonic
 
 from coir.core.protocols import Log
-from coir.core.safe_file import PATIENCE, DamagedError, backup_of, locked, recover, write_with_backup
-from coir.variables.save_file import NewerFormatError, Saved, encode_saves, read_saves
+from coir.platform.backups import DamagedError, backup_of, read_decoded, recover, write_with_backup
+from coir.platform.storage import LOCK_TIMEOUT, Storage
+from coir.variables.save_file import NewerFormatError, Saved, decode_saves, encode_saves
 
 INTERVAL = 1.0
 """The least real time between two saves, in seconds. A change after a quiet spell is saved at once."""
@@ -17,7 +18,8 @@ class SavedVariables:
     Trouble with the disk is logged and never raised; the changes wait for the next try.
     """
 
-    def __init__(self, folder: Path | None, log: Log) -> None:
+    def __init__(self, storage: Storage, folder: Path | None, log: Log) -> None:
+        self._storage = storage
         self.dirty = False
         self.count = 0
         self._path = folder / "variables.json" if folder else None
@@ -34,7 +36,7 @@ class SavedVariables:
         try:
             for path in (self._path, backup_of(self._path)):
                 try:
-                    if (saves := read_saves(path)) is not None:
+                    if (saves := read_decoded(self._storage, path, decode_saves)) is not None:
                         self.dirty |= path != self._path
                         break
                 except (DamagedError, OSError) as error:
@@ -68,20 +70,20 @@ class SavedVariables:
 
     def flush_if_due(self) -> None:
         if monotonic() >= self._not_before:
-            self.flush(patience=0)
+            self.flush(timeout=0)
 
-    def flush(self, patience: float = PATIENCE) -> bool:
+    def flush(self, timeout: float = LOCK_TIMEOUT) -> bool:
         """Whether no change is left waiting."""
         if not self.dirty or self._path is None:
             return True
         try:
-            with locked(self._path.with_suffix(".lock"), patience):
+            with self._storage.lock(self._path.with_suffix(".lock"), timeout):
                 self._merge(self._path)
         except NewerFormatError:
             self._leave_alone()
             return False
         except OSError as error:
-            if patience or not isinstance(error, TimeoutError):
+            if timeout or not isinstance(error, TimeoutError):
                 self._note_failure(error)
             return False
         if self._failing:
@@ -94,7 +96,7 @@ class SavedVariables:
         return True
 
     def _merge(self, path: Path) -> None:
-        saves = recover(path, read_saves, self._log, "saved variables were") or {}
+        saves = recover(self._storage, path, decode_saves, self._log, "saved variables were") or {}
         for key, outdated in self._outdated.items():
             if saves.get(key) == outdated:
                 del saves[key]
@@ -103,7 +105,7 @@ class SavedVariables:
                 saves.pop(key, None)
             else:
                 saves[key] = saved
-        write_with_backup(path, encode_saves(saves))
+        write_with_backup(self._storage, path, encode_saves(saves))
 
     def _note_failure(self, error: OSError) -> None:
         if not self._failing:

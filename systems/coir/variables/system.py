@@ -15,12 +15,12 @@ from coir.core.kinds import FLOAT, INT, PLAIN_KINDS
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.core.protocols import Log
 from coir.core.system import System
-from coir.core.watcher import WatchFailed
 from coir.events import EventSystem
-from coir.variables.catalog import Source, Variable, seems_secret
+from coir.platform.storage import Storage
+from coir.platform.watching import ConfigEdited, WatchFailed, Watching
+from coir.variables.catalog import Catalog, Source, Variable, seems_secret
 from coir.variables.folder import ConfigFolder
 from coir.variables.following import Follower
-from coir.variables.live import ConfigEdited, ConfigWatcher
 from coir.variables.names import check_new_key, is_group, unknown_group, unknown_key, variable_to_write
 from coir.variables.outside import apply_environment, apply_overrides
 from coir.variables.saves import SavedVariables
@@ -45,10 +45,11 @@ class VariableSystem(System):
         inbox: Inbox,
         *,
         config: ConfigFolder,
+        storage: Storage,
         user_dir: Path | None,
         environ: Mapping[str, str],
         overrides: Mapping[str, object],
-        live: bool,
+        watching: Watching,
     ) -> None:
         self._refuse = config.refuse
         self._broken_files: list[CoirError] = []
@@ -58,8 +59,8 @@ class VariableSystem(System):
         self._environ = environ
         self._overrides = overrides
         self._folder = config
-        self._watcher = ConfigWatcher(config.path, inbox) if live and config.path else None
-        self._saves = SavedVariables(user_dir, log)
+        self._watcher = watching.config_watcher(config.path, inbox) if config.path else None
+        self._saves = SavedVariables(storage, user_dir, log)
         self._store = Store(self._saves, log)
         self._values = self._store.values
         self._watches = Watches(events, faults, self._members)
@@ -181,6 +182,11 @@ class VariableSystem(System):
         if watch.alive:
             apply(first)
         return watch
+
+    @property
+    def catalog(self) -> Catalog:
+        """What the defaults and the game's files declare, including the `*` entries. For tools."""
+        return self._store.catalog
 
     def is_declared_group(self, name: str) -> bool:
         """Whether a file declares the group, so that a key which it lacks is a mistake."""

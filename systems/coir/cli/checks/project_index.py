@@ -101,7 +101,7 @@ class ProjectIndex:
         variables, keys = self.engine.variables, self.keys
         return (
             key in variables
-            or variables._store.catalog.find(key) is not None
+            or variables.catalog.find(key) is not None
             or key in keys.set_by_code
             or key.rpartition(".")[2] in keys.in_broken_files
             or any(group in keys.open_groups for group in groups_of(key))

@@ -53,7 +53,7 @@ def _binding(index: ProjectIndex, path: str) -> None:
 
 
 def _nearest_key(index: ProjectIndex, key: str, otherwise: str) -> str:
-    known = index.engine.variables._values, index.keys.set_by_code, index.supplied["data"]
+    known = index.engine.variables, index.keys.set_by_code, index.supplied["data"]
     return suggest(key, chain(*known), otherwise)
 
 

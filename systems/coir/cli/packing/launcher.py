@@ -47,11 +47,12 @@ def launch(folder_name: str, app_id: str, fixed: Mapping[str, str]) -> None:
 def _reported(error: Exception, app_id: str, user_dir: Path | None) -> str:
     """Makes sure of a report, which an engine that never found its user folder has not written."""
     from coir.backends.desktop.services import default_user_dir
+    from coir.backends.desktop.storage import FileStorage
     from coir.engine.reports import report_failed_start, report_of
     from coir.logger import LoggerSystem
 
     summary, folder = report_of(error) or report_failed_start(
-        error, LoggerSystem(), user_dir or default_user_dir(app_id)
+        error, LoggerSystem(), FileStorage(), user_dir or default_user_dir(app_id)
     )
     return f"{summary}\n\nA report is in\n{folder}" if folder else summary
 

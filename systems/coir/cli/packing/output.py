@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from coir.backends.desktop.storage import FileStorage
 from coir.cli.mistakes import writing
 from coir.core.errors import UsageError
-from coir.core.safe_file import rename
 
 RECORD = ".coir-pack.json"
 """Lists the files that were written."""
@@ -38,12 +38,14 @@ def replacing(out: Path) -> Iterator[Path]:
         (new / RECORD).write_text(json.dumps(record), encoding="utf-8")
         refuse_foreign(out)
         if out.exists():
-            rename(out, old)  # Windows refuses this while the old game runs, which then stays whole.
+            FileStorage().rename(
+                out, old
+            )  # Windows refuses this while the old game runs, which then stays whole.
         try:
-            rename(new, out)
+            FileStorage().rename(new, out)
         finally:
             if old.exists() and not out.exists():
-                rename(old, out)
+                FileStorage().rename(old, out)
 
 
 def _recorded(out: Path) -> set[str]:

@@ -1,53 +1,72 @@
 """The files of the save slots."""
 
+import fnmatch
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
 from coir.core.errors import SaveError
 from coir.core.protocols import Log
-from coir.core.safe_file import DamagedError, backup_of, locked, recover, write_with_backup
-from coir.formats.saves.save import Heading, Save, encode_save, read_save
+from coir.formats.saves.save import Heading, Save, decode_save, encode_save, read_index
+from coir.platform.backups import DamagedError, backup_of, read_decoded, recover, write_with_backup
+from coir.platform.storage import Storage
+
+SAVES_FOLDER = "saves"
 
 
 class SaveFolder:
-    def __init__(self, user_dir: Path, log: Log) -> None:
-        self.path = user_dir / "saves"
-        self._log = log
+    def __init__(self, storage: Storage, user_dir: Path, log: Log) -> None:
+        self.path = user_dir / SAVES_FOLDER
+        self._storage, self._log = storage, log
 
     def file_for(self, name: str) -> Path:
-        """Whatever the name holds, the file is in the folder, is legal everywhere, and is its alone."""
+        """The slot's file. Whatever `name` holds, that is in the folder, legal everywhere and unique."""
         hint = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:24] or "slot"
         return self.path / f"{hint}-{sha256(name.encode()).hexdigest()[:16]}.save"
 
     def files(self) -> list[Path]:
         """Each slot's own file, even where only its backup is left."""
-        found = [
-            *self.path.glob("[!.]*.save"),
-            *(p.with_suffix("") for p in self.path.glob("[!.]*.save.bak")),
-        ]
-        return sorted(set(found))
+        names = {name.removesuffix(".bak") for name in self._storage.names(self.path)}
+        return sorted(self.path / name for name in fnmatch.filter(names, "[!.]*.save"))
 
     def read(self, file: Path) -> Heading | None:
-        """Needs no lock and no right to write, unless there is something to mend."""
+        """Needs no lock and no right to write, unless the file has to be recovered."""
         try:
             with suppress(DamagedError):
-                if (save := read_save(file)) is not None or not backup_of(file).exists():
+                save = read_decoded(self._storage, file, decode_save)
+                if save is not None or not self._storage.exists(backup_of(file)):
                     return save
-            with suppress(SaveError), self.turn(file):
-                return self.mended(file)
-            return self.read_either(file)
+            with suppress(SaveError), self.lock(file):
+                return self.recover(file)
+            return self.read_file_or_backup(file)
         except OSError as error:
             cause = f"The save cannot be read ({error.strerror})"
             raise SaveError(cause, "Check its permissions.", path=file) from None
 
+    def read_heading(self, file: Path) -> Heading | None:
+        """Like `read`, but it reads only the file's index if that is good."""
+        with suppress(OSError), closing(self._storage.open(file)) as opened:
+            if index := read_index(opened):
+                return index
+        return self.read(file)
+
+    def read_file_or_backup(self, file: Path) -> Heading | None:
+        """Changes nothing, and so needs no lock."""
+        for path in (file, backup_of(file)):
+            try:
+                if (save := read_decoded(self._storage, path, decode_save)) is not None:
+                    return save
+            except DamagedError:
+                self._log.warning("a damaged save cannot be set aside, and is passed over", file=path)
+        return None
+
     @contextmanager
-    def turn(self, file: Path) -> Iterator[None]:
-        """Keeps other copies of the game out while `file` is changed."""
+    def lock(self, file: Path) -> Iterator[None]:
+        """Keeps other copies of the game out while `file` is changed. An OSError becomes a SaveError."""
         try:
-            with locked(self.path / "saves.lock"):
+            with self._storage.lock(self.path / "saves.lock"):
                 yield
         except TimeoutError:
             raise SaveError("Another copy of the game is busy saving", "Try again.", path=file) from None
@@ -55,29 +74,20 @@ class SaveFolder:
             remedy = "What was saved before is safe. Free some space, or check the folder's permissions."
             raise SaveError(f"The save cannot be changed ({error.strerror})", remedy, path=file) from None
 
-    # These are for use within a turn.
+    # The caller of these holds the lock.
 
-    def mended(self, file: Path) -> Heading | None:
-        save = recover(file, read_save, self._log, "a save was")
-        if isinstance(save, Save) and not file.exists():
+    def recover(self, file: Path) -> Heading | None:
+        """Reads the save. If the file is damaged or missing, its backup takes its place."""
+        save = recover(self._storage, file, decode_save, self._log, "a save was")
+        if isinstance(save, Save) and not self._storage.exists(file):
             with suppress(OSError):  # The backup serves until there is room.
-                write_with_backup(file, backup_of(file).read_bytes())
+                write_with_backup(self._storage, file, self._storage.read(backup_of(file)))
         return save
 
     def write(self, save: Save) -> None:
-        write_with_backup(self.file_for(save.name), encode_save(save))
+        write_with_backup(self._storage, self.file_for(save.name), encode_save(save))
 
     def remove(self, file: Path) -> None:
         # The backup goes first, or a crash in between would bring an older save back.
-        backup_of(file).unlink(missing_ok=True)
-        file.unlink(missing_ok=True)
-
-    def read_either(self, file: Path) -> Heading | None:
-        """The file or its backup. It changes nothing, and needs no turn."""
-        for path in (file, backup_of(file)):
-            try:
-                if (save := read_save(path)) is not None:
-                    return save
-            except DamagedError:
-                self._log.warning("a damaged save cannot be set aside, and is passed over", file=path)
-        return None
+        self._storage.delete(backup_of(file))
+        self._storage.delete(file)

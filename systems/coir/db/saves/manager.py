@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from secrets import token_hex
-from tempfile import TemporaryDirectory
 from time import time
 from typing import Any, TypeVar, overload
 from unicodedata import normalize
@@ -23,8 +22,9 @@ from coir.db.saves.contents import Migration, SaveContents, refusing
 from coir.db.saves.folder import SaveFolder
 from coir.formats.saves.columns import MisfitError, column_in
 from coir.formats.saves.encoder import encoded
-from coir.formats.saves.save import FORMAT, MALFORMED, Heading, Save, SaveIndex, read_listing
+from coir.formats.saves.save import FORMAT, MALFORMED, Heading, Save, SaveIndex
 from coir.formats.saves.untyped import untyped
+from coir.platform.storage import MemoryStorage, Storage
 
 T = TypeVar("T")
 D = TypeVar("D")
@@ -46,20 +46,20 @@ class SaveSlot:
 
 
 class SaveManager(Manager):
-    """With no folder, saves last until the engine closes."""
+    """With no user folder, saves are kept in memory until the engine closes."""
 
-    def __init__(self, user_dir: Path | None, log: Log, packages: Sequence[str] = ()) -> None:
+    def __init__(
+        self, storage: Storage, user_dir: Path | None, log: Log, packages: Sequence[str] = ()
+    ) -> None:
         """`packages` are the names under which the game's own code is imported."""
         self.version = 1
         """Of the game's data. Adding a migration raises it."""
         self.on_change: list[Callable[[str, object], object]] = []
         """Each is called with the slot and its data after a save, and with None as data after a delete."""
         self._contents = SaveContents(packages, log)
-        self._scratch: TemporaryDirectory[str] | None = None
         if user_dir is None:
-            self._scratch = TemporaryDirectory(prefix="coir-saves-")
-            user_dir = Path(self._scratch.name)
-        self._folder = SaveFolder(user_dir, log)
+            storage, user_dir = MemoryStorage(), Path()
+        self._folder = SaveFolder(storage, user_dir, log)
         self._log = log
         self._migrations: dict[int, Migration] = {}
         self._writer = token_hex(4)
@@ -68,10 +68,6 @@ class SaveManager(Manager):
 
     def start(self) -> None:
         self._started = self._now()
-
-    def stop(self) -> None:
-        if self._scratch is not None:
-            self._scratch.cleanup()
 
     def migration(self, to: int) -> Callable[[Migration], Migration]:
         """Marks a function that edits, or returns anew, the plain data of version `to - 1`."""
@@ -93,8 +89,8 @@ class SaveManager(Manager):
         with refusing("summary"):
             packed_summary = Raw(encoded([summary])[0])
         file = self._folder.file_for(name)
-        with self._folder.turn(file):
-            found = self._folder.mended(file)
+        with self._folder.lock(file):
+            found = self._folder.recover(file)
             if old := self._ours(found, file) if found else None:
                 self._keep_if_unseen(old)
             new = Save(FORMAT, name, self.version, self._now(), self._writer, packed_summary, Raw())
@@ -139,7 +135,7 @@ class SaveManager(Manager):
         slots = []
         for file in self._folder.files():
             try:
-                save = read_listing(file) or self._folder.read(file)
+                save = self._folder.read_heading(file)
             except SaveError as error:
                 self._log.warning("a save cannot be listed", file=file, reason=error.cause)
                 continue
@@ -155,8 +151,8 @@ class SaveManager(Manager):
         """Removes the save and its backup. Doing so twice is harmless."""
         if slot in self:
             file = self._folder.file_for(name := _checked(slot))
-            with self._folder.turn(file):
-                if not even_if_newer and (old := self._folder.mended(file)) is not None:
+            with self._folder.lock(file):
+                if not even_if_newer and (old := self._folder.recover(file)) is not None:
                     self._ours(old, file)
                 self._folder.remove(file)
             self._contents.forget(name)

@@ -7,7 +7,6 @@ from a damaged one. From format 2 on, the map begins with an index, which a menu
 import os
 import struct
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Any
 from zlib import crc32
 
@@ -15,9 +14,10 @@ import msgspec
 from msgspec.structs import asdict
 
 from coir.core.errors import BadValueError
-from coir.core.safe_file import DamagedError
 from coir.formats.saves.columns import Column, column_in
 from coir.formats.saves.untyped import untyped
+from coir.platform.backups import DamagedError
+from coir.platform.storage import OpenFile
 
 FORMAT = 2
 MAX_BYTES = 256 * 2**20
@@ -62,13 +62,9 @@ class Save(SaveIndex, frozen=True, omit_defaults=True):
     """The path and column of each such field whose object is gone."""
 
 
-def read_save(path: Path) -> Heading | None:
-    """A `Save`, or only the heading of a newer format. None where there is no such file."""
-    try:
-        content = memoryview(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    body = content[_BODY:]
+def decode_save(content: bytes) -> Heading:
+    """A `Save`, or only the heading of a newer format."""
+    body = memoryview(content)[_BODY:]
     if content[:_BODY] != _seal(body):
         raise DamagedError
     try:
@@ -78,15 +74,16 @@ def read_save(path: Path) -> Heading | None:
         raise DamagedError from None
 
 
-def read_listing(path: Path) -> SaveIndex | None:
+def read_index(file: OpenFile) -> SaveIndex | None:
     """Reads the index alone. None unless it is good and the file has the size that it gives."""
-    with suppress(OSError, struct.error, ValueError, RecursionError), path.open("rb") as file:
+    with suppress(struct.error, ValueError, RecursionError):
         key, length, size, checksum = _INDEX.unpack(file.read(_INDEX.size))
-        if key == _INDEX_KEY and _INDEX_NUMBERS <= length <= size == os.fstat(file.fileno()).st_size:
+        if key == _INDEX_KEY and _INDEX_NUMBERS <= length <= size == file.seek(0, os.SEEK_END):
+            file.seek(_INDEX.size)
             content = file.read(length - _INDEX_NUMBERS)
             if crc32(content) == checksum:
-                listing = msgspec.msgpack.decode(content, type=SaveIndex)
-                return listing if listing.format == FORMAT else None
+                index = msgspec.msgpack.decode(content, type=SaveIndex)
+                return index if index.format == FORMAT else None
     return None
 
 

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 from pathlib import Path
 
+from coir.backends.desktop.storage import FileStorage
 from coir.core.errors import ConfigError
-from coir.core.safe_file import locked, write_whole
 from coir.net.transports.trust import CERTIFICATE_FILE, Identity
 
 _LIFE = timedelta(days=3650)
@@ -14,14 +14,15 @@ _LIFE = timedelta(days=3650)
 def development_identity(folder: Path) -> Identity:
     """Made once and then kept, so that its pin stays the same. Only its owner can read the key."""
     identity = Identity(folder / CERTIFICATE_FILE, folder / "key.pem")
+    storage = FileStorage()
     try:
         if not all(map(Path.is_file, identity)):
-            with locked(folder / "certificate.lock", patience=30):
+            with storage.lock(folder / "certificate.lock", timeout=30):
                 if not all(map(Path.is_file, identity)):
                     certificate, key = _make()
                     identity.certificate.unlink(missing_ok=True)  # It must never stand beside another key.
-                    write_whole(identity.key, key)
-                    write_whole(identity.certificate, certificate, mode=0o644)
+                    storage.write(identity.key, key)
+                    storage.write(identity.certificate, certificate, mode=0o644)
     except OSError as error:
         cause = f"The development certificate cannot be made ({error.strerror or error})"
         raise ConfigError(cause, "Free some space, or choose another user folder.", path=folder) from None

@@ -15,14 +15,14 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from coir.core.safe_file import rename, write_whole
-from coir.engine.project import Project
+from coir.backends.desktop.storage import FileStorage
 
 RECORD = "coir-game.json"
 FORMAT = 1
 INHERITED = "inherited"
 """A copy of what a folder held before it had a record, when every game of its name shared it."""
 _NOT_INHERITED = (RECORD, INHERITED, f"{INHERITED}.tmp", "*.lock", "cache", "crashes", "logs", "traces")
+_SAMPLED_FOLDERS = ("client", "config", "scripts_lua", "assets")
 _FILES_PER_FOLDER = 16
 _BYTES_PER_FILE = 16_384
 
@@ -38,9 +38,9 @@ class Game(NamedTuple):
     """Hashes of some of its files."""
 
 
-def claim_user_folder(project: Project, title: str, named: Path) -> Path:
+def claim_user_folder(root: Path, title: str, named: Path) -> Path:
     """`named`, which is named after the game's folder, unless another game has it or this one has another."""
-    game = _describe(project, title)
+    game = _describe(root, title)
     # A folder that cannot be written still serves for reading, and its users report their own failures.
     with suppress(OSError):
         if (found := _recognised(game, named)) is None:
@@ -48,7 +48,7 @@ def claim_user_folder(project: Project, title: str, named: Path) -> Path:
         elif _read(found) == game:
             return found
         else:
-            write_whole(found / RECORD, _encoded(game))
+            FileStorage().write(found / RECORD, _encoded(game))
     return _recognised(game, named) or _vacant(game, named)
 
 
@@ -60,16 +60,16 @@ def _claim(folder: Path, game: Game, named: Path) -> None:
             record.write(_encoded(game))
     except FileExistsError:
         if _read(folder) is None:  # The record is damaged.
-            write_whole(folder / RECORD, _encoded(game))
+            FileStorage().write(folder / RECORD, _encoded(game))
         elif _recognised(game, named) is None:  # Another game has just taken the folder.
             _claim(_vacant(game, named), game, named)
 
 
-def _describe(project: Project, title: str) -> Game:
-    folders = project.client, project.config, project.scripts, project.assets
+def _describe(root: Path, title: str) -> Game:
+    folders = [root / name for name in _SAMPLED_FOLDERS]
     files = [file for folder in folders for file in islice(_files_in(folder), _FILES_PER_FOLDER)]
     inodes, contents = [], []
-    for path in project.root, *folders, *files:
+    for path in root, *folders, *files:
         with suppress(OSError):
             status = path.stat()
             inodes.append(f"{status.st_ino}:{status.st_mtime_ns}")
@@ -77,7 +77,7 @@ def _describe(project: Project, title: str) -> Game:
         with suppress(OSError), file.open("rb") as content:
             if start := content.read(_BYTES_PER_FILE):
                 contents.append(_hash(os.fsencode(file.name) + start))
-    return Game(FORMAT, project.root.as_uri(), title, inodes, contents)
+    return Game(FORMAT, root.as_uri(), title, inodes, contents)
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -112,7 +112,7 @@ def _likeness(game: Game, known: Game) -> float:
 
     was_at = Path(url2pathname(known.path.removeprefix("file://")))
     is_there = os.access(was_at, os.X_OK) and was_at.is_dir()
-    if same_files and not (is_there and set(_describe(Project(was_at), "").inodes) & set(known.inodes)):
+    if same_files and not (is_there and set(_describe(was_at, "").inodes) & set(known.inodes)):
         return 4
     if game.path.rpartition("/")[2] != known.path.rpartition("/")[2]:
         return 0
@@ -147,7 +147,7 @@ def _inherit(named: Path, folder: Path) -> None:
             ignore=lambda at, held: ignore(at, held) if Path(at) == source else (),
             dirs_exist_ok=True,
         )
-        rename(draft, copy)
+        FileStorage().rename(draft, copy)
 
 
 def _read(folder: Path) -> Game | None:

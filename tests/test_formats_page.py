@@ -35,7 +35,7 @@ CONSTANTS = {
     "Session": "net.sessions.session:VERSION",
     "Pack record": "cli.packing.output:_VERSION",
     "Game record": "backends.desktop.user_folder:FORMAT",
-    "Crash report": "engine.reports:KEPT",
+    "Crash report": "engine.reports:REPORTS_KEPT",
 }
 """In the order of their rows. A bare name is in the module before it."""
 ROWS = dict(re.findall(r"(?m)^\| \[(.*?)\]\S* \|[^|]*\|(.*)", PAGE))

@@ -38,9 +38,8 @@ def replacing(out: Path) -> Iterator[Path]:
         (new / RECORD).write_text(json.dumps(record), encoding="utf-8")
         refuse_foreign(out)
         if out.exists():
-            FileStorage().rename(
-                out, old
-            )  # Windows refuses this while the old game runs, which then stays whole.
+            # Windows refuses this while the old game runs, which then stays whole.
+            FileStorage().rename(out, old)
         try:
             FileStorage().rename(new, out)
         finally:

@@ -16,9 +16,8 @@ from unittest.mock import Mock
 import pytest
 
 from coir import LinkClosed, Server
-from coir.backends.desktop import services
+from coir.backends.desktop import appending, services, storage
 from coir.backends.sdl import mixer as sdl_mixer
-from coir.logger import appending, files
 from coir.logger.files import RotatingFile
 from coir.net.transports import poller, trust
 
@@ -60,7 +59,7 @@ def test_a_damaged_save_is_set_aside_once_a_virus_scanner_lets_go(open_engine, t
 
 def test_a_log_that_another_process_holds_open_loses_no_line(tmp_path, monkeypatch):
     (tmp_path / "all.log.1").write_text("old\n", encoding="utf-8")
-    log = RotatingFile(tmp_path / "all.log", 10, 2, print)
+    log = RotatingFile(storage.FileStorage(), tmp_path / "all.log", 10, 2, print)
     refuse_renames(monkeypatch, lambda path: path.name == "all.log")
     for _ in range(3):
         log.write("12345678")
@@ -88,8 +87,8 @@ def test_two_logs_on_windows_do_not_write_over_each_other(tmp_path, monkeypatch)
         windows.setattr(io, "FileIO", partial(io.FileIO, opener=c_library))
         windows.setattr(sys, "platform", "win32")
         opener = runpy.run_path(appending.__file__)["open_for_appending"]
-    monkeypatch.setattr(files, "open_for_appending", opener)
-    logs = [RotatingFile(tmp_path / "all.log", 1000, 2, print) for _ in range(2)]
+    monkeypatch.setattr(storage, "open_for_appending", opener)
+    logs = [RotatingFile(storage.FileStorage(), tmp_path / "all.log", 1000, 2, print) for _ in range(2)]
     for number in range(6):
         logs[number % 2].write(str(number))
     for log in logs:

@@ -25,7 +25,7 @@ from coir.variables.names import check_new_key, is_group, unknown_group, unknown
 from coir.variables.outside import apply_environment, apply_overrides
 from coir.variables.saves import SavedVariables
 from coir.variables.store import Store
-from coir.variables.watches import Watch, Watches
+from coir.variables.watches import Watches
 
 T = TypeVar("T")
 
@@ -245,10 +245,10 @@ class VariableSystem(System):
                 return name in self and callback(value)
 
             unless_deleted.__wrapped__ = callback  # type: ignore[attr-defined]
-            return Watch(self._watches.on_keys, name, unless_deleted, owner)
+            return self._watches.on_keys.add(name, unless_deleted, owner)
         if not is_group(self._store, name):
             raise unknown_group(self._store, name, or_key=True)
-        return Watch(self._watches.on_groups, name, callback, owner)
+        return self._watches.on_groups.add(name, callback, owner)
 
     def gate(self, key: str, switch: Callable[[bool], object], *, owner: Owner | None = None) -> Handle:
         """Calls `switch` with the bool variable `key`, now and after each change. A deleted key is off."""
@@ -263,7 +263,7 @@ class VariableSystem(System):
                 on = not on
                 switch(on)
 
-        watch = Watch(self._watches.on_keys, key, follow, owner)
+        watch = self._watches.on_keys.add(key, follow, owner)
         try:
             if watch.alive:
                 switch(on)

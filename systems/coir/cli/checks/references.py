@@ -8,6 +8,7 @@ from coir.cli.checks.project_index import ProjectIndex
 from coir.core.errors import AssetError, ConfigError, suggest
 from coir.db.managers.images import FRAME_NAME, split_frame
 from coir.db.managers.sheets import SheetManager
+from coir.gui.access import layouts_of
 from coir.gui.windows.window import IWindow
 from coir.text.font import load_face
 from coir.text.font_book import BITMAP_SUFFIXES
@@ -114,7 +115,7 @@ def _window(index: ProjectIndex, name: str) -> None:
         return  # Only the window that the function makes could tell its layout.
     layout = getattr(maker, "layout", None) or name
     try:
-        path = gui._loader.layouts.path_of(layout)
+        path = layouts_of(gui).path_of(layout)
     except LetterCaseError:
         raise
     except AssetError:

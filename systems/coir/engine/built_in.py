@@ -129,7 +129,7 @@ def _make_hot_reload(engine: EngineSystem) -> System:
 def _make_objects(engine: EngineSystem) -> System:
     from coir.logic.objects.system import ObjectSystem
 
-    return ObjectSystem(engine.stage)
+    return ObjectSystem(engine.stage, engine, engine.db.assets, engine.logger.get("objects"))
 
 
 def _make_flows(engine: EngineSystem) -> System:

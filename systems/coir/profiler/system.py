@@ -166,7 +166,7 @@ class ProfilerSystem(System):
                 ms[sums.site.subject] += sums.ms
         found: list[object] = [*nodes_of(self._stage)]
         if "objects" in self.engine.systems:
-            found += self.engine.objects._pools.components()
+            found += self.engine.objects.components()
         return sorted(by_class(found, ms), key=lambda each: (-round(each.ms, 2), -each.instances))
 
     def export_trace(self, path: str | Path, frames: Iterable[SlowFrame] | None = None) -> None:

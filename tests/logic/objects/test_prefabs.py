@@ -287,6 +287,34 @@ def test_a_bad_value_in_a_map_names_the_object_and_spawns_none(game):
     assert tiles["things"].children == before
 
 
+def test_a_running_game_skips_only_the_bad_entries_of_a_map(game):
+    def monster(id, **properties):
+        written = "".join(f'<property name="{name}" {value}/>' for name, value in properties.items())
+        return f'<object id="{id}" type="monster" x="0" y="0"><properties>{written}</properties></object>'
+
+    objects = (
+        monster(1, points='value="x"', top_speed='value="9"'),
+        monster(2, points='type="float" value="1.5"'),
+        monster(3, points='value="x"'),
+        monster(4, opacity='type="float" value="7"'),
+        '<object id="5" type="broken" x="0" y="0"/>',
+        monster(6, points='type="int" value="7"'),
+    )
+    engine, tiles = open_map(game, "".join(objects), broken="<Nod/>")
+    engine.faults.strict = False
+    spawned = {item.id: node for item, node in engine.objects.spawn_map(tiles).items()}
+    assert {id: Health.of(node).points for id, node in spawned.items()} == {1: 2, 2: 2, 3: 2, 6: 7}
+    assert Walker.of(spawned[1]).top_speed == 9
+    causes = (
+        "map.tmx: Object 1: points cannot be 'x'",
+        "map.tmx: Object 2: points cannot be 1.5",
+        "map.tmx: Object 4: opacity cannot be 7",
+        "broken.xml:1: There is no node",
+    )
+    for fault, cause in zip(engine.faults.recent, causes, strict=True):
+        assert fault.startswith(cause)
+
+
 def test_the_example_releases_bees_and_counts_them(open_engine):
     engine = open_engine(EXAMPLE, size=(960, 540), repeatable=True)
     engine.start_client()

@@ -82,9 +82,7 @@ def _check_override(
     if (value := override_value(prefab, key, written)) is not None:
         number, name = prefab.target(key)
         part = prefab.parts[number]
-        if not part.is_node:
-            part.cls._checked(name, value)
-        elif declared := settable(part.cls).get(name):
+        if part.is_node and (declared := settable(part.cls).get(name)):
             declared.check(name, value)
         _mention_names(index, part.cls, {name: value}, place)
 

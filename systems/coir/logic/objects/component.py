@@ -1,4 +1,4 @@
-"""What gives a node data and behaviour."""
+"""`Component`, which gives a node data and behaviour."""
 
 from __future__ import annotations
 
@@ -8,36 +8,50 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 
 from coir.core.awaiting import refuse_async
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
-from coir.core.lifetime import Handle
+from coir.core.lifetime import Handle, oldest_owned, owned_by
 from coir.core.observable import Watchers
 from coir.core.properties import Property, declarations
-from coir.logic.objects.fields import Cells, Column, Reference
+from coir.core.system import Engine
+from coir.logic.objects.fields import Column, ColumnStorage, Reference
+from coir.scene.access import row_of, stage_of
 from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
     from coir.logic.objects.system import ObjectSystem
 
 _HOOKS = "start", "update", "late_update", "on_pause", "on_resume", "on_destroy"
 
 
 class Component(Handle):
-    """`Health(node, points=3)` gives the node one, which ends with it. Every hook is optional.
+    """`Health(node, points=3)` adds a component, which ends with the node. Every hook is optional.
 
     What a component owns (`owner=self`) ends when it does.
     """
 
-    __slots__ = ("_awoken", "_cell_row", "_cells", "_dormant", "_held", "_system", "_watchers", "node")
+    __slots__ = (
+        "_awake_returned",
+        "_cell_row",
+        "_cells",
+        "_pause_notified",
+        "_paused_itself",
+        "_system",
+        "_takes_updates",
+        "_watchers",
+        "node",
+    )
 
     _system: ObjectSystem
-    _held: bool
-    """By its own `pause`."""
-    _dormant: bool
+    _paused_itself: bool
+    """Whether its own `pause` is in effect."""
+    _pause_notified: bool
     """Whether `on_pause` has run since the last `on_resume`."""
+    _takes_updates: bool
+    """`alive and not suspended`, as one attribute for the update loop."""
 
-    _lineage: ClassVar[tuple[type[Component], ...]] = ()
+    _component_bases: ClassVar[tuple[type[Component], ...]] = ()
+    """The class and those of its bases that are components, in method resolution order."""
     _hooks: ClassVar[frozenset[str]] = frozenset()
-    """Those that the class overrides. The others are never called."""
+    """The hooks that the class overrides. The others are never called."""
     _attributes: ClassVar[frozenset[str]] = frozenset()
     """The constructor's keywords: what the class declares, annotates or gives a default."""
     _properties: ClassVar[Mapping[str, Any]] = {}
@@ -55,7 +69,7 @@ class Component(Handle):
             if type(shared := vars(cls).get(name)) in (list, dict, set) and "ClassVar" not in str(annotation):
                 remedy = f"Make it a Reference(doc, make={type(shared).__name__}), or a ClassVar."
                 raise UsageError(f"Every {cls.__name__} would share one {name}", remedy)
-        cls._lineage = tuple(base for base in cls.__mro__ if issubclass(base, Component))
+        cls._component_bases = tuple(base for base in cls.__mro__ if issubclass(base, Component))
         named = (name for base in cls.__mro__ for name in (*vars(base), *get_annotations(base)))
         cls._attributes = frozenset(
             name for name in named if not (name[0] == "_" or hasattr(Component, name))
@@ -69,9 +83,9 @@ class Component(Handle):
 
     def __init__(self, node: Node, /, **values: Any) -> None:
         for name in values:
-            values[name] = self._checked(name, values[name])
-        self._attach(node, values)
-        self._wake()
+            values[name] = checked_value(type(self), name, values[name])
+        self._attach_to_node(node, values)
+        self._call_awake()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.node!r}>"
@@ -84,16 +98,11 @@ class Component(Handle):
         """The node's oldest component of this class or a subclass, if it has one."""
         if not isinstance(node, Node):
             raise BadValueError(f"{node!r} has no components", "Give a node.")
-        found, handle = None, node._newest
-        while handle is not None:
-            if isinstance(handle, cls):
-                found = handle
-            handle = handle._older
-        return found
+        return oldest_owned(node, cls)
 
     @classmethod
     def of(cls, node: Node) -> Self:
-        """The same, where it would be a mistake for there to be none."""
+        """Like `find`, but it is an error if the node has none."""
         if (found := cls.find(node)) is None:
             remedy = f"Give it one, or ask with {cls.__name__}.find(node)."
             raise UnknownNameError(f"{node!r} has no {cls.__name__}", remedy)
@@ -101,31 +110,31 @@ class Component(Handle):
 
     @classmethod
     def all_of(cls, node: Node) -> list[Self]:
-        """Oldest first. `Component.all_of(node)` gives every one."""
-        return [handle for handle in node._owned() if isinstance(handle, cls)][::-1]
+        """The node's components of this class, oldest first. `Component.all_of(node)` gives every one."""
+        return [handle for handle in owned_by(node) if isinstance(handle, cls)][::-1]
 
     @property
-    def engine(self) -> EngineSystem:
+    def engine(self) -> Engine:
         return self._system.engine
 
     @property
     def paused(self) -> bool:
-        """By `pause`, or with its node. The pause of the whole game does not count."""
+        """Whether `pause` was called, or its node is suspended. A pause of the whole game does not count."""
         return self.suspended
 
     def pause(self) -> None:
         """Stops its updates and all that it owns, and takes its node out of the queries that ask for it."""
-        if self._alive and not self._held:
-            self._held = True
+        if self._alive and not self._paused_itself:
+            self._paused_itself = True
             self._suspend(True)
 
     def resume(self) -> None:
-        if self._alive and self._held:
-            self._held = False
+        if self._alive and self._paused_itself:
+            self._paused_itself = False
             self._suspend(False)
 
     def destroy(self) -> None:
-        """Takes it off its node, which lives on. Doing it twice is harmless."""
+        """Removes it from its node, which stays alive. Doing it twice is harmless."""
         self.cancel()
 
     # The hooks
@@ -143,31 +152,24 @@ class Component(Handle):
         """Runs once a frame, after every system and `on_update` callback."""
 
     def on_pause(self) -> None:
-        """It, or the game, was paused."""
+        """Runs when the component or the game is paused."""
 
     def on_resume(self) -> None:
-        """Neither is paused any more."""
+        """Runs when neither the component nor the game is paused any more."""
 
     def on_destroy(self) -> None:
         """Runs once for each `awake` that returned. Its values and its node's can still be read."""
 
-    @classmethod
-    def _checked(cls, name: str, value: object) -> object:
-        if name in cls._properties:
-            return cls._properties[name].declaration.check(name, value)
-        if name not in cls._attributes:
-            raise UnknownNameError(f"{cls.__name__} has no property {name!r}", suggest(name, cls._attributes))
-        return value
-
-    def _attach(self, node: Node, values: Mapping[str, object]) -> None:
-        """Takes checked values. No hook runs until `_wake`."""
-        if not (isinstance(node, Node) and node._alive):
+    def _attach_to_node(self, node: Node, values: Mapping[str, object]) -> None:
+        """Takes checked values. No hook runs until `_call_awake`."""
+        if not (isinstance(node, Node) and node.alive):
             raise UsageError(f"{node!r} cannot have a {type(self).__name__}", "Give a living node first.")
-        self._system = system = node._stage.objects()
-        self.node, self._cell_row = node, node._row
-        self._awoken = self._held = self._dormant = False
+        self._system = system = stage_of(node).objects()
+        self.node, self._cell_row = node, row_of(node)
+        self._awake_returned = self._paused_itself = self._pause_notified = False
+        self._takes_updates = True
         self._watchers: Watchers | None = None
-        self._cells: Mapping[Column[Any], Cells] = system._pools.make_room(type(self), node)
+        self._cells: Mapping[Column[Any], ColumnStorage] = system._pools.reserve(type(self), node)
         for column in self._columns:
             if column.name not in values:
                 column._save(self, column._default)
@@ -182,44 +184,55 @@ class Component(Handle):
         Handle.__init__(self, node)
         system._pools.add(self)
 
-    def _wake(self) -> None:
+    def _call_awake(self) -> None:
         try:
             self.awake()
         except BaseException:
             self.cancel()
             raise
-        self._awoken = True
+        self._awake_returned = True
         if self._hooks and self._alive:
-            self._system._enrol(self)
+            self._system._add_hooks(self)
         elif self._hooks:  # Its own `awake` has ended it.
-            self._system._dismiss(self)
+            self._system._remove_hooks(self)
 
     def _follow_suspension(self) -> None:
+        self._takes_updates = not self._suspensions
         self._system._pools.refresh(self)
-        self._system._tell_of_pause(self)
+        self._system._notify_of_pause(self)
 
     def _announce_property(self, name: str, value: object) -> None:
         if self._watchers is not None:
             self._watchers.notify(name, value)
 
     def _release(self) -> None:
+        self._takes_updates = False
         self._system._pools.remove(self)
-        if self._columns and self.node._alive:
-            self._leave_columns()
-        if self._hooks and self._awoken:
-            self._system._dismiss(self)
+        if self._columns and self.node.alive:
+            self._detach_columns()
+        if self._hooks and self._awake_returned:
+            self._system._remove_hooks(self)
 
-    def _leave_columns(self) -> None:
-        """It keeps its last values, and cannot reach those of the node's next component."""
+    def _detach_columns(self) -> None:
+        """Copies its values to storage of its own, since the node's next component will use the row."""
         values = {column: column._load(self) for column in self._columns}
         for column in values:
             self._cells[column].note_removal(self._cell_row)
-        self._cells, self._cell_row = {column: Cells(column, 1) for column in values}, 0
+        self._cells, self._cell_row = {column: ColumnStorage(column, 1) for column in values}, 0
         for column, value in values.items():
             column._save(self, value)
 
 
-Component._lineage = (Component,)
+Component._component_bases = (Component,)
+
+
+def checked_value(kind: type[Component], name: str, value: object) -> object:
+    """The value that a component of that class would store for the keyword `name`."""
+    if name in kind._properties:
+        return kind._properties[name].declaration.check(name, value)
+    if name not in kind._attributes:
+        raise UnknownNameError(f"{kind.__name__} has no property {name!r}", suggest(name, kind._attributes))
+    return value
 
 
 def checked_kind(kind: object) -> type[Component]:

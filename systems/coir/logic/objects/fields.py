@@ -1,4 +1,4 @@
-"""The two kinds of declared property that only components have."""
+"""`Column` and `Reference`, the two kinds of declared property that only components have."""
 
 from __future__ import annotations
 
@@ -67,28 +67,28 @@ class Column(Property[T]):
             else:
                 views[0][row], views[1][row] = x, y = value
                 if abs(x) > LARGEST or abs(y) > LARGEST:
-                    instance._cells[self].has_held_bad = True
+                    instance._cells[self].has_held_bad_number = True
         except ValueError:
             raise BadValueError(f"{self.name} does not fit in 64 bits", "Use a Property.") from None
 
 
-class Cells:
+class ColumnStorage:
     """One column's values in one engine, at the rows that their nodes have in the store."""
 
-    __slots__ = ("_array", "axes", "capacity", "has_held_bad", "removals", "removed_at", "views")
+    __slots__ = ("_array", "axes", "capacity", "has_held_bad_number", "removals", "removed_at", "views")
 
     def __init__(self, column: Column[Any], capacity: int) -> None:
         width, dtype = _SHAPES[column.declaration.kind]
         self._array: NDArray[Any] = np.zeros((width, 0), dtype)
         self.capacity = self.removals = 0
-        self.has_held_bad = False
-        """Whether a column of vectors has ever held a bad number. It spares `move_along` a check."""
+        self.has_held_bad_number = False
+        """Whether a vector in it has ever been a bad number. If not, `move_along` skips a check."""
         self.removed_at: NDArray[np.int64] = np.zeros(0, np.int64)
-        """By row, the count of `removals` when a component last left it. It has no length until one has."""
+        """For each row, `removals` when a component last left it. It is empty until the first removal."""
         self.grow(capacity)
 
     def grow(self, capacity: int) -> None:
-        """Replaces the axes and their views."""
+        """Enlarges the array, which replaces `axes` and `views`."""
         old, self._array = self._array, np.zeros((len(self._array), capacity), self._array.dtype)
         self._array[:, : self.capacity] = old
         self.capacity = capacity
@@ -109,7 +109,7 @@ class Cells:
         return self.removed_at
 
     def gather(self, picks: Rows | slice) -> NDArray[Any]:
-        """A copy."""
+        """A copy of those rows, with one array for each axis."""
         return self._array[:, picks].copy() if isinstance(picks, slice) else self._array.take(picks, 1)
 
 
@@ -121,7 +121,7 @@ class Reference(Property[Any]):
         self.make = make
 
     def __set__(self, instance: Any, value: object) -> None:
-        # An equal list or model is still another one.
+        # Always saved, since an equal list or model is still a different object.
         before = self._load(instance)
         self._save(instance, value)
         if not unchanged(before, value):

@@ -26,7 +26,7 @@ class LogicSystem(System):
     """The properties whose changes matter: "points", "Health.points", "stats.armour" or "position"."""
 
     without: ClassVar[Sequence[type[Component]]] = ()
-    """The components that it must not have."""
+    """The components that an object must not have."""
 
     _observer: Observer | None = None
 
@@ -52,7 +52,7 @@ class LogicSystem(System):
         return self.engine.objects.query(*self.observes, without=self.without)
 
     def process(self, dt: float) -> None:
-        """Runs once a frame, after the reports."""
+        """Runs once a frame, after `removed`, `added` and `changed`."""
 
     def update(self, dt: float) -> None:
         if self._listeners:
@@ -70,7 +70,7 @@ class LogicSystem(System):
         observer, objects = self._observer, self.engine.objects
         for report, arguments in observer.reports():
             if listener := self._listeners.get(report):
-                objects._guard(listener, *arguments)
+                objects._errors.call(listener, *arguments)
                 if not observer.alive:
                     break
-        objects._raise_failure()
+        objects._errors.report()

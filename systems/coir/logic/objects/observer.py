@@ -14,6 +14,7 @@ from coir.core.lifetime import Handle, Owner
 from coir.core.observable import ANYTHING, Observable, Watchers
 from coir.logic.objects.fields import Column, Reference
 from coir.logic.objects.query import Query
+from coir.scene.access import row_of, rows_of
 from coir.scene.nodes.node import Node
 from coir.scene.store.node_store import Rows
 
@@ -21,34 +22,34 @@ Item = tuple[Any, ...]
 
 
 class Observer(Handle):
-    """Properties announce their changes. Arrays are compared with a copy, so bulk writes pay nothing."""
+    """Properties announce their changes. Arrays are compared with a copy, so bulk writes stay fast."""
 
     def __init__(self, query: Query[Any], paths: Iterable[str], owner: Owner) -> None:
         self._query = query
-        self._copies: list[_Copy] = []
+        self._array_watches: list[_ArrayWatch] = []
         self._paths: list[tuple[int, list[str], str]] = []
-        """The place of a component in an item, the names that lead on from it, and the path as written."""
+        """For each watched path: its component's index in an item, its attribute names, and its text."""
         for path in paths:
             self._observe(path)
         self._known: dict[Node, Item] = {}
         self._watches: dict[Node, Handle] = {}
         self._listed: tuple[list[Node], Rows] | None = None
         self._changes: dict[Node, dict[str, None]] = {}
-        self._unchecked = dict.fromkeys(query._wanted[0])
-        query._observers.append(self._unchecked)
+        self._dirty = dict.fromkeys(query._wanted[0])
+        query._observers.append(self._dirty)
         super().__init__(owner)
 
     def reports(self) -> Iterator[tuple[str, Item]]:
         """Removals, additions and changes since the last call. What happens meanwhile waits for the next."""
         self._compare_arrays()
         changes, self._changes = self._changes, {}
-        unchecked, match, known = list(self._unchecked), self._query._match, self._known
-        self._unchecked.clear()
-        for node in unchecked:
+        dirty, match, known = list(self._dirty), self._query._match, self._known
+        self._dirty.clear()
+        for node in dirty:
             if node in known and known[node] != match(node):
                 changes.pop(node, None)
                 yield "removed", self._forget(node)
-        for node in unchecked:
+        for node in dirty:
             if node not in known and (item := match(node)):
                 yield "added", item
                 self._follow(item)
@@ -75,17 +76,19 @@ class Observer(Handle):
         if below and not isinstance(member, Reference):
             raise UsageError(f"{path!r} cannot be watched", f"Watch {name!r} as a whole.")
         if isinstance(member, tuple):
-            self._copies.append(_Copy(path, lambda: [query._store.channels[each] for each in member]))
+            self._array_watches.append(
+                _ArrayWatch(path, lambda: [query._store.channels[each] for each in member])
+            )
         elif isinstance(member, Column):
-            self._copies.append(_Copy(path, lambda: query._cells[member].axes))
+            self._array_watches.append(_ArrayWatch(path, lambda: query._cells[member].axes))
         else:
             self._paths.append((places[0], [name, *below], path))
 
     def _follow(self, item: Item) -> None:
         node = item[0]
         self._known[node], self._listed = item, None
-        for copy in self._copies:
-            copy.take(node._row)
+        for watch in self._array_watches:
+            watch.remember(row_of(node))
         if self._paths:
             watches = self._watches[node] = Handle(self)
             for place, names, path in self._paths:
@@ -104,34 +107,34 @@ class Observer(Handle):
         self._changes.setdefault(node, {})[path] = None
 
     def _compare_arrays(self) -> None:
-        if not (self._copies and self._known):
+        if not (self._array_watches and self._known):
             return
         if self._listed is None:
-            self._listed = list(self._known), np.array([node._row for node in self._known], np.intp)
+            self._listed = list(self._known), rows_of(self._known)
         nodes, rows = self._listed
-        for copy in self._copies:
-            for index in copy.catch_up(rows):
-                self._note(nodes[index], copy.path)
+        for watch in self._array_watches:
+            for index in watch.find_changes(rows):
+                self._note(nodes[index], watch.path)
 
     def _release(self) -> None:
-        self._query._observers[:] = [each for each in self._query._observers if each is not self._unchecked]
+        self._query._observers[:] = [each for each in self._query._observers if each is not self._dirty]
 
 
-class _Copy:
+class _ArrayWatch:
     """The values of one array property as they were last reported, by row."""
 
     def __init__(self, path: str, axes: Callable[[], list[NDArray[Any]]]) -> None:
         self.path, self._axes = path, axes
         self._seen: list[NDArray[Any]] = [axis.copy() for axis in axes()]
 
-    def take(self, row: int) -> None:
+    def remember(self, row: int) -> None:
         for index, axis in enumerate(self._axes()):
             if row >= len(seen := self._seen[index]):
                 self._seen[index] = np.concatenate((seen, axis[len(seen) :]))
             self._seen[index][row] = axis[row]
 
-    def catch_up(self, rows: Rows) -> list[int]:
-        """The places in `rows` whose values have changed."""
+    def find_changes(self, rows: Rows) -> list[int]:
+        """Returns the indices in `rows` whose values have changed, and remembers the new values."""
         differs = np.zeros(len(rows), np.bool_)
         for axis, seen in zip(self._axes(), self._seen, strict=True):
             now, before = axis[rows], seen[rows]
@@ -143,7 +146,7 @@ class _Copy:
 def _watch_path(
     subject: object, watchers: Watchers, names: Sequence[str], callback: Callable[[], object], owner: Owner
 ) -> None:
-    """Follows a link that is replaced. Where the path ends in a model or list, any change of that counts."""
+    """Watches a dotted path, even as its objects are replaced. Any change inside its last object counts."""
 
     def follow() -> None:
         if isinstance(value := getattr(subject, names[0], None), Observable):

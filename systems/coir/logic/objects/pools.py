@@ -1,4 +1,4 @@
-"""Which nodes have which components, and the queries that follow from that."""
+"""Which nodes have which components, and the queries that depend on that."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from typing import Any
 
 from coir.core.errors import UsageError
 from coir.logic.objects.component import Component, checked_kind
-from coir.logic.objects.fields import Cells, Column
+from coir.logic.objects.fields import Column, ColumnStorage
 from coir.logic.objects.query import Query
+from coir.scene.access import row_of
 from coir.scene.nodes.node import Node
 from coir.scene.store.node_store import NodeStore
 
@@ -25,11 +26,11 @@ class _Pool:
 
 
 class Pools:
-    """Keeps every query up to date as components come and go, so that asking costs nothing."""
+    """Keeps every query up to date as components come and go, so that a query never searches."""
 
     def __init__(self, store: NodeStore) -> None:
         self.count = 0
-        self.cells: dict[Column[Any], Cells] = {}
+        self.cells: dict[Column[Any], ColumnStorage] = {}
         self.queries: dict[tuple[Kinds, Kinds], Query[Any]] = {}
         self._store = store
         self._pools: defaultdict[type, _Pool] = defaultdict(_Pool)
@@ -53,22 +54,22 @@ class Pools:
                 pool.queries.append(query)
         return query
 
-    def make_room(self, kind: type[Component], node: Node) -> dict[Column[Any], Cells]:
+    def reserve(self, kind: type[Component], node: Node) -> dict[Column[Any], ColumnStorage]:
         """Checks that the node can take a component of that class, and returns the columns for it."""
-        if node in self.nodes and self._has_relative(kind, node):
+        if node in self.nodes and self._has_related_component(kind, node):
             for other in Component.all_of(node):
                 if type(other) is kind or not set(kind._columns).isdisjoint(other._columns):
                     remedy = "Change or destroy that one, or give the new one a child node."
                     raise UsageError(f"{node!r} already has a {type(other).__name__}", remedy)
         for column in kind._columns:
-            if column not in self.cells or self.cells[column].capacity <= node._row:
+            if column not in self.cells or self.cells[column].capacity <= row_of(node):
                 self._grow_columns(kind)
         return self.cells
 
     def add(self, component: Component) -> None:
         self.count += 1
         node = component.node
-        for kind in component._lineage:
+        for kind in component._component_bases:
             pool = self._pools[kind]
             if node not in pool.members:
                 pool.members[node] = component
@@ -78,28 +79,28 @@ class Pools:
     def remove(self, component: Component) -> None:
         self.count -= 1
         node = component.node
-        for kind in component._lineage:
+        for kind in component._component_bases:
             pool = self._pools[kind]
             if pool.members.get(node) is component:
-                if node._alive and (heir := kind.find(node)):
-                    pool.members[node] = heir
+                if node.alive and (successor := kind.find(node)):
+                    pool.members[node] = successor
                 else:
                     del pool.members[node]
                 for query in pool.queries:
                     query._refresh(node)
 
     def refresh(self, component: Component) -> None:
-        for kind in component._lineage:
+        for kind in component._component_bases:
             for query in self._pools[kind].queries:
                 query._refresh(component.node)
 
-    def _has_relative(self, kind: type[Component], node: Node) -> bool:
-        return any(node in self._pools[base].members for base in kind._lineage[:-1])
+    def _has_related_component(self, kind: type[Component], node: Node) -> bool:
+        return any(node in self._pools[base].members for base in kind._component_bases[:-1])
 
     def _grow_columns(self, kind: type[Component]) -> None:
         capacity = self._store.capacity
         for column in kind._columns:
             if column not in self.cells:
-                self.cells[column] = Cells(column, capacity)
+                self.cells[column] = ColumnStorage(column, capacity)
             elif self.cells[column].capacity < capacity:
                 self.cells[column].grow(capacity)

@@ -12,7 +12,7 @@ from coir.core.errors import BadValueError, CoirError, UnknownNameError, UsageEr
 from coir.core.kinds import BOOL, FLOAT, INT, STRING, VECTOR, Kind
 from coir.core.properties import per_class, settable
 from coir.core.reading.source import SourceLocation, python_name
-from coir.logic.objects.component import Component
+from coir.logic.objects.component import Component, checked_value
 from coir.scene.nodes.node import Node
 
 _ANNOTATED: dict[str, Kind[Any]] = {
@@ -34,7 +34,7 @@ def arguments(cls: type) -> Mapping[str, Parameter]:
 
 @per_class
 def attributes(cls: type) -> Mapping[str, Declaration[Any]]:
-    """What a class's tag can be given. An argument that is not declared has the type of its annotation."""
+    """The attributes of a class's tag. An argument that is not declared has the type of its annotation."""
     found = {}
     for name, parameter in arguments(cls).items():
         written = getattr(parameter.annotation, "__name__", str(parameter.annotation))
@@ -54,7 +54,7 @@ class PrefabEntry:
     values: Mapping[str, object]
     place: SourceLocation
     host: int
-    """Which part is its parent or, for a component, its node. The root has -1."""
+    """The index of the part that is its parent or, for a component, its node. The root has -1."""
     path: str | None
     """The names that lead from the root to its node. None if that node has no name."""
     is_node: bool
@@ -67,14 +67,16 @@ class Prefab:
         self._targets: dict[str, tuple[int, str]] = {}
 
     def spawn(self, parent: Node, overrides: Mapping[str, object]) -> Node:
-        """If anything fails, nothing is left behind."""
+        """Builds the nodes and components, and then calls each `awake`. A failure destroys them all."""
         given: dict[int, dict[str, object]] = {}
         for key, value in overrides.items():
             index, name = self._targets.get(key) or self.target(key)
             part = self.parts[index]
-            given.setdefault(index, {})[name] = value if part.is_node else part.cls._checked(name, value)
+            given.setdefault(index, {})[name] = (
+                value if part.is_node else checked_value(part.cls, name, value)
+            )
         made: list[Any] = []
-        asleep: list[Component] = []
+        components: list[Component] = []
         try:
             for index, part in enumerate(self.parts):
                 host, values = made[part.host] if index else parent, part.values
@@ -82,11 +84,11 @@ class Prefab:
                     made.append(_node(part, host, given.get(index)))
                 else:
                     made.append(component := part.cls.__new__(part.cls))
-                    component._attach(host, {**values, **given[index]} if index in given else values)
-                    asleep.append(component)
-            for component in asleep:
-                if component._alive:
-                    component._wake()
+                    component._attach_to_node(host, {**values, **given[index]} if index in given else values)
+                    components.append(component)
+            for component in components:
+                if component.alive:
+                    component._call_awake()
         except BaseException:
             if made:
                 made[0].destroy()
@@ -94,7 +96,7 @@ class Prefab:
         return made[0]  # type: ignore[no-any-return]
 
     def target(self, key: str) -> tuple[int, str]:
-        """The part and the property that an override means."""
+        """The index of the part, and the name of the property, that an override refers to."""
         if key not in self._targets:
             path, _, last = key.rpartition("/")
             owner, _, name = last.rpartition(".")
@@ -102,7 +104,7 @@ class Prefab:
             found = [
                 index
                 for index, part in enumerate(self.parts)
-                if part.path == path and name in attributes(part.cls) and _answers_to(part, owner)
+                if part.path == path and name in attributes(part.cls) and _is_of_class(part, owner)
             ]
             if not found:
                 cause = f"The prefab {self.name!r} has no property {key!r}"
@@ -128,7 +130,7 @@ def _node(part: PrefabEntry, parent: Node, overrides: Mapping[str, object] | Non
         raise part.place.locate(error) from None
 
 
-def _answers_to(part: PrefabEntry, owner: str) -> bool:
+def _is_of_class(part: PrefabEntry, owner: str) -> bool:
     return not owner or any(base.__name__.casefold() == owner.casefold() for base in part.cls.__mro__)
 
 

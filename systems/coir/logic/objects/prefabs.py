@@ -32,7 +32,7 @@ BUILT_IN = (
 
 
 class Files(Protocol):
-    """What is needed of `Assets`."""
+    """The part of `Assets` that prefabs use."""
 
     def file(self, name: str) -> AssetFile: ...
     def names(self, pattern: str) -> list[str]: ...
@@ -50,7 +50,7 @@ class Prefabs(FileCache[Prefab]):
         super().__init__(self._from_files)
 
     def register(self, *classes: type[Component | Node]) -> None:
-        """Each goes by its own name. Registering the same class again is harmless."""
+        """Each class becomes a tag of its own name. Registering the same class again is harmless."""
         for cls in classes:
             is_node = isinstance(cls, type) and issubclass(cls, Node)
             factory: Factory[Any] = self.nodes if is_node else self.components
@@ -62,12 +62,12 @@ class Prefabs(FileCache[Prefab]):
             factory.register(name, cls)
 
     def names(self) -> list[str]:
-        """Of all that there are. One in a folder is "monsters/slime"."""
+        """The names of all prefabs. One in a folder is named like "monsters/slime"."""
         files = (name.removeprefix(f"{FOLDER}/") for name in self._assets.names(FOLDER))
         return [name.removesuffix(".xml") for name in files if name.lower().endswith(".xml")]
 
     def read(self, name: str, refuse: Refuse = stop_at) -> Prefab:
-        """From its files as they are now."""
+        """Reads a prefab from its files, bypassing the cache."""
         return self._from_files(name, refuse)[0]
 
     def _from_files(self, name: str, refuse: Refuse = stop_at) -> tuple[Prefab, list[AssetFile]]:

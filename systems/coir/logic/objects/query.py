@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from coir.core.bad_numbers import LARGEST, all_usable
 from coir.core.errors import BadValueError, UnknownNameError, UsageError, suggest
 from coir.core.kinds import VECTOR
-from coir.logic.objects.fields import Cells, Column
+from coir.logic.objects.fields import Column, ColumnStorage
+from coir.scene.access import allow_array_writes, row_of
 from coir.scene.group import Group
 from coir.scene.nodes.node import Node
 from coir.scene.store.node_store import NodeStore
@@ -28,14 +29,14 @@ Field = str | Column[Any]
 """A column, or the name of a column or of one of `Node.channels`."""
 
 
-class _Lineup(list[Any]):
-    """The items at one moment. One that leaves is blanked, so a loop needs no check of its own."""
+class _Snapshot(list[Any]):
+    """The items that a loop iterates over. An item that leaves the query is set to None, and skipped."""
 
     @cached_property
     def _places(self) -> dict[Node, int]:
         return {item[0]: place for place, item in enumerate(self)}
 
-    def strike(self, node: Node) -> None:
+    def blank(self, node: Node) -> None:
         if node in self._places:
             self[self._places[node]] = None
 
@@ -45,12 +46,12 @@ class Query(Group[Node], Generic[Item]):
 
     _store: NodeStore
     _members: dict[Node, Any]
-    """Each one's row."""
+    """Each node's row in the store."""
 
     def __init__(
         self,
         store: NodeStore,
-        cells: Mapping[Column[Any], Cells],
+        cells: Mapping[Column[Any], ColumnStorage],
         kinds: tuple[type[Component], ...],
         wanted: list[dict[Node, Component]],
         unwanted: list[dict[Node, Component]],
@@ -61,11 +62,11 @@ class Query(Group[Node], Generic[Item]):
         self._columns = dict.fromkeys(column for kind in kinds for column in kind._columns)
         self._fields: dict[Field, Column[Any] | None] = {}
         self._items: dict[Node, Item] = {}
-        self._lineup: _Lineup | None = None
-        self._lineups: list[ref[_Lineup]] = []
-        """Also the older ones, for as long as a loop is going through them."""
+        self._snapshot: _Snapshot | None = None
+        self._snapshots: list[ref[_Snapshot]] = []
+        """The current snapshot, and any older one that a loop is still iterating over."""
         self._observers: list[dict[Node, None]] = []
-        """For each, the nodes that may have joined or left."""
+        """For each observer, the nodes that may have joined or left."""
         for node in wanted[0]:
             self._refresh(node)
 
@@ -75,15 +76,15 @@ class Query(Group[Node], Generic[Item]):
     def items(self) -> Iterator[Item]:
         """Each node with its components, as in `for node, health, team in query.items()`.
 
-        One that leaves on the way is skipped, and one that joins waits for the next time.
+        A node that leaves during the loop is skipped, and one that joins appears in the next loop.
         """
-        if self._lineup is None:
-            self._lineup = _Lineup(self._items.values())
-            self._lineups.append(ref(self._lineup, self._lineups.remove))
-        return filter(None, self._lineup)
+        if self._snapshot is None:
+            self._snapshot = _Snapshot(self._items.values())
+            self._snapshots.append(ref(self._snapshot, self._snapshots.remove))
+        return filter(None, self._snapshot)
 
     def read(self, field: Field) -> NDArray[Any]:
-        """A copy of one array of `edit`."""
+        """A copy of one of the arrays that `edit` gives."""
         if column := self._column(field):
             return _per_member(self._cells[column].gather(self._list().picks))
         return getattr(self._arrays(), str(field))  # type: ignore[no-any-return]
@@ -97,7 +98,7 @@ class Query(Group[Node], Generic[Item]):
         if not abs(dt) <= LARGEST:
             raise BadValueError(f"dt cannot be {dt}", "Give the seconds to move for.")
         cells, listing = self._cells[column], self._list().in_row_order
-        if cells.has_held_bad:
+        if cells.has_held_bad_number:
             across, up = self._list().without_bad(column.name, cells.gather(self._list().picks))
             self._shift(self._list(), across * dt, up * dt)
         else:
@@ -118,7 +119,7 @@ class Query(Group[Node], Generic[Item]):
         return QueryArrays(self)
 
     def _column(self, field: Field) -> Column[Any] | None:
-        """None for an array of the node's own."""
+        """The column that `field` names, or None if it names one of the node's own arrays."""
         if field not in self._fields:
             found: list[Any] = [column for column in self._columns if field in (column, column.name)]
             found += [None] * (field in Node.channels)
@@ -134,8 +135,8 @@ class Query(Group[Node], Generic[Item]):
         return self._fields[field]
 
     def _match(self, node: Node) -> Any:
-        """The node's item, paused or not, or else None."""
-        if not node._alive:
+        """The node with its components, paused or not, or None if it does not match the query."""
+        if not node.alive:
             return None
         item: list[object] = [node]
         for members in self._wanted:
@@ -151,26 +152,26 @@ class Query(Group[Node], Generic[Item]):
         item, before = self._match(node), self._items.get(node)
         if item is None and before is None and not self._observers:
             return
-        for unchecked in self._observers:
-            unchecked[node] = None
+        for dirty in self._observers:
+            dirty[node] = None
         for component in item[1:] if item else ():
-            if component._suspensions:
+            if component.suspended:
                 item = None
         if before == item:
             return
-        self._listed = self._lineup = None
+        self._listed = self._snapshot = None
         if before:
             del self._members[node], self._items[node]
-            if self._lineups:
-                self._strike(node)
+            if self._snapshots:
+                self._blank_in_snapshots(node)
         if item:
-            node._enter_bulk()
-            self._members[node], self._items[node] = node._row, item
+            allow_array_writes(node)
+            self._members[node], self._items[node] = row_of(node), item
 
-    def _strike(self, node: Node) -> None:
-        for held in tuple(self._lineups):
-            if lineup := held():
-                lineup.strike(node)
+    def _blank_in_snapshots(self, node: Node) -> None:
+        for reference in tuple(self._snapshots):
+            if snapshot := reference():
+                snapshot.blank(node)
 
     def _list(self) -> Listing[Node]:
         if self._listed is None:
@@ -184,7 +185,7 @@ class QueryArrays(RowArrays[Node]):
 
     _query: Query[Any]
     _fields: dict[Column[Any], tuple[NDArray[Any], NDArray[Any], int]]
-    """Each column's values, the same as they were handed out, and its count of removals then."""
+    """For each column: the values to edit, a copy of the original values, and `removals` at that time."""
 
     def __init__(self, query: Query[Any]) -> None:
         super().__init__(query._store, query._list())
@@ -224,7 +225,7 @@ class QueryArrays(RowArrays[Node]):
             for axis, part, where in zip(cells.axes, kept, wanted, strict=True):
                 write_where(where, axis, self._listing.picks, part)
             if not all_usable(kept):
-                cells.has_held_bad = True
+                cells.has_held_bad_number = True
                 self._listing.report_bad(column.name, kept)
 
 

@@ -30,7 +30,7 @@ class _Draft:
 
     @property
     def identity(self) -> object:
-        """What an override finds it by: a component's class, or a node's name."""
+        """The key by which an override finds it: a component's class, or a node's name."""
         return self.cls if issubclass(self.cls, Component) else self.values.get("name") or None
 
 
@@ -41,7 +41,7 @@ class PrefabReader:
         self, find: Callable[[str], AssetFile], *factories: Factory[Any], refuse: Refuse = stop_at
     ) -> None:
         self.files: dict[AssetFile, None] = {}
-        """All that the prefab was read from."""
+        """Every file that the prefab was read from."""
         self._refuse = refuse
         self._find = cache(find)
         self._root_of = cache(read_xml)

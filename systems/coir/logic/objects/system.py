@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from coir.core.errors import BadValueError
-from coir.core.lifetime import Finalizer, Handle, Owner, tie
+from coir.core.faults import DeferredFaults
+from coir.core.lifetime import Finalizer, Handle, Owner, set_suspended, tie
 from coir.core.phases import EventPhase, Phase
-from coir.core.protocols import FilesSaved
+from coir.core.protocols import FilesSaved, Log
 from coir.core.system import System
 from coir.logic.objects.component import Component
 from coir.logic.objects.pools import Pools
 from coir.logic.objects.query import Query
+from coir.logic.scheduler import Scheduler
 from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
 if TYPE_CHECKING:
     from coir.formats.tiled.model import MapObject
-    from coir.logic.objects.prefabs import Prefabs
+    from coir.logic.objects.prefabs import Files, Prefabs
     from coir.scene.tiles.layer import Layer
 
 A = TypeVar("A", bound=Component)
@@ -34,11 +36,12 @@ class ObjectSystem(System):
 
     name = "objects"
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, stage: Stage, scheduler: Scheduler, assets: Files, log: Log) -> None:
+        self._stage, self._scheduler, self._assets, self._log = stage, scheduler, assets, log
         self._pools = Pools(stage.store)
-        self._halted = False
-        self._failure: Exception | None = None
+        self._game_paused = False
+        self._errors = DeferredFaults(scheduler.faults, "calling {}")
+        """A hook may run while a subtree is half destroyed, so its fault is raised only later."""
         self._unstarted: dict[Component, None] = {}
         self._pausable: dict[Component, None] = {}
         self._started: defaultdict[type[Component], dict[Component, None]] = defaultdict(dict)
@@ -56,14 +59,14 @@ class ObjectSystem(System):
     @overload
     def query(self, *kinds: type[Component], without: Without = ()) -> Query[Any]: ...
     def query(self, *kinds: type[Component], without: Without = ()) -> Query[Any]:
-        """The nodes that have all of `kinds`, none of them paused. The same question gives the same query."""
+        """The nodes that have all of `kinds`, none of them paused. Equal arguments give the same query."""
         return self._pools.query(kinds, (without,) if isinstance(without, type) else tuple(without))
 
     @cached_property
     def prefabs(self) -> Prefabs:
         from coir.logic.objects.prefabs import Prefabs
 
-        return Prefabs(self.engine.db.assets)
+        return Prefabs(self._assets)
 
     def register(self, *classes: type[Component | Node]) -> None:
         """Lets prefabs use these classes, each by its name."""
@@ -79,7 +82,7 @@ class ObjectSystem(System):
         """Spawns each object of a Tiled map or layer whose class names a prefab, by default in its layer."""
         from coir.logic.objects.tiled import spawn_map
 
-        return spawn_map(source, parent, self.prefabs, self.engine.logger.get("objects"))
+        return spawn_map(source, parent, self.prefabs, self._log, self._scheduler.faults)
 
     def suspend(self, node: Node, *, owner: Owner | None = None) -> Handle:
         """Pauses a node and all below it, with their components, actions and timers, until `cancel()`."""
@@ -89,34 +92,38 @@ class ObjectSystem(System):
         if owner is not None:
             tie(suspension, owner, suspends=False)
         if suspension.alive:
-            Finalizer(lambda: node._suspend(False) if node.alive else None, suspension)
-            node._suspend(True)
+            Finalizer(lambda: set_suspended(node, False) if node.alive else None, suspension)
+            set_suspended(node, True)
         return suspension
+
+    def components(self) -> Iterator[Component]:
+        """Every living component, grouped by class."""
+        return self._pools.components()
 
     def start(self) -> None:
         self._stage.objects = lambda: self
         self._late: Handle | None = None
-        self.engine.events.on(FilesSaved, self._reload, phase=EventPhase.SYSTEMS, owner=self)
+        self._scheduler.events.on(FilesSaved, self._reload, phase=EventPhase.SYSTEMS, owner=self)
 
     def update(self, dt: float) -> None:
         if self._unstarted:
             self._start_components()
-        if self._updates or self._failure:
+        if self._updates or self._errors.first:
             self._run(self._updates, "update", dt)
 
     def pause(self) -> None:
-        self._halt(True)
+        self._set_game_paused(True)
 
     def resume(self) -> None:
-        self._halt(False)
+        self._set_game_paused(False)
 
     def stop(self) -> None:
-        """Components end before the systems that their hooks may use."""
+        """Destroys every component now, while the systems that their hooks may use still run."""
         self._stage.objects = lambda: self.engine.objects
         for node in reversed(list(self._pools.nodes)):
             for component in reversed(Component.all_of(node)):
                 component.destroy()
-        self._raise_failure()
+        self._errors.report()
 
     def stats(self) -> dict[str, int]:
         pools = self._pools
@@ -124,79 +131,65 @@ class ObjectSystem(System):
 
     def _reload(self, saved: FilesSaved) -> None:
         if markup := [path for path in saved.paths if path.suffix.lower() == ".xml"]:
-            self.prefabs.reload(markup, self.engine.faults)
+            self.prefabs.reload(markup, self._scheduler.faults)
 
-    def _enrol(self, component: Component) -> None:
+    def _add_hooks(self, component: Component) -> None:
         if not component._hooks.isdisjoint(("start", "update", "late_update")):
             self._unstarted[component] = None
         if not component._hooks.isdisjoint(("on_pause", "on_resume")):
             self._pausable[component] = None
-            self._tell_of_pause(component)
+            self._notify_of_pause(component)
 
-    def _dismiss(self, component: Component) -> None:
+    def _remove_hooks(self, component: Component) -> None:
         started = self._started[type(component)]
-        for roll in self._unstarted, started, self._pausable, self._updates, self._late_updates:
-            roll.pop(component, None)
+        for registry in self._unstarted, started, self._pausable, self._updates, self._late_updates:
+            registry.pop(component, None)
         if "on_destroy" in component._hooks:
-            self._guard(component.on_destroy)
+            self._errors.call(component.on_destroy)
 
     def _start_components(self) -> None:
         for component in list(self._unstarted):
-            if component._alive and not component._suspensions:
+            if component._takes_updates:
                 self._started[type(component)][component] = self._unstarted.pop(component)
                 if "update" in component._hooks:
                     self._updates[component] = component.update
                 if "late_update" in component._hooks:
                     self._late_updates[component] = component.late_update
-                    self._late = self._late or self.engine.on_phase(
+                    self._late = self._late or self._scheduler.on_phase(
                         Phase.LATE_UPDATE, self._run_late, owner=self
                     )
-                self._guard(component.start)
+                self._errors.call(component.start)
 
     def _run_late(self, dt: float) -> None:
-        if not self._halted:
+        if not self._game_paused:
             self._run(self._late_updates, "late_update", dt)
 
     def _run(self, updates: dict[Component, Callable[[float], object]], hook: str, dt: float) -> None:
         due = updates.copy()
-        if probe := self.engine.events.probe:
+        if probe := self._scheduler.events.probe:
             classes = [members for kind, members in self._started.items() if hook in kind._hooks]
             probe.run_sampled(partial(self._call_each, due, dt), due, classes, hook)
         else:
             self._call_each(due, dt)
-        self._raise_failure()
+        self._errors.report()
 
     def _call_each(self, updates: dict[Component, Callable[[float], object]], dt: float) -> None:
         for component, update in updates.items():
-            if component._alive and not component._suspensions:
+            if component._takes_updates:
                 try:
                     update(dt)
                 except Exception as error:
-                    self._record(error, update)
+                    self._errors.record(error, update)
 
-    def _halt(self, halted: bool) -> None:
-        self._halted = halted
+    def _set_game_paused(self, paused: bool) -> None:
+        self._game_paused = paused
         for component in list(self._pausable):
-            self._tell_of_pause(component)
-        self._raise_failure()
+            self._notify_of_pause(component)
+        self._errors.report()
 
-    def _tell_of_pause(self, component: Component) -> None:
-        if component in self._pausable and component._dormant != (component.paused or self._halted):
-            component._dormant = not component._dormant
-            self._guard(component.on_pause if component._dormant else component.on_resume)
-
-    def _guard(self, hook: Callable[..., object], *arguments: object) -> None:
-        """A hook may run halfway through the end of a subtree, so a failure is raised only later."""
-        try:
-            hook(*arguments)
-        except Exception as error:
-            self._record(error, hook)
-
-    def _record(self, error: Exception, hook: object) -> None:
-        self.engine.faults.record(error, f"calling {getattr(hook, '__qualname__', hook)}")
-        self._failure = self._failure or error
-
-    def _raise_failure(self) -> None:
-        failure, self._failure = self._failure, None
-        if failure:
-            self.engine.faults.report(failure, "running a component")
+    def _notify_of_pause(self, component: Component) -> None:
+        if component in self._pausable and component._pause_notified != (
+            component.paused or self._game_paused
+        ):
+            component._pause_notified = not component._pause_notified
+            self._errors.call(component.on_pause if component._pause_notified else component.on_resume)

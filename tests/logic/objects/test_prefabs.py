@@ -296,7 +296,7 @@ def test_a_running_game_skips_only_the_bad_entries_of_a_map(game):
         monster(1, points='value="x"', top_speed='value="9"'),
         monster(2, points='type="float" value="1.5"'),
         monster(3, points='value="x"'),
-        monster(4, opacity='type="float" value="7"'),
+        monster(4, **{"Sprite.opacity": 'type="float" value="7"'}),
         '<object id="5" type="broken" x="0" y="0"/>',
         monster(6, points='type="int" value="7"'),
     )

@@ -160,7 +160,9 @@ class TweenTable:
             if len(absolute := (mode[which] >= TO).nonzero()[0]):
                 offsets[absolute], ending = 0, moving[absolute]
                 self.base[ending] = values[self.step[ending], self.part[ending]]
-            self._write(moving, offsets, self._sharing(cells))
+            found = self._read_cells(moving)
+            self.offset[moving], self.written[moving] = offsets, offsets + self.base[moving]
+            self._write_cells(moving, found, self._sharing(cells))
             self._mark(self._store.table.marks, cells)
         calling = ((mode == CALL) & (self.part[tweens] == 0)).nonzero()[0]
         return tweens[calling], values[step[calling], 0]
@@ -186,15 +188,16 @@ class TweenTable:
         if self._plan is None:
             self._plan = self._make_plan()
         usual, curved, shared, marks = self._plan
-        progress = self.time - self.begin
+        found = self._read_cells(_ALL)
+        progress = np.subtract(self.time, self.begin, out=self.offset)
         progress *= self.rate
         np.maximum(progress, 0, out=progress)
         curved_offsets = [self._offsets_on(curve, tweens, progress[tweens]) for curve, tweens in curved]
-        progress = easing.ease(usual, progress)
-        progress *= self.amount
+        np.multiply(easing.ease(usual, progress), self.amount, out=self.offset)
         for (_, tweens), offsets in zip(curved, curved_offsets, strict=True):
-            progress[tweens] = offsets
-        self._write(_ALL, progress, shared)
+            self.offset[tweens] = offsets
+        np.add(self.offset, self.base, out=self.written)
+        self._write_cells(_ALL, found, shared)
         self._store.table.marks |= marks
 
     def compact(self) -> None:
@@ -285,15 +288,17 @@ class TweenTable:
             following[closing] -= (self._steps["back"][loops] + 1) * again
         return following
 
-    def _write(self, tweens: Rows | slice, offsets: Floats, shared: Rows) -> None:
-        """Puts `base + offsets` in the cells. `shared` indexes the tweens that share a cell."""
-        values, cells = self._store.flat, self.cell[tweens]
-        found = values.take(cells)
+    def _read_cells(self, tweens: Rows | slice) -> Floats:
+        """The present values of their cells. Changes made by others since the last write are kept."""
+        found = self._store.flat.take(self.cell[tweens])
         if np.count_nonzero(found != self.written[tweens]):
             self._keep_other_changes(tweens, found)
-        self.offset[tweens] = offsets
-        offsets += self.base[tweens]
-        values[cells] = self.written[tweens] = offsets
+        return found
+
+    def _write_cells(self, tweens: Rows | slice, found: Floats, shared: Rows) -> None:
+        """Puts `written` in the cells, which held `found`. `shared` indexes the tweens that share a cell."""
+        values, cells, offsets = self._store.flat, self.cell[tweens], self.written[tweens]
+        values[cells] = offsets
         if len(shared):
             # Relative tweens add up, and then the newest absolute tween overwrites them all.
             cells, before, offsets = cells[shared], found[shared], offsets[shared]

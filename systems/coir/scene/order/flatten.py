@@ -106,11 +106,11 @@ class Flattener:
         sizes[nested] = size[branches]
 
         before = sizes.cumsum() - sizes
-        offsets = before - before[firsts].repeat(lengths)
+        offsets = before[nested] - before[lists.searchsorted(lists[nested])]
         start[TOP] = 0
         for level in levels:
-            start[branches[level]] = start[parents[level]] + offsets[nested[level]]
-        return offsets + start[holders].repeat(lengths), sizes
+            start[branches[level]] = start[parents[level]] + offsets[level]
+        return before + (start[holders] - before[firsts]).repeat(lengths), sizes
 
     def _rows_by_arrival(self) -> Rows:
         """The rows in the tree, oldest first, which makes `sort` quicker. Only new ones are sorted here."""

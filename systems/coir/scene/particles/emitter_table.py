@@ -240,7 +240,7 @@ def _axes(store: NodeStore, emitters: Any, pose: Any) -> tuple[Floats, Floats]:
 def _enabled(store: NodeStore, rows: Rows) -> Floats:
     """0 for each node whose feature, or an ancestor's, is switched off."""
     enabled = np.ones(len(rows))
-    while rows.any():
+    while np.count_nonzero(rows):
         enabled *= store.channels[c.ENABLED][rows]
         rows = parents_of(store, rows)
     return enabled

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coir.core.bad_numbers import LARGEST, BadNumbers, usable_each
+from coir.core.bad_numbers import LARGEST, BadNumbers, all_usable, usable_each
 from coir.render import columns as c
 from coir.render.table import ChangeReader, spans_of
 from coir.scene.store.node_store import NodeStore, Rows
 from coir.scene.store.row import NodeRow
-from coir.scene.store.transform import Floats
 
 if TYPE_CHECKING:
     from coir.scene.nodes.node import Node
@@ -23,8 +22,8 @@ _NAMES = {
     for channel in channels
 }
 """The narrowest property that covers each channel, such as x rather than position."""
-_DOT_ROWS = 2048
-"""The most rows in one dot product. For more, BLAS would start threads."""
+_FEW_ROWS = 2048
+"""Up to this many rows, a sum of squares is the quickest test. For more, BLAS would start threads."""
 
 
 class NumberCheck:
@@ -44,7 +43,9 @@ class NumberCheck:
             return
         for start, stop in spans_of(changes, 0, (c.BOX + 1) * capacity):
             values = table.values[start:stop]
-            if _may_hold_bad_number(values):
+            if stop - start <= _FEW_ROWS and np.vdot(values, values) <= LARGEST**2:
+                continue
+            if not all_usable(values):
                 places, parts = (~usable_each(values)).nonzero()
                 columns, rows = np.divmod(places + start, capacity)
                 self._report(rows, 4 * columns + parts)
@@ -83,12 +84,3 @@ class NumberCheck:
             nodes[node._row] = node
             pending += (child for child in node._children or () if child._row in on_the_way)
         return nodes
-
-
-def _may_hold_bad_number(values: Floats) -> bool:
-    """Tests sums of squares, which take one pass over the values where a minimum and a maximum take two."""
-    for start in range(0, len(values), _DOT_ROWS):
-        part = values[start : start + _DOT_ROWS]
-        if not np.vdot(part, part) <= LARGEST**2:
-            return True
-    return False

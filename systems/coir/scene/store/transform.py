@@ -57,7 +57,7 @@ def to_world(
 ) -> tuple[Floats, Floats]:
     """Points in the spaces of `rows`, one or more for each along the last axis, in world or screen units."""
     x, y = np.array(x), np.array(y)
-    climbing = np.flatnonzero(rows if screen else store.channels[c.WORLD][rows] == 0)
+    climbing = (rows if screen else store.channels[c.WORLD][rows] == 0).nonzero()[0]
     rows = rows[climbing]
     while len(climbing):
         x[..., climbing], y[..., climbing] = to_parent(
@@ -86,7 +86,7 @@ def world_bounds(store: NodeStore, rows: Rows, *, screen: bool = False) -> Float
 def screen_scales(store: NodeStore, rows: Rows) -> Floats:
     """How much each node and its ancestors enlarge it, along the axis that they stretch most."""
     scales = np.ones((len(rows), 2))
-    while rows.any():
+    while np.count_nonzero(rows):
         scales *= store.columns[c.STRETCH][rows, :2]
         rows = parents_of(store, rows)
     return np.abs(scales).max(axis=1)  # type: ignore[no-any-return]

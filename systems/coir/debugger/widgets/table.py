@@ -115,22 +115,21 @@ class _Body(Scroller):
 
     def build(self) -> None:
         super().build()
-        self._stripes = Boxes(parent=self._sheet)
-        self._empty = Text(parent=self._sheet)
+        self._stripes = Boxes(parent=self._content)
+        self._empty = Text(parent=self._content)
         self._lines: list[list[Text]] = []
         self._striped: object = None
 
     def touch_ended(self, touch: Touch) -> None:
-        table, (x, y) = self._parent, self._local(touch.position)
-        index = int((y + self._size[1] / 2 + self._tracks[1].position) // table.pitch)
-        tapped = self._may_click and 0 <= index < len(table.rows)
-        self._may_click = False
-        super().touch_ended(touch)
+        table, (x, y) = self._parent, self._drag.local(touch.position)
+        index = int((y + self._controller.size[1] / 2 + self._controller.main.offset) // table.pitch)
+        tapped = self._drag.is_tap and 0 <= index < len(table.rows)
+        self._drag.end(touch)
         if tapped:
-            lefts = [left - INSET for left, _ in table.spans(self._size[0])[1:]]
+            lefts = [left - INSET for left, _ in table.spans(self._controller.size[0])[1:]]
             table.picked, table.picked_field = (
                 table.rows[index],
-                sum(x + self._size[0] / 2 >= left for left in lefts),
+                sum(x + self._controller.size[0] / 2 >= left for left in lefts),
             )
             table.fire("pick")
             if table.shown and index < len(table.rows):  # What it has opened may have taken its room.
@@ -142,23 +141,23 @@ class _Body(Scroller):
         super().refresh()
 
     def _arrange_content(self, area: Area) -> None:
-        self._sheet.place(*area)
+        self._content.place(*area)
         self._fit_rows()
 
     def _fit_rows(self) -> None:
         table = self._parent
-        self._fit(1, len(table.rows) * table.pitch, sticky=table.follows)
+        self._controller.fit(1, len(table.rows) * table.pitch, sticky=table.follows)
 
-    def _show(self) -> None:
-        table, (width, height) = self._parent, self._size
-        self._tracks[1].arrive()
-        first = max(int(self._tracks[1].position // table.pitch), 0)
-        self._origin = 0, first * table.pitch  # A long table's offsets are too large for the shader's floats.
-        super()._show()
+    def _update_view(self) -> None:
+        table, (width, height) = self._parent, self._controller.size
+        self._controller.main.drop_reached_target()
+        first = max(int(self._controller.main.offset // table.pitch), 0)
+        self._clip_view.origin = 0, first * table.pitch
+        super()._update_view()
         count = int(height // table.pitch) + 2
         rows = [table.rows[index] for index in range(first, min(first + count, len(table.rows)))]
         while len(self._lines) < count:
-            self._lines.append([Text(parent=self._sheet, align=_align(field)) for field in table.fields])
+            self._lines.append([Text(parent=self._content, align=_align(field)) for field in table.fields])
         spans = table.spans(width)
         for index in range(first, first + len(self._lines)):
             # A row keeps its line while it scrolls, so only a newcomer is written.
@@ -167,7 +166,7 @@ class _Body(Scroller):
                 self._lines[index % len(self._lines)], row, spans, (index - first + 0.5) * table.pitch
             )
         self._empty.write("" if rows else table.empty, pen(12, DIM), width - 2 * INSET)
-        self._empty.position = self._sheet.point_at(INSET, table.pitch / 2)
+        self._empty.position = self._content.point_at(INSET, table.pitch / 2)
         self._stripe(rows, first, width, spans)
 
     def _write(self, line: list[Text], row: Row | None, spans: list[Vector], down: float) -> None:
@@ -178,7 +177,7 @@ class _Body(Scroller):
             shown = "" if row is None else field.spelled(row[place])
             color = field.tinted(row[place]) if field.tinted and row else field.color or tint or INK
             text.write(shown, pen(12, color), width - shift)
-            position = self._sheet.point_at(left + (width * _align(field) or shift), down)
+            position = self._content.point_at(left + (width * _align(field) or shift), down)
             if position != text.position:
                 text.position = position
 
@@ -201,7 +200,7 @@ class _Body(Scroller):
                     across, down = (step, step + 1), (-reach, reach)
                     across, down = (across, down) if folded else (down, across)
                     boxes.append((x + across[0], y + down[0], x + across[1], y + down[1], DIM))
-        self._stripes.position = self._sheet.point_at(0, 0)
+        self._stripes.position = self._content.point_at(0, 0)
         if boxes != self._striped:
             self._striped = boxes
             self._stripes.show(*(list(zip(*boxes, strict=True)) or [()] * 5))

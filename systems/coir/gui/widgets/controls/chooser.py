@@ -15,7 +15,7 @@ from coir.gui.markup.scope import MISSING, member
 from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 from coir.gui.widgets.controls.choices import chosen_like, same_choice
-from coir.gui.widgets.scrolling.item_source import ItemSource
+from coir.gui.widgets.scrolling.item_source import ItemsAttribute, ItemSource
 from coir.scene.access import parent_of
 
 
@@ -30,12 +30,13 @@ class _Options(Widget):
     """Holds the <Option> children, out of sight."""
 
 
-class Chooser(ItemSource):
+class Chooser(Widget):
     """Its options are its <Option> children, and then its items."""
 
     events: ClassVar[Mapping[str, str]] = {**Widget.events, "change": "The player chose another value."}
     two_way: ClassVar[tuple[str, ...]] = ("value",)
 
+    items = ItemsAttribute(changed="_follow_items")
     value = Attribute(ANY, None, "The chosen option's value.")
     text_field = Attribute(STRING, "text", "The field of an item that is shown.", changed="_forget_choices")
     value_field = Attribute(
@@ -48,6 +49,7 @@ class Chooser(ItemSource):
         """For the end of a subclass's `build`."""
         self._watching = Owner()
         self.container = _Options(parent=self, visible=False)
+        self._source = ItemSource(self, lambda _: self._forget_choices())
         self._follow_items()
 
     @property
@@ -94,10 +96,8 @@ class Chooser(ItemSource):
         self._known = None
         self.invalidate()
 
-    def _items_replaced(self) -> None:
-        self._forget_choices()
-
-    def _items_changed(self, change: object) -> None:
+    def _follow_items(self) -> None:
+        self._source.follow(self.items)
         self._forget_choices()
 
     def _release(self) -> None:

@@ -149,7 +149,7 @@ class DropdownList(IWindow):
         top, right, bottom, left = menu.padding
         menu.width = width = max(min(self._width_for(beside) + left + right, safe.width - 2 * gap), 0)
         menu._gui.settle()
-        row = menu._extents.pitch
+        row = menu._virtual.pitch
         wanted = min(len(self._choices) * row - menu.gap, MOST_SHOWN * row) + top + bottom
         below, above = beside.y - safe.y - 2 * gap, safe.top - beside.top - 2 * gap
         room = max(below, above, min(2 * row, safe.height - 2 * gap), 0)

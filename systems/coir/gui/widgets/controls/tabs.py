@@ -19,7 +19,7 @@ class TabsButton(Button):
 class _Strip(ScrollView):
     def catches_touch(self, touch: Touch) -> bool:
         """Only after a fling. The glide that centres the chosen tab must not cost the next tap."""
-        return self._tracks[0].coasting and super().catches_touch(touch)
+        return self._controller.positions[0].coasting and super().catches_touch(touch)
 
 
 class Tabs(Chooser):

@@ -6,17 +6,17 @@ BLOCK = 128
 
 
 class Extents:
-    """A line is `pitch` long until it is measured. Lines of equal length need no memory."""
+    """A line is `pitch` long until it is measured. Only lines up to the last that differs take memory."""
 
     def __init__(self, count: int = 0, pitch: float = 0) -> None:
         self.count, self.pitch = count, pitch
         self._extras: list[float] = []
-        """How much longer than `pitch` each line is. It may end after the last that differs."""
+        """How much longer than `pitch` each line is. Lines beyond its end have no extra length."""
         self._before_block = [0.0]
-        """Sums of the extras, as far as they are known."""
+        """The sum of the extras before each block of lines. It is extended on demand."""
 
     def start(self, line: int) -> float:
-        """`count` gives the length of them all."""
+        """The offset of a line. `start(count)` is the length of all the lines."""
         if not self._extras:
             return line * self.pitch
         block, sums = min(line, len(self._extras)) // BLOCK, self._before_block
@@ -32,7 +32,7 @@ class Extents:
         return sum(self._extras[first:stop])
 
     def line_at(self, offset: float) -> int:
-        """The nearest line, for an offset outside them all."""
+        """An offset outside all the lines gives the nearest line."""
         if self._extras:
             line = bisect_right(range(self.count), offset, key=self.start) - 1
         else:
@@ -40,7 +40,7 @@ class Extents:
         return max(min(line, self.count - 1), 0)
 
     def measure(self, line: int, length: float) -> float:
-        """Returns how much longer the line has become."""
+        """Records a line's length, and returns how much it has grown."""
         growth = length - self.length(line)
         if abs(growth) < 1e-6:
             return 0

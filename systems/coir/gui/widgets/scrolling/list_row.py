@@ -1,4 +1,4 @@
-"""One item's place in a list, which is used again for other items."""
+"""A row of a list, which shows one item at a time and is reused for others."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from coir.core.phases import EventPhase
 from coir.gui.layout.box import Area
 from coir.gui.markup.scope import BindingScope
 from coir.gui.widget import Widget
-from coir.gui.widgets.scrolling.scroller import focusable_in
+from coir.gui.widgets.scrolling.navigation import focusable_in
 from coir.gui.widgets.text.label import Label
 from coir.scene.nodes.node import Node
 
@@ -21,17 +21,18 @@ if TYPE_CHECKING:
     from coir.gui.widgets.scrolling.list_view import ListView
 
 ROW_NAMES = ("item", "index", "ordinal", "is_selected")
-"""What a row gives the bindings in it."""
+"""The names that the bindings inside a row can use."""
 
 
 class ListRow(Widget):
     """Holds one copy of the template. The list sizes it, so a change inside lays out nothing else."""
 
     index = -1
-    handled = False
-    """Whether it has had a touch or the focus. It may then hold the player's doings, and is not reused."""
+    """The index of its item, or -1 while the row is spare."""
+    touched = False
+    """Whether it has had a touch, hover or the focus. It may then hold player input, and is not reused."""
     length: float | None = None
-    """Along the list, if that is known for what it shows now."""
+    """Its length along the list, or None until it is measured and placed for its current item."""
     _binding = False
 
     def fill_from(self, owner: ListView, template: Blueprint | None, index: int, item: object) -> None:
@@ -43,13 +44,13 @@ class ListRow(Widget):
         content: Widget = template.build(self) if template else self._label  # type: ignore[assignment]
         self.part_of = content.part_of = owner
         if "click" in content.events:
-            # As on a plain node, since this listener alone must not make the template a control.
+            # Widget.on would make the template a control, just because of this listener.
             Node.on(content, "click", lambda _: self.click(), phase=EventPhase.FIRST)
         if content.radius:
             self.radius = content.radius
         widgets = self.widgets_within()
-        self._restless = [each for each in widgets if type(each).start_over is not Widget.start_over]
-        """Those that have something to end when the row shows another item."""
+        self._stateful = [each for each in widgets if type(each).start_over is not Widget.start_over]
+        """The widgets that must be reset when the row shows another item."""
 
     @property
     def shown_item(self) -> Any:
@@ -60,24 +61,24 @@ class ListRow(Widget):
         self._binding, self.length = True, None
         try:
             vars(self._data)["item"] = item
-            self.number(index)
+            self.set_index(index)
             self._data.watchers.notify("item", item)
             if self._label is not None:
                 self._label.text = str(item)
         finally:
             self._binding = False
 
-    def number(self, index: int) -> None:
+    def set_index(self, index: int) -> None:
         self.index = self._data.index = index
         self._data.ordinal = index + 1
 
-    def mark(self, selected: bool) -> None:
+    def set_selected(self, selected: bool) -> None:
         if selected != ("checked" in self.states):
             self.set_state("checked", selected)
             self._data.is_selected = selected
 
     def recycle(self) -> None:
-        for widget in self._restless:
+        for widget in self._stateful:
             if widget.alive:
                 widget.start_over()
 
@@ -89,7 +90,7 @@ class ListRow(Widget):
 
     def arrange(self, area: Area) -> None:
         super().arrange(area)
-        self._list._row_changed(self)
+        self._list._virtual.row_changed(self)
 
     @property
     def interactive(self) -> bool:
@@ -101,7 +102,7 @@ class ListRow(Widget):
         return super().focusable and usable and next(focusable_in(self), None) is None
 
     def catches_touch(self, touch: Touch) -> bool:
-        self.handled = True
+        self.touched = True
         return False
 
     def activate(self) -> None:
@@ -109,6 +110,6 @@ class ListRow(Widget):
             self._list._choose(self.index)
 
     def _write_item(self, value: object) -> None:
-        """For an input that is bound to `{item}` itself."""
+        """Writes to the list when an input that is bound to `{item}` itself changes."""
         if not self._binding and self.index >= 0 and isinstance(self._list.items, MutableSequence):
             self._list.items[self.index] = value

@@ -7,7 +7,7 @@ from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
 
 SPACING, SIZE, CURRENT_LENGTH = 0.66, 0.3, 0.56
-"""In thicknesses of the strip."""
+"""As shares of the thickness of the dots' strip."""
 
 
 class PageDots(Widget):

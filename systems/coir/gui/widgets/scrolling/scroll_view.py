@@ -7,11 +7,11 @@ from coir.gui.layout.box import ALIGNS, Area
 from coir.gui.layout.flex import FlexLayout
 from coir.gui.style.attribute import Attribute
 from coir.gui.widgets.scrolling.clip_view import ScrollContent
-from coir.gui.widgets.scrolling.scroll_area import AXES
+from coir.gui.widgets.scrolling.controller import AXES
 from coir.gui.widgets.scrolling.scroller import Scroller
 
 
-class _FlowingSheet(ScrollContent):
+class _FlexContent(ScrollContent):
     flow = FlexLayout(1, 0, "stretch", "start", wrap=False)
 
     def measure(self, width: float, height: float) -> Vector:
@@ -24,8 +24,8 @@ class _FlowingSheet(ScrollContent):
 class ScrollView(Scroller):
     """Its children flow down, or across if it is horizontal. It is as long as they are, if there is room."""
 
-    sheet_class = _FlowingSheet
-    _sheet: _FlowingSheet
+    _content_class = _FlexContent
+    _content: _FlexContent
 
     direction = Attribute(STRING, "vertical", "Which way it scrolls.", choices=(*AXES,), affects="content")
     align = Attribute(
@@ -34,25 +34,27 @@ class ScrollView(Scroller):
 
     def build(self) -> None:
         super().build()
-        self.container = self._sheet
+        self.container = self._content
 
     def refresh(self) -> None:
-        if (flow := FlexLayout(self._axis, self.gap, self.align, "start", wrap=False)) != self._sheet.flow:
-            self._sheet.flow = flow
-            self._sheet.invalidate_layout()
+        flow = FlexLayout(self._controller.axis, self.gap, self.align, "start", wrap=False)
+        if flow != self._content.flow:
+            self._content.flow = flow
+            self._content.invalidate_layout()
         super().refresh()
 
     def measure(self, width: float, height: float) -> Vector:
-        content_width, content_height = self._viewport.size_in(*self._room(width, height))
+        content_width, content_height = self._clip_view.size_in(*self._room(width, height))
         return min(content_width, width), min(content_height, height)
 
     def _arrange_content(self, area: Area) -> None:
         room = self._room(area.width, area.height)
-        width, height = self._sheet.size_in(*room, *(side if side < math.inf else None for side in room))
+        width, height = self._content.size_in(*room, *(side if side < math.inf else None for side in room))
         size = max(width, area.width), max(height, area.height)
-        self._sheet.place(area.left, area.top, *size)
-        for axis in self._axes:
-            self._fit(axis, size[axis])
+        self._content.place(area.left, area.top, *size)
+        for axis in self._controller.axes:
+            self._controller.fit(axis, size[axis])
 
     def _room(self, width: float, height: float) -> Vector:
-        return math.inf if 0 in self._axes else width, math.inf if 1 in self._axes else height
+        axes = self._controller.axes
+        return math.inf if 0 in axes else width, math.inf if 1 in axes else height

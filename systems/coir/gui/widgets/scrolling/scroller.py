@@ -1,108 +1,214 @@
-"""The base of widgets that scroll: what fingers, the wheel and keys do to them."""
+"""The base of the widgets that scroll."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Iterator, Mapping
+from numbers import Real
+from typing import Any, ClassVar
 
+from coir.core.bad_numbers import usable
+from coir.core.errors import BadValueError
 from coir.core.input_events import KeyPressed, Touch
-from coir.core.kinds import Vector
+from coir.core.kinds import BOOL, FLOAT, STRING, VECTOR, Vector
+from coir.core.properties import declaration_of, declare
+from coir.gui.kinds import DISTANCE, Edges
+from coir.gui.layout.box import Area
+from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
-from coir.gui.widgets.scrolling.aimed_area import AimedArea
+from coir.gui.widgets.scrolling.clip_view import ClipView, ScrollContent
+from coir.gui.widgets.scrolling.controller import ScrollController
+from coir.gui.widgets.scrolling.drag import Claim, ScrollDrag
+from coir.gui.widgets.scrolling.navigation import KeyNavigation, focusable_in
+from coir.gui.widgets.scrolling.position import far_end
+from coir.gui.widgets.scrolling.scroll_bar import ScrollBars
 
-WAYS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
-PAGE_KEYS = {"pageup": -0.9, "pagedown": 0.9, "home": -math.inf, "end": math.inf}
-"""In lengths of the view."""
 
+class Scroller(Widget):
+    """What ScrollView, ListView, GridView and PageView share. Its padding scrolls with the content."""
 
-class Scroller(AimedArea):
-    """The base of ScrollView, ListView, GridView and PageView."""
-
+    events: ClassVar[Mapping[str, str]] = {**Widget.events, "scroll": "The player or a glide moved it."}
+    methods: ClassVar[tuple[str, ...]] = (*Widget.methods, "scroll_to", "scroll_by")
     changes_fingers: ClassVar[bool] = True
+    levels = 3
+    _content_class: ClassVar[type[ScrollContent]] = ScrollContent
+    _controller_class: ClassVar[type[ScrollController]] = ScrollController
 
-    _finger: Vector = (0, 0)
-    _dragged = False
-    """Whether the finger that holds it has moved too far for a tap."""
-    _may_click = False
+    direction = Attribute(
+        STRING, "vertical", "Which way it scrolls.", choices=("vertical", "horizontal"), affects="content"
+    )
+    gap = Attribute(DISTANCE, 0.0, "The space between its children.", minimum=0, affects="content")
+    bounce = Attribute(BOOL, True, "Whether it stretches past its ends.")
+    bar = Attribute(BOOL, True, "Whether a bar shows while there is more to see.")
+    bar_size = Attribute(DISTANCE, 20.0, "The width of the bar's touch area.", minimum=0, affects="content")
+    scroll_step = Attribute(DISTANCE, 100.0, "How far a notch of the wheel or an arrow scrolls.", minimum=0)
+    bleed = Attribute(
+        DISTANCE, 0.0, "How far rings and shadows may show outside, if it has no background.", minimum=0
+    )
 
-    # Fingers and the wheel
+    def build(self) -> None:
+        self._controller = self._controller_class(self)
+        self._clip_view = ClipView(parent=self)
+        self._content = self._clip_view.content = self._content_class(parent=self._clip_view)
+        self._bars = ScrollBars(self, self._controller)
+        self._drag = ScrollDrag(self, self._controller)
+        self._keys = KeyNavigation(self, self._controller, self._clip_view)
+
+    # For games
+
+    @property
+    @declare(FLOAT, 0.0)
+    def scroll_x(self) -> float:
+        """How far it is scrolled to the right. Setting it jumps."""
+        return self._controller.settled(0).offset
+
+    @scroll_x.setter
+    def scroll_x(self, offset: float) -> None:
+        self._jump(0, "scroll_x", offset)
+
+    @property
+    @declare(FLOAT, 0.0)
+    def scroll_y(self) -> float:
+        """How far it is scrolled down. Setting it jumps."""
+        return self._controller.settled(1).offset
+
+    @scroll_y.setter
+    def scroll_y(self, offset: float) -> None:
+        self._jump(1, "scroll_y", offset)
+
+    @property
+    @declare(VECTOR, (0.0, 0.0))
+    def max_scroll(self) -> Vector:
+        """The greatest `scroll_x` and `scroll_y`."""
+        return self._controller.settled(0).limit, self._controller.positions[1].limit
+
+    @property
+    @declare(BOOL, False)
+    def scrolling(self) -> bool:
+        """Whether a finger holds it, or it is still moving."""
+        self._gui.settle()
+        return any(position.moving or position.held for position in self._controller.positions)
+
+    def scroll_to(self, target: Any, *, align: str = "nearest", animate: bool = True) -> None:
+        """Goes to an offset, a pair of them, "start", "end", or a widget inside it."""
+        if isinstance(target, Widget):
+            if target is self or self not in target.lineage():
+                raise BadValueError(f"{target!r} is not inside {self!r}", "Give one of its own widgets.")
+            self._gui.settle()
+            self._scroll_to_widget(target, align, animate)
+        elif isinstance(target, str) and target in ("start", "end"):
+            self._controller.follow(self._controller.axis, far_end if target == "end" else float, animate)
+        else:
+            for axis, offset in _by_axis(target, self._controller.axis):
+                self._controller.go(axis, offset, animate)
+
+    def scroll_by(self, distance: Any, *, animate: bool = True) -> None:
+        """Scrolls by a distance, or a pair of them, counted from where it is heading."""
+        for axis, along in _by_axis(distance, self._controller.axis):
+            self._controller.go(axis, self._controller.settled(axis).destination + along, animate)
+
+    def start_over(self) -> None:
+        self.scroll_to((0, 0), animate=False)
+
+    def _jump(self, axis: int, name: str, offset: float) -> None:
+        if isinstance(offset, Real) and not math.isfinite(offset):
+            self.report_bad_number(name, offset)
+        else:
+            self._controller.go(axis, declaration_of(Scroller, name).check(name, offset), animate=False)
+
+    def _scroll_to_widget(self, widget: Widget, align: str, animate: bool) -> None:
+        for axis in self._controller.axes:
+            span, position = self._clip_view.span_of(widget, axis), self._controller.positions[axis]
+            if not usable(*span):  # The widget's position is NaN or infinite.
+                continue
+            if target := position.target_for(lambda span=span: span, align, self.scroll_step):  # type: ignore[misc]
+                self._controller.go(axis, target(), animate)
+        self.invalidate()
+
+    # Layout
+
+    def yields(self, axis: int) -> bool:
+        return axis in self._controller.axes or super().yields(axis)
+
+    def arrange(self, area: Area) -> None:
+        size = self._layout_box.size or (0.0, 0.0)
+        self._bars.invalidate_tracks()
+        self._controller.resize(size, area)
+        self._clip_view.place(0, 0, *size)
+        self._arrange_content(area)
+        self._update_view()
+
+    def refresh(self) -> None:
+        for position in self._controller.positions:
+            position.bounces = self.bounce
+        if self._layout_box.is_arranged:
+            self._update_view()
+
+    def _arrange_content(self, area: Area) -> None:
+        """A subclass places `_content` here, and gives its length to the controller."""
+        raise NotImplementedError
+
+    def _update_view(self) -> None:
+        """Brings the content, the clip and the bars in line with the scroll offsets."""
+        controller, values = self._controller, self._values
+        across, down = controller.positions
+        across.drop_reached_target()
+        down.drop_reached_target()
+        self._clip_view.slide(across.offset, down.offset)
+        self._gui.scrolled[self.window.root.pointer] = None
+        border = values["border_width"]
+        bleed = 0.0 if values["fill"][3] or values["skin"] or border else values["bleed"]
+        # An edge that hides content has no bleed. It loses it quickly as scrolling starts, but not in a jump.
+        left, right, top, bottom = (
+            min(max(bleed - 8 * hidden, 0), bleed) - border
+            for axis in (0, 1)
+            for hidden in controller.hidden(axis)
+        )
+        self._clip_view.set_clip(controller.size, Edges(top, right, bottom, left))
+        self._bars.update(bleed)
+        controller.update_listener()
+
+    # Touches and the wheel
 
     @property
     def solid(self) -> bool:
-        return self._values["blocks_touches"] or super().solid
+        return self.blocks_touches or super().solid
 
     def catches_touch(self, touch: Touch) -> bool:
-        flying = any(track.flying for track in self._tracks)
-        return flying and not any(part.hit_test(touch.position) for part in self._fixed_controls())
+        flying = any(position.flying for position in self._controller.positions)
+        return flying and not any(bar.hit_test(touch.position) for bar in self._bars.by_axis.values())
 
     def wants_drag(self, touch: Touch) -> bool:
-        """Of nested scrollers, the innermost of those with the best claim takes it."""
-        claim, self._dragged, self._may_click = self._claim(touch), True, False
-        return claim > 0 and all(claim >= outer._claim(touch) for outer in self._outer_scrollers())
+        """Among nested scrollers, the drag goes to the innermost of those with the best claim."""
+        self._drag.recognize()
+        claim = self._drag.claim(touch)
+        return claim > Claim.NONE and all(
+            claim >= outer._drag.claim(touch) for outer in self._outer_scrollers()
+        )
 
     def yields_drag(self, touch: Touch) -> bool:
-        return self._claim(touch) == 1
+        return self._drag.claim(touch) is Claim.OTHER_AXIS
 
     def touch_began(self, touch: Touch) -> None:
-        self._finger = self._local(touch.start)
-        self._dragged = touch.position != touch.start
-        self._may_click = not (self._dragged or self.catches_touch(touch))
-        for axis in self._axes:
-            self._tracks[axis].grab()
-        if self._dragged:
-            self.touch_moved(touch)
+        self._drag.begin(touch)
 
     def touch_moved(self, touch: Touch) -> None:
-        before, self._finger = self._finger, self._local(touch.position)
-        for axis in self._axes:
-            self._tracks[axis].drag(before[axis] - self._finger[axis])
-        self._moved()
+        self._drag.move(touch)
 
     def touch_ended(self, touch: Touch) -> None:
-        (x, y), (across, up) = touch.position, touch.velocity
-        here, ahead = self._local((x, y)), self._local((x + across, y + up))
-        self._let_go((here[0] - ahead[0], here[1] - ahead[1]) if self._dragged else (0, 0))
-        if self._may_click and self.interactive:
+        self._drag.end(touch)
+        if self._drag.is_tap and self.interactive:
             self.click()
 
     def touch_cancelled(self, touch: Touch) -> None:
-        self._let_go((0, 0))
+        self._controller.release((0, 0))
 
     def handle_wheel(self, notches: Vector) -> bool:
-        ways = [notches[0], -notches[1]]
-        if self._axes == (0,) and not any(outer._tracks[1].limit for outer in self._outer_scrollers()):
-            ways[0] = ways[0] or ways[1]
-        return self._push(0, ways[0] * self.scroll_step) | self._push(1, ways[1] * self.scroll_step)
-
-    def _fixed_controls(self) -> list[Widget]:
-        """Those that do not move with the content, and so can be aimed at while it flies."""
-        return [*self._bars.values()]
-
-    def _let_go(self, velocity: Vector) -> None:
-        for track, speed in zip(self._tracks, velocity, strict=True):
-            track.release(speed)
-        self.invalidate()
-
-    def _claim(self, touch: Touch) -> int:
-        """3 if it can follow the drag, 2 if it is at that end, and 1 if it only scrolls the other way."""
-        start, now = self._local(touch.start), self._local(touch.position)
-        axis = int(abs(now[1] - start[1]) > abs(now[0] - start[0]))
-        if self._tracks[axis].limit:
-            return 3 if self._tracks[axis].can_go(start[axis] - now[axis]) else 2
-        return int(self._tracks[1 - axis].limit > 0)
-
-    def _push(self, axis: int, distance: float, *, animate: bool = True) -> bool:
-        """Returns whether there was room to."""
-        track = self._tracks[axis]
-        if moves := track.can_go(distance) and not track.held:
-            self._go(axis, track.destination + distance, animate)
-        return moves
-
-    def _local(self, screen_point: Vector) -> Vector:
-        """With y down."""
-        x, y = self.from_screen(screen_point)
-        return x, -y
+        controller, across, down = self._controller, notches[0], -notches[1]
+        outer_limits = (outer._controller.positions[1].limit for outer in self._outer_scrollers())
+        if controller.axes == (0,) and not any(outer_limits):
+            across = across or down
+        return controller.push(0, across * self.scroll_step) | controller.push(1, down * self.scroll_step)
 
     def _outer_scrollers(self) -> Iterator[Scroller]:
         return (outer for outer in self.lineage() if isinstance(outer, Scroller) and outer is not self)
@@ -111,61 +217,33 @@ class Scroller(AimedArea):
 
     @property
     def focusable(self) -> bool:
+        """It takes the focus itself if it can scroll and holds no control."""
         if super().focusable:
             return True
-        scrolls = (self._tracks[0].limit or self._tracks[1].limit) and "disabled" not in self.states
-        return bool(scrolls) and ("focused" in self.states or next(focusable_in(self._sheet), None) is None)
+        if "disabled" in self.states or not any(position.limit for position in self._controller.positions):
+            return False
+        return "focused" in self.states or next(focusable_in(self._content), None) is None
 
     def nudge(self, direction: str) -> bool:
-        (axis, way), keeper = WAYS[direction], self.window.root.focus_keeper
-        if (focused := keeper.focused) is None:
-            return False
-        beyond = keeper.neighbour(focused, direction, within=self)
-        scrolls = beyond is None or self._skips_content(focused, beyond, axis, way)
-        if scrolls and self._push(axis, way * self.scroll_step):
-            return True
-        if beyond is not None:
-            keeper.move_to(beyond)
-        return beyond is not None
+        return self._keys.arrow(direction)
 
     def handle_key(self, key: KeyPressed) -> bool:
-        track = self._tracks[self._axis]
-        if key.key not in PAGE_KEYS or not track.limit:
-            return False
-        views = PAGE_KEYS[key.key]
-        goal = track.destination + views * (track.view or 1)
-        if "focused" in self.states:
-            self._follow(self._axis, lambda: goal, animate=True)
-            return True
-        self._follow(self._axis, lambda: goal, animate=False)
-        self._gui.settle()
-        if in_view := [widget for widget in focusable_in(self._sheet) if not self.conceals(widget)]:
-            in_view[0 if views < 0 else -1].focus()
-        return True
+        return self._keys.page(key.key)
 
     def reveal(self, widget: Widget) -> None:
-        self._bring_widget(widget, "nearest", animate=self._tracks[self._axis].view > 0)
+        self._scroll_to_widget(widget, "nearest", animate=self._controller.main.view > 0)
 
     def conceals(self, widget: Widget) -> bool:
-        for axis in self._axes:
-            track, (start, end) = self._tracks[axis], self._span_of(widget, axis)
-            if end <= track.position + 0.5 or start >= track.position + track.view - 0.5:
-                return True
-        return False
-
-    def _skips_content(self, focused: Widget, beyond: Widget, axis: int, way: int) -> bool:
-        """Whether moving the focus there would scroll past something unseen."""
-        track, (start, end) = self._tracks[axis], self._span_of(beyond, axis)
-        here_start, here_end = self._span_of(focused, axis)
-        if way > 0:
-            return start - max(here_end, track.destination) > track.view
-        return min(here_start, track.destination + track.view) - end > track.view
+        positions, span_of = self._controller.positions, self._clip_view.span_of
+        return any(positions[axis].hides(span_of(widget, axis)) for axis in self._controller.axes)
 
 
-def focusable_in(widget: Widget) -> Iterator[Widget]:
-    """The visible widgets below it that can take the focus, in the order of the layout."""
-    for child in widget.laid_out():
-        if isinstance(child, Widget):
-            if child.focusable:
-                yield child
-            yield from focusable_in(child)
+def _by_axis(given: Any, main_axis: int) -> list[tuple[int, float]]:
+    """Pairs each of one or two numbers with its axis."""
+    try:
+        if hasattr(given, "__len__"):
+            return list(enumerate(VECTOR.coerce(given)))
+        return [(main_axis, FLOAT.coerce(given))]
+    except (TypeError, ValueError):
+        remedy = 'Give a number or two. scroll_to also takes "start", "end" or a widget.'
+        raise BadValueError(f"{given!r} is not a place to scroll to", remedy) from None

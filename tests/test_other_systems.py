@@ -18,8 +18,8 @@ import pytest
 from coir import LinkClosed, Server
 from coir.backends.desktop import appending, services, storage
 from coir.backends.sdl import mixer as sdl_mixer
+from coir.backends.sockets import selector, trust
 from coir.logger.files import RotatingFile
-from coir.net.transports import poller, trust
 
 
 def refuse_renames(monkeypatch, while_true):
@@ -155,8 +155,8 @@ def test_the_systems_authorities_serve_where_openssl_knows_none(engine, tmp_path
 
 
 def test_a_server_takes_no_more_sockets_than_select_can_watch(engine, monkeypatch):
-    monkeypatch.setattr(poller, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr(poller, "_MOST_SELECTED", 3)
+    monkeypatch.setattr(selector, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(selector, "_MOST_SELECTED", 3)
     with Server() as server:
         url, closed = server.listen("tcp://127.0.0.1:0"), []
         engine.events.on(LinkClosed, closed.append)

@@ -15,7 +15,7 @@ import zstandard
 from openpyxl import Workbook
 from PIL import Image
 
-from coir.net.transports.certificate import development_identity
+from coir.backends.sockets.certificate import development_identity
 from tests.desktop import Desktop
 from tests.environments import Environment, lend, run
 

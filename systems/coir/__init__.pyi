@@ -135,7 +135,9 @@ from .net.links.link import Link as Link
 from .net.links.packets import DPacket as DPacket, EPacket as EPacket
 from .net.links.pending import Pending as Pending
 from .net.system import NetSystem as NetSystem
-from .net.transports.trust import Identity as Identity
+from .net.transports.connection import Connection as Connection
+from .net.transports.identity import Identity as Identity
+from .net.transports.transport import Transport as Transport
 from .platform.messages import (
     CloseRequested as CloseRequested,
     EnteredBackground as EnteredBackground,

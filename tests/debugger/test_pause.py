@@ -23,13 +23,13 @@ def test_a_session_outlasts_the_pause_and_what_arrived_is_heard_afterwards_in_th
             link, got = listen(engine, url)
             until(lambda: link.state == "up" and peers, engine, server)
             Hand(engine).open("Net").overlay.time_controls.pause()
-            held, wire = engine.clock.frame, link._wire._connection
+            held, connection = engine.clock.frame, link._channel._connection
             peers[0].send(7, b"meanwhile")
             for_a_while(engine, server, seconds=1.2)
             assert (got, engine.clock.frame) == ([], held)
             Hand(engine).press("f1")
             for_a_while(engine, server)
-            assert (got, link._wire._connection) == ([(held + 1, b"meanwhile")], wire)
+            assert (got, link._channel._connection) == ([(held + 1, b"meanwhile")], connection)
     with ReplayEngine(tmp_path / "run", render=False) as engine:
         _, replayed = listen(engine, url)
         engine.run()

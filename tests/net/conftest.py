@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from coir import Server
-from coir.net.transports.certificate import development_identity
+from coir.backends.sockets.certificate import development_identity
 from tests.net.rig import MESSAGES, SCHEMES, Loop, PlainPeer
 
 QUICK = {"network.retry_delay": 0.01, "network.max_retry_delay": 0.05, "network.heartbeat": 0.02}

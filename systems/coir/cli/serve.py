@@ -31,7 +31,7 @@ def serve(
     from coir.backends.desktop.signals import exit_on_sigterm
     from coir.engine.project import demo_folder
     from coir.engine.server import Server
-    from coir.net.transports.trust import Identity
+    from coir.net.transports.identity import Identity
 
     if key and not certificate:
         raise click.UsageError("--key needs --certificate.")
@@ -47,7 +47,7 @@ def serve(
         server.start(host=host, port=port)
         for name, url in server.urls.items():
             click.echo(f"Listening on {url}" + ("" if "/" in name else f" as {name}"))
-        if not all(url.startswith("tcp:") for url in server.urls.values()):
+        if any(server.net.endpoint(url, allow_plain=True).transport.secure for url in server.urls.values()):
             click.echo(f"Pin: {server.identity.pin}")
         click.echo(f"Data: {server.data_dir}")
         click.echo("Ready. Ctrl-C stops the server.")

@@ -114,9 +114,10 @@ def _make_sound(engine: EngineSystem) -> System:
 
 
 def _make_net(engine: EngineSystem) -> System:
+    from coir.backends.transports import built_in_transports
     from coir.net.system import NetSystem
 
-    return NetSystem(engine.user_dir, engine.schedule)
+    return NetSystem(engine.user_dir, engine.schedule, built_in_transports())
 
 
 def _make_hot_reload(engine: EngineSystem) -> System:

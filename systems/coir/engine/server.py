@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from coir.backends.sockets.certificate import development_identity
+from coir.backends.sockets.trust import SERVER_FOLDER
 from coir.core.awaiting import check_callback
 from coir.core.errors import ConfigError, UsageError
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart
-from coir.net.endpoint import endpoint_names, find_endpoint
+from coir.net.endpoint import endpoint_names
 from coir.net.errors import NetError, QueueFullError
 from coir.net.events import LinkEvent
 from coir.net.links.link import Link
 from coir.net.links.pending import Pending
-from coir.net.transports.certificate import development_identity
-from coir.net.transports.trust import SERVER_FOLDER, Identity
+from coir.net.transports.identity import Identity
+from coir.platform.jobs import Job, JobQueue
+from coir.platform.ports import Ports
 
 DEFAULT_URL = "tcp://127.0.0.1:9000"
 MAX_WAITING_WORK = 1000
@@ -34,7 +36,7 @@ Handler = Callable[[Link, Any], object]
 @dataclass(frozen=True, slots=True)
 class _WorkDone:
     pending: Pending
-    future: Future[Any]
+    job: Job
 
 
 class _DataFolder(EnginePart):
@@ -71,12 +73,12 @@ class Server(EngineSystem):
         overrides: Mapping[str, object] | None = None,
         identity: Identity | None = None,
         strict: bool | None = None,
+        ports: Ports | None = None,
     ) -> None:
         self.urls: dict[str, str] = {}
         """Where it listens, by the endpoint's name."""
         self._identity = identity
         self._bindings: dict[Handle, Callable[[Link, Handle], object]] = {}
-        self._workers = ThreadPoolExecutor(thread_name_prefix="coir-work", max_workers=4)
         self._working = 0
         self._answered: set[int | type] = set()
         self._data_folder = _DataFolder()
@@ -87,9 +89,9 @@ class Server(EngineSystem):
             user_dir=user_dir,
             overrides={**off, **(overrides or {})},
             strict=strict,
+            ports=ports,
             parts=[self._data_folder],
         )
-        Finalizer(partial(self._workers.shutdown, cancel_futures=True), self.lifetime)
         self.events.on(_WorkDone, self._finish_work)
 
     @property
@@ -99,12 +101,12 @@ class Server(EngineSystem):
 
     @cached_property
     def identity(self) -> Identity:
-        """The one that was given, or else a development certificate."""
+        """The identity that was given, or else a development certificate."""
         return self._identity or development_identity(self.data_dir)
 
     @property
     def peers(self) -> list[Link]:
-        """Oldest first. One that is down stays for as long as it may come back."""
+        """The accepted links, oldest first. A session that is down stays for as long as it can resume."""
         return [link for link in self.net.links if link.number < 0]
 
     def start(self, *, host: str | None = None, port: int | None = None) -> Any:
@@ -115,20 +117,21 @@ class Server(EngineSystem):
         main = self.project and self.project.find_server_main()
         result = main and main(self)
         names = endpoint_names(self.variables) or ([] if self.urls else [DEFAULT_URL])
-        for place, name in enumerate(names):
+        for index, name in enumerate(names):
             if name not in self.urls:
                 options = {"session": True} if name == DEFAULT_URL else {}
-                self.listen(name, host=host, port=port and port + place, **options)
+                self.listen(name, host=host, port=port and port + index, **options)
         return result
 
     def listen(self, target: str, *, host: str | None = None, port: int | None = None, **options: Any) -> str:
         """Listens on loopback unless `host` is given, whichever host `target` names. Returns the URL."""
-        address = find_endpoint(self.variables, target, {**options, "allow_plain": True}, None).address
+        endpoint = self.net.endpoint(target, **{**options, "allow_plain": True})
+        address = endpoint.address
         host = host or (address.host if address.is_loopback else "127.0.0.1")
         url = str(address._replace(host=host, port=address.port if port is None else port))
-        identity = None if address.scheme == "tcp" else self.identity
+        identity = self.identity if endpoint.transport.secure else None
         self.urls[target] = self.net.listen(
-            target, self._greet, identity=identity, **{**options, "url": url}
+            target, self._bind_peer, identity=identity, **{**options, "url": url}
         ).url
         return self.urls[target]
 
@@ -155,7 +158,7 @@ class Server(EngineSystem):
         return handle
 
     def broadcast(self, what: Any, body: bytes = b"", *, to: Iterable[Link] | None = None) -> None:
-        """Sends to every peer, or to those given. One whose queue is full is closed."""
+        """Sends to every peer, or to those given. A peer whose queue is full is closed."""
         id, body = self.net.messages.encode(what, body)
         for peer in self.peers if to is None else list(to):
             try:
@@ -167,15 +170,14 @@ class Server(EngineSystem):
     def work(
         self, function: Callable[..., object], *arguments: object, owner: Owner | None = None
     ) -> Pending:
-        """Runs `function` on a thread, where it must not touch the server. The result comes on the loop."""
+        """Runs `function` as a job, which must not touch the server. The result comes on the main loop."""
         pending = Pending(self.faults, owner)
         if self._working >= MAX_WAITING_WORK:
             pending.fail("the server is busy")
         elif pending.alive:
             self._working += 1
-            future = self._workers.submit(function, *arguments)
-            future.add_done_callback(lambda done: self.inbox.put(_WorkDone(pending, done)))
-            Finalizer(future.cancel, pending)
+            job = self._workers.submit(partial(function, *arguments), partial(_WorkDone, pending))
+            Finalizer(job.cancel, pending)
         return pending
 
     def run_until(self, condition: Callable[[], object], *clients: EngineSystem, timeout: float = 10) -> None:
@@ -190,6 +192,12 @@ class Server(EngineSystem):
                 if not engine.closed:
                     engine.step(dt)
 
+    @cached_property
+    def _workers(self) -> JobQueue:
+        queue = self.ports.jobs.open_queue("work", self.inbox, workers=4)
+        Finalizer(queue.close, self.lifetime)
+        return queue
+
     def _check_known(self, what: int | type) -> None:
         if isinstance(what, type) and not issubclass(what, LinkEvent):
             self.net.messages.of(what)
@@ -197,6 +205,7 @@ class Server(EngineSystem):
             raise UsageError(f"{what!r} is not a packet id", "Give a whole number, or a message's class.")
 
     def _bind(self, bind: Callable[[Link, Handle], object], owner: Owner | None) -> Handle:
+        """Calls `bind(peer, handle)` for each present and future peer, until the handle is cancelled."""
         handle = Handle(owner)
         self._bindings[handle] = bind
         Finalizer(lambda: self._bindings.pop(handle), handle)
@@ -204,10 +213,10 @@ class Server(EngineSystem):
             bind(peer, handle)
         return handle
 
-    def _greet(self, peer: Link) -> None:
+    def _bind_peer(self, peer: Link) -> None:
         for handle, bind in list(self._bindings.items()):
             bind(peer, handle)
 
     def _finish_work(self, done: _WorkDone) -> None:
         self._working -= 1
-        done.pending.take_from(done.future.result)
+        done.pending.settle_with(done.job.result)

@@ -1,6 +1,6 @@
-"""The network, in two halves.
+"""The network, in three layers.
 
-The outer half (`poller`, the connections, `wire`, `session`) works in real time, and tells what happened
-only through the records of `arrivals`. The inner half (`link`, `requests`) is what a game holds, and hears
-nothing but those.
+`transports` is the port: how bytes reach a peer. `sessions` connects, listens and resumes, in real time, and
+reports only by putting the records of `arrivals` in the inbox. `links` is what a game holds. It changes only
+by those records and by the game's own calls, so a recording can replay it with no network.
 """

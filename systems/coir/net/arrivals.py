@@ -1,4 +1,4 @@
-"""The one door: all that a game learns from the network is one of these plain records in the inbox."""
+"""The records that the network puts in the inbox. A game learns of the network only through these."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,13 +15,13 @@ class Packet(NamedTuple):
 @dataclass(frozen=True, slots=True, repr=False)
 class Arrival:
     link: int
-    """A game's own links count up from 1, and accepted ones down from -1."""
+    """The link's number. Links that connect count up from 1, and accepted ones down from -1."""
 
 
 @dataclass(frozen=True, slots=True)
 class Accepted(Arrival):
     port: int
-    """The number of the Port that took it."""
+    """The number of the ListeningPort that accepted it, which is not the port in its URL."""
     address: tuple[str, int]
     session: bool
 

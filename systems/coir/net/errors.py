@@ -1,4 +1,4 @@
-"""What can go wrong on a link."""
+"""The network's errors."""
 
 from coir.core.errors import CoirError
 
@@ -12,7 +12,7 @@ class QueueFullError(NetError):
 
 
 class PacketError(NetError):
-    """Bytes that are not what they should be. It never quotes them, since they may be secret."""
+    """A frame or body is malformed. The message never quotes the bytes, since they may be secret."""
 
 
 class RequestError(NetError):
@@ -24,4 +24,4 @@ class RequestError(NetError):
 
 
 class RefusedError(NetError):
-    """Raised by whoever answers a request. The asker gets its text as the reason."""
+    """A request's handler raises this to refuse it. The requester gets the text as the reason."""

@@ -1,4 +1,4 @@
-"""What a link tells. Each goes to `link.on` and then to `engine.events`."""
+"""A link's events. Each goes to `link.on` and then to `engine.events`."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class LinkEvent:
 @dataclass(frozen=True, slots=True)
 class LinkUp(LinkEvent):
     resumed: bool
-    """True if the session goes on with nothing lost. False if the peer knows nothing of us: log in now."""
+    """True if the session goes on with nothing lost. False if the peer does not know this side: log in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class LinkDown(LinkEvent):
 
     reason: str
     retry_in: float | None
-    """Seconds until the next attempt. None on the side that waits for the other."""
+    """Seconds until the next attempt. None on the server, which waits for the client."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,7 @@ from coir.render.draw_list import DrawList
 from coir.scene.stage import Stage
 
 if TYPE_CHECKING:
-    from coir.net.links.journal import Noted
+    from coir.net.links.packet_log import LoggedPacket
     from coir.net.system import NetSystem
 
 
@@ -192,9 +192,9 @@ class ProfilerSystem(System):
         """All that was ever sent and received of each message, those with the most bytes first."""
         return by_message(net.stats()) if (net := self._net) else {}
 
-    def packets(self) -> list[Noted]:
+    def packets(self) -> list[LoggedPacket]:
         """The latest, oldest first."""
-        return net.journal.packets() if (net := self._net) else []
+        return net.packet_log.packets() if (net := self._net) else []
 
     def stats(self) -> dict[str, object]:
         slow = [{"frame": f.number, "ms": f.ms, "culprit": f.culprit.name} for f in self.slow_frames]

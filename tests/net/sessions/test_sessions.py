@@ -130,7 +130,7 @@ def test_a_session_resumes_with_nothing_lost_or_doubled(client, server, session)
             session.send(7, body)
         for engine in [client, server, client][: turn % 4]:
             engine.step(0)
-        if connection := (session, peer)[turn % 3 == 0]._wire._connection:
+        if connection := (session, peer)[turn % 3 == 0]._channel._connection:
             connection.fail("a tunnel")
         before = len(ups)
         server.run_until(lambda before=before: len(ups) > before, client)
@@ -302,7 +302,7 @@ def test_a_late_greeting_from_an_abandoned_attempt_harms_no_session(client, serv
     peer.send(7, b"first")
     server.run_until(lambda: got and not peer.queued, client)
     with socket.create_connection(("127.0.0.1", port_of(url)), timeout=10) as late:
-        late.sendall(frame(65535, b"\1\1" + link._wire.token + bytes(8)))
+        late.sendall(frame(65535, b"\1\1" + link._channel.token + bytes(8)))
         until(lambda: select.select([late], [], [], 0)[0], server, client)
         assert late.recv(100) == b""
     assert (peer.state, link.state) == ("up", "up")

@@ -19,7 +19,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from coir import Identity, LinkUp, Server
-from coir.net.transports import trust
+from coir.backends.sockets import trust
 from tests.net.rig import for_a_while, frame, heard, port_of, until
 
 BODIES = [b"hello", b"", bytes(range(256)) * 400]

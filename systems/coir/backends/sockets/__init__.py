@@ -1,1 +1,1 @@
-"""The transports TCP, TLS and QUIC."""
+"""The transports that run on sockets: TCP, TLS and QUIC."""

@@ -2,7 +2,7 @@
 
 Closing a socket that has unread data, or that gets more, resets its connection. The kernel then drops what
 it has not sent, and a peer on Windows also drops what it has not read. So a socket is shut down for writing,
-and is read to no purpose until the peer has closed too.
+and what arrives is discarded until the peer has closed too.
 """
 
 import socket
@@ -40,7 +40,7 @@ class Linger:
                 self._close(sock)
 
     def close(self) -> None:
-        """Leaves the waiting to a thread, which the process does not exit without."""
+        """Hands the remaining sockets to a thread, which the process waits for before it exits."""
         self.poll(now := time.perf_counter())
         self._deadlines = {sock: min(end, now + LAST_WAIT) for sock, end in self._deadlines.items()}
         if self and threading.main_thread().is_alive():

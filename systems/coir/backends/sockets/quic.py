@@ -13,33 +13,26 @@ from qh3.quic.connection import QuicConnection, QuicConnectionError
 from qh3.quic.packet import QuicErrorCode
 from qh3.tls import load_store_and_sort
 
+from coir.backends.sockets.trust import NOT_PINNED, REFUSED, authorities_for, extra_authorities_for
 from coir.net.endpoint import Endpoint
 from coir.net.errors import PacketError
 from coir.net.transports.connection import PEER_CLOSED, WINDOW, Connection, Latest
-from coir.net.transports.latest import LatestChannel
+from coir.net.transports.identity import Identity, pem_blocks, pin_of
+from coir.net.transports.latest import LatestDatagrams
 from coir.net.transports.poller import Poller
-from coir.net.transports.trust import (
-    NOT_PINNED,
-    REFUSED,
-    Identity,
-    authorities_for,
-    extra_authorities_for,
-    pem_blocks,
-    pin_of,
-)
 
 if TYPE_CHECKING:
-    from coir.backends.sockets.udp import UDPAcceptor
+    from coir.backends.sockets.udp import UDPSocket
 
 _CLIENT_STREAM, _SERVER_STREAM = 2, 3
 _FLOW_WINDOW = 4 * WINDOW
 
 Verify = Callable[[list[bytes]], str | None]
-"""Takes the server's certificates, its own first, and gives the reason to refuse them."""
+"""Takes the server's certificates, its own first. Returns the reason to refuse them, or None."""
 
 
 def for_client(endpoint: Endpoint) -> QuicConfiguration:
-    """qh3 would read every authority on the loop at each handshake, so `verifier` checks in its place."""
+    """qh3's own check reads every authority on the main loop at each handshake, so `verifier` replaces it."""
     configuration = _configuration(endpoint, is_client=True)
     configuration.server_name = endpoint.address.host
     configuration.verify_mode = ssl.CERT_NONE
@@ -47,7 +40,7 @@ def for_client(endpoint: Endpoint) -> QuicConfiguration:
 
 
 def verifier(endpoint: Endpoint, pins: Sequence[str]) -> Verify:
-    """Reads files, so it runs off the loop. A pin stands in for the authorities and the name."""
+    """Reads files, so call it off the main loop. Pins replace the checks of the issuer and the name."""
     if pins:
         return lambda chain: None if pin_of(chain[0]) in pins else NOT_PINNED
     roots, intermediates, self_signed = load_store_and_sort(cafile=authorities_for(endpoint))
@@ -89,12 +82,14 @@ def _configuration(endpoint: Endpoint, *, is_client: bool) -> QuicConfiguration:
     )
 
 
-class QuicChannel(Connection):
+class Qh3Connection(Connection):
+    """Adapts qh3's `QuicConnection`. Its datagrams travel through a `UDPSocket`, which others may share."""
+
     def __init__(
         self,
         poller: Poller,
         endpoint: Endpoint,
-        udp: UDPAcceptor,
+        udp: UDPSocket,
         quic: QuicConnection,
         address: Any,
         verify: Verify | None = None,
@@ -102,11 +97,10 @@ class QuicChannel(Connection):
         super().__init__(poller, endpoint, address[:2])
         self._udp, self._quic, self._verify = udp, quic, verify
         streams = _CLIENT_STREAM, _SERVER_STREAM
-        self._ours, self._theirs = streams if quic.configuration.is_client else streams[::-1]
-        self._latest = LatestChannel()
+        self._send_stream, self._receive_stream = streams if quic.configuration.is_client else streams[::-1]
+        self._latest = LatestDatagrams()
         self._pinged_at = poller.now
         self._backlog = 0
-        poller.connections[self] = None
 
     @property
     def backlog(self) -> int:
@@ -114,20 +108,20 @@ class QuicChannel(Connection):
 
     def write(self, data: bytes) -> None:
         self._backlog += len(data)
-        self._guarded(self._quic.send_stream_data, self._ours, data)
+        self._guarded(self._quic.send_stream_data, self._send_stream, data)
 
     def write_latest(self, latest: Latest) -> None:
         for datagram in self._latest.pack(latest):
             try:
                 self._quic.send_datagram_frame(datagram)
             except (QuicConnectionError, ValueError):
-                return  # There is no room, and this channel may lose things.
+                return  # There is no room, and datagrams are allowed to be lost.
 
     def finish(self) -> None:
-        self._guarded(self._quic.send_stream_data, self._ours, b"", True)
+        self._guarded(self._quic.send_stream_data, self._send_stream, b"", True)
 
     def receive(self, datagrams: list[bytes], address: Any) -> None:
-        self._guarded(self._quic.receive_many_datagrams, datagrams, address, self._poller.now)
+        self._guarded(self._quic.receive_many_datagrams, datagrams, address, self.poller.now)
         self._handle_events()
 
     def poll(self, now: float) -> None:
@@ -136,8 +130,8 @@ class QuicChannel(Connection):
             self._handle_events()
 
     def flush(self, now: float) -> None:
-        # QUIC's own ping keeps a quiet link, and its way through a router, alive. No game sees it.
-        if self.is_open and now - max(self.heard_at, self._pinged_at) > self._endpoint.timeout / 3:
+        # QUIC's own ping keeps an idle link and its NAT mapping alive. The game does not see it.
+        if self.is_open and now - max(self.received_at, self._pinged_at) > self.endpoint.timeout / 3:
             self._pinged_at = now
             self._guarded(self._quic.send_ping, 0)
         self._guarded(self._transmit, now)
@@ -148,17 +142,16 @@ class QuicChannel(Connection):
             if self.is_open:
                 self._backlog = self._quic.get_send_buffer_size()
 
-    def _release(self) -> None:
-        del self._poller.connections[self]
+    def release(self) -> None:
         try:
             self._quic.close()
-            self._transmit(self._poller.now)
+            self._transmit(self.poller.now)
         except QuicConnectionError:
             pass  # The peer finds out by its time-out.
         self._udp.forget(self)
 
     def _guarded(self, call: Any, *arguments: object) -> None:
-        """What a peer makes qh3 raise ends this connection, and no other."""
+        """Calls into qh3. An exception there, which a peer can cause, ends only this connection."""
         if not self.is_closed:
             try:
                 call(*arguments)
@@ -169,15 +162,15 @@ class QuicChannel(Connection):
         stream: list[bytes] = []
         ended = False
         while not self.is_closed and (event := self._quic.next_event()):
-            if type(event) is events.StreamDataReceived and event.stream_id == self._theirs:
+            if type(event) is events.StreamDataReceived and event.stream_id == self._receive_stream:
                 stream.append(event.data)
                 ended |= event.end_stream
             else:
-                self._take_in(b"".join(stream))
+                self.feed(b"".join(stream))
                 stream.clear()
                 self._handle(event)
-        self._take_in(b"".join(stream))
-        # qh3 gives its event for an ending only after a wait of three round trips.
+        self.feed(b"".join(stream))
+        # qh3 emits ConnectionTerminated only after three round trips, so it is read before that.
         if ending := self._quic._close_event:
             self._end(ending)
         elif ended:
@@ -188,13 +181,13 @@ class QuicChannel(Connection):
             case _ if self.is_closed:
                 pass
             case events.HandshakeCompleted():
-                if problem := self._refusal():
+                if problem := self._certificate_problem():
                     self.fail(problem, final=True)
                 else:
-                    self._open()
+                    self.mark_open()
             case events.DatagramFrameReceived(data) if self.is_open:
                 try:
-                    self.user.received_latest(*self._latest.unpack(data))
+                    self.handler.received_latest(*self._latest.unpack(data))
                 except PacketError as error:
                     self.fail(error.cause, final=True)
             case events.ConnectionIdIssued(id):
@@ -204,7 +197,7 @@ class QuicChannel(Connection):
             case events.StreamDataReceived() | events.StreamReset() | events.StopSendingReceived():
                 self.fail("the peer misused a stream", final=True)
 
-    def _refusal(self) -> str | None:
+    def _certificate_problem(self) -> str | None:
         if self._verify is None:
             return None
         if not (own := self._quic.get_peercert()):

@@ -4,19 +4,13 @@ import ssl
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from coir.backends.sockets.trust import NOT_PINNED, REFUSED, authorities_for, extra_authorities_for
 from coir.net.endpoint import Endpoint
 from coir.net.errors import NetError
-from coir.net.transports.trust import (
-    NOT_PINNED,
-    REFUSED,
-    Identity,
-    authorities_for,
-    extra_authorities_for,
-    pin_of,
-)
+from coir.net.transports.identity import Identity, pin_of
 
 
-class Tls:
+class TLSFilter:
     def __init__(self, context: ssl.SSLContext, host: str | None, pins: Sequence[str] = ()) -> None:
         """Without a `host`, this is the server's side."""
         self.ready = self.ended = False
@@ -25,7 +19,7 @@ class Tls:
         self._ssl = context.wrap_bio(self._incoming, self._outgoing, host is None, host)
 
     def encrypt(self, data: bytes) -> bytes:
-        """Whatever TLS has to say for itself comes first."""
+        """The bytes to send: any pending handshake records, and then `data` encrypted."""
         if data:
             self._ssl.write(data)
         return self._outgoing.read()
@@ -36,7 +30,7 @@ class Tls:
         try:
             with suppress(ssl.SSLWantReadError):
                 if not self.ready:
-                    self._shake_hands()
+                    self._handshake()
                 while part := self._ssl.read(1 << 16):
                     parts.append(part)
                 self.ended = True
@@ -48,15 +42,15 @@ class Tls:
             raise NetError(f"TLS failed: {str(error.reason).lower().replace('_', ' ')}") from None
         return b"".join(parts)
 
-    def _shake_hands(self) -> None:
+    def _handshake(self) -> None:
         self._ssl.do_handshake()
         if self._pins and pin_of(self._ssl.getpeercert(binary_form=True) or b"") not in self._pins:
             raise NetError(NOT_PINNED)
         self.ready = True
 
 
-def for_client(endpoint: Endpoint, pins: Sequence[str]) -> Callable[[], Tls]:
-    """Reads files, so it runs off the loop. A pin stands in for the authorities and the name."""
+def for_client(endpoint: Endpoint, pins: Sequence[str]) -> Callable[[], TLSFilter]:
+    """Reads files, so call it off the main loop. Pins replace the checks of the issuer and the name."""
     if pins:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
@@ -64,10 +58,10 @@ def for_client(endpoint: Endpoint, pins: Sequence[str]) -> Callable[[], Tls]:
         context = ssl.create_default_context(cafile=authorities_for(endpoint))
         if extra := extra_authorities_for(endpoint):
             context.load_verify_locations(extra)
-    return lambda: Tls(context, endpoint.address.host, pins)
+    return lambda: TLSFilter(context, endpoint.address.host, pins)
 
 
-def for_server(identity: Identity) -> Callable[[], Tls]:
+def for_server(identity: Identity) -> Callable[[], TLSFilter]:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(*identity, password=b"")
-    return lambda: Tls(context, None)
+    return lambda: TLSFilter(context, None)

@@ -12,21 +12,22 @@ from qh3.quic.configuration import QuicConfiguration
 from qh3.quic.connection import QuicConnection
 from qh3.quic.packet import PACKET_LONG_HEADER, QuicPacketType, pull_quic_header
 
-from coir.backends.sockets.quic import QuicChannel, Verify
+from coir.backends.sockets.quic import Qh3Connection, Verify
+from coir.backends.sockets.selector import Selector
 from coir.net.endpoint import Endpoint
 from coir.net.transports.connection import READ_SIZE, WINDOW, Connection, explain
 from coir.net.transports.poller import Poller
-from coir.net.transports.simulation import Conditions, Lag
+from coir.net.transports.simulation import Conditions, DelayQueue
 
 _SMALLEST_INITIAL = 1200
 _BUFFER_SIZE = 1 << 21
-# Linux can take and give a run of datagrams of one size in one call.
+# With segmentation offload, Linux sends or receives a run of datagrams of one size in one call.
 _UDP_SEGMENT, _UDP_GRO = 103, 104
 _LONGEST_RUN = 40
 
 
-class UDPAcceptor:
-    """Connects, or listens. QUIC authenticates each datagram, so junk, copies and forgeries end here."""
+class UDPSocket:
+    """Routes datagrams to connections. QUIC authenticates each one, and drops junk, copies and forgeries."""
 
     def __init__(
         self,
@@ -36,13 +37,14 @@ class UDPAcceptor:
         configuration: QuicConfiguration,
         admit: Callable[[Connection], object] | None = None,
     ) -> None:
-        """With `admit` it listens. Without, it serves one `connect` and ends with it."""
-        self.routes: dict[bytes, QuicChannel] = {}
+        """With `admit` it listens. Without, it serves one `connect`, and closes with that connection."""
+        self.routes: dict[bytes, Qh3Connection] = {}
         """By connection id, so a peer keeps its link when its address changes."""
         self._poller, self._endpoint, self._socket = poller, endpoint, sock
         self._configuration, self._admit = configuration, admit
         conditions = Conditions() if admit else poller.conditions
-        self._inward, self._outward = Lag(conditions, stream=False), Lag(conditions, stream=False)
+        self._delayed_in = DelayQueue(conditions, stream=False)
+        self._delayed_out = DelayQueue(conditions, stream=False)
         self._server: Any = None
         self._closed = self._sends_runs = self._reads_runs = False
         sock.setblocking(False)
@@ -52,10 +54,15 @@ class UDPAcceptor:
             if sys.platform == "linux":
                 sock.setsockopt(socket.SOL_UDP, _UDP_GRO, 1)
                 self._sends_runs = self._reads_runs = True
-        poller.watch(sock, self._read)
-        poller.connections[self] = None
+        self._selector = poller.shared(Selector)
+        self._selector.watch(sock, self._read)
+        poller.add(self)
 
-    def connect(self, address: Any, verify: Verify) -> QuicChannel:
+    @property
+    def port(self) -> int:
+        return int(self._socket.getsockname()[1])
+
+    def connect(self, address: Any, verify: Verify) -> Qh3Connection:
         try:
             self._socket.connect(address)
         except OSError:
@@ -64,11 +71,11 @@ class UDPAcceptor:
         self._server = address
         quic = QuicConnection(configuration=self._configuration)
         quic.connect(address, self._poller.now)
-        self.routes[quic.host_cid] = QuicChannel(self._poller, self._endpoint, self, quic, address, verify)
+        self.routes[quic.host_cid] = Qh3Connection(self._poller, self._endpoint, self, quic, address, verify)
         return self.routes[quic.host_cid]
 
-    def forget(self, channel: QuicChannel) -> None:
-        for id in [id for id, routed in self.routes.items() if routed is channel]:
+    def forget(self, connection: Qh3Connection) -> None:
+        for id in [id for id, routed in self.routes.items() if routed is connection]:
             del self.routes[id]
         if self._admit is None:
             self.close()
@@ -76,28 +83,28 @@ class UDPAcceptor:
     def close(self) -> None:
         if not self._closed:
             self._closed = True
-            del self._poller.connections[self]
-            self._poller.close_socket(self._socket)
+            self._poller.remove(self)
+            self._selector.close_socket(self._socket)
 
     def send(self, datagrams: list[tuple[bytes, Any]]) -> None:
-        if self._outward.active:
+        if self._delayed_out.active:
             for data, _ in datagrams:
-                self._outward.put(data, self._poller.now)
+                self._delayed_out.put(data, self._poller.now)
             return
         for (_, address), run in groupby(datagrams, lambda each: (len(each[0]), each[1])):
             self._send_run([data for data, _ in run], address)
 
     def poll(self, now: float) -> None:
-        if self._inward.held:
-            self._route(self._inward.take(now), self._server)
+        if self._delayed_in.size:
+            self._route(self._delayed_in.take(now), self._server)
 
     def flush(self, now: float) -> None:
-        if self._outward.held:
-            for data in self._outward.take(now):
+        if self._delayed_out.size:
+            for data in self._delayed_out.take(now):
                 self._send_run([data], self._server)
 
     def _send_run(self, run: list[bytes], address: Any) -> None:
-        """One that cannot be sent is as good as lost, and QUIC sends its contents again."""
+        """A datagram that cannot be sent counts as lost, and QUIC sends its contents again."""
         if sys.platform == "linux" and self._sends_runs and len(run) > 1:
             size = [(socket.SOL_UDP, _UDP_SEGMENT, len(run[0]).to_bytes(2, sys.byteorder))]
             try:
@@ -114,7 +121,7 @@ class UDPAcceptor:
                     self._socket.sendto(data, address)
 
     def _read(self) -> None:
-        allowed = self._poller.max_read * max(1, len(self._poller.wires) if self._admit else 1)
+        allowed = self._poller.max_read * max(1, len(self._poller.channels) if self._admit else 1)
         while allowed > 0 and not self._closed:
             arrived: dict[Any, list[bytes]] = {}
             failure = None
@@ -127,10 +134,10 @@ class UDPAcceptor:
             except OSError as error:
                 failure = error
             for address, datagrams in arrived.items():
-                self._arrive(datagrams, address)
+                self._delay_or_route(datagrams, address)
             if self._server and isinstance(failure, ConnectionError):
-                for channel in list(self.routes.values()):
-                    channel.fail(explain(failure))
+                for connection in list(self.routes.values()):
+                    connection.fail(explain(failure))
             if failure or not self._poller.within_budget:
                 return
 
@@ -138,30 +145,30 @@ class UDPAcceptor:
         if sys.platform != "linux" or not self._reads_runs:
             data, address = self._socket.recvfrom(1 << 16)
             return [data], len(data), address
-        data, notes, _, address = self._socket.recvmsg(1 << 16, 64)
-        size = int.from_bytes(notes[0][2], sys.byteorder) if notes else 1 << 16
+        data, ancillary, _, address = self._socket.recvmsg(1 << 16, 64)
+        size = int.from_bytes(ancillary[0][2], sys.byteorder) if ancillary else 1 << 16
         return [data[at : at + size] for at in range(0, len(data), size)], len(data), address
 
-    def _arrive(self, datagrams: list[bytes], address: Any) -> None:
-        if not self._inward.active:
+    def _delay_or_route(self, datagrams: list[bytes], address: Any) -> None:
+        if not self._delayed_in.active:
             self._route(datagrams, address)
-        elif self._inward.held < 4 * WINDOW:
+        elif self._delayed_in.size < 4 * WINDOW:
             for data in datagrams:
-                self._inward.put(data, self._poller.now)
+                self._delayed_in.put(data, self._poller.now)
 
     def _route(self, datagrams: list[bytes], address: Any) -> None:
         for id, run in groupby(filter(None, datagrams), self._destination):
             batch = list(run)
-            if channel := self.routes.get(id) or self._greet(id, batch[0], address):
-                channel.receive(batch, address)
+            if connection := self.routes.get(id) or self._accept(id, batch[0], address):
+                connection.receive(batch, address)
 
     def _destination(self, data: bytes) -> bytes:
         if data[0] & PACKET_LONG_HEADER:
             return data[6 : 6 + data[5]] if len(data) > 6 else b""
         return data[1 : 1 + self._configuration.connection_id_length]
 
-    def _greet(self, id: bytes, data: bytes, address: Any) -> QuicChannel | None:
-        """A new connection, if `data` can be the first of one."""
+    def _accept(self, id: bytes, data: bytes, address: Any) -> Qh3Connection | None:
+        """A new connection, if `data` is a valid first datagram."""
         if self._admit is None or len(data) < _SMALLEST_INITIAL:
             return None
         try:
@@ -172,7 +179,7 @@ class UDPAcceptor:
         if not (known and header.packet_type == QuicPacketType.INITIAL):
             return None
         quic = QuicConnection(configuration=self._configuration, original_destination_connection_id=id)
-        channel = QuicChannel(self._poller, self._endpoint, self, quic, address)
-        self.routes[id] = self.routes[quic.host_cid] = channel
-        self._admit(channel)
-        return channel
+        connection = Qh3Connection(self._poller, self._endpoint, self, quic, address)
+        self.routes[id] = self.routes[quic.host_cid] = connection
+        self._admit(connection)
+        return connection

@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from coir.backends.transports import built_in_transports
 from coir.cli.checks.findings import Findings
 from coir.cli.checks.project_index import ProjectIndex
 from coir.core.errors import CoirError, SettingError
@@ -98,7 +99,8 @@ def check_settings(index: ProjectIndex) -> None:
         with findings.at(
             "config", place := place_of(index, f"{ENDPOINTS}.{name}", f"{ENDPOINTS}.{name}.url")
         ):
-            ca_file = find_endpoint(variables, name, {}, index.project.root).ca_file
+            transports = engine.net.transports if variables["systems.net"] else built_in_transports()
+            ca_file = find_endpoint(variables, transports, name, {}, index.project.root).ca_file
             if ca_file and not Path(ca_file).is_file():
                 raise place.error(f"The ca_file {Path(ca_file).name!r} is missing", "Check its path.")
     for leniency in (part for part in engine.parts if isinstance(part, _Leniency)):

@@ -1,1 +1,1 @@
-"""What a game holds: links, requests and messages. They change only by its calls and by arrivals."""
+"""What a game holds: links, requests and messages. They change only by the game's calls and by arrivals."""

@@ -1,9 +1,7 @@
 """A link as a game holds it. It changes only by the game's own calls, and by arrivals."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import Any, Literal, Unpack
 
 from coir.core.errors import BadValueError, UsageError
 from coir.core.lifetime import Handle, Owner
@@ -11,36 +9,38 @@ from coir.core.protocols import Options
 from coir.net.arrivals import Abandoned, Arrival, Dropped, Ended, Opened, Packet, Progressed, Received
 from coir.net.endpoint import Address, Endpoint
 from coir.net.events import LinkClosed, LinkDown, LinkDrained, LinkEvent, LinkUp, MessagesLost
+from coir.net.links.context import LinkContext
+from coir.net.links.envelope import unwrap
 from coir.net.links.pending import Pending
 from coir.net.links.receiver import Receiver
-from coir.net.links.requests import Requests, unwrap
+from coir.net.links.requests import Requests
 from coir.net.links.sender import Sender
-from coir.net.sessions.wire import Wire
-
-if TYPE_CHECKING:
-    from coir.net.system import NetSystem
+from coir.net.sessions.channel import Channel
 
 State = Literal["connecting", "up", "down", "closed"]
 CLOSED_HERE = "the link was closed"
 
 
-class Link(Sender):
-    """The same for TCP, TLS and QUIC, and on both sides. What it owns ends when it closes."""
+class Link(Handle):
+    """The same for every transport, and on both sides. What it owns ends when it closes."""
 
     _suspendable = False
 
     def __init__(
         self,
-        net: NetSystem,
+        context: LinkContext,
         endpoint: Endpoint,
-        wire: Wire | None,
+        channel: Channel | None,
         *,
         number: int,
         address: Address,
         session: bool,
     ) -> None:
+        super().__init__()
+        self.endpoint, self.name = endpoint, endpoint.name
         self.number = number
         self.address = address
+        self.is_session = session
         self.state: State = "connecting"
         self.reason = ""
         """Why it last went down, or closed."""
@@ -48,32 +48,47 @@ class Link(Sender):
         """A session's round trip in seconds, smoothed."""
         self.data: dict[str, Any] = {}
         """For the game's own use, such as who has logged in."""
-        self._engine = net.engine
-        self._log = net.engine.logger.get("net")
+        self._context, self._channel = context, channel
         self._was_up = False
-        super().__init__(endpoint, net.messages, net.journal, wire, session)
-        self._requests = Requests(self)
-        self._receiver = Receiver(self)
+        self._sender = Sender(context, endpoint, channel, session)
+        self._envelope_id = self._sender.envelope_id
+        self._receiver = Receiver(context, self, self._envelope_id, self._handle_packet)
+        self._requests = Requests(context, self, self._sender)
+        self.send = self._sender.send
+        """Queues a message, or a packet id and its body. They arrive whole, once and in order."""
 
     def __repr__(self) -> str:
         return f"<Link {self.number} to {self.address}, {self.state}>"
 
+    @property
+    def queued(self) -> int:
+        """Bytes that were sent and are still held."""
+        return self._sender.queued
+
+    @property
+    def congested(self) -> bool:
+        """True while the queue is at least half full. Hold back until LinkDrained."""
+        return self._sender.congested
+
+    def send_latest(self, what: Any, body: bytes = b"", *, key: int = 0) -> None:
+        """For what is soon out of date. It may be lost, and never follows a newer one of its id and `key`."""
+        self._sender.send_latest(*self._sender.encode(what, body), key)
+
     def on(self, what: int | type, callback: Callable[[Any], object], **options: Unpack[Options]) -> Handle:
         """Listens for a packet id, a message class or a LinkEvent class. An id gives the body, as bytes."""
-        events = self._engine.events
         if isinstance(what, type):
             if not issubclass(what, LinkEvent):
-                self._messages.of(what)
-            return events.on_target(self, what, callback, **options)
+                self._context.messages.of(what)
+            return self._context.events.on_target(self, what, callback, **options)
         return self._receiver.listen(self._id_of(what), callback, options)
 
     def request(
         self, what: Any, body: bytes = b"", *, timeout: float | None = None, owner: Owner | None = None
     ) -> Pending:
-        """Sends like `send`, and returns the reply to come. With none in time, its error is "timeout"."""
+        """Sends like `send`, and returns the pending reply. If none comes in time, its error is "timeout"."""
         self._check_session()
         timeout = self.endpoint.request_timeout if timeout is None else timeout
-        return self._requests.ask(*self._encode(what, body), timeout, owner)
+        return self._requests.request(*self._sender.encode(what, body), timeout, owner)
 
     def answer(
         self, what: int | type, handler: Callable[[Any], object], *, owner: Owner | None = None
@@ -83,96 +98,100 @@ class Link(Sender):
         return self._requests.answer(self._id_of(what), handler, owner)
 
     def close(self, reason: str = CLOSED_HERE) -> None:
-        """Nothing more is heard. What is queued is still sent, and a session's peer is told `reason`."""
+        """Nothing more is received. What is queued is still sent, and a session's peer is told `reason`."""
         if self.state != "closed":
-            self._flush(self.state == "up")
-            if self._wire:
-                self._wire.close(reason)
+            self._flush()
+            if self._channel:
+                self._channel.close(reason)
             self._end(reason)
 
     def cancel(self) -> None:
         self.close()
 
     def stats(self) -> dict[str, Any]:
-        header_size, title = self.endpoint.frame.header_size, self._messages.title
+        header_size, name_of = self.endpoint.framing.header_size, self._context.messages.name_of
         return {
             "name": self.name,
             "address": str(self.address),
             "state": self.state,
             "rtt_ms": None if self.rtt is None else self.rtt * 1000,
             "queued": self.queued,
-            "sent": self._sent.figures(header_size, title),
-            "received": self._receiver.tallies.figures(header_size, title),
+            "sent": self._sender.counters.stats(header_size, name_of),
+            "received": self._receiver.counters.stats(header_size, name_of),
         }
 
-    def _id_of(self, what: object) -> int:
-        if not isinstance(what, int | type):
-            raise BadValueError(f"{what!r} is not a packet id", "Give a whole number, or a message's class.")
-        return self._messages.of(what).id if isinstance(what, type) else self._allowed(int(what))
+    def _flush(self) -> None:
+        self._sender.flush(self.state == "up")
 
-    def _check_session(self) -> None:
-        if not self.is_session:
-            raise UsageError("A raw link has no requests", "Connect with session=True, or by a name.")
-
-    def _is_too_late(self) -> bool:
-        return self._engine.inbox.ask("net.too_late", bool, super()._is_too_late)
-
-    def _hear(self, arrival: Arrival) -> None:
+    def _handle(self, arrival: Arrival) -> None:
+        log = self._context.log
         match arrival:
             case Abandoned():
                 self._report_lost(arrival.packets)
             case _ if self.state == "closed":
                 pass
             case Received():
-                self._journal.note(self, "received", arrival.ids, arrival.bodies)
                 self._receiver.deliver(arrival.ids, arrival.bodies)
             case Progressed():
-                self._queued -= arrival.confirmed - self._confirmed
-                self._confirmed, self.rtt = arrival.confirmed, arrival.rtt
-                if self._was_congested and self.queued * 4 <= self._limit:
-                    self._was_congested = False
-                    self._announce(LinkDrained(self))
+                self.rtt = arrival.rtt
+                if self._sender.confirm(arrival.confirmed):
+                    self._emit(LinkDrained(self))
             case Opened():
-                self._log.debug("link up", link=self.name, address=str(self.address), resumed=arrival.resumed)
+                log.debug("link up", link=self.name, address=str(self.address), resumed=arrival.resumed)
                 is_new_session = self._was_up and not arrival.resumed
                 self._was_up, self.state = True, "up"
                 if is_new_session:
-                    self._requests.give_up("the session was lost")
+                    self._requests.fail_all("the session was lost")
                 if self.state == "up":  # A failed request's callback may have closed it.
-                    self._announce(LinkUp(self, arrival.resumed))
+                    self._emit(LinkUp(self, arrival.resumed))
             case Dropped():
-                write = self._log.debug if self.state == "down" else self._log.info
+                write = log.debug if self.state == "down" else log.info
                 write("link down", link=self.name, reason=arrival.reason)
                 self.state, self.reason = "down", arrival.reason
-                self._announce(LinkDown(self, arrival.reason, arrival.retry_in))
+                self._emit(LinkDown(self, arrival.reason, arrival.retry_in))
             case Ended():
-                self._flush(is_up=False)
+                self._sender.flush(is_up=False)
                 self._end(arrival.reason)
 
-    def _announce(self, event: object) -> None:
-        """To the link's own listeners, and then to all. Closing the link stops a message halfway."""
-        events, kind = self._engine.events, type(event)
+    def _handle_packet(self, id: int, body: bytes) -> None:
+        """Takes a packet that no listener for its id has stopped."""
+        if message_type := self._context.messages.by_id.get(id):
+            self._emit(message_type.decode(body))
+        elif id == self._envelope_id:
+            self._requests.receive(body)
+
+    def _id_of(self, what: object) -> int:
+        if isinstance(what, type):
+            return self._context.messages.of(what).id
+        if not isinstance(what, int):
+            raise BadValueError(f"{what!r} is not a packet id", "Give a whole number, or a message's class.")
+        return self._sender.checked_id(int(what))
+
+    def _check_session(self) -> None:
+        if not self.is_session:
+            raise UsageError("A raw link has no requests", "Connect with session=True, or by a name.")
+
+    def _emit(self, event: object) -> None:
+        """Calls the link's listeners, then the engine's. A message goes no further once the link closes."""
+        events, kind = self._context.events, type(event)
         if self in events.targets(kind) and events.emit_to(self, kind, event):
             return
         if self._alive or isinstance(event, LinkEvent):
             events.emit(kind, event)
 
     def _report_lost(self, packets: list[Packet]) -> None:
-        self._log.warning("messages may not have arrived", link=self.name, count=len(packets))
-        self._announce(
-            MessagesLost(self, [unwrap(each) if each.id == self._envelope else each for each in packets])
-        )
+        self._context.log.warning("messages may not have arrived", link=self.name, count=len(packets))
+        unwrapped = [unwrap(each.body) if each.id == self._envelope_id else each for each in packets]
+        self._emit(MessagesLost(self, unwrapped))
 
     def _end(self, reason: str) -> None:
-        self._log.info("link closed", link=self.name, address=str(self.address), reason=reason)
-        self.state, self.reason = "closed", reason
-        self._alive, self._most_queued = False, -1
-        self._receiver.reroute()
+        self._context.log.info("link closed", link=self.name, address=str(self.address), reason=reason)
+        self.state, self.reason, self._alive = "closed", reason, False
+        self._receiver.refresh()
         try:
-            if self._too_late:
-                late = self.endpoint.frame.split(self._too_late)
-                self._report_lost(list(map(Packet, late.ids, late.bodies)))
-            self._requests.give_up(reason)
-            self._announce(LinkClosed(self, reason))
+            if unsent := self._sender.close():
+                self._report_lost(unsent)
+            self._requests.fail_all(reason)
+            self._emit(LinkClosed(self, reason))
         finally:
             self.cancel_owned()

@@ -1,4 +1,4 @@
-"""Typed messages: which class goes by which id, and how it becomes bytes."""
+"""Typed messages: the class that each packet id stands for, and its codec."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from coir.core.errors import BadValueError, UnknownNameError, UsageError
 from coir.core.factory import Factory
 from coir.net.errors import PacketError
 
-_WHERE = re.compile(r" - at `\$[\w.\[\]]*`$")
+_FIELD_PATH = re.compile(r" - at `\$[\w.\[\]]*`$")
 
 
 class Codec(Protocol):
@@ -30,7 +30,7 @@ class MessageType:
 
     def encode(self, message: object) -> bytes:
         if self.secrets:
-            self._hide(message, "sent")
+            self._conceal_secrets(message, "sent")
         try:
             return bytes(self.codec.encode(message))  # It is queued, and a codec may reuse its buffer.
         except (TypeError, ValueError, OverflowError) as error:
@@ -41,15 +41,15 @@ class MessageType:
         try:
             message = self.codec.decode(body, type=self.kind)
         except Exception as error:
-            # A codec's own words may quote the body, so only the name of the field is kept.
-            where = _WHERE.search(str(error))
+            # A codec's error may quote the body, so only the path of the field is kept.
+            where = _FIELD_PATH.search(str(error))
             raise PacketError(f"it is not a {self.kind.__name__}{where[0] if where else ''}") from None
         if self.secrets:
-            self._hide(message, "received")
+            self._conceal_secrets(message, "received")
         return message
 
-    def _hide(self, message: object, way: str) -> None:
-        """Each way has names of its own, so what a peer sends cannot push out a secret of ours."""
+    def _conceal_secrets(self, message: object, way: str) -> None:
+        """Each direction has its own keys in the log's mask, so a peer's secrets cannot evict ours."""
         for name in self.secrets:
             if isinstance(value := getattr(message, name, None), str):
                 self.conceal(f"{way} {self.kind.__name__}.{name}", value)
@@ -87,7 +87,7 @@ class Messages:
     def named(self, name: str) -> type:
         return cast(type, self.classes.maker(name))
 
-    def title(self, id: int) -> str:
+    def name_of(self, id: int) -> str:
         return self.by_id[id].kind.__name__ if id in self.by_id else str(id)
 
     def encode(self, what: object, body: bytes = b"") -> tuple[int, bytes]:

@@ -12,7 +12,7 @@ UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
 
 class EPacket:
-    """Writes fields in order: `bytes(EPacket().u16(3).string("Ann"))`. One that does not fit is refused."""
+    """Writes fields in order: `bytes(EPacket().u16(3).string("Ann"))`. A value that does not fit raises."""
 
     def __init__(self, byte_order: ByteOrder = "big") -> None:
         self._prefix = BYTE_ORDERS[byte_order]
@@ -70,7 +70,7 @@ class EPacket:
         return self
 
     def blob(self, data: bytes, length_size: int = 2) -> Self:
-        """Its length in 1, 2, 4 or 8 bytes, and then itself."""
+        """Writes the length in 1, 2, 4 or 8 bytes, and then the data."""
         return self._put(UNSIGNED[length_size], len(data)).raw(data)
 
     def string(self, text: str, length_size: int = 2) -> Self:

@@ -31,25 +31,25 @@ class Pending(Handle, Awaited):
         super().__init__(owner)
 
     def then(self, on_result: Callback | None, on_error: Callback | None = None) -> Pending:
-        """Calls `on_result(result)` or `on_error(reason)`. Returns a Pending of what that gives in turn."""
+        """Calls `on_result(result)` or `on_error(reason)`. Returns a Pending of what that call returns."""
         for callback in filter(None, (on_result, on_error)):
             check_callback(callback)
-        following = Pending(self._faults, events=self._events)
+        chained = Pending(self._faults, events=self._events)
 
-        def go_on() -> None:
+        def resume() -> None:
             if self.error is None:
-                following.take_from(on_result or _same, self.result)
+                chained.settle_with(on_result or _identity, self.result)
             elif on_error:
-                following.take_from(on_error, self.error)
+                chained.settle_with(on_error, self.error)
             else:
-                following.fail(self.error)
+                chained.fail(self.error)
 
         if self.done:
-            go_on()
+            resume()
         else:
-            self._callbacks.append(go_on)
-            self._if_cancelled(following.cancel)
-        return following
+            self._callbacks.append(resume)
+            self._if_cancelled(chained.cancel)
+        return chained
 
     def finish(self, result: object = None) -> None:
         """If `result` is itself a Pending, this waits for it."""
@@ -62,8 +62,8 @@ class Pending(Handle, Awaited):
     def fail(self, reason: str) -> None:
         self._settle(None, reason)
 
-    def take_from(self, work: Callable[..., object], *arguments: object) -> None:
-        """Ends with what `work` gives. The text of a fault is logged here, and is not passed on."""
+    def settle_with(self, work: Callable[..., object], *arguments: object) -> None:
+        """Ends with what `work` returns. An exception is logged, and its text is not passed on."""
         if not self.alive:
             return
         try:
@@ -98,5 +98,5 @@ class Pending(Handle, Awaited):
         self._callbacks = []
 
 
-def _same(result: object) -> object:
+def _identity(result: object) -> object:
     return result

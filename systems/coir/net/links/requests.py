@@ -1,11 +1,9 @@
-"""Request and reply. Both travel in an envelope, under the second highest packet id of a session."""
+"""A link's requests: those that wait for the peer's reply, and those that it answers."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from enum import IntEnum
-from struct import Struct
 from typing import TYPE_CHECKING, Any
 
 from coir.core.awaiting import check_callback
@@ -13,64 +11,50 @@ from coir.core.errors import CoirError, UsageError
 from coir.core.lifetime import Finalizer, Handle, Owner, tie
 from coir.net.arrivals import Packet
 from coir.net.errors import PacketError, QueueFullError
+from coir.net.links.context import LinkContext
+from coir.net.links.envelope import ENVELOPE, EnvelopeKind
 from coir.net.links.pending import FAULT, Pending
-from coir.net.links.traffic import OTHER
+from coir.net.links.sender import Sender
 from coir.net.sessions.session import MAX_REASON
 
 if TYPE_CHECKING:
     from coir.net.links.link import Link
 
-ENVELOPE = Struct(">BII")
-"""The kind, the request's number and the packet id. The body follows."""
 MAX_UNANSWERED = 256
 TIMEOUT = "timeout"
 
 
-class EnvelopeKind(IntEnum):
-    REQUEST = 1
-    REPLY = 2
-    DONE = 3
-    """A reply with no message."""
-    REFUSAL = 4
-
-
-def unwrap(packet: Packet) -> Packet:
-    return Packet(ENVELOPE.unpack_from(packet.body)[2], packet.body[ENVELOPE.size :])
-
-
-def id_within(envelope: bytes) -> int:
-    carries_message = len(envelope) >= ENVELOPE.size and envelope[0] <= EnvelopeKind.REPLY
-    return ENVELOPE.unpack_from(envelope)[2] if carries_message else OTHER
-
-
 class Requests:
-    def __init__(self, link: Link) -> None:
-        self._link, self._engine, self._messages = link, link._engine, link._messages
+    def __init__(self, context: LinkContext, link: Link, sender: Sender) -> None:
+        self._context, self._link, self._sender = context, link, sender
+        self._messages = context.messages
         self._numbers = itertools.count(1)
-        self._asked: dict[int, Pending] = {}
+        self._waiting: dict[int, Pending] = {}
         self._answering: dict[Pending, None] = {}
         self._handlers: dict[int, Callable[[Any], object]] = {}
 
-    def ask(self, id: int, body: bytes, timeout: float, owner: Owner | None) -> Pending:
+    def request(self, id: int, body: bytes, timeout: float, owner: Owner | None) -> Pending:
         number = next(self._numbers) % 2**32
-        pending = Pending(self._engine.faults, owner, self._engine.events)
+        pending = Pending(self._context.faults, owner, self._context.events)
         if pending.alive:
             try:
-                self._engine.after(
+                self._context.after(
                     timeout, lambda: self._time_out(id, pending), owner=pending, real_time=True
                 )
                 self._send(EnvelopeKind.REQUEST, number, id, body)
             except BaseException:
                 pending.cancel()
                 raise
-            self._asked[number] = pending
-            Finalizer(lambda: self._asked.pop(number), pending)
+            self._waiting[number] = pending
+            Finalizer(lambda: self._waiting.pop(number), pending)
         return pending
 
     def answer(self, id: int, handler: Callable[[Any], object], owner: Owner | None) -> Handle:
         check_callback(handler)
         if id in self._handlers:
-            raise UsageError(f"{self._messages.title(id)} is answered already", "Cancel that handler first.")
+            raise UsageError(
+                f"{self._messages.name_of(id)} is answered already", "Cancel that handler first."
+            )
         self._handlers[id] = handler
         handle = Finalizer(lambda: self._handlers.pop(id), self._link)
         if owner is not None:
@@ -84,42 +68,43 @@ class Requests:
         body = envelope[ENVELOPE.size :]
         if kind == EnvelopeKind.REQUEST:
             self._serve(number, id, self._messages.decode(id, body))
-        elif (pending := self._asked.get(number)) is None:
+        elif (pending := self._waiting.get(number)) is None:
             pass  # It has timed out, or was cancelled.
         elif kind == EnvelopeKind.REFUSAL:
             pending.fail(body[:MAX_REASON].decode("utf-8", "replace"))
         else:
             pending.finish(self._messages.decode(id, body) if kind == EnvelopeKind.REPLY else None)
 
-    def give_up(self, reason: str) -> None:
-        """The session is over, so no reply will come, and none must go to the next."""
+    def fail_all(self, reason: str) -> None:
+        """Call this when the session ends: no reply will come, and none may be sent to the next session."""
         for answer in list(self._answering):
             answer.cancel()
-        for pending in list(self._asked.values()):
+        for pending in list(self._waiting.values()):
             pending.fail(reason)
 
     def _time_out(self, id: int, pending: Pending) -> None:
-        self._link._log.warning("a request timed out", link=self._link.name, request=self._messages.title(id))
+        request = self._messages.name_of(id)
+        self._context.log.warning("a request timed out", link=self._link.name, request=request)
         pending.fail(TIMEOUT)
 
     def _serve(self, number: int, id: int, message: object) -> None:
         if id not in self._handlers:
-            self._refuse(number, f"nothing answers {self._messages.title(id)}")
+            self._refuse(number, f"nothing answers {self._messages.name_of(id)}")
         elif len(self._answering) >= MAX_UNANSWERED:
             self._refuse(number, "too many requests")
         else:
-            answer = Pending(self._engine.faults)
+            answer = Pending(self._context.faults)
             self._answering[answer] = None
             Finalizer(lambda: self._answering.pop(answer), answer)
             answer.then(lambda reply: self._reply(number, reply), lambda why: self._refuse(number, why))
-            answer.take_from(self._engine.events.timed(self._handlers[id], "request"), message)
+            answer.settle_with(self._context.events.timed(self._handlers[id], "request"), message)
 
     def _reply(self, number: int, reply: object) -> None:
         try:
             if reply is None:
                 self._respond(EnvelopeKind.DONE, number, 0, b"")
             else:
-                id, body = reply if isinstance(reply, Packet) else self._link._encode(reply)
+                id, body = reply if isinstance(reply, Packet) else self._sender.encode(reply)
                 self._respond(EnvelopeKind.REPLY, number, id, body)
         except CoirError:
             self._refuse(number, FAULT)
@@ -135,6 +120,4 @@ class Requests:
             self._link.close("the peer does not read its replies")
 
     def _send(self, kind: EnvelopeKind, number: int, id: int, body: bytes) -> None:
-        self._link._send_envelope(
-            ENVELOPE.pack(kind, number, id) + body, id if kind <= EnvelopeKind.REPLY else OTHER
-        )
+        self._sender.send_envelope(ENVELOPE.pack(kind, number, id) + body)

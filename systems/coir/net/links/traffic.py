@@ -1,16 +1,16 @@
-"""What has passed over a link, by packet id."""
+"""Counts a link's traffic, by packet id."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
 MAX_IDS = 1024
-_MOST_UNSETTLED = 1024
+_MOST_UNSUMMED = 1024
 OTHER = -1
 """Stands for the ids past the first MAX_IDS, and for replies that carry no message."""
 
 
-class Tally:
-    """`bytes` are those of the bodies. `seconds` went on encoding, or on decoding and listeners."""
+class TrafficCounter:
+    """`bytes` counts only bodies. `seconds` is the time spent on encoding, or on decoding and listeners."""
 
     __slots__ = ("bytes", "packets", "seconds", "sizes")
 
@@ -18,58 +18,58 @@ class Tally:
         self.packets = self.bytes = 0
         self.seconds = 0.0
         self.sizes: list[int] = []
-        """Of the packets that are yet to be added up. Noting one is quicker than two sums."""
+        """The body sizes of packets that are not yet in the totals. Appending is quicker than two sums."""
 
 
-class Tallies(dict[int, Tally]):
-    _unsettled = 0
+class TrafficCounters(dict[int, TrafficCounter]):
+    _unsummed = 0
 
-    def __missing__(self, id: int) -> Tally:
-        return self.setdefault(id if len(self) < MAX_IDS else OTHER, Tally())
+    def __missing__(self, id: int) -> TrafficCounter:
+        return self.setdefault(id if len(self) < MAX_IDS else OTHER, TrafficCounter())
 
     def count(self, id: int, size: int) -> None:
-        tally = self[id]
-        tally.packets += 1
-        tally.bytes += size
+        counter = self[id]
+        counter.packets += 1
+        counter.bytes += size
 
-    def noted(self, packets: int) -> None:
-        """Hears that up to so many have joined the tallies' `sizes`."""
-        self._unsettled += packets
-        if self._unsettled > _MOST_UNSETTLED:
-            self._settle()
+    def sizes_added(self, packets: int) -> None:
+        """Call this after appending at most that many `sizes`, so that those lists stay short."""
+        self._unsummed += packets
+        if self._unsummed > _MOST_UNSUMMED:
+            self._sum_sizes()
 
-    def _settle(self) -> None:
-        self._unsettled = 0
-        for tally in self.values():
-            tally.packets += len(tally.sizes)
-            tally.bytes += sum(tally.sizes)
-            tally.sizes.clear()
+    def _sum_sizes(self) -> None:
+        self._unsummed = 0
+        for counter in self.values():
+            counter.packets += len(counter.sizes)
+            counter.bytes += sum(counter.sizes)
+            counter.sizes.clear()
 
-    def figures(self, header_size: int, title: Callable[[int], str]) -> dict[str, Any]:
-        """Here the bytes include each packet's header."""
-        self._settle()
+    def stats(self, header_size: int, name_of: Callable[[int], str]) -> dict[str, Any]:
+        """The totals, and those of each type. Their bytes include each packet's header."""
+        self._sum_sizes()
         types = {
-            "other" if id == OTHER else title(id): {
-                "packets": tally.packets,
-                "bytes": tally.bytes + tally.packets * header_size,
-                "ms": tally.seconds * 1000,
+            "other" if id == OTHER else name_of(id): {
+                "packets": counter.packets,
+                "bytes": counter.bytes + counter.packets * header_size,
+                "ms": counter.seconds * 1000,
             }
-            for id, tally in sorted(self.items())
-            if tally.packets
+            for id, counter in sorted(self.items())
+            if counter.packets
         }
         return total(types.values()) | {"types": types}
 
 
 def combined(links: Iterable[dict[str, Any]]) -> dict[str, Any]:
-    """Adds up what `Tallies.figures` gave for several links, or what this gave before."""
+    """Adds up several results of `TrafficCounters.stats`, or of this function."""
     types: dict[str, list[dict[str, Any]]] = {}
     for link in links:
-        for name, figures in link["types"].items():
-            types.setdefault(name if name in types or len(types) < MAX_IDS else "other", []).append(figures)
+        for name, stats in link["types"].items():
+            types.setdefault(name if name in types or len(types) < MAX_IDS else "other", []).append(stats)
     sums = {name: total(parts) for name, parts in types.items()}
     return total(sums.values()) | {"types": sums}
 
 
-def total(figures: Iterable[dict[str, Any]]) -> dict[str, Any]:
-    parts = list(figures)
+def total(stats: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    parts = list(stats)
     return {key: sum(part[key] for part in parts) for key in ("packets", "bytes", "ms")}

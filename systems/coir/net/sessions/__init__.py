@@ -1,1 +1,1 @@
-"""The real-time side of a link: it reconnects, resumes and listens."""
+"""The real-time side of a link: connecting, listening, and resuming after a drop."""

@@ -1,7 +1,7 @@
-"""A link that outlives its connections.
+"""Sessions: channels that outlive their connections.
 
 Each side counts the bytes of the packets that it has received, and tells the other. After a drop both send
-again from the other's count, so each packet arrives once. The highest packet id carries this talk.
+again from the other's count, so each packet arrives once. Control packets use the highest packet id.
 """
 
 from enum import IntEnum
@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 from coir.net.arrivals import Dropped
 from coir.net.endpoint import Endpoint
-from coir.net.sessions.wire import MakeDial, Wire
+from coir.net.sessions.channel import Channel
 from coir.net.transports.connection import WINDOW, Connection, Failure
 from coir.net.transports.poller import Poller
 
 VERSION = 1
 NO_TOKEN = bytes(16)
 MAX_REASON = 200
-_GREETING = Struct(">BB16sQ")
-_BEAT = Struct(">BQd")
-"""The kind, the count, and the time of the ping."""
+_HELLO = Struct(">BB16sQ")
+_HEARTBEAT = Struct(">BQd")
+"""An ACK, PING or PONG: the kind, the count of bytes received, and the time of the ping."""
 _ACK_DELAY = 0.05
 _NOT_A_SESSION = "the peer does not speak this version of the session protocol"
 
@@ -35,51 +35,51 @@ class SessionPacket(IntEnum):
 
 class Hello(NamedTuple):
     token: bytes
-    """Names the session, and is the right to resume it."""
+    """Identifies the session. Whoever has it can resume the session."""
     received: int
 
 
 def read_hello(body: bytes) -> Hello | None:
-    if len(body) == _GREETING.size and body[:2] == bytes((SessionPacket.HELLO, VERSION)):
-        return Hello(*_GREETING.unpack(body)[2:])
+    if len(body) == _HELLO.size and body[:2] == bytes((SessionPacket.HELLO, VERSION)):
+        return Hello(*_HELLO.unpack(body)[2:])
     return None
 
 
-class Session(Wire):
+class Session(Channel):
     def __init__(self, poller: Poller, endpoint: Endpoint, number: int, token: bytes = NO_TOKEN) -> None:
         super().__init__(poller, endpoint, number)
         self.token = token
-        self._control = endpoint.frame.max_id
+        self._control_id = endpoint.framing.max_id
         self._received = self._acknowledged = 0
         self._acknowledged_at = self._next_ping = 0.0
         self._ping_to_answer: float | None = None
 
     def poll(self, now: float) -> None:
-        if self._connection and now - self._connection.heard_at > self._endpoint.timeout:
+        if self._connection and now - self._connection.received_at > self._endpoint.timeout:
             self._connection.fail("the peer has gone silent")
         super().poll(now)
 
     def flush(self, now: float) -> None:
         if self._is_up and not self._finished and self._connection and self._connection.backlog < WINDOW:
             if self._ping_to_answer is not None:
-                self._beat(SessionPacket.PONG, self._ping_to_answer)
+                self._send_heartbeat(SessionPacket.PONG, self._ping_to_answer)
                 self._ping_to_answer = None
             if now >= self._next_ping:
                 self._next_ping = now + self._endpoint.heartbeat
-                self._beat(SessionPacket.PING, now)
-            owed = self._received - self._acknowledged
-            if owed > WINDOW // 8 or (owed and now - self._acknowledged_at > _ACK_DELAY):
-                self._beat(SessionPacket.ACK)
+                self._send_heartbeat(SessionPacket.PING, now)
+            unacknowledged = self._received - self._acknowledged
+            if unacknowledged > WINDOW // 8 or (unacknowledged and now - self._acknowledged_at > _ACK_DELAY):
+                self._send_heartbeat(SessionPacket.ACK)
         super().flush(now)
 
     def received(self, ids: list[int], bodies: list[bytes], size: int) -> None:
-        if self._is_up and self._control not in ids:
+        if self._is_up and self._control_id not in ids:
             self._received += size
             super().received(ids, bodies, size)
             return
-        # In order: the game's packets up to a control packet, then that one. Either can end the connection.
-        connection, header_size, first = self._connection, self._endpoint.frame.header_size, 0
-        for last in (*(at for at, id in enumerate(ids) if id == self._control), len(ids)):
+        # Handles runs of the game's packets and control packets in order. Either can end the connection.
+        connection, header_size, first = self._connection, self._endpoint.framing.header_size, 0
+        for last in (*(at for at, id in enumerate(ids) if id == self._control_id), len(ids)):
             if self._connection is not connection:
                 return
             if first < last and not self._is_up:
@@ -88,30 +88,30 @@ class Session(Wire):
                 run = bodies[first:last]
                 self.received(ids[first:last], run, sum(map(len, run)) + len(run) * header_size)
             if last < len(ids) and self._connection is connection:
-                self._obey(bodies[last])
+                self._handle_control(bodies[last])
             first = last + 1
 
     def failed(self, failure: Failure) -> None:
-        self._hang_up()
+        self._disconnect()
         if failure.final or self._finished:
             self.end(failure.reason)
         else:
-            self._wait(failure.reason)
+            self._handle_drop(failure.reason)
 
-    def _wait(self, reason: str) -> None:
+    def _handle_drop(self, reason: str) -> None:
         raise NotImplementedError
 
-    def _greeted(self, hello: Hello) -> None:
+    def _handle_hello(self, hello: Hello) -> None:
         raise NotImplementedError
 
-    def _obey(self, body: bytes) -> None:
+    def _handle_control(self, body: bytes) -> None:
         if hello := read_hello(body):
-            self._greeted(hello)
+            self._handle_hello(hello)
         elif body[:1] == bytes((SessionPacket.BYE,)):
             self.end(body[1 : 1 + MAX_REASON].decode("utf-8", "replace"))
         else:
             try:
-                kind, received, time = _BEAT.unpack(body)
+                kind, received, time = _HEARTBEAT.unpack(body)
             except struct_error:
                 self.end(_NOT_A_SESSION)
                 return
@@ -133,29 +133,29 @@ class Session(Wire):
             self._outbox.rewind()
             self._go_up(resumed=True)
 
-    def _say(self, body: bytes) -> None:
+    def _send_control(self, body: bytes) -> None:
         if self._connection:
-            self._connection.write(self._endpoint.frame.pack(self._control, body))
+            self._connection.write(self._endpoint.framing.pack(self._control_id, body))
 
-    def _greet(self) -> None:
-        self._say(_GREETING.pack(SessionPacket.HELLO, VERSION, self.token, self._received))
+    def _send_hello(self) -> None:
+        self._send_control(_HELLO.pack(SessionPacket.HELLO, VERSION, self.token, self._received))
         self._next_ping, self._ping_to_answer = 0.0, None
 
-    def _beat(self, kind: SessionPacket, time: float = 0) -> None:
+    def _send_heartbeat(self, kind: SessionPacket, time: float = 0) -> None:
         self._acknowledged, self._acknowledged_at = self._received, self._poller.now
-        self._say(_BEAT.pack(kind, self._received, time))
+        self._send_control(_HEARTBEAT.pack(kind, self._received, time))
 
-    def _measure(self) -> None:
-        """Only the peer's word counts."""
+    def _confirm_sent(self) -> None:
+        """In a session, only the peer's acknowledgements confirm bytes."""
 
-    def _say_goodbye(self, connection: Connection, reason: str) -> None:
-        self._beat(SessionPacket.ACK)
-        self._say(bytes((SessionPacket.BYE,)) + reason.encode("utf-8", "replace")[:MAX_REASON])
+    def _finish(self, connection: Connection, reason: str) -> None:
+        self._send_heartbeat(SessionPacket.ACK)
+        self._send_control(bytes((SessionPacket.BYE,)) + reason.encode("utf-8", "replace")[:MAX_REASON])
         connection.finish()
 
 
 class ClientSession(Session):
-    """Connects again after each drop, ever more slowly, and not in step with other clients."""
+    """Connects again after each drop, with exponential back-off and jitter."""
 
     def __init__(self, poller: Poller, endpoint: Endpoint, number: int) -> None:
         super().__init__(poller, endpoint, number)
@@ -163,26 +163,22 @@ class ClientSession(Session):
         self._retries = 0
         self._retry_at: float | None = None
 
-    def dial(self, make_dial: MakeDial) -> None:
-        self._make_dial = make_dial
-        super().dial(make_dial)
-
     def poll(self, now: float) -> None:
         if self._retry_at is not None and now >= self._retry_at and not self.is_ended:
             self._retry_at = None
-            self.dial(self._make_dial)
+            self.dial()
         super().poll(now)
 
     def opened(self) -> None:
-        self._greet()
+        self._send_hello()
 
-    def _obey(self, body: bytes) -> None:
-        # Only a server that has gone on to talk ends the back-off, not one that greets and then drops.
+    def _handle_control(self, body: bytes) -> None:
+        # The back-off is reset by a packet after the hello, since a server may answer that and then drop.
         if self._is_up:
             self._retries = 0
-        super()._obey(body)
+        super()._handle_control(body)
 
-    def _greeted(self, hello: Hello) -> None:
+    def _handle_hello(self, hello: Hello) -> None:
         if self._is_up:
             self.end(_NOT_A_SESSION)
         elif hello.token == self.token:
@@ -193,7 +189,7 @@ class ClientSession(Session):
             self.token, self._received, self._acknowledged = hello.token, 0, 0
             self._go_up(resumed=False)
 
-    def _wait(self, reason: str) -> None:
+    def _handle_drop(self, reason: str) -> None:
         endpoint = self._endpoint
         if self._retries == endpoint.max_retries:
             self.end(reason)
@@ -202,38 +198,38 @@ class ClientSession(Session):
         delay = self._jitter.uniform(longest / 2, longest)
         self._retries += 1
         self._retry_at = self._poller.now + delay
-        self._poller.tell(Dropped(self.number, reason, delay))
+        self._poller.post(Dropped(self.number, reason, delay))
 
-    def _last_words(self, connection: Connection) -> None:
+    def _before_shutdown(self, connection: Connection) -> None:
         if self._is_up and not (self._finished or self._outbox.has_more):
-            self._say_goodbye(connection, self._closing or "the peer quit")
+            self._finish(connection, self._close_reason or "the peer quit")
 
 
 class ServerSession(Session):
-    """Waits for its client to come back. It says no goodbye when the server stops, so clients try again."""
+    """Waits for its client to come back. It sends no BYE when the server stops, so clients try again."""
 
-    _given_up_at = 0.0
+    _resume_deadline = 0.0
     _reason = ""
 
-    def welcome(self, connection: Connection, hello: Hello) -> None:
-        if hello.received < self._outbox.confirmed:  # An attempt that was given up, and has come late.
+    def accept(self, connection: Connection, hello: Hello) -> None:
+        if hello.received < self._outbox.confirmed:  # A late hello from an abandoned attempt.
             connection.close()
             return
         self.attach(connection)
-        self._greet()
+        self._send_hello()
         if hello.token == self.token:
             self._resume(hello.received)
         else:
             self._go_up(resumed=False)
 
     def poll(self, now: float) -> None:
-        if self._connection is None and now >= self._given_up_at:
+        if self._connection is None and now >= self._resume_deadline:
             self.end(self._reason)
         super().poll(now)
 
-    def _greeted(self, hello: Hello) -> None:
+    def _handle_hello(self, hello: Hello) -> None:
         self.end(_NOT_A_SESSION)
 
-    def _wait(self, reason: str) -> None:
-        self._given_up_at, self._reason = self._poller.now + self._endpoint.resume_time, reason
-        self._poller.tell(Dropped(self.number, reason, None))
+    def _handle_drop(self, reason: str) -> None:
+        self._resume_deadline, self._reason = self._poller.now + self._endpoint.resume_time, reason
+        self._poller.post(Dropped(self.number, reason, None))

@@ -1,1 +1,1 @@
-"""What every transport shares: connections, framing and trust."""
+"""The transport port, its null version, and the parts that transports share."""

@@ -1,16 +1,16 @@
 """Receive buffers. A connection holds one only while part of a packet waits in it."""
 
-NODE_SIZE = 1 << 17
-_KEPT = 16
+BUFFER_SIZE = 1 << 17
+_MOST_KEPT = 16
 
 
-class MemNode:
-    """The bytes between the two cursors have been received, and not yet used."""
+class ReceiveBuffer:
+    """The bytes from `read` to `write` have been received, and not yet used."""
 
     __slots__ = ("_view", "read", "write")
 
     def __init__(self) -> None:
-        self._view = memoryview(bytearray(NODE_SIZE))
+        self._view = memoryview(bytearray(BUFFER_SIZE))
         self.read = self.write = 0
 
     def __len__(self) -> int:
@@ -24,7 +24,7 @@ class MemNode:
         return self._view[self.read : self.write].tobytes()
 
     def room(self, size: int) -> memoryview:
-        """The next `size` bytes to fill. Move `write` on afterwards."""
+        """A view of the next `size` bytes to fill. The caller then advances `write`."""
         if self.write + size > self.capacity:
             unread = self._view[self.read : self.write]
             if len(unread) + size > self.capacity:
@@ -38,18 +38,18 @@ class MemNode:
         self.write += len(data)
 
 
-class MemPool:
+class BufferPool:
     def __init__(self) -> None:
         self.in_use = 0
-        self._free: list[MemNode] = []
+        self._free: list[ReceiveBuffer] = []
 
-    def take(self) -> MemNode:
+    def take(self) -> ReceiveBuffer:
         self.in_use += 1
-        return self._free.pop() if self._free else MemNode()
+        return self._free.pop() if self._free else ReceiveBuffer()
 
-    def give_back(self, node: MemNode) -> None:
-        """One that grew for a large packet is let go."""
+    def give_back(self, buffer: ReceiveBuffer) -> None:
+        """A buffer that grew for a large packet is freed, and not kept."""
         self.in_use -= 1
-        if node.capacity == NODE_SIZE and len(self._free) < _KEPT:
-            node.read = node.write = 0
-            self._free.append(node)
+        if buffer.capacity == BUFFER_SIZE and len(self._free) < _MOST_KEPT:
+            buffer.read = buffer.write = 0
+            self._free.append(buffer)

@@ -1,19 +1,19 @@
-"""What TCP, TLS and QUIC have in common: one attempt at a stream of packets, from its opening to its end."""
+"""The base of every transport's connections: one stream of packets, from its opening to its end."""
 
 from typing import NamedTuple, Protocol
 
 from coir.net.endpoint import Endpoint
-from coir.net.transports.buffers import MemNode
+from coir.net.transports.buffers import ReceiveBuffer
 from coir.net.transports.poller import Poller
 
 WINDOW = 1 << 18
 """A connection is given no more to send while this many bytes wait in it."""
 READ_SIZE = 1 << 16
-"""The budget is looked at each time that this many bytes have been read."""
+"""The poller's budget is checked each time that this many bytes have been read."""
 PEER_CLOSED = "the peer closed the connection"
 
 Latest = dict[tuple[int, int], bytes]
-"""Bodies by packet id and key."""
+"""The bodies that were given to `send_latest`, by packet id and key."""
 
 
 class Failure(NamedTuple):
@@ -22,96 +22,127 @@ class Failure(NamedTuple):
     """Whether trying again is pointless, as with a wrong certificate."""
 
 
-class User(Protocol):
+class ConnectionHandler(Protocol):
+    """Receives a connection's events."""
+
     def opened(self) -> None: ...
-    def received(self, ids: list[int], bodies: list[bytes], size: int) -> None: ...
-    def received_latest(self, ids: list[int], bodies: list[bytes]) -> None: ...
+
+    def received(self, ids: list[int], bodies: list[bytes], size: int) -> None:
+        """Packets came in the stream. `size` is their total in bytes, with the headers."""
+
+    def received_latest(self, ids: list[int], bodies: list[bytes]) -> None:
+        """Packets came in a datagram."""
+
     def failed(self, failure: Failure) -> None: ...
 
 
 class Connection:
-    """Tells its user nothing after it is closed, and nothing from within its constructor."""
+    """A subclass implements `write` and `finish`, and reports by `mark_open`, `feed`, `feed_end` and `fail`.
 
-    user: User
+    It reports only while the poller polls or flushes, and so never from its constructor.
+    """
+
+    handler: ConnectionHandler
 
     def __init__(self, poller: Poller, endpoint: Endpoint, address: tuple[str, int]) -> None:
+        """`address` is the peer's host and port. The connection is polled from now until it is closed."""
+        self.poller = poller
+        self.endpoint = endpoint
         self.address = address
         self.is_open = self.is_closed = False
-        self.heard_at = poller.now
-        self._poller = poller
-        self._endpoint = endpoint
-        self._node: MemNode | None = None
+        self.received_at = poller.now
+        self._buffer: ReceiveBuffer | None = None
         self._needed = 1
+        """How many bytes the buffer must hold before it is worth splitting again."""
+        poller.add(self)
+
+    # What a transport implements
 
     @property
     def backlog(self) -> int:
-        """Bytes that were written, and have not yet left."""
-        raise NotImplementedError
+        """How many of the bytes that were written have not yet left."""
+        return 0
 
     def write(self, data: bytes) -> None:
+        """Takes all of `data` for sending, without blocking."""
         raise NotImplementedError
 
     def write_latest(self, latest: Latest) -> None:
-        """Only for a transport that has datagrams."""
+        """Sends in datagrams. It is called only if the transport has them."""
         raise NotImplementedError
 
     def finish(self) -> None:
-        """Tells the peer, after all that was written, that no more will come."""
+        """Ends the outgoing stream, after all that was written."""
         raise NotImplementedError
+
+    def poll(self, now: float) -> None:
+        """Runs at the start of each frame."""
 
     def flush(self, now: float) -> None:
-        raise NotImplementedError
+        """Runs at the end of each frame."""
 
-    def close(self) -> None:
+    def release(self) -> None:
+        """Frees what the connection holds. It runs once, when the connection closes."""
+
+    # What a transport calls
+
+    def mark_open(self) -> None:
         if not self.is_closed:
-            self.is_open, self.is_closed = False, True
-            self._give_back()
-            self._release()
+            self.is_open = True
+            self.handler.opened()
+
+    def feed(self, data: bytes) -> None:
+        """Takes the next bytes of the incoming stream, which can be cut anywhere."""
+        if data and not self.is_closed:
+            self._take_buffer().append(data)
+            self._deliver()
+
+    def feed_end(self) -> None:
+        """The peer has ended the incoming stream."""
+        self.fail(PEER_CLOSED if self._buffer is None else f"{PEER_CLOSED} within a packet")
 
     def fail(self, reason: str, *, final: bool = False) -> None:
+        """Closes the connection, and tells the handler why."""
         if not self.is_closed:
             self.close()
-            self.user.failed(Failure(reason, final))
+            self.handler.failed(Failure(reason, final))
 
-    def _release(self) -> None:
-        raise NotImplementedError
+    def close(self) -> None:
+        """The handler gets no event after this."""
+        if not self.is_closed:
+            self.is_open, self.is_closed = False, True
+            self.poller.remove(self)
+            self._return_buffer()
+            self.release()
 
-    def _open(self) -> None:
-        self.is_open = True
-        self.user.opened()
+    def _take_buffer(self) -> ReceiveBuffer:
+        if self._buffer is None:
+            self._buffer = self.poller.pool.take()
+        return self._buffer
 
-    def _buffer(self) -> MemNode:
-        if self._node is None:
-            self._node = self._poller.pool.take()
-        return self._node
+    def _return_buffer(self) -> None:
+        if self._buffer is not None:
+            self.poller.pool.give_back(self._buffer)
+            self._buffer = None
 
-    def _take_in(self, data: bytes) -> None:
-        if data and not self.is_closed:
-            self._buffer().append(data)
-            self._hand_over()
-
-    def _hand_over(self) -> None:
-        """Gives the user each whole packet in the buffer."""
-        self.heard_at = self._poller.now
-        node = self._buffer()
-        if len(node) < self._needed:
+    def _deliver(self) -> None:
+        """Gives the handler each whole packet in the buffer."""
+        self.received_at = self.poller.now
+        buffer = self._take_buffer()
+        if len(buffer) < self._needed:
             return
-        ids, bodies, used, self._needed, problem = self._endpoint.frame.split(node.unread())
-        node.read += used
-        self._poller.packets += len(ids)
-        if not node:
-            self._give_back()
+        ids, bodies, used, self._needed, problem = self.endpoint.framing.split(buffer.unread())
+        buffer.read += used
+        self.poller.packets_read += len(ids)
+        if not buffer:
+            self._return_buffer()
         if ids:
-            self.user.received(ids, bodies, used)
+            self.handler.received(ids, bodies, used)
         if problem:
             self.fail(problem, final=True)
 
-    def _give_back(self) -> None:
-        if self._node is not None:
-            self._poller.pool.give_back(self._node)
-            self._node = None
-
 
 def explain(error: OSError) -> str:
+    """The error's text, worded to continue a sentence."""
     text = error.strerror or str(error)
     return text[:1].lower() + text[1:]

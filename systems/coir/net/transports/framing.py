@@ -1,4 +1,4 @@
-"""How packets lie in a stream of bytes."""
+"""Framing: puts a header before each packet, and splits a stream of bytes into packets again."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -12,7 +12,8 @@ from coir.net.errors import PacketError
 from coir.net.links.packets import BYTE_ORDERS, UNSIGNED
 
 _FIELD = re.compile(r"([a-z_]+):([1248])(?:=(0x[0-9a-f]{1,16}|\d{1,20}))?")
-_SURELY_A_RUN, _LONGEST_RUN = 3, 256
+_RUN_THRESHOLD, _LONGEST_RUN = 3, 256
+"""Frames of one length are unpacked in bulk, once that length has repeated `_RUN_THRESHOLD` times."""
 _MOST_HEADERS_KEPT = 1 << 14
 _REMEDY = 'Write fields as name:bytes, as in "magic:2=0xCAFE length:4 id:2". Sizes are 1, 2, 4 or 8.'
 
@@ -28,7 +29,7 @@ class Split(NamedTuple):
     bodies: list[bytes]
     used: int
     needed: int
-    """How many bytes after `used` it takes to get any further."""
+    """How many bytes must follow `used` before splitting again can find more."""
     problem: str | None
     """What is wrong with the frame at `used`."""
 
@@ -54,7 +55,7 @@ def _repeated(byte_order: str, layout: str, count: int) -> Struct:
 
 
 class Framing:
-    """A header and a body. Besides `length` and `id`, a field is a constant, or zeros that are not read."""
+    """A frame is a header and a body. Fields besides `length` and `id` are constants, or ignored zeros."""
 
     def __init__(self, header: str, byte_order: str, length_counts: str, max_body: int) -> None:
         self._fields = fields = parse_header(header)
@@ -63,9 +64,9 @@ class Framing:
         self._struct = Struct(BYTE_ORDERS[byte_order] + "".join(UNSIGNED[field.size] for field in fields))
         self.header_size = self._struct.size
         after_length = sum(field.size for field in fields[names.index("length") + 1 :])
-        self.counted = {"rest": after_length, "body": 0, "all": self.header_size}[length_counts]
-        """What the length holds besides the body's size."""
-        self.max_body = min(max_body, (1 << 8 * sizes["length"]) - 1 - self.counted)
+        self._length_bias = {"rest": after_length, "body": 0, "all": self.header_size}[length_counts]
+        """How many of the header's bytes the length field counts."""
+        self.max_body = min(max_body, (1 << 8 * sizes["length"]) - 1 - self._length_bias)
         self.max_id = (1 << 8 * sizes.get("id", 0)) - 1
         self._is_plain = plain = names == ["length", "id"]
         self._write: Callable[[int, int], bytes] = self._struct.pack if plain else self._pack
@@ -74,15 +75,15 @@ class Framing:
         self._room_for_headers = _MOST_HEADERS_KEPT
 
     def pack(self, id: int, body: bytes) -> bytes:
-        return self._write(len(body) + self.counted, id) + body
+        return self._write(len(body) + self._length_bias, id) + body
 
     def known_headers(self, id: int) -> Mapping[int, bytes]:
-        """By the body's size. It grows with each `header`, while there is room. A port's links share it."""
+        """The id's cached headers by body size, which `header` adds to. A port's links share the cache."""
         self.header(id, 0)  # Makes the id's table.
         return self._headers.get(id, {})
 
     def header(self, id: int, size: int) -> bytes:
-        header = self._write(size + self.counted, id)
+        header = self._write(size + self._length_bias, id)
         if self._room_for_headers and size not in (known := self._headers.setdefault(id, {})):
             self._room_for_headers -= 1
             known[size] = header
@@ -93,9 +94,9 @@ class Framing:
         ids: list[int] = []
         bodies: list[bytes] = []
         stream, unpack, header_size = BytesIO(data), self._read, self.header_size
-        read, least, most = stream.read, self.counted, self.max_body + self.counted
+        read, least, most = stream.read, self._length_bias, self.max_body + self._length_bias
         head, length, problem = b"", least, None
-        previous_length, alike = -1, 0  # `alike` counts the frames in a row that have had it again.
+        previous_length, repeats = -1, 0
         try:
             while True:
                 head = read(header_size)
@@ -105,11 +106,11 @@ class Framing:
                 ids.append(id)
                 bodies.append(read(length - least))
                 if length != previous_length:
-                    previous_length, alike = length, 0
-                elif (alike := alike + 1) >= _SURELY_A_RUN and self._is_plain:
+                    previous_length, repeats = length, 0
+                elif (repeats := repeats + 1) >= _RUN_THRESHOLD and self._is_plain:
                     stride = header_size + length - least
                     stream.seek(self._split_run(data, stream.tell(), stride, ids, bodies))
-                    alike = 0
+                    repeats = 0
         except struct_error:
             pass  # Less than a header is left.
         except PacketError as error:
@@ -121,12 +122,12 @@ class Framing:
         return Split(ids, bodies, used, needed, problem)
 
     def _split_run(self, data: bytes, first: int, stride: int, ids: list[int], bodies: list[bytes]) -> int:
-        """Takes at once the frames from `first` on that are as long as the one before. Returns the end."""
+        """Unpacks in bulk the frames from `first` on that are as long as the one before. Returns the end."""
         at, count = first - stride, min((len(data) - first) // stride, _LONGEST_RUN)
         # The run ends at the first frame that differs in any byte of its length.
-        for place in range(self._fields[0].size):
-            column = data[first + place : first + count * stride : stride]
-            count -= len(column.lstrip(data[at + place : at + place + 1]))
+        for offset in range(self._fields[0].size):
+            column = data[first + offset : first + count * stride : stride]
+            count -= len(column.lstrip(data[at + offset : at + offset + 1]))
         length, id = self._fields
         layout = f"{length.size}x{UNSIGNED[id.size]}{stride - self.header_size}s"
         values = _repeated(self._struct.format[0], layout, count).unpack_from(data, first)

@@ -1,4 +1,4 @@
-"""A bad network, on purpose. It acts on the side that connects, in both directions."""
+"""Simulates a bad network. It acts on the side that connects, in both directions."""
 
 import heapq
 import itertools
@@ -20,21 +20,22 @@ class Conditions:
     random: Random = field(default_factory=Random)
 
 
-class Lag:
-    """Holds bytes back. In a stream nothing is lost or overtaken: a loss stalls it, as in TCP."""
+class DelayQueue:
+    """Delays, drops and reorders datagrams. A stream keeps all its bytes in order, and a loss stalls it."""
 
     def __init__(self, conditions: Conditions, *, stream: bool) -> None:
-        self.held = 0
+        self.size = 0
+        """How many bytes are waiting."""
         self._conditions = conditions
         self._stream = stream
         self._heap: list[tuple[float, int, bytes]] = []
-        self._ages = itertools.count()
-        self._latest = 0.0
+        self._order = itertools.count()
+        self._last_due = 0.0
 
     @property
     def active(self) -> bool:
-        bad = self._conditions
-        return bool(self._heap or bad.delay_ms or bad.jitter_ms or bad.loss or bad.reorder)
+        current = self._conditions
+        return bool(self._heap or current.delay_ms or current.jitter_ms or current.loss or current.reorder)
 
     def put(self, data: bytes, now: float) -> None:
         conditions, random = self._conditions, self._conditions.random
@@ -46,13 +47,13 @@ class Lag:
         if random.random() < conditions.reorder:
             due += _OVERTAKING_TIME
         if self._stream:
-            due = self._latest = max(due, self._latest)
-        self.held += len(data)
-        heapq.heappush(self._heap, (due, next(self._ages), data))
+            due = self._last_due = max(due, self._last_due)
+        self.size += len(data)
+        heapq.heappush(self._heap, (due, next(self._order), data))
 
     def take(self, now: float) -> list[bytes]:
         due = []
         while self._heap and self._heap[0][0] <= now:
             due.append(heapq.heappop(self._heap)[2])
-        self.held -= sum(map(len, due))
+        self.size -= sum(map(len, due))
         return due

@@ -1,6 +1,4 @@
-"""The latest packets, kept for the profiler. What it shows of one holds no secret that Coir knows of."""
-
-from __future__ import annotations
+"""The latest packets, kept for the profiler. Their text has every known secret masked."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
@@ -8,36 +6,34 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from coir.core.clock import Clock
 from coir.core.declaration import MASK, looks_secret
 from coir.events import EventSystem
 from coir.logger.record import printable
-from coir.net.links.messages import MessageType
-from coir.net.links.requests import ENVELOPE, EnvelopeKind, id_within
+from coir.net.endpoint import Endpoint
+from coir.net.links.envelope import ENVELOPE, EnvelopeKind, id_within
+from coir.net.links.messages import Messages, MessageType
 from coir.net.links.traffic import OTHER
-
-if TYPE_CHECKING:
-    from coir.net.links.sender import Sender
 
 Way = Literal["sent", "received"]
 
 KEPT = 100
 MAX_BODY = 16 * 1024
-"""Of a larger packet only the size is kept."""
+"""For a larger packet, only the size is shown."""
 MAX_SHOWN = 200
 _MAX_ITEMS, _MAX_DEPTH = 20, 4
 _ROLES = {kind.value: kind.name.lower() for kind in EnvelopeKind}
 
 
 @dataclass(frozen=True)
-class Noted:
+class LoggedPacket:
     frame: int
     way: Way
     link: str
     name: str
-    """Of its class, or else its id. A request or a reply says so."""
+    """The name of its class, or else its id. An envelope's kind, such as "request", follows."""
     size: int
     """In bytes, with the header."""
     _body: bytes | None = field(repr=False)
@@ -54,46 +50,70 @@ class Noted:
         else:
             try:
                 message = self._type.codec.decode(self._body, type=self._type.kind)
-            except Exception:  # A codec may raise anything, and its words may quote the body.
+            except Exception:  # A codec may raise anything, and its error may quote the body.
                 return "malformed"
             text = self._mask(_described(message, self._mask))
         return printable(text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}…")
 
 
-class Journal:
-    """Notes packets only while the profiler measures, and decodes one only when its text is read."""
+class _Entry(NamedTuple):
+    frame: int
+    way: Way
+    endpoint: Endpoint
+    is_envelope: bool
+    id: int
+    size: int
+    body: bytes
 
-    def __init__(self, events: EventSystem, clock: Clock, mask: Callable[[str], str]) -> None:
-        self._events, self._clock, self._mask = events, clock, mask
-        self._entries: deque[tuple[int, Way, Sender, int, int, bytes]] = deque(maxlen=KEPT)
 
-    def note_sent(self, link: Sender, frames: bytes) -> None:
+class PacketLog:
+    """Keeps packets only while the profiler measures, and decodes one only when its text is read."""
+
+    def __init__(
+        self, events: EventSystem, clock: Clock, messages: Messages, mask: Callable[[str], str]
+    ) -> None:
+        self._events, self._clock, self._messages, self._mask = events, clock, messages, mask
+        self._entries: deque[_Entry] = deque(maxlen=KEPT)
+
+    def add_batch(self, endpoint: Endpoint, envelope_id: int | None, batch: bytes) -> None:
+        """Adds the packets of a batch of frames that is being sent."""
         if self._events.probe is not None:
-            split = link.endpoint.frame.split(frames)
-            self.note(link, "sent", split.ids, split.bodies)
+            split = endpoint.framing.split(batch)
+            self.add(endpoint, envelope_id, "sent", split.ids, split.bodies)
 
-    def note(self, link: Sender, way: Way, ids: Iterable[int], bodies: Iterable[bytes]) -> None:
+    def add(
+        self,
+        endpoint: Endpoint,
+        envelope_id: int | None,
+        way: Way,
+        ids: Iterable[int],
+        bodies: Iterable[bytes],
+    ) -> None:
         if self._events.probe is not None:
-            frame, latest = self._clock.frame, deque(zip(ids, bodies, strict=True), KEPT)
-            self._entries += ((frame, way, link, id, len(body), body[:MAX_BODY]) for id, body in latest)
+            self._entries += (
+                _Entry(self._clock.frame, way, endpoint, id == envelope_id, id, len(body), body[:MAX_BODY])
+                for id, body in deque(zip(ids, bodies, strict=True), KEPT)
+            )
 
-    def packets(self) -> list[Noted]:
+    def packets(self) -> list[LoggedPacket]:
         """Oldest first."""
-        return [self._read(*entry) for entry in self._entries]
+        return list(map(self._read, self._entries))
 
-    def _read(self, frame: int, way: Way, link: Sender, id: int, size: int, body: bytes) -> Noted:
-        messages, role = link._messages, ""
-        if id == link._envelope:
+    def _read(self, entry: _Entry) -> LoggedPacket:
+        frame, way, endpoint, is_envelope, id, size, body = entry
+        role = ""
+        if is_envelope:
             role = _ROLES.get(body[0], "") if body else ""
             id, body = id_within(body), body[ENVELOPE.size :]
-        name = role if id == OTHER else f"{messages.title(id)} {role}".strip()
-        whole = size + link.endpoint.frame.header_size
+        name = role if id == OTHER else f"{self._messages.name_of(id)} {role}".strip()
+        whole = size + endpoint.framing.header_size
         kept = body if size <= MAX_BODY else None
-        return Noted(frame, way, link.name, name, whole, kept, messages.by_id.get(id), self._mask)
+        message_type = self._messages.by_id.get(id)
+        return LoggedPacket(frame, way, endpoint.name, name, whole, kept, message_type, self._mask)
 
 
 def _raw_text(body: bytes, mask: Callable[[str], str]) -> str:
-    """MessagePack puts no sign between a name and its value, so only decoding it shows what to mask."""
+    """MessagePack has no separator between a key and its value, so it is decoded to find the secrets."""
     import msgspec.msgpack
 
     with suppress(ValueError, TypeError, OverflowError, RecursionError):
@@ -103,7 +123,7 @@ def _raw_text(body: bytes, mask: Callable[[str], str]) -> str:
 
 
 def _described(value: Any, mask: Callable[[str], str], depth: int = 0) -> str:
-    """Like `repr`, but that a field or key with the name of a secret is masked, whatever it holds."""
+    """Like `repr`, except that it masks the value of each field or key that is named like a secret."""
     if isinstance(value, str | bytes | bytearray):
         return repr(mask(value if isinstance(value, str) else value.decode("utf-8", "backslashreplace")))
     kinds = ("__struct_fields__", "__dataclass_fields__", "_fields")

@@ -1,4 +1,4 @@
-"""What a link has sent, kept until it is known to have gone."""
+"""What a link has sent, kept until its delivery is confirmed."""
 
 from collections import deque
 
@@ -7,7 +7,11 @@ from coir.net.transports.framing import Framing
 
 
 class Outbox:
-    """Batches of whole frames. Positions count the bytes of one session, from its start."""
+    """Holds batches of whole frames.
+
+    `confirmed`, `taken` and `end` count bytes from the session's start: those that the peer has confirmed,
+    those that were given to a connection, and all that were added.
+    """
 
     def __init__(self) -> None:
         self.confirmed = self.taken = self.end = 0
@@ -41,8 +45,8 @@ class Outbox:
             self._taken.clear()
         self._start = self.taken = self.confirmed
 
-    def unconfirmed(self, frame: Framing) -> list[Packet]:
+    def unconfirmed(self, framing: Framing) -> list[Packet]:
         """Each packet of which any byte is not confirmed."""
         data = b"".join((*self._taken, *self._waiting))
-        rest = frame.split(data[frame.split(data[: self.confirmed - self._start]).used :])
+        rest = framing.split(data[framing.split(data[: self.confirmed - self._start]).used :])
         return list(map(Packet, rest.ids, rest.bodies))

@@ -5,14 +5,15 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from coir.backends.desktop.storage import FileStorage
+from coir.backends.sockets.trust import CERTIFICATE_FILE
 from coir.core.errors import ConfigError
-from coir.net.transports.trust import CERTIFICATE_FILE, Identity
+from coir.net.transports.identity import Identity
 
 _LIFE = timedelta(days=3650)
 
 
 def development_identity(folder: Path) -> Identity:
-    """Made once and then kept, so that its pin stays the same. Only its owner can read the key."""
+    """The files are made once and kept, so that the pin stays the same. Only this user can read the key."""
     identity = Identity(folder / CERTIFICATE_FILE, folder / "key.pem")
     storage = FileStorage()
     try:
@@ -20,7 +21,7 @@ def development_identity(folder: Path) -> Identity:
             with storage.lock(folder / "certificate.lock", timeout=30):
                 if not all(map(Path.is_file, identity)):
                     certificate, key = _make()
-                    identity.certificate.unlink(missing_ok=True)  # It must never stand beside another key.
+                    identity.certificate.unlink(missing_ok=True)  # An old one must not outlive its key.
                     storage.write(identity.key, key)
                     storage.write(identity.certificate, certificate, mode=0o644)
     except OSError as error:

@@ -1,17 +1,15 @@
-"""Whom a client believes, and who a server says it is."""
+"""Which certificates a client trusts."""
 
 import os
-import re
 import sys
-from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
 from coir.net.endpoint import Endpoint
+from coir.net.transports.identity import pin_of_file
 
 CERTIFICATE_FILE = "certificate.pem"
 SERVER_FOLDER = "server"
-"""Within the user folder."""
+"""The development server's folder, within the user folder."""
 REFUSED = "the server's certificate was refused"
 NOT_PINNED = f"{REFUSED}: it is not the pinned one"
 _SYSTEM_BUNDLES = (
@@ -22,40 +20,10 @@ _SYSTEM_BUNDLES = (
 )
 
 
-class Identity(NamedTuple):
-    """PEM files: a certificate, with any intermediate ones after it, and its key."""
-
-    certificate: Path
-    key: Path
-
-    @property
-    def pin(self) -> str:
-        return pin_of_file(self.certificate)
-
-
-def pin_of(der: bytes) -> str:
-    return sha256(der).hexdigest()
-
-
-def pem_blocks(path: Path, label: str) -> list[str]:
-    """Those whose label ends so. One file can hold a key and several certificates."""
-    text = path.read_text("ascii", "replace")
-    found = re.finditer(rf"-----BEGIN ([A-Z ]*{label})-----.*?-----END \1-----", text, re.DOTALL)
-    if not (blocks := [f"{block[0]}\n" for block in found]):
-        raise ValueError(f"{path} holds no {label.lower()}")
-    return blocks
-
-
-def pin_of_file(path: Path) -> str:
-    from ssl import PEM_cert_to_DER_cert
-
-    return pin_of(PEM_cert_to_DER_cert(pem_blocks(path, "CERTIFICATE")[0]))
-
-
 def authorities_for(endpoint: Endpoint) -> str | None:
-    """A PEM file, or None for OpenSSL's own choice.
+    """The PEM file of the trusted authorities, or None to use OpenSSL's default.
 
-    That is a path on the computer where Python was built, which macOS and a player's Linux may lack.
+    That default is a path on the computer where Python was built, which macOS and a player's Linux may lack.
     """
     from ssl import get_default_verify_paths
 

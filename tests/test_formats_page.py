@@ -27,7 +27,7 @@ CONSTANTS = {
     "Table": "formats.tables.reader:MAX_BYTES formats.tables.workbook:MAX_UNPACKED_BYTES"
     " formats.tables.sheet:MAX_CELLS",
     "Translation": "formats.translations.po:MAX_BYTES _MOST_FORMS",
-    "Sound": "formats.sounds.sound:MAX_SECONDS formats.sounds.contents:MAX_BYTES",
+    "Sound": "formats.sounds.contents:MAX_SECONDS MAX_BYTES",
     "Pack": "db.sources.packs:MAX_FILES MAX_FILE_BYTES MAX_PACK_BYTES",
     "Saved variables": "variables.save_file:FORMAT",
     "Save": "formats.saves.save:FORMAT MAX_BYTES db.saves.manager:MAX_NAME",

@@ -11,8 +11,8 @@ from coir.backends.desktop import storage
 from coir.cli.packing import recipe
 from coir.cli.packing.plan import FOR_PLAYERS
 from coir.cli.packing.recipe import build
+from tests.backends.test_other_systems import refuse_renames
 from tests.cli.command import PROGRAM_SUFFIX, coir, link
-from tests.test_other_systems import refuse_renames
 
 MAIN = {"client/main.py": "def main(engine): ..."}
 KEY = "-----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY-----\n"

@@ -9,7 +9,7 @@ import soundfile
 
 from coir import AssetError
 from coir.db.managers.sounds import KIND
-from coir.formats.sounds.sound import read_clip, read_header
+from coir.platform.audio import read_clip, read_header
 from tests.files import CORPUS
 
 ROOT = Path(__file__).parents[2]

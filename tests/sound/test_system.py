@@ -322,7 +322,7 @@ def test_switching_the_system_off_ends_its_voices(game):
 
 
 @pytest.mark.parametrize("device", ["null", "sdl"])
-def test_ten_thousand_plays_leave_voices_and_memory_flat(tape, game, device):
+def test_ten_thousand_plays_leave_voices_and_memory_flat(output, game, device):
     def resident():
         statm = Path("/proc/self/statm")
         return int(statm.read_text().split()[1]) * 4096 if statm.exists() else 0

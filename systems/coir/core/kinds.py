@@ -33,6 +33,11 @@ def comma_list(text: str) -> list[str]:
     return [name for name in map(str.strip, text.split(",")) if name]
 
 
+def choice_list(text: str) -> tuple[str, ...]:
+    """The same for a list of alternatives, which may also be separated by `|`."""
+    return tuple(comma_list(text.replace("|", ",")))
+
+
 def typed_numbers(text: str) -> list[float]:
     """With commas, semicolons or spaces between them."""
     return [float(part) for part in re.split(r"[\s,;]+", text.strip())]

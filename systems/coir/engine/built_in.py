@@ -109,7 +109,16 @@ def _make_sound(engine: EngineSystem) -> System:
     from coir.sound.system import SoundSystem
 
     return SoundSystem(
-        engine.db.get(SoundManager), engine.stage, "sdl" if engine.display.window.on_screen else "null"
+        engine.db.get(SoundManager),
+        engine.stage,
+        engine.events,
+        engine.variables,
+        engine.inbox,
+        engine.platform,
+        engine.faults,
+        engine.logger.get("sound"),
+        default_device="sdl" if engine.display.window.on_screen else "null",
+        has_project=engine.project is not None,
     )
 
 

@@ -17,15 +17,15 @@ class Bus:
     )
 
     def __init__(
-        self, name: str, buses: "dict[str, Bus]", desk: VoicePool, variables: VariableSystem
+        self, name: str, buses: "dict[str, Bus]", pool: VoicePool, variables: VariableSystem
     ) -> None:
         self.name = name
         self.key = f"preferences.{name}_volume"
-        self._buses, self._desk, self._variables = buses, desk, variables
+        self._buses, self._pool, self._variables = buses, pool, variables
 
     @property
     def volume(self) -> float:
-        """The variable `key`."""
+        """The player's preference, which is the variable that `key` names."""
         volume: float = self._variables[self.key]
         return volume
 
@@ -35,21 +35,21 @@ class Bus:
 
     @property
     def paused(self) -> bool:
-        return self._desk.is_held(self.name, "bus")
+        return self._pool.is_paused(self.name, "bus")
 
     def pause(self) -> None:
         """Until `resume`, new loops and music on it wait too, and other new sounds are dropped."""
-        self._desk.hold(self.name, "bus", True)
+        self._pool.set_paused(self.name, "bus", True)
 
     def resume(self) -> None:
-        self._desk.hold(self.name, "bus", False)
+        self._pool.set_paused(self.name, "bus", False)
 
     def stop(self, fade: float = 0) -> None:
-        self._desk.each_on(self.name, lambda voice: voice.stop(fade))
+        self._pool.each_on(self.name, lambda voice: voice.stop(fade))
 
     def _apply(self, _: object = None) -> None:
         master = self._buses["master"]
         overall = 0.0 if self._variables[MUTED] else master.volume * master.gain
         for name, bus in self._buses.items():
-            self._desk.gains[name] = overall * (1 if bus is master else bus.volume * bus.gain)
-        self._desk.each(Voice._remix)
+            self._pool.gains[name] = overall * (1 if bus is master else bus.volume * bus.gain)
+        self._pool.each(Voice._update_mix)

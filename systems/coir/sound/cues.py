@@ -6,7 +6,7 @@ from typing import NamedTuple
 from coir.core.asset_file import AssetFile
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, CoirError, ConfigError, Refuse, stop_at
-from coir.core.kinds import BOOL
+from coir.core.kinds import BOOL, choice_list
 from coir.core.properties import declarations
 from coir.core.reading.source import SourceLocation, attributes_of, python_name, tag_of
 from coir.core.reading.xml import Element, read_xml
@@ -24,18 +24,19 @@ class Cue(NamedTuple):
     play_on: tuple[str, ...] = ()
     stop_on: tuple[str, ...] = ()
     positional: bool = False
-    """Whether an event's payload is its place."""
-    path: AssetFile | None = None
-    line: int | None = None
+    """Whether an event's payload is the sound's position."""
+    source: SourceLocation | None = None
+    """None for a file that is played by its own name."""
     problem: ConfigError | None = None
     """The mistake in its entry, which playing it reports."""
 
     def error(self, cause: str, remedy: str) -> ConfigError:
-        return ConfigError(cause, remedy, path=self.path, line=self.line)
+        assert self.source is not None
+        return self.source.error(cause, remedy)
 
 
 def read_cues(path: AssetFile, refuse: Refuse = stop_at) -> list[Cue]:
-    """One cue for each name. The mistake in an entry that has no name goes to `refuse`."""
+    """Returns one cue for each name. An error in an entry that has no name is passed to `refuse`."""
     root = read_xml(path)
     if (tag := tag_of(root).casefold()) != "cues":
         raise SourceLocation(path, root.sourceline).error(
@@ -44,15 +45,15 @@ def read_cues(path: AssetFile, refuse: Refuse = stop_at) -> list[Cue]:
     cues: dict[str, Cue] = {}
     for element in root:
         try:
-            with (place := SourceLocation(path, element.sourceline)):
-                cue = _cue(element, place)
+            with (source := SourceLocation(path, element.sourceline)):
+                cue = _cue(element, source)
         except CoirError as error:
-            cue = _bad_cue(element, place, place.error(error.cause, error.remedy))
+            cue = _bad_cue(element, source, source.error(error.cause, error.remedy))
             if not cue.name:
                 refuse(error)
                 continue
-        if first := cues.get(cue.name):
-            cause = f"There is already a cue named {cue.name!r}, on line {first.line}"
+        if (first := cues.get(cue.name)) and first.source:
+            cause = f"There is already a cue named {cue.name!r}, on line {first.source.line}"
             if first.problem is not None:
                 refuse(first.problem)
             events = tuple(dict.fromkeys(first.play_on + cue.play_on))
@@ -61,15 +62,15 @@ def read_cues(path: AssetFile, refuse: Refuse = stop_at) -> list[Cue]:
     return list(cues.values())
 
 
-def _bad_cue(element: Element, place: SourceLocation, problem: ConfigError) -> Cue:
-    """It keeps its name and the events that play it, so that using it in any way reports the mistake."""
+def _bad_cue(element: Element, source: SourceLocation, problem: ConfigError) -> Cue:
+    """A cue with a mistake keeps its name and its events, so that any use of it reports the mistake."""
     given = {python_name(str(key)): text.strip() for key, text in element.items()}
     settings = Settings() if tag_of(element).casefold() == "cue" else MusicSettings()
     play_on = _events(given.get("play_on", ""))
-    return Cue(given.get("name", ""), ("",), settings, play_on, (), False, *place, problem)
+    return Cue(given.get("name", ""), ("",), settings, play_on, (), False, source, problem)
 
 
-def _cue(element: Element, place: SourceLocation) -> Cue:
+def _cue(element: Element, source: SourceLocation) -> Cue:
     if (tag := tag_of(element).casefold()) not in _TAGS:
         raise BadValueError(f"<{tag}> is not a kind of cue", "Use <cue> or <music>.")
     if len(element) or (element.text or "").strip():
@@ -78,11 +79,11 @@ def _cue(element: Element, place: SourceLocation) -> Cue:
     known = ["name", "file", "play_on", "stop_on", *declared]
     if tag == "cue":
         known.append("positional")
-    given = {key: text.strip() for key, text in attributes_of(element, place.path).items()}
+    given = {key: text.strip() for key, text in attributes_of(element, source.path).items()}
     for key in given:
         if key not in known:
-            raise place.unknown_attribute(f"<{tag}>", key, known)
-    files = tuple(file for part in re.split("[,|]", given.get("file", "")) if (file := part.strip()))
+            raise source.unknown_attribute(f"<{tag}>", key, known)
+    files = choice_list(given.get("file", ""))
     for key, value in ("name", given.get("name")), ("file", files):
         if not value:
             raise BadValueError(f"This <{tag}> has no {key}", f'Add {key}="...".')
@@ -92,7 +93,7 @@ def _cue(element: Element, place: SourceLocation) -> Cue:
     play_on, stop_on = (_events(given.get(key, "")) for key in ("play_on", "stop_on"))
     positional = _POSITIONAL.parse("positional", given.get("positional", "false"))
     settings = _TAGS[tag]().changed(options)
-    return Cue(given["name"], files, settings, play_on, stop_on, positional, *place)
+    return Cue(given["name"], files, settings, play_on, stop_on, positional, source)
 
 
 def _events(text: str) -> tuple[str, ...]:

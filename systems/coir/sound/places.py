@@ -5,18 +5,19 @@ from typing import Any
 from coir.core.bad_numbers import LARGEST, usable
 from coir.core.errors import BadValueError
 from coir.core.kinds import FLOAT
+from coir.platform.audio import Point
 from coir.scene.nodes.camera import Camera
 from coir.scene.nodes.node import Node
-from coir.sound.device import Point
 
 Place = Node | tuple[float, ...]
 """A node to follow, or (x, y) or (x, y, z) in world units."""
 
 
-class Spot:
-    """A place. One that follows a node stays where it last saw the node, once that is destroyed.
+class TrackedPosition:
+    """A fixed point, or the position of a node.
 
-    It does the same while the node's position holds a bad number, which the scene reports.
+    It keeps the node's last usable position once the node is destroyed, and while that position holds a bad
+    number, which the scene reports.
     """
 
     def __init__(self, place: Any) -> None:
@@ -25,7 +26,7 @@ class Spot:
         self.locate()
 
     def locate(self) -> Point | None:
-        """None for a node that has never had a usable position."""
+        """Returns None for a node that has never had a usable position."""
         if (node := self.node) is not None and node.alive:
             x, y = node.focus if isinstance(node, Camera) else node.world_position
             if usable(x, y):

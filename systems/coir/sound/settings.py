@@ -6,29 +6,28 @@ from typing import Self
 from coir.core.errors import UnknownNameError, suggest
 from coir.core.kinds import BOOL, FLOAT, INT, STRING
 from coir.core.properties import Property, declarations
-
-BUSES = ("master", "music", "effects", "interface")
+from coir.platform.audio import BUSES
 
 
 class Settings:
     noun = "A sound"
 
     bus = Property(STRING, "effects", "The bus that it plays on.", choices=BUSES)
-    volume = Property(FLOAT, 1.0, "Its share of the file's own level.", minimum=0, maximum=1)
+    volume = Property(FLOAT, 1.0, "A factor on the file's own level.", minimum=0, maximum=1)
     pan = Property(FLOAT, 0.0, "From -1 on the left to 1 on the right.", minimum=-1, maximum=1)
     loop = Property(BOOL, False, "Whether it repeats until it is stopped.")
-    fade = Property(FLOAT, 0.0, "Seconds that it takes to come in.", minimum=0)
+    fade = Property(FLOAT, 0.0, "Seconds that it takes to fade in.", minimum=0)
     pitch = Property(FLOAT, 1.0, "2 is an octave up, and twice as fast.", minimum=0.25, maximum=4)
     pitch_variation = Property(
         FLOAT, 0.0, "0.1 moves each play's pitch by up to a tenth, up or down.", minimum=0, maximum=0.5
     )
-    priority = Property(INT, 0, "When voices run out, the lowest gives way.")
-    limit = Property(INT, 0, "The most voices of this name at once. 0 sets none.", minimum=0)
+    priority = Property(INT, 0, "When voices run out, the lowest is stopped first.")
+    limit = Property(INT, 0, "The most voices of this name at once. 0 means no limit.", minimum=0)
     near = Property(FLOAT, 400.0, "Up to this distance it is at full volume.", minimum=0.001)
     far = Property(FLOAT, 1600.0, "From this distance on it is silent.", minimum=0.001)
 
     def changed(self, options: Mapping[str, object]) -> Self:
-        """A copy, with `options` checked and applied."""
+        """Returns a copy, with `options` checked and applied."""
         copy = type(self)()
         vars(copy).update(vars(self))
         allowed = declarations(type(self))
@@ -40,7 +39,7 @@ class Settings:
 
 
 class MusicSettings(Settings):
-    """A stream has no pan, pitch or place, and takes no part in the limits."""
+    """A stream has no pan, pitch or position, and does not count towards the voice limits."""
 
     noun = "Music"
     bus = Property(STRING, "music", "The bus that it plays on.", choices=BUSES)

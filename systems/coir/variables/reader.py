@@ -1,13 +1,12 @@
 """Reads one variables file. What needs the other files to be judged is left to the catalog."""
 
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from coir.core.declaration import Declaration
 from coir.core.errors import BadValueError, ConfigError, Refuse, stop_at, suggest
-from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind
+from coir.core.kinds import BOOL, FLOAT, INT, STRING, Kind, choice_list
 from coir.core.reading.xml import Element, local_name, read_xml
 from coir.variables.keys import ANY, SPELLING, is_key
 
@@ -89,7 +88,7 @@ def _entry(element: Element, group: str, path: Path) -> ConfigEntry:
         _read(kind, bound, key, attributes[bound]) if bound in attributes else None
         for bound in ("min", "max")
     )
-    choices = (choice.strip() for choice in re.split("[,|]", attributes.get("choices", "")))
+    choices = choice_list(attributes.get("choices", ""))
     return ConfigEntry(
         key,
         path,
@@ -100,7 +99,7 @@ def _entry(element: Element, group: str, path: Path) -> ConfigEntry:
         attributes.get("doc", ""),
         minimum,
         maximum,
-        tuple(_read(kind, "choices", key, choice) for choice in choices if choice),
+        tuple(_read(kind, "choices", key, choice) for choice in choices),
     )
 
 

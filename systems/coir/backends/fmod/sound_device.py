@@ -1,15 +1,16 @@
-"""FMOD 2.02's Core API, through pyfmodex. The game brings FMOD's library."""
+"""FMOD 2.02's Core API, through pyfmodex. The game supplies FMOD's library."""
 
 import math
 import os
 from ctypes import c_void_p
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from coir.core.errors import AssetError, PlatformError
-from coir.formats.sounds.sound import RATE, Clip, SoundFile, read_clip
-from coir.sound.device import Mix, Point, RealTime
-from coir.sound.settings import BUSES
+from coir.core.reading.files import read_bytes
+from coir.formats.sounds.contents import MAX_BYTES
+from coir.platform.audio import BUSES, RATE, Clip, Mix, Point, RealTime, SoundFile, read_clip
 
 try:
     import pyfmodex
@@ -31,9 +32,9 @@ MIXED_CHANNELS = 256
 FARTHEST = 1e9
 """FMOD refuses what does not fit in a C float."""
 
-_PLACED = MODE.THREED | MODE.THREED_HEADRELATIVE | MODE.THREED_LINEARSQUAREROLLOFF
+_POSITIONAL = MODE.THREED | MODE.THREED_HEADRELATIVE | MODE.THREED_LINEARSQUAREROLLOFF
 _ENDED = RESULT.INVALID_HANDLE, RESULT.CHANNEL_STOLEN
-"""What every call on a channel answers once it has played to its end."""
+"""The results of any call on a channel that has played to its end."""
 
 
 @dataclass(slots=True)
@@ -42,6 +43,8 @@ class _Sound:
     key: tuple[Clip, bool] | None = None
     """None for a stream, which can have only one channel."""
     channels: int = 0
+    data: bytes = b""
+    """The encoded file, which FMOD reads for as long as it streams from memory."""
 
 
 class FMODDevice:
@@ -88,14 +91,18 @@ class FMODDevice:
             self.lost = True
 
     def close(self) -> None:
-        self.system.release()  # With its groups.
+        self.system.release()  # This releases its groups too.
 
     def _stream(self, file: SoundFile, loop: bool) -> _Sound:
         if not file.streamable:
             return self._sample(read_clip(file.path), loop)
         mode = MODE.TWOD | MODE.ACCURATETIME | _looping(loop)
         try:
-            return _Sound(self.system.create_stream(os.fsencode(file.path), mode))
+            if isinstance(file.path, Path):
+                return _Sound(self.system.create_stream(os.fsencode(file.path), mode))
+            data = read_bytes(file.path, MAX_BYTES)
+            info = CREATESOUNDEXINFO(length=len(data))
+            return _Sound(self.system.create_stream(data, mode | MODE.OPENMEMORY, info), data=data)
         except FmodError:  # A format that it does not read, such as Opus, is played from memory.
             return self._sample(read_clip(file.path), loop)
 
@@ -106,7 +113,7 @@ class FMODDevice:
             info = CREATESOUNDEXINFO(
                 length=samples.nbytes, numchannels=2, defaultfrequency=RATE, format=SOUND_FORMAT.PCM16.value
             )
-            mode = MODE.OPENMEMORY | MODE.OPENRAW | MODE.CREATESAMPLE | _PLACED | _looping(loop)
+            mode = MODE.OPENMEMORY | MODE.OPENRAW | MODE.CREATESAMPLE | _POSITIONAL | _looping(loop)
             self._samples[key] = _Sound(
                 self.system.create_sound(c_void_p(samples.ctypes.data), mode, info), key
             )
@@ -121,6 +128,8 @@ class FMODDevice:
 
 
 class _UnlessEnded:
+    """Ignores the error of a call on a channel that has ended."""
+
     def __enter__(self) -> None:
         pass
 
@@ -135,8 +144,8 @@ class _Channel:
     def __init__(self, device: FMODDevice, sound: _Sound, loop: bool) -> None:
         self._device, self._sound, self._looping = device, sound, _looping(loop)
         self._native: Any = None
-        self._placed: bool | None = None
-        self._reach: tuple[float, float] | None = None
+        self._positional: bool | None = None
+        self._distances: tuple[float, float] | None = None
         sound.channels += 1
 
     def start(self, group: Any, mix: Mix, pitch: float, milliseconds: int) -> None:
@@ -156,14 +165,14 @@ class _Channel:
 
     def set_mix(self, mix: Mix) -> None:
         with _unless_ended:
-            if (placed := mix.offset is not None) != self._placed:
-                self._placed = placed
-                self._native.mode = (_PLACED if placed else MODE.TWOD) | self._looping
+            if (positional := mix.offset is not None) != self._positional:
+                self._positional = positional
+                self._native.mode = (_POSITIONAL if positional else MODE.TWOD) | self._looping
             self._native.volume = mix.gain
             if mix.offset is None:
                 self._native.set_pan(mix.pan)
             else:
-                self._place(mix.offset, mix.near, mix.far)
+                self._set_position(mix.offset, mix.near, mix.far)
 
     def set_paused(self, paused: bool) -> None:
         with _unless_ended:
@@ -180,11 +189,11 @@ class _Channel:
         finally:
             self._device._release(self._sound)
 
-    def _place(self, offset: Point, near: float, far: float) -> None:
+    def _set_position(self, offset: Point, near: float, far: float) -> None:
         native = self._native
         x, y, z = (min(max(part, -FARTHEST), FARTHEST) for part in offset)
-        if (near, far) != self._reach:
-            self._reach = near, far
+        if (near, far) != self._distances:
+            self._distances = near, far
             native.min_distance = 0  # pyfmodex sends both each time, and FMOD refuses a pair out of order.
             native.max_distance = min(max(far, near * 1.001), 2 * FARTHEST)
             native.min_distance = min(near, FARTHEST)

@@ -1,4 +1,4 @@
-"""The process's one SDL_mixer, which pygame-ce brings. It is counted, and closed by its last user.
+"""The process's one SDL_mixer, which pygame-ce brings. It is reference-counted.
 
 pygame opens it and streams the music. Channels are driven through SDL_mixer's own functions, since pygame's
 copy each clip, cannot tell that the device has gone, and make the audio thread wait for Python's lock.
@@ -11,13 +11,13 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from ctypes import c_int, c_uint8, c_uint32, c_void_p
+from ctypes import c_char_p, c_double, c_int, c_uint8, c_uint32, c_void_p
 from functools import cache
 from threading import Lock
 from typing import Any, ClassVar
 
 from coir.core.errors import PlatformError
-from coir.formats.sounds.sound import RATE
+from coir.platform.audio import RATE
 
 BUFFER_FRAMES = 512
 
@@ -25,6 +25,9 @@ _DEVICE_IDS = range(1, 17)
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "Mix_AllocateChannels": (c_int, c_int),
     "Mix_ChannelFinished": (None, c_void_p),
+    "Mix_FadeInMusicPos": (c_int, c_void_p, c_int, c_int, c_double),
+    "Mix_FreeMusic": (None, c_void_p),
+    "Mix_LoadMUS_RW": (c_void_p, c_void_p, c_int),
     "Mix_FreeChunk": (None, c_void_p),
     "Mix_HaltChannel": (c_int, c_int),
     "Mix_Pause": (None, c_int),
@@ -38,7 +41,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 
 
 class Mixer:
-    """One opening of the output. Once it is lost it is closed for all, and the next user opens another."""
+    """The open output. Once it is lost it is closed for every engine, and `acquire` opens a new one."""
 
     _shared: ClassVar[Mixer | None] = None
     _lock: ClassVar[Lock] = Lock()
@@ -49,7 +52,7 @@ class Mixer:
             raise PlatformError("pygame's mixer is already in use", "Leave pygame.mixer.init() to Coir.")
         others = self._running_devices()
         try:
-            with _environment("SDL_NO_SIGNAL_HANDLERS"), _alsa_hushed():
+            with _environment("SDL_NO_SIGNAL_HANDLERS"), _alsa_silenced():
                 self.pygame.mixer.init(RATE, -16, 2, BUFFER_FRAMES, allowedchanges=0)
         except self.pygame.error as error:
             raise PlatformError(str(error), "Connect speakers or headphones.") from None
@@ -86,12 +89,17 @@ class Mixer:
 
     @contextmanager
     def between_buffers(self) -> Iterator[None]:
-        """All that is done inside is heard from the same sample on."""
+        """Locks the audio thread out, so that all changes made inside take effect at the same sample."""
         self._sdl.SDL_LockAudioDevice(self._device)
         try:
             yield
         finally:
             self._sdl.SDL_UnlockAudioDevice(self._device)
+
+    def open_music(self, data: bytes) -> int | None:
+        """Returns a Mix_Music that streams from `data`, which must outlive it, or None if it cannot."""
+        music: int | None = self.calls.Mix_LoadMUS_RW(self._sdl.SDL_RWFromConstMem(data, len(data)), 1)
+        return music
 
     def take_slot(self) -> int:
         with self._lock:
@@ -115,13 +123,13 @@ class Mixer:
 
 @cache
 def _libraries() -> tuple[Any, ctypes.CDLL, ctypes.CDLL]:
-    """pygame, and the SDL_mixer and SDL that it has loaded."""
+    """Returns pygame, and the SDL_mixer and SDL that it has loaded."""
     ours = "pygame" not in sys.modules
     try:
         with _environment("PYGAME_HIDE_SUPPORT_PROMPT"):
             import pygame.mixer
         if ours:
-            # The import takes the fatal signals. `quit` gives them back, but only if it has a call to make.
+            # The import handles fatal signals. `quit` undoes that, but only if a callback is registered.
             pygame.register_quit(lambda: None)
             pygame.quit()
         calls, sdl = (_loaded_by(pygame.mixer.__file__, name) for name in ("SDL2_mixer.dll", "SDL2.dll"))
@@ -130,11 +138,12 @@ def _libraries() -> tuple[Any, ctypes.CDLL, ctypes.CDLL]:
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(calls, name)
         function.restype, function.argtypes = result, arguments
+    sdl.SDL_RWFromConstMem.restype, sdl.SDL_RWFromConstMem.argtypes = c_void_p, (c_char_p, c_int)
     return pygame, calls, sdl
 
 
 def _loaded_by(extension: str, dll: str) -> ctypes.CDLL:
-    """Except on Windows, an extension module also answers for the libraries that it links to."""
+    """Except on Windows, an extension module also exposes the symbols of the libraries it links to."""
     if sys.platform == "win32":
         # A packed game holds each DLL twice, and loading by name gives the copy that pygame does not use.
         find = ctypes.WinDLL("kernel32").GetModuleHandleW
@@ -147,7 +156,7 @@ def _loaded_by(extension: str, dll: str) -> ctypes.CDLL:
 
 @contextmanager
 def _environment(switch: str) -> Iterator[None]:
-    """Sets a switch for a moment, unless the user has set it."""
+    """Sets an environment variable for the duration, unless the user has set it."""
     ours = switch not in os.environ
     os.environ.setdefault(switch, "1")
     try:
@@ -158,7 +167,7 @@ def _environment(switch: str) -> Iterator[None]:
 
 
 @contextmanager
-def _alsa_hushed() -> Iterator[None]:
+def _alsa_silenced() -> Iterator[None]:
     """With no sound card, ALSA prints eight lines of its own at each attempt."""
     stderr = None
     if sys.platform == "linux":

@@ -1,19 +1,24 @@
 """The default device. SDL_mixer mixes on a thread of its own, so a stalled frame is not heard."""
 
 import math
+import wave
 from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 
 from coir.backends.sdl.mixer import BUFFER_FRAMES, Mixer
+from coir.backends.sndfile.decoder import read_segment
 from coir.core.errors import AssetError
-from coir.formats.sounds.sound import RATE, Clip, Samples, SoundFile, read_clip, read_stretch
-from coir.sound.device import Channel, Mix, RealTime
+from coir.core.reading.files import read_bytes
+from coir.formats.sounds.contents import MAX_BYTES
+from coir.platform.audio import RATE, Channel, Clip, Mix, RealTime, Samples, SoundFile, read_clip
 
 LONGEST_TAIL = 30.0
-"""Seconds of the old track that a cross-fade decodes at once."""
+"""The most seconds of the old track that a cross-fade decodes."""
 _TAIL_MARGIN = 1.0
-"""For the buffers that play while it is decoded, and for late frames."""
+"""Extra seconds, for the buffers that play while the tail is decoded, and for late frames."""
 _FULL_VOLUME = 128
 _FULL_SIDE = 255
 _SILENCE = np.zeros((1, 2), np.int16)
@@ -36,12 +41,12 @@ class SDLDevice:
             can_stream = source.streamable and (loop or not source.has_loop_points)
             if can_stream and not (self._mixer.streaming or self._mixer.closed):
                 with suppress(self._mixer.pygame.error):
-                    return _Stream(self._mixer, source, mix, loop, start)
+                    return _StreamChannel(self._mixer, source, mix, loop, start)
             source = read_clip(source.path)
         samples, skipped = source.samples, min(round(start * RATE), len(source.samples) - 1)
         if skipped:
             samples = np.roll(samples, -skipped, axis=0) if loop else samples[skipped:]
-        return _Slot(self._mixer, _pitched(samples, pitch), mix, loop)
+        return _ClipChannel(self._mixer, _pitched(samples, pitch), mix, loop)
 
     def update(self) -> None:
         pass
@@ -50,7 +55,7 @@ class SDLDevice:
         self._mixer.release()
 
 
-class _Slot:
+class _ClipChannel:
     """A mixer channel that reads straight from `samples`. It is idle once another engine closes the mixer."""
 
     def __init__(self, mixer: Mixer, samples: Samples, mix: Mix, loop: bool) -> None:
@@ -90,18 +95,37 @@ class _Slot:
         self._calls.Mix_FreeChunk(self._chunk)
 
 
-class _Stream:
+class _StreamChannel:
     """The mixer's one stream. To make way for other music, it plays its last seconds from memory."""
 
     def __init__(self, mixer: Mixer, file: SoundFile, mix: Mix, loop: bool, start: float) -> None:
         self._mixer, self._music, self._paused = mixer, mixer.pygame.mixer.music, False
         self._file, self._loop, self._start = file, loop, start
-        self._tail: _Slot | None = None
-        self._music.load(file.path)
+        self._tail: _ClipChannel | None = None
+        self._packed_music: int | None = None
         self.set_mix(mix)
-        with mixer.between_buffers():  # So that pygame's count starts with the track.
-            self._music.play(-1 if loop else 0, start)
+        if isinstance(file.path, Path):
+            self._music.load(file.path)
+            with mixer.between_buffers():  # So that pygame's count starts with the track.
+                self._music.play(-1 if loop else 0, start)
+        else:
+            self._play_bytes(read_bytes(file.path, MAX_BYTES))
         mixer.streaming = True
+
+    def _play_bytes(self, data: bytes) -> None:
+        """pygame would read a file object on the audio thread, which would then wait for Python's lock.
+
+        So SDL_mixer reads the bytes itself. pygame counts the buffers only of music that it has started, so
+        it starts a silent track, which is replaced before a buffer is mixed.
+        """
+        mixer, self._data = self._mixer, data
+        self._music.load(_silent_wav())
+        self._packed_music = mixer.open_music(data)
+        with mixer.between_buffers():
+            self._music.play()
+            if mixer.calls.Mix_FadeInMusicPos(self._packed_music, -1 if self._loop else 0, 0, self._start):
+                self.stop()
+                raise mixer.pygame.error("SDL_mixer cannot stream this file")
 
     @property
     def finished(self) -> bool:
@@ -124,18 +148,18 @@ class _Stream:
             (self._music.pause if paused else self._music.unpause)()
 
     def wind_down(self, seconds: float) -> None:
-        """The tail takes over at the very sample that the stream has reached."""
+        """Decodes the tail of the track, and switches to it at the exact sample that the stream is at."""
         if self._tail or self._mixer.closed:
             return
         first = self._frames_played()
         length = min(seconds, LONGEST_TAIL) + _TAIL_MARGIN
         try:
-            samples = read_stretch(self._file, self._start + first / RATE, length, loop=self._loop)
+            samples = read_segment(self._file, self._start + first / RATE, length, loop=self._loop)
         except AssetError:  # Its file has gone.
             samples = np.zeros((0, 2), np.int16)
         with self._mixer.between_buffers():
             samples = samples[self._frames_played() - first :] if not self.finished else samples[:0]
-            tail = _Slot(self._mixer, samples if len(samples) else _SILENCE, self._mix, loop=False)
+            tail = _ClipChannel(self._mixer, samples if len(samples) else _SILENCE, self._mix, loop=False)
             tail.set_paused(self._paused)
             self.stop()
         self._tail = tail
@@ -146,6 +170,7 @@ class _Stream:
         elif not self._mixer.closed:
             self._music.stop()
             self._music.unload()
+            self._mixer.calls.Mix_FreeMusic(self._packed_music)  # It accepts None.
             self._mixer.streaming = False
 
     def _frames_played(self) -> int:
@@ -158,8 +183,16 @@ class _Stream:
         return round(milliseconds * RATE / 1000 / BUFFER_FRAMES) * BUFFER_FRAMES
 
 
+def _silent_wav() -> BytesIO:
+    with wave.open(file := BytesIO(), "wb") as writer:
+        writer.setparams((2, 2, RATE, 0, "NONE", ""))
+        writer.writeframes(_SILENCE.tobytes())
+    file.seek(0)
+    return file
+
+
 def _pitched(samples: Samples, pitch: float) -> Samples:
-    """SDL_mixer has no pitch, so a voice with one plays a resampled copy, which ends with it."""
+    """SDL_mixer has no pitch, so a voice with one plays its own resampled copy."""
     if pitch == 1:
         return samples
     places = np.arange(max(round(len(samples) / pitch), 1)) * pitch

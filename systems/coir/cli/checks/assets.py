@@ -154,7 +154,7 @@ def _read_cues(index: ProjectIndex, path: AssetFile) -> None:
         if cue.problem is not None:
             refuse(cue.problem)
         for file in filter(None, cue.files):
-            index.add_reference("file", file, SourceLocation(path, cue.line))
+            index.add_reference("file", file, cue.source or SourceLocation(path, None))
 
 
 def folded(name: str) -> str:

@@ -1,1 +1,1 @@
-"""Sound files, and the checks that tell a whole one from one that is cut short."""
+"""Checks the framing of sound files, and repairs headers with a wrong length. A back end decodes them."""

@@ -1,7 +1,6 @@
-"""Tells the containers apart by their first bytes, since a file's ending is often wrong."""
+"""Tells the containers apart by their first bytes, since a file's extension is often wrong."""
 
-from pathlib import Path
-
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_bytes
 from coir.formats.sounds import chunks, flac, ogg
@@ -12,7 +11,7 @@ _LEFT_TO_THE_DECODER = b"caff", b".snd", b"riff"
 """CAF, AU and Wave64."""
 
 
-def read_contents(path: Path) -> SoundContents:
+def read_contents(path: AssetFile) -> SoundContents:
     """Raises an AssetError if the framing shows that the file is cut short."""
     try:
         with path.open("rb") as file:

@@ -1,8 +1,8 @@
 """FLAC, whose header states no length when it was written to a pipe."""
 
 import re
-from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.formats.sounds.contents import cut_short
 
 MAGIC = b"fLaC"
@@ -18,8 +18,8 @@ def states_length(header: bytes) -> bool:
     return bool(int.from_bytes(header[_LENGTH]) & _LENGTH_BITS)
 
 
-def with_length(data: bytes, path: Path) -> bytes:
-    """The file with the length that its last frame gives. That frame may still be cut."""
+def with_length(data: bytes, path: AssetFile) -> bytes:
+    """Returns the file with the length that its last frame implies. That frame may still be truncated."""
     if states_length(data):
         return data
     block = int.from_bytes(data[10:12])
@@ -28,20 +28,20 @@ def with_length(data: bytes, path: Path) -> bytes:
     for match in reversed(list(_SYNC.finditer(data, max(len(data) - _LARGEST_FRAME, HEADER_BYTES)))):
         if samples := _frame_samples(data[match.start() : match.start() + 16], block):
             if samples.stop in ends:
-                return _stating(data, ends[samples.stop])
+                return _with_length_field(data, ends[samples.stop])
             ends[samples.start] = samples.stop
     if 0 not in ends:
         raise cut_short("it ends before its samples begin", path)
-    return _stating(data, ends[0])
+    return _with_length_field(data, ends[0])
 
 
-def _stating(data: bytes, length: int) -> bytes:
+def _with_length_field(data: bytes, length: int) -> bytes:
     field = int.from_bytes(data[_LENGTH]) | length & _LENGTH_BITS
     return b"".join((data[: _LENGTH.start], field.to_bytes(5), memoryview(data)[_LENGTH.stop :]))
 
 
 def _frame_samples(header: bytes, block: int) -> range | None:
-    """The samples of the frame that this header begins, if its checksum holds."""
+    """The range of samples in the frame that has this header, or None if the header is invalid."""
     header = header.ljust(16, b"\0")
     size_code, rate_code = divmod(header[2], 16)
     # The frame's number, or else its first sample's, is coded as UTF-8 codes a character.

@@ -1,16 +1,16 @@
-"""MP3 and its kin: a run of frames, of which the first may state how many follow."""
+"""MPEG audio, such as MP3: a run of frames, of which the first may state how many follow."""
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
+from coir.core.asset_file import AssetFile
 from coir.formats.sounds.contents import SoundContents, cut_short, id3_size
 
 _RATES = 44_100, 48_000, 32_000
 _RATE_DIVISORS = {3: 1, 2: 2, 0: 4}
-"""By the version bits, which stand for MPEG 1, 2 and 2.5."""
+"""Keyed by the version bits, which stand for MPEG 1, 2 and 2.5."""
 _KILOBITS = {
     (1, 1): tuple(range(32, 449, 32)),
     (1, 2): (32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384),
@@ -19,11 +19,11 @@ _KILOBITS = {
     (2, 2): (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160),
     (2, 3): (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160),
 }
-"""By MPEG version and layer."""
+"""Keyed by MPEG version and layer."""
 _FRAME_OR_TAG = re.compile(rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff]|ID3[\2-\4]\0")
 _VBRI_AT = 36
 _LONGEST_JUNK = 1 << 16
-"""Before the first frame. The decoder searches no farther either."""
+"""The most bytes before the first frame. The decoder searches no farther either."""
 
 
 class _Format(NamedTuple):
@@ -52,8 +52,8 @@ class _Run:
     frames: list[memoryview]
 
 
-def mpeg_contents(data: bytes, path: Path, original: Path | bytes) -> SoundContents:
-    """`original` is what the decoder is given where the data needs no mending."""
+def mpeg_contents(data: bytes, path: AssetFile, original: AssetFile | bytes) -> SoundContents:
+    """`original` is what the decoder is given where the data needs no repair."""
     end = _end_of_frames(data)
     if (start := _next_frame(data, 0, end, _LONGEST_JUNK)) is None:
         return SoundContents((original,))
@@ -139,7 +139,7 @@ def _begins_run(data: bytes, start: int, end: int) -> bool:
 
 
 def _runs(data: bytes, start: int, end: int) -> tuple[list[_Run], bool, bool]:
-    """The whole frames, whether a part of one ends the data, and whether other bytes lie between them."""
+    """Returns the whole frames, whether the data ends inside a frame, and whether there are gaps."""
     runs: list[_Run] = []
     view, at, has_gaps = memoryview(data), start, False
     while at < end:
@@ -158,7 +158,7 @@ def _runs(data: bytes, start: int, end: int) -> tuple[list[_Run], bool, bool]:
 
 
 def _stated_length(data: bytes, start: int) -> _Length | None:
-    """From a Xing, Info or VBRI header. A count or a size that it leaves out is 0."""
+    """Reads a Xing, Info or VBRI header. A count or a size that it leaves out is 0."""
 
     def number(at: int) -> int:
         return int.from_bytes(data[at : at + 4])

@@ -2,8 +2,8 @@
 
 import struct
 from dataclasses import dataclass, field
-from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.formats.sounds.contents import COPY_AGAIN, SoundContents, cut_short
 from coir.formats.sounds.flac import with_length
@@ -22,11 +22,11 @@ class _Stream:
     is_flac: bool
     pages: list[memoryview] = field(default_factory=list)
     number: int = 0
-    """Of its latest page."""
+    """The sequence number of its latest page."""
     ended: bool = False
 
 
-def ogg_contents(data: bytes, path: Path) -> SoundContents:
+def ogg_contents(data: bytes, path: AssetFile) -> SoundContents:
     streams = _sound_streams(data, path)
     if not streams:
         remedy = "Export it as Ogg Vorbis."
@@ -36,10 +36,12 @@ def ogg_contents(data: bytes, path: Path) -> SoundContents:
     is_plain = len(streams) == 1 and sum(map(len, streams[0].pages)) == len(data)
     if is_plain and not streams[0].is_flac:
         return SoundContents((path,))
-    return SoundContents(tuple(_alone(stream, path) for stream in streams), streamable=len(streams) == 1)
+    return SoundContents(
+        tuple(_standalone_file(stream, path) for stream in streams), streamable=len(streams) == 1
+    )
 
 
-def _sound_streams(data: bytes, path: Path) -> list[_Stream]:
+def _sound_streams(data: bytes, path: AssetFile) -> list[_Stream]:
     streams: list[_Stream] = []
     view, at, playing = memoryview(data), 0, None
     while (at := data.find(MAGIC, at)) >= 0:
@@ -60,8 +62,8 @@ def _sound_streams(data: bytes, path: Path) -> list[_Stream]:
     return streams
 
 
-def _alone(stream: _Stream, path: Path) -> bytes:
-    """The decoder reads no FLAC inside Ogg, but the packets in a row are a FLAC file."""
+def _standalone_file(stream: _Stream, path: AssetFile) -> bytes:
+    """The decoder reads no FLAC inside Ogg, but its packets joined together are a FLAC file."""
     if not stream.is_flac:
         return b"".join(stream.pages)
     first, *others = (page[_PAGE.size + page[_PAGE.size - 1] :] for page in stream.pages)

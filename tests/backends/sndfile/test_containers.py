@@ -9,7 +9,7 @@ import soundfile
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from coir import AssetError
-from coir.formats.sounds.sound import read_clip, read_header
+from coir.platform.audio import read_clip, read_header
 
 RATE = 44_100
 NOISE = np.random.default_rng(0).integers(-9000, 9000, (30_000, 2), np.int16)
@@ -174,10 +174,10 @@ def test_cut_music_is_reported_before_it_plays(game, folder):
     ],
     ids=["wav", "aiff", "loop points"],
 )
-def test_music_that_sdl_would_misread_is_heard_whole_and_once(aloud, folder, tape, until, data):
+def test_music_that_sdl_would_misread_is_heard_whole_and_once(aloud, folder, output, until, data):
     (folder / "assets" / "odd.wav").write_bytes(data)
     voice = aloud.sound.play_music("odd.wav", loop=False)
     until(lambda: aloud.step() or not voice.alive)
-    tape.listen(100)
-    heard = np.flatnonzero(tape.read().any(axis=1))
+    output.listen(100)
+    heard = np.flatnonzero(output.read().any(axis=1))
     assert heard[-1] - heard[0] + 1 == len(NOISE)

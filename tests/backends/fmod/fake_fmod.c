@@ -1,4 +1,4 @@
-/* Stands in for those calls of FMOD's Core API that Coir makes through pyfmodex. It makes no sound.
+/* Fakes those calls of FMOD's Core API that Coir makes through pyfmodex. It makes no sound.
  * It records each call, keeps time when told to, and refuses what FMOD's manual does not allow. */
 
 #include <math.h>
@@ -20,8 +20,8 @@ typedef struct { unsigned mode; double seconds; int channels; } Sound;
 typedef struct { Sound *sound; unsigned mode; int paused; double at; float pitch, near, far; Vector place; } Channel;
 typedef struct { int size; unsigned length, offset; int channels, rate, format; } SoundInfo;
 
-int stand_in_systems, stand_in_sounds, stand_in_channels;
-int stand_in_drivers, stand_in_version, stand_in_out_of_memory;
+int fake_systems, fake_sounds, fake_channels;
+int fake_drivers, fake_version, fake_out_of_memory;
 
 static Channel channels[MOST_CHANNELS]; /* None is used twice, so an old handle stays invalid. */
 static int used;
@@ -45,7 +45,7 @@ static int note(const char *format, ...) {
 static void end(Channel *channel) {
     channel->sound->channels--;
     channel->sound = NULL;
-    stand_in_channels--;
+    fake_channels--;
 }
 
 /* The length of a plain WAV or a FLAC, and 0 for any other format. */
@@ -62,14 +62,14 @@ static double seconds_of(FILE *file) {
 
 /* For the tests */
 
-const char *stand_in_record(void) { return record; }
+const char *fake_record(void) { return record; }
 
-void stand_in_reset(void) {
+void fake_reset(void) {
     record[recorded = 0] = 0;
-    stand_in_drivers = 1, stand_in_version = VERSION, stand_in_out_of_memory = 0;
+    fake_drivers = 1, fake_version = VERSION, fake_out_of_memory = 0;
 }
 
-void stand_in_advance(double seconds) {
+void fake_advance(double seconds) {
     for (Channel *c = channels; c < channels + used; c++)
         if (c->sound && !c->paused && (c->at += seconds * c->pitch) >= c->sound->seconds && !(c->mode & LOOP))
             end(c);
@@ -78,14 +78,14 @@ void stand_in_advance(double seconds) {
 /* System */
 
 int FMOD_System_Create(System **system, int version) {
-    if (version != stand_in_version) return HEADER_MISMATCH;
+    if (version != fake_version) return HEADER_MISMATCH;
     *system = calloc(1, sizeof(System));
     strcpy((*system)->groups[(*system)->group_count++].name, "master");
-    stand_in_systems++;
+    fake_systems++;
     return OK;
 }
 
-int FMOD_System_GetNumDrivers(System *system, int *count) { return *count = stand_in_drivers, OK; }
+int FMOD_System_GetNumDrivers(System *system, int *count) { return *count = fake_drivers, OK; }
 
 int FMOD_System_SetSoftwareChannels(System *system, int count) {
     REQUIRE(!system->started);
@@ -110,11 +110,11 @@ int FMOD_System_GetMasterChannelGroup(System *system, Group **group) {
     return *group = system->groups, OK;
 }
 
-int FMOD_System_Update(System *system) { return stand_in_drivers ? note("update") : OUTPUT_DRIVERCALL; }
+int FMOD_System_Update(System *system) { return fake_drivers ? note("update") : OUTPUT_DRIVERCALL; }
 
 int FMOD_System_Release(System *system) {
     free(system);
-    stand_in_systems--;
+    fake_systems--;
     return OK;
 }
 
@@ -124,12 +124,13 @@ int FMOD_System_CreateSound(System *system, const char *data, unsigned mode, Sou
     double seconds;
     REQUIRE(system->started);
     if (mode & STREAM) {
-        FILE *file = fopen(data, "rb");
+        REQUIRE(!(mode & FROM_MEMORY) || (info && info->size && info->length));
+        FILE *file = mode & FROM_MEMORY ? fmemopen((void *)data, info->length, "rb") : fopen(data, "rb");
         if (!file) return NOT_FOUND;
         seconds = seconds_of(file);
         fclose(file);
         if (!seconds) return FORMAT;
-        note("stream %s %s", strrchr(data, '/') + 1, mode & LOOP ? "loop" : "once");
+        note("stream %s %s", mode & FROM_MEMORY ? "memory" : strrchr(data, '/') + 1, mode & LOOP ? "loop" : "once");
     } else {
         REQUIRE(mode & FROM_MEMORY && mode & RAW && info && info->size && info->format == PCM16);
         seconds = info->length / 2.0 / info->channels / info->rate;
@@ -138,23 +139,23 @@ int FMOD_System_CreateSound(System *system, const char *data, unsigned mode, Sou
     }
     *sound = malloc(sizeof(Sound));
     **sound = (Sound){mode, seconds, 0};
-    stand_in_sounds++;
+    fake_sounds++;
     return OK;
 }
 
 int FMOD_Sound_Release(Sound *sound) {
     REQUIRE(!sound->channels); /* FMOD would cut those channels off. */
     free(sound);
-    stand_in_sounds--;
+    fake_sounds--;
     return note("release");
 }
 
 int FMOD_System_PlaySound(System *system, Sound *sound, Group *group, int paused, Channel **channel) {
     REQUIRE(used < MOST_CHANNELS && !(sound->mode & STREAM && sound->channels));
-    if (stand_in_out_of_memory) return MEMORY;
+    if (fake_out_of_memory) return MEMORY;
     *channel = &channels[used++];
     **channel = (Channel){sound, sound->mode, paused, .pitch = 1, .near = 1, .far = 10000};
-    sound->channels++, stand_in_channels++;
+    sound->channels++, fake_channels++;
     return note("play %s %s", group->name, paused ? "paused" : "running");
 }
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
 
+from coir.core.asset_file import AssetFile
 from coir.core.faults import Faults
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.core.phases import EventPhase
@@ -11,15 +11,15 @@ from coir.events import EventSystem
 from coir.sound.cues import Cue, read_cues
 
 STOP_FADE = 0.03
-"""Just long enough not to click."""
+"""Seconds. A fade of this length is just enough to avoid a click."""
 
 
-class CueBook:
+class CueLibrary:
     def __init__(
         self,
         events: EventSystem,
         faults: Faults,
-        find: Callable[[str], Path],
+        find: Callable[[str], AssetFile],
         play: Callable[[Cue, object], object],
         stop: Callable[[str, float], object],
     ) -> None:
@@ -31,8 +31,10 @@ class CueBook:
         """A cue with a mistake is added too, and is an error when it is played."""
         cues = read_cues(self._find(name), partial(self._faults.record, doing="loading cues"))
         for cue in cues:
-            if first := self.cues.get(cue.name):
-                cause = f"There is already a cue named {cue.name!r}, at {first.path}:{first.line}"
+            if (first := self.cues.get(cue.name)) and first.source:
+                cause = (
+                    f"There is already a cue named {cue.name!r}, at {first.source.path}:{first.source.line}"
+                )
                 raise cue.error(cause, "Choose another name.")
         added = {cue.name: cue for cue in cues}
         self.cues.update(added)

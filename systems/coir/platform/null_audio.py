@@ -1,10 +1,9 @@
-"""The device that makes no sound, but takes as long over it as a real one."""
+"""The null sound device. It is silent, but each sound lasts its true length on the engine's clock."""
 
 import math
 
 from coir.core.clock import SLACK
-from coir.formats.sounds.sound import Clip, SoundFile
-from coir.sound.device import Mix, RealTime
+from coir.platform.audio import Clip, Mix, RealTime, SoundFile
 
 
 class NullChannel:

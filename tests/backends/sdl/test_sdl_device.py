@@ -10,12 +10,13 @@ import pytest
 import soundfile
 
 from coir import EnteredBackground, EnteredForeground, Node
+from tests.sound.fixtures import pack
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Uses /proc or GNU tools")
 
 
-def heard(tape):
-    left = tape.read()[:, 0]
+def heard(output):
+    left = output.read()[:, 0]
     return left[left != 0].tolist()
 
 
@@ -28,122 +29,134 @@ def finish(engine, voice, until):
     until(lambda: engine.step() or not voice.alive)
 
 
-def test_volume_and_pan_are_heard(aloud, tape):
+def test_volume_and_pan_are_heard(aloud, output):
     voice = aloud.sound.play("tone.wav", loop=True)
-    assert tape.peaks() == pytest.approx((0.5, 0.5), abs=0.005)
+    assert output.peaks() == pytest.approx((0.5, 0.5), abs=0.005)
     voice.volume = 0.3
-    assert tape.peaks() == pytest.approx((0.15, 0.15), abs=0.002)
+    assert output.peaks() == pytest.approx((0.15, 0.15), abs=0.002)
     voice.volume, voice.pan = 1, -1
-    assert tape.peaks() == pytest.approx((0.5, 0), abs=0.005)
+    assert output.peaks() == pytest.approx((0.5, 0), abs=0.005)
     voice.pan = 0.5
-    assert tape.peaks() == pytest.approx((0.354, 0.5), abs=0.005)
+    assert output.peaks() == pytest.approx((0.354, 0.5), abs=0.005)
     voice.volume, voice.pan = 0.003, 0
-    assert tape.peaks() == pytest.approx((0.0015, 0.0015), rel=0.05)
+    assert output.peaks() == pytest.approx((0.0015, 0.0015), rel=0.05)
     voice.stop()
-    assert tape.peaks() == (0, 0)
+    assert output.peaks() == (0, 0)
 
 
-def test_a_voice_has_its_own_mix_from_its_first_sample(aloud, tape, until):
+def test_a_voice_has_its_own_mix_from_its_first_sample(aloud, output, until):
     finish(aloud, aloud.sound.play("blip.wav", pan=1), until)
-    tape.listen()
+    output.listen()
     finish(aloud, aloud.sound.play("blip.wav", volume=0.1, pan=-1), until)
-    assert np.abs(tape.read()).max(axis=0) / 32768 == pytest.approx((0.05, 0.5), abs=0.002)
+    assert np.abs(output.read()).max(axis=0) / 32768 == pytest.approx((0.05, 0.5), abs=0.002)
 
 
 @pytest.mark.parametrize("play", ["play", "play_music"])
-def test_a_loop_has_no_gap_and_a_pause_loses_nothing(aloud, tape, until, play):
+def test_a_loop_has_no_gap_and_a_pause_loses_nothing(aloud, output, until, play):
     voice = getattr(aloud.sound, play)("ramp.flac", loop=True)
-    tape.listen(100)
+    output.listen(100)
     voice.pause()
-    assert tape.peaks() == (0, 0)
+    assert output.peaks() == (0, 0)
     voice.resume()
-    after = tape.listen(9000)[:, 0]
+    after = output.listen(9000)[:, 0]
     assert after.all()
-    assert len(samples := heard(tape)) > 8820
+    assert len(samples := heard(output)) > 8820
     assert samples == [n % 8820 + 1 for n in range(len(samples))]
 
 
+@pytest.mark.parametrize("packed", [False, True])
 @pytest.mark.parametrize("pause", [False, True])
-def test_the_old_track_makes_way_without_missing_a_sample(aloud, tape, monkeypatch, pause):
+def test_the_old_track_makes_way_without_missing_a_sample(aloud, folder, output, monkeypatch, pause, packed):
+    if packed:
+        aloud.db.assets.add_path(pack(folder))
     monkeypatch.setattr("coir.backends.sdl.sound_device.read_clip", None)  # Neither track is decoded whole.
     old = aloud.sound.play_music("ramp.flac")
-    tape.listen(9000)
+    output.listen(9000)
     if pause:
         old.pause()
-        tape.listen(100)
+        output.listen(100)
         old.resume()
     aloud.sound.play_music("song.flac", fade=20)
-    assert tape.listen(9000).all()
-    samples = heard(tape)
+    assert output.listen(9000).all()
+    samples = heard(output)
     assert samples == [n % 8820 + 1 for n in range(len(samples))]
 
 
-def test_both_tracks_are_heard_in_a_cross_fade(aloud, folder, tape):
+def test_packed_music_that_sdl_cannot_stream_is_decoded(aloud, folder, output):
+    soundfile.write(folder / "assets" / "a.wav", np.full(4410, 0.5), 44_100, format="CAF")
+    aloud.db.assets.add_path(pack(folder))
+    aloud.sound.play_music("a.wav")
+    assert output.peaks() == pytest.approx((0.5, 0.5), abs=0.005)
+
+
+def test_both_tracks_are_heard_in_a_cross_fade(aloud, folder, output):
     wave = 0.5 * np.sin(2 * np.pi * 1200 * np.arange(48_000) / 48_000)
     soundfile.write(folder / "assets" / "high.ogg", wave, 48_000)
     aloud.sound.play_music("high.ogg")
-    tape.listen(100)
+    output.listen(100)
     aloud.sound.play_music("song.flac", fade=20)
     for expected in (0.375, 0.125), (0.25, 0.25), (0.125, 0.375), (0, 0.5):
         aloud.step(5)
-        spectrum = np.abs(np.fft.rfft(tape.listen(4410)[:, 0] / 32768)) / 2205
+        spectrum = np.abs(np.fft.rfft(output.listen(4410)[:, 0] / 32768)) / 2205
         assert (spectrum[120], spectrum[44]) == pytest.approx(expected, abs=0.03)
 
 
 @pytest.mark.parametrize("why", ["ended", "deleted"])
-def test_new_music_comes_in_when_the_old_has_no_tail(aloud, folder, tape, why):
+def test_new_music_comes_in_when_the_old_has_no_tail(aloud, folder, output, why):
     aloud.sound.play_music("blip.wav", loop=why == "deleted")
-    tape.listen(4000)
+    output.listen(4000)
     if why == "deleted":
         (folder / "assets" / "blip.wav").unlink()
     aloud.sound.play_music("song.flac", fade=1)
     aloud.step(0.5)
-    assert tape.peaks() == pytest.approx((0.25, 0.25), abs=0.005)
+    assert output.peaks() == pytest.approx((0.25, 0.25), abs=0.005)
 
 
-def test_buses_fades_and_the_background_are_heard(aloud, tape):
+def test_buses_fades_and_the_background_are_heard(aloud, output):
     music = aloud.sound.play_music("song.flac")
     aloud.variables["preferences.music_volume"] = 0.5
-    assert tape.peaks() == pytest.approx((0.25, 0.25), abs=0.005)
+    assert output.peaks() == pytest.approx((0.25, 0.25), abs=0.005)
     aloud.sound.play("tone.wav", loop=True, volume=0.01)
     aloud.events.emit(EnteredBackground())
-    assert tape.peaks() == (0, 0)
+    assert output.peaks() == (0, 0)
     aloud.events.emit(EnteredForeground())
     music.stop(fade=1)
     aloud.step(0.5)
-    assert tape.peaks() == pytest.approx((0.125, 0.125), abs=0.007)
+    assert output.peaks() == pytest.approx((0.125, 0.125), abs=0.007)
 
 
-def test_a_followed_node_is_heard_on_its_side_and_dies_away(aloud, tape):
+def test_a_followed_node_is_heard_on_its_side_and_dies_away(aloud, output):
     aloud.sound.listener = (0, 0)
     bat = Node(position=(-300, 0), parent=aloud.scene)
     aloud.sound.play("tone.wav", loop=True, at=bat)
-    assert tape.peaks() == pytest.approx((0.5, 0.294), abs=0.005)
+    assert output.peaks() == pytest.approx((0.5, 0.294), abs=0.005)
     bat.position = (1000, 0)
     aloud.step()
-    assert tape.peaks() == pytest.approx((0.014, 0.125), abs=0.003)
+    assert output.peaks() == pytest.approx((0.014, 0.125), abs=0.003)
 
 
-def test_pitch_is_heard(aloud, tape):
+def test_pitch_is_heard(aloud, output):
     aloud.sound.play("tone.wav", loop=True, pitch=1.5)
-    assert np.abs(np.fft.rfft(tape.listen(4410)[:, 0])).argmax() * 10 == pytest.approx(661.5, abs=6)
+    assert np.abs(np.fft.rfft(output.listen(4410)[:, 0])).argmax() * 10 == pytest.approx(661.5, abs=6)
 
 
 @linux_only
-def test_a_stalled_frame_does_not_interrupt_the_sound(aloud, tape):
-    aloud.sound.play("ramp.flac", loop=True)
-    start = tape.frames
+@pytest.mark.parametrize("play", ["play", "play_music"])
+def test_a_stalled_frame_does_not_interrupt_the_sound(aloud, folder, output, play):
+    aloud.db.assets.add_path(pack(folder))
+    getattr(aloud.sound, play)("ramp.flac", loop=True)
+    start = output.frames
     aloud.sound.play("blip.wav", volume=0)  # Its end must not make the mixer wait for Python either.
     # The stall keeps Python's lock, as a long call into C does, until half a second more has been mixed.
-    wait = f"until [ $(stat -c %s {tape.path}) -ge {4 * (start + 26_000)} ]; do sleep 0.05; done"
+    wait = f"until [ $(stat -c %s {output.path}) -ge {4 * (start + 26_000)} ]; do sleep 0.05; done"
     assert ctypes.PyDLL(None).system(f"timeout 20 sh -c '{wait}'".encode()) == 0
-    during = tape.read(start + 2048)[:22_050, 0]
+    during = output.read(start + 2048)[:22_050, 0]
     assert set(np.diff(during).tolist()) == {1, -8819}
 
 
 @pytest.mark.parametrize("play", ["play", "play_music"])
 def test_a_loop_returns_where_it_was_after_headphones_change_in_the_background(
-    aloud, headphones, tape, until, play
+    aloud, headphones, output, until, play
 ):
     voice = getattr(aloud.sound, play)("ramp.flac", loop=True)
     aloud.step(0.1)
@@ -151,27 +164,27 @@ def test_a_loop_returns_where_it_was_after_headphones_change_in_the_background(
     headphones()
     until(lambda: aloud.step(0) or aloud.stats()["sound"]["device"] == "null")
     aloud.events.emit(EnteredForeground())
-    tape.listen(100)
+    output.listen(100)
     assert voice.alive
-    assert heard(tape)[0] == pytest.approx(4411, abs=2)
+    assert heard(output)[0] == pytest.approx(4411, abs=2)
 
 
-def test_a_lost_device_is_reopened_for_every_engine(aloud, open_engine, folder, headphones, tape, until):
+def test_a_lost_device_is_reopened_for_every_engine(aloud, open_engine, folder, headphones, output, until):
     other = open_engine(folder, render=False, overrides={"sound.device": "sdl"})
     aloud.sound.play("tone.wav", loop=True, pan=-1)
     other.sound.play("tone.wav", loop=True, pan=1, volume=0.5)
     headphones()
-    until(lambda: aloud.step() or tape.frames)
-    assert tape.peaks() == pytest.approx((0.5, 0), abs=0.005)
+    until(lambda: aloud.step() or output.frames)
+    assert output.peaks() == pytest.approx((0.5, 0), abs=0.005)
     for _ in range(30):
         other.step()
-    assert tape.peaks() == pytest.approx((0.5, 0.25), abs=0.005)
+    assert output.peaks() == pytest.approx((0.5, 0.25), abs=0.005)
     assert [record.message for record in aloud.logger.ring if "lost" in record.message] == [
         "the sound device was lost; it will be reopened"
     ]
 
 
-def test_with_no_device_the_game_goes_on_and_says_so_once(aloud, tape, monkeypatch):
+def test_with_no_device_the_game_goes_on_and_says_so_once(aloud, output, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
     ends = []
     aloud.sound.play_music("song.flac")
@@ -184,38 +197,41 @@ def test_with_no_device_the_game_goes_on_and_says_so_once(aloud, tape, monkeypat
     assert sum("no sound device" in record.message for record in aloud.logger.ring) == 1
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     aloud.events.emit(EnteredForeground())
-    assert tape.peaks() == pytest.approx((0.5, 0.5), abs=0.005)
+    assert output.peaks() == pytest.approx((0.5, 0.5), abs=0.005)
 
 
-def test_the_last_engine_releases_the_mixer(aloud, open_engine, folder, tape):
+def test_the_last_engine_releases_the_mixer(aloud, open_engine, folder, output):
     other = open_engine(folder, render=False, overrides={"sound.device": "sdl"})
     aloud.sound.play_music("song.flac")
     other.sound.play_music("song.flac", volume=0.5)
     aloud.close()
-    assert tape.peaks() == pytest.approx((0.25, 0.25), abs=0.005)
+    assert output.peaks() == pytest.approx((0.25, 0.25), abs=0.005)
     other.close()
     assert sys.modules["pygame"].mixer.get_init() is None
 
 
-def test_the_device_can_be_changed_while_a_sound_plays(tape, game):
+def test_the_device_can_be_changed_while_a_sound_plays(output, game):
     game.sound.play("tone.wav", loop=True)
     game.variables["sound.device"] = "sdl"
-    assert tape.peaks() == pytest.approx((0.5, 0.5), abs=0.005)
+    assert output.peaks() == pytest.approx((0.5, 0.5), abs=0.005)
 
 
 @pytest.mark.parametrize(
     ("name", "subtype"),
     [("a.ogg", "VORBIS"), ("a.ogg", "OPUS"), ("a.mp3", None), ("a.wav", "PCM_24"), ("é 音.aiff", "FLOAT")],
 )
-def test_each_format_plays_as_music(aloud, folder, tape, name, subtype):
+@pytest.mark.parametrize("packed", [False, True])
+def test_each_format_plays_as_music(aloud, folder, output, name, subtype, packed):
     wave = 0.5 * np.sin(2 * np.pi * 480 * np.arange(96_000) / 48_000)
     soundfile.write(folder / "assets" / name, wave, 48_000, subtype)
+    if packed:
+        aloud.db.assets.add_path(pack(folder))
     aloud.sound.play_music(name)
-    assert tape.peaks() == pytest.approx((0.5, 0.5), abs=0.06)
+    assert output.peaks() == pytest.approx((0.5, 0.5), abs=0.06)
 
 
 @linux_only
-def test_pygame_comes_late_says_nothing_and_takes_no_signal(tape, folder):
+def test_pygame_comes_late_says_nothing_and_takes_no_signal(output, folder):
     script = """
         import os, sys
         from coir import EngineSystem
@@ -236,7 +252,7 @@ def test_pygame_comes_late_says_nothing_and_takes_no_signal(tape, folder):
     assert (done.returncode, done.stdout) == (0, ""), done.stderr
 
 
-def test_an_engine_that_is_left_playing_exits_cleanly(tape, folder):
+def test_an_engine_that_is_left_playing_exits_cleanly(output, folder):
     script = """
         import sys
         from coir import EngineSystem

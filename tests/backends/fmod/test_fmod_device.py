@@ -1,4 +1,4 @@
-"""What the real pyfmodex asks of FMOD's library. A stand-in answers, so nothing here is heard."""
+"""What the real pyfmodex asks of FMOD's library. A fake library answers, so nothing here is heard."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from coir import FocusChanged, Node
+from tests.sound.fixtures import pack
 
 
 @pytest.fixture
@@ -79,6 +80,12 @@ def test_two_streams_cross_fade(game, fmod):
     assert fmod.calls("volume")[-2:] == ["volume 0.25", "volume 0.75"]
     game.step(0.75)
     assert fmod.open() == (1, 1, 1)
+
+
+def test_music_in_a_zip_is_streamed_from_its_bytes(game, folder, fmod):
+    game.db.assets.add_path(pack(folder))
+    game.sound.play_music("song.flac")
+    assert fmod.calls("stream", "sample") == ["stream memory loop"]
 
 
 def test_music_that_fmod_cannot_stream_is_played_from_memory(game, fmod):

@@ -1,22 +1,22 @@
-"""The contract of the device port, on every device."""
+"""The contract of the audio port, on every device, with sounds in a folder and in a zip."""
 
 import time
 
 import pytest
 
-from coir import SOUND_DEVICES
-from coir.formats.sounds.sound import read_clip, read_header
-from coir.sound.device import Mix
+from coir import SOUND_DEVICES, Assets
+from coir.platform.audio import Mix, read_clip, read_header
+from tests.sound.fixtures import pack
 
 
 class Rig:
-    def __init__(self, name, tape, assets, fmod):
-        self.now, self.tape, self.assets, self.channels = 0.0, tape, assets, []
+    def __init__(self, name, output, assets, fmod):
+        self.now, self.output, self.assets, self.channels = 0.0, output, assets, []
         self.audible, self.fmod = name == "sdl", fmod
         self.device = SOUND_DEVICES.create(name, lambda: self.now)
 
     def play(self, read, name, loop=False, pitch=1, start=0):
-        source = read(self.assets / name)
+        source = read(self.assets.file(name))
         self.channels.append(
             self.device.play(source, Mix(), bus="effects", loop=loop, pitch=pitch, start=start)
         )
@@ -29,16 +29,25 @@ class Rig:
     def run(self, seconds):
         self.now += seconds
         if self.audible:
-            self.tape.listen(round(seconds * 44_100))
+            self.output.listen(round(seconds * 44_100))
         if self.fmod:
             self.fmod.advance(seconds)
         self.device.update()
 
 
+@pytest.fixture(params=["folder", "zip"])
+def assets(request, folder):
+    assets = Assets(folder / "assets")
+    if request.param == "zip":
+        assets.add_path(pack(folder))
+    yield assets
+    assets.close()
+
+
 @pytest.fixture(params=["null", "sdl", "fmod"])
-def rig(request, tape, folder):
+def rig(request, output, assets):
     fmod = request.getfixturevalue("fmod") if request.param == "fmod" else None
-    rig = Rig(request.param, tape, folder / "assets", fmod)
+    rig = Rig(request.param, output, assets, fmod)
     yield rig
     for channel in rig.channels:
         channel.stop()

@@ -1,0 +1,1 @@
+"""Sound decoding with libsndfile (the package soundfile), and resampling with soxr."""

@@ -1,0 +1,1 @@
+from tests.sound.fixtures import *  # noqa: F403

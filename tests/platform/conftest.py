@@ -1,0 +1,1 @@
+from tests.sound.fixtures import fmod, folder, output  # noqa: F401

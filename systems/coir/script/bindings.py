@@ -64,7 +64,7 @@ class TypeBinding:
         return UnknownNameError(f"{self.name} has no property or method {name!r}", remedy)
 
 
-class _WidgetFace(TypeBinding):
+class _WidgetBinding(TypeBinding):
     """Gives each value in a form that can be written back."""
 
     def read(self, target: object, name: Any) -> object:
@@ -76,7 +76,7 @@ class _WidgetFace(TypeBinding):
         return value
 
 
-class _ModelFace(TypeBinding):
+class _ModelBinding(TypeBinding):
     """Any public name can be set, and one that is not set is nil."""
 
     def read(self, target: object, name: Any) -> object:
@@ -97,7 +97,7 @@ def _methods(**targets: Callable[..., Any]) -> dict[str, Function]:
 
 
 def _find(scope: ScriptScope, parent: IWindow | Widget, id: str) -> Widget:
-    """The widget inside this that has that id."""
+    """The descendant widget that has that id."""
     found: Widget = parent[id]
     return found
 
@@ -132,7 +132,7 @@ def _cancel(scope: ScriptScope, handle: Handle) -> None:
 
 
 def _forever(scope: ScriptScope, action: Action) -> Action:
-    """This action, again and again."""
+    """An action that repeats this one for ever."""
     return action.forever()
 
 
@@ -141,7 +141,7 @@ def _reversed(scope: ScriptScope, action: Action) -> Action:
     return action.reversed()
 
 
-_FIXED_FACES: dict[type, TypeBinding] = {
+_FIXED_BINDINGS: dict[type, TypeBinding] = {
     IWindow: TypeBinding(
         "Window",
         {
@@ -172,23 +172,24 @@ _FIXED_FACES: dict[type, TypeBinding] = {
         "Handle", {"alive": BoundField("boolean", "False once it has ended.")}, _methods(cancel=_cancel)
     ),
     Action: TypeBinding("Action", {}, _methods(forever=_forever, reversed=_reversed)),
-    Model: _ModelFace("Model"),
+    Model: _ModelBinding("Model"),
 }
 
 
-def _make_face(kind: type) -> TypeBinding:
+def _make_binding(kind: type) -> TypeBinding:
     if issubclass(kind, Widget):
-        return _widget_face(kind)
+        return _widget_binding(kind)
     return next(
-        (face for base, face in _FIXED_FACES.items() if issubclass(kind, base)), TypeBinding(kind.__name__)
+        (binding for base, binding in _FIXED_BINDINGS.items() if issubclass(kind, base)),
+        TypeBinding(kind.__name__),
     )
 
 
-face_of: Callable[[type], TypeBinding] = cache(_make_face)
-"""A class that scripts know nothing of has an empty face."""
+binding_of: Callable[[type], TypeBinding] = cache(_make_binding)
+"""The binding of a class. One that is not exposed to scripts has no fields and no methods."""
 
 
-def _widget_face(kind: type[Widget]) -> TypeBinding:
+def _widget_binding(kind: type[Widget]) -> TypeBinding:
     fields = {
         "id": BoundField("string", "Its id in the layout."),
         "item": BoundField("any", "The data of the list row that it is in, or nil."),
@@ -197,7 +198,7 @@ def _widget_face(kind: type[Widget]) -> TypeBinding:
         fields[name] = BoundField(_declared_type(declaration), declaration.doc, name in settable(kind))
     methods = _methods(find=_find, on=_listen, run=_run, stop_actions=_stop_actions)
     methods |= {name: _own_method(kind, name) for name in kind.methods}
-    return _WidgetFace(kind.__name__, fields, methods)
+    return _WidgetBinding(kind.__name__, fields, methods)
 
 
 def _own_method(kind: type, name: str) -> Function:

@@ -1,4 +1,4 @@
-"""A script's failure, placed in its file."""
+"""A script's error, with its file, line and Lua traceback."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ _LONGEST_CAUSE = 500
 
 class StackFrame(NamedTuple):
     file: str
-    """Under scripts_lua/."""
+    """Relative to scripts_lua/."""
     line: int
     function: str
 
@@ -32,8 +32,10 @@ class ScriptError(CoirError):
         return f"{super().__str__()} Lua traceback: {calls}" if calls else super().__str__()
 
 
-def placed(message: str, remedy: str, frames: Sequence[StackFrame], files: Mapping[str, Path]) -> ScriptError:
-    """At the place that Lua put before the message, else at the innermost call, else in the first file."""
+def located_error(
+    message: str, remedy: str, frames: Sequence[StackFrame], files: Mapping[str, Path]
+) -> ScriptError:
+    """Located by the `file:line:` prefix of Lua's message, else the innermost call, else the first file."""
     file, line = frames[0][:2] if frames else (next(iter(files), ""), None)
     if place := _PLACE.match(message):
         # Lua cuts a long name down to "..." and its end.

@@ -1,4 +1,4 @@
-"""One script's Lua state, and every crossing between it and Python."""
+"""One script's Lua state, and every call between it and Python."""
 
 from __future__ import annotations
 
@@ -14,17 +14,17 @@ from coir.core.errors import CoirError, RunawayError
 from coir.core.faults import is_recorded
 from coir.core.lifetime import Finalizer
 from coir.core.protocols import Place
-from coir.script.errors import ScriptError, StackFrame, placed
+from coir.script.errors import ScriptError, StackFrame, located_error
 from coir.script.scope import ScriptScope
 from coir.script.services import GLOBALS, IS_METHOD, SERVICES
 from coir.script.sources import Source
-from coir.script.values import SHARED, Heap, LuaCallback, OutOfMemoryError, Parcel, binary_from_lua, from_lua
+from coir.script.values import SHARED, Boxed, Heap, LuaCallback, OutOfMemoryError, binary_from_lua, from_lua
 
 MAX_NESTING = 16
 MAX_CALLBACKS = 10_000
 _PARTS = ("guard", "library", "bridge", "tasks", "snapshot", "merge", "files")
 _HALT, _METHOD = (None, True), (None, False)
-"""What Python answers in place of a value: unwind quietly, or this name is a method."""
+"""Special answers to bridge.lua: unwind without an error, and the name that was read is a method."""
 
 
 class Machine:
@@ -41,7 +41,7 @@ class Machine:
         self._fail = fail
         self._closed = self._failed = False
         self._depth = 0
-        self._passing: BaseException | None = None
+        self._foreign_exception: BaseException | None = None
         """An exception that is not the script's, on its way out through Lua."""
         self._raised: tuple[str, Exception] | None = None
         """The last exception that became a Lua error, with its message."""
@@ -51,13 +51,13 @@ class Machine:
         self._routines: dict[int, Routine] = {}
         self._lua = lua = _new_state(2 * self._max_bytes)
         main, *parts = (lua.compile(code, mode="b") for code in _compiled())
-        ways_in = main(
+        entry_points = main(
             lua.table_from(dict(zip(map(str.encode, _PARTS), parts, strict=True))),
-            *(self._serve, self._build, self._set_allowance, self._mark_file),
+            *(self._call_service, self._build, self._set_allowance, self._mark_late_module),
             *(GLOBALS, seed, self._max_steps, self._max_seconds, self._max_bytes),
         )
-        self._start, self._defines, self._hook, self._callback, self._release, self._wrap = ways_in[:6]
-        self._explain, self._locate, self._sample_into, self._reload, self._evaluate = ways_in[6:]
+        self._start, self._defines, self._hook, self._callback, self._release, self._wrap = entry_points[:6]
+        self._explain, self._locate, self._sample_into, self._reload, self._evaluate = entry_points[6:]
         self._heap = Heap(lua, self._max_bytes, self._wrap)
 
     def start(self, name: str, text: str) -> None:
@@ -66,11 +66,11 @@ class Machine:
         )
 
     def reload(self, name: str, text: str) -> None:
-        """Its error is raised, and does not end the script."""
+        """Runs the saved file. An error is raised, and does not end the script."""
         self._enter(self._reload, (None, name, text), fatal=False)
 
     def evaluate(self, text: str) -> Any:
-        """The same holds here."""
+        """Runs text from the console. An error is raised, and does not end the script."""
         return self._enter(self._evaluate, (None, text), fatal=False)
 
     def defines(self, hook: str) -> bool:
@@ -80,7 +80,7 @@ class Machine:
         return self._enter(self._hook, (hook, *arguments))
 
     def close(self) -> None:
-        """A function that is running goes on to its end, since it may be closing its own window."""
+        """Frees the state, but not until a running function returns: it may be closing its own window."""
         self._closed = True
         if not self._depth:
             vars(self).clear()  # Breaks the cycle through Lua, which frees the state at once.
@@ -91,7 +91,7 @@ class Machine:
         return self._lua.get_memory_used(total=True), self._callbacks - len(self._released)
 
     def place_of(self, target: str | int) -> Place | None:
-        """Of a hook by its name, or a callback by its id."""
+        """Where a function is defined. `target` is the name of a hook, or the id of a callback."""
         found = None if self._closed else self._locate(self._heap.to_lua(target))
         return _place(found) if found else None
 
@@ -100,7 +100,9 @@ class Machine:
     def _call_back(self, *arguments: object) -> Any:
         return None if self._closed else self._enter(self._callback, arguments)
 
-    def _enter(self, way_in: Callable[..., Any], arguments: tuple[object, ...], fatal: bool = True) -> Any:
+    def _enter(
+        self, entry_point: Callable[..., Any], arguments: tuple[object, ...], fatal: bool = True
+    ) -> Any:
         heap, fail = self._heap, self._fail
         error: ScriptError | None
         self._depth += 1
@@ -108,34 +110,34 @@ class Machine:
             try:
                 if self._released:
                     self._release_callbacks()
-                if heap.used() > heap.tight:
+                if heap.used() > heap.gc_threshold:
                     heap.make_room()
                 if self._events.probe is not None or self._sampling:
-                    way_in = self._timed(way_in, arguments[0])
-                done, result = way_in(self._depth == 1, *map(heap.to_lua, arguments))
+                    entry_point = self._timed(entry_point, arguments[0])
+                done, result = entry_point(self._depth == 1, *map(heap.to_lua, arguments))
             except LuaMemoryError:
                 error = self._error(OutOfMemoryError(self._max_bytes), [])
             except (CoirError, LuaError, OverflowError) as cause:
                 error = self._error(cause, [])
             else:
-                if done is True and self._passing is None:
+                if done is True and self._foreign_exception is None:
                     return None if result is None else from_lua([result])[0]
-                if done and self._passing is None:
+                if done and self._foreign_exception is None:
                     return self._follow_routine(done)
                 error = None if done else self._failure()
-            passing, self._passing = self._passing, None
+            foreign, self._foreign_exception = self._foreign_exception, None
             if error is not None and not fatal:
                 raise error
             if error is not None and not self._failed:
                 self._failed = True
                 fail(error)
-            if passing is not None:
-                raise passing
+            if foreign is not None:
+                raise foreign
             return None
         finally:
             self._depth -= 1
             if self._runs_late_module and not self._depth:  # The module waits, and others run meanwhile.
-                self._mark_file(False)
+                self._mark_late_module(False)
             if self._closed:
                 self.close()
 
@@ -150,16 +152,16 @@ class Machine:
         Finalizer(partial(routines.pop, id), self._scope.keep(routine))
         return routine
 
-    def _timed(self, way_in: Callable[..., Any], target: object) -> Callable[..., Any]:
+    def _timed(self, entry_point: Callable[..., Any], target: object) -> Callable[..., Any]:
         """`target` is a hook's name or a callback's id. Sampling starts and stops with the probe."""
         probe = self._events.probe
         if self._sampling != (probe is not None):
             self._sampling = not self._sampling
             self._sample_into(self._sample if self._sampling else None)
         if probe is None or not isinstance(target, str | int):
-            return way_in
+            return entry_point
         place = self.place_of(target)
-        return probe.timed(way_in, self._scope.window.name, place=place) if place else way_in
+        return probe.timed(entry_point, self._scope.window.name, place=place) if place else entry_point
 
     def _sample(self, found: bytes) -> None:
         if self._events.probe is not None:
@@ -171,12 +173,12 @@ class Machine:
             self._release(self._released.pop())
 
     def _failure(self) -> ScriptError | None:
-        """None where Lua only unwound to let another's exception through."""
+        """The script's last error, or None if Lua only unwound to let a foreign exception through."""
         self._lua.set_max_memory(0)
         stop, problem, listing = from_lua(self._explain())
         self._lua.set_max_memory(2 * (self._max_bytes + self._allowance))
         if isinstance(problem, BaseException) and not isinstance(problem, Exception):
-            self._passing = problem
+            self._foreign_exception = problem
             return None
         if stop == "halt":
             return None
@@ -198,14 +200,14 @@ class Machine:
     def _error(self, problem: object, frames: list[StackFrame]) -> ScriptError:
         known = problem if isinstance(problem, CoirError) else CoirError(_message(problem))
         cause = self._scope.engine.logger.masked(known.cause)
-        error = placed(cause, known.remedy, frames, self._scope.files)
+        error = located_error(cause, known.remedy, frames, self._scope.files)
         if known.path is not None:
             error.path, error.line = known.path, known.line
         if isinstance(problem, Exception):
             error.__cause__ = problem
         return error
 
-    # From Lua into Python. None lets an exception into Lua, where it would be a Python object.
+    # From Lua into Python. These must not raise, since Lua would get the exception as a Python object.
 
     def _set_allowance(self, size: float | None) -> None:
         """Raises the memory limit by what hot reload holds. None lifts the limit."""
@@ -219,18 +221,18 @@ class Machine:
         self._lua.set_max_memory(2 * limit)
         self._heap = Heap(self._lua, limit, self._wrap)
 
-    def _mark_file(self, is_running: bool) -> None:
-        """For a module that a function requires."""
+    def _mark_late_module(self, is_running: bool) -> None:
+        """Called before and after a module that a function requires, once the file has loaded."""
         self._runs_late_module = is_running
-        self._scope.active_run = self._scope.last_run if is_running else None
+        self._scope.active_load = self._scope.last_load if is_running else None
 
-    def _serve(self, name: bytes, *arguments: Any) -> Any:
+    def _call_service(self, name: bytes, *arguments: Any) -> Any:
         heap = self._heap
         try:
             if self._depth > MAX_NESTING:
                 cause = f"The script's callbacks set each other off {MAX_NESTING} levels deep"
                 raise RunawayError(cause, "Break the cycle, or use events.post to wait for the next frame.")
-            if heap.used() > heap.tight:
+            if heap.used() > heap.gc_threshold:
                 heap.make_room()
             result = None if self._failed else SERVICES[name](self._scope, from_lua(arguments))
             if self._failed:
@@ -241,15 +243,15 @@ class Machine:
                 return result, id(type(result))
             return _METHOD if result is IS_METHOD else heap.to_lua(result)
         except BaseException as error:
-            return self._refusal(error)
+            return self._to_lua_error(error)
 
     def _build(self, kind: bytes, into: Any, *items: Any) -> Any:
         """Makes the Python side of a function, or of a table, a batch of entries at a time."""
         try:
-            if self._heap.used() > self._heap.tight:
+            if self._heap.used() > self._heap.gc_threshold:
                 self._heap.make_room()
             if kind == b"callback":
-                return Parcel(self._new_callback(into))
+                return Boxed(self._new_callback(into))
             if kind == b"binary":
                 return binary_from_lua(into)
             values = from_lua(items)
@@ -261,7 +263,7 @@ class Machine:
                 into.update(zip(values[::2], values[1::2], strict=True))
             return into
         except BaseException as error:
-            return self._refusal(error)
+            return self._to_lua_error(error)
 
     def _new_callback(self, id: int) -> LuaCallback:
         if self._callbacks >= MAX_CALLBACKS:
@@ -273,12 +275,12 @@ class Machine:
         self._callbacks += 1
         return LuaCallback(id, self, self._released)
 
-    def _refusal(self, error: BaseException) -> tuple[None, bytes | bool]:
+    def _to_lua_error(self, error: BaseException) -> tuple[None, bytes | bool]:
         if not isinstance(error, Exception) or is_recorded(error):
-            self._passing = error
+            self._foreign_exception = error
             return _HALT
         if isinstance(error, OutOfMemoryError | LuaMemoryError):
-            return None, b"not enough memory"  # Lua's own words, which take no memory and cannot be caught.
+            return None, b"not enough memory"  # Lua's own message. It takes no memory, and is fatal.
         message = _message(error).encode("utf-8", "replace")[:1000]
         self._raised = message.decode("utf-8", "replace"), error
         return None, message
@@ -300,7 +302,7 @@ def check_syntax(source: Source) -> None:
     """Compiles it as a script's start would, and runs none of it."""
     load = _new_state(0).eval("function(text, name) return (select(2, load(text, '@' .. name, 't'))) end")
     if message := load(source.text.encode(), source.name.encode()):
-        raise placed(message.decode("utf-8", "replace"), "", (), {source.name: source.path})
+        raise located_error(message.decode("utf-8", "replace"), "", (), {source.name: source.path})
 
 
 def _new_state(max_bytes: int) -> Any:
@@ -315,7 +317,7 @@ def _new_state(max_bytes: int) -> Any:
 
 
 def _no_attribute(target: object, name: object, writing: bool) -> NoReturn:
-    raise AttributeError("Lua reaches Python objects only through their faces")
+    raise AttributeError("Lua reaches Python objects only through their bindings")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What one script's calls act on."""
+"""The window, engine and files of one script, and the owner of all that it registers."""
 
 from __future__ import annotations
 
@@ -24,39 +24,40 @@ class ScriptScope(Handle):
         self.engine = window.engine
         self.log = self.engine.logger.get(f"lua.{PurePath(name).stem}")
         self.files: dict[str, Path] = {}
-        """Those that were read, by their names under scripts_lua/. The script's own is the first."""
-        self.last_run = Handle(self)
-        """Owns the timers, listeners and waits that the top level began, which a reload replaces."""
-        self.active_run: Handle | None = None
+        """The files that were read, by their names under scripts_lua/. The script's own is the first."""
+        self.last_load = Handle(self)
+        """Owns the timers, listeners and waits that the file's top level started. A reload replaces it."""
+        self.active_load: Handle | None = None
+        """While top-level code runs, the owner of what it starts."""
         self._folder = folder
         self._found: dict[str, Widget] = {}
 
     @contextmanager
-    def running(self, run: Handle) -> Iterator[None]:
-        """What the script begins meanwhile ends with `run`."""
-        before, self.active_run = self.active_run, run
+    def loading(self, load: Handle) -> Iterator[None]:
+        """Whatever the script starts inside this block ends with `load`."""
+        before, self.active_load = self.active_load, load
         try:
             yield
         finally:
-            self.active_run = before
+            self.active_load = before
 
-    def continuing(self, callback: Callable[..., object]) -> Callable[..., object]:
-        """A timer or wait of the top level passes its run on, so that a loop of them ends with a reload."""
+    def in_active_load(self, callback: Callable[..., object]) -> Callable[..., object]:
+        """Makes what `callback` starts part of the active load, so that a reload ends a loop of timers."""
         return (
             callback
-            if self.active_run is None
-            else Relay(self._resume, self.active_run, callback).to(callback)
+            if self.active_load is None
+            else Relay(self._resume, self.active_load, callback).to(callback)
         )
 
-    def _resume(self, run: Handle, callback: Callable[..., object], *arguments: object) -> object:
-        with self.running(run):
+    def _resume(self, load: Handle, callback: Callable[..., object], *arguments: object) -> object:
+        with self.loading(load):
             return callback(*arguments)
 
     def keep(self, handle: Handle) -> Handle:
-        """Makes what the window owns end with the script too."""
+        """Makes a handle that the window owns end with the script too, and with the active load."""
         tie(handle, self, suspends=False)
-        if self.active_run is not None:
-            tie(handle, self.active_run, suspends=False)
+        if self.active_load is not None:
+            tie(handle, self.active_load, suspends=False)
         return handle
 
     def find(self, path: str) -> Widget:

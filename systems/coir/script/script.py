@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Script:
-    """Its first error is reported as a fault and ends it, with all that it registered. The window goes on."""
+    """Its first error is reported as a fault and ends it, with all that it registered. The window stays."""
 
     def __init__(
         self, name: str, window: IWindow, folder: Path | None, ended: Callable[[Script], object]
@@ -27,7 +27,7 @@ class Script:
         self.error: ScriptError | None = None
         """Why it was disabled."""
         self.is_outdated = False
-        """Whether it needs a reload though its files are unchanged, as after one that failed."""
+        """Whether it needs a reload though its files are unchanged, as after a failed reload."""
         self._scope = ScriptScope(name, window, folder)
         self._ended = ended
         self._machine: Machine | None = None
@@ -57,17 +57,17 @@ class Script:
         return any(path in paths for path in self._scope.files.values())
 
     def reload(self) -> None:
-        """Runs the file again, in place of what its top level began. If that fails, the old one goes on."""
+        """Runs the file again, and cancels what its top level started before. A failure changes nothing."""
         if self._machine is None:
             return
         scope, self.is_outdated = self._scope, True
-        source, run = scope.read(self.name), Handle(scope)
+        source, load = scope.read(self.name), Handle(scope)
         try:
-            with scope.running(run):
+            with scope.loading(load):
                 self._machine.reload(source.name, source.text)
-            run, scope.last_run, self.is_outdated = scope.last_run, run, False
+            load, scope.last_load, self.is_outdated = scope.last_load, load, False
         finally:
-            run.cancel()
+            load.cancel()
 
     def close(self) -> None:
         if self._scope.alive:
@@ -88,7 +88,7 @@ class Script:
             self._fail(error)
         else:
             self._machine = Machine(self._scope, seed, self._fail)
-            with self._scope.running(self._scope.last_run):
+            with self._scope.loading(self._scope.last_load):
                 self._machine.start(source.name, source.text)
 
     def _fail(self, error: ScriptError) -> None:

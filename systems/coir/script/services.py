@@ -9,7 +9,7 @@ from typing import Any
 from coir.core.errors import BadValueError, UsageError
 from coir.scene.actions.action import Action
 from coir.script.api import ACTIONS, FUNCTIONS
-from coir.script.bindings import face_of
+from coir.script.bindings import binding_of
 from coir.script.errors import ScriptError
 from coir.script.scope import ScriptScope
 from coir.script.signatures import Function, lua_type_of
@@ -20,7 +20,7 @@ from coir.script.waiting import wait_for
 Service = Callable[[ScriptScope, list[Any]], object]
 
 IS_METHOD = object()
-"""What reading a method gives."""
+"""The result of `_read` for a name that is a method."""
 
 WAIT = Function("wait", wait_for, skipped=1)
 _OPERATORS = {"+": operator.add, "|": operator.or_, "*": operator.mul}
@@ -28,21 +28,21 @@ _OPERATORS = {"+": operator.add, "|": operator.or_, "*": operator.mul}
 
 def _read(scope: ScriptScope, arguments: list[Any]) -> object:
     target, name = arguments
-    face = face_of(type(target))
-    return IS_METHOD if name in face.methods else face.read(target, name)
+    binding = binding_of(type(target))
+    return IS_METHOD if name in binding.methods else binding.read(target, name)
 
 
 def _write(scope: ScriptScope, arguments: list[Any]) -> None:
     target, name, value = arguments
-    face_of(type(target)).write(target, name, value)
+    binding_of(type(target)).write(target, name, value)
 
 
 def _invoke(scope: ScriptScope, arguments: list[Any]) -> object:
     target, name, *rest = arguments
-    face = face_of(type(target))
-    if name not in face.methods:
-        raise UsageError(f"{face.name} has no method {name!r}", f"Call it with a colon: thing:{name}().")
-    return face.methods[name].call((scope, target), rest)
+    binding = binding_of(type(target))
+    if name not in binding.methods:
+        raise UsageError(f"{binding.name} has no method {name!r}", f"Call it with a colon: thing:{name}().")
+    return binding.methods[name].call((scope, target), rest)
 
 
 def _apply(scope: ScriptScope, arguments: list[Any]) -> object:
@@ -63,9 +63,9 @@ def _combine(scope: ScriptScope, arguments: list[Any]) -> object:
 
 def _show(scope: ScriptScope, arguments: list[Any]) -> str:
     [target] = arguments
-    face = face_of(type(target))
-    name = target.name if "name" in face.fields else ""
-    return f"{face.name} {name!r}" if name else face.name
+    binding = binding_of(type(target))
+    name = target.name if "name" in binding.fields else ""
+    return f"{binding.name} {name!r}" if name else binding.name
 
 
 def _find(scope: ScriptScope, arguments: list[Any]) -> object:
@@ -77,7 +77,7 @@ def _module(scope: ScriptScope, arguments: list[Any]) -> list[str]:
     try:
         source = scope.read(module_file(name))
     except ScriptError as error:
-        # The place to mend is the line that requires it, unless the file has a line of its own.
+        # The error points at the `require`, unless it has a line in the module's own file.
         raise (error if error.line else ScriptError(error.cause, error.remedy)) from None
     return [source.name, source.text]
 

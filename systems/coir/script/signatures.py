@@ -43,7 +43,7 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
     "any[]": (list,),
     "function": (LuaCallback,),
 }
-_SPOKEN = {"number[]": "list of numbers", "any[]": "list", "table": "table with named fields"}
+_READABLE_TYPES = {"number[]": "list of numbers", "any[]": "list", "table": "table with named fields"}
 
 
 def lua_type(annotation: object) -> str:
@@ -66,14 +66,14 @@ class Parameter(NamedTuple):
     type: str
     optional: bool
     takes: frozenset[object] = frozenset()
-    """A value of one of these types passes as it is. With none, the function checks for itself."""
+    """A value of one of these types passes as it is. If it is empty, the function does the checking."""
 
 
 class Function:
     """Keyword-only parameters come in a last table, as in `every(1, tick, {times = 3})`."""
 
     def __init__(self, name: str, target: Callable[..., Any], skipped: int = 0) -> None:
-        """The first `skipped` parameters are not the script's to give."""
+        """The first `skipped` parameters are supplied by Coir, and not by the script."""
         signature = inspect.signature(target)
         given = list(signature.parameters.values())[skipped:]
         self.name = name
@@ -94,7 +94,7 @@ class Function:
             if self.options and (type(values[-1]) is dict or values[-1] == []):
                 options = self._checked_options(values.pop() or {})
             if len(values) > len(parameters) and not self.rest:
-                raise self._refusal(f"was given {len(values)} arguments")
+                raise self._call_error(f"was given {len(values)} arguments")
         for option in self._needed_options:
             if option.name not in options:
                 options[option.name] = self._checked(option, None)
@@ -124,13 +124,13 @@ class Function:
             return {}
         if parameter.type == "string" and type(value) in (int, float):
             return str(value)  # As Lua's own functions do.
-        wanted = " or ".join(_SPOKEN.get(kind, kind) for kind in kinds if kind != "nil")
+        wanted = " or ".join(_READABLE_TYPES.get(kind, kind) for kind in kinds if kind != "nil")
         article = "an" if wanted.startswith("i") else "a"
-        raise self._refusal(
+        raise self._call_error(
             f"needs {article} {wanted} for {parameter.name}, and was given {lua_type_of(value)}"
         )
 
-    def _refusal(self, cause: str) -> BadValueError:
+    def _call_error(self, cause: str) -> BadValueError:
         names = [each.name for each in self.parameters]
         if self.rest:
             names.append("...")

@@ -6,7 +6,7 @@ from coir.core.lifetime import Handle
 from coir.gui import IWindow, Widget
 from coir.scene.actions.action import Action
 from coir.script.api import ACTIONS, FUNCTIONS
-from coir.script.bindings import TypeBinding, face_of
+from coir.script.bindings import TypeBinding, binding_of
 from coir.script.services import WAIT
 from coir.script.signatures import Function, Parameter
 from coir.script.voices import Voice
@@ -50,15 +50,15 @@ function spawn(body, ...) end
 
 def annotations(widgets: Mapping[str, type[Widget]]) -> str:
     """The text of a LuaLS definition file, with a class for each widget tag."""
-    base = face_of(Widget)
+    base = binding_of(Widget)
     blocks = ["---@meta\n-- Written by `coir stubs`. Edits will be lost.\n", _GLOBALS]
     blocks.append(_function("wait", WAIT, skipped=1, result="any, string?"))
     blocks += [_function(name, function) for name, function in FUNCTIONS.items()]
     blocks += [_function(name, function, result="coir.Action") for name, function in ACTIONS.items()]
-    blocks += _class("Action", face_of(Action), extra=_OPERATORS)
-    blocks += _class("Handle", face_of(Handle))
-    blocks += _class("Voice", face_of(Voice))
-    blocks += _class("Window", face_of(IWindow))
+    blocks += _class("Action", binding_of(Action), extra=_OPERATORS)
+    blocks += _class("Handle", binding_of(Handle))
+    blocks += _class("Voice", binding_of(Voice))
+    blocks += _class("Window", binding_of(IWindow))
     blocks += _class("Widget", base)
     for tag, kind in sorted(widgets.items()):
         name = f"{tag}Widget" if tag in _TAKEN else tag
@@ -67,18 +67,22 @@ def annotations(widgets: Mapping[str, type[Widget]]) -> str:
             f"fun(self: coir.{name}, event: {events}, callback: fun(widget: coir.{name}), options?: table)"
         )
         extra = f"---@field on {listen}: coir.Handle" if events else ""
-        blocks += _class(name, face_of(kind), base, extra)
+        blocks += _class(name, binding_of(kind), base, extra)
     return "\n".join(blocks)
 
 
-def _class(name: str, face: TypeBinding, base: TypeBinding | None = None, extra: str = "") -> Iterator[str]:
-    """Leaves out what `base` already says."""
+def _class(
+    name: str, binding: TypeBinding, base: TypeBinding | None = None, extra: str = ""
+) -> Iterator[str]:
+    """The annotations of one class, without the members that it inherits from `base`."""
     lines = [f"---@class coir.{name}{': coir.Widget' if base else ''}", *extra.splitlines()]
-    for key, field in face.fields.items():
+    for key, field in binding.fields.items():
         if base is None or base.fields.get(key) != field:
             doc = " ".join(field.doc.split()) + ("" if field.writable else " Read only.")
             lines.append(f"---@field {key} {field.type} # {doc}")
-    methods = {key: method for key, method in face.methods.items() if base is None or key not in base.methods}
+    methods = {
+        key: method for key, method in binding.methods.items() if base is None or key not in base.methods
+    }
     # A block for each, since a Lua file can have only 200 locals.
     inside = "".join(f"\n{_function(f'class:{key}', method)}" for key, method in methods.items())
     yield "\n".join(["do", *lines, f"local class = {{}}\n{inside}end\n"] if methods else [*lines, ""])

@@ -20,7 +20,7 @@ class ScriptSystem(System):
     def __init__(self, folder: Path | None, seed: int) -> None:
         self._folder = folder
         self._seeds = Random(f"lua {seed}")
-        """Apart from engine.random, so that opening a menu does not change the game's luck."""
+        """Separate from engine.random, so that opening a menu does not change the game's random numbers."""
         self._scripts: dict[Script, None] = {}
         self._loaded = self._failed = 0
 
@@ -37,13 +37,13 @@ class ScriptSystem(System):
         return script
 
     def blank(self, window: IWindow) -> Script:
-        """One with no file, for a console. It is not counted, and leaves the others' luck alone."""
+        """A script with no file, for a console. It does not change `stats` or other scripts' seeds."""
         script = Script(window.name, window, self._folder, lambda _: None)
         script._start(0, Source(window.name, Path(), ""))
         return script
 
     def stop(self) -> None:
-        # A closing engine destroys its windows next, and their scripts should still hear of that.
+        # A closing engine destroys its windows next, and their scripts should still get those hooks.
         if not self.engine.closed:
             for script in list(self._scripts):
                 script.close()

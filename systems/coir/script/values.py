@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 32
 SHARED = (Owner, Model, Action)
-"""What is always a proxy, even if it is also a dataclass."""
+"""The classes that reach Lua as a proxy and not as a copy, even if they are also dataclasses."""
 _SMALL_TEXT = 1024
 _BYTES_PER_ENTRY = 128
 
@@ -32,7 +32,7 @@ class OutOfMemoryError(RunawayError):
 
 
 class LuaCallback:
-    """A Lua function or waiting coroutine. Lua lets go of it when Python does."""
+    """A Lua function or waiting coroutine. Lua releases it once Python has dropped this object."""
 
     __slots__ = ("_id", "_machine", "_released")
 
@@ -53,8 +53,8 @@ class LuaCallback:
         return "<Lua function>"
 
 
-class Parcel:
-    """Carries a value through Lua untouched and is then empty, so no Callback waits for Lua's collector."""
+class Boxed:
+    """Carries a value through Lua unchanged. `take` empties it, so Lua's garbage keeps no callback alive."""
 
     __slots__ = ("_value",)
 
@@ -66,18 +66,18 @@ class Parcel:
         return value
 
 
-def binary_from_lua(value: bytes) -> Parcel:
+def binary_from_lua(value: bytes) -> Boxed:
     """For a string that is stored, and is not UTF-8. `Heap.to_lua` gives the same bytes back."""
-    return Parcel(value.decode("utf-8", "surrogateescape"))
+    return Boxed(value.decode("utf-8", "surrogateescape"))
 
 
 def from_lua(values: Iterable[Any]) -> list[Any]:
-    """Lua's strings are bytes, and string.sub can cut a character in two."""
+    """Unboxes values and decodes strings, leniently, since string.sub can cut a character in two."""
     return [
         value.decode("utf-8", "replace")
         if (kind := type(value)) is bytes
         else value.take()
-        if kind is Parcel
+        if kind is Boxed
         else value
         for value in values
     ]
@@ -95,10 +95,10 @@ class Heap:
         self._limit = limit
         self._wrap = wrap
         self.used: Callable[[], int] = lua.get_memory_used
-        self.tight = limit * 3 // 2
+        self.gc_threshold = limit * 3 // 2
 
     def make_room(self, size: int = 0) -> None:
-        if self.used() + size > self.tight:
+        if self.used() + size > self.gc_threshold:
             self._lua.gccollect()
             if self.used() + size > self._limit:
                 raise OutOfMemoryError(self._limit)

@@ -1,4 +1,4 @@
-"""What scripts know of a playing sound. The sound system's voices fit it, and are not imported."""
+"""The methods of a playing sound in Lua. `Voice` is a protocol, so that the sound system is not imported."""
 
 from typing import Protocol, runtime_checkable
 
@@ -14,20 +14,20 @@ class Voice(Protocol):
 
 
 def stop(scope: ScriptScope, voice: Voice, fade: float = 0) -> None:
-    """Ends it, after dying away for `fade` seconds. Doing so twice is harmless."""
+    """Ends it, after fading out for `fade` seconds. Doing so twice is harmless."""
     voice.stop(fade)
 
 
 def pause(scope: ScriptScope, voice: Voice) -> None:
-    """Holds it where it is."""
+    """Pauses it."""
     voice.pause()
 
 
 def resume(scope: ScriptScope, voice: Voice) -> None:
-    """Goes on from there."""
+    """Plays on from where it was paused."""
     voice.resume()
 
 
 def fade_to(scope: ScriptScope, voice: Voice, volume: float, seconds: float) -> None:
-    """Moves its volume there, and plays on."""
+    """Fades to that volume, and keeps playing."""
     voice.fade_to(volume, seconds)

@@ -8,14 +8,14 @@ from coir.core.lifetime import Handle
 from coir.core.protocols import Relay
 from coir.gui import IWindow
 from coir.scene.actions.run import Run
-from coir.script.network import Reply, outcome_of
+from coir.script.api.network import Reply, reply_values
 from coir.script.scope import ScriptScope
 from coir.script.signatures import lua_type_of
 from coir.script.voices import Voice
 
 
 class LuaWait(Handle):
-    """Wakes a coroutine once, unless its window closes first. It owns whatever would wake it."""
+    """Wakes a coroutine once, unless its window closes first. It owns the timers and listeners for that."""
 
     __slots__ = ("_wake",)
 
@@ -45,7 +45,7 @@ def wait_for(
     """Pauses this function until the next frame, or for some seconds, or until an event comes, a window
     closes, or an action, sound or request ends. Returns the payload, result or reply, or `nil, "timeout"`.
     """
-    engine, wait = scope.engine, LuaWait(scope.continuing(wake), scope)
+    engine, wait = scope.engine, LuaWait(scope.in_active_load(wake), scope)
 
     def finish_after(seconds: float, *results: object) -> None:
         engine.after(seconds, lambda: wait.finish(*results), owner=wait, real_time=not game_time)
@@ -62,9 +62,9 @@ def wait_for(
         elif isinstance(what, IWindow):
             finish_after(0, what.result)
         elif isinstance(what, Reply) and isinstance(what, Handle):
-            when_ended(what, lambda: finish_after(0, *outcome_of(what)), wait)
+            when_ended(what, lambda: finish_after(0, *reply_values(what)), wait)
         elif isinstance(what, Run | Voice) and isinstance(what, Handle):
-            # A run may end while its node is being destroyed, which is no time to run a script.
+            # A run may end in the middle of a `destroy`, so the script resumes later, from a timer.
             when_ended(what, lambda: finish_after(0), wait)
         else:
             remedy = "Give seconds, an event's name, a window, a voice, a request or a running action."

@@ -42,7 +42,7 @@ local function is_array(subject)
   return count == highest, count
 end
 
--- These store what they are given, so it has to come back as it was. Elsewhere a string is text.
+-- These functions store their arguments, so their strings are kept byte for byte. Elsewhere a string is UTF-8 text.
 local EXACT = { ["saves.save"] = true, ["saves.load"] = true, ["variables.set"] = true, ["variables.get"] = true }
 
 local function export(value, depth, exact)

@@ -1,15 +1,15 @@
 -- Runs a script's file and its modules, and runs them again when they are saved.
 
-local parts, guard, bridge, tasks, env, mark_file = ...
+local parts, guard, bridge, tasks, env, mark_late_module = ...
 local error, getmetatable, next, rawequal, rawget, rawset = error, debug.getmetatable, next, rawequal, rawget, rawset
 local call, callbacks = bridge.call, bridge.callbacks
 
-local is_built_in, libraries = {}, {} -- `libraries` has a copy of each table that Coir gives, as it gave it.
+local is_built_in, libraries = {}, {} -- `libraries` has the original contents of each built-in table.
 local snapshot = parts.snapshot(bridge.targets, is_built_in, guard.bodies)
 local META, strings = snapshot.META, getmetatable("")
 
 local files = {}
-local globals, modules = env, {} -- Those of the run that is under way, or else the live ones.
+local globals, modules = env, {} -- The fresh ones during a reload, or else the live ones.
 local loading, late = {}, {} -- `late` lists the modules that a function required, after the file had run.
 local given, recorded, is_reloadable, is_running_file
 
@@ -41,11 +41,11 @@ local function load_late_module(name)
   local since, before, modules_before = bridge.last_callback(), snapshot.copy(env), snapshot.copy(modules)
   do
     is_running_file = true
-    mark_file(true)
+    mark_late_module(true)
     local _ <close> = setmetatable({}, {
       __close = function()
         is_running_file = false
-        mark_file(false)
+        mark_late_module(false)
       end,
     })
     load_module(name)
@@ -109,7 +109,7 @@ local function fresh_globals()
   return fresh, live_of
 end
 
--- They ran among the globals that the script's functions had made by then, so they see those again.
+-- A late module first ran with the globals that the script's functions had made, so it is lent those again.
 local function reload_late_modules()
   local lent, still_late = {}, {}
   for key, value in next, env do
@@ -130,7 +130,7 @@ local function reload_late_modules()
   return still_late
 end
 
--- The files run apart from the live values, so a reload that fails changes none of them.
+-- The files run with fresh globals, so a reload that fails changes none of them.
 function files.reload(_, _, name, source)
   local live_modules, since, methods = modules, bridge.last_callback(), strings.__index
   local fresh, live_of = fresh_globals()
@@ -138,7 +138,7 @@ function files.reload(_, _, name, source)
   globals, modules, is_running_file, live_of[fresh_modules] = fresh, fresh_modules, true, live_modules
   strings.__index = function(_, key) return fresh_string[key] or string[key] end
   guard.allow(recorded.bytes + collectgarbage("count") * 1024) -- The fresh values live beside the old for a while.
-  guard.refill()
+  guard.reset_budget()
   local ok = tasks.load(function()
     run(name, source)
     still_late = reload_late_modules()

@@ -10,7 +10,7 @@ local steps, began, max_bytes = 0, nil, script_bytes
 local allowance, is_exempt = 0, false
 
 -- guard.stop: why all that is running must unwind ("steps", "time", "memory" or "halt"), or nil.
--- guard.culprit: the innermost coroutine that was unwound.
+-- guard.failed_coroutine: the innermost coroutine that was unwound.
 -- guard.sample: while the profiler measures, what is called now and then from inside the running function.
 -- guard.bodies: the function that each coroutine was made with.
 local guard = { bodies = setmetatable({}, { __mode = "k" }) }
@@ -35,7 +35,7 @@ local function tick()
   if guard.sample and steps % SAMPLE == 0 then guard.sample() end
 end
 
-function guard.refill()
+function guard.reset_budget()
   steps, began = 0, nil
 end
 
@@ -75,7 +75,7 @@ end
 -- Takes what pcall or resume returned, and raises a fatal error again.
 function guard.pass(co, ok, ...)
   if not ok and guard.is_fatal((...)) then
-    guard.culprit = guard.culprit or co
+    guard.failed_coroutine = guard.failed_coroutine or co
     error((...), 0)
   end
   return ok, ...

@@ -36,7 +36,7 @@ function env.setmetatable(subject, metatable)
   return setmetatable(subject, metatable)
 end
 
--- Numbers, then strings, then the other keys. A key that is cleared on the way is skipped.
+-- Visits number keys in order, then string keys in order, then the others. A key that is cleared on the way is skipped.
 function env.pairs(subject)
   if type(subject) ~= "table" then
     error("bad argument #1 to 'pairs' (table expected, got " .. type(subject) .. ")", 0)

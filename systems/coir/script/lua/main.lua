@@ -1,6 +1,6 @@
--- Puts one script's world together, and returns Python's ways into it.
+-- Builds one script's environment, and returns the entry points that machine.py calls.
 
-local parts, serve, build, set_allowance, mark_file = ...
+local parts, serve, build, set_allowance, mark_late_module = ...
 local api_names, seed, max_steps, max_seconds, max_bytes = select(6, ...)
 local concat, pack, gmatch, match, sub = table.concat, table.pack, string.gmatch, string.match, string.sub
 
@@ -37,7 +37,7 @@ env.ui = setmetatable({}, {
   end,
 })
 
-local files = parts.files(parts, guard, bridge, tasks, env, mark_file)
+local files = parts.files(parts, guard, bridge, tasks, env, mark_late_module)
 
 -- For the console: an expression, or else statements.
 local function evaluate(_, _, source)
@@ -49,7 +49,7 @@ local function evaluate(_, _, source)
   end)
 end
 
-local MOST_FRAMES, MOST_LEVELS = 12, 60
+local MAX_FRAMES, MAX_LEVELS = 12, 60
 
 local function name_of(info)
   local name = info.what == "main" and "main chunk" or info.name
@@ -68,12 +68,12 @@ end
 local function explain()
   local failure, frames = tasks.failure, {}
   tasks.failure = nil
-  for level = 0, MOST_LEVELS do
+  for level = 0, MAX_LEVELS do
     local info = debug.getinfo(failure.co, level, "Slnf")
-    if not info or #frames == MOST_FRAMES then break end
+    if not info or #frames == MAX_FRAMES then break end
     if sub(info.source, 1, 1) == "@" then frames[#frames + 1] = frame(info, info.currentline) end
   end
-  -- A tail call leaves no frame, so the function that was called stands in.
+  -- A tail call leaves no frame, so report the function that was called first.
   local entry = #frames == 0 and failure.body and debug.getinfo(failure.body, "Sf")
   if entry and sub(entry.source, 1, 1) == "@" then frames[1] = frame(entry, entry.linedefined) end
   local problem = failure.problem
@@ -97,7 +97,7 @@ end
 local function locate(which)
   local target = bridge.callbacks[which] or rawget(env, which)
   if type(target) == "function" then return place_of(debug.getinfo(target, "Sf")) end
-  for level = 0, type(target) == "thread" and MOST_LEVELS or -1 do
+  for level = 0, type(target) == "thread" and MAX_LEVELS or -1 do
     local place = place_of(debug.getinfo(target, level, "Snf"))
     if place then return place end
   end

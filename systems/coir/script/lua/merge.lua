@@ -9,7 +9,7 @@ local setlocal, upvalueid, upvaluejoin = debug.setlocal, debug.upvalueid, debug.
 local getmetatable, setmetatable = debug.getmetatable, debug.setmetatable
 local META, is_data = snapshot.META, snapshot.is_data
 
-local MOST_CANDIDATES = 4
+local MAX_CANDIDATES = 4
 local NONE = {}
 
 local function get(subject, key)
@@ -49,7 +49,7 @@ local function pair(old, new, roots)
     for _, known in ipairs(list) do
       if known == after then return end
     end
-    if #list < MOST_CANDIDATES then
+    if #list < MAX_CANDIDATES then
       list[#list + 1] = after
       pending[#pending + 1] = { before, after }
     end
@@ -96,7 +96,7 @@ local function pair(old, new, roots)
   -- An edit of `state = idle` to `state = walk` gives idle two candidates. The other one is walk's.
   local new_of, old_of = {}, {}
   for fresh, live in next, roots do new_of[live], old_of[fresh] = fresh, live end
-  for most = 1, MOST_CANDIDATES do
+  for most = 1, MAX_CANDIDATES do
     for _, before in ipairs(order) do
       for _, after in ipairs(#candidates[before] == most and candidates[before] or NONE) do
         if not (new_of[before] or old_of[after]) then new_of[before], old_of[after] = after, before end
@@ -133,7 +133,7 @@ end
 return function(old, new, roots, holders)
   local new_of, old_of = pair(old, new, roots)
 
-  -- What stands for an old or new value from here on: the live table, or the new function.
+  -- The value that an old or new value becomes after the merge: the live table, or the new function.
   local function final(value)
     local kind = type(value)
     return kind == "table" and old_of[value] or kind == "function" and new_of[value] or value
@@ -155,8 +155,8 @@ return function(old, new, roots, holders)
   local edit_table
   local edited = {}
 
-  -- A table that the script has put in the place of the file's takes the edits of the file's too.
-  local function edit_stand_in(live, original)
+  -- If the script has replaced one of the file's tables, the replacement gets that table's edits too.
+  local function edit_replacement(live, original)
     if is_data(live) and not (old.tables[live] or finals[live]) and old.tables[original] and finals[original] then
       edit_table(live, original)
     end
@@ -178,7 +178,7 @@ return function(old, new, roots, holders)
       if is_edited(first[key], item) then
         set(live, key, item)
       elseif key ~= META and is_data(item) then
-        edit_stand_in(get(live, key), item)
+        edit_replacement(get(live, key), item)
       end
     end
   end
@@ -194,7 +194,7 @@ return function(old, new, roots, holders)
       if is_edited(was.value, cell.value) then
         setupvalue(holder, index, final(cell.value))
       elseif is_data(cell.value) then
-        edit_stand_in(value_of(was), final(cell.value))
+        edit_replacement(value_of(was), final(cell.value))
       end
       for _, user in ipairs(cell) do upvaluejoin(user[1], user[2], holder, index) end
       id = upvalueid(holder, index)

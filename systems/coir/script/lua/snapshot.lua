@@ -53,7 +53,7 @@ function snapshot.walk(roots, seen, visit)
     local file = file_of(info)
     for index = 1, info.nups do
       local name, value = getupvalue(subject, index)
-      if file or name == "co" then reach(value) end -- What coroutine.wrap returns holds its coroutine so.
+      if file or name == "co" then reach(value) end -- A function from coroutine.wrap holds its coroutine as `co`.
       if file then visit.upvalue(subject, index, name, value, file) end
     end
   end

@@ -6,7 +6,7 @@ local close, resume, running, status, yield =
   coroutine.close, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
 local isyieldable = coroutine.isyieldable
 local callbacks, call, export = bridge.callbacks, bridge.call, bridge.export
-local pass, refill = guard.pass, guard.refill
+local pass, reset_budget = guard.pass, guard.reset_budget
 
 local DONE = {}
 local bodies = setmetatable({}, { __mode = "k" }) -- worker -> the function that it runs
@@ -36,12 +36,12 @@ local function settle(co, ok, mark, result)
   if ok and (waiting[co] or not bodies[co]) then return true, nil end
   if ok then mark = "coroutine.yield works only in a coroutine that the script made. Use wait()" end
   guard.is_fatal(mark)
-  tasks.failure = { problem = mark, co = guard.culprit or co, body = bodies[co], stop = guard.stop }
-  guard.stop, guard.culprit = nil, nil
+  tasks.failure = { problem = mark, co = guard.failed_coroutine or co, body = bodies[co], stop = guard.stop }
+  guard.stop, guard.failed_coroutine = nil, nil
   return false, nil
 end
 
--- Python follows a hook or callback that waits by an id, which stands in the place of `true`.
+-- A hook or callback that waits returns an id in place of `true`, by which Python tracks it.
 local function settle_call(co, ok, mark, result)
   if not ok or mark == DONE or not waiting[co] then return settle(co, ok, mark, result) end
   routines[co] = waiting[co]
@@ -58,7 +58,7 @@ function tasks.defines(name)
   return type(rawget(env, name)) == "function"
 end
 
--- Each way in returns whether all went well, and a result. `outermost` gives it a fresh budget.
+-- Each entry point returns whether it succeeded, and a result. An `outermost` call resets the step and time budget.
 
 function tasks.load(body)
   loader = worker_for(body)
@@ -68,7 +68,7 @@ function tasks.load(body)
 end
 
 function tasks.run(body)
-  refill()
+  reset_budget()
   local co = worker_for(body)
   return settle(co, resume(co, export, body))
 end
@@ -78,7 +78,7 @@ function tasks.hook(outermost, name, ...)
   if type(body) ~= "function" then return true, nil end
   local updating = name == "on_update"
   if updating and updater and waiting[updater] then return true, nil end
-  if outermost then refill() end
+  if outermost then reset_budget() end
   local co = worker_for(body)
   if updating then updater = co end
   return settle_call(co, resume(co, export, body, ...))
@@ -86,7 +86,7 @@ end
 
 function tasks.callback(outermost, id, ...)
   local target = callbacks[id]
-  if outermost then refill() end
+  if outermost then reset_budget() end
   if type(target) == "function" then
     local co = worker_for(target)
     return settle_call(co, resume(co, plain, target, ...))

@@ -1,4 +1,4 @@
-"""The `net` functions of a script. A link goes by its endpoint's name, and a message by its class's."""
+"""A script's `net` functions. A link is named by its endpoint, and a message by its class."""
 
 from __future__ import annotations
 
@@ -98,8 +98,8 @@ def on_state(scope: ScriptScope, link: str, callback: Callable[[str, str], objec
     return handle
 
 
-def outcome_of(request: Reply) -> tuple[object, ...]:
-    """What waiting gives once it has ended: the reply, true for an empty one, or nil and the reason."""
+def reply_values(request: Reply) -> tuple[object, ...]:
+    """What `wait` returns for an ended request: the reply, true for an empty one, or nil and the reason."""
     if not request.done:
         return None, "cancelled"
     if request.error is not None:
@@ -110,7 +110,7 @@ def outcome_of(request: Reply) -> tuple[object, ...]:
 def _as_table(message: object) -> object:
     import msgspec
 
-    if isinstance(message, msgspec.Struct):  # Its fields go by name even if it is sent as an array.
+    if isinstance(message, msgspec.Struct):  # Lua gets named fields even if it is sent as an array.
         return {key: _plain(getattr(message, name)) for key, name in _struct_names(type(message)).items()}
     return _plain(message)
 
@@ -176,4 +176,7 @@ def _message(scope: ScriptScope, name: str, fields: dict[str, Any] | None) -> ob
         raise BadValueError(f"These are not the fields of a {name}: {error}", "See its class.") from None
 
 
-NET_FUNCTIONS = (connect, close, state, rtt, send, send_latest, request, on, on_state)
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    f"net.{function.__name__}": function
+    for function in (connect, close, state, rtt, send, send_latest, request, on, on_state)
+}

@@ -50,8 +50,8 @@ def test_the_timers_after_a_failing_one_fire_in_the_next_frame(engine):
 
 def test_a_crowd_of_timers_can_be_cancelled_from_a_callback(engine):
     fired = []
-    crowd = [engine.after(0.5 + n / 100, lambda n=n: fired.append(n)) for n in range(300)]
-    engine.after(0.1, lambda: [timer.cancel() for n, timer in enumerate(crowd) if n % 100])
+    many = [engine.after(0.5 + n / 100, lambda n=n: fired.append(n)) for n in range(300)]
+    engine.after(0.1, lambda: [timer.cancel() for n, timer in enumerate(many) if n % 100])
     engine.step(1)
     engine.step(9)
     assert (fired, engine.stats()["engine"]["timers"]) == ([0, 100, 200], 0)

@@ -160,11 +160,11 @@ def test_logs_name_the_script_and_mask_secrets(game):
 def test_random_numbers_follow_the_engines_seed_and_leave_its_own_alone(open_game):
     dice = "{math.random(1 << 40), math.random()}"
     games = [open_game(app__seed=seed) for seed in (7, 7, 8)]
-    luck = games[0].engine.random.getstate()
+    random_state = games[0].engine.random.getstate()
     first, again, other = ([game.value(dice), game.value(dice)] for game in games)
     assert first == again != other
     assert first[0] != first[1]
-    assert games[0].engine.random.getstate() == luck
+    assert games[0].engine.random.getstate() == random_state
 
 
 def test_pairs_visits_numbers_and_then_strings_in_order(game):

@@ -17,7 +17,7 @@ from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
     from coir.db.groups import AssetGroup
-    from coir.gui.windows.window import IWindow
+    from coir.gui import IWindow
 
 _CUT = Transition()
 

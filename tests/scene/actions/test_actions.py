@@ -108,14 +108,14 @@ def test_steps_of_different_widths_follow_each_other(engine, node):
 
 
 def test_a_loop_keeps_its_place_while_crowds_come_and_go(engine, node):
-    crowd, laps = Sprite("red", parent=engine.scene), []
+    busy, repeats = Sprite("red", parent=engine.scene), []
     for frame in range(12):
         for _ in range(9000 if frame == 2 else 5):
-            crowd.run(MoveBy((1, 0), 0.25))
+            busy.run(MoveBy((1, 0), 0.25))
         if frame == 0:
-            node.run((MoveBy((1, 2), 0.5) | Delay(0.25) + Call(laps.append, 1)) * 5)
+            node.run((MoveBy((1, 2), 0.5) | Delay(0.25) + Call(repeats.append, 1)) * 5)
         engine.step(0.25)
-    assert (crowd.x, node.position, len(laps)) == (9055, (5, 10), 5)
+    assert (busy.x, node.position, len(repeats)) == (9055, (5, 10), 5)
 
 
 def test_a_sequence_of_thousands_of_parts_makes_each_call_in_turn(engine, node):
@@ -126,11 +126,11 @@ def test_a_sequence_of_thousands_of_parts_makes_each_call_in_turn(engine, node):
 
 
 def test_an_endless_repeat_does_not_drift(engine, node):
-    laps = []
-    node.run((MoveBy((10, 0), 0.1) + MoveBy((-10, 0), 0.1) + Call(laps.append, 1)).forever())
+    repeats = []
+    node.run((MoveBy((10, 0), 0.1) + MoveBy((-10, 0), 0.1) + Call(repeats.append, 1)).forever())
     for _ in range(1200):
         engine.step(1 / 60)
-    assert (len(laps), node.x) == (100, pytest.approx(0, abs=1e-4))
+    assert (len(repeats), node.x) == (100, pytest.approx(0, abs=1e-4))
 
 
 def test_a_run_can_be_paused_and_hurried(engine, node):

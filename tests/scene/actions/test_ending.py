@@ -70,11 +70,11 @@ def test_an_action_that_restarts_itself_runs_once_a_frame(engine, node):
 
 
 def test_a_callback_can_grow_the_store_and_start_thousands_of_runs(engine, node, midway):
-    crowd = []
+    many = []
 
     def multiply():
-        crowd.extend(Node(parent=engine.scene) for _ in range(7000))
-        for each in crowd:
+        many.extend(Node(parent=engine.scene) for _ in range(7000))
+        for each in many:
             each.run(MoveBy((0, 4), 1))
 
     node.run(FadeOut(2) | MoveBy((6, 0), 0.75) + MoveBy((10, 0), 1.25))
@@ -82,7 +82,7 @@ def test_a_callback_can_grow_the_store_and_start_thousands_of_runs(engine, node,
     engine.step(1)
     engine.step(0.5)
     assert (node.x, node.opacity) == pytest.approx((12, 0.25))
-    assert {(each.position, each.opacity) for each in crowd} == {((0, 2), 1)}
+    assert {(each.position, each.opacity) for each in many} == {((0, 2), 1)}
 
 
 def test_rows_freed_in_a_callback_are_not_moved_by_their_old_actions(engine, midway):

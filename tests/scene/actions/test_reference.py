@@ -1,4 +1,4 @@
-"""Holds the lanes against a plain timeline, on which any moment can be worked out from nothing."""
+"""Compares the tween table with a plain timeline, on which any moment can be computed directly."""
 
 import math
 import operator
@@ -83,7 +83,11 @@ def build(program, log):
         return leaf(*program, log)
     (action, duration, spans), n = build(arguments[0], log), arguments[1]
     if kind == "*":
-        return action * n, duration * n, [span for lap in range(n) for span in shifted(spans, lap * duration)]
+        return (
+            action * n,
+            duration * n,
+            [span for repeat in range(n) for span in shifted(spans, repeat * duration)],
+        )
     if kind == "speed":
         return (
             Speed(action, n),

@@ -22,8 +22,8 @@ CONSTANTS = {
     "Particles": "formats.plist:MAX_BYTES formats.particles:MAX_PARTICLES MAX_LIFE MAX_TEXTURE_BYTES",
     "Bitmap font": "formats.fonts.bmfont:MAX_BYTES MAX_PAGES db.managers.fonts:MAX_PAGE_BYTES",
     "Map": "formats.tiled.files:MAX_JSON_BYTES formats.tiled.cells:MAX_CELLS formats.tiled.reader:MAX_LAYERS"
-    " formats.tiled.record:MAX_NESTING formats.tiled.reader:MAX_TILESETS MAX_OBJECTS"
-    " formats.tiled.record:MAX_NUMBER",
+    " formats.tiled.element:MAX_NESTING formats.tiled.reader:MAX_TILESETS MAX_OBJECTS"
+    " formats.tiled.element:MAX_NUMBER",
     "Table": "formats.tables.reader:MAX_BYTES formats.tables.workbook:MAX_UNPACKED_BYTES"
     " formats.tables.sheet:MAX_CELLS",
     "Translation": "formats.translations.po:MAX_BYTES _MOST_FORMS",

@@ -20,12 +20,12 @@ def demo(tmp_path):
 def play(demo, open_engine, tmp_path):
     """Starts the demo, and taps its way to a flow. `waves` are rows that take the place of the table's."""
 
-    def start(until="battle", *, waves=None, render=False, **overrides):
+    def start(until="battle", *, waves=None, render=False, size=None, **overrides):
         if waves:
             header = "title,seconds,rate,strength,luck,monsters,leaders\n"
             (demo / "assets" / "tables" / "waves.csv").write_text(header + waves)
         settings = {key.replace("__", "."): value for key, value in overrides.items()}
-        options = {"render": render, "size": None, "repeatable": True, "user_dir": tmp_path / "user"}
+        options = {"render": render, "size": size, "repeatable": True, "user_dir": tmp_path / "user"}
         engine = open_engine(demo, overrides=settings, **options)
         engine.start_client()
         pilot = Pilot(engine)

@@ -6,16 +6,16 @@ from tests.client.conftest import arrive
 
 def tour(play, **settings):
     """Screenshots of the menus and of a battle, in German, and what the data managers then hold."""
-    engine, pilot = play("lobby", render=True, preferences__language="de", **settings)
+    engine, pilot = play("lobby", render=True, size=(180, 320), preferences__language="de", **settings)
     screens = [engine.screenshot().tobytes()]
     pilot.tap("lobby/shop")
-    pilot.wait(0.3)
+    engine.step(0.3)
     screens.append(engine.screenshot().tobytes())
     pilot.tap("shop/back")
     pilot.tap("lobby/play")
     arrive(engine, "battle")
-    for _ in range(60):
-        engine.step(0.05)
+    for _ in range(10):
+        engine.step(0.2)
     screens.append(engine.screenshot().tobytes())
     assert engine.sound.music.alive
     assert engine.translations.language == "de"
@@ -28,7 +28,6 @@ def test_the_demo_plays_from_a_zip_as_from_its_folder_and_unpacks_nothing(play, 
 
     engine, screens, held = tour(play)
     engine.close()
-    shutil.rmtree(tmp_path / "user")
     shutil.make_archive(demo / "all", "zip", demo / "assets")
     shutil.rmtree(demo / "assets")
     (temporary := tmp_path / "temporary").mkdir()

@@ -61,7 +61,7 @@ def _offer_frames(engine: EngineSystem) -> None:
         with suppress(CoirError):  # It matters only if a frame is then missing, which is told.
             atlas = read_atlas(assets.variant_file(name)[0])
             for bare, frame in atlas.frame_names.items():
-                engine.images.offer(bare, f"{name}#{frame}")
+                engine.images.add_bare_name(bare, f"{name}#{frame}")
 
 
 def _claims(path: AssetFile) -> bool:

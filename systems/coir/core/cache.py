@@ -1,4 +1,4 @@
-"""Things that are loaded once, counted by reference, and kept for a while after their last use."""
+"""A reference-counted cache that keeps unused items up to a budget."""
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class _Entry(Generic[V]):
 
 
 class CountedCache(Generic[K, V]):
-    """Unused items are unloaded, longest unused first, once together they outweigh `budget`."""
+    """When the unused items together weigh more than `budget`, the longest unused is unloaded first."""
 
     def __init__(
         self, load: Callable[[K], V], unload: Callable[[V], object], weigh: Callable[[V], int], budget: int
@@ -70,7 +70,7 @@ class CountedCache(Generic[K, V]):
             self._unload(self._entries.pop(key).item)
 
     def replace(self, key: K, item: V) -> None:
-        """For an item in use. Its references pass to the new one, and it is unloaded."""
+        """Swaps an item that is in use. The new item takes over its references, and the old is unloaded."""
         entry = self._entries[key]
         old, entry.item = entry.item, item
         self._unload(old)

@@ -1,4 +1,4 @@
-"""Saved files on their way through the managers."""
+"""The set of saved files that hot reload passes to each manager."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Edit:
-    """What a manager reads anew counts as edited too, for the managers that come after it."""
+    """An asset that one manager reloads counts as edited for the managers that come after it."""
 
     def __init__(self, db: DBSystem, paths: Iterable[Path]) -> None:
         self.paths = [path.absolute() for path in paths]
@@ -37,7 +37,7 @@ class Edit:
         self._names.add(_plain(str(name)))
 
     def apply_to(self, manager: Manager) -> None:
-        """Only the first call for a manager counts, so one can send the edit ahead to those that it needs."""
+        """Calls `manager.reload` once at most, so a manager can first reload those that it depends on."""
         if manager not in self._reached:
             self._reached.append(manager)
             with self._db.faults.recorded("reloading"):

@@ -22,7 +22,11 @@ if TYPE_CHECKING:
     from coir.db.loader import Loader
 
 Job = Generator[Callable[[], Any] | int, Any, None]
-"""It yields a function for a worker, and is sent the result; or else the bytes that it has just uploaded."""
+"""Loads one asset.
+
+It yields a function to run on a worker, and is sent the result; or it yields the number of bytes that it has
+just uploaded.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +54,7 @@ class AssetGroup(Handle, Awaited):
         self._held: list[tuple[ResourceManager[Any], str]] = []
         self._names = names = self._expanded(wanted)
         self.status = Model(progress=0.0, loaded=0, total=len(names), failed=0, current="", done=False)
-        """For a loading screen to bind to."""
+        """An observable model, for a loading screen to bind to."""
         self._jobs = {self._job(name, matched): name for name, matched in names.items()}
         loader.groups[self] = None
         super().__init__(owner)
@@ -89,7 +93,7 @@ class AssetGroup(Handle, Awaited):
         return self
 
     def _expanded(self, wanted: tuple[str, ...]) -> dict[str, bool]:
-        """Each name, and whether it only came up in a folder or a pattern."""
+        """Expands folders and patterns. Each name maps to True if it was only matched, not asked for."""
         assets, names = self._db.assets, dict[str, bool]()
         for name in wanted:
             file = split_frame(name)[0]
@@ -104,7 +108,7 @@ class AssetGroup(Handle, Awaited):
         return names
 
     def _renewed(self, job: Job) -> Job:
-        """Closes a job, and returns the one that does its work from the start."""
+        """Closes a job, and returns a new one that starts the same asset again."""
         name = self._jobs.pop(job)
         job.close()
         self._jobs[fresh := self._job(name, self._names[name])] = name
@@ -126,7 +130,7 @@ class AssetGroup(Handle, Awaited):
         else:
             data, needs = yield partial(_read, manager, name)
             for need in needs:
-                with suppress(CoirError):  # `make` meets the same trouble, and knows what it means.
+                with suppress(CoirError):  # `make` raises the same error later, with more context.
                     needed, need = yield partial(self._identified, need, False)
                     if needed.manager and need not in chain:
                         yield from self._load(needed, need, (*chain, need))
@@ -134,7 +138,11 @@ class AssetGroup(Handle, Awaited):
         self._held.append((manager, name))
 
     def _identified(self, name: str, matched: bool) -> tuple[AssetKind | None, str]:
-        """Runs on a worker. A match that is no asset, or only an atlas's or font's texture, has no kind."""
+        """The kind of an asset, and the name to load it by. It runs on a worker.
+
+        A file that only matched a folder or pattern has no kind if it is not an asset, is the texture of an
+        atlas or a font, or is a variant that the screen does not need.
+        """
         assets, kinds = self._db.assets, self._db.kinds
         if "#" in name and not assets.exists(name):
             return kinds["atlas"], split_frame(name)[0]
@@ -145,7 +153,7 @@ class AssetGroup(Handle, Awaited):
                 raise AssetError("This kind of file is unknown", "Add it with db.kinds.add().", path=path)
             return kind, name
         if kind and kind.name == "table" and path.suffix.lower() in (".json", ".xml", ".plist"):
-            # Elsewhere it is more likely a tileset, a theme or an editor's own file.
+            # Outside tables/ it is more likely a tileset, a theme or an editor's own file.
             return kind if "tables" in name.split("/")[:-1] else None, name
         if kind and kind.name == "image":
             stem = splitext(name)[0].removesuffix(".pvr")

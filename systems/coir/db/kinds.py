@@ -31,9 +31,9 @@ BUILT_IN = {
     "template": ("managers.tilesets:TEMPLATE", None),
     "table": ("tables.files:KIND", "tables.manager:TableManager"),
 }
-"""Each kind, and the manager that `db.get` knows by name. Their modules are imported at their first use.
+"""Each kind, and the manager that `db.get` knows by name. Their modules are imported at first use.
 
-They are asked in this order: one that takes any JSON, XML or plist is last.
+Files are matched in this order, so tables are last: they accept any JSON, XML or plist.
 """
 
 
@@ -53,16 +53,19 @@ class AssetKind(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     """In lower case, with the dot."""
-    claims: Callable[[AssetFile], bool] = lambda path: True
+    claims: Callable[[AssetFile], bool] = lambda file: True
     """Whether a file with one of those suffixes is of this kind. It may run on any thread."""
     manager: type[ResourceManager[Any]] | None = None
-    """With none, a group passes over such files."""
+    """If it is None, an asset group skips files of this kind."""
     facts: Callable[[Assets, str], dict[str, Any]] = lambda assets, name: {}
     """What `coir inspect` prints, as plain JSON data."""
     preview: Callable[[PreviewHost, str], Node | PIL.Image.Image | None] | None = None
-    """A node under `host.scene` is fitted to the window. `--out` writes a Pillow image as it is."""
+    """Shows the asset.
+
+    A node under `host.scene` is fitted to the window, and `--out` writes a Pillow image as it is.
+    """
     live_preview: Callable[[PreviewHost, str], Node] | None = None
-    """Takes the place of `preview` in a window."""
+    """Used instead of `preview` when the preview is shown in a window."""
 
 
 class AssetKinds:
@@ -86,6 +89,6 @@ class AssetKinds:
     def __iter__(self) -> Iterator[AssetKind]:
         return map(self.__getitem__, self._kinds)
 
-    def of(self, path: AssetFile) -> AssetKind | None:
-        name = path.name.lower()
-        return next((kind for kind in self if name.endswith(kind.suffixes) and kind.claims(path)), None)
+    def of(self, file: AssetFile) -> AssetKind | None:
+        name = file.name.lower()
+        return next((kind for kind in self if name.endswith(kind.suffixes) and kind.claims(file)), None)

@@ -117,7 +117,7 @@ class DBSystem(System):
         return manager
 
     def reload(self, paths: Iterable[Path]) -> Mapping[Image, Image]:
-        """Lets each manager follow saved files. Returns each changed image with its former self."""
+        """Has each manager reload the saved files. Returns each changed image with its earlier version."""
         from coir.db.edit import Edit
 
         edit = Edit(self, paths)

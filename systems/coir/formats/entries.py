@@ -22,31 +22,31 @@ class Entries(dict[K, V]):
 
     @contextmanager
     def reading(self, key: K) -> Iterator[None]:
-        """An AssetError inside makes this entry a bad one, and goes no further."""
+        """Catches an AssetError in the block, and records it as this entry's error."""
         try:
             yield
         except LimitError:
             raise
         except AssetError as error:
-            self.spoil(key, error)
+            self.mark_bad(key, error)
 
-    def spoil(self, key: K, error: AssetError) -> None:
+    def mark_bad(self, key: K, error: AssetError) -> None:
         self.pop(key, None)
-        self.bad[key] = fresh(error)
+        self.bad[key] = without_traceback(error)
 
     def check(self, key: K) -> None:
         """Raises the entry's error, if it has one."""
         if key in self.bad:
-            raise fresh(self.bad[key])
+            raise without_traceback(self.bad[key])
 
     @property
     def names(self) -> list[K]:
-        """Of the good entries and then the bad."""
+        """The keys of the good entries, and then of the bad ones."""
         return [*self, *self.bad]
 
 
-def fresh(error: AssetError) -> AssetError:
-    """A copy with no traceback. An error that is kept, and raised itself, would keep its frames alive."""
+def without_traceback(error: AssetError) -> AssetError:
+    """A copy with no traceback. Raising a stored error itself would keep its stack frames alive."""
     return AssetError(error.cause, error.remedy, path=error.path, line=error.line)
 
 

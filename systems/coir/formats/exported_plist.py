@@ -13,13 +13,14 @@ from coir.formats.plist import MAX_BYTES, read_plist
 _NUMBER = re.compile(rb"<(real|integer)(?:/>|>([^<]*)</\1>)")
 
 
-def read_exported_plist(path: AssetFile) -> dict[str, Any]:
-    """If a <real> or <integer> holds no such number, it is read as text, so only its own entry is bad."""
+def read_exported_plist(file: AssetFile) -> dict[str, Any]:
+    """Reads a plist. A <real> or <integer> that is not a number becomes text, so only its entry is bad."""
     try:
-        return read_plist(path)
+        return read_plist(file)
     except AssetError:
-        as_text = _NUMBER.sub(_as_text_if_bad, read_bytes(path, MAX_BYTES))
-        with suppress(Exception):  # Then the damage is of another kind, and the first error names it.
+        as_text = _NUMBER.sub(_as_text_if_bad, read_bytes(file, MAX_BYTES))
+        # If this fails too, the damage is something else, which the first error names.
+        with suppress(Exception):
             if isinstance(root := plistlib.loads(as_text.lstrip(), fmt=plistlib.FMT_XML), dict):
                 return root
         raise
@@ -34,13 +35,14 @@ def _as_text_if_bad(element: re.Match[bytes]) -> bytes:
     return element[0]
 
 
-def has_entries(path: AssetFile, key: str, marks: set[str]) -> bool:
-    """Tells an export from a game's own data: under `key`, at the top, some entry has one of the `marks`.
+def has_entries(file: AssetFile, key: str, marks: set[str]) -> bool:
+    """Whether some entry under the top-level `key` has one of the keys in `marks`.
 
-    A plist whose XML is damaged counts, so that its reader says what is wrong with it.
+    That tells a tool's export from a game's own data. A plist whose XML is damaged counts as an export, so
+    that its reader says what is wrong with it.
     """
     try:
-        entries = read_exported_plist(path).get(key)
+        entries = read_exported_plist(file).get(key)
     except AssetError as error:
         return error.line is not None
     if not isinstance(entries, dict):

@@ -18,7 +18,7 @@ MAX_LIFE = 86_400
 MAX_TEXTURE_BYTES = 64 << 20
 
 _FRAME = 1 / 60
-"""Other players emit for a whole frame, however short the duration."""
+"""The shortest duration, since other engines emit for at least one whole frame."""
 _AGAIN = "Export the effect again."
 _ONE, _SRC_COLOR, _ONE_MINUS_SRC_COLOR, _DST_ALPHA = 1, 768, 769, 772
 _SRC_ALPHA, _ONE_MINUS_SRC_ALPHA, _DST_COLOR, _ONE_MINUS_DST_COLOR = 770, 771, 774, 775
@@ -50,15 +50,15 @@ class ParticleFile:
     settings: Mapping[str, Any]
     texture: Texture | None
     texture_name: str
-    """A file beside this one, for an effect that embeds none."""
+    """The image file beside this one, for an effect that has no embedded texture."""
 
 
 class _Keys:
-    """Exporters differ in the letter case of keys, and some write numbers as strings."""
+    """A plist's values. Exporters differ in the letter case of keys, and some write numbers as text."""
 
-    def __init__(self, plist: Mapping[str, Any], path: AssetFile) -> None:
+    def __init__(self, plist: Mapping[str, Any], file: AssetFile) -> None:
         self._values = {str(key).lower(): value for key, value in plist.items()}
-        self.path = path
+        self.file = file
 
     def get(self, key: str) -> Any:
         return self._values.get(key.lower(), "")
@@ -72,28 +72,28 @@ class _Keys:
         except (TypeError, ValueError, OverflowError):
             pass
         remedy = f"Give a number from {least:,.0f} to {most:,.0f}."
-        raise AssetError(f"{key} cannot be {str(value)[:40]!r}", remedy, path=self.path)
+        raise AssetError(f"{key} cannot be {str(value)[:40]!r}", remedy, path=self.file)
 
     def color(self, key: str) -> tuple[int, ...]:
         parts = (self.number(f"{key}{part}") for part in _PARTS)
         return tuple(round(min(abs(part) if "Variance" in key else max(part, 0), 1) * 255) for part in parts)
 
 
-def read_particles(path: AssetFile) -> ParticleFile:
+def read_particles(file: AssetFile) -> ParticleFile:
     from coir.formats.exported_plist import read_exported_plist
 
-    keys = _Keys(read_exported_plist(path), path)
+    keys = _Keys(read_exported_plist(file), file)
     if keys.get("maxParticles") == "":
-        raise AssetError("The file has no maxParticles", "Use a Particle Designer plist.", path=path)
+        raise AssetError("The file has no maxParticles", "Use a Particle Designer plist.", path=file)
     most = int(keys.number("maxParticles", least=0, most=MAX_PARTICLES))
     settings = _motion(keys)
     settings |= _timing(keys, most, settings["life"], settings["life_variance"]) | _colors(keys)
     name = str(keys.get("textureFileName")).strip()
-    return ParticleFile(most, settings, _texture(keys.get("textureImageData"), path), name)
+    return ParticleFile(most, settings, _texture(keys.get("textureImageData"), file), name)
 
 
 def _motion(keys: _Keys) -> dict[str, Any]:
-    """`sourcePosition` is only where the effect stood in the editor, and is left out."""
+    """The motion settings. `sourcePosition` is only the effect's place in the editor, and is ignored."""
     settings: dict[str, Any] = {}
     for name, (mean, variance) in _VARIED.items():
         bounds = (0, -MAX_LIFE, MAX_LIFE) if name == "life" else ()
@@ -116,10 +116,10 @@ def _motion(keys: _Keys) -> dict[str, Any]:
 
 
 def _timing(keys: _Keys, most: int, life: float, variance: float) -> dict[str, Any]:
-    """The format emits `most / life` a second, and holds back while `most` are alive."""
+    """The rate and duration. The format emits `most / life` a second, and pauses while `most` are alive."""
     duration = keys.number("duration", -1)
     duration = math.inf if duration < 0 else max(duration, _FRAME)
-    # A life that chance makes negative counts as none.
+    # A particle whose random lifetime is negative lives for no time.
     mean_life = life if variance <= life else (life + variance) ** 2 / (4 * variance)
     rate = most / mean_life if mean_life else 0
     if asked := keys.number("emissionRate", least=-1, most=math.inf) or (life and most / life):
@@ -149,8 +149,8 @@ def _colors(keys: _Keys) -> dict[str, Any]:
     return settings
 
 
-def _texture(embedded: object, path: AssetFile) -> Texture | None:
-    """Base64 of a picture, which is mostly packed with gzip or zlib."""
+def _texture(embedded: object, file: AssetFile) -> Texture | None:
+    """Decodes `textureImageData`: an image in base64, usually compressed with gzip or zlib."""
     from coir.formats.images.image import FORMATS, decode_rgba, premultiplied
 
     try:
@@ -158,14 +158,14 @@ def _texture(embedded: object, path: AssetFile) -> Texture | None:
         if data.startswith((b"\x1f\x8b", b"\x78")):
             data = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, MAX_TEXTURE_BYTES + 1)
     except (ValueError, zlib.error):
-        raise AssetError("textureImageData is damaged", _AGAIN, path=path) from None
+        raise AssetError("textureImageData is damaged", _AGAIN, path=file) from None
     if len(data) > MAX_TEXTURE_BYTES:
         cause = f"textureImageData unpacks to more than {MAX_TEXTURE_BYTES >> 20} MB"
-        raise AssetError(cause, "Use a smaller texture.", path=path)
+        raise AssetError(cause, "Use a smaller texture.", path=file)
     if not data:
         return None
     try:
-        picture = decode_rgba(data, path, (*FORMATS, "TIFF"))
+        picture = decode_rgba(data, file, (*FORMATS, "TIFF"))
         return Texture(picture.format or "", premultiplied(picture))
     except AssetError as error:
-        raise AssetError(f"In textureImageData: {error.cause}", error.remedy, path=path) from None
+        raise AssetError(f"In textureImageData: {error.cause}", error.remedy, path=file) from None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coir.formats.fonts.bmfont import STAND_IN, FontFile
+from coir.formats.fonts.bmfont import FALLBACK_GLYPH, FontFile
 from coir.text.bitmaps import Bitmap
 from coir.text.font import LATIN, Shaped
 
@@ -56,7 +56,7 @@ class BitmapFont:
         self._base = _baseline(file)
         self.ascent = self._base / file.size
         self.line_height = file.line_height / file.size
-        self.has_stand_in = STAND_IN in file.glyphs
+        self.has_stand_in = FALLBACK_GLYPH in file.glyphs
         longest = max(max(glyph.width, glyph.height, 1) for glyph in file.glyphs.values())
         self.largest_em = file.size * max(MAX_GLYPH_PIXELS // longest, 1)
         self._glyphs = list(file.glyphs.values())
@@ -136,7 +136,7 @@ class BitmapFont:
         category, em = unicodedata.category(character), round(1 / self.unit)
         if category == "Zs":
             return 0, em if character in "\u2003\u3000" else self._metrics.get(0x20, (0, em // 4))[1]
-        return (0, 0) if category in ("Cf", "Mn", "Me") else self._metrics.get(STAND_IN, (0, 0))
+        return (0, 0) if category in ("Cf", "Mn", "Me") else self._metrics.get(FALLBACK_GLYPH, (0, 0))
 
 
 def _baseline(file: FontFile) -> float:

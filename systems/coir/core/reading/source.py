@@ -1,4 +1,4 @@
-"""Names and places in layouts, themes and prefabs. Letter case, and - against _, make no difference."""
+"""Names and source locations in layouts, themes and prefabs. Names ignore case, and - equals _."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -18,7 +18,7 @@ _REFERENCE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*(?:-\w+)*)|\(([\w-]+)\))")
 
 
 class SourceLocation(NamedTuple):
-    """As a context manager, it gives its file and line to any error that has no line."""
+    """A file and line. As a context manager, it adds them to any error that has no line."""
 
     path: AssetFile
     line: int | None
@@ -58,7 +58,7 @@ def python_name(name: str) -> str:
 
 
 def attributes_of(element: Element, path: AssetFile) -> dict[str, str]:
-    """Without those in a namespace, such as the one that points an editor to the schema."""
+    """The attributes by Python name, except namespaced ones such as the schema location."""
     given = [(python_name(name), text) for name, text in element.items() if name[0] != "{"]
     texts = dict(given)
     if len(texts) < len(given):
@@ -69,7 +69,7 @@ def attributes_of(element: Element, path: AssetFile) -> dict[str, str]:
 
 
 def attribute_value(declaration: Declaration[T], name: str, text: str) -> T:
-    """Its numbers are small enough to be added up and drawn."""
+    """Parses an attribute, and refuses numbers that are too large to be added up and drawn."""
     value = declaration.parse(spelled := name.replace("_", "-"), text)
     for part in value if isinstance(value, tuple) else (value,):
         if isinstance(part, int | float) and abs(part) > MAX_NUMBER:

@@ -1,4 +1,4 @@
-"""The animation files of cocos2d, and any animation as an action."""
+"""Loads cocos2d's animation files, and turns any file's animation into an action."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ Animations = Entries[str, Animation]
 
 @dataclass(frozen=True, slots=True)
 class FrameNotice:
-    """An animation has reached a frame to which its file gives a notification."""
+    """An animation has reached a frame that has a notification in its file."""
 
     animation: str
     frame: int
@@ -41,7 +41,10 @@ class FrameNotice:
 
 
 class AnimationManager(ResourceManager[Animations]):
-    """Frames come from the atlases that a file names, or else those beside it. Others keep a bare name."""
+    """Frames are looked up in the atlases that the file names, or else in those beside it.
+
+    A frame that is in none of them keeps its bare name.
+    """
 
     unused_bytes = 1 << 20
 
@@ -71,7 +74,7 @@ class AnimationManager(ResourceManager[Animations]):
             if atlases.bad and any(frame not in full for frame in animation.frames):
                 written, error = next(iter(atlases.bad.items()))
                 cause = f"The animation {key!r} needs the atlas {written!r}: {error.cause}"
-                animations.spoil(key, AssetError(cause, error.remedy, path=assets.file(name)))
+                animations.mark_bad(key, AssetError(cause, error.remedy, path=assets.file(name)))
         return animations
 
     def needs(self, data: Animations) -> list[str]:

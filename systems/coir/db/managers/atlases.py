@@ -12,7 +12,7 @@ from coir.core.errors import AssetError, BadValueError, suggest
 from coir.core.reading.files import head
 from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.animations import AnimationManager, as_action, describe, is_animation_file
-from coir.db.managers.base import Gradual, ResourceManager, at_once
+from coir.db.managers.base import Gradual, ResourceManager, run_to_end
 from coir.db.managers.images import ImageManager, split_frame
 from coir.db.managers.sheets import SheetManager, SpriteSheet, read_sheet
 from coir.db.sources.assets import Assets
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from coir.scene.nodes.node import Node
 
 _EXPORTED_KEY = re.compile(rb">(?:textureRect|sourceSize|originalWidth)</key>")
-"""Only an atlas has these, which spares parsing it twice."""
+"""Only an atlas has these keys, so finding one saves parsing the file to identify it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class HeldAtlas:
 
 
 class AtlasManager(ResourceManager[HeldAtlas]):
-    """While an atlas is held, all its frames are ready to draw and go by their bare names too."""
+    """While an atlas is held, all its frames are uploaded and can be used by their bare names."""
 
     def start(self) -> None:
         self._images, self._sheets = self.db.get(ImageManager), self.db.get(SheetManager)
@@ -52,7 +52,7 @@ class AtlasManager(ResourceManager[HeldAtlas]):
         width, height = (checked_count("A frame's side", side, least=1) for side in size)
         gaps = f"+{checked_count('margin', margin):.0f}+{checked_count('spacing', spacing):.0f}"
         with self._sheets.holding(f"{image}#{width:.0f}x{height:.0f}{gaps.removesuffix('+0+0')}") as sheet:
-            return [sheet.full_name(frame) for frame in sheet.pictures]
+            return [sheet.full_name(frame) for frame in sheet.decoded]
 
     def animation(self, name: str, frame_time: float | None = None) -> Action:
         """`name` is "file#animation". `frame_time` takes the place of the file's own times."""
@@ -77,20 +77,20 @@ class AtlasManager(ResourceManager[HeldAtlas]):
 
     def load(self, name: str) -> HeldAtlas:
         with self._sheets.holding(name) as sheet:
-            return at_once(self.make_gradually(name, sheet))
+            return run_to_end(self.make_gradually(name, sheet))
 
     def make_gradually(self, name: str, data: SpriteSheet) -> Gradual[HeldAtlas]:
         images = self._images
         with ExitStack() as holds:
             sheet = self._sheets.adopt(name, data)
             holds.callback(self._sheets.release, name)
-            frames = {frame: sheet.full_name(frame) for frame in sheet.pictures}
+            frames = {frame: sheet.full_name(frame) for frame in sheet.decoded}
             for frame, full in frames.items():
-                yield from images.acquire_gradually(full, sheet.pictures[frame])
+                yield from images.acquire_gradually(full, sheet.decoded[frame])
                 holds.callback(images.release, full)
             for bare, frame in sheet.file.frame_names.items():
-                images.offer(bare, full := sheet.full_name(frame))
-                holds.callback(images.withdraw, bare, full)
+                images.add_bare_name(bare, full := sheet.full_name(frame))
+                holds.callback(images.remove_bare_name, bare, full)
             return HeldAtlas(frames, _names(sheet), holds.pop_all())
 
     def reload(self, edit: Edit) -> None:
@@ -104,7 +104,7 @@ class AtlasManager(ResourceManager[HeldAtlas]):
         item._holds.close()
 
     def _holds_animations(self, file: str) -> bool:
-        """Only a file that is not in memory is looked into."""
+        """Whether it is a cocos2d animation file. The file is opened only if it is not in memory."""
         if file in self._sheets:
             return False
         return file in self.db.get(AnimationManager) or is_animation_file(self.assets.variant_file(file)[0])

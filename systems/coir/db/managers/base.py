@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Gradual = Generator[int, None, T]
-"""Work that can pause for a frame wherever it yields the bytes that it has just uploaded."""
+"""Work that is spread over frames. It yields the number of bytes that it has just uploaded."""
 
 
-def at_once(work: Gradual[T]) -> T:
+def run_to_end(work: Gradual[T]) -> T:
     try:
         while True:
             next(work)
@@ -62,7 +62,7 @@ class ResourceManager(Manager, Generic[T]):
     """
 
     unused_bytes: ClassVar[int] = 0
-    """How much that has no references is kept, in case it is wanted again."""
+    """How many bytes of unreferenced items are kept, in case they are wanted again."""
 
     _cache: CountedCache[str, T]
 
@@ -88,11 +88,11 @@ class ResourceManager(Manager, Generic[T]):
             self.release(name)
 
     def adopt(self, name: str, item: T) -> T:
-        """Acquires an item that is made already, or else the one that was loaded meanwhile."""
+        """Acquires an item that the caller made. If `name` was loaded meanwhile, that item wins."""
         return self._cache.adopt(name, item)
 
     def acquire_gradually(self, name: str, data: Any) -> Gradual[T]:
-        """Acquires from what `read` returned. No one else sees the item before it is whole."""
+        """Makes and acquires an item from what `read` returned. It is cached only once it is complete."""
         if name in self:
             return self.acquire(name)
         return self.adopt(name, (yield from self.make_gradually(name, data)))
@@ -135,11 +135,11 @@ class ResourceManager(Manager, Generic[T]):
         return 0
 
     def sources(self, name: str, item: T) -> Iterable[str]:
-        """The assets whose editing outdates the item."""
+        """The names of the assets that the item must be reloaded for."""
         return (name,)
 
     def renew(self, name: str, item: T, edit: Edit) -> None:
-        """Is given an outdated item that is in use. Here it stays as it is, since its holders rely on it."""
+        """Updates an item that is in use after its files were saved. By default it is left as it is."""
 
     def reload(self, edit: Edit) -> None:
         for name in list(self._cache):
@@ -161,13 +161,13 @@ class ResourceManager(Manager, Generic[T]):
 
 
 class PixelManager(ResourceManager[T]):
-    """Keeps as much that is unused as `app.unused_image_mb` says."""
+    """A manager whose budget for unused items is `app.unused_image_mb`."""
 
     def start(self) -> None:
         self._watches = Owner()
         self.db.variables.follow("app.unused_image_mb", float, self.keep_unused, owner=self._watches)
 
     def stop(self) -> None:
-        """What is held stays, for the images and texts that still have to release it."""
+        """Unloads the unused items only, since images and texts still have to release the others."""
         self._watches.cancel_owned()
         self.keep_unused(0)

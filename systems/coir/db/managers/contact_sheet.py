@@ -17,7 +17,7 @@ _CELL, _GAP, _CAPTION = 160, 16, 24
 
 
 def contact_sheet(host: PreviewHost, images: Mapping[str, str]) -> tuple[Node, list[Sprite]]:
-    """`images` are by caption. Small ones are enlarged by a whole number, and stay sharp."""
+    """`images` maps captions to image names. Small images are enlarged by a whole factor, unblurred."""
     across, down = _CELL + _GAP, _CELL + _GAP + _CAPTION
     columns = max(min(math.ceil(math.sqrt(len(images) * 2)), len(images)), 1)
     rows = math.ceil(len(images) / columns)

@@ -21,13 +21,13 @@ from coir.text.font_book import BITMAP_SUFFIXES
 
 MAX_PAGE_BYTES = 512 << 20
 _MOST_OVERHANG = 2
-"""Pixels of a glyph's padding that may lie past its page."""
+"""How many pixels of a glyph's padding may lie outside its page."""
 _SAMPLE = "The quick brown fox jumps over the lazy dog"
 _MOST_PREVIEWED = 1000
 
 
 class BitmapFontManager(PixelManager[BitmapFont]):
-    """Pages stay in memory. Only the glyphs on show are in the atlas, at the size that they have there."""
+    """A font's pages stay in main memory. Only displayed glyphs go in the atlas, at their drawn size."""
 
     def read(self, name: str) -> BitmapFont:
         name, density = self.assets.variant(name)
@@ -44,12 +44,12 @@ class BitmapFontManager(PixelManager[BitmapFont]):
                 raise AssetError(cause, "Export fewer glyphs, or smaller ones.", path=path)
         for code, glyph in inked.items():
             if glyph.page in pages.bad:
-                file.spoil(code, pages.bad[glyph.page])
+                file.mark_bad(code, pages.bad[glyph.page])
             elif glyph.page in pages:
                 height, width = pages[glyph.page].rgba.shape[:2]
                 if max(glyph.x + glyph.width - width, glyph.y + glyph.height - height) > _MOST_OVERHANG:
                     cause = f"Character {code} lies outside its {width}x{height} page"
-                    file.spoil(code, AssetError(cause, "Export the font again.", path=path))
+                    file.mark_bad(code, AssetError(cause, "Export the font again.", path=path))
         check_some_good(file)
         if file.bad_glyphs:
             pages[NO_PAGE] = BadGlyphs(file, lambda error: self.db.faults.report(error, "drawing a glyph"))
@@ -84,7 +84,7 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 
 
 def _preview(host: PreviewHost, name: str) -> Node:
-    """A sentence, if it has the letters, and then its characters, on a grey that shows dark and light."""
+    """A sample sentence if the font has its letters, then every character, on a mid grey."""
     from coir.scene.nodes.shapes import Rectangle
 
     codes = sorted(code for code in read_bmfont(host.db.assets.file(name)).glyphs if 0 < code <= 0x10FFFF)

@@ -30,22 +30,23 @@ FRAME_NAME = re.compile(r"(.+?\.(?:plist|json)(?=#)|.+#\d+x\d+(?:\+\d+\+\d+)?(?=
 
 
 def split_frame(name: str) -> tuple[str, str]:
-    """A file or grid, and the name of something in it, which may be empty."""
+    """Splits a name into its file or grid, and its frame or animation, which may be empty."""
     match = FRAME_NAME.fullmatch(name)
     return (match[1], match[2]) if match else (name, "")
 
 
 class ImageManager(ResourceManager[Image]):
-    """An image that cannot be loaded is reported as a fault, and a chequered square stands in for it."""
+    """An image that cannot be loaded is reported as a fault, and is replaced by a chequered square."""
 
     def __init__(self) -> None:
         self._added: dict[str, DecodedImage] = {}
-        self._offered: dict[str, list[str]] = {}
-        """The full names of the frames that go by each bare name."""
-        self._borrowed: dict[Image, str] = {}
+        self._bare_names: dict[str, list[str]] = {}
+        """For each bare frame name, the full names that it stands for. Several make it ambiguous."""
+        self._aliases: dict[Image, str] = {}
+        """For each alias, the name of the image whose pixels it shares."""
         self._sheets_held: dict[Image, Callable[[], object]] = {}
-        """For each frame, what releases its sheet."""
-        # Sprites come and go by the thousand, so they call the cache with no step between.
+        """For each frame, the function that releases its sprite sheet."""
+        # Every sprite calls these two, so they go straight to the cache.
         vars(self).update(acquire=self._cache.acquire, release=self._cache.release)
 
     def add(self, name: str, picture: PIL.Image.Image) -> str:
@@ -63,26 +64,26 @@ class ImageManager(ResourceManager[Image]):
         self._added.pop(name, None)
         self._cache.forget(name)
 
-    def offer(self, bare: str, full: str) -> None:
-        """Lets `bare` stand for the image `full`, until `withdraw`."""
-        self._offered.setdefault(bare, []).append(full)
+    def add_bare_name(self, bare: str, full: str) -> None:
+        """Makes `bare` a name for the image `full`, until `remove_bare_name`."""
+        self._bare_names.setdefault(bare, []).append(full)
         self._cache.forget(bare)
 
-    def withdraw(self, bare: str, full: str) -> None:
-        self._offered[bare].remove(full)
-        if not self._offered[bare]:
-            del self._offered[bare]
+    def remove_bare_name(self, bare: str, full: str) -> None:
+        self._bare_names[bare].remove(full)
+        if not self._bare_names[bare]:
+            del self._bare_names[bare]
         self._cache.forget(bare)
 
     def needs_no_file(self, name: str) -> bool:
-        return name in self._added or name in self._offered
+        return name in self._added or name in self._bare_names
 
     def load(self, name: str) -> Image:
         try:
             return self._loaded(name)
         except AssetError as error:
-            if self._offered and isinstance(error, MissingFileError):
-                error.consider(self._offered)
+            if self._bare_names and isinstance(error, MissingFileError):
+                error.suggest_also(self._bare_names)
             self.db.faults.report(error, "loading an image")
             return self.make(name, _placeholder())
 
@@ -100,8 +101,8 @@ class ImageManager(ResourceManager[Image]):
         return self._image(name, data, region)
 
     def unload(self, item: Image) -> None:
-        if item in self._borrowed:
-            self.release(self._borrowed.pop(item))
+        if item in self._aliases:
+            self.release(self._aliases.pop(item))
             return
         self.db.atlas.remove(item.region)
         self.db.meshes.remove(item.mesh, 1)
@@ -113,7 +114,7 @@ class ImageManager(ResourceManager[Image]):
 
     def stats(self) -> Mapping[str, int]:
         stats = dict(super().stats())
-        stats["bytes"] -= sum(map(self.weigh, self._borrowed))
+        stats["bytes"] -= sum(map(self.weigh, self._aliases))
         return stats
 
     def reload(self, edit: Edit) -> None:
@@ -121,14 +122,14 @@ class ImageManager(ResourceManager[Image]):
         super().reload(edit)
 
     def sources(self, name: str, item: Image) -> Iterable[str]:
-        if item in self._borrowed:
-            return (self._borrowed[item],)
+        if item in self._aliases:
+            return (self._aliases[item],)
         return () if name in self._added else (split_frame(name)[0],)
 
     def renew(self, name: str, item: Image, edit: Edit) -> None:
         fresh = self._loaded(name)
         try:
-            if (item in self._borrowed) != (fresh in self._borrowed):
+            if (item in self._aliases) != (fresh in self._aliases):
                 raise AssetError(f"{name!r} has become an alias, or is one no longer", "Restart the game.")
             self.db.meshes.rewrite(item.mesh, self.db.meshes.table.values[fresh.mesh])
             item.trade_pixels(fresh)
@@ -141,8 +142,8 @@ class ImageManager(ResourceManager[Image]):
     def _loaded(self, name: str) -> Image:
         if name in self._added:
             return self.make(name, self._added[name])
-        if name in self._offered:
-            return self._borrow(name)
+        if name in self._bare_names:
+            return self._by_bare_name(name)
         return self._frame(name) if FRAME_NAME.fullmatch(name) else self.make(name, self.read(name))
 
     def _image(self, name: str, picture: DecodedImage, region: Region) -> Image:
@@ -159,8 +160,8 @@ class ImageManager(ResourceManager[Image]):
         size = width / density, height / density
         return Image(str(name), size, region, mesh, density, picture.corner, pivot)
 
-    def _borrow(self, bare: str) -> Image:
-        full, *others = self._offered[bare]
+    def _by_bare_name(self, bare: str) -> Image:
+        full, *others = self._bare_names[bare]
         if others:
             raise AssetError(f"{bare!r} is in several atlases", f"Write {full!r} or {others[0]!r}.")
         return self._alias(bare, full)
@@ -168,11 +169,11 @@ class ImageManager(ResourceManager[Image]):
     def _alias(self, name: str, original: str) -> Image:
         image = copy(self.acquire(original))
         image.name = name
-        self._borrowed[image] = original
+        self._aliases[image] = original
         return image
 
     def _frame(self, name: str) -> Image:
-        """It keeps its sheet, which is then decoded once for all its frames."""
+        """Loads a frame. The frame holds its sprite sheet, so the sheet is decoded once for all frames."""
         from coir.db.managers.sheets import SheetManager
 
         sheets, (file, wanted) = self.db.get(SheetManager), split_frame(name)
@@ -180,7 +181,7 @@ class ImageManager(ResourceManager[Image]):
         try:
             if (frame := sheet.frame_named(wanted)) != wanted:
                 return self._alias(name, sheet.full_name(frame))
-            image = self.make(name, sheet.pictures[frame])
+            image = self.make(name, sheet.decoded[frame])
             sheets.acquire(file)
             self._sheets_held[image] = partial(sheets.release, file)
             return image

@@ -1,4 +1,4 @@
-"""The map manager: Tiled maps with their pictures."""
+"""The map manager: Tiled maps with their tileset images."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import ResourceManager
 from coir.db.managers.images import ImageManager
 from coir.db.sources.assets import Assets
-from coir.formats.entries import fresh, problem_facts
+from coir.formats.entries import problem_facts, without_traceback
 from coir.formats.images.pixels import Pixels
 from coir.formats.tiled.files import is_map
 from coir.formats.tiled.model import ImageReference, MapData, Tile
@@ -48,26 +48,29 @@ class MapManager(ResourceManager[LoadedMap]):
         return [picture.name for picture in data.pictures() if picture.name]
 
     def make(self, name: str, data: MapData) -> LoadedMap:
-        """A bad entry that the map would draw is a fault, as a missing image is. The rest is shown."""
+        """A bad entry that would be drawn is a fault, like a missing image. The rest is shown."""
         tiles = tiles_in_use(data)
         drawn = {layer.picture for layer in data.root.walk()}
         drawn.update(tile.tileset.picture or tile.details.picture for tile in tiles.values() if tile)
         with ExitStack() as held:
             self._report(data, filter(None, tiles.values()))
-            sheets = {each: self._sheet_or_blank(name, each, held, each in drawn) for each in data.pictures()}
-            loaded = LoadedMap(data, sheets)
+            images = {
+                each: self._tileset_image_or_blank(name, each, held, each in drawn)
+                for each in data.pictures()
+            }
+            loaded = LoadedMap(data, images)
             for problem in self._differences(name, loaded, tiles):
                 self.db.log.warning(str(problem))
             self._held[loaded] = held.pop_all()
         return loaded
 
     def differences(self, name: str) -> list[AssetError]:
-        """What is not drawn as the map says: tiles with no picture, and other blend modes."""
+        """Where Coir draws the map differently: tiles with no image, and unsupported blend modes."""
         with self.holding(name) as loaded:
             return list(self._differences(name, loaded, tiles_in_use(loaded.data)))
 
     def embedded(self, name: str, picture: ImageReference) -> Pixels:
-        """Decodes a picture that the map holds itself."""
+        """Decodes an image that is embedded in the map's file."""
         from coir.formats.images.image import decode_rgba, premultiplied
 
         try:
@@ -82,7 +85,7 @@ class MapManager(ResourceManager[LoadedMap]):
         return *item.data.files, *self.needs(item.data)
 
     def renew(self, name: str, item: LoadedMap, edit: Edit) -> None:
-        """Even a map whose file is broken is made anew, since its images may have moved."""
+        """If the new file is broken, the old data is built again, since its images may have moved."""
         renewed = None
         with self.db.faults.recorded(f"reloading {name}"):
             renewed = self.load(name)
@@ -92,15 +95,15 @@ class MapManager(ResourceManager[LoadedMap]):
         return sum(chunk.nbytes for layer in item.data.root.walk() for chunk in layer.chunks.values())
 
     def _report(self, data: MapData, tiles: Iterable[Tile]) -> None:
-        """A bad property is left to whoever reads it."""
+        """Reports bad layers, tiles and objects. A bad property raises its error when it is read."""
         drawn = [entry.error for entry in data.bad_layers if entry.visible]
         drawn += filter(None, (tile.tileset.problem or tile.tileset.bad_tiles.get(tile.id) for tile in tiles))
         for error in islice(dict.fromkeys(drawn), _MOST_REPORTED):
-            self.db.faults.report(fresh(error), _LOADING)
-        # Whoever goes through the objects or the layers would not know that one is missing.
+            self.db.faults.report(without_traceback(error), _LOADING)
+        # Code that iterates over objects or layers would not notice that one is missing, so log it.
         left_out = [*data.bad_objects, *(entry for entry in data.bad_layers if not entry.visible)]
         for entry in left_out[:_MOST_REPORTED]:
-            self.db.faults.record(fresh(entry.error), _LOADING)
+            self.db.faults.record(without_traceback(entry.error), _LOADING)
         for tileset in data.tilesets:
             for error in islice(filter(None, (tileset.problem, *tileset.bad_tiles.values())), _MOST_REPORTED):
                 if error not in drawn:
@@ -125,18 +128,18 @@ class MapManager(ResourceManager[LoadedMap]):
         cause = f"These tiles are in no tileset's image, so they are not drawn: {listed}"
         yield AssetError(cause, "Replace them in Tiled.", path=self.assets.file(name))
 
-    def _sheet_or_blank(
+    def _tileset_image_or_blank(
         self, name: str, picture: ImageReference, held: ExitStack, is_drawn: bool
     ) -> TilesetImage:
         try:
-            return self._sheet(name, picture, held)
+            return self._tileset_image(name, picture, held)
         except AssetError as error:
             (self.db.faults.report if is_drawn else self.db.faults.record)(error, _LOADING)
         region = self.db.atlas.add(np.zeros((1, 1, 4), np.uint8))
         held.callback(self.db.atlas.remove, region)
         return TilesetImage(region, 1, 1)
 
-    def _sheet(self, name: str, picture: ImageReference, held: ExitStack) -> TilesetImage:
+    def _tileset_image(self, name: str, picture: ImageReference, held: ExitStack) -> TilesetImage:
         if picture.name:
             image = self._images.acquire(picture.name)
             held.callback(self._images.release, picture.name)
@@ -172,7 +175,7 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 
 
 def _preview(host: PreviewHost, name: str) -> PIL.Image.Image:
-    """As Tiled exports it: no parallax, and room for the layers' offsets."""
+    """The map as Tiled's image export draws it: no parallax, and room for the layers' offsets."""
     from coir.scene.tiles.layer import GroupLayer
     from coir.scene.tiles.object_layer import ObjectLayer
 
@@ -191,7 +194,7 @@ def _preview(host: PreviewHost, name: str) -> PIL.Image.Image:
 
 
 def _live(host: PreviewHost, name: str) -> Node:
-    """With its tile objects, and its animations playing."""
+    """The map as nodes, with its tile objects shown and its animations playing."""
     frame = Node(parent=host.scene)
     level = _flat_map(name, frame)
     x, y, width, height = level.bounds

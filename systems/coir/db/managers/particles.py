@@ -17,12 +17,12 @@ from coir.scene.nodes.node import Node
 from coir.scene.particles.emitter import Effect, Particles
 
 _CLAIMED_BYTES = 16 << 20
-"""The keys may come after the embedded texture."""
+"""How much of a file is searched for its keys, which may come after the embedded texture."""
 
 
 class ParticleManager(ResourceManager[Effect]):
     unused_bytes = 4 << 20
-    """An explosion that is made again and again is read once."""
+    """Unused effects are kept, so that a frequent explosion is read once."""
 
     def read(self, name: str) -> ParticleFile:
         file = read_particles(self.assets.file(name))
@@ -64,7 +64,7 @@ def _facts(assets: Assets, name: str) -> dict[str, Any]:
 
 
 def _preview(host: PreviewHost, name: str) -> Node:
-    """The effect in mid flow. One that ends is played again."""
+    """The effect part of the way through its run. An effect that ends is restarted."""
     width, height = host.scene.size
     effect = Particles(name, parent=host.scene, position=(width / 2, height / 2), space="emitter")
     effect.on("finished", Particles.restart)

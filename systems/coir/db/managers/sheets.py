@@ -1,4 +1,4 @@
-"""Atlases and grids as they are in memory: cut into pictures, and not yet on the graphics card."""
+"""Atlases and grids in main memory: cut into frames, and not yet uploaded to the GPU."""
 
 import re
 from collections import Counter
@@ -23,10 +23,10 @@ class SpriteSheet:
     name: str
     path: AssetFile
     file: AtlasFile
-    pictures: dict[str, DecodedImage]
+    decoded: dict[str, DecodedImage]
     sources: list[str]
     spellings: dict[str, str] = field(init=False)
-    """Each frame by its name, its aliases and, where that is unique, its name without the ending."""
+    """Maps a frame's name, its aliases and its stem (if that is unique) to the frame's name."""
 
     def __post_init__(self) -> None:
         stems = {frame: splitext(frame)[0] for frame in self.file.frames.names}
@@ -35,7 +35,7 @@ class SpriteSheet:
         self.spellings = short | self.file.frame_names
 
     def frame_named(self, name: str) -> str:
-        """Raises an AssetError if there is none, or if its entry is bad."""
+        """The frame that `name` spells. Raises an AssetError if there is none, or its entry is bad."""
         if name not in self.spellings:
             remedy = suggest(name, self.file.frames.names)
             raise AssetError(f"There is no frame named {name!r}", remedy, path=self.path)
@@ -68,7 +68,7 @@ class SheetManager(PixelManager[SpriteSheet]):
         self._cache.replace(name, self.load(name))
 
     def weigh(self, item: SpriteSheet) -> int:
-        return sum(picture.pixels.nbytes for picture in item.pictures.values())
+        return sum(image.pixels.nbytes for image in item.decoded.values())
 
 
 def read_atlas(path: AssetFile) -> AtlasFile:

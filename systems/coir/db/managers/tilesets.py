@@ -1,4 +1,4 @@
-"""Tiled's tilesets and templates. A map loads its own, so these kinds are only for looking at them."""
+"""Tiled's tilesets and templates, for `coir inspect` and `coir preview`. A map loads its own."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.sources.assets import Assets
 from coir.formats.entries import problem_facts
-from coir.formats.tiled.files import open_record
+from coir.formats.tiled.files import open_element
 from coir.formats.tiled.model import Tileset
 from coir.formats.tiled.problems import tileset_problems
 from coir.formats.tiled.properties import read_properties
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def read_tileset_file(assets: Assets, name: str) -> Tileset:
-    return read_tileset(open_record(name, assets.file(name), "tileset"), 1, assets.beside)
+    return read_tileset(open_element(name, assets.file(name), "tileset"), 1, assets.beside)
 
 
 def _images(tileset: Tileset) -> list[str]:
@@ -47,7 +47,7 @@ def _preview(host: PreviewHost, name: str) -> Node:
 
 
 def _template_facts(assets: Assets, name: str) -> dict[str, Any]:
-    item = open_record(name, assets.file(name), "template").child("object")
+    item = open_element(name, assets.file(name), "template").child("object")
     return {
         "name": item.text("name"),
         "class": item.text("type") or item.text("class"),

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from coir.formats.translations.phrases import Phrases
     from coir.variables import VariableSystem
 
-_WISH, _SOURCE = "preferences.language", "app.source_language"
+_PREFERRED, _SOURCE = "preferences.language", "app.source_language"
 _TABLES = (".csv", ".tsv", ".xlsx")
 
 
@@ -39,37 +39,37 @@ class TranslationManager(Manager):
         self._watches = Owner()
         self._language = ""
         self._catalogs: dict[tuple[str, AssetFile], Phrases] = {}
-        """What is in use, by language and file, the most specific first."""
+        """The catalogs in use, by language and file, the most specific language first."""
         self._own: list[Phrases] = []
-        """Those of `_catalogs` that are not there only as the source language."""
+        """The catalogs of the player's language: `_catalogs` without the source language's fallbacks."""
         self._tables: dict[AssetFile, dict[str, Phrases]] = {}
         self._reported: set[str] = set()
 
     def start(self) -> None:
         self._choose()
-        for key in (_WISH, _SOURCE):
+        for key in (_PREFERRED, _SOURCE):
             self._variables.watch(key, lambda _: self._choose(), owner=self._watches)
 
     def stop(self) -> None:
         self._watches.cancel_owned()
 
     def reload(self, edit: Edit) -> None:
-        edited = [path for path in self.assets.files_in("translations") if path in edit.paths]
+        edited = [file for file in self.assets.files_in("translations") if file in edit.paths]
         if not edited:
             return
         from coir.formats.tables.phrases import read_phrase_table
         from coir.formats.translations.po import read_po
 
-        for path in edited:
+        for file in edited:
             with self._faults.recorded("reloading a translation"):
-                if path in self._tables:
-                    table = read_phrase_table(path)
-                    _refuse_new_mistakes(self._tables[path].values(), table.values())
-                    self._tables[path] = table
-                elif (path.stem, path) in self._catalogs:
-                    catalog = read_po(path)
-                    _refuse_new_mistakes([self._catalogs[path.stem, path]], [catalog])
-                    self._catalogs[path.stem, path] = catalog
+                if file in self._tables:
+                    table = read_phrase_table(file)
+                    _refuse_new_mistakes(self._tables[file].values(), table.values())
+                    self._tables[file] = table
+                elif (file.stem, file) in self._catalogs:
+                    catalog = read_po(file)
+                    _refuse_new_mistakes([self._catalogs[file.stem, file]], [catalog])
+                    self._catalogs[file.stem, file] = catalog
         self._choose(edited=True)
 
     def stats(self) -> dict[str, int]:
@@ -78,13 +78,13 @@ class TranslationManager(Manager):
 
     def listing(self) -> list[tuple[str, int, int]]:
         return [
-            (path.name, 0, len("".join(map("".join, catalog.forms.values())).encode()))
-            for (_, path), catalog in self._catalogs.items()
+            (file.name, 0, len("".join(map("".join, catalog.forms.values())).encode()))
+            for (_, file), catalog in self._catalogs.items()
         ]
 
     @property
     def language(self) -> str:
-        """The one of `languages` that is in use."""
+        """The language in use, which is one of `languages`."""
         return self._language
 
     @property
@@ -122,7 +122,7 @@ class TranslationManager(Manager):
         return singular if count == 1 else plural
 
     def forms_of(self, text: str, context: str | None = None) -> tuple[str, ...]:
-        """What the language in use has for `text`, with no falling back on the source language."""
+        """The translations of `text` in the language in use, with no fallback to the source language."""
         found = (catalog.forms.get((context or None, text), ()) for catalog in self._own)
         return next((forms for forms in found if forms and all(forms)), ())
 
@@ -131,30 +131,33 @@ class TranslationManager(Manager):
         return any((context or None, text) in catalog.bad_entries for catalog in self._own)
 
     def _report(self, mistake: AssetError) -> None:
-        """A text may be asked for in every frame, and a game that goes on is told only once."""
+        """Reports each mistake once, unless the engine is strict: a text may be asked for every frame."""
         if self._faults.strict or str(mistake) not in self._reported:
             self._reported.add(str(mistake))
             self._faults.report(mistake.with_traceback(None), "using a translation")
 
     def _choose(self, *, edited: bool = False) -> None:
-        """The wish is only ever compared with the folder's names, so it cannot name a path."""
+        """Picks the language and loads its catalogs.
+
+        The preference is only compared with the folder's file names, so it can never name a path.
+        """
         sources, catalogs, problems = self._sources(), {}, []
         source: str = self._variables[_SOURCE]
         names = list(dict.fromkeys([*(language for language, _ in sources), source]))
-        wish = (self._variables[_WISH].strip() or self._locale()) if sources else source
-        order = _order(wish, names, source)
-        for language, path in _files_of(order, sources):
+        preferred = (self._variables[_PREFERRED].strip() or self._locale()) if sources else source
+        order = _order(preferred, names, source)
+        for language, file in _files_of(order, sources):
             try:
-                catalogs[language, path] = self._catalog(language, path)
+                catalogs[language, file] = self._catalog(language, file)
             except AssetError as error:
                 problems.append(error)
         usable = {source, *(language for language, _ in catalogs)}
         before, self._language = self._language, next(filter(usable.__contains__, order), source)
         self._own = list(catalogs.values())
-        # A table may begin with keys, which only its column of the source language turns into words.
-        for language, path in _files_of(_order(source, names, source), sources):
-            if path in self._tables:
-                catalogs.setdefault((language, path), self._tables[path][language])
+        # A table's first column may hold keys, and only its source-language column has their words.
+        for language, file in _files_of(_order(source, names, source), sources):
+            if file in self._tables:
+                catalogs.setdefault((language, file), self._tables[file][language])
         opened = [catalog for key, catalog in catalogs.items() if catalog is not self._catalogs.get(key)]
         self._catalogs = catalogs
         if edited or before not in ("", self._language):
@@ -167,44 +170,46 @@ class TranslationManager(Manager):
             self._faults.report(problem, "loading a translation")
 
     def _sources(self) -> list[tuple[str, AssetFile]]:
-        """Each language as each file names it. A .po file comes before any table."""
-        files = [path for path in self.assets.files_in("translations") if not path.name.startswith("~")]
-        found = [(path.stem, path) for path in files if path.suffix.lower() == ".po"]
-        tables = (path for path in files if path.suffix.lower() in _TABLES)
-        return found + [(language, path) for path in tables for language in self._table(path)]
+        """Each language, spelt as its file spells it, with that file. The .po files come first."""
+        files = [file for file in self.assets.files_in("translations") if not file.name.startswith("~")]
+        found = [(file.stem, file) for file in files if file.suffix.lower() == ".po"]
+        tables = (file for file in files if file.suffix.lower() in _TABLES)
+        return found + [(language, file) for file in tables for language in self._table(file)]
 
-    def _catalog(self, language: str, path: AssetFile) -> Phrases:
-        if path in self._tables:
-            return self._tables[path][language]
+    def _catalog(self, language: str, file: AssetFile) -> Phrases:
+        if file in self._tables:
+            return self._tables[file][language]
         from coir.formats.translations.po import read_po
 
-        return self._catalogs.get((language, path)) or read_po(path)
+        return self._catalogs.get((language, file)) or read_po(file)
 
-    def _table(self, path: AssetFile) -> dict[str, Phrases]:
-        """Read once. A broken one is reported, and has no languages."""
-        if path not in self._tables:
+    def _table(self, file: AssetFile) -> dict[str, Phrases]:
+        """A table's catalogs by language. It is read once; a broken one is reported, and is empty."""
+        if file not in self._tables:
             from coir.formats.tables.phrases import read_phrase_table
 
-            self._tables[path] = {}
+            self._tables[file] = {}
             try:
-                self._tables[path] = read_phrase_table(path)
+                self._tables[file] = read_phrase_table(file)
             except AssetError as error:
                 self._faults.report(error, "loading a translation")
-        return self._tables[path]
+        return self._tables[file]
 
 
-def _order(wish: str, names: list[str], source: str) -> list[str]:
-    """CLDR's data is not loaded for a player of the source language, unless it has regional forms."""
+def _order(preferred: str, names: list[str], source: str) -> list[str]:
+    """The languages to look a text up in.
+
+    For a player of the source language, CLDR's data is loaded only if the game has regional forms of it.
+    """
     language = parse_tag(source).language
-    if parse_tag(wish).language == language and [n for n in names if parse_tag(n).language == language] == [
-        source
-    ]:
+    forms = (name for name in names if parse_tag(name).language == language)
+    if parse_tag(preferred).language == language and list(forms) == [source]:
         return [source]
-    return lookup_order(wish, names)
+    return lookup_order(preferred, names)
 
 
 def _files_of(order: list[str], sources: list[tuple[str, AssetFile]]) -> list[tuple[str, AssetFile]]:
-    return [(language, path) for name in order for language, path in sources if language == name]
+    return [(language, file) for name in order for language, file in sources if language == name]
 
 
 def _problems(catalogs: Iterable[Phrases]) -> list[AssetError]:

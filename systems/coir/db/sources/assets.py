@@ -32,9 +32,9 @@ class MissingFileError(AssetError):
     def __init__(self, name: str, known: list[str], path: Path) -> None:
         super().__init__("There is no such file", path=path)
         self._name, self._known = name, known
-        self.consider(())
+        self.suggest_also(())
 
-    def consider(self, others: Iterable[str]) -> None:
+    def suggest_also(self, others: Iterable[str]) -> None:
         """Adds names that are not files, such as atlas frames, to those that the remedy may suggest."""
         self.remedy = suggest(self._name, chain(self._known, others), "Check the name.")
 

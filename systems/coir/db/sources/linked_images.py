@@ -1,4 +1,4 @@
-"""Finds the picture that an exported file names."""
+"""Finds the image that an exported atlas, font or particle file refers to."""
 
 from contextlib import suppress
 from pathlib import PureWindowsPath
@@ -8,7 +8,10 @@ from coir.db.sources.assets import Assets, marked_like
 
 
 def referred_to(assets: Assets, name: str, written: str) -> str:
-    """Some editors write a path on the artist's computer, while the picture is shipped beside the file."""
+    """The asset that the file `name` means by `written`.
+
+    Some editors write a path on the artist's computer, so the fallback is that file name beside `name`.
+    """
     with suppress(AssetError):
         if assets.exists(assets.variant(exact := assets.beside(name, written))[0]):
             return exact
@@ -16,6 +19,6 @@ def referred_to(assets: Assets, name: str, written: str) -> str:
 
 
 def texture_for(assets: Assets, name: str, written: str) -> str:
-    """For a file that measures its picture in pixels. As in cocos2d, `a-hd.fnt` may call its page `a.png`."""
+    """The same, with the density of `name`. As in cocos2d, `a-hd.fnt` may call `a-hd.png` `a.png`."""
     named = referred_to(assets, name, written)
     return dense if assets.exists(dense := marked_like(named, name)) else named

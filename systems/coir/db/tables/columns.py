@@ -1,4 +1,4 @@
-"""What a row's class says about a table's columns."""
+"""Reads a table's column declarations from its row class."""
 
 from collections.abc import Callable
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
@@ -36,7 +36,7 @@ def column(
     separator: str | None = None,
     parse: Callable[[Any], Any] | None = None,
 ) -> Any:
-    """A dataclass field that says more about its column."""
+    """A dataclass field with options for its column."""
     options = ColumnOptions(key, unique, index, refers, heading, min, max, separator, parse)
     if isinstance(default, list | set | dict):
         return field(default_factory=default.copy, metadata={_OPTIONS: options})
@@ -49,7 +49,7 @@ class TableColumn:
     kind: Any
     options: ColumnOptions = ColumnOptions()
     when_empty: Callable[[], Any] | None = None
-    """Makes the value of an empty cell. With none, each row must give one."""
+    """Makes the value of an empty cell. If it is None, an empty cell is a mistake."""
     may_be_absent: bool = False
     by_keyword: bool = False
     may_be_none: bool = False

@@ -32,27 +32,27 @@ class TableFileManager(ResourceManager[list[Sheet]]):
         return _BYTES_PER_CELL * sum(sum(map(len, sheet.rows)) for sheet in item)
 
 
-def _read(path: AssetFile) -> list[Sheet]:
+def _read(file: AssetFile) -> list[Sheet]:
     from coir.formats.tables.reader import read_sheets
 
-    return read_sheets(path)
+    return read_sheets(file)
 
 
-def _claims(path: AssetFile) -> bool:
-    """Any XML, JSON or plist that no other kind has taken, but for a layout."""
-    return path.suffix.lower() != ".xml" or b"<Window" not in head(path)
+def _claims(file: AssetFile) -> bool:
+    """Accepts any XML, JSON or plist that no other kind has claimed, except a layout."""
+    return file.suffix.lower() != ".xml" or b"<Window" not in head(file)
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
-    path = assets.file(name)
-    sheets, suffix = _read(path), path.suffix.lower()
+    file = assets.file(name)
+    sheets, suffix = _read(file), file.suffix.lower()
     facts: dict[str, Any] = {"format": suffix[1:]}
     if left_out := list(_left_out(sheets)):
         facts |= {"left_out_count": len(left_out), "left_out": left_out}
     if suffix == ".xml":
         from coir.core.reading.xml import read_xml
 
-        root = read_xml(path)
+        root = read_xml(file)
         return facts | {"root": root.tag, "child_count": len(root)}
     sheets = [sheet for sheet in sheets if not sheet.is_nested]
     if suffix == ".xlsx" or len(sheets) > 1:
@@ -76,10 +76,10 @@ def _outline(sheet: Sheet, *, with_last: bool = False) -> dict[str, Any]:
 
 
 def _shown(row: list[Cell], sheet: Sheet) -> list[Cell]:
-    """Only in separated text is an empty cell really there."""
+    """A row for `coir inspect`. Outside CSV and TSV, empty cells are None, and trailing ones dropped."""
     if sheet.separator:
         return row
-    end = max(place for place, cell in enumerate(row, 1) if cell != "")
+    end = max(position for position, cell in enumerate(row, 1) if cell != "")
     return [None if cell == "" else cell for cell in row[:end]]
 
 

@@ -1,4 +1,4 @@
-"""From a table's name to its file and its sheet."""
+"""Resolves a table's name to its file and its sheet."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from coir.formats.tables.sheet import Sheet, folded
 
 
 class TableFinder:
-    """Holds each file for one load, so that the sheets of a workbook share one reading."""
+    """Holds each file for the length of one load, so that a workbook is read once for all its sheets."""
 
     def __init__(self, manager: Manager) -> None:
         self._assets = manager.assets
@@ -37,7 +37,7 @@ class TableFinder:
         return _choose(sheets, sheet, kind)
 
     def asset_name(self, name: str) -> str:
-        """A name with no suffix is a file in tables/. One with a suffix may also be any asset's."""
+        """The asset for a table's name. A name with no suffix is in tables/; others may be anywhere."""
         path = PurePath(name)
         if path.is_absolute():
             return name
@@ -59,7 +59,7 @@ class TableFinder:
         raise AssetError(f"There is no table named {name!r}", remedy)
 
     def _exists(self, name: str) -> bool:
-        """In any search path or pack."""
+        """Whether any source has the file. A name that leads out of the sources does not exist."""
         try:
             return self._assets.exists(name)
         except AssetError:
@@ -74,8 +74,12 @@ def file_and_sheet(name: str) -> tuple[str, str]:
 
 
 def _choose(sheets: list[Sheet], name: str, kind: type | None) -> Sheet:
-    """The one asked for, else the one named as its file, else the only grid or the class's best fit."""
-    path = sheets[0].path
+    """The sheet asked for, else the one named like its file, else the best fit.
+
+    With a row class, that is the sheet with most of its headings. Without, it is the only one of several
+    columns.
+    """
+    path = sheets[0].file
     if not name:
         sheets = [sheet for sheet in sheets if not sheet.is_nested]
     for sheet in sheets:

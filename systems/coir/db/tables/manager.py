@@ -24,14 +24,14 @@ _MOST_LOGGED = 20
 _LIKE_A_KEY = re.compile(r"(#|//)\w\S*")
 
 
-class _Recipe(NamedTuple):
+class _LoadOptions(NamedTuple):
     kind: type | None
     decimal: Mark
     day_first: bool | None
 
 
 class _Origin(NamedTuple):
-    recipe: _Recipe
+    options: _LoadOptions
     file: str
     referred_files: list[str]
 
@@ -44,7 +44,7 @@ class TableManager(Manager):
         self._origins: dict[str, _Origin] = {}
 
     def __getitem__(self, name: str) -> Table[Any]:
-        """The table as it was loaded. One that has not been is read with no class."""
+        """The loaded table of that name. If there is none, it is loaded with no row class."""
         return self._tables[name] if name in self._tables else self.load(name)
 
     @overload
@@ -70,7 +70,10 @@ class TableManager(Manager):
         day_first: bool | None = None,
         strict: bool | None = None,
     ) -> Table[Any]:
-        """Reads the file anew, into rows of the dataclass `kind`. `decimal` and `day_first` settle doubts."""
+        """Reads the file again, into rows of the dataclass `kind`.
+
+        `decimal` and `day_first` say how to read ambiguous numbers and dates.
+        """
         self.load_all({name: kind}, decimal=decimal, day_first=day_first, strict=strict)
         return self._tables[name]
 
@@ -88,9 +91,9 @@ class TableManager(Manager):
         """
         if decimal not in (None, ".", ","):
             raise BadValueError(f"decimal cannot be {decimal!r}", 'Give "." or ",".')
-        recipes = {str(name): _Recipe(kind, decimal, day_first) for name, kind in kinds.items()}
+        options_by_name = {str(name): _LoadOptions(kind, decimal, day_first) for name, kind in kinds.items()}
         is_strict = self.db.faults.strict if strict is None else strict
-        self._tables |= self._built(recipes, accepts=lambda table: not (is_strict and table.problems))
+        self._tables |= self._built(options_by_name, accepts=lambda table: not (is_strict and table.problems))
 
     def data(self, name: str) -> Any:
         """Everything in a plist or JSON file, as dicts, lists and plain values. Each call reads it."""
@@ -108,7 +111,7 @@ class TableManager(Manager):
         """Each edited table stays the same object, with new rows. An edit that adds a mistake is refused."""
         edit.apply_to(self.db.get(TableFileManager))
         edited = {
-            name: origin.recipe
+            name: origin.options
             for name, origin in self._origins.items()
             if edit.touches([origin.file, *origin.referred_files])
         }
@@ -117,29 +120,29 @@ class TableManager(Manager):
             return len(table.problems) <= len(self._tables[table.name].problems)
 
         for name, table in self._built(edited, accepts=is_no_worse).items():
-            self._tables[name]._become(table)
+            self._tables[name]._replace_with(table)
 
     def _built(
-        self, recipes: Mapping[str, _Recipe], accepts: Callable[[Table[Any]], bool]
+        self, options_by_name: Mapping[str, _LoadOptions], accepts: Callable[[Table[Any]], bool]
     ) -> dict[str, Table[Any]]:
         builders: dict[str, TableBuilder | None] = {}
         problems: list[AssetError] = []
         with TableFinder(self) as files:
 
-            def begin(name: str, recipe: _Recipe) -> None:
+            def begin(name: str, options: _LoadOptions) -> None:
                 try:
-                    builders[name] = TableBuilder(files.sheet(name, recipe.kind), *recipe)
+                    builders[name] = TableBuilder(files.sheet(name, options.kind), *options)
                 except AssetError as error:
                     builders[name] = None
                     problems.append(error)
 
-            for name, recipe in recipes.items():
-                begin(name, recipe)
+            for name, options in options_by_name.items():
+                begin(name, options)
             asked = {name: builder for name, builder in builders.items() if builder}
             for name, builder in asked.items():
                 for column, target in builder.references.items():
                     if target not in builders and target not in self._tables:
-                        begin(target, recipes[name]._replace(kind=None))
+                        begin(target, options_by_name[name]._replace(kind=None))
                     if (keys := self._keys(target, builders)) is not None:
                         builder.check_references(column, target, keys)
         tables = {name: builder.build(name) for name, builder in asked.items()}
@@ -152,12 +155,12 @@ class TableManager(Manager):
         for name, builder in asked.items():
             targets = builder.references.values()
             referred = [files.of_tables.get(target) or self._origins[target].file for target in targets]
-            self._origins[name] = _Origin(recipes[name], files.of_tables[name], referred)
+            self._origins[name] = _Origin(options_by_name[name], files.of_tables[name], referred)
             self._log_omissions(tables[name])
         return tables
 
     def _log_omissions(self, table: Table[Any]) -> None:
-        """A comment that looks like a row, as `#general,5` does, may be meant as data."""
+        """Logs skipped rows and columns. A comment such as `#general,5` may be data, so it is a warning."""
         log = self.db.log
         if table.left_out:
             shown = ", ".join(
@@ -172,7 +175,7 @@ class TableManager(Manager):
             log.info("columns of a table are not read", table=table.name, columns=shown)
 
     def file_of(self, name: str) -> AssetFile:
-        """Where the table of that name is. Nothing is read."""
+        """The file that holds the table of that name. It is not read."""
         return self.assets.file(TableFinder(self).asset_name(file_and_sheet(name)[0]))
 
     def unload(self, name: str) -> None:
@@ -190,7 +193,7 @@ class TableManager(Manager):
         return [(_caption(t), 0, len(t) * len(t.columns) * _BYTES_PER_VALUE) for t in self._tables.values()]
 
     def _keys(self, name: str, builders: Mapping[str, TableBuilder | None]) -> list[Any] | None:
-        """None for a table that could not be read."""
+        """The keys that a reference to the table may have, or None if the table could not be read."""
         if name in builders:
             builder = builders[name]
             key, keys = (builder.key, builder.referable_keys()) if builder else ((), None)

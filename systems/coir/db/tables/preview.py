@@ -13,7 +13,7 @@ _HEADER, _STRIPES = "#1c4f6e", ("#3a3f49", "#262a31")
 
 
 def table_preview(parent: Node, sheets: list[Sheet]) -> Node:
-    """Of the first sheet that has anything in it, with a last row that says how much there is."""
+    """Shows the first sheet that is not empty, with its row and column counts underneath."""
     name, rows = next(((sheet.name, rows) for sheet in sheets if (rows := sheet.filled_rows())), ("", []))
     shown, columns = rows[:_MOST_ROWS], max(map(len, rows), default=0)
     root = Node(parent=parent)

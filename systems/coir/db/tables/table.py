@@ -17,7 +17,7 @@ _MOST_COMPARED = 2000
 
 
 class Table(Mapping[Any, R]):
-    """Rows by key, in the file's order. With no key, a row goes by its place, from 0."""
+    """Rows by key, in the file's order. With no key column, a row's key is its index, from 0."""
 
     def __init__(
         self,
@@ -34,13 +34,13 @@ class Table(Mapping[Any, R]):
     ) -> None:
         self.name = name
         self.kind = kind
-        """The class of its rows. With none, each is a dict."""
+        """The class of its rows. If it is None, each row is a dict."""
         self.columns = columns
         self.key = key
-        """The columns that tell rows apart. Several make a key that is a tuple."""
+        """The key columns. With several, each key is a tuple."""
         self.rows = tuple(rows.values())
         self.left_out = tuple(left_out)
-        """The rows of the file that are no data, such as comments and totals."""
+        """The rows of the file that are not data, such as comments and totals."""
         self.unread_columns = tuple(unread_columns)
         """The columns of the file that hold values, and are not among `columns`."""
         self.problems = tuple(problems)
@@ -98,7 +98,7 @@ class Table(Mapping[Any, R]):
         return self._indexes[column]
 
     def nearest(self, key: object) -> str:
-        """The remedy for an unknown key."""
+        """The remedy for an error about an unknown key, which suggests the nearest known one."""
         known = {str(each): each for each in islice(self, _MOST_COMPARED)}
         if str(key) in known:
             return f"Did you mean {known[str(key)]!r}?"
@@ -109,14 +109,14 @@ class Table(Mapping[Any, R]):
         return BoundRows(self)
 
     def referable_keys(self) -> list[Any]:
-        """A row that has a mistake can still be referred to."""
+        """The keys that other tables may refer to, including those of rows with a mistake."""
         return [*self._by_key, *self._bad_rows]
 
     def _refuse_if_bad(self, key: object) -> None:
         if key in self._bad_rows:
             raise TableError(list(self._bad_rows[key])) from None
 
-    def _become(self, other: Table[R]) -> None:
+    def _replace_with(self, other: Table[R]) -> None:
         vars(self).clear()
         vars(self).update(vars(other))
 
@@ -143,7 +143,7 @@ class BoundRows(tuple[Any, ...]):
 
 
 def entries(value: Any) -> list[Any]:
-    """What a value is found by: itself, or each different item of a list."""
+    """The index entries for a value: the value itself, or each distinct item of a list."""
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
     if isinstance(value, list | tuple):

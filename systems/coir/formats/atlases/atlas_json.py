@@ -25,29 +25,29 @@ USUAL_FRAME_TIME = 0.1
 
 _DIRECTIONS = "forward", "reverse", "pingpong", "pingpong_reverse"
 _Timed = list[tuple[str, float | None]]
-"""Frames and their seconds. A frame whose duration is bad has none."""
+"""Frame names with their durations in seconds. A bad duration is None."""
 
 
-class _Repeating(dict[str, Any]):
-    """A JSON object that has a key twice."""
+class _ObjectWithRepeats(dict[str, Any]):
+    """A JSON object with a repeated key. `pairs` keeps every entry."""
 
     pairs: list[tuple[str, Any]]
 
 
-def read_json_atlas(path: AssetFile) -> AtlasFile:
-    root = read_json(path, MAX_BYTES, "Export it again.", object_pairs_hook=_object)
-    with reading("The atlas", path):
+def read_json_atlas(file: AssetFile) -> AtlasFile:
+    root = read_json(file, MAX_BYTES, "Export it again.", object_pairs_hook=_object)
+    with reading("The atlas", file):
         meta = root.get("meta") or {}
         pages = root.get("textures") or [{"image": meta.get("image", ""), "frames": root["frames"]}]
         if len(pages) > MAX_TEXTURES:
-            raise AssetError(f"There are more than {MAX_TEXTURES} textures", "Split the file up.", path=path)
+            raise AssetError(f"There are more than {MAX_TEXTURES} textures", "Split the file up.", path=file)
         is_aseprite = "aseprite" in str(meta.get("app")).lower() or "frameTags" in meta
         entries = [
-            (*named, place)
-            for place, page in enumerate(pages)
+            (*named, position)
+            for position, page in enumerate(pages)
             for named in _named(page["frames"], is_aseprite)
         ]
-        check_count(len(entries), path)
+        check_count(len(entries), file)
         form = "hash" if isinstance(pages[0]["frames"], dict) else "array"
         textures = [str(page["image"]) for page in pages]
         atlas = AtlasFile(f"{'aseprite' if is_aseprite else 'json'}-{form}", textures)
@@ -55,9 +55,9 @@ def read_json_atlas(path: AssetFile) -> AtlasFile:
         listed, tags = dict(root.get("animations") or {}), list(meta.get("frameTags") or ())
     frames, animations = atlas.frames, atlas.animations
     timed: _Timed = []
-    for place, (name, entry, page) in enumerate(entries):
-        if name in frames or name in frames.bad:  # Tags count frames, whatever their names.
-            name = f"{name}.{place}"
+    for position, (name, entry, page) in enumerate(entries):
+        if name in frames or name in frames.bad:  # Keep both, since tags refer to frames by index.
+            name = f"{name}.{position}"
         time = None
         try:
             time = number(entry.get("duration", USUAL_FRAME_TIME * 1000), 0) / 1000
@@ -65,40 +65,42 @@ def read_json_atlas(path: AssetFile) -> AtlasFile:
             if form == "array" and "filename" not in entry:
                 raise KeyError("filename")
         except FIELD_ERRORS as error:
-            frames.spoil(name, malformed(f"The frame {name!r}", error, path))
+            frames.mark_bad(name, malformed(f"The frame {name!r}", error, file))
         timed.append((name, time))
     for name, shown in listed.items():
-        with animations.reading(name), reading(f"The animation {name!r}", path):
+        with animations.reading(name), reading(f"The animation {name!r}", file):
             if not (shown and isinstance(shown, list)):
                 raise ValueError("it lists no frames")
             animations[name] = _animation([(str(frame), USUAL_FRAME_TIME) for frame in shown], atlas)
     if is_aseprite and timed:
         with animations.reading(""):
             animations[""] = _animation(timed, atlas)
-    _add_tags(atlas, tags, [name for name, _, _ in entries], timed, str(meta.get("version")), path)
+    _add_tags(atlas, tags, [name for name, _, _ in entries], timed, str(meta.get("version")), file)
     return atlas
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(plain := dict(pairs)) == len(pairs):
         return plain
-    repeating = _Repeating(plain)
+    repeating = _ObjectWithRepeats(plain)
     repeating.pairs = pairs
     return repeating
 
 
 def _named(frames: Any, is_aseprite: bool) -> list[tuple[str, Any]]:
-    """Aseprite repeats a name if its format for names has no frame number."""
+    """Each frame's name and entry. Aseprite repeats names if its name format has no frame number."""
     if isinstance(frames, dict):
-        return frames.pairs if is_aseprite and isinstance(frames, _Repeating) else list(frames.items())
+        return (
+            frames.pairs if is_aseprite and isinstance(frames, _ObjectWithRepeats) else list(frames.items())
+        )
     if not isinstance(frames, list):
         raise TypeError("its frames are not a list")
-    return [(_name(entry, "filename", place), entry) for place, entry in enumerate(frames)]
+    return [(_name(entry, "filename", position), entry) for position, entry in enumerate(frames)]
 
 
-def _name(entry: Any, key: str, place: int) -> str:
-    """An entry that has none goes by its place."""
-    return str(entry[key]) if isinstance(entry, dict) and key in entry else f"[{place}]"
+def _name(entry: Any, key: str, position: int) -> str:
+    """The entry's name, or its index in brackets if it has none."""
+    return str(entry[key]) if isinstance(entry, dict) and key in entry else f"[{position}]"
 
 
 def _frame(entry: dict[str, Any], page: int) -> AtlasFrame:
@@ -106,7 +108,7 @@ def _frame(entry: dict[str, Any], page: int) -> AtlasFrame:
     source, kept = entry.get("sourceSize", rect), entry.get("spriteSourceSize", {"x": 0, "y": 0})
     pivot = entry.get("pivot") or entry.get("anchor")
     (x, y), (width, height) = whole(rect["x"], rect["y"]), whole(rect["w"], rect["h"])
-    # Aseprite counts its inner padding, which is the same on all four sides, in the frame alone.
+    # Aseprite's inner padding is equal on all four sides, and only the `frame` rectangle includes it.
     inner_width, inner_height = whole(kept.get("w", width), kept.get("h", height))
     extra = width - inner_width
     padding = extra // 2 if extra == height - inner_height > 0 and extra % 2 == 0 else 0
@@ -124,13 +126,13 @@ def _frame(entry: dict[str, Any], page: int) -> AtlasFrame:
 
 
 def _add_tags(
-    atlas: AtlasFile, tags: list[Any], names: list[str], timed: _Timed, version: str, path: AssetFile
+    atlas: AtlasFile, tags: list[Any], names: list[str], timed: _Timed, version: str, file: AssetFile
 ) -> None:
     animations = atlas.animations
     read: list[tuple[FrameTag, dict[str, Any]]] = []
-    for place, entry in enumerate(tags):
-        name = _name(entry, "name", place)
-        with animations.reading(name), reading(f"The tag {name!r}", path):
+    for position, entry in enumerate(tags):
+        name = _name(entry, "name", position)
+        with animations.reading(name), reading(f"The tag {name!r}", file):
             tag = FrameTag(str(entry["name"]), int(number(entry["from"], 0)), int(number(entry["to"], 0)))
             if tag.length < 1:
                 raise ValueError(f"it runs from frame {tag.first} to {tag.last}")
@@ -139,11 +141,11 @@ def _add_tags(
         return
     timelines, tagged = Timelines(names, [tag for tag, _ in read], version), dict[str, Animation]()
     for tag, entry in read:
-        with animations.reading(tag.name), reading(f"The tag {tag.name!r}", path):
+        with animations.reading(tag.name), reading(f"The tag {tag.name!r}", file):
             animations.check(tag.name)
-            animation = _tagged(entry, [timed[place] for place in timelines.places(tag)], atlas)
+            animation = _tagged(entry, [timed[position] for position in timelines.positions(tag)], atlas)
             if tagged.setdefault(tag.name, animation) != animation:
-                raise AssetError(f"Two tags are named {tag.name!r}", "Rename one in Aseprite.", path=path)
+                raise AssetError(f"Two tags are named {tag.name!r}", "Rename one in Aseprite.", path=file)
             animations[tag.name] = animation
 
 
@@ -154,7 +156,7 @@ def _tagged(tag: dict[str, Any], timed: _Timed, atlas: AtlasFile) -> Animation:
     repeat = int(number(tag.get("repeat", 0)))
     if not direction.startswith("pingpong") or len(one_way) == 1:
         return _animation(one_way, atlas)._replace(loops=max(repeat, 1))
-    # Each way counts as one repeat, and the frame at a turn shows once. With no count, it is one round trip.
+    # Each direction is one repeat, and the frame at a turn shows once. No count means one round trip.
     trip = one_way + one_way[-2:0:-1]
     length = min(repeat, 1000) * (len(one_way) - 1) + 1 if repeat > 0 else len(trip)
     return _animation([trip[n % len(trip)] for n in range(length)], atlas)

@@ -30,22 +30,22 @@ class AnimationFile(NamedTuple):
     animations: Entries[str, Animation]
 
 
-def read_plist_atlas(path: AssetFile) -> AtlasFile:
-    root = read_exported_plist(path)
-    with reading("The atlas", path):
+def read_plist_atlas(file: AssetFile) -> AtlasFile:
+    root = read_exported_plist(file)
+    with reading("The atlas", file):
         meta, entries = root.get("metadata", {}), root["frames"].items()
         version = int(meta.get("format", 0))
         texture = str(meta.get("realTextureFileName") or meta.get("textureFileName") or "")
         atlas = AtlasFile(f"plist{version}", [texture], premultiplied=meta.get("premultiplyAlpha") is True)
     if not 0 <= version <= 3:
-        raise AssetError(f"The atlas has format {version}", "Export it for cocos2d, as 0 to 3.", path=path)
-    check_count(len(entries), path)
+        raise AssetError(f"The atlas has format {version}", "Export it for cocos2d, as 0 to 3.", path=file)
+    check_count(len(entries), file)
     for name, entry in entries:
         try:
             atlas.aliases |= dict.fromkeys(map(str, entry.get("aliases", ())), name)
             atlas.frames[name] = _frame(entry, version)
         except FIELD_ERRORS as error:
-            atlas.frames.spoil(name, malformed(f"The frame {name!r}", error, path))
+            atlas.frames.mark_bad(name, malformed(f"The frame {name!r}", error, file))
     return atlas
 
 
@@ -62,7 +62,7 @@ def _frame(entry: dict[str, Any], version: int) -> AtlasFrame:
         shift, source = _numbers(entry.get("offset", "0,0")), _numbers(entry["sourceSize"])
     else:
         x, y, width, height = _numbers(entry["textureRect"])
-        if "spriteSize" in entry:  # Zwoptex gives a rotated frame's rectangle as it lies.
+        if "spriteSize" in entry:  # Zwoptex swaps the sides of a rotated frame's `textureRect`.
             width, height = _numbers(entry["spriteSize"])
         shift, source = _numbers(entry.get("spriteOffset", "0,0")), _numbers(entry["spriteSourceSize"])
     left, top = (source[0] - width) / 2 + shift[0], (source[1] - height) / 2 - shift[1]
@@ -84,22 +84,22 @@ def _frame(entry: dict[str, Any], version: int) -> AtlasFrame:
 
 
 def _numbers(text: str) -> list[float]:
-    """From the likes of "{{2, 2}, {51, 109}}"."""
+    """The numbers in a text such as "{{2, 2}, {51, 109}}"."""
     return [number(part) for part in re.findall(r"[^\s{},]+", text)]
 
 
-def read_plist_animations(path: AssetFile) -> AnimationFile:
-    root = read_exported_plist(path)
-    with reading("The file", path):
+def read_plist_animations(file: AssetFile) -> AnimationFile:
+    root = read_exported_plist(file)
+    with reading("The file", file):
         about, entries = root.get("properties", {}), root["animations"].items()
         atlases = list(map(str, about.get("spritesheets", ())))
-        file = AnimationFile(int(about.get("format", 1)), atlases, Entries())
-    if file.format not in (1, 2):
-        raise AssetError(f"The animations have format {file.format}", "Export them as 1 or 2.", path=path)
+        result = AnimationFile(int(about.get("format", 1)), atlases, Entries())
+    if result.format not in (1, 2):
+        raise AssetError(f"The animations have format {result.format}", "Export them as 1 or 2.", path=file)
     for name, entry in entries:
-        with file.animations.reading(name), reading(f"The animation {name!r}", path):
-            file.animations[name] = _animation(entry, file.format)
-    return file
+        with result.animations.reading(name), reading(f"The animation {name!r}", file):
+            result.animations[name] = _animation(entry, result.format)
+    return result
 
 
 def _animation(entry: dict[str, Any], version: int) -> Animation:

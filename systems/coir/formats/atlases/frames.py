@@ -1,4 +1,4 @@
-"""What every atlas format comes down to: frames on a texture, and animations of them."""
+"""The data that every atlas format is read into: frames on textures, and animations of them."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -27,19 +27,19 @@ Triangle = tuple[Vector, ...]
 
 
 class AtlasFrame(NamedTuple):
-    """In pixels from the top left."""
+    """A frame's rectangle on its texture, in pixels from the top left."""
 
-    place: Pair
+    position: Pair
     size: Pair
-    """Upright. A rotated frame lies a quarter turn clockwise on the texture."""
+    """The size when upright. A rotated frame is stored a quarter turn clockwise on the texture."""
     source_size: Pair
     offset: Pair = (0, 0)
-    """Of what is left after trimming, within the source."""
+    """The position of the trimmed frame within its source image."""
     rotated: bool = False
     pivot: Vector | None = None
     """In fractions of the source, from its bottom left."""
     triangles: tuple[Triangle, ...] = ()
-    """On the texture. What lies outside them may belong to a neighbour."""
+    """The frame's polygon, in texture pixels. Pixels outside it may belong to another frame."""
     page: int = 0
     """Which of the atlas's textures it is on."""
 
@@ -48,7 +48,7 @@ class Animation(NamedTuple):
     frames: tuple[str, ...]
     times: tuple[float, ...]
     delay: float
-    """The time of a usual frame."""
+    """The file's nominal time for one frame, in seconds."""
     loops: float = 1
     restore: bool = False
     notices: tuple[tuple[int, Mapping[str, Any]], ...] = ()
@@ -58,7 +58,7 @@ class Animation(NamedTuple):
 class AtlasFile:
     format: str
     textures: list[str]
-    """As the file spells them. A name may be empty."""
+    """The textures' names, as the file spells them. A name may be empty."""
     frames: Entries[str, AtlasFrame] = field(default_factory=Entries)
     aliases: dict[str, str] = field(default_factory=dict)
     animations: Entries[str, Animation] = field(default_factory=Entries)
@@ -66,28 +66,28 @@ class AtlasFile:
 
     @property
     def frame_names(self) -> dict[str, str]:
-        """Each frame's name, by itself and by its aliases."""
+        """Maps each frame's name, and each of its aliases, to that name."""
         return self.aliases | {frame: frame for frame in self.frames.names}
 
 
-def malformed(what: str, error: Exception, path: AssetFile) -> AssetError:
+def malformed(what: str, error: Exception, file: AssetFile) -> AssetError:
     """Turns one of `FIELD_ERRORS` into an error that names the entry."""
     cause = f"{what} has no {error}" if isinstance(error, KeyError) else f"{what} is damaged ({error})"
-    return AssetError(cause, "Export the file again.", path=path)
+    return AssetError(cause, "Export the file again.", path=file)
 
 
 @contextmanager
-def reading(what: str, path: AssetFile) -> Iterator[None]:
+def reading(what: str, file: AssetFile) -> Iterator[None]:
     """Raises `malformed` for a missing or ill-typed field. Loops over frames use a cheaper `try`."""
     try:
         yield
     except FIELD_ERRORS as error:
-        raise malformed(what, error, path) from None
+        raise malformed(what, error, file) from None
 
 
-def check_count(frames: int, path: AssetFile) -> None:
+def check_count(frames: int, file: AssetFile) -> None:
     if frames > MAX_FRAMES:
-        raise AssetError(f"There are more than {MAX_FRAMES} frames", "Split the file up.", path=path)
+        raise AssetError(f"There are more than {MAX_FRAMES} frames", "Split the file up.", path=file)
 
 
 def number(value: Any, least: float = -MAX_NUMBER) -> float:
@@ -106,22 +106,22 @@ def triangles_of(corners: list[Vector], indices: list[int]) -> tuple[Triangle, .
     return tuple(tuple(whole(*corners[i]) for i in indices[n : n + 3]) for n in range(0, len(indices), 3))
 
 
-def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, path: AssetFile) -> AtlasFile:
+def grid_atlas(texture: Pair, cell: Pair, margin: int, spacing: int, file: AssetFile) -> AtlasFile:
     """Frames named 0, 1, 2 and so on, in reading order."""
     xs, ys = (
         range(margin, side - step + 1, step + spacing) for side, step in zip(texture, cell, strict=True)
     )
-    check_count(len(xs) * len(ys), path)
+    check_count(len(xs) * len(ys), file)
     if not (xs and ys):
         cause = "No {}x{} frame fits in {}x{} pixels".format(*cell, *texture)
-        raise AssetError(cause, "Give the size of one frame.", path=path)
-    atlas, places = AtlasFile("grid", [""]), ((x, y) for y in ys for x in xs)
-    atlas.frames.update({str(n): AtlasFrame(place, cell, cell) for n, place in enumerate(places)})
+        raise AssetError(cause, "Give the size of one frame.", path=file)
+    atlas, positions = AtlasFile("grid", [""]), ((x, y) for y in ys for x in xs)
+    atlas.frames.update({str(n): AtlasFrame(position, cell, cell) for n, position in enumerate(positions)})
     return atlas
 
 
 def cut_frames(
-    atlas: AtlasFile, texture_of: Callable[[int], Pixels], density: float, path: AssetFile
+    atlas: AtlasFile, texture_of: Callable[[int], Pixels], density: float, file: AssetFile
 ) -> dict[str, DecodedImage]:
     """Each frame gets pixels of its own, so none can bleed into another.
 
@@ -137,25 +137,25 @@ def cut_frames(
             if len(atlas.textures) == 1:
                 raise
             for name, _ in on_page:
-                frames.spoil(name, error)
+                frames.mark_bad(name, error)
             continue
         sizes = (frame.size for frame in {frame for _, frame in on_page})
         areas = (width * height for width, height in sizes)
         room -= sum(area for area in areas if 0 < area <= texture.shape[0] * texture.shape[1])
         if room < 0:
             cause = "The frames are far larger than any texture"
-            raise AssetError(cause, "Export the file again.", path=path)
+            raise AssetError(cause, "Export the file again.", path=file)
         for name, frame in on_page:
             if frame not in cut:
                 try:
                     cut[frame] = _cut(frame, texture, density)
                 except FIELD_ERRORS as error:
-                    frames.spoil(name, malformed(f"The frame {name!r}", error, path))
+                    frames.mark_bad(name, malformed(f"The frame {name!r}", error, file))
     return {name: cut[frame] for name, frame in frames.items()}
 
 
 def _cut(frame: AtlasFrame, texture: Pixels, density: float) -> DecodedImage:
-    (x, y), (width, height), (left, top) = frame.place, frame.size, frame.offset
+    (x, y), (width, height), (left, top) = frame.position, frame.size, frame.offset
     across, down = (height, width) if frame.rotated else (width, height)
     if min(x, y, width, height) < 0 or x + across > texture.shape[1] or y + down > texture.shape[0]:
         raise ValueError(f"it lies outside the {texture.shape[1]}x{texture.shape[0]} texture")
@@ -163,7 +163,7 @@ def _cut(frame: AtlasFrame, texture: Pixels, density: float) -> DecodedImage:
     pixels = texture[y : y + down, x : x + across]
     if frame.triangles:
         pixels = pixels * _inside(frame.triangles, x, y, across, down)[..., None]
-    # A clear rim where it was trimmed lets its edge fade just as the untrimmed image's does.
+    # A transparent border on each trimmed side makes the edge filter as the untrimmed image's does.
     west, north = int(left > 0), int(top > 0)
     east, south = int(left + width < full_width), int(top + height < full_height)
     rimmed = np.zeros((max(north + height + south, 1), max(west + width + east, 1), 4), np.uint8)

@@ -27,7 +27,7 @@ _CHARSETS = {
     238: "easteurope",
     255: "oem",
 }
-"""By the numbers that Windows gives them."""
+"""Character sets, by their Windows numbers."""
 
 
 class FontRecord(NamedTuple):
@@ -38,7 +38,7 @@ class FontRecord(NamedTuple):
     line: int | None = None
 
 
-def binary_tags(data: bytes) -> Iterator[FontRecord]:
+def binary_records(data: bytes) -> Iterator[FontRecord]:
     """Raises struct.error if the data is cut short."""
     (version,) = struct.unpack_from("B", data, len(MAGIC))
     if version != VERSION:
@@ -49,11 +49,11 @@ def binary_tags(data: bytes) -> Iterator[FontRecord]:
         if not kind:  # Padding.
             return
         (block,) = struct.unpack_from(f"{size}s", data, start + _BLOCK.size)
-        yield from _block_tags(kind, block)
+        yield from _block_records(kind, block)
         start += _BLOCK.size + size
 
 
-def _block_tags(kind: int, block: bytes) -> Iterator[FontRecord]:
+def _block_records(kind: int, block: bytes) -> Iterator[FontRecord]:
     if kind == _INFO:
         # BMFont numbers the bits from the highest, and some other exporters from the lowest.
         size, bits, charset, _, aa = struct.unpack_from("<hBBHB", block)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_bytes
-from coir.formats.entries import fresh
+from coir.formats.entries import without_traceback
 from coir.formats.fonts.bmfont import GLYPH_AND_OUTLINE, ZERO, FontFile, Glyph
 from coir.formats.images.pixels import PVR_SUFFIXES, Pixels
 
@@ -17,7 +17,7 @@ _RED, _ALPHA = 0, 3
 
 
 class FontPage:
-    """`rgba` is as the file has it, since its channels may hold four separate pictures."""
+    """One texture of a font. `rgba` is not premultiplied here, as its channels may be four images."""
 
     def __init__(self, font: FontFile, rgba: NDArray[np.uint8], multiplied: bool = False) -> None:
         self.rgba = rgba
@@ -28,7 +28,7 @@ class FontPage:
         self._outlined = (font.red_holds if in_red else font.alpha_holds) == GLYPH_AND_OUTLINE
 
     def cut(self, glyph: Glyph) -> Pixels:
-        """A glyph with no colours of its own is white. What lies beyond the page is left out."""
+        """The glyph's pixels, clipped to the page. A single-channel glyph is white."""
         rgba = self.rgba[glyph.y : glyph.y + glyph.height, glyph.x : glyph.x + glyph.width].astype(np.uint16)
         channel = _CHANNEL_OF_BIT.get(glyph.channels) if self._packed else self._channel
         if channel is None:
@@ -43,7 +43,7 @@ class FontPage:
 
 
 class BadGlyphs(FontPage):
-    """Stands for NO_PAGE. It draws a box for a bad glyph, and reports its error the first time."""
+    """The page NO_PAGE. It draws a box for a bad glyph, and reports the glyph's error the first time."""
 
     def __init__(self, font: FontFile, report: Callable[[AssetError], object]) -> None:
         super().__init__(font, np.zeros((1, 1, 4), np.uint8))
@@ -51,25 +51,28 @@ class BadGlyphs(FontPage):
 
     def cut(self, glyph: Glyph) -> Pixels:
         if error := self._unreported.pop(glyph.x, None):
-            self._report(fresh(error))
+            self._report(without_traceback(error))
         box = np.full((glyph.height, glyph.width, 4), 255, np.uint8)
         line = max(glyph.height // 12, 1)
         box[line:-line, line:-line] = 0
         return box
 
 
-def read_page(font: FontFile, path: AssetFile) -> FontPage:
+def read_page(font: FontFile, file: AssetFile) -> FontPage:
     from coir.formats.images.image import FORMATS, MAX_BYTES, decode_rgba
     from coir.formats.images.pvr import read_pvr
 
-    if path.name.lower().endswith(PVR_SUFFIXES):
-        return FontPage(font, *read_pvr(path))
-    picture = decode_rgba(read_bytes(path, MAX_BYTES), path, (*FORMATS, "TGA", "DDS"))
+    if file.name.lower().endswith(PVR_SUFFIXES):
+        return FontPage(font, *read_pvr(file))
+    picture = decode_rgba(read_bytes(file, MAX_BYTES), file, (*FORMATS, "TGA", "DDS"))
     return FontPage(font, np.asarray(picture))
 
 
 def _only_channel(font: FontFile, rgba: NDArray[np.uint8]) -> int | None:
-    """The pixels have the last word, since artists paint over pages and leave the descriptor as it was."""
+    """The one channel that holds the glyphs, or None if they are coloured.
+
+    The pixels decide, since artists paint over pages and leave the descriptor as it was.
+    """
     red, green, blue, alpha = rgba.transpose(2, 0, 1)
     if not (np.array_equal(red, green) and np.array_equal(red, blue)):
         return None

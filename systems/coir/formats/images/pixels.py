@@ -1,4 +1,4 @@
-"""The one form that pictures take in memory."""
+"""The in-memory form of every image."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 PVR_SUFFIXES = (".pvr", ".pvr.gz", ".ccz")
 GPU_CONTAINERS = (".ktx", ".ktx2", ".pkm", ".astc", ".dds", ".basis")
-"""Files of compressed textures, which are refused by name."""
+"""The suffixes of GPU-compressed textures. Such a file is refused without being opened."""
 
 Pixels = NDArray[np.uint8]
 """Height x width x 4, top row first, with colour already multiplied by alpha."""
@@ -20,7 +20,7 @@ class DecodedImage(NamedTuple):
     density: float = 1
     """Pixels in a design unit."""
     full_size: tuple[int, int] | None = None
-    """In pixels, before clear edges were trimmed away."""
+    """The size in pixels before transparent edges were trimmed away."""
     corner: tuple[int, int] = (0, 0)
-    """Where the bottom left of the pixels lies in that."""
+    """The offset of the trimmed pixels' bottom left corner within `full_size`."""
     pivot: tuple[float, float] | None = None

@@ -78,7 +78,10 @@ def _inflated_size(data: bytes) -> int:
 
 
 def opaque_pixels(picture: PngImageFile) -> NDArray[np.bool_] | None:
-    """Those that differ from a colour key which Pillow misreads. Call it before the pixels are loaded."""
+    """The mask of opaque pixels, for a colour key that Pillow misreads; otherwise None.
+
+    Call it before the pixels are loaded.
+    """
     key = picture.info.get("transparency")
     layout = picture.tile[0].args if picture.tile else None
     opaque: NDArray[np.bool_] | None = None
@@ -95,7 +98,7 @@ def opaque_pixels(picture: PngImageFile) -> NDArray[np.bool_] | None:
 
 
 def _low_bytes(picture: PngImageFile) -> NDArray[np.uint8]:
-    """Pillow keeps the high byte of each 16-bit sample. Read as little-endian, the file gives the other."""
+    """The low byte of each 16-bit sample. Pillow keeps the high byte, so decode it as little-endian."""
     assert picture.fp is not None
     picture.fp.seek(0)
     with PngImageFile(BytesIO(picture.fp.read())) as again:

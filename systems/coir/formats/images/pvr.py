@@ -12,7 +12,7 @@ from coir.core.errors import AssetError
 from coir.core.reading.files import read_bytes
 
 MAX_BYTES = 384 << 20
-"""The largest image, with its mipmaps."""
+"""Enough for the largest image with its mipmaps."""
 EXPORT_PLAIN = "Export it as PNG, or as PVR with the pixel format RGBA8888."
 
 _HEADER_BYTES = 52
@@ -51,20 +51,20 @@ class _Header(NamedTuple):
     premultiplied: bool = False
 
 
-def read_pvr(path: AssetFile) -> tuple[NDArray[np.uint8], bool]:
+def read_pvr(file: AssetFile) -> tuple[NDArray[np.uint8], bool]:
     """RGBA with the top row first, and whether the file says that it is premultiplied."""
     try:
-        data = _unwrapped(read_bytes(path, MAX_BYTES))
+        data = _unwrapped(read_bytes(file, MAX_BYTES))
         header = _version_3(data) if data.startswith(b"PVR\3") else _version_2(data)
         return _decoded(data, header), header.premultiplied
     except AssetError as error:
-        raise AssetError(error.cause, error.remedy, path=path) from None
+        raise AssetError(error.cause, error.remedy, path=file) from None
     except (ValueError, struct.error, zlib.error) as error:
-        raise AssetError(f"The texture cannot be read ({error})", "Export it again.", path=path) from None
+        raise AssetError(f"The texture cannot be read ({error})", "Export it again.", path=file) from None
 
 
-def compressed(method: str, path: AssetFile | None = None) -> AssetError:
-    return AssetError(f"The texture is GPU-compressed ({method})", EXPORT_PLAIN, path=path)
+def compressed(method: str, file: AssetFile | None = None) -> AssetError:
+    return AssetError(f"The texture is GPU-compressed ({method})", EXPORT_PLAIN, path=file)
 
 
 def _unwrapped(data: bytes) -> bytes:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 
 from coir.core.errors import TableProblem
-from coir.formats.tables.header import header_place, without_note
-from coir.formats.tables.remarks import describes_columns, is_comment, is_rule, last_row_is_total
+from coir.formats.tables.header import header_index, without_note
+from coir.formats.tables.non_data import describes_columns, is_comment, is_rule, last_row_is_total
 from coir.formats.tables.sheet import (
     Cell,
     LeftOut,
@@ -38,17 +38,17 @@ class Body:
     header: list[str]
     header_number: int | None
     rows: list[list[Cell]] = field(default_factory=list)
-    """None is shorter than the header."""
+    """The data rows, each padded to at least the header's length."""
     numbers: list[int] = field(default_factory=list)
     damaged: dict[int, TableProblem] = field(default_factory=dict)
-    """By their index in `rows`, those whose cells cannot be trusted."""
+    """The problems of malformed rows, by index in `rows`."""
     left_out: list[LeftOut] = field(default_factory=list)
     """Every row that is not empty, and is neither the header nor in `rows`."""
 
-    def column(self, place: int) -> list[Cell]:
-        return list(map(itemgetter(place), self.rows))
+    def column(self, position: int) -> list[Cell]:
+        return list(map(itemgetter(position), self.rows))
 
-    def places_of(self, name: str) -> list[int]:
+    def columns_named(self, name: str) -> list[int]:
         """The columns with that heading, or else with it and a note, as in "Price (gold)"."""
         wanted, header = folded(name), list(enumerate(self.header))
         exact = [at for at, text in header if (folded(text) == wanted if wanted else text == name)]
@@ -58,22 +58,22 @@ class Body:
 
 
 def find_body(sheet: Sheet, wanted: Collection[str] = (), *, prose: bool = False) -> Body:
-    """The header is the row with most of the `wanted` names, or else the first full row of words.
+    """Splits a sheet. The header is the row with most `wanted` names, or else the first full row of words.
 
-    In `prose`, a row that begins with # or "Total" may well be data, and is kept if it has more cells.
+    With `prose`, as in translations, a row that begins with # or "Total" is data if it has other cells.
     """
-    top = 0 if sheet.has_named_cells else header_place(sheet, wanted)
+    top = 0 if sheet.has_named_cells else header_index(sheet, wanted)
     if top is None:
         return Body(sheet, [], None)
     header = [str(cell).strip() for cell in sheet.rows[top]]
-    check_size(len(sheet.rows), len(header), sheet.path)
+    check_size(len(sheet.rows), len(header), sheet.file)
     reader = _RowReader(sheet, top, header, prose)
     if not (sheet.has_named_cells or prose):
         reader.drop_types_and_total()
     indexes, mistakes = reader.indexes, reader.mistakes
     damaged = {
-        place: sheet.problem(*mistakes[index], sheet.numbers[index])
-        for place, index in enumerate(indexes if mistakes else ())
+        position: sheet.problem(*mistakes[index], sheet.numbers[index])
+        for position, index in enumerate(indexes if mistakes else ())
         if index in mistakes
     }
     left_out = [
@@ -86,7 +86,7 @@ def find_body(sheet: Sheet, wanted: Collection[str] = (), *, prose: bool = False
 
 
 class _RowReader:
-    """`indexes`, `mistakes` and `reasons` know a row by its index in the sheet."""
+    """Classifies the rows below the header. `indexes`, `mistakes` and `reasons` use sheet indexes."""
 
     def __init__(self, sheet: Sheet, top: int, header: list[str], prose: bool) -> None:
         self._sheet, self._top, self._header, self._prose = sheet, top, header, prose
@@ -110,9 +110,9 @@ class _RowReader:
             elif is_total is None:
                 self.mistakes.setdefault(self.indexes[-1], _MAYBE_A_TOTAL)
 
-    def _drop(self, place: int, reason: Reason) -> None:
-        self.reasons[self.indexes.pop(place)] = reason
-        del self.rows[place]
+    def _drop(self, position: int, reason: Reason) -> None:
+        self.reasons[self.indexes.pop(position)] = reason
+        del self.rows[position]
 
     def _read(self) -> None:
         sheet, heading_row, width = self._sheet, self._sheet.rows[self._top], len(self._header)
@@ -120,6 +120,7 @@ class _RowReader:
         may_spill = sheet.separator == "," and self._named_width < width
         for index, row in enumerate(sheet.rows[self._top + 1 :], self._top + 1):
             first = row[0] if row else ""
+            # Most rows start with a letter or a number, so they skip the tests for rows that are not data.
             ordinary = type(first) is not str or (first[:1].isalnum() and row != heading_row)
             if not ordinary or index in merged:
                 if not (filled(row) or index in self.mistakes):
@@ -128,7 +129,7 @@ class _RowReader:
                     if reason := self._reason_to_leave_out(index, row):
                         self.reasons[index] = reason
                         continue
-                    row = self._as_meant(index, row)
+                    row = self._normalized(index, row)
             if len(row) != width or may_spill:
                 if mistake := self._wrong_length(index, row):
                     self.mistakes.setdefault(index, mistake)
@@ -148,7 +149,7 @@ class _RowReader:
         is_banner = len(cells) == 1 and any(not is_blank(row[span.start]) for span in spans)
         return "title" if is_banner else None
 
-    def _as_meant(self, index: int, row: list[Cell]) -> list[Cell]:
+    def _normalized(self, index: int, row: list[Cell]) -> list[Cell]:
         """Drops the backslash before a leading #, and repeats a merged cell under each of its headings."""
         row = row.copy()
         if type(row[0]) is str and _ESCAPED.match(row[0]):
@@ -170,6 +171,6 @@ class _RowReader:
             )
         if index == sheet.unended and len(row) < named:
             # A file whose author leaves out trailing cells may well end in such a row.
-            is_habit = any(len(sheet.rows[other]) <= len(row) for other in self.indexes)
-            return None if is_habit else _CUT_SHORT
+            is_usual = any(len(sheet.rows[other]) <= len(row) for other in self.indexes)
+            return None if is_usual else _CUT_SHORT
         return None

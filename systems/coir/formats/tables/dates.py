@@ -22,14 +22,14 @@ _FILLERS = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:mon|tue|wed|thu|fri|sat|su
 
 
 def day_comes_first(cells: Iterable[Cell]) -> bool | None:
-    """What the column's dates prove, as 31/03/2024 does."""
+    """Whether the day comes first, if dates such as 31/03/2024 show it; otherwise None."""
     found = filter(None, (_YEAR_LAST.match(cell) for cell in cells if type(cell) is str))
     proofs = {int(date[1]) > 12 for date in found if max(int(date[1]), int(date[3])) > 12}
     return proofs.pop() if len(proofs) == 1 else None
 
 
 def read_datetime(cell: Cell, day_first: Callable[[], bool | None]) -> datetime:
-    """`day_first` is asked only for a date such as 01/02/2024."""
+    """Reads one date. `day_first` is called only for an ambiguous one, such as 01/02/2024."""
     text = normalize("NFKC", str(cell)[:100])
     with suppress(ValueError):
         return datetime.fromisoformat(text)

@@ -15,31 +15,31 @@ _JSON_EXTRAS = [
     re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|{extra}', re.DOTALL)
     for extra in (r"//[^\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*[]}])")
 ]
-"""Comments, and then commas before a closing bracket. A string is matched first, to be kept."""
+"""Patterns for comments and for trailing commas. Each matches strings first, so they are kept."""
 
 
 class Document(NamedTuple):
     root: Any
     repeats: dict[int, list[str]]
-    """By its `id()`, the names that stand twice in an object. It holds only the last value of each."""
+    """The repeated keys of each object, by its `id()`. The object keeps only the last value of each."""
 
     def mistake_in(self, value: Any) -> Mistake | None:
-        """For a name that stands twice in `value`, at any depth."""
+        """The mistake for a repeated key in `value`, at any depth."""
         pending = [value] if self.repeats else []
         while pending:
             if isinstance(value := pending.pop(), dict) and id(value) in self.repeats:
-                return stands_twice(self.repeats[id(value)][0])
+                return repeated_key(self.repeats[id(value)][0])
             pending += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
         return None
 
 
-def stands_twice(name: str) -> Mistake:
+def repeated_key(name: str) -> Mistake:
     return f"{name!r:.60} stands twice in one object", "Rename or remove one."
 
 
-def read_document(path: AssetFile) -> Document:
+def read_document(file: AssetFile) -> Document:
     repeats: dict[int, list[str]] = {}
-    kept = []  # An object that is overwritten must not hand its id on to another.
+    kept = []  # Keeps these objects alive, so that no other object reuses an id in `repeats`.
 
     def make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(members := dict(pairs)) < len(pairs):
@@ -47,11 +47,11 @@ def read_document(path: AssetFile) -> Document:
             kept.append(members)
         return members
 
-    if path.suffix.lower() == ".plist":
+    if file.suffix.lower() == ".plist":
         from coir.formats.plist import read_plist_data
 
-        return Document(read_plist_data(path, make_object), repeats)
-    text = decoded(read_bytes(path, MAX_BYTES), path)
+        return Document(read_plist_data(file, make_object), repeats)
+    text = decoded(read_bytes(file, MAX_BYTES), file)
     if _MAY_BE_HAND_WRITTEN.search(text):
         for extra in _JSON_EXTRAS:
             text = extra.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
@@ -59,6 +59,6 @@ def read_document(path: AssetFile) -> Document:
         return Document(json.loads(text, object_pairs_hook=make_object, strict=False), repeats)
     except json.JSONDecodeError as error:
         remedy = "Look for a missing comma, quote or bracket, at or above this line."
-        raise AssetError(f"This is not JSON ({error.msg})", remedy, path=path, line=error.lineno) from None
+        raise AssetError(f"This is not JSON ({error.msg})", remedy, path=file, line=error.lineno) from None
     except (RecursionError, ValueError):
-        raise AssetError("The JSON is nested too deeply, or has a huge number", path=path) from None
+        raise AssetError("The JSON is nested too deeply, or has a huge number", path=file) from None

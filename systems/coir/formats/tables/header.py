@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 
+from coir.formats.tables.non_data import NOTE, is_comment, is_rule
 from coir.formats.tables.numbers import readings
-from coir.formats.tables.remarks import NOTE, is_comment, is_rule
 from coir.formats.tables.sheet import Cell, Sheet, filled, folded, is_blank
 
 _ROWS_SEARCHED = 50
 
 
 def matches(sheet: Sheet, wanted: Collection[str]) -> int:
-    """How many of the names the sheet's likeliest header has."""
+    """The most `wanted` names that any one of the sheet's top rows has."""
     return max((_matches(row, wanted) for _, row in _top_rows(sheet)), default=0)
 
 
@@ -24,7 +24,7 @@ def _matches(row: list[Cell], wanted: Collection[str]) -> int:
     return sum(folded(name) in found for name in wanted)
 
 
-def header_place(sheet: Sheet, wanted: Collection[str]) -> int | None:
+def header_index(sheet: Sheet, wanted: Collection[str]) -> int | None:
     top = dict(_top_rows(sheet))
     if wanted and top:
         best = max(top, key=lambda at: (_matches(top[at], wanted), not is_comment(top[at])))
@@ -40,7 +40,7 @@ def header_place(sheet: Sheet, wanted: Collection[str]) -> int | None:
     enough = max(0.75 * widths[len(widths) * 3 // 4], min(2, widths[-1]))
     first, *later = [at for at in rows if _is_full(top[at], enough)] or rows
     if not _has_numbers(top[first]):
-        # A title can be as wide as the table, but stands apart, above one more row of words.
+        # A title can be as wide as the table. It is then followed by an empty row, and a row of words.
         is_title = later[1:] and later[0] > first + 1 and first + 1 not in top
         if is_title and not _has_numbers(top[later[0]]) and _has_numbers(top[later[1]]):
             return later[0]

@@ -41,7 +41,7 @@ OWN_NAMES = {
     "zh_Hans": "简体中文",
     "zh_Hant": "繁體中文",
 }
-"""Of the languages that games most often ship in. Babel would have to load a file for each."""
+"""The native names of the languages that games most often ship in. Babel would load a file for each."""
 _REGION_NAMES = {"brasil": "BR", "españa": "ES", "latam": "419", "uk": "GB", "hong kong": "HK"}
 _WITH_OLD_CODES = ("fil", "sr", "yi", *OWN_NAMES)
 
@@ -62,7 +62,10 @@ def language_of(heading: str) -> str | None:
 
 
 def _of_code(text: str) -> str | None:
-    """An old or three-letter code counts only for a common language, since `src` is one too."""
+    """The language for a code.
+
+    Obsolete and three-letter codes count only for common languages, since `src` is a valid code too.
+    """
     if not _CODE.fullmatch(text):
         return None
     tag = parse_tag(text)

@@ -11,7 +11,7 @@ from coir.core.errors import BadValueError
 from coir.formats.tables.sheet import Cell
 
 _LONGEST = 60
-_PROOFS = 100
+_CELLS_SAMPLED = 100
 EXACT_FLOATS = 2**53
 _PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": " ", "'": " "})
 _SIGNS = re.compile(
@@ -55,20 +55,22 @@ def readings(cell: Cell) -> dict[str, int | float]:
 
 
 def _has_plain_digits(text: str) -> bool:
-    """Normalising 10² would give 102."""
+    """False for superscripts and the like, since normalising 10² would give 102."""
     return all(character.isdecimal() or not character.isdigit() for character in text)
 
 
 def decimal_mark(cells: Iterable[Cell]) -> str | None:
-    """The mark that the cells agree on, of the first that can be read in only one way."""
+    """The decimal mark of the first unambiguous cells, or None if they disagree or there are none."""
     marked = (cell for cell in cells if type(cell) is str and ("," in cell or "." in cell))
-    telling = (found for found in map(readings, filterfalse(_EITHER.fullmatch, marked)) if len(found) == 1)
-    marks = {mark for found in islice(telling, _PROOFS) for mark in found}
+    unambiguous = (
+        found for found in map(readings, filterfalse(_EITHER.fullmatch, marked)) if len(found) == 1
+    )
+    marks = {mark for found in islice(unambiguous, _CELLS_SAMPLED) for mark in found}
     return marks.pop() if len(marks) == 1 else None
 
 
 def plain_numbers(cells: list[Cell], whole: bool, mark: Callable[[], str | None]) -> list[Cell] | None:
-    """The whole column at once, if it is regular. `mark` gives its decimal mark, or None if in doubt."""
+    """Converts a regular column in one pass, or returns None. `mark()` gives its decimal mark, if known."""
     try:
         if set(map(type, cells)) <= ({int} if whole else {int, float}):
             values = cells if whole else list(map(float, cells))
@@ -91,13 +93,13 @@ def _for_python(cells: list[str], mark: Callable[[], str | None]) -> list[str]:
 
 
 def read_number(cell: Cell, whole: bool, mark: Callable[[], str | None], separator: str) -> int | float:
-    """`mark` is asked only for a number such as 1,500, which can be read in two ways."""
+    """Reads one number. `mark` is called only for an ambiguous one, such as 1,500."""
     found = readings(cell)
     if not found:
         raise ValueError
     value = next(iter(found.values()))
     if len(set(found.values())) > 1:
-        # Only the reading that both the file's separator and the column's type suggest goes without proof.
+        # With no other evidence, a reading must suit both the file's separator and the column's type.
         usual = "," if separator == ";" else "."
         is_likely = type(found[usual]) is int if whole else usual == "." and "." in cell
         chosen = mark() or (usual if is_likely else None)

@@ -22,7 +22,7 @@ _OPTIONAL = "context", "plural"
 
 @dataclass
 class _Column:
-    """What all sheets give for one language."""
+    """One language's translations, collected from all sheets."""
 
     forms: dict[Key, tuple[str, ...]] = field(default_factory=dict)
     bad_entries: dict[Key, AssetError] = field(default_factory=dict)
@@ -38,24 +38,24 @@ class _Column:
         return Phrases(others | forms, rule, *counts, self.bad_entries, self.damage)
 
 
-def read_phrase_table(path: AssetFile) -> dict[str, Phrases]:
-    """By language, from every sheet that has a column of one.
+def read_phrase_table(file: AssetFile) -> dict[str, Phrases]:
+    """The translations by language, from every sheet that has a language column.
 
     A file with a mistake and no good entry is refused as a whole.
     """
     languages: dict[str, _Column] = {}
-    for sheet in read_sheets(path):
+    for sheet in read_sheets(file):
         body = find_body(sheet, prose=True)
         first = next((at for at, text in enumerate(body.header) if text or any(body.column(at))), 0)
-        keys = next(iter(body.places_of("key")), first)
-        places = (at for at in range(first, len(body.header)) if at != keys)
-        named = {at: _language_in(body, at, is_first=at == first) for at in places}
+        keys = next(iter(body.columns_named("key")), first)
+        positions = (at for at in range(first, len(body.header)) if at != keys)
+        named = {at: _language_in(body, at, is_first=at == first) for at in positions}
         if columns := {at: language for at, language in named.items() if language}:
             _check_headings(body, [body.header[at] for at in named if at not in columns])
             _gather(body, first, keys, columns, languages)
     if not languages:
         raise AssetError(
-            "No column is named for a language", "Head them as in: key, en, de, pt_BR.", path=path
+            "No column is named for a language", "Head them as in: key, en, de, pt_BR.", path=file
         )
     table = {language: column.phrases(language) for language, column in languages.items()}
     problems = dict.fromkeys(problem for phrases in table.values() for problem in phrases.problems)
@@ -64,17 +64,17 @@ def read_phrase_table(path: AssetFile) -> dict[str, Phrases]:
     return table
 
 
-def _language_in(body: Body, place: int, *, is_first: bool) -> str | None:
-    """`ID` and `No` may number the rows, and not stand for Indonesian and Norwegian."""
-    if body.header[place].lower() in ("id", "no"):
-        cells = filled(body.column(place))
+def _language_in(body: Body, position: int, *, is_first: bool) -> str | None:
+    """The column's language, if any. `ID` and `No` may number the rows, not mean Indonesian and Norwegian."""
+    if body.header[position].lower() in ("id", "no"):
+        cells = filled(body.column(position))
         if is_first or (cells and all(str(cell).strip().isdecimal() for cell in cells)):
             return None
-    return language_of(body.header[place])
+    return language_of(body.header[position])
 
 
 def _check_headings(body: Body, unread: list[str]) -> None:
-    for name in (name for name in _OPTIONAL if not body.places_of(name)):
+    for name in (name for name in _OPTIONAL if not body.columns_named(name)):
         for heading in unread:
             if is_misspelling(heading, name) and heading.lower() != "content":
                 cause = f"{heading!r} looks like a misspelling of {name!r}"
@@ -84,8 +84,11 @@ def _check_headings(body: Body, unread: list[str]) -> None:
 def _gather(
     body: Body, first: int, keys: int, columns: dict[int, str], languages: dict[str, _Column]
 ) -> None:
-    """Where the keys are not in the first column, a row is found by that column's text too."""
-    contexts, plurals = map(body.places_of, _OPTIONAL)
+    """Adds a sheet's rows to `languages`.
+
+    If the keys are not in the first column, that column's text finds a row too.
+    """
+    contexts, plurals = map(body.columns_named, _OPTIONAL)
     targets = [(at, language, languages.setdefault(language, _Column())) for at, language in columns.items()]
     for index, (row, number) in enumerate(zip(body.rows, body.numbers, strict=True)):
         context = (str(row[contexts[0]]).strip() or None) if contexts else None
@@ -94,21 +97,21 @@ def _gather(
         others = typed, normalize("NFC", key[1]).strip(), str(row[first])
         spellings = {(context, each): key for each in others if each and each != key[1]}
         is_plural = bool(plurals) and not is_blank(row[plurals[0]])
-        for place, language, column in targets:
+        for position, language, column in targets:
             if problem := body.damaged.get(index):
                 if index == len(body.rows) - 1 or contexts:  # Its key may be cut short, or shifted.
                     column.damage.append(problem)
                 else:
                     column.bad_entries[key] = problem
-            elif is_blank(row[place]):
+            elif is_blank(row[position]):
                 continue
             elif is_blank(typed):
                 mistake = "This translation has no source text", "Fill in the first column."
-                column.damage.append(body.sheet.problem(*mistake, number, body.header[place]))
+                column.damage.append(body.sheet.problem(*mistake, number, body.header[position]))
             else:
-                forms = _forms(row[place], language, is_plural)
-                if wrong := _mistake(row[place], forms, language, is_plural) or _add(column, key, forms):
-                    column.bad_entries[key] = body.sheet.problem(*wrong, number, body.header[place])
+                forms = _forms(row[position], language, is_plural)
+                if wrong := _mistake(row[position], forms, language, is_plural) or _add(column, key, forms):
+                    column.bad_entries[key] = body.sheet.problem(*wrong, number, body.header[position])
                 column.spellings |= spellings
 
 
@@ -119,7 +122,7 @@ def _forms(cell: Cell, language: str, is_plural: bool) -> tuple[str, ...]:
 
 
 def _mistake(cell: Cell, forms: tuple[str, ...], language: str, is_plural: bool) -> Mistake | None:
-    """More forms than the language has do no harm: CLDR gives Russian a fourth, for fractions."""
+    """The cell's mistake, if any. Extra plural forms are allowed: CLDR gives Russian one for fractions."""
     if is_plural and len(forms) < (count := plural_rule(language).form_count):
         return f"{language} has {count} plural forms, and this gives {len(forms)}", "Put | between them."
     return formula_mistake(cell)

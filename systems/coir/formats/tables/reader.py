@@ -8,15 +8,15 @@ from coir.formats.tables.sheet import MAX_BYTES, Sheet
 from coir.formats.tables.xml_sheets import read_xml_sheets
 
 
-def read_sheets(path: AssetFile) -> list[Sheet]:
-    match path.suffix.lower():
+def read_sheets(file: AssetFile) -> list[Sheet]:
+    match file.suffix.lower():
         case ".xml":
-            return read_xml_sheets(path)
+            return read_xml_sheets(file)
         case ".json" | ".plist":
-            return read_document_sheets(path)
+            return read_document_sheets(file)
         case ".xlsx":
             from coir.formats.tables.workbook import read_workbook
 
-            return read_workbook(read_bytes(path, MAX_BYTES), path)
+            return read_workbook(read_bytes(file, MAX_BYTES), file)
         case _:
-            return [read_separated(read_bytes(path, MAX_BYTES), path)]
+            return [read_separated(read_bytes(file, MAX_BYTES), file)]

@@ -1,4 +1,4 @@
-"""Makes a sheet of records, in which each value has its name."""
+"""Makes a sheet from records: dictionaries of values by name."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from coir.formats.tables.sheet import Cell, Sheet, check_size, folded
 
 
 def of_records(
-    path: AssetFile, name: str, records: list[dict[str, Cell]], numbers: Sequence[int], *, has_lines: bool
+    file: AssetFile, name: str, records: list[dict[str, Cell]], numbers: Sequence[int], *, has_lines: bool
 ) -> Sheet:
     """Spellings of one name, such as "Price" and "price", share a column, unless one record has both."""
     groups = {key: folded(key) or key for key in dict.fromkeys(key for record in records for key in record)}
@@ -18,12 +18,12 @@ def of_records(
                 if first.setdefault(groups[key], key) != key:
                     groups[key] = f" {key}"  # No folded name has a space.
     header: dict[str, tuple[int, str]] = {}
-    places = {key: header.setdefault(group, (len(header), key))[0] for key, group in groups.items()}
-    check_size(len(records), len(header), path)
+    positions = {key: header.setdefault(group, (len(header), key))[0] for key, group in groups.items()}
+    check_size(len(records), len(header), file)
     rows: list[list[Cell]] = [[key for _, key in header.values()]]
     for record in records:
         rows.append(row := [""] * len(header))
         for key, value in record.items():
             if value is not None:
-                row[places[key]] = value
-    return Sheet(path, name, rows, [0, *numbers], has_named_cells=True, has_lines=has_lines)
+                row[positions[key]] = value
+    return Sheet(file, name, rows, [0, *numbers], has_named_cells=True, has_lines=has_lines)

@@ -1,4 +1,4 @@
-"""A table's cells as they stand in a file, and the names that people give them."""
+"""A table's raw cells, and the normalisation of its headings."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -13,7 +13,7 @@ from coir.core.system import snake_case
 MAX_BYTES = 64 << 20
 MAX_CELLS = 20_000_000
 UNCALCULATED = "#UNCALCULATED!"
-"""Stands for a formula that was saved without its value."""
+"""The cell value for a formula that was saved without its result."""
 FORMULA_ERROR = re.compile(
     r"#(?:N/A|NAME\?|GETTING_DATA"
     r"|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR|FIELD|BLOCKED|BUSY|CONNECT|UNKNOWN|UNCALCULATED)!)"
@@ -38,51 +38,51 @@ class LeftOut(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    path: AssetFile
+    file: AssetFile
     name: str
-    """Empty where the file holds one table and no names."""
+    """The sheet's name. It is empty if the file holds a single unnamed table."""
     rows: list[list[Cell]]
     numbers: Sequence[int]
-    """What an editor calls each row: its line in a text file."""
+    """Each row's number as an editor shows it: in a text file, its line."""
     separator: str = ""
     has_named_cells: bool = False
-    """The file names each value, as JSON and XML do. The first row is those names, and the rest is data."""
+    """Whether each value is named, as in JSON and XML. The first row is then those names."""
     has_lines: bool = True
     is_nested: bool = False
-    """It lies within a row of another sheet, and is used only when it is asked for by name."""
+    """Whether it is part of a row of another sheet. It is then used only when asked for by name."""
     damaged: Mapping[int, Mistake] = field(default_factory=dict)
-    """The rows that cannot be trusted. Here and below, a row goes by its index in `rows`."""
+    """The mistakes of malformed rows. This field and the next three identify a row by its index."""
     unended: int | None = None
-    """The last row of a text that has no final line end."""
+    """The index of the last row, if the text has no final line end."""
     quoted: Collection[int] = ()
-    """The rows whose first cell has quotes only to show that it is no comment."""
+    """The rows whose first cell is quoted only to show that it is not a comment."""
     merged: Mapping[int, list[range]] = field(default_factory=dict)
     """The columns that each row's merged cells span."""
     left_out: Sequence[LeftOut] = ()
-    """What the file holds beside the rows."""
+    """The file's values that are not rows."""
 
     def filled_rows(self) -> list[list[Cell]]:
-        """Those that are not empty, the header among them."""
+        """The rows that are not empty, including the header."""
         return [row for row in self.rows if not all(map(is_blank, row))]
 
     def problem(self, cause: str, remedy: str, row: int | None = None, column: str = "") -> TableProblem:
         line = row if self.has_lines else None
-        return TableProblem(cause, remedy, path=self.path, line=line, sheet=self.name, row=row, column=column)
+        return TableProblem(cause, remedy, path=self.file, line=line, sheet=self.name, row=row, column=column)
 
 
-def check_size(rows: int, columns: int, path: AssetFile) -> None:
+def check_size(rows: int, columns: int, file: AssetFile) -> None:
     if rows * columns > MAX_CELLS:
         cause = f"The table spans {rows:,} rows and {columns:,} columns, which is over {MAX_CELLS:,} cells"
-        raise AssetError(cause, "Delete stray cells far from the rest, or split it up.", path=path)
+        raise AssetError(cause, "Delete stray cells far from the rest, or split it up.", path=file)
 
 
 def folded(name: object) -> str:
-    """The same for "Drop chance", "dropChance" and "DROP_CHANCE"."""
+    """A name without case or separators, so that "Drop chance", "dropChance" and "DROP_CHANCE" match."""
     return _NOT_IN_A_WORD.sub("", normalize("NFKC", str(name)).casefold())
 
 
 def field_name(heading: str) -> str:
-    """Each of those gives `drop_chance`."""
+    """A heading as a Python name: "Drop chance" and "dropChance" both give `drop_chance`."""
     return _NOT_IN_A_WORD.sub("_", snake_case(normalize("NFKC", heading))).strip("_")
 
 

@@ -24,7 +24,10 @@ def is_misspelling(heading: str, name: str) -> bool:
 
 
 def _are_two_words(one: str, other: str) -> bool:
-    """A slip seldom changes the first letter, and short words differ in one letter on purpose."""
+    """Whether they are different words.
+
+    A typo seldom changes the first letter, and short words often differ by one letter.
+    """
     if sorted(one) == sorted(other):
         return False
     return one[:1] != other[:1] or max(len(one), len(other)) <= _SHORT_WORD

@@ -1,4 +1,4 @@
-"""Turns a column of cells into values of one type. A whole column decides what one cell cannot."""
+"""Converts a column of cells to one type. The whole column decides how an ambiguous cell is read."""
 
 import json
 import re
@@ -21,7 +21,7 @@ from coir.formats.tables.numbers import decimal_mark, plain_numbers, read_number
 from coir.formats.tables.sheet import FORMULA_ERROR, Cell, as_text, folded, formula_mistake
 
 Reader = Callable[[Cell], Any]
-"""Raises ValueError, or a BadValueError that knows better what is wrong."""
+"""Converts one cell. It raises ValueError, or a BadValueError with a more exact message."""
 
 EMPTY: Any = object()
 _NOTHING = ("n/a", "na", "nan", "null", "none", "nil", "-", "\u2013", "\u2014")
@@ -36,22 +36,22 @@ _EXPECTED |= {date: _A_DATE, datetime: _A_DATE, time: "a time, such as 18:30"}
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
-    """How a sheet writes what could be read in two ways."""
+class Conventions:
+    """How a sheet writes ambiguous values: its decimal mark, its order of day and month, its separator."""
 
     decimal: str | None
     day_first: bool | None
     separator: str
-    proven_decimal: Callable[[], str | None]
-    """What all the sheet's columns of numbers show."""
+    sheet_decimal: Callable[[], str | None]
+    """The decimal mark that the sheet's numeric columns show, taken together."""
 
     def decimal_in(self, cells: list[Cell]) -> Callable[[], str | None]:
-        """Works out a column's decimal mark, once, if it is asked."""
-        return cache(lambda: self.decimal or decimal_mark(cells) or self.proven_decimal())
+        """A function that gives a column's decimal mark, which is worked out at the first call."""
+        return cache(lambda: self.decimal or decimal_mark(cells) or self.sheet_decimal())
 
 
 def stripped(cells: list[Cell]) -> list[Cell]:
-    """With accents composed too, so that a key typed on a Mac matches the same key in code."""
+    """Strips each text and normalises it to NFC, so that a key typed on a Mac matches one in code."""
     with suppress(TypeError):
         if is_normalized("NFC", "".join(cells)):
             return list(map(str.strip, cells))
@@ -59,12 +59,17 @@ def stripped(cells: list[Cell]) -> list[Cell]:
 
 
 def read_column(
-    cells: list[Cell], kind: Any, habits: Habits, *, separator: str | None = None, parse: Reader | None = None
+    cells: list[Cell],
+    kind: Any,
+    conventions: Conventions,
+    *,
+    separator: str | None = None,
+    parse: Reader | None = None,
 ) -> tuple[list[Any], bool]:
     """A value, EMPTY or a BadValueError for each stripped cell, and whether all are values."""
     has_gaps = "" in cells
     filled = [cell for cell in cells if cell != ""] if has_gaps else cells
-    values = None if parse else _all_at_once(filled, kind, habits)
+    values = None if parse else _all_at_once(filled, kind, conventions)
     if values is not None:
         if has_gaps:
             following = iter(values)
@@ -72,7 +77,7 @@ def read_column(
         return values, not has_gaps
     is_text = set(map(type, cells)) <= {str}
     distinct = list(dict.fromkeys(filled)) if is_text else filled
-    read = _guarded(_through(parse) if parse else _reader(kind, distinct, habits, separator), kind)
+    read = _guarded(_through(parse) if parse else _reader(kind, distinct, conventions, separator), kind)
     if not is_text:
         return list(map(read, cells)), False
     known = {cell: read(cell) for cell in ([*distinct, ""] if has_gaps else distinct)}
@@ -99,9 +104,9 @@ def guess_kind(cells: list[Cell]) -> Any:
     return bool if all(str(cell).casefold() in ("true", "false") for cell in given) else Any
 
 
-def _all_at_once(cells: list[Cell], kind: Any, habits: Habits) -> list[Any] | None:
+def _all_at_once(cells: list[Cell], kind: Any, conventions: Conventions) -> list[Any] | None:
     if kind in (int, float):
-        return plain_numbers(cells, kind is int, habits.decimal_in(cells))
+        return plain_numbers(cells, kind is int, conventions.decimal_in(cells))
     if kind in (str, Any) and set(map(type, cells)) <= {str} and not FORMULA_ERROR.search("".join(cells)):
         return cells
     return None
@@ -143,18 +148,20 @@ def _through(parse: Reader) -> Reader:
     return read
 
 
-def _reader(kind: Any, cells: list[Cell], habits: Habits, separator: str | None = None) -> Reader:
+def _reader(kind: Any, cells: list[Cell], conventions: Conventions, separator: str | None = None) -> Reader:
     origin = get_origin(kind) or kind
     if kind in (int, float):
-        mark = habits.decimal_in(cells)
-        return lambda cell: read_number(cell, kind is int, mark, habits.separator)
+        mark = conventions.decimal_in(cells)
+        return lambda cell: read_number(cell, kind is int, mark, conventions.separator)
     if kind is Decimal:
-        return partial(_read_decimal, read_float=_reader(float, cells, habits))
+        return partial(_read_decimal, read_float=_reader(float, cells, conventions))
     if kind in (date, datetime):
-        first = cache(lambda: day_comes_first(cells) if habits.day_first is None else habits.day_first)
+        first = cache(
+            lambda: day_comes_first(cells) if conventions.day_first is None else conventions.day_first
+        )
         return lambda cell: read_datetime(cell, first).date() if kind is date else read_datetime(cell, first)
     if origin in (list, tuple, set, frozenset):
-        return _list_reader(origin, get_args(kind), cells, habits, separator)
+        return _list_reader(origin, get_args(kind), cells, conventions, separator)
     if origin is Literal:
         return _choice_reader((str(choice), choice) for choice in get_args(kind))
     if isinstance(kind, type) and issubclass(kind, Enum):
@@ -167,7 +174,7 @@ def _reader(kind: Any, cells: list[Cell], habits: Habits, separator: str | None 
 
 
 def _read_decimal(cell: Cell, read_float: Reader) -> Decimal:
-    """Its marks mean what they do in a float, and plain digits are all kept."""
+    """Reads a Decimal. Separators mean what they do in a float, and a plain number keeps all its digits."""
     value = read_float(cell)
     with suppress(ArithmeticError):
         if float(exact := Decimal(str(cell))) == value:
@@ -184,15 +191,15 @@ def _read_bool(cell: Cell) -> bool:
 def _choice_reader(named: Iterable[tuple[str, Any]], aliases: Iterable[tuple[str, Any]] = ()) -> Reader:
     names = dict(named)
     exact = dict(aliases) | names
-    loose: dict[str, list[Any]] = {}
+    by_spelling: dict[str, list[Any]] = {}
     for name, choice in exact.items():
-        if name[:1].isalpha() and choice not in loose.setdefault(_spelling(name), []):
-            loose[_spelling(name)].append(choice)
+        if name[:1].isalpha() and choice not in by_spelling.setdefault(_spelling(name), []):
+            by_spelling[_spelling(name)].append(choice)
 
     def read(cell: Cell) -> Any:
         if (text := as_text(cell)) in exact:
             return exact[text]
-        if len(found := loose.get(_spelling(text), [])) != 1:
+        if len(found := by_spelling.get(_spelling(text), [])) != 1:
             raise BadValueError(f"{text!r:.60} is not one of the choices", suggest(text[:60], names))
         return found[0]
 
@@ -200,7 +207,7 @@ def _choice_reader(named: Iterable[tuple[str, Any]], aliases: Iterable[tuple[str
 
 
 def _spelling(choice: str) -> str:
-    """Case and spacing do not count, but the sign of a grade such as A+ does."""
+    """A choice without case or spacing. The sign of a grade such as A+ is kept."""
     return folded(choice) + choice[len(choice.rstrip("+-#*")) :]
 
 
@@ -216,23 +223,23 @@ def _split(cell: Cell, pattern: str) -> list[Cell]:
 
 
 def _list_reader(
-    make: Any, kinds: tuple[Any, ...], cells: list[Cell], habits: Habits, separator: str | None
+    make: Any, kinds: tuple[Any, ...], cells: list[Cell], conventions: Conventions, separator: str | None
 ) -> Reader:
     is_fixed = make is tuple and bool(kinds) and kinds[-1] is not ...
     kinds = kinds if is_fixed else kinds[:1] or (Any,)
     if separator is None:
         text = "".join(cell for cell in cells if type(cell) is str)
-        has_decimal_commas = float in kinds and (habits.decimal or habits.proven_decimal()) == ","
+        has_decimal_commas = float in kinds and (conventions.decimal or conventions.sheet_decimal()) == ","
         separator = next((mark for mark in "|;\n" if mark in text), "|" if has_decimal_commas else ",")
     pattern = re.escape(separator)
     parts = list(chain.from_iterable(_split(cell, pattern) for cell in cells))
-    readers = [_reader(kind, parts, habits) for kind in kinds]
+    readers = [_reader(kind, parts, conventions) for kind in kinds]
 
-    def read_part(place: int, part: Cell) -> Any:
+    def read_part(position: int, part: Cell) -> Any:
         try:
-            return readers[place](part)
+            return readers[position](part)
         except ValueError as error:
-            raise error if isinstance(error, CoirError) else _refusal(part, kinds[place]) from None
+            raise error if isinstance(error, CoirError) else _refusal(part, kinds[position]) from None
 
     def read(cell: Cell) -> Any:
         found = _split(cell, pattern)
@@ -240,13 +247,13 @@ def _list_reader(
             raise BadValueError(
                 f"{cell!r:.60} is not {len(kinds)} values", f"Put {separator!r} between them."
             )
-        return make([read_part(place if is_fixed else 0, part) for place, part in enumerate(found)])
+        return make([read_part(position if is_fixed else 0, part) for position, part in enumerate(found)])
 
     return read
 
 
 def _converted(cell: Cell, kind: Any) -> Any:
-    """Any other type that msgspec knows. What is nested is written as JSON in a cell."""
+    """Converts to any other type that msgspec knows. Nested data is written as JSON in the cell."""
     import msgspec
 
     try:

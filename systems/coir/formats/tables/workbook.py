@@ -21,11 +21,11 @@ _DAMAGE = CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, XMLSynt
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^<>]*?\s)?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 
 
-def read_workbook(data: bytes, path: AssetFile) -> list[Sheet]:
+def read_workbook(data: bytes, file: AssetFile) -> list[Sheet]:
     sheets = []
     try:
         with ZipFile(BytesIO(data)) as archive:
-            _check_workbook_size(archive, path)
+            _check_workbook_size(archive, file)
             corrected = corrections(archive)
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
             for name in (each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
@@ -35,34 +35,34 @@ def read_workbook(data: bytes, path: AssetFile) -> list[Sheet]:
                 _correct(rows, corrected.get(name, {}))
                 merged = _fill_down(rows, sheet.merged_cell_ranges or [])
                 sheets.append(
-                    Sheet(path, name, rows, range(1, len(rows) + 1), has_lines=False, merged=merged)
+                    Sheet(file, name, rows, range(1, len(rows) + 1), has_lines=False, merged=merged)
                 )
     except BaseException as error:
         # A panic in Rust, as over a date of 1e18, is no Exception, and its class cannot be imported.
         if not (isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException"):
             raise
         remedy = "Save it again as .xlsx, with no password."
-        raise AssetError(f"The workbook cannot be read ({error})", remedy, path=path) from None
+        raise AssetError(f"The workbook cannot be read ({error})", remedy, path=file) from None
     if not sheets:
-        raise AssetError("The workbook has no sheet of cells", "Add one.", path=path)
+        raise AssetError("The workbook has no sheet of cells", "Add one.", path=file)
     return sheets
 
 
-def _check_workbook_size(archive: ZipFile, path: AssetFile) -> None:
-    """calamine makes room for every cell up to the farthest, and ends the process if there is none."""
+def _check_workbook_size(archive: ZipFile, file: AssetFile) -> None:
+    """Checked first, as calamine allocates every cell up to the farthest, and aborts if it cannot."""
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
         cause = f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB"
-        raise AssetError(cause, "Split it up.", path=path)
+        raise AssetError(cause, "Split it up.", path=file)
     for name in archive.namelist():
         if "worksheets/" in name and (cells := _FILLED_CELL.findall(archive.read(name))):
             columns = max(map(column_number, {letters for letters, _ in cells}))
-            check_size(max(int(row) for _, row in cells), columns, path)
+            check_size(max(int(row) for _, row in cells), columns, file)
 
 
 def _correct(rows: list[list[Cell]], corrected: dict[tuple[int, int], Cell]) -> None:
-    """A formula with no value may lie beyond the last cell that calamine gives."""
+    """Writes the corrected cells into `rows`. A formula with no value may lie beyond calamine's last cell."""
     if corrected:
-        height, width = (max(place) + 1 for place in zip(*corrected, strict=True))
+        height, width = (max(position) + 1 for position in zip(*corrected, strict=True))
         rows += ([] for _ in range(height - len(rows)))
         width = max(width, len(rows[0]))
         for row in rows:
@@ -74,7 +74,7 @@ def _correct(rows: list[list[Cell]], corrected: dict[tuple[int, int], Cell]) -> 
 def _fill_down(
     rows: list[list[Cell]], merged: list[tuple[tuple[int, int], tuple[int, int]]]
 ) -> dict[int, list[range]]:
-    """A merged cell stands in each of its rows. Returns, by row, the spans of those wider than a column."""
+    """Copies a merged cell into each of its rows. Returns the multi-column spans of each row."""
     spans: dict[int, list[range]] = {}
     for (top, left), (bottom, right) in merged:
         for index, row in enumerate(rows[top : bottom + 1], top):
@@ -86,7 +86,7 @@ def _fill_down(
 
 
 def _plain(cell: Any) -> Cell:
-    """A workbook keeps every number as a float, and shows 15 digits of it."""
+    """A cell as a plain value. A workbook stores every number as a float, and shows 15 digits of it."""
     if type(cell) is float:
         return int(cell) if cell.is_integer() else float(f"{cell:.15g}")
     if isinstance(cell, date | time):

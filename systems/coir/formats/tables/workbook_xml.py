@@ -1,4 +1,4 @@
-"""What calamine does not tell of a workbook's cells, read from the XML of its sheets."""
+"""Corrects the cells that calamine misreads, from the XML of a workbook's sheets."""
 
 import re
 from contextlib import suppress
@@ -21,7 +21,7 @@ _TRUE = ("1", "true")
 
 def column_number(letters: bytes) -> int:
     """A is 1, and AA is 27."""
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    return sum((letter - 64) * 26**position for position, letter in enumerate(reversed(letters)))
 
 
 def corrections(archive: ZipFile) -> dict[str, dict[tuple[int, int], Cell]]:

@@ -11,13 +11,13 @@ from coir.formats.tables.sheet import Cell, Sheet
 _NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
 
 
-def read_xml_sheets(path: AssetFile) -> list[Sheet]:
-    root = read_xml(path, AssetError)
+def read_xml_sheets(file: AssetFile) -> list[Sheet]:
+    root = read_xml(file, AssetError)
     tables = {local_name(child.tag): child for child in root if _holds_rows(child)}
     sheets = []
     for name, table in (tables if 0 < len(tables) == len(root) else {"": root}).items():
         lines = [row.sourceline or 0 for row in table]
-        sheets.append(of_records(path, name, [_record(row) for row in table], lines, has_lines=True))
+        sheets.append(of_records(file, name, [_record(row) for row in table], lines, has_lines=True))
     return sheets
 
 

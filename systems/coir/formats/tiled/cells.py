@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coir.formats.tiled.record import MAX_NUMBER, TiledElement
+from coir.formats.tiled.element import MAX_NUMBER, TiledElement
 
 Cell = tuple[int, int]
 """Column and row, from the top left, as Tiled shows them."""
 Chunks = dict[Cell, NDArray[np.uint32]]
-"""Squares of global tile ids with their flags, by column and row over CHUNK. An empty one is left out."""
+"""Square arrays of global tile ids with flip bits, by (column, row) // CHUNK. Empty ones are left out."""
 
 CHUNK = 16
 MAX_CELLS = 1 << 26
-"""In all the layers of one map."""
+"""The limit for all the layers of one map together."""
 _CHUNKS_AT_ONCE = 1024
 
 
@@ -28,7 +28,7 @@ class CellReader:
         self._left = MAX_CELLS
 
     def read(self, layer: TiledElement) -> Chunks:
-        """The arrays are read-only, since every user of the map shares them."""
+        """Decodes a layer. The arrays are read-only, since every user of the map shares them."""
         chunks: Chunks = {}
         for part, column, row in _parts(layer):
             width, height = part.whole("width"), part.whole("height")
@@ -53,7 +53,7 @@ class CellReader:
 
 
 def distinct_gids(layers: Iterable[Chunks]) -> set[int]:
-    """Those that some cell has, with their flags."""
+    """The global ids that occur in any cell, with their flip bits."""
     found: set[int] = set()
     for chunks in layers:
         squares = list(chunks.values())

@@ -13,7 +13,7 @@ from coir.formats.tiled.cells import Cell
 
 @dataclass(frozen=True)
 class MapGrid:
-    """Orthogonal. Each subclass gives the sums of another orientation, in Tiled's pixels with y down."""
+    """An orthogonal grid. Subclasses override the private methods, which use Tiled's pixels with y down."""
 
     columns: int
     rows: int
@@ -22,12 +22,12 @@ class MapGrid:
 
     @cached_property
     def size(self) -> Vector:
-        """Of the columns and rows that the header states."""
+        """The size of the area of `columns` by `rows` cells."""
         return self._extent(0, 0, self.columns, self.rows)[2:]
 
     @cached_property
     def outline(self) -> tuple[Vector, ...]:
-        """Of a cell, from the bottom left of its box."""
+        """A cell's polygon, relative to the bottom left of its bounding box."""
         width, height = self.cell_size
         return (0, 0), (width, 0), (width, height), (0, height)
 
@@ -63,7 +63,7 @@ class MapGrid:
         return Rect(x, self.size[1] - y - height, width, height)
 
     def object_point(self, x: float, y: float) -> Vector:
-        """From the units that Tiled stores objects in."""
+        """Converts a point from the units that Tiled stores objects in."""
         return x, self.size[1] - y
 
     def _top_left(self, column: Any, row: Any) -> tuple[Any, Any]:

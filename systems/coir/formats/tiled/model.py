@@ -11,7 +11,7 @@ from typing import NamedTuple
 from coir.core.errors import AssetError
 from coir.core.geometry import Rect
 from coir.core.kinds import Color, Vector
-from coir.formats.entries import fresh
+from coir.formats.entries import without_traceback
 from coir.formats.tiled.cells import CHUNK, Chunks
 from coir.formats.tiled.grid import MapGrid
 from coir.formats.tiled.properties import NO_PROPERTIES, Properties
@@ -22,7 +22,7 @@ ID_BITS = TURN_120 - 1
 
 class ImageReference(NamedTuple):
     name: str
-    """Of an asset. It is empty where the map holds the file itself, as `data`."""
+    """The image's asset name. It is empty if the image is embedded in the map, as `data`."""
     transparent: Color | None = None
     data: bytes = b""
 
@@ -40,7 +40,7 @@ class TileDetails:
     shapes: tuple[MapObject, ...] = ()
     picture: ImageReference | None = None
     part: tuple[int, int, int, int] = (0, 0, 0, 0)
-    """Of its own picture, from the top left. No width or height means the whole."""
+    """The tile's rectangle in its own image, from the top left. No width or height means the whole image."""
 
 
 _PLAIN = TileDetails()
@@ -54,25 +54,28 @@ class Tileset:
     first_gid: int
     tile_size: tuple[int, int]
     picture: ImageReference | None
-    """None for a collection, whose tiles each have their own."""
+    """The tileset's image. It is None for a collection, in which each tile has its own."""
     margin: int
     spacing: int
     offset: Vector
     anchor: Vector | None
-    """Of its tile objects."""
+    """The anchor of the objects that show its tiles."""
     fits_grid: bool
     keeps_aspect: bool
     details: Mapping[int, TileDetails]
     problem: AssetError | None = None
-    """Why it could not be read. It then has no tiles, and only keeps their ids from the tileset before it."""
+    """The error, if it could not be read. It then has no tiles, and only reserves its range of ids."""
     bad_tiles: Mapping[int, AssetError] = field(default_factory=dict)
-    """By id. Such a tile keeps the details that could be read. One whose id is bad has a negative key."""
+    """The errors of bad tiles, by id.
+
+    Such a tile keeps its readable details. A bad id gets a negative key.
+    """
 
     def __repr__(self) -> str:
         return f"<Tileset {self.name!r}>"
 
     def pictures(self) -> list[ImageReference]:
-        """Its own, and then its tiles'."""
+        """The tileset's image, and then those of its tiles."""
         return list(filter(None, [self.picture, *(details.picture for details in self.details.values())]))
 
 
@@ -97,7 +100,7 @@ class Tile:
 
     @property
     def gid(self) -> int:
-        """The number that stands for it in this map's layers, flips included."""
+        """The tile's global id in this map's layers, with its flip bits."""
         flips = FLIP_X * self.flip_x | FLIP_Y * self.flip_y | FLIP_DIAGONAL * self.flip_diagonal
         return self.tileset.first_gid + self.id | flips | TURN_120 * self.turn_120
 
@@ -115,7 +118,7 @@ class Tile:
 
     @property
     def shapes(self) -> tuple[MapObject, ...]:
-        """From Tiled's collision editor, from the top left of the unflipped tile, y up."""
+        """The shapes from Tiled's collision editor, relative to the unflipped tile's top left, y up."""
         return self.details.shapes
 
     def flipped(self, *, x: bool = False, y: bool = False, diagonal: bool = False) -> Tile:
@@ -144,12 +147,12 @@ class MapObject:
     shape: str
     """rectangle, ellipse, capsule, point, polygon, polyline, tile or text."""
     position: Vector
-    """The point that Tiled gives and turns it about. It lies at `anchor` in the object's box."""
+    """The object's origin in Tiled, about which it rotates. It lies at `anchor` in the object's box."""
     size: Vector
     anchor: Vector
     rotation: float
     points: tuple[Vector, ...]
-    """Its outline where Tiled shows it: turned, projected and offset."""
+    """The outline as Tiled shows it: rotated, projected and offset."""
     visible: bool
     opacity: float
     properties: Properties
@@ -179,7 +182,7 @@ class MapObject:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LayerData:
-    """Only the last fields that belong to its `kind` are filled."""
+    """A layer of any kind. Of the fields that have defaults, only those for its `kind` are set."""
 
     kind: str
     """tilelayer, objectgroup, imagelayer or group."""
@@ -192,7 +195,7 @@ class LayerData:
     blend: str
     parallax: Vector
     offset: Vector
-    """Its own and its groups' together."""
+    """The layer's offset plus those of the groups around it."""
     chunks: Chunks = field(default_factory=dict)
     objects: tuple[MapObject, ...] = ()
     top_down: bool = True
@@ -236,13 +239,13 @@ class MapData:
         """Raises the error of a bad layer that has this name or path, or that holds the path."""
         for (path,), error, _ in self.bad_layers:
             if str(path).endswith(f"/{name}") or name.startswith(f"{str(path).rpartition('/')[2]}/"):
-                raise fresh(error)
+                raise without_traceback(error)
 
     def check_object(self, key: str | int) -> None:
         """Raises the error of a bad object that has this name or id."""
         for keys, error, _ in self.bad_objects:
             if key in keys:
-                raise fresh(error)
+                raise without_traceback(error)
 
     def pictures(self) -> list[ImageReference]:
         found = [layer.picture for layer in self.root.walk()]
@@ -251,7 +254,7 @@ class MapData:
         return list(dict.fromkeys(filter(None, found)))
 
     def bounds(self, layers: Sequence[Chunks]) -> Rect:
-        """Of the grid, or on an infinite map, of the chunks of `layers`."""
+        """The bounds of the grid or, on an infinite map, of the chunks of `layers`."""
         if not self.infinite:
             return Rect(0, 0, *self.grid.size)
         if not (keys := [key for chunks in layers for key in chunks]):

@@ -4,26 +4,26 @@ import math
 from collections.abc import Callable
 
 from coir.core.kinds import Vector
+from coir.formats.tiled.element import TiledElement
 from coir.formats.tiled.model import MapObject, ObjectText, Tile
 from coir.formats.tiled.properties import Properties, merged
-from coir.formats.tiled.record import TiledElement
 
 SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 _QUARTER_STEPS = 8
-"""Edges in a quarter of a round outline."""
+"""The number of edges in a quarter of a round outline."""
 
 
 def place_object(
-    record: TiledElement,
+    element: TiledElement,
     properties: Properties,
     project: Callable[[float, float], Vector],
     tile: Tile | None = None,
     tile_anchor: Vector = (0.0, 0.0),
 ) -> MapObject:
     """`project` turns Tiled's object units into the map's coordinates."""
-    shape = "tile" if tile else next((name for name in SHAPES if record.values.get(name)), "rectangle")
-    x, y, rotation = record.number("x"), record.number("y"), record.number("rotation")
-    width, height = record.number("width"), record.number("height")
+    shape = "tile" if tile else next((name for name in SHAPES if element.values.get(name)), "rectangle")
+    x, y, rotation = element.number("x"), element.number("y"), element.number("rotation")
+    width, height = element.number("width"), element.number("height")
     position, anchor = project(x, y), (0.0, 1.0)
     if tile:
         anchor = tile.tileset.anchor or tile_anchor
@@ -34,27 +34,27 @@ def place_object(
     elif shape == "text":  # Like a tile, it stands upright on an isometric map.
         points = _box(position, (width, height), anchor, (0, 0))
     else:
-        points = [project(x + across, y + down) for across, down in _outline(record, shape, width, height)]
+        points = [project(x + across, y + down) for across, down in _outline(element, shape, width, height)]
     return MapObject(
-        id=record.whole("id", 0, most=1 << 31),
-        name=record.text("name"),
-        type=record.text("type") or record.text("class") or (tile.type if tile else ""),
+        id=element.whole("id", 0, most=1 << 31),
+        name=element.text("name"),
+        type=element.text("type") or element.text("class") or (tile.type if tile else ""),
         shape=shape,
         position=position,
         size=(width, height),
         anchor=anchor,
         rotation=rotation,
         points=tuple(turned(point, rotation, position) for point in points),
-        visible=record.flag("visible", True),
-        opacity=record.fraction("opacity"),
+        visible=element.flag("visible", True),
+        opacity=element.fraction("opacity"),
         properties=merged(tile.properties, properties) if tile and tile.properties else properties,
         tile=tile,
-        text=_text(record.child("text")) if shape == "text" else None,
+        text=_text(element.child("text")) if shape == "text" else None,
     )
 
 
 def turned(point: Vector, degrees: float, about: Vector = (0, 0)) -> Vector:
-    """Clockwise, and exact at right angles."""
+    """Rotates a point clockwise. The result is exact at right angles."""
     if not degrees:
         return point
     cos, sin = round(math.cos(math.radians(degrees)), 15), round(math.sin(math.radians(degrees)), 15)
@@ -78,12 +78,12 @@ def _box(position: Vector, size: Vector, anchor: Vector, shift: Vector) -> list[
     ]
 
 
-def _outline(record: TiledElement, shape: str, width: float, height: float) -> list[Vector]:
+def _outline(element: TiledElement, shape: str, width: float, height: float) -> list[Vector]:
     match shape:
         case "point":
             return [(0, 0)]
         case "polygon" | "polyline":
-            return [(point.number("x"), point.number("y")) for point in record.children(shape, "point")]
+            return [(point.number("x"), point.number("y")) for point in element.children(shape, "point")]
         case "ellipse":
             return _rounded(width, height, width / 2, height / 2)
         case "capsule":
@@ -101,15 +101,15 @@ def _rounded(width: float, height: float, across: float, down: float) -> list[Ve
     return list(dict.fromkeys(points))
 
 
-def _text(record: TiledElement) -> ObjectText:
+def _text(element: TiledElement) -> ObjectText:
     return ObjectText(
-        text=record.text("text"),
-        font_family=record.text("fontfamily", "sans-serif"),
-        font_size=record.whole("pixelsize", 16),
-        color=record.color("color") or (0, 0, 0, 255),
-        bold=record.flag("bold"),
-        italic=record.flag("italic"),
-        wrap=record.flag("wrap"),
-        align=record.choice("halign", "left", "center", "right", "justify"),
-        vertical_align=record.choice("valign", "top", "center", "bottom"),
+        text=element.text("text"),
+        font_family=element.text("fontfamily", "sans-serif"),
+        font_size=element.whole("pixelsize", 16),
+        color=element.color("color") or (0, 0, 0, 255),
+        bold=element.flag("bold"),
+        italic=element.flag("italic"),
+        wrap=element.flag("wrap"),
+        align=element.choice("halign", "left", "center", "right", "justify"),
+        vertical_align=element.choice("valign", "top", "center", "bottom"),
     )

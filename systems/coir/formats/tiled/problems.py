@@ -9,7 +9,7 @@ from coir.formats.tiled.properties import problems_in
 
 
 def map_problems(data: MapData) -> Iterator[AssetError]:
-    """All of them, whether or not the map uses them."""
+    """Every bad entry of the map, whether or not the map uses it."""
     yield from (entry.error for entry in (*data.bad_layers, *data.bad_objects))
     for layer in data.root, *data.root.walk():
         yield from problems_in((layer.properties, *(item.properties for item in layer.objects)))
@@ -27,7 +27,7 @@ def tileset_problems(tileset: Tileset) -> Iterator[AssetError]:
 
 
 def tiles_in_use(data: MapData) -> dict[int, Tile | None]:
-    """By global id, those of the cells and objects, and the frames of their animations."""
+    """The tiles of the cells and objects, and of their animations' frames, by global id."""
     layers = list(data.root.walk())
     gids = distinct_gids(layer.chunks for layer in layers)
     gids.update(item.tile.gid for layer in layers for item in layer.objects if item.tile)

@@ -8,16 +8,16 @@ from typing import Any
 from coir.core.errors import AssetError
 from coir.core.kinds import FLOAT, INT
 from coir.formats.entries import Entries, LimitError
-from coir.formats.tiled.record import TiledElement
+from coir.formats.tiled.element import TiledElement
 
 Properties = Mapping[str, Any]
 Beside = Callable[[str, str], str]
-"""From an asset's name and a path that is relative to it, to the name of that other asset."""
+"""Takes an asset's name and a path relative to it, and returns the name of that other asset."""
 
 NO_PROPERTIES: Properties = MappingProxyType({})
 
 
-class _WithBadOnes(Mapping[str, Any]):
+class _PropertiesWithErrors(Mapping[str, Any]):
     """Reading a bad property raises its error, so it is never taken for one that is not set."""
 
     def __init__(self, entries: Entries[str, Any]) -> None:
@@ -40,39 +40,39 @@ class _WithBadOnes(Mapping[str, Any]):
         return repr({**self.entries, **self.entries.bad})
 
 
-def read_properties(record: TiledElement, beside: Beside, key: str = "properties") -> Properties:
-    if key not in record:
+def read_properties(element: TiledElement, beside: Beside, key: str = "properties") -> Properties:
+    if key not in element:
         return NO_PROPERTIES
-    if isinstance(by_name := record.values.get(key), dict):  # As JSON had them before Tiled 1.2.
-        types = record.child("propertytypes").values
+    if isinstance(by_name := element.values.get(key), dict):  # As JSON had them before Tiled 1.2.
+        types = element.child("propertytypes").values
         listed = [{"name": name, "value": value, "type": types.get(name)} for name, value in by_name.items()]
-        record = record.nested({key: listed}, record.kind)
+        element = element.nested({key: listed}, element.kind)
     found: Entries[str, Any] = Entries()
-    for entry in record.children(key, "property"):
+    for entry in element.children(key, "property"):
         try:
             found[entry.text("name")] = _value(entry, beside)
         except LimitError:
             raise
         except AssetError as error:
-            found.spoil(entry.text("name"), error)
+            found.mark_bad(entry.text("name"), error)
     return _read_only(found)
 
 
 def merged(*sources: Properties) -> Properties:
-    """Later ones win."""
+    """Merges sets of properties. Later sources override earlier ones."""
     found: Entries[str, Any] = Entries()
     for source in sources:
-        found.update(good := source.entries if isinstance(source, _WithBadOnes) else source)
+        found.update(good := source.entries if isinstance(source, _PropertiesWithErrors) else source)
         found.bad = {name: error for name, error in found.bad.items() if name not in good}
-        if isinstance(source, _WithBadOnes):
+        if isinstance(source, _PropertiesWithErrors):
             for name, error in source.entries.bad.items():
-                found.spoil(name, error)
+                found.mark_bad(name, error)
     return _read_only(found)
 
 
 def problems_in(value: object) -> Iterator[AssetError]:
     """The errors of the bad properties among some properties, at any depth."""
-    if isinstance(value, _WithBadOnes):
+    if isinstance(value, _PropertiesWithErrors):
         yield from value.entries.bad.values()
         value = value.entries
     for inner in value.values() if isinstance(value, Mapping) else value if isinstance(value, tuple) else ():
@@ -81,7 +81,7 @@ def problems_in(value: object) -> Iterator[AssetError]:
 
 def _read_only(found: Entries[str, Any]) -> Properties:
     if found.bad:
-        return _WithBadOnes(found)
+        return _PropertiesWithErrors(found)
     return MappingProxyType(dict(found)) if found else NO_PROPERTIES
 
 

@@ -11,14 +11,14 @@ from typing import Any
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
 from coir.core.kinds import Vector
-from coir.formats.entries import Entries, LimitError, fresh
+from coir.formats.entries import Entries, LimitError, without_traceback
 from coir.formats.tiled.cells import CellReader
-from coir.formats.tiled.files import open_record
+from coir.formats.tiled.element import TiledElement
+from coir.formats.tiled.files import open_element
 from coir.formats.tiled.grid import IsometricGrid, MapGrid, StaggeredGrid
 from coir.formats.tiled.model import ID_BITS, BadEntry, LayerData, MapData, MapObject, Tile, Tileset
 from coir.formats.tiled.objects import SHAPES, place_object
 from coir.formats.tiled.properties import NO_PROPERTIES, Beside, Properties, merged, read_properties
-from coir.formats.tiled.record import TiledElement
 from coir.formats.tiled.tilesets import read_picture, read_tileset, referred, unreadable_tileset
 
 MAX_TILE_SIDE = 8192
@@ -26,7 +26,7 @@ MAX_LAYERS = 4096
 MAX_TILESETS = 1024
 MAX_OBJECTS = 200_000
 _ROOM_FOR_TILES = 1 << 20
-"""Ids left to a tileset, before one that only a template names."""
+"""The ids left free after the last tileset, when a template adds a tileset that the map lacks."""
 
 _Template = tuple[TiledElement, Properties, Tile | None]
 
@@ -38,7 +38,7 @@ def read_map(name: str, find: Callable[[str], AssetFile], beside: Beside) -> Map
 class _MapReader:
     def __init__(self, name: str, find: Callable[[str], AssetFile], beside: Beside) -> None:
         self._find, self._beside, self._files = find, beside, [name]
-        self._map = open_record(name, find(name), "map")
+        self._map = open_element(name, find(name), "map")
         self._orientation = self._map.choice(
             "orientation", "orthogonal", "isometric", "staggered", "hexagonal"
         )
@@ -52,21 +52,21 @@ class _MapReader:
         self._counts: Counter[str] = Counter()
 
     def read(self) -> MapData:
-        record = self._map
-        for entry in record.children("tilesets", "tileset"):
+        element = self._map
+        for entry in element.children("tilesets", "tileset"):
             self._add_tileset(entry, entry.whole("firstgid", None, 1, ID_BITS))
         self._tilesets.sort(key=attrgetter("first_gid"))
-        root = self._layer(record, "group", (0.0, 0.0), "")
-        order = record.choice("renderorder", "right-down", "right-up", "left-down", "left-up")
+        root = self._layer(element, "group", (0.0, 0.0), "")
+        order = element.choice("renderorder", "right-down", "right-up", "left-down", "left-up")
         return MapData(
             orientation=self._orientation,
             render_order=order if self._orientation == "orthogonal" else "right-down",
-            infinite=record.flag("infinite"),
+            infinite=element.flag("infinite"),
             grid=self._grid,
-            background=record.color("backgroundcolor"),
+            background=element.color("backgroundcolor"),
             parallax_origin=(
-                record.number("parallaxoriginx"),
-                self._grid.size[1] - record.number("parallaxoriginy"),
+                element.number("parallaxoriginx"),
+                self._grid.size[1] - element.number("parallaxoriginy"),
             ),
             tilesets=tuple(self._tilesets),
             root=root,
@@ -83,7 +83,7 @@ class _MapReader:
             raise
         except AssetError as error:
             name = entry.text("name") or PureWindowsPath(entry.text("source")).stem
-            tileset = unreadable_tileset(name, first_gid, fresh(error))
+            tileset = unreadable_tileset(name, first_gid, without_traceback(error))
         self._tilesets.append(tileset)
         return tileset
 
@@ -96,36 +96,36 @@ class _MapReader:
         tileset = self._external[file.asset] = read_tileset(file, first_gid, self._beside)
         return tileset
 
-    def _layer(self, record: TiledElement, kind: str, outer: Vector, path: str) -> LayerData:
+    def _layer(self, element: TiledElement, kind: str, outer: Vector, path: str) -> LayerData:
         # Before Tiled 0.15, an image layer's offset was its x and y.
-        x, y = (record.number("x"), record.number("y")) if kind == "imagelayer" else (0.0, 0.0)
-        offset = outer[0] + record.number("offsetx", x), outer[1] - record.number("offsety", y)
-        tint = record.color("tintcolor")
+        x, y = (element.number("x"), element.number("y")) if kind == "imagelayer" else (0.0, 0.0)
+        offset = outer[0] + element.number("offsetx", x), outer[1] - element.number("offsety", y)
+        tint = element.color("tintcolor")
         layer = LayerData(
             kind=kind,
-            name=record.text("name"),
-            type=record.text("class"),
-            properties=read_properties(record, self._beside),
-            visible=record.flag("visible", True),
-            opacity=record.fraction("opacity"),
-            tint=tint if tint and "#" in record.text("tintcolor") else (255, 255, 255, 255),  # As in Tiled.
-            blend=record.text("mode", "normal"),
-            parallax=(record.number("parallaxx", 1.0), record.number("parallaxy", 1.0)),
+            name=element.text("name"),
+            type=element.text("class"),
+            properties=read_properties(element, self._beside),
+            visible=element.flag("visible", True),
+            opacity=element.fraction("opacity"),
+            tint=tint if tint and "#" in element.text("tintcolor") else (255, 255, 255, 255),  # As in Tiled.
+            blend=element.text("mode", "normal"),
+            parallax=(element.number("parallaxx", 1.0), element.number("parallaxy", 1.0)),
             offset=offset,
         )
         match kind:
             case "tilelayer":
-                sized = record.over({"width": self._grid.columns, "height": self._grid.rows})
+                sized = element.over({"width": self._grid.columns, "height": self._grid.rows})
                 if (chunks := self._cells.read(sized)) and not self._tilesets:
-                    raise record.error("has tiles, but the map has no tileset")
+                    raise element.error("has tiles, but the map has no tileset")
                 return replace(layer, chunks=chunks)
             case "objectgroup":
-                top_down = record.choice("draworder", "topdown", "index") == "topdown"
-                return replace(layer, objects=tuple(self._objects(record, offset)), top_down=top_down)
+                top_down = element.choice("draworder", "topdown", "index") == "topdown"
+                return replace(layer, objects=tuple(self._objects(element, offset)), top_down=top_down)
             case "imagelayer":
-                repeat = record.flag("repeatx"), record.flag("repeaty")
-                return replace(layer, picture=read_picture(record, self._beside), repeat=repeat)
-        return replace(layer, layers=tuple(self._layers(record, offset, path)))
+                repeat = element.flag("repeatx"), element.flag("repeaty")
+                return replace(layer, picture=read_picture(element, self._beside), repeat=repeat)
+        return replace(layer, layers=tuple(self._layers(element, offset, path)))
 
     def _layers(self, group: TiledElement, offset: Vector, path: str) -> Iterator[LayerData]:
         for values in group.listed("layers"):
@@ -139,7 +139,7 @@ class _MapReader:
             except LimitError:
                 raise
             except AssetError as error:
-                self._bad_layers.append(BadEntry((inner,), fresh(error), _is_visible(given)))
+                self._bad_layers.append(BadEntry((inner,), without_traceback(error), _is_visible(given)))
 
     def _objects(self, layer: TiledElement, offset: Vector) -> Iterator[MapObject]:
         for values in layer.listed("objects"):
@@ -155,27 +155,27 @@ class _MapReader:
                 if keys[1]:
                     error.cause = f"{error.cause} (object {keys[1]})"
                 self._bad_objects.append(
-                    BadEntry(tuple(filter(None, keys)), fresh(error), _is_visible(given))
+                    BadEntry(tuple(filter(None, keys)), without_traceback(error), _is_visible(given))
                 )
 
-    def _object(self, record: TiledElement, offset: Vector) -> MapObject:
+    def _object(self, element: TiledElement, offset: Vector) -> MapObject:
         def project(x: float, y: float) -> Vector:
             x, y = self._grid.object_point(x, y)
             return x + offset[0], y + offset[1]
 
-        gid = record.whole("gid", 0, most=2**32 - 1)
+        gid = element.whole("gid", 0, most=2**32 - 1)
         if (tile := Tile.of(gid, self._tilesets)) is None and gid & ID_BITS:
-            raise record.error(f"shows tile {gid & ID_BITS}, which is in none of the tilesets")
-        properties = read_properties(record, self._beside)
-        if "template" in record:
-            template, inherited, own_tile = self._template(record)
+            raise element.error(f"shows tile {gid & ID_BITS}, which is in none of the tilesets")
+        properties = read_properties(element, self._beside)
+        if "template" in element:
+            template, inherited, own_tile = self._template(element)
             # An empty name or type overrides nothing, and a shape of its own replaces the template's.
-            hidden = ("id", *(SHAPES if any(shape in record for shape in SHAPES) else ()))
-            record = replace(record, values={key: v for key, v in record.values.items() if v != ""})
-            record = record.over({key: v for key, v in template.values.items() if key not in hidden})
+            hidden = ("id", *(SHAPES if any(shape in element for shape in SHAPES) else ()))
+            element = replace(element, values={key: v for key, v in element.values.items() if v != ""})
+            element = element.over({key: v for key, v in template.values.items() if key not in hidden})
             tile, properties = tile or own_tile, merged(inherited, properties) or NO_PROPERTIES
         tile_anchor = (0.5, 0.0) if self._orientation == "isometric" else (0.0, 0.0)
-        return place_object(record, properties, project, tile, tile_anchor)
+        return place_object(element, properties, project, tile, tile_anchor)
 
     def _template(self, user: TiledElement) -> _Template:
         if (key := user.text("template")) not in self._templates:
@@ -187,13 +187,13 @@ class _MapReader:
 
     def _read_template(self, user: TiledElement) -> _Template:
         file = self._open_other(user, "template", "template")
-        record, entry, tile = file.child("object"), file.child("tileset"), None
-        if gid := record.whole("gid", 0, most=2**32 - 1):
+        element, entry, tile = file.child("object"), file.child("tileset"), None
+        if gid := element.whole("gid", 0, most=2**32 - 1):
             last = self._tilesets[-1].first_gid if self._tilesets else 0
             tileset = self._external.get(referred(entry, "source", self._beside))
             tileset = tileset or self._add_tileset(entry, last + _ROOM_FOR_TILES)
             tile = Tile.of(gid - entry.whole("firstgid", 1) + tileset.first_gid, [tileset])
-        return record, read_properties(record, self._beside), tile
+        return element, read_properties(element, self._beside), tile
 
     def _open_other(self, user: TiledElement, key: str, kind: str) -> TiledElement:
         self._files.append(name := referred(user, key, self._beside))
@@ -201,28 +201,30 @@ class _MapReader:
             path = self._find(name)
         except AssetError as error:
             raise user.error(f"cannot open {user.text(key)!r}: {error.cause}", error.remedy) from None
-        return open_record(name, path, kind)
+        return open_element(name, path, kind)
 
-    def _count(self, record: TiledElement) -> None:
-        kind = record.kind
+    def _count(self, element: TiledElement) -> None:
+        kind = element.kind
         limit = {"layer": MAX_LAYERS, "tileset": MAX_TILESETS, "object": MAX_OBJECTS}[kind]
         self._counts[kind] += 1
         if self._counts[kind] > limit:
-            raise record.past_limit(f"takes the map past {limit:,} {kind}s", "Split the map.")
+            raise element.past_limit(f"takes the map past {limit:,} {kind}s", "Split the map.")
 
 
 def _is_visible(values: dict[str, Any]) -> bool:
     return values.get("visible") not in (False, "0", "false")
 
 
-def _grid(record: TiledElement, orientation: str) -> MapGrid:
+def _grid(element: TiledElement, orientation: str) -> MapGrid:
     staggers = orientation in ("staggered", "hexagonal")
     width, height = (
-        record.whole(key, None, 1 + staggers, MAX_TILE_SIDE) for key in ("tilewidth", "tileheight")
+        element.whole(key, None, 1 + staggers, MAX_TILE_SIDE) for key in ("tilewidth", "tileheight")
     )
-    sizes = record.whole("width"), record.whole("height"), width, height
+    sizes = element.whole("width"), element.whole("height"), width, height
     if not staggers:
         return IsometricGrid(*sizes) if orientation == "isometric" else MapGrid(*sizes)
-    shifts_columns = record.choice("staggeraxis", "y", "x") == "x"
-    side = record.whole("hexsidelength", 0) if orientation == "hexagonal" else 0
-    return StaggeredGrid(*sizes, shifts_columns, record.choice("staggerindex", "odd", "even") == "even", side)
+    shifts_columns = element.choice("staggeraxis", "y", "x") == "x"
+    side = element.whole("hexsidelength", 0) if orientation == "hexagonal" else 0
+    return StaggeredGrid(
+        *sizes, shifts_columns, element.choice("staggerindex", "odd", "even") == "even", side
+    )

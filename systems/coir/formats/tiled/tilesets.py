@@ -1,4 +1,4 @@
-"""Tilesets: one picture cut into a grid, or a collection of pictures."""
+"""Tilesets: one image cut into a grid, or a collection of images."""
 
 import base64
 from collections.abc import Callable, Iterator
@@ -8,10 +8,10 @@ from types import MappingProxyType
 
 from coir.core.errors import AssetError
 from coir.formats.entries import Entries
+from coir.formats.tiled.element import MAX_NUMBER, TiledElement
 from coir.formats.tiled.model import ID_BITS, ImageReference, TileDetails, TileFrame, Tileset
 from coir.formats.tiled.objects import place_object
 from coir.formats.tiled.properties import NO_PROPERTIES, Beside, read_properties
-from coir.formats.tiled.record import MAX_NUMBER, TiledElement
 
 _ANCHORS = {
     (vertical + horizontal or "center"): (x, y)
@@ -20,28 +20,28 @@ _ANCHORS = {
 }
 
 
-def read_tileset(record: TiledElement, first_gid: int, beside: Beside) -> Tileset:
-    picture, offset = read_picture(record, beside), record.child("tileoffset")
+def read_tileset(element: TiledElement, first_gid: int, beside: Beside) -> Tileset:
+    picture, offset = read_picture(element, beside), element.child("tileoffset")
     least = 1 if picture else 0
     details: dict[int, TileDetails] = {}
     checked: Entries[int, None] = Entries()
-    for place, tile in enumerate(_tiles(record)):
-        with checked.reading(-1 - place):
+    for index, tile in enumerate(_tiles(element)):
+        with checked.reading(-1 - index):
             number = tile.whole("id", most=ID_BITS)
             details[number] = _details(tile, beside, partial(checked.reading, number))
     return Tileset(
-        name=record.text("name"),
-        type=record.text("class"),
-        properties=read_properties(record, beside),
+        name=element.text("name"),
+        type=element.text("class"),
+        properties=read_properties(element, beside),
         first_gid=first_gid,
-        tile_size=(record.whole("tilewidth", 0, least), record.whole("tileheight", 0, least)),
+        tile_size=(element.whole("tilewidth", 0, least), element.whole("tileheight", 0, least)),
         picture=picture,
-        margin=record.whole("margin", 0),
-        spacing=record.whole("spacing", 0),
+        margin=element.whole("margin", 0),
+        spacing=element.whole("spacing", 0),
         offset=(offset.whole("x", 0, -MAX_NUMBER), -offset.whole("y", 0, -MAX_NUMBER)),
-        anchor=_ANCHORS.get(record.choice("objectalignment", "unspecified", *_ANCHORS)),
-        fits_grid=record.choice("tilerendersize", "tile", "grid") == "grid",
-        keeps_aspect=record.choice("fillmode", "stretch", "preserve-aspect-fit") != "stretch",
+        anchor=_ANCHORS.get(element.choice("objectalignment", "unspecified", *_ANCHORS)),
+        fits_grid=element.choice("tilerendersize", "tile", "grid") == "grid",
+        keeps_aspect=element.choice("fillmode", "stretch", "preserve-aspect-fit") != "stretch",
         details=MappingProxyType(details),
         bad_tiles=checked.bad,
     )
@@ -53,23 +53,23 @@ def unreadable_tileset(name: str, first_gid: int, problem: AssetError) -> Tilese
     )
 
 
-def read_picture(record: TiledElement, beside: Beside) -> ImageReference | None:
-    transparent = record.color("transparentcolor")
-    if record.text("image"):
-        return ImageReference(referred(record, "image", beside), transparent)
+def read_picture(element: TiledElement, beside: Beside) -> ImageReference | None:
+    transparent = element.color("transparentcolor")
+    if element.text("image"):
+        return ImageReference(referred(element, "image", beside), transparent)
     try:
-        data = base64.b64decode(record.text("imagedata"))
+        data = base64.b64decode(element.text("imagedata"))
     except ValueError as error:
-        raise record.error(f"has a damaged image in it ({error})") from None
+        raise element.error(f"has a damaged image in it ({error})") from None
     return ImageReference("", transparent, data) if data else None
 
 
-def referred(record: TiledElement, key: str, beside: Beside) -> str:
-    """The name of the asset that a record points to."""
+def referred(element: TiledElement, key: str, beside: Beside) -> str:
+    """The name of the asset that an element's `key` refers to."""
     try:
-        return beside(record.asset, record.text(key))
+        return beside(element.asset, element.text(key))
     except AssetError as error:
-        raise record.error(f"cannot use its {key}: {error.cause}", error.remedy) from None
+        raise element.error(f"cannot use its {key}: {error.cause}", error.remedy) from None
 
 
 def _tiles(tileset: TiledElement) -> Iterator[TiledElement]:
@@ -86,7 +86,7 @@ def _tiles(tileset: TiledElement) -> Iterator[TiledElement]:
 def _details(
     tile: TiledElement, beside: Beside, part: Callable[[], AbstractContextManager[None]]
 ) -> TileDetails:
-    """Each part is read on its own, so that a bad animation does not cost a wall its `solid`."""
+    """Reads each part separately, so that a tile with a bad animation still has its properties."""
     properties, picture, shapes = NO_PROPERTIES, None, []
     frames: tuple[TileFrame, ...] = ()
     area = 0, 0, 0, 0

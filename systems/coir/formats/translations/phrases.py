@@ -18,7 +18,7 @@ class Phrases:
     entry_count: int
     plural_count: int
     bad_entries: Mapping[Key, AssetError]
-    """Each is an error when its text is asked for."""
+    """The errors of bad entries. Each is reported when its text is asked for."""
     damage: Sequence[AssetError]
     """The mistakes that belong to no known text, such as the file being cut short."""
 

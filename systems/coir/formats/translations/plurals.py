@@ -20,7 +20,7 @@ class PluralRule(NamedTuple):
 
 @cache
 def plural_rule(language: str) -> PluralRule:
-    """A language that CLDR does not know counts as English does."""
+    """The language's rule from CLDR. An unknown language gets the rule of English."""
     tag = canonical_tag(language)
     count, expression = PLURALS.get(f"{tag.language}_{tag.region}") or PLURALS.get(
         tag.language, _ONE_AND_OTHER
@@ -29,9 +29,9 @@ def plural_rule(language: str) -> PluralRule:
 
 
 def completed(forms: tuple[str, ...], language: str) -> tuple[str, ...]:
-    """Two forms serve for three where translators commonly leave one out.
+    """Repeats the second of two forms, in languages where translators commonly leave out one of three.
 
-    That is the form for whole millions in French, Spanish and their kin, and the dual in Hebrew.
+    That is the form for whole millions in French, Spanish and related languages, and the dual in Hebrew.
     """
     count, form_for = plural_rule(language)
     if (len(forms), count) != (2, 3):

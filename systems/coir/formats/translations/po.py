@@ -15,40 +15,40 @@ _MOST_FORMS = 6
 _PLURAL_REMEDY = 'Write it as in "Plural-Forms: nplurals=2; plural=(n != 1);".'
 
 
-def read_po(path: AssetFile) -> Phrases:
-    """With no Plural-Forms header, the rule is that of the Language header, or else of the file's name.
+def read_po(file: AssetFile) -> Phrases:
+    """Reads a .po file. One with a mistake and no good entry is refused as a whole.
 
-    A file with a mistake and no good entry is refused as a whole.
+    With no Plural-Forms header, the plural rule is that of the Language header, or else of the file's name.
     """
-    entries, cut = read_entries(read_utf8(path, MAX_BYTES), path)
-    header = next((entry for entry in entries if entry.has_sure_key and _key(entry) == (None, "")), None)
+    entries, cut = read_entries(read_utf8(file, MAX_BYTES), file)
+    header = next((entry for entry in entries if entry.has_valid_key and _key(entry) == (None, "")), None)
     messages = [entry for entry in entries if entry is not header]
     damage = [mistake for mistake in (header and header.mistake, cut) if mistake]
-    language = _field(header, "Language") or path.stem
+    language = _field(header, "Language") or file.stem
     try:
-        stated, has_rule = _stated_rule(header, path), not (header and header.mistake)
+        stated, has_rule = _stated_rule(header, file), not (header and header.mistake)
     except AssetError as error:
         stated, has_rule = None, False
         damage.append(error)
-    gathered = _Gathered(path, language, stated)
+    catalog = _CatalogBuilder(file, language, stated)
     for entry in messages:
-        if entry.mistake and not entry.has_sure_key:
+        if entry.mistake and not entry.has_valid_key:
             damage.append(entry.mistake)
         elif entry.mistake:
-            gathered.refuse(_key(entry), entry.mistake)
+            catalog.refuse(_key(entry), entry.mistake)
         elif not entry.is_fuzzy and entry.text("msgid") and (has_rule or "msgid_plural" not in entry.parts):
-            gathered.add(entry)
-    forms, bad_entries = gathered.forms, gathered.bad_entries
+            catalog.add(entry)
+    forms, bad_entries = catalog.forms, catalog.bad_entries
     plural_count = sum("msgid_plural" in entry.parts for entry in messages)
-    phrases = Phrases(forms, gathered.rule.form_for, len(messages), plural_count, bad_entries, damage)
+    phrases = Phrases(forms, catalog.rule.form_for, len(messages), plural_count, bad_entries, damage)
     if phrases.problems and not forms:
         raise phrases.problems[0]
     return phrases
 
 
-class _Gathered:
-    def __init__(self, path: AssetFile, language: str, stated: PluralRule | None) -> None:
-        self._path, self._language, self._is_stated = path, language, stated is not None
+class _CatalogBuilder:
+    def __init__(self, file: AssetFile, language: str, stated: PluralRule | None) -> None:
+        self._file, self._language, self._is_stated = file, language, stated is not None
         self.rule = stated or plural_rule(language)
         self.forms: dict[Key, tuple[str, ...]] = {}
         self.bad_entries: dict[Key, AssetError] = {}
@@ -66,13 +66,13 @@ class _Gathered:
             return
         if any(known) and known != forms:
             cause, remedy = f"{key[1]!r:.60} is translated twice", "Remove one, or give each a msgctxt."
-            self.refuse(key, AssetError(cause, remedy, path=self._path, line=entry.line))
+            self.refuse(key, AssetError(cause, remedy, path=self._file, line=entry.line))
             return
         self.forms[key] = forms
         if is_plural and any(forms) and len(forms) != (count := self.rule.form_count):
             cause = f"{key[1]!r:.60} has {len(forms)} plural forms, and the language has {count}"
             remedy = "Give one msgstr[] for each form, or correct nplurals in the header."
-            self.refuse(key, AssetError(cause, remedy, path=self._path, line=entry.line))
+            self.refuse(key, AssetError(cause, remedy, path=self._file, line=entry.line))
             if self._is_stated and len(forms) < count:  # The header says which counts they are for.
                 self.forms[key] = forms
 
@@ -92,7 +92,7 @@ def _field(header: PoEntry | None, name: str) -> str:
     return found[1].strip() if found else ""
 
 
-def _stated_rule(header: PoEntry | None, path: AssetFile) -> PluralRule | None:
+def _stated_rule(header: PoEntry | None, file: AssetFile) -> PluralRule | None:
     if not (header and (stated := _field(header, "Plural-Forms"))):
         return None
     pieces = enumerate(header.parts["msgstr"], header.line + len(header.parts["msgid"]))
@@ -101,13 +101,13 @@ def _stated_rule(header: PoEntry | None, path: AssetFile) -> PluralRule | None:
     values = {name.strip(): value.strip() for name, _, value in parts}
     if (count := values.get("nplurals", "missing")) not in map(str, range(1, _MOST_FORMS + 1)):
         cause = f"nplurals is {count}, and not a number from 1 to {_MOST_FORMS}"
-        raise AssetError(cause, _PLURAL_REMEDY, path=path, line=line)
+        raise AssetError(cause, _PLURAL_REMEDY, path=file, line=line)
     try:
         rule = c2py(values.get("plural", ""))
         if not all(0 <= rule(n) < int(count) for n in range(COUNTS_TRIED)):
             raise ValueError(f"it picks a form beyond nplurals={count}")
     except (ValueError, ArithmeticError) as error:
         raise AssetError(
-            f"The plural rule is wrong ({error})", _PLURAL_REMEDY, path=path, line=line
+            f"The plural rule is wrong ({error})", _PLURAL_REMEDY, path=file, line=line
         ) from None
     return PluralRule(int(count), rule)

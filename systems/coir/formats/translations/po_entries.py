@@ -1,4 +1,4 @@
-"""Splits a .po file into its entries. A mistake spoils only the entry that holds it."""
+"""Splits a .po file into its entries. A mistake affects only the entry that holds it."""
 
 import re
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class PoEntry:
     last: str = ""
     """The latest keyword."""
     mistake: AssetError | None = None
-    has_sure_key: bool = True
+    has_valid_key: bool = True
     """False if the mistake is in its msgctxt or msgid."""
 
     def text(self, keyword: str) -> str:
@@ -38,7 +38,7 @@ class PoEntry:
         return self.last.startswith("msgstr")
 
 
-def read_entries(text: str, path: AssetFile) -> tuple[list[PoEntry], AssetError | None]:
+def read_entries(text: str, file: AssetFile) -> tuple[list[PoEntry], AssetError | None]:
     """The entries that are not obsolete, and an error if the file seems cut short."""
     entries: list[PoEntry] = []
     entry, is_fuzzy, lines = None, False, text.rstrip().split("\n")
@@ -57,21 +57,21 @@ def read_entries(text: str, path: AssetFile) -> tuple[list[PoEntry], AssetError 
             is_fuzzy = False
         if not whole:
             remedy = 'Write a keyword and a text in straight quotes, as in msgstr "Say \\"hi\\"".'
-            _spoil(
-                entry, keyword, AssetError(f"{line[:40]!r} is not a .po line", remedy, path=path, line=number)
+            _mark_bad(
+                entry, keyword, AssetError(f"{line[:40]!r} is not a .po line", remedy, path=file, line=number)
             )
         elif not _may_follow(keyword, entry.last):
             cause = f"{keyword or 'A text'} is out of place" + (f" after {entry.last}" if entry.last else "")
-            _spoil(entry, keyword, AssetError(cause, _ORDER, path=path, line=number))
+            _mark_bad(entry, keyword, AssetError(cause, _ORDER, path=file, line=number))
         entry.last = keyword or entry.last
         entry.parts.setdefault(entry.last, []).append(_unescaped(whole[2]) if whole else "")
     is_cut = lines[-1].startswith(("#:", "#,", "#.", "#|")) or (entry and _is_unfinished(entry, text))
     for each in entries:
         if not (each.is_translated or each.mistake):
-            each.mistake = AssetError("The entry has no msgstr", _ORDER, path=path, line=each.line)
+            each.mistake = AssetError("The entry has no msgstr", _ORDER, path=file, line=each.line)
     if not is_cut:
         return entries, None
-    cut = AssetError(*_CUT_SHORT, path=path, line=len(lines))
+    cut = AssetError(*_CUT_SHORT, path=file, line=len(lines))
     if entry and _is_unfinished(entry, text):
         cut = entries.pop().mistake or cut
     return entries, cut
@@ -83,11 +83,11 @@ def _begins_entry(keyword: str, entry: PoEntry) -> bool:
     return keyword == "msgctxt" or (keyword in ("msgstr", "msgid_plural") and entry.is_translated)
 
 
-def _spoil(entry: PoEntry, keyword: str, mistake: AssetError) -> None:
-    """A stray line after a whole entry spoils it too, since it may be the rest of the translation."""
+def _mark_bad(entry: PoEntry, keyword: str, mistake: AssetError) -> None:
+    """Records a mistake. A stray line after a whole entry counts too: it may be the translation's rest."""
     entry.mistake = entry.mistake or mistake
     if (keyword or entry.last) in ("", "msgctxt", "msgid") or "msgid" not in entry.parts:
-        entry.has_sure_key = False
+        entry.has_valid_key = False
 
 
 def _may_follow(keyword: str, previous: str) -> bool:
@@ -101,7 +101,11 @@ def _may_follow(keyword: str, previous: str) -> bool:
 
 
 def _is_unfinished(last: PoEntry, text: str) -> bool:
-    """Tools wrap a long translation after a space or a line break, so one that stops there is cut."""
+    """Whether the last entry is cut short.
+
+    Tools wrap a long translation after a space or a line break, so one that ends there is probably
+    incomplete.
+    """
     if not last.is_translated or (last.mistake and not text.endswith(("\n", '"'))):
         return True
     source, pieces = last.text("msgid"), last.parts[last.last]

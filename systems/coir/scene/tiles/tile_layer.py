@@ -14,8 +14,8 @@ from coir.core.errors import BadValueError
 from coir.core.geometry import Rect
 from coir.core.kinds import Vector
 from coir.formats.tiled.cells import CHUNK, Cell
+from coir.formats.tiled.element import MAX_NUMBER
 from coir.formats.tiled.model import LayerData, Tile
-from coir.formats.tiled.record import MAX_NUMBER
 from coir.render.meshes import LINKED, link_quads
 from coir.scene.checks import checked_cell
 from coir.scene.spatial.view import View, squares_over

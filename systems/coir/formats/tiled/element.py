@@ -12,19 +12,19 @@ from coir.formats.entries import LimitError
 T = TypeVar("T")
 
 MAX_NUMBER = 1 << 24
-"""Of any coordinate or size. The renderer's numbers are exact up to here."""
+"""The limit on any coordinate or size. The renderer's 32-bit floats are exact up to here."""
 MAX_NESTING = 64
 SAVE_AGAIN = "Open the file in Tiled and save it again."
 
 
 @dataclass(frozen=True, slots=True)
 class TiledElement:
-    """A missing value gives the default. Without a default, it is an error."""
+    """Its accessors return their default for a missing value, and raise an error if they have none."""
 
     values: dict[str, Any]
     kind: str
     asset: str
-    path: AssetFile
+    file: AssetFile
     depth: int = 0
 
     def __contains__(self, key: str) -> bool:
@@ -33,7 +33,7 @@ class TiledElement:
     def error(self, cause: str, remedy: str = SAVE_AGAIN) -> AssetError:
         name = self.values.get("name")
         subject = f"The {self.kind} {str(name)[:60]!r}" if name else f"The {self.kind}"
-        return AssetError(f"{subject} {cause}", remedy, path=self.path, line=self.values.get("#line"))
+        return AssetError(f"{subject} {cause}", remedy, path=self.file, line=self.values.get("#line"))
 
     def past_limit(self, cause: str, remedy: str) -> LimitError:
         error = self.error(cause)
@@ -102,7 +102,7 @@ class TiledElement:
             raise self.error(f"has {str(values)[:60]!r} in place of a {kind}")
         if self.depth >= MAX_NESTING:
             raise self.past_limit(f"is nested more than {MAX_NESTING} deep", "Flatten it.")
-        return TiledElement(values, kind, self.asset, self.path, self.depth + 1)
+        return TiledElement(values, kind, self.asset, self.file, self.depth + 1)
 
     def over(self, defaults: dict[str, Any]) -> "TiledElement":
         return replace(self, values=defaults | self.values)

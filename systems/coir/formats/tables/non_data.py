@@ -1,4 +1,4 @@
-"""Recognises the rows that are no data: comments, rules, types, units and totals."""
+"""Recognises the rows that are not data: comments, rules, types, units and totals."""
 
 import math
 import re
@@ -17,7 +17,10 @@ _ROWS_COMPARED = 20
 
 
 def is_comment(row: list[Cell]) -> bool:
-    """A colour, a number such as #12 and a formula's error are values."""
+    """Whether the row starts with # or //.
+
+    A colour, a number such as #12 and a formula error do not count.
+    """
     return type(row[0]) is str and bool(_COMMENT.match(row[0])) and not FORMULA_ERROR.fullmatch(row[0])
 
 
@@ -26,7 +29,10 @@ def is_rule(cells: list[Cell]) -> bool:
 
 
 def describes_columns(rows: list[list[Cell]]) -> Literal["types", "units"] | None:
-    """What the first row gives. Units are in brackets, or else have no name and stand only above numbers."""
+    """Whether the first row gives the columns' types or units instead of data.
+
+    Units are in brackets, or else the row has an empty first cell and has text only above numbers.
+    """
     cells, below = _words(rows[0]), rows[1 : _ROWS_COMPARED + 1]
     if _are_types(cells):
         return "types" if _types_fit(rows[0], below) else None
@@ -50,7 +56,7 @@ def _are_types(cells: dict[int, str]) -> bool:
 
 
 def _types_fit(row: list[Cell], below: list[list[Cell]]) -> bool:
-    """`long,Long` above `short,Short` is data."""
+    """Whether the rows below fit these type names. `long,Long` above `short,Short` is data."""
     cells = _words(row)
     if len(set(cells.values())) == 1 < len({row[at].strip() for at in cells}):
         return False
@@ -61,7 +67,10 @@ def _types_fit(row: list[Cell], below: list[list[Cell]]) -> bool:
 
 
 def last_row_is_total(rows: list[list[Cell]]) -> bool | None:
-    """A total is called one, sums a column, and looks unlike the other rows. None if it looks like them."""
+    """Whether the last row is named as a total, sums a column, and looks unlike the other rows.
+
+    Returns None if it meets the first two conditions only, and so could be data.
+    """
     last = rows[-1]
     at = next((at for at, cell in enumerate(last) if not is_blank(cell)), 0)
     label = str(last[at]).strip()
@@ -76,8 +85,8 @@ def last_row_is_total(rows: list[list[Cell]]) -> bool | None:
         return True
     if all(readings(name) for name in names if name):
         return True
-    gaps = [place for place, cell in enumerate(last) if is_blank(cell)]
-    lacks_a_value = any(not any(is_blank(row[place]) for row in above) for place in gaps)
+    gaps = [position for position, cell in enumerate(last) if is_blank(cell)]
+    lacks_a_value = any(not any(is_blank(row[position]) for row in above) for position in gaps)
     return True if lacks_a_value and (at > 0 or not label.islower()) else None
 
 
@@ -86,9 +95,9 @@ def _capitals(name: str) -> tuple[bool, bool]:
 
 
 def _sums_a_column(last: list[Cell], above: list[list[Cell]]) -> bool:
-    for place, cell in enumerate(last):
+    for position, cell in enumerate(last):
         for mark, total in readings(cell).items():
-            parts = [readings(row[place]).get(mark, 0) for row in above]
+            parts = [readings(row[position]).get(mark, 0) for row in above]
             if any(parts) and math.isclose(total, sum(parts), abs_tol=0.01):
                 return True
     return False

@@ -15,7 +15,6 @@ from coir.core.reading.files import head
 from coir.core.reading.xml import read_xml
 from coir.db import AssetKind, Assets
 from coir.db.sources.assets import unmarked
-from coir.gui.access import layouts_of
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
@@ -34,6 +33,8 @@ def engine_for(file: Path, *, in_game: bool, **options: Any) -> Iterator[EngineS
 
 
 def _facts(assets: Assets, name: str) -> dict[str, Any]:
+    from coir.gui.access import layouts_of
+
     path = assets.find(name)
     with engine_for(path, in_game=True, render=False) as engine:
         layouts_of(engine.gui).get(name)

@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COCOS2D := .venvs/cocos2d
+# These tests never touch pyglet, so one run of them is enough.
+WITHOUT_PYGLET := $(addprefix --ignore=tests/,backends/fmod backends/sdl backends/sndfile platform/test_audio_contract.py)
 GL_PACKAGES := libegl1 libgl1 libglu1-mesa libglx-mesa0 libgl1-mesa-dri fontconfig
 TEST_PACKAGES := gcc libc6-dev xvfb xdotool dbus at-spi2-core python3-pyatspi fontconfig fonts-noto-cjk fonts-noto-core fonts-noto-color-emoji
 
@@ -17,7 +19,7 @@ run: graphics .venv/ready
 
 test: graphics lint $(COCOS2D)
 	@sh tools/system_packages.sh $(TEST_PACKAGES)
-	PYTHONPATH=$(COCOS2D) $(BIN)/pytest -q --numprocesses 2 tests/render tests/backends
+	PYTHONPATH=$(COCOS2D) $(BIN)/pytest -q --numprocesses 2 tests/render tests/backends tests/platform $(WITHOUT_PYGLET)
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/ready-for-tests

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from coir import Camera, Label, Node, PlatformError, Rectangle, Tap, UsageError, gui
-from coir.accessibility.kit_nodes import kit_nodes
+from coir.backends.accesskit.nodes import accesskit_nodes
 from coir.scene.nodes.accessibility import ROLES
 from coir.testing import Pilot
 
@@ -91,7 +91,9 @@ def test_no_role_gives_away_a_password(show, reader, role):
         f'<Panel on-click="x">{field}<Slider/></Panel><ListView items="{{rows}}">{field}</ListView>', rows=[1]
     )
     elements = list(reader.read().subtree())
-    sent = [(node.label, node.value, node.description) for e in elements for _, node in kit_nodes(0, e, [])]
+    sent = [
+        (node.label, node.value, node.description) for e in elements for _, node in accesskit_nodes(0, e, [])
+    ]
     assert "xyzzy" not in repr((elements, sent))
     assert ("•••••" in repr(sent)) == (role != "none")
 
@@ -214,7 +216,7 @@ def test_any_text_is_fit_to_send(engine, show, reader):
     @given(st.text(st.characters() | st.sampled_from("\0\ud800 "), max_size=8), st.integers(1, 300))
     def check(text, times):
         window["f"].text = window["f"].spoken_hint = text * times
-        (_, run), (_, node) = kit_nodes(0, reader.read().find("Field"), [])
+        (_, run), (_, node) = accesskit_nodes(0, reader.read().find("Field"), [])
         assert "\0" not in node.value + (node.description or "")
         assert sum(run.character_lengths) == len(run.value.encode())
         assert sum(run.word_lengths) == len(run.value)
@@ -225,8 +227,8 @@ def test_any_text_is_fit_to_send(engine, show, reader):
 def test_a_window_without_the_extra_says_what_to_install(open_engine, monkeypatch):
     monkeypatch.setattr("coir.platform.window.Window.on_screen", True)
     monkeypatch.setitem(sys.modules, "accesskit", None)
-    monkeypatch.delitem(sys.modules, "coir.accessibility.bridge", raising=False)
-    monkeypatch.delitem(sys.modules, "coir.accessibility.adapters", raising=False)
+    monkeypatch.delitem(sys.modules, "coir.backends.accesskit.bridge", raising=False)
+    monkeypatch.delitem(sys.modules, "coir.backends.accesskit.adapters", raising=False)
     with pytest.raises(PlatformError, match="a11y extra"):
         open_engine(**ON)
 

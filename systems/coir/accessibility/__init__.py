@@ -1,8 +1,8 @@
 """The accessibility plugin: windows and labelled nodes, for screen readers."""
 
-from coir.accessibility.element import Element
 from coir.accessibility.system import AccessibilitySystem
 from coir.engine.engine import EngineSystem
+from coir.platform.accessibility import Element
 
 __all__ = ["AccessibilitySystem", "Element", "plug"]
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from coir import gui
 from coir.accessibility import roles
-from coir.accessibility.element import Element
 from coir.core.input_events import Tap
 from coir.gui.access import selected_link, selection_of
 from coir.gui.widgets.scrolling.list_row import ListRow
 from coir.gui.widgets.text.line_editor import one_line
 from coir.gui.windows.window import IWindow
+from coir.platform.accessibility import CHOICES, FIELDS, GAUGES, LIVE, TOGGLES, Element
+from coir.scene.access import children_of, lineage_of, rows_of
 from coir.scene.nodes.node import Node
 from coir.scene.store.transform import Floats, world_bounds
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
 
 MAX_OBJECTS = 1000
-_NAMED_BY_NEIGHBOUR = (*roles.GAUGES, *roles.FIELDS, *roles.TOGGLES, "dropdown", "radio-group")
+_NAMED_BY_NEIGHBOUR = (*GAUGES, *FIELDS, *TOGGLES, "dropdown", "radio-group")
 
 
 def read_screen(engine: EngineSystem, extras: Iterable[Element] = ()) -> Element:
@@ -44,7 +45,7 @@ def read_screen(engine: EngineSystem, extras: Iterable[Element] = ()) -> Element
 
 def _objects(engine: EngineSystem) -> list[Element]:
     """The labelled nodes of the scene that are in view, oldest label first."""
-    nodes = [node for node in engine.scene._stage.spoken if node._alive and not isinstance(node, gui.Widget)]
+    nodes = [node for node in engine.stage.spoken if node.alive and not isinstance(node, gui.Widget)]
     (left, top, right, bottom), (width, height) = _bounds(engine, nodes).T, engine.viewport.pixels
     in_view = (right >= 0) & (left <= width) & (bottom >= 0) & (top <= height)
     tappable, found = engine.events.targets(Tap), []
@@ -54,7 +55,7 @@ def _objects(engine: EngineSystem) -> list[Element]:
             role = "button" if node in tappable else "label" if roles.text_of(node) else "image"
         elif not name:
             name = roles.text_of(node)
-        lineage = node._lineage()
+        lineage = lineage_of(node)
         if (
             name
             and node.shown
@@ -62,14 +63,14 @@ def _objects(engine: EngineSystem) -> list[Element]:
             and all(n.spoken_role != "none" for n in lineage)
         ):
             element = Element(node, role, name, actions=("click",) * (node in tappable))
-            found.append(_with_details(element, checked=getattr(node, "checked", False) is True))
+            found.append(_with_role_details(element, checked=getattr(node, "checked", False) is True))
             if len(found) == MAX_OBJECTS:
                 break
     return found
 
 
 def _window(window: IWindow) -> list[Element]:
-    """One that begins with a heading is named by it."""
+    """A window that begins with a heading takes that heading as its name."""
     found = _widget(window.root)
     for element in found:
         if (first := next((e for e in element.subtree() if e.name), None)) and first.role == "heading":
@@ -78,32 +79,32 @@ def _window(window: IWindow) -> list[Element]:
 
 
 def _widget(widget: gui.Widget) -> list[Element]:
-    """One with no role gives way to its children."""
+    """A widget with no role is replaced by its children."""
     if not widget.visible or (role := roles.role_of(widget)) == "none":
         return []
     children = _children(widget)
     if not role or (role == "scroller" and isinstance(widget.parent, gui.Tabs)):
         return children
     element = Element(widget, role, one_line(widget.spoken), children=children)
-    if role in (*roles.FIELDS, "dropdown"):
+    if role in (*FIELDS, "dropdown"):
         element.value = roles.text_of(widget)
     elif not element.name:
         element.name = roles.text_of(widget)
     if role in roles.NAMED_BY_CONTENT:
         element.name = element.name or " ".join(filter(None, (child.name for child in children)))
         element.children = [child for child in children if child.role not in ("label", "heading", "image")]
-    if role in ("label", "heading", *roles.LIVE) and not element.name:
+    if role in ("label", "heading", *LIVE) and not element.name:
         return children
     if role == "button" and not element.name:
         element.name = one_line(widget.name)
     element.actions = _actions(widget, role)
     element.states = tuple(state for state in ("focused", "disabled") if state in widget.states)
-    _add_particulars(element, widget)
-    return [_with_details(element, checked="checked" in widget.states)]
+    _add_widget_details(element, widget)
+    return [_with_role_details(element, checked="checked" in widget.states)]
 
 
 def _children(widget: gui.Widget) -> list[Element]:
-    inside = [child for child in widget._children or () if isinstance(child, gui.Widget)]
+    inside = [child for child in children_of(widget) if isinstance(child, gui.Widget)]
     if inside and isinstance(inside[0], ListRow):
         rows = [row for row in inside if isinstance(row, ListRow) and row.index >= 0]
         inside = [*sorted(rows, key=lambda row: row.index)]
@@ -117,16 +118,18 @@ def _children(widget: gui.Widget) -> list[Element]:
     return found
 
 
-def _pages_of(sheet: gui.Widget) -> gui.PageView | None:
-    return next((w for w in sheet.lineage() if isinstance(w, gui.PageView) and w.container is sheet), None)
+def _pages_of(container: gui.Widget) -> gui.PageView | None:
+    return next(
+        (w for w in container.lineage() if isinstance(w, gui.PageView) and w.container is container), None
+    )
 
 
 def _actions(widget: gui.Widget, role: str) -> tuple[str, ...]:
     if "disabled" in widget.states:
         return ("reveal",)
     actions = ("reveal", "focus") if widget.focusable else ("reveal",)
-    if role in roles.FIELDS:
-        # What a reader sets is recorded with a run, so a password can only be typed.
+    if role in FIELDS:
+        # What a screen reader sets is recorded with a run, so a password can only be typed.
         return (*actions, "click", "select", *["set"] * (role == "field"))
     if isinstance(widget, gui.Slider):
         return (*actions, "set", "increase", "decrease")
@@ -135,12 +138,12 @@ def _actions(widget: gui.Widget, role: str) -> tuple[str, ...]:
     return (*actions, "click") if widget.interactive else actions
 
 
-def _add_particulars(element: Element, widget: gui.Widget) -> None:
+def _add_widget_details(element: Element, widget: gui.Widget) -> None:
     if isinstance(widget, ListRow):
         element.place = widget.index
     elif isinstance(widget, gui.ListView):
         element.count = len(widget.items)
-    elif isinstance(widget, gui.TextField) and element.role in roles.FIELDS:
+    elif isinstance(widget, gui.TextField) and element.role in FIELDS:
         element.selection = selection_of(widget)
     elif isinstance(widget, gui.Dropdown):
         element.states += ("expanded",) * widget.is_open
@@ -154,22 +157,22 @@ def _add_particulars(element: Element, widget: gui.Widget) -> None:
             element.states, element.actions = (), ("reveal",)
 
 
-def _with_details(element: Element, *, checked: bool) -> Element:
-    """What follows from the role, for a class of any kind."""
+def _with_role_details(element: Element, *, checked: bool) -> Element:
+    """Adds the hint, the checked state and a gauge's value, which a node of any class can have."""
     node, role = element.node, element.role
     element.hint = one_line(node.spoken_hint)
-    if checked and role in (*roles.TOGGLES, *roles.CHOICES):
-        element.states += ("checked" if role in roles.TOGGLES else "selected",)
+    if checked and role in (*TOGGLES, *CHOICES):
+        element.states += ("checked" if role in TOGGLES else "selected",)
     value = getattr(node, "value", None)
-    if role in roles.GAUGES and isinstance(value, int | float) and not getattr(node, "spin", False):
+    if role in GAUGES and isinstance(value, int | float) and not getattr(node, "spin", False):
         low, high = sorted((getattr(node, "min", 0), getattr(node, "max", 1)))
         element.value, element.limits = min(max(value, low), high), (low, high)
     return element
 
 
 def _bounds(engine: EngineSystem, nodes: Sequence[Node]) -> Floats:
-    viewport, rows = engine.viewport, np.array([node._row for node in nodes], np.intp)
-    left, bottom, right, top = world_bounds(engine.scene._store, rows, screen=True) * viewport.scale
+    viewport, rows = engine.viewport, rows_of(nodes)
+    left, bottom, right, top = world_bounds(engine.stage.store, rows, screen=True) * viewport.scale
     x, y = viewport.origin[0], viewport.pixels[1] - viewport.origin[1]
     boxes: Floats = np.array([x + left, y - top, x + right, y - bottom]).T
     return np.nan_to_num(boxes.round())

@@ -10,15 +10,11 @@ from coir.gui.widgets.scrolling.scroll_bar import ScrollBar
 from coir.gui.widgets.scrolling.scroller import Scroller
 from coir.gui.widgets.text.line_editor import one_line
 from coir.gui.widgets.text.text_widget import TextWidget
+from coir.platform.accessibility import LIVE, TOGGLES
 from coir.scene.nodes.node import Node
 
 DOT = "\N{BULLET}"
 _ICON = "\N{OBJECT REPLACEMENT CHARACTER}"
-TOGGLES = ("check-box", "switch", "radio")
-CHOICES = ("tab", "option")
-GAUGES = ("slider", "progress")
-FIELDS = ("field", "password")
-LIVE = ("status", "alert")
 NAMED_BY_CONTENT = ("button", "link", "option", "item", "heading", *TOGGLES, *LIVE)
 
 _BY_CLASS: dict[type, str] = {
@@ -38,12 +34,12 @@ _BY_CLASS: dict[type, str] = {
     ListRow: "item",
     Scroller: "scroller",
     gui.Window: "group",
-    **dict.fromkeys((ScrollBar, PageDots, gui.Joystick), "none"),  # These are of use only to a finger.
+    **dict.fromkeys((ScrollBar, PageDots, gui.Joystick), "none"),  # These are useful only for touch.
 }
 
 
 def role_of(widget: gui.Widget) -> str:
-    """Empty for one that only arranges or adorns."""
+    """Returns an empty role for a widget that is only layout or decoration."""
     if (role := str(widget.spoken_role)) != "auto":
         return role
     match role := _role_of_class(type(widget)):

@@ -10,20 +10,20 @@ from dataclasses import dataclass
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from coir.accessibility.element import Element
 from coir.core.errors import PlatformError, UsageError
 from coir.core.lifetime import Finalizer
 from coir.core.phases import EventPhase
 from coir.core.system import System
+from coir.platform.accessibility import Element
 from coir.platform.messages import RawKey, RawText
 
 if TYPE_CHECKING:
-    from coir.accessibility.bridge import Bridge
+    from coir.backends.accesskit.bridge import Bridge
 
 REFRESH = 0.1
 """Seconds between two readings of the screen, unless the player acts."""
 TIME_SHARE = 0.05
-"""A screen that is slow to read is read so seldom that it takes only this much of the time."""
+"""The most of the time that reading may take. A screen that is slow to read is read less often."""
 ANNOUNCEMENT_SECONDS = 5
 MAX_ANNOUNCEMENTS = 8
 
@@ -34,7 +34,7 @@ class ScreenReaderAsked:
 
 
 class AccessibilitySystem(System):
-    """Reads nothing until a screen reader is there. With no window, `read` and `perform` still work."""
+    """Reads nothing until a screen reader connects. With no window, `read` and `perform` still work."""
 
     def start(self) -> None:
         engine = self.engine
@@ -43,14 +43,14 @@ class AccessibilitySystem(System):
         self._numbers = count(1)
         self._due = self._read_seconds = 0.0
         engine.inbox.register(ScreenReaderAsked)
-        engine.events.on(ScreenReaderAsked, self._answer, owner=self)
+        engine.events.on(ScreenReaderAsked, self._handle_request, owner=self)
         engine.events.on("accessibility.announce", self._announce, owner=self)
         if self._bridge:
             for typing in RawKey, RawText:
-                engine.events.on(typing, self._hurry, phase=EventPhase.FIRST, owner=self)
-            laid_out = engine.scene._stage.before_drawing
-            laid_out.append(self._publish)
-            Finalizer(lambda: laid_out.remove(self._publish), self)
+                engine.events.on(typing, self._read_soon, phase=EventPhase.FIRST, owner=self)
+            hooks = engine.stage.before_drawing
+            hooks.append(self._publish)
+            Finalizer(lambda: hooks.remove(self._publish), self)
 
     def stop(self) -> None:
         if self._bridge:
@@ -67,12 +67,12 @@ class AccessibilitySystem(System):
 
     def read(self) -> Element:
         """The tree that a screen reader would be given now."""
-        self.engine.scene._stage.settle()
+        self.engine.stage.settle()
         return self._read()
 
     def perform(self, element: Element, action: str = "click", value: Any = None) -> None:
-        """Does what a screen reader can, for tests."""
-        from coir.accessibility.acting import act
+        """Performs an action as a screen reader would, for tests."""
+        from coir.accessibility.actions import act
 
         now = next((each for each in self.read().subtree() if each.key == element.key), None)
         if now is None or action not in now.actions:
@@ -81,11 +81,11 @@ class AccessibilitySystem(System):
         act(now, action, value)
 
     def _connect(self) -> Bridge | None:
-        window, inbox = self.engine.platform._window, self.engine.inbox
+        window, inbox = self.engine.display.window, self.engine.inbox
         if not window.on_screen or inbox.is_replay:
             return None
         try:
-            from coir.accessibility.bridge import Bridge
+            from coir.backends.accesskit.bridge import Bridge
         except ModuleNotFoundError:
             remedy = "Install Coir with its a11y extra, or switch off plugins.accessibility."
             raise PlatformError("The accessibility plugin needs the package accesskit", remedy) from None
@@ -97,7 +97,7 @@ class AccessibilitySystem(System):
         return read_screen(self.engine, self._announced())
 
     def _publish(self) -> None:
-        """Runs after layout."""
+        """Sends the tree to the screen reader when that is due. It runs after layout."""
         now = time.monotonic()
         if not (self._bridge and self.connected and now >= self._due):
             return
@@ -108,31 +108,31 @@ class AccessibilitySystem(System):
         self._read_seconds = time.monotonic() - now
         self._due = now + max(REFRESH, self._read_seconds / TIME_SHARE)
 
-    def _hurry(self, _: object = None) -> None:
+    def _read_soon(self, _: object = None) -> None:
         self._due = 0
 
-    def _answer(self, _: ScreenReaderAsked) -> None:
-        """A request is recorded by its element's place in the tree, which a replay can find again."""
-        from coir.accessibility.acting import act, types_secret
+    def _handle_request(self, _: ScreenReaderAsked) -> None:
+        """A request is recorded by its element's index in the tree, which a replay can find again."""
+        from coir.accessibility.actions import act, types_secret
 
         key, action, value = (self._bridge and self._bridge.next_request()) or (None, "", None)
         elements = list(self.read().subtree())
-        place = next((n for n, e in enumerate(elements) if e.key == key and action in e.actions), None)
-        self._hurry()
-        if place is not None and types_secret(elements[place]):
-            act(elements[place], action, value)  # A recording keeps its effect, and not which key it was.
-            place = None
-        request = json.dumps(None if place is None else [place, action, value])
+        index = next((n for n, e in enumerate(elements) if e.key == key and action in e.actions), None)
+        self._read_soon()
+        if index is not None and types_secret(elements[index]):
+            act(elements[index], action, value)  # A recording keeps its effect, and not which key it was.
+            index = None
+        request = json.dumps(None if index is None else [index, action, value])
         match json.loads(self.engine.inbox.ask("screen reader", str, lambda: request)):
-            case [int(place), str(action), value] if place < len(elements):
-                act(elements[place], action, value)
+            case [int(index), str(action), value] if index < len(elements):
+                act(elements[index], action, value)
 
     def _announce(self, text: object) -> None:
         from coir.gui.widgets.text.line_editor import one_line
 
         until = self.engine.clock.real_time + ANNOUNCEMENT_SECONDS
         self._announcements.append((until, next(self._numbers), one_line(str(text))))
-        self._hurry()
+        self._read_soon()
 
     def _announced(self) -> Iterator[Element]:
         """Each is a new element, so that the same words are spoken again."""

@@ -97,6 +97,14 @@ def test_the_game_goes_on_when_the_engine_closes_itself(game):
     assert game.ends_cleanly()
 
 
+def test_a_crash_in_the_layers_frame_leaves_a_report(game):
+    crashes = Path(game("str(engine.user_dir)"), "crashes")
+    game("engine.after(0, lambda: 1 / 0)")
+    assert game.process.wait(30) == 1
+    [report] = crashes.glob("*/*.txt")
+    assert "ZeroDivisionError" in report.read_text("utf-8")
+
+
 def test_a_layer_needs_a_director_of_the_games_own(screen):
     from coir.cocos import CoirLayer
 

@@ -4,15 +4,15 @@ import math
 from typing import Any
 
 from coir import gui
-from coir.accessibility.element import Element
 from coir.core.input_events import Tap
 from coir.gui.access import move_slider, select_link
 from coir.gui.widgets.text.keyboard import Keyboard
+from coir.platform.accessibility import Element
 from coir.scene.nodes.node import Node
 
 
 def act(element: Element, action: str, value: Any) -> None:
-    """The element must be fresh, and offer the action."""
+    """The element must come from the current tree, and must offer the action."""
     widget = element.node
     if not isinstance(widget, gui.Widget):
         _tap(widget)
@@ -45,7 +45,7 @@ def act(element: Element, action: str, value: Any) -> None:
 
 
 def types_secret(element: Element) -> bool:
-    """Whether it is on the keyboard that is up for a password."""
+    """Whether the element is a key of an on-screen keyboard that is typing a password."""
     lineage = element.node.lineage() if isinstance(element.node, gui.Widget) else ()
     return any(isinstance(widget, Keyboard) and widget.for_secret for widget in lineage)
 

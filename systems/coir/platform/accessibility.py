@@ -1,19 +1,27 @@
-"""What a screen reader is told of one thing."""
+"""The accessibility tree, which a back end gives to the platform's screen readers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from coir.core.errors import UnknownNameError, suggest
-from coir.scene.nodes.node import Node
+
+# Groups of roles.
+TOGGLES = ("check-box", "switch", "radio")
+CHOICES = ("tab", "option")
+GAUGES = ("slider", "progress")
+FIELDS = ("field", "password")
+LIVE = ("status", "alert")
 
 
 @dataclass(slots=True)
 class Element:
-    """A snapshot. Two are equal if a reader would be told the same, their children aside."""
+    """A snapshot of one item. Two are equal if they tell a screen reader the same, ignoring children."""
 
-    node: Node = field(repr=False)
+    node: Any = field(repr=False)
+    """The scene node that it describes. A back end only compares it."""
     role: str
     name: str = ""
     part: int = 0
@@ -24,9 +32,9 @@ class Element:
     selection: tuple[int, int] | None = None
     """A field's anchor and caret."""
     place: int | None = None
-    """Among the items of a list, from 0."""
+    """Its index among the items of a list."""
     count: int | None = None
-    """A list's items, with those that have no row now."""
+    """The number of items in a list, including those that have no row now."""
     states: tuple[str, ...] = ()
     actions: tuple[str, ...] = ()
     bounds: tuple[float, ...] = (0, 0, 0, 0)
@@ -34,19 +42,19 @@ class Element:
     children: list[Element] = field(default_factory=list, compare=False, repr=False)
 
     @property
-    def key(self) -> tuple[Node, int]:
-        """The same in every snapshot."""
+    def key(self) -> tuple[Any, int]:
+        """Identifies the element across snapshots."""
         return self.node, self.part
 
     def subtree(self) -> Iterator[Element]:
-        """This one and all below it, in reading order."""
+        """Yields this element and its descendants, in reading order."""
         pending = [self]
         while pending:
             yield (element := pending.pop())
             pending += reversed(element.children)
 
     def find(self, name: str, role: str | None = None) -> Element:
-        """The first of that name."""
+        """Returns the first element of that name, and of that role if one is given."""
         candidates = [element for element in self.subtree() if role in (None, element.role)]
         for element in candidates:
             if element.name == name:

@@ -7,16 +7,15 @@ from typing import Any
 
 import accesskit
 
-from coir.accessibility.adapters import Adapter
-from coir.accessibility.element import Element
-from coir.accessibility.kit_nodes import ACTIONS, kit_nodes
+from coir.backends.accesskit.adapters import Adapter
+from coir.backends.accesskit.nodes import ACTIONS, accesskit_nodes
+from coir.platform.accessibility import Element
 from coir.platform.window import Window
-from coir.scene.nodes.node import Node
 
 MAX_WAITING = 256
-"""Requests. More than this in one frame are dropped."""
+"""The most requests that wait for a frame. Further ones are dropped."""
 
-Key = tuple[Node, int]
+Key = tuple[object, int]
 
 
 class Bridge:
@@ -29,7 +28,7 @@ class Bridge:
         self._shown: dict[Key, tuple[int, Element, list[int]]] = {}
         self._session = self._focus = -1
         self._window_state: object = None
-        self.adapter = Adapter(window, self._take)
+        self.adapter = Adapter(window, self._queue_request)
 
     def show(self, root: Element, window_focused: bool) -> None:
         if (session := self.adapter.session) != self._session:
@@ -41,7 +40,7 @@ class Bridge:
         focus = ids[_focused(elements).key]
         if changed or focus != self._focus:
             update = accesskit.TreeUpdate(focus)
-            update.nodes = [node for entry in changed for node in kit_nodes(*entry)]
+            update.nodes = [node for entry in changed for node in accesskit_nodes(*entry)]
             update.tree = accesskit.Tree(ids[root.key])
             update.tree.toolkit_name = "Coir"
             self.adapter.update(session, update)
@@ -51,7 +50,7 @@ class Bridge:
             self.adapter.follow_window(session, *state)
 
     def next_request(self) -> tuple[Key | None, str, object] | None:
-        """The element's key, which is None if it has gone, the action, and its value."""
+        """Returns the element's key (None if it has gone), the action, and the action's value."""
         if not self._requests:
             return None
         request = self._requests.popleft()
@@ -62,13 +61,13 @@ class Bridge:
             value = [value.anchor.character_index, value.focus.character_index]
         return key, action, value if isinstance(value, str | float | list) else None
 
-    def _take(self, request: Any) -> None:
+    def _queue_request(self, request: Any) -> None:
         if len(self._requests) < MAX_WAITING:
             self._requests.append(request)
             self._on_request()
 
     def _number(self, element: Element) -> int:
-        """AT-SPI clients ask only once what an element can do, so one that changes in that is replaced."""
+        """AT-SPI clients ask only once what an element can do, so it gets a new id if that changes."""
         known = self._shown.get(element.key)
         return known[0] if known and _abilities(known[1]) == _abilities(element) else next(self._numbers)
 
@@ -78,6 +77,6 @@ def _abilities(element: Element) -> object:
 
 
 def _focused(elements: list[Element]) -> Element:
-    """A dialog in which nothing has the focus takes it, so that it is read out as it opens."""
+    """If nothing has the focus, a dialog takes it, so that the dialog is read out when it opens."""
     focused = [element for element in elements if "focused" in element.states]
     return (focused or [element for element in elements if element.role == "dialog"] or elements[:1])[-1]

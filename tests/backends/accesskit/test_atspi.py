@@ -14,7 +14,7 @@ import pytest
 
 from tests.desktop import Desktop
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "accessibility"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "accessibility"
 CLIENT = Path(__file__).with_name("atspi_client.py")
 SYSTEM_PYTHON = "/usr/bin/python3"
 HAS_CLIENT = "import importlib.util as u; assert u.find_spec('pyatspi')"

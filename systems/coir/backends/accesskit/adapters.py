@@ -17,23 +17,25 @@ class Adapter:
 
     def __init__(self, window: Window, on_request: Callable[[Any], None]) -> None:
         self.session = 0
-        """Rises whenever the desktop begins or ceases to want the tree. Each session needs all of it anew."""
+        """Increases whenever the desktop starts or stops asking for the tree. Each session needs it whole."""
         self.connected = False
         self._native: Any = None
         if sys.platform == "darwin":
-            self._native = accesskit.macos.SubclassingAdapter.for_window(window.handle, self._on, on_request)
+            self._native = accesskit.macos.SubclassingAdapter.for_window(
+                window.handle, self._activate, on_request
+            )
         elif sys.platform == "win32":
             window.set_visible(False)  # AccessKit refuses a window that is shown.
-            self._native = accesskit.windows.SubclassingAdapter(window.handle, self._on, on_request)
+            self._native = accesskit.windows.SubclassingAdapter(window.handle, self._activate, on_request)
             window.set_visible(True)
         else:
-            self._native = accesskit.unix.Adapter(self._on, on_request, self._off)
+            self._native = accesskit.unix.Adapter(self._activate, on_request, self._deactivate)
 
     def update(self, session: int, update: Any) -> None:
         self._call(session, "update_if_active", lambda: update)
 
     def follow_window(self, session: int, focused: bool, x: int, y: int, width: int, height: int) -> None:
-        """On Windows, AccessKit follows it by itself."""
+        """On Windows, AccessKit follows the window by itself."""
         if sys.platform == "darwin":
             self._call(session, "update_view_focus_state", focused)
         elif sys.platform != "win32":
@@ -45,14 +47,14 @@ class Adapter:
         """Waits for the calls that are under way, since one that outlived Python would abort the process."""
         self._native, done = None, threading.Event()
         if self.connected:
-            _in_turn(done.set)
+            _on_accesskit_thread(done.set)
             done.wait(CLOSE_SECONDS)
 
-    def _on(self) -> None:
+    def _activate(self) -> None:
         self.session += 1
         self.connected = True
 
-    def _off(self) -> None:
+    def _deactivate(self) -> None:
         self.connected = False
         self.session += 1
 
@@ -65,15 +67,16 @@ class Adapter:
             ):
                 events.raise_events()
 
-        _in_turn(call)
+        _on_accesskit_thread(call)
 
 
-def _in_turn(call: Callable[[], None]) -> None:
-    """Over AT-SPI, runs it on AccessKit's own thread, unless no screen reader is there.
+def _on_accesskit_thread(call: Callable[[], None]) -> None:
+    """Over AT-SPI, runs `call` on AccessKit's own thread, or not at all if there is no screen reader.
 
     That thread calls Python with its tree locked, as when a reader moves a caret, and AccessKit's methods
-    wait for the same lock with the GIL held. Called from any other thread, they now and then freeze the game.
-    The one way onto that thread is a new adapter, which is asked there for a tree. With none it stays unseen.
+    wait for the same lock with the GIL held. Called from any other thread, they sometimes deadlock.
+    The only way onto that thread is to make a new adapter, whose activation handler runs there. That handler
+    returns no tree, so screen readers never see the adapter.
     """
     if sys.platform in ("darwin", "win32"):
         call()

@@ -1,4 +1,4 @@
-"""An element in AccessKit's terms."""
+"""Converts elements to AccessKit's nodes."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,7 @@ from typing import Any
 import accesskit
 from accesskit import Action, Role
 
-from coir.accessibility import roles
-from coir.accessibility.element import Element
+from coir.platform.accessibility import CHOICES, LIVE, TOGGLES, Element
 
 ROLES = {
     "window": Role.WINDOW,
@@ -48,11 +47,11 @@ ACTIONS = {
     "select": Action.SET_TEXT_SELECTION,
 }
 _WORD = re.compile(r"\S{1,200}\s{0,55}|\s{1,255}")
-"""With the spaces after it. AccessKit keeps its length in a byte."""
+"""A word and the spaces after it. AccessKit stores its length in one byte."""
 
 
-def kit_nodes(number: int, element: Element, children: list[int]) -> Iterator[tuple[int, Any]]:
-    """Its node, and for a field another, numbered one higher, that holds the text."""
+def accesskit_nodes(number: int, element: Element, children: list[int]) -> Iterator[tuple[int, Any]]:
+    """Yields the element's node. A text field has a second, numbered one higher, that holds its text."""
     role, value, node = element.role, element.value, accesskit.Node(ROLES[element.role])
     node.set_children(children)
     node.set_bounds(accesskit.Rect(*element.bounds))
@@ -85,11 +84,11 @@ def _set_states(node: Any, element: Element) -> None:
     role, states = element.role, element.states
     if "disabled" in states:
         node.set_disabled()
-    if role in roles.TOGGLES:
+    if role in TOGGLES:
         node.set_toggled(accesskit.Toggled.TRUE if "checked" in states else accesskit.Toggled.FALSE)
-    elif role in roles.CHOICES:
+    elif role in CHOICES:
         node.set_selected("selected" in states)
-    elif role in roles.LIVE:
+    elif role in LIVE:
         node.set_live(accesskit.Live.ASSERTIVE if role == "alert" else accesskit.Live.POLITE)
     elif role == "dropdown":
         node.set_expanded("expanded" in states)

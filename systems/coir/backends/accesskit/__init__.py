@@ -1,0 +1,1 @@
+"""Gives the accessibility tree to the desktop's screen readers, through AccessKit."""

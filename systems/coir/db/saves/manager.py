@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -116,7 +117,8 @@ class SaveManager(Manager):
                 raise SaveError(f"There is no good save named {name!r}", "Give a default.", path=file)
             return default
         try:
-            data = self._contents.load(save, kind, self._migrations_for(save, file))
+            with _gc_paused():
+                data = self._contents.load(save, kind, self._migrations_for(save, file))
         except MisfitError as error:
             remedy = error.remedy or "Give a new field a default, or add a migration."
             cause = f"The save {name!r} does not fit: {error}"
@@ -198,6 +200,18 @@ class SaveManager(Manager):
             name = f"{old.name[: MAX_NAME - len(old.writer) - 3]} ({old.writer})"
             self._folder.write(replace(old, name=name))
             self._log.warning("another copy of the game had saved here", slot=old.name, kept_as=name)
+
+
+@contextmanager
+def _gc_paused() -> Iterator[None]:
+    """Loading makes many objects that all stay alive. Collecting meanwhile would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _checked(slot: object) -> str:

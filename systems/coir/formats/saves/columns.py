@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, repeat
 from typing import Any, TypeVar
 
 import msgspec
@@ -181,10 +181,9 @@ def merged(order: Sequence[int], parts: Iterable[Iterable[Any]]) -> list[Any]:
     return list(map(next, picked(list(map(iter, parts)), order)))
 
 
-def cut(items: list[Any], lengths: Sequence[int]) -> list[list[Any]]:
-    if len(lengths) == 1:
-        return [items]
-    return [items[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+def split(items: Iterable[Any], lengths: Sequence[int]) -> Iterator[Iterator[Any]]:
+    """Consecutive runs of `items`. They share one iterator, so use each up before taking the next."""
+    return map(islice, repeat(iter(items)), lengths)
 
 
 def rows_of(fields: dict[str, list[Any]], count: int) -> list[dict[str, Any]]:
@@ -196,14 +195,12 @@ def rows_of(fields: dict[str, list[Any]], count: int) -> list[dict[str, Any]]:
 
 
 def sequences_of(kind: Any, items: list[Any], column: Sequences) -> list[Any]:
-    lists = cut(items, column.lengths)
-    if kind is deque and column.limits:
-        return list(map(deque, lists, column.limits))
-    return lists if kind is list else list(map(kind, lists))
+    runs = split(items, column.lengths)
+    return list(map(deque, runs, column.limits) if kind is deque and column.limits else map(kind, runs))
 
 
 def mappings_of(kind: Any, keys: list[Any], values: list[Any], column: Mappings) -> list[Any]:
-    dicts = list(map(dict, map(zip, cut(keys, column.lengths), cut(values, column.lengths))))
+    dicts = list(map(dict, split(zip(keys, values, strict=False), column.lengths)))
     if kind is defaultdict:
         factories = [FACTORIES[name] for name in column.factories] or [None] * len(dicts)
         return list(map(defaultdict, factories, dicts))

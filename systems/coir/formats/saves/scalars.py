@@ -31,6 +31,15 @@ def scalar_for(kind: type) -> Scalar | None:
     return _NUMPY_SCALAR if issubclass(kind, np.generic) else _BY_TYPE.get(kind)
 
 
+def restore_all(scalar: Scalar, stored: list[Any]) -> list[Any]:
+    """NumPy numbers of one dtype are read as one array, which is many times faster."""
+    if scalar is _NUMPY_SCALAR and len({each[0] for each in stored}) == 1:
+        dtype = _dtype(stored[0][0])
+        if dtype.kind in "biufc":
+            return list(np.frombuffer(b"".join(each[3] for each in stored), dtype, len(stored)))
+    return list(map(scalar.restore, stored))
+
+
 def _through_msgpack(value: object) -> object:
     return msgspec.msgpack.decode(msgspec.msgpack.encode(value))
 

@@ -18,7 +18,7 @@ from coir.formats.saves.columns import (
     rows_of,
     sequences_of,
 )
-from coir.formats.saves.scalars import SCALARS, scalar_for
+from coir.formats.saves.scalars import SCALARS, restore_all, scalar_for
 
 Form = Literal["stored", "standard", "plain", "key"]
 """
@@ -36,8 +36,8 @@ def untyped(column: Column, form: Form) -> list[Any]:
         return merged(column.order, [untyped(part, form) for part in column.parts])
     if isinstance(column, Scalars):
         scalar = SCALARS[column.type]
-        values = map(scalar.restore, column.values)
-        return list(map(scalar.plain, values) if form == "plain" else values)
+        values = restore_all(scalar, column.values)
+        return list(map(scalar.plain, values)) if form == "plain" else values
     if isinstance(column, Sequences):
         kind = list if form == "plain" else SEQUENCES[column.type]
         items = untyped(column.items, form)

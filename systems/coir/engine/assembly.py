@@ -42,10 +42,10 @@ def default_ports() -> Ports:
 
 
 def start_fixed(registry: Registry, system: S) -> S:
-    """Starts a system that others hold directly."""
+    """Starts a system that others refer to directly, and that therefore cannot be replaced or removed."""
     kind = type(system)
     registry.add(SystemEntry(system_name(kind), lambda: system, system.requires, kind, fixed=True))
-    registry.settle()
+    registry.reconcile()
     return system
 
 
@@ -142,7 +142,7 @@ def make_stage(db: DBSystem, fonts: FontBook, clock: Clock, viewport: Viewport) 
 
 
 class SceneSystem(System):
-    """Gives the stage its place in the order: nodes end after the game's systems, and before their images."""
+    """Orders the stage among the systems: nodes end after the game's systems, and before their images."""
 
     requires = ("render", "db")
 

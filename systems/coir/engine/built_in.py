@@ -21,7 +21,7 @@ Maker = Callable[["EngineSystem"], System]
 
 
 def add_built_in_systems(engine: EngineSystem, *, live: bool) -> None:
-    """In the order in which they start and update. A lazy one starts when it is first asked for."""
+    """Adds them in the order in which they start and update. A lazy one starts when it is first used."""
 
     def add(name: str, make: Maker, requires: tuple[str, ...], *switches: str, lazy: bool = False) -> None:
         engine.systems.add_built_in(name, partial(make, engine), requires, *switches, lazy=lazy)

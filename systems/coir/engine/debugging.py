@@ -11,19 +11,21 @@ T = TypeVar("T")
 
 
 class Addition(Handle, Generic[T]):
-    __slots__ = ("_among", "name", "value")
+    """A page, counter, curve or command that a game has added. Cancelling it removes it."""
 
-    def __init__(self, among: dict[str, Any], name: str, value: T, owner: Owner | None) -> None:
-        self.name, self.value, self._among = name, value, among
-        among[name] = self
+    __slots__ = ("_table", "name", "value")
+
+    def __init__(self, table: dict[str, Any], name: str, value: T, owner: Owner | None) -> None:
+        self.name, self.value, self._table = name, value, table
+        table[name] = self
         super().__init__(owner)
 
     def _release(self) -> None:
-        del self._among[self.name]
+        del self._table[self.name]
 
 
 class Debugging:
-    """It is there even when the debugger is switched off, so a game needs no test round these calls."""
+    """It exists even when the debugger is switched off, so a game can call it unconditionally."""
 
     def __init__(self) -> None:
         self.overlay_is_running = False
@@ -33,7 +35,7 @@ class Debugging:
         self.curves: dict[str, Addition[Callable[[], float]]] = {}
         self.commands: dict[str, Addition[Callable[..., object]]] = {}
         self.on_edit: list[Callable[[Any, str, object], object]] = []
-        """Each is told the node or component, the property and the value that the Inspector has set."""
+        """Each is given the node or component, the property and the value that the Inspector has set."""
         self.on_console: list[Callable[[], object]] = []
         """Each is called before the console runs a line."""
 
@@ -48,7 +50,7 @@ class Debugging:
         return _add(self.counters, "counter", name, _function(read), owner)
 
     def curve(self, name: str, read: Callable[[], float], *, owner: Owner | None = None) -> Handle:
-        """Plots `read()` there, once a frame while the overlay is open."""
+        """Plots `read()` in the overlay, once a frame while that is open."""
         return _add(self.curves, "curve", name, _function(read), owner)
 
     def command(self, name: str, run: Callable[..., object], *, owner: Owner | None = None) -> Handle:
@@ -63,9 +65,9 @@ def _function(given: T) -> T:
     return given
 
 
-def _add(among: dict[str, Addition[T]], noun: str, name: str, value: T, owner: Owner | None) -> Handle:
+def _add(table: dict[str, Addition[T]], noun: str, name: str, value: T, owner: Owner | None) -> Handle:
     if not (isinstance(name, str) and name):
         raise BadValueError(f"{name!r} cannot name a {noun}", "Give the name first, as text.")
-    if name in among:
+    if name in table:
         raise UsageError(f"There is already a {noun} named {name!r}", "Give the first an owner to end with.")
-    return Addition(among, name, value, owner)
+    return Addition(table, name, value, owner)

@@ -61,8 +61,9 @@ class EngineSystem(World):
 
     `headless` draws offscreen, and `render=False` needs no OpenGL at all. `overrides` set variables for this
     run. A fault in a callback is always logged. It is also raised, except within a `run()` that has no
-    frame count; `strict` settles that either way. A `repeatable` engine picks no seed of its own, and
-    does not watch files for edits.
+    frame count; `strict` overrides that either way. A `repeatable` engine picks no seed of its own, and
+    does not watch files for edits. `parts` change how it starts and steps. `ports` replace the desktop's
+    threads and files.
     """
 
     sound: SystemAttribute[SoundSystem] = SystemAttribute()
@@ -111,10 +112,10 @@ class EngineSystem(World):
             self.seed: int = inbox.ask("seed", int, lambda: seed)
             self.stage.seed = self.seed
             self.random = random.Random(self.seed)
-            """The game's source of chance. The same seed and input give the same run."""
+            """The game's random number generator. The same seed and input give the same run."""
             add_built_in_systems(self, live=live)
             self.plugins = load_plugins(self)
-            """The names of those that were loaded."""
+            """The names of the plugins that were loaded."""
             for part in parts:
                 part.ready()
         except BaseException as error:
@@ -295,7 +296,7 @@ class EngineSystem(World):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    # Looking in
+    # Data, screenshots and statistics
 
     @cached_property
     def tables(self) -> TableManager:
@@ -323,7 +324,8 @@ class EngineSystem(World):
     def screenshot(self, area: tuple[float, float, float, float] | None = None) -> PIL.Image.Image:
         """The scene as it is now, in the window's pixels.
 
-        An `area` of the screen, which may reach past its edges, comes at a pixel a unit on transparency.
+        An `area` of the screen, which may reach past its edges, is drawn at one pixel per unit, on a
+        transparent background.
         """
         if self._closed:
             raise UsageError("The engine is closed", "Take the screenshot inside its `with` block.")
@@ -331,7 +333,7 @@ class EngineSystem(World):
         return self.display.screenshot(self.stage, None if area is None else checked_rect("area", area))
 
     def stats(self) -> dict[str, Any]:
-        """Plain figures: the engine's own, and each running system's under its name."""
+        """JSON-ready statistics: the engine's own, and each running system's under its name."""
         clock = self.clock
         own = {"frame": clock.frame, "time": clock.time, "real_time": clock.real_time, "seed": self.seed}
         own |= {"timers": self._game_timers.count + self._real_timers.count, "faults": self.faults.count}

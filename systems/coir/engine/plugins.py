@@ -1,4 +1,4 @@
-"""Finds the plugins that a game has switched on. With none on, no package is looked at."""
+"""Finds the plugins that a game has switched on. If there are none, no installed package is searched."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ GROUP = "coir.plugins"
 
 
 def load_plugins(engine: EngineSystem) -> tuple[str, ...]:
-    """Calls each one's `plug(engine)`, and returns their names."""
+    """Calls each plugin's `plug(engine)`, and returns their names."""
     points = switched_on(engine.variables)
     for point in points:
         engine.variables.parsed(f"plugins.{point.name}", partial(_imported, point))(engine)
@@ -27,7 +27,7 @@ def load_plugins(engine: EngineSystem) -> tuple[str, ...]:
 
 
 def switched_on(variables: VariableSystem) -> list[EntryPoint]:
-    """Their entry points, in the order of the switches. None is imported."""
+    """The entry points of the enabled plugins, in the order of their variables. None is imported."""
     if not (names := [name for name, on in variables.group("plugins").items() if on]):
         return []
     from importlib.metadata import entry_points

@@ -28,15 +28,17 @@ class SystemEntry:
     kind: type | None = None
     """The class to find it by. None for a built-in system that has not been imported."""
     wanted: bool = True
+    """False for a lazy system that nothing has asked for yet."""
     failed: bool = False
     """Its `start` raised. It is tried again only when it is fetched or switched."""
-    stands_in: bool = False
+    is_double: bool = False
+    """It was given to `replace` before the real system was added, which is then never made."""
     fixed: bool = False
     """Others hold it directly, so it cannot be paused, replaced or removed."""
     switches: dict[str, bool] = field(default_factory=dict)
     watches: Owner = field(default_factory=Owner)
     system: Any = None
-    busy: bool = False
+    started: bool = False
     """True from just before `start` until `stop`."""
     paused_by: set[str] = field(default_factory=set)
     idle: bool = False
@@ -61,7 +63,7 @@ class Registry:
         self._game_paused = self._closed = False
 
     def add(self, entry: SystemEntry) -> None:
-        """Follow with `settle`."""
+        """The system starts at the next `reconcile`."""
         self._check_open()
         if entry.name in self._entries or entry.name == "engine":
             remedy = "Use engine.replace(), or give the class another `name`."
@@ -73,10 +75,10 @@ class Registry:
         entry.watches.cancel_owned()
         del self._entries[entry.name]
         self._unchecked = True
-        self.settle()
+        self.reconcile()
 
     def find(self, kind: type | str) -> SystemEntry | None:
-        """By name, by class, or by a base of its class."""
+        """Finds a system by its name, its class, or a base of its class."""
         entries = self._entries
         if isinstance(kind, str):
             return entries.get(kind)
@@ -96,13 +98,13 @@ class Registry:
 
     def get(self, kind: type | str) -> Any:
         entry = self.entry(kind)
-        if not entry.busy:
+        if not entry.started:
             self._check_open()
             entry.failed = False
-            if obstacle := self._obstacle(entry):
-                raise obstacle
+            if reason := self._why_blocked(entry):
+                raise reason
             entry.wanted = True
-            self.settle()
+            self.reconcile()
         return entry.system
 
     def instance(self, entry: SystemEntry) -> Any:
@@ -111,13 +113,13 @@ class Registry:
             self._on_made(entry.system)
         return entry.system
 
-    def settle(self) -> None:
+    def reconcile(self) -> None:
         """Stops and starts systems until each one that should run does."""
         while change := self._next_change():
             try:
                 change()
             except Exception:
-                self.settle()  # One that fails holds up no other.
+                self.reconcile()  # A system that fails does not keep the others from starting or stopping.
                 raise
 
     def check(self) -> None:
@@ -126,13 +128,13 @@ class Registry:
             return
         self._unchecked = False
         for entry in self._entries.values():
-            if entry.wanted and isinstance(obstacle := self._obstacle(entry), UnknownNameError):
-                raise obstacle
+            if entry.wanted and isinstance(reason := self._why_blocked(entry), UnknownNameError):
+                raise reason
 
     def update(self, clock: Clock, lap: Callable[[str], object]) -> None:
         updates = self._updates
         for entry, update in updates:
-            if updates is self._updates or (entry.busy and _updates(entry)):
+            if updates is self._updates or (entry.started and _is_updated(entry)):
                 try:
                     update(0.0 if clock.paused else clock.dt)
                 except Exception as error:
@@ -148,18 +150,18 @@ class Registry:
         was_paused = bool(entry.paused_by)
         (entry.paused_by.add if paused else entry.paused_by.discard)(reason)
         self._list_updates()
-        if entry.busy and was_paused != bool(entry.paused_by):
+        if entry.started and was_paused != bool(entry.paused_by):
             self._call_guarded(entry, "pause" if paused else "resume")
 
     def pause_game(self, paused: bool) -> None:
-        """Pauses the newest system first, and resumes it last. One that fails holds up no other."""
+        """Pauses the newest system first, and resumes it last. A failure does not stop the others."""
         self._game_paused = paused
         with ExitStack() as stack:
             for entry in self._running if paused else self._running[::-1]:
                 stack.callback(self._follow_game_pause, entry)
 
     def stop_all(self) -> list[Exception]:
-        """Neither a failure nor a second Ctrl-C holds up the rest. Returns the failures, which are logged."""
+        """Stops every system, even after a failure or a second Ctrl-C. Returns the failures, once logged."""
         failures = []
 
         def stop(entry: SystemEntry) -> None:
@@ -182,11 +184,11 @@ class Registry:
         return {entry.name: self._call_guarded(entry, "stats") or {} for entry in tuple(self._running)}
 
     def __iter__(self) -> Iterator[SystemStatus]:
-        """Those that run, in start order, and then the rest."""
+        """The systems that run, in start order, and then the rest."""
         for entry in dict.fromkeys((*self._running, *self._entries.values())):
             requires = tuple(map(system_name, entry.requires))
-            if entry.busy:
-                yield SystemStatus(entry.name, "running" if _updates(entry) else "paused", requires)
+            if entry.started:
+                yield SystemStatus(entry.name, "running" if _is_updated(entry) else "paused", requires)
             else:
                 yield SystemStatus(entry.name, "waiting" if all(entry.switches.values()) else "off", requires)
 
@@ -204,23 +206,23 @@ class Registry:
         self.pause(entry, "game", self._game_paused)
 
     def _next_change(self) -> Callable[[], None] | None:
-        """Worked out afresh each time, since any `start` or `stop` may add, remove or switch systems."""
+        """The next start or stop. It is found anew each time, since either may add or switch systems."""
         if self._closed:
             return None
         for entry in reversed(self._running):
-            if self._entries.get(entry.name) is not entry or self._obstacle(entry):
+            if self._entries.get(entry.name) is not entry or self._why_blocked(entry):
                 return partial(self._stop, entry)
         for entry in self._entries.values():
-            if not entry.busy and not self._obstacle(entry) and entry.wanted:
+            if not entry.started and not self._why_blocked(entry) and entry.wanted:
                 return partial(self._start, self._first_to_start(entry))
         return None
 
     def _first_to_start(self, entry: SystemEntry) -> SystemEntry:
-        waiting = (required for required in map(self.entry, entry.requires) if not required.busy)
+        waiting = (required for required in map(self.entry, entry.requires) if not required.started)
         return next(map(self._first_to_start, waiting), entry)
 
-    def _obstacle(self, entry: SystemEntry, path: tuple[SystemEntry, ...] = ()) -> Exception | None:
-        """Why the system cannot run now. A cycle is raised at once, since nothing can mend it."""
+    def _why_blocked(self, entry: SystemEntry, path: tuple[SystemEntry, ...] = ()) -> Exception | None:
+        """Why the system cannot run now. A cycle is raised at once, since waiting cannot resolve it."""
         if entry in path:
             cycle = " -> ".join(
                 _title(link.kind or link.name) for link in (*path[path.index(entry) :], entry)
@@ -235,22 +237,22 @@ class Registry:
             if (required := self.find(kind)) is None:
                 cause = f"{_title(entry.kind or entry.name)} requires {_title(kind)}, which was not added"
                 return UnknownNameError(cause, "Add it with engine.add().")
-            if not required.fixed and (obstacle := self._obstacle(required, (*path, entry))):
-                return obstacle
-            if required.busy and required not in self._running:
+            if not required.fixed and (reason := self._why_blocked(required, (*path, entry))):
+                return reason
+            if required.started and required not in self._running:
                 cause = f"The {entry.name} system requires {required.name}, which is still starting"
                 return UsageError(cause, "Fetch it after start() has returned.")
         return None
 
     def _start(self, entry: SystemEntry) -> None:
-        entry.busy = True
+        entry.started = True
         entry.paused_by.clear()
         try:
             self.instance(entry)
             entry.call("start")
         except BaseException:
-            entry.busy, entry.failed = False, True
-            _disown(entry)
+            entry.started, entry.failed = False, True
+            _cancel_owned(entry)
             raise
         self._running.append(entry)
         if self._closed:  # Its own `start` closed the engine.
@@ -260,16 +262,16 @@ class Registry:
 
     def _stop(self, entry: SystemEntry) -> None:
         self._running.remove(entry)
-        entry.busy = False
+        entry.started = False
         self._list_updates()
         try:
             entry.call("stop")
         finally:
-            _disown(entry)
+            _cancel_owned(entry)
 
     def _list_updates(self) -> None:
         updates = (
-            (entry, getattr(entry.system, "update", None)) for entry in self._running if _updates(entry)
+            (entry, getattr(entry.system, "update", None)) for entry in self._running if _is_updated(entry)
         )
         self._updates = tuple(
             (entry, update)
@@ -278,12 +280,12 @@ class Registry:
         )
 
 
-def _updates(entry: SystemEntry) -> bool:
+def _is_updated(entry: SystemEntry) -> bool:
     runs_anyway = getattr(entry.system, "runs_while_paused", False) and entry.paused_by == {"game"}
     return runs_anyway or not entry.paused_by
 
 
-def _disown(entry: SystemEntry) -> None:
+def _cancel_owned(entry: SystemEntry) -> None:
     if isinstance(entry.system, Owner):
         entry.system.cancel_owned()
 

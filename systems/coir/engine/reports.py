@@ -1,4 +1,4 @@
-"""The text report of a failure. It needs no engine, so it serves a game that could not start too."""
+"""The text report of a failure. It needs no engine, so it also serves a game that could not start."""
 
 import fnmatch
 import os
@@ -62,7 +62,7 @@ def write_report_file(storage: Storage, path: Path, content: str | bytes) -> Non
 
 
 def report_failed_start(error: Exception, logger: LoggerSystem, storage: Storage, user_dir: Path) -> Report:
-    """Leaves a log line and a report. The console is left to whoever catches the error."""
+    """Writes a log line and a report. Showing the error on the console is left to whoever catches it."""
     logger.write_failure("the game could not start", error, storage, user_dir)
     return write_report(error, "The game could not start.", logger, storage, user_dir)
 
@@ -77,7 +77,7 @@ def _text(error: Exception, headline: str, logger: LoggerSystem) -> str:
         "",
         logger.masked("".join(format_exception(error))),
         "The end of the log:",
-        # A record may be older than the knowledge that it holds a secret.
+        # Masked again, since a value may have become a secret after it was logged.
         *(logger.masked(str(record)) for record in list(logger.ring)[-LOG_LINES:]),
     ]
     return "\n".join(lines) + "\n"

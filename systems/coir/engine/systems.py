@@ -31,7 +31,7 @@ class Systems:
         if double := self._double_for(entry):
             return self._registry.instance(double)
         self._registry.instance(entry)
-        self._enter(entry)
+        self._register(entry)
         return entry.system
 
     def add_lazily(self, kind: type, *, feature: str | None = None) -> None:
@@ -39,13 +39,15 @@ class Systems:
         entry = _entry_for(kind, feature)
         entry.wanted = False
         if not self._double_for(entry):
-            self._enter(entry)
+            self._register(entry)
 
     def add_built_in(
         self, name: str, make: Callable[[], Any], requires: tuple[str, ...], *keys: str, lazy: bool = False
     ) -> None:
         """`make` imports the system, and is not called while any of the bool variables `keys` is false."""
-        self._enter(SystemEntry(name, make, requires, wanted=not lazy, switches=dict.fromkeys(keys, False)))
+        self._register(
+            SystemEntry(name, make, requires, wanted=not lazy, switches=dict.fromkeys(keys, False))
+        )
 
     @overload
     def get(self, kind: type[S]) -> S: ...
@@ -55,7 +57,7 @@ class Systems:
         return self._registry.get(kind)
 
     def replace(self, kind: type | str, double: Any) -> None:
-        """Puts a class or instance in a system's place. Those that require it are restarted round the swap.
+        """Puts a class or instance in a system's place. Systems that require it are restarted.
 
         If `kind` has not been added yet, the double starts now, and adding `kind` does nothing.
         """
@@ -64,8 +66,8 @@ class Systems:
         if old := self._registry.find(kind):
             new.name, new.kind, new.switches = old.name, old.kind, old.switches
             self._registry.remove(self._changeable(kind))
-        new.stands_in = old is None or old.stands_in
-        self._enter(new)
+        new.is_double = old is None or old.is_double
+        self._register(new)
 
     def remove(self, kind: type | str) -> None:
         """Stops the system, after those that require it."""
@@ -85,30 +87,30 @@ class Systems:
     def __contains__(self, kind: type | str) -> bool:
         """Whether the system is started."""
         entry = self._registry.find(kind)
-        return entry is not None and entry.busy
+        return entry is not None and entry.started
 
     def __iter__(self) -> Iterator[SystemStatus]:
         return iter(self._registry)
 
-    def _enter(self, entry: SystemEntry) -> None:
-        """A system that cannot be added leaves nothing behind."""
+    def _register(self, entry: SystemEntry) -> None:
+        """Adds and starts the system. If that fails, it is removed again."""
         self._registry.add(entry)
         try:
             for key in list(entry.switches):
                 self._gates.gate(key, partial(self._switch, entry, key), owner=entry.watches)
-            self._registry.settle()
+            self._registry.reconcile()
         except BaseException:
-            if not entry.busy:
+            if not entry.started:
                 self._registry.remove(entry)
             raise
 
     def _double_for(self, entry: SystemEntry) -> SystemEntry | None:
         found = self._registry.find(entry.name)
-        return found if found and found.stands_in else None
+        return found if found and found.is_double else None
 
     def _switch(self, entry: SystemEntry, key: str, on: bool) -> None:
         entry.switches[key], entry.failed = on, False
-        self._registry.settle()
+        self._registry.reconcile()
 
     def _changeable(self, kind: type | str) -> SystemEntry:
         entry = self._registry.entry(kind)
@@ -118,7 +120,7 @@ class Systems:
         return entry
 
 
-def _check_makeable(kind: type) -> None:
+def _check_takes_no_arguments(kind: type) -> None:
     try:
         signature(kind.__init__).bind(None)  # type: ignore[misc]
     except TypeError as error:
@@ -129,7 +131,7 @@ def _check_makeable(kind: type) -> None:
 def _entry_for(system: Any, feature: str | None) -> SystemEntry:
     kind = system if isinstance(system, type) else type(system)
     if system is kind:
-        _check_makeable(kind)
+        _check_takes_no_arguments(kind)
     elif isinstance(system, str) or isroutine(system):
         raise UsageError(f"{system!r} is not a system", "Give a class or an instance, or use on_update().")
     for hook in "start", "update", "stop", "pause", "resume":

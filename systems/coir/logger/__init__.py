@@ -1,4 +1,4 @@
-"""Logging: named loggers, and the console, files and ring that they write to."""
+"""Logging: named loggers, and the console, files and ring buffer that they write to."""
 
 from pathlib import Path
 

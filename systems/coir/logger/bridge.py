@@ -1,4 +1,4 @@
-"""Brings standard `logging` records in. There is one handler for the process, however many engines run."""
+"""Forwards records from the standard `logging` module. All engines of a process share one handler."""
 
 import logging
 
@@ -23,7 +23,7 @@ class _Bridge(logging.Handler):
         root.setLevel(min(self._host_level, *self._receivers.values()))
 
     def disconnect(self, receiver: Submit) -> None:
-        """The last to leave puts the root logger back as it was."""
+        """After the last receiver has left, the root logger is as it was before the first."""
         if self._receivers.pop(receiver, None) is None:
             return
         root = logging.getLogger()

@@ -10,12 +10,12 @@ from time import monotonic
 
 from coir.platform.storage import OpenFile, Storage
 
-RECHECK = 1.0
-"""Seconds between looks at the disk, for another process's rotation or for room after a failure."""
+RECHECK_SECONDS = 1.0
+"""Seconds between checks for a rotation by another process, and between tries after a failed write."""
 
 
 class RotatingFile:
-    """`all.log` is the newest, then `all.log.1`. Nothing is made before the first line, or ever buffered."""
+    """`all.log` is the newest, then `all.log.1`. It is created at the first line, and is unbuffered."""
 
     def __init__(
         self, storage: Storage, path: Path, max_bytes: int, count: int, warn: Callable[..., None]
@@ -36,7 +36,7 @@ class RotatingFile:
         file = self._file
         due = monotonic() >= self._recheck_at
         if self._lost_in_a_row and not due:
-            self._lose()
+            self._count_lost_line()
             return
         try:
             if due or file is None or self._size + len(data) > self.max_bytes:
@@ -45,8 +45,8 @@ class RotatingFile:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         except OSError as error:
             self.close()
-            self._recheck_at = monotonic() + RECHECK
-            self._lose()
+            self._recheck_at = monotonic() + RECHECK_SECONDS
+            self._count_lost_line()
             if self._lost_in_a_row == 1:
                 self._warn(
                     "the log file cannot be written; will keep trying", file=self.path, reason=str(error)
@@ -63,14 +63,14 @@ class RotatingFile:
             with suppress(OSError):
                 file.close()
 
-    def _lose(self) -> None:
+    def _count_lost_line(self) -> None:
         self.lost += 1
         self._lost_in_a_row += 1
 
     def _open_with_room(self, needed: int) -> OpenFile:
         """Opens by name again, since another process may have added to the file or rotated it."""
         self.close()
-        self._recheck_at = monotonic() + RECHECK
+        self._recheck_at = monotonic() + RECHECK_SECONDS
         file = self._open()
         if self._size and self._size + needed > self.max_bytes:
             self.close()

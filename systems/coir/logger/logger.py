@@ -11,7 +11,7 @@ Submit = Callable[[str, str, str, dict[str, Any]], None]
 
 
 def threshold_of(name: str, levels: Mapping[str, int]) -> int:
-    """The nearest dotted ancestor's level. `levels` has folded names, and "" for the rest."""
+    """The nearest dotted ancestor's level. `levels` has case-folded names, and "" for the rest."""
     name = name.casefold()
     while name not in levels:
         name = name.rpartition(".")[0]

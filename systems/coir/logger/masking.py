@@ -39,7 +39,7 @@ class Masker:
         self._spellings: dict[str, tuple[str, ...]] = {}
         self._former: deque[tuple[str, ...]] = deque(maxlen=FORMER_SECRETS)
         self._secrets: tuple[str, ...] = ()
-        """All those spellings. It is replaced whole, since other threads read it."""
+        """Every spelling of the current and former secrets. It is replaced whole, since other threads read it."""
         self.mask_names(())
 
     def mask_names(self, names: Iterable[str]) -> None:
@@ -48,7 +48,7 @@ class Masker:
         self._is_secret = lru_cache(1024)(lambda name: looks_secret(name) or name.casefold() in extra)
 
     def conceal(self, name: str, secret: str) -> None:
-        """The latest secret of each name is always masked, and so are a few of those it replaced."""
+        """The latest secret of each name is always masked, and so are the last few that were replaced."""
         if self._current.get(name) == secret:
             return
         if name in self._current:
@@ -119,7 +119,7 @@ class Masker:
             if isinstance(value, Mapping | list | tuple | set | frozenset) and not hasattr(value, "_fields"):
                 return self._container(value, depth + 1)
             return self.text(repr(value))
-        except Exception:  # A broken __repr__ must not take the log call, or the game, with it.
+        except Exception:  # A broken __repr__ must not make the log call fail.
             return f"<unprintable {type(value).__name__}>"
 
     def _container(self, items: Any, depth: int) -> object:
@@ -134,7 +134,7 @@ class Masker:
 
 
 def _spellings_of(secret: str) -> tuple[str, ...]:
-    """As it is, and as `repr` escapes it."""
+    """The secret as it is, and as `repr` escapes it."""
     if len(secret) < MIN_SECRET:
         return ()
     escaped = repr(secret)[1:-1]

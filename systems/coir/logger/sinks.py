@@ -1,4 +1,4 @@
-"""Where a record goes: the ring, the console and the files."""
+"""Where a record goes: the ring buffer, the console and the files."""
 
 import sys
 from collections import deque
@@ -16,7 +16,7 @@ EVERY_LOGGER = "all"
 
 
 class Sinks:
-    """Until `configure`, there is only the ring and stderr."""
+    """Until `configure`, there is only the ring buffer and stderr."""
 
     def __init__(self, warn: Callable[..., None], on_error: Callable[[], object]) -> None:
         self.ring: deque[Record] = deque(maxlen=1000)
@@ -72,7 +72,7 @@ class Sinks:
                     file.write(line)
 
     def write_last(self, record: Record, storage: Storage, folder: Path) -> None:
-        """To the files. With no settings yet, it goes to the main file in `folder`, which is not rotated."""
+        """Writes to the files and closes them. Before `configure`, it writes to all.log and never rotates."""
         if not self._files:
             path = folder / f"{EVERY_LOGGER}.log"
             self._files = {EVERY_LOGGER: RotatingFile(storage, path, sys.maxsize, 1, self._warn)}
@@ -80,6 +80,6 @@ class Sinks:
         self.close()
 
     def close(self) -> None:
-        """A file opens again for its next line."""
+        """Closes the files. Each opens again for its next line."""
         for file in self._files.values():
             file.close()

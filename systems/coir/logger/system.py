@@ -44,13 +44,13 @@ class LoggerSystem(System):
         self._loggers: dict[str, Logger] = {}
         self._masker = Masker()
         self.on_secret: list[Callable[[str, str], object]] = []
-        """Each hears every call of `conceal`."""
+        """Each is called with the arguments of every call of `conceal`."""
         self.on_error: Callable[[], object] = bool
-        """Called in the game's thread."""
+        """Is called for each record of the level `error`, on the game's thread."""
         self._sinks = Sinks(self.get("logger").warning, lambda: self.on_error())
         self._thread = get_ident()
         self._waiting: deque[Record] = deque()
-        self._dropped = self._dropped_told = 0
+        self._dropped = self._dropped_reported = 0
         self._bridged = self._stopped = False
         game = self.get("game")
         self.trace, self.debug, self.info = game.trace, game.debug, game.info
@@ -63,7 +63,7 @@ class LoggerSystem(System):
 
     @property
     def errors(self) -> int:
-        """How many records of that level there have been."""
+        """How many records of the level `error` there have been."""
         return self._sinks.errors
 
     def get(self, name: str) -> Logger:
@@ -75,15 +75,15 @@ class LoggerSystem(System):
     def conceal(self, name: str, secret: str) -> None:
         """Masks `secret` wherever it appears, until `name` gets another. Secret variables need no call."""
         self._masker.conceal(name, secret)
-        for hear in self.on_secret:
-            hear(name, secret)
+        for listener in self.on_secret:
+            listener(name, secret)
 
     def masked(self, text: str) -> str:
         """`text` with every secret hidden, for showing outside the log."""
         return self._masker.text(text)
 
     def is_secret(self, text: str) -> bool:
-        """Whether `text` as a whole is one, even if that is too short to be looked for in other text."""
+        """Whether the whole of `text` is a secret, even one that is too short to be masked in other text."""
         return self._masker.is_secret(text)
 
     def configure(self, variables: LogSettings, storage: Storage, user_dir: Path | None) -> None:
@@ -98,7 +98,7 @@ class LoggerSystem(System):
                 self._sinks.write_to_files(record)
 
     def write_failure(self, message: str, error: Exception, storage: Storage, user_dir: Path) -> None:
-        """Logs an error to the files alone, even before `configure`. Its raiser shows it on the console."""
+        """Logs an error to the files alone, even before `configure`. The caller shows it on the console."""
         record = Record(time(), "error", "engine", message, {}, self.masked(_traceback(error)))
         self._sinks.write_last(record, storage, user_dir / LOGS_FOLDER)
 
@@ -158,8 +158,8 @@ class LoggerSystem(System):
         # Taken out first, since a failing file logs a warning and so comes back here.
         for record in [self._waiting.popleft() for _ in range(len(self._waiting))]:
             self._sinks.write(record)
-        if dropped := self._dropped - self._dropped_told:
-            self._dropped_told += dropped
+        if dropped := self._dropped - self._dropped_reported:
+            self._dropped_reported += dropped
             self.get("logger").warning("other threads logged too much between two frames", dropped=dropped)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from coir.core.errors import CoirError
 from coir.core.protocols import Log
 from coir.db.saves.folder import SaveFolder
-from coir.formats.saves.save import FORMAT, Heading, Save, pack, unpack
+from coir.formats.saves.save import FORMAT, Save, SaveHeader, pack, unpack
 from coir.platform.storage import Storage
 from coir.replay.secrets import is_game_piece, placeholder_for
 
@@ -78,7 +78,7 @@ def restore_saves(storage: Storage, user_dir: Path, saves: list[bytes], log: Log
     folder = SaveFolder(storage, user_dir, log)
     for body in saves:
         try:
-            save = unpack(body, Heading)
+            save = unpack(body, SaveHeader)
             folder.write(save if save.format > FORMAT else unpack(body, Save))
         except (ValueError, RecursionError):
             log.warning("a recorded save cannot be read, and is left out")

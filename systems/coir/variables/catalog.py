@@ -28,7 +28,7 @@ class Variable(NamedTuple):
 
 
 class Catalog:
-    """Refuses an entry that does not fit with the others, by a ConfigError with its file and line."""
+    """An entry that conflicts with the others is refused with a ConfigError that gives its file and line."""
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class Catalog:
         return wildcard._replace(key=key, declaration=declaration)
 
     def closed_to(self, key: str) -> str | None:
-        """The closed group, if any, that has no place for this new key."""
+        """The closed group, if any, that does not allow this new key."""
         group = next((group for group in groups_of(key) if group in self.groups), None)
         return group if group in self._closed and self._wildcard_for(key) is None else None
 
@@ -123,18 +123,20 @@ class Catalog:
         declaration = Declaration(
             entry.kind, None, entry.doc, minimum=entry.minimum, maximum=entry.maximum, choices=entry.choices
         )
-        flags = {"saved": True, "player": False, "secret": seems_secret(key, declaration)} | self._marks(key)
+        flags = {"saved": True, "player": False, "secret": seems_secret(key, declaration)} | self._flags_of(
+            key
+        )
         try:
             if base is not None:
-                declaration = _within(base, declaration)
+                declaration = _narrowed(base, declaration)
             declaration = replace(declaration, secret=flags["secret"])
             declaration = replace(declaration, default=declaration.parse(key, entry.text))
         except BadValueError as error:
             raise entry.error(error.cause, error.remedy) from None
         return Variable(key, declaration, source, flags["saved"], flags["player"], entry.path, entry.line)
 
-    def _marks(self, key: str) -> dict[str, bool]:
-        """The key's own marks, else those of the nearest group round it, in whichever file."""
+    def _flags_of(self, key: str) -> dict[str, bool]:
+        """The key's own flags, or else those of the nearest group that holds it, from any file."""
         around = [name for group in reversed(groups_of(key)) for name in (group, f"{group}.{ANY}")]
         return {flag: on for name in (*around, key) for flag, on in self._flags.get(name, {}).items()}
 
@@ -143,7 +145,7 @@ def seems_secret(key: str, declaration: Declaration[Any]) -> bool:
     return declaration.kind is not BOOL and not declaration.choices and looks_secret(key)
 
 
-def _within(base: Variable, restated: Declaration[Any]) -> Declaration[Any]:
+def _narrowed(base: Variable, restated: Declaration[Any]) -> Declaration[Any]:
     """A game may narrow what the framework declared, but never widen it."""
     first = base.declaration
     if restated.kind is not first.kind:

@@ -37,11 +37,11 @@ class ConfigFolder:
 
     @cached_property
     def catalog(self) -> Catalog:
-        """The defaults alone, until a file is adopted."""
+        """Holds only the defaults until `read` is called."""
         return Catalog(self._defaults)
 
     def read(self) -> list[CoirError]:
-        """Brings `catalog` up to date, and returns what is wrong. A broken file holds back no other."""
+        """Brings `catalog` up to date, and returns the errors. A broken file does not block the others."""
         try:
             paths = config_files(self.path)
         except ConfigError as error:
@@ -55,21 +55,21 @@ class ConfigFolder:
                     edits[path] = entries
             except ConfigError as error:
                 problems.append(error)
-        # Together first, since a key may have moved from one file to another.
-        if self._adopt({**files, **edits}) is not None:
-            self._adopt(files)
-            problems += self._adopt_singly(edits)
+        # All edits are tried together first, since a key may have moved from one file to another.
+        if self._apply({**files, **edits}) is not None:
+            self._apply(files)
+            problems += self._apply_one_by_one(edits)
         return problems
 
-    def _adopt_singly(self, edits: Files) -> list[ConfigError]:
-        """One edit may make room for another, so those refused are tried again while any succeeds."""
-        outcomes = {path: self._adopt({**self._good, path: entries}) for path, entries in edits.items()}
+    def _apply_one_by_one(self, edits: Files) -> list[ConfigError]:
+        """One edit may resolve another's conflict, so refused edits are tried again while any succeeds."""
+        outcomes = {path: self._apply({**self._good, path: entries}) for path, entries in edits.items()}
         refused = {path: error for path, error in outcomes.items() if error is not None}
         if len(refused) == len(edits):
             return list(refused.values())
-        return self._adopt_singly({path: edits[path] for path in refused})
+        return self._apply_one_by_one({path: edits[path] for path in refused})
 
-    def _adopt(self, files: Files) -> ConfigError | None:
+    def _apply(self, files: Files) -> ConfigError | None:
         if files == self._good:
             return None
         try:

@@ -25,7 +25,7 @@ class Follower:
             raise BadValueError(f"{key}: {error.cause}", error.remedy) from None
 
     def read(self, values: Mapping[str, object], parsed: Callable[[str, Any], object]) -> Any:
-        """What to apply. A key that cannot be used keeps its last value, or is left out if it has none."""
+        """The parsed value, or a dict for a group. A key that fails keeps its last value, or is left out."""
         before, self._usable, self.problems = self._usable, {}, []
         for key in filter(self.covers, list(values)):
             try:

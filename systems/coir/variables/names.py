@@ -1,4 +1,4 @@
-"""Which new keys are allowed, and what is said of the others."""
+"""Which new keys are allowed, and the errors for unknown keys and groups."""
 
 from coir.core.errors import BadValueError, UnknownNameError, suggest
 from coir.variables.catalog import Variable

@@ -16,13 +16,13 @@ def environment_name(key: str) -> str:
 
 
 def apply_environment(store: Store, environ: Mapping[str, str], log: Log) -> None:
-    """An unknown name only draws a warning, since it may be meant for another game."""
+    """An unknown name only logs a warning, since it may be meant for another game."""
     keys = {environment_name(key): key for key in store.variables}
     for name in sorted(name for name in environ if name.upper().startswith(PREFIX)):
         key = keys.get(name.upper()) or name[len(PREFIX) :].lower().replace("__", ".")
         if is_key(key) and (variable := store.catalog.find(key)):
             try:
-                store.force(key, variable.declaration.parse(key, environ[name]), variable, "environment")
+                store.override(key, variable.declaration.parse(key, environ[name]), variable, "environment")
             except BadValueError as error:
                 raise ConfigError(f"{error.cause} (from the environment, {name})", error.remedy) from None
         elif "." in key or name.upper() in (known.replace("__", "_") for known in keys):
@@ -37,13 +37,13 @@ def apply_overrides(store: Store, overrides: Mapping[str, object]) -> None:
                 declared = variable.declaration
                 value = declared.parse(key, value) if isinstance(value, str) else declared.check(key, value)
             elif isinstance(value, str) or _is_near_miss(key, store):
-                # Text has no type until a file gives it one, and a near miss is a slip.
+                # Text has no type until a file gives it one, and a key close to a known one is a typo.
                 raise unknown_key(
                     store, key, 'Declare it in config/, with saved="false" to keep it in memory.'
                 )
         except CoirError as error:
             raise ConfigError(f"{error.cause} (from --set or overrides)", error.remedy) from None
-        store.force(key, value, variable, "set")
+        store.override(key, value, variable, "set")
 
 
 def _is_near_miss(key: str, store: Store) -> bool:

@@ -1,4 +1,4 @@
-"""Reads one variables file. What needs the other files to be judged is left to the catalog."""
+"""Reads one variables file. Checks that need the other files are left to the catalog."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -65,10 +65,10 @@ def _walk(element: Element, group: str, path: Path, refuse: Refuse) -> Iterator[
     if entry is not None:
         yield entry
     if entry is None or entry.kind is None:
-        _refuse_loose_text(element.text, element, path, refuse)
+        _refuse_stray_text(element.text, element, path, refuse)
         for child in element:
             yield from _walk(child, entry.key if entry else "", path, refuse)
-            _refuse_loose_text(child.tail, child, path, refuse)
+            _refuse_stray_text(child.tail, child, path, refuse)
 
 
 def _entry(element: Element, group: str, path: Path) -> ConfigEntry:
@@ -133,7 +133,7 @@ def _read(kind: Kind[Any], attribute: str, key: str, text: str) -> Any:
     return Declaration(kind, None).parse(f"The attribute {attribute!r} of {key}", text)
 
 
-def _refuse_loose_text(text: str | None, near: Element, path: Path, refuse: Refuse) -> None:
+def _refuse_stray_text(text: str | None, near: Element, path: Path, refuse: Refuse) -> None:
     if text and text.strip():
         remedy = "Put it between a variable's tags, or in a <!-- comment -->."
         refuse(

@@ -1,4 +1,4 @@
-"""The format of the user's file."""
+"""The format of variables.json, which holds the saved variables."""
 
 import json
 from collections.abc import Mapping

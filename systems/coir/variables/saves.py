@@ -9,13 +9,13 @@ from coir.platform.storage import LOCK_TIMEOUT, Storage
 from coir.variables.save_file import NewerFormatError, Saved, decode_saves, encode_saves
 
 INTERVAL = 1.0
-"""The least real time between two saves, in seconds. A change after a quiet spell is saved at once."""
+"""The least real time between two saves, in seconds. A change that comes later than this is saved at once."""
 
 
 class SavedVariables:
     """Each save merges into the file as it then is, under a lock, so it keeps every key it did not change.
 
-    Trouble with the disk is logged and never raised; the changes wait for the next try.
+    A storage error is logged and never raised; the changes wait for the next try.
     """
 
     def __init__(self, storage: Storage, folder: Path | None, log: Log) -> None:
@@ -43,7 +43,7 @@ class SavedVariables:
                     self._log.warning("saved variables cannot be read", file=path, reason=str(error))
                     self.dirty = True
         except NewerFormatError:
-            self._leave_alone()
+            self._stop_saving()
         self.flush()
         return saves or {}
 
@@ -55,7 +55,7 @@ class SavedVariables:
             if self._closed:
                 self.flush()
 
-    def retire(self, key: str, saved: Saved) -> None:
+    def discard_outdated(self, key: str, saved: Saved) -> None:
         """Takes the key out of the file, unless another copy of the game has changed it since."""
         if key in self._changes:
             self._changes[key] = None
@@ -73,14 +73,14 @@ class SavedVariables:
             self.flush(timeout=0)
 
     def flush(self, timeout: float = LOCK_TIMEOUT) -> bool:
-        """Whether no change is left waiting."""
+        """Writes the waiting changes. Returns whether none is left."""
         if not self.dirty or self._path is None:
             return True
         try:
             with self._storage.lock(self._path.with_suffix(".lock"), timeout):
                 self._merge(self._path)
         except NewerFormatError:
-            self._leave_alone()
+            self._stop_saving()
             return False
         except OSError as error:
             if timeout or not isinstance(error, TimeoutError):
@@ -113,7 +113,7 @@ class SavedVariables:
         self._failing = True
         self._not_before = monotonic() + INTERVAL
 
-    def _leave_alone(self) -> None:
+    def _stop_saving(self) -> None:
         message = "a newer version wrote the saved variables; they are left alone and this run saves nothing"
         self._log.warning(message, file=self._path)
         self._path = None

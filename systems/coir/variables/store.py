@@ -32,22 +32,22 @@ class Store:
         self._saves = saves
         self._log = log
         self._written: dict[str, tuple[Saved, Source]] = {}
-        self._forced: dict[str, tuple[object, Source]] = {}
+        self._overrides: dict[str, tuple[object, Source]] = {}
         self._unused: set[str] = set()
         """Keys whose saved value does not fit. It stays in the file until the game writes or resets them."""
 
     def load(self, catalog: Catalog) -> None:
         self._written = {key: (saved, "user") for key, saved in self._saves.load().items()}
-        self.adopt(catalog)
+        self.set_catalog(catalog)
         if unknown := [key for key in self._written if key not in self.variables]:
             self._log.warning(f"saved variables are not declared, and stay in the file: {', '.join(unknown)}")
 
-    def adopt(self, catalog: Catalog) -> Changes:
-        """Works every value out afresh. Keys that live in memory stay, unless a file now declares them."""
+    def set_catalog(self, catalog: Catalog) -> Changes:
+        """Recomputes every value. A memory-only key keeps its value, unless the new catalog declares it."""
         from_files = {key: None for key, variable in self.variables.items() if variable.path}
         self.catalog = catalog
         changes: list[VariableChanged] = []
-        for key in {**from_files, **catalog.variables, **self._written, **self._forced}:
+        for key in {**from_files, **catalog.variables, **self._written, **self._overrides}:
             if is_key(key) and (variable := catalog.find(key)):
                 self.variables[key] = variable
                 changes += self._resolve(variable)
@@ -60,9 +60,9 @@ class Store:
 
     def write(self, key: str, value: object, variable: Variable | None) -> Changes:
         """The game's own change. It ends any override of the key."""
-        forced = self._forced.pop(key, None)
+        override = self._overrides.pop(key, None)
         if variable is not None and variable.path:
-            if forced is None and self.values.get(key) == value and key not in self._unused:
+            if override is None and self.values.get(key) == value and key not in self._unused:
                 return ()
             self._unused.discard(key)
             self.variables[key] = variable
@@ -72,10 +72,10 @@ class Store:
                 self._saves.put(key, saved if variable.player or value != saved.replaced else None)
         return self._put(key, value, "game")
 
-    def force(self, key: str, value: object, variable: Variable | None, source: Source) -> Changes:
+    def override(self, key: str, value: object, variable: Variable | None, source: Source) -> Changes:
         if variable is not None and variable.path:
             self.variables[key] = variable
-            self._forced[key] = value, source
+            self._overrides[key] = value, source
         return self._put(key, value, source)
 
     def declare(self, variable: Variable) -> Changes:
@@ -88,14 +88,14 @@ class Store:
         variable = self.variables.get(key)
         if variable is None:
             return self._remove(key)
-        self._forced.pop(key, None)
+        self._overrides.pop(key, None)
         if (self._written.pop(key, None) or key in self._unused) and variable.saved:
             self._saves.put(key, None)
         self._unused.discard(key)
         return self._resolve(variable)
 
-    def pass_over_saved(self, key: str) -> Changes:
-        """For this run only, since a later one may be able to use the value again."""
+    def ignore_saved(self, key: str) -> Changes:
+        """Ignores the saved value for this run only, since a later run may be able to use it."""
         self._written.pop(key, None)
         self._unused.add(key)
         return self._resolve(self.variables[key])
@@ -106,15 +106,15 @@ class Store:
 
     def _resolve(self, variable: Variable) -> Changes:
         key, shipped = variable.key, variable.declaration.default
-        layers = [self._forced[key]] if key in self._forced else []
+        layers = [self._overrides[key]] if key in self._overrides else []
         if variable.path and key in self._written:
             saved, source = self._written[key]
             if saved.replaced != shipped and not variable.player:
-                # Forgotten for good, or undoing the edit would bring the old change back.
+                # It is deleted, or undoing the edit of the file would bring the old value back.
                 del self._written[key]
                 if variable.saved:
                     self._log.info("a saved value gave way to a new shipped one", variable=key)
-                    self._saves.retire(key, saved)
+                    self._saves.discard_outdated(key, saved)
             elif variable.saved or source == "game":
                 layers.append((saved.value, source))
         for value, source in layers:

@@ -138,7 +138,7 @@ class VariableSystem(System):
         return self._store.sources[self._known(key)]
 
     def describe(self, key: str) -> Variable | None:
-        """The key's type, range, doc, marks, file and line. None for an undeclared, memory-only key."""
+        """The key's type, range, doc, flags, file and line. None for an undeclared, memory-only key."""
         return self._store.variables.get(self._known(key))
 
     def parsed(self, key: str, parse: Callable[[Any], T]) -> T:
@@ -172,7 +172,7 @@ class VariableSystem(System):
             self._log_new(follower.problems, known)
             apply(value)
 
-        self._pass_over_unusable_saves(follower)
+        self._ignore_unusable_saves(follower)
         first = follower.read(self._values, self.parsed)
         if follower.problems:
             raise follower.problems[0]
@@ -197,7 +197,7 @@ class VariableSystem(System):
 
     def override(self, key: str, value: object, source: Source = "set") -> None:
         """Sets a value for this run only. It holds until the game writes or resets the key."""
-        self._watches.announce(*self._store.force(key, *self._checked(key, value), source))
+        self._watches.announce(*self._store.override(key, *self._checked(key, value), source))
 
     def reset(self, key: str) -> None:
         """Forgets the saved value and any override. A key with no value to go back to is removed."""
@@ -287,7 +287,7 @@ class VariableSystem(System):
         """Reads the config folder again. A broken file keeps its last good values and joins `problems`."""
         known, self._broken_files = self._broken_files, self._folder.read()
         self._log_new(self._broken_files, known)
-        if changes := self._store.adopt(self._folder.catalog):
+        if changes := self._store.set_catalog(self._folder.catalog):
             self._log.info("configuration reloaded", changed=[change.key for change in changes])
             self._watches.announce(*changes)
 
@@ -297,15 +297,15 @@ class VariableSystem(System):
             if text not in logged:
                 self._log.error(text)
 
-    def _pass_over_unusable_saves(self, follower: Follower) -> None:
-        """A player cannot mend a save file, so a bad value there must not stop the start."""
+    def _ignore_unusable_saves(self, follower: Follower) -> None:
+        """A player cannot repair a save file, so a bad value there must not stop the start."""
         for key in filter(follower.covers, self):
             try:
                 if self.source(key) == "user":
                     follower.check(key, self[key])
             except BadValueError as error:
                 self._log.warning("a saved value does not fit and is not used", reason=str(error))
-                self._watches.announce(*self._store.pass_over_saved(key))
+                self._watches.announce(*self._store.ignore_saved(key))
 
     def _known(self, key: str) -> str:
         if key not in self._values:

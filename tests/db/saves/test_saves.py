@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from coir import BadValueError, Model, NewerSaveError, ObservableList, SaveError
-from coir.formats.saves.save import FORMAT, Heading, encode_save
+from coir.formats.saves.save import FORMAT, SaveHeader, encode_save
 
 
 class Job(Enum):
@@ -147,7 +147,7 @@ def test_a_save_from_a_newer_game_is_refused_and_left_untouched(start, folder, n
     later.save("one", later.load("one") + 1)
     [file] = folder.glob("*.save")
     if newer == "format":
-        file.write_bytes(encode_save(Heading(FORMAT + 1, "one", 1, 0)))
+        file.write_bytes(encode_save(SaveHeader(FORMAT + 1, "one", 1, 0)))
     before = contents(folder)
     if newer == "backup alone":
         file.unlink()

@@ -1,6 +1,6 @@
 """Which user folder belongs to a game that has no `app.id`.
 
-Each such folder holds a record of its game. Nothing is written to the game's own folder, which may be
+Each such folder holds a fingerprint of its game. Nothing is written to the game's own folder, which may be
 read-only.
 """
 
@@ -27,32 +27,32 @@ _FILES_PER_FOLDER = 16
 _BYTES_PER_FILE = 16_384
 
 
-class Game(NamedTuple):
+class Fingerprint(NamedTuple):
     format: int
     path: str
     """As a URI, which can hold any file name."""
     title: str
     inodes: list[str]
-    """The number and time of some of its files and folders. A move within a disk keeps both."""
+    """The inode number and modification time of some of its files and folders. A move within a disk keeps both."""
     contents: list[str]
     """Hashes of some of its files."""
 
 
 def claim_user_folder(root: Path, title: str, named: Path) -> Path:
-    """`named`, which is named after the game's folder, unless another game has it or this one has another."""
-    game = _describe(root, title)
-    # A folder that cannot be written still serves for reading, and its users report their own failures.
+    """Finds the game's user folder, or takes a free one. `named` is tried first: it has the game's name."""
+    game = _fingerprint(root, title)
+    # A folder that cannot be written still serves for reading, and each writer reports its own failure.
     with suppress(OSError):
-        if (found := _recognised(game, named)) is None:
-            _claim(_vacant(game, named), game, named)
+        if (found := _find_folder(game, named)) is None:
+            _claim(_free_folder(game, named), game, named)
         elif _read(found) == game:
             return found
         else:
             FileStorage().write(found / RECORD, _encoded(game))
-    return _recognised(game, named) or _vacant(game, named)
+    return _find_folder(game, named) or _free_folder(game, named)
 
 
-def _claim(folder: Path, game: Game, named: Path) -> None:
+def _claim(folder: Path, game: Fingerprint, named: Path) -> None:
     _inherit(named, folder)
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -61,11 +61,11 @@ def _claim(folder: Path, game: Game, named: Path) -> None:
     except FileExistsError:
         if _read(folder) is None:  # The record is damaged.
             FileStorage().write(folder / RECORD, _encoded(game))
-        elif _recognised(game, named) is None:  # Another game has just taken the folder.
-            _claim(_vacant(game, named), game, named)
+        elif _find_folder(game, named) is None:  # Another game has just taken the folder.
+            _claim(_free_folder(game, named), game, named)
 
 
-def _describe(root: Path, title: str) -> Game:
+def _fingerprint(root: Path, title: str) -> Fingerprint:
     folders = [root / name for name in _SAMPLED_FOLDERS]
     files = [file for folder in folders for file in islice(_files_in(folder), _FILES_PER_FOLDER)]
     inodes, contents = [], []
@@ -77,7 +77,7 @@ def _describe(root: Path, title: str) -> Game:
         with suppress(OSError), file.open("rb") as content:
             if start := content.read(_BYTES_PER_FILE):
                 contents.append(_hash(os.fsencode(file.name) + start))
-    return Game(FORMAT, root.as_uri(), title, inodes, contents)
+    return Fingerprint(FORMAT, root.as_uri(), title, inodes, contents)
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -87,7 +87,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, files)
 
 
-def _recognised(game: Game, named: Path) -> Path | None:
+def _find_folder(game: Fingerprint, named: Path) -> Path | None:
     own = _read(named)
     if own == game:
         return named
@@ -95,13 +95,13 @@ def _recognised(game: Game, named: Path) -> Path | None:
     folders: Iterable[Path] = ()
     with suppress(OSError):
         folders = sorted(named.parent.iterdir())
-    scores = {folder: _likeness(game, known) for folder in folders if (known := _read(folder))}
+    scores = {folder: _similarity(game, known) for folder in folders if (known := _read(folder))}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] else None
 
 
-def _likeness(game: Game, known: Game) -> float:
-    """0 for another game. Surer signs score higher."""
+def _similarity(game: Fingerprint, known: Fingerprint) -> float:
+    """How sure it is that `known` is an earlier fingerprint of `game`. 0 means another game."""
     same_files = not set(game.inodes).isdisjoint(known.inodes)
     contents = set(game.contents), set(known.contents)
     shared = len(contents[0] & contents[1]) / max(*map(len, contents), 1)
@@ -112,7 +112,7 @@ def _likeness(game: Game, known: Game) -> float:
 
     was_at = Path(url2pathname(known.path.removeprefix("file://")))
     is_there = os.access(was_at, os.X_OK) and was_at.is_dir()
-    if same_files and not (is_there and set(_describe(was_at, "").inodes) & set(known.inodes)):
+    if same_files and not (is_there and set(_fingerprint(was_at, "").inodes) & set(known.inodes)):
         return 4
     if game.path.rpartition("/")[2] != known.path.rpartition("/")[2]:
         return 0
@@ -124,7 +124,7 @@ def _likeness(game: Game, known: Game) -> float:
     return 1 + shared if is_same else 0
 
 
-def _vacant(game: Game, named: Path) -> Path:
+def _free_folder(game: Fingerprint, named: Path) -> Path:
     folder = named
     while _read(folder):
         folder = named.with_name(f"{named.name}-{_hash(os.fsencode(game.path + folder.name))[:8]}")
@@ -132,7 +132,7 @@ def _vacant(game: Game, named: Path) -> Path:
 
 
 def _inherit(named: Path, folder: Path) -> None:
-    """Nobody knows whose data an unclaimed folder holds, so each game of that name begins with all of it."""
+    """Copies data that predates the record. Any game of that name may own it, so each starts with it all."""
     if folder == named:
         source, copy = named, named / INHERITED
     else:
@@ -140,26 +140,26 @@ def _inherit(named: Path, folder: Path) -> None:
     ignore = shutil.ignore_patterns(*_NOT_INHERITED)
     names = [path.name for path in source.iterdir()] if source.is_dir() and not copy.exists() else []
     if set(names) - ignore(source, names):
-        draft = copy.with_name(f"{copy.name}.tmp")
+        temporary = copy.with_name(f"{copy.name}.tmp")
         shutil.copytree(
             source,
-            draft,
-            ignore=lambda at, held: ignore(at, held) if Path(at) == source else (),
+            temporary,
+            ignore=lambda at, names: ignore(at, names) if Path(at) == source else (),
             dirs_exist_ok=True,
         )
-        FileStorage().rename(draft, copy)
+        FileStorage().rename(temporary, copy)
 
 
-def _read(folder: Path) -> Game | None:
+def _read(folder: Path) -> Fingerprint | None:
     try:
         record = json.loads((folder / RECORD).read_bytes())
         inodes, contents = (list(map(str, record[name])) for name in ("inodes", "contents"))
-        return Game(record["format"], str(record["path"]), record["title"], inodes, contents)
+        return Fingerprint(record["format"], str(record["path"]), record["title"], inodes, contents)
     except (OSError, ValueError, LookupError, TypeError):
         return None
 
 
-def _encoded(game: Game) -> bytes:
+def _encoded(game: Fingerprint) -> bytes:
     return json.dumps(game._asdict()).encode()
 
 

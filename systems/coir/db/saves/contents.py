@@ -9,31 +9,38 @@ from msgspec.structs import replace
 
 from coir.core.errors import BadValueError
 from coir.core.protocols import Log
-from coir.db.saves.leftovers import Leftover, adopted, by_owner, carried_in, leftovers_in, without_clashes
+from coir.db.saves.unknown_fields import (
+    UnknownFields,
+    by_owner,
+    carried_in,
+    reassigned,
+    unknown_fields_in,
+    without_clashes,
+)
+from coir.formats.saves.annotations import ANY, union_of
 from coir.formats.saves.classes import is_record
-from coir.formats.saves.columns import Column, MisfitError, column_in
+from coir.formats.saves.columns import Column, MismatchError, column_in
 from coir.formats.saves.decoder import Decoder
-from coir.formats.saves.draft import Draft
 from coir.formats.saves.encoder import Encoder, encoded
+from coir.formats.saves.migration import MigrationData
 from coir.formats.saves.objects import ClassScope
 from coir.formats.saves.save import MALFORMED, Save
-from coir.formats.saves.shapes import ANY, shape_of
 
 Migration = Callable[[Any], Any]
 
 
-class _Seen(NamedTuple):
+class _SlotState(NamedTuple):
     """What is known of a slot since it was last saved, or loaded with a class."""
 
-    stamp: tuple[str, float]
+    revision: tuple[str, float]
     kind: Any
     root: type | None
     """The type of the data. None if it did not fit."""
-    leftovers: list[Leftover]
+    extras: list[UnknownFields]
 
 
 class Prepared(NamedTuple):
-    """Data that is known to come back."""
+    """Data that is encoded, and has been checked to load again."""
 
     data: object
     packed: bytes
@@ -46,27 +53,27 @@ class SaveContents:
         """`packages` hold the game's own classes."""
         self._scope = ClassScope((*packages, "__main__", "coir"))
         self._log = log
-        self._seen: dict[str, _Seen] = {}
-        self._named: set[tuple[str, str, str]] = set()
+        self._slots: dict[str, _SlotState] = {}
+        self._warned: set[tuple[str, str, str]] = set()
 
     def load(self, save: Save, kind: Any, migrations: Sequence[Migration]) -> Any:
-        """Raises MisfitError."""
-        with _readable():
+        """Raises a MismatchError if the data does not fit `kind`."""
+        with _malformed_as_mismatch():
             column = save.column(save.data)
         if migrations:
             column = _migrated(column, migrations)
         try:
-            data, leftovers = self._decode(save, column, kind, is_migrated=bool(migrations))
-        except MisfitError:
-            self._seen[save.name] = _Seen(_stamp(save), kind, None, [])
+            data, extras = self._decode(save, column, kind, is_migrated=bool(migrations))
+        except MismatchError:
+            self._slots[save.name] = _SlotState(_revision(save), kind, None, [])
             raise
-        if shape_of(kind) is not ANY:
-            self._seen[save.name] = _Seen(_stamp(save), kind, type(data), leftovers)
+        if union_of(kind) is not ANY:
+            self._slots[save.name] = _SlotState(_revision(save), kind, type(data), extras)
         return data
 
     def prepare(self, data: object) -> Prepared:
         """Refuses now what could not be loaded later, such as 1.5 in a field declared as an int."""
-        with refusing("data"):
+        with as_bad_value("data"):
             packed, encoder = encoded([data])
             decoder = Decoder(saved=encoder.classes)
             if encoder.classes:
@@ -74,17 +81,17 @@ class SaveContents:
         return Prepared(data, packed, encoder, sorted(decoder.objects.protected))
 
     def write(self, new: Save, prepared: Prepared, old: Save | None, put: Callable[[Save], object]) -> None:
-        """Calls `put` with `new`, filled with the data and with all in `old` that its classes lack."""
+        """Calls `put` with `new`, filled with the data and with the fields of `old` that its classes lack."""
         data, packed, encoder, protected = prepared
-        leftovers = list(without_clashes(self._leftovers(old, new, prepared) if old else []))
-        # An object that was loaded from another slot brings its own.
-        elsewhere = (it for name, seen in self._seen.items() if name != new.name for it in seen.leftovers)
+        extras = list(without_clashes(self._fields_to_carry(old, new, prepared) if old else []))
+        # An object that was loaded from another slot brings its unknown fields with it.
+        elsewhere = (it for name, state in self._slots.items() if name != new.name for it in state.extras)
         others = list(without_clashes(elsewhere))
-        if carry := by_owner([*others, *leftovers]):
+        if carry := by_owner([*others, *extras]):
             packed, encoder = encoded([data], carry)
-        kept = [it for it in leftovers if id(it.owner) in encoder.carried]
-        if orphans := [it for it in leftovers if id(it.owner) not in encoder.carried]:
-            orphans = list(without_clashes(adopted(orphans, data, set(encoder.carried))))
+        kept = [it for it in extras if id(it.owner) in encoder.carried]
+        if orphans := [it for it in extras if id(it.owner) not in encoder.carried]:
+            orphans = list(without_clashes(reassigned(orphans, data, set(encoder.carried))))
             packed, encoder = encoded([data], carry | by_owner(orphans))
         kept += [it for it in (*others, *orphans) if id(it.owner) in encoder.carried]
         set_aside = [
@@ -103,60 +110,62 @@ class SaveContents:
                 set_aside=[*(old.set_aside if old else ()), *set_aside],
             )
         )
-        seen = self._seen.get(new.name)
-        self._seen[new.name] = _Seen(_stamp(new), seen.kind if seen else Any, type(data), kept)
+        state = self._slots.get(new.name)
+        self._slots[new.name] = _SlotState(_revision(new), state.kind if state else Any, type(data), kept)
 
     def forget(self, name: str) -> None:
-        self._seen.pop(name, None)
+        self._slots.pop(name, None)
 
-    def _leftovers(self, old: Save, new: Save, prepared: Prepared) -> list[Leftover]:
+    def _fields_to_carry(self, old: Save, new: Save, prepared: Prepared) -> list[UnknownFields]:
         """What would be lost if `new` simply replaced `old`."""
         root, fields = type(prepared.data), prepared.encoder.fields
-        seen = self._seen.get(old.name)
-        is_current = seen is not None and seen.stamp == _stamp(old)
-        if seen and is_current and seen.root is root:
-            return seen.leftovers
-        if seen and is_current and seen.root is None:
+        state = self._slots.get(old.name)
+        is_current = state is not None and state.revision == _revision(old)
+        if state and is_current and state.root is root:
+            return state.extras
+        if state and is_current and state.root is None:
             self._log.warning("a save that could not be loaded is set aside in the new one", slot=old.name)
             with suppress(*MALFORMED):
-                return [Leftover("$", None, {"": Draft(old.column(old.data)).stored})]
+                return [UnknownFields("$", None, {"": MigrationData(old.column(old.data)).stored})]
         has_others = any(set(names) - fields.get(name, set()) for name, names in old.fields.items())
-        kind = root if is_record(root) else seen.kind if seen else Any
+        kind = root if is_record(root) else state.kind if state else Any
         if (old.format == 1 or old.carries or has_others) and old.version == new.version and fields:
             # The old save may be of something else altogether, and the game's constructors may fail on it.
             with suppress(Exception):
-                if shape_of(kind) is not ANY:
+                if union_of(kind) is not ANY:
                     return self._decode(old, old.column(old.data), kind, is_migrated=False)[1]
-        if seen and is_current:
-            return seen.leftovers
+        if state and is_current:
+            return state.extras
         with suppress(*MALFORMED):
             return carried_in(old.column(old.data)) if old.carries else []
         return []
 
-    def _decode(self, save: Save, column: Column, kind: Any, is_migrated: bool) -> tuple[Any, list[Leftover]]:
+    def _decode(
+        self, save: Save, column: Column, kind: Any, is_migrated: bool
+    ) -> tuple[Any, list[UnknownFields]]:
         decoder = Decoder(protected=save.protected, is_migrated=is_migrated)
-        with _readable():
-            [data] = decoder.decode(column, shape_of(kind), self._scope)
-        leftovers = leftovers_in(data, decoder.objects.unknown)
+        with _malformed_as_mismatch():
+            [data] = decoder.decode(column, union_of(kind), self._scope)
+        extras = unknown_fields_in(data, decoder.objects.unknown)
         new = {(type(it.objects[0]), it.field) for it in decoder.objects.unknown if it.is_new}
-        self._name_once(save.name, leftovers, new)
-        return data, leftovers
+        self._warn_once(save.name, extras, new)
+        return data, extras
 
-    def _name_once(self, slot: str, leftovers: Iterable[Leftover], new: set[tuple[type, str]]) -> None:
-        for path, owner, fields in leftovers if new else ():
+    def _warn_once(self, slot: str, extras: Iterable[UnknownFields], new: set[tuple[type, str]]) -> None:
+        for path, owner, fields in extras if new else ():
             for field in fields:
                 key = slot, type(owner).__name__, field
-                if (type(owner), field) in new and key not in self._named:
-                    self._named.add(key)
+                if (type(owner), field) in new and key not in self._warned:
+                    self._warned.add(key)
                     message = f"a save holds {path}.{field}, which {key[1]} has no field for; it is kept"
                     self._log.warning(message, slot=slot)
 
 
 @contextmanager
-def refusing(what: str) -> Iterator[None]:
+def as_bad_value(what: str) -> Iterator[None]:
     try:
         yield
-    except MisfitError as error:
+    except MismatchError as error:
         remedy = error.remedy or "Correct the value, or its field's type."
         raise BadValueError(f"The {what} cannot be saved: {error}", remedy) from None
     except RecursionError:
@@ -167,22 +176,22 @@ def refusing(what: str) -> Iterator[None]:
 
 
 @contextmanager
-def _readable() -> Iterator[None]:
+def _malformed_as_mismatch() -> Iterator[None]:
     try:
         yield
     except MALFORMED as error:
-        raise MisfitError(0, f"cannot be read ({type(error).__name__}: {error})") from error
+        raise MismatchError(0, f"cannot be read ({type(error).__name__}: {error})") from error
 
 
 def _migrated(column: Column, migrations: Sequence[Migration]) -> Column:
-    with _readable():
-        draft = Draft(column)
+    with _malformed_as_mismatch():
+        migrated = MigrationData(column)
     for migrate in migrations:
-        if (anew := migrate(draft.data)) is not None:
-            draft.data = anew
-    with _readable():
-        return Encoder().encode([draft.typed()])
+        if (replacement := migrate(migrated.data)) is not None:
+            migrated.data = replacement
+    with _malformed_as_mismatch():
+        return Encoder().encode([migrated.typed()])
 
 
-def _stamp(save: Save) -> tuple[str, float]:
+def _revision(save: Save) -> tuple[str, float]:
     return save.writer, save.saved_at

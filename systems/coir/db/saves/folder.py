@@ -9,7 +9,7 @@ from pathlib import Path
 
 from coir.core.errors import SaveError
 from coir.core.protocols import Log
-from coir.formats.saves.save import Heading, Save, decode_save, encode_save, read_index
+from coir.formats.saves.save import Save, SaveHeader, decode_save, encode_save, read_index
 from coir.platform.backups import DamagedError, backup_of, read_decoded, recover, write_with_backup
 from coir.platform.storage import Storage
 
@@ -31,7 +31,7 @@ class SaveFolder:
         names = {name.removesuffix(".bak") for name in self._storage.names(self.path)}
         return sorted(self.path / name for name in fnmatch.filter(names, "[!.]*.save"))
 
-    def read(self, file: Path) -> Heading | None:
+    def read(self, file: Path) -> SaveHeader | None:
         """Needs no lock and no right to write, unless the file has to be recovered."""
         try:
             with suppress(DamagedError):
@@ -45,14 +45,14 @@ class SaveFolder:
             cause = f"The save cannot be read ({error.strerror})"
             raise SaveError(cause, "Check its permissions.", path=file) from None
 
-    def read_heading(self, file: Path) -> Heading | None:
+    def read_header(self, file: Path) -> SaveHeader | None:
         """Like `read`, but it reads only the file's index if that is good."""
         with suppress(OSError), closing(self._storage.open(file)) as opened:
             if index := read_index(opened):
                 return index
         return self.read(file)
 
-    def read_file_or_backup(self, file: Path) -> Heading | None:
+    def read_file_or_backup(self, file: Path) -> SaveHeader | None:
         """Changes nothing, and so needs no lock."""
         for path in (file, backup_of(file)):
             try:
@@ -76,7 +76,7 @@ class SaveFolder:
 
     # The caller of these holds the lock.
 
-    def recover(self, file: Path) -> Heading | None:
+    def recover(self, file: Path) -> SaveHeader | None:
         """Reads the save. If the file is damaged or missing, its backup takes its place."""
         save = recover(self._storage, file, decode_save, self._log, "a save was")
         if isinstance(save, Save) and not self._storage.exists(file):

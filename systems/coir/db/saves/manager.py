@@ -19,11 +19,11 @@ from msgspec.structs import replace
 from coir.core.errors import BadValueError, NewerSaveError, SaveError, UsageError
 from coir.core.protocols import Log
 from coir.db.managers.base import Manager
-from coir.db.saves.contents import Migration, SaveContents, refusing
+from coir.db.saves.contents import Migration, SaveContents, as_bad_value
 from coir.db.saves.folder import SaveFolder
-from coir.formats.saves.columns import MisfitError, column_in
+from coir.formats.saves.columns import MismatchError, column_in
 from coir.formats.saves.encoder import encoded
-from coir.formats.saves.save import FORMAT, MALFORMED, Heading, Save, SaveIndex
+from coir.formats.saves.save import FORMAT, MALFORMED, Save, SaveHeader, SaveIndex
 from coir.formats.saves.untyped import untyped
 from coir.platform.storage import MemoryStorage, Storage
 
@@ -54,7 +54,7 @@ class SaveManager(Manager):
     ) -> None:
         """`packages` are the names under which the game's own code is imported."""
         self.version = 1
-        """Of the game's data. Adding a migration raises it."""
+        """The version of the game's data. Adding a migration raises it."""
         self.on_change: list[Callable[[str, object], object]] = []
         """Each is called with the slot and its data after a save, and with None as data after a delete."""
         self._contents = SaveContents(packages, log)
@@ -87,12 +87,12 @@ class SaveManager(Manager):
         """Returns once `data` is on the disk. If it raises, the slot is as it was."""
         name = _checked(slot)
         prepared = self._contents.prepare(data)
-        with refusing("summary"):
+        with as_bad_value("summary"):
             packed_summary = Raw(encoded([summary])[0])
         file = self._folder.file_for(name)
         with self._folder.lock(file):
             found = self._folder.recover(file)
-            if old := self._ours(found, file) if found else None:
+            if old := self._unless_newer(found, file) if found else None:
                 self._keep_if_unseen(old)
             new = Save(FORMAT, name, self.version, self._now(), self._writer, packed_summary, Raw())
             self._contents.write(new, prepared, old, self._folder.write)
@@ -119,7 +119,7 @@ class SaveManager(Manager):
         try:
             with _gc_paused():
                 data = self._contents.load(save, kind, self._migrations_for(save, file))
-        except MisfitError as error:
+        except MismatchError as error:
             remedy = error.remedy or "Give a new field a default, or add a migration."
             cause = f"The save {name!r} does not fit: {error}"
             raise SaveError(cause, remedy, path=file) from error.__cause__
@@ -137,7 +137,7 @@ class SaveManager(Manager):
         slots = []
         for file in self._folder.files():
             try:
-                save = self._folder.read_heading(file)
+                save = self._folder.read_header(file)
             except SaveError as error:
                 self._log.warning("a save cannot be listed", file=file, reason=error.cause)
                 continue
@@ -155,7 +155,7 @@ class SaveManager(Manager):
             file = self._folder.file_for(name := _checked(slot))
             with self._folder.lock(file):
                 if not even_if_newer and (old := self._folder.recover(file)) is not None:
-                    self._ours(old, file)
+                    self._unless_newer(old, file)
                 self._folder.remove(file)
             self._contents.forget(name)
             for listener in self.on_change:
@@ -168,10 +168,10 @@ class SaveManager(Manager):
         local = datetime.fromtimestamp(seconds, UTC).astimezone()
         return datetime.fromisoformat(self.db.inbox.ask("local time", str, local.isoformat))
 
-    def _is_newer(self, save: Heading) -> bool:
+    def _is_newer(self, save: SaveHeader) -> bool:
         return save.format > FORMAT or save.version > self.version
 
-    def _ours(self, save: Heading, file: Path) -> Save:
+    def _unless_newer(self, save: SaveHeader, file: Path) -> Save:
         if self._is_newer(save) or not isinstance(save, Save):
             cause = f"A newer version of the game saved {save.name!r}"
             raise NewerSaveError(cause, "Update the game, or use another slot.", path=file)
@@ -180,7 +180,7 @@ class SaveManager(Manager):
     def _found(self, name: str) -> Save | None:
         file = self._folder.file_for(name)
         found = self._folder.read(file)
-        return self._ours(found, file) if found else None
+        return self._unless_newer(found, file) if found else None
 
     def _migrations_for(self, save: Save, file: Path) -> list[Migration]:
         versions = range(save.version + 1, self.version + 1)
@@ -191,7 +191,7 @@ class SaveManager(Manager):
         return [self._migrations[version] for version in versions]
 
     def _keep_if_unseen(self, old: Save) -> None:
-        """What another copy of the game has saved meanwhile moves to a slot of its own."""
+        """Copies a save that another copy of the game has made meanwhile to a slot of its own."""
         if old.name in self._loaded:
             unseen = self._loaded[old.name] != (old.writer, old.saved_at)
         else:
@@ -221,7 +221,7 @@ def _checked(slot: object) -> str:
     return name
 
 
-def _summary(save: Heading) -> object:
+def _summary(save: SaveHeader) -> object:
     with suppress(*MALFORMED):
         return untyped(save.column(save.summary), "standard")[0] if isinstance(save, SaveIndex) else None
     return None

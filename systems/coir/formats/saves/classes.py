@@ -26,12 +26,12 @@ def is_record(kind: type) -> bool:
 
 
 def name_of(kind: type) -> str:
-    """The same in every engine and process."""
+    """The class's name in a save, which is the same in every engine and process."""
     module = "coir" if kind is Model else _ENGINES_PACKAGE.sub("", kind.__module__)
     return f"{module}:{kind.__qualname__}"
 
 
-def short(name: str) -> str:
+def short_name(name: str) -> str:
     return re.split(r"[:.]", name)[-1]
 
 
@@ -40,45 +40,45 @@ def package_of(kind: type) -> str:
     return found[0] if found else kind.__module__.partition(".")[0]
 
 
-def family(kind: type) -> Iterator[type]:
+def with_subclasses(kind: type) -> Iterator[type]:
     """The class and all that derive from it."""
     yield kind
     subclasses: list[type] = type.__subclasses__(kind)
     for subclass in subclasses:
-        yield from family(subclass)
+        yield from with_subclasses(subclass)
 
 
 def find_among(name: str, classes: Iterable[type], packages: Collection[str]) -> type | None:
     """The class of that name, even if it has moved to another module. `packages` tell engines apart."""
-    namesakes = [kind for kind in classes if kind.__name__ == short(name)]
+    candidates = [kind for kind in classes if kind.__name__ == short_name(name)]
 
     def rank(kind: type) -> tuple[bool, ...]:
-        # `dataclass(slots=True)` leaves behind a class of the same name, which its module does not hold.
-        is_held = _held_by(kind.__module__, kind.__qualname__) is kind
-        return name_of(kind) == name, package_of(kind) in packages, is_held
+        # `dataclass(slots=True)` leaves behind a second class of that name, which is not in its module.
+        is_in_module = _look_up(kind.__module__, kind.__qualname__) is kind
+        return name_of(kind) == name, package_of(kind) in packages, is_in_module
 
-    return max(reversed(namesakes), key=rank, default=None)
+    return max(reversed(candidates), key=rank, default=None)
 
 
 def find_in(name: str, packages: Iterable[str]) -> type | None:
-    """An enum that any module already holds, or a record class of `packages`. Nothing is imported."""
+    """Finds an enum in any loaded module, or a record class in `packages`. Nothing is imported."""
     if name == name_of(Model):
         return Model
     module, _, qualname = name.partition(":")
-    if isinstance(enum := _held_by(module, qualname), type) and issubclass(enum, Enum):
+    if isinstance(enum := _look_up(module, qualname), type) and issubclass(enum, Enum):
         return enum
     for package in packages:
         if _ENGINES_PACKAGE.match(package) and module[:1] in ("", "."):
-            kind = _held_by(package + module, qualname)
+            kind = _look_up(package + module, qualname)
         else:
-            kind = _held_by(module, qualname) if module.partition(".")[0] == package else None
+            kind = _look_up(module, qualname) if module.partition(".")[0] == package else None
         if isinstance(kind, type) and name_of(kind) == name and (is_record(kind) or issubclass(kind, Enum)):
             return kind
     return None
 
 
-def _held_by(module: str, qualname: str) -> object:
-    """Reads namespaces directly, since a module's `__getattr__` may import."""
+def _look_up(module: str, qualname: str) -> object:
+    """What that name is bound to. It reads namespaces directly, since a module's `__getattr__` may import."""
     holder: object = sys.modules.get(module)
     for name in qualname.split("."):
         holder = getattr(holder, "__dict__", {}).get(name)
@@ -97,7 +97,7 @@ class RecordClass:
         self.fields = tuple(self._read_fields())
         self.is_plain_model = issubclass(kind, Model) and not self.is_dataclass
         self.is_open = self.is_plain_model or (self.is_dataclass and "__dataclass_fields__" not in vars(kind))
-        """Whether it has attributes that no field declares."""
+        """Whether its instances may have attributes that no field declares."""
         self._slots = [
             name
             for base in kind.__mro__
@@ -142,7 +142,7 @@ class RecordClass:
 
     @cached_property
     def runs_code(self) -> bool:
-        """Whether making one calls a method that the game wrote."""
+        """Whether making an instance calls a method that the game wrote."""
         if self.is_plain_model:
             return self.kind.__init__ is not Model.__init__
         return hasattr(self.kind, "__post_init__")
@@ -173,7 +173,7 @@ class RecordClass:
         return records
 
     def set(self, records: list[Any], name: str, values: list[Any]) -> None:
-        """Works on frozen classes, and tells no watcher."""
+        """Sets one field of each record. It works on frozen classes, and calls no watcher."""
         is_struct = issubclass(self.kind, msgspec.Struct)
         setter: Any = msgspec.structs.force_setattr if is_struct else object.__setattr__
         list(map(setter, records, [name] * len(records), values))
@@ -181,7 +181,7 @@ class RecordClass:
     def _initialise(self, records: list[Any], fields: dict[str, list[Any]]) -> list[str]:
         """Calls a Model's own `__init__` with the attributes that it takes, and returns their names.
 
-        It is not called if it needs anything else.
+        `__init__` is not called if it needs an argument that the save does not have.
         """
         signature = inspect.signature(self.kind.__init__)
         takes_all = any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values())

@@ -1,4 +1,9 @@
-"""The stored form of a run of values. A bare list holds values that MessagePack keeps exactly."""
+"""Columns, the stored form of a save's data.
+
+A column holds a list of values, grouped by type: a thousand dataclasses are one `Records` with a column for
+each field. A bare list holds values that MessagePack keeps exactly. The names of these classes and of their
+fields are part of the file format.
+"""
 
 from __future__ import annotations
 
@@ -29,7 +34,7 @@ class _Column(msgspec.Struct, tag=str.lower, tag_field="column", omit_defaults=T
 
 
 class Mixed(_Column):
-    """Values of several types. Each is the next one of the part that `order` gives."""
+    """Values of several types, with a part for each type. `order` gives the part that each value is in."""
 
     order: list[int]
     parts: list[Column]
@@ -68,7 +73,7 @@ class Layout(msgspec.Struct, frozen=True):
     """What a class was like when it was saved."""
 
     lineage: tuple[str, ...]
-    """Its name, and then those of its bases. Empty for a dict that stands in for an object."""
+    """Its name, and then those of its bases. Empty for a dict that is to be loaded as an object."""
     declared: tuple[tuple[str, str], ...] = ()
     """Each field's annotation."""
     is_tuple: bool = False
@@ -93,7 +98,7 @@ def column_in(packed: bytes | msgspec.Raw) -> Column:
 
 
 class StoredObject:
-    """Stands for an object whose class is not at hand, and is saved again as that object."""
+    """A placeholder for an object whose class is not available. It is saved again as that object."""
 
     __slots__ = ("carried", "fields", "layout")
 
@@ -102,7 +107,7 @@ class StoredObject:
 
 
 class StoredMember:
-    """The same for an enum's member."""
+    """A placeholder for a member of an enum that is not available."""
 
     __slots__ = ("name", "type", "value")
 
@@ -110,8 +115,8 @@ class StoredMember:
         self.type, self.name, self.value = type, name, value
 
 
-class MisfitError(Exception):
-    """About one value of a column. Each column that holds it adds a step to `path`."""
+class MismatchError(Exception):
+    """The value at `index` of a column cannot be saved or loaded. Each outer column extends `path`."""
 
     def __init__(self, index: int, cause: str, remedy: str = "") -> None:
         self.index, self.cause, self.remedy, self.path = index, cause, remedy, ""
@@ -122,19 +127,20 @@ class MisfitError(Exception):
 
 @contextmanager
 def in_field(name: str) -> Iterator[None]:
+    """Adds the field's name to an error's path."""
     try:
         yield
-    except MisfitError as error:
+    except MismatchError as error:
         error.path = f".{name}{error.path}"
         raise
 
 
 @contextmanager
 def in_items(lengths: Sequence[int], step: Callable[[int, int], str] | None = None) -> Iterator[None]:
-    """`step` is given the item's index in its column and in its container."""
+    """Adds the item's place to an error's path. `step` gets its index in the column and in its container."""
     try:
         yield
-    except MisfitError as error:
+    except MismatchError as error:
         starts = [0, *accumulate(lengths)]
         container = bisect_right(starts, error.index) - 1
         place = error.index - starts[container]
@@ -144,11 +150,11 @@ def in_items(lengths: Sequence[int], step: Callable[[int, int], str] | None = No
 
 
 @contextmanager
-def among(indexes: Sequence[int]) -> Iterator[None]:
-    """For a column that was picked out of a longer one."""
+def in_subset(indexes: Sequence[int]) -> Iterator[None]:
+    """Maps an error's index back to the longer column from which `indexes` were picked."""
     try:
         yield
-    except MisfitError as error:
+    except MismatchError as error:
         error.index = indexes[error.index]
         raise
 
@@ -170,6 +176,7 @@ def picked(values: Sequence[Any], indexes: Iterable[int]) -> list[Any]:
 
 
 def order_of(groups: Sequence[Sequence[int]]) -> list[int]:
+    """For each index, the number of the group that it is in. `merged` undoes the grouping."""
     order = [0] * sum(map(len, groups))
     for number, indexes in enumerate(groups):
         for index in indexes:

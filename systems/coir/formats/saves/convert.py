@@ -8,15 +8,15 @@ from typing import Any, get_args
 import msgspec
 import numpy as np
 
+from coir.formats.saves.annotations import TypeUnion, UnionMember
 from coir.formats.saves.scalars import scalar_for
-from coir.formats.saves.shapes import Shape, UnionMember
 
 
-def converted(value: Any, shape: Shape) -> Any:
-    """Raises ValueError if no type of `shape` can hold the value."""
+def converted(value: Any, allowed: TypeUnion) -> Any:
+    """Raises ValueError if no type of `allowed` can hold the value."""
     scalar = scalar_for(type(value))
     plain = scalar.plain(value) if scalar else value
-    for option in shape:
+    for option in allowed:
         with suppress(ValueError, TypeError, OverflowError, msgspec.ValidationError):
             result = _to(option, plain)
             if option.choices is None or result in option.choices:

@@ -1,7 +1,7 @@
 """Turns columns into values of the types that the game declares.
 
 A value comes back as the type that it was saved as. It is converted to the declared type only where the
-declaration is not the one it was saved under: after a migration, or after the game changed an annotation.
+declaration has changed since the save: after a migration, or after the game changed an annotation.
 """
 
 from collections import abc, deque
@@ -13,7 +13,8 @@ from typing import Annotated, Any, NotRequired, get_origin, is_typeddict
 import msgspec
 import numpy as np
 
-from coir.formats.saves.classes import hints_of, is_record, short
+from coir.formats.saves.annotations import ANY, TypeUnion, UnionMember, describe, type_name, union_of
+from coir.formats.saves.classes import hints_of, is_record, short_name
 from coir.formats.saves.columns import (
     MAPPINGS,
     SEQUENCES,
@@ -22,15 +23,15 @@ from coir.formats.saves.columns import (
     Layout,
     Mappings,
     Members,
-    MisfitError,
+    MismatchError,
     Mixed,
     Records,
     Scalars,
     Sequences,
     StoredObject,
-    among,
     grouped,
     in_items,
+    in_subset,
     key_step,
     mappings_of,
     merged,
@@ -41,7 +42,6 @@ from coir.formats.saves.columns import (
 from coir.formats.saves.convert import converted
 from coir.formats.saves.encoder import Encoder
 from coir.formats.saves.objects import ClassScope, ObjectDecoder
-from coir.formats.saves.shapes import ANY, Shape, UnionMember, shape_of, spoken, type_name
 from coir.formats.saves.untyped import untyped
 
 _ABSTRACT: dict[type, type] = {
@@ -49,7 +49,7 @@ _ABSTRACT: dict[type, type] = {
     **dict.fromkeys((abc.Set, abc.MutableSet), set),
     **dict.fromkeys((abc.Mapping, abc.MutableMapping), dict),
 }
-_STANDS_FOR: dict[type, tuple[type, ...]] = {
+_ALSO_ACCEPTS: dict[type, tuple[type, ...]] = {
     float: (int, np.floating, np.integer),
     int: (np.integer,),
     bool: (np.bool_,),
@@ -69,105 +69,105 @@ class Decoder:
     ) -> None:
         self.objects = ObjectDecoder(self.decode, saved=saved, protected=protected, is_migrated=is_migrated)
 
-    def decode(self, column: Column, shape: Shape, scope: ClassScope) -> list[Any]:
+    def decode(self, column: Column, allowed: TypeUnion, scope: ClassScope) -> list[Any]:
         if isinstance(column, list):
-            return column if shape is ANY else self._plain(column, shape, scope)
+            return column if allowed is ANY else self._plain(column, allowed, scope)
         if isinstance(column, Mixed):
             parts = []
             for number, part in enumerate(column.parts):
                 try:
-                    parts.append(self.decode(part, shape, scope))
-                except MisfitError as error:
+                    parts.append(self.decode(part, allowed, scope))
+                except MismatchError as error:
                     error.index = grouped(column.order)[number][error.index]
                     raise
             return merged(column.order, parts)
-        if shape is ANY and not scope.finds_classes:
+        if allowed is ANY and not scope.finds_classes:
             return untyped(column, "standard")
         if isinstance(column, Scalars):
-            return self._plain(untyped(column, "stored"), shape, scope)
+            return self._plain(untyped(column, "stored"), allowed, scope)
         if isinstance(column, Sequences):
-            return self._sequences(column, shape, scope)
+            return self._sequences(column, allowed, scope)
         if isinstance(column, Mappings):
-            return self._mappings(column, shape, scope)
+            return self._mappings(column, allowed, scope)
         if isinstance(column, Members):
-            return self._members(column, shape, scope)
-        return self._records(column, shape, scope)
+            return self._members(column, allowed, scope)
+        return self._records(column, allowed, scope)
 
-    def _plain(self, values: list[Any], shape: Shape, scope: ClassScope) -> list[Any]:
-        """For scalars, and for lists and dicts of plain values."""
+    def _plain(self, values: list[Any], allowed: TypeUnion, scope: ClassScope) -> list[Any]:
+        """Decodes scalars, and lists and dicts of plain values."""
         kinds = set(map(type, values))
-        if shape is ANY or all(_is_unlimited(kind, shape) for kind in kinds):
+        if allowed is ANY or all(_is_unconstrained(kind, allowed) for kind in kinds):
             return values
         if len(kinds) > 1:
             groups = list(grouped(map(type, values)).values())
-            return self.decode(Mixed(order_of(groups), [picked(values, it) for it in groups]), shape, scope)
+            return self.decode(Mixed(order_of(groups), [picked(values, it) for it in groups]), allowed, scope)
         if kinds <= {list, tuple}:
             lengths, items = list(map(len, values)), list(chain.from_iterable(values))
-            return self._sequences(Sequences(kinds.pop().__name__, lengths, items), shape, scope)
+            return self._sequences(Sequences(kinds.pop().__name__, lengths, items), allowed, scope)
         if kinds == {dict}:
             keys = list(chain.from_iterable(values))
             items = list(chain.from_iterable(map(dict.values, values)))
-            return self._mappings(Mappings("dict", list(map(len, values)), keys, items), shape, scope)
-        fitting = [option for option in shape if _takes(option, *kinds)]
+            return self._mappings(Mappings("dict", list(map(len, values)), keys, items), allowed, scope)
+        fitting = [option for option in allowed if _accepts(option, *kinds)]
         if not fitting:
-            return self._convert(values, shape, scope)
+            return self._convert(values, allowed, scope)
         for index, value in enumerate(values):
-            if not any(_is_within(option, value) for option in fitting):
-                raise MisfitError(index, f"is {value!r:.40}, which its field's type does not allow")
+            if not any(_meets_constraints(option, value) for option in fitting):
+                raise MismatchError(index, f"is {value!r:.40}, which its field's type does not allow")
         return values
 
-    def _sequences(self, column: Sequences, shape: Shape, scope: ClassScope) -> list[Any]:
+    def _sequences(self, column: Sequences, allowed: TypeUnion, scope: ClassScope) -> list[Any]:
         kind = stored_kind = SEQUENCES[column.type]
-        options = [option for option in shape if not is_typeddict(option.kind) and _takes(option, kind)]
+        options = [option for option in allowed if not is_typeddict(option.kind) and _accepts(option, kind)]
         if not options:
-            options = [it for it in shape if _ABSTRACT.get(it.kind, it.kind) in SEQUENCES.values()]
+            options = [it for it in allowed if _ABSTRACT.get(it.kind, it.kind) in SEQUENCES.values()]
             if not options:
-                return self._as_objects(column, shape, scope)
+                return self._as_objects(column, allowed, scope)
             kind = _ABSTRACT.get(options[0].kind, options[0].kind) if scope.converts else stored_kind
         if len(options) == 1 and _is_fixed_tuple(options[0]):
             items = self._tuple_items(column, options[0].arguments, scope)
         else:
             hints = [hint for it in options for hint in it.arguments or [Any] if hint is not Ellipsis]
             with in_items(column.lengths):
-                items = self.decode(column.items, shape_of(*hints), scope)
+                items = self.decode(column.items, union_of(*hints), scope)
         try:
             return sequences_of(kind, items, column)
         except TypeError:
-            raise MisfitError(0, "holds what cannot be in a set") from None
+            raise MismatchError(0, "holds what cannot be in a set") from None
 
     def _tuple_items(self, column: Sequences, hints: tuple[Any, ...], scope: ClassScope) -> list[Any]:
         size = len(hints)
         if set(column.lengths) - {size}:
             index = next(index for index, length in enumerate(column.lengths) if length != size)
-            raise MisfitError(index, f"has {column.lengths[index]} items, where {size} are declared")
+            raise MismatchError(index, f"has {column.lengths[index]} items, where {size} are declared")
         with in_items(column.lengths):
             if all(hint == hints[0] for hint in hints):
-                return self.decode(column.items, shape_of(hints[0]), scope)
+                return self.decode(column.items, union_of(hints[0]), scope)
             items = list(untyped(column.items, "stored"))
             for place, hint in enumerate(hints):
-                with among(range(place, len(items), size)):
+                with in_subset(range(place, len(items), size)):
                     part = _recoded(items[place::size], column.items)
-                    items[place::size] = self.decode(part, shape_of(hint), scope)
+                    items[place::size] = self.decode(part, union_of(hint), scope)
             return items
 
-    def _mappings(self, column: Mappings, shape: Shape, scope: ClassScope) -> list[Any]:
+    def _mappings(self, column: Mappings, allowed: TypeUnion, scope: ClassScope) -> list[Any]:
         kind = MAPPINGS[column.type]
-        typed_dicts = [option for option in shape if is_typeddict(option.kind)]
-        options = [option for option in shape if option not in typed_dicts and _takes(option, kind)]
+        typed_dicts = [option for option in allowed if is_typeddict(option.kind)]
+        options = [option for option in allowed if option not in typed_dicts and _accepts(option, kind)]
         if not options and typed_dicts:
             return self._typed_dicts(column, typed_dicts, scope)
         if not options:
-            if not (options := [option for option in shape if option.kind in MAPPINGS.values()]):
-                return self._as_objects(column, shape, scope)
+            if not (options := [option for option in allowed if option.kind in MAPPINGS.values()]):
+                return self._as_objects(column, allowed, scope)
             kind = options[0].kind if scope.converts else kind
         key_hints, hints = zip(*((*option.arguments, Any, Any)[:2] for option in options), strict=True)
         with in_items(column.lengths, lambda *_: ".keys()"):
-            if (key_shape := shape_of(*key_hints)) is ANY and not scope.finds_classes:
+            if (allowed_keys := union_of(*key_hints)) is ANY and not scope.finds_classes:
                 keys = untyped(column.keys, "key")
             else:
-                keys = self.decode(column.keys, key_shape, scope)
+                keys = self.decode(column.keys, allowed_keys, scope)
         with in_items(column.lengths, lambda index, _: key_step(keys[index])):
-            values = self.decode(column.values, shape_of(*hints), scope)
+            values = self.decode(column.values, union_of(*hints), scope)
         return mappings_of(kind, keys, values, column)
 
     def _typed_dicts(self, column: Mappings, options: list[UnionMember], scope: ClassScope) -> list[Any]:
@@ -183,89 +183,91 @@ class Decoder:
         values = list(untyped(column.values, "stored"))
         with in_items(column.lengths, lambda index, _: key_step(keys[index])):
             for key, indexes in grouped(keys).items():
-                shape = shape_of(*(each[key] for each in hints if key in each))
-                with among(indexes):
-                    part = self.decode(_recoded(picked(values, indexes), column.values), shape, scope)
+                allowed = union_of(*(each[key] for each in hints if key in each))
+                with in_subset(indexes):
+                    part = self.decode(_recoded(picked(values, indexes), column.values), allowed, scope)
                 deque(map(values.__setitem__, indexes, part), 0)
         dicts = mappings_of(MAPPINGS[column.type], keys, values, column)
         for index, each in enumerate(dicts):
             if all(missing := [names - each.keys() for names in required]):
-                raise MisfitError(index, f"has no {min(missing[0])!r}")
+                raise MismatchError(index, f"has no {min(missing[0])!r}")
         return dicts
 
-    def _as_objects(self, column: Sequences | Mappings, shape: Shape, scope: ClassScope) -> list[Any]:
-        """For dicts and lists where a class is declared, as a migration or a script leaves them."""
+    def _as_objects(self, column: Sequences | Mappings, allowed: TypeUnion, scope: ClassScope) -> list[Any]:
+        """Makes objects from dicts or lists where a class is declared. Migrations and scripts leave those."""
         is_list = isinstance(column, Sequences)
         classes: list[Any] = [
-            it.kind for it in shape if is_record(it.kind) and (_is_positional(it.kind) or not is_list)
+            it.kind for it in allowed if is_record(it.kind) and (_is_positional(it.kind) or not is_list)
         ]
         if not classes:
-            return self._convert(column, shape, scope)
+            return self._convert(column, allowed, scope)
         stored = []
         for index, value in enumerate(untyped(column, "stored")):
             if is_list:
                 names = getattr(classes[0], "_fields", None) or classes[0].__struct_fields__
                 value = dict(zip([*names, *map(str, range(len(names), len(value)))], value, strict=False))
             if not all(type(key) is str for key in value):
-                raise MisfitError(index, f"has a key that is not text, where {spoken(shape)} is declared")
+                raise MismatchError(
+                    index, f"has a key that is not text, where {describe(allowed)} is declared"
+                )
             stored.append(StoredObject(Layout(()), dict(value)))
-        objects = self.decode(Encoder().encode(stored), shape, scope._replace(converts=True))
+        objects = self.decode(Encoder().encode(stored), allowed, scope._replace(converts=True))
         return objects if scope.converts else self.decode(column, ANY, scope)
 
-    def _members(self, column: Members, shape: Shape, scope: ClassScope) -> list[Any]:
-        kind = self.objects.enum_for(column.type, shape, scope)
+    def _members(self, column: Members, allowed: TypeUnion, scope: ClassScope) -> list[Any]:
+        kind = self.objects.enum_for(column.type, allowed, scope)
         if kind is None:
-            return self._convert(column, shape, scope)
+            return self._convert(column, allowed, scope)
         members = list(_members_of(kind, column))
-        fitting = [option for option in shape if _takes(option, kind)]
+        fitting = [option for option in allowed if _accepts(option, kind)]
         for index, member in enumerate(members if all(it.choices for it in fitting) else ()):
-            if not any(_is_within(option, member) for option in fitting):
-                raise MisfitError(index, f"is {member}, which its field's type does not allow")
+            if not any(_meets_constraints(option, member) for option in fitting):
+                raise MismatchError(index, f"is {member}, which its field's type does not allow")
         return members
 
-    def _records(self, column: Records, shape: Shape, scope: ClassScope) -> list[Any]:
-        if (objects := self.objects.decode(column, shape, scope)) is not None:
+    def _records(self, column: Records, allowed: TypeUnion, scope: ClassScope) -> list[Any]:
+        if (objects := self.objects.decode(column, allowed, scope)) is not None:
             return objects
         stored = untyped(column, "stored")
         bare = [list(it.fields.values()) if column.layout.is_tuple else it.fields for it in stored]
-        if not column.layout.lineage and shape is not ANY and any(is_record(it.kind) for it in shape):
-            raise _mismatch("dict", shape)
-        values = self.decode(Encoder().encode(bare), shape, scope)
-        return values if scope.converts or shape is ANY else self.decode(column, ANY, scope)
+        if not column.layout.lineage and allowed is not ANY and any(is_record(it.kind) for it in allowed):
+            raise _mismatch("dict", allowed)
+        values = self.decode(Encoder().encode(bare), allowed, scope)
+        return values if scope.converts or allowed is ANY else self.decode(column, ANY, scope)
 
-    def _convert(self, column: Column, shape: Shape, scope: ClassScope) -> list[Any]:
-        """For values of a type that is not declared, but that could be converted to one that is."""
+    def _convert(self, column: Column, allowed: TypeUnion, scope: ClassScope) -> list[Any]:
+        """Converts values whose type is not declared to a type that is."""
         values = column if isinstance(column, list) else untyped(column, "standard")
         results = []
         for index, value in enumerate(values):
             try:
-                results.append(converted(value, shape))
+                results.append(converted(value, allowed))
             except ValueError:
-                found = short(column.type) if isinstance(column, Members) else _described(value)
-                raise _mismatch(found, shape, index) from None
+                found = short_name(column.type) if isinstance(column, Members) else _described(value)
+                raise _mismatch(found, allowed, index) from None
         return results if scope.converts else self.decode(column, ANY, scope)
 
 
-def _mismatch(found: str, shape: Shape, index: int = 0) -> MisfitError:
-    return MisfitError(index, f"is {found}, where {spoken(shape)} is declared")
+def _mismatch(found: str, allowed: TypeUnion, index: int = 0) -> MismatchError:
+    return MismatchError(index, f"is {found}, where {describe(allowed)} is declared")
 
 
 def _described(value: object) -> str:
     return "None" if value is None else f"of type {type_name(type(value))}"
 
 
-def _takes(option: UnionMember, kind: type) -> bool:
+def _accepts(option: UnionMember, kind: type) -> bool:
     return not is_typeddict(option.kind) and issubclass(
-        kind, (option.kind, *_STANDS_FOR.get(option.kind, ()))
+        kind, (option.kind, *_ALSO_ACCEPTS.get(option.kind, ()))
     )
 
 
-def _is_unlimited(kind: type, shape: Shape) -> bool:
+def _is_unconstrained(kind: type, allowed: TypeUnion) -> bool:
     is_scalar = kind not in (list, tuple, dict)
-    return is_scalar and any(_takes(it, kind) and not (it.choices or it.limits) for it in shape)
+    return is_scalar and any(_accepts(it, kind) and not (it.choices or it.limits) for it in allowed)
 
 
-def _is_within(option: UnionMember, value: object) -> bool:
+def _meets_constraints(option: UnionMember, value: object) -> bool:
     if option.choices is not None and value not in option.choices:
         return False
     try:
@@ -290,7 +292,7 @@ def _recoded(values: list[Any], source: Column) -> Column:
 
 
 def _members_of(kind: type[Enum], column: Members) -> Iterator[Enum]:
-    """By name, so that members can be reordered, and else by value, so that they can be renamed."""
+    """Finds members by name, so that they can be reordered, or else by value, so that they can be renamed."""
     known = kind.__members__
     if known.keys() >= set(column.names):
         yield from map(known.__getitem__, column.names)
@@ -304,4 +306,4 @@ def _members_of(kind: type[Enum], column: Members) -> Iterator[Enum]:
             else:
                 yield kind(value)
         except (ValueError, TypeError):
-            raise MisfitError(index, f"is {name or value}, which is not in {kind.__name__}") from None
+            raise MismatchError(index, f"is {name or value}, which is not in {kind.__name__}") from None

@@ -1,4 +1,4 @@
-"""Turns values into columns, and refuses any that could not come back."""
+"""Turns values into columns, and refuses any that could not be loaded again."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,17 +18,17 @@ from coir.formats.saves.columns import (
     Column,
     Mappings,
     Members,
-    MisfitError,
+    MismatchError,
     Mixed,
     Records,
     Scalars,
     Sequences,
     StoredMember,
     StoredObject,
-    among,
     grouped,
     in_field,
     in_items,
+    in_subset,
     key_step,
     order_of,
     picked,
@@ -43,9 +43,12 @@ _REMEDY = "Use numbers, text, bytes, standard containers, enums, dates, arrays, 
 
 class Encoder:
     def __init__(self, carry: Mapping[int, Mapping[str, Any]] | None = None, *, wide: bool = False) -> None:
-        """`carry` gives fields to add to objects, by `id`. `wide` allows for huge ints and surrogates."""
+        """`carry` gives fields to add to objects, by `id`.
+
+        `wide` is the slower mode that can store ints beyond 64 bits and text with lone surrogates.
+        """
         self.classes: dict[str, type] = {}
-        """Every class of the game's that was met, by name."""
+        """Each of the game's classes that occurs in the data, by name."""
         self.fields: dict[str, set[str]] = defaultdict(set)
         """The fields that were written for each class, by its name."""
         self.carried: set[int] = set()
@@ -55,13 +58,13 @@ class Encoder:
         self._acyclic: set[int] = set()
 
     def encode(self, values: list[Any], depth: int = 0) -> Column:
-        """Gives `values` itself if they are all plain."""
+        """Returns `values` itself if they are all plain."""
         kinds = set(map(type, values))
         if kinds <= SIMPLE and self._fit_msgpack(values):
             return values
         if depth > MAX_DEPTH:
             self._refuse_cycles(values)
-            raise MisfitError(0, "is nested too deeply", "Use a list, and not a chain.")
+            raise MismatchError(0, "is nested too deeply", "Use a list, and not a chain.")
         if len(kinds) == 1:
             return self._of_type(kinds.pop(), values, depth)
         simple = frozenset() if self._wide else SIMPLE
@@ -69,7 +72,7 @@ class Encoder:
         for kind in sorted(kinds - simple, key=name_of):
             try:
                 parts[kind] = self._of_type(kind, [it for it in values if type(it) is kind], depth)
-            except MisfitError as error:
+            except MismatchError as error:
                 error.index = grouped(map(type, values))[kind][error.index]
                 raise
         typed = {kind: part for kind, part in parts.items() if not isinstance(part, list)}
@@ -93,7 +96,7 @@ class Encoder:
             yield from ((f".{name}", getattr(value, name)) for name in self.names_in(value))
 
     def objects_in(self, value: Any, path: str = "$") -> Iterator[tuple[str, Any]]:
-        """Each object or stand-in, with its path."""
+        """Each record or `StoredObject` within `value`, with its path."""
         if type(value) is StoredObject or is_record(type(value)):
             yield path, value
         for step, child in self.children(value):
@@ -117,8 +120,8 @@ class Encoder:
             return self._stored_objects(values, depth)
         if issubclass(kind, Enum):
             names = [member._name_ or "" for member in values]
-            return Members(self._met(kind), names, self._enum_values(values, depth))
-        # A cycle with several ways round would multiply at each level, long before MAX_DEPTH.
+            return Members(self._register_class(kind), names, self._enum_values(values, depth))
+        # A cycle that branches would multiply the values at each level, long before MAX_DEPTH stops it.
         if kind is not tuple and len(set(map(id, values))) < len(values):
             self._refuse_cycles(values)
         if kind in _SEQUENCES:
@@ -127,7 +130,7 @@ class Encoder:
             return self._mappings(kind, values, depth + 1)
         if is_record(kind):
             return self._objects(kind, values, depth + 2)
-        raise MisfitError(0, f"is of type {kind.__name__}, which a save cannot hold", _REMEDY)
+        raise MismatchError(0, f"is of type {kind.__name__}, which a save cannot hold", _REMEDY)
 
     def _sequences(self, kind: type, values: list[Any], depth: int) -> Column:
         lengths = list(map(len, values))
@@ -151,25 +154,25 @@ class Encoder:
     def _enum_values(self, members: list[Any], depth: int) -> Column:
         try:
             return self.encode([member._value_ for member in members], depth + 1)
-        except MisfitError:  # Their names are enough to find them.
+        except MismatchError:  # Their names are enough to find them.
             return [member.name for member in members]
 
     def _objects(self, kind: type, values: list[Any], depth: int) -> Column:
-        record, name = self._record(kind), self._met(kind)
+        record, name = self._record(kind), self._register_class(kind)
 
-        def column(names: tuple[str, ...], carried: tuple[str, ...], alike: list[Any]) -> Column:
-            fields = {field: list(map(getattr, alike, repeat(field))) for field in names}
-            fields |= {field: [self._carry[id(it)][field] for it in alike] for field in carried}
+        def column(names: tuple[str, ...], carried: tuple[str, ...], group: list[Any]) -> Column:
+            fields = {field: list(map(getattr, group, repeat(field))) for field in names}
+            fields |= {field: [self._carry[id(it)][field] for it in group] for field in carried}
             self.fields[name].update(names)
-            self.carried.update(map(id, alike) if carried else ())
-            return Records(record.layout, len(alike), self._fields(fields, depth), carried)
+            self.carried.update(map(id, group) if carried else ())
+            return Records(record.layout, len(group), self._fields(fields, depth), carried)
 
         if not (record.is_open or record.not_in_init or self._carry):
             return column(record.fields, (), values)
         groups = grouped((self.names_in(it), tuple(self._carry.get(id(it), ()))) for it in values)
         parts = []
         for (names, carried), indexes in groups.items():
-            with among(indexes):
+            with in_subset(indexes):
                 parts.append(column(names, carried, picked(values, indexes)))
         return _mixed(groups.values(), parts)
 
@@ -177,16 +180,16 @@ class Encoder:
         groups, parts = grouped((it.layout, tuple(it.fields), it.carried) for it in values), []
         for (layout, names, carried), indexes in groups.items():
             fields = {name: [values[index].fields[name] for index in indexes] for name in names}
-            with among(indexes):
+            with in_subset(indexes):
                 parts.append(Records(layout, len(indexes), self._fields(fields, depth + 2), carried))
         return _mixed(groups.values(), parts)
 
     def _stored_members(self, values: list[StoredMember], depth: int) -> Column:
         groups, parts = grouped(it.type for it in values), []
         for name, indexes in groups.items():
-            alike = picked(values, indexes)
-            inner = self.encode([it.value for it in alike], depth + 1)
-            parts.append(Members(name, [it.name for it in alike], inner))
+            group = picked(values, indexes)
+            inner = self.encode([it.value for it in group], depth + 1)
+            parts.append(Members(name, [it.name for it in group], inner))
         return _mixed(groups.values(), parts)
 
     def _fields(self, fields: dict[str, list[Any]], depth: int) -> dict[str, Column]:
@@ -202,7 +205,7 @@ class Encoder:
         return self._records[kind]
 
     def names_in(self, value: object) -> tuple[str, ...]:
-        """What is saved of an object. A private attribute is left out if it leads to a Model or a system."""
+        """The attributes to save. A private one is left out if it leads to a Model or cannot be saved."""
         record = self._record(type(value))
         return tuple(
             name
@@ -210,10 +213,10 @@ class Encoder:
             if name[:1] != "_" or name in record.fields or _is_data(getattr(value, name))
         )
 
-    def _met(self, kind: type) -> str:
+    def _register_class(self, kind: type) -> str:
         name = name_of(kind)
         if self.classes.setdefault(name, kind) is not kind:
-            raise MisfitError(0, f"is of one of two classes named {kind.__qualname__}", "Rename one.")
+            raise MismatchError(0, f"is of one of two classes named {kind.__qualname__}", "Rename one.")
         return name
 
     def _refuse_cycles(self, values: list[Any]) -> None:
@@ -226,7 +229,7 @@ class Encoder:
                 if step is None:
                     self._acyclic.add(path.popitem()[0])
                 elif id(child) in path:
-                    error = MisfitError(index, "holds itself", "Save an id in place of the object.")
+                    error = MismatchError(index, "holds itself", "Save an id in place of the object.")
                     error.path = "".join(each for each, _ in path.values()) + step
                     raise error
                 elif type(child) not in SIMPLE and id(child) not in self._acyclic:
@@ -244,26 +247,26 @@ def encoded(values: list[Any], carry: Mapping[int, Mapping[str, Any]] | None = N
 
 
 def snapshot(values: list[Any]) -> bytes | None:
-    """For comparing values that `==` cannot, such as arrays. None for what cannot be saved."""
+    """Bytes by which to compare values that `==` cannot, such as arrays. None if they cannot be saved."""
     try:
         return encoded(values)[0]
-    except MisfitError:
+    except MismatchError:
         return None
 
 
 class _DataEncoder(Encoder):
-    """Refuses objects with private attributes of their own, through which it could come back to the start."""
+    """Refuses objects that may have private attributes of their own, since those could form a cycle."""
 
     def _objects(self, kind: type, values: list[Any], depth: int) -> Column:
         if issubclass(kind, Model) or self._record(kind).is_open:
-            raise MisfitError(0, "may be a link")
+            raise MismatchError(0, "may be a link")
         return super()._objects(kind, values, depth)
 
 
 def _is_data(value: object) -> bool:
     try:
         return type(value) in SIMPLE or bool(_DataEncoder().encode([value]))
-    except MisfitError:
+    except MismatchError:
         return False
 
 
@@ -280,7 +283,7 @@ def _stored(scalar: Scalar, values: list[Any]) -> Iterator[object]:
         try:
             yield scalar.store(value)
         except ValueError as error:
-            raise MisfitError(index, str(error), "Convert it first.") from None
+            raise MismatchError(index, str(error), "Convert it first.") from None
 
 
 def _factory_names(values: list[defaultdict[Any, Any]]) -> Iterator[str]:
@@ -288,5 +291,5 @@ def _factory_names(values: list[defaultdict[Any, Any]]) -> Iterator[str]:
         name = getattr(value.default_factory, "__name__", "")
         if name not in FACTORIES or FACTORIES[name] is not value.default_factory:
             cause = "is a defaultdict whose factory is not a standard type, such as int or list"
-            raise MisfitError(index, cause, "Save it as a dict.")
+            raise MismatchError(index, cause, "Save it as a dict.")
         yield name

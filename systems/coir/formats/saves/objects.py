@@ -11,31 +11,32 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from coir.core.observable import Model
+from coir.formats.saves.annotations import ANY, TypeUnion, describe, union_of, with_arguments
 from coir.formats.saves.classes import (
     RecordClass,
-    family,
     find_among,
     find_in,
     is_record,
     package_of,
-    short,
+    short_name,
+    with_subclasses,
 )
-from coir.formats.saves.columns import Column, MisfitError, Records, in_field
+from coir.formats.saves.columns import Column, MismatchError, Records, in_field
 from coir.formats.saves.encoder import snapshot
-from coir.formats.saves.shapes import ANY, Shape, shape_of, spoken, with_arguments
 from coir.formats.saves.untyped import untyped
 
-Remake = Callable[[], list[Any]]
+Redecode = Callable[[], list[Any]]
 
 _DECLARE = "Declare the type of the field that holds it, as in `bag: list[Item]`."
 
 
 class ClassScope(NamedTuple):
-    """What holds for one place in the data."""
+    """The rules for finding classes at one place in the data."""
 
     packages: tuple[str, ...] = ()
     """Where the game's own classes are."""
     converts: bool = True
+    """Whether a value is converted to its declared type. Otherwise it keeps the type that it was saved as."""
     finds_classes: bool = False
     """Whether an object of no declared class is still made. Otherwise it becomes a dict."""
     in_object: bool = False
@@ -43,27 +44,27 @@ class ClassScope(NamedTuple):
     """False inside an object whose class only the save named."""
 
 
-class Unknown(NamedTuple):
+class UnknownColumn(NamedTuple):
     """A stored field that its class does not have."""
 
     objects: list[Any]
     field: str
     values: list[Any]
     is_new: bool
-    """False if an earlier run found it, and saved it again."""
+    """False if an earlier run already found the field unknown, and carried it into this save."""
 
 
 class ObjectDecoder:
     def __init__(
         self,
-        decode: Callable[[Column, Shape, ClassScope], list[Any]],
+        decode: Callable[[Column, TypeUnion, ClassScope], list[Any]],
         *,
         saved: Mapping[str, type] | None = None,
         protected: Collection[str] = (),
         is_migrated: bool = False,
     ) -> None:
         """`saved` holds the classes of data that is about to be saved, and is being checked."""
-        self.unknown: list[Unknown] = []
+        self.unknown: list[UnknownColumn] = []
         self.protected = set(protected)
         """Each "Class.field" that the class's constructor was seen to change, and that is put back."""
         self._decode = decode
@@ -71,21 +72,21 @@ class ObjectDecoder:
         self._is_migrated = is_migrated
         self._records: dict[type, RecordClass] = {}
 
-    def enum_for(self, name: str, shape: Shape, scope: ClassScope) -> Any:
-        """None if `shape` has no enum for it."""
-        if shape is ANY:
+    def enum_for(self, name: str, allowed: TypeUnion, scope: ClassScope) -> Any:
+        """The enum for a stored name, or None if `allowed` has none."""
+        if allowed is ANY:
             return self._undeclared(name, scope)
-        declared = [option.kind for option in shape if issubclass(option.kind, Enum)]
-        kind = find_among(name, (each for it in declared for each in family(it)), scope.packages)
+        declared = [option.kind for option in allowed if issubclass(option.kind, Enum)]
+        kind = find_among(name, (each for it in declared for each in with_subclasses(it)), scope.packages)
         if kind is None and self._saved is None and len(declared) == 1:
             return declared[0]
-        return kind and self._confirmed(name, kind, shape)
+        return kind and self._confirmed(name, kind, allowed)
 
-    def decode(self, column: Records, shape: Shape, scope: ClassScope) -> list[Any] | None:
-        """None if `shape` has no class for them."""
+    def decode(self, column: Records, allowed: TypeUnion, scope: ClassScope) -> list[Any] | None:
+        """The objects of the column, or None if `allowed` has no class for them."""
         lineage = column.layout.lineage
-        if shape is not ANY:
-            kind = self._declared(column, shape, scope)
+        if allowed is not ANY:
+            kind = self._declared(column, allowed, scope)
         else:
             kind = self._undeclared(lineage[0], scope) if lineage else None
             scope = scope._replace(is_declared=not scope.in_object)
@@ -94,8 +95,8 @@ class ObjectDecoder:
         record = self._record(kind)
         if record.runs_code and not scope.is_declared:
             cause = f"is a {kind.__name__} with a constructor of its own, where no class is declared"
-            raise MisfitError(0, cause, _DECLARE)
-        given = next((option.arguments for option in shape if option.kind is kind), ())
+            raise MismatchError(0, cause, _DECLARE)
+        given = next((option.arguments for option in allowed if option.kind is kind), ())
         arguments = dict(zip(getattr(kind, "__parameters__", ()), given, strict=False))
         return self._make(record, column, arguments, scope)
 
@@ -111,35 +112,41 @@ class ObjectDecoder:
         if kind is None and self._is_migrated:
             return None
         if kind is None or (self._saved is not None and self._saved[name] is not kind):
-            raise MisfitError(0, f"is a {short(name)}, a class that cannot be found again", _DECLARE)
+            raise MismatchError(0, f"is a {short_name(name)}, a class that cannot be found again", _DECLARE)
         return kind
 
-    def _declared(self, column: Records, shape: Shape, scope: ClassScope) -> Any:
+    def _declared(self, column: Records, allowed: TypeUnion, scope: ClassScope) -> Any:
         lineage = column.layout.lineage
         bases = [
-            option.kind for option in shape if option.kind.__module__ not in ("builtins", "collections.abc")
+            option.kind for option in allowed if option.kind.__module__ not in ("builtins", "collections.abc")
         ]
         declared = [kind for kind in bases if is_record(kind)]
-        classes = list(dict.fromkeys(it for base in bases for it in family(base) if is_record(it)))
+        classes = list(dict.fromkeys(it for base in bases for it in with_subclasses(base) if is_record(it)))
         if lineage:
             if kind := find_among(lineage[0], classes, scope.packages):
-                return self._confirmed(lineage[0], kind, shape)
+                return self._confirmed(lineage[0], kind, allowed)
             if self._saved is not None and declared:
-                raise MisfitError(0, f"is a {short(lineage[0])}, where {spoken(shape)} is declared")
+                raise MismatchError(
+                    0, f"is a {short_name(lineage[0])}, where {describe(allowed)} is declared"
+                )
             names = {kind.__name__ for kind in declared if kind is not Model}
-            if not self._is_migrated and not names.isdisjoint(map(short, lineage)):
-                cause = f"is a {short(lineage[0])}, and {spoken(shape)} has no subclass of that name"
-                raise MisfitError(0, cause, "Import its module before loading, or add a migration.")
-        return self._by_fields(column, declared, classes, shape) if declared else None
+            if not self._is_migrated and not names.isdisjoint(map(short_name, lineage)):
+                cause = f"is a {short_name(lineage[0])}, and {describe(allowed)} has no subclass of that name"
+                raise MismatchError(0, cause, "Import its module before loading, or add a migration.")
+        return self._by_fields(column, declared, classes, allowed) if declared else None
 
-    def _confirmed(self, name: str, kind: type, shape: Shape) -> type:
+    def _confirmed(self, name: str, kind: type, allowed: TypeUnion) -> type:
         if self._saved is not None and self._saved[name] is not kind:
-            cause = f"is a {short(name)}, but not the one that {spoken(shape)} would find by that name"
-            raise MisfitError(0, cause, "Rename one of the two classes.")
+            cause = (
+                f"is a {short_name(name)}, but not the one that {describe(allowed)} would find by that name"
+            )
+            raise MismatchError(0, cause, "Rename one of the two classes.")
         return kind
 
-    def _by_fields(self, column: Records, declared: list[type], classes: list[type], shape: Shape) -> type:
-        """For an object that names no class of the game's: the nearest class that has all its fields."""
+    def _by_fields(
+        self, column: Records, declared: list[type], classes: list[type], allowed: TypeUnion
+    ) -> type:
+        """Chooses a class for objects that name none of the game's: the nearest that has all their fields."""
         stored = column.fields.keys() - set(column.carried)
         tags = {it[0] for it in column.fields.values() if isinstance(it, list) and type(it[0]) is str}
         for kind in declared:
@@ -161,7 +168,7 @@ class ObjectDecoder:
             return fitting[-1]
         if len(declared) == 1:
             return declared[0]
-        raise MisfitError(0, f"does not say whether it is {spoken(shape)}")
+        raise MismatchError(0, f"does not say whether it is {describe(allowed)}")
 
     def _make(
         self, record: RecordClass, column: Records, arguments: Mapping[Any, Any], scope: ClassScope
@@ -173,7 +180,7 @@ class ObjectDecoder:
         is_as_saved = bool(column.layout.lineage) and not self._is_migrated
         fields: dict[str, list[Any]] = {}
         unknown: dict[str, list[Any]] = {}
-        remakes: dict[str, Remake | None] = {}
+        redecoders: dict[str, Redecode | None] = {}
         tag_field = getattr(getattr(kind, "__struct_config__", None), "tag_field", None)
         for stored_name, part in column.fields.items():
             name = (
@@ -184,27 +191,27 @@ class ObjectDecoder:
                 if name != tag_field:
                     unknown[name] = untyped(part, "stored")
                 continue
-            shape = shape_of(with_arguments(record.hints.get(name, Any), arguments))
+            allowed = union_of(with_arguments(record.hints.get(name, Any), arguments))
             converts = is_carried or not is_as_saved or was.get(name) != now.get(name)
             inner = scope._replace(converts=converts)
             if record.runs_code and not record.is_tuple and self._protects(record, name, is_as_saved):
-                remakes[name] = self._remaker(part, shape, inner)
+                redecoders[name] = self._redecoder(part, allowed, inner)
             try:
                 with in_field(name):
-                    fields[name] = self._decode(part, shape, inner)
-            except MisfitError:
+                    fields[name] = self._decode(part, allowed, inner)
+            except MismatchError:
                 if not is_carried:
                     raise
                 unknown[name] = untyped(part, "stored")  # A new field has taken an old one's name.
-                remakes.pop(name, None)
+                redecoders.pop(name, None)
         for name in record.fields:
             if name not in fields and name in record.defaults:
                 fields[name] = [record.defaults[name]() for _ in range(count)]
             elif name not in fields and name not in record.not_in_init:
-                raise MisfitError(0, f"has no {name!r}")
-        objects = self._construct(record, fields, count, remakes)
+                raise MismatchError(0, f"has no {name!r}")
+        objects = self._construct(record, fields, count, redecoders)
         self.unknown += [
-            Unknown(objects, name, it, name not in column.carried) for name, it in unknown.items()
+            UnknownColumn(objects, name, it, name not in column.carried) for name, it in unknown.items()
         ]
         return objects
 
@@ -212,10 +219,10 @@ class ObjectDecoder:
         is_derived = name in record.not_in_init and not is_as_saved
         return self._saved is not None or is_derived or f"{record.kind.__name__}.{name}" in self.protected
 
-    def _remaker(self, part: Column, shape: Shape, scope: ClassScope) -> Remake | None:
-        """Decodes `part` as it is now, even if its lists are changed meanwhile. None in a check."""
+    def _redecoder(self, part: Column, allowed: TypeUnion, scope: ClassScope) -> Redecode | None:
+        """A function that decodes a copy of `part`, which a constructor cannot change. None while saving."""
         if self._saved is None:
-            return partial(self._decode, deepcopy(part), shape, scope)
+            return partial(self._decode, deepcopy(part), allowed, scope)
         return None
 
     def _construct(
@@ -223,15 +230,15 @@ class ObjectDecoder:
         record: RecordClass,
         fields: dict[str, list[Any]],
         count: int,
-        remakes: dict[str, Remake | None],
+        redecoders: dict[str, Redecode | None],
     ) -> list[Any]:
-        before = {name: snapshot(fields[name]) for name in remakes}
+        before = {name: snapshot(fields[name]) for name in redecoders}
         try:
             objects = record.make(fields, count)
         except (TypeError, ValueError) as error:
-            raise MisfitError(0, f"is refused by {record.kind.__name__} ({error})") from error
-        for name, remake in remakes.items():
+            raise MismatchError(0, f"is refused by {record.kind.__name__} ({error})") from error
+        for name, redecode in redecoders.items():
             if snapshot([getattr(each, name, None) for each in objects]) != before[name]:
                 self.protected.add(f"{record.kind.__name__}.{name}")
-                record.set(objects, name, remake() if remake else fields[name])
+                record.set(objects, name, redecode() if redecode else fields[name])
         return objects

@@ -1,6 +1,6 @@
 """A saved game: `COIRSAVE`, a CRC-32 of what follows, and a MessagePack map.
 
-Every later format keeps that much, and the fields of `Heading`, so that an older game can tell a newer save
+Every later format keeps that much, and the fields of `SaveHeader`, so that an older game can tell a newer save
 from a damaged one. From format 2 on, the map begins with an index, which a menu can read without the rest.
 """
 
@@ -29,24 +29,24 @@ _BODY = len(_MAGIC) + 4
 _INDEX_KEY = b"\xa5index\xc6"
 """In MessagePack, the key "index" and the start of a binary value with a 32-bit length."""
 _INDEX = struct.Struct(f">{_BODY + 1}x{len(_INDEX_KEY)}sIII")
-"""The key, the length of its value, the file's size and the CRC-32 of the `Listing` that follows."""
+"""The key, the length of its value, the file's size and the CRC-32 of the `SaveIndex` that follows."""
 _INDEX_NUMBERS = 8
 
 
-class Heading(msgspec.Struct, frozen=True):
+class SaveHeader(msgspec.Struct, frozen=True):
     format: int
     name: str
     version: int
     saved_at: Annotated[float, msgspec.Meta(ge=0, le=_YEAR_3000)]
 
 
-class SaveIndex(Heading, frozen=True):
+class SaveIndex(SaveHeader, frozen=True):
     writer: str
     """Tells one running copy of the game from another."""
     summary: msgspec.Raw
 
     def column(self, packed: msgspec.Raw) -> Column:
-        """Of the summary or the data. Format 1 holds plain values only."""
+        """The column of the summary or of the data. Format 1 holds plain values only."""
         return [msgspec.msgpack.decode(packed)] if self.format == 1 else column_in(packed)
 
 
@@ -59,17 +59,17 @@ class Save(SaveIndex, frozen=True, omit_defaults=True):
     carries: bool = False
     """Whether an object in the data has a field that its class lacked."""
     set_aside: list[tuple[str, msgspec.Raw]] = []
-    """The path and column of each such field whose object is gone."""
+    """The path and column of each carried field whose object is no longer in the data."""
 
 
-def decode_save(content: bytes) -> Heading:
-    """A `Save`, or only the heading of a newer format."""
+def decode_save(content: bytes) -> SaveHeader:
+    """A `Save`, or only the header of a newer format."""
     body = memoryview(content)[_BODY:]
-    if content[:_BODY] != _seal(body):
+    if content[:_BODY] != _prefix(body):
         raise DamagedError
     try:
-        heading = msgspec.msgpack.decode(body, type=Heading)
-        return heading if heading.format > FORMAT else msgspec.msgpack.decode(body, type=Save)
+        header = msgspec.msgpack.decode(body, type=SaveHeader)
+        return header if header.format > FORMAT else msgspec.msgpack.decode(body, type=Save)
     except (msgspec.DecodeError, ValueError, RecursionError):
         raise DamagedError from None
 
@@ -87,20 +87,22 @@ def read_index(file: OpenFile) -> SaveIndex | None:
     return None
 
 
-def encode_save(save: Heading) -> bytes:
+def encode_save(save: SaveHeader) -> bytes:
     body = pack(save)
     if len(body) > MAX_BYTES:
         raise BadValueError(f"The save is larger than {MAX_BYTES >> 20} MB", "Split it between slots.")
     if not (isinstance(save, Save) and save.format == FORMAT):
-        return _seal(body) + body
-    listing = pack(
+        return _prefix(body) + body
+    packed_index = pack(
         {name: value for name, value in asdict(save).items() if name in SaveIndex.__struct_fields__}
     )
     entries = memoryview(body)[1:]
-    size = _INDEX.size + len(listing) + len(entries)
-    index = _INDEX.pack(_INDEX_KEY, _INDEX_NUMBERS + len(listing), size, crc32(listing))[_BODY + 1 :]
+    size = _INDEX.size + len(packed_index) + len(entries)
+    index = _INDEX.pack(_INDEX_KEY, _INDEX_NUMBERS + len(packed_index), size, crc32(packed_index))[
+        _BODY + 1 :
+    ]
     # A map of fewer than 16 entries has their number in its first byte.
-    start = bytes([body[0] + 1]) + index + listing
+    start = bytes([body[0] + 1]) + index + packed_index
     return b"".join([_MAGIC, crc32(entries, crc32(start)).to_bytes(4, "big"), start, entries])
 
 
@@ -126,5 +128,5 @@ def plain_contents(body: bytes) -> list[Any] | None:
     return [*parts, aside]
 
 
-def _seal(body: bytes | memoryview) -> bytes:
+def _prefix(body: bytes | memoryview) -> bytes:
     return _MAGIC + crc32(body).to_bytes(4, "big")

@@ -21,7 +21,7 @@ from numpy.lib.format import descr_to_dtype, dtype_to_descr
 class Scalar(NamedTuple):
     name: str
     store: Callable[[Any], object]
-    """Raises ValueError, with what is wrong, for a value that would not come back."""
+    """Raises ValueError, with what is wrong, for a value that could not be loaded again."""
     restore: Callable[[Any], Any]
     plain: Callable[[Any], object] = lambda value: value
     """What a migration is given."""

@@ -1,4 +1,4 @@
-"""Data for which no class is at hand: what a migration, a summary and a `load` with no class get."""
+"""Decodes without classes: what a migration, a summary and a `load` with no class get."""
 
 from typing import Any, Literal
 
@@ -22,7 +22,7 @@ from coir.formats.saves.scalars import SCALARS, restore_all, scalar_for
 
 Form = Literal["stored", "standard", "plain", "key"]
 """
-- stored: every type is kept, with stand-ins for objects and enum members.
+- stored: every type is kept, with placeholders for objects and enum members.
 - standard: standard types are kept. An object is a dict of plain values, and a member is its value.
 - plain: only lists, dicts and plain values.
 - key: as standard, with a tuple for an object, so that it can be hashed.

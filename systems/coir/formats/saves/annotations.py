@@ -1,4 +1,4 @@
-"""What an annotation allows."""
+"""Flattens a type annotation into the union of types that it allows."""
 
 import types
 import typing
@@ -11,7 +11,7 @@ _WRAPPERS = typing.Final, typing.Required, typing.NotRequired, typing.ClassVar
 
 
 class UnionMember(NamedTuple):
-    """One side of a union."""
+    """One of the types that an annotation allows."""
 
     kind: type
     arguments: tuple[Any, ...] = ()
@@ -20,11 +20,11 @@ class UnionMember(NamedTuple):
     limits: tuple[msgspec.Meta, ...] = ()
 
 
-Shape = tuple[UnionMember, ...]
-ANY: Shape = (UnionMember(object),)
+TypeUnion = tuple[UnionMember, ...]
+ANY: TypeUnion = (UnionMember(object),)
 
 
-def shape_of(*hints: Any) -> Shape:
+def union_of(*hints: Any) -> TypeUnion:
     """The union of `hints`."""
     options = tuple(option for hint in hints for option in _options(hint))
     return ANY if not options or any(option.kind is object for option in options) else options
@@ -39,10 +39,10 @@ def with_arguments(hint: Any, arguments: Mapping[Any, Any]) -> Any:
     return hint
 
 
-def spoken(shape: Shape) -> str:
+def describe(allowed: TypeUnion) -> str:
     names = (
         " or ".join(map(repr, option.choices)) if option.choices else type_name(option.kind)
-        for option in shape
+        for option in allowed
     )
     return " or ".join(dict.fromkeys(names))
 
@@ -54,7 +54,7 @@ def type_name(kind: type) -> str:
 def _options(hint: Any) -> Iterator[UnionMember]:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is typing.Union or origin is types.UnionType:
-        yield from shape_of(*arguments)
+        yield from union_of(*arguments)
     elif origin is typing.Annotated:
         limits = tuple(each for each in arguments[1:] if isinstance(each, msgspec.Meta))
         yield from (option._replace(limits=limits) for option in _options(arguments[0]))
@@ -66,7 +66,7 @@ def _options(hint: Any) -> Iterator[UnionMember]:
     elif isinstance(hint, typing.NewType):
         yield from _options(hint.__supertype__)
     elif isinstance(hint, typing.TypeVar):
-        yield from shape_of(*([hint.__bound__] if hint.__bound__ else hint.__constraints__))
+        yield from union_of(*([hint.__bound__] if hint.__bound__ else hint.__constraints__))
     elif hasattr(alias := origin or hint, "__value__"):  # From a `type` statement.
         given = dict(zip(alias.__type_params__, arguments, strict=False))
         yield from _options(with_arguments(alias.__value__, given))

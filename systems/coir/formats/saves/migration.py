@@ -8,8 +8,8 @@ from coir.formats.saves.scalars import scalar_for
 from coir.formats.saves.untyped import hashable, untyped
 
 
-class Draft:
-    """Plain data for migrations to edit. What they leave alone or move gets its types back afterwards."""
+class MigrationData:
+    """Plain data for migrations to edit. A value that they keep or move regains its type afterwards."""
 
     def __init__(self, column: Column) -> None:
         self._origins: dict[int, tuple[Any, Any]] = {}
@@ -20,7 +20,7 @@ class Draft:
         self.data = self.stored if self._was_plain else self._plain(self.stored)
 
     def typed(self) -> object:
-        """`data`, with stand-ins for the objects and members in it."""
+        """`data`, with `StoredObject` and `StoredMember` for the objects and enum members in it."""
         return self.data if self._was_plain else self._typed(self.data, self.stored)
 
     def _plain(self, stored: Any) -> Any:
@@ -36,7 +36,7 @@ class Draft:
             plain = {key: self._plain(value) for key, value in children.items()}
         else:
             plain = list(map(self._plain, children or ()))
-        # Python shares small ints and single letters, so their ids say nothing.
+        # Python shares small ints and single letters, so an id does not tell where one came from.
         if type(plain) in (list, dict, float) or (type(plain) in (str, bytes) and len(plain) > 1):
             self._origins[id(plain)] = plain, stored
         return plain
@@ -52,9 +52,9 @@ class Draft:
             return dict(zip(keys, stored.values(), strict=True))
         return list(stored) if type(stored) in SEQUENCES.values() else None
 
-    def _typed(self, value: Any, was_here: Any) -> Any:
+    def _typed(self, value: Any, previous: Any) -> Any:
         is_original = id(value) in self._origins
-        stored = self._origins[id(value)][1] if is_original else was_here
+        stored = self._origins[id(value)][1] if is_original else previous
         if _is_typed_leaf(stored):
             plain = self._plain(stored)
             # NaN is not equal to itself, but its text is.

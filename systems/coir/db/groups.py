@@ -21,7 +21,7 @@ from coir.db.sources.assets import unmarked
 if TYPE_CHECKING:
     from coir.db.loader import Loader
 
-Job = Generator[Callable[[], Any] | int, Any, None]
+LoadTask = Generator[Callable[[], Any] | int, Any, None]
 """Loads one asset.
 
 It yields a function to run on a worker, and is sent the result; or it yields the number of bytes that it has
@@ -55,7 +55,7 @@ class AssetGroup(Handle, Awaited):
         self._names = names = self._expanded(wanted)
         self.status = Model(progress=0.0, loaded=0, total=len(names), failed=0, current="", done=False)
         """An observable model, for a loading screen to bind to."""
-        self._jobs = {self._job(name, matched): name for name, matched in names.items()}
+        self._tasks = {self._task(name, matched): name for name, matched in names.items()}
         loader.groups[self] = None
         super().__init__(owner)
 
@@ -100,21 +100,21 @@ class AssetGroup(Handle, Awaited):
             try:
                 found = [] if assets.exists(file) else assets.names(file)
             except AssetError:
-                found = []  # Its job fails with the same error.
+                found = []  # Its task fails with the same error.
             for each in found:
                 names.setdefault(each, True)
             if not found:
                 names[file] = False
         return names
 
-    def _renewed(self, job: Job) -> Job:
-        """Closes a job, and returns a new one that starts the same asset again."""
-        name = self._jobs.pop(job)
-        job.close()
-        self._jobs[fresh := self._job(name, self._names[name])] = name
+    def _renewed(self, task: LoadTask) -> LoadTask:
+        """Closes a task, and returns a new one that starts the same asset again."""
+        name = self._tasks.pop(task)
+        task.close()
+        self._tasks[fresh := self._task(name, self._names[name])] = name
         return fresh
 
-    def _job(self, name: str, matched: bool) -> Job:
+    def _task(self, name: str, matched: bool) -> LoadTask:
         if (images := self._db.get(ImageManager)).needs_no_file(name):
             images.acquire(name)
             self._held.append((images, name))
@@ -123,7 +123,7 @@ class AssetGroup(Handle, Awaited):
         if kind and kind.manager:
             yield from self._load(kind, name, (name,))
 
-    def _load(self, kind: AssetKind, name: str, chain: tuple[str, ...]) -> Job:
+    def _load(self, kind: AssetKind, name: str, chain: tuple[str, ...]) -> LoadTask:
         manager = self._db.resources(kind.name)
         if name in manager:
             manager.acquire(name)
@@ -164,11 +164,11 @@ class AssetGroup(Handle, Awaited):
             return kind if assets.variant(plain := unmarked(name))[0] == name else None, plain
         return kind, name
 
-    def _ended(self, job: Job, error: Exception | None) -> None:
-        name, status = self._jobs.pop(job), self.status
+    def _ended(self, task: LoadTask, error: Exception | None) -> None:
+        name, status = self._tasks.pop(task), self.status
         if error is not None:
             self.failures[name] = error
-        loaded = status.total - len(self._jobs)
+        loaded = status.total - len(self._tasks)
         status.current, status.failed, status.loaded = name, len(self.failures), loaded
         status.progress = loaded / status.total
         self._announce(LoadProgressed(self, name, status.progress))
@@ -176,7 +176,7 @@ class AssetGroup(Handle, Awaited):
             self._db.faults.report(error, f"loading {name}")
 
     def _conclude(self) -> None:
-        if self.alive and not self._jobs and not self.done:
+        if self.alive and not self._tasks and not self.done:
             self.status.progress, self.status.done = 1.0, True
             self._announce(LoadFinished(self))
 

@@ -168,7 +168,7 @@ class World:
         timeout: float | None = None,
         real_time: bool = False,
     ) -> Wait:
-        """Something to await: the next frame, some seconds, or the payload of an event, which may be one `on` a node.
+        """For `await`: the next frame, some seconds, or the payload of an event, perhaps `on` a node.
 
         `timeout` raises TimeoutError. For that, `what` can also be anything else that a task can await.
         """

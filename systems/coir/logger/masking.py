@@ -39,7 +39,7 @@ class Masker:
         self._spellings: dict[str, tuple[str, ...]] = {}
         self._former: deque[tuple[str, ...]] = deque(maxlen=FORMER_SECRETS)
         self._secrets: tuple[str, ...] = ()
-        """Every spelling of the current and former secrets. It is replaced whole, since other threads read it."""
+        """Every spelling of each current or former secret. Other threads read it, so it is replaced whole."""
         self.mask_names(())
 
     def mask_names(self, names: Iterable[str]) -> None:

@@ -33,7 +33,7 @@ class Fingerprint(NamedTuple):
     """As a URI, which can hold any file name."""
     title: str
     inodes: list[str]
-    """The inode number and modification time of some of its files and folders. A move within a disk keeps both."""
+    """The inode and modification time of some of its files and folders. A move within a disk keeps both."""
     contents: list[str]
     """Hashes of some of its files."""
 

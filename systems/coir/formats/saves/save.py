@@ -1,7 +1,7 @@
 """A saved game: `COIRSAVE`, a CRC-32 of what follows, and a MessagePack map.
 
-Every later format keeps that much, and the fields of `SaveHeader`, so that an older game can tell a newer save
-from a damaged one. From format 2 on, the map begins with an index, which a menu can read without the rest.
+Every later format keeps that much, and the fields of `SaveHeader`, so that an older game can tell a newer
+save from a damaged one. From format 2 on, the map begins with an index, which a menu can read on its own.
 """
 
 import os

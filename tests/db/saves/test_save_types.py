@@ -1,5 +1,6 @@
 """What `save` accepts, `load` gives back equal and of the same types."""
 
+import gc
 import itertools
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -460,3 +461,25 @@ def test_a_save_cannot_have_a_constructor_run_that_no_field_declares(saves):
     with pytest.raises(SaveError, match="constructor of its own"):
         saves.load("a", Box)
     assert (saves.load("a"), Spy.made) == ({"value": {}}, made)
+
+
+def test_numpy_scalars_of_one_dtype_come_back_exactly(start):
+    saves = start()
+
+    @settings(max_examples=40, deadline=None)
+    @given(arrays.arrays(arrays.scalar_dtypes(), st.integers(1, 4)))
+    def check(array):
+        saves.save("a", list(array))
+        assert exact(saves.load("a")) == exact(list(array))
+
+    check()
+
+
+@pytest.mark.parametrize("switch", [gc.enable, gc.disable])
+def test_a_failed_load_leaves_garbage_collection_as_it_was(start, request, switch):
+    request.addfinalizer(gc.enable if gc.isenabled() else gc.disable)
+    (saves := start()).save("a", "text")
+    switch()
+    with pytest.raises(SaveError):
+        saves.load("a", Box)
+    assert gc.isenabled() == (switch is gc.enable)

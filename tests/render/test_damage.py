@@ -15,12 +15,14 @@ from tests.scene.world import World
 def patches(monkeypatch):
     """Mends wherever that paints less, on any driver, and lists the boxes that were."""
     monkeypatch.setattr(program, "_SOFTWARE_DRIVERS", ("",))
-    for name in "_CAPTURE_COST", "_CALL_COST", "_SHORTEST_REST":
+    for name in "_CAPTURE_COST", "_CALL_COST", "_SHORTEST_BACKOFF":
         monkeypatch.setattr(damage, name, 0)
     monkeypatch.setattr(damage, "_CHUNK", 50)
-    boxes, mend = [], RenderLayer.mend
+    boxes, repaint = [], RenderLayer.repaint_damage
     monkeypatch.setattr(
-        RenderLayer, "mend", lambda self, wipe: mend(self, lambda box: (boxes.append(box), wipe(box)))
+        RenderLayer,
+        "repaint_damage",
+        lambda self, wipe: repaint(self, lambda box: (boxes.append(box), wipe(box))),
     )
     return boxes
 
@@ -39,7 +41,7 @@ def test_mending_changes_no_pixel(open_engine, patches, monkeypatch, seed, heigh
 
     mended = list(film())
     assert len(patches) > 25
-    monkeypatch.setattr(RenderLayer, "mend", lambda *_: False)
+    monkeypatch.setattr(RenderLayer, "repaint_damage", lambda *_: False)
     assert [a == b for a, b in zip(mended, film(), strict=True)] == [True] * len(mended)
 
 

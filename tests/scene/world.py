@@ -7,7 +7,7 @@ import numpy as np
 
 from coir import Arc, Camera, Group, Label, MoveBy, Node, Rectangle, Sprite
 from coir.render.meshes import panel_quad, picture_quad, tile_quad
-from coir.scene.nodes.drawing import Drawing
+from coir.scene.custom import Drawing, set_quads
 
 VALUES = {
     "rotation": [0, 0, 45, -130],
@@ -61,7 +61,7 @@ class World:
         )
         if make is Drawing:
             node.size = 10, 10
-            node._draw([self.quad(choose([0, 30, 300]))])
+            set_quads(node, [self.quad(choose([0, 30, 300]))])
         self.nodes.append(node)
 
     def quad(self, reach):

@@ -90,7 +90,7 @@ class World:
             Phase.REAL_TIME_UPDATE, lambda: self.events.emit_guarded(_REAL_UPDATE, clock.real_dt), part="game"
         )
         add(Phase.LAYOUT, lambda: self.stage.settle(), part="layout")
-        add(Phase.CAMERAS, lambda: self.stage.aim_cameras())
+        add(Phase.CAMERAS, lambda: self.stage.callbacks.update())
         add(Phase.PRESENT, lambda: self.stage.end_frame())
         add(Phase.PRESENT, self.meter.end_frame)
 

@@ -32,7 +32,7 @@ class Atlas:
         """Regions that the renderer has yet to upload."""
         self._pages = [Shelves()]
         self._bands: dict[Region, list[Region]] = {}
-        """The rows so far of each region that is, or was, added gradually."""
+        """For each region from `add_gradually`, the bands of rows that the renderer has been offered."""
 
     @property
     def shape(self) -> tuple[int, int, int]:

@@ -13,7 +13,7 @@ RED, GREEN, BLUE, OPACITY = range(4 * TINT, 4 * TINT + 4)
 WIDTH, HEIGHT, ANCHOR_X, ANCHOR_Y = range(4 * BOX, 4 * BOX + 4)
 # WORLD marks a root or a camera: the space of its children is world space.
 MESH, BLEND, FILTER, WORLD = range(4 * LOOK, 4 * LOOK + 4)
-# A node is shown while it is VISIBLE, its feature is ENABLED, and no blink has left it un-LIT.
+# A node is shown while VISIBLE, ENABLED (its feature) and LIT (which Blink switches off) are all set.
 VISIBLE, ENABLED, LIT, QUADS = range(4 * LISTING, 4 * LISTING + 4)
 # ARRIVAL counts up as nodes join a parent, and is 0 for a row that is not in the tree.
 Z, ARRIVAL, DEPTH, CLIP = range(4 * ORDER, 4 * ORDER + 4)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from coir.core.errors import UsageError
 
 Instances = NDArray[np.int32]
-"""For each, a node's row and the number of a quad in that node's mesh."""
+"""For each instance, a node's row and the number of a quad in that node's mesh."""
 
 MAX_CLIPS = 255
 CLIP_QUAD = -1
@@ -34,7 +34,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class DrawList:
-    """A new object for each change of order. Moving, turning or tinting a node changes none of it."""
+    """It is replaced when the order changes. Moving, turning or tinting a node does not affect it."""
 
     instances: Instances = field(default_factory=lambda: np.zeros((0, 2), np.int32))
     batches: tuple[Batch, ...] = ()
@@ -42,7 +42,7 @@ class DrawList:
 
     @classmethod
     def of(cls, instances: Instances) -> "DrawList":
-        """Only a clip breaks a batch."""
+        """Splits the instances into batches. Only a clip starts a new batch."""
         breaks = clip_passes(instances)
         batches, first, clips = [], 0, 0
         for index, kind in breaks.items():
@@ -55,7 +55,7 @@ class DrawList:
         return cls(instances, tuple(batch for batch in batches if batch.length), len(instances) - len(breaks))
 
     def only(self, wanted: NDArray[np.bool_]) -> "DrawList":
-        """Those instances, and every clip."""
+        """A list with only the wanted instances, and every clip."""
         if self.quads < len(self.instances):
             wanted = wanted | (self.instances[:, 1] == CLIP_QUAD)
         return DrawList.of(self.instances.compress(wanted, axis=0))

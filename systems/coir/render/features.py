@@ -35,7 +35,7 @@ def features_in(nodes: TrackedArray, meshes: Meshes, draw_list: DrawList, opaque
     features = Features.NONE
     if (particles := kinds < 0).any():
         features |= Features.PARTICLES
-        kinds[particles] = all_kinds[firsts[particles] - 1]  # They look as their header says.
+        kinds[particles] = all_kinds[firsts[particles] - 1]  # A particle's kind is in its header.
     if ((kinds == SHAPE) | (kinds == PANEL)).any():
         features |= Features.SHAPES
     if (kinds == ARC).any():

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from coir.core.kinds import Color, Vector
 from coir.render.atlas import Region
+from coir.render.image import Image
 from coir.render.table import BLOCK, TrackedArray
 
 Quad = tuple[float, ...]
@@ -20,7 +21,7 @@ OFFSETS = slice(4, 8)
 FILL = slice(12, 16)
 KIND = 16
 LINKED = 17
-"""Where a link keeps the index of the quad that it shows."""
+"""Where a LINK quad keeps the index of the TILE quad that it shows."""
 
 PICTURE, GLYPH, TILE, LINK, SHAPE, PANEL, ARC = range(7)
 NO_QUAD = (0.0,) * QUAD_WIDTH
@@ -47,14 +48,34 @@ def glyph_quad(region: Region, offsets: Edges) -> Quad:
 
 
 def tile_quad(
-    region: Region, source: Edges, corner: Vector, across: Vector, up: Vector, box: Vector | None = None
+    region: Region,
+    source: Edges | None,
+    corner: Vector,
+    across: Vector,
+    up: Vector,
+    box: Vector | None = None,
 ) -> Quad:
-    """A picture with its bottom left at `corner`, and its edges from there. It stretches with a `box`."""
+    """A parallelogram from `corner`, with the sides `across` and `up`. It stretches with a given `box`."""
     return *across, *up, *corner, 0, 0, *_texels(region, source), *_WHITE, TILE, region.page, *(box or (0, 0))
 
 
+def image_quads(image: Image, matrices: ArrayLike, box: Vector | None = None) -> NDArray[np.float32]:
+    """One quad of `image` for each matrix (x, y, a, b, c, d), measured from the bottom left of the box.
+
+    The point (u, v) of the image lands at (x + a u + b v, y + c u + d v). Given the `box` that
+    they were laid out in, the quads stretch with the node's size, and can be culled while they lie inside.
+    """
+    matrices, region = np.reshape(matrices, (-1, 6)), image.region
+    origin, across, up = matrices[:, :2], matrices[:, 2::2] / image.density, matrices[:, 3::2] / image.density
+    quads = np.empty((len(matrices), QUAD_WIDTH), np.float32)
+    quads[:] = tile_quad(region, None, (0, 0), (0, 0), (0, 0), box)
+    corner = origin + across * image.corner[0] + up * image.corner[1]
+    quads[:, :6] = np.hstack((across * region.width, up * region.height, corner))
+    return quads
+
+
 def link_quads(tiles: NDArray[np.intp], x: ArrayLike, y: ArrayLike) -> NDArray[np.float32]:
-    """Each shows one of the tile quads at those indices, as that is when it is drawn, moved by x and y."""
+    """Quads that each show the current state of the tile quad at that index, moved by x and y."""
     quads = np.zeros((len(tiles), QUAD_WIDTH), np.float32)
     quads[:, KIND], quads[:, LINKED], quads[:, LINKED + 1], quads[:, LINKED + 2] = LINK, tiles, x, y
     return quads
@@ -108,13 +129,13 @@ def _premultiplied(color: Color) -> Edges:
 
 
 class Meshes:
-    """Hands out room in powers of two, so that a freed mesh fits the next one of about its size."""
+    """The table of all quads. It allocates in powers of two, so that freed room fits a similar mesh."""
 
     def __init__(self) -> None:
         self.table = TrackedArray(256, QUAD_WIDTH, np.float32)
         self.count = 0
         self.times = [0.0, 0.0]
-        """What particles measure their age against: those in game time, and those in real time."""
+        """The times that the shader measures the ages of particles against: game time, and real time."""
         self._used = 1  # Quad 0 stays empty, for nodes that draw nothing.
         self._free: defaultdict[int, list[int]] = defaultdict(list)
 
@@ -139,7 +160,7 @@ class Meshes:
         self.table.marks[rows // BLOCK] = 1
 
     def rewrite(self, index: int, values: Sequence[float], start: int = 0) -> None:
-        """Changes one quad from its number `start` on. The same values again cause no upload."""
+        """Overwrites one quad, from its element `start` on. Unchanged values cause no upload."""
         stored = self.table.values[index, start : start + len(values)]
         if (stored != np.asarray(values, np.float32)).any():
             stored[:] = values

@@ -10,7 +10,7 @@ FRINGE = 4
 
 
 def overhangs(quads: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Infinite for particles and the cells of a map, and for what leaves the box by a share of its size."""
+    """Infinite for particles, for the cells of a map, and for quads whose overhang grows with the box."""
     parts = np.ascontiguousarray(quads.T)
     fractions, offsets, kind, blur = parts[:4], parts[m.OFFSETS], parts[m.KIND], parts[-1]
     across, up, corner, box = parts[:2], parts[2:4], offsets[:2], parts[-2:]

@@ -13,7 +13,7 @@ FLYING, ORBITING = -1, -2
 
 BIRTH, LIFE, ORIGIN_X, ORIGIN_Y = range(4)
 PATH = slice(4, 8)
-"""A flying one's first offset and velocity. An orbiting one's first and last radius, angle and speed."""
+"""For FLYING: first offset and velocity. For ORBITING: first and last radius, angle and speed."""
 SIZES, TURNS = slice(8, 10), slice(10, 12)
 COLORS = slice(12, 15)
 """The first colour, the last colour and the two alphas, each as the bytes of a whole number."""
@@ -26,7 +26,7 @@ LOOK = slice(2, None)
 
 SPACES = ("world", "parent", "emitter")
 _HELD = 2
-"""A header names its clock: 0 is game time, 1 is real time, and this is a time of its own."""
+"""The clock in a suspended emitter's header, which holds its own time. 0 is game time and 1 real time."""
 
 
 def header(
@@ -37,9 +37,9 @@ def header(
     held_at: float,
     covers: Edges = WHOLE_BOX,
 ) -> Quad:
-    """A header's LOOK. With no region, a particle is a soft dot. A trimmed one `covers` a part of it.
+    """The LOOK of a header. With no region, a particle is a soft dot. A trimmed image `covers` part of it.
 
-    The ring stands as it is at the time `held_at`, unless that is infinite.
+    The particles are frozen at the time `held_at`, unless that is infinite.
     """
     picture = picture_quad(region)[8:18] if region else (*[0] * 8, SHAPE, 0)
     hold = (_HELD, held_at) if math.isfinite(held_at) else (real_time, 0)

@@ -1,4 +1,4 @@
-"""Packs rectangles on one page, in shelves, and takes their room back."""
+"""Packs rectangles on one page, in shelves, and reuses the room of removed ones."""
 
 from bisect import bisect
 
@@ -6,7 +6,7 @@ _UNBOUNDED = 1 << 30
 
 
 class _Gaps:
-    """The free stretches of a line with no end. Neighbours merge, so freed room is as good as new."""
+    """The free intervals of an unbounded line. Adjacent ones merge, so freeing does not fragment it."""
 
     def __init__(self) -> None:
         self._gaps = [(0, _UNBOUNDED)]

@@ -20,7 +20,7 @@ class Viewport:
     design: Vector
     """The design resolution, as it was asked for."""
     size: Vector
-    """The same, but `fixed_width` and `fixed_height` stretch its other side to the window."""
+    """The design area. It equals `design`, except that the fixed fits stretch one side to the window."""
     scale: float
     """Pixels in a design unit."""
     origin: tuple[int, int]
@@ -28,7 +28,7 @@ class Viewport:
     visible: Rect
     """The part of the design area that is on screen."""
     safe: Rect
-    """The part of that which no notch or system bar covers."""
+    """The part of `visible` that no notch or system bar covers."""
 
     @classmethod
     def fit(

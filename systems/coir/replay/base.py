@@ -29,6 +29,5 @@ class RecordedInbox(Inbox):
 def left_out_of_checksum(engine: EngineSystem, passwords: Passwords) -> list[Node]:
     """Also brings the other nodes to where they are when drawn."""
     if engine.display.window.gl is None:  # Drawing would have moved a map's layers by their parallax.
-        for refresh in engine.stage.viewers.values():
-            refresh(True)
+        engine.stage.callbacks.prepare_to_draw(True)
     return passwords.revealing_nodes()

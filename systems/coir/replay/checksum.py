@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from coir.render import columns as c
 from coir.scene import contents
+from coir.scene.access import row_of
 from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 from coir.scene.store.node_store import Flags, Rows
@@ -41,7 +42,7 @@ class ColumnChecksum:
     def take(self, left_out: Iterable[Node]) -> list[list[int]]:
         """For each group, the number of nodes and a CRC for each column. The overlay is always left out."""
         store = self._stage.store
-        roots = [contents.row_of(node) for node in (self._stage.overlay, *left_out)]
+        roots = [row_of(node) for node in (self._stage.overlay, *left_out)]
         if (tree := (store.arrivals, np.count_nonzero(store.channels[c.ARRIVAL]), roots)) != self._tree:
             rows = np.flatnonzero((store.channels[c.ARRIVAL] != 0) & ~self._inside(roots))
             self._tree, self.rows = tree, rows[store.channels[c.ARRIVAL][rows].argsort(kind="stable")]
@@ -85,7 +86,7 @@ class NodeChecksum(ColumnChecksum):
 
     def _grouped(self) -> list[Rows]:
         self.contents.follow_tree()
-        laid_out = self._inside([contents.row_of(self._stage.interface)])[self.rows]
+        laid_out = self._inside([row_of(self._stage.interface)])[self.rows]
         laid_out |= self.contents.kinds[self.rows] == contents.TEXT
         groups = [self.rows[~laid_out], self.rows[laid_out]]
         self._drawn = self._drawn or [_Drawn(self._stage, self.contents) for _ in groups]

@@ -84,6 +84,12 @@ def allow_array_writes(node: Node) -> None:
     node._enter_bulk()
 
 
+def show_mesh(node: Node, first: int, count: int) -> None:
+    """Makes the node draw `count` quads of `stage.meshes`. The caller keeps them stored meanwhile."""
+    node._store.write(c.MESH, node._row, first)
+    node._store.write(c.QUADS, node._row, count)
+
+
 def has_quads(node: Node) -> bool:
     """Whether the node itself draws anything."""
     return bool(node._store.quads[node._row])

@@ -26,12 +26,12 @@ def checked_rect(name: str, value: Any) -> Rect:
     return Rect(*(checked_number(name, part) for part in parts))
 
 
-def is_nowhere(place: Any) -> bool:
+def has_bad_number(place: Any) -> bool:
     """Whether a point or a rectangle holds a bad number, as one that comes from a node may."""
     try:
         return not usable(*place)
     except (TypeError, OverflowError):
-        return False  # It is no place at all, which the caller's own check refuses.
+        return False  # It is not a point or a rectangle. The caller's own check reports that.
 
 
 def checked_cell(cell: Any) -> tuple[int, int]:
@@ -44,7 +44,7 @@ def checked_cell(cell: Any) -> tuple[int, int]:
 
 
 def checked_count(name: str, value: Any, least: int = 0) -> float:
-    """A whole number."""
+    """Accepts a whole number that is at least `least`."""
     count = checked_number(name, value)
     if count < least or count != math.floor(count):
         raise BadValueError(f"{name} cannot be {value}", f"Give a whole number, {least} or more.")

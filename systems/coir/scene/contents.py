@@ -1,4 +1,4 @@
-"""What the nodes show, in terms that are the same in every run: no place in a mesh or an atlas."""
+"""Describes what nodes show, for checksums, without the mesh and atlas positions that vary between runs."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from coir.core.properties import per_class
 from coir.render import columns as c
-from coir.render.meshes import KIND, PICTURE as PICTURE_QUAD
+from coir.render.meshes import KIND, PICTURE, TILE
 from coir.scene.nodes.nine_slice import NineSlice
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.sprite import Sprite
@@ -46,7 +46,7 @@ class NodeContents:
             self._add(root)
 
     def follow_tree(self) -> None:
-        """Runs Python only for the nodes that have come or gone."""
+        """Brings `nodes` and `kinds` up to date. Only added and removed nodes cost Python time."""
         store = self._stage.store
         arrival = store.channels[c.ARRIVAL]
         if more := store.capacity - len(self.kinds):
@@ -69,12 +69,12 @@ class NodeContents:
         return rows.compress(self.kinds[rows] == kind)
 
     def images(self, rows: Rows) -> NDArray[np.uint32]:
-        """A CRC of the name of each row's image. One node is asked for all that share its mesh."""
+        """A CRC of the name of each row's image. Rows that share a mesh are looked up once."""
         meshes = self._stage.store.channels[c.MESH][rows].astype(np.intp)
-        askers = np.zeros(meshes.max(initial=0) + 1, np.intp)
-        askers[meshes] = rows
-        used, names = np.flatnonzero(askers), np.zeros(len(askers), np.uint32)
-        names[used] = [_name_crc(_image_of(self.nodes[row])) for row in askers[used].tolist()]
+        examples = np.zeros(meshes.max(initial=0) + 1, np.intp)
+        examples[meshes] = rows
+        used, names = np.flatnonzero(examples), np.zeros(len(examples), np.uint32)
+        names[used] = [_name_crc(_image_of(self.nodes[row])) for row in examples[used].tolist()]
         return names[meshes]
 
     def shapes(self, rows: Rows) -> tuple[NDArray[np.float32], Rows]:
@@ -83,17 +83,13 @@ class NodeContents:
         counts = channels[c.QUADS][rows].astype(np.intp)
         starts = channels[c.MESH][rows].astype(np.intp) - (np.cumsum(counts) - counts)
         quads = self._stage.meshes.table.values.take(np.repeat(starts, counts) + np.arange(counts.sum()), 0)
-        if not (pictures := quads[:, KIND] == PICTURE_QUAD).any():
+        if not (pictures := (quads[:, KIND] == PICTURE) | (quads[:, KIND] == TILE)).any():
             return quads, rows[:0]
         quads[pictures, _TEXELS] = quads[pictures, KIND + 1] = 0
         return quads, np.repeat(rows, counts)[pictures]
 
     def _add(self, node: Node) -> None:
         self.nodes[node._row], self.kinds[node._row] = node, _kind_of(type(node))
-
-
-def row_of(node: Node) -> int:
-    return node._row
 
 
 def blocks_of(nodes: Iterable[TextNode]) -> list[TextBlock | None]:
@@ -105,12 +101,12 @@ def chunk_count(layer: TileLayer) -> int:
 
 
 def tiles_crc(layer: TileLayer) -> int:
-    """Of every cell, in view or not."""
+    """A CRC of every cell, in view or not."""
     return sum(crc32(chunk.tobytes(), x * 65_537 + y) for (x, y), chunk in layer._chunks.items()) % 2**32
 
 
 def portable_name(name: str) -> str:
-    """An absolute path, of any system, differs between computers in all but its last part."""
+    """Cuts an absolute path of any operating system to its file name, since the rest varies by computer."""
     return basename(name) if name.startswith("/") or isabs(name) else name
 
 

@@ -15,7 +15,7 @@ from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import Vector
 from coir.core.lifetime import Handle
 from coir.render import columns as c
-from coir.scene.checks import checked_amount, checked_point, checked_rect, is_nowhere
+from coir.scene.checks import checked_amount, checked_point, checked_rect, has_bad_number
 from coir.scene.nodes.node import Node
 from coir.scene.spatial.neighbours import near_pairs, touching_pairs
 from coir.scene.store import transform
@@ -28,7 +28,7 @@ M = TypeVar("M", bound=Node)
 
 
 class _Membership(Handle):
-    """Weak towards its group, so that one made for a single query does not last as long as its members."""
+    """Refers to its group weakly, so that the members do not keep a temporary group alive."""
 
     __slots__ = ("_group", "_node")
 
@@ -70,7 +70,7 @@ class Group(Generic[N]):
         return node
 
     def remove(self, node: N) -> None:
-        """Takes the node out, if it is in. It lives on."""
+        """Takes the node out of the group, if it is a member. The node is not destroyed."""
         if node in self._members:
             self._members[node].cancel()
 
@@ -88,7 +88,7 @@ class Group(Generic[N]):
         return self._list().nodes[index]
 
     def __iter__(self) -> Iterator[N]:
-        """A node that leaves on the way is skipped, and one that joins waits for the next time."""
+        """Skips a node that leaves during the iteration, and does not include one that joins."""
         return (node for node in self._list().nodes if node in self._members)
 
     @contextmanager
@@ -118,7 +118,7 @@ class Group(Generic[N]):
     def overlapping(self, area: Node | tuple[float, float, float, float]) -> list[N]:
         """The members whose `world_bounds` overlap a rectangle or another node's. Touching is not enough."""
         rect = area.world_bounds if isinstance(area, Node) else area
-        if is_nowhere(rect):
+        if has_bad_number(rect):
             return []
         x, y, width, height = checked_rect("area", rect)
         left, bottom, right, top = self._bounds()
@@ -174,7 +174,7 @@ class Group(Generic[N]):
         return _nan_if_bad(transform.world_bounds(self._store, self._list().rows))
 
     def _distances(self, point: Vector) -> Floats:
-        if is_nowhere(point):
+        if has_bad_number(point):
             return np.full(len(self), np.nan)
         (x, y), (point_x, point_y) = self._positions(), checked_point("point", point)
         squares: Floats = (x - point_x) ** 2 + (y - point_y) ** 2
@@ -182,5 +182,8 @@ class Group(Generic[N]):
 
 
 def _nan_if_bad(places: Floats) -> Floats:
-    """Each column is a member's. NaN fails every comparison, so no query finds such a member."""
+    """Fills the column of each member that has a bad number with NaN.
+
+    NaN fails every comparison, so no query finds such a member.
+    """
     return places if all_usable(places) else np.where(usable_each(places).all(axis=0), places, np.nan)

@@ -23,6 +23,7 @@ from coir.render.meshes import Meshes
 from coir.render.table import ChangeReader
 from coir.render.viewport import Viewport
 from coir.scene.actions.runner import Runner
+from coir.scene.frame_callbacks import FrameCallbacks
 from coir.scene.nodes.node import Node, Root
 from coir.scene.nodes.text_renderer import TextRenderer
 from coir.scene.order.draw_order import DrawOrder
@@ -49,7 +50,7 @@ _LONG_LISTING = 1 / 16
 
 class Stage:
     objects: Callable[[], Any]
-    """Gives the system that runs components, and starts it if need be."""
+    """Returns the system that runs components, and starts it if necessary. The engine sets this."""
 
     def __init__(
         self,
@@ -83,11 +84,10 @@ class Stage:
         self.text_renderer = self.lettering = TextRenderer(self.store, atlas, meshes, fonts)
         self.cameras: dict[Camera, None] = {}
         self.before_drawing: list[Callable[[], object]] = []
-        """For work that is put off until the picture is needed, such as layout."""
-        self.viewers: dict[Node, Callable[[bool], object]] = {}
-        """Nodes that build only what is in view. Each is told whether any node or the window changed."""
+        """Deferred work, such as layout. `settle` runs it in every frame, and before a screenshot."""
+        self.callbacks = FrameCallbacks(clock, faults)
         self.spoken: WeakKeyDictionary[Node, dict[str, str]] = WeakKeyDictionary()
-        """What nodes have been given to tell a screen reader."""
+        """The `spoken` properties of the nodes that have any."""
         self._changes = ChangeReader()
         """What has changed since the last draw list."""
         self._viewed: Viewport | None = None
@@ -132,18 +132,13 @@ class Stage:
         for callback in self.before_drawing:
             callback()
 
-    def aim_cameras(self) -> None:
-        for camera in self.cameras:
-            camera._update(self.clock.real_dt if camera._in_gui else self.clock.dt)
-
     def draw_list(self) -> DrawList:
         """Brings what the nodes draw up to date, and lists it. It can be called at any time, or never."""
         store, viewport = self.store, self.viewport
-        if self.viewers:
+        if self.callbacks.before_draw:
             changed, self._viewed = viewport is not self._viewed or store.has_changes(self._changes), viewport
-            for refresh in self.viewers.values():
-                refresh(changed)
-        self.text_renderer.refresh(viewport.scale, store.has_changes(self._changes, c.STRETCH, c.STRETCH))
+            self.callbacks.prepare_to_draw(changed)
+        self.lettering.refresh(viewport.scale, store.has_changes(self._changes, c.STRETCH, c.STRETCH))
         self._changes.take(store.table)
         whole = self._order.draw_list()
         return whole if store.capacity < _LARGE else self._culler.culled(whole, viewport)
@@ -153,33 +148,33 @@ class Stage:
         self._number_check.run()
 
     def topmost_first(self, nodes: Iterable[N]) -> list[N]:
-        """Those of `nodes` that are shown."""
+        """The nodes that are shown, in the order in which a touch reaches them."""
         return self._in_order(node for node in nodes if node.shown)
 
     def under(self, point: Vector, listing: Listing[N]) -> list[N]:
         """The listed nodes that a touch at the screen point would land in, topmost first."""
         cache = self._bounds_cache() if len(listing.rows) > self.store.capacity * _LONG_LISTING else None
         hit = (listing.nodes[index] for index in HitTest(self.store, point).hits_among(listing, cache))
-        return self._in_order(node for node in hit if node._alive)
+        return self._in_order(node for node in hit if node.alive)
 
     def follow_reload(self, before: Mapping[Image, Image]) -> None:
         self._tell_all(lambda node: node._follow_reload(before), "reloading")
 
     def set_language(self, language: str) -> None:
-        self.text_renderer.fonts.set_language(language)
+        self.lettering.fonts.set_language(language)
         self._tell_all(lambda node: node._follow_language(), "changing the language")
 
     def _tell_all(self, tell: Callable[[Node], object], doing: str) -> None:
         for node in [node for root in (self.scene, self.interface, self.overlay) for node in root.subtree()]:
             with self._faults.recorded(doing):
-                if node._alive:
+                if node.alive:
                     tell(node)
 
     def close(self) -> None:
         for root in self.overlay, self.interface, self.scene:
             root.clear()
             root._end_subtree()
-        self.text_renderer.glyphs.clear()
+        self.lettering.glyphs.clear()
 
     def stats(self) -> dict[str, int]:
         return {"nodes": self.store.count, "actions": self.actions.count + self.real_time_actions.count}

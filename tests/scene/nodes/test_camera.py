@@ -72,3 +72,16 @@ def test_zoom_and_focus_can_be_tweened(engine, camera):
     camera.run(Tween("zoom", 1, to=3) | Tween("focus", 1, by=(100, 0)))
     engine.step(0.5)
     assert camera.view == pytest.approx((100, 25, 100, 50))
+
+
+@pytest.mark.parametrize("far", [1e7, 1e30, -3e38])
+def test_a_camera_is_back_at_once_after_its_target_was_very_far_away(engine, camera, far):
+    hero = Node(parent=camera, position=(100, 50))
+    camera.follow(hero, lag=0.5)
+    for x in far, 120:
+        hero.x = x
+        engine.step()
+    assert camera.focus == (120, 50)
+    hero.x = 220
+    engine.step()
+    assert 120 < camera.focus[0] < 130

@@ -162,3 +162,28 @@ def test_no_walk_ends_inside_a_hill(engine, load, moves):
         box = hill.walk(box, by).rect
         if 0 < box.x < 86 and box.y > 0:
             assert box.bottom >= max(min(box.right - 10, 30, 80 - box.left), 10) - 1e-4
+
+
+def test_solid_tiles_move_with_their_layer_and_its_group(load):
+    level = load(f'<group name="lift">{layer([[0, 0, 1]], inside=SOLID)}</group>')
+    level["lift"].x, level["ground"].position = 30, (5, -40)
+    assert level["ground"].tile_to_world((2, 0)) == (60, 55)
+    assert level.move((0, 52, 4, 4), (100, 0)).rect.right == 55
+    assert level.walk((58, 90, 4, 4), (0, -100)).rect.y == 60
+    assert not level.move((0, 92, 4, 4), (100, 0)).contacts
+
+
+def test_parallax_does_not_move_solid_tiles(screen, tmp_path):
+    body = layer([[0, 0, 1]], attributes='parallaxx="0.3"', inside=SOLID)
+    level = TileMap(write_map(tmp_path, body), parent=screen.scene)
+    level["ground"].x = 0.1
+    screen.step()
+    assert level["ground"].x > 10
+    assert level.move((0, 92, 4, 4), (100, 0)).rect.x == 16.1
+
+
+@pytest.mark.parametrize("x", [float("nan"), float("inf"), 1e30])
+def test_a_layer_that_is_nowhere_stops_nothing(load, x):
+    level = load(layer([[0, 0, 1]], inside=SOLID))
+    level["ground"].x = x
+    assert level.move((0, 92, 4, 4), (100, 0)).rect.x == 100

@@ -1,7 +1,7 @@
 """Which pixels a frame has to paint again. A software driver spends nearly all its time on pixels.
 
 The vertex shader alone is run, and what it gives for each quad is compared with the last frame's. So every
-cause of a change is found, and none of the shader's sums is repeated here.
+cause of a change is found, and none of the shader's arithmetic is repeated here.
 """
 
 from collections.abc import Callable
@@ -30,8 +30,8 @@ _CHUNK = 4096
 """Quads that are captured at once."""
 _CAPTURE_COST, _QUAD_COST, _CALL_COST = 20, 60, 5000
 """Capturing a quad, setting one up and making a draw call cost about as much as shading this many pixels."""
-_SHORTEST_REST, _LONGEST_REST = 4, 32
-"""After a frame that changed too much, this many are painted whole with no capture. The rests double."""
+_SHORTEST_BACKOFF, _LONGEST_BACKOFF = 4, 32
+"""After a frame that changed too much, this many are painted whole with no capture. The number doubles."""
 
 
 class Damage:
@@ -43,7 +43,7 @@ class Damage:
         gl.glBindBufferBase(gl.GL_TRANSFORM_FEEDBACK_BUFFER, 0, objects.make("Buffer"))
         gl.glBufferData(gl.GL_TRANSFORM_FEEDBACK_BUFFER, self._output.nbytes, None, gl.GL_STREAM_READ)
         self._last: tuple[DrawList, Quads] | None = None
-        self._rest_left, self._next_rest = 0, _SHORTEST_REST
+        self._backoff_left, self._next_backoff = 0, _SHORTEST_BACKOFF
 
     def forget(self) -> None:
         """Call this when a picture is painted with no capture: the last one cannot be compared with."""
@@ -51,8 +51,8 @@ class Damage:
 
     def patches(self, drawn: DrawList, pixels: tuple[int, int], box: Box) -> list[Patch] | None:
         """The parts of `box` that have changed. None stands for all of it."""
-        if self._rest_left:
-            self._rest_left -= 1
+        if self._backoff_left:
+            self._backoff_left -= 1
             return None
         quads = self._capture(len(drawn.instances))
         last, self._last = self._last, (drawn, quads)
@@ -61,13 +61,16 @@ class Damage:
         bands = _bands(_bounds(_differing(*last, drawn, quads), pixels), box)
         if (patches := _worthwhile_patches(bands, drawn, _bounds(quads, pixels), box)) is None:
             self.forget()
-            self._rest_left, self._next_rest = self._next_rest, min(2 * self._next_rest, _LONGEST_REST)
+            self._backoff_left, self._next_backoff = (
+                self._next_backoff,
+                min(2 * self._next_backoff, _LONGEST_BACKOFF),
+            )
         else:
-            self._next_rest = _SHORTEST_REST
+            self._next_backoff = _SHORTEST_BACKOFF
         return patches
 
     def _capture(self, count: int) -> Quads:
-        """Runs the vertex shader on that many instances, and paints nothing. It leaves the scissor shut."""
+        """Runs the vertex shader on that many instances, and paints nothing. It leaves the scissor empty."""
         gl, quads = self._gl, np.empty((count, len(_COMPARED)), np.float32)
         gl.glScissor(0, 0, 0, 0)
         for first in range(0, count, _CHUNK):

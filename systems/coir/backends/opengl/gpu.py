@@ -184,7 +184,7 @@ class Target:
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
     def wipe(self, box: Box, color: Color) -> None:
-        """For a software driver, which clears less than the whole by shading each pixel. This copies."""
+        """Fills `box` by uploading pixels, since a software driver shades each pixel of a partial clear."""
         gl, (x, y, width, height) = self._objects.gl, box
         if (width, height) == self._size:
             gl.glClear(gl.GL_COLOR_BUFFER_BIT)

@@ -21,7 +21,7 @@ _INSTANCE_BYTES = 8
 
 
 class LayerContents(NamedTuple):
-    """The arguments of `Layer.sync`."""
+    """The arguments of `RenderLayer.sync`."""
 
     atlas: Atlas
     meshes: Meshes
@@ -38,7 +38,7 @@ class RenderLayer:
         """The left, bottom, width and height of the pixels that it may paint."""
         self.selected = False
         """Whether the program in use, and its uniforms, are this layer's."""
-        self.spoiled = True
+        self.needs_full_repaint = True
         """Whether the next picture will differ from the last for a reason that its quads do not show."""
         self._objects, self._gl = objects, objects.gl
         self._programs = programs
@@ -64,7 +64,7 @@ class RenderLayer:
         changed = self._nodes.sync(nodes, DRAWN_COLUMNS * capacity)
         changed |= self._meshes.sync(meshes.table, len(meshes.table.values))
         if self._pages.sync(atlas):
-            changed = self.spoiled = True
+            changed = self.needs_full_repaint = True
         if (view := (viewport, capacity, self._pages.shape)) != self._view:
             self._view, self.selected, changed = view, False, True
             self._placing, self._pixels = (*viewport.origin, viewport.scale), viewport.pixels
@@ -78,7 +78,7 @@ class RenderLayer:
         return changed
 
     def choose_features(self, opaque: bool) -> None:
-        """For painting what was last synced, on a picture that is `opaque` or not."""
+        """Picks the shader features that the last synced frame needs. `opaque` describes the background."""
         if self._programs.in_software:
             features = features_in(*self._tables, self._draw_list, opaque)
             if features != self._features:
@@ -88,7 +88,7 @@ class RenderLayer:
         """While `counting`, each fragment only adds one to its pixel."""
         gl, (_, capacity, (width, height, _)) = self._gl, self._view
         uniform = self._programs.use(Features.ALL if counting else self._features).uniform
-        self.selected, self.spoiled, self._first_instance = True, True, -1
+        self.selected, self.needs_full_repaint, self._first_instance = True, True, -1
         for unit, sampler in enumerate(SAMPLERS, self._first_unit):
             gl.glUniform1i(uniform(sampler), unit)
         gl.glUniform1i(uniform("counting"), counting)
@@ -116,11 +116,11 @@ class RenderLayer:
         if clipping:
             self._set_pass(Pass.DRAW, 0)
 
-    def mend(self, wipe: Callable[[Box], object]) -> bool:
+    def repaint_damage(self, wipe: Callable[[Box], object]) -> bool:
         """Wipes and paints only the parts that have changed, or else returns False."""
         gl, whole = self._gl, self._draw_list
-        if self.spoiled:
-            self.spoiled = False
+        if self.needs_full_repaint:
+            self.needs_full_repaint = False
             if self._damage:
                 self._damage.forget()
             return False

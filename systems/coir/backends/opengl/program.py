@@ -26,7 +26,7 @@ _SOFTWARE_DRIVERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic r
 
 
 class Programs:
-    """One for each set of features that has been used."""
+    """Compiles and keeps one program for each set of features that is used."""
 
     def __init__(self, gl: Any) -> None:
         self._gl = gl
@@ -97,7 +97,7 @@ def _strings(*texts: bytes) -> Any:
 
 
 def _release_compiler(gl: Any) -> None:
-    """Mesa's holds 6 MB, which glibc gives back to the system only when asked."""
+    """Mesa's shader compiler holds 6 MB, which glibc gives back to the system only when asked."""
     libc = ctypes.CDLL(None)
     if gl.gl_info.have_extension("GL_ARB_ES2_compatibility") and hasattr(libc, "malloc_trim"):
         gl.glReleaseShaderCompiler()

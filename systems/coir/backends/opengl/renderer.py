@@ -20,7 +20,7 @@ from coir.render.table import TrackedArray
 from coir.render.viewport import Viewport
 
 _NO_BACKGROUND = (0, 0, 0, 1)
-"""Black, and equal to no background that is ever asked for."""
+"""A black that differs from every real background, so that the next `draw` sets its own again."""
 
 
 class Renderer:
@@ -28,7 +28,7 @@ class Renderer:
 
     def __init__(self, gl: Any, atlas: Atlas, meshes: Meshes) -> None:
         self.seconds_above = 0.0
-        """What the stage above the game took, when one was last drawn."""
+        """How long the stage above the game took to draw, the last time that there was one."""
         self._gl = gl
         self._atlas = atlas
         self._meshes = meshes
@@ -65,7 +65,7 @@ class Renderer:
         changed = self._game.sync(self._atlas, self._meshes, nodes, draw_list, viewport)
         if under is not None or self._under is not None:
             self._under = under
-            changed = self._game.spoiled = True
+            changed = self._game.needs_full_repaint = True
         self._opaque = under is None and background[3] == 255
         if (viewport, background) != self._view:
             self._set_view(viewport, background)
@@ -85,7 +85,7 @@ class Renderer:
         return self._target.read()
 
     def count_fragments(self) -> tuple[list[int], NDArray[np.uint8]]:
-        """Paints the game's last picture again, as numbers. The next `draw` restores it.
+        """Repaints the game's last picture to measure overdraw. The next `draw` restores it.
 
         Gives the fragments of each draw call, and how often each pixel was painted, up to 255, top row first.
         """
@@ -123,7 +123,7 @@ class Renderer:
         gl = self._gl
         if viewport != self._view[0]:
             self._target.resize(viewport.pixels)
-        self._view, self._game.spoiled = (viewport, background), True
+        self._view, self._game.needs_full_repaint = (viewport, background), True
         gl.glClearColor(*(part / 255 for part in background))
         gl.glViewport(0, 0, *viewport.pixels)
         gl.glEnable(gl.GL_SCISSOR_TEST)
@@ -143,7 +143,7 @@ class Renderer:
             self._target.copy_from(self._under)
         elif not self.in_software:
             gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        elif game.mend(self._wipe):
+        elif game.repaint_damage(self._wipe):
             return
         else:
             self._wipe(game.box)

@@ -24,7 +24,7 @@ from coir.formats.tiled.problems import map_problems, tiles_in_use
 from coir.formats.tiled.reader import read_map
 from coir.render.columns import BLEND_MODES
 from coir.scene.nodes.node import Node
-from coir.scene.tiles.looks import LoadedMap, Looks, TilesetImage
+from coir.scene.tiles.tile_quads import LoadedMap, TileQuads, TilesetImage
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -116,7 +116,7 @@ class MapManager(ResourceManager[LoadedMap]):
             if layer.blend not in BLEND_MODES:
                 cause = f"The layer {layer.name!r} has the blend mode {layer.blend!r}, and is drawn as normal"
                 yield AssetError(cause, f"Use one of: {', '.join(BLEND_MODES)}.", path=self.assets.file(name))
-        looks = Looks(loaded, self.db.meshes)
+        looks = TileQuads(loaded, self.db.meshes)
         blank = [
             f"{tile.id} of {tile.tileset.name!r}" if tile else str(gid)
             for gid, tile in tiles.items()

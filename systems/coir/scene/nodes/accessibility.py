@@ -12,7 +12,7 @@ ROLES = (
 
 
 class Spoken:
-    """A property that the stage keeps: other nodes need no room for it, and those that have one are known."""
+    """A property that is stored in the stage. It costs other nodes no memory, and its users can be listed."""
 
     def __init__(self, default: str, doc: str, choices: tuple[str, ...] = ()) -> None:
         self.declaration = Declaration(STRING, default, doc, choices=choices)

@@ -13,8 +13,12 @@ from coir.core.kinds import FLOAT, VECTOR, Vector
 from coir.core.properties import Property, declare
 from coir.render import columns as c
 from coir.scene.checks import checked_amount, checked_point, checked_rect
+from coir.scene.frame_callbacks import every_frame
 from coir.scene.nodes.node import Node
 from coir.scene.store.transform import to_parent
+
+_LONGEST_GLIDE = 1e6
+"""In screen units. The camera cuts to a target that is farther away, since a glide would take too long."""
 
 
 class Camera(Node):
@@ -23,7 +27,7 @@ class Camera(Node):
     It sets its own position and scale, to bring `focus` to the middle of the screen.
     """
 
-    __slots__ = ("_aimed_with", "_bounds", "_focus", "_lag", "_shake", "_target", "_watch", "_zoom")
+    __slots__ = ("_bounds", "_focus", "_lag", "_placed_with", "_shake", "_target", "_watch", "_zoom")
 
     zoom = Property(FLOAT, 1.0, "Screen units in a world unit.", minimum=0.001, changed="_follow_zoom")
 
@@ -34,9 +38,10 @@ class Camera(Node):
         self._focus: Vector | None = None
         self._target: Node | None = None
         self._lag, self._zoom = 0.0, 1.0
-        self._aimed_with: tuple[object, float] | None = None
+        self._placed_with: tuple[object, float] | None = None
         self._shake, self._watch = (0.0, 0.0, 0.0), Stopwatch(self._stage.clock, self.suspended, self._in_gui)
         self._stage.cameras[self] = None
+        every_frame(self, self._update, late=True)
         self._configure(properties)
 
     @property
@@ -55,7 +60,7 @@ class Camera(Node):
         point = checked_point("focus", point)
         if self._accepts("focus", *point):
             self._focus = point
-            self._aim()
+            self._place()
 
     @property
     def bounds(self) -> Rect | None:
@@ -65,7 +70,7 @@ class Camera(Node):
     @bounds.setter
     def bounds(self, bounds: tuple[float, float, float, float] | None) -> None:
         self._bounds = None if bounds is None else checked_rect("bounds", bounds)
-        self._aim()
+        self._place()
 
     @property
     def view(self) -> Rect:
@@ -83,11 +88,11 @@ class Camera(Node):
             self.focus = goal
 
     def shake(self, strength: float = 12, duration: float = 0.3) -> None:
-        """Jolts the view by up to `strength` screen units, dying away."""
+        """Shakes the view by up to `strength` screen units, less and less over `duration`."""
         strength, duration = checked_amount("strength", strength), checked_amount("duration", duration)
         if self._accepts("shake", strength, duration):
             self._shake = strength, self._watch.time, duration
-            self._aimed_with = None
+            self._placed_with = None
 
     def screen_to_world(self, point: Vector) -> Vector:
         return self.from_screen(point)
@@ -100,15 +105,16 @@ class Camera(Node):
             self._target = None
         if self._target is not None and not self._suspensions:
             (x, y), (goal_x, goal_y) = self.focus, self._target.world_position
-            # It waits where it is until a bad number is mended. Only the bounds can put one in `focus`.
+            # The camera waits while the target has a bad number. Only `bounds` can put one in `focus`.
             if usable(goal_x, goal_y) and self._accepts("bounds", x, y):
-                left = math.exp(-dt / self._lag) if self._lag > 0 else 0
+                is_far = dt > 0 and math.hypot(x - goal_x, y - goal_y) * self._zoom > _LONGEST_GLIDE
+                left = math.exp(-dt / self._lag) if self._lag > 0 and not is_far else 0
                 self._focus = goal_x + (x - goal_x) * left, goal_y + (y - goal_y) * left
-        elif self._aimed_with == (self._stage.viewport, self._store.rotation[self._row]):
+        elif self._placed_with == (self._stage.viewport, self._store.rotation[self._row]):
             return
-        self._aim()
+        self._place()
 
-    def _aim(self) -> None:
+    def _place(self) -> None:
         viewport, rotation, zoom = self._stage.viewport, self._store.rotation[self._row], self._zoom
         x, y = viewport.visible.center
         focus_x, focus_y = self.focus if self._bounds else self._focus or (x, y)
@@ -117,13 +123,13 @@ class Camera(Node):
         if shaking:
             reach = strength * (1 - age / duration) ** 2
             x, y = x + reach * math.sin(age * 83), y + reach * math.sin(age * 59 + 1)
-        self._aimed_with = None if shaking else (viewport, rotation)
+        self._placed_with = None if shaking else (viewport, rotation)
         position = to_parent((x, y, rotation, zoom, zoom), -focus_x, -focus_y)
         if position != self.position and usable(*position):
             self.position = position
 
     def _accepts(self, name: str, *numbers: float) -> bool:
-        """Reports a finite number that is too large to draw with."""
+        """Whether the numbers are usable. A number that is too large to draw with is reported."""
         if not (is_usable := usable(*numbers)):
             self._stage.bad_numbers.report(self, name, numbers if len(numbers) > 1 else numbers[0])
         return is_usable
@@ -138,7 +144,7 @@ class Camera(Node):
     def _follow_zoom(self) -> None:
         if self._accepts("zoom", self._zoom):
             self.scale = self._zoom
-            self._aim()
+            self._place()
 
     def _release(self) -> None:
         self._target = None

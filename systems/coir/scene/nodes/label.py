@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class _Setting(Property[T]):
-    """Lays the label out again. A value that cannot be laid out is refused, and the old one stays."""
+    """A property that lays the label out again. A value that cannot be laid out is refused."""
 
     def __init__(self, declaration: Declaration[T]) -> None:
         super().__init__(declaration.kind, declaration.default, declaration.doc)
@@ -40,8 +40,8 @@ class _Setting(Property[T]):
         setattr(instance, self._slot, value)
 
 
-class _Styling(_Setting[T]):
-    """Is kept in the label's style, which labels that look alike share."""
+class _StyleSetting(_Setting[T]):
+    """A setting that is kept in the label's style, an object that labels with equal styles share."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         super().__set_name__(owner, name)
@@ -55,7 +55,7 @@ class _Styling(_Setting[T]):
         instance._style = shared_style((*style[:index], value, *style[index + 1 :]))
 
 
-class _Font(_Styling[str]):
+class _Font(_StyleSetting[str]):
     """Until a size is set, a bitmap font has the size that it was drawn for."""
 
     def _keep(self, instance: Label, value: str) -> None:
@@ -66,7 +66,7 @@ class _Font(_Styling[str]):
         instance._style = shared_style(instance._style._replace(font=value, size=size))
 
 
-class _FontSize(_Styling[float]):
+class _FontSize(_StyleSetting[float]):
     def __set__(self, instance: Any, value: object) -> None:
         super().__set__(instance, value)
         instance._has_own_size = True
@@ -93,18 +93,18 @@ class Label(TextNode):
     overflow = _Setting(settings.OVERFLOW)
     font = _Font(settings.FONT)
     font_size = _FontSize(settings.FONT_SIZE)
-    weight = _Styling(settings.WEIGHT)
-    text_color = _Styling(settings.TEXT_COLOR)
-    align = _Styling(replace(settings.ALIGN, default="center"))
-    italic = _Styling(settings.ITALIC)
-    line_spacing = _Styling(settings.LINE_SPACING)
-    max_lines = _Styling(settings.MAX_LINES)
-    min_font_scale = _Styling(settings.MIN_FONT_SCALE)
-    outline_color = _Styling(settings.OUTLINE_COLOR)
-    outline_width = _Styling(settings.OUTLINE_WIDTH)
-    text_shadow_color = _Styling(settings.TEXT_SHADOW_COLOR)
-    text_shadow_offset = _Styling(settings.TEXT_SHADOW_OFFSET)
-    text_shadow_blur = _Styling(settings.TEXT_SHADOW_BLUR)
+    weight = _StyleSetting(settings.WEIGHT)
+    text_color = _StyleSetting(settings.TEXT_COLOR)
+    align = _StyleSetting(replace(settings.ALIGN, default="center"))
+    italic = _StyleSetting(settings.ITALIC)
+    line_spacing = _StyleSetting(settings.LINE_SPACING)
+    max_lines = _StyleSetting(settings.MAX_LINES)
+    min_font_scale = _StyleSetting(settings.MIN_FONT_SCALE)
+    outline_color = _StyleSetting(settings.OUTLINE_COLOR)
+    outline_width = _StyleSetting(settings.OUTLINE_WIDTH)
+    text_shadow_color = _StyleSetting(settings.TEXT_SHADOW_COLOR)
+    text_shadow_offset = _StyleSetting(settings.TEXT_SHADOW_OFFSET)
+    text_shadow_blur = _StyleSetting(settings.TEXT_SHADOW_BLUR)
 
     def __init__(self, text: str = "", *, parent: Node, **properties: Any) -> None:
         self._style, self._has_own_size = _FIRST_STYLE, False

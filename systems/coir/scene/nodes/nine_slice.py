@@ -8,7 +8,7 @@ from coir.core.errors import BadValueError
 from coir.render.image import Image
 from coir.render.meshes import Quad, picture_quad
 from coir.scene.checks import ImageName, checked_count, checked_image_name
-from coir.scene.nodes.drawing import Drawing
+from coir.scene.nodes.drawing import Drawing, set_quads
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.sprite import Sprite
 
@@ -40,13 +40,13 @@ class NineSlice(Drawing):
         with self._or_destroyed():
             loaded = self._image = self._stage.images.acquire(checked_image_name(image))
             self.size = loaded.width, loaded.height
-            self._draw(nine_slices(loaded, self._insets))
+            set_quads(self, nine_slices(loaded, self._insets))
         self._configure(properties)
 
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
         if self._image and self._image in before:
-            self._draw(())  # The insets may no longer fit.
-            self._draw(nine_slices(self._image, self._insets))
+            set_quads(self, ())  # The insets may no longer fit.
+            set_quads(self, nine_slices(self._image, self._insets))
 
     def _release(self) -> None:
         super()._release()
@@ -79,7 +79,7 @@ def nine_slices(image: Image, insets: float | Iterable[float] | None) -> list[Qu
 def _slices(
     near: float, far: float, side: float, density: float, start: int, kept: int
 ) -> Iterator[list[Cut]]:
-    """The two ends of each slice along one axis, less what trimming took from the image."""
+    """The two ends of each slice along one axis, cut to the part of the image that trimming kept."""
     cuts = (0, 0, 0), (0, near, near * density), (1, -far, (side - far) * density), (1, 0, side * density)
     for (fraction, offset, low), (last_fraction, last_offset, high) in pairwise(cuts):
         ends = max(low, start), min(high, start + kept)

@@ -1,8 +1,8 @@
-"""A place in the tree."""
+"""The base class of everything in the scene tree."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -16,6 +16,7 @@ from coir.core.lifetime import Handle, Owner, tie
 from coir.core.properties import Property, declaration_of, declare
 from coir.render import columns as c
 from coir.render.table import BLOCK
+from coir.scene.access import show_mesh
 from coir.scene.actions.run import Run
 from coir.scene.nodes.accessibility import ROLES, Spoken
 from coir.scene.spatial import hits
@@ -50,7 +51,7 @@ class Node(NodeRow):
     _children: dict[Node, None] | None
     _depth: float
     _in_gui: bool
-    """Whether it is outside the game's scene, as in a window. It then moves in real time."""
+    """Whether the node is outside the game's scene, as in a window. It then runs in real time."""
     _gate: tuple[str, Handle]
 
     name = Property(STRING, "", "For `find`. It need not be unique.")
@@ -110,7 +111,7 @@ class Node(NodeRow):
         """This node and all below it, parents first. One destroyed on the way is skipped."""
         pending = [self]
         while pending:
-            if (node := pending.pop())._alive:
+            if (node := pending.pop()).alive:
                 yield node
                 pending += reversed(node._children or ())
 
@@ -243,11 +244,12 @@ class Node(NodeRow):
             self._enable(True)
         self._gate = key, gate
 
-    # For subclasses
+    # For subclasses. docs/custom-nodes.md describes the ones that a game can use.
 
     def _join(self, parent: Node, position: Vector | None) -> None:
         self._alive = False
-        if not (isinstance(parent, Node) and parent._alive and parent._depth < MAX_DEPTH):
+        # A node with children is alive, so most parents pass this quick test.
+        if not (isinstance(parent, Node) and parent._children and parent._depth < MAX_DEPTH):
             _check_parent(parent, 0)
         self._stage, self._parent, self._depth = parent._stage, parent, parent._depth + 1.0
         self._in_gui = parent._in_gui
@@ -255,7 +257,7 @@ class Node(NodeRow):
         self._row = row = store.take_row()
         self._block = row // BLOCK
         self._position = self._newest = self._children = None
-        self._keeps, self._suspensions = tuple, 1 if parent._suspensions else 0
+        self._keeps, self._suspensions = tuple, 1 if parent.suspended else 0
         if position is not None:
             self.position = position
         self._alive = True
@@ -277,7 +279,7 @@ class Node(NodeRow):
 
     @contextmanager
     def _or_destroyed(self) -> Iterator[None]:
-        """For the rest of a constructor: one that fails leaves no node behind."""
+        """Wraps the rest of a constructor, and destroys the node if that raises."""
         try:
             yield
         except BaseException:
@@ -291,50 +293,45 @@ class Node(NodeRow):
         return [*reversed(self._children or ()), *self._owned()]
 
     def _moving_to(self, parent: Node) -> Node:
-        """The node that really becomes the parent."""
+        """Called before the node is reparented. Returns the node that becomes its parent."""
         return parent
 
     def _show_mesh(self, mesh: int, quads: int) -> None:
-        self._store.write(c.MESH, self._row, mesh)
-        self._store.write(c.QUADS, self._row, quads)
+        show_mesh(self, mesh, quads)
 
     def _release(self) -> None:
-        """Gives back what the node holds. Runs once, after all that it owns has ended."""
+        """Frees the node's resources. Called once, after everything that the node owns has ended."""
 
     def _follow_clock(self) -> None:
-        """It has moved into a window, or out of one."""
+        """Called when the node has moved into a window or out of one, and so changes clocks."""
         for run in self.runs:
             if run._follows_node:
                 run._runner.set_clock(run, self._in_gui)
 
     def _follow_language(self) -> None:
-        """The language chooses fonts and the forms of letters, even for text that stays the same."""
+        """Called when the language changes, which can change fonts and glyphs even for the same text."""
 
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
-        """Assets have been read anew. `before` has what each changed image was like."""
-
-    def _order_children(self, wanted: Sequence[Node]) -> None:
-        """Puts these children in this order, from where the first of them is now."""
-        wanted = [node for node in wanted if node._parent is self]
-        children, moved = self.children, set(wanted)
-        first = next((place for place, child in enumerate(children) if child in moved), len(children))
-        ordered = [*children[:first], *wanted, *(child for child in children[first:] if child not in moved)]
-        if ordered != children:
-            self._children = dict.fromkeys(ordered)
-            for child in ordered[first:]:
-                self._store.attach(child._row, self._row, child._depth)
+        """Called after a hot reload. `before` maps each changed image to a copy of its old state."""
 
     def _end_subtree(self) -> None:
-        store = self._store
-        nodes = list(self.subtree())[::-1] if self._children else (self,)
-        for node in nodes:
-            node._alive = False
-            node._children = None
-            store.arrival[node._row], store.reordered[node._block] = 0.0, 1
-        for node in nodes:
-            if node._newest is not None:
-                node.cancel_owned()
+        """Every node is dead before the first of them releases anything. Children release first."""
+        below = list(self.subtree())[:0:-1] if self._children else ()
+        self._leave_tree()
+        for node in below:
+            node._leave_tree()
+        for node in below:
+            node.cancel_owned()
             node._release()
+        if self._newest is not None:
+            self.cancel_owned()
+        self._release()
+
+    def _leave_tree(self) -> None:
+        self._alive, self._children = False, None
+        self._store.arrival[self._row], self._store.reordered[self._block] = 0.0, 1
+        if self in self._stage.callbacks.nodes:
+            self._stage.callbacks.remove(self)
 
     def _lineage(self, *, within_world: bool = False) -> list[Node]:
         """This node and its ancestors, nearest first."""
@@ -357,7 +354,7 @@ class Node(NodeRow):
 
 
 def _check_parent(parent: Node, levels_below: float) -> None:
-    if not isinstance(parent, Node) or not parent._alive:
+    if not isinstance(parent, Node) or not parent.alive:
         raise UsageError(f"{parent!r} cannot be a parent", "Give a living node, such as engine.scene.")
     if parent._depth + levels_below >= MAX_DEPTH:
         raise UsageError(f"The tree would be more than {MAX_DEPTH} nodes deep", "Make some of them siblings.")

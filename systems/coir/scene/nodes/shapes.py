@@ -7,7 +7,7 @@ from coir.core.kinds import COLOR, FLOAT, Vector
 from coir.core.properties import Property, declare
 from coir.render.meshes import FULLY_ROUND, arc_quad, shape_quad
 from coir.scene.checks import checked_amount, checked_point
-from coir.scene.nodes.drawing import Drawing
+from coir.scene.nodes.drawing import Drawing, set_quads
 from coir.scene.nodes.node import Node
 from coir.scene.store.transform import to_parent
 
@@ -24,7 +24,7 @@ class Shape(Drawing):
         self._paint()
 
     def _paint(self) -> None:
-        self._draw([shape_quad(self.fill, self.stroke, self.stroke_width, self._corner_radius())])
+        set_quads(self, [shape_quad(self.fill, self.stroke, self.stroke_width, self._corner_radius())])
 
     def _corner_radius(self) -> float:
         return FULLY_ROUND
@@ -68,7 +68,7 @@ class Arc(Circle):
     thickness = Property(FLOAT, 8.0, "Inwards from the radius.", minimum=0, changed="_paint")
 
     def _paint(self) -> None:
-        self._draw([arc_quad(self.fill, self.thickness, math.radians(self.sweep))] if self.sweep else [])
+        set_quads(self, [arc_quad(self.fill, self.thickness, math.radians(self.sweep))] if self.sweep else [])
 
 
 class Line(Shape):

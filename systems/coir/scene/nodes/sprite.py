@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from coir.core.kinds import BOOL, STRING, Vector
-from coir.core.lifetime import Handle, Owner
+from coir.core.lifetime import Handle, Owner, owned_by
 from coir.core.properties import declare
 from coir.render import columns as c
 from coir.render.image import Image
@@ -66,10 +66,10 @@ class Sprite(Node):
         return self._image
 
     def _on_show(self) -> Image:
-        """An animation writes the mesh alone, so the image is looked for among the borrowed frames."""
+        """An animation writes only the mesh, so this looks for that mesh among the animation's frames."""
         if self._store.mesh[self._row] != self._image.mesh:
             for run in self._owned():
-                for frames in run._owned():
+                for frames in owned_by(run):
                     if isinstance(frames, BorrowedFrames) and (image := frames.on_show()):
                         return image
         return self._image

@@ -1,4 +1,4 @@
-"""Lays text out, and keeps it sharp: each node's is rasterised at the size that it has on screen."""
+"""Lays text out and keeps it sharp, by rasterising each node's text at the size that it has on screen."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import numpy as np
 from coir.core.bad_numbers import usable_each
 from coir.render.atlas import Atlas
 from coir.render.meshes import Meshes
+from coir.scene.access import show_mesh
 from coir.scene.store.node_store import NodeStore, Rows
 from coir.scene.store.transform import Floats, quietly, screen_scales
 from coir.text.font_book import FontBook
@@ -22,20 +23,20 @@ if TYPE_CHECKING:
 
 
 class TextRenderer(Typesetter):
-    """While a node's scale is changing it steps between powers of two, so a zoom rasterises rarely."""
+    """While a node's scale is changing, its text is rasterised only at powers of two, to keep zooms cheap."""
 
     def __init__(self, store: NodeStore, atlas: Atlas, meshes: Meshes, fonts: FontBook) -> None:
         super().__init__(fonts)
         self.glyphs = GlyphCache(atlas)
         self.stale: dict[TextNode, TextBlock] = {}
-        """What is to be drawn anew."""
+        """The nodes whose quads must be rebuilt, with their blocks."""
         self._store = store
         self._meshes = meshes
         self._nodes: dict[int, TextNode] = {}
         self._seen, self._drawn = np.zeros((2, 0))
         """By row, each text's pixels per unit: as last seen on screen, and as it is rasterised."""
         self._zoom = 0.0
-        self._unsettled = self._has_lost_nodes = False
+        self._is_zooming = self._has_lost_nodes = False
 
     def remove(self, node: TextNode) -> None:
         self._has_lost_nodes = True
@@ -47,13 +48,13 @@ class TextRenderer(Typesetter):
 
     def refresh(self, zoom: float, rescaled: bool) -> None:
         """`zoom` is the viewport's pixels per design unit. `rescaled` means that a scale was written."""
-        if self._nodes and (rescaled or self._unsettled or zoom != self._zoom):
+        if self._nodes and (rescaled or self._is_zooming or zoom != self._zoom):
             self._follow_scales(zoom)
         self._zoom = zoom
         if self.stale:
             stale, self.stale = self.stale, {}
-            if newcomers := {node._row: node for node in stale if node._row not in self._nodes}:
-                self._admit(newcomers, zoom)
+            if new_nodes := {node._row: node for node in stale if node._row not in self._nodes}:
+                self._add_nodes(new_nodes, zoom)
             self._draw(stale)
         if self.glyphs.has_releases or self._has_lost_nodes:
             self._has_lost_nodes = False
@@ -75,7 +76,7 @@ class TextRenderer(Typesetter):
                 if before:
                     meshes.remove(int(first), int(before))
                 first = meshes.reserve(count) if count else 0
-                node._show_mesh(first, count)
+                show_mesh(node, first, count)
             firsts.append(int(first))
             stop = start + count * step
             node._glyph_slots, start = slots[start:stop], stop
@@ -86,9 +87,9 @@ class TextRenderer(Typesetter):
         seen, drawn = self._seen[rows], self._drawn[rows]
         now = self._on_screen(rows, zoom, seen)
         changing = now != seen
-        self._unsettled = bool(changing.any())
+        self._is_zooming = bool(changing.any())
         wanted = now
-        if self._unsettled:
+        if self._is_zooming:
             near_enough = (now <= drawn * 1.1) & (now * 2 >= drawn)
             stepped = zoom * np.exp2(np.ceil(np.log2(now / zoom)))
             wanted = np.where(changing, np.where(near_enough, drawn, stepped), now)
@@ -97,14 +98,14 @@ class TextRenderer(Typesetter):
             if block := self._nodes[row].block:
                 self.stale[self._nodes[row]] = block
 
-    def _admit(self, newcomers: dict[int, TextNode], zoom: float) -> None:
+    def _add_nodes(self, new_nodes: dict[int, TextNode], zoom: float) -> None:
         if more := self._store.capacity - len(self._seen):
             self._seen, self._drawn = (np.append(each, np.zeros(more)) for each in (self._seen, self._drawn))
-        self._nodes |= newcomers
-        rows = np.array(list(newcomers))
+        self._nodes |= new_nodes
+        rows = np.array(list(new_nodes))
         self._seen[rows] = self._drawn[rows] = self._on_screen(rows, zoom, zoom)
 
     def _on_screen(self, rows: Rows, zoom: float, otherwise: Floats | float) -> Floats:
-        """`otherwise` stands in where the scale is a bad number."""
+        """Each row's pixels per unit, or `otherwise` where its scale is a bad number."""
         scales = screen_scales(self._store, rows)
         return np.where(usable_each(scales), zoom * scales.clip(1 / 16, 1024), otherwise)

@@ -1,4 +1,4 @@
-"""Makes particles from recipes. A particle follows from its number alone, whichever frame it falls in."""
+"""Makes particles from recipes. A particle depends on its number, and not on the frame of its birth."""
 
 from operator import attrgetter
 from typing import Any
@@ -26,7 +26,7 @@ _variances = attrgetter(*(f"{name}_variance" for name in _NUMBERS))
 _VARIED = len(_NUMBERS) + 10
 RECIPE_WIDTH = 2 * _VARIED + 4
 _WORDS = -(-_VARIED // 4)
-"""Of chance, for one particle. Each holds four 16-bit numbers."""
+"""The random 64-bit words that one particle needs. Each holds four 16-bit numbers."""
 _BYTES = np.array([1, 1 << 8, 1 << 16], np.float32)
 
 
@@ -41,7 +41,7 @@ def make(recipes: Recipe, numbers: Floats, times: Floats, x: Floats, y: Floats) 
     """One quad for each recipe. `x` and `y` hold the emitter's origin, and the tips of its two axes."""
     means, variances = recipes[:, :_VARIED], recipes[:, _VARIED : 2 * _VARIED]
     gravity, (orbits, faces) = recipes[:, -4:-2], recipes[:, -2:].T != 0
-    drawn = (means + variances * _chance(numbers)).T
+    drawn = (means + variances * _random_values(numbers)).T
     life, angle, speed, radial, tangential, radius, end_radius, orbit_speed = drawn[:8]
     size, end_size, spin, end_spin, left, up = drawn[8:14]
     end_radius = np.where(means[:, _END_RADIUS] == SAME_AS_START, radius, end_radius)
@@ -71,7 +71,7 @@ def make(recipes: Recipe, numbers: Floats, times: Floats, x: Floats, y: Floats) 
     return quads.T
 
 
-def _chance(numbers: Floats) -> NDArray[Any]:
+def _random_values(numbers: Floats) -> NDArray[Any]:
     """For each number, a row of values from -1 to 1. They are its place in the SplitMix64 sequence."""
     words = numbers.astype(np.uint64)[:, None] * np.uint64(_WORDS) + np.arange(_WORDS, dtype=np.uint64)
     words *= np.uint64(0x9E3779B97F4A7C15)

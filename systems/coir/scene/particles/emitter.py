@@ -20,7 +20,7 @@ from coir.render.atlas import Region
 from coir.render.image import Image
 from coir.render.meshes import Quad
 from coir.render.particles import header
-from coir.scene.checks import ImageName, checked_count, checked_image_name, checked_point, is_nowhere
+from coir.scene.checks import ImageName, checked_count, checked_image_name, checked_point, has_bad_number
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.sprite import Sprite
 from coir.scene.particles.births import Recipe, recipe_of
@@ -30,7 +30,7 @@ from coir.scene.store.transform import from_parent, pose_of
 
 _NUMBERS, _STREAM_GAP = 1 << 50, 1 << 32
 _UNTINTED = {"start_color": (255, 255, 255, 255), "end_color": (255, 255, 255, 0), "blend": "normal"}
-"""Where an image is given, in place of the default glow."""
+"""The defaults of an emitter that is given an image. They replace the default glow."""
 _checked_skip = Declaration(FLOAT, 0.0, minimum=0, maximum=1e9).check
 """After a longer skip, a frame would be too short to add to the stream's progress."""
 
@@ -41,11 +41,11 @@ class Effect:
 
     settings: Mapping[str, Any]
     texture: Region | None
-    """The one that the file embeds."""
+    """The texture that the file embeds, if any."""
 
 
 class Particles(EmitterSettings):
-    """`effect` is a Particle Designer file under assets/. Keywords override it, or stand in for it.
+    """`effect` is a Particle Designer file under assets/. Keywords override its settings.
 
     It emits "finished" when its last particle has died and no more are to come.
     """
@@ -62,10 +62,10 @@ class Particles(EmitterSettings):
         self._recipe: Recipe | None = None
         self._began = self._stopped = -math.inf
         super().__init__(parent=parent, blend="add")
-        self._field = self._stage.particles[self._in_gui]
+        self._table = self._stage.particles[self._in_gui]
         self._watch = Stopwatch(self._stage.clock, self.suspended, self._in_gui)
-        # A particle's number decides all that chance does to it.
-        self._burst_number, self._stream_number = (self._field.chance.randrange(_NUMBERS) for _ in range(2))
+        # A particle's number seeds all its random values.
+        self._burst_number, self._stream_number = (self._table.random.randrange(_NUMBERS) for _ in range(2))
         with self._or_destroyed():
             plain = _UNTINTED if properties.get("image") else {}
             settings = plain if effect is None else self._open(effect)
@@ -85,7 +85,7 @@ class Particles(EmitterSettings):
             before, self._image = self._image, name
             if before:
                 images.release(before)
-            self._revise()
+            self._apply()
 
     @property
     @declare(BOOL, True)
@@ -103,40 +103,40 @@ class Particles(EmitterSettings):
     @property
     def count(self) -> int:
         """Of the particles that are alive."""
-        return self._field.count(self)
+        return self._table.count(self)
 
     def start(self) -> None:
         """Gives `first_burst`, and emits for `duration` from now. Living particles stay."""
         if not self._alive:
             return
         if self._index is not None and not self.emitting:
-            self._field.resume(self)
+            self._table.resume(self)
         self._began, self._stopped = self._now, math.inf
-        self._revise()
+        self._apply()
         self.burst(min(self.first_burst, self.limit))
 
     def stop(self) -> None:
         """Ends the stream. Living particles live on."""
         if self.emitting:
             self._stopped = self._now
-            self._revise()
+            self._apply()
 
     def restart(self) -> None:
         """Removes the living particles, and starts."""
-        self._field.sleep(self)
+        self._table.deactivate(self)
         self.start()
 
     def skip(self, seconds: float) -> None:
         """Goes forward in time, so that snow is already falling when a level opens."""
         seconds = _checked_skip("seconds", seconds)
-        self._field.flush(self)
+        self._table.flush(self)
         self._shift(-seconds)
 
     def burst(self, count: int, position: Vector | None = None) -> None:
         """Emits `count` particles at once, as if the emitter stood at `position` in its parent."""
         count = int(min(checked_count("count", count), self.limit))
         pose = pose_of(self._store.cells, self._row)
-        if is_nowhere(position):
+        if has_bad_number(position):
             self._stage.bad_numbers.report(self, "burst position", position)
             return
         x, y = pose[:2] if position is None else checked_point("position", position)
@@ -145,8 +145,8 @@ class Particles(EmitterSettings):
                 (x, y), pose = from_parent(pose, x, y), list(AT_REST)
             values = count, self._burst_number, self._now, x, y, *pose[2:]
             self._burst_number += count
-            self._field.wake(self)
-            self._field.bursts.setdefault(self, []).append(Burst(self._current_recipe(), values))
+            self._table.activate(self)
+            self._table.bursts.setdefault(self, []).append(Burst(self._current_recipe(), values))
 
     @property
     def _now(self) -> float:
@@ -181,46 +181,46 @@ class Particles(EmitterSettings):
             if is_number and not all_usable(np.array(value := getattr(self, name))):
                 self._stage.bad_numbers.report(self, name, value)
 
-    def _revise(self) -> None:
+    def _apply(self) -> None:
         self._recipe = None
         if self._index is not None or (self.emitting and self.rate):
-            self._field.wake(self)
-            self._field.revised[self] = None
+            self._table.activate(self)
+            self._table.outdated[self] = None
 
     def _shift(self, seconds: float) -> None:
-        """Moves all that it has done in time."""
-        self._field.shift(self, seconds)
+        """Shifts the emitter's history, and the birth times of its particles, by `seconds`."""
+        self._table.shift(self, seconds)
         self._began, self._stopped = self._began + seconds, self._stopped + seconds
-        self._revise()
+        self._apply()
 
     def _follow_suspension(self) -> None:
-        if self in self._field.bursts:
-            self._field.flush(self)
+        if self in self._table.bursts:
+            self._table.flush(self)
         self._shift(self._watch.hold(self.suspended))
 
     def _follow_clock(self) -> None:
         super()._follow_clock()
-        self._field.flush(self)
-        before, self._field = self._field, self._stage.particles[self._in_gui]
+        self._table.flush(self)
+        before, self._table = self._table, self._stage.particles[self._in_gui]
         ahead = self._watch.switch(self._in_gui)
         self._began, self._stopped = self._began + ahead, self._stopped + ahead
-        before.hand_over(self, self._field, ahead)
+        before.transfer(self, self._table, ahead)
 
-    def _reset(self) -> None:
+    def _remove_particles(self) -> None:
         if self._index is not None:
-            self._field.sleep(self)
-            self._field.wake(self)  # So that it still finishes.
+            self._table.deactivate(self)
+            self._table.activate(self)  # So that it still finishes.
 
-    def _describe(self, row: Any) -> None:
-        """Brings its row of the field's table up to date."""
+    def _update_row(self, row: Any) -> None:
+        """Copies the settings to the emitter's row of its `EmitterTable`."""
         longest_life = self.life + self.life_variance
         row["recipe"], row["longest_life"], row["limit"] = self._current_recipe(), longest_life, self.limit
         row["carries"], row["in_world"] = self.space == "emitter", self.space == "world"
         row["rate"], row["ends"], row["held_at"] = self.rate, self._ends, self._watch.held_at
         row["expected"] = self.emitting * self.rate * min(longest_life, self.duration or math.inf) + 1
 
-    def _look(self) -> Quad:
-        clock = self._field.real_time, self._watch.held_at - self._field.epoch
+    def _header(self) -> Quad:
+        clock = self._table.real_time, self._watch.held_at - self._table.epoch
         if self._loaded is None:
             return header(self._texture, self.space, self.aspect, *clock)
         covers = self._stage.meshes.table.values[self._loaded.mesh, :4].tolist()
@@ -234,10 +234,10 @@ class Particles(EmitterSettings):
 
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
         if self._loaded in before:
-            self._revise()
+            self._apply()
 
     def _release(self) -> None:
-        self._field.sleep(self)
+        self._table.deactivate(self)
         if self._image:
             self._stage.images.release(self._image)
         if self._effect:

@@ -52,15 +52,15 @@ class Burst(NamedTuple):
 class EmitterTable:
     """An emitter with nothing alive and nothing to come has no row here, and no mesh."""
 
-    def __init__(self, stage: Stage, chance: Random, *, real_time: bool) -> None:
+    def __init__(self, stage: Stage, random: Random, *, real_time: bool) -> None:
         self.real_time = real_time
-        self.chance = chance
-        """Apart from `engine.random`, so that effects never change the course of a game."""
+        self.random = random
+        """Separate from `engine.random`, so that effects never change the course of a game."""
         self.rings = Rings(stage.meshes)
         self.bursts: dict[Particles, list[Burst]] = {}
-        self.revised: dict[Particles, None] = {}
+        self.outdated: dict[Particles, None] = {}
         self._stage = stage
-        self._awake: list[Particles] = []
+        self._active: list[Particles] = []
         self._table = np.zeros(16, _EMITTER)
         self.epoch = 0.0
         stage.before_drawing.append(self._advance)
@@ -69,25 +69,25 @@ class EmitterTable:
     def _now(self) -> float:
         return self._stage.clock.now(self.real_time)
 
-    def wake(self, emitter: Particles) -> None:
+    def activate(self, emitter: Particles) -> None:
         if emitter._index is None:
             state = self._add_row(emitter)
             state["row"], state["first_number"] = emitter._row, emitter._number_stream()
             self.resume(emitter)
 
     def resume(self, emitter: Particles) -> None:
-        """Its stream goes on from here and now, with no trail from where it left off."""
+        """Continues the emitter's stream from its present place and time, and leaves no trail."""
         state = self._table[emitter._index]
         state["since"], state["last_x"] = emitter._now, np.nan
 
-    def sleep(self, emitter: Particles) -> None:
-        """Its particles vanish."""
+    def deactivate(self, emitter: Particles) -> None:
+        """Removes the emitter's row and its particles."""
         if (index := emitter._index) is not None:
             self.rings.free(self._table[index], emitter)
             self._remove_row(emitter, index)
 
-    def hand_over(self, emitter: Particles, other: EmitterTable, ahead: float) -> None:
-        """Moves it, with its living particles, to a field whose clock is that far `ahead` of this one's."""
+    def transfer(self, emitter: Particles, other: EmitterTable, ahead: float) -> None:
+        """Moves the emitter and its particles to a table whose clock is that far `ahead` of this one's."""
         if (index := emitter._index) is not None:
             state = self._table[index : index + 1].copy()
             self._remove_row(emitter, index)
@@ -103,7 +103,7 @@ class EmitterTable:
             self._emit()
 
     def shift(self, emitter: Particles, seconds: float) -> None:
-        """Moves all that it has made in time. If that is into the past, its stream makes up the gap."""
+        """Shifts the emitter's particles in time. After a shift into the past, its stream fills the gap."""
         if emitter._index is not None and seconds:
             own = self._table[emitter._index :][:1]
             self.rings.shift_births(own, seconds)
@@ -117,51 +117,51 @@ class EmitterTable:
         return self.rings.living(self._table[emitter._index], emitter._now - self.epoch)
 
     def _add_row(self, emitter: Particles) -> Any:
-        if not self._awake:
+        if not self._active:
             self.epoch = self._now
-        if len(self._awake) == len(self._table):
+        if len(self._active) == len(self._table):
             self._table = np.concatenate([self._table, self._table])
-        emitter._index = len(self._awake)
-        self._awake.append(emitter)
-        self._table[emitter._index], self.revised[emitter] = 0, None
+        emitter._index = len(self._active)
+        self._active.append(emitter)
+        self._table[emitter._index], self.outdated[emitter] = 0, None
         return self._table[emitter._index]
 
     def _remove_row(self, emitter: Particles, index: int) -> None:
-        last = self._awake.pop()
+        last = self._active.pop()
         if last is not emitter:
-            self._awake[index], last._index = last, index
-            self._table[index] = self._table[len(self._awake)]
+            self._active[index], last._index = last, index
+            self._table[index] = self._table[len(self._active)]
         emitter._index = None
         self.bursts.pop(emitter, None)
-        self.revised.pop(emitter, None)
+        self.outdated.pop(emitter, None)
 
     def _advance(self) -> None:
-        if not self._awake:
+        if not self._active:
             return
-        now, times, table = self._now, self._stage.meshes.times, self._table[: len(self._awake)]
+        now, times, table = self._now, self._stage.meshes.times, self._table[: len(self._active)]
         self._emit()
         # While nothing is alive the shader's time stands still, and no frame is drawn for its sake.
         running = table["held_at"] == np.inf
         if self.rings.written or (running & (table["until"] > self.epoch + times[self.real_time])).any():
             times[self.real_time], self.rings.written = now - self.epoch, False
         done = running & (table["until"] <= now) & ((table["ends"] <= now + SLACK) | (table["rate"] == 0))
-        finished = [self._awake[index] for index in done.nonzero()[0].tolist()]
+        finished = [self._active[index] for index in done.nonzero()[0].tolist()]
         for emitter in finished:
-            self.sleep(emitter)
+            self.deactivate(emitter)
         for emitter in finished:
             emitter._finish()
 
     def _emit(self) -> None:
-        now, table = self._now, self._table[: len(self._awake)]
+        now, table = self._now, self._table[: len(self._active)]
         if now - self.epoch > EPOCH_SECONDS:
             self.rings.shift_births(table, self.epoch - now)
             self._stage.meshes.times[self.real_time] += self.epoch - now
             self.epoch = now
-            self.revised.update(dict.fromkeys(emitter for emitter in self._awake if emitter.suspended))
-        for emitter in self.revised:
-            emitter._describe(table[emitter._index])
-            self.rings.set_look(table[emitter._index], emitter)
-        self.revised.clear()
+            self.outdated.update(dict.fromkeys(emitter for emitter in self._active if emitter.suspended))
+        for emitter in self.outdated:
+            emitter._update_row(table[emitter._index])
+            self.rings.write_header(table[emitter._index], emitter)
+        self.outdated.clear()
         self._stream(table, now)
         if self.bursts:
             self._burst(table)
@@ -220,7 +220,7 @@ class EmitterTable:
             kept = usable_each(quads).all(axis=1)
             indexes, quads = indexes[kept], quads[kept]
         nows = np.minimum(table["held_at"][indexes], self._now)
-        self.rings.add(table, self._awake, indexes, quads, nows - self.epoch)
+        self.rings.add(table, self._active, indexes, quads, nows - self.epoch)
         deaths = (quads[:, BIRTH] + quads[:, LIFE]).astype(np.float64)
         np.maximum.at(table["until"], indexes, deaths + self.epoch)
 

@@ -9,6 +9,7 @@ import numpy as np
 from coir.render import particles as p
 from coir.render.meshes import KIND, Meshes
 from coir.render.table import BLOCK
+from coir.scene.access import show_mesh
 from coir.scene.store.node_store import Rows
 from coir.scene.store.transform import quietly
 
@@ -34,9 +35,9 @@ class Rings:
             return mesh[indexes] + (oldest[indexes] + rank) % np.maximum(room[indexes], 1)  # type: ignore[no-any-return]
 
         slots, values = places(), self._meshes.table.values
-        crowded = counts > room
-        crowded[indexes[values[slots, p.BIRTH] + values[slots, p.LIFE] > now]] = True
-        if growing := (crowded & (room < table["limit"])).nonzero()[0].tolist():
+        is_full = counts > room
+        is_full[indexes[values[slots, p.BIRTH] + values[slots, p.LIFE] > now]] = True
+        if growing := (is_full & (room < table["limit"])).nonzero()[0].tolist():
             for index in growing:
                 self._grow(table[index], emitters[index], int(counts[index]))
             slots, values = places(), self._meshes.table.values
@@ -54,9 +55,9 @@ class Rings:
         return int(np.count_nonzero(np.maximum(np.float32(now) - quads[:, p.BIRTH], 0) < quads[:, p.LIFE]))
 
     @quietly
-    def set_look(self, ring: Any, emitter: Particles) -> None:
+    def write_header(self, ring: Any, emitter: Particles) -> None:
         if ring["room"]:
-            self._meshes.table.values[ring["mesh"] - 1, p.LOOK] = emitter._look()
+            self._meshes.table.values[ring["mesh"] - 1, p.LOOK] = emitter._header()
             self._meshes.table.mark(ring["mesh"] - 1, ring["mesh"])
 
     def shift_births(self, table: Any, seconds: float) -> None:
@@ -67,7 +68,7 @@ class Rings:
     def free(self, ring: Any, emitter: Particles) -> None:
         if ring["room"]:
             self._meshes.remove(int(ring["mesh"]) - 1, int(ring["room"]) + 1)
-            emitter._show_mesh(0, 0)
+            show_mesh(emitter, 0, 0)
 
     @quietly
     def _grow(self, ring: Any, emitter: Particles, more: int) -> None:
@@ -75,11 +76,11 @@ class Rings:
         wanted = int(max(len(kept) + more, ring["expected"]))
         room = min((1 << wanted.bit_length()) - 1, int(ring["limit"]))
         quads = np.zeros((room + 1, kept.shape[1]), np.float32)
-        quads[0, p.ROOM], quads[0, p.LOOK], quads[1:, KIND] = room, emitter._look(), p.FLYING
+        quads[0, p.ROOM], quads[0, p.LOOK], quads[1:, KIND] = room, emitter._header(), p.FLYING
         quads[1 : len(kept) + 1] = np.concatenate([kept[oldest:], kept[:oldest]])
         self.free(ring, emitter)
         ring["mesh"], ring["room"], ring["oldest"] = self._meshes.add(quads, room + 1) + 1, room, len(kept)
-        emitter._show_mesh(int(ring["mesh"]), room)
+        show_mesh(emitter, int(ring["mesh"]), room)
 
     def _quads(self, ring: Any) -> Any:
         return self._meshes.table.values[ring["mesh"] : ring["mesh"] + ring["room"]]

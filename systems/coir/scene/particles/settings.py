@@ -1,4 +1,4 @@
-"""What an emitter can be told."""
+"""The declared properties of an emitter."""
 
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from coir.scene.nodes.node import Node
 T = TypeVar("T")
 
 
-def _setting(kind: Kind[T], default: T, doc: str, changed: str = "_revise", **limits: Any) -> Property[T]:
+def _setting(kind: Kind[T], default: T, doc: str, changed: str = "_apply", **limits: Any) -> Property[T]:
     return Property(kind, default, doc, changed=changed, **limits)
 
 
@@ -26,9 +26,14 @@ class EmitterSettings(Node):
     duration = _setting(FLOAT, 0.0, "Seconds that it emits for. 0 is no limit.", minimum=0)
     first_burst = _setting(INT, 0, "Particles that are born at once when it starts.", minimum=0)
     limit = _setting(
-        INT, 100_000, "The most particles. The oldest make way.", "_reset", minimum=1, maximum=MAX_PARTICLES
+        INT,
+        100_000,
+        "The most particles. The oldest make way.",
+        "_remove_particles",
+        minimum=1,
+        maximum=MAX_PARTICLES,
     )
-    space = _setting(STRING, "world", "What living particles move with.", "_reset", choices=SPACES)
+    space = _setting(STRING, "world", "What living particles move with.", "_remove_particles", choices=SPACES)
     auto_destroy = Property(BOOL, False, "Whether it destroys itself when it has finished.")
 
     life = _setting(FLOAT, 1.0, "Seconds that a particle lasts.", minimum=0, maximum=MAX_LIFE)
@@ -68,8 +73,8 @@ class EmitterSettings(Node):
     end_color = _setting(COLOR, (255, 70, 20, 0), "At death.")
     end_color_variance = _setting(COLOR, (0, 0, 0, 0), "The most that each of its parts differs by.")
 
-    def _revise(self) -> None:
-        """A setting has changed."""
+    def _apply(self) -> None:
+        """Called when a setting has changed."""
 
-    def _reset(self) -> None:
-        """A setting has changed that living particles cannot outlast."""
+    def _remove_particles(self) -> None:
+        """Called when a setting has changed that invalidates the living particles."""

@@ -25,6 +25,18 @@ class BoundsTracker:
         self._changes = ChangeReader()
         self._reset()
 
+    def _reset(self) -> None:
+        self.cache: BoundsCache | None = None
+        self._capacity, self._frames = self._store.capacity, 0
+        self._this_period: Flags = np.ones(self._capacity // BLOCK, np.bool_)
+        """By block, whether a column that bounds depend on was written in that time."""
+        self._last_period, self._since_cached = self._this_period.copy(), self._this_period.copy()
+        self._last_read: Changes = b""
+        self._periods_to_decide = 1
+        """Culling is reconsidered at the end of a period with changes, and of the period after it."""
+        self._is_due: bool | None = False
+        """None until it has been decided in this period."""
+
     def for_touch(self) -> BoundsCache | None:
         """A cache that is true to the nodes as they are now, even between two frames."""
         self._read_changes()
@@ -33,17 +45,17 @@ class BoundsTracker:
         return self.cache
 
     def count_frame(self) -> bool:
-        """Brings `cache` up to date. Returns whether a period in which nodes changed has just ended."""
+        """Brings `cache` up to date. Returns whether it is time to decide whether culling pays."""
         if self.cache or self._store.capacity != self._capacity:
             self._read_changes()
         frames = self._frames = self._frames + 1
         if frames % _LONGEST_PERIOD and frames.bit_count() != 1:
             return False
         self._read_changes()
-        has_changed, self._had_changes = self._had_changes or bool(self._last_read), bool(self._last_read)
+        self._periods_to_decide -= 1
         self._last_period, self._this_period = self._this_period, np.zeros_like(self._this_period)
         self._last_read, self._is_due = b"", None
-        return has_changed
+        return self._periods_to_decide >= 0
 
     def is_due(self) -> bool:
         """Whether a new cache would be much better than the last. This is decided once in a period."""
@@ -58,25 +70,14 @@ class BoundsTracker:
         self._read_changes()
         self.cache = BoundsCache(self._store, self._meshes)
         self._since_cached[:] = False
-        self._had_changes |= bool(self._last_read)
         self._last_read, self._is_due = b"", False
-
-    def _reset(self) -> None:
-        self.cache: BoundsCache | None = None
-        self._capacity, self._frames, self._had_changes = self._store.capacity, 0, True
-        self._this_period: Flags = np.ones(self._capacity // BLOCK, np.bool_)
-        """By block, whether a column that bounds depend on was written in that time."""
-        self._last_period, self._since_cached = self._this_period.copy(), self._this_period.copy()
-        self._last_read: Changes = b""
-        self._is_due: bool | None = False
-        """None until it has been decided in this period."""
 
     def _read_changes(self) -> None:
         if self._store.capacity != self._capacity:
             self._reset()
         changes = self._changes.take(self._store.table)
         if changes and changes != self._last_read:  # Most frames change the same blocks as the last one.
-            self._last_read = changes
+            self._last_read, self._periods_to_decide = changes, 2
             blocks = flags_of(changes).reshape(c.COLUMNS, -1)[_BOUNDS_COLUMNS].any(axis=0)
             self._this_period |= blocks
             self._since_cached |= blocks

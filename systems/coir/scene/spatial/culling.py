@@ -39,7 +39,7 @@ class Culler:
         self._whole = self._culled = DrawList()
 
     def culled(self, whole: DrawList, viewport: Viewport) -> DrawList:
-        """A list that paints the same picture. It is the same object for as long as it can be."""
+        """A shorter list that paints the same picture. The same object is returned while it stays valid."""
         deciding = self.bounds.count_frame()
         if deciding and self.bounds.is_due() and self._seems_spread(whole, viewport):
             self.bounds.renew()

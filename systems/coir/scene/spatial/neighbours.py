@@ -24,7 +24,7 @@ def touching_pairs(first: Floats, second: Floats) -> tuple[Rows, Rows]:
 
 
 def near_pairs(first: Floats, second: Floats, distance: float) -> tuple[Rows, Rows]:
-    """The same for points, as rows of x and y, that are nearer than `distance`."""
+    """Indices, in order, of the pairs nearer than `distance`. Each argument is rows of x and y."""
     some, others = (np.flatnonzero(np.isfinite(points).all(axis=0)) for points in (first, second))
     if not (len(some) and len(others)):
         return some[:0], others[:0]
@@ -50,7 +50,7 @@ def _candidates(first: Floats, second: Floats) -> tuple[Rows, Rows]:
     largest = max((first[2:] - first[:2]).max(), (second[2:] - second[:2]).max())
     cell = max(largest, 1e-9)
     if max(np.abs(first).max(), np.abs(second).max()) > cell * _LAST_CELL:
-        # The grid is stretched to hold most of them. A stray one shares a cell at its edge.
+        # The grid is stretched to hold most of them. Outliers share the cells at its edge.
         cell = max(cell, np.median(np.abs(np.hstack((first, second))).max(axis=0)) / _LAST_CELL * 1024)
 
     def cell_numbers(bounds: Floats) -> Rows:

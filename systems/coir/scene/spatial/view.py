@@ -1,15 +1,26 @@
 """What part of a node's space is on screen."""
 
+from __future__ import annotations
+
 from math import floor, isfinite
+from typing import TYPE_CHECKING
 
 from coir.render.viewport import Viewport
 from coir.scene.store.node_store import NodeStore
 from coir.scene.store.transform import from_parent
 
+if TYPE_CHECKING:
+    from coir.scene.nodes.node import Node
+
 View = tuple[float, float, float, float]
 """Left, bottom, right and top."""
 
 _TOO_FAR = 1e15
+
+
+def visible_area(node: Node) -> View | None:
+    """Left, bottom, right and top of the screen in the node's own space, or None if the node is hidden."""
+    return view_from(node._store, node._row, node._stage.viewport)
 
 
 def view_from(store: NodeStore, row: int, viewport: Viewport, pixels: float = 0.0) -> View | None:
@@ -46,6 +57,6 @@ def view_from(store: NodeStore, row: int, viewport: Viewport, pixels: float = 0.
 
 
 def squares_over(view: View, width: float, height: float) -> tuple[int, int, int, int]:
-    """Left, bottom, right and top, in steps of that size from the origin. Small moves rarely change them."""
+    """The view's edges, rounded outwards to a grid of that size, so that small moves rarely change them."""
     left, bottom, right, top = view
     return floor(left / width), floor(bottom / height), floor(right / width) + 1, floor(top / height) + 1

@@ -40,9 +40,9 @@ class CellProperty(Property[T]):
 
 
 class NodeRow(Owner):
-    """The row belongs to this handle for as long as the handle exists, destroyed or not.
+    """The row belongs to this object until it is garbage collected, even after the node is destroyed.
 
-    So a destroyed node still gives its last values, and can never reach another node's.
+    So a destroyed node still gives its last values, and can never write to the row of another node.
     """
 
     __slots__ = ("_block", "_keeps", "_position", "_row", "_store")
@@ -50,9 +50,9 @@ class NodeRow(Owner):
     _block: int
     _store: NodeStore
     _position: Vector | None
-    """The pair that was last set, which is much quicker to give back than to read from the store."""
+    """The position that was last set. Returning it is much quicker than reading the store."""
     _keeps: type | None
-    """The type of pair that is safe to keep: `tuple`, or none once arrays may move the node."""
+    """The type of position that is safe to cache: `tuple`, or None once array writes may move the node."""
 
     channels: ClassVar[Mapping[str, tuple[int, ...]]] = {
         "position": (c.X, c.Y),
@@ -101,7 +101,7 @@ class NodeRow(Owner):
                 _check_room_for(cls, name)
 
     def __reduce__(self) -> NoReturn:
-        # Two handles on one row would each give it back.
+        # Two objects with one row would each free it.
         raise UsageError("A node cannot be copied or pickled", "Make a new one from the same values.")
 
     def __del__(self) -> None:
@@ -111,7 +111,7 @@ class NodeRow(Owner):
             pass
 
     def _enter_bulk(self) -> None:
-        """Call this before anything but the accessors here writes the position."""
+        """Stops caching the position. Call it before writing the position straight into the store."""
         self._keeps = self._position = None
 
     # The properties that games write every frame have direct accessors.

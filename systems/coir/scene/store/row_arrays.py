@@ -20,7 +20,7 @@ N = TypeVar("N", bound=Node)
 
 
 class Listing(Generic[N]):
-    """Some nodes at one moment. It keeps their rows from being given to other nodes."""
+    """A snapshot of some nodes and their rows. Holding the nodes keeps their rows from being reused."""
 
     def __init__(self, nodes: list[N], rows: Rows) -> None:
         self.nodes, self.rows = nodes, rows
@@ -45,7 +45,7 @@ class Listing(Generic[N]):
 
     @cached_property
     def picks(self) -> Rows | slice:
-        """Indexes their rows. Nodes that were made in one go lie evenly, and a slice is twice as quick."""
+        """An index for the rows. Evenly spaced rows give a slice, which is twice as quick as an array."""
         rows = self.rows
         if len(rows) > BLOCK and 0 < (step := int(rows[1] - rows[0])) <= BLOCK:  # noqa: SIM102
             if rows[-1] - rows[0] == step * (len(rows) - 1) and (np.diff(rows) == step).all():
@@ -54,12 +54,12 @@ class Listing(Generic[N]):
 
     @cached_property
     def in_row_order(self) -> Listing[N]:
-        """Only the rows, for work that needs no order. Rows that lie at random miss the processor's cache."""
+        """The rows alone, sorted, which causes fewer cache misses in work whose order does not matter."""
         return Listing([], np.flatnonzero(np.bincount(self.rows) > 0))
 
     @cached_property
     def blocks(self) -> Rows | slice:
-        """Indexes their marks."""
+        """An index for the dirty bytes of the rows."""
         if isinstance(picks := self.picks, slice):
             return slice(picks.start // BLOCK, (picks.stop - 1) // BLOCK + 1)
         return np.flatnonzero(np.bincount(picks // BLOCK))
@@ -74,7 +74,7 @@ class RowArrays(Generic[N]):
     _store: NodeStore | None
     _listing: Listing[N]
     _columns: dict[int, Floats]
-    """Each channel lies in one piece. NumPy is several times slower on pairs that lie side by side."""
+    """By column, the copies. Each channel is contiguous, since NumPy is much slower on interleaved pairs."""
     _originals: dict[int, Floats]
     """By channel, the values as they were handed out."""
 

@@ -1,6 +1,6 @@
-"""Between a node's space and its parent's, for one point or for arrays of them.
+"""Transforms between a node's space and its parent's, for one point or for arrays of them.
 
-render/quad.vert does the same sums for drawing.
+The shader quad.vert does the same arithmetic for drawing.
 """
 
 import math
@@ -18,11 +18,11 @@ _POSE = (c.X, c.Y, c.ROTATION, c.SCALE_X, c.SCALE_Y)
 _RADIANS = math.pi / 180
 _TINY = 1e-100
 quietly = np.errstate(invalid="ignore", over="ignore")
-"""Decorates array work on nodes, any of which may hold a bad number."""
+"""A decorator that silences NumPy's warnings in array work on nodes, which may hold bad numbers."""
 
 
 def pose_of(channels: Sequence[Any], rows: Any) -> list[Any]:
-    """From `store.cells` and a row, or from `store.channels` and an array of rows."""
+    """X, y, rotation and both scales. Takes `store.cells` and one row, or `store.channels` and many."""
     return [channels[channel][rows] for channel in _POSE]
 
 
@@ -55,7 +55,7 @@ def parents_of(store: NodeStore, rows: Rows) -> Rows:
 def to_world(
     store: NodeStore, rows: Rows, x: Floats, y: Floats, *, screen: bool = False
 ) -> tuple[Floats, Floats]:
-    """Points in the spaces of `rows`, one or more for each along the last axis, in world or screen units."""
+    """Converts points from the spaces of `rows` to world or screen space. The last axis follows `rows`."""
     x, y = np.array(x), np.array(y)
     climbing = (rows if screen else store.channels[c.WORLD][rows] == 0).nonzero()[0]
     rows = rows[climbing]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from coir.formats.tiled.model import LayerData
 from coir.render.meshes import OFFSETS, picture_quad
+from coir.scene.nodes.drawing import set_quads
 from coir.scene.spatial.view import View, squares_over
 from coir.scene.tiles.layer import Layer
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap
 
 MOST_COPIES = 1 << 18
-"""Past it, those farthest from the middle of the screen are left out."""
+"""The most copies that are drawn. Those farthest from the middle of the screen are left out."""
 _LEAST_STEP = 128
 """A small picture is laid in blocks about this large, so that scrolling does not lay it in every frame."""
 
@@ -26,11 +27,11 @@ class ImageLayer(Layer):
 
     __slots__ = ("_squares",)
 
-    def _adopt(self, data: LayerData, tile_map: TileMap, group: Layer | None) -> None:
-        super()._adopt(data, tile_map, group)
+    def _load(self, data: LayerData, tile_map: TileMap, group: Layer | None) -> None:
+        super()._load(data, tile_map, group)
         self._squares: tuple[int, ...] = ()
 
-    def _look_at(self, view: View) -> None:
+    def _update_for_view(self, view: View) -> None:
         if self._data.picture is None:
             return
         region, width, height = self._map._loaded.sheets[self._data.picture]
@@ -50,7 +51,7 @@ class ImageLayer(Layer):
         lefts, bottoms = (grid.ravel() for grid in np.meshgrid(lefts, bottoms))
         quads = np.tile(np.array(picture_quad(region, None, (0, 0, 0, 0)), np.float32), (len(lefts), 1))
         quads[:, OFFSETS] = np.column_stack((lefts, bottoms, lefts + width, bottoms + height))
-        self._draw(quads)
+        set_quads(self, quads)
 
 
 def _middle(copies: range, most: int) -> NDArray[np.intp]:

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap
 
 _EXACT = 16
-"""Offsets are drawn in such fractions of a pixel, which add up with no rounding and so open no seam."""
+"""Offsets are rounded to 1/16 of a pixel. Such numbers add up exactly, so no seam opens between tiles."""
 _FARTHEST_SHIFT = 1e9
-"""Adding a longer one to a layer's position, and taking it away again, would not give that position back."""
+"""A longer parallax shift is ignored: adding and subtracting it would round the layer's position away."""
 
 
 class Layer(Drawing):
@@ -36,11 +36,11 @@ class Layer(Drawing):
     _parallax: Vector
 
     parallax = Property(
-        VECTOR, (1.0, 1.0), "How fast it scrolls, as a share of the camera's speed.", changed="_stir"
+        VECTOR, (1.0, 1.0), "How fast it scrolls, as a share of the camera's speed.", changed="_invalidate"
     )
     filter = Sprite.filter
 
-    def _adopt(self, data: LayerData, tile_map: TileMap, group: Layer | None) -> None:
+    def _load(self, data: LayerData, tile_map: TileMap, group: Layer | None) -> None:
         self._data, self._map, self._group = data, tile_map, group
         self._parallax = data.parallax
         self._shift = (0.0, 0.0)
@@ -73,14 +73,23 @@ class Layer(Drawing):
         x, y = self.to_local(checked_point("point", point))
         return self._map._grid.cell_at(x - self.offset[0], y - self.offset[1])
 
-    def _look_at(self, view: View) -> None:
-        """Brings what it draws up to date, for the part of its own space that is on screen."""
+    def _update_for_view(self, view: View) -> None:
+        """Updates the mesh for `view`, the part of the layer's own space that is on screen."""
 
-    def _stir(self) -> None:
+    def _collision_offset(self) -> Vector:
+        """How far its tiles lie from the map's grid. Parallax is left out, since only drawing applies it."""
+        (x, y), layer = self.offset, self
+        while layer is not self._map:
+            # Rounding removes what adding and subtracting the parallax shift leaves behind.
+            x, y = x + round(layer.x - layer._shift[0], 6), y + round(layer.y - layer._shift[1], 6)
+            layer = layer._parent if isinstance(layer._parent, Layer) else self._map
+        return x, y
+
+    def _invalidate(self) -> None:
         self._map._stale = True
 
     def _scroll(self, distance: Vector) -> None:
-        """`distance` is from the parallax origin to the middle of the view. Other moves add up with this."""
+        """Adds parallax to the position. `distance` is from the parallax origin to the view's middle."""
         (own_x, own_y), (x, y), group = self._parallax, distance, self._group
         while group is not None:
             x, y, group = x * group._parallax[0], y * group._parallax[1], group._group

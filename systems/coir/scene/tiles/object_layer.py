@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from coir.formats.tiled.model import LayerData, MapObject, ObjectText, Tile
+from coir.scene.access import show_mesh
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.sprite import Sprite
 from coir.scene.tiles.layer import Layer
@@ -29,8 +30,8 @@ class ObjectLayer(Layer):
 
     __slots__ = ("nodes",)
 
-    def _adopt(self, data: LayerData, tile_map: TileMap, group: Layer | None) -> None:
-        super()._adopt(data, tile_map, group)
+    def _load(self, data: LayerData, tile_map: TileMap, group: Layer | None) -> None:
+        super()._load(data, tile_map, group)
         self.nodes: dict[MapObject, Node] = {}
         for item in sorted(data.objects, key=lambda item: -item.position[1] if data.top_down else 0):
             if item.tile:
@@ -50,7 +51,7 @@ class ObjectLayer(Layer):
 
     def _tile_node(self, item: MapObject, tile: Tile) -> Node:
         node = TileObject(parent=self, size=item.size)
-        node._show_mesh(self._map._looks.mesh(tile.gid, item.size), 1)
+        show_mesh(node, self._map._tiles.mesh(tile.gid, item.size), 1)
         return node
 
     def _text_node(self, item: MapObject, text: ObjectText) -> Node:

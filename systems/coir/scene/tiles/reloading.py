@@ -1,4 +1,4 @@
-"""Brings a map on screen in line with its edited file, and keeps what the game has done to it."""
+"""Updates a TileMap from its reloaded file, and keeps the changes that the game has made to it."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ import numpy as np
 
 from coir.formats.tiled.cells import CHUNK
 from coir.formats.tiled.model import LayerData, MapObject
+from coir.scene.access import order_children, show_mesh
+from coir.scene.nodes.drawing import set_quads
 from coir.scene.nodes.node import Node
 from coir.scene.tiles.layer import Layer
-from coir.scene.tiles.looks import LoadedMap, Looks
 from coir.scene.tiles.object_layer import ObjectLayer, TileObject
 from coir.scene.tiles.tile_layer import TileLayer
 from coir.scene.tiles.tile_map import LAYERS, TileMap
+from coir.scene.tiles.tile_quads import LoadedMap, TileQuads
 
 _SET_BY = {
     "name": ("name",),
@@ -32,24 +34,28 @@ _EMPTY = np.zeros((CHUNK, CHUNK), np.uint32)
 
 def switch_to(level: TileMap, loaded: LoadedMap) -> None:
     before, level._layers = level._layers, []
-    level._looks.clear()
+    level._tiles.clear()
     level._bodies.clear()
-    level._loaded, level._grid, level._looks = loaded, loaded.data.grid, Looks(loaded, level._stage.meshes)
+    level._loaded, level._grid, level._tiles = (
+        loaded,
+        loaded.data.grid,
+        TileQuads(loaded, level._stage.meshes),
+    )
     level.size = level._grid.size
-    _readopt(level, loaded.data.root)
+    _reload_layer(level, loaded.data.root)
     _follow_group(level, before)
-    for layer in [layer for layer in before if layer._alive and layer not in level._layers]:
+    for layer in [layer for layer in before if layer.alive and layer not in level._layers]:
         own = set(getattr(layer, "nodes", {}).values())
         for child in layer.children:
             if not isinstance(child, Layer) and child not in own:
                 child.parent = level
         layer.destroy()
     level._refilter()
-    level._stir()
+    level._invalidate()
 
 
 def _follow_group(group: Layer, before: list[Layer]) -> None:
-    """A layer is known by its name, or after a renaming by its place."""
+    """Matches old layers to new ones by name. A renamed layer is matched by its place."""
     level, holder = group._map, None if group is group._map else group
     spare, layers = [layer for layer in before if layer._group is holder], []
     names = {data.name for data in group._data.layers}
@@ -60,23 +66,23 @@ def _follow_group(group: Layer, before: list[Layer]) -> None:
         if known:
             spare.remove(layer := known[0])
         else:
-            (layer := LAYERS[data.kind](parent=group))._adopt(data, level, holder)
+            (layer := LAYERS[data.kind](parent=group))._load(data, level, holder)
         level._layers.append(layer)
-        if layer._alive:
+        if layer.alive:
             if known:
-                _readopt(layer, data)
+                _reload_layer(layer, data)
             _follow_group(layer, before)
             layers.append(layer)
-    group._order_children(layers)
+    order_children(group, layers)
 
 
-def _readopt(layer: Layer, data: LayerData) -> None:
+def _reload_layer(layer: Layer, data: LayerData) -> None:
     old = layer._data
     unedited = (name for name, fields in _SET_BY.items() if all(_same(old, data, each) for each in fields))
     kept = {name: getattr(layer, name) for name in unedited}
     chunks, nodes = getattr(layer, "_chunks", {}), getattr(layer, "nodes", {})
-    layer._draw(())
-    layer._adopt(data, layer._map, layer._group)
+    set_quads(layer, ())
+    layer._load(data, layer._map, layer._group)
     for name, value in kept.items():
         setattr(layer, name, value)
     if isinstance(layer, TileLayer):
@@ -87,7 +93,7 @@ def _readopt(layer: Layer, data: LayerData) -> None:
     elif isinstance(layer, ObjectLayer):
         _keep_nodes(layer, nodes)
         replaced = {item.id for item in old.objects if (item.tile or item.text) and item not in nodes}
-        for item in [item for item in layer.nodes if item.id in replaced]:  # By a prefab.
+        for item in [item for item in layer.nodes if item.id in replaced]:  # A prefab has replaced these.
             layer.nodes.pop(item).destroy()
 
 
@@ -98,10 +104,10 @@ def _keep_nodes(layer: ObjectLayer, before: Mapping[MapObject, Node]) -> None:
         if (old := by_id.pop(item.id, None)) is None:
             continue
         node = before[old]
-        if node._alive and not (isinstance(node, TileObject) and isinstance(fresh, TileObject)):
+        if node.alive and not (isinstance(node, TileObject) and isinstance(fresh, TileObject)):
             continue
-        if node._alive:
-            node._show_mesh(int(fresh._store.mesh[fresh._row]), 1)
+        if node.alive:
+            show_mesh(node, int(fresh._store.mesh[fresh._row]), 1)
             for name in _OF_OBJECTS:
                 if not _same(old, item, name):
                     setattr(node, name, getattr(item, name))

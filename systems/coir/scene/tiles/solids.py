@@ -15,8 +15,8 @@ from coir.formats.tiled.cells import Cell
 from coir.formats.tiled.model import Tile
 from coir.scene.checks import checked_point, checked_rect
 from coir.scene.nodes.node import Node
-from coir.scene.tiles.looks import Looks
 from coir.scene.tiles.sweep import SKIN, Hit, Obstacle
+from coir.scene.tiles.tile_quads import TileQuads
 
 if TYPE_CHECKING:
     from coir.scene.tiles.tile_layer import TileLayer
@@ -26,12 +26,12 @@ Solid = str | Callable[[Tile], object]
 
 MAX_BOX_CELLS = 256
 MAX_MOVE_CELLS = 16_384
-"""A side of the box and the length of a move, in cells."""
+"""The limits on a side of the box and on the length of a move, in cells."""
 _STRIDE = 4
 """Cells that are crossed in one sweep, so that a long move looks only at those near its path."""
 _MOST_SLIDES = 8
 _PROBE = 0.0, -0.001
-"""A box that this move brings to a floor stands on it."""
+"""A box stands on a floor if this small move brings it into contact with one."""
 
 
 class TileContact(NamedTuple):
@@ -67,7 +67,7 @@ def move(level: Node, layers: Sequence[TileLayer], box: Box, by: Vector, solid: 
 
 
 def walk(level: Node, layers: Sequence[TileLayer], box: Box, by: Vector, solid: Solid | None) -> Moved:
-    """Across and then up or down, so that a slope changes neither the pace nor a jump."""
+    """Moves across first and then up or down, so that a slope changes neither the pace nor a jump."""
     start, (dx, dy) = _checked(level, layers, box, by, solid)
     if not usable(*start):
         return Moved(start)
@@ -140,7 +140,7 @@ def _checked(
     if isinstance(box, Node):
         area = box.world_bounds
         box = Rect.around(map(level.to_local, product((area.left, area.right), (area.bottom, area.top))))
-        if not usable(*box, *area):  # The node stays as it is until it, or the map, is mended.
+        if not usable(*box, *area):  # The node stays as it is while it or the map has a bad number.
             return Rect(*[math.nan] * 4), checked_point("by", by)
     rect, by = checked_rect("box", box), checked_point("by", by)
     cell, distance = _cell_side(layers), math.hypot(*by)
@@ -162,7 +162,9 @@ def _side(across: float, up: float) -> str:
 
 
 def _hits(layer: TileLayer, box: Rect, by: Vector, solid: Solid | None) -> Iterator[tuple[Hit, TileContact]]:
-    grid, (shift_x, shift_y) = layer._map._grid, layer.offset
+    grid, (shift_x, shift_y) = layer._map._grid, layer._collision_offset()
+    if not usable(shift_x, shift_y):  # Such a layer is not drawn either.
+        return
     # A line has no thickness, and a box with none either would pass through it.
     grown = max(4 * SKIN - min(box.width, box.height), 0)
     box = Rect(
@@ -171,12 +173,12 @@ def _hits(layer: TileLayer, box: Rect, by: Vector, solid: Solid | None) -> Itera
     swept = Rect(
         box.x + min(by[0], 0), box.y + min(by[1], 0), box.width + abs(by[0]), box.height + abs(by[1])
     )
-    for cell in product(*grid.around(swept.inset(*[-layer._map._looks.overhang - SKIN] * 4))):
+    for cell in product(*grid.around(swept.inset(*[-layer._map._tiles.overhang - SKIN] * 4))):
         if gid := layer._gid(*cell):
             tile, obstacles = _body(layer, gid)
             if tile and _is_solid(layer, tile, solid):
                 for obstacle in obstacles:
-                    hit = obstacle.met(grid.corner(*cell), box, by)
+                    hit = obstacle.sweep(grid.corner(*cell), box, by)
                     if hit and (not _is_one_way(layer, tile) or _side(*hit.normal) == "bottom"):
                         yield hit, TileContact(layer, cell, tile, hit.normal)
 
@@ -195,17 +197,17 @@ def _is_one_way(layer: TileLayer, tile: Tile) -> object:
 
 def _body(layer: TileLayer, gid: int) -> tuple[Tile | None, list[Obstacle]]:
     """The tile's collision shapes, or else its whole cell."""
-    bodies, looks = layer._map._bodies, layer._map._looks
+    bodies, tile_quads = layer._map._bodies, layer._map._tiles
     if gid not in bodies:
-        tile = looks.tile(gid)
-        outlines = list(_outlines(tile, looks) if tile else ()) or [layer._map._grid.outline]
+        tile = tile_quads.tile(gid)
+        outlines = list(_outlines(tile, tile_quads) if tile else ()) or [layer._map._grid.outline]
         bodies[gid] = tile, [Obstacle(outline) for outline in outlines]
     return bodies[gid]
 
 
-def _outlines(tile: Tile, looks: Looks) -> Iterator[Sequence[Vector]]:
+def _outlines(tile: Tile, tile_quads: TileQuads) -> Iterator[Sequence[Vector]]:
     for shape in tile.shapes:
-        points = looks.placed(tile, shape.points)
+        points = tile_quads.placed(tile, shape.points)
         if shape.shape in ("polygon", "polyline"):  # These may be concave, so each edge stands alone.
             yield from pairwise(points + points[:1] if shape.shape == "polygon" else points)
         elif shape.shape != "point":

@@ -12,7 +12,7 @@ SKIN = 1e-6
 
 
 class Hit(NamedTuple):
-    """The least is the one that counts."""
+    """Hits sort so that the one that stops the box comes first."""
 
     time: float
     """From 0 to 1."""
@@ -22,9 +22,9 @@ class Hit(NamedTuple):
 
 
 class Obstacle:
-    """A convex polygon or one line, as its shadows on the axes that can part it from a rectangle."""
+    """A convex polygon or one line, as its projections on the axes that can separate it from a rectangle."""
 
-    __slots__ = ("_shadows",)
+    __slots__ = ("_projections",)
 
     def __init__(self, points: Sequence[Vector]) -> None:
         axes = []
@@ -32,17 +32,17 @@ class Obstacle:
             if min(abs(bx - ax), abs(by - ay)) > SKIN:
                 length = math.copysign(math.hypot(bx - ax, by - ay), bx - ax)
                 axes.append(((ay - by) / length, (bx - ax) / length))
-        self._shadows = []
+        self._projections = []
         for across, up in dict.fromkeys([*axes, (0.0, 1.0), (1.0, 0.0)]):
             along = [x * across + y * up for x, y in points]
-            self._shadows.append((across, up, min(along), max(along)))
+            self._projections.append((across, up, min(along), max(along)))
 
-    def met(self, origin: Vector, box: Rect, by: Vector) -> Hit | None:
-        """With the obstacle at `origin`. One that the box already overlaps is not met: it can get out."""
+    def sweep(self, origin: Vector, box: Rect, by: Vector) -> Hit | None:
+        """The hit, with the obstacle at `origin`. A box that already overlaps it can leave freely."""
         half_width, half_height = box.width / 2, box.height / 2
         x, y = box.x + half_width - origin[0], box.y + half_height - origin[1]
         enters, leaves, outside, contacts = -math.inf, math.inf, False, []
-        for across, up, low, high in self._shadows:
+        for across, up, low, high in self._projections:
             middle, reach = x * across + y * up, half_width * abs(across) + half_height * abs(up)
             near, far, speed = low - reach - middle, high + reach - middle, by[0] * across + by[1] * up
             if not speed:

@@ -18,6 +18,7 @@ from coir.formats.tiled.element import MAX_NUMBER
 from coir.formats.tiled.model import LayerData, Tile
 from coir.render.meshes import LINKED, link_quads
 from coir.scene.checks import checked_cell
+from coir.scene.nodes.drawing import set_quads
 from coir.scene.spatial.view import View, squares_over
 from coir.scene.tiles.layer import Layer
 from coir.scene.tiles.solids import Box, Moved, Solid, move
@@ -26,9 +27,9 @@ if TYPE_CHECKING:
     from coir.scene.tiles.tile_map import TileMap
 
 MOST_CHUNKS = 4096
-"""That one layer draws at once. Past it, those farthest from the middle of the screen are left out."""
+"""The most that one layer draws at once. Those farthest from the middle of the screen are left out."""
 _STEP = 4
-"""Cells that the view can move by before the chunks in it are counted again."""
+"""The view can move by this many cells before the visible chunks are listed again."""
 
 
 class TileLayer(Layer):
@@ -36,8 +37,8 @@ class TileLayer(Layer):
 
     __slots__ = ("_chunks", "_drawn", "_quads", "_squares")
 
-    def _adopt(self, data: LayerData, tile_map: TileMap, group: Layer | None) -> None:
-        super()._adopt(data, tile_map, group)
+    def _load(self, data: LayerData, tile_map: TileMap, group: Layer | None) -> None:
+        super()._load(data, tile_map, group)
         self._chunks = dict(data.chunks)  # Each is copied when it is first written.
         self._squares: tuple[int, ...] = ()
         self._drawn: dict[Cell, int] = {}
@@ -46,7 +47,7 @@ class TileLayer(Layer):
         """Each cell's place in the mesh, or -1."""
 
     def __getitem__(self, cell: Cell) -> Tile | None:
-        return self._map._looks.tile(self._gid(*checked_cell(cell)))
+        return self._map._tiles.tile(self._gid(*checked_cell(cell)))
 
     def __setitem__(self, cell: Cell, tile: Tile | int | None) -> None:
         """Takes a Tile of this map, a global id as Tiled stores it, or None."""
@@ -65,12 +66,12 @@ class TileLayer(Layer):
             return
         if key in self._drawn and (quad := self._quads[self._drawn[key]][within]) >= 0:
             place = int(self._store.mesh[self._row] + quad)
-            self._stage.meshes.rewrite(place, (self._map._looks.mesh(gid),), LINKED)
+            self._stage.meshes.rewrite(place, (self._map._tiles.mesh(gid),), LINKED)
             return
         if key in self._drawn:
             self._drawn = {}
         self._squares = ()
-        self._stir()
+        self._invalidate()
 
     def __iter__(self) -> Iterator[tuple[Cell, Tile]]:
         """Each cell that has a tile, with the tile. The layer may be changed on the way."""
@@ -100,22 +101,26 @@ class TileLayer(Layer):
     def _checked_gid(self, value: Tile | int | None) -> int:
         if value is None or value == 0:
             return 0
-        looks = self._map._looks
-        tile = looks.tile(int(value)) if isinstance(value, Integral) and 0 < int(value) < 1 << 32 else value
-        if not (isinstance(tile, Tile) and tile.tileset in self._map.tilesets and looks.has_picture(tile)):
+        tile_quads = self._map._tiles
+        tile = (
+            tile_quads.tile(int(value)) if isinstance(value, Integral) and 0 < int(value) < 1 << 32 else value
+        )
+        if not (
+            isinstance(tile, Tile) and tile.tileset in self._map.tilesets and tile_quads.has_picture(tile)
+        ):
             raise BadValueError(
                 f"{value!r} is not a tile of this map", "Take one from tile(), or from a layer."
             )
         return tile.gid
 
-    def _look_at(self, view: View) -> None:
+    def _update_for_view(self, view: View) -> None:
         grid = self._map._grid
         width, height = _STEP * grid.tile_width, _STEP * grid.tile_height
         if (squares := squares_over(view, width, height)) != self._squares:
             left, bottom, right, top = self._squares = squares
             x, y = left * width - self.offset[0], bottom * height - self.offset[1]
             area = Rect(x, y, (right - left) * width, (top - bottom) * height)
-            keys = self._chunks_in(area.inset(*[-self._map._looks.overhang] * 4))
+            keys = self._chunks_in(area.inset(*[-self._map._tiles.overhang] * 4))
             # Chunks that have just left the view can wait for the next that enters it.
             if not (len(self._drawn) < 2 * len(keys) and all(key in self._drawn for key in keys)):
                 self._build(keys)
@@ -138,7 +143,7 @@ class TileLayer(Layer):
     def _build(self, keys: list[Cell]) -> None:
         self._drawn = {key: index for index, key in enumerate(keys)}
         if not keys:
-            self._draw(())
+            set_quads(self, ())
             return
         gids = np.array([self._chunks[key] for key in keys])
         chunk, row, column = filled = gids.nonzero()
@@ -149,5 +154,5 @@ class TileLayer(Layer):
         self._quads = np.full(gids.shape, -1, np.int32)
         self._quads[chunk[order], row[order], column[order]] = np.arange(len(order))
         used, which = np.unique(gids[filled][order], return_inverse=True)
-        meshes = np.array([self._map._looks.mesh(gid) for gid in used.tolist()])
-        self._draw(link_quads(meshes[which], x[order] + self.offset[0], y[order] + self.offset[1]))
+        meshes = np.array([self._map._tiles.mesh(gid) for gid in used.tolist()])
+        set_quads(self, link_quads(meshes[which], x[order] + self.offset[0], y[order] + self.offset[1]))

@@ -15,15 +15,16 @@ from coir.formats.tiled.grid import MapGrid
 from coir.formats.tiled.model import LayerData, MapObject, Tile, Tileset
 from coir.render.columns import FILTERS
 from coir.scene.checks import checked_count
+from coir.scene.frame_callbacks import before_draw
 from coir.scene.nodes.node import Node
-from coir.scene.spatial.view import View, view_from
+from coir.scene.spatial.view import View, visible_area
 from coir.scene.tiles.image_layer import ImageLayer
 from coir.scene.tiles.layer import GroupLayer, Layer
-from coir.scene.tiles.looks import LoadedMap, Looks
 from coir.scene.tiles.object_layer import ObjectLayer, TileObject
 from coir.scene.tiles.solids import Box, Moved, Solid, move, walk
 from coir.scene.tiles.sweep import Obstacle
 from coir.scene.tiles.tile_layer import TileLayer
+from coir.scene.tiles.tile_quads import LoadedMap, TileQuads
 
 LAYERS: dict[str, type[Layer]] = {
     "tilelayer": TileLayer,
@@ -37,11 +38,21 @@ _DRAWN = TileLayer, ImageLayer
 class TileMap(Layer):
     """`file` is a TMX or JSON map under assets/, or an absolute path. Its position is its bottom left."""
 
-    __slots__ = ("_age", "_bodies", "_file", "_filter", "_grid", "_layers", "_loaded", "_looks", "_stale")
+    __slots__ = (
+        "_age",
+        "_bodies",
+        "_file",
+        "_filter",
+        "_grid",
+        "_layers",
+        "_loaded",
+        "_stale",
+        "_tiles",
+    )
 
     _grid: MapGrid
     _loaded: LoadedMap
-    _looks: Looks
+    _tiles: TileQuads
 
     filter = Property(
         STRING,
@@ -62,11 +73,11 @@ class TileMap(Layer):
         with self._or_destroyed():
             self._loaded = self._stage.resources("map").acquire(self._file)
             self._grid = self._loaded.data.grid
-            self._looks = Looks(self._loaded, self._stage.meshes)
-            self._adopt(self._loaded.data.root, self, None)
+            self._tiles = TileQuads(self._loaded, self._stage.meshes)
+            self._load(self._loaded.data.root, self, None)
             self.size = self._grid.size
             self._add_layers(self, self._data)
-            self._stage.viewers[self] = self._refresh
+            before_draw(self, self._refresh)
         self._configure(properties)
 
     @property
@@ -103,7 +114,7 @@ class TileMap(Layer):
     @property
     def layers(self) -> list[Layer]:
         """From the bottom up, each group before the layers in it."""
-        return [layer for layer in self._layers if layer._alive]
+        return [layer for layer in self._layers if layer.alive]
 
     @property
     def objects(self) -> list[MapObject]:
@@ -144,7 +155,7 @@ class TileMap(Layer):
             described, number = [], int(checked_count("A tile's id", key))
             matches = [Tile(one, number) for one in tilesets]
         for tile in matches:
-            if self._looks.has_picture(tile):
+            if self._tiles.has_picture(tile):
                 return tile
         remedy = suggest(str(key), (tile.type for tile in described if tile.type), "Look it up in Tiled.")
         raise UnknownNameError(f"{self._file} has no tile {key!r}", remedy)
@@ -162,12 +173,12 @@ class TileMap(Layer):
         return walk(self, self._tile_layers(), box, by, solid)
 
     def _tile_layers(self) -> list[TileLayer]:
-        return [layer for layer in self._layers if isinstance(layer, TileLayer) and layer._alive]
+        return [layer for layer in self._layers if isinstance(layer, TileLayer) and layer.alive]
 
     def _add_layers(self, group: Layer, data: LayerData) -> None:
         for inner in data.layers:
             layer = LAYERS[inner.kind](parent=group)
-            layer._adopt(inner, self, None if group is self else group)
+            layer._load(inner, self, None if group is self else group)
             self._layers.append(layer)
             self._add_layers(layer, inner)
 
@@ -180,26 +191,25 @@ class TileMap(Layer):
         groups = [layer.nodes.values() for layer in self._layers if isinstance(layer, ObjectLayer)]
         return [*self._layers, *(node for group in groups for node in group)]
 
-    def _refresh(self, stirred: bool) -> None:
-        """Runs before each picture. `stirred` says whether any node, or the window, has changed."""
-        if stirred or self._stale:
+    def _refresh(self, changed: bool) -> None:
+        if changed or self._stale:
             self._stale = False
-            self._follow(view_from(self._store, self._row, self._stage.viewport))
-        if self._looks.next_change < inf and (age := self._age.time) >= self._looks.next_change:
-            self._looks.animate(age)
+            self._follow(visible_area(self))
+        if self._tiles.next_change < inf and (age := self._age.time) >= self._tiles.next_change:
+            self._tiles.animate(age)
 
     def _follow(self, view: View | None) -> None:
         for layer in self._layers:
-            if not layer._alive:
+            if not layer.alive:
                 continue
             if view and (layer._parallax != (1.0, 1.0) or layer._shift != (0.0, 0.0)):
                 (left, bottom, right, top), (x, y) = view, self._loaded.data.parallax_origin
                 layer._scroll(((left + right) / 2 - x, (bottom + top) / 2 - y))
             if isinstance(layer, _DRAWN):
-                shared = layer._parent is self and _at_rest(layer)
-                own = view if shared else view_from(self._store, layer._row, self._stage.viewport)
+                shared = layer._parent is self and _shares_parent_space(layer)
+                own = view if shared else visible_area(layer)
                 if own is not None:
-                    layer._look_at(own)
+                    layer._update_for_view(own)
 
     def _follow_suspension(self) -> None:
         self._age.hold(self.suspended)
@@ -218,17 +228,16 @@ class TileMap(Layer):
             switch_to(self, loaded)
 
     def _release(self) -> None:
-        self._stage.viewers.pop(self, None)
         for node in self._parts():  # The game may have given them other parents.
             node.destroy()
-        if hasattr(self, "_looks"):
-            self._looks.clear()
+        if hasattr(self, "_tiles"):
+            self._tiles.clear()
         if hasattr(self, "_loaded"):
             self._stage.resources("map").release(self._file)
 
 
-def _at_rest(node: Node) -> bool:
-    """Whether it is visible, and its space is its parent's."""
+def _shares_parent_space(node: Node) -> bool:
+    """Whether the node is visible, and neither moved, rotated nor scaled."""
     store, row = node._store, node._row
     if store.x[row] or store.y[row] or store.rotation[row]:
         return False

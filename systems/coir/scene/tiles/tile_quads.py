@@ -40,10 +40,10 @@ class _Animation(NamedTuple):
     mesh: int
     quads: list[Quad]
     ends: list[int]
-    """Of each frame, in milliseconds."""
+    """When each frame ends, in milliseconds."""
 
 
-class Looks:
+class TileQuads:
     """A tile that its tileset has no picture for draws nothing."""
 
     def __init__(self, loaded: LoadedMap, meshes: Meshes) -> None:
@@ -67,7 +67,7 @@ class Looks:
         return cut.size if cut else self._data.grid.cell_size
 
     def mesh(self, gid: int, box: Vector | None = None) -> int:
-        """Of the tile in a cell, or else in an object's `box`."""
+        """The index of the quad that shows the tile in a cell, or in an object's `box` if one is given."""
         if (mesh := self._made.get((gid, box))) is None:
             tile = self.tile(gid)
             frames = tile.details.frames if tile else ()

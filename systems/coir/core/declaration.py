@@ -1,4 +1,4 @@
-"""A typed value, declared once: node properties and XML variables both stand on this."""
+"""The type, default and limits of a value. Node properties and XML variables are both built on this."""
 
 import reprlib
 from collections.abc import Callable
@@ -28,11 +28,11 @@ class Declaration(Generic[T]):
     """Whether errors leave the value out."""
 
     def check(self, name: str, value: object) -> T:
-        """`value` as this type, or a BadValueError that names `name`."""
+        """Converts `value` to this type, or raises a BadValueError that mentions `name`."""
         return self._accept(name, value, self.kind.coerce)
 
     def parse(self, name: str, text: str) -> T:
-        """The value that `text` spells. A choice may be typed in any letter case."""
+        """Parses and checks `text`. A choice may be typed in any letter case."""
         for choice in self.choices:
             if isinstance(choice, str) and text not in self.choices and _folded(choice) == _folded(text):
                 return choice

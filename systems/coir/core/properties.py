@@ -1,4 +1,4 @@
-"""Declared properties: what actions, tools and the reference know of a class."""
+"""Declared properties, which actions, layouts, tools and the reference read from a class."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Property(Generic[T]):
         self.name = name
         self._slot = f"_{name}"
         self._announce = getattr(owner, "_announce_property", None)
-        """A class that has this method is told of every change, with the name and the value."""
+        """If the class defines `_announce_property(name, value)`, that is called after every change."""
 
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...
@@ -63,7 +63,7 @@ class Property(Generic[T]):
 
 
 def per_class(function: Callable[[type], T]) -> Callable[[type], T]:
-    """Works it out once for each class, and keeps no game's class alive."""
+    """Caches a function's result for each class, without keeping a game's class alive."""
     known: WeakKeyDictionary[type, T] = WeakKeyDictionary()
 
     @wraps(function)

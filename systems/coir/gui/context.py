@@ -1,4 +1,4 @@
-"""What all the widgets of one engine share."""
+"""The services and state that all the widgets of one world share."""
 
 from __future__ import annotations
 
@@ -50,13 +50,13 @@ class Context:
         self.variable_watchers = Watchers()
         self.language_watchers = Watchers()
         self.key_roles: dict[str, str] = {}
-        """What each key does in a window: back, accept, next or a direction."""
+        """The role of each key in a window: back, accept, next or a direction."""
         self.handlers = RunningHandlers()
         self.layout = LayoutQueue(faults, self.warn_once)
         self.settle = self.layout.settle
         self.unresolved: dict[Binding, None] = {}
         self.scrolled: dict[Pointer, None] = {}
-        """Of the windows in which something has scrolled since the last drawing."""
+        """The pointers of the windows in which something has scrolled since the last drawing."""
         self._warned: set[object] = set()
 
     def fire(self, widget: Widget, event: str) -> None:
@@ -69,13 +69,14 @@ class Context:
                 if name := widget._bound_events.get(event):
                     self.events.emit(name, widget, results)
                 if widget.window.is_open:
-                    results.append(widget.window._hear(event, widget))
+                    results.append(widget.window._dispatch(event, widget))
 
     def announce_click(self, widget: Widget) -> None:
-        """For what answers every click in the same way, such as a sound."""
+        """Emits "gui.click", for listeners that treat all clicks alike, such as a click sound."""
         self.events.emit("gui.click", widget)
 
-    def follow_links(self, widget: Widget) -> None:
+    def navigate(self, widget: Widget) -> None:
+        """Does what the clicked widget's `closes`, `opens` and `pushes` ask for."""
         gui = widget.window.gui
         if widget.closes:
             widget.window.close(None if widget.result == "" else widget.result)
@@ -96,7 +97,7 @@ class Context:
             return None
 
     def warn_of_unresolved(self) -> None:
-        """Called once a frame, so that a window's code has had its chance to supply the data."""
+        """Logs each binding whose data is missing. It runs once a frame, so hooks can supply data first."""
         bindings, self.unresolved = self.unresolved, {}
         for binding in bindings:
             key = binding.place, binding.missing

@@ -1,4 +1,4 @@
-"""The types of layout properties."""
+"""The kinds of value that widget properties take, such as lengths and edges."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -78,7 +78,7 @@ ITEMS = Kind("items", 'a list, or text such as "one | two"', _to_items, _parse_i
 ANY: Kind[Any] = Kind("any", "any value", lambda value: value, str)
 DISTANCE = replace(FLOAT)
 OFFSET = replace(VECTOR)
-"""DISTANCE and OFFSET are a number and a vector in design units, which a theme scales as it does lengths."""
+"""DISTANCE and OFFSET are a number and a vector in design units. A theme scales them, like lengths."""
 
 
 def is_distance(kind: Kind[Any]) -> bool:

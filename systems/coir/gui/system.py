@@ -17,7 +17,7 @@ from coir.core.system import System
 from coir.gui.context import Context
 from coir.gui.input.focus import follow_key_roles
 from coir.gui.markup.translation import retranslate
-from coir.gui.style.theme_choice import ThemeChoice
+from coir.gui.style.theme_loader import ThemeLoader
 from coir.gui.widget import Widget
 from coir.gui.windows.loader import WindowLoader
 from coir.gui.windows.stack import WindowStack
@@ -27,7 +27,7 @@ from coir.variables import VariableChanged
 
 MAX_OPEN = 256
 MAX_NESTING = 16
-"""Openings that stand inside the hooks of other openings."""
+"""How deep windows may open other windows from inside their hooks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +50,12 @@ class GUISystem(System):
         cancel_held_input: Callable[[], object],
     ) -> None:
         self.data = Model()
-        """What the bindings of every window see, as in `gui.data.player = player`."""
+        """The data that the bindings of every window can read, as in `gui.data.player = player`."""
         self.widgets = context.widgets
         self._context = context
         self._loader = WindowLoader(self, context, files_in)
         self.window_classes = self._loader.classes
-        self._theme = ThemeChoice(context, files_in)
+        self._theme = ThemeLoader(context, files_in)
         self._windows = WindowStack(context, cancel_held_input)
         self._screen = context.stage.viewport
         self._stopped = False
@@ -75,7 +75,7 @@ class GUISystem(System):
             phase=EventPhase.FIRST,
             owner=self,
         )
-        for pointing in RawTouch, RawHover, RawWheel:  # They may come before the first drawing of a change.
+        for pointing in RawTouch, RawHover, RawWheel:  # These can arrive before a change is drawn.
             on(pointing, lambda _: self._settle(), phase=EventPhase.FIRST, owner=self)
         on(LanguageChanged, lambda _: self._change_language(), owner=self)
         on(FilesSaved, lambda saved: self._reload(saved.paths), phase=EventPhase.GUI, owner=self)
@@ -110,11 +110,11 @@ class GUISystem(System):
         }
 
     def register(self, name: str, cls: Callable[[], IWindow]) -> None:
-        """A layout with no code, or with a script, needs no registering."""
+        """Gives the window of that name a class. A layout with no code, or with a script, needs none."""
         self.window_classes.register(name, cls)
 
     def register_widget(self, cls: type[Widget], tag: str | None = None) -> None:
-        """Do this before the first window opens, if the theme names the class."""
+        """Makes the class usable as a tag. If the theme names it, call this before the first window opens."""
         if not isinstance(cls, type):
             raise BadValueError(f"{cls!r} cannot be registered", "Give a subclass of Widget.")
         self.widgets.register(tag or cls.__name__, cls)
@@ -144,7 +144,7 @@ class GUISystem(System):
 
     @property
     def windows(self) -> list[IWindow]:
-        """Those that are open, bottom first."""
+        """The open windows, bottom first."""
         return list(self._windows.open_windows)
 
     def owned_by(self, owner: Owner) -> list[IWindow]:
@@ -171,14 +171,14 @@ class GUISystem(System):
         return self._open("gui.alert", {"text": text, "title": title}, pushed=False)
 
     def confirm(self, text: str, title: str = "") -> IWindow:
-        """Its result is True or False."""
+        """Opens a question with two buttons. The window's result is True or False."""
         return self._open("gui.confirm", {"text": text, "title": title}, pushed=False)
 
     def toast(self, text: str, seconds: float = 2.5) -> IWindow:
         return self._open("gui.toast", {"text": text, "seconds": seconds}, pushed=False)
 
     def loading(self, text: str = "") -> IWindow:
-        """Takes all input until it is closed. Set `window.data.text` to say how far things are."""
+        """Opens a window that takes all input until it is closed. `window.data.text` sets its message."""
         return self._open("gui.loading", {"text": text}, pushed=False)
 
     def _open(self, given: str, args: dict[str, Any], *, pushed: bool) -> IWindow:
@@ -222,7 +222,7 @@ class GUISystem(System):
         context = self._context
         if context.stage.viewport is not self._screen:
             self._screen = context.stage.viewport
-            if self._theme.outgrown:
+            if self._theme.needs_rescale:
                 self._change_theme()
             for widget in self._all_widgets():
                 if widget.safe_area:
@@ -233,7 +233,7 @@ class GUISystem(System):
         if context.scrolled:
             pointers, context.scrolled = context.scrolled, {}
             for pointer in pointers:
-                pointer.look_again()
+                pointer.update_hover()
             context.settle()
 
     def _change_theme(self) -> None:

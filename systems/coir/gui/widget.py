@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 
 class Id(Property[str]):
-    """A widget's name, which its window keeps an index of."""
+    """A widget's name. The window keeps an index of its widgets by name."""
 
     def __init__(self, changed: str | None = None) -> None:
         super().__init__(STRING, "", "For `find`. In XML it is `id`.", changed=changed)
@@ -90,14 +90,14 @@ class Widget(Node):
     # Read by the layout box
     width: Any = _Side(LENGTH, None, "A number, a percentage of the parent, or auto.", affects="box")
     height: Any = _Side(LENGTH, None, "A number, a percentage of the parent, or auto.", affects="box")
-    min_width = Attribute(LENGTH, None, "The least width.", affects="box")
-    min_height = Attribute(LENGTH, None, "The least height.", affects="box")
-    max_width = Attribute(LENGTH, None, "The greatest width.", affects="box")
-    max_height = Attribute(LENGTH, None, "The greatest height.", affects="box")
+    min_width = Attribute(LENGTH, None, "The minimum width.", affects="box")
+    min_height = Attribute(LENGTH, None, "The minimum height.", affects="box")
+    max_width = Attribute(LENGTH, None, "The maximum width.", affects="box")
+    max_height = Attribute(LENGTH, None, "The maximum height.", affects="box")
     margin = Attribute(EDGES, NO_EDGES, "Space round the widget.", affects="box")
     padding = Attribute(EDGES, NO_EDGES, "Space inside its edge.", affects="content")
     safe_area = Attribute(
-        BOOL, False, "Adds the notches and bars that it reaches into to the padding.", affects="content"
+        BOOL, False, "Adds padding where it reaches under a notch or bar.", affects="content"
     )
     grow = Attribute(FLOAT, 0.0, "Its share of a row's or column's spare room.", minimum=0, affects="box")
     align_self = Attribute(
@@ -108,16 +108,16 @@ class Widget(Node):
     )
 
     # Read by the background
-    fill = Attribute(COLOR, CLEAR, "The background.")
+    fill = Attribute(COLOR, CLEAR, "The background's colour.")
     shade = Attribute(FLOAT, 0.0, "Lightens the fill, or below 0 darkens it.", minimum=-1, maximum=1)
-    radius = Attribute(DISTANCE, 0.0, "Of the corners.", minimum=0)
-    border_color = Attribute(COLOR, CLEAR, "Of a line inside the edge.")
-    border_width = Attribute(DISTANCE, 0.0, "Of that line.", minimum=0)
-    ring_color = Attribute(COLOR, CLEAR, "Of a line round the outside, which marks the focus.")
-    ring_width = Attribute(DISTANCE, 0.0, "Of that line.", minimum=0)
-    shadow_color = Attribute(COLOR, CLEAR, "Of a shadow behind the background.")
-    shadow_offset = Attribute(OFFSET, (0.0, 0.0), "To the right and down.")
-    shadow_blur = Attribute(DISTANCE, 0.0, "How far its edge fades.", minimum=0)
+    radius = Attribute(DISTANCE, 0.0, "The radius of the corners.", minimum=0)
+    border_color = Attribute(COLOR, CLEAR, "The colour of a line inside the edge.")
+    border_width = Attribute(DISTANCE, 0.0, "The width of the border.", minimum=0)
+    ring_color = Attribute(COLOR, CLEAR, "The colour of an outer line that marks the focus.")
+    ring_width = Attribute(DISTANCE, 0.0, "The width of the focus ring.", minimum=0)
+    shadow_color = Attribute(COLOR, CLEAR, "The colour of a shadow behind the background.")
+    shadow_offset = Attribute(OFFSET, (0.0, 0.0), "The shadow's offset, to the right and down.")
+    shadow_blur = Attribute(DISTANCE, 0.0, "How far the shadow's edge fades.", minimum=0)
     skin = Attribute(STRING, "", "A nine-slice image, in place of the fill and the border.")
     skin_insets = Attribute(EDGES, NO_EDGES, "The skin's borders. The default is a third of it.")
 
@@ -130,7 +130,7 @@ class Widget(Node):
     opens = Attribute(STRING, "", "A window that a click opens.")
     pushes = Attribute(STRING, "", "A window that a click pushes.")
     closes = Attribute(BOOL, False, "Whether a click closes the widget's window.")
-    result = Attribute(ANY, "", "What the window then returns.")
+    result = Attribute(ANY, "", "The window's result when this widget closes it.")
 
     window: IWindow
     source: SourceLocation | None = None
@@ -206,41 +206,41 @@ class Widget(Node):
         self.set_state("pressed", False)
 
     def wants_drag(self, touch: Touch) -> bool:
-        """Asked of the touched widget and then of its ancestors. The first to agree gets `touch_began`."""
+        """Asked of the touched widget and then its ancestors. The first to return True gets the touch."""
         return False
 
     def yields_drag(self, touch: Touch) -> bool:
-        """Whether it has little use for the drag, so that a listener for drags or swipes comes first."""
+        """Whether a listener for drags or swipes should get this drag in preference to the widget."""
         return False
 
     def catches_touch(self, touch: Touch) -> bool:
-        """Whether it takes a new touch away from its children, as a list does while it is flying."""
+        """Whether it takes a new touch away from its children, as a list does while it is coasting."""
         return False
 
     def handle_wheel(self, notches: Vector) -> bool:
-        """Returns whether it was used. If not, the parent is asked."""
+        """Returns whether the wheel was used. If it was not, the parent is asked."""
         return False
 
     def handle_key(self, key: KeyPressed) -> bool:
-        """For the focused widget and then its ancestors, repeats included. Returns whether it was used."""
+        """Gets presses and repeats, first on the focused widget and then its ancestors, until one is True."""
         return False
 
     def handle_text(self, text: str) -> bool:
         return False
 
     def nudge(self, direction: str) -> bool:
-        """An arrow, for the focused widget and then its ancestors. If it is unused, the focus moves."""
+        """Gets arrow keys in the order of `handle_key`. If no widget returns True, the focus moves."""
         return False
 
     def reveal(self, widget: Widget) -> None:
         """Brings a descendant that has got the focus into view."""
 
     def conceals(self, widget: Widget) -> bool:
-        """Whether a descendant is out of view, so that arrows from outside pass it over."""
+        """Whether a descendant is scrolled out of view, so that arrow keys from outside skip it."""
         return False
 
     def start_over(self) -> None:
-        """Its list row now shows another item: it ends its motion, and shows the next change at once."""
+        """Called when its list row is reused for another item: stop animating, and show changes at once."""
 
     def focus_changed(self, focused: bool) -> None:
         self.set_state("focused", focused)
@@ -249,7 +249,7 @@ class Widget(Node):
         """What a tap or Enter does."""
         if not self._gui.handlers.blocks(self, "click"):
             self.fire("click")
-            self._gui.follow_links(self)
+            self._gui.navigate(self)
 
     # To call: style
 
@@ -328,12 +328,12 @@ class Widget(Node):
                 self.activate()
 
     def fire(self, event: str) -> None:
-        """Tells its own listeners, the event that the layout names, and the window."""
+        """Sends the event to its own listeners, as the event that the layout names, and to the window."""
         if self._alive:
             self._gui.fire(self, event)
 
     def commit(self, name: str, value: object) -> None:
-        """Sets a property as the player's doing: it is written to its binding, and "change" is fired."""
+        """Sets a property for the player: the value is written to its binding, and "change" is fired."""
         before = getattr(self, name)
         setattr(self, name, value)
         if getattr(self, name) != before and (write_back := self._write_backs.get(name)):
@@ -372,12 +372,12 @@ class Widget(Node):
 
     @property
     def shares_finger(self) -> bool:
-        """Whether a finger can slide from it to another widget that does, as on a d-pad."""
+        """Whether a finger can slide from it onto another such widget and press that, as on a d-pad."""
         return False
 
     @property
     def acts_while_held(self) -> bool:
-        """Whether a finger that stays on it works it, and so makes no gesture for the widgets round it."""
+        """Whether holding a finger on it operates it. Such a finger makes no gesture for its ancestors."""
         return self.shares_finger
 
     @property
@@ -397,14 +397,14 @@ class Widget(Node):
         Node.clear(self.container)
 
     def lineage(self) -> Iterator[Widget]:
-        """This widget and those that it is in, innermost first."""
+        """This widget and its ancestors in the window, innermost first."""
         box: LayoutBox | None = self._layout_box
         while box is not None:
             yield box.widget
             box = box.parent
 
     def widgets_within(self) -> Iterator[Widget]:
-        """This widget and those that are in it, parents first."""
+        """This widget and all the widgets inside it, parents first."""
         return (node for node in self.subtree() if isinstance(node, Widget))
 
     def __getitem__(self, path: str) -> Any:
@@ -414,7 +414,7 @@ class Widget(Node):
     # Where it differs from a node
 
     def find(self, path: str) -> Any:
-        """An id that is unique in the window needs no search."""
+        """Uses the window's index for an id that is unique, and searches the tree otherwise."""
         name, slash, rest = path.partition("/")
         if len(holders := self.window.root._ids.get(name, {})) == 1:
             [found] = holders
@@ -474,7 +474,7 @@ class Widget(Node):
 
     @property
     def swallows(self) -> bool:  # type: ignore[override]
-        """The window's frame swallows for all its widgets, unless a listener has just closed it."""
+        """False, as the window's frame swallows touches for it, unless a listener has closed the window."""
         return not self.window.is_open
 
     def takes_touch(self, screen_point: Vector) -> bool:
@@ -561,7 +561,7 @@ class Widget(Node):
         return self.interactive
 
     def _scrolls_instead(self, touch: Touch) -> bool:
-        """For one that is dragged across: whether the finger goes up or down, and an ancestor wants it."""
+        """For a widget that drags sideways: whether this drag is mostly vertical and an ancestor wants it."""
         across, down = (abs(now - start) for now, start in zip(touch.position, touch.start, strict=True))
         return across < down and any(outer.wants_drag(touch) for outer in self.lineage() if outer is not self)
 

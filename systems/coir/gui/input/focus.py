@@ -22,7 +22,7 @@ DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
 
 def follow_key_roles(variables: VariableSystem, roles: dict[str, str], owner: Owner) -> None:
-    """Keeps in `roles` what each key does in a window: back, accept, next or a direction."""
+    """Keeps `roles` up to date with each key's role in a window: back, accept, next or a direction."""
     keys: dict[str, tuple[str, ...]] = {}
 
     def change(changed: dict[str, tuple[str, ...]]) -> None:
@@ -35,13 +35,16 @@ def follow_key_roles(variables: VariableSystem, roles: dict[str, str], owner: Ow
 
 
 class FocusKeeper:
-    """Arrows start the focus only in a modal or pushed window, so a HUD never takes them from the game."""
+    """Holds one window's focus, and routes its keys.
+
+    Arrow keys start the focus only in a modal or pushed window, so a HUD never takes them from the game.
+    """
 
     def __init__(self, root: Window) -> None:
         self._root = root
         self._focused: Widget | None = None
         self._taken: set[str] = set()
-        """Keys whose press it kept from the game, and whose release it keeps too."""
+        """The keys whose press was kept from the game. Their release is kept from it too."""
         root.frame.on(KeyPressed, self._key)
         root.frame.on(KeyRepeated, self._key)
         root.frame.on(KeyReleased, self._released)
@@ -69,7 +72,7 @@ class FocusKeeper:
                 ancestor.reveal(widget)
 
     def take_from_others(self) -> None:
-        """Windows side by side share one focus. A covered window keeps its own for when it is revealed."""
+        """Clears the focus of the other uncovered windows. A covered one keeps its own until revealed."""
         window = self._root.window
         if window.is_open and not window.is_covered and self._root.takes_focus:
             for other in window.gui.windows:
@@ -77,7 +80,7 @@ class FocusKeeper:
                     other.root.focus_keeper.move_to(None)
 
     def start(self) -> None:
-        """Gives the focus to the widget that asks for it, if one does."""
+        """Gives the focus to the first usable widget that has `autofocus`, if there is one."""
         asking = (widget for widget in self._root.widgets_within() if widget._values["autofocus"])
         self.move_to(next((widget for widget in asking if widget.focusable and _visible(widget)), None))
 
@@ -132,7 +135,7 @@ class FocusKeeper:
         return True
 
     def neighbour(self, start: Widget, direction: str, within: Widget | None = None) -> Widget | None:
-        """The nearest that lies that way. One in line is preferred to one off to the side."""
+        """The nearest focusable widget in that direction. One in line is preferred to one off to the side."""
         here = start.world_bounds
         others = [widget for widget in self._candidates() if widget is not start]
         bounds = world_bounds(stage_of(start).store, rows_of(others))
@@ -148,7 +151,7 @@ class FocusKeeper:
 
 
 def _cost(here: Rect, there: Rect, direction: str) -> float:
-    """Infinite for what does not lie that way."""
+    """A weighted distance between two boxes. It is infinite if `there` is not in that direction."""
     across, up = DIRECTIONS[direction]
     ahead, aside = (0, 1) if across else (1, 0)
     gaps = max(there.x - here.right, here.x - there.right), max(there.y - here.top, here.y - there.top)
@@ -160,7 +163,7 @@ def _cost(here: Rect, there: Rect, direction: str) -> float:
 
 
 def _in_reach(widget: Widget, within: Widget) -> bool:
-    """Whether it is inside `within`, and nothing between them has it scrolled out of view."""
+    """Whether the widget is inside `within`, and no view between them has scrolled it out of sight."""
     for outer in widget.lineage():
         if outer is within:
             return outer is not widget

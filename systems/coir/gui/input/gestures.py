@@ -20,23 +20,23 @@ class Finger:
     last: Touch
     holder: Widget | None = None
     """The widget whose `touch_` methods follow it."""
-    grip: Vector = (0, 0)
-    """Where it came down, in the holder's own coordinates."""
+    local_start: Vector = (0, 0)
+    """Where the finger came down, in the holder's own coordinates."""
     catcher: Widget | None = None
-    """The moving widget that it stopped. It then makes no tap or long press."""
+    """The coasting view that the finger stopped, if any. The finger then makes no tap or long press."""
     drag_owner: Widget | None = None
     gave_focus: bool = False
     is_tap: bool = False
-    is_spent: bool = False
-    """Whether a listener has had a gesture from it, so that its lifting must do nothing more."""
+    is_consumed: bool = False
+    """Whether a listener has received a gesture from the finger, so that lifting it must not click."""
 
     @property
     def is_reserved(self) -> bool:
-        """Whether it works a control such as a joystick, so that it is no gesture for those round that."""
+        """Whether it operates a control such as a joystick, and so makes no gesture for the ancestors."""
         return self.holder is not None and self.holder.acts_while_held
 
 
-class DragAward(NamedTuple):
+class DragRoute(NamedTuple):
     owner: Widget | None
     follows: bool = False
     """Whether the owner follows the finger with its `touch_` methods. If not, it only listens."""
@@ -47,20 +47,20 @@ def is_active(widget: Widget) -> bool:
     return widget.alive and "disabled" not in widget.states
 
 
-def innermost_listener(contact: Finger, listeners: Collection[object]) -> Widget | None:
-    for widget in contact.touched.lineage():
+def innermost_listener(finger: Finger, listeners: Collection[object]) -> Widget | None:
+    for widget in finger.touched.lineage():
         if widget in listeners and is_active(widget):
             return widget
-        if widget is contact.holder and contact.is_reserved:
+        if widget is finger.holder and finger.is_reserved:
             break
     return None
 
 
-def tap_listener(contact: Finger, tap: Touch, listeners: Collection[object]) -> Widget | None:
-    """A control keeps its taps from the widgets round it, except those of the whole that it is part of."""
-    if contact.catcher or (listener := innermost_listener(contact, listeners)) is None:
+def tap_listener(finger: Finger, tap: Touch, listeners: Collection[object]) -> Widget | None:
+    """The innermost listener, unless a control inside it uses the tap and is not `part_of` it."""
+    if finger.catcher or (listener := innermost_listener(finger, listeners)) is None:
         return None
-    for widget in contact.touched.lineage():
+    for widget in finger.touched.lineage():
         if widget is listener:
             break
         if widget._keeps_tap(tap) and widget.part_of not in [*listener.lineage()]:
@@ -68,28 +68,28 @@ def tap_listener(contact: Finger, tap: Touch, listeners: Collection[object]) -> 
     return listener
 
 
-def award_drag(
-    contact: Finger, touch: Touch, listeners: Collection[object], held: Collection[Widget]
-) -> DragAward:
-    """To the innermost widget that wants it or listens for it. `held` are those that other fingers hold."""
-    lineage = [widget for widget in contact.touched.lineage() if is_active(widget)]
-    if (catcher := contact.catcher) is not None and catcher in lineage:
-        # The finger was not aimed at what is inside. Only a view that scrolls the other way may have it.
+def route_drag(
+    finger: Finger, touch: Touch, listeners: Collection[object], held: Collection[Widget]
+) -> DragRoute:
+    """Picks the innermost widget that wants the drag or listens for it. Other fingers hold `held`."""
+    lineage = [widget for widget in finger.touched.lineage() if is_active(widget)]
+    if (catcher := finger.catcher) is not None and catcher in lineage:
+        # The finger only meant to stop the view. Inside it, only a view that scrolls the other way counts.
         inside = lineage[: lineage.index(catcher)]
         views = [widget for widget in inside if _follows_drags(widget) and not widget.is_control]
         lineage = (views if catcher.yields_drag(touch) else []) + lineage[len(inside) :]
-    swipe_listeners = contact.touched._gui.events.targets(Swipe)
-    is_heard = any(widget in listeners or widget in swipe_listeners for widget in lineage)
-    listener, yielded = innermost_listener(contact, [w for w in lineage if w in listeners]), False
+    swipe_listeners = finger.touched._gui.events.targets(Swipe)
+    has_listener = any(widget in listeners or widget in swipe_listeners for widget in lineage)
+    listener, yielded = innermost_listener(finger, [w for w in lineage if w in listeners]), False
     for widget in lineage:
         if not _follows_drags(widget):
             if widget in listeners and listener is not None:
-                return DragAward(widget, ends_press=not contact.is_reserved)
-        elif is_heard and widget.yields_drag(touch):
+                return DragRoute(widget, ends_press=not finger.is_reserved)
+        elif has_listener and widget.yields_drag(touch):
             yielded = True
         elif widget in held or widget.wants_drag(touch):
-            return DragAward(widget, follows=True)
-    return DragAward(listener, ends_press=(yielded or listener is not None) and not contact.is_reserved)
+            return DragRoute(widget, follows=True)
+    return DragRoute(listener, ends_press=(yielded or listener is not None) and not finger.is_reserved)
 
 
 def _follows_drags(widget: Widget) -> bool:

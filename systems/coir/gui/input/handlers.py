@@ -1,4 +1,4 @@
-"""Keeps a widget from starting a handler again while that handler still waits."""
+"""Keeps a widget from starting an async handler again while that handler is still running."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class _Entry(NamedTuple):
     position: int
 
     def is_shown_by(self, row: ListRow) -> bool:
-        """An item may move, or be replaced by an equal copy. Equal items are told apart by their index."""
+        """Recognises an item that has moved or been replaced by a copy. Equal items differ by index."""
         if not _equal(self.item, row.shown_item):
             return False
         items: Sequence[Any] = row._list.items
@@ -36,7 +36,7 @@ class _Running(NamedTuple):
 
 
 class RunningHandlers:
-    """A widget in a list is known by its item, since rows are reused and rebuilt as the list scrolls."""
+    """The handlers that are running. A widget in a list is identified by its item, since rows are reused."""
 
     def __init__(self) -> None:
         self._running: dict[Routine, _Running] = {}
@@ -45,7 +45,7 @@ class RunningHandlers:
     def blocks(self, widget: Widget, event: str) -> bool:
         """Whether a handler that `event` of this widget started has yet to end.
 
-        A click that has begun goes on, though a handler of the change that it made may be waiting.
+        A click in progress is never blocked, even by a handler of the "change" that the same click fired.
         """
         if not self._running or (widget is self._clicked and event == "click"):
             return False
@@ -67,7 +67,7 @@ class RunningHandlers:
 
     @contextmanager
     def collecting(self, widget: Widget, event: str) -> Iterator[list[object]]:
-        """Gives a list for what the handlers of one event return."""
+        """Yields a list for the results of an event's handlers, and tracks those that are still running."""
         results: list[object] = []
         cause = self._cause(widget, event)  # Found first, since a handler may destroy the widget.
         try:
@@ -78,7 +78,7 @@ class RunningHandlers:
                     self._add(result, cause)
 
     def _cause(self, widget: Widget, event: str) -> _Running | None:
-        """None for an event that must never be dropped, such as a change of a slider or a text."""
+        """What a running handler will block. None for events that are never dropped, such as "change"."""
         if event not in ("click", "link", "submit"):
             clicked = self._clicked
             if clicked is None or widget not in ((clicked,) if event == "change" else clicked.lineage()):
@@ -98,7 +98,7 @@ def _name(widget: Any, event: str) -> str:
 
 
 def _locate(widget: Widget) -> tuple[tuple[object, ...], list[ListRow]]:
-    """The rows that it is in, and a path that is the same for its counterpart in every other row."""
+    """A path that is the same for the widget's counterpart in every row, and the rows that it is in."""
     rows = [each for each in widget.lineage() if isinstance(each, ListRow)]
     if not rows:
         return (widget,), rows

@@ -26,11 +26,11 @@ ANCHORS: dict[str, tuple[float | None, float | None]] = {
     "fill-left": (0, None),
     "fill-right": (1, None),
 }
-"""Across and down, as fractions of the parent. None stretches."""
+"""Each anchor's position across and down, as fractions of the parent. None stretches along that axis."""
 
 
 def pin(child: Widget, area: Area, anchor: str = "fill") -> None:
-    """A child with a size of its own is centred along an axis that would stretch it."""
+    """Places a child at an anchor. Along an axis that stretches, one with a size of its own is centred."""
     top, right, bottom, left = child._values["margin"]
     room_width, room_height = max(area.width - left - right, 0), max(area.height - top - bottom, 0)
     across, down = ANCHORS[anchor]
@@ -50,7 +50,7 @@ def largest(children: list[Widget], width: float, height: float) -> Vector:
 
 
 def _outer_size(child: Widget, width: float, height: float) -> Vector:
-    """With its margins."""
+    """The child's size, including its margins."""
     top, right, bottom, left = child._values["margin"]
     own_width, own_height = child.size_in(width, height)
     return own_width + left + right, own_height + top + bottom

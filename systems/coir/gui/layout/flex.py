@@ -10,16 +10,16 @@ from coir.gui.widget import Widget
 
 JUSTIFICATIONS = ("start", "center", "end", "space-between", "space-around", "space-evenly")
 _SHARE_BEFORE = {"start": 0.0, "center": 0.5, "end": 1.0, "stretch": 0.0}
-_SLACK = 1e-6
+_EPSILON = 1e-6
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class _Item:
-    """Sizes are along the flow and then across it, and leave out the margins."""
+    """One child in a line. `along` and `across` are its main-axis and cross-axis sizes, without margins."""
 
     widget: Widget
     margins: tuple[float, float, float, float]
-    """Before and after along the flow, and then across it."""
+    """The margins before and after it on the main axis, and then on the cross axis."""
     along: float = 0
     across: float = 0
     stretch_to: float | None = None
@@ -34,28 +34,30 @@ class FlexLayout(NamedTuple):
     wrap: bool
 
     def measure(self, children: list[Widget], width: float, height: float, stretched: bool) -> Vector:
-        """A column that is `stretched` to the `width` has no need of its children's own widths."""
-        room = self._turned(width, height)
+        """The content's size. A column that is `stretched` to `width` measures its children at that width."""
+        room = self._swap_axes(width, height)
         lines = self._lines(children, room, stretch=stretched and self.axis == 1, grow=False)
         along = max((self._length(line) for line in lines), default=0)
         across = sum(map(_thickness, lines)) + self.gap * max(len(lines) - 1, 0)
-        return self._turned(along, across)
+        return self._swap_axes(along, across)
 
     def arrange(self, children: list[Widget], area: Area) -> None:
-        room = self._turned(area.width, area.height)
-        start, edge = self._turned(area.left, area.top)
+        room = self._swap_axes(area.width, area.height)
+        start, edge = self._swap_axes(area.left, area.top)
         for line in self._lines(children, room, stretch=True, grow=True):
             thickness = _thickness(line) if self.wrap else room[1]
             lead, extra = _spacing(self.justify, max(room[0] - self._length(line), 0), len(line))
-            pen = start + lead
+            cursor = start + lead
             for item in line:
                 before, after, near, far = item.margins
                 align, free = self._align_of(item.widget), max(thickness - near - far, 0)
                 if align == "stretch" and self.wrap:
                     self._size(item, room, item.along, free)
                 offset = edge + near + (free - item.across) * _SHARE_BEFORE[align]
-                item.widget.place(*self._turned(pen + before, offset), *self._turned(item.along, item.across))
-                pen += before + item.along + after + self.gap + extra
+                item.widget.place(
+                    *self._swap_axes(cursor + before, offset), *self._swap_axes(item.along, item.across)
+                )
+                cursor += before + item.along + after + self.gap + extra
             edge += thickness + self.gap
 
     def _lines(self, children: list[Widget], room: Vector, *, stretch: bool, grow: bool) -> list[list[_Item]]:
@@ -68,14 +70,14 @@ class FlexLayout(NamedTuple):
                 item.stretch_to = max(room[1] - item.margins[2] - item.margins[3], 0)
             self._size(item, self._first_room(widget, room), None, item.stretch_to)
             length = item.along + item.margins[0] + item.margins[1]
-            if not lines or (self.wrap and used + length > room[0] + _SLACK):
+            if not lines or (self.wrap and used + length > room[0] + _EPSILON):
                 lines.append([])
                 used = 0
             lines[-1].append(item)
             used += length + self.gap
         for line in lines:
             spare = room[0] - self._length(line)
-            if spare < -_SLACK:
+            if spare < -_EPSILON:
                 self._shrink(line, room)
             elif grow:
                 self._grow(line, room, spare)
@@ -89,7 +91,7 @@ class FlexLayout(NamedTuple):
         return room
 
     def _grow(self, line: list[_Item], room: Vector, spare: float) -> None:
-        """Growers end up in proportion to `grow`, but for those that their content or limits hold."""
+        """Shares the room in proportion to `grow`, except where a child's content or limits prevent that."""
         growers = [item for item in line if item.widget._values["grow"]]
         pool = spare + sum(item.along for item in growers)
         natural = {item: item.along for item in growers}
@@ -100,22 +102,22 @@ class FlexLayout(NamedTuple):
                 share = unit * item.widget._values["grow"]
                 self._size(item, room, max(share, natural[item]), item.stretch_to)
                 excess[item] = item.along - share
-            # As in CSS, only one side is settled in a round: the others' shares then move away from it.
+            # As in CSS, a round freezes the children above their share or those below it, never both.
             side = 1 if sum(excess.values()) >= 0 else -1
-            free = [item for item in growers if excess[item] * side <= _SLACK]
+            free = [item for item in growers if excess[item] * side <= _EPSILON]
             if len(free) == len(growers):
                 return
             pool -= sum(item.along for item in growers) - sum(item.along for item in free)
             growers = free
 
     def _shrink(self, line: list[_Item], room: Vector) -> None:
-        """Of those that can shrink, growers do first. Within each kind the longest gives way first."""
-        yielding = [item for item in line if item.widget.can_shrink(self.axis)]
-        for group in [item for item in yielding if item.widget._values["grow"]], yielding:
+        """Shrinks children with `grow` first, and then the rest. In each group the longest go first."""
+        shrinkable = [item for item in line if item.widget.can_shrink(self.axis)]
+        for group in [item for item in shrinkable if item.widget._values["grow"]], shrinkable:
             pool = sum(item.along for item in group) + room[0] - self._length(line)
             for rank, item in enumerate(sorted(group, key=lambda item: item.along)):
                 share = max(pool / (len(group) - rank), 0)
-                if item.along > share + _SLACK:
+                if item.along > share + _EPSILON:
                     self._size(item, room, share, item.stretch_to)
                 pool -= item.along
 
@@ -133,8 +135,8 @@ class FlexLayout(NamedTuple):
         own: str = widget._values["align_self"]
         return self.align if own == "auto" else own
 
-    def _turned(self, first: float, second: float) -> Vector:
-        """Between (x, y) and (along, across)."""
+    def _swap_axes(self, first: float, second: float) -> Vector:
+        """Converts (x, y) to (along, across), or back."""
         return (second, first) if self.axis else (first, second)
 
 

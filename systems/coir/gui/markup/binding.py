@@ -37,7 +37,7 @@ class Binding(Handle):
         self._evaluate()
 
     def write(self, names: Names, value: object) -> None:
-        """The way back. The widget then shows what the data holds, which may differ."""
+        """Writes the player's change to the data. The widget then shows the data, which may correct it."""
         self._widget._gui.guarded(self._write, "writing to a binding", names, value)
         self._update(None)
 
@@ -73,7 +73,7 @@ class Binding(Handle):
             gui.unresolved[self] = None
 
     def _read(self, names: Names) -> Any:
-        value, rest = self._start_of(names)
+        value, rest = self._resolve_prefix(names)
         for name in rest:
             if value is None or value is MISSING:
                 break
@@ -85,7 +85,7 @@ class Binding(Handle):
             return None
         return value
 
-    def _start_of(self, names: Names) -> tuple[Any, Names]:
+    def _resolve_prefix(self, names: Names) -> tuple[Any, Names]:
         """The value that the path's first names stand for, and the names that are left."""
         for data in self._widget._scope.models:
             if (value := member(data, names[0], self._seen)) is not MISSING:
@@ -108,17 +108,17 @@ class Binding(Handle):
         )
         with self.place:
             if holder is not None and len(names) == 1:
-                assign(holder, key, _like(getattr(holder, key), value))
+                assign(holder, key, _keep_int(getattr(holder, key), value))
             elif holder is None and (key in widget._gui.variables or self._read(names[:-1] or names) is None):
                 variables = widget._gui.variables
                 declared = key in variables and variables.describe(key) is not None
-                variables[key] = _like(variables.get(key), value, strictly=declared)
+                variables[key] = _keep_int(variables.get(key), value, strictly=declared)
             elif (holder := self._read(names[:-1])) is not None:
-                assign(holder, names[-1], _like(member(holder, names[-1], []), value))
+                assign(holder, names[-1], _keep_int(member(holder, names[-1], []), value))
 
 
-def _like(old: object, new: object, *, strictly: bool = False) -> object:
-    """Keeps a whole number whole when a slider writes to it: always, if it is declared as an int."""
+def _keep_int(old: object, new: object, *, strictly: bool = False) -> object:
+    """Rounds a float that replaces an int, if it is whole or if `strictly` is set, as for a declared int."""
     return (
         round(new) if type(old) is int and isinstance(new, float) and (strictly or new.is_integer()) else new
     )

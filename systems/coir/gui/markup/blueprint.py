@@ -22,7 +22,7 @@ from coir.gui.widget import Widget
 
 @dataclass(slots=True, eq=False, repr=False)
 class Blueprint:
-    """All the widgets that are built from it share it."""
+    """Shared by all the widgets that are built from the element, such as the rows of a list."""
 
     cls: type[Widget]
     place: SourceLocation
@@ -38,7 +38,7 @@ class Blueprint:
     children: tuple[Blueprint, ...] = ()
 
     def build(self, parent: Widget, scope: BindingScope | None = None) -> Any:
-        """`scope` gives its bindings more names, as a list does for each row."""
+        """Builds the widget and its children. `scope` adds names for bindings, such as a list row's item."""
         widget = self.cls.__new__(self.cls)
         with self.place:
             widget._enter(parent, self.classes, self.attributes)
@@ -113,7 +113,7 @@ def _is_not_finite(value: object) -> bool:
 
 
 def unset(widget: Widget, name: str, declaration: Declaration[Any]) -> None:
-    """Back to the theme's value."""
+    """Resets a property to the theme's value, or to its default if it is not an attribute."""
     if isinstance(getattr(type(widget), name), Attribute):
         delattr(widget, name)
     else:

@@ -16,7 +16,7 @@ class LayoutComponent(NamedTuple):
     path: AssetFile
     root: Element
     defaults: dict[str, str | None]
-    """None for a parameter that must be given."""
+    """Each parameter's default, or None if the parameter is required."""
 
     @classmethod
     def read(cls, element: Element, path: AssetFile) -> LayoutComponent:
@@ -43,7 +43,7 @@ class LayoutComponent(NamedTuple):
     def take_parameters(
         self, texts: dict[str, tuple[str, SourceLocation]], place: SourceLocation
     ) -> dict[str, str]:
-        """Removes the parameters from a user's attributes. What is left is for the component's root."""
+        """Removes the parameters from `texts` and returns them. The rest go to the component's root."""
         values = {}
         for name, default in self.defaults.items():
             value, _ = texts.pop(python_name(name), (default, place))

@@ -1,4 +1,4 @@
-"""What a binding holds: paths, literals, comparisons, `not`, `and` and `or`. It runs no code."""
+"""Parses a binding's expression: paths, literals, comparisons, `not`, `and` and `or`. It runs no code."""
 
 from __future__ import annotations
 
@@ -39,9 +39,9 @@ _CONSTANTS = {"true": True, "false": False}
 class Expression(NamedTuple):
     evaluate: Evaluate
     names: Names | None
-    """The path, if the expression is nothing more. Only then can it be written to."""
+    """The path, if the expression is a single path. Only such an expression can be written to."""
     paths: tuple[Names, ...]
-    """All that it may read."""
+    """Every path that the expression may read."""
 
 
 @lru_cache(maxsize=4096)
@@ -50,7 +50,7 @@ def parse_expression(text: str) -> Expression:
         raise BadValueError("The binding is too long", "Work the value out in a Model's property.")
     tokens = _TOKEN.findall(text)
     parser = _Parser(text, tokens[::-1])
-    evaluate = parser.either()
+    evaluate = parser.disjunction()
     if parser.tokens or _TOKEN.sub("", text).strip():
         raise parser.refusal()
     paths = tuple(tuple(token.split(".")) for token in tokens if _is_path(token))
@@ -61,16 +61,16 @@ class _Parser:
     def __init__(self, text: str, tokens: list[str]) -> None:
         self._text = text
         self.tokens = tokens
-        """Last first."""
+        """The remaining tokens in reverse order, so `pop` gives the next one."""
 
     def refusal(self) -> BadValueError:
         remedy = "Write a path such as player.gold, or a test such as player.gold >= 100 and not shop.closed."
         return BadValueError(f"{self._text!r} is not a binding", remedy)
 
-    def either(self) -> Evaluate:
-        return self._joined("or", self._both, bool)
+    def disjunction(self) -> Evaluate:
+        return self._joined("or", self._conjunction, bool)
 
-    def _both(self) -> Evaluate:
+    def _conjunction(self) -> Evaluate:
         return self._joined("and", self._negation, operator.not_)
 
     def _joined(self, word: str, operand: Callable[[], Evaluate], decides: Callable[[Any], bool]) -> Evaluate:
@@ -98,7 +98,7 @@ class _Parser:
 
     def _operand(self) -> Evaluate:
         if self._take("("):
-            inner = self.either()
+            inner = self.disjunction()
             if not self._take(")"):
                 raise self.refusal()
             return inner
@@ -130,7 +130,7 @@ def _is_path(token: str) -> bool:
 
 
 def _compared(compare: Callable[[Any, Any], Any], left: Any, right: Any) -> bool:
-    """What is missing is neither more nor less than anything."""
+    """A missing value is neither greater nor less than anything."""
     if (left is None or right is None) and compare not in (operator.eq, operator.ne):
         return False
     try:

@@ -14,7 +14,7 @@ BUILT_IN = Path(__file__).parents[1] / "layouts"
 
 
 class Layouts(FileCache[Blueprint]):
-    """A game's `ui/gui.alert.xml` takes the place of the built-in one, and so on."""
+    """A game's own file, such as `ui/gui.alert.xml`, replaces the built-in layout of that name."""
 
     def __init__(
         self,

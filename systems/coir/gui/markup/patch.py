@@ -16,7 +16,7 @@ from coir.scene.access import order_children
 
 
 def patch(root: Widget, new: Blueprint) -> None:
-    """A widget is known by its id, wherever that has moved, or else by its place among its like."""
+    """Matches widgets to the new elements by id, wherever that has moved, or else by order and type."""
     _Patch(root).apply(new)
 
 
@@ -25,13 +25,13 @@ class _Patch:
         self._root, self._old = root, list(_walk(root._blueprint))
         built = (node for node in root.subtree() if hasattr(node, "_blueprint"))
         self._widgets: dict[Blueprint, Any] = {widget._blueprint: widget for widget in built}
-        self._unclaimed = dict.fromkeys(self._old[1:])
+        self._unmatched = dict.fromkeys(self._old[1:])
         counts = Counter(old.name for old in self._old)
         self._by_id = {old.name: old for old in self._old if old.name and counts[old.name] == 1}
 
     def apply(self, new: Blueprint) -> None:
         self._change(self._root, self._old[0], new)
-        for old in self._unclaimed:
+        for old in self._unmatched:
             if old in self._widgets:
                 self._widgets[old].destroy()
 
@@ -58,7 +58,7 @@ class _Patch:
         widget._blueprint = new
 
     def _change_children(self, parent: Widget, olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> None:
-        pairs, stayed, children = self._paired(olds, news), set(olds), []
+        pairs, stayed, children = self._match(olds, news), set(olds), []
         for new in news:
             if new not in pairs:
                 old = Blueprint(new.cls, new.place, classes=new.classes, attributes=new.attributes)
@@ -72,19 +72,19 @@ class _Patch:
         order_children(parent.container, children)
         parent.container.invalidate_layout()
 
-    def _paired(self, olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> dict[Blueprint, Blueprint]:
-        """The old element that each new one is: by its id, or as unedited, or in the order of its like."""
+    def _match(self, olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> dict[Blueprint, Blueprint]:
+        """Matches new elements to old ones: by id, then by equal settings, then by type in order."""
         pairs: dict[Blueprint, Blueprint] = {}
         named = [self._by_id[new.name] for new in news if new.name in self._by_id]
-        for candidates, likeness in (named, _tag_and_id), (olds, _as_written), (olds, _tag_and_id):
+        for candidates, key_of in (named, _tag_and_id), (olds, _as_written), (olds, _tag_and_id):
             spare: defaultdict[tuple[type, str], list[Blueprint]] = defaultdict(list)
             for old in reversed(dict.fromkeys(candidates)):
-                if old in self._unclaimed:
-                    spare[likeness(old)].append(old)
+                if old in self._unmatched:
+                    spare[key_of(old)].append(old)
             for new in news:
-                if new not in pairs and (alike := spare.get(likeness(new))):
+                if new not in pairs and (alike := spare.get(key_of(new))):
                     pairs[new] = alike.pop()
-                    del self._unclaimed[pairs[new]]
+                    del self._unmatched[pairs[new]]
         return pairs
 
 
@@ -104,5 +104,5 @@ def _tag_and_id(blueprint: Blueprint) -> tuple[type, str]:
 
 
 def _as_written(blueprint: Blueprint) -> tuple[type, str]:
-    """By `repr`, since a game's own widget may take values that have no hash."""
+    """A key for the element's settings. It uses `repr`, since a game's widget may take unhashable values."""
     return blueprint.cls, repr(sorted(_settings(blueprint).items()))

@@ -28,12 +28,12 @@ _XML_SPACE = re.compile(r"[ \t\r\n]+")
 RENAMED = {"id": "name", "class": "classes"}
 
 
-class _Use(NamedTuple):
+class _Expansion(NamedTuple):
     """Where an element is being read: in the layout itself, or inside one use of a component."""
 
     path: AssetFile
     parameters: Mapping[str, str] | None = None
-    slot: tuple[Element, _Use] | None = None
+    slot: tuple[Element, _Expansion] | None = None
     """The element that uses the component, whose children fill its <Slot/>."""
 
 
@@ -46,14 +46,14 @@ class LayoutReader:
     ) -> None:
         self._refuse = refuse
         self.files: list[AssetFile] = []
-        """All that the layout was read from."""
+        """Every file that the layout was read from."""
         self._widgets = widgets
         self._tags = {tag.casefold(): tag for tag in widgets}
         self._component_files = cache(component_files)
         self._components: dict[str, LayoutComponent] = {}
         self._ids: set[str] = set()
         self._parsed: defaultdict[type, dict[tuple[str, str], object]] = defaultdict(dict)
-        """Layouts repeat the same few sizes and colours."""
+        """A cache of parsed attribute values, since layouts repeat the same few sizes and colours."""
         self._count = 0
         self._past_limit = False
 
@@ -72,15 +72,19 @@ class LayoutReader:
                 )
             self._components[component.name.casefold()] = component
             root.remove(element)
-        return self._element(root, _Use(path), {}, depth=0)
+        return self._element(root, _Expansion(path), {}, depth=0)
 
     def _element(
-        self, element: Element, use: _Use, extra: Mapping[str, tuple[str, SourceLocation]], depth: int
+        self,
+        element: Element,
+        expansion: _Expansion,
+        extra: Mapping[str, tuple[str, SourceLocation]],
+        depth: int,
     ) -> Blueprint:
-        """`extra` holds the attributes that a component's user gave for its root."""
-        place, tag = SourceLocation(use.path, element.sourceline), tag_of(element)
+        """`extra` holds the attributes that were written on a component's tag, which go to its root."""
+        place, tag = SourceLocation(expansion.path, element.sourceline), tag_of(element)
         self._count_one(place, depth)
-        texts, known = self._texts(element, use, place), self._tags.get(tag.casefold())
+        texts, known = self._texts(element, expansion, place), self._tags.get(tag.casefold())
         if known is None:
             given = {name: (text, place) for name, text in texts.items()} | dict(extra)
             try:
@@ -90,9 +94,9 @@ class LayoutReader:
                     raise place.error(f"<{tag}> has no place for children", "Put a <Slot/> in the component.")
             except CoirError as error:
                 self._refuse(error)
-                return Blueprint(Widget, place, children=tuple(self._children(element, use, depth + 1)))
+                return Blueprint(Widget, place, children=tuple(self._children(element, expansion, depth + 1)))
             return self._element(
-                component.root, _Use(component.path, parameters, (element, use)), given, depth + 1
+                component.root, _Expansion(component.path, parameters, (element, expansion)), given, depth + 1
             )
         if depth and known == "Window":
             raise place.error("A <Window> cannot be inside another", "Use a <Panel>, or a layout of its own.")
@@ -116,7 +120,7 @@ class LayoutReader:
                 if name in blueprint.attributes:
                     parsed[name, text] = blueprint.attributes[name]
         if len(element):
-            blueprint.children = tuple(self._children(element, use, depth + cls.levels))
+            blueprint.children = tuple(self._children(element, expansion, depth + cls.levels))
         return blueprint
 
     def _count_one(self, place: SourceLocation, depth: int) -> None:
@@ -129,33 +133,33 @@ class LayoutReader:
         if self._count > MAX_WIDGETS:
             raise place.error(f"The layout has more than {MAX_WIDGETS:,} widgets", "Use a ListView.")
 
-    def _children(self, element: Element, use: _Use, depth: int) -> Iterator[Blueprint]:
+    def _children(self, element: Element, expansion: _Expansion, depth: int) -> Iterator[Blueprint]:
         for child in element:
             if child.tail and child.tail.strip():
                 remedy = 'Put it in <Label text="..."/>.'
                 self._refuse(
-                    SourceLocation(use.path, child.sourceline).error("There is loose text here", remedy)
+                    SourceLocation(expansion.path, child.sourceline).error("There is loose text here", remedy)
                 )
             try:
-                if use.slot and tag_of(child).casefold() == "slot":
-                    self._count_one(SourceLocation(use.path, child.sourceline), depth)
-                    yield from self._children(*use.slot, depth)
+                if expansion.slot and tag_of(child).casefold() == "slot":
+                    self._count_one(SourceLocation(expansion.path, child.sourceline), depth)
+                    yield from self._children(*expansion.slot, depth)
                 else:
-                    yield self._element(child, use, {}, depth)
+                    yield self._element(child, expansion, {}, depth)
             except CoirError as error:
                 if self._past_limit:
                     raise
                 self._refuse(error)
 
-    def _texts(self, element: Element, use: _Use, place: SourceLocation) -> dict[str, str]:
-        texts = attributes_of(element, use.path)
+    def _texts(self, element: Element, expansion: _Expansion, place: SourceLocation) -> dict[str, str]:
+        texts = attributes_of(element, expansion.path)
         if element.text and (content := _XML_SPACE.sub(" ", element.text).strip(" ")):
             if "text" in texts:
                 raise place.error("The text is given twice", "Keep the attribute or the content.")
             texts["text"] = content
-        if use.parameters is not None:
+        if expansion.parameters is not None:
             with place:
-                return {name: substitute(text, use.parameters) for name, text in texts.items()}
+                return {name: substitute(text, expansion.parameters) for name, text in texts.items()}
         if (name := texts.get("id")) is not None:
             if name in self._ids or "/" in name:
                 self._refuse(

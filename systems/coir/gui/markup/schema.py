@@ -36,7 +36,7 @@ class _Tag(NamedTuple):
 
 
 def layout_schema(widgets: Mapping[str, type[Widget]], components: Iterable[LayoutComponent] = ()) -> str:
-    """It takes the usual spelling of each name and value, where the reader takes any letter case."""
+    """The schema accepts only the usual spelling of names and values, though the reader ignores case."""
     types = ValueTypes()
     tags = {tag: _widget_tag(cls, types) for tag, cls in widgets.items()}
     tags |= _component_tags([each for each in components if each.name not in tags], tags)
@@ -82,7 +82,7 @@ def _field(alternatives: list[Declaration[Any]], types: ValueTypes, *others: str
 
 
 def _component_tags(components: list[LayoutComponent], widgets: Mapping[str, _Tag]) -> dict[str, _Tag]:
-    """Layouts can each have a component of one name. Its tag then takes what any of them does."""
+    """If several layouts define a component of the same name, its tag accepts what any of them does."""
     by_name = {component.name.casefold(): component for component in components}
     known = {name.casefold(): tag for name, tag in widgets.items()}
 

@@ -1,4 +1,4 @@
-"""Where a binding's path leads: a list row, the window's data, the GUI's data, and then the variables."""
+"""Looks up a binding's path: in a list row, the window's data, the GUI's data, and then the variables."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from coir.core.observable import ANYTHING, Model, ObservableList, Watchers
 
 MISSING: Any = object()
 PLAIN = frozenset((str, int, float, bool))
-"""Most bound values. Asking an abstract class about each would cost more than reading it."""
+"""The types of most bound values. Testing for them first avoids slow checks against abstract classes."""
 Dependency = tuple[Watchers, str]
 
 
@@ -25,7 +25,7 @@ class BindingScope:
 
 
 def member(holder: Any, name: str, seen: list[Dependency]) -> Any:
-    """`holder.name`, a mapping's value, a list's item or its `length`. Adds its sources to `seen`."""
+    """Reads an attribute, a key, an index or `length`, and adds what must be watched for it to `seen`."""
     if type(holder) is Model and type(value := vars(holder).get(name)) in PLAIN:
         seen.append((holder.watchers, name))
         return value

@@ -1,4 +1,4 @@
-"""An attribute's text with `{bindings}` in it. A bound value is only ever text: it is never read again."""
+"""An attribute's text with `{bindings}` in it. A bound value is inserted as text, and never parsed."""
 
 import math
 import re
@@ -22,10 +22,10 @@ class Placeholder(NamedTuple):
 
 class Template(NamedTuple):
     texts: tuple[str, ...]
-    """What stands before each field, and after the last."""
+    """The literal text before each field, and after the last."""
     fields: tuple[Placeholder, ...]
     sole: Expression | None
-    """The one binding, if there is nothing beside it. Its value then keeps its type."""
+    """The expression, if the template is one binding and nothing else. Its value then keeps its type."""
 
     def values(self, read: Reader) -> list[Any]:
         return [field.expression.evaluate(read) for field in self.fields]
@@ -37,7 +37,7 @@ class Template(NamedTuple):
         return text
 
     def isolates(self, values: list[Any], escape: Callable[[str], str]) -> list[Range]:
-        """Where `render` puts the values whose direction is their own."""
+        """The ranges of `render`'s text that need bidirectional isolation: all values except numbers."""
         ranges, start = [], len(self.texts[0])
         for field, value, after in zip(self.fields, values, self.texts[1:], strict=True):
             shown = escape(_shown(value, field.format))

@@ -42,7 +42,7 @@ class Phrase(NamedTuple):
         template = (translated != source and self._usable(translated, widget)) or parse_template(source)
         values = template.values(read)
         text = widget._compose(name, template, values)
-        if not text.isascii() and _is_shown_elsewhere(widget, name) and has_right_to_left(text):
+        if not text.isascii() and _needs_isolation_marks(widget, name) and has_right_to_left(text):
             sentence = "".join(template.texts)
             text = template.render(values, lambda value: widget.escape(name, isolated_in(sentence, value)))
         setattr(widget, name, text)
@@ -52,7 +52,7 @@ class Phrase(NamedTuple):
         return parse_template(self.text).fields + parse_template(self.plural or "").fields
 
     def accepts(self, translated: str) -> bool:
-        """A translation may show only what the layout binds."""
+        """Whether a translation is a valid template that uses only the layout's own bindings."""
         try:
             shown = parse_template(translated).fields
         except CoirError:
@@ -68,8 +68,8 @@ class Phrase(NamedTuple):
         return None
 
 
-def _is_shown_elsewhere(widget: Widget, name: str) -> bool:
-    """Such text is handed on as a plain string, so only marks inside it can isolate its values."""
+def _needs_isolation_marks(widget: Widget, name: str) -> bool:
+    """Whether the text is passed on as a plain string, so that values need Unicode isolation marks."""
     return not (name.startswith("spoken") or (name == "text" and isinstance(widget, TextWidget)))
 
 

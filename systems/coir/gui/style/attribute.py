@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
 
 from coir.core.errors import BadValueError
@@ -24,6 +24,9 @@ class Attribute(Property[T]):
     `affects` is "content" if a change can resize the widget's content, and "box" if it can also change how
     the parent sizes or places the widget.
     """
+
+    is_same: Callable[..., bool] = staticmethod(unchanged)
+    """`is_same(old, new)` says whether a new value needs no refresh. A subclass may compare differently."""
 
     def __init__(
         self, kind: Kind[T], default: T, doc: str, *, affects: Affects = "look", **limits: Any
@@ -66,10 +69,6 @@ class Attribute(Property[T]):
         style.own[name] = style.values[name] = value
         if not same and widget.alive:
             self.notify(widget)
-
-    def is_same(self, old: T, new: T) -> bool:
-        """Whether replacing `old` with `new` needs no refresh."""
-        return unchanged(old, new)
 
     def notify(self, widget: Widget) -> None:
         """Tells a widget that the value has changed, whether by assignment or through the theme."""

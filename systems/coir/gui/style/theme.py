@@ -27,7 +27,7 @@ class Style(NamedTuple):
     attributes: Mapping[str, Any]
     """A value for every attribute of the class."""
     node_properties: Mapping[str, Any]
-    """The properties of plain nodes, such as opacity, that a rule sets."""
+    """The values that rules give to plain node properties, such as opacity."""
 
 
 class _Rule(NamedTuple):
@@ -46,7 +46,7 @@ class Theme:
         self._report = refuse
         self._reported: set[str] = set()
         self._earlier_constants: dict[str, str] = {}
-        """Those of the files before the last, which stand in for one that the last defines badly."""
+        """The constants before the last file was read. They replace any that the last file defines badly."""
         self._constants: dict[str, str] = {}
         self._defined_at: dict[str, SourceLocation] = {}
         self._rules: list[_Rule] = []
@@ -60,12 +60,12 @@ class Theme:
         if key not in self._styles:
             if len(self._styles) > _MOST_STYLES:
                 self._styles.clear()
-            self._styles[key] = self._resolve(cls, set(classes.split()), _showing(states))
+            self._styles[key] = self._resolve(cls, set(classes.split()), _effective_states(states))
         return self._styles[key]
 
     @property
     def classes(self) -> list[str]:
-        """Those that its selectors name."""
+        """The classes that the theme's selectors name."""
         return sorted({name for rule in self._rules for name in rule.classes})
 
     def texts_of(self, name: str) -> Iterator[tuple[str, SourceLocation]]:
@@ -89,14 +89,14 @@ class Theme:
                 self._check_value(matching, rule, name)
 
     def _refuse(self, error: CoirError, text: str = "") -> None:
-        """Each mistake is told once, however many rules and widgets meet it. `text` is the bad value."""
+        """Reports each mistake once, however many rules and widgets meet it. `text` is the bad value."""
         mistake = text if text in self._defined_at else str(error)
         if mistake not in self._reported:
             self._report(error)
             self._reported.add(mistake)
 
     def _check_value(self, matching: list[type], rule: _Rule, name: str) -> None:
-        """It is enough that the value suits one of the widgets which the rule can match."""
+        """Refuses a value only if it suits none of the widgets that the rule can match."""
         refusal = None
         for cls in matching:
             if name in _styleable(cls):
@@ -137,7 +137,7 @@ class Theme:
         )
 
     def _usable_value(self, cls: type, rule: _Rule, name: str) -> dict[str, Any]:
-        """Empty for a bad value, so that the next rule decides."""
+        """Returns `{name: value}`, or nothing for a bad value, so that the next rule decides."""
         try:
             return {name: self._value(cls, rule, name, self._constants)}
         except ConfigError as error:
@@ -148,7 +148,7 @@ class Theme:
 
     def _value(self, cls: type, rule: _Rule, name: str, constants: Mapping[str, str]) -> Any:
         declaration, text = declarations(cls)[name], rule.texts[name]
-        # A bad constant is blamed, and not the rule of the default theme that uses it.
+        # The error points at a bad constant, and not at the default theme's rule that uses it.
         with self._defined_at.get(text, rule.place):
             value = attribute_value(declaration, name, substitute(text, constants))
         return scaled(declaration.kind, value, self.scale)
@@ -196,7 +196,7 @@ def _styleable(cls: type) -> frozenset[str]:
     return frozenset(settable(cls)) - {"classes", "name"}
 
 
-def _showing(states: frozenset[str]) -> frozenset[str]:
+def _effective_states(states: frozenset[str]) -> frozenset[str]:
     return states & {"checked", "disabled"} if "disabled" in states else states
 
 

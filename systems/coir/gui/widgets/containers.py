@@ -13,7 +13,7 @@ from coir.gui.widget import Widget
 
 
 class Arranger(Widget):
-    """It knows its children by their sizes alone, so a change in one may well stop here."""
+    """A container that uses only its children's sizes, so it can stop a change from spreading upwards."""
 
     def _child_resized(self) -> None:
         self._gui.layout.request_measure(self)
@@ -24,12 +24,18 @@ class LinearContainer(Arranger):
 
     axis: ClassVar[int]
 
-    gap = Attribute(DISTANCE, 0.0, "Between children, and between lines.", minimum=0, affects="content")
+    gap = Attribute(
+        DISTANCE, 0.0, "The space between children, and between lines.", minimum=0, affects="content"
+    )
     align = Attribute(
-        STRING, "stretch", "Of the children, across the flow.", choices=ALIGNS, affects="content"
+        STRING, "stretch", "How the children are aligned across the flow.", choices=ALIGNS, affects="content"
     )
     justify = Attribute(
-        STRING, "start", "Of the children, along the flow.", choices=JUSTIFICATIONS, affects="content"
+        STRING,
+        "start",
+        "How the children are spread along the flow.",
+        choices=JUSTIFICATIONS,
+        affects="content",
     )
     wrap = Attribute(BOOL, False, "Starts a new line when one is full.", affects="content")
 
@@ -51,7 +57,7 @@ class Row(LinearContainer):
 
     axis = 0
     align = Attribute(
-        STRING, "center", "Of the children, across the flow.", choices=ALIGNS, affects="content"
+        STRING, "center", "How the children are aligned across the flow.", choices=ALIGNS, affects="content"
     )
 
 
@@ -82,7 +88,7 @@ class Grid(Arranger):
     """Columns of equal width, filled row by row. Each row is as high as its highest child."""
 
     columns = Attribute(INT, 2, "How many cells make a row.", minimum=1, affects="content")
-    gap = Attribute(DISTANCE, 0.0, "Between cells.", minimum=0, affects="content")
+    gap = Attribute(DISTANCE, 0.0, "The space between cells.", minimum=0, affects="content")
 
     def measure(self, width: float, height: float) -> Vector:
         children, room = self.in_flow(), self._cell_width(width)

@@ -11,7 +11,7 @@ from coir.render import columns as c
 
 
 class Image(Widget):
-    """It has the image's own size. Given one side, it keeps the image's shape."""
+    """Shows an image at the image's own size. Given only a width or a height, it keeps the aspect ratio."""
 
     src = Attribute(STRING, "", "An image under assets/.", affects="content")
     fit = Attribute(
@@ -24,15 +24,15 @@ class Image(Widget):
     filter = Attribute(STRING, "linear", "Use nearest for pixel art.", choices=c.FILTERS)
 
     def build(self) -> None:
-        self._picture = ImageSlot(self)
+        self._image_slot = ImageSlot(self)
 
     def refresh(self) -> None:
-        self._picture.load(self.src)
-        if self._picture.sprite is not None:
-            self._picture.sprite.filter = self.filter
+        self._image_slot.load(self.src)
+        if self._image_slot.sprite is not None:
+            self._image_slot.sprite.filter = self.filter
 
     def measure(self, width: float, height: float) -> Vector:
-        own_width, own_height = self._picture.natural_size
+        own_width, own_height = self._image_slot.natural_size
         if not own_width:
             return 0, 0
         if self._values["width"] is not None and width < math.inf:
@@ -43,5 +43,5 @@ class Image(Widget):
         return own_width * scale, own_height * scale
 
     def arrange(self, area: Area) -> None:
-        self._picture.place(area, self.fit)
+        self._image_slot.place(area, self.fit)
         super().arrange(area)

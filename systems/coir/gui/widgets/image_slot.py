@@ -8,7 +8,7 @@ from coir.scene.nodes.sprite import Sprite
 
 
 class ImageSlot:
-    """It has a node only while it has an image."""
+    """Holds a widget's optional sprite, which exists only while there is an image to show."""
 
     def __init__(self, widget: Widget) -> None:
         self.sprite: Sprite | None = None

@@ -31,7 +31,7 @@ class WindowLoader:
         self.classes.register("gui.toast", "coir.gui.windows.dialogs:Toast")
 
     def load(self, name: str, layout: str, args: dict[str, Any]) -> IWindow:
-        """No hook has run yet. If it fails, nothing is left behind."""
+        """Makes the window and its widgets, and runs no hook. If that fails, nothing is left behind."""
         window = self.classes.create(name) if name in self.classes else None
         blueprint = self.layouts.get(layout := (window and window.layout) or layout)
         script = blueprint.attributes.get("script")
@@ -44,7 +44,7 @@ class WindowLoader:
         return window
 
     def build(self, window: IWindow, blueprint: Blueprint) -> Window:
-        """The first root that is built for a window becomes its own."""
+        """Builds the widgets. Only the first build for a window becomes `window.root`."""
         stage = self._context.stage
         frame = WindowFrame(parent=stage.interface)
         try:

@@ -1,4 +1,4 @@
-"""Brings a window in line with its saved layout and script."""
+"""Updates a window after its layout or script file has been saved."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from coir.gui.windows.window import IWindow, UIWindowByScript
 
 
 def reload_layout(window: IWindow, loader: WindowLoader) -> None:
-    """A layout that cannot be built changes nothing."""
+    """Builds a throwaway copy first, so a layout that cannot be built changes nothing."""
     blueprint = loader.layouts.get(window._layout_name)
     if blueprint is not window.root._blueprint:
         try:
@@ -30,18 +30,18 @@ def reload_layout(window: IWindow, loader: WindowLoader) -> None:
 
 
 def reload_script(window: IWindow, stack: WindowStack, paths: Collection[Path]) -> None:
-    """A script that is running takes on its new functions. One that had failed starts again."""
+    """A running script takes on the new functions. A script that had failed starts again."""
     if not isinstance(window, UIWindowByScript):
         return
     script = window._script
-    may_mend = any(path.suffix.lower() in (".lua", ".xml") for path in paths)
+    may_fix = any(path.suffix.lower() in (".lua", ".xml") for path in paths)
     if script.name == window.root.script and script.enabled:
-        if script.reads(paths) or (script.is_outdated and may_mend):
+        if script.reads(paths) or (script.is_outdated and may_fix):
             with stack.loading(window, owned_by(window)):
                 script.reload()
     elif not window.root.script:
         script.close()
-    elif script.name != window.root.script or not script.error or may_mend:
+    elif script.name != window.root.script or not script.error or may_fix:
         script.close()
         with stack.loading(window, owned_by(window)):
             window.on_load()

@@ -28,7 +28,7 @@ class Window(Column):
 
     safe_area = Attribute(BOOL, True, "Keeps the content clear of notches and bars.", affects="content")
     modal = Attribute(BOOL, False, "Dims what is below, and takes all its input. Read when it opens.")
-    veil = Attribute(COLOR, (0, 0, 0, 150), "What a modal window dims with.")
+    veil = Attribute(COLOR, (0, 0, 0, 150), "The colour with which a modal window dims what is below.")
     layer = Attribute(STRING, "auto", "Auto is popup for a modal, else screen.", choices=("auto", *LAYERS))
     transition = Attribute(
         STRING, "auto", "Auto pops a modal and slides a pushed window.", choices=("auto", *TRANSITIONS)
@@ -48,9 +48,9 @@ class Window(Column):
 
     frame: WindowFrame
     _ids: dict[str, dict[Widget, None]]
-    """Its widgets that have an id."""
+    """The window's widgets by id."""
     _listing: Listing[Widget] | None = None
-    """Its widgets, kept from one touch to the next. A new widget drops it."""
+    """The window's widgets, cached for hit tests. Creating a widget clears the cache."""
 
     def __repr__(self) -> str:
         return f"<Window {self.window.name!r}>"

@@ -18,19 +18,19 @@ from coir.gui.windows.window import IWindow, WindowClosed, WindowOpened
 
 _LAYER_HEIGHT = 2.0**40
 _rank = attrgetter("root.frame.rank")
-_STRAY_INPUT = (
+_BLOCKED_BY_MODAL = (
     *(kind for kind in e.TOUCH_EVENTS if not kind.__name__.endswith(("Cancelled", "Ended"))),
     *(e.TouchEnded, e.Hover, e.Wheel),
 )
-"""What a modal keeps from the game even on the bars beside the screen, where it has no frame."""
+"""Events that a modal window blocks even on the letterbox bars, which its frame does not cover."""
 
 
 class WindowStack:
-    """A hook may open or close any window, so each flag is set before its hook runs."""
+    """Runs the windows' hooks. A hook may open or close any window, so each flag is set before its hook."""
 
     def __init__(self, context: Context, cancel_held_input: Callable[[], object]) -> None:
         self.open_windows: list[IWindow] = []
-        """Bottom first. A suspended window is left out, so that nothing finds it or heeds it."""
+        """Bottom first. Suspended windows are left out, so they cannot be found and cover nothing."""
         self.closing: dict[IWindow, None] = {}
         self.cached: dict[str, IWindow] = {}
         self.updating: tuple[IWindow, ...] = ()
@@ -40,7 +40,7 @@ class WindowStack:
         self._openings = 0
 
     def __iter__(self) -> Iterator[IWindow]:
-        """All that have widgets, open or not."""
+        """Every window that has widgets, open or not."""
         return iter(list(self._loaded_with))
 
     def load(self, window: IWindow) -> None:
@@ -54,16 +54,16 @@ class WindowStack:
 
     @contextmanager
     def loading(self, window: IWindow, older: Iterable[object]) -> Iterator[None]:
-        """All that the window then owns, but for `older`, lasts until it is destroyed."""
+        """Marks what the window owns after the block, except `older`, to last until it is destroyed."""
         older = set(older)
         yield
         if window.alive:
             self._loaded_with[window] |= set(owned_by(window)) - older
 
     def reuse(self, name: str) -> IWindow | None:
-        """A cached window of that name. One that is still closing ends its transition first."""
+        """Takes a window out of the cache, if there is one. One that is closing ends its transition first."""
         for window in [window for window in self.closing if window.name == name and not window.root.multiple]:
-            self._put_away(window)
+            self._cache_or_destroy(window)
         return self.cached.pop(name, None)
 
     def open(self, window: IWindow, *, pushed: bool) -> None:
@@ -80,7 +80,7 @@ class WindowStack:
             steps.callback(self._opened, window)
             steps.callback(self.restack)
             if root.modal:
-                for kind in _STRAY_INPUT:
+                for kind in _BLOCKED_BY_MODAL:
                     self._context.events.on(kind, lambda _: STOP, phase=EventPhase.FIRST, owner=window)
                 steps.callback(self._cancel_held_input)
             if root.pauses:
@@ -105,7 +105,7 @@ class WindowStack:
             steps.callback(self._leave, window)
             steps.callback(events.emit_to, root, closed)
             steps.callback(self.restack)
-            steps.callback(self._end_opening, window)
+            steps.callback(self._cancel_since_load, window)
             steps.callback(window._call, "on_close")
             if window.is_shown:
                 window.is_shown = False
@@ -115,8 +115,8 @@ class WindowStack:
             window.owner = None
 
     def follow_suspension(self) -> None:
-        awake = (window for window in self if window.is_open and not window.suspended)
-        self.open_windows = sorted(awake, key=_rank)
+        active = (window for window in self if window.is_open and not window.suspended)
+        self.open_windows = sorted(active, key=_rank)
         self.restack()
 
     def destroy(self, window: IWindow) -> None:
@@ -146,28 +146,30 @@ class WindowStack:
                 window.root.focus_keeper.start()
             self._context.events.emit(WindowOpened(window))
 
-    def _end_opening(self, window: IWindow) -> None:
+    def _cancel_since_load(self, window: IWindow) -> None:
         for handle in list(owned_by(window)):
             if handle not in self._loaded_with.get(window, ()):
                 handle.cancel()
 
     def _leave(self, window: IWindow) -> None:
-        """Only from here on can it be reused, so a hook of its closing that opens its name gets a new one."""
+        """Starts the closing transition. Until now the window was not reusable, so hooks got a new one."""
         if window.alive:
             self.closing[window] = None
             replaced = not window.root.multiple and any(w.name == window.name for w in self.open_windows)
-            window.root.frame.leave(0 if replaced else self._seconds(), lambda: self._put_away(window))
+            window.root.frame.leave(
+                0 if replaced else self._seconds(), lambda: self._cache_or_destroy(window)
+            )
 
-    def _put_away(self, window: IWindow) -> None:
+    def _cache_or_destroy(self, window: IWindow) -> None:
         if window.root.cached and window.name not in self.cached:
             del self.closing[window]
             self.cached[window.name] = window
-            window.root.frame.put_away()
+            window.root.frame.hide()
         else:
             self.destroy(window)
 
     def restack(self) -> None:
-        """Runs the hooks that are due, one at a time, until every window is as its place demands."""
+        """Runs the show, hide, cover and reveal hooks, one at a time, until all flags match the stack."""
         try:
             for window, hook in self._due_hooks():
                 if hook in ("on_cover", "on_hide"):
@@ -189,7 +191,7 @@ class WindowStack:
             window.root.frame.visible = not hidden
 
     def _due_hooks(self) -> Iterator[tuple[IWindow, str]]:
-        """Starts again after a hook that has changed the stack, which always makes a new list."""
+        """Starts again after a hook has changed the stack. Each change replaces the `open_windows` list."""
         windows = None
         while windows is not self.open_windows:
             windows = self.open_windows
@@ -218,7 +220,7 @@ class WindowStack:
                 yield window, "on_hide"
 
     def _hidden_by(self, others: Iterable[IWindow]) -> list[bool]:
-        """For each open window. A pushed one hides the older ones of its layer."""
+        """Whether each open window is hidden. A pushed window hides the older ones of its layer."""
         newest = dict(_rank(other) for other in others if other.is_pushed)
         return [opening < newest.get(layer, 0) for layer, opening in map(_rank, self.open_windows)]
 

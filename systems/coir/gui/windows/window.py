@@ -37,9 +37,9 @@ class WindowClosed:
 class IWindow(Awaited, OwnerBase):
     """Subclass it, override what you need, and give the class to `gui.register`.
 
-    What it owns (`owner=self`) ends when it closes, but for what it took on in `on_load`, which lasts until
-    it is destroyed. A method such as `on_click(widget)` hears that event from all its widgets. Any of its
-    methods can be `async def`. Awaiting the window gives its result.
+    What the window owns (`owner=self`) ends when it closes. What it starts in `on_load` lasts until it is
+    destroyed. A method such as `on_click(widget)` receives that event from all its widgets. Any method can
+    be `async def`. Awaiting the window gives its result.
     """
 
     layout: ClassVar[str | None] = None
@@ -50,7 +50,7 @@ class IWindow(Awaited, OwnerBase):
     gui: GUISystem
     root: Window
     data: Model
-    """What its bindings see first. The arguments are put here."""
+    """The data that its bindings look in first. The arguments are put here."""
     args: dict[str, Any]
     result: Any = None
     is_open = False
@@ -76,7 +76,7 @@ class IWindow(Awaited, OwnerBase):
 
     @property
     def owner(self) -> Owner | None:
-        """It closes when this ends. A flow is the owner of the windows that open while it is on top."""
+        """The window closes when its owner ends. By default that is the flow on top when it opened."""
         return None if self._bond is None else owner_of(self._bond)
 
     @owner.setter
@@ -108,35 +108,35 @@ class IWindow(Awaited, OwnerBase):
         """The widgets are built. For a cached window this happens once."""
 
     def on_open(self, /, **args: Any) -> None:
-        """It was opened with these arguments."""
+        """The window was opened with these arguments."""
 
     def on_show(self) -> None:
-        """It is on screen: it has opened, or the window that was pushed over it has gone."""
+        """The window is on screen: it has opened, or the window that was pushed over it has closed."""
 
     def on_update(self, dt: float) -> None:
-        """Each frame while it is shown. `dt` is real time."""
+        """Runs each frame while the window is shown. `dt` is real time."""
 
     def on_cover(self) -> None:
-        """A modal or pushed window lies above it."""
+        """A modal or pushed window has opened above this one."""
 
     def on_reveal(self) -> None:
-        """None does any longer."""
+        """The last modal or pushed window above this one has closed."""
 
     def on_hide(self) -> None:
-        """It is off the screen: it is closing, or a window was pushed over it."""
+        """The window is off the screen: it is closing, or another was pushed over it."""
 
     def on_close(self) -> None:
-        """It takes no more input, and `result` is set."""
+        """The window has closed. It takes no more input, and `result` is set."""
 
     def on_destroy(self) -> None:
-        """The widgets are about to go."""
+        """The widgets are about to be destroyed."""
 
     def on_back(self) -> bool | None:
-        """Back or Escape was pressed. Return True to keep the usual thing from happening."""
+        """Back or Escape was pressed. Return True to prevent the default action, which may be to close."""
         return None
 
     def _take_args(self, args: dict[str, Any]) -> None:
-        """For a cached window: none of the last opening's arguments is left."""
+        """Replaces the arguments of a cached window, and removes the previous ones from its data."""
         for name in self.args:
             if name not in args and name in vars(self.data):
                 delattr(self.data, name)
@@ -145,12 +145,12 @@ class IWindow(Awaited, OwnerBase):
             setattr(self.data, name, value)
 
     def _call(self, hook: str, /, *args: object, **keywords: object) -> object:
-        """Gives what the hook returns, or None if it waits."""
+        """Runs a hook and returns its result, or None if it is a coroutine that is still running."""
         result = self._begin_hook(hook, *args, **keywords)
         return None if isinstance(result, Routine) else result
 
     def _begin_hook(self, hook: str, /, *args: object, **keywords: object) -> object:
-        """Gives what the hook returns, or else the routine in which it goes on."""
+        """Runs a hook and returns its result, or the routine that runs it if it is a coroutine."""
         if not self._alive:
             return None
         context = self.gui._context
@@ -172,8 +172,8 @@ class IWindow(Awaited, OwnerBase):
             self.root.frame.recentre()
             self.gui._windows.follow_suspension()
 
-    def _hear(self, event: str, widget: Widget) -> object:
-        """A widget's event that is named like a step of the life cycle is not mistaken for it."""
+    def _dispatch(self, event: str, widget: Widget) -> object:
+        """Calls `on_EVENT` for a widget's event, unless that is the name of a life-cycle hook."""
         hook = f"on_{event.replace('-', '_')}"
         return self._begin_hook(hook, widget) if not hasattr(IWindow, hook) and self._defines(hook) else None
 
@@ -205,7 +205,7 @@ class UIWindowByScript(IWindow):
         return script and script.begin(hook, *((keywords,) if hook == "on_open" else args))
 
     def _defines(self, hook: str) -> bool:
-        return True  # The script passes over a call to a function that it lacks.
+        return True  # The script ignores a call to a function that it does not define.
 
     def _updates(self) -> bool:
         return hasattr(self, "_script") and bool(self._script.defines("on_update"))

@@ -1,4 +1,4 @@
-"""How a window comes and goes."""
+"""The node that holds a window on the screen, and its opening and closing transitions."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from coir.gui.windows.root import Window
 
 SLIDES = {"slide-left": (1, 0), "slide-right": (-1, 0), "slide-up": (0, -1), "slide-down": (0, 1)}
-"""Where each one comes from, in screens."""
+"""The offset from which each slide starts, in screen widths and heights."""
 TRANSITIONS = ("none", "fade", "pop", *SLIDES)
 POP_SCALE = 0.88
 
@@ -24,13 +24,13 @@ POP_SCALE = 0.88
 class WindowFrame(Node, GestureArbiter):
     """Holds a window's veil and root in the middle of the screen, and plays their transitions.
 
-    Only a change of flow moves it, so it is also the window's one place in the input tree.
+    It also receives the window's input, since it stays still during them: only a change of flow moves it.
     """
 
     root: Window
     entering = False
     rank = (0, 0)
-    """Its window's layer, and the number of its latest opening."""
+    """The window's layer, and the serial number of its latest opening."""
     _veil: Rectangle | None = None
 
     def __init__(self, *, parent: Node) -> None:
@@ -52,15 +52,17 @@ class WindowFrame(Node, GestureArbiter):
         if self._veil is not None:
             self._veil.destroy()
         self._veil = Rectangle(self.size, parent=self, fill=root.veil, z=-1) if root.window.is_modal else None
-        self.entering = bool(seconds) and self._kind() != "none"
+        self.entering = bool(seconds) and self._transition() != "none"
         if self.entering:
-            root.position, root.scale, root.opacity = self._away()
+            root.position, root.scale, root.opacity = self._hidden_pose()
             if self._veil is not None:
                 self._veil.opacity = 0
-            self._play(((0, 0), 1, 1), 1, seconds, "out_back" if self._kind() == "pop" else "out_cubic", done)
+            self._play(
+                ((0, 0), 1, 1), 1, seconds, "out_back" if self._transition() == "pop" else "out_cubic", done
+            )
 
     def recentre(self) -> None:
-        """Undoes what a change of flow did to it."""
+        """Undoes any move, fade or hiding by a transition between flows."""
         self.position, self.opacity = self._stage.viewport.visible.center, 1
         self._enable(True)
 
@@ -70,12 +72,12 @@ class WindowFrame(Node, GestureArbiter):
 
     def leave(self, seconds: float, done: Callable[[], object]) -> None:
         self._stop()
-        if seconds and self.shown and self._kind() != "none":
-            self._play(self._away(), 0, seconds * 0.7, "in_quad", done)
+        if seconds and self.shown and self._transition() != "none":
+            self._play(self._hidden_pose(), 0, seconds * 0.7, "in_quad", done)
         else:
             done()
 
-    def put_away(self) -> None:
+    def hide(self) -> None:
         self._stop()
         self.visible = False
 
@@ -84,23 +86,23 @@ class WindowFrame(Node, GestureArbiter):
         return root.takes_input and (root.window.is_modal or root.widget_at(screen_point) is not None)
 
     def arbitrate(self, gesture: Touch, listeners: Collection[object]) -> Collection[object]:
-        winner = self.root.pointer.award(gesture, listeners)
+        winner = self.root.pointer.route(gesture, listeners)
         return [node for node in listeners if isinstance(node, Widget) and node is not winner]
 
     def can_pinch(self, finger: int) -> bool:
         return self.root.pointer.can_pinch(finger)
 
-    def _kind(self) -> str:
+    def _transition(self) -> str:
         root = self.root
         if root.transition != "auto":
             return root.transition
         return "pop" if root.window.is_modal else "slide-left" if root.window.is_pushed else "none"
 
-    def _away(self) -> tuple[tuple[float, float], float, float]:
-        """The root's position, scale and opacity while it is off stage."""
-        if (kind := self._kind()) in SLIDES:
-            return (SLIDES[kind][0] * self.width, SLIDES[kind][1] * self.height), 1, 1
-        return (0, 0), POP_SCALE if kind == "pop" else 1, 0
+    def _hidden_pose(self) -> tuple[tuple[float, float], float, float]:
+        """The root's position, scale and opacity before it enters and after it leaves."""
+        if (transition := self._transition()) in SLIDES:
+            return (SLIDES[transition][0] * self.width, SLIDES[transition][1] * self.height), 1, 1
+        return (0, 0), POP_SCALE if transition == "pop" else 1, 0
 
     def _play(
         self,

@@ -11,7 +11,7 @@ from coir.gui.widgets.text.text_widget import TextWidget
 from coir.text.line import SLACK
 
 _ICON_SHARE = 0.72
-"""Of a small button's shorter side."""
+"""The most that the icon takes of the shorter side, in a button that is given a height."""
 
 
 class Button(TextWidget):
@@ -20,8 +20,8 @@ class Button(TextWidget):
     is_control = True
 
     icon = Attribute(STRING, "", "An image before the text.", affects="content")
-    icon_size = Attribute(DISTANCE, 32.0, "The icon's side.", minimum=0, affects="content")
-    gap = Attribute(DISTANCE, 0.0, "Between the icon and the text.", minimum=0, affects="content")
+    icon_size = Attribute(DISTANCE, 32.0, "The icon's width and height.", minimum=0, affects="content")
+    gap = Attribute(DISTANCE, 0.0, "The space between the icon and the text.", minimum=0, affects="content")
     holds = Attribute(STRING, "", "An input action, such as jump, that is held while it is pressed.")
 
     _icon: ImageSlot | None = None

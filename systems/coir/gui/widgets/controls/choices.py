@@ -1,4 +1,4 @@
-"""A layout spells every choice as text, while the data that it is bound to may hold numbers or switches."""
+"""Compares choices, which a layout writes as text, with bound data that may hold numbers or booleans."""
 
 from contextlib import suppress
 
@@ -7,8 +7,8 @@ from coir.core.kinds import BOOL, FLOAT, INT
 _PARSERS = {bool: BOOL.parse, int: INT.parse, float: FLOAT.parse}
 
 
-def chosen_like(current: object, choice: object) -> object:
-    """`choice`, as the type that `current` has if its text can be read that way."""
+def coerce_choice(current: object, choice: object) -> object:
+    """Converts `choice` to the type of `current`, if its text can be parsed as that type."""
     if isinstance(choice, str) and type(current) in _PARSERS:
         with suppress(ValueError):
             return _PARSERS[type(current)](choice)
@@ -16,4 +16,4 @@ def chosen_like(current: object, choice: object) -> object:
 
 
 def same_choice(choice: object, value: object) -> bool:
-    return chosen_like(value, choice) == value or choice == chosen_like(choice, value)
+    return coerce_choice(value, choice) == value or choice == coerce_choice(choice, value)

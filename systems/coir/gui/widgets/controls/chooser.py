@@ -14,7 +14,7 @@ from coir.gui.kinds import ANY
 from coir.gui.markup.scope import MISSING, member
 from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
-from coir.gui.widgets.controls.choices import chosen_like, same_choice
+from coir.gui.widgets.controls.choices import coerce_choice, same_choice
 from coir.gui.widgets.scrolling.item_source import ItemsAttribute, ItemSource
 from coir.scene.access import parent_of
 
@@ -38,18 +38,23 @@ class Chooser(Widget):
 
     items = ItemsAttribute(changed="_follow_items")
     value = Attribute(ANY, None, "The chosen option's value.")
-    text_field = Attribute(STRING, "text", "The field of an item that is shown.", changed="_forget_choices")
+    text_field = Attribute(
+        STRING, "text", "The field of an item that is shown.", changed="_invalidate_choices"
+    )
     value_field = Attribute(
-        STRING, "value", "The field that is its value. Without one, the item is.", changed="_forget_choices"
+        STRING,
+        "value",
+        "The field that holds an item's value. Without it, the item is the value.",
+        changed="_invalidate_choices",
     )
 
-    _known: list[Choice] | None = None
+    _cached_choices: list[Choice] | None = None
 
     def _hold_options(self) -> None:
-        """For the end of a subclass's `build`."""
+        """A subclass calls this at the end of its `build`."""
         self._watching = Owner()
         self.container = _Options(parent=self, visible=False)
-        self._source = ItemSource(self, lambda _: self._forget_choices())
+        self._source = ItemSource(self, lambda _: self._invalidate_choices())
         self._follow_items()
 
     @property
@@ -61,26 +66,26 @@ class Chooser(Widget):
         return -1 if value is None else next(matching, -1)
 
     def _choose(self, choice: Choice) -> None:
-        self.commit("value", chosen_like(self.value, choice.value))
+        self.commit("value", coerce_choice(self.value, choice.value))
 
     def _choices(self) -> list[Choice]:
-        if self._known is None:
-            self._known, options = [], self.container.children
+        if self._cached_choices is None:
+            self._cached_choices, options = [], self.container.children
             self._watching.cancel_owned()
             if stray := next((child for child in options if not isinstance(child, Option)), None):
                 cause = f"A <{type(self).__name__}> cannot hold a <{type(stray).__name__}>"
                 raise UsageError(cause, 'Write each choice like <Option value="easy" text="Easy"/>.')
-            self._known = [
+            self._cached_choices = [
                 *(o.choice(place) for place, o in enumerate(options) if isinstance(o, Option) and o.visible),
                 *map(self._choice_of, self.items),
             ]
-        return self._known
+        return self._cached_choices
 
     def _choice_of(self, item: Any) -> Choice:
         if item is None or isinstance(item, str | int | float):
             return Choice(item, "" if item is None else str(item))
         if isinstance(item, Model):
-            item.watch(ANYTHING, lambda _: self._forget_choices(), owner=self._watching)
+            item.watch(ANYTHING, lambda _: self._invalidate_choices(), owner=self._watching)
         names = self.value_field, self.text_field, "icon", "enabled"
         value, text, icon, enabled = (member(item, name, []) for name in names)
         if text is MISSING and isinstance(item, Mapping | Model):
@@ -92,13 +97,13 @@ class Chooser(Widget):
             bool(enabled),
         )
 
-    def _forget_choices(self) -> None:
-        self._known = None
+    def _invalidate_choices(self) -> None:
+        self._cached_choices = None
         self.invalidate()
 
     def _follow_items(self) -> None:
         self._source.follow(self.items)
-        self._forget_choices()
+        self._invalidate_choices()
 
     def _release(self) -> None:
         super()._release()
@@ -111,14 +116,14 @@ class Option(Widget):
 
     translated = ("text",)
 
-    value = Attribute(ANY, "", "What the value becomes. If empty, its id, or else its place from 0.")
+    value = Attribute(ANY, "", "The value that it stands for. If empty, its id, or else its index.")
     text = Attribute(STRING, "", "What the player sees. If empty, and there is no icon, the value.")
     icon = Attribute(STRING, "", "An image before the text.")
 
     def build(self) -> None:
         if not isinstance(self._parent, _Options):
             raise UsageError("An <Option> cannot stand here", "Put it directly in <Tabs> or a <Dropdown>.")
-        self._tell_chooser()
+        self._notify_chooser()
 
     def choice(self, place: int) -> Choice:
         value = (self.name or place) if self.value == "" else self.value
@@ -126,12 +131,12 @@ class Option(Widget):
 
     def _invalidate_for(self, attribute: Attribute[Any]) -> None:
         super()._invalidate_for(attribute)
-        self._tell_chooser()
+        self._notify_chooser()
 
     def _invalidate_parent(self) -> None:
-        """It was hidden, shown, moved or destroyed."""
-        self._tell_chooser()
+        """Runs when the option is hidden, shown, moved or destroyed."""
+        self._notify_chooser()
 
-    def _tell_chooser(self) -> None:
+    def _notify_chooser(self) -> None:
         if self._parent is not None and isinstance(chooser := parent_of(self._parent), Chooser):
-            chooser._forget_choices()
+            chooser._invalidate_choices()

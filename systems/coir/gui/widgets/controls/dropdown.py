@@ -16,11 +16,11 @@ from coir.scene.nodes.node import Node
 from coir.scene.nodes.shapes import Line
 
 MOST_MEASURED = 50
-"""Its width is that of the longest text among this many options."""
+"""A dropdown is as wide as the longest text among this many options."""
 MOST_SHOWN = 7.5
-"""Rows. The half shows that there are more."""
+"""The open list's greatest height, in rows. The half row shows that there are more."""
 ARROW_ROOM = 1.3
-"""In ems."""
+"""The width that the arrow takes, in ems."""
 
 
 class Dropdown(Chooser, TextWidget):
@@ -31,7 +31,7 @@ class Dropdown(Chooser, TextWidget):
     is_control = True
 
     placeholder = Attribute(STRING, "", "Shown while the value is none of the options.", affects="content")
-    arrow_color = Attribute(COLOR, (255, 255, 255, 255), "Of the arrow.")
+    arrow_color = Attribute(COLOR, (255, 255, 255, 255), "The arrow's colour.")
 
     def build(self) -> None:
         super().build()
@@ -40,7 +40,7 @@ class Dropdown(Chooser, TextWidget):
             Line((0, -0.14), (x, 0.14), parent=self._arrow, thickness=0.12) for x in (-0.28, 0.28)
         ]
         self._menu: IWindow | None = None
-        self._offered: object = None
+        self._measured_choices: object = None
         self._hold_options()
 
     @property
@@ -65,8 +65,8 @@ class Dropdown(Chooser, TextWidget):
     def refresh(self) -> None:
         choices, selected = self._choices(), self.selected_index
         self.text = choices[selected].text if selected >= 0 else self.placeholder
-        if choices is not self._offered:
-            self._offered = choices
+        if choices is not self._measured_choices:
+            self._measured_choices = choices
             self.invalidate_layout()
         if not self.is_open:
             self._menu = None
@@ -101,7 +101,7 @@ class Dropdown(Chooser, TextWidget):
 
 
 class DropdownList(IWindow):
-    """Follows its Dropdown about, and closes when that is out of use or another window takes over."""
+    """The open list. It moves with its Dropdown, and closes when that is unusable or a window covers it."""
 
     def on_open(self, **args: Any) -> None:
         self._dropdown: Dropdown = args["dropdown"]
@@ -144,7 +144,7 @@ class DropdownList(IWindow):
             self.close()
 
     def _place(self, beside: Rect, safe: Rect) -> None:
-        """Below the Dropdown, or above if that shows more. It covers the Dropdown only for want of room."""
+        """Puts the list below the Dropdown, or above if more fits there. It overlaps only if neither fits."""
         menu, screen, gap = self._list, self.engine.viewport.visible, self._dropdown.font_size * 0.4
         top, right, bottom, left = menu.padding
         menu.width = width = max(min(self._width_for(beside) + left + right, safe.width - 2 * gap), 0)
@@ -160,7 +160,7 @@ class DropdownList(IWindow):
         menu.margin = screen.top - upper, 0, 0, x - screen.x
 
     def _width_for(self, beside: Rect) -> float:
-        """Inside the padding: the Dropdown's, or more if that has been made too narrow for its texts."""
+        """The width of the list's content: that of the Dropdown, or more if the texts need it."""
         dropdown, padding = self._dropdown, self._list.padding
         icon = 2 * dropdown.font_size * any(choice.icon for choice in self._choices)
         texts = dropdown.measure(self.engine.viewport.safe.width, beside.height)[0]

@@ -8,12 +8,12 @@ from coir.gui.widget import Widget
 
 
 class Gauge(Widget):
-    value = Attribute(FLOAT, 0.0, "One outside the range shows as the nearer end.")
+    value = Attribute(FLOAT, 0.0, "The number shown. One outside the range shows as the nearer end.")
     min = Attribute(FLOAT, 0.0, "The value at the start.")
     max = Attribute(FLOAT, 1.0, "The value at the end.")
-    thickness = Attribute(DISTANCE, 12.0, "Of the bar.", minimum=0, affects="content")
-    bar_color = Attribute(COLOR, (255, 255, 255, 255), "Up to the value.")
-    track_color = Attribute(COLOR, CLEAR, "Beyond it.")
+    thickness = Attribute(DISTANCE, 12.0, "The bar's thickness.", minimum=0, affects="content")
+    bar_color = Attribute(COLOR, (255, 255, 255, 255), "The bar's colour up to the value.")
+    track_color = Attribute(COLOR, CLEAR, "The bar's colour beyond the value.")
 
     @property
     def fraction(self) -> float:

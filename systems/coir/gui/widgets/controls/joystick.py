@@ -21,21 +21,21 @@ SPRING_TIME = 0.12
 
 
 class Joystick(Widget):
-    """All of its box takes touches, so give a floating one a large box."""
+    """A thumb stick. Its whole box takes touches, so give a floating one a large box."""
 
     events: ClassVar[Mapping[str, str]] = {"change": "The player changed `value`, or let go."}
     two_way = ("value",)
     is_control = True
 
-    value = Attribute(VECTOR, CENTRED, "At most 1 long, with y up.")
+    value = Attribute(VECTOR, CENTRED, "The stick's offset: at most 1 long, with y up.")
     floating = Attribute(BOOL, False, "Moves the base to where the finger comes down.")
-    dead_zone = Attribute(FLOAT, 0.15, "A smaller lean counts as none.", minimum=0, maximum=0.9)
+    dead_zone = Attribute(FLOAT, 0.15, "A smaller offset counts as none.", minimum=0, maximum=0.9)
     base_size = Attribute(DISTANCE, 200.0, "The base's width.", minimum=1, affects="content")
     knob_size = Attribute(DISTANCE, 90.0, "The knob's width.", minimum=0)
-    base_color = Attribute(COLOR, (255, 255, 255, 48), "Of the base.")
-    base_border = Attribute(COLOR, CLEAR, "Of its outline.")
-    knob_color = Attribute(COLOR, (255, 255, 255, 255), "Of the knob.")
-    knob_border = Attribute(COLOR, CLEAR, "Of its outline.")
+    base_color = Attribute(COLOR, (255, 255, 255, 48), "The base's colour.")
+    base_border = Attribute(COLOR, CLEAR, "The colour of the base's outline.")
+    knob_color = Attribute(COLOR, (255, 255, 255, 255), "The knob's colour.")
+    knob_border = Attribute(COLOR, CLEAR, "The colour of the knob's outline.")
 
     _hold: Handle | None = None
 
@@ -43,7 +43,7 @@ class Joystick(Widget):
         self._base = Circle(0, parent=self)
         self._knob = Circle(0, parent=self._base)
         self._rest = CENTRED
-        self._goals: dict[Circle, Vector] = {}
+        self._targets: dict[Circle, Vector] = {}
 
     @property
     def focusable(self) -> bool:
@@ -82,22 +82,22 @@ class Joystick(Widget):
     def touch_moved(self, touch: Touch) -> None:
         if self._hold is not None:
             x, y = self._base.from_screen(touch.position)
-            lean = x / self._reach(), y / self._reach()
-            self._jump(self._knob, self._knob_at(lean))
-            self.commit("value", beyond_dead_zone(lean, self.dead_zone))
+            offset = x / self._reach(), y / self._reach()
+            self._jump(self._knob, self._knob_at(offset))
+            self.commit("value", beyond_dead_zone(offset, self.dead_zone))
 
     def touch_ended(self, touch: Touch) -> None:
-        self._let_go()
+        self._release_stick()
 
     def touch_cancelled(self, touch: Touch) -> None:
-        self._let_go()
+        self._release_stick()
 
     def _check_hold(self, _: float) -> None:
-        """A finger that holds still sends nothing that would show the stick to be gone."""
+        """Polls for being hidden or disabled, since a finger that holds still sends no events."""
         if not self.shown or "disabled" in self.states:
-            self._let_go()
+            self._release_stick()
 
-    def _let_go(self) -> None:
+    def _release_stick(self) -> None:
         if self._hold is not None:
             self._hold.cancel()
             self._hold = None
@@ -111,19 +111,19 @@ class Joystick(Widget):
             write_back(CENTRED)
 
     def _reach(self) -> float:
-        """How far the knob travels: a quarter of it then hangs over the rim."""
+        """How far the knob can move from the centre. There, a quarter of it hangs over the rim."""
         return max(self.base_size / 2 - self.knob_size / 4, self.base_size / 4)
 
-    def _knob_at(self, lean: Vector) -> Vector:
-        reach = self._reach() / max(math.hypot(*lean), 1)
-        return lean[0] * reach, lean[1] * reach
+    def _knob_at(self, offset: Vector) -> Vector:
+        reach = self._reach() / max(math.hypot(*offset), 1)
+        return offset[0] * reach, offset[1] * reach
 
     def _jump(self, part: Circle, position: Vector) -> None:
         part.stop_actions()
-        part.position = self._goals[part] = position
+        part.position = self._targets[part] = position
 
     def _spring(self, part: Circle, position: Vector) -> None:
-        if position != self._goals.get(part, CENTRED):
-            self._goals[part] = position
+        if position != self._targets.get(part, CENTRED):
+            self._targets[part] = position
             part.stop_actions()
             part.run(MoveTo(position, SPRING_TIME, ease="out_cubic"), real_time=True)

@@ -1,4 +1,4 @@
-"""How far something has come."""
+"""A progress bar or ring."""
 
 from coir.core.kinds import BOOL, STRING, Vector
 from coir.gui.layout.box import Area
@@ -9,7 +9,7 @@ from coir.scene.nodes.node import Node
 from coir.scene.nodes.shapes import Arc, Rectangle
 
 BAR_LENGTH, RING_WIDTH = 14, 7
-"""In thicknesses."""
+"""The default sizes, as multiples of `thickness`."""
 
 
 class ProgressBar(Gauge):

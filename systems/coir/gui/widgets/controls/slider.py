@@ -25,7 +25,7 @@ class Slider(Gauge):
 
     step = Attribute(FLOAT, 0.0, "The player picks multiples of this, counted from min.", minimum=0)
     knob_size = Attribute(DISTANCE, 36.0, "The knob's width.", minimum=0, affects="content")
-    knob_color = Attribute(COLOR, (255, 255, 255, 255), "Of the knob.")
+    knob_color = Attribute(COLOR, (255, 255, 255, 255), "The knob's colour.")
 
     def build(self) -> None:
         self._track = Rectangle((0, 0), parent=self, anchor=(0, 0.5), radius=1000)

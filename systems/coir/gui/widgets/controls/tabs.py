@@ -1,4 +1,4 @@
-"""A row of choices, all in sight."""
+"""A row of buttons of which one is chosen."""
 
 from coir.core.input_events import Touch
 from coir.gui.layout.box import Area
@@ -18,12 +18,12 @@ class TabsButton(Button):
 
 class _Strip(ScrollView):
     def catches_touch(self, touch: Touch) -> bool:
-        """Only after a fling. The glide that centres the chosen tab must not cost the next tap."""
+        """Only after a fling. The scroll that centres the chosen tab must not swallow the next tap."""
         return self._controller.positions[0].coasting and super().catches_touch(touch)
 
 
 class Tabs(Chooser):
-    """They share its width, and scroll if it is too short. With no value, it takes the first."""
+    """The tabs share its width, and scroll if they do not fit. With no value, it chooses the first."""
 
     methods = (*Chooser.methods, "tab_at")
 

@@ -10,7 +10,7 @@ from coir.gui.style.attribute import Attribute
 from coir.gui.style.background import CLEAR
 from coir.gui.widget import Id, Widget
 from coir.gui.widgets.containers import Column
-from coir.gui.widgets.controls.choices import chosen_like, same_choice
+from coir.gui.widgets.controls.choices import coerce_choice, same_choice
 from coir.gui.widgets.text.text_widget import TextWidget
 from coir.scene.actions.tweens import MoveTo
 from coir.scene.nodes.node import Node
@@ -29,11 +29,11 @@ class Toggle(TextWidget):
     mark_first: ClassVar[bool] = True
 
     checked = Attribute(BOOL, False, "Whether it is on.", changed="_follow_checked")
-    gap = Attribute(DISTANCE, 0.0, "Between the mark and the text.", minimum=0, affects="content")
+    gap = Attribute(DISTANCE, 0.0, "The space between the mark and the text.", minimum=0, affects="content")
     mark_size = Attribute(DISTANCE, 32.0, "The mark's height.", minimum=0, affects="content")
-    mark_color = Attribute(COLOR, _WHITE, "Of the knob, tick or dot.")
-    track_color = Attribute(COLOR, CLEAR, "Of what lies behind that.")
-    track_border = Attribute(COLOR, CLEAR, "Of its outline.")
+    mark_color = Attribute(COLOR, _WHITE, "The colour of the knob, tick or dot.")
+    track_color = Attribute(COLOR, CLEAR, "The colour of the track behind the mark.")
+    track_border = Attribute(COLOR, CLEAR, "The colour of the track's outline.")
 
     def build(self) -> None:
         super().build()
@@ -139,7 +139,7 @@ class Radio(Toggle):
 
     def activate(self) -> None:
         if group := self._group():
-            group.commit("value", chosen_like(group.value, self._choice()))
+            group.commit("value", coerce_choice(group.value, self._choice()))
         else:
             self.commit("checked", True)
         Widget.activate(self)

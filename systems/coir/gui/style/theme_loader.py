@@ -1,4 +1,4 @@
-"""Which theme is in use, and at what scale."""
+"""Chooses the theme's file and scale, and reads it."""
 
 import math
 from collections.abc import Callable
@@ -11,10 +11,10 @@ from coir.gui.context import Context
 from coir.gui.style.theme import DEFAULT_THEME, Theme
 
 THEME_DIAGONAL = math.hypot(720, 1280)
-"""Of the design resolution that themes are written for."""
+"""The diagonal of the design resolution that themes are written for."""
 
 
-class ThemeChoice:
+class ThemeLoader:
     """Sets `context.theme`. No file is read before the first window opens."""
 
     def __init__(self, context: Context, files_in: Callable[[str], list[AssetFile]]) -> None:
@@ -23,14 +23,14 @@ class ThemeChoice:
         self._files_in = files_in
 
     @property
-    def outgrown(self) -> bool:
+    def needs_rescale(self) -> bool:
         return self.in_use and self._context.theme.scale != self._scale()
 
     def comes_from(self, paths: tuple[Path, ...]) -> bool:
         return self.in_use and self._own_file() in paths
 
     def read(self) -> None:
-        """A bad entry is a fault, and is left out. In place of a bad file, the theme before it serves."""
+        """A bad entry is reported and skipped. After a bad file, the previous or default theme is used."""
         try:
             self._context.theme = self._theme(self._own_file())
         except CoirError as error:
@@ -58,7 +58,7 @@ class ThemeChoice:
         return next((path for path in self._files_in("ui") if path.name == "theme.xml"), None)
 
     def _scale(self) -> float:
-        """From the design resolution as it was asked for, so that resizing the window does not change it."""
+        """Follows the configured design resolution, so resizing the window does not change the scale."""
         variables = self._context.variables
         chosen: float = variables["gui.scale"]
         # With no design resolution a unit is a pixel, and text must stay legible in a small window.

@@ -116,3 +116,17 @@ class Resources(Protocol[T_co]):
 
     def acquire(self, name: str) -> T_co: ...
     def release(self, name: str) -> None: ...
+
+
+class WindowMixin:
+    """The base of a class, such as Mediator, that a game may mix into a window without the GUI knowing it."""
+
+    __slots__ = ()
+
+    def _window_opening(self) -> None:
+        """Runs each time the window opens, before its `on_open`."""
+
+
+def notify_window_opening(window: object) -> None:
+    if isinstance(window, WindowMixin):
+        window._window_opening()

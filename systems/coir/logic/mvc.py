@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from coir.core.errors import BadValueError
 from coir.core.lifetime import Owner, OwnerBase
 from coir.core.observable import Model
+from coir.core.protocols import WindowMixin
 from coir.core.system import Engine
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def interest(*events: str | type) -> Callable[[F], F]:
     return mark
 
 
-class Mediator(OwnerBase):
+class Mediator(OwnerBase, WindowMixin):
     """Listens to its interests while it is registered. What it owns (`owner=self`) ends when it is removed.
 
     A window that also derives from this is its own mediator, and is registered while it is open.
@@ -88,7 +89,7 @@ class Mediator(OwnerBase):
         }
         return [(event, name) for name in events for event in dict.fromkeys(events[name])]
 
-    def _mediate_self(self) -> None:
+    def _window_opening(self) -> None:
         """The GUI calls this as the window opens."""
         self.window = self
         self.engine.facade.register(self, name=getattr(self, "name", None))

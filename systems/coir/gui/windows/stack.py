@@ -11,6 +11,7 @@ from coir.core import input_events as e
 from coir.core.errors import RunawayError
 from coir.core.lifetime import Finalizer, end_owner, owned_by
 from coir.core.phases import EventPhase
+from coir.core.protocols import notify_window_opening
 from coir.events import STOP
 from coir.gui.context import Context
 from coir.gui.windows.root import LAYERS
@@ -89,8 +90,7 @@ class WindowStack:
                 window.engine.pause(reason)
             if root.layer not in ("toast", "debug"):
                 window.owner = self._context.top_flow()
-            if mediate := getattr(window, "_mediate_self", None):  # It is a Mediator too.
-                mediate()
+            notify_window_opening(window)
             window._call("on_open", **window.args)
 
     def close(self, window: IWindow, result: Any) -> None:

@@ -1,12 +1,10 @@
 """`engine.net`: makes links and listening ports, and runs the network in each frame."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from coir.core.awaiting import check_callback
 from coir.core.errors import BadValueError, UsageError
@@ -27,11 +25,9 @@ from coir.net.links.traffic import combined
 from coir.net.sessions.channel import Channel
 from coir.net.sessions.listener import ListeningPort
 from coir.net.sessions.session import ClientSession
+from coir.net.transports.identity import Identity
 from coir.net.transports.poller import Poller
 from coir.net.transports.transport import Transport
-
-if TYPE_CHECKING:
-    from coir.net.transports.identity import Identity
 
 _WAYS = ("sent", "received")
 _STOPPED = "the network was stopped"
@@ -51,9 +47,9 @@ class NetSystem(System):
         """Owns the frame's two network steps, which run only while there is something to poll."""
         self._numbers = itertools.count(1)
         self._links: dict[int, Link] = {}
-        """Closed ones stay until their last bytes have gone."""
+        """By number. A closed link stays until their last bytes have gone."""
         self._ports: dict[int, tuple[ListeningPort, Callable[[Link], object]]] = {}
-        """Each with its `on_link`."""
+        """By number, each port with the `on_link` that it was given."""
         self._past_traffic = {way: combined(()) for way in _WAYS}
         """The traffic of the links that are gone."""
 
@@ -142,7 +138,7 @@ class NetSystem(System):
 
     @property
     def links(self) -> list[Link]:
-        """Those that are not closed, oldest first."""
+        """The links that are not closed, oldest first."""
         return [link for link in self._links.values() if link.alive]
 
     def find(self, name: str) -> Link | None:

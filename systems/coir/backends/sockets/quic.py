@@ -22,7 +22,7 @@ from coir.net.transports.latest import LatestDatagrams
 from coir.net.transports.poller import Poller
 
 if TYPE_CHECKING:
-    from coir.backends.sockets.udp import UDPSocket
+    from coir.backends.sockets.udp import UDPAcceptor
 
 _CLIENT_STREAM, _SERVER_STREAM = 2, 3
 _FLOW_WINDOW = 4 * WINDOW
@@ -83,13 +83,13 @@ def _configuration(endpoint: Endpoint, *, is_client: bool) -> QuicConfiguration:
 
 
 class Qh3Connection(Connection):
-    """Adapts qh3's `QuicConnection`. Its datagrams travel through a `UDPSocket`, which others may share."""
+    """Adapts qh3's `QuicConnection`. Its datagrams travel through a `UDPAcceptor`, which it may share."""
 
     def __init__(
         self,
         poller: Poller,
         endpoint: Endpoint,
-        udp: UDPSocket,
+        udp: UDPAcceptor,
         quic: QuicConnection,
         address: Any,
         verify: Verify | None = None,

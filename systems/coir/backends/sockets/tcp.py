@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from coir.backends.sockets.tls import TLSFilter
 
 
-class TCPConnection(Connection):
+class TCPConnector(Connection):
     """Sends once a frame, and keeps what the kernel does not take for the next."""
 
     def __init__(
@@ -200,7 +200,7 @@ class TCPAcceptor:
                 return
             tls = self._make_tls() if self._make_tls else None
             try:
-                connection = TCPConnection(self._poller, self._endpoint, sock, address, tls, Conditions())
+                connection = TCPConnector(self._poller, self._endpoint, sock, address, tls, Conditions())
             except OSError:  # The peer has left already.
                 sock.close()
             else:

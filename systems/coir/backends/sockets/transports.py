@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from threading import Thread
 from typing import Any
 
-from coir.backends.sockets.tcp import TCPAcceptor, TCPConnection
+from coir.backends.sockets.tcp import TCPAcceptor, TCPConnector
 from coir.backends.sockets.trust import pins_for
 from coir.net.endpoint import Address
 from coir.net.errors import NetError
@@ -58,7 +58,7 @@ class _SocketTransport(Transport):
 
 class TCPTransport(_SocketTransport):
     def dial(self, address: SocketAddress) -> Connection:
-        return TCPConnection.connect(self.poller, self.endpoint, *address, None)
+        return TCPConnector.connect(self.poller, self.endpoint, *address, None)
 
     def listen(self, identity: Identity | None, admit: Callable[[Connection], object]) -> Acceptor:
         with self._bound_socket(socket.SOCK_STREAM) as sock:
@@ -74,7 +74,7 @@ class TLSTransport(_SocketTransport):
         self._make_tls = tls.for_client(self.endpoint, pins_for(self.endpoint, self.poller.user_dir))
 
     def dial(self, address: SocketAddress) -> Connection:
-        return TCPConnection.connect(self.poller, self.endpoint, *address, self._make_tls())
+        return TCPConnector.connect(self.poller, self.endpoint, *address, self._make_tls())
 
     def listen(self, identity: Identity | None, admit: Callable[[Connection], object]) -> Acceptor:
         from coir.backends.sockets import tls
@@ -96,11 +96,13 @@ class QUICTransport(_SocketTransport):
         self._verify = quic.verifier(self.endpoint, pins_for(self.endpoint, self.poller.user_dir))
 
     def dial(self, address: SocketAddress) -> Connection:
-        from coir.backends.sockets.udp import UDPSocket
+        from coir.backends.sockets.udp import UDPAcceptor
 
         family, server = address
         sock = socket.socket(family, socket.SOCK_DGRAM)
-        return UDPSocket(self.poller, self.endpoint, sock, self._configuration).connect(server, self._verify)
+        return UDPAcceptor(self.poller, self.endpoint, sock, self._configuration).connect(
+            server, self._verify
+        )
 
     def listen(self, identity: Identity | None, admit: Callable[[Connection], object]) -> Acceptor:
         from coir.backends.sockets import quic, tls, udp
@@ -110,7 +112,7 @@ class QUICTransport(_SocketTransport):
             tls.for_server(identity)  # Unlike qh3, this checks that the key is the certificate's.
             configuration = quic.for_server(self.endpoint, identity)
         with self._bound_socket(socket.SOCK_DGRAM) as sock:
-            return udp.UDPSocket(self.poller, self.endpoint, sock, configuration, admit)
+            return udp.UDPAcceptor(self.poller, self.endpoint, sock, configuration, admit)
 
 
 @contextmanager

@@ -26,7 +26,7 @@ _UDP_SEGMENT, _UDP_GRO = 103, 104
 _LONGEST_RUN = 40
 
 
-class UDPSocket:
+class UDPAcceptor:
     """Routes datagrams to connections. QUIC authenticates each one, and drops junk, copies and forgeries."""
 
     def __init__(

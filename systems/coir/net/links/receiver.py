@@ -73,7 +73,7 @@ class Receiver:
                     self._direct[each] = callback
 
     def deliver(self, ids: list[int], bodies: list[bytes]) -> None:
-        """A listener that raises loses no later packet. A strict engine raises its error after the last."""
+        """If a listener raises, the later packets are still delivered, and a strict engine raises then."""
         self._context.packet_log.add(self._link.endpoint, self._envelope_id, "received", ids, bodies)
         packets, faults = zip(ids, bodies, strict=True), self._context.faults
         first_fault = None

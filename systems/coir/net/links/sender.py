@@ -57,7 +57,7 @@ class Sender:
             self._by_id[what] = headers, sizes
         size = len(body)
         header = headers.get(size) or self._new_header(what, size)
-        # This repeats `_add`, because one more call for each packet makes sending a tenth slower.
+        # This repeats `_add`, since one more call for each packet makes a link about a tenth slower.
         queued = self.queued + (self._header_size + size)
         if queued > self._most_queued:
             raise self._refusal(size)

@@ -4,11 +4,11 @@ from coir.net.arrivals import Abandoned, Ended, Opened, Progressed, Received
 from coir.net.endpoint import Endpoint
 from coir.net.sessions.dialer import Dialer
 from coir.net.sessions.outbox import Outbox
-from coir.net.transports.connection import WINDOW, Connection, Failure, Latest
+from coir.net.transports.connection import WINDOW, Connection, ConnectionHandler, Failure, Latest
 from coir.net.transports.poller import Poller
 
 
-class Channel:
+class Channel(ConnectionHandler):
     """Serves a raw link, which has one connection and sends only what the game sends. See `Session`."""
 
     def __init__(self, poller: Poller, endpoint: Endpoint, number: int) -> None:

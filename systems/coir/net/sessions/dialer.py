@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from coir.net.endpoint import Endpoint
-from coir.net.transports.connection import Connection, Failure, explain
+from coir.net.transports.connection import Connection, ConnectionHandler, Failure, explain
 from coir.net.transports.poller import Poller
 
 
-class Dialer:
+class Dialer(ConnectionHandler):
     """Calls `done` once, from a poll, with the open connection or with the first failure."""
 
     def __init__(
@@ -42,12 +42,6 @@ class Dialer:
     def opened(self) -> None:
         assert self._connection
         self._done(self._connection)
-
-    def received(self, ids: list[int], bodies: list[bytes], size: int) -> None:
-        """An open connection has another handler, so this is never called."""
-
-    def received_latest(self, ids: list[int], bodies: list[bytes]) -> None:
-        """An open connection has another handler, so this is never called."""
 
     def failed(self, failure: Failure) -> None:
         self._connection = None

@@ -1,9 +1,6 @@
 """Listening: turns the connections that come in into links."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING
 
 from coir.core.inbox import Inbox
 from coir.core.lifetime import Handle, Owner
@@ -12,12 +9,10 @@ from coir.net.endpoint import Endpoint
 from coir.net.errors import NetError
 from coir.net.sessions.channel import Channel
 from coir.net.sessions.session import ServerSession, read_hello
-from coir.net.transports.connection import Connection, Failure, explain
+from coir.net.transports.connection import Connection, ConnectionHandler, Failure, explain
+from coir.net.transports.identity import Identity
 from coir.net.transports.poller import Poller
 from coir.net.transports.transport import Acceptor
-
-if TYPE_CHECKING:
-    from coir.net.transports.identity import Identity
 
 MAX_HANDSHAKES = 256
 """When more connections than this are not yet links, the oldest of them is closed."""
@@ -106,7 +101,7 @@ class ListeningPort(Handle):
         return next((each for each in sessions if each.token == token and not each.is_ended), None)
 
 
-class _Handshake:
+class _Handshake(ConnectionHandler):
     """Handles a connection until it is a link. On a port that takes sessions, its first packet decides."""
 
     def __init__(self, port: ListeningPort, connection: Connection, deadline: float) -> None:
@@ -125,9 +120,6 @@ class _Handshake:
         # A session's client sends only its hello until the server has answered, so nothing is left over.
         if channel and not isinstance(channel, ServerSession):
             channel.received(ids, bodies, size)
-
-    def received_latest(self, ids: list[int], bodies: list[bytes]) -> None:
-        """There is no link yet to give these to."""
 
     def failed(self, failure: Failure) -> None:
         self._port._handshakes.pop(self, None)

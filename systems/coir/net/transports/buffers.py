@@ -4,8 +4,8 @@ BUFFER_SIZE = 1 << 17
 _MOST_KEPT = 16
 
 
-class ReceiveBuffer:
-    """The bytes from `read` to `write` have been received, and not yet used."""
+class MemNode:
+    """A receive buffer. The bytes from `read` to `write` have been received, and not yet used."""
 
     __slots__ = ("_view", "read", "write")
 
@@ -38,16 +38,16 @@ class ReceiveBuffer:
         self.write += len(data)
 
 
-class BufferPool:
+class MemPool:
     def __init__(self) -> None:
         self.in_use = 0
-        self._free: list[ReceiveBuffer] = []
+        self._free: list[MemNode] = []
 
-    def take(self) -> ReceiveBuffer:
+    def take(self) -> MemNode:
         self.in_use += 1
-        return self._free.pop() if self._free else ReceiveBuffer()
+        return self._free.pop() if self._free else MemNode()
 
-    def give_back(self, buffer: ReceiveBuffer) -> None:
+    def give_back(self, buffer: MemNode) -> None:
         """A buffer that grew for a large packet is freed, and not kept."""
         self.in_use -= 1
         if buffer.capacity == BUFFER_SIZE and len(self._free) < _MOST_KEPT:

@@ -1,9 +1,9 @@
 """The base of every transport's connections: one stream of packets, from its opening to its end."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from coir.net.endpoint import Endpoint
-from coir.net.transports.buffers import ReceiveBuffer
+from coir.net.transports.buffers import MemNode
 from coir.net.transports.poller import Poller
 
 WINDOW = 1 << 18
@@ -22,10 +22,11 @@ class Failure(NamedTuple):
     """Whether trying again is pointless, as with a wrong certificate."""
 
 
-class ConnectionHandler(Protocol):
-    """Receives a connection's events."""
+class ConnectionHandler:
+    """Receives a connection's events, and ignores those that it does not override."""
 
-    def opened(self) -> None: ...
+    def opened(self) -> None:
+        """The connection can be written to."""
 
     def received(self, ids: list[int], bodies: list[bytes], size: int) -> None:
         """Packets came in the stream. `size` is their total in bytes, with the headers."""
@@ -33,7 +34,8 @@ class ConnectionHandler(Protocol):
     def received_latest(self, ids: list[int], bodies: list[bytes]) -> None:
         """Packets came in a datagram."""
 
-    def failed(self, failure: Failure) -> None: ...
+    def failed(self, failure: Failure) -> None:
+        """The connection has closed, and not because the handler closed it."""
 
 
 class Connection:
@@ -51,7 +53,7 @@ class Connection:
         self.address = address
         self.is_open = self.is_closed = False
         self.received_at = poller.now
-        self._buffer: ReceiveBuffer | None = None
+        self._buffer: MemNode | None = None
         self._needed = 1
         """How many bytes the buffer must hold before it is worth splitting again."""
         poller.add(self)
@@ -115,7 +117,7 @@ class Connection:
             self._return_buffer()
             self.release()
 
-    def _take_buffer(self) -> ReceiveBuffer:
+    def _take_buffer(self) -> MemNode:
         if self._buffer is None:
             self._buffer = self.poller.pool.take()
         return self._buffer

@@ -9,7 +9,7 @@ from time import perf_counter  # On Windows, monotonic() moves in steps of 16 ms
 from typing import Any, Protocol, TypeVar
 
 from coir.net.arrivals import Arrival
-from coir.net.transports.buffers import BufferPool
+from coir.net.transports.buffers import MemPool
 from coir.net.transports.simulation import Conditions
 
 
@@ -35,7 +35,7 @@ class Poller:
         self.post = post
         """Puts an arrival in the engine's inbox."""
         self.user_dir = user_dir
-        self.pool = BufferPool()
+        self.pool = MemPool()
         self.conditions = Conditions()
         self.budget = 0.0
         """Seconds that one poll may spend on reading."""

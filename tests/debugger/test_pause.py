@@ -21,10 +21,11 @@ def test_a_session_outlasts_the_pause_and_what_arrived_is_heard_afterwards_in_th
         url = server.net.listen("tcp://127.0.0.1:0", peers.append, session=True, **quick).url
         with RecordingEngine(tmp_path / "run", render=False) as engine:
             link, got = listen(engine, url)
+            overlay = Hand(engine).open("Net").overlay  # This can take longer than the session's time-out.
             until(lambda: link.state == "up" and peers, engine, server)
-            Hand(engine).open("Net").overlay.time_controls.pause()
+            overlay.time_controls.pause()
             held, connection = engine.clock.frame, link._channel._connection
-            peers[0].send(7, b"meanwhile")
+            peers[-1].send(7, b"meanwhile")
             for_a_while(engine, server, seconds=1.2)
             assert (got, engine.clock.frame) == ([], held)
             Hand(engine).press("f1")

@@ -52,7 +52,8 @@ def parse_url(url: object, transports: Factory[Transport]) -> Address:
     except ValueError:
         raise refusal("The address has a bad host or port") from None
     if parts.scheme not in transports:
-        raise refusal(f"The address does not begin with {' or '.join(f'{each}://' for each in transports)}")
+        schemes = ", ".join(f"{scheme}://" for scheme in transports)
+        raise refusal(f"The address does not begin with one of {schemes}")
     transport = _transport_of(parts.scheme, transports)
     port = transport.default_port if port is None else port
     path = parts.path + (f"?{parts.query}" if parts.query else "")

@@ -36,7 +36,7 @@ def test_a_scheme_belongs_to_the_engine_that_registered_it(engine, open_engine):
     link.send(7, b"hello")
     until(lambda: got, engine)
     assert (got, str(link.address)) == ([b"hello"], "web://game.invalid:443/room?seat=2")
-    with pytest.raises(CoirError, match="does not begin with tls://"):
+    with pytest.raises(CoirError, match="does not begin with one of tls://"):
         open_engine(render=False).net.connect("web://game.invalid")
 
 

@@ -140,19 +140,23 @@ class Timers:
                 if (callback := timer._callback) is None or timer._suspensions:
                     timer._parked = True
                     continue
-                if timer._postponed:
-                    timer._postponed = False
-                    self._reschedule(timer, again, now)
-                    continue
-                if self.probe is not None:
-                    callback = self.probe.timed(callback, "timer", timer._owner)
-                timer._fired += 1
+                if timer._postponed:  # It is not called yet, but queued again for its later time.
+                    timer._postponed, callback = False, None
+                else:
+                    timer._fired += 1
+                    if self.probe is not None:
+                        callback = self.probe.timed(callback, "timer", timer._owner)
                 if timer._fired == timer._times:
                     timer.cancel()
                 else:
-                    self._reschedule(timer, again, now)
+                    timer._due = due = timer._next_time()
+                    if due > now:
+                        self._enqueue(timer)
+                    else:
+                        heappush(again, (due, timer._serial, timer))
                 try:
-                    callback()
+                    if callback is not None:
+                        callback()
                 except Exception as error:
                     self._faults.report(error, "running a timer")
         finally:
@@ -162,13 +166,6 @@ class Timers:
     def cancel_all(self) -> None:
         for timer in list(chain(*self._buckets.values())):
             timer.cancel()
-
-    def _reschedule(self, timer: Timer, again: list[_Firing], now: float) -> None:
-        timer._due = timer._next_time()
-        if timer._due > now:
-            self._enqueue(timer)
-        else:
-            heappush(again, (timer._due, timer._serial, timer))
 
     def _enqueue(self, timer: Timer) -> None:
         due = timer._due

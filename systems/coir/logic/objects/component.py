@@ -169,7 +169,9 @@ class Component(Handle):
         self._awake_returned = self._paused_itself = self._pause_notified = False
         self._takes_updates = True
         self._watchers: Watchers | None = None
-        self._cells: Mapping[Column[Any], ColumnStorage] = system._pools.reserve(type(self), node)
+        self._cells: Mapping[Column[Any], ColumnStorage] = system._pools.reserve(
+            type(self), node, self._cell_row
+        )
         for column in self._columns:
             if column.name not in values:
                 column._save(self, column._default)

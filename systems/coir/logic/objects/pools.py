@@ -11,7 +11,6 @@ from coir.core.errors import UsageError
 from coir.logic.objects.component import Component, checked_kind
 from coir.logic.objects.fields import Column, ColumnStorage
 from coir.logic.objects.query import Query
-from coir.scene.access import row_of
 from coir.scene.nodes.node import Node
 from coir.scene.store.node_store import NodeStore
 
@@ -54,7 +53,7 @@ class Pools:
                 pool.queries.append(query)
         return query
 
-    def reserve(self, kind: type[Component], node: Node) -> dict[Column[Any], ColumnStorage]:
+    def reserve(self, kind: type[Component], node: Node, row: int) -> dict[Column[Any], ColumnStorage]:
         """Checks that the node can take a component of that class, and returns the columns for it."""
         if node in self.nodes and self._has_related_component(kind, node):
             for other in Component.all_of(node):
@@ -62,7 +61,7 @@ class Pools:
                     remedy = "Change or destroy that one, or give the new one a child node."
                     raise UsageError(f"{node!r} already has a {type(other).__name__}", remedy)
         for column in kind._columns:
-            if column not in self.cells or self.cells[column].capacity <= row_of(node):
+            if column not in self.cells or self.cells[column].capacity <= row:
                 self._grow_columns(kind)
         return self.cells
 

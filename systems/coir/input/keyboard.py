@@ -28,7 +28,7 @@ class KeyState:
         """`pressed` and `released` hold the actions that changed in this frame."""
         self._down: dict[str, None] = {}
         self._holds: dict[Handle, str] = {}
-        """Actions that are held with no key."""
+        """Actions that are held by `InputSystem.hold`, without a key."""
         self._bindings: Bindings = {}
         self._router = router
         self._events = events
@@ -40,7 +40,7 @@ class KeyState:
         self._bindings = bindings
         self._update_actions()
 
-    def known(self, action: str) -> str:
+    def check_action(self, action: str) -> str:
         if action not in self._bindings:
             remedy = suggest(action, self._bindings, "Bind it in the group input.actions of a config file.")
             raise UnknownNameError(f"There is no action named {action!r}", remedy)
@@ -51,7 +51,7 @@ class KeyState:
         return frozenset(MODIFIERS[key] for key in self._down if key in MODIFIERS)
 
     def is_down(self, key: str) -> bool:
-        """Whether or not its press was stopped."""
+        """Whether the key is physically down, even if a listener stopped its press."""
         return key in self._down
 
     def swallowed(self, key: str) -> bool:
@@ -68,7 +68,7 @@ class KeyState:
         self._update_actions()
 
     def repeat(self) -> None:
-        """At most once a frame, so that a stall is not followed by a burst."""
+        """Repeats at most once a frame, so that a stall is not followed by a burst."""
         key, now = self._repeating, self._clock.real_time
         if key is None or key not in self._down or now + SLACK < self._repeat_at:
             return
@@ -88,7 +88,7 @@ class KeyState:
         self._holds[hold] = action
         self._update_actions()
 
-    def let_go(self, hold: Handle) -> None:
+    def release_hold(self, hold: Handle) -> None:
         if self._holds.pop(hold, None) is not None:
             self._update_actions()
 
@@ -98,7 +98,7 @@ class KeyState:
         for key in list(self._down):
             self.release(key)
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         self._down, self._holds, self.held, self.actions = {}, {}, {}, {}
 
     def _update_actions(self) -> None:

@@ -14,9 +14,9 @@ from coir.platform import messages as raw
 
 CENTRED = (0.0, 0.0)
 RELEASE_SHARE = 0.8
-"""A stick or trigger lets its key go a little below where it pressed it, so a trembling hand presses once."""
+"""Hysteresis: a stick or trigger releases its key at this share of the threshold for pressing it."""
 _STICK_KEYS = {
-    side: tuple(f"pad_{side[0]}s_{way}" for way in ("left", "right", "down", "up"))
+    side: tuple(f"pad_{side[0]}s_{direction}" for direction in ("left", "right", "down", "up"))
     for side in ("left", "right")
 }
 
@@ -32,19 +32,19 @@ class Pads:
         self.names: dict[int, str] = {}
         self.settings: Mapping[str, Any] = {}
         self.listening = True
-        """A pad talks to every program, so it is ignored while another one has the focus."""
+        """The system sends pad input to every program, so it is ignored while another has the focus."""
         self._router = router
         self._keyboard = keyboard
         self._send_key = send_key
         self._down: dict[tuple[int, str], None] = {}
-        self._leans: dict[str, dict[int, Vector]] = {side: {} for side in _STICK_KEYS}
-        self._announced = dict.fromkeys(_STICK_KEYS, CENTRED)
-        self._unstopped = dict(self._announced)
+        self._deflections: dict[str, dict[int, Vector]] = {side: {} for side in _STICK_KEYS}
+        self._emitted = dict.fromkeys(_STICK_KEYS, CENTRED)
+        self._readings = dict(self._emitted)
 
     def stick(self, side: str) -> Vector:
-        """Centred while a listener has stopped its movement or one of its keys."""
+        """It reads as centred while a listener has stopped its movement or one of its keys."""
         swallowed = any(map(self._keyboard.swallowed, _STICK_KEYS[stick_side(side)]))
-        return CENTRED if swallowed else self._unstopped[side]
+        return CENTRED if swallowed else self._readings[side]
 
     def connect(self, pad: raw.PadConnected) -> None:
         self.names[pad.pad] = pad.name
@@ -52,44 +52,44 @@ class Pads:
     def disconnect(self, gone: raw.PadDisconnected) -> None:
         self.names.pop(gone.pad, None)
         for side in _STICK_KEYS:
-            self.lean(raw.RawPadStick(gone.pad, side, CENTRED))
+            self.move_stick(raw.RawPadStick(gone.pad, side, CENTRED))
         for pad, key in list(self._down):
             if pad == gone.pad:
                 self._set(pad, key, down=False)
 
-    def button(self, button: raw.RawPadButton) -> None:
+    def set_button(self, button: raw.RawPadButton) -> None:
         self._set(button.pad, button.key, down=button.down)
 
-    def pull(self, trigger: raw.RawPadTrigger) -> None:
-        self._push(trigger.pad, trigger.key, trigger.value)
+    def move_trigger(self, trigger: raw.RawPadTrigger) -> None:
+        self._set_analog(trigger.pad, trigger.key, trigger.value)
 
-    def lean(self, stick: raw.RawPadStick) -> None:
-        """The pad that leans furthest moves the stick."""
-        leans = self._leans[stick.side]
-        leans[stick.pad] = beyond_dead_zone(stick.value, self.settings["dead_zone"])
+    def move_stick(self, stick: raw.RawPadStick) -> None:
+        """With several pads, the one that is pushed furthest gives the stick's value."""
+        deflections = self._deflections[stick.side]
+        deflections[stick.pad] = beyond_dead_zone(stick.value, self.settings["dead_zone"])
         if self.listening:
-            self._announce(stick.side, max(leans.values(), key=lambda lean: math.hypot(*lean)))
+            self._emit_stick(stick.side, max(deflections.values(), key=lambda each: math.hypot(*each)))
         x, y = stick.value
-        for key, push in zip(_STICK_KEYS[stick.side], (-x, x, -y, y), strict=True):
-            self._push(stick.pad, key, push)
+        for key, amount in zip(_STICK_KEYS[stick.side], (-x, x, -y, y), strict=True):
+            self._set_analog(stick.pad, key, amount)
 
     def centre_sticks(self) -> None:
         for side in _STICK_KEYS:
-            self._announce(side, CENTRED)
+            self._emit_stick(side, CENTRED)
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         self._down.clear()
-        for side, leans in self._leans.items():
-            leans.clear()
-            self._announced[side] = self._unstopped[side] = CENTRED
+        for side, deflections in self._deflections.items():
+            deflections.clear()
+            self._emitted[side] = self._readings[side] = CENTRED
 
-    def _announce(self, side: str, value: Vector) -> None:
-        if value != self._announced[side]:
-            self._announced[side] = self._unstopped[side] = value
+    def _emit_stick(self, side: str, value: Vector) -> None:
+        if value != self._emitted[side]:
+            self._emitted[side] = self._readings[side] = value
             if self._router.broadcast(StickMoved(side, value)):
-                self._unstopped[side] = CENTRED
+                self._readings[side] = CENTRED
 
-    def _push(self, pad: int, key: str, amount: float) -> None:
+    def _set_analog(self, pad: int, key: str, amount: float) -> None:
         needed = self.settings["threshold"] * (RELEASE_SHARE if (pad, key) in self._down else 1)
         self._set(pad, key, down=amount >= needed)
 

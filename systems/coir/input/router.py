@@ -1,4 +1,4 @@
-"""Decides who hears an input event: the nodes that listen, topmost first, and then the engine's listeners."""
+"""Routes an input event to the nodes that listen, topmost first, and then to the engine's listeners."""
 
 from collections.abc import Callable, Iterable
 
@@ -9,7 +9,7 @@ from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 from coir.scene.store.row_arrays import Listing
 
-Audience = list[Node | None]
+Receivers = list[Node | None]
 """Nodes in order, and a final None for the engine's listeners unless a node has swallowed the input."""
 
 
@@ -19,62 +19,62 @@ class Router:
         self._stage = stage
         self._hovered: list[Node] = []
 
-    def claim(self, began: TouchBegan, audience: Audience, is_down: Callable[[], bool]) -> None:
-        """Offers a new touch, adding those that take it to `audience`. They keep it to its end."""
+    def claim(self, began: TouchBegan, receivers: Receivers, is_down: Callable[[], bool]) -> None:
+        """Offers a new touch to the nodes under it, and adds those that claim it to `receivers`."""
         for node in self._under(began.position, TOUCH_EVENTS):
             if not node.alive:
                 continue
             began.declined = False
-            audience.append(node)
+            receivers.append(node)
             stopped = self._events.emit_to(node, began)
             if not is_down():
                 return
             if began.declined:
-                audience.pop()
+                receivers.pop()
             elif stopped or node.swallows:
                 return
-        audience.append(None)
+        receivers.append(None)
         self._events.emit(began)
 
-    def swallowers(self, point: Vector) -> list[Node]:
+    def swallowing_nodes(self, point: Vector) -> list[Node]:
         """The nodes that would keep a touch there from those below them, topmost first."""
         return [node for node in self._under(point, TOUCH_EVENTS) if node.swallows]
 
-    def tell(self, audience: Iterable[Node | None], event: object) -> bool:
+    def dispatch(self, receivers: Iterable[Node | None], event: object) -> bool:
         """Returns whether a listener stopped the event."""
         events = self._events
-        return any(events.emit(event) if node is None else events.emit_to(node, event) for node in audience)
+        return any(events.emit(event) if node is None else events.emit_to(node, event) for node in receivers)
 
-    def listens(self, audience: Audience, event: type) -> bool:
+    def listens(self, receivers: Receivers, event: type) -> bool:
         targets = self._events.targets(event)
         return any(
-            self._events.has_listeners(event) if node is None else node in targets for node in audience
+            self._events.has_listeners(event) if node is None else node in targets for node in receivers
         )
 
-    def point(self, event: Hover | Wheel) -> None:
-        """A node that would swallow a touch at that place keeps the mouse from those below it too."""
+    def route_mouse(self, event: Hover | Wheel) -> None:
+        """A node that would swallow a touch at that place also keeps mouse events from the nodes below."""
         if not (
             self._events.targets(type(event)) or self._events.has_listeners(type(event)) or self._hovered
         ):
             return
-        audience: Audience = []
+        receivers: Receivers = []
         for node in self._under(event.position, (*TOUCH_EVENTS, type(event))):
-            audience.append(node)
+            receivers.append(node)
             if node.swallows:
                 break
         else:
-            audience.append(None)
+            receivers.append(None)
         if isinstance(event, Hover):
-            before, self._hovered = self._hovered, [node for node in audience if node is not None]
+            before, self._hovered = self._hovered, [node for node in receivers if node is not None]
             for node in before:
                 if node not in self._hovered:
                     self._events.emit_to(node, HoverEnded())
-        self.tell(audience, event)
+        self.dispatch(receivers, event)
 
     def broadcast(self, event: object) -> bool:
-        """For keys and text, which have no place. Returns whether a listener stopped the event."""
+        """For keys and text, which have no position. Returns whether a listener stopped the event."""
         nodes = self._events.targets(type(event))
-        return self.tell([*(self._stage.topmost_first(nodes) if nodes else ()), None], event)
+        return self.dispatch([*(self._stage.topmost_first(nodes) if nodes else ()), None], event)
 
     def _under(self, point: Vector, kinds: tuple[type, ...]) -> list[Node]:
         if not self._stage.viewport.visible.contains(point):

@@ -1,4 +1,4 @@
-"""The one root layer that takes all raw input."""
+"""The input system, which turns all raw input into the events that a game listens to."""
 
 import math
 from collections.abc import Mapping
@@ -13,15 +13,16 @@ from coir.events import EventSystem
 from coir.input.keyboard import KeyState
 from coir.input.pads import Pads
 from coir.input.router import Router
-from coir.input.touches import Touches
+from coir.input.touches import TouchTracker
 from coir.platform import messages as raw
 from coir.platform.keys import is_on_keyboard, key_name, parse_keys
+from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 from coir.variables import VariableSystem
 
 FLAT = Tilt(0, 0, -1)
 KEY_TILT = 0.5
-"""In g: a key leans the device by 30 degrees."""
+"""In g: a key tilts the device by 30 degrees."""
 _SIDES = ("left", "right", "down", "up")
 _NEVER = -1
 
@@ -41,14 +42,15 @@ class InputSystem(System):
         self._variables = variables
         self._stage = stage
         self._router = Router(events, stage)
-        self._touches = Touches(self._router, stage)
+        self._touches = TouchTracker(self._router, stage)
         self._keyboard = KeyState(self._router, events, stage.clock)
         self._pads = Pads(self._router, self._keyboard, self._key)
         self._second_finger_keys: tuple[str, ...] = ()
         self._frame_of_keys = _NEVER
         self._frame_of_press = self._frame_of_dropped_text = _NEVER
-        """Of the last key event if it can type, and of that same press once its text is dropped."""
-        self._key_lean = (0.0, 0.0)
+        """The frame of the last key event, if it was a press that can type; and the same once its text is
+        dropped."""
+        self._key_tilt = (0.0, 0.0)
         self._tilt_keys: dict[str, tuple[str, ...]] = {}
 
     def start(self) -> None:
@@ -62,12 +64,16 @@ class InputSystem(System):
         on(raw.RawTouch, self._touch, owner=self)
         on(raw.RawKey, self._key, owner=self)
         on(raw.RawText, self._text, owner=self)
-        on(raw.RawHover, lambda hover: self._router.point(Hover(self._locate(hover.pixel))), owner=self)
-        on(raw.RawWheel, lambda w: self._router.point(Wheel(self._locate(w.pixel), w.notches)), owner=self)
+        on(raw.RawHover, lambda hover: self._router.route_mouse(Hover(self._locate(hover.pixel))), owner=self)
+        on(
+            raw.RawWheel,
+            lambda w: self._router.route_mouse(Wheel(self._locate(w.pixel), w.notches)),
+            owner=self,
+        )
         on(raw.RawTilt, lambda reading: self._set_tilt(Tilt(*reading.gravity)), owner=self)
-        on(raw.RawPadButton, self._pads.button, owner=self)
-        on(raw.RawPadStick, self._pads.lean, owner=self)
-        on(raw.RawPadTrigger, self._pads.pull, owner=self)
+        on(raw.RawPadButton, self._pads.set_button, owner=self)
+        on(raw.RawPadStick, self._pads.move_stick, owner=self)
+        on(raw.RawPadTrigger, self._pads.move_trigger, owner=self)
         on(raw.PadConnected, self._pads.connect, phase=EventPhase.FIRST, owner=self)
         on(raw.PadDisconnected, self._pads.disconnect, phase=EventPhase.FIRST, owner=self)
         on(raw.FocusChanged, self._follow_focus, owner=self)
@@ -80,30 +86,30 @@ class InputSystem(System):
 
     def stop(self) -> None:
         """Forgets what is held, since its release will not be heard. The game is not called."""
-        self._touches.forget()
-        self._pads.forget()
-        self._keyboard.forget()
-        self.tilt, self._key_lean = FLAT, (0.0, 0.0)
+        self._touches.reset()
+        self._pads.reset()
+        self._keyboard.reset()
+        self.tilt, self._key_tilt = FLAT, (0.0, 0.0)
 
     def stats(self) -> dict[str, int]:
         return {"touches": len(self._touches.fingers), "keys": len(self._keyboard.held)}
 
     def held(self, action: str) -> bool:
-        return self._keyboard.known(action) in self._keyboard.actions
+        return self._keyboard.check_action(action) in self._keyboard.actions
 
     def pressed(self, action: str) -> bool:
         """Whether the action began in this frame, even if it has ended already."""
-        return self._keyboard.known(action) in self._this_frame().pressed
+        return self._keyboard.check_action(action) in self._this_frame().pressed
 
     def released(self, action: str) -> bool:
-        return self._keyboard.known(action) in self._this_frame().released
+        return self._keyboard.check_action(action) in self._this_frame().released
 
     def hold(self, action: str, *, owner: Owner | None = None) -> Handle:
         """Holds an action as one of its keys would, until the handle is cancelled."""
-        self._keyboard.known(action)
+        self._keyboard.check_action(action)
         hold = Handle(owner)
         if hold.alive:
-            Finalizer(lambda: self._this_frame().let_go(hold), hold)
+            Finalizer(lambda: self._this_frame().release_hold(hold), hold)
             self._this_frame().hold(action, hold)
         return hold
 
@@ -115,7 +121,7 @@ class InputSystem(System):
         return key_name(key) in self._keyboard.held
 
     def stick(self, side: str = "left") -> Vector:
-        """A gamepad's stick: at most 1 long, with y up."""
+        """A gamepad's stick, as a vector at most 1 long, with y up."""
         return self._pads.stick(side)
 
     @property
@@ -139,10 +145,10 @@ class InputSystem(System):
             self._touches.cancel(number)
         self._this_frame().release_all()
         self._pads.centre_sticks()
-        self._lean_with_keys()
+        self._tilt_with_keys()
 
     def drop_typed_key(self) -> None:
-        """The key press that is being handled types nothing, so T opens a chat with no "t" in it."""
+        """Keeps the key press that is being handled from typing, so that T can open a chat without a "t"."""
         self._frame_of_dropped_text = self._frame_of_press
 
     @property
@@ -152,7 +158,11 @@ class InputSystem(System):
 
     def swallows(self, point: Vector) -> bool:
         """Whether a window or a node would keep a touch there from the game."""
-        return bool(self._router.swallowers(point))
+        return bool(self.swallowing_nodes(point))
+
+    def swallowing_nodes(self, point: Vector) -> list[Node]:
+        """The nodes that would keep a touch there from those below them, topmost first."""
+        return self._router.swallowing_nodes(point)
 
     def _configure(self, settings: Mapping[str, Any]) -> None:
         self._touches.settings = self._keyboard.settings = settings
@@ -180,7 +190,7 @@ class InputSystem(System):
             self._this_frame().press(key.key)
         else:
             self._this_frame().release(key.key)
-        self._lean_with_keys()
+        self._tilt_with_keys()
 
     def _text(self, typed: raw.RawText) -> None:
         dropped = self.drops_text
@@ -196,12 +206,12 @@ class InputSystem(System):
             self._keyboard.pressed, self._keyboard.released = {}, {}
         return self._keyboard
 
-    def _lean_with_keys(self) -> None:
+    def _tilt_with_keys(self) -> None:
         held = self._keyboard.held.keys()
         left, right, down, up = (bool(held & self._tilt_keys[side]) for side in _SIDES)
-        x, y = lean = (right - left) * KEY_TILT, (up - down) * KEY_TILT
-        if lean != self._key_lean:
-            self._key_lean = lean
+        x, y = tilt = (right - left) * KEY_TILT, (up - down) * KEY_TILT
+        if tilt != self._key_tilt:
+            self._key_tilt = tilt
             self._set_tilt(Tilt(x, y, -math.sqrt(1 - x * x - y * y)))
 
     def _set_tilt(self, tilt: Tilt) -> None:

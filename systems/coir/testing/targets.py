@@ -105,7 +105,7 @@ def why_deaf(engine: EngineSystem, node: Node) -> str | None:
             "it is disabled" if disabled is node else f"it is inside {describe(disabled)}, which is disabled"
         )
     point = middle(node)
-    for taker in engine.input._router.swallowers(point):
+    for taker in engine.input.swallowing_nodes(point):
         if isinstance(taker, WindowFrame):
             taker = taker.root.widget_at(point) or taker
         if node not in taker._lineage() and node._stage.topmost_first([node, taker])[0] is taker:

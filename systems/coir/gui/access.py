@@ -61,19 +61,19 @@ def selection_of(field: TextField) -> tuple[int, int]:
 
 def plain_text_of(text: RichText) -> str:
     """The text without its markup."""
-    return text._marked.text
+    return text._parsed.text
 
 
 def links_in(text: RichText) -> list[LinkSpan]:
     """Each link's range in the plain text, and its id."""
-    return text._marked.links
+    return text._parsed.links
 
 
 def selected_link(text: RichText) -> int:
     """The index of the link that a click or the accept key follows."""
-    return text._chosen
+    return text._selected_link
 
 
 def select_link(text: RichText, index: int) -> None:
-    text._chosen = index
+    text._selected_link = index
     text.invalidate()

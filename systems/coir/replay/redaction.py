@@ -49,7 +49,7 @@ class Redactor:
 
     def before(self, message: object) -> list[object]:
         if board := self._passwords.keyboard():
-            board.witness = self._witness
+            board.on_secret_input = self._witness
         self._had_focus = board is not None and _has_focus(board)
         if not isinstance(message, raw.RawInput):  # A screen reader can work the keyboard too.
             self._board = board

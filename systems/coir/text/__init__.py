@@ -1,1 +1,1 @@
-"""Text: shaped and rasterised with HarfBuzz, set in lines, and turned into quads."""
+"""Text: shaped and rasterised with HarfBuzz, laid out in lines, and turned into quads."""

@@ -1,4 +1,4 @@
-"""A font whose glyphs are pictures. It stands in for a face and for a font, so layout sees no difference."""
+"""A font whose glyphs are images. It has the interfaces of Face and Font, so layout treats it like them."""
 
 from __future__ import annotations
 
@@ -17,20 +17,20 @@ if TYPE_CHECKING:
     from coir.formats.fonts.bmfont_pages import FontPage
 
 UNITS = 64
-"""In one pixel of a page. Places are whole numbers, and some exporters write fractions."""
+"""Font units in one pixel of a page. Positions must be integers, and some exporters write fractions."""
 MAX_GLYPH_PIXELS = 1024
-"""A glyph that is to be larger than this is enlarged as it is drawn."""
+"""A glyph is rasterised at up to this size, and the GPU scales it beyond that."""
 
 _BLANK = -2
 _INVISIBLE = frozenset([0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x2070), 0xFEFF])
-"""An exporter may have made pictures of these, above all of the soft hyphen."""
+"""These are never drawn, although exporters often include a glyph for the soft hyphen."""
 _HYPHENS = 0x2010, 0x2011
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
 @dataclass(slots=True)
-class Placed:
-    """What HarfBuzz gives as a glyph's info and its position."""
+class ShapedGlyph:
+    """Has the fields of HarfBuzz's GlyphInfo and GlyphPosition that Coir reads."""
 
     codepoint: int
     """The glyph's number. 0 draws nothing."""
@@ -44,7 +44,7 @@ class BitmapFont:
     """It has one weight and no slant. `density` is the pixels of its pages in a design unit."""
 
     colored = False
-    """As an emoji is, which keeps its colours. The text's colour multiplies these."""
+    """The text's colour multiplies these glyphs, whereas a colour font's emoji keep their own colours."""
 
     def __init__(self, file: FontFile, pages: Mapping[int, FontPage], density: float = 1) -> None:
         self.face = self
@@ -56,7 +56,7 @@ class BitmapFont:
         self._base = _baseline(file)
         self.ascent = self._base / file.size
         self.line_height = file.line_height / file.size
-        self.has_stand_in = FALLBACK_GLYPH in file.glyphs
+        self.has_missing_glyph = FALLBACK_GLYPH in file.glyphs
         longest = max(max(glyph.width, glyph.height, 1) for glyph in file.glyphs.values())
         self.largest_em = file.size * max(MAX_GLYPH_PIXELS // longest, 1)
         self._glyphs = list(file.glyphs.values())
@@ -85,25 +85,25 @@ class BitmapFont:
         start: int = 0,
         length: int = -1,
     ) -> Shaped:
-        """One glyph for each character, kerned. Nothing joins."""
+        """One glyph for each character, kerned. Letters never join."""
         text = text[start:] if length < 0 else text[start : start + length]
         if direction == "rtl":
             characters = list(self._composed(text.translate(_MIRRORED)))[::-1]
         else:
             characters = list(enumerate(text) if text.isascii() else self._composed(text))
         metrics, kerning = self._metrics, self.file.kerning
-        placed: list[Placed] = []
+        placed: list[ShapedGlyph] = []
         before, width = _BLANK, 0
         for index, character in characters:
             code = ord(character)
             if code in _INVISIBLE:
-                placed.append(Placed(0, index, 0))
+                placed.append(ShapedGlyph(0, index, 0))
                 continue
             number, advance = metrics.get(code) or self._missing(character)
             if kern := kerning.get((before, code)):
                 placed[-1].x_advance += (closer := round(kern * UNITS))
                 width += closer
-            placed.append(Placed(number, index, advance))
+            placed.append(ShapedGlyph(number, index, advance))
             before, width = code, width + advance
         return Shaped(self, placed, placed, width * self.unit)
 

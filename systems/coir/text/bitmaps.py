@@ -1,4 +1,4 @@
-"""Pictures of glyphs: plain, in colour, and grown and blurred for outlines and shadows."""
+"""Rasterises glyphs: plain, in colour, and dilated and blurred for outlines and shadows."""
 
 import io
 import math
@@ -19,7 +19,7 @@ class Bitmap(NamedTuple):
 
     @staticmethod
     def resampled(pixels: NDArray[np.uint8], scale: float, left: float, bottom: float) -> "Bitmap":
-        """RGBA pixels, scaled, with their bottom left corner at a place that may lie between pixels."""
+        """Scales RGBA pixels, and puts their bottom left corner at a position that may be fractional."""
         from PIL import Image
 
         margin = math.ceil(2 / scale) + 1
@@ -62,32 +62,36 @@ def draw(font: AnyFont, glyph: int, em: float, shift: float) -> Bitmap | None:
 
 
 def silhouette(font: AnyFont, glyph: int, em: float, shift: float, grow: float, blur: float) -> Bitmap | None:
-    """The glyph's coverage, grown all round by `grow` pixels, with an edge that fades over `blur`."""
-    fine = 1 if not grow else 4 if em <= min(96, font.largest_em / 4) else 2
-    if (bitmap := draw(font, glyph, em * fine, shift * fine)) is None:
+    """The glyph's coverage, dilated by `grow` pixels, with an edge that fades over `blur`."""
+    oversampling = 1 if not grow else 4 if em <= min(96, font.largest_em / 4) else 2
+    if (bitmap := draw(font, glyph, em * oversampling, shift * oversampling)) is None:
         return None
     pixels, left, bottom = bitmap
     coverage = pixels if pixels.ndim == 2 else pixels[..., 3]
     # The margins also bring each side to a whole pixel.
-    margin = math.ceil(grow + blur * 1.25) * fine
-    before, below = margin + left % fine, margin + bottom % fine
-    after, above = margin + -(left + coverage.shape[1]) % fine, margin + -(bottom + len(coverage)) % fine
+    margin = math.ceil(grow + blur * 1.25) * oversampling
+    before, below = margin + left % oversampling, margin + bottom % oversampling
+    after, above = (
+        margin + -(left + coverage.shape[1]) % oversampling,
+        margin + -(bottom + len(coverage)) % oversampling,
+    )
     height, coverage = len(coverage), np.pad(coverage, ((above, below), (before, after)))
-    if grow:
-        coverage = _reduced(_grown(coverage, above, height, grow * fine), fine)
-    if blur:
+    if grow or blur:
         from PIL import Image, ImageFilter
 
-        coverage = np.asarray(Image.fromarray(coverage).filter(ImageFilter.GaussianBlur(blur / 2)))
-    return Bitmap(coverage, (left - before) // fine, (bottom - below) // fine)
+        image = Image.fromarray(
+            _dilated(coverage, above, height, grow * oversampling) if grow else coverage
+        ).reduce(oversampling)
+        coverage = np.asarray(image.filter(ImageFilter.GaussianBlur(blur / 2)) if blur else image)
+    return Bitmap(coverage, (left - before) // oversampling, (bottom - below) // oversampling)
 
 
-def _grown(coverage: NDArray[np.uint8], top: int, height: int, radius: float) -> NDArray[np.uint8]:
-    """By the true distance to the ink, which rounds corners and never makes a spike.
+def _dilated(coverage: NDArray[np.uint8], top: int, height: int, radius: float) -> NDArray[np.uint8]:
+    """Dilates by the Euclidean distance to the ink, which rounds corners and never makes a spike.
 
     The ink lies in `height` rows from `top`, with at least `radius` clear rows on either side.
     """
-    reach = math.ceil(radius) + 1  # No farther distance counts, so the squares fit in few bytes.
+    reach = math.ceil(radius) + 1  # Distances are capped here, so their squares fit a small type.
     inked = coverage[top : top + height] >= 128
     columns = np.arange(reach, reach + coverage.shape[1], dtype=np.int32)
     left, right = (columns - np.maximum.accumulate(ink * columns, axis=1) for ink in (inked, inked[:, ::-1]))
@@ -99,15 +103,8 @@ def _grown(coverage: NDArray[np.uint8], top: int, height: int, radius: float) ->
             rows = squared[first : first + height]
             np.minimum(rows, farther, out=rows)
     levels = np.clip(radius + 1 - np.sqrt(np.arange(reach**2 + 1, dtype=np.float32)), 0, 1) * 255
-    grown: NDArray[np.uint8] = levels.astype(np.uint8).take(squared)
-    return np.maximum(grown, coverage)
-
-
-def _reduced(coverage: NDArray[np.uint8], fine: int) -> NDArray[np.uint8]:
-    """The mean of each square. Importing Pillow for it would take most of a frame."""
-    rows = coverage.reshape(-1, fine, coverage.shape[1]).sum(axis=1, dtype=np.uint16)
-    squares: NDArray[np.uint16] = sum((rows[:, at::fine] for at in range(1, fine)), rows[:, ::fine])
-    return ((squares + fine**2 // 2) // fine**2).astype(np.uint8)
+    dilated: NDArray[np.uint8] = levels.astype(np.uint8).take(squared)
+    return np.maximum(dilated, coverage)
 
 
 def _painted(font: Font, glyph: int, scale: float, shift: float) -> Bitmap | None:

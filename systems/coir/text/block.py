@@ -13,12 +13,12 @@ Box = tuple[float, float, float, float]
 
 
 class TextBlock:
-    """The smallest box round the lines. Places are in design units from its top left, with y down."""
+    """The smallest box round the lines. Positions are in design units from its top left, with y down."""
 
     __slots__ = (
+        "_boundaries",
         "_cells",
-        "_edges",
-        "cramped",
+        "constrained",
         "elided",
         "height",
         "lines",
@@ -36,7 +36,7 @@ class TextBlock:
         width: float,
         height: float,
         scale: float = 1,
-        cramped: bool = False,
+        constrained: bool = False,
         elided: bool = False,
     ) -> None:
         self.text = text
@@ -46,16 +46,16 @@ class TextBlock:
         self.height = height * scale
         self.scale = scale
         """Below 1 if it was shrunk. The lines' own lengths are from before that."""
-        self.cramped = cramped
-        """Whether more room could change it."""
+        self.constrained = constrained
+        """Whether a larger box could change the layout."""
         self.elided = elided
         """Whether some of the text is left out."""
-        self._edges: list[int] | None = None
+        self._boundaries: list[int] | None = None
         self._cells: dict[int, list[Cell]] = {}
 
     @property
     def alignment(self) -> float:
-        """In a wider place, the share of the spare room that belongs to its left."""
+        """The share of any spare width that goes to the left of the block."""
         align = self.style.align
         return share_to_the_left(align, True) if self.lines[0].level else ALIGNMENTS[align]
 
@@ -67,19 +67,19 @@ class TextBlock:
     def caret(self, index: int) -> tuple[float, float, float]:
         """The x, top and height of a caret before `text[index]`, or before the character that holds it."""
         line = self.lines[self._line_number(index)]
-        edges = self._character_edges()
-        index = edges[bisect_right(edges, min(max(index, line.start), line.stop)) - 1]
+        clusters = self._cluster_boundaries()
+        index = clusters[bisect_right(clusters, min(max(index, line.start), line.stop)) - 1]
         x = line.carets(self._cells_of(line))[index]
         return x * self.scale, line.top * self.scale, line.height * self.scale
 
     def index_at(self, x: float, y: float) -> int:
-        """The index whose caret is nearest. It is always between whole characters."""
+        """The index whose caret is nearest. It is always between grapheme clusters."""
         lines, scale = self.lines, self.scale
 
-        def parting(number: int) -> float:
+        def border_below(number: int) -> float:
             return (lines[number].top + lines[number].height + lines[number + 1].top) / 2 * scale
 
-        number = bisect_right(range(len(lines) - 1), y, key=parting)
+        number = bisect_right(range(len(lines) - 1), y, key=border_below)
         line = lines[number]
         carets = line.carets(self._cells_of(line))
         if number + 1 < len(lines):
@@ -96,7 +96,7 @@ class TextBlock:
         ]
 
     def baselines(self, start: int, stop: int) -> list[tuple[float, float, float]]:
-        """The left, y and width of what those characters stand on."""
+        """The left, y and width of the baseline under those characters, for each stretch."""
         scale = self.scale
         return [
             (left * scale, (line.top + line.ascent) * scale, (right - left) * scale)
@@ -107,7 +107,7 @@ class TextBlock:
         if start == stop:
             return
         for line in self.lines[self._line_number(start) : self._line_number(stop) + 1]:
-            # Links and icons are whole runs, and need no character's place.
+            # Links and icons are whole runs, and need no position for each character.
             cuts_a_run = any(run.start < end < run.stop for run in line.runs for end in (start, stop))
             cells = self._cells_of(line) if cuts_a_run else line.run_cells()
             first = bisect_right(cells, start, key=attrgetter("stop"))
@@ -123,11 +123,11 @@ class TextBlock:
     def _line_number(self, index: int) -> int:
         return max(bisect_right(self.lines, index, key=attrgetter("start")) - 1, 0)
 
-    def _character_edges(self) -> list[int]:
-        self._edges = self._edges or boundaries(self.text)
-        return self._edges
+    def _cluster_boundaries(self) -> list[int]:
+        self._boundaries = self._boundaries or boundaries(self.text)
+        return self._boundaries
 
     def _cells_of(self, line: TextLine) -> list[Cell]:
         if line.start not in self._cells:
-            self._cells[line.start] = line.cells(self._character_edges())
+            self._cells[line.start] = line.cells(self._cluster_boundaries())
         return self._cells[line.start]

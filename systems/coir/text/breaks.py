@@ -5,7 +5,7 @@ import re
 from coir.text.patterns import unicode_pattern
 
 SPACES = " \u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u3000"
-"""Those that vanish at the end of a wrapped line."""
+"""The spaces that are dropped at the end of a wrapped line."""
 
 SOFT_HYPHEN = "\xad"
 
@@ -24,10 +24,11 @@ _OPPORTUNITY = rf"""
     (?<![{_NEVER_LAST}{_GLUE}]) (?![{_NEVER_FIRST}{_GLUE}{_SPACE}])
 """
 _IN_ASCII = r"(?<= )(?! )(?![)\]}!?,.:;](?!\w))|(?<=\w[-/])(?=[A-Za-z])"
-"""What is left of those rules there. Loading Unicode's properties would take a whole frame."""
+"""The same rules for ASCII text. Importing `regex` and compiling the full rules takes about 12 ms, which
+would drop a frame when a game first wraps a line."""
 
 
 def opportunities(paragraph: str) -> set[int]:
-    """The indexes at which a line may start. Some may lie inside a whole character."""
+    """The indexes at which a line may start. Some may lie inside a grapheme cluster."""
     pattern = re.compile(_IN_ASCII) if paragraph.isascii() else unicode_pattern(_OPPORTUNITY)
     return {match.start() for match in pattern.finditer(paragraph)}

@@ -38,7 +38,7 @@ def isolate_text(text: str) -> str:
 
 
 def isolated_in(sentence: str, value: str) -> str:
-    """`value` as it is, unless it could change the order of `sentence`, the template that it goes into."""
+    """Isolates `value` only if it could reorder `sentence`, the template that it goes into."""
     if has_right_to_left(sentence):
         is_harmless = is_number(value) or all(map(_is_right_to_left_letter, value.replace(" ", "")))
     else:
@@ -76,7 +76,7 @@ def _with_isolates(paragraph: str, isolates: Sequence[Range]) -> list[str]:
 
 
 def _balanced(value: str) -> list[str]:
-    """A piece for each character. Together they neither end an isolate round them nor leave one open."""
+    """One string for each character, changed so that they close no outer isolate and leave none open."""
     pieces, depth = list(value), 0
     for control in _ISOLATE_CONTROL.finditer(value):
         if control[0] != _PDI:
@@ -90,7 +90,7 @@ def _balanced(value: str) -> list[str]:
 
 
 def _level_without_letters(paragraph: str, isolates: Sequence[Range], language: str) -> int | None:
-    """For a paragraph such as "{name}: {score}", with no letters outside its isolates. None for any other."""
+    """The level of a paragraph like "{name}: {score}", with no letters outside isolates. Otherwise None."""
     if not isolates and _FSI not in paragraph:
         return None
     edges = [0, *chain.from_iterable(isolates), len(paragraph)]

@@ -1,4 +1,4 @@
-"""Fits paragraphs into a room: wraps them, shrinks them and cuts them short."""
+"""Fits paragraphs into a box: wraps them, shrinks them and ends them with an ellipsis."""
 
 import math
 import re
@@ -50,11 +50,11 @@ class Fitting:
             line.left = (width - line.width) * share_to_the_left(self._style.align, line.level == 1)
         if overflow == "shrink" and height * scale > self._height + SLACK:
             scale = self._height / height
-        cramped = elided or scale < 1 or any(line is not paragraph.whole for paragraph, line in rows)
-        return TextBlock(text, self._style, lines, width, height, scale, cramped, elided)
+        constrained = elided or scale < 1 or any(line is not paragraph.whole for paragraph, line in rows)
+        return TextBlock(text, self._style, lines, width, height, scale, constrained, elided)
 
     def _largest_scale(self) -> float:
-        """Where not even the first line has room at the least scale, the text goes smaller still."""
+        """The result is below `min_scale` only if even the first line is too tall at that scale."""
         if self._fits(1):
             return 1
         scales = [step / SHRINK_STEPS for step in range(SHRINK_STEPS, last_shrink_step(self._style) - 1, -1)]
@@ -72,7 +72,7 @@ class Fitting:
         )
 
     def _rows(self, scale: float, height: float) -> tuple[list[tuple[Paragraph, TextLine]], bool]:
-        """The lines that there is room for, at least one, and whether more would follow."""
+        """The lines that fit (at least one), and whether more would follow."""
         rows: list[tuple[Paragraph, TextLine]] = []
         top, most = 0.0, self._style.max_lines or math.inf
         for paragraph in self._paragraphs:

@@ -1,4 +1,4 @@
-"""Font files, and one face of them at one weight and slant."""
+"""A typeface from a font file (Face), and a typeface at one weight and slant (Font)."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class Shaped:
 
 
 class Face:
-    """One design in a font file. The file is mapped, so only the parts that are used get read."""
+    """One typeface in a font file. The file is memory-mapped, so only the parts that are used get read."""
 
     def __init__(self, blob: hb.Blob, index: int = 0) -> None:
         self.handle = hb.Face(blob, index)
@@ -75,7 +75,7 @@ class Face:
 
     @cached_property
     def latin(self) -> frozenset[str]:
-        """Its characters that are whole, visible and left to right, and need no other script's rules."""
+        """The characters of LATIN that it has. Text of these needs no itemising and no reordering."""
         return frozenset(filter(self._has_glyph, LATIN))
 
     @cached_property
@@ -107,7 +107,7 @@ class Font:
 
     def __init__(self, face: Face, weight: int, italic: bool) -> None:
         self.face = face
-        self.has_stand_in = face.is_drawable
+        self.has_missing_glyph = face.is_drawable
         """Whether it draws something for a character that it lacks."""
         self.handle = hb.Font(face.handle)
         self.handle.set_variations({"wght": weight})
@@ -122,7 +122,7 @@ class Font:
         self.line_height: float = (extents.ascender - extents.descender + extents.line_gap) * self.unit
 
     def fits_pixels(self, em: float) -> bool:
-        """Outlines have no grid of their own."""
+        """Always False: unlike a bitmap font, an outline font has no pixel grid."""
         return False
 
     def shape(
@@ -134,7 +134,7 @@ class Font:
         start: int = 0,
         length: int = -1,
     ) -> Shaped:
-        """What lies outside `start` and `length` only decides how the letters at the ends join."""
+        """The text outside `start` and `length` only decides how the letters at the ends join."""
         buffer = hb.Buffer()
         buffer.add_str(text, start, length)
         buffer.direction, buffer.script, buffer.language = direction, script, language
@@ -145,7 +145,7 @@ class Font:
 
 @lru_cache(maxsize=16384)
 def script_of(character: str) -> str:
-    """Its ISO 15924 code, or nothing if many scripts share it."""
+    """The ISO 15924 code of the character's script, or an empty string if many scripts share it."""
     buffer = hb.Buffer()
     buffer.add_str(character)
     buffer.guess_segment_properties()

@@ -61,28 +61,28 @@ class FontBook:
         self._missing: set[str] = set()
         self.named = lru_cache(maxsize=128)(self._named)
         self.choose = lru_cache(maxsize=_MOST_CHARACTERS)(self._choose)
-        self._alphabet = lru_cache(maxsize=32)(
-            lambda *look: lru_cache(maxsize=_MOST_CHARACTERS)(partial(self._choose_plain, *look))
+        self._plain_chooser = lru_cache(maxsize=32)(
+            lambda *key: lru_cache(maxsize=_MOST_CHARACTERS)(partial(self._choose_plain, *key))
         )
 
     def choose_plain(self, text: str, script: str, style: TextStyle) -> list[AnyFont | None]:
-        """`choose` for each code point, or None where that is not a plain one of that script or of none."""
-        return list(map(self._alphabet(script, style.font, style.weight, style.italic), text))
+        """The font for each code point. It is None unless the character is plain and can be in `script`."""
+        return list(map(self._plain_chooser(script, style.font, style.weight, style.italic), text))
 
     def find_all(self, names: str) -> list[str]:
-        """The files in a list with commas. They are opened when a character first needs one."""
+        """Checks that the files in a comma-separated list exist. Each is opened when it is first needed."""
         return [name for name in comma_list(names) if self._find_asset(name)]
 
     def bitmap_font(self, name: str) -> BitmapFont | None:
-        """None for any other kind. It is held until `release_bitmap_fonts`."""
+        """Returns None for other kinds of font. A bitmap font is held until `release_bitmap_fonts`."""
         if name not in self._bitmap_fonts and name.lower().endswith(BITMAP_SUFFIXES):
             self._bitmap_fonts[name] = self._resources("font").acquire(name)
         return self._bitmap_fonts.get(name)
 
-    def release_bitmap_fonts(self, is_done_with: Callable[[BitmapFont], bool]) -> bool:
-        """Returns whether any went. Fallbacks stay, and text that is laid out already can still be drawn."""
+    def release_bitmap_fonts(self, is_unused: Callable[[BitmapFont], bool]) -> bool:
+        """Returns whether any was released. Fallback fonts stay, and existing blocks can still be drawn."""
         held = self._bitmap_fonts
-        done = [name for name, font in held.items() if name not in self._listed and is_done_with(font)]
+        done = [name for name, font in held.items() if name not in self._listed and is_unused(font)]
         for name in done:
             del held[name]
             self._resources("font").release(name)
@@ -104,7 +104,7 @@ class FontBook:
 
     def _forget_choices(self) -> None:
         self.choose.cache_clear()
-        self._alphabet.cache_clear()
+        self._plain_chooser.cache_clear()
 
     def _named(self, name: str, weight: int, italic: bool) -> AnyFont:
         if bitmap_font := self.bitmap_font(name):
@@ -127,7 +127,7 @@ class FontBook:
         return None
 
     def _choose(self, character: str, script: str, name: str, weight: int, italic: bool) -> AnyFont:
-        """`character` is a whole one. Its marks are given up before its base is."""
+        """`character` is a grapheme cluster. If no font has all of it, a font for its base is chosen."""
         own = self.named(name, weight, italic)
         if character in own.face.latin:
             return own
@@ -139,25 +139,25 @@ class FontBook:
             if font := self._fallback(own, wanted, script, weight, italic, form):
                 return font
             self._warn_of(needed)
-        return own if own.has_stand_in else self.named("", weight, italic)
+        return own if own.has_missing_glyph else self.named("", weight, italic)
 
     def _fallback(
         self, own: AnyFont, wanted: str, script: str, weight: int, italic: bool, form: str | None
     ) -> AnyFont | None:
         fonts = own, *(self.named(name, weight, italic) for name in (*self._listed, ""))
-        able, emoji = [font for font in fonts if font.face.has(wanted)], form in ("color", "usual")
-        for font in able:
-            # A bitmap font's picture of an emoji was put there to be used.
+        candidates, emoji = [font for font in fonts if font.face.has(wanted)], form in ("color", "usual")
+        for font in candidates:
+            # If a bitmap font has a glyph for an emoji, the game means that glyph to be used.
             if not isinstance(font, Font) or font.face.colored == emoji:
                 return font
-        if not self._use_system or (able and form not in ("color", "text")):
-            return able[0] if able else None
+        if not self._use_system or (candidates and form not in ("color", "text")):
+            return candidates[0] if candidates else None
         from coir.text import system_fonts
 
         ranked = system_fonts.best_first(weight, self.language, emoji)
-        face = _made_for("" if form else script.lower(), (face for face in ranked if face.has(wanted)))
-        if able and (face is None or face.colored != emoji):
-            return able[0]
+        face = _best_for_script("" if form else script.lower(), (face for face in ranked if face.has(wanted)))
+        if candidates and (face is None or face.colored != emoji):
+            return candidates[0]
         return font_of(face, weight, italic) if face else None
 
     def _warn_of(self, character: str) -> None:
@@ -170,8 +170,8 @@ class FontBook:
             )
 
 
-def _made_for(script: str, faces: Iterable[Face]) -> Face | None:
-    """The first with rules for `script`, since a font of symbols may have the letters but not join them."""
+def _best_for_script(script: str, faces: Iterable[Face]) -> Face | None:
+    """Prefers a face with shaping rules for `script`: a symbol font may have letters but not join them."""
     first = None
     for face in faces:
         if not script or script in face.scripts:

@@ -1,4 +1,4 @@
-"""Glyph pictures in the atlas, each counted by the quads that show it."""
+"""Rasterised glyphs in the atlas, each with a count of the quads that show it."""
 
 from typing import NamedTuple
 
@@ -11,9 +11,9 @@ from coir.text import bitmaps
 from coir.text.font import AnyFont
 
 UNUSED_BYTES = 2 << 20
-"""The most that is kept of pictures which no text shows."""
+"""The most memory that is kept for glyphs which no text shows."""
 PHASES = 4
-"""A glyph is drawn at up to this many places within a pixel."""
+"""The number of horizontal subpixel positions at which a glyph can be rasterised."""
 
 Slots = NDArray[np.int32]
 
@@ -31,21 +31,21 @@ class Strike(NamedTuple):
     font: AnyFont
     em: float
     effect: tuple[float, float] | None
-    """How far a silhouette is grown, and blurred. None for the glyph itself."""
+    """How far a silhouette is dilated and blurred. None for the glyph itself."""
 
 
 class GlyphCache:
     def __init__(self, atlas: Atlas) -> None:
         self.bytes = 0
         self.quads = np.zeros((0, QUAD_WIDTH), np.float32)
-        """For each slot, with offsets in pixels from the pen."""
+        """Each slot's quad, with offsets in pixels from the pen position."""
         self.slots = np.zeros(0, _SLOT)
         self._atlas = atlas
         self._by_key: dict[tuple[Strike, int], int] = {}
         self._held: dict[int, tuple[tuple[Strike, int], Region | None]] = {}
         self._free: list[int] = []
         self._released: list[bytes] = []
-        self._round = 0
+        self._generation = 0
 
     def __len__(self) -> int:
         return len(self._held)
@@ -59,16 +59,16 @@ class GlyphCache:
         self.slots["uses"] += np.bincount(slots, minlength=len(self.slots))
 
     def release(self, slots: bytes) -> None:
-        """Takes the bytes of slots that were retained."""
+        """Undoes `retain` at the next `trim`. `slots` is the retained array, as bytes."""
         self._released.append(slots)
 
     @property
     def has_releases(self) -> bool:
-        """Since the last `trim`."""
+        """Whether anything was released since the last `trim`."""
         return bool(self._released)
 
     def drop_unshown(self, font: AnyFont) -> bool:
-        """Drops the pictures of `font`, if no text showed any at the last `trim`."""
+        """Drops the glyphs of `font`, if no text showed any at the last `trim`."""
         own = np.flatnonzero(self.slots["font"] == id(font))
         if self.slots["uses"][own].any():
             return False
@@ -77,12 +77,12 @@ class GlyphCache:
         return True
 
     def trim(self) -> None:
-        """Drops the pictures that have been unused the longest, once there are too many."""
+        """Drops the glyphs that have been unused the longest, once there are too many."""
         released = np.frombuffer(b"".join(self._released), np.int32)
         self._released.clear()
-        self._round += 1
+        self._generation += 1
         self.slots["uses"] -= np.bincount(released, minlength=len(self.slots))
-        self.slots["seen"][released] = self._round
+        self.slots["seen"][released] = self._generation
         if self.bytes <= UNUSED_BYTES:
             return
         unused = np.flatnonzero((self.slots["uses"] == 0) & (self.slots["bytes"] > 0))
@@ -104,14 +104,14 @@ class GlyphCache:
             bitmap = bitmaps.draw(font, glyph, em, phase / PHASES)
         else:
             bitmap = bitmaps.silhouette(font, glyph, em, phase / PHASES, *effect)
-        region = None if bitmap is None else self._atlas.add(_framed(bitmap.pixels))
+        region = None if bitmap is None else self._atlas.add(_with_border(bitmap.pixels))
         slot = self._take_slot()
         size, colored = _BOOKKEEPING_BYTES, False
         if bitmap and region:
             left, bottom = bitmap.left - 1, bitmap.bottom - 1
             self.quads[slot] = glyph_quad(region, (left, bottom, left + region.width, bottom + region.height))
             size, colored = size + region.pixels.nbytes, font.face.colored and bitmap.pixels.ndim == 3
-        self.slots[slot] = 0, size, self._round, id(font), region is not None, colored
+        self.slots[slot] = 0, size, self._generation, id(font), region is not None, colored
         self.bytes += size
         self._by_key[strike, code] = slot
         self._held[slot] = (strike, code), region
@@ -136,12 +136,12 @@ class GlyphCache:
         return self._free.pop()
 
 
-def _framed(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _with_border(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """As RGBA, with a clear border that keeps the edges smooth when the text is turned."""
     height, width = pixels.shape[:2]
-    framed = np.zeros((height + 2, width + 2, 4), np.uint8)
+    padded = np.zeros((height + 2, width + 2, 4), np.uint8)
     if pixels.ndim == 3:
-        framed[1:-1, 1:-1] = pixels
+        padded[1:-1, 1:-1] = pixels
     else:
-        framed.view(np.uint32)[1:-1, 1:-1, 0] = _WHITES.take(pixels)
-    return framed
+        padded.view(np.uint32)[1:-1, 1:-1, 0] = _WHITES.take(pixels)
+    return padded

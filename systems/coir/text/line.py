@@ -9,7 +9,7 @@ from coir.text.font import Shaped
 from coir.text.style import TextStyle
 
 SLACK = 1e-6
-"""Text that was measured fits the size that it was measured at, whatever sums that went through."""
+"""Allows for rounding errors, so that text always fits the size that it was measured to have."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -25,7 +25,7 @@ class GlyphRun:
 
 
 class Cell(NamedTuple):
-    """The place of one whole character, or of a run of them."""
+    """The position of one grapheme cluster, or of a run of them."""
 
     start: int
     stop: int
@@ -42,7 +42,7 @@ class TextLine:
     """From left to right."""
     start: int
     stop: int
-    """Where what it shows ends. Spaces at a wrap, and what an ellipsis hides, come after."""
+    """The end of the visible text. Spaces at a wrap, and text that an ellipsis replaces, come after it."""
     width: float
     ascent: float
     height: float
@@ -72,7 +72,7 @@ class TextLine:
         return sorted(cell for cell in cells if cell.stop > cell.start)
 
     def carets(self, cells: list[Cell]) -> dict[int, float]:
-        """Where two directions meet, the caret keeps to the one that is nearer to the paragraph's."""
+        """Where two directions meet, the caret goes with the run whose level is nearer the paragraph's."""
         first, last = (
             (self.left + self.width, self.left) if self.level % 2 else (self.left, self.left + self.width)
         )

@@ -13,7 +13,7 @@ from coir.core.kinds import COLOR, FLOAT, Color
 from coir.text.direction import Range
 
 ICON = "\ufffc"
-"""What stands for an icon in the plain text."""
+"""The character that replaces an icon in the plain text."""
 
 _EXAMPLES = {"b": "", "i": "", "color": "=gold", "size": "=32", "link": "=shop", "icon": "=coin.png"}
 _BRACKETS = {"[[": "[", "[rb]": "]"}
@@ -24,7 +24,7 @@ _COLOR = Declaration(COLOR, (0, 0, 0, 0))
 _SIZE = Declaration(FLOAT, 0.0, minimum=0, maximum=2000)
 
 
-class Look(NamedTuple):
+class InlineStyle(NamedTuple):
     bold: bool = False
     italic: bool = False
     color: Color | None = None
@@ -36,7 +36,7 @@ class Look(NamedTuple):
 class Piece(NamedTuple):
     start: int
     stop: int
-    look: Look
+    look: InlineStyle
     icon: str = ""
 
 
@@ -46,9 +46,9 @@ class LinkSpan(NamedTuple):
     id: str
 
 
-class Marked(NamedTuple):
+class ParsedMarkup(NamedTuple):
     text: str
-    """Without the markup. The pieces cover it in order."""
+    """The text without its markup. The pieces cover it in order."""
     pieces: list[Piece]
     links: list[LinkSpan]
 
@@ -57,11 +57,11 @@ class _OpenTag(NamedTuple):
     name: str
     value: str
     start: int
-    outer: Look
+    outer: InlineStyle
 
 
 def escape_markup(text: str) -> str:
-    """Makes `text` stand for itself in rich text, between tags or as the value of one."""
+    """Escapes `text` so that rich text takes it literally, between tags or as a tag's value."""
     return text.translate(_ESCAPES)
 
 
@@ -87,13 +87,13 @@ def _shown_length(token: re.Match[str]) -> int:
 
 
 @lru_cache(maxsize=16)
-def parse_markup(source: str) -> Marked:
-    """A text is checked when it is set, and read again when it is shown. Do not change the result."""
+def parse_markup(source: str) -> ParsedMarkup:
+    """Cached, since a text is parsed both when it is set and when it is shown. Do not change the result."""
     parts: list[str] = []
     pieces: list[Piece] = []
     links: list[LinkSpan] = []
     opened: list[_OpenTag] = []
-    look, length = Look(), 0
+    look, length = InlineStyle(), 0
     for token in _TOKEN.finditer(source):
         name, value = token["name"], token["value"] or ""
         if "[" in value:
@@ -101,7 +101,7 @@ def parse_markup(source: str) -> Marked:
         if token[0] == "[":
             near = source[token.start() : token.start() + 20]
             raise BadValueError(f"The [ of {near!r} starts no tag", "End the tag with ], or write [[.")
-        if token["value"] == "" and _EXAMPLES.get(name):  # As a binding leaves it, until its data comes.
+        if token["value"] == "" and _EXAMPLES.get(name):  # Its binding has no value yet.
             if name != "icon":
                 opened.append(_OpenTag(name, "", length, look))
         elif name is None or name == "icon":
@@ -129,7 +129,7 @@ def parse_markup(source: str) -> Marked:
             look = _inside(look, name, value)
     if opened:
         raise BadValueError(f"[{opened[-1].name}] is never closed", f"Add [/{opened[-1].name}].")
-    return Marked("".join(parts), pieces, links)
+    return ParsedMarkup("".join(parts), pieces, links)
 
 
 def _check(name: str, value: str) -> None:
@@ -142,7 +142,7 @@ def _check(name: str, value: str) -> None:
 
 
 @lru_cache(maxsize=256)
-def _inside(look: Look, name: str, value: str) -> Look:
+def _inside(look: InlineStyle, name: str, value: str) -> InlineStyle:
     if name == "b":
         return look._replace(bold=True)
     if name == "i":

@@ -1,4 +1,4 @@
-"""The text between two line breaks, set in lines of any width."""
+"""The text between two line breaks, laid out in lines of any width."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -16,8 +16,8 @@ from coir.text.line import SLACK, GlyphRun, TextLine
 from coir.text.style import Span, TextStyle
 
 _SPACES = re.compile(f"[{SPACES}]*")
-# One character for another, so that indexes hold.
-_STAND_INS = {
+# Each is replaced by exactly one character, so that indexes stay valid.
+_REPLACEMENTS = {
     **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], "\u2060"),
     **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
     ord("\t"): "\u2003",
@@ -27,18 +27,18 @@ _CONTEXT = 5
 
 
 class Paragraph:
-    """Its own indexes count from its start. Those in the lines that it gives count from the text's."""
+    """Indexes count from the paragraph's start here, and from the whole text's start in the lines."""
 
     def __init__(
         self, text: str, offset: int, spans: Sequence[Span], fonts: FontBook, isolates: Sequence[Range]
     ) -> None:
-        self._edges = boundaries(text)
-        self._text = text = text.translate(_STAND_INS)
+        self._boundaries = boundaries(text)
+        self._text = text = text.translate(_REPLACEMENTS)
         self._offset = offset
         self._spans = spans
         self._fonts = fonts
         self._level, levels = embedding_levels(text, isolates, fonts.language)
-        self._items = itemize(text, offset, self._edges, levels, spans, fonts)
+        self._items = itemize(text, offset, self._boundaries, levels, spans, fonts)
         self._item_starts = [item.start for item in self._items]
         self.whole = self._line(0, len(text))
 
@@ -56,8 +56,8 @@ class Paragraph:
                 line = self._line(start, stop)
                 if not splits_word and end < len(self._text) and self._text[end - 1] == SOFT_HYPHEN:
                     self._add_hyphen(line)
-                # Alone, a line can be wider than it was in the paragraph: its ends kern and join anew.
-                if line.width <= width + SLACK or stop <= self._edge_after(start):
+                # A line can be wider than it was within the paragraph, because its ends are shaped again.
+                if line.width <= width + SLACK or stop <= self._boundary_after(start):
                     break
                 limit = stop - 1
             line.splits_word = splits_word
@@ -65,13 +65,13 @@ class Paragraph:
             start = end
 
     def elided(self, line: TextLine, width: float) -> TextLine:
-        """As much as fits from that line's start, and an ellipsis. It is empty if not even that fits."""
+        """As much as fits from that line's start, and an ellipsis. It is empty if no ellipsis fits."""
         start = line.start - self._offset
         stop = self._last_to_fit(start, width)
         dots = self._ellipsis(self._style_at(max(stop - 1, start)))
         stop = self._last_to_fit(start, max(width - dots.width, 0))
         while True:
-            stop = self._before_spaces(start, self._edge_before(stop))
+            stop = self._before_spaces(start, self._boundary_before(stop))
             line = self._line(start, stop)
             if line.width + dots.width <= width + SLACK:
                 line.runs.insert(0 if self._level else len(line.runs), dots)
@@ -110,7 +110,7 @@ class Paragraph:
         return GlyphRun(shaped, style, offset + start, offset + stop, item.level, shaped.width * style.size)
 
     def _ellipsis(self, style: TextStyle) -> GlyphRun:
-        """It stands for no characters."""
+        """The run covers no characters of the text."""
         font = self._fonts.named(style.font, style.weight, style.italic)
         if not font.face.has("…"):
             font = self._fonts.choose(".", "Latn", style.font, style.weight, style.italic)
@@ -118,7 +118,7 @@ class Paragraph:
         return GlyphRun(shaped, style, 0, 0, self._level, shaped.width * style.size)
 
     def _add_hyphen(self, line: TextLine) -> None:
-        """It follows the last letter, in that letter's style and direction, and stands for no characters."""
+        """The hyphen takes the last letter's style and direction, and covers no characters of the text."""
         last = max(line.runs, key=lambda run: run.stop if run.start < line.stop - 1 else 0)
         style, font = last.style, last.shaped.font
         if not font.face.has("-"):
@@ -132,8 +132,8 @@ class Paragraph:
         return self._spans[span_index(self._spans, self._offset + index)].style
 
     @cached_property
-    def _reach(self) -> list[float]:
-        """The width of all that comes before each index."""
+    def _prefix_widths(self) -> list[float]:
+        """The width of the text before each index."""
         advances = [0.0] * len(self._text)
         for run in self.whole.runs:
             shaped, start, size = run.shaped, run.start - self._offset, run.style.size
@@ -147,29 +147,29 @@ class Paragraph:
     @cached_property
     def _breaks(self) -> list[int]:
         allowed = opportunities(self._text) | {0, len(self._text)}
-        return sorted(allowed.intersection(self._edges))
+        return sorted(allowed.intersection(self._boundaries))
 
     def _last_to_fit(self, start: int, width: float) -> int:
-        return bisect_right(self._reach, self._reach[start] + width + SLACK, start) - 1
+        return bisect_right(self._prefix_widths, self._prefix_widths[start] + width + SLACK, start) - 1
 
     def _break_before(self, start: int, limit: int) -> tuple[int, bool]:
         """Where the next line starts, and whether that is inside a word."""
         end = self._breaks[bisect_right(self._breaks, limit) - 1]
-        if end > start + (self._text[start] == SOFT_HYPHEN and end < len(self._text)):  # No hyphen by itself.
+        if end > start + (self._text[start] == SOFT_HYPHEN and end < len(self._text)):  # No lone hyphen.
             return end, False
-        if (end := self._edge_before(limit)) <= start:
-            end = self._edge_before(self._after_spaces(self._edge_after(start)))
+        if (end := self._boundary_before(limit)) <= start:
+            end = self._boundary_before(self._after_spaces(self._boundary_after(start)))
         return end, True
 
-    def _edge_before(self, index: int) -> int:
-        return self._edges[bisect_right(self._edges, index) - 1]
+    def _boundary_before(self, index: int) -> int:
+        return self._boundaries[bisect_right(self._boundaries, index) - 1]
 
-    def _edge_after(self, index: int) -> int:
-        return self._edges[bisect_right(self._edges, index)]
+    def _boundary_after(self, index: int) -> int:
+        return self._boundaries[bisect_right(self._boundaries, index)]
 
     def _after_spaces(self, index: int) -> int:
         return _SPACES.match(self._text, index).end()  # type: ignore[union-attr]
 
     def _before_spaces(self, start: int, stop: int) -> int:
         stop = start + len(self._text[start:stop].rstrip(SPACES))
-        return self._edges[bisect_left(self._edges, stop)]
+        return self._boundaries[bisect_left(self._boundaries, stop)]

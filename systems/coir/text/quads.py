@@ -29,7 +29,7 @@ class Quads(NamedTuple):
 
 
 class _Layer(NamedTuple):
-    """What lies behind the letters."""
+    """A shadow or an outline."""
 
     color: Color
     grow: float
@@ -39,14 +39,12 @@ class _Layer(NamedTuple):
 
 
 def build_quads(cache: GlyphCache, blocks: Iterable[tuple[TextBlock, float]]) -> Quads:
-    """Each block comes with its pixels to a design unit. The caller releases the slots."""
-    batch = _Batch()
-    batch.add(blocks)
-    return batch.finish(cache)
+    """Each block comes with its number of pixels per design unit. The caller releases the slots."""
+    return _Batch(blocks).quads(cache)
 
 
 class _Pen:
-    """How the runs of one look are drawn."""
+    """The drawing parameters shared by runs of one style, font, layer and scale."""
 
     def __init__(
         self, style: TextStyle, font: AnyFont, layer: _Layer | None, scale: float, pixels_per_unit: float
@@ -59,25 +57,23 @@ class _Pen:
             effect = min(layer.grow * pixels, em / 2), min(layer.blur * pixels, em / 2)
             color = *layer.color[:3], layer.color[3] * color[3] // 255
         self.strike = Strike(font, em, effect)
-        # Small text is spaced unevenly unless each glyph is drawn at several places within a pixel.
+        # Small text is spaced unevenly unless each glyph is rasterised at subpixel positions.
         snaps = font.fits_pixels(em)
         phase_step = PHASES if snaps or em >= 64 else 1 if em < 24 else 2
         self.values = pixels, right, up, snaps, phase_step, em * font.unit, scale / pixels, *color
 
 
 class _Batch:
-    def __init__(self) -> None:
+    def __init__(self, blocks: Iterable[tuple[TextBlock, float]]) -> None:
         self._blocks = 0
         self._pens: dict[tuple[TextStyle, AnyFont, _Layer | None, float, float], int] = {}
         self._runs: list[float] = []
         self._glyphs: list[hb.GlyphInfo] = []
         self._places: list[hb.GlyphPosition] = []
-
-    def add(self, blocks: Iterable[tuple[TextBlock, float]]) -> None:
         pens, runs, glyphs, places = self._pens, self._runs, self._glyphs, self._places
         layers: tuple[_Layer | None, ...] = ()
-        style, look, pen = None, None, 0
-        for number, (block, pixels_per_unit) in enumerate(blocks, self._blocks):
+        style, key, pen = None, None, 0
+        for number, (block, pixels_per_unit) in enumerate(blocks):
             self._blocks += 1
             if not (scale := block.scale):
                 continue
@@ -89,23 +85,23 @@ class _Batch:
                     for run in line.runs:
                         shaped = run.shaped
                         if shaped.glyphs and run.style.size > SLACK:
-                            # Neighbours mostly look alike, and comparing is cheaper than hashing.
-                            if (own := (run.style, shaped.font, layer, scale, pixels_per_unit)) != look:
-                                look, pen = own, pens.setdefault(own, len(pens))
+                            # Consecutive runs mostly share a pen, and comparing is cheaper than hashing.
+                            if (own := (run.style, shaped.font, layer, scale, pixels_per_unit)) != key:
+                                key, pen = own, pens.setdefault(own, len(pens))
                             runs += len(shaped.glyphs), number, pen, left, up
                             glyphs += shaped.glyphs
                             places += shaped.places
                         left += run.width
 
-    def finish(self, cache: GlyphCache) -> Quads:
-        pens = [_Pen(*look) for look in self._pens]
+    def quads(self, cache: GlyphCache) -> Quads:
+        pens = [_Pen(*key) for key in self._pens]
         runs = np.fromiter(self._runs, np.float64, len(self._runs)).reshape(-1, 5)
         lengths, blocks, pen_of_run = runs[:, :3].T.astype(np.int64)
-        looks = np.array([pen.values for pen in pens], np.float64).reshape(-1, 11)[pen_of_run]
-        pixels, right, up, snaps, phase_step, pixels_per_font_unit, units_per_pixel = looks[:, :7].T
+        parameters = np.array([pen.values for pen in pens], np.float64).reshape(-1, 11)[pen_of_run]
+        pixels, right, up, snaps, phase_step, pixels_per_font_unit, units_per_pixel = parameters[:, :7].T
         x, y = runs[:, 3] * pixels + right, np.rint(runs[:, 4] * pixels) + up
         np.rint(x, out=x, where=snaps > 0)
-        colors = (looks[:, 7:] / 255).astype(np.float32)
+        colors = (parameters[:, 7:] / 255).astype(np.float32)
         colors[:, :3] *= colors[:, 3:]
 
         # From here on there is one value for each glyph.
@@ -142,7 +138,7 @@ def _column(records: list[object], name: str) -> NDArray[np.int64]:
 
 @lru_cache(maxsize=256)
 def _layers(style: TextStyle) -> tuple[_Layer | None, ...]:
-    """From the back. None is the letters themselves."""
+    """The layers to draw, from back to front. None is the letters themselves."""
     outline = style.outline_width if style.outline_color[3] else 0
     layers = []
     if style.shadow_color[3]:

@@ -27,7 +27,7 @@ class TextStyle(NamedTuple):
     max_lines: int = 0
     """0 is no limit."""
     min_scale: float = 0.5
-    """How far "shrink" goes before it turns to an ellipsis."""
+    """The least scale for "shrink". Text that still does not fit ends in an ellipsis."""
     outline_color: Color = (0, 0, 0, 255)
     outline_width: float = 0
     shadow_color: Color = (0, 0, 0, 0)
@@ -37,7 +37,7 @@ class TextStyle(NamedTuple):
 
 
 shared_style = lru_cache(maxsize=256)(TextStyle._make)
-"""The same object for the same values, so that what follows from a style is worked out once."""
+"""Gives one object for equal values, so that a style's metrics can be cached by identity."""
 
 
 class Span(NamedTuple):

@@ -22,7 +22,7 @@ _FAMILIES = (
     "DejaVu Sans",
     "",
 )
-"""Those that sit best beside Noto Sans come first."""
+"""Preferred families. Those that look most like Noto Sans come first."""
 
 _SIMPLIFIED = ("CJK SC", "YaHei", "PingFang SC", "Hiragino Sans GB", "Heiti SC")
 _TRADITIONAL = ("CJK TC", "JhengHei", "PingFang TC", "Heiti TC")
@@ -32,7 +32,7 @@ _REGIONAL = {
     "Kore": ("CJK KR", "Malgun Gothic", "Apple SD Gothic"),
     "Hant": _TRADITIONAL,
 }
-"""The same ideograph is drawn differently from one country to the next. These go by the script's code."""
+"""The same ideograph is drawn differently from one country to the next. The keys are script codes."""
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Lays text out in a room. One line in one font is done here, and all else in `fitting`."""
+"""Lays text out in a box. One whole line in one font is done here; `fitting` does the rest."""
 
 import math
 from collections.abc import Sequence
@@ -14,8 +14,8 @@ from coir.text.style import ALIGNMENTS, OVERFLOWS, SHRINK_STEPS, Span, TextStyle
 MAX_CHARACTERS = 100_000
 
 
-class _Measures:
-    """What follows from a style alone. Texts that are laid out together mostly share one."""
+class _StyleMetrics:
+    """The metrics that depend only on a style. Consecutive texts mostly share a style."""
 
     def __init__(self, style: TextStyle, fonts: FontBook) -> None:
         if style.align not in ALIGNMENTS:
@@ -31,7 +31,7 @@ class _Measures:
         self.last_step = last_shrink_step(style)
 
     def scale_to_fit(self, across: float, width: float, height: float) -> float:
-        """For one line that is too large. Only its height can take it below the least scale."""
+        """The scale for one line that is too large. Only its height can take it below `min_scale`."""
         fit = (height + SLACK) / self.height
         if across and across * fit > width:
             fit = (width + SLACK) / across
@@ -43,7 +43,7 @@ class _Measures:
 class Typesetter:
     def __init__(self, fonts: FontBook) -> None:
         self.fonts = fonts
-        self._latest: _Measures | None = None
+        self._latest: _StyleMetrics | None = None
 
     def lay_out(
         self,
@@ -61,31 +61,24 @@ class Typesetter:
         `isolates` are ranges, in order, whose direction does not affect the text round them.
         """
         if not (len(text) <= MAX_CHARACTERS and overflow in OVERFLOWS and width >= 0 and height >= 0):
-            raise _refusal(text, width, height, overflow)
-        measures = self._latest
-        if measures is None or measures.style is not style:
-            measures = self._latest = _Measures(style, self.fonts)
+            raise _bad_argument(text, width, height, overflow)
+        metrics = self._latest
+        if metrics is None or metrics.style is not style:
+            metrics = self._latest = _StyleMetrics(style, self.fonts)
         # Most text is one short line in one font, and needs no itemising and no breaking.
         shaped = None
-        if is_latin := not spans and measures.latin.issuperset(text):
-            shaped = measures.font.shape(text, self.fonts.language)
+        if not spans and metrics.latin.issuperset(text):
+            shaped = metrics.font.shape(text, self.fonts.language)
         elif not spans:
             shaped = self._shape_plain(text, style)
         if shaped:
-            across, down, scale = shaped.width * measures.size, measures.height, 1.0
+            across, down, scale = shaped.width * metrics.size, metrics.height, 1.0
             if overflow == "shrink" and (down > height + SLACK or across > width + SLACK):
-                scale = measures.scale_to_fit(across, width, height)
+                scale = metrics.scale_to_fit(across, width, height)
             if across <= width + SLACK or (not wrap and (overflow == "visible" or across * scale <= width)):
                 run = GlyphRun(shaped, style, 0, len(text), 0, across)
-                whole = TextLine([run], 0, run.stop, across, measures.ascent, down)
+                whole = TextLine([run], 0, run.stop, across, metrics.ascent, down)
                 return TextBlock(text, style, [whole], across, down, scale, scale < 1)
-            if (
-                is_latin
-                and not wrap
-                and scale
-                and (line := self._elided(text, shaped, measures, width / scale))
-            ):
-                return TextBlock(text, style, [line], line.width, down, scale, cramped=True, elided=True)
         from coir.text.fitting import Fitting, paragraphs_of
 
         paragraphs = list(paragraphs_of(text, spans or [Span(0, len(text), style)], self.fonts, isolates))
@@ -95,31 +88,12 @@ class Typesetter:
         return Fitting(paragraphs, style, width, height, wrap).block(text, overflow)
 
     def _shape_plain(self, text: str, style: TextStyle) -> Shaped | None:
-        """None unless all of it is in one font and one script."""
+        """Returns None unless all the text is in one font and one script."""
         font, *others = set(self.fonts.choose_plain(text, script := first_script(text), style))
         return font.shape(text, self.fonts.language, script) if font and not others else None
 
-    def _elided(self, text: str, whole: Shaped, measures: _Measures, width: float) -> TextLine | None:
-        """The usual case of `Paragraph.elided`, for Latin text. The others are left to that."""
-        if "…" not in measures.latin:
-            return None
-        style, size, shape = measures.style, measures.size, measures.font.shape
-        dots = shape("…", self.fonts.language)
-        room, reach, stop = width - dots.width * size + SLACK, 0.0, 0
-        for stop, advance in whole.advances():  # noqa: B007
-            if (reach := reach + advance * size) > room:
-                break
-        kept = shape(text := text[:stop].rstrip(" "), self.fonts.language)
-        if not text or kept.width * size > room:
-            return None
-        runs = [
-            GlyphRun(kept, style, 0, len(text), 0, kept.width * size),
-            GlyphRun(dots, style, 0, 0, 0, dots.width * size),
-        ]
-        return TextLine(runs, 0, len(text), runs[0].width + runs[1].width, measures.ascent, measures.height)
 
-
-def _refusal(text: str, width: float, height: float, overflow: str) -> BadValueError:
+def _bad_argument(text: str, width: float, height: float, overflow: str) -> BadValueError:
     if len(text) > MAX_CHARACTERS:
         cause = f"A label cannot show {len(text):,} characters"
         return BadValueError(cause, f"The limit is {MAX_CHARACTERS:,}: show a part.")

@@ -1,4 +1,4 @@
-"""A picture that is given as pixels, and replaced as often as need be."""
+"""A picture that is given as pixels, and can be replaced in any frame."""
 
 from itertools import count
 

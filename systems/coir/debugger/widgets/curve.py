@@ -27,7 +27,7 @@ class Series(NamedTuple):
 class Curve(Canvas):
     """Its scale follows the values. The newest of each series is written at the top, in its colour."""
 
-    title = Attribute(STRING, "", "At the top left.")
+    title = Attribute(STRING, "", "Shown at the top left.")
     samples = Attribute(INT, 120, "How many values fill its width.", minimum=2)
 
     def build(self) -> None:
@@ -38,7 +38,7 @@ class Curve(Canvas):
         self._spell: Callable[[float], str] = spell
 
     def show(self, *series: Series | ArrayLike, spelled: Callable[[float], str] = spell) -> None:
-        """`spelled` writes a value with its unit."""
+        """`spelled` formats a value with its unit."""
         self._series = tuple(each if isinstance(each, Series) else Series(each) for each in series)
         self._spell = spelled
         self.invalidate()
@@ -49,7 +49,7 @@ class Curve(Canvas):
     def paint(self, area: Area) -> None:
         lines = [np.asarray(each.values, float)[-self.samples :] for each in self._series]
         colors = [each.color or SERIES[index % len(SERIES)] for index, each in enumerate(self._series)]
-        self._name_lines(area, lines, colors)
+        self._write_legends(area, lines, colors)
         lines = [np.nan_to_num(line, posinf=0, neginf=0).clip(-1e30, 1e30) for line in lines]
         floor = -round_up(-min((line.min(initial=0) for line in lines), default=0))
         ceiling = round_up(max((line.max(initial=0) for line in lines), default=0)) or (0 if floor else 1)
@@ -77,7 +77,7 @@ class Curve(Canvas):
         riser[:, 1], riser[:, 3] = np.minimum(levels, before), np.maximum(levels, before) + STROKE
         return boxes
 
-    def _name_lines(self, area: Area, lines: list[np.ndarray], colors: list[Color]) -> None:
+    def _write_legends(self, area: Area, lines: list[np.ndarray], colors: list[Color]) -> None:
         while len(self._legends) > len(lines):
             self._legends.pop().destroy()
         while len(self._legends) < len(lines):
@@ -94,7 +94,7 @@ class Curve(Canvas):
 
 
 def round_up(value: float) -> float:
-    """To 1, 2 or 5 times a power of ten, so that a scale seldom moves."""
+    """Rounds up to 1, 2 or 5 times a power of ten, so that a scale seldom changes."""
     if value < 1e-9:
         return 0
     power = 10.0 ** math.floor(math.log10(value))

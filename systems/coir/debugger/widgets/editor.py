@@ -39,13 +39,13 @@ class Editor(Column):
         self._follow: Callable[[], object] = bool
 
     def show(self, title: str, doc: str) -> None:
-        """With no controls."""
-        self.visible, self._title.text, self._about, self._follow = True, title, doc, bool
-        self._say(doc, "note")
+        """Shows the title and the doc, and removes the controls."""
+        self.visible, self._title.text, self._doc_text, self._follow = True, title, doc, bool
+        self._show_note(doc, "note")
         self.controls.clear()
 
     def forget(self) -> None:
-        """Hides it, and lets go of what it edited."""
+        """Hides the editor, and drops its references to what it edited."""
         self.show("", "")
         self.visible = False
 
@@ -85,12 +85,12 @@ class Editor(Column):
         follow()
 
     def explain(self, doc: str) -> None:
-        if doc != self._about:
-            self._about = doc
-            self._say(doc, "note")
+        if doc != self._doc_text:
+            self._doc_text = doc
+            self._show_note(doc, "note")
 
     def update(self) -> None:
-        """Follows the value, except in a control that is in use."""
+        """Shows the current value, except in a control that is in use."""
         if self.visible:
             self._follow()
 
@@ -101,11 +101,11 @@ class Editor(Column):
         try:
             change()
         except CoirError as error:
-            self._say(error.brief, "note refused")
+            self._show_note(error.brief, "note refused")
         else:
-            self._say(self._about, "note")
+            self._show_note(self._doc_text, "note")
 
-    def _say(self, text: str, classes: str) -> None:
+    def _show_note(self, text: str, classes: str) -> None:
         self._doc.text, self._doc.classes = self.window.engine.logger.masked(text), classes
         self._doc.visible = bool(text)
 

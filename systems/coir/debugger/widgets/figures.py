@@ -12,7 +12,7 @@ LEAST_WIDTH, HEIGHT = 82, 42
 
 
 class Figures(Canvas):
-    """Each value stands over its caption. They share the width, and go on in another row if they must."""
+    """Each value is shown above its caption. They share the width, and wrap to more rows if need be."""
 
     def build(self) -> None:
         self._cells: list[tuple[Text, Text]] = []
@@ -20,7 +20,7 @@ class Figures(Canvas):
         self._colors: Mapping[str, Color] = {}
 
     def show(self, figures: Mapping[str, object], colors: Mapping[str, Color] | None = None) -> None:
-        """Both are by caption."""
+        """Both mappings have the captions as keys."""
         if len(figures) != len(self._figures):
             self.invalidate_layout()
         self._figures, self._colors = figures, colors or {}
@@ -45,7 +45,7 @@ class Figures(Canvas):
             above.position, below.position = (x, y - 13), (x, y - 30)
 
     def _columns(self, width: float) -> int:
-        """Rows are filled evenly."""
+        """The number of columns that fills the rows most evenly."""
         count = max(len(self._figures), 1)
         most = max(int(min(width, 1e6) // LEAST_WIDTH), 1)
         return math.ceil(count / math.ceil(count / most))

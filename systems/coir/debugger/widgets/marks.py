@@ -64,13 +64,15 @@ class Text(TextNode):
         self._written: object = None
 
     def write(self, text: str, style: TextStyle, room: float = math.inf) -> None:
-        """What is wider than `room` ends in an ellipsis."""
+        """Text wider than `room` ends in an ellipsis."""
         if (text, style, room) != self._written:
             self._written = text, style, room
             line = self._masked(text)[:LONGEST]
             if not line.isprintable():
                 line = " ".join("".join(part if part.isprintable() else " " for part in line).split())
-            self.show(self._stage.lettering.lay_out(line, style, max(room, 0), math.inf, False, "ellipsis"))
+            self.show(
+                self._stage.text_renderer.lay_out(line, style, max(room, 0), math.inf, False, "ellipsis")
+            )
 
 
 class Boxes(Drawing):
@@ -83,7 +85,7 @@ class Boxes(Drawing):
     def show(
         self, left: ArrayLike, top: ArrayLike, right: ArrayLike, bottom: ArrayLike, colors: ArrayLike
     ) -> None:
-        """Each is one value for all, or one for each. Colours are RGBA from 0 to 255."""
+        """Each argument is one value for all the boxes, or one per box. Colours are RGBA from 0 to 255."""
         tints = np.asarray(colors, np.float32).reshape(-1, 4) / 255
         *edges, _ = np.broadcast_arrays(np.atleast_1d(left), bottom, right, top, tints[:, 0])
         quads = np.tile(self._blank, (len(edges[0]), 1))

@@ -17,11 +17,11 @@ Row = Sequence[Any]
 
 
 class Field(NamedTuple):
-    """A column. It shows the item of each row that has its own place."""
+    """A column. The nth field shows the nth item of each row."""
 
     title: str = ""
     width: float = 0
-    """Those with 0 share what is left."""
+    """Columns of width 0 share the remaining width."""
     spelled: Callable[[Any], str] = spell
     align: float | None = None
     """0 is left and 1 is right. By default, a column with a width is aligned right."""
@@ -105,7 +105,7 @@ class Table(Widget):
         self._body.place(area.left, area.top + self._header, area.width, max(area.height - self._header, 0))
 
     def _lines_asked(self) -> int:
-        """One that grows takes what it is given, so that its page does not scroll as well."""
+        """A table that grows asks for few rows, so that its page does not have to scroll as well."""
         return min(self.lines, 3 if self.grow else max(len(self.rows), 1))
 
 
@@ -132,7 +132,7 @@ class _Body(Scroller):
                 sum(x + self._controller.size[0] / 2 >= left for left in lefts),
             )
             table.fire("pick")
-            if table.shown and index < len(table.rows):  # What it has opened may have taken its room.
+            if table.shown and index < len(table.rows):  # A listener may have made the table smaller.
                 table.reveal_row(index)
 
     def refresh(self) -> None:
@@ -160,7 +160,7 @@ class _Body(Scroller):
             self._lines.append([Text(parent=self._content, align=_align(field)) for field in table.fields])
         spans = table.spans(width)
         for index in range(first, first + len(self._lines)):
-            # A row keeps its line while it scrolls, so only a newcomer is written.
+            # A row keeps its line while it scrolls, so only rows that come into view are laid out.
             row = rows[index - first] if index - first < len(rows) else None
             self._write(
                 self._lines[index % len(self._lines)], row, spans, (index - first + 0.5) * table.pitch

@@ -13,7 +13,7 @@ from coir.gui.widget import Widget
 from coir.profiler.timeline import TimeSpan
 
 COLORS: Mapping[str, Color] = {"part": BLUE, "listener": GREEN, "lua": VIOLET, "gc": AMBER, "debugger": DIM}
-RULER, LANE, MOST_LANES, LEAST_NAMED = 18, 22, 8, 30
+RULER, ROW_HEIGHT, MOST_DEPTH, LEAST_LABELLED_WIDTH = 18, 22, 8, 30
 _ON_COLOR = (10, 14, 22, 255)
 
 
@@ -25,7 +25,7 @@ class Timeline(Canvas):
 
     def __init__(self, spans: Sequence[TimeSpan], limit_ms: float, *, parent: Widget) -> None:
         self.picked: TimeSpan | None = None
-        self._spans = [span for span in spans if span.depth < MOST_LANES]
+        self._spans = [span for span in spans if span.depth < MOST_DEPTH]
         self._limit_ms = limit_ms
         self._length = max(span.start_ms + span.ms for span in spans)
         super().__init__(parent=parent, name="timeline", classes="card")
@@ -42,7 +42,7 @@ class Timeline(Canvas):
         self._texts: list[Text] = []
 
     def measure(self, width: float, height: float) -> Vector:
-        return 200, RULER + LANE * max(2, *(span.depth + 1 for span in self._spans))
+        return 200, RULER + ROW_HEIGHT * max(2, *(span.depth + 1 for span in self._spans))
 
     def touch_ended(self, touch: Touch) -> None:
         if area := self._area:
@@ -50,10 +50,10 @@ class Timeline(Canvas):
             near = [
                 (max(start - (x - left), x - left - end), span)
                 for span, start, end in self._in_view(area)
-                if span.depth == (top - y) // LANE
+                if span.depth == (top - y) // ROW_HEIGHT
             ]
-            distance, span = min(near, default=(LANE, None))
-            self.zoom_to(span if distance < LANE / 2 and span != self.picked else None)
+            distance, span = min(near, default=(ROW_HEIGHT, None))
+            self.zoom_to(span if distance < ROW_HEIGHT / 2 and span != self.picked else None)
             self.fire("pick")
 
     def paint(self, area: Area) -> None:
@@ -63,17 +63,17 @@ class Timeline(Canvas):
         self._draw_ruler(area)
         bars = []
         for span, left, right in self._in_view(area):
-            top, is_dimmed = RULER + span.depth * LANE, self.picked not in (None, span)
+            top, is_dimmed = RULER + span.depth * ROW_HEIGHT, self.picked not in (None, span)
             color = faded(COLORS[span.kind], 170 if is_dimmed else 255)
-            bars.append((left, top, max(right - 1, left + 1), top + LANE - 2, color))
-            if right - left >= LEAST_NAMED:
+            bars.append((left, top, max(right - 1, left + 1), top + ROW_HEIGHT - 2, color))
+            if right - left >= LEAST_LABELLED_WIDTH:
                 self._write(
                     span.name, _ON_COLOR, (area.left + left + 4, area.top + top + 10), right - left - 8
                 )
         self._bars.show(*zip(*bars, strict=True))
 
     def _view(self) -> Vector:
-        """The first millisecond in sight, and how many are."""
+        """The start and the length of the visible time, in milliseconds."""
         if self.picked is None:
             return 0, self._length or 1
         start = max(self.picked.start_ms - self.picked.ms / 8, 0)
@@ -102,7 +102,7 @@ class Timeline(Canvas):
         self._limit.visible = 0 <= limit <= area.width
         self._limit.show(limit - 1, RULER - 4, limit + 1, area.height + 2, RED)
 
-    def _write(self, words: str, color: Color, at: Vector, room: float) -> None:
+    def _write(self, label: str, color: Color, at: Vector, room: float) -> None:
         self._texts.append(text := Text(parent=self))
-        text.write(words, pen(10, color) if color == DIM else pen(11, color, 600), room)
+        text.write(label, pen(10, color) if color == DIM else pen(11, color, 600), room)
         text.position = self.point_at(*at)

@@ -23,7 +23,7 @@ _SHIFTED = {"insert": "paste", "delete": "cut"}
 
 
 def run_shortcut(field: TextField, key: KeyPressed) -> bool:
-    """Windows reports AltGr as Ctrl and Alt, so with Alt there is none."""
+    """Returns whether the key is a shortcut. None has Alt, as Windows reports AltGr as Ctrl and Alt."""
     held = key.modifiers
     if held & {"ctrl", "command"} and "alt" not in held:
         method = "redo" if key.key == "z" and "shift" in held else _SHORTCUTS.get(key.key)
@@ -35,20 +35,20 @@ def run_shortcut(field: TextField, key: KeyPressed) -> bool:
 
 
 def move_or_erase(editor: LineEditor, key: KeyPressed, *, right_to_left: bool) -> bool:
-    """Returns whether it is such a key."""
+    """Returns whether the key is one that moves the caret or erases."""
     forward = -1 if right_to_left else 1
     steps = {"left": -forward, "right": forward, "home": -1, "end": 1, "backspace": -1, "delete": 1}
     if (step := steps.get(key.key)) is None:
         return False
     extend, word = "shift" in key.modifiers, bool(key.modifiers & {"ctrl", "alt"})
     if key.key in ("home", "end") or "command" in key.modifiers:
-        place = len(editor.text) if step > 0 else 0
+        index = len(editor.text) if step > 0 else 0
     elif editor.selected and not (extend or word):
-        place = editor.selection[step > 0]
+        index = editor.selection[step > 0]
     else:
-        place = editor.beside(step, word=word)
+        index = editor.beside(step, word=word)
     if key.key in ("backspace", "delete"):
-        editor.erase(place)
+        editor.erase(index)
     else:
-        editor.move(place, extend=extend)
+        editor.move(index, extend=extend)
     return True

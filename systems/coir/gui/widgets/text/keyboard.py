@@ -17,21 +17,21 @@ if TYPE_CHECKING:
 
 LAYOUT = "gui.keyboard"
 CLEARANCE = 0.3
-"""Between the keyboard and the field, in heights of the field."""
+"""The gap between the keyboard and the field, in heights of the field."""
 _PAD_SHORTCUTS = {"pad_x": "backspace", "pad_lb": "left", "pad_rb": "right", "pad_start": "enter"}
 
 
 def show_for(field: TextField, *, by_pad: bool) -> None:
     if field.has_focus and _wanted(field, by_pad=by_pad):
         window = field.window.gui.open(LAYOUT)
-        if (board := find(field.window.gui)) is None:
+        if (keyboard := find(field.window.gui)) is None:
             window.close()
             raise window.root.source.error("The layout has no <Keyboard>", "Put its keys inside one.")
-        board.attach(field, by_pad=by_pad)
+        keyboard.attach(field, by_pad=by_pad)
 
 
 def find(gui: GUISystem) -> Keyboard | None:
-    """The one that is up."""
+    """The keyboard that is open, if any."""
     nodes = (node for window in gui.windows if window.name == LAYOUT for node in window.root.subtree())
     return next((node for node in nodes if isinstance(node, Keyboard)), None)
 
@@ -54,11 +54,11 @@ class Keyboard(Column):
     field: TextField | None = None
     by_pad = False
     shift = 0
-    """1 for the next letter, and 2 until it is pressed again."""
+    """0 is off, 1 capitalises the next letter, and 2 is caps lock."""
     page = ""
-    """The id of the page in sight. Empty means the first."""
-    witness: Callable[[str | KeyPressed], object] | None = None
-    """Hears what it does to a password, since a recording cannot hold the touches that did it."""
+    """The id of the visible page. Empty means the first."""
+    on_secret_input: Callable[[str | KeyPressed], object] | None = None
+    """Called for each stroke in a password field, since a recording must leave out those touches."""
 
     @property
     def for_secret(self) -> bool:
@@ -67,11 +67,11 @@ class Keyboard(Column):
     def attach(self, field: TextField, *, by_pad: bool) -> None:
         window = self.window
         if self.field is None:
-            window.engine.on_update(self._follow, real_time=True, owner=window)
+            window.engine.on_update(self._update, real_time=True, owner=window)
             Finalizer(self._detach, window)
             self._lift = 0.0
         elif self.field.window is not field.window:
-            self._lower(self.field)
+            self._lower_window(self.field)
         if self.field is not field:
             window.root.pointer.cancel()  # A key that is held down must not go on in another field.
             self.shift = 0
@@ -84,12 +84,12 @@ class Keyboard(Column):
         if self.shift == 1:
             self.set_shift(0)
         if self.field is not None and self.field.has_focus:
-            self._tell(self.field, text)
+            self._report_secret(self.field, text)
             self.field.handle_text(text)
 
     def press(self, key: KeyPressed) -> None:
         if self.field is not None and self.field.has_focus:
-            self._tell(self.field, key)
+            self._report_secret(self.field, key)
             self.field.handle_key(key)
 
     def set_shift(self, shift: int) -> None:
@@ -97,7 +97,7 @@ class Keyboard(Column):
         self._refresh_keys()
 
     def turn_to(self, page: str) -> None:
-        """Pages are the widgets of class "page". One is in sight at a time."""
+        """Pages are the widgets of class "page". One is visible at a time."""
         pages = [widget for widget in self.widgets_within() if "page" in widget.classes.split()]
         chosen = self.find(page) if page else next(iter(pages), None)
         for widget in pages:
@@ -106,7 +106,7 @@ class Keyboard(Column):
         self._refresh_keys()
 
     def handle_key(self, key: KeyPressed) -> bool:
-        """Only while a pad has put the focus on one of its keys."""
+        """Is called only while a gamepad has put the focus on one of its keys."""
         if key.key == "pad_y":
             self.type(" ")
         elif key.key in _PAD_SHORTCUTS:
@@ -119,9 +119,9 @@ class Keyboard(Column):
             return False
         return True
 
-    def _tell(self, field: TextField, stroke: str | KeyPressed) -> None:
-        if self.witness and field.holds_secret:
-            self.witness(stroke)
+    def _report_secret(self, field: TextField, stroke: str | KeyPressed) -> None:
+        if self.on_secret_input and field.holds_secret:
+            self.on_secret_input(stroke)
 
     def _focus_a_letter(self) -> None:
         letters = (w for w in self.widgets_within() if getattr(w, "types", "") and w.focusable and w.shown)
@@ -131,23 +131,23 @@ class Keyboard(Column):
         for widget in self.widgets_within():
             widget.invalidate()
 
-    def _follow(self, dt: float) -> None:
+    def _update(self, dt: float) -> None:
         if (field := self.field) is None:
             return
         covered = field.window.is_covered and not self._was_covered
         if field.has_focus and not covered and _wanted(field, by_pad=self.by_pad):
-            self._raise(field, dt)
+            self._lift_window(field, dt)
         elif not self._is_touched():
-            self.window.close()  # Not under a finger: what it is pressing would slide away.
+            self.window.close()  # Not during a touch, or the touched widget would slide away.
 
     def _is_touched(self) -> bool:
-        """Through the inbox, since a recording leaves out a finger that typed a password."""
+        """Asks through the inbox, since a recording leaves out a finger that typed a password."""
         engine = self.window.engine
         return engine.inbox.ask(
             "touched", bool, lambda: "input" in engine.systems and bool(engine.input.touches)
         )
 
-    def _raise(self, field: TextField, dt: float) -> None:
+    def _lift_window(self, field: TextField, dt: float) -> None:
         root, bounds = field.window.root, field.world_bounds
         if root.frame.entering or not usable(*bounds):
             return
@@ -163,7 +163,7 @@ class Keyboard(Column):
             self._lift += step
             root.y += step
 
-    def _lower(self, field: TextField) -> None:
+    def _lower_window(self, field: TextField) -> None:
         if self._lift and field.window.is_open:
             seconds = self._gui.variables["gui.transition_time"]
             field.window.root.run(MoveBy((0, -self._lift), seconds * 0.7, ease="out_cubic"))
@@ -172,4 +172,4 @@ class Keyboard(Column):
     def _detach(self) -> None:
         field, self.field = self.field, None
         if field is not None:
-            self._lower(field)
+            self._lower_window(field)

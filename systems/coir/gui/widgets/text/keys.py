@@ -29,7 +29,7 @@ _SYMBOLS: dict[str, list[list[tuple[float, float]]]] = {
     "right": [[(-1.5, 3.5), (2, 0), (-1.5, -3.5)]],
     "down": [[(-4, 2), (0, -2), (4, 2)]],
 }
-"""Strokes, in twelfths of an em. They are drawn, since few fonts have these signs."""
+"""Polylines, in twelfths of an em. The symbols are drawn as lines because few fonts have them."""
 _REPEATING = ("backspace", "delete", "left", "right")
 
 
@@ -38,9 +38,9 @@ class Key(Button):
 
     types = Attribute(STRING, "", "The text that it types. With no symbol, it shows that text too.")
     presses = Attribute(STRING, "", 'A key that it presses in the field, such as "enter" or "ctrl+v".')
-    shows = Attribute(STRING, "", "The id of a page. Pressed again, it goes back to the first.")
+    shows = Attribute(STRING, "", "The id of the page that it shows. A second press shows the first page.")
     shifts = Attribute(BOOL, False, "Makes the next letter a capital; pressed twice, all of them.")
-    symbol = Attribute(STRING, "none", "A drawn sign.", choices=("none", *_SYMBOLS))
+    symbol = Attribute(STRING, "none", "The symbol that is drawn on it.", choices=("none", *_SYMBOLS))
 
     _repeats: Handle | None = None
     _has_repeated = False
@@ -49,26 +49,26 @@ class Key(Button):
 
     def build(self) -> None:
         super().build()
-        if (board := next((w for w in self.lineage() if isinstance(w, Keyboard)), None)) is None:
+        if (keyboard := next((w for w in self.lineage() if isinstance(w, Keyboard)), None)) is None:
             raise UsageError("A Key works only inside a Keyboard", "Use a Button.")
-        self._board = board
+        self._keyboard = keyboard
 
     @property
     def focusable(self) -> bool:
-        return self._board.by_pad and super().focusable
+        return self._keyboard.by_pad and super().focusable
 
     @property
     def acts_while_held(self) -> bool:
         return True
 
     def refresh(self) -> None:
-        board = self._board
+        keyboard = self._keyboard
         self._stroke = _parse_stroke(self.presses)
-        is_in_sight = bool(self.shows) and self.shows == board.page
-        self.set_state("checked", bool(board.shift) if self.shifts else is_in_sight)
+        page_is_shown = bool(self.shows) and self.shows == keyboard.page
+        self.set_state("checked", bool(keyboard.shift) if self.shifts else page_is_shown)
         if self.types and self.symbol == "none":
             self.text = self._typed()
-        self._draw_symbol("caps" if self.symbol == "shift" and board.shift == 2 else self.symbol)
+        self._draw_symbol("caps" if self.symbol == "shift" and keyboard.shift == 2 else self.symbol)
         super().refresh()
 
     def wants_drag(self, touch: Touch) -> bool:
@@ -83,7 +83,7 @@ class Key(Button):
 
     def touch_ended(self, touch: Touch) -> None:
         self._stop_repeating()
-        if self._has_repeated:  # The player lifts on seeing enough erased, and wants no more.
+        if self._has_repeated:  # Lifting after repeats must not erase one more character.
             super().touch_cancelled(touch)
         else:
             super().touch_ended(touch)
@@ -93,28 +93,28 @@ class Key(Button):
         super().touch_cancelled(touch)
 
     def activate(self) -> None:
-        board = self._board
+        keyboard = self._keyboard
         if self.types:
-            board.type(self._typed())
+            keyboard.type(self._typed())
         if self._stroke:
-            board.press(self._stroke)
+            keyboard.press(self._stroke)
         if self.shifts:
-            board.set_shift((board.shift + 1) % 3)
+            keyboard.set_shift((keyboard.shift + 1) % 3)
         if self.shows:
-            board.turn_to("" if board.page == self.shows else self.shows)
+            keyboard.turn_to("" if keyboard.page == self.shows else self.shows)
         super().activate()
 
     def _repeat(self) -> None:
         self._repeat_after(self._interval())
         if self._stroke and "pressed" in self.states:
             self._has_repeated = True
-            self._board.press(self._stroke)
+            self._keyboard.press(self._stroke)
 
     def _repeat_after(self, seconds: float) -> None:
         self._repeats = self.window.engine.after(seconds, self._repeat, owner=self, real_time=True)
 
     def _interval(self) -> float:
-        """Twice a real keyboard's, since a thumb lets go later than a finger."""
+        """The repeat interval is twice a real keyboard's, since a thumb is slower to let go."""
         return 2 * float(self._gui.variables["input.repeat_interval"])
 
     def _stop_repeating(self) -> None:
@@ -123,7 +123,7 @@ class Key(Button):
 
     def _typed(self) -> str:
         capital = self.types.upper()
-        return capital if self._board.shift and len(capital) == len(self.types) else self.types
+        return capital if self._keyboard.shift and len(capital) == len(self.types) else self.types
 
     def _draw_symbol(self, symbol: str) -> None:
         if (look := (symbol, self.font_size, self.text_color)) == self._drawn:
@@ -141,7 +141,7 @@ class Key(Button):
 class Keys(Row):
     """A row of keys in a Keyboard: one for each character, which is also its id."""
 
-    letters = Attribute(STRING, "", "What they type.", changed="_make_keys")
+    letters = Attribute(STRING, "", "The characters that the keys type.", changed="_make_keys")
 
     def build(self) -> None:
         self._make_keys()

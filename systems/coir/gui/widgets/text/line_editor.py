@@ -10,7 +10,7 @@ from coir.text.graphemes import boundaries
 
 UNDO_STEPS = 100
 MOST_CODE_POINTS = 16
-"""For each character of the limit, so that a pile of accents cannot make a text of any size."""
+"""Allowed for each character of the length limit, so that combining marks cannot grow a text without end."""
 
 _BREAK = "\t\n\v\f\r\x85\u2028\u2029"
 _BREAKS = re.compile(f"[{_BREAK}]+")
@@ -19,7 +19,7 @@ _UNWANTED = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udf
 
 
 def one_line(text: str) -> str:
-    """Breaks and tabs become one space between words, and go from the ends. Control characters go."""
+    """Turns line breaks and tabs into one space, or drops them at the ends. Drops control characters."""
     return _UNWANTED.sub("", _BREAKS.sub(" ", text.strip(_BREAK)))
 
 
@@ -30,13 +30,13 @@ class _State(NamedTuple):
 
 
 class LineEditor:
-    """`anchor` and `caret` index `text`, and always lie between whole characters."""
+    """`anchor` and `caret` index `text`, and always lie between grapheme clusters."""
 
     def __init__(self) -> None:
         self.secret = False
-        """A secret is one word, and has no history."""
-        self._undone: list[_State] = []
-        self._done: deque[_State] = deque(maxlen=UNDO_STEPS)
+        """A secret counts as a single word, and has no undo history."""
+        self._redo_stack: list[_State] = []
+        self._undo_stack: deque[_State] = deque(maxlen=UNDO_STEPS)
         self._restore(_State("", 0, 0))
 
     @property
@@ -48,11 +48,11 @@ class LineEditor:
         return self.text[slice(*self.selection)]
 
     def load(self, text: str) -> None:
-        """Takes a text from outside, which cannot be undone. A caret at the end stays at the end."""
+        """Replaces the text and clears the undo history. A caret at the end stays at the end."""
         caret = len(text) if self.caret == len(self.text) else self.caret
         self._restore(_State(text, caret, caret))
-        self._done.clear()
-        self._undone.clear()
+        self._undo_stack.clear()
+        self._redo_stack.clear()
 
     def select(self, anchor: int, caret: int) -> None:
         self.anchor, self.caret, self._typing = self._snapped(anchor), self._snapped(caret), False
@@ -61,7 +61,7 @@ class LineEditor:
         self.select(self.anchor if extend else index, index)
 
     def beside(self, step: int, *, word: bool = False) -> int:
-        """The place one character or word after the caret, or with a step of -1 before it."""
+        """The index one character or word after the caret, or with a step of -1 before it."""
         here = bisect_left(self.stops, self.caret)
         if not word:
             return self.stops[min(max(here + step, 0), len(self.stops) - 1)]
@@ -71,7 +71,7 @@ class LineEditor:
         return self.stops[here + step * (len(ahead) - len(spaceless.lstrip(spaceless[:1])))]
 
     def select_word(self, index: int) -> None:
-        """The word that touches `index`, or else the run of signs or spaces there."""
+        """The word that touches `index`, or else the run of punctuation or spaces there."""
         kinds, here = self._kinds(), bisect_right(self.stops, index) - 1
         kind = max(kinds[max(here - 1, 0) : here + 1], default="")
         self.select(
@@ -98,21 +98,21 @@ class LineEditor:
             self._replace(start, stop, "", joins=False)
 
     def undo(self) -> None:
-        if self._done:
-            self._undone.append(self._state())
-            self._restore(self._done.pop())
+        if self._undo_stack:
+            self._redo_stack.append(self._state())
+            self._restore(self._undo_stack.pop())
 
     def redo(self) -> None:
-        if self._undone:
-            self._done.append(self._state())
-            self._restore(self._undone.pop())
+        if self._redo_stack:
+            self._undo_stack.append(self._state())
+            self._restore(self._redo_stack.pop())
 
     def _replace(self, start: int, stop: int, text: str, *, joins: bool) -> None:
         if self.secret:
-            self._done.clear()
+            self._undo_stack.clear()
         elif not joins:
-            self._done.append(self._state())
-        self._undone.clear()
+            self._undo_stack.append(self._state())
+        self._redo_stack.clear()
         caret = start + len(text)
         self._restore(_State(self.text[:start] + text + self.text[stop:], caret, caret))
 
@@ -127,7 +127,7 @@ class LineEditor:
         return self.stops[min(bisect_left(self.stops, index), len(self.stops) - 1)]
 
     def _kinds(self) -> str:
-        """For each character: "w" in a word, " " for a space and "." for a sign."""
+        """For each character: "w" in a word, " " for a space and "." for anything else."""
         firsts = (self.text[start] for start, _ in pairwise(self.stops))
         return "".join(
             "w" if self.secret or first.isalnum() or first in "_'" else " " if first.isspace() else "."

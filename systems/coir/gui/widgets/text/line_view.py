@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from coir.core.kinds import Vector
 from coir.gui.layout.box import Area
 from coir.gui.widgets.text.line_editor import LineEditor
+from coir.scene.access import stage_of
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.shapes import Rectangle
 from coir.scene.nodes.text_node import TextNode
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 BULLET = "\u2022"
 CARET_EMS = 1 / 12
 MARGIN_EMS = 1.0
-"""How much text stays in sight beyond the caret."""
+"""How much text stays visible beyond the caret."""
 
 
 class LineView:
@@ -30,13 +31,13 @@ class LineView:
         self._clip = Node(parent=field, clip=True, anchor=(0, 0.5))
         self._line = Node(parent=self._clip)
         self._highlights: list[Rectangle] = []
-        self.words = TextNode(parent=self._line, anchor=(0, 1))
+        self.text_node = TextNode(parent=self._line, anchor=(0, 1))
         self.caret = Rectangle((0, 0), parent=self._line, anchor=(0.5, 1), visible=False)
         self._shown: object = None
 
     @property
     def right_to_left(self) -> bool:
-        """By its first letter."""
+        """The text's first letter decides."""
         self._lay_out()
         return self._block.lines[0].level == 1
 
@@ -80,10 +81,10 @@ class LineView:
         field, style = self._field, self._field.text_style()
         if not self._editor.text:
             style = style._replace(color=field.placeholder_color)
-        text, lettering = self._text(), field._stage.lettering
-        if (wanted := (text, style, lettering.fonts.language)) != self._shown:
-            self._block = lettering.lay_out(text, style, wrap=False)
-            self.words.show(self._block)
+        text, renderer = self._text(), stage_of(field).text_renderer
+        if (wanted := (text, style, renderer.fonts.language)) != self._shown:
+            self._block = renderer.lay_out(text, style, wrap=False)
+            self.text_node.show(self._block)
             self._shown = wanted
 
     def _highlight(self, shown: bool) -> None:

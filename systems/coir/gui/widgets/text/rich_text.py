@@ -15,10 +15,11 @@ from coir.gui.widget import Widget
 from coir.gui.widgets.text.text_widget import TextWidget
 from coir.render.image import Image
 from coir.render.meshes import panel_quad
-from coir.scene.nodes.drawing import Drawing
+from coir.scene.access import image_of
+from coir.scene.nodes.drawing import Drawing, set_quads
 from coir.scene.nodes.sprite import Sprite
 from coir.text.block import TextBlock
-from coir.text.markup import LinkSpan, Look, Marked, escape_markup, parse_markup, shown_ranges
+from coir.text.markup import InlineStyle, LinkSpan, ParsedMarkup, escape_markup, parse_markup, shown_ranges
 from coir.text.style import Span, TextStyle
 
 # In ems.
@@ -26,7 +27,7 @@ _ICON_HEIGHT, _ICON_MIDDLE, _ICON_MARGIN = 1.1, 0.36, 0.06
 _UNDERLINE_DEPTH, _UNDERLINE_THICKNESS = 0.12, 0.06
 _FINGER_REACH = 0.4
 _UNFINISHED_TAG = re.compile(r"\[\[|\[(?=[^\[\]=]*\Z)")
-"""A bracket whose tag is not named in full by the end of the text. A doubled one is passed over whole."""
+"""Matches a [ whose tag name is still unfinished where the text ends. It also matches [[, to skip it."""
 
 
 class _Markup(Attribute[str]):
@@ -44,25 +45,25 @@ class RichText(TextWidget):
 
     text = _Markup(STRING, "", "With markup. [[ is a bracket.", affects="content")
     link = Attribute(STRING, "", "The id of the link that was last followed.")
-    link_color = Attribute(COLOR, (134, 180, 255, 255), "Of links.")
+    link_color = Attribute(COLOR, (134, 180, 255, 255), "The colour of links.")
 
     def build(self) -> None:
         super().build()
         self._underlines = Drawing(parent=self._label)
         self._shown: tuple[str, Color] | None = None
         self._decorated: tuple[TextBlock, LinkSpan | None] | None = None
-        self._marked = Marked("", [], [])
+        self._parsed = ParsedMarkup("", [], [])
         self._icons: dict[int, tuple[Sprite, float]] = {}
-        """By their index in the text, each with its width over its height."""
+        """Each icon's sprite and aspect ratio, by its index in the text."""
         self._touched: LinkSpan | None = None
-        self._chosen = 0
-        """The link that Enter follows."""
+        self._selected_link = 0
+        """The index of the link that Enter follows."""
 
     def refresh(self) -> None:
         if self._shown != (self.text, self.link_color):
             self._shown, self._last_layout = (self.text, self.link_color), None
-            self._marked = parse_markup(self.text)
-            self._chosen = min(self._chosen, max(len(self._marked.links) - 1, 0))
+            self._parsed = parse_markup(self.text)
+            self._selected_link = min(self._selected_link, max(len(self._parsed.links) - 1, 0))
             self._load_icons()
         super().refresh()
 
@@ -73,17 +74,18 @@ class RichText(TextWidget):
         gaps = {index: aspect * _ICON_HEIGHT + 2 * _ICON_MARGIN for index, (_, aspect) in self._icons.items()}
         spans = [
             Span(start, stop, _style_of(look, style, self.link_color), gaps.get(start))
-            for start, stop, look, _ in self._marked.pieces
+            for start, stop, look, _ in self._parsed.pieces
         ]
         isolates = (bound := self._isolates()) and shown_ranges(self.text, bound)
-        return self._stage.lettering.lay_out(
-            self._marked.text, style, width, height, self.wrap, self.overflow, spans, isolates
+        return self._stage.text_renderer.lay_out(
+            self._parsed.text, style, width, height, self.wrap, self.overflow, spans, isolates
         )
 
     def show_text(self, area: Area) -> None:
         super().show_text(area)
-        links = self._marked.links
-        block, chosen = self._label.block, links[self._chosen] if links and "focused" in self.states else None
+        links = self._parsed.links
+        block = self._label.block
+        chosen = links[self._selected_link] if links and "focused" in self.states else None
         if block and (block, chosen) != self._decorated:
             self._decorated = block, chosen
             self._place_icons(block)
@@ -91,7 +93,7 @@ class RichText(TextWidget):
 
     @property
     def interactive(self) -> bool:
-        return bool(self._marked.links) or super().interactive
+        return bool(self._parsed.links) or super().interactive
 
     def touch_began(self, touch: Touch) -> None:
         self._touched = self._link_near(touch.position)
@@ -107,14 +109,14 @@ class RichText(TextWidget):
 
     def nudge(self, direction: str) -> bool:
         step = {"left": -1, "right": 1}.get(direction, 0)
-        if moves := bool(step) and 0 <= self._chosen + step < len(self._marked.links):
-            self._chosen += step
+        if moves := bool(step) and 0 <= self._selected_link + step < len(self._parsed.links):
+            self._selected_link += step
             self.invalidate()
         return moves
 
     def activate(self) -> None:
-        if self._marked.links:
-            self._follow(self._marked.links[self._chosen])
+        if self._parsed.links:
+            self._follow(self._parsed.links[self._selected_link])
         else:
             super().activate()
 
@@ -141,7 +143,7 @@ class RichText(TextWidget):
 
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
         super()._follow_reload(before)
-        if any(sprite._image in before for sprite, _ in self._icons.values()):
+        if any(image_of(sprite) in before for sprite, _ in self._icons.values()):
             self._shown = None
             self.invalidate()
 
@@ -149,7 +151,7 @@ class RichText(TextWidget):
         before, self._icons = self._icons, {}
         for sprite, _ in before.values():
             sprite.destroy()
-        for piece in self._marked.pieces:
+        for piece in self._parsed.pieces:
             if piece.icon:
                 sprite = Sprite(piece.icon, parent=self._label, visible=False)
                 self._icons[piece.start] = sprite, sprite.width / sprite.height
@@ -165,7 +167,7 @@ class RichText(TextWidget):
 
     def _draw_underlines(self, block: TextBlock, chosen: LinkSpan | None) -> None:
         quads = []
-        for start, stop, look, icon in self._marked.pieces:
+        for start, stop, look, icon in self._parsed.pieces:
             if look.linked and not icon:
                 style = _style_of(look, block.style, self.link_color)
                 em = style.size * block.scale
@@ -178,7 +180,7 @@ class RichText(TextWidget):
                     edges = left, block.height + top - thickness, left + width - block.width, top
                     quads.append(panel_quad(style.color, style.color, 0, 0, edges))
         self._underlines.size = block.width, block.height
-        self._underlines._draw(quads)
+        set_quads(self._underlines, quads)
 
     def _link_near(self, screen_point: Vector) -> LinkSpan | None:
         if (block := self.block) is None:
@@ -186,7 +188,7 @@ class RichText(TextWidget):
         x, y = self._label.from_screen(screen_point)
         x, y = x + block.width / 2, block.height / 2 - y
         nearest, least = None, self.font_size * _FINGER_REACH
-        for link in self._marked.links:
+        for link in self._parsed.links:
             for left, top, width, height in block.selection(link.start, link.stop):
                 distance = math.hypot(max(left - x, 0, x - left - width), max(top - y, 0, y - top - height))
                 if distance < least:
@@ -195,7 +197,7 @@ class RichText(TextWidget):
 
 
 @lru_cache(maxsize=256)
-def _style_of(look: Look, style: TextStyle, link_color: Color) -> TextStyle:
+def _style_of(look: InlineStyle, style: TextStyle, link_color: Color) -> TextStyle:
     return style._replace(
         weight=min(max(style.weight + 200, 700), 1000) if look.bold else style.weight,
         italic=style.italic or look.italic,

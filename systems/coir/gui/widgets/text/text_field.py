@@ -26,7 +26,7 @@ _NEVER_TYPED = re.compile(r"pad_.*|mouse_.*|f\d+")
 
 
 class TextField(TextWidget):
-    """Its text is never markup and never translated. While it has the focus, typed keys stop at it."""
+    """Its text is never markup and never translated. While it has the focus, it consumes typed keys."""
 
     events: ClassVar[Mapping[str, str]] = {
         "change": "The player changed `text`.",
@@ -43,23 +43,23 @@ class TextField(TextWidget):
     holds_secret = False
     """True once it has been a password field, even while it shows its text."""
 
-    text = Attribute(STRING, "", "Loses its line breaks and control characters.", changed="_take_text")
+    text = Attribute(STRING, "", "Line breaks and controls are removed.", changed="_load_text")
     placeholder = Attribute(STRING, "", "Shown while there is no text.")
-    password = Attribute(BOOL, False, "Shows dots, and is never copied or logged.", changed="_take_text")
+    password = Attribute(BOOL, False, "Shows dots, and is never copied or logged.", changed="_load_text")
     max_length = Attribute(
         INT, 1000, "The most characters that the player can enter.", minimum=1, maximum=4000
     )
-    placeholder_color = Attribute(COLOR, (255, 255, 255, 110), "Of the placeholder.")
-    caret_color = Attribute(COLOR, (255, 255, 255, 255), "Of the caret.")
-    selection_color = Attribute(COLOR, (61, 123, 253, 150), "Behind the selected text.")
+    placeholder_color = Attribute(COLOR, (255, 255, 255, 110), "The placeholder's colour.")
+    caret_color = Attribute(COLOR, (255, 255, 255, 255), "The caret's colour.")
+    selection_color = Attribute(COLOR, (61, 123, 253, 150), "The colour behind selected text.")
 
     def build(self) -> None:
         self._editor = LineEditor()
         self._view = LineView(self, self._editor)
-        self._label = self._view.words
+        self._label = self._view.text_node
         self._blinking, self._dragging, self._watching = Owner(), Owner(), Owner()
         self._finger: Vector | None = None
-        self._take_text()
+        self._load_text()
         self.on(DoubleTap, self._select_word)
         self.on(LongPress, self._select_all_by_finger)
 
@@ -93,7 +93,7 @@ class TextField(TextWidget):
         self.select(0, len(self.text))
 
     def insert(self, text: str) -> None:
-        """In place of the selection."""
+        """Replaces the selection, or inserts at the caret."""
         self._editor.insert(Declaration(STRING, "").check("text", text), self.max_length)
         self._edited()
 
@@ -124,7 +124,7 @@ class TextField(TextWidget):
         self._view.show()
 
     def measure(self, width: float, height: float) -> Vector:
-        line = self._stage.lettering.lay_out("", self.text_style())
+        line = self._stage.text_renderer.lay_out("", self.text_style())
         return min(self.font_size * WIDTH_IN_EMS, width), line.height
 
     def arrange(self, area: Area) -> None:
@@ -138,7 +138,7 @@ class TextField(TextWidget):
         self._blink()
         self._watching.cancel_owned()
         if focused:
-            self._watch_the_scene()
+            self._blur_on_outside_touch()
             if "input" in self.window.engine.systems:
                 self.window.engine.input.drop_typed_key()
 
@@ -211,7 +211,7 @@ class TextField(TextWidget):
         self.select_all()
         keyboard.show_for(self, by_pad=False)
 
-    def _watch_the_scene(self) -> None:
+    def _blur_on_outside_touch(self) -> None:
         """A touch that no window takes ends the editing, so that the keys go back to the game."""
 
         def touched(touch: TouchBegan) -> None:
@@ -219,13 +219,13 @@ class TextField(TextWidget):
             if not any(window.root.frame.takes_touch(touch.position) for window in self.window.gui.windows):
                 self.blur()
 
-        sheet = Node(parent=self._stage.interface, size=(1e6, 1e6), z=math.ldexp(1, 50), swallows=False)
-        sheet.on(TouchBegan, touched)
-        tie(Finalizer(sheet.destroy, self), self._watching)
+        catcher = Node(parent=self._stage.interface, size=(1e6, 1e6), z=math.ldexp(1, 50), swallows=False)
+        catcher.on(TouchBegan, touched)
+        tie(Finalizer(catcher.destroy, self), self._watching)
 
-    # Keeping the text, the editor and the picture in step
+    # Keeping the text, the editor and the view in step
 
-    def _take_text(self) -> None:
+    def _load_text(self) -> None:
         editor, text = self._editor, one_line(self.text)
         if text != editor.text or self.password != editor.secret:
             editor.secret = self.password
@@ -242,14 +242,14 @@ class TextField(TextWidget):
             self.commit("text", self._editor.text)
 
     def _blink(self) -> None:
-        """Starts again with the caret lit. Between two blinks nothing changes."""
+        """Restarts the blinking with the caret visible. No work is done between two blinks."""
         caret = self._view.caret
         caret.opacity = 1
         self._blinking.cancel_owned()
         if "focused" in self.states:
 
             def toggle() -> None:
-                if self.has_focus:  # Asking makes a hidden or disabled field give it up.
+                if self.has_focus:  # Reading this takes the focus from a hidden or disabled field.
                     caret.opacity = 1 - caret.opacity
 
             tie(self.window.engine.every(BLINK_TIME, toggle, owner=self, real_time=True), self._blinking)

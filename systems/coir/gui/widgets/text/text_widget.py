@@ -28,8 +28,10 @@ _SIDE_MARGIN, _TOP_MARGIN = 0.3, 0.05
 """The padding that shrinking text leaves, as shares of the widget's shorter side."""
 
 
-def _shared(declaration: Declaration[T], affects: Affects, kind: Kind[T] | None = None) -> Attribute[T]:
-    """`kind` makes it a length that the theme scales."""
+def _text_attribute(
+    declaration: Declaration[T], affects: Affects, kind: Kind[T] | None = None
+) -> Attribute[T]:
+    """An attribute for a shared text setting. Give `kind` for a length that the theme scales."""
     attribute = Attribute(declaration.kind, declaration.default, declaration.doc, affects=affects)
     attribute.declaration = replace(declaration, kind=kind or declaration.kind)
     return attribute
@@ -41,22 +43,22 @@ class TextWidget(Widget):
     translated: ClassVar[tuple[str, ...]] = ("text", *Widget.translated)
 
     text = Attribute(STRING, "", "Shown as it is.", affects="content")
-    wrap = _shared(settings.WRAP, "content")
-    overflow = _shared(settings.OVERFLOW, "content")
-    font = _shared(settings.FONT, "content")
-    font_size = _shared(settings.FONT_SIZE, "content", DISTANCE)
-    weight = _shared(settings.WEIGHT, "content")
-    text_color = _shared(settings.TEXT_COLOR, "look")
-    align = _shared(settings.ALIGN, "content")
-    italic = _shared(settings.ITALIC, "content")
-    line_spacing = _shared(settings.LINE_SPACING, "content")
-    max_lines = _shared(settings.MAX_LINES, "content")
-    min_font_scale = _shared(settings.MIN_FONT_SCALE, "content")
-    outline_color = _shared(settings.OUTLINE_COLOR, "look")
-    outline_width = _shared(settings.OUTLINE_WIDTH, "look", DISTANCE)
-    text_shadow_color = _shared(settings.TEXT_SHADOW_COLOR, "look")
-    text_shadow_offset = _shared(settings.TEXT_SHADOW_OFFSET, "look", OFFSET)
-    text_shadow_blur = _shared(settings.TEXT_SHADOW_BLUR, "look", DISTANCE)
+    wrap = _text_attribute(settings.WRAP, "content")
+    overflow = _text_attribute(settings.OVERFLOW, "content")
+    font = _text_attribute(settings.FONT, "content")
+    font_size = _text_attribute(settings.FONT_SIZE, "content", DISTANCE)
+    weight = _text_attribute(settings.WEIGHT, "content")
+    text_color = _text_attribute(settings.TEXT_COLOR, "look")
+    align = _text_attribute(settings.ALIGN, "content")
+    italic = _text_attribute(settings.ITALIC, "content")
+    line_spacing = _text_attribute(settings.LINE_SPACING, "content")
+    max_lines = _text_attribute(settings.MAX_LINES, "content")
+    min_font_scale = _text_attribute(settings.MIN_FONT_SCALE, "content")
+    outline_color = _text_attribute(settings.OUTLINE_COLOR, "look")
+    outline_width = _text_attribute(settings.OUTLINE_WIDTH, "look", DISTANCE)
+    text_shadow_color = _text_attribute(settings.TEXT_SHADOW_COLOR, "look")
+    text_shadow_offset = _text_attribute(settings.TEXT_SHADOW_OFFSET, "look", OFFSET)
+    text_shadow_blur = _text_attribute(settings.TEXT_SHADOW_BLUR, "look", DISTANCE)
 
     _text_style: TextStyle | None = None
     _text_area: Area | None = None
@@ -88,7 +90,7 @@ class TextWidget(Widget):
     def lay_out_text(self, style: TextStyle, width: float, height: float) -> TextBlock:
         """A subclass overrides this to show something other than `text` as it stands."""
         values = self._values
-        return self._stage.lettering.lay_out(
+        return self._stage.text_renderer.lay_out(
             values["text"], style, width, height, values["wrap"], values["overflow"], (), self._isolates()
         )
 
@@ -117,7 +119,7 @@ class TextWidget(Widget):
         return axis == 0
 
     def _compose(self, name: str, template: Template, values: list[Any]) -> str:
-        """Bound values are isolated by their ranges, so `text` holds no marks that a program could see."""
+        """Records the bound values' ranges as bidi isolates, so that `text` needs no invisible marks."""
         text = super()._compose(name, template, values)
         if name == "text" and has_right_to_left(text):
             self._bound_text = text, template.isolates(values, partial(self.escape, name))
@@ -131,11 +133,11 @@ class TextWidget(Widget):
         if area is not self._text_area:
             self._text_area, self._areas, values = area, (area, area), self._values
             if values["overflow"] == "shrink" and self._layout_box.size:
-                self._areas = _with_padding_given_up(area, self._layout_box.size, values["padding"])
+                self._areas = _areas_into_padding(area, self._layout_box.size, values["padding"])
         return self._areas
 
     def _put(self, block: TextBlock, area: Area, room: Area, lead: float = 0) -> float:
-        """Aligns the text with `lead` kept free before it, and returns where that begins."""
+        """Aligns the text with a space of `lead` before it, and returns the left edge of that space."""
         left, top, width, height = area
         across, down = lead + block.width, block.height
         top += (height - down) / 2
@@ -163,14 +165,14 @@ class TextWidget(Widget):
         self.invalidate_layout()
 
     def _fitted(self, width: float, height: float) -> TextBlock:
-        """Measuring and arranging ask for the same block several times, and get it laid out once."""
+        """Measuring and arranging ask for the same block several times, so the last one is cached."""
         values, style = self._values, self.text_style()
         key = values["text"], style, values["wrap"], values["overflow"]
         if (last := self._last_layout) and last[0] == key:
             _, had_width, had_height, block = last
             fits = block.width <= width + SLACK and block.height <= height + SLACK
             no_roomier = width <= had_width + SLACK and height <= had_height + SLACK
-            if (fits and (no_roomier or not block.cramped)) or (width, height) == (had_width, had_height):
+            if (fits and (no_roomier or not block.constrained)) or (width, height) == (had_width, had_height):
                 return block
         block = self.lay_out_text(style, width, height)
         self._last_layout = key, width, height, block
@@ -178,8 +180,8 @@ class TextWidget(Widget):
 
 
 @lru_cache(maxsize=256)
-def _with_padding_given_up(area: Area, size: Vector, padding: Edges) -> tuple[Area, Area]:
-    """Where text is aligned, and the larger room that it takes before it shrinks."""
+def _areas_into_padding(area: Area, size: Vector, padding: Edges) -> tuple[Area, Area]:
+    """The area in which text is aligned, and the larger one that it may fill before it shrinks."""
     side = min(size)
     left, width = _widened(area.left, area.width, size[0], padding.left, padding.right, side * _SIDE_MARGIN)
     top, height = _widened(area.top, area.height, size[1], padding.top, padding.bottom, side * _TOP_MARGIN)

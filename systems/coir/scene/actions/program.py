@@ -113,7 +113,7 @@ def joined(join: Callable[[T, T], T], parts: Sequence[T]) -> T:
 
 def looped(program: Program, times: float) -> Program:
     period, steps, calls, requirements, branches = program
-    if not steps.endswith(_NO_LOOP) or any(not branch[1].endswith(_NO_LOOP) for branch in branches):
+    if not steps.endswith(_NO_LOOP) or (branches and not all(b[1].endswith(_NO_LOOP) for b in branches)):
         period, steps = period + TICK, steps + wait_step(TICK)[1]  # A step can close only one loop.
     if branches:
         branches = tuple(looped(_padded(period, branch), times) for branch in branches)

@@ -70,7 +70,7 @@ def test_a_bad_frame_of_a_json_atlas(game, assets, findings, bad):
     assert "The frame 'f2'" in coir("inspect", assets / "a.json").stdout
 
 
-def test_a_missing_texture_spoils_only_its_own_frames(game, assets, findings):
+def test_a_missing_texture_affects_only_its_own_frames(game, assets, findings):
     pages = [{"image": f"{n}.png", "frames": [{"filename": n, "frame": RECT}]} for n in "ab"]
     (assets / "m.json").write_text(json.dumps({"textures": pages}))
     assert Sprite("m.json#a", parent=game.scene).size == (4, 4)

@@ -93,7 +93,7 @@ def test_an_old_aseprite_has_moved_the_tags_itself(tags_of):
     assert found == {"idle": [0, 1], "run": [2, 3]}
 
 
-def test_a_bad_tag_says_why_and_spoils_no_other(tags_of):
+def test_a_bad_tag_says_why_and_affects_no_other(tags_of):
     tags = [("ok", (0, 3)), ("far", (2, 99)), ("back", (2, 1)), ("two", (0, 0)), ("two", (1, 1))]
     found = tags_of(usual(range(4)), [*tags, ("nan", (float("nan"), 1))])
     assert found["ok"] == [0, 1, 2, 3]

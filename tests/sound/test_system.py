@@ -119,12 +119,12 @@ def test_fades_run_in_real_time_and_wait_with_their_voice(game):
     assert not voice.alive
 
 
-def test_pitch_variation_is_seeded_and_leaves_the_games_luck_alone(open_engine, folder):
+def test_pitch_variation_is_seeded_and_does_not_advance_the_games_random_numbers(open_engine, folder):
     def pitches(seed):
         engine = open_engine(folder, render=False, overrides={"app.seed": seed})
-        luck = engine.random.getstate()
+        state = engine.random.getstate()
         played = [engine.sound.play("blip.wav", pitch_variation=0.1).pitch for _ in range(20)]
-        assert engine.random.getstate() == luck
+        assert engine.random.getstate() == state
         return played
 
     assert pitches(1) == pitches(1) != pitches(2)
@@ -188,7 +188,7 @@ def test_a_bus_pauses_and_stops_its_own_voices(game):
     assert names(game) == ["song.flac"]
 
 
-def test_the_lowest_priority_gives_way_then_the_oldest_and_a_loop_last(game):
+def test_the_lowest_priority_is_stolen_first_then_the_oldest_and_a_loop_last(game):
     game.variables["sound.max_voices"] = 3
     game.sound.play_music("song.flac")
     game.sound.play("tone.wav", loop=True)
@@ -377,3 +377,26 @@ def test_no_order_of_calls_breaks_the_counts(game):
         assert figures(game, "voices", "streams", "loaded") == (0, 0, 0)
 
     check()
+
+
+def test_a_games_own_device_is_given_each_sound_and_its_mix(game, folder):
+    from coir.sound.device import Channel, Device, Mix
+
+    played = []
+
+    class Silence(Channel):
+        finished = False
+
+    class Mine(Device):
+        lost = False
+
+        def play(self, source, mix, **options):
+            played.append((source, mix))
+            return Silence()
+
+    game.sound.devices.register("mine", lambda now: Mine())
+    game.variables["sound.device"] = "mine"
+    game.sound.play("tone.wav", volume=0.5)
+    game.sound.play_music("song.flac")
+    (clip, mix), (music, _) = played
+    assert (clip.samples.shape, mix, music.path) == ((44_100, 2), Mix(0.5), folder / "assets" / "song.flac")

@@ -8,7 +8,7 @@ from coir.core.factory import Factory
 from coir.core.protocols import Log
 from coir.platform.audio import Channel, Clip, Device, Mix, RealTime, SoundFile
 
-__all__ = ["Channel", "Device", "Mix", "Output"]
+__all__ = ["Channel", "Device", "Mix", "Output"]  # A game's own device can import the port from here.
 
 FIRST_RETRY = 0.25
 """Seconds before a lost device is first reopened."""

@@ -9,6 +9,7 @@ import pytest
 
 SOURCE = Path(__file__).parents[1] / "systems" / "coir"
 NAMED_TUPLE_API = {"_asdict", "_field_defaults", "_fields", "_make", "_replace"}
+ENUM_API = {"_name_", "_value_"}
 
 
 @cache
@@ -23,7 +24,7 @@ def modules():
 
 
 def is_private(name):
-    return name.startswith("_") and not name.startswith("__") and name not in NAMED_TUPLE_API
+    return name.startswith("_") and not name.startswith("__") and name not in NAMED_TUPLE_API | ENUM_API
 
 
 def is_own(node):

@@ -63,6 +63,8 @@ class DrawList:
 
 def clip_passes(instances: Instances) -> dict[int, Pass]:
     """What each instance of a clip does, by its index."""
+    if instances.min(initial=0) != CLIP_QUAD:  # A quick test for the usual case, a list with no clip.
+        return {}
     [indices] = (instances[:, 1] == CLIP_QUAD).nonzero()
     passes, opened = {}, set()
     for index, row in zip(indices.tolist(), instances[indices, 0].tolist(), strict=True):

@@ -290,7 +290,7 @@ class TweenTable:
 
     def _read_cells(self, tweens: Rows | slice) -> Floats:
         """The present values of their cells. Changes made by others since the last write are kept."""
-        found = self._store.flat.take(self.cell[tweens])
+        found = self._store.flat.take(self.cell[tweens], mode="wrap")  # Quicker than checking the indices.
         if np.count_nonzero(found != self.written[tweens]):
             self._keep_other_changes(tweens, found)
         return found

@@ -83,11 +83,11 @@ class TextRenderer(Typesetter):
         meshes.fill(firsts, quads.counts, quads.values)
 
     def _follow_scales(self, zoom: float) -> None:
-        rows = np.flatnonzero(self._drawn)
+        [rows] = self._drawn.nonzero()
         seen, drawn = self._seen[rows], self._drawn[rows]
         now = self._on_screen(rows, zoom, seen)
         changing = now != seen
-        self._is_zooming = bool(changing.any())
+        self._is_zooming = np.count_nonzero(changing) > 0
         wanted = now
         if self._is_zooming:
             near_enough = (now <= drawn * 1.1) & (now * 2 >= drawn)
@@ -108,4 +108,4 @@ class TextRenderer(Typesetter):
     def _on_screen(self, rows: Rows, zoom: float, otherwise: Floats | float) -> Floats:
         """Each row's pixels per unit, or `otherwise` where its scale is a bad number."""
         scales = screen_scales(self._store, rows)
-        return np.where(usable_each(scales), zoom * scales.clip(1 / 16, 1024), otherwise)
+        return np.where(usable_each(scales), zoom * np.minimum(np.maximum(scales, 1 / 16), 1024), otherwise)

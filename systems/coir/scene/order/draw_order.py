@@ -87,7 +87,7 @@ class DrawOrder:
         differs = now != seen.take(blocks, axis=0)
         seen[blocks] = now
         # A row's four bools are read as one number, since `any` is slow along so short an axis.
-        return np.extract(differs.view(np.uint32) != 0, rows_of_blocks(blocks))
+        return rows_of_blocks(blocks)[differs.view(np.uint32)[..., 0] != 0]
 
     def _spliced(self, last: DrawList, changed: Rows, since: float) -> DrawList | None:
         """Returns None if flattening is quicker. Nodes that arrived after `since` are new."""
@@ -103,11 +103,11 @@ class DrawOrder:
         """Flags these rows and their descendants. Returns None if over `most` of them are not new."""
         flagged, old = np.zeros(self._store.capacity, np.bool_), 0
         while True:
-            flagged[rows] = True
             arrivals = self._store.channels[c.ARRIVAL][rows]
             old += int(np.count_nonzero((arrivals > 0) & (arrivals <= since)))
             if old > most:
                 return None
+            flagged[rows] = True
             if not self._has_had_children[rows].any():
                 return flagged
             [rows] = (flagged.take(self._parents) & ~flagged).nonzero()

@@ -29,10 +29,11 @@ def quads_shown(store: NodeStore, rows: Rows) -> Rows:
 
 def instances_of(rows: Rows, quads: Rows) -> Instances:
     """The instances of these nodes in this order. `quads` has the number of quads of each."""
-    owners = rows.repeat(quads)
+    has_several = quads.max() > 1
+    owners = rows.repeat(quads) if has_several else rows[quads > 0]
     instances = np.zeros((len(owners), 2), np.int32)
     instances[:, 0] = owners
-    if quads.max() > 1:
+    if has_several:
         instances[:, 1] = np.arange(len(owners)) - (quads.cumsum() - quads).repeat(quads)
     return instances
 
@@ -62,7 +63,7 @@ class Flattener:
         holders = np.concatenate((parents, *passes.values()))
         own_keys = np.repeat([OWN_KEYS[kind] for kind in passes], list(map(len, passes.values())), axis=0).T
         keys = map(np.concatenate, zip(sibling_key(store.channels, nodes, np.fmin), own_keys, strict=True))
-        lists = store.channels[c.DEPTH].take(holders).astype(np.intp) * MAX_NODES + holders
+        lists = store.channels[c.DEPTH][holders].astype(np.intp) * MAX_NODES + holders
         sorting = sorted_by_key(lists, keys)
         rows = rows.take(sorting)
 
@@ -115,10 +116,11 @@ class Flattener:
     def _rows_by_arrival(self) -> Rows:
         """The rows in the tree, oldest first, which makes `sort` quicker. Only new ones are sorted here."""
         store, seen = self._store, self._arrivals
-        arrival = store.channels[c.ARRIVAL].copy()
-        is_new = arrival > seen
-        newcomers = np.flatnonzero(is_new)
-        stayers = self._by_arrival[((arrival > 0) & ~is_new).take(self._by_arrival)]
-        self._by_arrival = np.concatenate((stayers, newcomers[arrival[newcomers].argsort(kind="stable")]))
-        self._arrivals = store.arrivals
+        arrival = store.channels[c.ARRIVAL]
+        known = arrival[self._by_arrival]
+        self._by_arrival = self._by_arrival[(known > 0) & (known <= seen)]
+        if store.arrivals != seen:
+            [new] = (arrival > seen).nonzero()
+            self._by_arrival = np.concatenate((self._by_arrival, new[arrival[new].argsort(kind="stable")]))
+            self._arrivals = store.arrivals
         return self._by_arrival

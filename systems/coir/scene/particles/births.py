@@ -50,7 +50,7 @@ def make(recipes: Recipe, numbers: Floats, times: Floats, x: Floats, y: Floats) 
     (xx, xy), (yx, yy) = x[1:] - x[0], y[1:] - y[0]
     area = xx * yy - xy * yx
     scale, handedness = np.sqrt(np.abs(area)), np.sign(area)
-    cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+    cos, sin = np.cos(angle := np.radians(angle)), np.sin(angle)
     ahead_x, ahead_y = xx * cos + xy * sin, yx * cos + yy * sin
     heading = np.arctan2(ahead_y, ahead_x)
     upright = np.where(faces, -heading, np.arctan2(xy, yy))
@@ -59,14 +59,14 @@ def make(recipes: Recipe, numbers: Floats, times: Floats, x: Floats, y: Floats) 
     quads[p.BIRTH], quads[p.LIFE], quads[p.ORIGIN_X], quads[p.ORIGIN_Y] = times, life, x[0], y[0]
     quads[KIND] = np.where(orbits, p.ORBITING, p.FLYING)
     quads[p.PATH] = xx * left + xy * up, yx * left + yy * up, ahead_x * speed, ahead_y * speed
-    if orbits.any():
+    if np.count_nonzero(orbits):
         orbit = radius * scale, end_radius * scale, heading, np.radians(orbit_speed) * handedness
         quads[p.PATH] = np.where(orbits, orbit, quads[p.PATH])
     quads[p.SIZES] = np.maximum((size, end_size), 0) * scale
     quads[p.TURNS] = np.radians((spin, end_spin)) * handedness + upright
     quads[p.RADIAL], quads[p.TANGENTIAL] = radial * scale, tangential * scale * handedness
     quads[p.GRAVITY] = gravity.T * scale
-    colors = np.rint(drawn[14:].clip(0, 255))
+    colors = np.rint(np.minimum(np.maximum(drawn[14:], 0), 255))
     quads[p.COLORS] = _BYTES @ colors[:3], _BYTES @ colors[4:7], _BYTES[:2] @ colors[3::4]
     return quads.T
 

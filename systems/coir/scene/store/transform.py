@@ -85,8 +85,9 @@ def world_bounds(store: NodeStore, rows: Rows, *, screen: bool = False) -> Float
 @quietly
 def screen_scales(store: NodeStore, rows: Rows) -> Floats:
     """How much each node and its ancestors enlarge it, along the axis that they stretch most."""
-    scales = np.ones((len(rows), 2))
+    across, up = np.ones((2, len(rows)))
     while np.count_nonzero(rows):
-        scales *= store.columns[c.STRETCH][rows, :2]
+        across *= store.channels[c.SCALE_X][rows]
+        up *= store.channels[c.SCALE_Y][rows]
         rows = parents_of(store, rows)
-    return np.abs(scales).max(axis=1)  # type: ignore[no-any-return]
+    return np.maximum(abs(across), abs(up))  # type: ignore[no-any-return]

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_INTERESTS = "_interests"
+"""The attribute in which `interest` lists a method's events."""
+
 
 class Proxy(Model):
     """Holds data. Registered as "player", it emits "player.gold" with each new value of `gold`."""
@@ -52,7 +55,7 @@ def interest(*events: str | type) -> Callable[[F], F]:
         raise BadValueError("An interest needs an event", 'Write @interest("player.gold"), or give a class.')
 
     def mark(method: F) -> F:
-        vars(method)["_interests"] = (*getattr(method, "_interests", ()), *events)
+        vars(method)[_INTERESTS] = (*getattr(method, _INTERESTS, ()), *events)
         return method
 
     return mark
@@ -82,10 +85,10 @@ class Mediator(OwnerBase, WindowMixin):
     def interests(cls) -> list[tuple[str | type, str]]:
         """Each event with the name of its method. An undecorated override keeps its base's events."""
         events = {
-            name: member._interests
+            name: getattr(member, _INTERESTS)
             for base in reversed(cls.__mro__)
             for name, member in vars(base).items()
-            if callable(member) and hasattr(member, "_interests")
+            if callable(member) and hasattr(member, _INTERESTS)
         }
         return [(event, name) for name in events for event in dict.fromkeys(events[name])]
 

@@ -91,7 +91,7 @@ def test_nothing_sticks_when_input_is_switched_off_and_on(engine, pilot):
 @pytest.mark.parametrize(
     ("key", "lean"), [("j", (-0.5, 0)), ("l", (0.5, 0)), ("i", (0, 0.5)), ("k", (0, -0.5))]
 )
-def test_keys_stand_in_for_the_accelerometer(engine, pilot, key, lean):
+def test_keys_simulate_the_accelerometer(engine, pilot, key, lean):
     tilts = []
     engine.events.on(Tilt, lambda tilt: tilts.append((tilt.x, tilt.y)))
     pilot.press(key)

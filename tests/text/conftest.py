@@ -11,7 +11,7 @@ def lay_out(engine):
 
     def lay_out(text, **options):
         style = TextStyle(**{name: options.pop(name) for name in TextStyle._fields if name in options})
-        return engine.scene._stage.lettering.lay_out(text, style, **options)
+        return engine.stage.lettering.lay_out(text, style, **options)
 
     return lay_out
 

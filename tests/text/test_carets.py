@@ -15,7 +15,7 @@ def from_left(block):
     return "".join(block.text[index] for index in order)
 
 
-def test_whole_characters():
+def test_grapheme_clusters_stay_together():
     assert boundaries("") == [0]
     assert boundaries("a\r\nb") == [0, 1, 3, 4]
     assert boundaries(f"e\u0301{FAMILY}🇯🇵🇩🇪🇫👍🏽") == [0, 2, 7, 9, 11, 12, 14]

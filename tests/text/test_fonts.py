@@ -12,7 +12,7 @@ def warnings_of(engine):
     return [record for record in engine.logger.ring if "No font has" in record.message]
 
 
-def test_the_systems_fonts_stand_in(engine):
+def test_the_systems_fonts_are_fallbacks(engine):
     assert Label("漢字", parent=engine.scene).width == pytest.approx(48)
     Label("مرحبا שלום 한글 ไทย 😀 ★", parent=engine.scene)
     assert warnings_of(engine) == []

@@ -23,7 +23,7 @@ def test_tags_nest_and_leave_plain_text():
 
 
 @given(hostile, hostile)
-def test_escaped_text_stands_for_itself_between_tags_and_inside_one(value, text):
+def test_escaped_text_is_literal_between_tags_and_inside_one(value, text):
     marked = parse_markup(f"[link=id{escape_markup(value)}]{escape_markup(text)}[/link]{escape_markup(text)}")
     assert marked.text == text * 2
     assert marked.links == [(0, len(text), f"id{value}")]

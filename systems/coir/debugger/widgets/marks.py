@@ -70,9 +70,7 @@ class Text(TextNode):
             line = self._masked(text)[:LONGEST]
             if not line.isprintable():
                 line = " ".join("".join(part if part.isprintable() else " " for part in line).split())
-            self.show(
-                self._stage.text_renderer.lay_out(line, style, max(room, 0), math.inf, False, "ellipsis")
-            )
+            self.show(self._stage.lettering.lay_out(line, style, max(room, 0), math.inf, False, "ellipsis"))
 
 
 class Boxes(Drawing):

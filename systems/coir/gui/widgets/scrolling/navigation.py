@@ -66,7 +66,6 @@ class KeyNavigation:
 def focusable_in(widget: Widget) -> Iterator[Widget]:
     """The visible widgets below it that can take the focus, in the order of the layout."""
     for child in widget.laid_out():
-        if isinstance(child, Widget):
-            if child.focusable:
-                yield child
-            yield from focusable_in(child)
+        if child.focusable:
+            yield child
+        yield from focusable_in(child)

@@ -107,12 +107,10 @@ class PageView(Scroller):
         self._controller.glide_to_current()
 
     def _scroll_to_widget(self, widget: Widget, align: str, animate: bool) -> None:
-        pages = self._content.in_flow()
+        pages, controller = self._content.in_flow(), self._controller
         for page in widget.lineage():
             if page in pages:
-                self._controller.go(
-                    self._controller.axis, pages.index(page) * self._controller.pitch, animate
-                )
+                controller.go(controller.axis, pages.index(page) * controller.pitch, animate)
 
     def start_over(self) -> None:
         self._controller.restart()
@@ -137,10 +135,9 @@ class PageView(Scroller):
 
     def nudge(self, direction: str) -> bool:
         (axis, step), keeper = ARROWS[direction], self.window.root.focus_keeper
-        focused, pages = keeper.focused, self._content.in_flow()
-        if focused is None or not pages:
+        focused, page = keeper.focused, self._current_page()
+        if focused is None or page is None:
             return False
-        page: Widget = pages[self._controller.current]  # type: ignore[assignment]
         if beyond := keeper.neighbour(focused, direction, within=page):
             beyond.focus()
             return True
@@ -153,7 +150,7 @@ class PageView(Scroller):
 
     def conceals(self, widget: Widget) -> bool:
         pages = self._content.in_flow()
-        return any(page in pages and page is not pages[self._controller.current] for page in widget.lineage())
+        return any(page in pages and page is not self._current_page() for page in widget.lineage())
 
     def _turn_by_key(self, step: int) -> bool:
         turned = self._controller.choose(self._controller.current + step)
@@ -161,8 +158,10 @@ class PageView(Scroller):
             (self._first_control() or self).focus()
         return turned
 
-    def _first_control(self) -> Widget | None:
+    def _current_page(self) -> Widget | None:
         pages = self._content.in_flow()
-        if not (pages and isinstance(page := pages[self._controller.current], Widget)):
-            return None
-        return page if page.focusable else next(focusable_in(page), None)
+        return pages[self._controller.current] if pages else None
+
+    def _first_control(self) -> Widget | None:
+        page = self._current_page()
+        return page if page is None or page.focusable else next(focusable_in(page), None)

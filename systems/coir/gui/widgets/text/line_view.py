@@ -81,7 +81,7 @@ class LineView:
         field, style = self._field, self._field.text_style()
         if not self._editor.text:
             style = style._replace(color=field.placeholder_color)
-        text, renderer = self._text(), stage_of(field).text_renderer
+        text, renderer = self._text(), stage_of(field).lettering
         if (wanted := (text, style, renderer.fonts.language)) != self._shown:
             self._block = renderer.lay_out(text, style, wrap=False)
             self.text_node.show(self._block)

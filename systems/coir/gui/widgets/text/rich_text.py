@@ -77,7 +77,7 @@ class RichText(TextWidget):
             for start, stop, look, _ in self._parsed.pieces
         ]
         isolates = (bound := self._isolates()) and shown_ranges(self.text, bound)
-        return self._stage.text_renderer.lay_out(
+        return self._stage.lettering.lay_out(
             self._parsed.text, style, width, height, self.wrap, self.overflow, spans, isolates
         )
 

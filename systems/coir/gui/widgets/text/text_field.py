@@ -124,7 +124,7 @@ class TextField(TextWidget):
         self._view.show()
 
     def measure(self, width: float, height: float) -> Vector:
-        line = self._stage.text_renderer.lay_out("", self.text_style())
+        line = self._stage.lettering.lay_out("", self.text_style())
         return min(self.font_size * WIDTH_IN_EMS, width), line.height
 
     def arrange(self, area: Area) -> None:

@@ -90,7 +90,7 @@ class TextWidget(Widget):
     def lay_out_text(self, style: TextStyle, width: float, height: float) -> TextBlock:
         """A subclass overrides this to show something other than `text` as it stands."""
         values = self._values
-        return self._stage.text_renderer.lay_out(
+        return self._stage.lettering.lay_out(
             values["text"], style, width, height, values["wrap"], values["overflow"], (), self._isolates()
         )
 

@@ -173,7 +173,8 @@ class Stage:
     def close(self) -> None:
         for root in self.overlay, self.interface, self.scene:
             root.clear()
-            root._end_subtree()
+            root._leave_tree()
+            root.cancel_owned()
         self.lettering.glyphs.clear()
 
     def stats(self) -> dict[str, int]:

@@ -138,11 +138,11 @@ def test_the_row_of_a_destroyed_camera_is_not_followed_once_it_is_reused(screen)
     store, row = screen.stage.store, cameras[0]._row
     cameras.pop(0).destroy()
     gc.collect()
-    while store._free:
+    while store.free_rows:
         Node(parent=screen.scene)
     curtain.run(Tween("fill", 1, to="black"))  # It keeps the colour in a spare row.
     screen.step()
-    assert (store.capacity, store.arrival[row], row in store._free) == (2048, 0, False)
+    assert (store.capacity, store.arrival[row], row in store.free_rows) == (2048, 0, False)
     store.parent[row] = store.capacity  # What an alpha can look like.
     assert colors_at(screen, (100, 50)) == [RED]
     assert screen.stage.under((100, 50), Listing.of(trees)) == [trees[1]]

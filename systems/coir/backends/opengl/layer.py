@@ -145,7 +145,7 @@ class RenderLayer:
         # Not through GL_ARRAY_BUFFER, which the selected layer holds.
         gl.glBindBuffer(gl.GL_COPY_WRITE_BUFFER, self._instances)
         if not self._room // 8 <= instances.nbytes <= self._room:  # A steady size lets the driver recycle.
-            self._room = max(2 * instances.nbytes, _INSTANCE_BYTES)
+            self._room = instances.nbytes * 5 // 4 + _INSTANCE_BYTES
         # Orphans the storage that earlier draws may still be reading, or the write would wait for them.
         gl.glBufferData(gl.GL_COPY_WRITE_BUFFER, self._room, None, gl.GL_STREAM_DRAW)
         gl.glBufferSubData(gl.GL_COPY_WRITE_BUFFER, 0, instances.nbytes, instances.ctypes.data)

@@ -142,7 +142,17 @@ class Node(NodeRow):
         if self._parent is None:
             raise UsageError("The scene lasts as long as the engine", "Call clear() to empty it.")
         del self._parent._children[self]  # type: ignore[union-attr]
-        self._end_subtree()
+        # The whole subtree is dead before any of it releases anything. Children release first.
+        below = list(self.subtree())[:0:-1] if self._children else ()
+        self._leave_tree()
+        for node in below:
+            node._leave_tree()
+        for node in below:
+            node.cancel_owned()
+            node._release()
+        if self._newest is not None:
+            self.cancel_owned()
+        self._release()
 
     def clear(self) -> None:
         """Destroys the children."""
@@ -254,7 +264,7 @@ class Node(NodeRow):
         self._stage, self._parent, self._depth = parent._stage, parent, parent._depth + 1.0
         self._in_gui = parent._in_gui
         self._store = store = parent._store
-        self._row = row = store.take_row()
+        self._row = row = store.free_rows.pop() if store.free_rows else store.take_row()
         self._block = row // BLOCK
         self._position = self._newest = self._children = None
         self._keeps, self._suspensions = tuple, 1 if parent.suspended else 0
@@ -314,22 +324,10 @@ class Node(NodeRow):
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
         """Called after a hot reload. `before` maps each changed image to a copy of its old state."""
 
-    def _end_subtree(self) -> None:
-        """Every node is dead before the first of them releases anything. Children release first."""
-        below = list(self.subtree())[:0:-1] if self._children else ()
-        self._leave_tree()
-        for node in below:
-            node._leave_tree()
-        for node in below:
-            node.cancel_owned()
-            node._release()
-        if self._newest is not None:
-            self.cancel_owned()
-        self._release()
-
     def _leave_tree(self) -> None:
         self._alive, self._children = False, None
-        self._store.arrival[self._row], self._store.reordered[self._block] = 0.0, 1
+        self._store.arrival[self._row] = 0.0
+        self._store.reordered[self._block] = 1
         if self in self._stage.callbacks.nodes:
             self._stage.callbacks.remove(self)
 

@@ -89,8 +89,11 @@ class Sprite(Node):
                 self.anchor = image.anchor
 
     def _release(self) -> None:
-        if hasattr(self, "_image"):
-            self._stage.images.release(self._image.name)
+        try:
+            name = self._image.name
+        except AttributeError:  # The constructor could not load it.
+            return
+        self._stage.images.release(name)
 
 
 class BorrowedFrames(Handle):

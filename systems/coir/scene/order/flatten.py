@@ -48,10 +48,10 @@ class Flattener:
     def __init__(self, store: NodeStore) -> None:
         self._store = store
         self._arrivals = 0.0
-        self._by_arrival: Rows = np.zeros(0, np.intp)
+        self._last_sorted: Rows = np.zeros(0, np.intp)
 
     def sort(self) -> None:
-        store, nodes = self._store, self._rows_by_arrival()
+        store, nodes = self._store, self._rows_in_tree()
         parents, clips = parents_of(store, nodes), nodes[store.channels[c.CLIP][nodes] != 0]
         is_branch = np.zeros(store.capacity, np.bool_)
         is_branch[parents] = is_branch[clips] = is_branch[nodes[parents == TOP]] = True
@@ -63,8 +63,10 @@ class Flattener:
         holders = np.concatenate((parents, *passes.values()))
         own_keys = np.repeat([OWN_KEYS[kind] for kind in passes], list(map(len, passes.values())), axis=0).T
         keys = map(np.concatenate, zip(sibling_key(store.channels, nodes, np.fmin), own_keys, strict=True))
+        sorting = sorted_by_key(*keys)
+        self._last_sorted = nodes.take(sorting[sorting < len(nodes)])
         lists = store.channels[c.DEPTH][holders].astype(np.intp) * MAX_NODES + holders
-        sorting = sorted_by_key(lists, keys)
+        sorting = sorting.take(lists.take(sorting).argsort(kind="stable"))
         rows = rows.take(sorting)
 
         [nested] = (is_branch.take(rows) & (sorting < len(nodes))).nonzero()
@@ -113,14 +115,10 @@ class Flattener:
             start[branches[level]] = start[parents[level]] + offsets[level]
         return before + (start[holders] - before[firsts]).repeat(lengths), sizes
 
-    def _rows_by_arrival(self) -> Rows:
-        """The rows in the tree, oldest first, which makes `sort` quicker. Only new ones are sorted here."""
-        store, seen = self._store, self._arrivals
-        arrival = store.channels[c.ARRIVAL]
-        known = arrival[self._by_arrival]
-        self._by_arrival = self._by_arrival[(known > 0) & (known <= seen)]
-        if store.arrivals != seen:
-            [new] = (arrival > seen).nonzero()
-            self._by_arrival = np.concatenate((self._by_arrival, new[arrival[new].argsort(kind="stable")]))
-            self._arrivals = store.arrivals
-        return self._by_arrival
+    def _rows_in_tree(self) -> Rows:
+        """Listed as they were last sorted, and then the new ones, which makes the next sort quicker."""
+        arrival, seen = self._store.channels[c.ARRIVAL], self._arrivals
+        known = arrival[self._last_sorted]
+        rows = self._last_sorted[(known > 0) & (known <= seen)]
+        self._arrivals = self._store.arrivals
+        return rows if self._arrivals == seen else np.concatenate((rows, (arrival > seen).nonzero()[0]))

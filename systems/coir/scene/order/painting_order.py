@@ -3,7 +3,7 @@
 The tree is painted depth first. A node's children and its own passes are painted in key order.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 from coir.render import columns as c
 from coir.render.draw_list import Pass
 from coir.scene.store.node_store import NodeStore, Rows
+from coir.scene.store.transform import Floats
 
 Place = list[float]
 """The keys on the way from the root down to one pass of a node. What is painted later compares greater."""
@@ -28,9 +29,11 @@ def sibling_key(channels: Sequence[Any], rows: Any, minimum: Callable[..., Any] 
     return minimum(inf, channels[c.Z][rows]), channels[c.ARRIVAL][rows]
 
 
-def sorted_by_key(parents: Rows, keys: Iterable[Any]) -> Rows:
-    """The indices that group entries by parent, and sort each group. `keys` has an array for each part."""
-    return np.lexsort((*reversed([*keys]), parents))
+def sorted_by_key(z: Floats, arrival: Floats) -> Rows:
+    """The indices that sort many keys. It is quickest when they are nearly in order already."""
+    keys = np.empty(len(z), np.complex128)  # NumPy orders complex numbers as Python orders pairs.
+    keys.real, keys.imag = z, arrival
+    return keys.argsort(kind="stable")
 
 
 def place_of(store: NodeStore, row: int, kind: Pass = Pass.DRAW) -> Place:

@@ -29,7 +29,8 @@ def runs_among(store: NodeStore, is_changed: Flags, since: float, most: int) -> 
     is_parent = np.zeros_like(is_changed)
     is_parent[parents] = True
     alone = (arrival <= since) | (store.channels[c.CLIP][rows] != 0) | is_parent[rows]
-    sorting = sorted_by_key(parents, (z, arrival))
+    sorting = sorted_by_key(z, arrival)
+    sorting = sorting[parents[sorting].argsort(kind="stable")]
     rows, parents, z, alone = rows[sorting], parents[sorting], z[sorting], alone[sorting]
     [lasts] = ((parents[1:] != parents[:-1]) | (z[1:] != z[:-1]) | alone[1:] | alone[:-1]).nonzero()
     if len(lasts) >= most:

@@ -40,12 +40,12 @@ class NodeStore:
         self.arrivals = 0.0
         self.released: list[int] = []
         """Rows whose nodes have been garbage collected. They are reset together when no row is free."""
-        self._free: list[int] = []
+        self.free_rows: list[int] = []
         self.capacity = 0
         self.columns: NDArray[np.float64] = np.zeros((c.COLUMNS, 0, 4))
         self._resize(256)
         # TOP has its block to itself, so that marking it never marks a node.
-        del self._free[-BLOCK:]
+        del self.free_rows[-BLOCK:]
         self.write(c.WORLD, TOP, 1)
 
     @property
@@ -55,9 +55,9 @@ class NodeStore:
 
     def take_row(self) -> int:
         """A row with default values, outside the tree."""
-        if not self._free:
+        if not self.free_rows:
             self._replenish()
-        return self._free.pop()
+        return self.free_rows.pop()
 
     def attach(self, row: int, parent: int, depth: float) -> None:
         """Makes `row` the last child of `parent`. It marks every column, to cover a new node's values."""
@@ -87,7 +87,7 @@ class NodeStore:
         rows = self.released[:]
         del self.released[: len(rows)]
         self.columns[:, rows] = _DEFAULTS
-        self._free = sorted(rows, reverse=True)
+        self.free_rows = sorted(rows, reverse=True)
 
     def _resize(self, capacity: int) -> None:
         if capacity > MAX_NODES:
@@ -101,7 +101,7 @@ class NodeStore:
         self.flat: NDArray[np.float64] = self.columns.reshape(-1)
         self.marks = self.table.marks.reshape(c.COLUMNS, -1)
         self.channels: list[NDArray[np.float64]] = [column[:, n] for column in self.columns for n in range(4)]
-        self._free = list(range(capacity - 1, kept - 1, -1))
+        self.free_rows = list(range(capacity - 1, kept - 1, -1))
 
         # A memoryview reads or writes one value several times faster than NumPy, and a float fastest.
         self.cells: list[Any] = [channel.data for channel in self.channels]

@@ -81,7 +81,7 @@ class Dropdown(Chooser, TextWidget):
         arrow, style, lay_out = (
             self.font_size * ARROW_ROOM,
             self.text_style(),
-            self._stage.text_renderer.lay_out,
+            self._stage.lettering.lay_out,
         )
         room = max(width - arrow, 0)
         text_width, text_height = self.text_size(room, height)

@@ -48,8 +48,8 @@ def preview(file: Path, out: Path | None) -> None:
                 shown.thumbnail((4096, 4096))
                 shown = Sprite(engine.images.add(file.name, shown), parent=engine.scene)
             if (node := shown) is not None and not isinstance(node, Image):
-                _fit(node)
-                engine.events.on(Resized, lambda _: _fit(node))
+                _fit(node, engine.viewport.size)
+                engine.events.on(Resized, lambda _: _fit(node, engine.viewport.size))
             if out is None:
                 engine.run()
                 return
@@ -60,9 +60,9 @@ def preview(file: Path, out: Path | None) -> None:
                 shown.save(out) if out.suffix.lower() in (".png", ".webp") else shown.convert("RGB").save(out)
 
 
-def _fit(node: Node) -> None:
+def _fit(node: Node, screen: tuple[float, float]) -> None:
     """Centres it, and shrinks it if it is too large."""
-    (across, down), (width, height) = node._stage.viewport.size, node.size
+    (across, down), (width, height) = screen, node.size
     node.position = across / 2, down / 2
     if width and height:
         node.anchor, node.scale = (0.5, 0.5), min(_FILLED * across / width, _FILLED * down / height, 1)

@@ -16,6 +16,10 @@ from coir.core.protocols import Log
 
 KEPT = 20
 LOGGED_IN_FULL = 10
+# The values of `doing` that `coir check` tells apart.
+LOADING_IMAGE, LOADING_MAP, LOADING_CUES = "loading an image", "loading a map", "loading cues"
+LOADING_TABLE, DRAWING_GLYPH = "loading a table", "drawing a glyph"
+LOADING_TRANSLATION, USING_TRANSLATION = "loading a translation", "using a translation"
 
 
 class Faults:
@@ -29,6 +33,8 @@ class Faults:
         self.survived: Exception | None = None
         """The first fault while not `strict`, until someone takes it."""
         self.on_fault: Callable[[], object] = bool
+        self.intercept: Callable[[Exception, str], object] | None = None
+        """If set, it is given each fault and its `doing`, and nothing is logged or counted."""
         self.bad_numbers = BadNumbers(log)
         """These are logged, and never fail the run."""
         self._has_survived = False
@@ -44,7 +50,9 @@ class Faults:
 
     def record(self, error: Exception, doing: str) -> None:
         """Logs and shows `error` without ever failing the run."""
-        if not is_recorded(error):
+        if self.intercept:
+            self.intercept(error, doing)
+        elif not is_recorded(error):
             vars(error)[_RECORDED] = True
             self._record(error, doing)
 

@@ -54,7 +54,7 @@ class Dispatcher(Protocol):
     ) -> Callable[..., Any]: ...
 
 
-Place = tuple[str, str, int]
+LuaLocation = tuple[str, str, int]
 """A Lua function's name, file and first line."""
 
 
@@ -69,11 +69,15 @@ class Relay(partial[object]):
         return self
 
 
-class Probe(Protocol):
+class CallProfiler(Protocol):
     """Times a game's callbacks. There is one only while the profiler measures."""
 
     def timed(
-        self, callback: Callable[..., Any], cause: object, owner: object = None, place: Place | None = None
+        self,
+        callback: Callable[..., Any],
+        cause: object,
+        owner: object = None,
+        place: LuaLocation | None = None,
     ) -> Callable[..., Any]:
         """What to call in its stead. `cause` is an event, or a word such as "timer"."""
 
@@ -86,7 +90,7 @@ class Probe(Protocol):
     ) -> None:
         """`run()` makes the `calls`, whose keys come in `classes`. Some are swapped for timed ones first."""
 
-    def sample(self, place: Place) -> None:
+    def sample(self, place: LuaLocation) -> None:
         """Within a timed call, charges the time since the last sample to the function that runs now."""
 
 

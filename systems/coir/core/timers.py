@@ -12,7 +12,7 @@ from coir.core.clock import SLACK, Clock
 from coir.core.errors import BadValueError
 from coir.core.faults import Faults
 from coir.core.lifetime import Handle, Owner
-from coir.core.protocols import Probe
+from coir.core.protocols import CallProfiler
 
 MIN_INTERVAL = 0.0001
 _BUCKET_SECONDS = 1 / 128
@@ -97,7 +97,7 @@ class Timers:
 
     def __init__(self, clock: Clock, faults: Faults, *, real_time: bool) -> None:
         self.count = 0
-        self.probe: Probe | None = None
+        self.call_profiler: CallProfiler | None = None
         self._clock, self._real_time = clock, real_time
         self._faults = faults
         self._last_serial = self._cancelled = 0
@@ -144,8 +144,8 @@ class Timers:
                     timer._postponed, callback = False, None
                 else:
                     timer._fired += 1
-                    if self.probe is not None:
-                        callback = self.probe.timed(callback, "timer", timer._owner)
+                    if self.call_profiler is not None:
+                        callback = self.call_profiler.timed(callback, "timer", timer._owner)
                 if timer._fired == timer._times:
                     timer.cancel()
                 else:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import compress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from coir.core.lifetime import Finalizer, Owner
+from coir.core.lifetime import Finalizer, Owner, end_owner
 from coir.gui.widgets.containers import Row
 from coir.gui.widgets.controls.tabs import Tabs
 from coir.gui.widgets.scrolling.scroll_view import ScrollView
@@ -35,7 +35,7 @@ class Page(Owner):
         """What it keeps for the next time that it is shown."""
         self.root = ScrollView(parent=parent, classes="page")
         """The parent of its widgets: a column that scrolls if it must."""
-        Finalizer(self._end, self.root)
+        Finalizer(lambda: end_owner(self), self.root)
 
     def create(self) -> None:
         """Makes its widgets."""
@@ -81,7 +81,3 @@ class Page(Owner):
     def _remember(self, name: str, value: object) -> None:
         self.memory[name] = value
         self.update()
-
-    def _end(self) -> None:
-        self._alive = False
-        self.cancel_owned()

@@ -96,7 +96,7 @@ def _make_debugger(engine: EngineSystem) -> System:
 def _make_profiler(engine: EngineSystem) -> System:
     from coir.profiler.system import ProfilerSystem
 
-    return ProfilerSystem(engine.stage, engine.display, engine.meter, engine.set_probe)
+    return ProfilerSystem(engine.stage, engine.display, engine.meter, engine.set_call_profiler)
 
 
 def _start_profiler(engine: EngineSystem, wanted: bool) -> None:

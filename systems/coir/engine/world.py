@@ -15,7 +15,7 @@ from coir.core.inbox import Inbox
 from coir.core.lifetime import Handle, Owner
 from coir.core.meter import Meter
 from coir.core.phases import Phase
-from coir.core.protocols import Options, Probe
+from coir.core.protocols import CallProfiler, Options
 from coir.core.timers import Timer, Timers
 from coir.db import DBSystem
 from coir.engine.registry import Registry
@@ -189,10 +189,10 @@ class World:
         self._pause_reasons.discard(reason)
         self._apply_pause()
 
-    def set_probe(self, probe: Probe | None) -> None:
-        """Has the profiler's probe time every listener and timer, or stop doing so."""
-        self.events.set_probe(probe)
-        self._game_timers.probe = self._real_timers.probe = probe
+    def set_call_profiler(self, call_profiler: CallProfiler | None) -> None:
+        """Has the profiler time every listener and timer. None stops that."""
+        self.events.set_call_profiler(call_profiler)
+        self._game_timers.call_profiler = self._real_timers.call_profiler = call_profiler
 
     def stop_systems(self) -> list[Exception]:
         """Ends tasks, systems and timers, in that order. Returns the systems' failures, which are logged."""

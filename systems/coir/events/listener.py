@@ -51,8 +51,8 @@ class Listener(Handle):
         self.call = self._callback = call_once if once else callback
         if once:
             call_once.__wrapped__ = callback  # type: ignore[attr-defined]
-        if events.probe is not None:
-            self.call = self._probed(owner)
+        if events.call_profiler is not None:
+            self.call = self._timed_callback(owner)
         events._attach(self)
         super().__init__(owner)
 
@@ -66,12 +66,14 @@ class Listener(Handle):
         self._rewire()
 
     def _rewire(self) -> None:
-        self.call = self._probed(self._owner) if self._switched_on and not self._suspensions else _ignore
+        self.call = (
+            self._timed_callback(self._owner) if self._switched_on and not self._suspensions else _ignore
+        )
         self._events._changed(self.event)
 
     _follow_suspension = _rewire
 
-    def _probed(self, owner: Owner | None) -> Callable[[Any], object]:
+    def _timed_callback(self, owner: Owner | None) -> Callable[[Any], object]:
         event = self.event.event if isinstance(self.event, TargetedEvent) else self.event
         return self._events.timed(self._callback, event, owner)
 

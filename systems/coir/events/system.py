@@ -16,7 +16,7 @@ from coir.core.faults import Faults
 from coir.core.inbox import Inbox
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.phases import EventPhase
-from coir.core.protocols import Gates, Options, Probe
+from coir.core.protocols import CallProfiler, Gates, Options
 from coir.core.system import System
 from coir.events.listener import Key, Kind, Listener, TargetedEvent
 
@@ -42,12 +42,12 @@ class EventSystem(System):
 
     def __init__(self, faults: Faults) -> None:
         self.gates: Gates | None = None
-        self.probe: Probe | None = None
+        self.call_profiler: CallProfiler | None = None
         self._faults = faults
         self._watcher: Callable[[Key, object], object] | None = None
         self._listeners: dict[Key, dict[Listener, None]] = {}
         self._targets: dict[Kind, dict[Owner, None]] = {}
-        self._digests: dict[tuple[type, ...], Any] = {}
+        self._target_cache: dict[tuple[type, ...], Any] = {}
         self._sorted: dict[Key, list[Listener]] = {}
         """Each event's listeners in calling order. The first emit after a change sorts them."""
         self._queue: deque[tuple[Key, object]] = deque()
@@ -105,11 +105,11 @@ class EventSystem(System):
         """All with a listener of their own for `event` that is not suspended or switched off."""
         return self._targets.get(event, ())
 
-    def digest_of_targets(self, events: tuple[type, ...], make: Callable[[Collection[Any]], E]) -> E:
+    def cached_for_targets(self, events: tuple[type, ...], make: Callable[[Collection[Any]], E]) -> E:
         """What `make` gives for the targets of any of `events`. It is kept until targets change."""
-        if events not in self._digests:
-            self._digests[events] = make(dict.fromkeys(chain.from_iterable(map(self.targets, events))))
-        return self._digests[events]  # type: ignore[no-any-return]
+        if events not in self._target_cache:
+            self._target_cache[events] = make(dict.fromkeys(chain.from_iterable(map(self.targets, events))))
+        return self._target_cache[events]  # type: ignore[no-any-return]
 
     def has_listeners(self, event: Kind) -> bool:
         return event in self._listeners
@@ -137,9 +137,9 @@ class EventSystem(System):
         except RunawayError as error:
             self._faults.report(error, f"handling event {_title(_addressed(event, None)[0])}")
 
-    def set_probe(self, probe: Probe | None) -> None:
+    def set_call_profiler(self, call_profiler: CallProfiler | None) -> None:
         """Swaps what each listener calls, so that an emit never asks whether it is being timed."""
-        self.probe = probe
+        self.call_profiler = call_profiler
         for listeners in self._listeners.values():
             for listener in listeners:
                 listener._rewire()
@@ -155,7 +155,7 @@ class EventSystem(System):
 
     def timed(self, callback: Callable[..., Any], cause: object, owner: object = None) -> Callable[..., Any]:
         """For those who call a game's function themselves: call this instead, and the profiler sees it."""
-        return callback if self.probe is None else self.probe.timed(callback, cause, owner)
+        return self.call_profiler.timed(callback, cause, owner) if self.call_profiler else callback
 
     def stop(self) -> None:
         self._queue.clear()
@@ -216,7 +216,7 @@ class EventSystem(System):
     def _changed(self, key: Key) -> None:
         self._sorted.pop(key, None)
         if isinstance(key, TargetedEvent):
-            self._digests.clear()
+            self._target_cache.clear()
             targets = self._targets.setdefault(key.event, {})
             if any(listener.enabled for listener in self._listeners.get(key, ())):
                 targets[key.target] = None

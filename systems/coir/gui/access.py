@@ -5,7 +5,7 @@ These are functions, and not methods, so that they take no name from a game's ow
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from coir.gui.windows.window import IWindow
 
@@ -47,6 +47,11 @@ def peek_focus(window: IWindow) -> Widget | None:
     Reading `focus_keeper.focused` takes the focus from such a widget. This changes nothing.
     """
     return window.root.focus_keeper._focused
+
+
+def script_of(window: IWindow) -> Any:
+    """The window's Lua `Script`, or None."""
+    return getattr(window, "_script", None)
 
 
 def move_slider(slider: Slider, value: float) -> None:

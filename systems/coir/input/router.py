@@ -79,6 +79,6 @@ class Router:
     def _under(self, point: Vector, kinds: tuple[type, ...]) -> list[Node]:
         if not self._stage.viewport.visible.contains(point):
             return []  # Nothing is drawn on the bars round the design area.
-        listening: Listing[Node] = self._events.digest_of_targets(kinds, Listing.of)
+        listening: Listing[Node] = self._events.cached_for_targets(kinds, Listing.of)
         touched = self._stage.under(point, listening) if listening.nodes else []
         return [node for node in touched if node.takes_touch(point)]

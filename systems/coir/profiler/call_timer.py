@@ -8,7 +8,7 @@ from time import perf_counter
 from types import CodeType, CoroutineType, MethodType
 from typing import Any, Literal
 
-from coir.core.protocols import Place
+from coir.core.protocols import LuaLocation
 
 Kind = Literal["part", "listener", "lua", "gc", "debugger"]
 
@@ -53,7 +53,7 @@ Stretch = tuple[Site, object, float, float]
 
 
 class CallTimer:
-    """The engine's Probe while the profiler measures."""
+    """The engine's CallProfiler while the profiler measures."""
 
     def __init__(self) -> None:
         self.sites: dict[object, Site] = {}
@@ -69,7 +69,11 @@ class CallTimer:
         """When Lua was last sampled, on a clock that stands still while time is charged to others."""
 
     def timed(
-        self, callback: Callable[..., Any], cause: object, owner: object = None, place: Place | None = None
+        self,
+        callback: Callable[..., Any],
+        cause: object,
+        owner: object = None,
+        place: LuaLocation | None = None,
     ) -> Callable[..., Any]:
         site = self._lua_site(place) if place else self._python_site(callback, owner)
         if site is None:
@@ -133,7 +137,7 @@ class CallTimer:
         call.__qualname__ = site.name  # For the report of a fault.
         return call
 
-    def sample(self, place: Place) -> None:
+    def sample(self, place: LuaLocation) -> None:
         now = perf_counter()
         spent, self._sampled = now - self.inner - self._sampled, now - self.inner
         if (site := self._lua_site(place)) is not self._entry:
@@ -170,7 +174,7 @@ class CallTimer:
         finally:
             self._entry, self._sampled = outer
 
-    def _lua_site(self, place: Place) -> Site:
+    def _lua_site(self, place: LuaLocation) -> Site:
         name, file, line = place
         return self.sites.get(place[1:]) or self.site(place[1:], "lua", name, f"{file}:{line}")
 

@@ -4,10 +4,10 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from operator import attrgetter
 from typing import NamedTuple
 
 from coir.render.columns import COLUMNS
+from coir.scene.access import children_of
 from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
@@ -29,7 +29,7 @@ def nodes_of(stage: Stage) -> list[Node]:
     """A level at a time, so that no Python runs for each node."""
     nodes: list[Node] = []
     level: Sequence[Node] = stage.scene, stage.interface
-    while level := list(chain.from_iterable(filter(None, map(attrgetter("_children"), level)))):
+    while level := list(chain.from_iterable(map(children_of, level))):
         nodes += level
     return nodes
 

@@ -11,6 +11,7 @@ from coir.formats.images.pixels import Pixels
 from coir.profiler.census import nodes_of
 from coir.render.atlas import Atlas, Region
 from coir.render.draw_list import DrawList, Pass
+from coir.scene.access import lineage_of, row_of
 from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
@@ -61,7 +62,7 @@ def draw_report_of(
     stage: Stage, drawn: DrawList, fragments: Sequence[int], layers: NDArray[np.uint8]
 ) -> DrawReport:
     rows = {int(drawn.instances[batch.first, 0]) for batch in drawn.batches if batch.kind is not Pass.DRAW}
-    names = {node._row: _named(node) for node in (nodes_of(stage) if rows else ()) if node._row in rows}
+    names = {row_of(node): _named(node) for node in (nodes_of(stage) if rows else ()) if row_of(node) in rows}
     calls, following = [], "first of the frame"
     for (kind, first, length, _), pixels in zip(drawn.batches, fragments, strict=True):
         if kind is Pass.DRAW:
@@ -78,7 +79,7 @@ def draw_report_of(
 
 def _named(node: Node) -> str:
     """By its own name, or else by that of the nearest ancestor that has one."""
-    named = next(each for each in node._lineage() if each.name)
+    named = next(each for each in lineage_of(node) if each.name)
     return f"{type(node).__name__} {'' if named is node else 'in '}{named.name!r}"
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.core.meter import Meter
-from coir.core.protocols import Probe
+from coir.core.protocols import CallProfiler
 from coir.core.system import System
 from coir.profiler.call_timer import Kind
 from coir.profiler.census import ClassTotals, by_class, nodes_of
@@ -74,9 +74,18 @@ class ProfilerSystem(System):
     requires = ("variables", "scene")
 
     def __init__(
-        self, stage: Stage, display: DrawCounter, meter: Meter, set_probe: Callable[[Probe | None], object]
+        self,
+        stage: Stage,
+        display: DrawCounter,
+        meter: Meter,
+        set_call_profiler: Callable[[CallProfiler | None], object],
     ) -> None:
-        self._stage, self._display, self._meter, self._set_probe = stage, display, meter, set_probe
+        self._stage, self._display, self._meter, self._set_call_profiler = (
+            stage,
+            display,
+            meter,
+            set_call_profiler,
+        )
         self._history = History(stage.clock, self._sample_traffic)
         self._traffic = Traffic()
         self._users = 0
@@ -225,7 +234,7 @@ class ProfilerSystem(System):
             return
         history.resume()
         self._meter.observer = history if on else None
-        self._set_probe(history.stopwatch if on else None)
+        self._set_call_profiler(history.stopwatch if on else None)
         (gc.callbacks.append if on else gc.callbacks.remove)(history.on_collection)
         self._traffic.interrupt()
         self._sample_traffic()

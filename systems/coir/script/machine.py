@@ -13,7 +13,7 @@ from coir.core.awaiting import Routine
 from coir.core.errors import CoirError, RunawayError
 from coir.core.faults import is_recorded
 from coir.core.lifetime import Finalizer
-from coir.core.protocols import Place
+from coir.core.protocols import LuaLocation
 from coir.script.errors import ScriptError, StackFrame, located_error
 from coir.script.scope import ScriptScope
 from coir.script.services import GLOBALS, IS_METHOD, SERVICES
@@ -90,7 +90,7 @@ class Machine:
         """Bytes in use, and the functions and coroutines that Python holds."""
         return self._lua.get_memory_used(total=True), self._callbacks - len(self._released)
 
-    def place_of(self, target: str | int) -> Place | None:
+    def place_of(self, target: str | int) -> LuaLocation | None:
         """Where a function is defined. `target` is the name of a hook, or the id of a callback."""
         found = None if self._closed else self._locate(self._heap.to_lua(target))
         return _place(found) if found else None
@@ -112,7 +112,7 @@ class Machine:
                     self._release_callbacks()
                 if heap.used() > heap.gc_threshold:
                     heap.make_room()
-                if self._events.probe is not None or self._sampling:
+                if self._events.call_profiler is not None or self._sampling:
                     entry_point = self._timed(entry_point, arguments[0])
                 done, result = entry_point(self._depth == 1, *map(heap.to_lua, arguments))
             except LuaMemoryError:
@@ -153,19 +153,19 @@ class Machine:
         return routine
 
     def _timed(self, entry_point: Callable[..., Any], target: object) -> Callable[..., Any]:
-        """`target` is a hook's name or a callback's id. Sampling starts and stops with the probe."""
-        probe = self._events.probe
-        if self._sampling != (probe is not None):
+        """`target` is a hook's name or a callback's id. Sampling starts and stops with the profiler."""
+        profiler = self._events.call_profiler
+        if self._sampling != (profiler is not None):
             self._sampling = not self._sampling
             self._sample_into(self._sample if self._sampling else None)
-        if probe is None or not isinstance(target, str | int):
+        if profiler is None or not isinstance(target, str | int):
             return entry_point
         place = self.place_of(target)
-        return probe.timed(entry_point, self._scope.window.name, place=place) if place else entry_point
+        return profiler.timed(entry_point, self._scope.window.name, place=place) if place else entry_point
 
     def _sample(self, found: bytes) -> None:
-        if self._events.probe is not None:
-            self._events.probe.sample(_place(found))
+        if self._events.call_profiler is not None:
+            self._events.call_profiler.sample(_place(found))
 
     def _release_callbacks(self) -> None:
         while self._released:
@@ -293,7 +293,7 @@ def _message(problem: object) -> str:
 
 
 @lru_cache(1024)
-def _place(found: bytes) -> Place:
+def _place(found: bytes) -> LuaLocation:
     file, line, name = found.decode("utf-8", "replace").split("\t", 2)
     return name, file, int(line)
 

@@ -15,7 +15,7 @@ from coir.core.observable import Model
 from coir.scene.actions.action import Action
 
 if TYPE_CHECKING:
-    from coir.core.protocols import Place
+    from coir.core.protocols import LuaLocation
     from coir.script.machine import Machine
 
 MAX_DEPTH = 32
@@ -43,7 +43,7 @@ class LuaCallback:
         """Does nothing once the script has ended."""
         return self._machine._call_back(self._id, *arguments)
 
-    def lua_place(self) -> Place | None:
+    def lua_place(self) -> LuaLocation | None:
         return self._machine.place_of(self._id)
 
     def __del__(self) -> None:

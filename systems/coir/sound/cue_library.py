@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from coir.core.asset_file import AssetFile
-from coir.core.faults import Faults
+from coir.core.faults import LOADING_CUES, Faults
 from coir.core.lifetime import Finalizer, Handle, Owner
 from coir.core.phases import EventPhase
 from coir.events import EventSystem
@@ -29,7 +29,7 @@ class CueLibrary:
 
     def load(self, name: str, owner: Owner) -> Handle:
         """A cue with a mistake is added too, and is an error when it is played."""
-        cues = read_cues(self._find(name), partial(self._faults.record, doing="loading cues"))
+        cues = read_cues(self._find(name), partial(self._faults.record, doing=LOADING_CUES))
         for cue in cues:
             if (first := self.cues.get(cue.name)) and first.source:
                 cause = (

@@ -16,6 +16,7 @@ from coir.input.pads import stick_side
 from coir.platform import messages as raw
 from coir.platform.keys import KEYS, key_name, parse_keys
 from coir.platform.loop import FIXED_DT
+from coir.scene.access import stage_of
 from coir.scene.nodes.node import Node
 from coir.testing import targets
 
@@ -208,7 +209,7 @@ class Pilot:
             return node
         self._let_open(node)
         _refuse(node, targets.why_gone(node) or targets.why_out_of_view(node))
-        point, own = targets.middle(node), node._stage.viewport
+        point, own = targets.middle(node), stage_of(node).viewport
         # The debugger's widgets have a screen of their own.
         return point if own is self.engine.viewport else self.engine.viewport.to_design(own.to_pixels(point))
 

@@ -9,6 +9,7 @@ from coir.core.kinds import Vector
 from coir.gui.widget import Widget
 from coir.gui.windows.window import IWindow
 from coir.gui.windows.window_frame import WindowFrame
+from coir.scene.access import lineage_of, stage_of
 from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def _scene_node(engine: EngineSystem, path: str, windows: list[IWindow]) -> Node
 
 def middle(node: Node) -> Vector:
     """On the screen, in design units."""
-    node._stage.settle()
+    stage_of(node).settle()
     if isinstance(node, Widget):
         return node.to_screen((0, 0))
     (width, height), (anchor_x, anchor_y) = node.size, node.anchor
@@ -78,7 +79,7 @@ def why_gone(node: Node) -> str | None:
         above = next(window for window in pushed if window.root.frame.z > node.window.root.frame.z)
         return f"it is covered by the pushed window {above.name!r}"
     if not node.shown:
-        outermost = [above for above in node._lineage() if not above.shown][-1]
+        outermost = [above for above in lineage_of(node) if not above.shown][-1]
         return "it is hidden" if outermost is node else f"it is inside {describe(outermost)}, which is hidden"
     return None
 
@@ -89,10 +90,10 @@ def why_out_of_view(node: Node) -> str | None:
     bounds = node.world_bounds
     if not (bounds.width and bounds.height):
         return "it has no size"
-    if not node._stage.viewport.visible.contains(point):
+    if not stage_of(node).viewport.visible.contains(point):
         return f"it is off screen, at ({x:g}, {y:g})"
     if not node.hit_test(point):
-        clipping = [above for above in node._lineage()[1:] if above.clip and not above.hit_test(point)]
+        clipping = [above for above in lineage_of(node)[1:] if above.clip and not above.hit_test(point)]
         return f"it is clipped by {describe(clipping[-1])}" if clipping else "it has no size"
     return None
 
@@ -108,6 +109,6 @@ def why_deaf(engine: EngineSystem, node: Node) -> str | None:
     for taker in engine.input.swallowing_nodes(point):
         if isinstance(taker, WindowFrame):
             taker = taker.root.widget_at(point) or taker
-        if node not in taker._lineage() and node._stage.topmost_first([node, taker])[0] is taker:
+        if node not in lineage_of(taker) and stage_of(node).topmost_first([node, taker])[0] is taker:
             return f"it is covered by {describe(taker)}"
     return None

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from coir.backends.transports import built_in_transports
 from coir.cli.checks.findings import Findings
 from coir.cli.checks.project_index import ProjectIndex
+from coir.core import faults
 from coir.core.errors import CoirError, SettingError
 from coir.core.kinds import comma_list
 from coir.core.reading.source import SourceLocation
@@ -21,8 +22,13 @@ from coir.variables.folder import ConfigFolder
 
 _QUIET = {"log.console.level": "off", "log.file.level": "off", "text.system_fonts": False}
 _ENTRY_NAME = re.compile(r"""<(?!group\b)[^<>]*?name\s*=\s*["']([^"']*)""", re.IGNORECASE)
-_CHECKED_ELSEWHERE = "loading an image", "loading cues", "loading a map", "drawing a glyph"
-"""No atlas is held here, so images are looked up by name instead. The other files are read on their own."""
+_CHECKED_ELSEWHERE = faults.LOADING_IMAGE, faults.LOADING_CUES, faults.LOADING_MAP, faults.DRAWING_GLYPH
+"""These faults are dropped: assets.py reads those files itself, and references.py looks up the images."""
+_KINDS = {
+    faults.LOADING_TRANSLATION: "translation",
+    faults.USING_TRANSLATION: "translation",
+    faults.LOADING_TABLE: "table",
+}
 
 
 class _Leniency(EnginePart):
@@ -38,12 +44,11 @@ class _Leniency(EnginePart):
         return True
 
     def start(self, engine: EngineSystem) -> None:
-        vars(engine.faults)["record"] = self._record
+        engine.faults.intercept = self._record
 
     def _record(self, error: Exception, doing: str) -> None:
         if doing not in _CHECKED_ELSEWHERE:
-            kind = next((each for each in ("translation", "table") if each in doing), "layout")
-            self.findings.add(kind, self.place, error)
+            self.findings.add(_KINDS.get(doing, "layout"), self.place, error)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import Any
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
+from coir.core.faults import DRAWING_GLYPH
 from coir.core.reading.files import head
 from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import PixelManager
@@ -52,7 +53,7 @@ class BitmapFontManager(PixelManager[BitmapFont]):
                     file.mark_bad(code, AssetError(cause, "Export the font again.", path=path))
         check_some_good(file)
         if file.bad_glyphs:
-            pages[NO_PAGE] = BadGlyphs(file, lambda error: self.db.faults.report(error, "drawing a glyph"))
+            pages[NO_PAGE] = BadGlyphs(file, lambda error: self.db.faults.report(error, DRAWING_GLYPH))
         return BitmapFont(file, pages, density)
 
     def make(self, name: str, data: BitmapFont) -> BitmapFont:

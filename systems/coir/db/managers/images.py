@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coir.core.errors import AssetError, UsageError
+from coir.core.faults import LOADING_IMAGE
 from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import Gradual, ResourceManager
 from coir.db.sources.assets import Assets, MissingFileError
@@ -84,7 +85,7 @@ class ImageManager(ResourceManager[Image]):
         except AssetError as error:
             if self._bare_names and isinstance(error, MissingFileError):
                 error.suggest_also(self._bare_names)
-            self.db.faults.report(error, "loading an image")
+            self.db.faults.report(error, LOADING_IMAGE)
             return self.make(name, _placeholder())
 
     def read(self, name: str) -> DecodedImage:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coir.core.errors import AssetError
+from coir.core.faults import LOADING_MAP
 from coir.core.geometry import Rect
 from coir.db.kinds import AssetKind, PreviewHost
 from coir.db.managers.base import ResourceManager
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
     from coir.db.edit import Edit
     from coir.scene.tiles.tile_map import TileMap
 
-_LOADING = "loading a map"
 _MOST_REPORTED = 20
 
 
@@ -99,11 +99,11 @@ class MapManager(ResourceManager[LoadedMap]):
         drawn = [entry.error for entry in data.bad_layers if entry.visible]
         drawn += filter(None, (tile.tileset.problem or tile.tileset.bad_tiles.get(tile.id) for tile in tiles))
         for error in islice(dict.fromkeys(drawn), _MOST_REPORTED):
-            self.db.faults.report(without_traceback(error), _LOADING)
+            self.db.faults.report(without_traceback(error), LOADING_MAP)
         # Code that iterates over objects or layers would not notice that one is missing, so log it.
         left_out = [*data.bad_objects, *(entry for entry in data.bad_layers if not entry.visible)]
         for entry in left_out[:_MOST_REPORTED]:
-            self.db.faults.record(without_traceback(entry.error), _LOADING)
+            self.db.faults.record(without_traceback(entry.error), LOADING_MAP)
         for tileset in data.tilesets:
             for error in islice(filter(None, (tileset.problem, *tileset.bad_tiles.values())), _MOST_REPORTED):
                 if error not in drawn:
@@ -134,7 +134,7 @@ class MapManager(ResourceManager[LoadedMap]):
         try:
             return self._tileset_image(name, picture, held)
         except AssetError as error:
-            (self.db.faults.report if is_drawn else self.db.faults.record)(error, _LOADING)
+            (self.db.faults.report if is_drawn else self.db.faults.record)(error, LOADING_MAP)
         region = self.db.atlas.add(np.zeros((1, 1, 4), np.uint8))
         held.callback(self.db.atlas.remove, region)
         return TilesetImage(region, 1, 1)

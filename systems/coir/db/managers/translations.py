@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, BadValueError, TableError
-from coir.core.faults import Faults
+from coir.core.faults import LOADING_TRANSLATION, USING_TRANSLATION, Faults
 from coir.core.languages import language_identity, lookup_order, parse_tag
 from coir.core.lifetime import Owner
 from coir.core.protocols import LanguageChanged
@@ -134,7 +134,7 @@ class TranslationManager(Manager):
         """Reports each mistake once, unless the engine is strict: a text may be asked for every frame."""
         if self._faults.strict or str(mistake) not in self._reported:
             self._reported.add(str(mistake))
-            self._faults.report(mistake.with_traceback(None), "using a translation")
+            self._faults.report(mistake.with_traceback(None), USING_TRANSLATION)
 
     def _choose(self, *, edited: bool = False) -> None:
         """Picks the language and loads its catalogs.
@@ -167,7 +167,7 @@ class TranslationManager(Manager):
             if bad := list(catalog.bad_entries.values()):
                 self.db.log.warning("translations have mistakes", count=len(bad), first=str(bad[0]))
         for problem in dict.fromkeys(problems):
-            self._faults.report(problem, "loading a translation")
+            self._faults.report(problem, LOADING_TRANSLATION)
 
     def _sources(self) -> list[tuple[str, AssetFile]]:
         """Each language, spelt as its file spells it, with that file. The .po files come first."""
@@ -192,7 +192,7 @@ class TranslationManager(Manager):
             try:
                 self._tables[file] = read_phrase_table(file)
             except AssetError as error:
-                self._faults.report(error, "loading a translation")
+                self._faults.report(error, LOADING_TRANSLATION)
         return self._tables[file]
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, BadValueError, TableError, UsageError
+from coir.core.faults import LOADING_TABLE
 from coir.db.edit import Edit
 from coir.db.managers.base import Manager
 from coir.db.tables.builder import TableBuilder
@@ -151,7 +152,7 @@ class TableManager(Manager):
         if is_refused or not all(map(accepts, tables.values())):
             raise TableError(problems)
         if problems:
-            self.db.faults.record(TableError(problems), "loading a table")
+            self.db.faults.record(TableError(problems), LOADING_TABLE)
         for name, builder in asked.items():
             targets = builder.references.values()
             referred = [files.of_tables.get(target) or self._origins[target].file for target in targets]

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 Voice = Literal["typed", "result", "logged", "error"]
 KEPT_LINES, KEPT_HISTORY, MOST_LOGGED = 500, 100, 50
 _COMMAND = re.compile(r"(\S+)(?:\s+(?![\s=(]|[-+*/%.~<>]+=?\s).*)?", re.S)
+_LUA_STARTS = "break|do|for|function|goto|if|local|not|repeat|return|while"
+_UNKNOWN_COMMAND = re.compile(rf"(?!({_LUA_STARTS})\b|\d)\w+\s+(?!(and|or)\b)\w[\w\s.-]*")
+"""A name followed by more words, with no operator or keyword to join the first two, cannot be Lua."""
 _WORD = re.compile(r"[\w.]+")
 
 
@@ -93,13 +96,10 @@ class Interpreter:
         commands, match = self.commands, _COMMAND.fullmatch(line)
         if match and match[1] in commands:
             return call(commands[match[1]], line)
-        try:
-            return self.lua.evaluate(line)
-        except CoirError as error:
-            if re.fullmatch(r"\w+(\s+[\w.-]+)+", line) and "syntax error" in error.cause:
-                word = line.split()[0]
-                raise UsageError(f"There is no command named {word!r}", suggest(word, commands)) from None
-            raise
+        if _UNKNOWN_COMMAND.fullmatch(line):
+            word = line.split()[0]
+            raise UsageError(f"There is no command named {word!r}", suggest(word, commands))
+        return self.lua.evaluate(line)
 
 
 def _explained(error: Exception) -> str:

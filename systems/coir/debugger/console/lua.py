@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import UnknownNameError, UsageError
 from coir.core.lifetime import Finalizer, Owner
+from coir.gui.access import script_of
 from coir.gui.windows.window import IWindow
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Lua:
         return (self._script_of(self.window) if self.window else self._own_script()).evaluate(text)
 
     def _script_of(self, window: str) -> Script:
-        script: Script | None = getattr(self._engine.gui[window], "_script", None)
+        script: Script | None = script_of(self._engine.gui[window])
         if script is None or not script.enabled:
             raise UsageError(f"The window {window!r} runs no script", "Type lua alone to run Lua on its own.")
         return script

@@ -11,43 +11,31 @@ from coir.debugger.inspector.tree import ancestry, is_incidental
 from coir.debugger.palette import BLUE
 from coir.gui.widget import Widget
 from coir.gui.windows.window_frame import WindowFrame
-from coir.render import columns as c
+from coir.scene.access import has_quads, lineage_of, parent_of
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.shapes import Circle, Line
 from coir.scene.stage import Stage
 from coir.scene.store.row_arrays import Listing
 
-_CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
-
 
 def nodes_at(stage: Stage, point: Vector) -> list[Node]:
     """Topmost first: those that draw something there, and then those that only have a box."""
-    store = stage.store
     nodes = (node for root in (stage.scene, stage.interface) for node in root.subtree() if node is not root)
     ordered = stage.under(point, Listing.of(nodes))
-    ordered.sort(key=lambda node: not (store.quads[node._row] and node.opacity))
+    ordered.sort(key=lambda node: not (has_quads(node) and node.opacity))
     return list(dict.fromkeys(map(_stood_for, ordered)))
 
 
 def _stood_for(node: Node) -> Node:
     """A button's text stands for the button, and a veil for its window."""
-    for above in node._lineage()[::-1]:
+    for above in lineage_of(node)[::-1]:
         if is_incidental(above) and not isinstance(above, WindowFrame):
-            node = above._parent or node
+            node = parent_of(above) or node
             break
     if isinstance(node, Widget) and node.source is None and type(node).__module__.startswith("coir.gui"):
         made = (w for w in ancestry(node) if isinstance(w, Widget) and w.interactive and w.source)
         node = next(made, node)
     return node.root if isinstance(node, WindowFrame) else node
-
-
-def corners_of(node: Node) -> list[Vector]:
-    """Of its box, on the game's screen."""
-    cells, row = node._store.cells, node._row
-    width, height, left, bottom = (
-        cells[channel][row] for channel in (c.WIDTH, c.HEIGHT, c.ANCHOR_X, c.ANCHOR_Y)
-    )
-    return [node.to_screen(((across - left) * width, (up - bottom) * height)) for across, up in _CORNERS]
 
 
 class Catcher(Widget):
@@ -66,7 +54,7 @@ class Outline(Node):
     def __init__(self, *, parent: Node) -> None:
         super().__init__(parent=parent, visible=False)
         self._sides = [
-            [Line((0, 0), (0, 0), parent=self, thickness=thickness, fill=fill) for _ in _CORNERS]
+            [Line((0, 0), (0, 0), parent=self, thickness=thickness, fill=fill) for _ in range(4)]
             for thickness, fill in ((4, "#000000a0"), (2, BLUE))
         ]
         self._dot = Circle(4, parent=self, fill=BLUE, stroke="#000000", stroke_width=1)

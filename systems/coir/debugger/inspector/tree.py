@@ -9,6 +9,7 @@ from coir.core.declaration import MASK
 from coir.gui.widget import Widget
 from coir.gui.windows.root import Window
 from coir.gui.windows.window_frame import WindowFrame
+from coir.scene.access import parent_of, stage_of
 from coir.scene.nodes.node import Node
 from coir.scene.nodes.text_node import TextNode
 
@@ -32,14 +33,14 @@ class Tree(Sequence[Any]):
     def list_open_branches(self) -> None:
         opened: dict[Node, list[Node]] = {}
         for node in self.opened:
-            if (parent := parent_of(node)) is not None:
+            if (parent := listed_parent(node)) is not None:
                 opened.setdefault(parent, []).append(node)
         self.nodes, pending = [], [[root] for root in reversed(self.roots)]
         # Runs of closed siblings are copied whole, so that ten thousand cost next to nothing.
         while pending:
             self.nodes += (run := pending.pop())
             if run and run[-1] in self.opened:
-                children = children_of(run[-1])
+                children = listed_children(run[-1])
                 ends = sorted(
                     children.index(child) + 1 for child in opened.get(run[-1], ()) if child in children
                 )
@@ -50,7 +51,7 @@ class Tree(Sequence[Any]):
     def open_lone_branches(self) -> None:
         """Below each root, as far as the first choice."""
         for node in self.roots:
-            while len(children := children_of(node)) == 1:
+            while len(children := listed_children(node)) == 1:
                 self.opened.add(node := children[0])
 
     def toggle(self, node: Node) -> None:
@@ -88,22 +89,22 @@ class Titles:
 def is_incidental(node: Node) -> bool:
     """A window's frame, and what a widget draws itself with."""
     return isinstance(node, WindowFrame) or (
-        not isinstance(node, Widget) and not node.name and isinstance(node._parent, Widget | WindowFrame)
+        not isinstance(node, Widget) and not node.name and isinstance(parent_of(node), Widget | WindowFrame)
     )
 
 
-def children_of(node: Node) -> list[Node]:
+def listed_children(node: Node) -> list[Node]:
     if isinstance(node, Widget):
         return [child for child in node.children if not is_incidental(child)]
     children = node.children
     return (
         [child.root if isinstance(child, WindowFrame) else child for child in children]
-        if node is node._stage.interface
+        if node is stage_of(node).interface
         else children
     )
 
 
-def parent_of(node: Node) -> Node | None:
+def listed_parent(node: Node) -> Node | None:
     parent = node.parent
     return parent.parent if isinstance(parent, WindowFrame) else parent
 
@@ -111,12 +112,12 @@ def parent_of(node: Node) -> Node | None:
 def ancestry(node: Node | None) -> Iterator[Node]:
     while node is not None:
         yield node
-        node = parent_of(node)
+        node = listed_parent(node)
 
 
 def title_of(node: Node) -> str:
     """Its class, its name and what it shows."""
-    if node._parent is None:
+    if parent_of(node) is None:
         return node.name
     name = node.window.name if isinstance(node, Window) else node.name
     shows = getattr(node, "text", "") or getattr(node, "image", "") or getattr(node, "src", "")

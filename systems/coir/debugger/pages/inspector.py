@@ -13,8 +13,8 @@ from coir.core.kinds import Vector
 from coir.core.lifetime import Finalizer
 from coir.core.properties import declarations, settable
 from coir.debugger.describe import describe
-from coir.debugger.inspector.picking import Catcher, Outline, corners_of, nodes_at
-from coir.debugger.inspector.tree import Titles, Tree, ancestry, children_of, title_of
+from coir.debugger.inspector.picking import Catcher, Outline, nodes_at
+from coir.debugger.inspector.tree import Titles, Tree, ancestry, listed_children, title_of
 from coir.debugger.page import Page
 from coir.debugger.palette import DIM
 from coir.debugger.widgets.editor import Editor, as_typed
@@ -23,6 +23,8 @@ from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
 from coir.gui.widgets.controls.button import Button
 from coir.gui.widgets.text.label import Label
+from coir.logic.objects.component import Component
+from coir.scene.access import children_of, screen_corners
 from coir.scene.nodes.node import Node
 
 ROOM_FOR_BOTH = 560
@@ -125,7 +127,7 @@ class InspectorPage(Page):
         tree = self._tree
 
         def count(node: Node) -> str:
-            number = len(children_of(node) if isinstance(node, Widget) else node._children or ())
+            number = len(listed_children(node) if isinstance(node, Widget) else children_of(node))
             return f"{number:,}" if number else ""
 
         self.tree = Table(
@@ -149,7 +151,7 @@ class InspectorPage(Page):
             self._titles = self._titles or Titles(tree.roots)
             known = self._titles.known
             self.tree.empty = "No node matches" if self._titles.complete else "Searching…"
-            tree.nodes = [node for node in self.matching(known, known.__getitem__) if node._alive]
+            tree.nodes = [node for node in self.matching(known, known.__getitem__) if node.alive]
         else:
             self._titles = None
             tree.list_open_branches()
@@ -194,7 +196,7 @@ class InspectorPage(Page):
             return
         ours, theirs = self.overlay.world.viewport, self.engine.viewport
         *corners, origin = (
-            ours.to_design(theirs.to_pixels(p)) for p in (*corners_of(node), node.to_screen((0, 0)))
+            ours.to_design(theirs.to_pixels(p)) for p in (*screen_corners(node), node.to_screen((0, 0)))
         )
         self._outline.show(corners, origin)
 
@@ -215,8 +217,8 @@ class InspectorPage(Page):
 
     def _show_properties(self, node: Node) -> None:
         """Those of its components come first, and then those that have been changed."""
-        box, source = Rect.around(corners_of(node)), getattr(node, "source", None)
-        components = [handle for handle in node._owned() if hasattr(handle, "_hooks")][::-1]
+        box, source = Rect.around(screen_corners(node)), getattr(node, "source", None)
+        components = Component.all_of(node)
         facts = (
             f"{box.width:.0f} \u00d7 {box.height:.0f} at {box.x:.0f}, {box.y:.0f}",
             f"{source.path.name}:{source.line}" if source else _class_place(type(node)),

@@ -166,9 +166,9 @@ class ObjectSystem(System):
 
     def _run(self, updates: dict[Component, Callable[[float], object]], hook: str, dt: float) -> None:
         due = updates.copy()
-        if probe := self._scheduler.events.probe:
+        if profiler := self._scheduler.events.call_profiler:
             classes = [members for kind, members in self._started.items() if hook in kind._hooks]
-            probe.run_sampled(partial(self._call_each, due, dt), due, classes, hook)
+            profiler.run_sampled(partial(self._call_each, due, dt), due, classes, hook)
         else:
             self._call_each(due, dt)
         self._errors.report()

@@ -77,7 +77,7 @@ class PacketLog:
 
     def add_batch(self, endpoint: Endpoint, envelope_id: int | None, batch: bytes) -> None:
         """Adds the packets of a batch of frames that is being sent."""
-        if self._events.probe is not None:
+        if self._events.call_profiler is not None:
             split = endpoint.framing.split(batch)
             self.add(endpoint, envelope_id, "sent", split.ids, split.bodies)
 
@@ -89,7 +89,7 @@ class PacketLog:
         ids: Iterable[int],
         bodies: Iterable[bytes],
     ) -> None:
-        if self._events.probe is not None:
+        if self._events.call_profiler is not None:
             self._entries += (
                 _Entry(self._clock.frame, way, endpoint, id == envelope_id, id, len(body), body[:MAX_BODY])
                 for id, body in deque(zip(ids, bodies, strict=True), KEPT)

@@ -89,7 +89,7 @@ class Receiver:
             raise first_fault
 
     def _deliver_each(self, packets: Iterator[tuple[int, bytes]]) -> None:
-        direct = self._direct if self._events.probe is None else {}
+        direct = self._direct if self._events.call_profiler is None else {}
         counters, envelope_id = self.counters, self._envelope_id
         current, counter, start = None, counters[OTHER], perf_counter()
         try:

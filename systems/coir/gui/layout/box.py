@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 ALIGNS = ("start", "center", "end", "stretch")
 _CACHE_SIZE = 16
 _EPSILON = 1e-9
+_EMPTY: Mapping[Any, Any] = {}
+"""Shared by all empty caches. Caches are replaced, never edited, so a box of fixed size allocates none."""
 Constraints = tuple[float, float, float | None, float | None]
 """The arguments of `size_in`."""
 _widths = itemgetter("min_width", "width", "max_width")
@@ -55,13 +57,13 @@ class LayoutBox:
         """True during a `measure` of which only the height is used, because the width is already known."""
         self._queue = queue
         self._unsafe_sides: tuple[bool, ...] = (False, False, False, False)
-        self._sizes: dict[Constraints, tuple[Vector, bool]] = {}
+        self._sizes: Mapping[Constraints, tuple[Vector, bool]] = _EMPTY
         """The results of `size_in`, each with whether it depends on the available height."""
         self._sizes_overflowed = False
         """Whether `_sizes` has dropped entries, so that it cannot prove that the size is unchanged."""
-        self._content_sizes: dict[tuple[float, bool], list[tuple[float, float, Vector]]] = {}
+        self._content_sizes: Mapping[tuple[float, bool], list[tuple[float, float, Vector]]] = _EMPTY
         """The results of `measure` by available width, each after the range of heights for which it holds."""
-        self._yields: dict[int, bool] = {}
+        self._yields: Mapping[int, bool] = _EMPTY
         """The result of `yields` by axis. Without this cache, the cost grows as the square of the depth."""
 
     # Measuring
@@ -84,15 +86,16 @@ class LayoutBox:
         uses = queue.uses_of_height
         size = self._compute_size(*constraints)
         if len(self._sizes) > _CACHE_SIZE:
-            self._sizes, self._sizes_overflowed = {}, True
-        self._sizes[constraints] = size, queue.uses_of_height != uses
+            self._sizes, self._sizes_overflowed = _EMPTY, True
+        self._sizes = {**self._sizes, constraints: (size, queue.uses_of_height != uses)}
         return size
 
     def can_shrink(self, axis: int) -> bool:
         if self.values["height" if axis else "width"] is not None:
             return False
         if (result := self._yields.get(axis)) is None:
-            result = self._yields[axis] = self.widget.yields(axis)
+            result = self.widget.yields(axis)
+            self._yields = {**self._yields, axis: result}
         return result
 
     def has_percentage_width(self) -> bool:
@@ -136,9 +139,10 @@ class LayoutBox:
             queue.failed(self.widget, error)
         self.is_stretched = False
         if len(self._content_sizes) > _CACHE_SIZE:
-            self._content_sizes.clear()
+            self._content_sizes = _EMPTY
         least = min(size[1], down) if queue.uses_of_height == uses else down
-        self._content_sizes[across, stretched] = [*known[-_CACHE_SIZE:], (least, down, size)]
+        known = [*known[-_CACHE_SIZE:], (least, down, size)]
+        self._content_sizes = {**self._content_sizes, (across, stretched): known}
         return size
 
     def _padding(self) -> Edges:
@@ -228,7 +232,7 @@ class LayoutBox:
 
     def _clear_caches(self) -> None:
         self.is_arranged = self._sizes_overflowed = False
-        self._content_sizes, self._sizes, self._yields = {}, {}, {}
+        self._content_sizes = self._sizes = self._yields = _EMPTY
 
 
 def _limits(

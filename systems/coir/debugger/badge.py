@@ -13,7 +13,7 @@ from coir.debugger.palette import AMBER, BLUE, GREEN
 from coir.formats.images.pixels import Pixels
 from coir.platform.messages import RawTouch
 from coir.render.meshes import picture_quad
-from coir.scene.nodes.drawing import Drawing
+from coir.scene.nodes.drawing import Drawing, set_quads
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
@@ -99,7 +99,7 @@ class _Face(Drawing):
         super().__init__(parent=engine.stage.overlay, name="badge", size=(len(pixels) / zoom,) * 2)
         self._atlas = engine.display.atlas
         self._region = self._atlas.add(pixels)
-        self._draw([picture_quad(self._region)])
+        set_quads(self, [picture_quad(self._region)])
         if count:
             from coir.scene.nodes.label import Label
 

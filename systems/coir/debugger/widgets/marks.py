@@ -12,7 +12,7 @@ from coir.debugger.palette import INK
 from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
 from coir.render.meshes import FILL, OFFSETS, panel_quad
-from coir.scene.nodes.drawing import Drawing
+from coir.scene.nodes.drawing import Drawing, set_quads
 from coir.scene.nodes.text_node import TextNode
 from coir.text.style import TextStyle
 
@@ -90,4 +90,4 @@ class Boxes(Drawing):
         quads[:, OFFSETS] = np.stack(edges, axis=1) * (1, -1, 1, -1) - (0, 0, 1, 1)
         tints[:, :3] *= tints[:, 3:]
         quads[:, FILL] = tints
-        self._draw(quads)
+        set_quads(self, quads)

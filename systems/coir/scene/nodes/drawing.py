@@ -14,9 +14,6 @@ class Drawing(Node):
 
     __slots__ = ()
 
-    def _draw(self, quads: ArrayLike) -> None:
-        set_quads(self, quads)
-
     def _release(self) -> None:
         _free_mesh(self)
 

@@ -373,3 +373,12 @@ def test_a_layer_returns_to_its_place_after_a_parallax_that_overflows(screen, tm
     ground.parallax = 1, 1
     screen.step()
     assert (ground.x, reports(screen)) == (7, [("<TileLayer 'ground'", "parallax")])
+
+
+def test_a_screenshot_between_frames_does_not_hide_a_bad_number_from_the_check(screen):
+    sprite = Sprite("red", parent=screen.scene, position=(50, 50))
+    screen.step()
+    sprite.x = nan
+    assert colors_at(screen, (50, 50)) != [RED]
+    screen.step()
+    assert reports(screen) == [("<Sprite", "x")]

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from coir.core.bad_numbers import all_usable, usable_each
 from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import Vector
-from coir.core.lifetime import Handle
+from coir.core.lifetime import Handle, owned_by
 from coir.render import columns as c
 from coir.scene.checks import checked_amount, checked_point, checked_rect, has_bad_number
 from coir.scene.nodes.node import Node
@@ -33,7 +33,7 @@ class _Membership(Handle):
     __slots__ = ("_group", "_node")
 
     def __init__(self, group: Group[N], node: N) -> None:
-        for handle in list(node._owned()) if node._newest else ():
+        for handle in list(owned_by(node)):
             if isinstance(handle, _Membership) and handle._group() is None:
                 handle.cancel()
         self._group: ref[Group[Any]] = ref(group)

@@ -81,7 +81,8 @@ class Stage:
         self.store = NodeStore()
         self.actions = Runner(self.store, clock, faults, real_time=False)
         self.real_time_actions = Runner(self.store, clock, faults, real_time=True)
-        self.text_renderer = self.lettering = TextRenderer(self.store, atlas, meshes, fonts)
+        self.lettering = TextRenderer(self.store, atlas, meshes, fonts)
+        """The text renderer. Games lay out text with it."""
         self.cameras: dict[Camera, None] = {}
         self.before_drawing: list[Callable[[], object]] = []
         """Deferred work, such as layout. `settle` runs it in every frame, and before a screenshot."""

@@ -87,7 +87,7 @@ class TextRenderer(Typesetter):
         seen, drawn = self._seen[rows], self._drawn[rows]
         now = self._on_screen(rows, zoom, seen)
         changing = now != seen
-        self._is_zooming = np.count_nonzero(changing) > 0
+        self._is_zooming = bool(np.count_nonzero(changing))
         wanted = now
         if self._is_zooming:
             near_enough = (now <= drawn * 1.1) & (now * 2 >= drawn)

@@ -87,7 +87,8 @@ class DrawOrder:
         differs = now != seen.take(blocks, axis=0)
         seen[blocks] = now
         # A row's four bools are read as one number, since `any` is slow along so short an axis.
-        return rows_of_blocks(blocks)[differs.view(np.uint32)[..., 0] != 0]
+        rows: Rows = rows_of_blocks(blocks)[differs.view(np.uint32)[..., 0] != 0]
+        return rows
 
     def _spliced(self, last: DrawList, changed: Rows, since: float) -> DrawList | None:
         """Returns None if flattening is quicker. Nodes that arrived after `since` are new."""

@@ -90,4 +90,4 @@ def screen_scales(store: NodeStore, rows: Rows) -> Floats:
         across *= store.channels[c.SCALE_X][rows]
         up *= store.channels[c.SCALE_Y][rows]
         rows = parents_of(store, rows)
-    return np.maximum(abs(across), abs(up))  # type: ignore[no-any-return]
+    return np.maximum(abs(across), abs(up))

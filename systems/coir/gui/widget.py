@@ -25,6 +25,7 @@ from coir.gui.style.background import CLEAR, Background
 from coir.gui.style.widget_style import STATES, WidgetStyle
 from coir.render import columns as c
 from coir.render.image import Image
+from coir.scene.access import show_mesh
 from coir.scene.nodes.node import Node
 
 if TYPE_CHECKING:
@@ -609,7 +610,7 @@ class Widget(Node):
         self._store.write(c.HEIGHT, self._row, height)
 
     def _show_background(self, mesh: int, quads: int) -> None:
-        self._show_mesh(mesh, quads)
+        show_mesh(self, mesh, quads)
 
 
 def _any_alive(listeners: tuple[Handle, ...]) -> bool:

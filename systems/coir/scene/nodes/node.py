@@ -16,7 +16,6 @@ from coir.core.lifetime import Handle, Owner, tie
 from coir.core.properties import Property, declaration_of, declare
 from coir.render import columns as c
 from coir.render.table import BLOCK
-from coir.scene.access import show_mesh
 from coir.scene.actions.run import Run
 from coir.scene.nodes.accessibility import ROLES, Spoken
 from coir.scene.spatial import hits
@@ -305,9 +304,6 @@ class Node(NodeRow):
     def _moving_to(self, parent: Node) -> Node:
         """Called before the node is reparented. Returns the node that becomes its parent."""
         return parent
-
-    def _show_mesh(self, mesh: int, quads: int) -> None:
-        show_mesh(self, mesh, quads)
 
     def _release(self) -> None:
         """Frees the node's resources. Called once, after everything that the node owns has ended."""

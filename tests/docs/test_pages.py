@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.docs.blocks import BLOCKS, PAGES, TUTORIAL, blocks_in, blocks_of
+from tests.docs.blocks import BLOCKS, PAGES, ROOT, TUTORIAL, blocks_in, blocks_of
 
 CHECKED = {"python", "xml", "lua", "sh", "csv", "po", "json", "toml", "text"}
 """Each has a test in this folder."""
@@ -31,3 +31,12 @@ def test_a_block_with_no_language_is_output_and_not_code(block):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_files_that_a_guide_to_the_code_names_exist(page):
+    named = re.findall(r"`([\w.]+/[\w./]*)`", (ROOT / page).read_text("utf-8"))
+    assert len(named) > 10
+    assert [
+        name for name in named if not any((base / name).exists() for base in (ROOT, ROOT / "systems/coir"))
+    ] == []

@@ -147,8 +147,7 @@ from .platform.messages import (
     PadConnected as PadConnected,
     PadDisconnected as PadDisconnected,
 )
-from .replay.player import ReplayEngine as ReplayEngine
-from .replay.recorder import RecordingEngine as RecordingEngine
+from .replay.engines import RecordingEngine as RecordingEngine, ReplayEngine as ReplayEngine
 from .scene.actions.action import (
     Action as Action,
     Call as Call,

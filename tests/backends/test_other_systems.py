@@ -17,7 +17,7 @@ import pytest
 
 from coir import LinkClosed, Server
 from coir.backends.desktop import appending, services, storage
-from coir.backends.sdl import mixer as sdl_mixer
+from coir.backends.sdl import mixer
 from coir.backends.sockets import selector, trust
 from coir.logger.files import RotatingFile
 
@@ -99,7 +99,7 @@ def test_two_logs_on_windows_do_not_write_over_each_other(tmp_path, monkeypatch)
 @pytest.mark.skipif(sys.platform == "win32", reason="acts out Windows' loader")
 def test_a_packed_windows_game_calls_the_sdl_that_pygame_opened(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    in_use = ctypes.CDLL(sdl_mixer._libraries()[0].mixer.__file__)
+    in_use = ctypes.CDLL(mixer._libraries()[0].mixer.__file__)
 
     def load(name, handle=None):
         """By name, PyInstaller gives the second copy, in which no device is open."""
@@ -108,12 +108,12 @@ def test_a_packed_windows_game_calls_the_sdl_that_pygame_opened(monkeypatch):
     loaded = {"SDL2.dll": 7, "SDL2_mixer.dll": 7}
     kernel32 = SimpleNamespace(GetModuleHandleW=Mock(side_effect=loaded.get))
     windows = SimpleNamespace(**vars(ctypes) | {"CDLL": load, "WinDLL": lambda _: kernel32})
-    monkeypatch.setattr(sdl_mixer, "ctypes", windows)
-    monkeypatch.setattr(sdl_mixer, "sys", SimpleNamespace(platform="win32", modules=sys.modules))
-    monkeypatch.setattr(sdl_mixer, "_libraries", sdl_mixer._libraries.__wrapped__)
-    mixer = sdl_mixer.Mixer.acquire()
-    lost = mixer.lost
-    mixer.release()
+    monkeypatch.setattr(mixer, "ctypes", windows)
+    monkeypatch.setattr(mixer, "sys", SimpleNamespace(platform="win32", modules=sys.modules))
+    monkeypatch.setattr(mixer, "_libraries", mixer._libraries.__wrapped__)
+    acquired = mixer.Mixer.acquire()
+    lost = acquired.lost
+    acquired.release()
     assert not lost
 
 

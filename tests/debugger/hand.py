@@ -12,7 +12,7 @@ class Hand(Pilot):
 
     @property
     def badge(self):
-        return self.engine.get("debugger").badge.face
+        return self.engine.get("debugger").badge.node
 
     @property
     def page(self):

@@ -365,7 +365,7 @@ def test_closed_it_imports_one_module_with_its_badge_two_more_and_switched_off_n
             engine = EngineSystem(render=False, overrides={"systems.debugger": on, "debugger.badge": badge})
             engine.debugger.command("give", print)
             engine.step(1)
-            print(*sorted(name[5:] for name in sys.modules if "debugger" in name or "annex" in name))
+            print(*sorted(name[5:] for name in sys.modules if "debugger" in name))
     """
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     with_badge = "debugger debugger.badge debugger.palette debugger.system"

@@ -31,7 +31,7 @@ from coir.db.saves.folder import SaveFolder
 from coir.db.sources.assets import Assets
 from coir.gui.widgets import built_in_widgets
 from coir.gui.widgets.text.rich_text import RichText
-from coir.replay.recording_file import TapeWriter, read_records
+from coir.replay.recording_file import RecordWriter, read_records
 from coir.testing import Pilot
 from tests.endurance.mutations import Mutator
 from tests.formats.images.test_pvr import UPWARDS, v2, v3
@@ -294,7 +294,7 @@ def _resealed(mutator, data):
     return mutator.pick([data[:8] + zlib.crc32(body).to_bytes(4, "big") + body] * 5 + [mutator.binary(data)])
 
 
-def _retaped(mutator, data):
+def _mutate_records(mutator, data):
     if mutator.random.random() < 0.1:
         return mutator.binary(data)
     with TemporaryDirectory() as folder:
@@ -302,9 +302,9 @@ def _retaped(mutator, data):
         records = list(read_records(file))
         place = mutator.pick([0, *range(len(records))])
         records[place] = mutator.message(records[place])
-        with closing(TapeWriter(file)) as tape:
+        with closing(RecordWriter(file)) as writer:
             for record in records:
-                tape.write(record)
+                writer.write(record)
         return file.read_bytes()
 
 
@@ -395,5 +395,5 @@ READERS = {
     "saves": Reader(_in_a_new_game(_SLOT, _use_saves), "stored/saves/*.save", mutate=_resealed),
     "network": Reader(_link, "link.bin", mutate=_reframed, may_refuse=False),
     "server": Reader(_served, "link.bin", mutate=_reframed, may_refuse=False),
-    "recordings": Reader(_recording, "run.replay", mutate=_retaped, names_file=False),
+    "recordings": Reader(_recording, "run.replay", mutate=_mutate_records, names_file=False),
 }

@@ -12,7 +12,7 @@ import pytest
 
 from coir import AssetError, ConfigError, RecordingError, ReplayEngine, Sprite
 from coir.formats.saves.save import Save, encode_save, pack
-from coir.replay.recording_file import FrameRecord, Start, TapeWriter
+from coir.replay.recording_file import FrameRecord, RecordWriter, Start
 from coir.testing import Pilot
 from tests.endurance.readers import READERS, SAMPLES, Walker, open_game, write_samples
 
@@ -153,8 +153,8 @@ def test_a_save_from_no_possible_time_gives_way_to_its_backup(game, time):
     ],
 )
 def test_recorded_input_that_no_device_gives_is_damage(tmp_path, message):
-    with closing(TapeWriter(tmp_path / "run.replay")) as tape:
-        tape.write(pack(Start((9, 9), True, True, {}, [])))
-        tape.write(pack(FrameRecord(0.1, 0.1, True, [message])))
+    with closing(RecordWriter(tmp_path / "run.replay")) as writer:
+        writer.write(pack(Start((9, 9), True, True, {}, [])))
+        writer.write(pack(FrameRecord(0.1, 0.1, True, [message])))
     with pytest.raises(RecordingError, match=f"holds a {message[0]} that cannot be"):
         ReplayEngine(tmp_path / "run.replay", render=False).run()

@@ -2,27 +2,12 @@ import gc
 
 import pytest
 
-
-class Time:
-    """Stands in for the clock that the profiler reads. It moves only when a test spends time."""
-
-    now = 1.0
-
-    def spend(self, ms):
-        self.now += ms / 1000
+from tests.profiler.fake_time import FakeTime
 
 
 @pytest.fixture
 def time(monkeypatch):
-    time = Time()
-    for module in (
-        "core.meter",
-        "debugger.world",
-        "profiler.call_timer",
-        "profiler.history",
-    ):
-        monkeypatch.setattr(f"coir.{module}.perf_counter", lambda: time.now)
-    return time
+    return FakeTime(monkeypatch)
 
 
 @pytest.fixture

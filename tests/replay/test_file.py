@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from coir import CoirError, DivergenceError, Node, RecordingError, Tap
 from coir.formats.saves.save import Save, pack
-from coir.replay.recording_file import MAX_RECORD, FrameRecord, Start, TapeWriter, read_records, records_in
+from coir.replay.recording_file import MAX_RECORD, FrameRecord, RecordWriter, Start, read_records, records_in
 from coir.testing import Pilot
 
 
@@ -35,10 +35,10 @@ def whole(studio):
 
 def forge(studio, *frames, **start):
     usual = {"size": (64, 64), "repeatable": True, "strict": True, "variables": {}, "saves": []}
-    tape = TapeWriter(studio.file)
+    writer = RecordWriter(studio.file)
     for record in Start(**usual | start), *frames:
-        tape.write(msgspec.msgpack.encode(record))
-    tape.close()
+        writer.write(msgspec.msgpack.encode(record))
+    writer.close()
 
 
 def test_a_cut_at_any_byte_keeps_every_record_before_it(studio, whole):

@@ -8,7 +8,7 @@ import pytest
 from coir import DPacket, EngineSystem, EPacket, Server
 from coir.accessibility.system import ScreenReaderAsked
 from coir.platform.messages import RawKey, RawText
-from coir.replay.recording_file import TapeWriter
+from coir.replay.recording_file import RecordWriter
 from coir.testing import Pilot
 from tests.monkey import Monkey
 from tests.net.rig import PlainPeer, frame, until
@@ -249,8 +249,8 @@ def test_a_recording_that_cannot_be_rid_of_a_secret_is_deleted_and_the_game_goes
 
 def before_each_record(look):
     """The file is then as a process that is killed would leave it."""
-    write = TapeWriter.write
-    return patch.object(TapeWriter, "write", lambda tape, record: (look(), write(tape, record)))
+    write = RecordWriter.write
+    return patch.object(RecordWriter, "write", lambda writer, record: (look(), write(writer, record)))
 
 
 def test_what_is_typed_into_a_password_field_is_at_no_moment_in_the_file(studio):

@@ -6,14 +6,13 @@ import sys
 import click
 
 from coir.cli.check import check
+from coir.cli.completion import schema, stubs
 from coir.cli.inspect import inspect
 from coir.cli.new import new
 from coir.cli.pack import pack
 from coir.cli.preview import preview
 from coir.cli.run import demo, run
-from coir.cli.schema import schema
 from coir.cli.serve import serve
-from coir.cli.stubs import stubs
 
 
 @click.group(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from coir.cli.mistakes import one_message
+from coir.cli.errors import exit_on_error
 from coir.cli.options import game_argument
 
 KINDS = (
@@ -29,7 +29,7 @@ KINDS = (
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--strict", is_flag=True, help="Fail for a warning too.")
 @click.option("--ignore", multiple=True, type=click.Choice(KINDS), help="Leave out findings of this kind.")
-@one_message()
+@exit_on_error()
 def check(folder: Path, as_json: bool, strict: bool, ignore: tuple[str, ...]) -> None:
     """Find mistakes in the game in FOLDER, or in this one, without running it."""
     from coir.cli.checks import check_game

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from coir.cli.mistakes import one_message
+from coir.cli.errors import exit_on_error
 from coir.core.errors import AssetError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def inspect(file: Path, as_json: bool) -> None:
     """Say what Coir's own loader reads from an asset."""
     from coir.db import Assets
 
-    with one_message():
+    with exit_on_error():
         assets, name = Assets(None), str(file.absolute())
         kind = kind_of(assets, name)
         facts = {"kind": kind.name, **kind.facts(assets, name)}
@@ -32,12 +32,11 @@ def inspect(file: Path, as_json: bool) -> None:
 
 
 def kind_of(assets: Assets, name: str) -> AssetKind:
-    from coir.cli.layouts import LAYOUT
-    from coir.cli.outlines import Outlined
+    from coir.cli.xml_kinds import XmlKinds
     from coir.db.kinds import AssetKinds
 
     kinds, path = AssetKinds(), assets.find(name)
-    for each in *Outlined(path).kinds, LAYOUT:
+    for each in XmlKinds(path).kinds:
         kinds.add(each)
     if not path.stat().st_size:
         raise AssetError("The file is empty", "Export it again.", path=path)
@@ -47,7 +46,7 @@ def kind_of(assets: Assets, name: str) -> AssetKind:
         try:
             near[0].facts(assets, name)
         except AssetError as error:
-            if error.line:  # The text itself is damaged, whichever kind it was meant to be.
+            if error.line:  # A syntax error is worth reporting, whichever kind was meant.
                 raise
         cause = f"The file is no {' or '.join(kind.name for kind in near)}"
         raise AssetError(cause, "Give one that an editor exported.", path=path)

@@ -1,4 +1,4 @@
-"""`coir new`. Each template is a working project, under stand-in names that are replaced as it is copied."""
+"""`coir new`. Each template is a working project, whose placeholder names are replaced as it is copied."""
 
 import keyword
 import os
@@ -12,7 +12,7 @@ from secrets import token_hex
 import click
 
 from coir.cli.completion import widgets_of
-from coir.cli.mistakes import one_message, writing
+from coir.cli.errors import exit_on_error, writing
 from coir.cli.options import FOLDER
 from coir.core.errors import UsageError
 
@@ -28,7 +28,7 @@ def new(folder: Path, plugin: bool, source: str | None) -> None:
     from coir.cli.origin import given_source, installed_source
 
     folder, kind = folder.expanduser(), "plugin" if plugin else "game"
-    with one_message():
+    with exit_on_error():
         url = given_source(source) if source else installed_source()
         names = _names(folder.resolve().name, kind) | {"file:///source-of-coir": url}
         names["-00000000"] = f"-{token_hex(4)}"  # Ends `app.id`, so games of one name keep their saves apart.
@@ -39,7 +39,7 @@ def new(folder: Path, plugin: bool, source: str | None) -> None:
 
 
 def _names(folder_name: str, kind: str) -> dict[str, str]:
-    """The title keeps the folder's own letters. A package has only ASCII, and must not hide another."""
+    """Each placeholder's value. The title may be Unicode; a package name is ASCII and shadows no other."""
     words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folder_name).split()
     plain = unicodedata.normalize("NFKD", " ".join(words)).encode("ascii", "ignore").decode()
     parts = re.findall("[a-z0-9]+", plain.lower()) or [kind]
@@ -56,10 +56,10 @@ def _names(folder_name: str, kind: str) -> dict[str, str]:
 
 
 def _filled(template: Path, names: Mapping[str, str]) -> dict[str, bytes]:
-    stand_ins = re.compile("|".join(map(re.escape, names)))
+    placeholders = re.compile("|".join(map(re.escape, names)))
 
     def filled(text: str) -> str:
-        return stand_ins.sub(lambda found: names[found[0]], text)
+        return placeholders.sub(lambda found: names[found[0]], text)
 
     return {
         filled(path.relative_to(template).as_posix()): (

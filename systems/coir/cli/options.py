@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from coir.cli.mistakes import one_message
+from coir.cli.errors import exit_on_error
 from coir.core.errors import CoirError
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-@one_message()
+@exit_on_error()
 def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     for text in given:
         if "=" not in text:
@@ -19,7 +19,7 @@ def _settings(context: click.Context, option: click.Parameter, given: tuple[str,
     return {key.strip(): value for key, _, value in (text.partition("=") for text in given)}
 
 
-@one_message()
+@exit_on_error()
 def picture_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     if path and path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".bmp"):
         raise CoirError("The name gives no picture format", "End it with .png.", path=path)

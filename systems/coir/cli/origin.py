@@ -1,4 +1,4 @@
-"""Where Coir came from. It is on no package index, so a requirement has to name that place."""
+"""Finds where Coir was installed from. It is on no package index, so a requirement needs its URL."""
 
 import json
 import re

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from coir.cli.mistakes import one_message
+from coir.cli.errors import exit_on_error
 from coir.cli.options import FOLDER, game_argument
 from coir.cli.scratch import scratch_engine
 from coir.core.errors import UsageError
@@ -34,7 +34,7 @@ _STEPS = 5
 @click.option("--package", "packages", multiple=True, metavar="NAME", help="Take this package whole.")
 @click.option("--debug", is_flag=True, help="Keep the debugger, its console and hot reload.")
 @click.option("--check/--no-check", default=True, help="Whether an error from coir check stops it.")
-@one_message()
+@exit_on_error()
 def pack(
     folder: Path,
     demo: bool,
@@ -89,7 +89,7 @@ def pack(
 
 
 def _stop_at_errors(root: Path) -> None:
-    """A game may be shipped before it is fully translated."""
+    """Raises if `coir check` finds errors. Missing translations do not stop a release."""
     from coir.cli.checks import check_game
 
     if errors := [each for each in check_game(root) if each.is_error and each.kind != "translation"]:
@@ -98,11 +98,11 @@ def _stop_at_errors(root: Path) -> None:
 
 
 def _read_config(root: Path) -> tuple[str, list[Path], list[EntryPoint]]:
-    from coir.cli.packing.contents import game_places
+    from coir.cli.packing.contents import game_paths
     from coir.engine.plugins import switched_on
 
     with scratch_engine(root, render=False) as engine:
-        return engine.variables["app.id"].strip(), game_places(engine), switched_on(engine.variables)
+        return engine.variables["app.id"].strip(), game_paths(engine), switched_on(engine.variables)
 
 
 def _program_name(name: str) -> str:

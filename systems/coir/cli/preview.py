@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from coir.cli.errors import exit_on_error, writing
 from coir.cli.inspect import described, kind_of
-from coir.cli.mistakes import one_message, writing
 from coir.cli.options import FILE, picture_file
 
 if TYPE_CHECKING:
@@ -27,15 +27,16 @@ def preview(file: Path, out: Path | None) -> None:
     from PIL.Image import Image
 
     from coir import Assets, Label, Resized, Sprite
-    from coir.cli.layouts import LAYOUT, engine_for, preview_layout
+    from coir.cli.layouts import engine_for, preview_layout
 
-    with one_message():
+    with exit_on_error():
         name = str(file.absolute())
         kind = kind_of(assets := Assets(None), name)
         facts = kind.facts(assets, name)  # A damaged file is refused before a window opens.
-        settings = {"app.title": file.name} | ({} if kind is LAYOUT else {"app.background": _BACKGROUND})
-        with engine_for(Path(name), in_game=kind is LAYOUT, headless=bool(out), overrides=settings) as engine:
-            if kind is LAYOUT:
+        is_layout = kind.name == "layout"
+        settings = {"app.title": file.name} | ({} if is_layout else {"app.background": _BACKGROUND})
+        with engine_for(Path(name), in_game=is_layout, headless=bool(out), overrides=settings) as engine:
+            if is_layout:
                 preview_layout(engine, name)
                 shown = None
             elif show := (not out and kind.live_preview) or kind.preview:
@@ -61,7 +62,7 @@ def preview(file: Path, out: Path | None) -> None:
 
 
 def _fit(node: Node, screen: tuple[float, float]) -> None:
-    """Centres it, and shrinks it if it is too large."""
+    """Centres the node, and shrinks it if it is larger than the screen."""
     (across, down), (width, height) = screen, node.size
     node.position = across / 2, down / 2
     if width and height:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from coir.cli.mistakes import one_message, writing
+from coir.cli.errors import exit_on_error, writing
 from coir.cli.options import FILE, FOLDER, game_argument, picture_file, set_option
 from coir.core.errors import CoirError, DivergenceError
 
@@ -40,7 +40,7 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @game_argument
 @_run_options
-@one_message()
+@exit_on_error()
 def run(folder: Path, **options: Any) -> None:
     """Run the game in FOLDER, or in this one."""
     play(folder, **options)
@@ -48,7 +48,7 @@ def run(folder: Path, **options: Any) -> None:
 
 @click.command()
 @_run_options
-@one_message()
+@exit_on_error()
 def demo(**options: Any) -> None:
     """Run the game that comes with Coir."""
     from coir.engine.project import demo_folder
@@ -82,7 +82,7 @@ def play(
                 f"{folder.absolute()} has no client/main.py, so the scene is empty"
             )
         engine.start_client()
-        gc.freeze()  # What is loaded by now stays, so no collection need stall a frame to look through it.
+        gc.freeze()  # What is loaded by now is long-lived, so later collections need not scan it.
         in_step = engine.closed or _run(engine, frames)
         if screenshot:
             with writing(screenshot):
@@ -107,7 +107,7 @@ def _open(folder: Path, record: Path | None, replay: Path | None, options: dict[
 
 
 def _run(engine: "EngineSystem", frames: int | None) -> bool:
-    """False for a replay that diverged. It plays on, since a fix is often what made it differ."""
+    """Returns False if a replay diverged. It still plays to the end, since a bug fix may be the cause."""
     try:
         engine.run(frames)
     except DivergenceError as error:

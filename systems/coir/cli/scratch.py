@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def scratch_engine(folder: Path | None, **options: Any) -> Iterator["EngineSystem"]:
-    """It watches no file, and leaves the player's saves alone."""
+    """An engine with a temporary user folder, so the player's saves are untouched. It watches no file."""
     from tempfile import TemporaryDirectory
 
     from coir.engine.engine import EngineSystem

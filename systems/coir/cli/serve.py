@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from coir.cli.mistakes import one_message
+from coir.cli.errors import exit_on_error
 from coir.cli.options import FILE, FOLDER, game_argument, set_option
 
 
@@ -38,7 +38,7 @@ def serve(
     folder = demo_folder() if demo else folder
     identity = Identity(certificate, key or certificate) if certificate else None
     with (
-        one_message(),
+        exit_on_error(),
         exit_on_sigterm(),
         Server(folder, user_dir=user_dir, overrides=settings, identity=identity, strict=False) as server,
     ):

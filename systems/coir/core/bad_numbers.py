@@ -26,7 +26,7 @@ def usable(*numbers: float) -> bool:
 
 
 def all_usable(values: NDArray[Any]) -> bool:
-    """The same for an array, without making another."""
+    """Whether an array holds no bad number. It allocates no temporary array."""
     return not values.size or usable(values.min(), values.max())
 
 

@@ -1,4 +1,4 @@
-"""Mistakes that a user can mend. Each says where, what and how; faults in code stay tracebacks."""
+"""Errors that a user can fix. Each gives the file, line, cause and remedy. Bugs stay tracebacks."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -38,7 +38,7 @@ class CoirError(Exception):
 
 
 def _abridged(text: str) -> str:
-    """A message may quote a file, whose lines can have any length."""
+    """Cuts the middle out of very long lines, since a message may quote a file."""
     return re.sub(r"(?m)^(.{400}).{5,}(.{200})$", r"\1 ... \2", text)
 
 
@@ -108,7 +108,7 @@ class RecordingError(CoirError):
 
 
 class DivergenceError(RecordingError):
-    """A replay has not given the nodes that were recorded."""
+    """A replay's state differs from the recorded checksums."""
 
     def __init__(self, cause: str, remedy: str, *, path: Path, frame: int) -> None:
         super().__init__(cause, remedy, path=path)
@@ -140,7 +140,7 @@ class RunawayError(CoirError):
 
 
 Refuse = Callable[[CoirError], object]
-"""What a reader does with a mistake. If it returns, the reader leaves that part out and goes on."""
+"""A reader's error handler. If it returns instead of raising, the reader skips that part and goes on."""
 
 
 def stop_at(error: CoirError) -> None:
@@ -148,7 +148,7 @@ def stop_at(error: CoirError) -> None:
 
 
 SUGGESTIONS_LEFT: ContextVar[int | None] = ContextVar("suggestions_left", default=None)
-"""Each suggestion reads every known name, so whoever gathers many mistakes sets a ration."""
+"""How many more suggestions to compute. Each reads every known name, so `coir check` sets a limit."""
 
 
 def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:

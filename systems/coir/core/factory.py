@@ -1,4 +1,4 @@
-"""Create by name."""
+"""A registry that creates objects by name."""
 
 from collections.abc import Callable, Iterator
 from copy import copy, deepcopy
@@ -61,7 +61,7 @@ class Factory(Generic[T]):
         return maker
 
     def register_prototype(self, name: str, prototype: T, *, repeated: Repeated | None = None) -> None:
-        """`create(name, **values)` then gives a clone of it, as it is by then, with those attributes set."""
+        """After this, `create(name, **values)` clones the prototype's current state and sets the values."""
         self._check_class(type(prototype))
         if isinstance(prototype, Owner) and not hasattr(prototype, "clone"):
             cause = f"{prototype!r} belongs to an engine, and cannot be copied"
@@ -69,11 +69,11 @@ class Factory(Generic[T]):
         self.register(name, partial(_clone, prototype), repeated=repeated or self._repeated)
 
     def unregister(self, name: str) -> None:
-        """What was made lives on. Doing it twice is harmless."""
+        """Forgets the name, if it is registered. Objects that were already created are not affected."""
         self._makers.pop(name, None)
 
     def known(self, name: str) -> str:
-        """`name`, or an error that suggests the nearest."""
+        """Returns `name` if it is registered, and otherwise raises an error that suggests the nearest."""
         if name not in self._makers:
             remedy = suggest(str(name), self._makers) or "Register it first."
             raise UnknownNameError(f"There is no {self._noun} named {name!r}", remedy)
@@ -91,10 +91,10 @@ class Factory(Generic[T]):
         return self.maker(name)(*args, **kwargs)
 
     def copy(self) -> Self:
-        """A factory with the same names and policies, which from now on goes its own way."""
-        twin = copy(self)
-        twin._makers = dict(self._makers)
-        return twin
+        """An independent factory with the same names and policies."""
+        duplicate = copy(self)
+        duplicate._makers = dict(self._makers)
+        return duplicate
 
     def __contains__(self, name: object) -> bool:
         return name in self._makers
@@ -127,14 +127,14 @@ def _policy(repeated: Repeated) -> Repeated:
 
 
 def _clone(prototype: Any, /, **values: object) -> Any:
-    twin = prototype.clone() if hasattr(prototype, "clone") else deepcopy(prototype)
+    duplicate = prototype.clone() if hasattr(prototype, "clone") else deepcopy(prototype)
     kind = type(prototype)
-    if type(twin) is not kind:
-        cause = f"A {kind.__name__} would be cloned as a {type(twin).__name__}"
+    if type(duplicate) is not kind:
+        cause = f"A {kind.__name__} would be cloned as a {type(duplicate).__name__}"
         raise UsageError(cause, f"Give {kind.__name__} a clone() method that returns its own class.")
     for name, value in values.items():
-        if not hasattr(twin, name):
-            known = (each for each in dir(twin) if not each.startswith("_"))
+        if not hasattr(duplicate, name):
+            known = (each for each in dir(duplicate) if not each.startswith("_"))
             raise UnknownNameError(f"A {kind.__name__} has no {name!r}", suggest(name, known))
-        setattr(twin, name, value)
-    return twin
+        setattr(duplicate, name, value)
+    return duplicate

@@ -1,4 +1,4 @@
-"""Where an exception from a game's callback goes."""
+"""Reports the exceptions that a game's callbacks raise."""
 
 import sys
 import sysconfig
@@ -31,7 +31,7 @@ class Faults:
         self.recent: deque[str] = deque(maxlen=KEPT)
         """Each as `file:line: what went wrong`."""
         self.survived: Exception | None = None
-        """The first fault while not `strict`, until someone takes it."""
+        """The first fault while not `strict`, until the engine takes it for a crash report."""
         self.on_fault: Callable[[], object] = bool
         self.intercept: Callable[[Exception, str], object] | None = None
         """If set, it is given each fault and its `doing`, and nothing is logged or counted."""
@@ -43,7 +43,7 @@ class Faults:
         self._repeats: Counter[str] = Counter()
 
     def report(self, error: Exception, doing: str) -> None:
-        """Call this from an `except` block, with your own state left whole: it may raise `error` again."""
+        """Records `error`, and raises it again if `strict`. Make your own state consistent first."""
         self.record(error, doing)
         if self.strict:
             raise error
@@ -121,11 +121,11 @@ def is_recorded(error: BaseException) -> bool:
     return _RECORDED in vars(error)
 
 
-def raised_at(error: Exception, *, theirs_only: bool = False) -> tuple[Path, int] | None:
+def raised_at(error: Exception, *, game_only: bool = False) -> tuple[Path, int] | None:
     """The innermost line of the game's own code, else the innermost of all."""
     frames = [(Path(frame.f_code.co_filename), line) for frame, line in walk_tb(error.__traceback__)]
-    theirs = [(path, line) for path, line in frames if _is_the_games(path)]
-    return next(reversed(theirs if theirs or theirs_only else frames), None)
+    in_game = [(path, line) for path, line in frames if _is_the_games(path)]
+    return next(reversed(in_game if in_game or game_only else frames), None)
 
 
 @cache

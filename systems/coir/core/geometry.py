@@ -24,7 +24,7 @@ class Rect(NamedTuple):
 
     @classmethod
     def around(cls, points: Iterable[Vector]) -> "Rect":
-        """The smallest that holds them all."""
+        """The smallest rectangle that contains all the points."""
         xs, ys = zip(*points, strict=True)
         return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 

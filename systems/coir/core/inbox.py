@@ -1,4 +1,4 @@
-"""The one door through which the outside world enters a frame."""
+"""The queue through which all input from outside enters a frame."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -16,16 +16,16 @@ class Inbox:
     is_recorded_or_replayed = False
     """Whether the run is recorded or replayed. No file is watched then, since an edit cannot be repeated."""
     is_replay = False
-    """Whether all comes from a recording. Nothing is to be sent out then."""
+    """Whether all input comes from a recording. A system must then send nothing to the outside."""
 
     def __init__(self) -> None:
         self.kinds: dict[str, type] = {}
         self.intercept: Callable[[object], bool] | None = None
-        """Sees each message first, and returns whether it has taken it. The debugger gets its input so."""
+        """Sees each message first, and returns True to consume it. The debugger gets its input this way."""
         self._messages: deque[object] = deque()
 
     def register(self, *kinds: type) -> None:
-        """Names the dataclasses whose instances a recording holds. A replay makes no others."""
+        """Registers the dataclasses that are recorded. A replay creates no other class."""
         for kind in kinds:
             if not (isinstance(kind, type) and is_dataclass(kind)):
                 raise BadValueError(f"{kind!r} cannot be recorded", "Give a dataclass of plain fields.")
@@ -38,14 +38,14 @@ class Inbox:
             self._messages.append(message)
 
     def ask(self, question: str, kind: type[T], read: Callable[[], T]) -> T:
-        """`read()`, for what is needed from outside at once. A replay gives the recorded answer instead."""
+        """Returns `read()`, for an outside value that is needed at once. A replay gives the recorded one."""
         return read()
 
     def __len__(self) -> int:
         return len(self._messages)
 
     def take(self, kinds: tuple[type, ...]) -> list[object]:
-        """Takes out those of these kinds. The others keep their order."""
+        """Removes and returns the messages of these classes. The others keep their order."""
         arrived = [self._messages.popleft() for _ in range(len(self._messages))]
         self._messages.extendleft(each for each in reversed(arrived) if not isinstance(each, kinds))
         return [each for each in arrived if isinstance(each, kinds)]

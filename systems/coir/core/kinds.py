@@ -34,12 +34,12 @@ def comma_list(text: str) -> list[str]:
 
 
 def choice_list(text: str) -> tuple[str, ...]:
-    """The same for a list of alternatives, which may also be separated by `|`."""
+    """Like `comma_list`, for alternatives, which may also be separated by `|`."""
     return tuple(comma_list(text.replace("|", ",")))
 
 
 def typed_numbers(text: str) -> list[float]:
-    """With commas, semicolons or spaces between them."""
+    """The numbers in `text`, which commas, semicolons or spaces separate."""
     return [float(part) for part in re.split(r"[\s,;]+", text.strip())]
 
 
@@ -64,7 +64,7 @@ def _to_int(value: Any) -> int:
 
 
 NUMBERS = float, int, Real
-"""The first two spare the slow check against an abstract class."""
+"""For `isinstance`. `float` and `int` come first because checking against `Real` is slow."""
 
 
 def _to_float(value: Any) -> float:

@@ -42,7 +42,7 @@ def parse_tag(name: str) -> LanguageTag:
 
 @lru_cache(maxsize=256)
 def canonical_tag(name: str) -> LanguageTag:
-    """With current codes: `iw` gives `he`, and `no` gives `nb`. It imports Babel."""
+    """The tag with deprecated codes replaced: `iw` gives `he`, and `no` gives `nb`. It imports Babel."""
     from babel.core import get_global
 
     tag = parse_tag(name)

@@ -14,7 +14,7 @@ class FrameObserver(Protocol):
 
 
 class Meter:
-    """Each lap charges the time since the last one to a part of the frame. Outside a frame, none counts."""
+    """A lap charges the time since the previous one to a part of the frame. Between frames it is ignored."""
 
     def __init__(self) -> None:
         self.observer: FrameObserver | None = None
@@ -46,14 +46,14 @@ class Meter:
             self._last = now
 
     def charge_debugger(self, seconds: float) -> None:
-        """That much of the time since the last lap was the debugger's, and is not the game's work."""
+        """Charges that much of the time since the last lap to the debugger, and not to the game."""
         if self._in_frame:
             self._debugger_time += seconds
             self.lap("debugger", self._last + seconds)
 
     @property
     def debugger_ms(self) -> float:
-        """In the average recent frame."""
+        """The debugger's average time per frame, over the recent frames."""
         return sum(self._debugger_times) * 1000 / max(len(self._debugger_times), 1)
 
     def end_frame(self) -> None:

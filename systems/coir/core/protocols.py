@@ -30,7 +30,7 @@ class Gates(Protocol):
 
 
 class Options(TypedDict, total=False):
-    """What any listener can be given."""
+    """The keyword options of every listener."""
 
     phase: EventPhase
     """The default is `GAME`, which comes after Coir's own listeners."""
@@ -62,7 +62,7 @@ class Relay(partial[object]):
     """A listener of Coir's own, which passes an event on to a game's functions, commands or coroutines."""
 
     targets: tuple[object, ...] = ()
-    """What the debugger lists in its place."""
+    """The game's callbacks, which the debugger lists in place of the relay."""
 
     def to(self, *targets: object) -> Self:
         self.targets = targets
@@ -70,7 +70,7 @@ class Relay(partial[object]):
 
 
 class CallProfiler(Protocol):
-    """Times a game's callbacks. There is one only while the profiler measures."""
+    """Times a game's callbacks. It is attached only while the profiler measures."""
 
     def timed(
         self,
@@ -79,7 +79,7 @@ class CallProfiler(Protocol):
         owner: object = None,
         place: LuaLocation | None = None,
     ) -> Callable[..., Any]:
-        """What to call in its stead. `cause` is an event, or a word such as "timer"."""
+        """A wrapper that times `callback`. `cause` is an event, or a word such as "timer"."""
 
     def run_sampled(
         self,
@@ -88,7 +88,7 @@ class CallProfiler(Protocol):
         classes: Iterable[Collection[Any]],
         cause: object,
     ) -> None:
-        """`run()` makes the `calls`, whose keys come in `classes`. Some are swapped for timed ones first."""
+        """Calls `run()`, which makes the `calls`, after wrapping a few from each of `classes` in timers."""
 
     def sample(self, place: LuaLocation) -> None:
         """Within a timed call, charges the time since the last sample to the function that runs now."""

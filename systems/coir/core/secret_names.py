@@ -15,11 +15,11 @@ _ANYWHERE = re.compile(
 
 _SUFFIX = r"\d*( ?(header|value|string|text|hash|number|data|blob))?$"
 _AT_THE_END = re.compile(rf"\b(jwt|[th]?otp|o?auth|cv[vc]|csrf|xsrf|ssn){_SUFFIX}")
-"""`auth` and `X-Auth` hold one, and `auth_server` and `otp_length` do not."""
+"""Words that mean a secret only at the end of a name: `X-Auth` is one, and `auth_server` is not."""
 
 _LOGIN_WORDS = "x|auth|login|account|user|admin|db|session|access|steam|app|join|match|server|service"
 _ABOUT_LOGIN = re.compile(rf"(^|\b({_LOGIN_WORDS}) ?)(ticket|bearer|pass|pw|sid){_SUFFIX}")
-"""Games have a `golden_ticket`, a `flag_bearer` and a `season_pass` too."""
+"""Words that mean a secret only alone or after a login word, unlike `golden_ticket` or `season_pass`."""
 
 _PIN = re.compile(rf"\b(user|card|new|old)?pin{_SUFFIX}")
 _OTHER_PIN = re.compile(r"\b((mini|world)?maps?|bowling|grenade|joint|network|tls|cert|certificate)\b")

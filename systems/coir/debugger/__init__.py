@@ -1,4 +1,4 @@
-"""The overlay: a look into the running game."""
+"""The debugger: an overlay that inspects and controls the running game."""
 
 import lazy_loader
 

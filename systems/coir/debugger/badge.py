@@ -1,22 +1,17 @@
 """The small button that opens the overlay."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from coir.core.kinds import Color, Vector
 from coir.debugger.palette import AMBER, BLUE, GREEN
+from coir.engine.engine import EngineSystem
 from coir.formats.images.pixels import Pixels
 from coir.platform.messages import RawTouch
 from coir.render.meshes import picture_quad
 from coir.scene.nodes.drawing import Drawing, set_quads
-
-if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
 
 RADIUS, REACH, MARGIN = 17, 22, 4
 SLOP = 8
@@ -27,7 +22,7 @@ _RIM, _CALM, _ALARMED = (255, 255, 255, 70), (13, 18, 28, 176), (217, 47, 61, 24
 
 
 def unit_of(engine: EngineSystem) -> float:
-    """The pixels in a unit of the overlay: about a point on a phone, whatever the design resolution."""
+    """Pixels per unit of the overlay. A unit is about a point on a phone, at any design resolution."""
     width, height = engine.viewport.pixels
     natural = max(math.floor(4 * (width / 440 if width < height else height / 720)) / 4, 1)
     scale: float = engine.variables["debugger.scale"] or natural
@@ -35,35 +30,35 @@ def unit_of(engine: EngineSystem) -> float:
 
 
 class Badge:
-    """One more picture in the game's own draw call, so at rest it costs nothing. It keeps to a side."""
+    """Drawn as one quad in the game's own draw call, so it is nearly free. A drag snaps it to a side."""
 
     def __init__(self, engine: EngineSystem, tapped: Callable[[], object]) -> None:
-        self.face: _Face | None = None
+        self.node: _BadgeNode | None = None
         self._engine, self._tapped = engine, tapped
         self._place = 1.0, 0.7
-        """As shares of the way across and up, so that it keeps its place when the window changes."""
+        """Its position as fractions of the width and height, so that it survives a resize."""
         self._finger: int | None = None
         self._pressed_at: Vector | None = None
         self._shown: object = None
 
     def show(self, errors: int) -> None:
-        """With `errors`, it is red and counts them."""
+        """Shows the badge. If there are `errors`, it is red and shows their number."""
         count, engine = "99+" if errors > 99 else str(errors or ""), self._engine
         if (wanted := (count, engine.viewport, unit_of(engine))) != self._shown:
             self.hide()
             self._shown = _, self._viewport, self._unit = wanted
-            self.face = _Face(engine, self._unit, count)
-            self._rest()
+            self.node = _BadgeNode(engine, self._unit, count)
+            self._update_position()
 
     def hide(self) -> None:
-        if self.face:
-            self.face.destroy()
-        self.face = self._shown = None
+        if self.node:
+            self.node.destroy()
+        self.node = self._shown = None
 
     def take(self, touch: RawTouch) -> bool:
-        """Whether the touch began on it."""
+        """Handles a touch, and returns whether it began on the badge."""
         if touch.phase == "down":
-            if self.face and math.dist(touch.pixel, self._centre) <= REACH * self._unit:
+            if self.node and math.dist(touch.pixel, self._centre) <= REACH * self._unit:
                 self._finger, self._pressed_at = touch.id, touch.pixel
             elif touch.id == self._finger:
                 self._finger = None
@@ -77,22 +72,22 @@ class Badge:
             across = min(max((x - room.x) / (room.width or 1), 0), 1)
             up = min(max((y - room.y) / (room.height or 1), 0), 1)
             self._place = round(across) if touch.phase == "up" else across, up
-            self._rest()
+            self._update_position()
         elif touch.phase == "up":
             self._tapped()
         return True
 
-    def _rest(self) -> None:
+    def _update_position(self) -> None:
         view, (across, up) = self._viewport, self._place
         self._room = room = view.safe.inset(*[(RADIUS + MARGIN) * self._unit / view.scale] * 4)
         x, y = view.to_pixels((room.x + across * room.width, room.y + up * room.height))
         self._centre = round(x), round(y)
-        if self.face:
-            self.face.position = view.to_design(self._centre)
+        if self.node:
+            self.node.position = view.to_design(self._centre)
 
 
-class _Face(Drawing):
-    """Painted here, since shapes would give a software driver a slower shader for the whole game."""
+class _BadgeNode(Drawing):
+    """Painted on the CPU: shape nodes would give the whole game a slower shader on a software driver."""
 
     def __init__(self, engine: EngineSystem, unit: float, count: str) -> None:
         pixels, zoom = _painted(unit, alarmed=bool(count)), engine.viewport.scale

@@ -17,7 +17,7 @@ MOST_ITEMS, MOST_LEVELS, LONGEST = 12, 3, 2000
 
 
 def describe(value: Any, masked: Callable[[str], str], level: int = 0) -> str:
-    """Bytes are only counted, and a field whose name looks secret or that has no repr is left out."""
+    """Bytes show only their length. Secret fields are masked, and fields with no repr are left out."""
     try:
         if isinstance(value, bool) or value is None:
             return str(value).lower()
@@ -45,7 +45,7 @@ def describe(value: Any, masked: Callable[[str], str], level: int = 0) -> str:
 
 
 def describe_callback(callback: Any) -> str:
-    """Its name, file and line."""
+    """A callback's name, file and line."""
     function = unwrap(callback)
     if isinstance(function, Relay):
         return ", ".join(map(describe_callback, function.targets))
@@ -61,7 +61,7 @@ def describe_callback(callback: Any) -> str:
 
 
 def _parts(value: Any) -> Iterable[tuple[object, Any]] | None:
-    """None for what is not made of parts, or has its own idea of what to show."""
+    """The value's named parts, or None if it has none or defines its own repr."""
     if isinstance(value, Mapping):
         return value.items()
     names = getattr(value, "_fields", None) or getattr(type(value), "__struct_fields__", None)

@@ -15,7 +15,7 @@ SAMPLES = 120
 
 
 class GaugeReadings:
-    """A function that fails is reported, and its counter or curve ends."""
+    """Reads the game's counters and curves. One whose function raises is reported and removed."""
 
     def __init__(self, added: Debugging, faults: Faults) -> None:
         self.curves: dict[Addition[Any], deque[float]] = {}

@@ -36,7 +36,7 @@ class Overlay:
         """What each page keeps while it is out of sight."""
         self.errors: list[str] = []
         """The shell shows the first while it is open, and otherwise a card shows them."""
-        self._carded: list[str] = []
+        self._card_errors: list[str] = []
         self._errors_read = 0
         self._shown: object = None
         self._fitted = engine.viewport, engine.variables["debugger.scale"]
@@ -44,14 +44,14 @@ class Overlay:
 
     @property
     def unread_errors(self) -> int:
-        """Of the log, where every fault goes too."""
+        """The errors logged since the user last looked at the log. Every fault is logged too."""
         return self.engine.logger.errors - self._errors_read
 
     def mark_errors_read(self) -> None:
         self._errors_read = self.engine.logger.errors
 
     def show(self, settings: Mapping[str, Any], errors: list[str]) -> None:
-        """Does next to nothing unless something has changed."""
+        """Opens or closes the panel and the error card. It is cheap when nothing has changed."""
         visible = settings["visible"]
         self._fit()
         if (wanted := (visible, errors, self._fitted)) == self._shown:
@@ -61,8 +61,8 @@ class Overlay:
             self.shell = self._gui.open("shell", overlay=self)
         elif not visible and self.shell is not None:
             self._close_shell()
-        if (carded := [] if visible else self.errors) != self._carded:
-            self._show_card(carded)
+        if (card_errors := [] if visible else self.errors) != self._card_errors:
+            self._show_card(card_errors)
         self.world.awake = bool(visible or errors)
         self.world.show()
 
@@ -94,7 +94,7 @@ class Overlay:
         return gui
 
     def _close_shell(self) -> None:
-        """The game goes on, since nothing would be left to say why it does not."""
+        """Closes the panel, and resumes the game, since nothing on screen would show that it is paused."""
         self.shell = None
         self.readings.curves.clear()
         self.world.input.cancel_held()
@@ -106,7 +106,7 @@ class Overlay:
         self.engine.variables.override("debugger.speed", 1.0)
 
     def _show_card(self, errors: list[str]) -> None:
-        self._carded = errors
+        self._card_errors = errors
         if errors:
             self._gui.open("errors").data.errors = [*errors, "", ""]
         else:
@@ -118,14 +118,11 @@ class Overlay:
             self.world.stage.fit(self._viewport())
 
     def _viewport(self) -> Viewport:
-        """It covers the whole window, the bars round the game included."""
+        """The overlay's viewport, which covers the whole window, letterbox bars included."""
         game, variables = self.engine.viewport, self.engine.variables
         width, height = game.pixels
         scale = unit_of(self.engine)
-        left, bottom, right, top = (
-            variables[f"app.safe_area.{side}"] * game.scale / scale
-            for side in ("left", "bottom", "right", "top")
-        )
-        return Viewport.fit(
-            game.pixels, (width / scale, height / scale), "show_all", (left, bottom, right, top)
-        )
+        sides = "left", "bottom", "right", "top"
+        left, bottom, right, top = (variables[f"app.safe_area.{side}"] * game.scale / scale for side in sides)
+        size = width / scale, height / scale
+        return Viewport.fit(game.pixels, size, "show_all", (left, bottom, right, top))

@@ -27,7 +27,7 @@ class Page(Owner):
     def __init__(self, overlay: Overlay, name: str, parent: Widget) -> None:
         super().__init__()
         self.engine: EngineSystem = overlay.engine
-        """The game's."""
+        """The game's engine, and not the overlay's."""
         self.overlay = overlay
         self.images = overlay.world.images
         """The images that its widgets can show. They are not the game's."""
@@ -38,10 +38,10 @@ class Page(Owner):
         Finalizer(lambda: end_owner(self), self.root)
 
     def create(self) -> None:
-        """Makes its widgets."""
+        """Creates the page's widgets."""
 
     def update(self) -> None:
-        """Brings them up to date: after `create`, and then four times a second."""
+        """Refreshes the widgets. It runs after `create`, and then four times a second."""
 
     def heading(self, text: str) -> Label:
         return Label(parent=self.root, text=text, classes="heading")
@@ -61,7 +61,7 @@ class Page(Owner):
         return field
 
     def matching(self, items: Iterable[T], text_of: Callable[[T], str] = str) -> list[T]:
-        """Those whose text has every word of the search, and none of the words that follow a minus."""
+        """The items whose text has every search word, and none of the words that start with a minus."""
         found = list(items)
         if words := [word for word in self.memory["search"].casefold().split() if word != "-"]:
             texts = list(map(str.casefold, map(text_of, found)))

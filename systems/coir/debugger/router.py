@@ -1,20 +1,14 @@
 """Shares the raw input between the overlay and the game."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from coir.core.kinds import Vector
 from coir.debugger.time_controls import TimeControls
+from coir.debugger.world import DebugWorld
 from coir.platform.keys import MODIFIERS, is_on_keyboard
 from coir.platform.messages import FocusChanged, RawHover, RawKey, RawText, RawTouch, RawWheel
 
-if TYPE_CHECKING:
-    from coir.debugger.world import DebugWorld
-
 
 class OverlayRouter:
-    """A finger or key stays to its end with the side that got its beginning."""
+    """A touch or key press belongs, until its release, to whichever of the two got its start."""
 
     def __init__(self, world: DebugWorld, time_controls: TimeControls) -> None:
         self.has_keyboard = False
@@ -24,7 +18,7 @@ class OverlayRouter:
         self._keys: set[str] = set()
 
     def take(self, message: object) -> bool:
-        """Whether it is the overlay's alone. Any thread may ask, but only the game's has input."""
+        """Whether the overlay consumes `message`. Any thread may call, but input comes on the main one."""
         match message:
             case RawTouch():
                 return self._touch(message)
@@ -55,7 +49,7 @@ class OverlayRouter:
         return taken
 
     def _focus_field_at(self, point: Vector) -> None:
-        """At once, since keys that come in the same slow frame are routed before the touch is handled."""
+        """Focuses at once, since keys in the same slow frame are routed before the touch is handled."""
         touched = (window.root.widget_at(point) for window in reversed(self._world.windows))
         if (widget := next(filter(None, touched), None)) and widget.keeps_focus:
             widget.focus()

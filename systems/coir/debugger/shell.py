@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 REFRESH = 0.25
 PANEL_WIDTH, PANEL_SHARE = 440, 0.62
 WIDGETS = Curve, Figures, Icon, Table
-"""Those that the theme names."""
+"""The widget classes that the overlay's theme refers to."""
 
 
 class Shell(IWindow):
-    """It follows the `debugger` variables, and its buttons only set them."""
+    """The panel follows the `debugger` variables. Its buttons only set those variables."""
 
     page: Page | None = None
 
@@ -56,18 +56,9 @@ class Shell(IWindow):
 
     def on_update(self, dt: float) -> None:
         """The bar and the page take turns, so that no frame pays for both."""
-        now, variables, time_controls = (
-            self.engine.clock.real_time,
-            self.game.variables,
-            self.overlay.time_controls,
-        )
+        now, variables, time = self.engine.clock.real_time, self.game.variables, self.overlay.time_controls
         self.overlay.readings.sample(self.game.clock.frame)
-        state = (
-            variables["debugger.size"],
-            variables["debugger.page"],
-            time_controls.paused,
-            time_controls.speed,
-        )
+        state = variables["debugger.size"], variables["debugger.page"], time.paused, time.speed
         if changed := (state, self.engine.viewport) != self._followed:
             self._followed = state, self.engine.viewport
             self._arrange()
@@ -125,11 +116,8 @@ class Shell(IWindow):
         frame_ms, own_ms = stats["frame_ms"], game.meter.debugger_ms
         if "profiler" in game.systems and game.profiler.measuring and game.profiler.frame_ms:
             frame_ms, own_ms = game.profiler.frame_ms[-len(frame_ms) :], game.profiler.debugger_ms
-        rate = (
-            f"{min(stats['fps'], 9999):.0f} fps"
-            if time_controls.speed == 1
-            else f"{time_controls.speed:g}\u00d7"
-        )
+        speed = time_controls.speed
+        rate = f"{min(stats['fps'], 9999):.0f} fps" if speed == 1 else f"{speed:g}\u00d7"
         budget_ms = 1000 / game.variables["app.frame_rate"]
         self._pulse.show("Paused" if time_controls.paused else rate, frame_ms, own_ms, budget_ms)
         self["error"].text = "".join(self.overlay.errors[:1])

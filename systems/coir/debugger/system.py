@@ -1,4 +1,4 @@
-"""Waits for the key, the badge or a fault, and only then brings in the overlay."""
+"""Waits for the key, the badge or a fault, and only then imports and opens the overlay."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from coir.debugger.overlay import Overlay
 
 CHECK_EVERY = 0.4
-"""Seconds, while errors show. Otherwise only a key, a tap, an error, a setting or an edit wakes it."""
+"""Seconds between checks while errors show. Otherwise only a key, tap, error, setting or edit causes one."""
 FAULT_SECONDS = 8
 """How long a fault is shown."""
 MOST_ERRORS = 3
@@ -35,7 +35,7 @@ class DebuggerSystem(System):
         self.overlay: Overlay | None = None
         self.badge: Badge | None = None
         self._interactive = engine.display.window.on_screen and not engine.db.repeatable
-        """Whether a person sits at a window, which is when the badge shows by default."""
+        """Whether the run is in a real window and not repeatable. The badge then shows by default."""
         self._keys: tuple[str, ...] = ()
         self._faults_seen = 0
         self._faults_shown_from = 0
@@ -115,8 +115,8 @@ class DebuggerSystem(System):
         errors, settings = self._errors(), self._settings
         self._next_check = self._clock.real_time + CHECK_EVERY
         self.engine.systems.set_idle(self.name, not errors)
-        steered = settings["paused"] or settings["speed"] != 1
-        if self.overlay is None and (errors or steered or settings["visible"]):
+        controls_time = settings["paused"] or settings["speed"] != 1
+        if self.overlay is None and (errors or controls_time or settings["visible"]):
             from coir.debugger.overlay import Overlay
 
             self.overlay = Overlay(self.engine, self._check)
@@ -143,7 +143,7 @@ class DebuggerSystem(System):
         self._check_soon()
 
     def _now(self) -> float:
-        """The game's clock stands still in the debugger's pause, and this does not."""
+        """Real time, including the debugger's pauses, during which the game's clock stops."""
         return self._clock.real_time + (self.overlay.time_controls.seconds_held if self.overlay else 0)
 
     def _errors(self) -> list[str]:

@@ -12,7 +12,7 @@ from coir.platform.messages import CloseRequested, WindowResized
 from coir.platform.watching import ConfigEdited
 
 EDITS = FilesSaved, ConfigEdited
-"""They need not wait for a frame, since no run that is recorded or replayed watches files."""
+"""These are delivered during a pause. That is safe, since a recorded or replayed run watches no files."""
 MOST_HELD_BYTES, BYTES_TO_HOLD_ONE = 32 << 20, 64
 EDITS_EVERY = 0.1
 
@@ -20,7 +20,7 @@ EDITS_EVERY = 0.1
 class TimeControls(EnginePart):
     """Decides only whether the game gets a frame, and how long that frame is.
 
-    The game cannot notice that, so its own pause is left alone, and a recording or a replay stays true.
+    The game cannot observe either, so its own pause is untouched, and recordings and replays stay valid.
     """
 
     def __init__(self, engine: EngineSystem, world: DebugWorld, check: Callable[[], object]) -> None:
@@ -46,7 +46,7 @@ class TimeControls(EnginePart):
         self._steps += frames
 
     def notice(self, message: object) -> None:
-        """Sees each message that goes to the game. A resize or a close earns the game a frame of 0 s."""
+        """Counts what waits in the inbox during a pause. A resize or close gives the game a frame of 0 s."""
         if not self.paused:
             return
         if isinstance(message, WindowResized | CloseRequested):

@@ -90,7 +90,7 @@ class DebugWorld(World):
             self.show()
 
     def show(self) -> None:
-        """Hands its picture to the game's display."""
+        """Gives the overlay's draw list to the game's display."""
         stage = self.stage
         stage.settle()
         drawn = stage.draw_list()
@@ -98,7 +98,7 @@ class DebugWorld(World):
         self._game.display.above = contents if drawn.quads else None
 
     def close(self) -> None:
-        """Called within its own frame, it waits for the frame's end."""
+        """Stops the world. If it is called during the world's own frame, that frame finishes first."""
         self.closed, self._game.display.above = True, None
         self._in_game_frame.cancel()
         if not self._in_frame:
@@ -118,7 +118,7 @@ class DebugWorld(World):
         self.events.stop()
 
     def _make_stage(self, viewport: Viewport) -> Stage:
-        """The game's fonts serve for the characters of its own texts."""
+        """The game's fonts are the fallbacks, so that the overlay can show the game's texts."""
         fonts = FontBook(self._game.db.assets.file, self.db.resources, self._log)
         listed = fonts.find_all(self._game.variables["text.fonts"])
         fonts.set_fallbacks([name for name in listed if not name.lower().endswith(BITMAP_SUFFIXES)])

@@ -52,10 +52,9 @@ def _secrets_hidden(engine: EngineSystem) -> Iterator[None]:
     with ExitStack() as undo:
         for node in (*stage.scene.subtree(), *stage.interface.subtree()):
             if _shows_secret(node, engine.logger.masked):
-                undo.callback(
-                    stage.store.write, OPACITY, row_of(node), stage.store.cells[OPACITY][row_of(node)]
-                )
-                stage.store.write(OPACITY, row_of(node), 0.0)
+                row = row_of(node)
+                undo.callback(stage.store.write, OPACITY, row, stage.store.cells[OPACITY][row])
+                stage.store.write(OPACITY, row, 0.0)
         yield
 
 

@@ -24,7 +24,7 @@ Key = Kind | TargetedEvent
 
 
 def _ignore(payload: object) -> None:
-    """Stands in for a listener that has ended or is switched off, so that dispatch needs no check."""
+    """Called in place of a listener that has ended or is switched off, so that dispatch needs no check."""
 
 
 class Listener(Handle):

@@ -1,4 +1,4 @@
-"""The one dispatcher."""
+"""The event dispatcher."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from coir.events.listener import Key, Kind, Listener, TargetedEvent
 E = TypeVar("E")
 
 MAX_QUEUED = 1_000_000
-_SURELY_A_LOOP = 16
+_NESTED_EMITS_IN_A_CYCLE = 16
 
 
 class _Stop(Enum):
@@ -63,7 +63,7 @@ class EventSystem(System):
         return self._listen(_checked(event), callback, **options)
 
     def emit(self, event: Any, payload: object = None, results: list[object] | None = None) -> bool:
-        """Delivers now, and returns whether a listener stopped it. One that fails does not stop it.
+        """Delivers now, and returns whether a listener returned STOP. A failing listener does not stop it.
 
         What each listener returns is added to `results`, if that is given.
         """
@@ -102,11 +102,11 @@ class EventSystem(System):
         return self.emit(TargetedEvent(_checked(name), target), payload, results)
 
     def targets(self, event: Kind) -> Collection[Any]:
-        """All with a listener of their own for `event` that is not suspended or switched off."""
+        """The objects that have an enabled `on_target` listener for `event`."""
         return self._targets.get(event, ())
 
     def cached_for_targets(self, events: tuple[type, ...], make: Callable[[Collection[Any]], E]) -> E:
-        """What `make` gives for the targets of any of `events`. It is kept until targets change."""
+        """`make(targets)` for the targets of any of `events`, cached until the targets change."""
         if events not in self._target_cache:
             self._target_cache[events] = make(dict.fromkeys(chain.from_iterable(map(self.targets, events))))
         return self._target_cache[events]  # type: ignore[no-any-return]
@@ -131,14 +131,14 @@ class EventSystem(System):
             self.emit_guarded(*self._queue.popleft())
 
     def emit_guarded(self, event: Any, payload: object = None) -> None:
-        """For the main loop: a runaway ends here, and is reported like any other fault."""
+        """Like `emit`, for the main loop: a RunawayError stops here, and is reported as a fault."""
         try:
             self.emit(event, payload)
         except RunawayError as error:
             self._faults.report(error, f"handling event {_title(_addressed(event, None)[0])}")
 
     def set_call_profiler(self, call_profiler: CallProfiler | None) -> None:
-        """Swaps what each listener calls, so that an emit never asks whether it is being timed."""
+        """Wraps each listener in a timer, or unwraps it, so that `emit` needs no check for profiling."""
         self.call_profiler = call_profiler
         for listeners in self._listeners.values():
             for listener in listeners:
@@ -150,11 +150,11 @@ class EventSystem(System):
         Finalizer(partial(setattr, self, "_watcher", None), owner)
 
     def callbacks(self, event: Key) -> list[Callable[[Any], object]]:
-        """Those that would hear `event` now, in their order."""
+        """The callbacks that an emit of `event` would call now, in order."""
         return [listener._callback for listener in self._in_order(event) if listener.enabled]
 
     def timed(self, callback: Callable[..., Any], cause: object, owner: object = None) -> Callable[..., Any]:
-        """For those who call a game's function themselves: call this instead, and the profiler sees it."""
+        """Wraps a game's callback that a system calls directly, so that the profiler times it."""
         return self.call_profiler.timed(callback, cause, owner) if self.call_profiler else callback
 
     def stop(self) -> None:
@@ -229,7 +229,7 @@ class EventSystem(System):
         # Python's recursion limit is the nesting limit, so an emit pays nothing to count its depth.
         if isinstance(error, RecursionError):
             emits = sum(frame.f_code is EventSystem.emit.__code__ for frame, _ in walk_stack(None))
-            if emits >= _SURELY_A_LOOP:
+            if emits >= _NESTED_EMITS_IN_A_CYCLE:
                 remedy = "Break the cycle, or use post() to wait for the next frame."
                 raise RunawayError(f"Event {_title(event)} keeps emitting itself", remedy) from None
         self._faults.report(error, f"handling event {_title(event)}")

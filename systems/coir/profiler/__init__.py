@@ -1,1 +1,1 @@
-"""`engine.profiler`: the measuring behind the pages Logic, Render and Net. It needs no overlay."""
+"""`engine.profiler`: the figures of the debugger's Logic, Render and Net pages. It needs no overlay."""

@@ -1,4 +1,4 @@
-"""Times a game's callbacks, each without the ones that it sets off."""
+"""Measures the self time of a game's callbacks: their time without that of the callbacks they trigger."""
 
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
@@ -15,26 +15,26 @@ Kind = Literal["part", "listener", "lua", "gc", "debugger"]
 SHORTEST_SPAN = 20e-6
 """A shorter call is counted, but has no bar on a timeline."""
 MAX_SPANS = 5000
-MAX_SITES = 2000
+MAX_FUNCTIONS = 2000
 TIMED_OF_A_CLASS = 32
-"""In a frame. The members of a larger class take turns."""
-_FADING = 0.99
+"""How many components of one class are timed in a frame. In a larger class they take turns."""
+_WEIGHT_DECAY = 0.99
 _MAX_WRAPPERS = 8
 _TOOLS = [PurePath(__file__).parents[1] / package for package in ("debugger", "profiler")]
 
 
-class Site:
-    """Where time goes. The sums are of seconds, since they were last taken."""
+class CallStats:
+    """The calls and seconds of one function or part of the frame, since the last `take`."""
 
     __slots__ = ("calls", "cause", "kind", "name", "place", "seconds", "subject", "turn", "weight", "worst")
 
     def __init__(self, kind: Kind, name: str, place: str = "", subject: type | None = None) -> None:
         self.kind, self.name, self.place = kind, name, place
         self.subject = subject
-        """The class of the object that it works for."""
+        """The class of the object that the function is bound to or owned by."""
         self.cause: object = ""
         self.turn, self.weight = 0, 0.0
-        """Of a crowd: whose turn it is to be timed, and what the others seem to have taken lately."""
+        """For `run_sampled`: which members are timed next, and a decaying estimate of the others' time."""
         self.calls, self.seconds, self.worst = 0, 0.0, 0.0
 
     def add(self, seconds: float) -> None:
@@ -48,25 +48,25 @@ class Site:
         return sums
 
 
-Stretch = tuple[Site, object, float, float]
-"""A site, its cause, and when it started and ended."""
+RawSpan = tuple[CallStats, object, float, float]
+"""What ran, the event that caused it, and its start and end by `perf_counter`."""
 
 
 class CallTimer:
     """The engine's CallProfiler while the profiler measures."""
 
     def __init__(self) -> None:
-        self.sites: dict[object, Site] = {}
-        self.stretches: list[Stretch] = []
+        self.stats_by_key: dict[object, CallStats] = {}
+        self.raw_spans: list[RawSpan] = []
         self.calls = 0
         self.inner = 0.0
-        """The time within the running call that has been charged to others."""
+        """The part of the current call's time that is already charged to nested calls and collections."""
         self.call_cost = self._around_call = 0.0
-        """What timing adds to each call, and the part of it that the caller would be charged for."""
-        self._entry: Site | None = None
+        """The overhead of timing one call, and the part of it that falls outside the timed interval."""
+        self._lua_entry: CallStats | None = None
         """The Lua function that Python called."""
         self._sampled = 0.0
-        """When Lua was last sampled, on a clock that stands still while time is charged to others."""
+        """When Lua was last sampled, as `perf_counter() - inner`, which leaves out nested calls."""
 
     def timed(
         self,
@@ -75,11 +75,11 @@ class CallTimer:
         owner: object = None,
         place: LuaLocation | None = None,
     ) -> Callable[..., Any]:
-        site = self._lua_site(place) if place else self._python_site(callback, owner)
-        if site is None:
+        stats = self._lua_stats(place) if place else self._python_stats(callback, owner)
+        if stats is None:
             return callback
-        call = self._timed_at(site, callback, cause)
-        return partial(self._enter_lua, call, site) if place else call
+        call = self._timed_at(stats, callback, cause)
+        return partial(self._enter_lua, call, stats) if place else call
 
     def run_sampled(
         self,
@@ -88,35 +88,35 @@ class CallTimer:
         classes: Iterable[Collection[Any]],
         cause: object,
     ) -> None:
-        """The total is measured. What went untimed is shared among the classes as their samples suggest."""
-        sampled: list[tuple[Site, float, int, float]] = []
+        """Times some members of each class, and shares out the remaining time in proportion to them."""
+        sampled: list[tuple[CallStats, float, int, float]] = []
         for members in filter(None, classes):
-            if site := self._python_site(calls[first := next(iter(members))], first):
-                site.turn, stride = site.turn + 1, -(-len(members) // TIMED_OF_A_CLASS)
-                chosen = list(islice(members, site.turn % stride, None, stride))
-                calls.update({each: self._timed_at(site, calls[each], cause) for each in chosen})
+            if stats := self._python_stats(calls[first := next(iter(members))], first):
+                stats.turn, stride = stats.turn + 1, -(-len(members) // TIMED_OF_A_CLASS)
+                chosen = list(islice(members, stats.turn % stride, None, stride))
+                calls.update({each: self._timed_at(stats, calls[each], cause) for each in chosen})
                 if stride > 1:
-                    sampled.append((site, len(members) / len(chosen) - 1, site.calls, site.seconds))
+                    sampled.append((stats, len(members) / len(chosen) - 1, stats.calls, stats.seconds))
         inner, start = self.inner, perf_counter()
         run()
         end = perf_counter()
         if not sampled:
             return
         untimed, self.inner = end - start - (self.inner - inner), inner + end - start
-        for site, others, calls_before, seconds_before in sampled:
-            # A hitch in a timed call says nothing of the others, which cannot have taken more than this.
-            guess = min((site.seconds - seconds_before) * others, untimed)
-            site.weight = site.weight * _FADING + max(guess, 1e-12)
-            site.calls += round((site.calls - calls_before) * others)
-        sites = sorted((site for site, *_ in sampled), key=lambda site: -site.weight)
-        total_weight = sum(site.weight for site in sites)
-        for site in sites:
-            site.seconds += untimed * site.weight / total_weight
-        names = ", ".join(dict.fromkeys(site.name for site in sites))
-        self.stretches.append((Site("listener", names) if sites[1:] else sites[0], cause, start, end))
+        for stats, others, calls_before, seconds_before in sampled:
+            # Capped, since one slow timed call says nothing of the untimed members.
+            guess = min((stats.seconds - seconds_before) * others, untimed)
+            stats.weight = stats.weight * _WEIGHT_DECAY + max(guess, 1e-12)
+            stats.calls += round((stats.calls - calls_before) * others)
+        ranked = sorted((stats for stats, *_ in sampled), key=lambda stats: -stats.weight)
+        total_weight = sum(stats.weight for stats in ranked)
+        for stats in ranked:
+            stats.seconds += untimed * stats.weight / total_weight
+        names = ", ".join(dict.fromkeys(stats.name for stats in ranked))
+        self.raw_spans.append((CallStats("listener", names) if ranked[1:] else ranked[0], cause, start, end))
 
-    def _timed_at(self, site: Site, callback: Callable[..., Any], cause: object) -> Callable[..., Any]:
-        site.cause, stretches = site.cause or cause, self.stretches
+    def _timed_at(self, stats: CallStats, callback: Callable[..., Any], cause: object) -> Callable[..., Any]:
+        stats.cause, raw_spans = stats.cause or cause, self.raw_spans
 
         def call(*arguments: object, **keywords: object) -> Any:
             outer, self.inner = self.inner, 0.0
@@ -127,31 +127,39 @@ class CallTimer:
                 spent = perf_counter() - start
                 own, self.inner = spent - self.inner, outer + spent + self._around_call
                 self.calls += 1
-                site.calls += 1
-                site.seconds += own
-                if own > site.worst:
-                    site.worst, site.cause = own, cause
-                if spent > SHORTEST_SPAN and len(stretches) < MAX_SPANS:
-                    stretches.append((site, cause, start, start + spent))
+                stats.calls += 1
+                stats.seconds += own
+                if own > stats.worst:
+                    stats.worst, stats.cause = own, cause
+                if spent > SHORTEST_SPAN and len(raw_spans) < MAX_SPANS:
+                    raw_spans.append((stats, cause, start, start + spent))
 
-        call.__qualname__ = site.name  # For the report of a fault.
+        call.__qualname__ = stats.name  # A fault's report names the function by this.
         return call
 
     def sample(self, place: LuaLocation) -> None:
         now = perf_counter()
         spent, self._sampled = now - self.inner - self._sampled, now - self.inner
-        if (site := self._lua_site(place)) is not self._entry:
-            site.seconds += spent
+        if (stats := self._lua_stats(place)) is not self._lua_entry:
+            stats.seconds += spent
             self.inner += spent
             self._sampled -= spent
 
-    def site(self, key: object, kind: Kind, name: str, place: str = "", subject: type | None = None) -> Site:
-        if key not in self.sites and len(self.sites) >= MAX_SITES and kind in ("listener", "lua"):
+    def stats_for(
+        self, key: object, kind: Kind, name: str, place: str = "", subject: type | None = None
+    ) -> CallStats:
+        if (
+            key not in self.stats_by_key
+            and len(self.stats_by_key) >= MAX_FUNCTIONS
+            and kind in ("listener", "lua")
+        ):
             key, name, place, subject = kind, "all others", "", None
-        return self.sites.get(key) or self.sites.setdefault(key, Site(kind, name, place, subject))
+        return self.stats_by_key.get(key) or self.stats_by_key.setdefault(
+            key, CallStats(kind, name, place, subject)
+        )
 
     def calibrate(self) -> None:
-        """By the quickest of a few trials."""
+        """Measures the overhead of timing a call, as the best of a few trials."""
 
         def bare(payload: object) -> None: ...
 
@@ -161,37 +169,37 @@ class CallTimer:
                 function(None)
             return (perf_counter() - start) / 50
 
-        trial = CallTimer()._timed_at(site := Site("listener", "trial"), bare, "")
-        whole, within = min((seconds(trial), site.take()[1] / 50) for _ in range(5))
+        trial = CallTimer()._timed_at(stats := CallStats("listener", "trial"), bare, "")
+        whole, within = min((seconds(trial), stats.take()[1] / 50) for _ in range(5))
         self.call_cost = max(whole - min(seconds(bare) for _ in range(5)), 0)
         self._around_call = min(whole - within, self.call_cost)
 
-    def _enter_lua(self, call: Callable[..., Any], site: Site, *arguments: object) -> Any:
-        outer = self._entry, self._sampled
-        self._entry, self._sampled = site, perf_counter()
+    def _enter_lua(self, call: Callable[..., Any], stats: CallStats, *arguments: object) -> Any:
+        outer = self._lua_entry, self._sampled
+        self._lua_entry, self._sampled = stats, perf_counter()
         try:
             return call(*arguments)
         finally:
-            self._entry, self._sampled = outer
+            self._lua_entry, self._sampled = outer
 
-    def _lua_site(self, place: LuaLocation) -> Site:
+    def _lua_stats(self, place: LuaLocation) -> CallStats:
         name, file, line = place
-        return self.sites.get(place[1:]) or self.site(place[1:], "lua", name, f"{file}:{line}")
+        return self.stats_by_key.get(place[1:]) or self.stats_for(place[1:], "lua", name, f"{file}:{line}")
 
-    def _python_site(self, callback: Callable[..., Any], owner: object) -> Site | None:
-        """None for what only passes a call on to Lua, which is timed by its own name."""
+    def _python_stats(self, callback: Callable[..., Any], owner: object) -> CallStats | None:
+        """Returns None for a wrapper that only calls into Lua: the Lua function is timed instead."""
         function, subject = _unwrapped(callback, owner)
         code = getattr(function, "__code__", None) or getattr(function, "cr_code", None)
         code = code or getattr(type(function).__call__, "__code__", None)
         name = getattr(function, "__qualname__", None) or type(function).__qualname__
         path, line = (code.co_filename, code.co_firstlineno) if isinstance(code, CodeType) else ("", 0)
-        if site := self.sites.get(key := (path, line, name, subject)):
-            return site
+        if stats := self.stats_by_key.get(key := (path, line, name, subject)):
+            return stats
         if str(getattr(function, "__module__", "")).startswith("coir.script"):
             return None
         place = f"{PurePath(path).name}:{line}" if path else ""
         kind: Kind = "debugger" if any(map(PurePath(path).is_relative_to, _TOOLS)) else "listener"
-        return self.site(key, kind, _short(str(name)), place, subject)
+        return self.stats_for(key, kind, _short(str(name)), place, subject)
 
 
 def _short(qualified_name: str) -> str:
@@ -200,9 +208,9 @@ def _short(qualified_name: str) -> str:
 
 
 def _unwrapped(function: Any, owner: object) -> tuple[Any, type]:
-    """The game's own function or coroutine, and the class of the object that it works for."""
+    """The game's function or coroutine inside any wrappers, and the class of its object or owner."""
     for _ in range(_MAX_WRAPPERS):
-        if isinstance(function, MethodType):  # Asking a method for what it lacks is slow.
+        if isinstance(function, MethodType):  # Checked first, as a failing getattr on a method is slow.
             function, owner = function.__func__, function.__self__
         elif (bound_to := getattr(function, "__self__", None)) is not None:
             if isinstance(bound_to, CoroutineType):

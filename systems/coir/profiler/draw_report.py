@@ -1,4 +1,4 @@
-"""What it took to draw the game's last picture."""
+"""The draw calls, overdraw and atlas pages of the game's last frame."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coir.formats.images.pixels import Pixels
-from coir.profiler.census import nodes_of
+from coir.profiler.object_counts import nodes_of
 from coir.render.atlas import Atlas, Region
 from coir.render.draw_list import DrawList, Pass
 from coir.scene.access import lineage_of, row_of
@@ -16,7 +16,7 @@ from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
 HEAT = ("#05070b", "#1f4f9c", "#1fa58a", "#9bd34a", "#f5c451", "#f0802f", "#e5384f", "#ffffff")
-"""The colour of a pixel that was painted 0, 1, 2… times. The last stands for all the rest."""
+"""The colour of a pixel that was painted 0, 1, 2… times. The last is for any higher count too."""
 _PALETTE = np.frombuffer(bytes.fromhex("".join(color[1:] + "ff" for color in HEAT)), np.uint32)
 
 
@@ -40,7 +40,7 @@ class DrawReport:
 
     @property
     def pixels_filled(self) -> int:
-        """Counted each time that they were painted. The clear parts of an image count too."""
+        """A pixel counts each time that it is painted, even by a transparent part of an image."""
         return sum(call.pixels for call in self.calls)
 
     @property
@@ -49,7 +49,7 @@ class DrawReport:
 
     @property
     def overdraw(self) -> float:
-        """The pixels filled, in screens."""
+        """The pixels filled, divided by the pixels of the screen."""
         return self.pixels_filled / max(self.layers.size, 1)
 
     def heat_map(self, step: int = 1) -> Pixels:
@@ -68,17 +68,15 @@ def draw_report_of(
         if kind is Pass.DRAW:
             calls.append(DrawCall(following, length, pixels))
             continue
-        name, opens = (
-            names.get(int(drawn.instances[first, 0]), "a node that has gone"),
-            kind is Pass.OPEN_CLIP,
-        )
+        name = names.get(int(drawn.instances[first, 0]), "a node that has gone")
+        opens = kind is Pass.OPEN_CLIP
         calls.append(DrawCall(f"{'opens' if opens else 'closes'} the clip of {name}", length, 0))
         following = f"{'inside' if opens else 'after'} the clip of {name}"
     return DrawReport(calls, layers)
 
 
 def _named(node: Node) -> str:
-    """By its own name, or else by that of the nearest ancestor that has one."""
+    """The node's class and name, or else the name of its nearest named ancestor."""
     named = next(each for each in lineage_of(node) if each.name)
     return f"{type(node).__name__} {'' if named is node else 'in '}{named.name!r}"
 

@@ -1,4 +1,4 @@
-"""The recent frames: how long each took, where the time went, and the slowest ones whole."""
+"""The recent frames: how long each took, where the time went, and the timelines of the slowest."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
@@ -6,11 +6,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 from coir.core.clock import Clock
-from coir.profiler.call_timer import MAX_SPANS, SHORTEST_SPAN, CallTimer, Site, Stretch
+from coir.profiler.call_timer import MAX_SPANS, SHORTEST_SPAN, CallStats, CallTimer, RawSpan
 from coir.profiler.timeline import SlowFrame
 
 PERIOD, PERIODS = 60, 10
-"""Sums are put by every PERIOD frames, and the oldest are dropped."""
+"""Totals are kept for periods of PERIOD frames, and only for the latest PERIODS."""
 FRAMES = PERIOD * PERIODS
 SLOW_FRAMES = 12
 
@@ -24,11 +24,11 @@ class Pause(NamedTuple):
     collected: int
 
 
-class Sums(NamedTuple):
-    site: Site
+class CallSummary(NamedTuple):
+    stats: CallStats
     calls: int
     ms: float
-    """In the average frame."""
+    """The average time per frame."""
     worst_ms: float
 
 
@@ -36,22 +36,22 @@ class History:
     """Observes the engine's meter, and Python's collector."""
 
     def __init__(self, clock: Clock, each_frame: Callable[[], object]) -> None:
-        self.stopwatch = CallTimer()
-        self.stopwatch.calibrate()
+        self.timer = CallTimer()
+        self.timer.calibrate()
         self.slow_ms = 0.0
         self.game_ms: deque[float] = deque(maxlen=FRAMES)
         self.debugger_ms: deque[float] = deque(maxlen=FRAMES)
         self.slow_frames: list[SlowFrame] = []
         self._pauses: defaultdict[int, deque[Pause]] = defaultdict(lambda: deque(maxlen=FRAMES))
-        """By generation, so that the frequent ones do not push out the long ones."""
+        """Kept by generation, so that frequent short pauses do not push out the rare long ones."""
         self._clock, self._each_frame = clock, each_frame
         self._laps: list[tuple[str, float, float, int]] = []
-        self._periods: deque[dict[Site, tuple[int, float, float]]] = deque(maxlen=PERIODS - 1)
+        self._periods: deque[dict[CallStats, tuple[int, float, float]]] = deque(maxlen=PERIODS - 1)
         self._frames = self._latest_frame = 0
         self._resumed = self._collecting = 0.0
 
     def resume(self) -> None:
-        """A frame that is already under way is left out."""
+        """Starts to measure from the next frame. A frame that is under way is left out."""
         self._resumed = perf_counter()
 
     def clear(self) -> None:
@@ -60,46 +60,46 @@ class History:
         self._take_sums()
 
     def lap(self, part: str, start: float, end: float) -> None:
-        laps, stopwatch = self._laps, self.stopwatch
+        laps, timer = self._laps, self.timer
         if laps and laps[-1][2] != start:  # The frame before was cut short by a fault.
             laps.clear()
-        laps.append((part, start, end, stopwatch.calls))
-        stopwatch.calls = 0
+        laps.append((part, start, end, timer.calls))
+        timer.calls = 0
 
     def end_frame(self) -> None:
         if self._laps and self._laps[0][1] >= self._resumed:
             self._count_frame()
         self._laps.clear()
-        self.stopwatch.stretches.clear()
+        self.timer.raw_spans.clear()
 
     def on_collection(self, phase: str, info: dict[str, int]) -> None:
-        """The pause is not charged to the callback that it happened to interrupt."""
-        now, start, stopwatch = perf_counter(), self._collecting, self.stopwatch
+        """Times a garbage collection, and keeps it out of the time of the callback that it interrupts."""
+        now, start, timer = perf_counter(), self._collecting, self.timer
         self._collecting = now if phase == "start" else 0.0
         if phase == "stop" and start:
-            stopwatch.inner += now - start
+            timer.inner += now - start
             pause = Pause(self._clock.frame, info["generation"], (now - start) * 1000, info["collected"])
             self._pauses[pause.generation].append(pause)
-            if now - start > SHORTEST_SPAN and len(stopwatch.stretches) < MAX_SPANS:
-                stopwatch.stretches.append((_COLLECTOR, f"generation {pause.generation}", start, now))
+            if now - start > SHORTEST_SPAN and len(timer.raw_spans) < MAX_SPANS:
+                timer.raw_spans.append((_COLLECTOR, f"generation {pause.generation}", start, now))
 
     def recent_pauses(self) -> list[Pause]:
-        # Copied at one go, since a collection can start at any allocation and add another.
+        # Copied in one step, since any allocation can start a collection, which appends a pause.
         pauses = [pause for each in list(self._pauses.values()) for pause in each.copy()]
         return sorted(pause for pause in pauses if pause.frame > self._latest_frame - FRAMES)
 
-    def sums(self) -> Iterator[Sums]:
+    def sums(self) -> Iterator[CallSummary]:
         frames = max(len(self._periods) * PERIOD + self._frames, 1)
-        for site in list(self.stopwatch.sites.values()):
-            parts = [period[site] for period in self._periods if site in period]
-            calls, seconds, worst = zip((site.calls, site.seconds, site.worst), *parts, strict=True)
+        for stats in list(self.timer.stats_by_key.values()):
+            parts = [period[stats] for period in self._periods if stats in period]
+            calls, seconds, worst = zip((stats.calls, stats.seconds, stats.worst), *parts, strict=True)
             if any(calls) or any(seconds):
-                yield Sums(site, sum(calls), max(sum(seconds), 0) * 1000 / frames, max(worst) * 1000)
+                yield CallSummary(stats, sum(calls), max(sum(seconds), 0) * 1000 / frames, max(worst) * 1000)
 
     def _count_frame(self) -> None:
         parts, own = dict[str, float](), 0.0
         for part, start, end, calls in self._laps:
-            timing = min(calls * self.stopwatch.call_cost, end - start)
+            timing = min(calls * self.timer.call_cost, end - start)
             parts[part] = parts.get(part, 0.0) + end - start - timing
             own += timing
         own += parts.pop("debugger", 0.0)
@@ -115,22 +115,24 @@ class History:
         self.debugger_ms.append((own + perf_counter() - self._laps[-1][2]) * 1000)
 
     def _keep(self, ms: float) -> None:
-        """The newest always finds room, and the mildest goes, so a long lag does not push out a hitch."""
+        """Stores a slow frame, dropping the quickest stored one: a long lag cannot push out a worse hitch."""
         began = self._laps[0][1]
-        stretches: list[Stretch] = [(self._part(part), "", start, end) for part, start, end, _ in self._laps]
-        stretches += (stretch for stretch in reversed(self.stopwatch.stretches) if stretch[2] >= began)
+        raw_spans: list[RawSpan] = [(self._part(part), "", start, end) for part, start, end, _ in self._laps]
+        raw_spans += (span for span in reversed(self.timer.raw_spans) if span[2] >= began)
         if len(self.slow_frames) == SLOW_FRAMES:
             self.slow_frames.remove(min(self.slow_frames, key=lambda frame: frame.ms))
-        self.slow_frames.append(SlowFrame(self._clock.frame, ms, stretches))
+        self.slow_frames.append(SlowFrame(self._clock.frame, ms, raw_spans))
 
-    def _part(self, name: str) -> Site:
-        return self.stopwatch.site(("part", name), "debugger" if name == "debugger" else "part", name)
+    def _part(self, name: str) -> CallStats:
+        return self.timer.stats_for(("part", name), "debugger" if name == "debugger" else "part", name)
 
-    def _take_sums(self) -> dict[Site, tuple[int, float, float]]:
+    def _take_sums(self) -> dict[CallStats, tuple[int, float, float]]:
         self._frames = 0
         return {
-            site: site.take() for site in list(self.stopwatch.sites.values()) if site.calls or site.seconds
+            stats: stats.take()
+            for stats in list(self.timer.stats_by_key.values())
+            if stats.calls or stats.seconds
         }
 
 
-_COLLECTOR = Site("gc", "garbage collector")
+_COLLECTOR = CallStats("gc", "garbage collector")

@@ -16,9 +16,9 @@ from coir.core.meter import Meter
 from coir.core.protocols import CallProfiler
 from coir.core.system import System
 from coir.profiler.call_timer import Kind
-from coir.profiler.census import ClassTotals, by_class, nodes_of
 from coir.profiler.draw_report import AtlasPage, DrawReport, draw_report_of, pages_of
 from coir.profiler.history import History, Pause
+from coir.profiler.object_counts import ClassTotals, by_class, nodes_of
 from coir.profiler.timeline import SlowFrame, title, write_trace
 from coir.profiler.traffic import Rates, Traffic, TrafficTotals, by_message
 from coir.render.atlas import Atlas
@@ -51,15 +51,15 @@ class Cost(NamedTuple):
     name: str
     place: str
     cause: str
-    """What set off its slowest call."""
+    """The event that triggered its slowest call."""
     calls: int
     ms: float
-    """In the average frame. A function's time leaves out the listeners that it set off."""
+    """The average time per frame. A function's time leaves out the listeners that it triggered."""
     worst_ms: float
 
 
 class Measuring(Finalizer):
-    """Ends when it is cancelled, or with its `with` block."""
+    """Keeps the profiler measuring until it is cancelled, or its `with` block ends."""
 
     def __enter__(self) -> Self:
         return self
@@ -69,22 +69,18 @@ class Measuring(Finalizer):
 
 
 class ProfilerSystem(System):
-    """Times are of the last ten seconds or so in which anyone measured. The rest can be read at any time."""
+    """Times cover about the last 600 measured frames. The other figures need no measuring."""
 
     requires = ("variables", "scene")
 
     def __init__(
-        self,
-        stage: Stage,
-        display: DrawCounter,
-        meter: Meter,
-        set_call_profiler: Callable[[CallProfiler | None], object],
+        self, stage: Stage, display: DrawCounter, meter: Meter, attach: Callable[[CallProfiler | None], None]
     ) -> None:
-        self._stage, self._display, self._meter, self._set_call_profiler = (
+        self._stage, self._display, self._meter, self._attach = (
             stage,
             display,
             meter,
-            set_call_profiler,
+            attach,
         )
         self._history = History(stage.clock, self._sample_traffic)
         self._traffic = Traffic()
@@ -153,15 +149,15 @@ class ProfilerSystem(System):
         )
 
     def systems(self) -> list[Cost]:
-        """Each system and each other part of the frame, the slowest first, as in the next two."""
+        """The cost of each system and each other part of the frame, slowest first."""
         return self._costs("part")
 
     def listeners(self) -> list[Cost]:
-        """Python's listeners, timers, watches and hooks."""
+        """The cost of each Python listener, timer, watch and hook, slowest first."""
         return self._costs("listener")
 
     def lua_functions(self) -> list[Cost]:
-        """One that only Lua calls is found by sampling, and has no count of calls."""
+        """The cost of each Lua function, slowest first. Those called only from Lua have no call count."""
         return self._costs("lua")
 
     def gc_pauses(self) -> list[Pause]:
@@ -171,8 +167,8 @@ class ProfilerSystem(System):
         """Nodes and components: the slowest class first, and then the most numerous."""
         ms: defaultdict[type, float] = defaultdict(float)
         for sums in self._history.sums():
-            if sums.site.subject is not None:
-                ms[sums.site.subject] += sums.ms
+            if sums.stats.subject is not None:
+                ms[sums.stats.subject] += sums.ms
         found: list[object] = [*nodes_of(self._stage)]
         if "objects" in self.engine.systems:
             found += self.engine.objects.components()
@@ -185,7 +181,7 @@ class ProfilerSystem(System):
     # Render
 
     def picture(self) -> DrawReport:
-        """Paints the last frame once more, to count."""
+        """Draws the last frame again, and counts its draw calls and fragments."""
         return draw_report_of(self._stage, *self._display.count_fragments())
 
     def atlas_pages(self) -> list[AtlasPage]:
@@ -194,15 +190,15 @@ class ProfilerSystem(System):
     # Net
 
     def rates(self) -> list[Rates]:
-        """Four for each second, oldest first."""
+        """The network's rates, sampled four times a second, oldest first."""
         return list(self._traffic.rates)
 
     def messages(self) -> dict[str, tuple[TrafficTotals, TrafficTotals]]:
-        """All that was ever sent and received of each message, those with the most bytes first."""
+        """The totals sent and received for each message name, those with the most bytes first."""
         return by_message(net.stats()) if (net := self._net) else {}
 
     def packets(self) -> list[LoggedPacket]:
-        """The latest, oldest first."""
+        """The latest packets, oldest first."""
         return net.packet_log.packets() if (net := self._net) else []
 
     def stats(self) -> dict[str, object]:
@@ -218,13 +214,13 @@ class ProfilerSystem(System):
         return self.engine.net if "net" in self.engine.systems else None
 
     def _costs(self, kind: Kind) -> list[Cost]:
-        """A function that works for several classes has a site for each, and one cost."""
+        """Merges the CallStats that one function has for each class that it ran for into one Cost."""
         costs: dict[tuple[str, str], Cost] = {}
-        for site, calls, ms, worst_ms in sorted(self._history.sums(), key=lambda sums: sums.worst_ms):
-            if site.kind == kind:
-                if milder := costs.get(key := (site.name, site.place)):
+        for stats, calls, ms, worst_ms in sorted(self._history.sums(), key=lambda sums: sums.worst_ms):
+            if stats.kind == kind:
+                if milder := costs.get(key := (stats.name, stats.place)):
                     calls, ms = calls + milder.calls, ms + milder.ms
-                costs[key] = Cost(*key, title(site.cause), calls, ms, worst_ms)
+                costs[key] = Cost(*key, title(stats.cause), calls, ms, worst_ms)
         return sorted(costs.values(), key=lambda cost: -cost.ms)
 
     def _count_users(self, change: int) -> None:
@@ -234,7 +230,7 @@ class ProfilerSystem(System):
             return
         history.resume()
         self._meter.observer = history if on else None
-        self._set_call_profiler(history.stopwatch if on else None)
+        self._attach(history.timer if on else None)
         (gc.callbacks.append if on else gc.callbacks.remove)(history.on_collection)
         self._traffic.interrupt()
         self._sample_traffic()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coir.core.errors import UsageError
-from coir.profiler.call_timer import Kind, Stretch
+from coir.profiler.call_timer import Kind, RawSpan
 
 
 class TimeSpan(NamedTuple):
@@ -21,7 +21,7 @@ class TimeSpan(NamedTuple):
     """From the start of the frame."""
     ms: float
     own_ms: float
-    """Without the spans inside it."""
+    """Self time: `ms` without the spans inside it."""
     depth: int
 
 
@@ -30,31 +30,33 @@ class SlowFrame:
     number: int
     ms: float
     """The game's work, without the debugger's."""
-    _stretches: Sequence[Stretch]
-    """The first one starts the frame. Of two that start and end together, the outer comes first."""
+    _raw_spans: Sequence[RawSpan]
+    """The first starts with the frame. Of two with the same start and end, the outer comes first."""
 
     def __repr__(self) -> str:
         return f"<frame {self.number}: {self.ms:.1f} ms, most of it in {self.culprit.name}>"
 
     @cached_property
     def spans(self) -> list[TimeSpan]:
-        """By their start, each before those inside it."""
-        origin, spans = self._stretches[0][2], list[TimeSpan]()
+        """The spans in order of their start, each before those inside it."""
+        origin, spans = self._raw_spans[0][2], list[TimeSpan]()
         around: list[tuple[float, int]] = []
-        for site, cause, start, end in sorted(self._stretches, key=lambda each: (each[2], -each[3])):
+        for stats, cause, start, end in sorted(self._raw_spans, key=lambda each: (each[2], -each[3])):
             while around and around[-1][0] <= start:
                 around.pop()
             if around:
                 end, outer = min(end, around[-1][0]), spans[around[-1][1]]
                 spans[around[-1][1]] = outer._replace(own_ms=outer.own_ms - (end - start) * 1000)
             ms, since = (end - start) * 1000, (start - origin) * 1000
-            spans.append(TimeSpan(site.name, site.kind, site.place, title(cause), since, ms, ms, len(around)))
+            spans.append(
+                TimeSpan(stats.name, stats.kind, stats.place, title(cause), since, ms, ms, len(around))
+            )
             around.append((end, len(spans) - 1))
         return spans
 
     @cached_property
     def culprit(self) -> TimeSpan:
-        """The longest span of the function or part that took the most time itself."""
+        """The longest span of the function or part with the most self time."""
         totals: dict[tuple[str, str], list[TimeSpan]] = {}
         for span in self.spans:
             totals.setdefault((span.name, span.place), []).append(span)
@@ -67,7 +69,7 @@ def title(cause: object) -> str:
 
 
 def write_trace(frames: Iterable[SlowFrame], path: Path) -> None:
-    """In the Trace Event Format, which Perfetto and chrome://tracing open."""
+    """Writes the frames in the Trace Event Format, which Perfetto and chrome://tracing open."""
     thread = {"pid": 1, "tid": 1}
     events: list[dict[str, object]] = [{"ph": "M", "name": "thread_name", "args": {"name": "game"}, **thread}]
 
@@ -79,7 +81,7 @@ def write_trace(frames: Iterable[SlowFrame], path: Path) -> None:
 
     frames = sorted(frames, key=lambda frame: frame.number)
     for frame in frames:
-        origin = (frame._stretches[0][2] - frames[0]._stretches[0][2]) * 1000
+        origin = (frame._raw_spans[0][2] - frames[0]._raw_spans[0][2]) * 1000
         end = max(span.start_ms + span.ms for span in frame.spans)
         add(f"frame {frame.number}", "frame", origin, origin + end, game_ms=round(frame.ms, 3))
         for name, kind, place, cause, start, ms, *_ in frame.spans:

@@ -10,7 +10,7 @@ WAYS = ("sent", "received")
 
 
 class TrafficTotals(NamedTuple):
-    """`ms` went on encoding what was sent, or on decoding what was received and on its listeners."""
+    """`ms` is the time spent encoding sent packets, or decoding received ones and running their listeners."""
 
     bytes: float = 0
     packets: float = 0
@@ -18,12 +18,12 @@ class TrafficTotals(NamedTuple):
 
 
 class Rates(NamedTuple):
-    """For each second of real time."""
+    """The traffic per second of real time."""
 
     sent: TrafficTotals
     received: TrafficTotals
     round_trip_ms: float | None
-    """Of the slowest session."""
+    """The round trip of the slowest session."""
 
 
 class Traffic:
@@ -35,7 +35,7 @@ class Traffic:
         return self._last is None or now - self._last[0] >= INTERVAL - 1e-6
 
     def sample(self, now: float, stats: Mapping[str, Any]) -> None:
-        """`stats` are the net system's."""
+        """Adds the rates since the last sample. `stats` is the result of `net.stats()`."""
         if self._last is not None:
             then, before = self._last
             sent, received = (
@@ -57,7 +57,7 @@ def slowest_trip_ms(links: Iterable[Mapping[str, Any]]) -> float | None:
 
 
 def by_message(stats: Mapping[str, Any]) -> dict[str, tuple[TrafficTotals, TrafficTotals]]:
-    """What was sent and received of each, those with the most bytes first."""
+    """The totals sent and received for each message name, those with the most bytes first."""
     sent, received = (
         {name: TrafficTotals(**sums) for name, sums in stats[way]["types"].items()} for way in WAYS
     )

@@ -1,1 +1,1 @@
-"""Records all that enters an engine, and plays it again. A run that does neither imports none of this."""
+"""Records an engine's input, and replays it. Other runs never import this package."""

@@ -1,4 +1,4 @@
-"""Spells a game's data so that equal data gives equal text in every process."""
+"""Turns a game's data into text that is the same for equal data in every process."""
 
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import fields, is_dataclass
@@ -22,31 +22,31 @@ _NUMBERS_PER_ITEM = 256
 
 
 class Canonical:
-    """Reads up to `room` items. Strings stay as they are, so that a secret can be found in the result.
+    """Reads at most `budget` items. Strings are not escaped, so that secrets can be found in the text.
 
-    What has a secret's name is left out. An object that is not plain data counts by its class alone.
+    Fields with a secret's name are left out. An object that is not plain data gives only its class name.
     """
 
-    def __init__(self, room: int) -> None:
-        self.room = room
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
 
     def text(self, value: Any, depth: int = 0) -> str:
-        self.room -= 1
+        self.budget -= 1
         kind = type(value)
         if kind is str:
             return f"'{value}'"
         if kind is int:
             return str(value) if value.bit_length() < 1024 else hex(value)
         if kind is float:
-            # Processors' sines differ in their last bits.
+            # Rounded, because functions such as sin() differ in their last bits between processors.
             return f"{value + 0.0:.9g}" if not value.is_integer() else f"{value + 0.0:.0f}"
         if value is None or kind is bool:
             return str(value)
         return self._compound(value, depth + 1) if depth < MAX_DEPTH else "..."
 
     def named(self, items: Collection[tuple[Any, Any]], depth: int = 0) -> str:
-        """The same in whatever order they come."""
-        if len(items) > self.room:
+        """The text of key-value pairs, which does not depend on their order."""
+        if len(items) > self.budget:
             return self._too_many(items)
         keyed = [(self.text(key, depth), key, value) for key, value in items]
         parts = [
@@ -72,7 +72,7 @@ class Canonical:
         if isinstance(value, Set):
             return self._set(value, depth)
         if isinstance(value, Sequence):
-            items = takewhile(lambda _: self.room > 0, value)
+            items = takewhile(lambda _: self.budget > 0, value)
             return f"{len(value)}[{', '.join([self.text(each, depth) for each in items])}]"
         if isinstance(value, date | time | timedelta | Decimal | Fraction | UUID):
             return str(value)
@@ -81,23 +81,23 @@ class Canonical:
         return type(value).__name__
 
     def _set(self, members: Set[Any], depth: int) -> str:
-        if len(members) > self.room:
+        if len(members) > self.budget:
             return self._too_many(members)
-        share = self.room // max(len(members), 1)
-        self.room -= len(members)
+        share = self.budget // max(len(members), 1)
+        self.budget -= len(members)
         return f"{{{', '.join(sorted(Canonical(share).text(each, depth) for each in members))}}}"
 
     def _too_many(self, unordered: Collection[Any]) -> str:
-        """The first part of a set, or of a dict made from one, is another part in another process."""
+        """Only the size is used: the first items of a set, or of a dict made from one, vary by process."""
         return f"{len(unordered)} items"
 
     def _array(self, array: Any, depth: int) -> str:
         if array.dtype.kind not in "biuf":
-            return self.text(list(islice(array.flat, max(self.room, 0))), depth)
+            return self.text(list(islice(array.flat, max(self.budget, 0))), depth)
         with np.errstate(over="ignore"):
-            first = array.flat[: max(self.room, 0) * _NUMBERS_PER_ITEM]
+            first = array.flat[: max(self.budget, 0) * _NUMBERS_PER_ITEM]
             numbers = first.astype(np.float32 if array.dtype.kind == "f" else np.int64)
-        self.room -= len(numbers) // _NUMBERS_PER_ITEM
+        self.budget -= len(numbers) // _NUMBERS_PER_ITEM
         return f"{array.shape}{crc32(numbers.data)}"
 
 

@@ -1,4 +1,4 @@
-"""A few numbers that stand for the game's nodes."""
+"""Checksums of the game's nodes, by which a replay notices that it has diverged."""
 
 from collections.abc import Iterable
 from zlib import crc32
@@ -17,17 +17,17 @@ _PART_NAMES = (
     *("position or rotation", "scale or flip", "colour or opacity", "size or anchor", "blend or filter"),
     *("visibility", "z, clip or place in the tree", "image", "shape or background", "tiles"),
 )
-"""The store's columns in their order, and then what `NodeChecksum` adds."""
+"""What each CRC covers: the store's columns in order, then those that `NodeChecksum` adds."""
 _INCIDENTAL = (c.PARENT, c.MESH, c.QUADS, c.ARRIVAL)
-"""These follow from what else is allocated, by the overlay too, and from when garbage is collected."""
+"""Not summed, since they depend on other allocations (the overlay's too) and on garbage collection."""
 CHUNKS_A_FRAME = 128
-"""A map of more chunks is summed less often, in proportion."""
+"""A map with more chunks is summed less often, in proportion to its size."""
 
 
 class ColumnChecksum:
-    """Takes the nodes in the order that they joined the tree, whichever rows they have.
+    """Sums the store's columns in the order in which nodes joined the tree, so row numbers do not matter.
 
-    It is the whole checksum of a recording in format 1.
+    A recording in format 1 has only this checksum.
     """
 
     def __init__(self, stage: Stage) -> None:
@@ -40,7 +40,7 @@ class ColumnChecksum:
         self._sums: list[list[int]] = [[]] * c.COLUMNS
 
     def take(self, left_out: Iterable[Node]) -> list[list[int]]:
-        """For each group, the number of nodes and a CRC for each column. The overlay is always left out."""
+        """Each group's node count, then a CRC of each column. Skips `left_out` and the overlay."""
         store = self._stage.store
         roots = [row_of(node) for node in (self._stage.overlay, *left_out)]
         if (tree := (store.arrivals, np.count_nonzero(store.channels[c.ARRIVAL]), roots)) != self._tree:
@@ -49,7 +49,7 @@ class ColumnChecksum:
             self._end, self._seen = int(rows.max(initial=0)) + 1, [b""] * c.COLUMNS
             self._groups = self._grouped()
         for index, column in enumerate(store.columns[:, : self._end]):
-            # Most columns rest in most frames, and comparing costs a fraction of summing.
+            # Most columns are unchanged in most frames, and comparing is much cheaper than summing.
             if not self._seen[index].startswith(column.data):
                 self._seen[index] = column.tobytes()
                 self._sums[index] = [_sum(index, column, rows) for rows in self._groups]
@@ -63,7 +63,7 @@ class ColumnChecksum:
         above = channels[c.PARENT].astype(np.intp)
         inside = np.zeros(len(above), np.bool_)
         inside[roots] = True
-        for _ in range(int(channels[c.DEPTH].max()).bit_length()):  # Each round looks twice as far up.
+        for _ in range(int(channels[c.DEPTH].max()).bit_length()):  # Each round doubles the distance.
             inside |= inside[above]
             above = above[above]
         return inside
@@ -96,7 +96,7 @@ class NodeChecksum(ColumnChecksum):
 
 
 class _Drawn:
-    """The images, shapes and tiles of one group."""
+    """The CRCs of the images, shapes and tiles of one group of nodes."""
 
     def __init__(self, stage: Stage, shown: contents.NodeContents) -> None:
         self._stage, self._contents = stage, shown
@@ -130,7 +130,7 @@ class _Drawn:
 
 
 def _sum(index: int, column: NDArray[np.float64], rows: Rows) -> int:
-    # Single precision is what is drawn, and hides the last bits in which processors' sines differ.
+    # Drawing uses single precision, which also hides the last bits that differ between processors.
     with np.errstate(over="ignore"):
         values = column.take(rows, axis=0).astype(np.float32)
     for channel in _INCIDENTAL:
@@ -140,7 +140,7 @@ def _sum(index: int, column: NDArray[np.float64], rows: Rows) -> int:
 
 
 def node_difference(recorded: list[list[int]], found: list[list[int]]) -> str:
-    """Empty if there is none. Both have the same number of groups."""
+    """Describes how two lists of as many groups differ, or returns "" if they are equal."""
     if recorded == found:
         return ""
     pairs = list(zip(recorded, found, strict=True))

@@ -20,7 +20,7 @@ _MOST_LETTERS = 4000
 
 @dataclass(frozen=True, slots=True)
 class KeyboardUsed:
-    """What the on-screen keyboard did to a password: typed, pressed a key, or ended something."""
+    """Recorded in place of input to a password's on-screen keyboard. `ended` is what the keyboard ended."""
 
     letters: int = 0
     key: str = ""
@@ -29,14 +29,14 @@ class KeyboardUsed:
 
 
 class Passwords:
-    """The same in a recording and its replay."""
+    """Finds the active password field and keyboard, in the same way in a recording and in its replay."""
 
     def __init__(self, engine: EngineSystem) -> None:
         self._engine = engine
         self._revealing: list[Node] = []
 
     def field(self) -> TextField | None:
-        """The password field that keys go to. Looking changes nothing."""
+        """The password field that has the keyboard focus, if any. This never moves the focus."""
         for window in reversed(self._engine.windows):
             focused: Any = peek_focus(window)
             if window.root.takes_input and getattr(focused, "holds_secret", False) and focused.alive:
@@ -46,28 +46,28 @@ class Passwords:
         return None
 
     def keyboard(self) -> Keyboard | None:
-        """The one that is up for a password. Its field may lack the focus now, and have it at the release."""
+        """The open on-screen keyboard of a password. Its field may regain the focus only on touch-up."""
         if "gui" not in self._engine.systems or "gui.keyboard" not in self._engine.gui:
             return None
         from coir.gui.widgets.text.keyboard import find
 
-        return board if (board := find(self._engine.gui)) and board.for_secret else None
+        return keyboard if (keyboard := find(self._engine.gui)) and keyboard.for_secret else None
 
     def revealing_nodes(self) -> list[Node]:
-        """A checksum of these would tell which key is lit, or how wide a letter is."""
-        field, board = self.field(), self.keyboard()
-        known = dict.fromkeys((*self._revealing, field, board and board.window.root.frame))
+        """The nodes whose checksum would reveal which key is highlighted, or how wide a typed letter is."""
+        field, keyboard = self.field(), self.keyboard()
+        known = dict.fromkeys((*self._revealing, field, keyboard and keyboard.window.root.frame))
         self._revealing = [node for node in known if node is not None and node.alive]
         return self._revealing
 
     def replay(self, used: KeyboardUsed) -> None:
-        if (board := self.keyboard()) is None:
+        if (keyboard := self.keyboard()) is None:
             return
         if used.letters:
-            board.type(PLACEHOLDER * min(used.letters, _MOST_LETTERS))
+            keyboard.type(PLACEHOLDER * min(used.letters, _MOST_LETTERS))
         elif used.key:
-            board.press(KeyPressed(used.key, frozenset(used.modifiers)))
+            keyboard.press(KeyPressed(used.key, frozenset(used.modifiers)))
         elif used.ended == "itself":
-            board.window.close()
+            keyboard.window.close()
         else:
-            board.window.root.focus_keeper.move_to(None)
+            keyboard.window.root.focus_keeper.move_to(None)

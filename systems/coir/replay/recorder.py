@@ -1,9 +1,9 @@
-"""An engine that writes down all that enters it."""
+"""Writes an engine's input and checksums to a recording."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -14,39 +14,21 @@ from coir.engine.engine import EngineSystem
 from coir.engine.parts import EnginePart, FrameRunner
 from coir.formats.saves.save import plain_contents
 from coir.platform.messages import RawInput
-from coir.replay.base import RecordedInbox, left_out_of_checksum
-from coir.replay.inspector_edits import CONSOLE, InspectorEdits
+from coir.replay.debugger_edits import AFTER, BEFORE, DebuggerEdits
+from coir.replay.inbox import RecordingInbox
 from coir.replay.passwords import Passwords
 from coir.replay.recording_file import MAX_DT, MAX_ITEMS, MAX_REAL_DT, FrameRecord, Start
 from coir.replay.redaction import Redactor
 from coir.replay.save_masking import masked_save
 from coir.replay.secrets import Secrets
 from coir.replay.start import take_saves, take_variables
-from coir.replay.state import StateRecorder
-from coir.replay.variable_edits import AFTER, BEFORE, record_variable_edits, watch_variable_edits
+from coir.replay.state import StateRecorder, left_out_of_checksum
 from coir.replay.writer import MaskingWriter
 from coir.variables.watches import VariableChanged
 
-T = TypeVar("T")
-
-
-class RecordingEngine(EngineSystem):
-    """An EngineSystem that is recorded in `file`. Trouble with the file later on ends only the recording."""
-
-    def __init__(
-        self,
-        file: str | Path,
-        folder: str | Path | None = None,
-        *,
-        parts: Sequence[EnginePart] = (),
-        **options: Any,
-    ) -> None:
-        recorder = Recorder(file, size=options.get("size"), repeatable=bool(options.get("repeatable")))
-        super().__init__(folder, parts=[recorder, *parts], **options)
-
 
 class Recorder(EnginePart):
-    """`size` and `repeatable` are the engine's arguments, which a replay is given again."""
+    """Records each frame. `size` and `repeatable` are the engine's arguments, stored for the replay."""
 
     def __init__(self, file: str | Path, *, size: tuple[int, int] | None, repeatable: bool) -> None:
         self._file, self._size, self._repeatable = Path(file).expanduser().absolute(), size, repeatable
@@ -54,7 +36,7 @@ class Recorder(EnginePart):
         self._writer: MaskingWriter | None = None
         self._record = FrameRecord()
         self._unrecorded: set[type] = set()
-        self._inbox = _RecordingInbox(self._note_answer, self._noted)
+        self._inbox = RecordingInbox(self._note_answer, self._noted)
 
     def wrap_inbox(self, inbox: Inbox) -> Inbox:
         return self._inbox
@@ -64,7 +46,6 @@ class Recorder(EnginePart):
         self._passwords = Passwords(engine)
         self._redactor = Redactor(engine, self._passwords)
         self._log = engine.logger.get("replay")
-        self._edited_variables = watch_variable_edits(engine)
         engine.variables.share_secrets(self._secrets.learn)
         engine.logger.on_secret.append(self._secrets.learn)
         engine.events.on(
@@ -95,20 +76,16 @@ class Recorder(EnginePart):
             raise RecordingError(cause, "Choose another place.", path=self._file) from None
 
     def ready(self) -> None:
-        engine = self._engine
-        self._state = StateRecorder(engine, engine.stage, self._secrets)
-        self._edits = InspectorEdits(engine, engine.stage)
-        engine.debugger.on_edit.append(self._edits.notice)
-        engine.debugger.on_console.append(lambda: engine.inbox.ask(CONSOLE, bool, lambda: True))
+        self._state = StateRecorder(self._engine, self._engine.stage, self._secrets)
+        self._edits = DebuggerEdits(self._engine)
+        self._edits.watch()
 
     def run_frame(self, run: FrameRunner, dt: float, real_dt: float) -> None:
         engine, record = self._engine, self._record
         record.dt, record.real_dt, record.strict = float(dt), float(real_dt), engine.faults.strict
         try:
-            record_variable_edits(engine, BEFORE, self._edited_variables)
             self._edits.record(BEFORE)
             run(dt, real_dt)
-            record_variable_edits(engine, AFTER, self._edited_variables)
             self._edits.record(AFTER)
             left_out = left_out_of_checksum(engine, self._passwords)
             record.state = self._state.take(left_out, typing=self._redactor.is_typing)
@@ -145,7 +122,7 @@ class Recorder(EnginePart):
             self._log.error("the recording could not be finished", file=self._file, reason=str(error))
 
     def _noted(self, messages: Iterator[object]) -> Iterator[object]:
-        """Each is judged just before it is delivered, since the one before may have moved the focus."""
+        """Redacts and records each message just before delivery: the one before may have moved the focus."""
         for message in messages:
             self._note(self._redactor.before(message))
             yield message
@@ -153,7 +130,7 @@ class Recorder(EnginePart):
             self._note(self._redactor.effects)
 
     def _note(self, messages: list[object]) -> None:
-        """Takes them out of the list."""
+        """Adds the messages to this frame's record, and empties the list."""
         for message in messages:
             if self._inbox.knows(message):
                 self._note_known(message)
@@ -175,11 +152,9 @@ class Recorder(EnginePart):
                 self._secrets.search(secret, name)
 
     def _note_number(self, key: str) -> None:
-        """`share_secrets` tells only of strings."""
-        if type(value := self._engine.variables.get(key)) in (
-            int,
-            float,
-        ) and self._engine.variables.is_secret(key):
+        """Learns a secret variable that holds a number, since `share_secrets` reports only strings."""
+        variables = self._engine.variables
+        if type(value := variables.get(key)) in (int, float) and variables.is_secret(key):
             self._secrets.learn_number(key, value)
 
     def _note_answer(self, question: str, answer: object) -> None:
@@ -190,23 +165,6 @@ class Recorder(EnginePart):
             self._secrets.search(plain, question)
         except TypeError as error:
             self._give_up(error)
-
-
-class _RecordingInbox(RecordedInbox):
-    def __init__(
-        self,
-        note_answer: Callable[[str, object], object],
-        noted: Callable[[Iterator[object]], Iterator[object]],
-    ) -> None:
-        super().__init__()
-        self._note_answer, self._noted = note_answer, noted
-
-    def ask(self, question: str, kind: type[T], read: Callable[[], T]) -> T:
-        self._note_answer(question, answer := read())
-        return answer
-
-    def drain(self) -> Iterator[object]:
-        return self._noted(super().drain())
 
 
 def _plain(value: object) -> Any:

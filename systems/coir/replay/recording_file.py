@@ -1,14 +1,14 @@
 """A recording's file: `COIRPLAY`, a 2-byte version, and one zlib stream of records.
 
-A record is a 4-byte length, a CRC-32 and MessagePack. The first is a `Start`, and the rest are `Frame`s. The
+A record is a 4-byte length, a CRC-32 and MessagePack. A `Start` is followed by `FrameRecord`s. The
 stream is flushed after each, so a file that is cut anywhere still gives every record before the cut.
 """
 
+import struct
 import zlib
 from collections.abc import Collection, Generator
 from contextlib import suppress
 from pathlib import Path
-from struct import Struct as Layout
 from typing import IO, Annotated, Any, TypeVar
 
 import msgspec
@@ -25,7 +25,7 @@ MAX_ITEMS = 20_000
 MAX_DT = 3600
 MAX_REAL_DT = 30 * 86400
 _MAGIC = b"COIRPLAY"
-_HEAD = Layout(">II")
+_HEAD = struct.Struct(">II")
 _CHUNK = 1 << 16
 
 Side = Annotated[int, Meta(ge=1, le=16384)]
@@ -37,7 +37,7 @@ class Start(Struct):
     strict: bool
     variables: Annotated[dict[str, tuple[Any, Source]], Meta(max_length=MAX_ITEMS)]
     saves: Annotated[list[bytes], Meta(max_length=MAX_ITEMS)]
-    """They name their slots, and never a file."""
+    """Packed saves. Each names its slot and never a path, so a replay cannot write outside its folder."""
 
 
 class Checksums(Struct, array_like=True):
@@ -45,14 +45,14 @@ class Checksums(Struct, array_like=True):
 
     scene: list[int]
     layout: list[int] | None
-    """The same as `scene`, for windows and texts. None while a text shows a secret."""
+    """Like `scene`, but for windows and texts. None while a text shows a secret."""
     fonts: int
     values: dict[str, dict[str | int, int | None]]
-    """By part and key, a CRC of each value that has changed. None for one that is not to be compared."""
+    """A CRC of each changed value, by part of the state and key. None means "do not compare"."""
 
 
 class FrameRecord(Struct, array_like=True):
-    """All since the frame before. What came after the last frame is in one more, whose `dt` is None."""
+    """The input since the previous frame. Input after the last frame gets a final record with no `dt`."""
 
     dt: Annotated[float, Meta(ge=0, le=MAX_DT)] | None = None
     real_dt: Annotated[float, Meta(ge=0, le=MAX_REAL_DT)] = 0.0
@@ -65,7 +65,7 @@ class FrameRecord(Struct, array_like=True):
     """None for a frame that an exception ended, or that may have shown a secret before it was known."""
 
 
-class TapeWriter:
+class RecordWriter:
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._file = path.open("wb")
@@ -77,7 +77,7 @@ class TapeWriter:
         self._file.write(self._zlib.compress(_HEAD.pack(len(record), zlib.crc32(record)) + record))
 
     def flush(self) -> None:
-        """Once this returns, the records outlast the process."""
+        """Once this returns, the records survive a crash of the process."""
         self._file.write(self._zlib.flush(zlib.Z_SYNC_FLUSH))
         self._file.flush()
 
@@ -107,13 +107,13 @@ def read_records(path: Path) -> Generator[bytes]:
 
 
 def version_of(path: Path) -> int:
-    """Of a file that `read_records` has accepted."""
+    """The format version of a file that `read_records` has accepted."""
     with path.open("rb") as file:
         return _check_version(file, path)
 
 
 def records_in(file: IO[bytes], path: Path) -> Generator[bytes]:
-    """Holds one record at a time, however far the stream unpacks. `path` is for the errors."""
+    """Yields the records, keeping only one in memory at a time. `path` is for error messages."""
     _check_version(file, path)
     waiting = bytearray()
     try:
@@ -134,9 +134,9 @@ def records_in(file: IO[bytes], path: Path) -> Generator[bytes]:
 
 
 def holds_any(path: Path, wanted: Collection[bytes]) -> bool:
-    """Far quicker than reading the records."""
+    """Whether the decompressed file contains any of `wanted`. Far quicker than decoding the records."""
     overlap, data = max(map(len, wanted), default=0), b""
-    with path.open("rb") as file, suppress(zlib.error):  # Ctrl-C may have come in the middle of the last.
+    with path.open("rb") as file, suppress(zlib.error):  # Ctrl-C may have cut the last record short.
         _check_version(file, path)
         for more in _unpacked(file, _CHUNK) if wanted else ():
             data = data[-overlap:] + more
@@ -146,7 +146,7 @@ def holds_any(path: Path, wanted: Collection[bytes]) -> bool:
 
 
 def decode(record: bytes, kind: type[T], path: Path) -> T:
-    """Only `kind` decides which classes are made: the bytes never name one."""
+    """Safe for an untrusted file: only `kind` decides which classes are created."""
     try:
         return msgspec.msgpack.decode(record, type=kind)
     except (msgspec.DecodeError, ValueError, OverflowError, RecursionError):
@@ -169,7 +169,7 @@ def _check_version(file: IO[bytes], path: Path) -> int:
 
 
 def _unpacked(file: IO[bytes], at_once: int = 256) -> Generator[bytes]:
-    """An error loses all that was read `at_once` with it."""
+    """Decompresses `at_once` bytes at a time. Damage loses its whole block, so the default is small."""
     stream = zlib.decompressobj()
     while not stream.eof:
         packed = stream.unconsumed_tail or file.read(at_once)

@@ -1,4 +1,4 @@
-"""Masks the secrets that are known only by their field's name, which a save may keep apart from them."""
+"""Masks secrets that only their field's name identifies. A save stores names and values apart."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +13,7 @@ from coir.replay.secrets import Secrets
 
 
 def masked_save(body: bytes, secrets: Secrets) -> bytes:
-    """`body` is a packed `Save` that can be read."""
+    """Returns `body`, a valid packed `Save`, with its secrets masked."""
 
     def masked(packed: Raw, name: str = "") -> Raw:
         return Raw(pack(_masked(column_in(packed), [name], secrets)))

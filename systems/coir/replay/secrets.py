@@ -1,4 +1,4 @@
-"""Finds the secrets of a run, and puts placeholders of the same length in their places."""
+"""Collects the secrets of a run, and replaces them with placeholders of the same length."""
 
 import json
 import re
@@ -13,14 +13,14 @@ from coir.logger.masking import MIN_SECRET
 
 PLACEHOLDER = "x"
 MIN_WHOLE = 4
-"""A secret this long is found where it is a whole value. From MIN_SECRET on, it is found anywhere."""
+"""The shortest secret that is masked as a whole value. From MIN_SECRET on, it is masked inside text too."""
 MOST_FORMER = 256
 
 _FIELD = "field "
 _VALUE_KEYS = ("key", "value", "code", "data", "hash", "signature")
-"""In a map with a secret's name, these hold the secret. Others, such as `status`, steer the game."""
+"""In a dict with a secret's name, these keys hold the secret. The game needs others, such as `status`."""
 _HINT = re.compile(HINT)
-"""Data that does not match it is not worth decoding."""
+"""Bytes that do not match this contain no secret's name, and need not be decoded."""
 
 Named = tuple[str, str | int]
 """A number, or a very short text, with the name of its field. It is masked only beside that name."""
@@ -36,24 +36,24 @@ class Secrets:
         self._numbers: dict[str, str] = {}
         self._field_changed = False
         self._shown: tuple[int, list[str], re.Pattern[str] | None] = 0, [], None
-        self._swaps: dict[bytes, bytes] | None = {}
+        self._placeholders: dict[bytes, bytes] | None = {}
         self._new: dict[Secret, None] = {}
 
     def learn(self, name: str, secret: str | bytes) -> None:
-        """The latest secret of each name is kept, and so are many of those that were replaced."""
+        """Remembers the current secret of `name`. The latest MOST_FORMER replaced ones are kept too."""
         former = self._current.get(name, "")
         if secret == former:
             return
-        self._current[name], self._swaps, self._new[secret] = secret, None, None
+        self._current[name], self._placeholders, self._new[secret] = secret, None, None
         self.revision += 1
         self._field_changed |= bool(secret) and name.startswith(_FIELD)
-        # The start of a password is no secret once more is typed, and may well be an everyday word.
+        # A password's prefix is forgotten when more is typed, since it may be an everyday word.
         if former and not (secret and name.startswith(_FIELD)):
             self._keep(former)
 
     def learn_number(self, key: str, number: float) -> None:
-        """Of a secret variable. It is not looked for in records, where it would match innocent numbers."""
-        self._numbers[key] = str(number) if number and not is_game_piece(key, number) else ""
+        """Remembers a secret variable's number for `appear_in_text` only: records hold many innocent ones."""
+        self._numbers[key] = str(number) if number and not is_harmless_number(key, number) else ""
         self.revision += 1
 
     def take_field_changed(self) -> bool:
@@ -61,7 +61,7 @@ class Secrets:
         changed, self._field_changed = self._field_changed, False
         return changed
 
-    def show_in(self, text: str) -> bool:
+    def appear_in_text(self, text: str) -> bool:
         """Whether `text` holds a secret, or has a short one as a word of its own."""
         if self._shown[0] != self.revision:
             known = map(_as_text, (*self._current.values(), *self._former, *self._numbers.values()))
@@ -73,7 +73,7 @@ class Secrets:
         return any(secret in text for secret in long) or bool(pattern and pattern.search(text))
 
     def take_new(self, *, typing: bool) -> list[Secret]:
-        """Those learnt since the last call. While `typing`, what stands in a password field is held back."""
+        """The secrets learnt since the last call. While `typing`, a password field's text is held back."""
         if not self._new:
             return []
         unfinished = {text for name, text in self._current.items() if typing and name.startswith(_FIELD)}
@@ -82,13 +82,13 @@ class Secrets:
         return [secret for secret in new if secret not in unfinished]
 
     def forget_old(self) -> None:
-        """Only once they have been masked in the record that brought them."""
+        """Drops the oldest former secrets. Call it only after masking the record that brought them."""
         for secret in list(self._former)[:-MOST_FORMER]:
             del self._former[secret]
-            self._swaps = None
+            self._placeholders = None
 
     def search(self, data: object, name: str = "") -> None:
-        """Learns what lies under a name that looks secret, in plain data or in MessagePack or JSON."""
+        """Learns each value whose name looks secret, in plain data or in MessagePack or JSON bytes."""
         if isinstance(data, str | bytes) and looks_secret(name):
             self._keep((name, data) if isinstance(data, str) and 0 < len(data) < MIN_WHOLE else data)
         elif isinstance(data, int) and is_secret_number(name, data):
@@ -109,9 +109,9 @@ class Secrets:
         return any(form in data for form in self._forms())
 
     def masked(self, value: Any, name: object = "") -> Any:
-        """A copy of plain data, which MessagePack can hold: it has no lone surrogates."""
+        """A copy of plain data with its secrets replaced, and without lone surrogates, for MessagePack."""
         if isinstance(name, str) and isinstance(value, str | int) and (name, value) in self._former:
-            return _stand_in(value)
+            return _same_length_placeholder(value)
         if isinstance(value, str):
             for secret in self._all():
                 if isinstance(secret, str) and (len(secret) >= MIN_SECRET or secret == value):
@@ -128,11 +128,11 @@ class Secrets:
     def _keep(self, secret: Secret) -> None:
         if secret not in self._former:
             self.revision += 1
-            self._swaps = self._new[secret] = None
-        self._former[secret] = self._former.pop(secret, None)  # It is the newest again.
+            self._placeholders = self._new[secret] = None
+        self._former[secret] = self._former.pop(secret, None)  # Moves it to the end, as the newest.
 
     def _all(self) -> list[str | bytes]:
-        """Longest first, or a secret that holds another would be left half shown."""
+        """The secrets, longest first, so that one which contains another is not left half masked."""
         known = dict.fromkeys((*self._current.values(), *self._former))
         texts = (each for each in known if not isinstance(each, tuple) and len(each) >= MIN_WHOLE)
         return sorted(texts, key=len, reverse=True)
@@ -144,20 +144,22 @@ class Secrets:
         return len(value) < MIN_SECRET and bytes([len(value)]) + value in self._forms()
 
     def _forms(self) -> dict[bytes, bytes]:
-        if self._swaps is None:
+        if self._placeholders is None:
             known = *self.named(), *self._all()
-            self._swaps = {form: swap for secret in known for form, swap in forms_of(secret)}
-        return self._swaps
+            self._placeholders = {
+                form: placeholder for secret in known for form, placeholder in forms_of(secret)
+            }
+        return self._placeholders
 
 
-def is_game_piece(key: str, value: object) -> bool:
+def is_harmless_number(key: str, value: object) -> bool:
     """A small count or a position is no secret, even in a variable that is named `token` or `pin`."""
     is_position = isinstance(value, tuple) and len(value) == 2 and all(type(n) in (int, float) for n in value)
     return looks_secret(key) and (is_position or (type(value) is int and value < LEAST_SECRET_NUMBER))
 
 
 def placeholder_for(value: object) -> object:
-    """For a secret variable, of any type and however short."""
+    """What is recorded for a secret variable, whatever its type or length."""
     if isinstance(value, str):
         return PLACEHOLDER * len(value)
     if isinstance(value, bool) or value is None:
@@ -168,7 +170,7 @@ def placeholder_for(value: object) -> object:
 
 
 def forms_of(secret: Secret) -> Iterator[tuple[bytes, bytes]]:
-    """Each way in which a packet may spell it, with the same number of bytes to put there."""
+    """Each encoding that a packet may use for the secret, with a placeholder of as many bytes."""
     if isinstance(secret, tuple):
         yield from _forms_beside_name(*secret)
         return
@@ -180,27 +182,25 @@ def forms_of(secret: Secret) -> Iterator[tuple[bytes, bytes]]:
             form = secret.encode(wide, "surrogatepass")
             yield form, PLACEHOLDER.encode(wide) * (len(form) // 2)
     for form in spellings:
-        swap = PLACEHOLDER.encode() * len(form)
+        placeholder = PLACEHOLDER.encode() * len(form)
         if len(secret) >= MIN_SECRET:
-            yield form, swap
+            yield form, placeholder
         else:  # In quotes, after its length, or as a MessagePack string.
             for before, after in (b'"', b'"'), (bytes([len(form)]), b""), (bytes([0xA0 | len(form)]), b""):
-                yield before + form + after, before + swap + after
+                yield before + form + after, before + placeholder + after
 
 
 def _forms_beside_name(name: str, value: str | int) -> Iterator[tuple[bytes, bytes]]:
     with suppress(UnicodeEncodeError, OverflowError):
-        stand_in = _stand_in(value)
+        placeholder = _same_length_placeholder(value)
         for codec, joins in (msgspec.msgpack, [b""]), (msgspec.json, [b":", b": "]):
             for join in joins:
-                yield (
-                    codec.encode(name) + join + codec.encode(value),
-                    (codec.encode(name) + join + codec.encode(stand_in)),
-                )
+                key = codec.encode(name) + join
+                yield key + codec.encode(value), key + codec.encode(placeholder)
 
 
-def _stand_in(value: str | int) -> str | int:
-    """As long as `value` in JSON and in MessagePack, so that a packet keeps its length."""
+def _same_length_placeholder(value: str | int) -> str | int:
+    """A value as long as `value` in both JSON and MessagePack, so that a packet keeps its length."""
     if isinstance(value, str):
         return PLACEHOLDER * len(value.encode("utf-8", "replace"))
     least_of_its_width = max(bound for bound in (0, 1 << 7, 1 << 8, 1 << 16, 1 << 32) if bound <= value)

@@ -1,24 +1,20 @@
 """The variables and saves that a run begins with."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from coir.core.errors import CoirError
 from coir.core.protocols import Log
 from coir.db.saves.folder import SaveFolder
 from coir.formats.saves.save import FORMAT, Save, SaveHeader, pack, unpack
 from coir.platform.storage import Storage
-from coir.replay.secrets import is_game_piece, placeholder_for
+from coir.replay.secrets import is_harmless_number, placeholder_for
+from coir.variables import VariableSystem
+from coir.variables.catalog import Source
 
-if TYPE_CHECKING:
-    from coir.variables import VariableSystem
-    from coir.variables.catalog import Source
-
-Values = dict[str, tuple[Any, "Source"]]
+Values = dict[str, tuple[Any, Source]]
 
 _LOCAL = (
     *("app.asset_paths", "app.backend", "app.hot_reload", "app.id", "sound.device", "systems.debugger"),
@@ -27,7 +23,7 @@ _LOCAL = (
 
 
 def is_local(key: str) -> bool:
-    """These belong to whoever plays. A recording has no say in what is opened, imported or written."""
+    """Whether the variable is never recorded: a recording must not choose what is opened or imported."""
     return key.startswith(_LOCAL)
 
 
@@ -43,11 +39,11 @@ def take_variables(variables: VariableSystem, keys: Iterable[str]) -> Values:
 
 
 def _is_hidden(variables: VariableSystem, key: str) -> bool:
-    return variables.is_secret(key) and not is_game_piece(key, variables[key])
+    return variables.is_secret(key) and not is_harmless_number(key, variables[key])
 
 
 def restore_variables(variables: VariableSystem, recorded: Values, log: Log) -> None:
-    """What is set for the replay itself wins. The environment has no say."""
+    """Applies the recorded values. The replay's own overrides win, and the environment is ignored."""
     for key in variables:
         if variables.source(key) == "environment" and not is_local(key):
             variables.reset(key)
@@ -62,7 +58,7 @@ def restore_variables(variables: VariableSystem, recorded: Values, log: Log) -> 
 
 
 def take_saves(storage: Storage, user_dir: Path | None, log: Log) -> list[bytes]:
-    """Only reads: a damaged file is for the game to come upon."""
+    """Packs every readable save. A damaged file is left untouched, for the game to find."""
     if user_dir is None:
         return []
     folder, saves = SaveFolder(storage, user_dir, log), []
@@ -74,7 +70,7 @@ def take_saves(storage: Storage, user_dir: Path | None, log: Log) -> list[bytes]
 
 
 def restore_saves(storage: Storage, user_dir: Path, saves: list[bytes], log: Log) -> None:
-    """Each file's name is made from its slot's, and so lies in the folder."""
+    """Writes the recorded saves. File names are derived from slot names, so they stay in the folder."""
     folder = SaveFolder(storage, user_dir, log)
     for body in saves:
         try:

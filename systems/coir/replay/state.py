@@ -1,19 +1,16 @@
 """Takes a frame's checksums for a recording, and compares them in its replay."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from coir.engine.engine import EngineSystem
 from coir.replay.checksum import NodeChecksum, node_difference
+from coir.replay.passwords import Passwords
 from coir.replay.recording_file import Checksums
 from coir.replay.secrets import Secrets
 from coir.replay.values import ComponentValues, SaveValues, StateSource, Texts, Variables, text_crc
 from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
-
-if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
 
 TEXTS, VARIABLES, SAVES, OBJECTS = "texts", "variables", "saves", "objects"
 
@@ -31,9 +28,9 @@ class _StateReader:
 
 
 class StateRecorder(_StateReader):
-    """A value that a replay cannot have gets no CRC: one that holds a secret, or a folder of this computer.
+    """Takes checksums. A value that holds a secret or a local path gets no CRC, since a replay lacks it.
 
-    Nor does one that changes as a password is typed, whose CRCs would give it away letter by letter.
+    Nor does a value that changes as a password is typed: its CRCs would give the password away.
     """
 
     def __init__(self, engine: EngineSystem, stage: Stage, secrets: Secrets) -> None:
@@ -58,7 +55,7 @@ class StateRecorder(_StateReader):
                     for key, text in texts.items()
                 }
         if self._shows_private_text(values.get(TEXTS, {}), typing=typing):
-            return Checksums(scene, None, 0, values)  # Its width would move what is round it.
+            return Checksums(scene, None, 0, values)  # The text's width affects the layout.
         return Checksums(scene, layout, self._texts.fonts, values)
 
     def _shows_private_text(self, changed: dict[int, int | None], *, typing: bool) -> bool:
@@ -72,7 +69,7 @@ class StateRecorder(_StateReader):
         return bool(private)
 
     def _is_private(self, text: str) -> bool:
-        return self._secrets.show_in(text) or any(folder in text for folder in self._folders)
+        return self._secrets.appear_in_text(text) or any(folder in text for folder in self._folders)
 
 
 class StateChecker(_StateReader):
@@ -81,11 +78,11 @@ class StateChecker(_StateReader):
         self._log = engine.logger.get("replay")
         self._overridden = {(VARIABLES, key) for key in overridden}
         self._private: set[tuple[str, Any]] = set()
-        """The values that had no CRC when the recording last named them."""
+        """The values whose latest entry in the recording had no CRC."""
         self._told_of_fonts = False
 
     def difference(self, recorded: Checksums | None, left_out: Iterable[Node]) -> str:
-        """Empty if there is none. It must see every frame, even one with nothing to compare."""
+        """Describes how this frame differs, or returns "". Call it in every frame, even with no checksums."""
         scene, layout = self._nodes.take(left_out)
         changed = {name: part.changed() for name, part in self._parts.items()}
         if recorded is None:
@@ -118,3 +115,10 @@ class StateChecker(_StateReader):
             self._told_of_fonts = True
             self._log.warning("a text has another font than when it was recorded, so layout is not compared")
         return same
+
+
+def left_out_of_checksum(engine: EngineSystem, passwords: Passwords) -> list[Node]:
+    """The nodes to skip in this frame's checksum. It also moves the others to where they are drawn."""
+    if engine.display.window.gl is None:  # Drawing would have moved a map's layers by their parallax.
+        engine.stage.callbacks.prepare_to_draw(True)
+    return passwords.revealing_nodes()

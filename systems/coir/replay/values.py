@@ -29,13 +29,13 @@ if TYPE_CHECKING:
 ITEMS_OF_A_VALUE = 1000
 ITEMS_OF_A_SAVE = 100_000
 ITEMS_A_FRAME = 100
-"""Data that announces no change is read in turns. A frame's turn ends with the value that passes this."""
+"""Data with no change events is read in rotation: whole values each frame, until this many items are read."""
 NODES_A_FRAME = 128
 
 
 class StateSource(Protocol):
     def changed(self) -> Iterable[Any]:
-        """The keys whose values this frame has changed, or has come to in their turn. Called once a frame."""
+        """The keys that changed in this frame, or whose turn it is to be read. Called once a frame."""
 
     def text(self, key: Any) -> str: ...
 
@@ -43,7 +43,7 @@ class StateSource(Protocol):
 
 
 class Texts:
-    """A text's key counts the texts that came before it."""
+    """The words and style of each text node. Keys number the nodes in the order of their appearance."""
 
     def __init__(self, nodes: NodeChecksum) -> None:
         self.shown: dict[int, str] = {}
@@ -55,7 +55,7 @@ class Texts:
 
     @property
     def fonts(self) -> int:
-        """Stands for the fonts of the texts that may have needed one of the system's."""
+        """A checksum of the fonts of non-ASCII texts, which may have fallen back to a system font."""
         return sum(self._fonts.values()) % 2**32
 
     def changed(self) -> list[int]:
@@ -96,25 +96,25 @@ class Texts:
 
 
 class Variables:
-    """Only those that the run has set. The values at its start are in the recording."""
+    """The variables that the run has set. The starting values are in the recording already."""
 
     def __init__(self, engine: EngineSystem) -> None:
         self._variables = engine.variables
-        self._heard: dict[str, None] = {}
+        self._changed: dict[str, None] = {}
         self._editable: dict[str, None] = {}
-        """Those that hold a list, a model or the like, with the one that has waited longest first."""
-        engine.events.on(VariableChanged, self._hear, phase=EventPhase.FIRST)
+        """The keys of mutable values, such as lists and models, least recently read first."""
+        engine.events.on(VariableChanged, self._on_change, phase=EventPhase.FIRST)
 
     def changed(self) -> dict[str, None]:
-        heard, self._heard = self._heard, {}
-        return heard
+        changed, self._changed = self._changed, {}
+        return changed
 
     def in_turn(self) -> dict[str, str]:
-        """The texts of the next few whose values can be edited in place."""
+        """The texts of the next few mutable values, which can change without an event."""
         texts, used = {}, 0
         for key in self._editable:
             texts[key] = (reader := Canonical(ITEMS_OF_A_VALUE)).text(self._variables.get(key))
-            if (used := used + ITEMS_OF_A_VALUE - reader.room) >= ITEMS_A_FRAME:
+            if (used := used + ITEMS_OF_A_VALUE - reader.budget) >= ITEMS_A_FRAME:
                 break
         for key in texts:
             self._editable[key] = self._editable.pop(key)
@@ -126,9 +126,9 @@ class Variables:
     def difference(self, key: str) -> str:
         return f"the variable {key!r} differs (the replay has {self.text(key)[:60]})"
 
-    def _hear(self, change: VariableChanged) -> None:
+    def _on_change(self, change: VariableChanged) -> None:
         if not (change.secret or is_local(change.key)):
-            self._heard[change.key] = None
+            self._changed[change.key] = None
             if isinstance(change.value, str | int | float | None):
                 self._editable.pop(change.key, None)
             else:
@@ -136,12 +136,12 @@ class Variables:
 
 
 class SaveValues:
-    """All that one frame saves or deletes is one value, since a slot's name may hold a secret."""
+    """What one frame saves or deletes, as a single value: a slot's name may be secret, so it is no key."""
 
     def __init__(self, engine: EngineSystem) -> None:
         self._waiting: list[tuple[str, str]] = []
         self._saved: list[tuple[str, str]] = []
-        engine.saves.on_change.append(self._hear)
+        engine.saves.on_change.append(self._on_change)
 
     def changed(self) -> list[str]:
         self._saved, self._waiting = self._waiting, []
@@ -154,12 +154,12 @@ class SaveValues:
         slots = ", ".join(repr(slot) for slot, _ in self._saved) or "nothing"
         return f"what is saved differs (the replay saves {slots})"
 
-    def _hear(self, slot: str, data: object) -> None:
+    def _on_change(self, slot: str, data: object) -> None:
         self._waiting.append((slot, Canonical(ITEMS_OF_A_SAVE).text(data)))
 
 
 class ComponentValues:
-    """The values of components and of particle emitters, by their class. Nodes take turns."""
+    """The values of components and particle emitters, keyed by class. A few nodes are read each frame."""
 
     def __init__(self, engine: EngineSystem, nodes: NodeChecksum) -> None:
         self._engine, self._nodes = engine, nodes
@@ -196,7 +196,7 @@ class ComponentValues:
             for component in Component.all_of(nodes[rows.item(self._next)]):
                 reader = Canonical(ITEMS_OF_A_VALUE)
                 self._texts[type(component).__name__].append(reader.named(_values_of(component)))
-                used += 1 + ITEMS_OF_A_VALUE - reader.room
+                used += 1 + ITEMS_OF_A_VALUE - reader.budget
             if used >= ITEMS_A_FRAME:
                 break
 

@@ -14,36 +14,36 @@ from msgspec.msgpack import encode
 from coir.core.errors import RecordingError
 from coir.logger.masking import MIN_SECRET
 from coir.platform.keys import MODIFIERS
-from coir.replay.base import FROM_THE_WINDOW
-from coir.replay.recording_file import FrameRecord, Start, TapeWriter, decode, holds_any, records_in
+from coir.replay.inbox import FROM_THE_WINDOW
+from coir.replay.recording_file import FrameRecord, RecordWriter, Start, decode, holds_any, records_in
 from coir.replay.redaction import TYPES_NOTHING
 from coir.replay.secrets import PLACEHOLDER, Secret, Secrets, forms_of
 
 SHARE_OF_TIME = 1 / 20
-"""The most that looking back takes, where new secrets keep coming."""
+"""The largest share of the time spent on masking earlier records, when new secrets keep coming."""
 FREE_SECONDS = 0.25
-"""It can take this much more before it has to wait."""
+"""The time that such masking may take in one burst, before that limit applies."""
 
 
 class MaskingWriter:
     def __init__(self, path: Path, secrets: Secrets) -> None:
         self._path, self._secrets = path.resolve(), secrets
-        self._tape = TapeWriter(path)
+        self._file = RecordWriter(path)
         self._count = 0
         self._late: list[Secret] = []
         self._copy: IO[bytes] | None = None
-        """The file as it was, until it has been written anew."""
+        """A copy of the file, kept until a rewrite is complete."""
         self._busy_until = 0.0
         self._hidden: set[str] = set()
-        """Keys whose press was hidden afterwards, until their release is too."""
+        """Keys whose press was masked by a rewrite, and whose release has still to be masked."""
         self._typed: list[str] = []
         self._typed_in: list[int] = []
         """Each letter that was typed, and the number of its record."""
 
     def write(self, record: Start | FrameRecord, *, typing: bool = False) -> None:
-        """While a player is `typing` a password, its start is not looked for in earlier records."""
-        if self._copy:  # Ctrl-C came while the file was written anew.
-            self._write_anew(self._typing_of(self._late))
+        """Masks and appends a record. While `typing`, the partial password is not sought in earlier ones."""
+        if self._copy:  # Ctrl-C interrupted a rewrite.
+            self._rewrite(self._records_that_type(self._late))
         if self._hidden and isinstance(record, FrameRecord):
             _hide_typing(record, self._hidden, all_of_it=False)
         for name, fields in record.messages if isinstance(record, FrameRecord) else ():
@@ -54,19 +54,19 @@ class MaskingWriter:
             packed = encode(record)
         except UnicodeEncodeError:
             packed = None
-        self._tape.write(self._masked(record) if packed is None or self._secrets.occur_in(packed) else packed)
-        self._tape.flush()
+        self._file.write(self._masked(record) if packed is None or self._secrets.occur_in(packed) else packed)
+        self._file.flush()
         self._count += 1
         if (now := monotonic()) + FREE_SECONDS / SHARE_OF_TIME >= self._busy_until:
             start = thread_time()
-            self._look_back(typing=typing)
+            self._mask_earlier_records(typing=typing)
             self._busy_until = max(self._busy_until, now) + (thread_time() - start) / SHARE_OF_TIME
         self._secrets.forget_old()
 
     def close(self) -> None:
         try:
-            with closing(self._tape):
-                self._look_back(typing=False)
+            with closing(self._file):
+                self._mask_earlier_records(typing=False)
         except OSError:
             if self._late:  # It may hold a secret that cannot be taken out.
                 self._path.unlink()
@@ -74,24 +74,28 @@ class MaskingWriter:
         finally:
             self._drop_copy()
 
-    def _look_back(self, *, typing: bool) -> None:
-        """For secrets that were not known when they were written. If it fails, `close` tries again."""
+    def _mask_earlier_records(self, *, typing: bool) -> None:
+        """Masks newly learnt secrets in the records already written. If it fails, `close` tries again."""
         self._late += self._secrets.take_new(typing=typing)
         if self._late and self._path.is_file():
             forms = {form for secret in self._late for form, _ in forms_of(secret)}
-            if (typed_in := self._typing_of(self._late)) or self._copy or holds_any(self._path, forms):
-                self._write_anew(typed_in)
+            if (
+                (typed_in := self._records_that_type(self._late))
+                or self._copy
+                or holds_any(self._path, forms)
+            ):
+                self._rewrite(typed_in)
         self._late.clear()
 
-    def _write_anew(self, typed_in: set[int]) -> None:
-        """The file is emptied first: if the game is killed in this stall, it is short but has no secret."""
+    def _rewrite(self, typed_in: set[int]) -> None:
+        """Empties the file first, so that a kill during the rewrite leaves it short but with no secret."""
         if self._copy is None:
-            self._copy = _nameless_copy(self._path)
+            self._copy = _temporary_copy(self._path)
         self._copy.seek(0)
-        self._tape.start_over()
+        self._file.start_over()
         for record in self._masked_records(records_in(self._copy, self._path), typed_in):
-            self._tape.write(record)
-        self._tape.flush()
+            self._file.write(record)
+        self._file.flush()
         self._drop_copy()
 
     def _drop_copy(self) -> None:
@@ -99,8 +103,8 @@ class MaskingWriter:
         if copy:
             copy.close()
 
-    def _typing_of(self, secrets: list[Secret]) -> set[int]:
-        """The records in which one was typed into something other than a password field."""
+    def _records_that_type(self, secrets: list[Secret]) -> set[int]:
+        """The numbers of the records in which a secret was typed outside a password field."""
         typed, numbers = "".join(self._typed), set[int]()
         for secret in secrets:
             if isinstance(secret, str) and len(secret) >= MIN_SECRET and secret.strip(PLACEHOLDER):
@@ -109,10 +113,10 @@ class MaskingWriter:
         return numbers
 
     def _masked_records(self, records: Iterator[bytes], typed_in: set[int]) -> Iterator[bytes]:
-        """From the record that brought a secret on, any checksum may stand for it, and is dropped."""
+        """Masks the records, and drops the checksums from the first secret on: they could reveal it."""
         hidden: set[str] = set()
         exposed = False
-        with suppress(RecordingError):  # Ctrl-C may have come in the middle of the last.
+        with suppress(RecordingError):  # Ctrl-C may have cut the last record short.
             for number, record in enumerate(records):
                 if not (exposed or hidden or number in typed_in or self._secrets.occur_in(record)):
                     yield record
@@ -143,8 +147,8 @@ class MaskingWriter:
         return encode(record)
 
 
-def _nameless_copy(path: Path) -> IO[bytes]:
-    """It does not outlast the process, however that ends."""
+def _temporary_copy(path: Path) -> IO[bytes]:
+    """Copies the file to one that the system deletes when the process ends, even by a crash."""
     with ExitStack() as undo, path.open("rb") as file:
         copy = undo.enter_context(TemporaryFile(dir=path.parent))
         copyfileobj(file, copy)

@@ -28,7 +28,7 @@ DEFAULT_TIMEOUT = 10
 
 
 class Pilot:
-    """Puts what a real window would in the engine's inbox, and steps so that it takes effect."""
+    """Puts input in the engine's inbox as a real window would, and steps so that it takes effect."""
 
     def __init__(self, engine: EngineSystem) -> None:
         self.engine = engine
@@ -137,7 +137,7 @@ class Pilot:
         self._send(*map(raw.RawText, text))
 
     def stick(self, x: float, y: float, side: str = "left", *, pad: int = 0) -> None:
-        """Leans a gamepad's stick until the next call. For its buttons, `press("pad_a")`."""
+        """Holds a gamepad's stick there until the next call. For its buttons, use `press("pad_a")`."""
         self._send(raw.RawPadStick(pad, stick_side(side), (x, y)))
 
     def plug_pad(self, pad: int = 0, name: str = "Pilot") -> None:
@@ -151,7 +151,7 @@ class Pilot:
         self._send(raw.RawTilt((x, y, -math.sqrt(max(1 - x * x - y * y, 0)))))
 
     def resize(self, width: int, height: int) -> None:
-        """For a headless engine, in pixels."""
+        """Resizes a headless engine's window, in pixels."""
         self._send(raw.WindowResized((width, height)))
 
     def focus(self, focused: bool) -> None:
@@ -179,7 +179,7 @@ class Pilot:
         self.engine.step(FIXED_DT)
 
     def _key(self, name: str) -> str:
-        """A name that is no key's may be an action's, and then stands for the first of its keys."""
+        """The key of that name, or else the first key of the input action of that name."""
         keys = () if name in KEYS else parse_keys(self.engine.variables.get(f"input.actions.{name}", ""))
         return keys[0] if keys else key_name(name)
 
@@ -190,37 +190,37 @@ class Pilot:
         return targets.find(self.engine, target) if isinstance(target, str) else target
 
     def _point(self, target: Target) -> Vector:
-        """Where a new touch gets to the target."""
+        """A point where a new touch reaches the target. It fails if the target cannot be touched."""
         node = self._resolve(target)
         if not isinstance(node, Node):
             return node
-        self._let_open(node)
-        if isinstance(node, Widget) and not targets.why_gone(node) and targets.why_out_of_view(node):
+        self._wait_for_transitions(node)
+        if isinstance(node, Widget) and not targets.why_not_drawn(node) and targets.why_out_of_view(node):
             self._scroll_to(node)
         point = self._destination(node)
         engine = node.window.engine if isinstance(node, Widget) else self.engine
-        _refuse(node, targets.why_deaf(engine, node))
+        _fail_if(node, targets.why_blocked(engine, node))
         return point
 
     def _destination(self, target: Target) -> Vector:
-        """Where a finger that is down can go. The target may be covered, as by what is being dragged."""
+        """The target's middle, for a finger that is already down. It may be covered, as by a dragged node."""
         node = self._resolve(target)
         if not isinstance(node, Node):
             return node
-        self._let_open(node)
-        _refuse(node, targets.why_gone(node) or targets.why_out_of_view(node))
+        self._wait_for_transitions(node)
+        _fail_if(node, targets.why_not_drawn(node) or targets.why_out_of_view(node))
         point, own = targets.middle(node), stage_of(node).viewport
-        # The debugger's widgets have a screen of their own.
+        # The debugger's widgets have a viewport of their own.
         return point if own is self.engine.viewport else self.engine.viewport.to_design(own.to_pixels(point))
 
-    def _let_open(self, node: Node) -> None:
+    def _wait_for_transitions(self, node: Node) -> None:
         if "flows" in self.engine.systems:
             self._step_until(lambda: not self.engine.flows.in_transition)
         if isinstance(node, Widget):
             self._step_until(lambda: not (node.alive and node.window.root.frame.entering))
 
     def _step_until(self, condition: Callable[[], object]) -> None:
-        """For what stepping alone brings about."""
+        """Like `wait_until`, but never sleeps."""
         for _ in _times_until(condition, DEFAULT_TIMEOUT):
             self.wait()
 
@@ -238,7 +238,7 @@ class Pilot:
 
 
 def _times_until(condition: Callable[[], object], timeout: float) -> Iterator[float]:
-    """The seconds stepped so far, once for each frame that is still needed."""
+    """Yields the seconds stepped so far, once a frame until `condition()` is true."""
     frames = 0
     while not condition():
         if frames >= timeout / FIXED_DT - 1e-6:
@@ -247,6 +247,6 @@ def _times_until(condition: Callable[[], object], timeout: float) -> Iterator[fl
         frames += 1
 
 
-def _refuse(node: Node, reason: str | None) -> None:
+def _fail_if(node: Node, reason: str | None) -> None:
     if reason:
         raise AssertionError(f"{targets.describe(node)} cannot be touched: {reason}")

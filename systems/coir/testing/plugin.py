@@ -11,7 +11,7 @@ import pytest
 
 if TYPE_CHECKING:
     from coir.engine.engine import EngineSystem
-    from coir.replay.player import ReplayEngine
+    from coir.replay.engines import ReplayEngine
     from coir.testing.pilot import Pilot
 
 _OPTIONS = ("size", "render", "overrides", "project", "start", "allow_faults", "replay", "verify")
@@ -40,7 +40,7 @@ class _Recording(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         def replay(engine: EngineSystem) -> None:
-            """It is played when this has returned."""
+            """Empty: `pytest_runtest_call` plays the recording afterwards."""
 
         marked = pytest.mark.coir(replay=self.path)(replay)
         yield pytest.Function.from_parent(self, name="replay", callobj=marked)
@@ -48,7 +48,7 @@ class _Recording(pytest.File):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
-    """Some faults are only logged, as a script's are, and others are caught on their way to the test.
+    """Fails a test in which the game had a fault, even one that was only logged or was caught.
 
     A recording is played to its end first, so a test cannot pass by leaving it unplayed.
     """

@@ -1,27 +1,23 @@
 """Finds what a test names, and says why a player could not touch it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from coir.core.errors import UnknownNameError
 from coir.core.kinds import Vector
+from coir.engine.engine import EngineSystem
 from coir.gui.widget import Widget
 from coir.gui.windows.window import IWindow
 from coir.gui.windows.window_frame import WindowFrame
 from coir.scene.access import lineage_of, stage_of
 from coir.scene.nodes.node import Node
 
-if TYPE_CHECKING:
-    from coir.engine.engine import EngineSystem
-
 
 class TargetNotFoundError(UnknownNameError, AssertionError):
-    """A path leads nowhere: it is misspelt, or its window is not open."""
+    """No widget or node has that path: it is misspelt, or its window is not open."""
 
 
 def find(engine: EngineSystem, path: str) -> Node:
-    """A widget of an open window, and else a node of the scene."""
+    """The widget at `path` in an open window, or else the scene node at that path."""
     windows = engine.windows
     try:
         if not any(f"{path}/".startswith(f"{window.name}/") for window in windows):
@@ -48,7 +44,7 @@ def _scene_node(engine: EngineSystem, path: str, windows: list[IWindow]) -> Node
 
 
 def middle(node: Node) -> Vector:
-    """On the screen, in design units."""
+    """The node's centre on the screen, in design units."""
     stage_of(node).settle()
     if isinstance(node, Widget):
         return node.to_screen((0, 0))
@@ -68,8 +64,8 @@ def describe(node: Node) -> str:
     return f"<{tag} in {window!r}{line}>"
 
 
-def why_gone(node: Node) -> str | None:
-    """Why it is not drawn at all."""
+def why_not_drawn(node: Node) -> str | None:
+    """Why the node is not drawn at all, or None if it is."""
     if isinstance(node, Widget) and not node.window.is_open:
         return f"its window {node.window.name!r} is closed"
     if not node.alive:
@@ -85,7 +81,7 @@ def why_gone(node: Node) -> str | None:
 
 
 def why_out_of_view(node: Node) -> str | None:
-    """Why its middle cannot be seen."""
+    """Why the node's centre cannot be seen, or None if it can."""
     x, y = point = middle(node)
     bounds = node.world_bounds
     if not (bounds.width and bounds.height):
@@ -98,8 +94,8 @@ def why_out_of_view(node: Node) -> str | None:
     return None
 
 
-def why_deaf(engine: EngineSystem, node: Node) -> str | None:
-    """Why a touch on its middle, which can be seen, would not get to it."""
+def why_blocked(engine: EngineSystem, node: Node) -> str | None:
+    """Why a touch on the node's visible centre would not reach it, or None if it would."""
     if isinstance(node, Widget) and "disabled" in node.states:
         disabled = next(widget for widget in node.lineage() if not widget.enabled)
         return (

@@ -11,7 +11,7 @@ BOX = 'id="it" width="400" height="200" anchor="center"'
 X, Y = CENTRE = 360, 640
 
 
-class Hand:
+class Gestures:
     """Makes gestures at the screen's centre, either frame by frame or all within one frame."""
 
     def __init__(self, ui, *, one_frame=False):
@@ -132,7 +132,7 @@ def test_each_pair_of_gestures_on_a_control_has_the_effects_of_one_and_then_the_
     ui, control, listeners, one_frame
 ):
     xml, event = CLICKED[control]
-    widget, hand = ui.open(xml)["it"], Hand(ui, one_frame=one_frame)
+    widget, hand = ui.open(xml)["it"], Gestures(ui, one_frame=one_frame)
     focused = widget.row_at(0).parent if event == "select" else widget.tab_at(0) if event == "tab" else widget
     effects = record(focused, "click") if event == "click" else []
     if event == "tab":
@@ -168,7 +168,7 @@ def test_each_pair_of_gestures_on_a_control_has_the_effects_of_one_and_then_the_
 def test_each_pair_of_gestures_on_a_plain_node_has_the_effects_of_one_and_then_the_other(ui, one_frame):
     node, effects = Rectangle((400, 200), position=CENTRE, parent=ui.engine.scene), []
     listen(node, effects, Tap, DoubleTap, LongPress, Swipe, Pinch)
-    hand = Hand(ui, one_frame=one_frame)
+    hand = Gestures(ui, one_frame=one_frame)
     alone = {"tap": ["Tap"], "long_press": ["LongPress"], "flick": ["Swipe"], "pinch": ["Pinch"]}
     alone |= {"drag": [], "cancelled": [], "wheel": [], "key": []}
     together = {("tap", "tap"): ["Tap", "Tap", "DoubleTap"], ("pinch", "pinch"): ["Pinch"]}
@@ -182,7 +182,7 @@ def test_each_pair_of_gestures_on_a_plain_node_has_the_effects_of_one_and_then_t
 
 @pytest.mark.parametrize("between", ["flick", "cancelled", "two fingers at once", "a slow second press"])
 def test_taps_that_do_not_follow_each_other_directly_are_no_double_tap(ui, between):
-    node, effects, hand = Rectangle((400, 200), position=CENTRE, parent=ui.engine.scene), [], Hand(ui)
+    node, effects, hand = Rectangle((400, 200), position=CENTRE, parent=ui.engine.scene), [], Gestures(ui)
     listen(node, effects, Tap, DoubleTap)
     if between == "two fingers at once":
         for phase, finger in itertools.product(("down", "up"), (0, 1)):
@@ -217,7 +217,7 @@ def test_a_button_keeps_its_taps_from_a_listener_round_it_and_leaves_it_other_ge
     window = ui.open(f'<Stack id="card" grow="1"><Button {BOX}/></Stack>')
     effects = record(window["it"], "click")
     listen(window["card"], effects, kind)
-    getattr(Hand(ui), gesture)()
+    getattr(Gestures(ui), gesture)()
     assert effects == effect
 
 
@@ -229,7 +229,7 @@ def test_of_nested_listeners_the_innermost_hears_a_gesture(ui, gesture, kind):
     window, inner, outer = ui.open(f'<Stack id="card" grow="1"><Stack {BOX}/></Stack>'), [], []
     listen(window["it"], inner, kind)
     listen(window["card"], outer, kind)
-    getattr(Hand(ui), gesture)()
+    getattr(Gestures(ui), gesture)()
     assert (inner, outer) == ([kind.__name__], [])
 
 
@@ -237,7 +237,7 @@ def test_of_nested_listeners_the_innermost_hears_a_gesture(ui, gesture, kind):
 def test_a_listener_on_a_rows_template_does_not_cost_the_row_its_tap(ui, kind):
     view = ui.open(CLICKED["list row"][0])["it"]
     view.row_at(0).on(kind, lambda _: None)
-    Hand(ui).tap()
+    Gestures(ui).tap()
     assert view.selected_index == 0
 
 
@@ -245,7 +245,7 @@ def test_a_list_hears_a_double_tap_on_its_rows(ui):
     view = ui.open(CLICKED["list row"][0])["it"]
     effects = record(view, "change")
     listen(view, effects, DoubleTap)
-    Hand(ui).double_tap()
+    Gestures(ui).double_tap()
     assert effects == ["change", "DoubleTap"]
 
 
@@ -253,7 +253,7 @@ def test_a_listener_that_has_ended_no_longer_keeps_clicks_from_the_button_round_
     window = ui.open(f'<Button {BOX}><Stack id="badge"/></Button>')
     effects = record(window["it"], "click")
     window["badge"].on("click", lambda _: effects.append("badge"), once=True)
-    Hand(ui).double_tap()
+    Gestures(ui).double_tap()
     assert effects == ["badge", "click"]
 
 
@@ -261,13 +261,13 @@ def test_a_button_lets_go_when_a_listener_stops_the_end_of_its_touch(ui):
     button = ui.open(f'<Button {BOX} holds="left"/>')["it"]
     effects = record(button, "click")
     button.on(TouchEnded, lambda _: STOP)
-    Hand(ui).tap()
+    Gestures(ui).tap()
     assert (effects, button.states, ui.engine.input.held("left")) == ([], set(), False)
 
 
 @pytest.mark.parametrize("xml", [f"<Joystick {BOX}/>", f'<Button {BOX} holds="left"/>'])
 def test_a_finger_that_steers_makes_no_gesture_for_the_widgets_round_it(ui, xml):
-    window, effects, hand = ui.open(f'<Stack id="hud" grow="1">{xml}</Stack>'), [], Hand(ui)
+    window, effects, hand = ui.open(f'<Stack id="hud" grow="1">{xml}</Stack>'), [], Gestures(ui)
     listen(window["hud"], effects, LongPress, Drag, Swipe, Pinch)
     hand.touch("down", -50)
     hand.hold(0.6)
@@ -279,7 +279,7 @@ def test_a_finger_that_steers_makes_no_gesture_for_the_widgets_round_it(ui, xml)
 
 
 def test_a_long_press_does_not_move_a_slider_that_listens_for_it_but_a_drag_does(ui):
-    slider, hand = ui.open(f"<Slider {BOX}/>")["it"], Hand(ui)
+    slider, hand = ui.open(f"<Slider {BOX}/>")["it"], Gestures(ui)
     effects = record(slider, "change")
     listen(slider, effects, LongPress)
     listen(slider.parent, effects, Swipe, Drag)
@@ -290,7 +290,7 @@ def test_a_long_press_does_not_move_a_slider_that_listens_for_it_but_a_drag_does
 
 
 def test_a_second_finger_does_not_move_a_slider_that_is_held(ui):
-    slider, hand = ui.open(f"<Slider {BOX}/>")["it"], Hand(ui)
+    slider, hand = ui.open(f"<Slider {BOX}/>")["it"], Gestures(ui)
     hand.touch("down")
     for phase, across in ("down", 100), ("move", 150), ("up", 150):
         hand.touch(phase, across, finger=1)
@@ -305,7 +305,7 @@ def test_a_dropdown_opens_once_and_not_on_a_long_press_that_is_heard(ui, gesture
     effects = record(dropdown, "change")
     listen(dropdown, effects, LongPress)
     dropdown.focus()
-    getattr(Hand(ui), gesture)()
+    getattr(Gestures(ui), gesture)()
     ui.pilot.wait(1)
     assert (dropdown.is_open, effects) == ((False, ["LongPress"]) if gesture == "long_press" else (True, []))
 
@@ -313,7 +313,7 @@ def test_a_dropdown_opens_once_and_not_on_a_long_press_that_is_heard(ui, gesture
 def test_a_long_press_on_a_text_field_selects_all_and_brings_up_the_keyboard(ui):
     field, effects = ui.open(f'<TextField {BOX} text="two words"/>')["it"], []
     listen(field.parent, effects, LongPress)
-    Hand(ui).long_press()
+    Gestures(ui).long_press()
     assert (field.selection, field.has_focus, "gui.keyboard" in ui.engine.gui, effects) == (
         (0, 9),
         True,
@@ -363,5 +363,5 @@ def test_an_outer_listener_hears_the_taps_that_a_rich_text_does_not_use(ui, mark
     effects = record(window["text"], "link")
     ui.engine.events.on("own", lambda _: effects.append("click"))
     listen(window["it"], effects, Tap)
-    Hand(ui).tap()
+    Gestures(ui).tap()
     assert effects == expected

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from coir import Blink, EngineSystem, Group, Label, Node, Sprite
-from coir.scene.order import draw_order as order
+from coir.scene.order import draw_order
 from coir.scene.order.flatten import Flattener
 from tests.render.pixels import add_plain
 
@@ -43,7 +43,7 @@ def edit(scene, image, chance):
 @pytest.mark.parametrize("splice_cost", [1, 200], ids=["always", "sometimes"])
 @pytest.mark.parametrize("seed", range(4))
 def test_splicing_gives_what_flattening_does(seed, splice_cost, monkeypatch):
-    monkeypatch.setattr(order, "_SPLICE_COST", splice_cost)
+    monkeypatch.setattr(draw_order, "_SPLICE_COST", splice_cost)
     with EngineSystem(render=False) as engine:
         chance, stage, image = Random(seed), engine.stage, add_plain(engine, "dot", (1, 1), "red")
         for _ in range(150):

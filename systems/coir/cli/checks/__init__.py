@@ -1,20 +1,11 @@
-"""The parts of `coir check`. The game's files go through the readers that a run uses."""
+"""The parts of `coir check`. It reads the game's files with the same readers as a run."""
 
 import sys
 from contextlib import redirect_stdout
 from contextvars import copy_context
 from pathlib import Path
 
-from coir.cli.checks import (
-    assets,
-    config,
-    layouts,
-    lua,
-    prefabs,
-    python,
-    references as mentions,
-    translations,
-)
+from coir.cli.checks import assets, config, layouts, lua, prefabs, python, references, translations
 from coir.cli.checks.findings import Finding, Findings
 from coir.cli.checks.project_index import ProjectIndex
 from coir.core.errors import SUGGESTIONS_LEFT, UsageError
@@ -24,7 +15,7 @@ MOST_SUGGESTIONS = 100
 
 
 def check_game(folder: Path) -> list[Finding]:
-    """In the order of files and lines. Client modules and plugins are imported, but `main` is not called."""
+    """The findings, by file and line. Client modules and plugins are imported, but `main` is not called."""
     project = Project(folder)
     findings = Findings(folder, project.root)
     if not assets.check_folders(project, findings):
@@ -41,7 +32,7 @@ def _check(project: Project, findings: Findings) -> None:
         if engine is None:
             return
         index = ProjectIndex(engine, engine.project or project, findings)
-        # What the code registers comes first, and names are looked up once all have been gathered.
+        # The order matters: the code's registrations come first, and names are looked up once all are known.
         assets.match_case(index)
         python.read_client(index)
         config.check_settings(index)
@@ -52,5 +43,5 @@ def _check(project: Project, findings: Findings) -> None:
         lua.read_all(index, windows)
         layouts.check_bindings(index, windows)
         translations.check_texts(index)
-        mentions.look_up_all(index)
+        references.look_up_all(index)
         layouts.build_all(index, windows)

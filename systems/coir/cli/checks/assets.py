@@ -1,7 +1,6 @@
-"""Reads every file under assets/, and holds names to the letter case of their files."""
+"""Reads every file under assets/, and checks that names have the same letter case as their files."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from coir.cli.checks.findings import Findings, LetterCaseError
-from coir.cli.checks.project_index import ProjectIndex
+from coir.cli.checks.project_index import ProjectIndex, folded
 from coir.cli.checks.tables import read_table
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
@@ -28,7 +27,7 @@ _READ_ELSEWHERE = re.compile(r"(ui|prefabs)/.*\.xml|translations/.*", re.IGNOREC
 
 
 class ExactFolder(Folder):
-    """Lists its files once, and tells letter cases apart on every system."""
+    """A folder that is case-sensitive on every system, and that lists its files only once."""
 
     def __init__(self, path: Path, findings: Findings) -> None:
         super().__init__(path)
@@ -36,8 +35,8 @@ class ExactFolder(Folder):
         self._exact = set(self.names("", True))
         self._spellings: dict[str, str] = {}
         for name in self.names("", True):
-            if (twin := self._spellings.setdefault(folded(name), name)) != name:
-                cause = f"On Windows and macOS this is the same file as {twin}"
+            if (other := self._spellings.setdefault(folded(name), name)) != name:
+                cause = f"On Windows and macOS this is the same file as {other}"
                 findings.add(
                     "case", SourceLocation(path / name, None), AssetError(cause, "Rename one of them.")
                 )
@@ -45,9 +44,9 @@ class ExactFolder(Folder):
     def has(self, name: str) -> bool:
         if name in self._exact:
             return True
-        if twin := self._spellings.get(folded(name)):
+        if other := self._spellings.get(folded(name)):
             cause = f"{name!r} is not spelt as its file is, which works only on Windows or macOS"
-            raise LetterCaseError(cause, f"Write {twin!r}, or rename the file.")
+            raise LetterCaseError(cause, f"Write {other!r}, or rename the file.")
         return super().has(name)
 
     def names(self, folder: str, deep: bool) -> Iterator[str]:
@@ -55,7 +54,7 @@ class ExactFolder(Folder):
 
 
 def check_folders(project: Project, findings: Findings) -> bool:
-    """Returns whether the game has any of its folders."""
+    """Reports standard folders and files in the wrong letter case. Returns whether any of them exists."""
     places = project.client, project.config, project.assets, project.scripts
     within = [
         project.assets / name for name in ("ui", "ui/components", "ui/theme.xml", "tables", "translations")
@@ -74,7 +73,7 @@ def check_folders(project: Project, findings: Findings) -> bool:
 
 
 def match_case(index: ProjectIndex) -> None:
-    """Call it again after a search path was added."""
+    """Makes every asset folder case-sensitive. Call it again after adding a search path."""
     assets = index.engine.db.assets
     index.findings.packs = {source.path.name for source in assets.sources if not isinstance(source, Folder)}
     assets.sources = tuple(
@@ -105,7 +104,7 @@ def _read(index: ProjectIndex, name: str, path: AssetFile) -> None:
     if kind.name == "table":
         read_table(index, name, path)
     elif kind.name == "tileset":
-        _tell(index, place, tileset_problems(read_tileset_file(db.assets, name)))
+        _report(index, place, tileset_problems(read_tileset_file(db.assets, name)))
     elif kind.manager is None or kind.name == "sound":  # Music is streamed, and may be too long to decode.
         kind.facts(db.assets, name)
     else:
@@ -116,32 +115,32 @@ def _read(index: ProjectIndex, name: str, path: AssetFile) -> None:
         if kind.name == "atlas":
             index.supplied["image"].update(data.spellings)
             index.frames[unmarked(name)] = set(data.spellings)
-            _tell(index, place, data.problems)
+            _report(index, place, data.problems)
         elif kind.name == "font":
-            _tell(index, place, data.file.problems)
+            _report(index, place, data.file.problems)
         elif kind.name == "map":
             index.map_objects[path] = [item for layer in data.root.walk() for item in layer.objects]
-            _tell(index, place, map_problems(data))
+            _report(index, place, map_problems(data))
             _check_tiles(index, name, data, place)
         elif kind.name == "animation":
-            _tell(index, place, data.bad.values())
+            _report(index, place, data.bad.values())
             for frame in dict.fromkeys(frame for each in data.values() for frame in each.frames):
                 index.add_reference("image", frame, place)
 
 
-def _tell(index: ProjectIndex, place: SourceLocation, problems: Iterable[AssetError]) -> None:
+def _report(index: ProjectIndex, place: SourceLocation, problems: Iterable[AssetError]) -> None:
     for problem in dict.fromkeys(problems):
         index.findings.add("asset", place, problem)
 
 
 def _check_tiles(index: ProjectIndex, name: str, data: MapData, place: SourceLocation) -> None:
-    """Tiled itself opens a map whose tiles lie past their tileset's image, so that is a warning."""
+    """Tiles outside their tileset's image are only a warning, since Tiled itself opens such a map."""
     maps, assets = index.engine.db.get(MapManager), index.engine.db.assets
     for picture in data.pictures():
         if not picture.name:
             with index.findings.at("asset", place):
                 maps.embedded(name, picture)
-    with suppress(AssetError):  # A missing image is told of on its own, and its tiles are not counted too.
+    with suppress(AssetError):  # A missing image is reported elsewhere, so its tiles are skipped.
         for image in maps.needs(data):
             assets.variant_file(image)
         for problem in maps.differences(name):
@@ -149,13 +148,9 @@ def _check_tiles(index: ProjectIndex, name: str, data: MapData, place: SourceLoc
 
 
 def _read_cues(index: ProjectIndex, path: AssetFile) -> None:
-    for cue in read_cues(path, refuse := index.findings.refusing("asset", SourceLocation(path, None))):
+    for cue in read_cues(path, refuse := index.findings.reporter("asset", SourceLocation(path, None))):
         index.supplied["sound"].add(cue.name)
         if cue.problem is not None:
             refuse(cue.problem)
         for file in filter(None, cue.files):
             index.add_reference("file", file, cue.source or SourceLocation(path, None))
-
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()

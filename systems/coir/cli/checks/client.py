@@ -1,4 +1,4 @@
-"""The modules of client/, with the values of those expressions that need no run to be known."""
+"""Imports and parses the modules of client/, and evaluates their constant expressions."""
 
 import ast
 from itertools import repeat
@@ -19,7 +19,7 @@ _PLAIN = (
 
 
 class Module:
-    """`names` are its globals, or none if it could not be imported."""
+    """A module's syntax tree. `names` are its globals, and are empty if it could not be imported."""
 
     def __init__(self, path: Path, tree: ast.Module, names: dict[str, Any]) -> None:
         self.path = path
@@ -38,14 +38,14 @@ class Module:
         }
 
     def is_own(self, holder: ast.expr) -> bool:
-        """Whether it is the game's object, though it may be named like the engine's `variables`."""
+        """Whether `holder` is the game's own object, even if it has a name such as `variables`."""
         return ast.unparse(holder) in self._own or isinstance(self.value_of(holder), dict)
 
     def place_of(self, node: ast.expr | ast.stmt) -> SourceLocation:
         return SourceLocation(self.path, node.lineno)
 
     def value_of(self, node: ast.expr) -> Any:
-        """If it is made of literals and of the module's own constants. Otherwise UNKNOWN."""
+        """The value of an expression of literals and module-level names, or UNKNOWN for any other."""
         if isinstance(node, ast.Constant):
             return node.value
         for part in ast.walk(node):
@@ -58,7 +58,7 @@ class Module:
 
 
 def import_all(index: ProjectIndex) -> list[Module]:
-    """Tests and `__main__` are left out."""
+    """Imports every module of client/, except tests and `__main__`."""
     modules = []
     for file in sorted(Folder(index.project.client).names("", True)):
         path, parts = index.project.client / file, file.removesuffix(".py").split("/")
@@ -71,10 +71,10 @@ def import_all(index: ProjectIndex) -> list[Module]:
     return modules
 
 
-def ending_of(node: ast.expr, count: int = 2) -> str:
-    """The last names of a dotted one. `self._gui.open` ends in "gui.open"."""
+def name_suffix(node: ast.expr, count: int = 2) -> str:
+    """The last `count` parts of a dotted name, without underscores: `self._gui.open` gives "gui.open"."""
     if isinstance(node, ast.Attribute):
-        return f"{ending_of(node.value, 1)}.{node.attr}" if count > 1 else node.attr.lstrip("_")
+        return f"{name_suffix(node.value, 1)}.{node.attr}" if count > 1 else node.attr.lstrip("_")
     return node.id if isinstance(node, ast.Name) else ""
 
 
@@ -84,21 +84,21 @@ def _imported(index: ProjectIndex, name: str, place: SourceLocation) -> dict[str
             index.project.find_main()
         return dict(vars(index.project.import_client(name.removesuffix("__init__"))))
     except (Exception, SystemExit) as error:
-        # A module that main does not import may be meant for another system.
+        # A module that main does not import may be meant for another operating system.
         is_sure = name == "main" or not isinstance(error, ModuleNotFoundError)
         index.findings.add("python", place, error, "error" if is_sure else "warning")
         return {}
 
 
 def _is_made_here(value: ast.expr, local: set[str]) -> bool:
-    """There is no global engine, so a call that is given nothing local cannot return a part of one."""
+    """Whether `value` cannot be part of the engine: a dict, or a call that uses no local name."""
     if isinstance(value, ast.Call):
         return not any(isinstance(part, ast.Name) and part.id in local for part in ast.walk(value))
     return isinstance(value, ast.Dict | ast.DictComp)
 
 
 def _walk(tree: ast.Module) -> tuple[list[ast.AST], set[str]]:
-    """Its nodes, a level at a time, and the names that are bound in any scope but the module's own."""
+    """The tree's nodes, breadth first, and the names that are bound in any inner scope."""
     nodes: list[tuple[ast.AST, bool]] = [(tree, False)]
     local = set()
     for node, is_inside in nodes:

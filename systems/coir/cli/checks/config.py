@@ -1,4 +1,4 @@
-"""Starts an engine on whatever part of the configuration is right."""
+"""Checks the configuration, and starts an engine with the entries that are valid."""
 
 import re
 from collections.abc import Iterator
@@ -31,8 +31,8 @@ _KINDS = {
 }
 
 
-class _Leniency(EnginePart):
-    """Passes over a bad entry of config/, and turns each fault into a finding."""
+class _ErrorCollector(EnginePart):
+    """Turns each bad entry of config/ and each fault into a finding, so that the engine goes on."""
 
     def __init__(self, project: Project, findings: Findings) -> None:
         self.findings, self.place = findings, SourceLocation(project.config, None)
@@ -53,7 +53,7 @@ class _Leniency(EnginePart):
 
 @contextmanager
 def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSystem | None]:
-    """None if no setting can be put right so that it starts."""
+    """Starts an engine, retrying with defaults for refused settings. Yields None if it cannot start."""
     overrides: dict[str, object] = dict(_QUIET)
     with TemporaryDirectory() as saves:
         while True:
@@ -65,12 +65,12 @@ def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSyste
                     strict=False,
                     user_dir=saves,
                     overrides=overrides,
-                    parts=[_Leniency(project, findings)],
+                    parts=[_ErrorCollector(project, findings)],
                 )
                 break
             except Exception as error:
                 fallbacks = _fallback_settings(error)
-                if fallbacks.keys() != {"systems.sound"}:  # The cues are read again, and to their end.
+                if fallbacks.keys() != {"systems.sound"}:  # assets.py reports all the cue file's errors.
                     findings.add("config", SourceLocation(project.config, None), error)
                 if fallbacks.keys() <= overrides.keys():
                     engine = None
@@ -81,7 +81,7 @@ def lenient_engine(project: Project, findings: Findings) -> Iterator[EngineSyste
 
 
 def _fallback_settings(error: Exception) -> dict[str, object]:
-    """A value that a system refuses gives way to the framework's default."""
+    """The overrides that avoid `error`: a refused setting's default, or no sound for a bad cue file."""
     if not isinstance(error, CoirError):
         return {}
     defaults = ConfigFolder(assembly.DEFAULTS, None)
@@ -93,7 +93,7 @@ def _fallback_settings(error: Exception) -> dict[str, object]:
 
 
 def check_settings(index: ProjectIndex) -> None:
-    """Those that nothing reads at the start."""
+    """Checks the settings that the engine does not read at start-up."""
     engine, findings = index.engine, index.findings
     variables = engine.variables
     with findings.at("config", place_of(index, "app.id")):
@@ -108,14 +108,14 @@ def check_settings(index: ProjectIndex) -> None:
             ca_file = find_endpoint(variables, transports, name, {}, index.project.root).ca_file
             if ca_file and not Path(ca_file).is_file():
                 raise place.error(f"The ca_file {Path(ca_file).name!r} is missing", "Check its path.")
-    for leniency in (part for part in engine.parts if isinstance(part, _Leniency)):
-        for path in filter(Path.is_file, leniency.broken_files):
+    for collector in (part for part in engine.parts if isinstance(part, _ErrorCollector)):
+        for path in filter(Path.is_file, collector.broken_files):
             written = _ENTRY_NAME.findall(path.read_text("utf-8", "replace"))
             index.keys.in_broken_files.update(name.rpartition(".")[2] for name in written)
 
 
 def place_of(index: ProjectIndex, *keys: str) -> SourceLocation:
-    """Of the first of these variables that the game's files declare."""
+    """Where the game's files declare the first of these variables, or else the config folder."""
     variables = index.engine.variables
     for key in keys:
         variable = variables.describe(key) if key in variables else None

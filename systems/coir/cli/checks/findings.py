@@ -1,4 +1,4 @@
-"""What a check has found."""
+"""The errors and warnings that `coir check` collects."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ Severity = Literal["error", "warning"]
 
 
 class LetterCaseError(AssetError):
-    """A name finds its file only where the disk ignores letter case."""
+    """A name matches its file only on a case-insensitive file system."""
 
 
 class Finding(NamedTuple):
@@ -37,7 +37,7 @@ class Finding(NamedTuple):
 
 
 class Findings:
-    """Each is kept once. Files are named from `given`, the game's folder as the user wrote it."""
+    """Collects findings without repeats. Paths start with `given`, the game's folder as it was typed."""
 
     def __init__(self, given: Path, root: Path) -> None:
         self._given, self._root = given, root
@@ -48,7 +48,7 @@ class Findings:
     def add(
         self, kind: str, place: SourceLocation, error: BaseException, severity: Severity = "error"
     ) -> None:
-        """`place` serves where the error names none, or only a file that is missing."""
+        """Adds `error` at its own file and line. `place` is used if it names no file, or a missing one."""
         if isinstance(error, TableError):
             for problem in error.problems:
                 self.add(kind, place, problem, severity)
@@ -56,8 +56,8 @@ class Findings:
         if isinstance(error, SyntaxError) and error.filename:
             error = CoirError(error.msg, path=error.filename, line=error.lineno)
         elif not isinstance(error, CoirError):
-            theirs = raised_at(error, theirs_only=True) if isinstance(error, Exception) else None
-            place = SourceLocation(*theirs) if theirs else place
+            in_game = raised_at(error, game_only=True) if isinstance(error, Exception) else None
+            place = SourceLocation(*in_game) if in_game else place
             error = CoirError(f"{type(error).__name__}: {error}")
         cause = error.cause.rstrip(".")
         if error.path is not None:
@@ -70,7 +70,7 @@ class Findings:
         finding = Finding(self._shown(display_path(place.path)), place.line or 1, severity, kind, message)
         self._found.setdefault((finding.file, finding.line, message), finding)
 
-    def refusing(self, kind: str, place: SourceLocation) -> Refuse:
+    def reporter(self, kind: str, place: SourceLocation) -> Refuse:
         return partial(self.add, kind, place)
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""A function that is nearly named like a hook is never called, and nothing else would say so."""
+"""Finds misspelt hooks, which a run would silently never call."""
 
 from difflib import get_close_matches
 from typing import Any
@@ -16,11 +16,11 @@ def known_hooks(index: ProjectIndex) -> list[str]:
 
 
 def check_unused(index: ProjectIndex, kind: str, name: str, place: SourceLocation, hooks: list[str]) -> None:
-    """For a function that no code refers to."""
+    """Reports `name`, a function that no code refers to, if it looks like a hook but is not one."""
     if name in hooks or not (spelled := python_name(name)).startswith("on"):
         return
     events = [hook.removeprefix("on_") for hook in hooks]
-    likeness = 0.7 if spelled.startswith("on_") else 1  # "online" is a word, and "onclick" is a slip.
+    likeness = 0.7 if spelled.startswith("on_") else 1  # "online" is a word, but "onclick" is a typo.
     if near := get_close_matches(spelled[2:].lstrip("_"), events, n=1, cutoff=likeness):
         error = place.error(f"{name} is not a hook, so it is never called", f"Did you mean 'on_{near[0]}'?")
         index.findings.add(kind, place, error)

@@ -27,7 +27,7 @@ from coir.gui.widgets.scrolling.list_view import ListView
 from coir.gui.widgets.text.rich_text import RichText
 from coir.text.markup import parse_markup
 
-_NAMING = {
+_REFERENCES = {
     "src": "image",
     "icon": "image",
     "skin": "image",
@@ -35,7 +35,7 @@ _NAMING = {
     "opens": "window",
     "pushes": "window",
 }
-"""Properties whose value names something, and of what kind."""
+"""The properties whose value is a reference, and the kind of thing that each refers to."""
 
 
 def read_all(index: ProjectIndex) -> list[Blueprint]:
@@ -55,7 +55,7 @@ def read_all(index: ProjectIndex) -> list[Blueprint]:
                     LayoutComponent.read(root, path)
                 elif tag == "window" or _is_meant_as_layout(index, tag):
                     index.layouts.append(name.removeprefix("ui/")[:-4])
-                    reader = LayoutReader(engine.gui.widgets, components, findings.refusing("layout", place))
+                    reader = LayoutReader(engine.gui.widgets, components, findings.reporter("layout", place))
                     windows.append(reader.read(path))
     if chosen := engine.variables["gui.theme"]:
         index.add_reference("file", f"ui/{chosen.removesuffix('.xml')}.xml", place_of(index, "gui.theme"))
@@ -70,17 +70,17 @@ def read_all(index: ProjectIndex) -> list[Blueprint]:
 
 
 def check_bindings(index: ProjectIndex, windows: list[Blueprint]) -> None:
-    """Comes after the code was read, since that may supply what a binding names."""
+    """Reports bindings to unknown names. Call it after reading the code, which may supply them."""
     for window in windows:
         for names, place in _paths(window):
             if names[0] == "tables" and names[1:]:
                 index.add_reference("table name", names[1], place)
-            elif not _leads_somewhere(index, names):
+            elif not _can_resolve(index, names):
                 index.add_reference("binding", ".".join(names), place)
 
 
 def build_all(index: ProjectIndex, windows: list[Blueprint]) -> None:
-    """Some mistakes show only as widgets meet. No hook runs, and the game's own widgets are left out."""
+    """Builds each layout, as some mistakes show only then. No hook runs, and custom widgets are skipped."""
     for window in windows:
         with index.findings.at("layout", window.place):
             data = Model(**{names[0]: None for names, _ in _paths(window) if not _is_set(index, names)})
@@ -100,9 +100,9 @@ def _is_meant_as_layout(index: ProjectIndex, tag: str) -> bool:
 
 def _read_theme(index: ProjectIndex, path: AssetFile) -> list[str]:
     widgets: Any = index.engine.gui.widgets
-    theme = Theme([DEFAULT_THEME, path], 1, index.findings.refusing("theme", SourceLocation(path, None)))
+    theme = Theme([DEFAULT_THEME, path], 1, index.findings.reporter("theme", SourceLocation(path, None)))
     theme.check(map(widgets.maker, widgets))
-    for name, kind in _NAMING.items():
+    for name, kind in _REFERENCES.items():
         for text, place in theme.texts_of(name):
             index.add_reference(kind, text, place)
     return theme.classes
@@ -110,20 +110,20 @@ def _read_theme(index: ProjectIndex, path: AssetFile) -> list[str]:
 
 def _note_names(index: ProjectIndex, blueprint: Blueprint) -> None:
     place = blueprint.place
-    for name, kind in _NAMING.items():
+    for name, kind in _REFERENCES.items():
         index.add_reference(kind, blueprint.attributes.get(name), place)
     for name in blueprint.classes.split():
         index.add_reference("class", name, place)
     for phrase in blueprint.phrases.values():
         index.texts.append(TranslatedText(phrase.text, None, place, phrase))
         if issubclass(blueprint.cls, RichText) and "{" not in phrase.text:
-            with suppress(CoirError):  # Building the widget tells of it.
+            with suppress(CoirError):  # Building the widget reports the error.
                 for piece in parse_markup(phrase.text).pieces:
                     index.add_reference("image", piece.icon, place)
 
 
 def _paths(blueprint: Blueprint, in_row: bool = False) -> Iterator[tuple[Names, SourceLocation]]:
-    """What its bindings and its children's read, but for what a list gives its rows."""
+    """The paths that a widget and its children bind to, except the names that a list gives its rows."""
     templates: list[Template | Phrase] = [*blueprint.bindings.values(), *blueprint.phrases.values()]
     expressions = [field.expression for template in templates for field in template.fields]
     for expression in filter(None, (*expressions, blueprint.condition)):
@@ -134,33 +134,33 @@ def _paths(blueprint: Blueprint, in_row: bool = False) -> Iterator[tuple[Names, 
         yield from _paths(child, in_row or blueprint.cls.takes_blueprints)
 
 
-def _starts(names: Names) -> Iterator[str]:
+def _prefixes(names: Names) -> Iterator[str]:
     return (".".join(names[:length]) for length in range(1, len(names) + 1))
 
 
 def _is_set(index: ProjectIndex, names: Names) -> bool:
     is_hidden = names[0] in index.supplied["data"]
-    return not is_hidden and any(key in index.engine.variables for key in _starts(names))
+    return not is_hidden and any(key in index.engine.variables for key in _prefixes(names))
 
 
-def _leads_somewhere(index: ProjectIndex, names: Names) -> bool:
+def _can_resolve(index: ProjectIndex, names: Names) -> bool:
     root = names[0]
-    if any(index.is_variable(key) for key in _starts(names)) or root in vars(index.engine.gui.data):
+    if any(index.is_variable(key) for key in _prefixes(names)) or root in vars(index.engine.gui.data):
         return True
     if root in index.supplied["data"]:
         return True
-    # Data comes by too many ways to follow, but each needs its name.
-    return not index.is_group(root) and index.is_written(root)
+    # A window's data can be set in too many ways to trace, but each has to spell out the name.
+    return not index.is_group(root) and index.appears_in_code(root)
 
 
 def _pruned(blueprint: Blueprint) -> Blueprint:
     def without_names(values: Mapping[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in values.items() if name not in _NAMING}
+        return {name: value for name, value in values.items() if name not in _REFERENCES}
 
     attributes, bindings = without_names(blueprint.attributes), without_names(blueprint.bindings)
     if issubclass(blueprint.cls, ListView) and bindings.pop("items", None):
         attributes["items"] = (None,)
     ours = (child for child in blueprint.children if child.cls.__module__.startswith("coir.gui."))
-    # A plain Widget stands for a tag that the reader refused.
+    # The reader puts a plain Widget in place of a tag that it refused.
     children = tuple(_pruned(child) for child in ours if child.cls is not Widget)
     return replace(blueprint, attributes=attributes, bindings=bindings, children=children)

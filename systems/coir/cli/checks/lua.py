@@ -1,4 +1,4 @@
-"""Compiles every script, and notes the names that it gives. No script runs."""
+"""Compiles every script, and collects the names that it uses and defines. No script runs."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from lupa.lua54 import LuaRuntime
 from coir.cli.checks.assets import ExactFolder
 from coir.cli.checks.hooks import check_unused, known_hooks
 from coir.cli.checks.layouts import tree_of
-from coir.cli.checks.project_index import ASKING, ProjectIndex, TranslatedText
+from coir.cli.checks.project_index import LOOKUP_CALLS, ProjectIndex, TranslatedText
 from coir.core.errors import suggest
 from coir.core.reading.source import SourceLocation
 from coir.gui.markup.blueprint import Blueprint
@@ -23,7 +23,9 @@ _TOKEN = re.compile(
     |(?P<other>[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)*|\.\.|[=~<>]=|\S)""",
     re.DOTALL | re.VERBOSE,
 )
-_ASKING = ASKING | dict.fromkeys(("tables.rows", "tables.get", "tables.count", "tables.data"), "table name")
+_LOOKUP_CALLS = LOOKUP_CALLS | dict.fromkeys(
+    ("tables.rows", "tables.get", "tables.count", "tables.data"), "table name"
+)
 
 
 class _Token(NamedTuple):
@@ -62,7 +64,7 @@ def read_all(index: ProjectIndex, windows: list[Blueprint]) -> None:
 
 
 def _tokens(source: Source) -> Iterator[_Token]:
-    """Of a file that compiles. Lua itself reads each string's escapes."""
+    """The tokens of a file that compiles. Lua itself decodes the escapes in strings."""
     lua, line, seen = None, 1, 0
     for match in _TOKEN.finditer(source.text):
         line, seen = line + source.text.count("\n", seen, match.start()), match.start()
@@ -78,7 +80,7 @@ def _tokens(source: Source) -> Iterator[_Token]:
 
 
 def _local_names(tokens: list[_Token]) -> Iterator[str]:
-    """Of locals, loop variables and parameters. `local ui = ui` only keeps Coir's own at hand."""
+    """The names of locals, loop variables and parameters. An alias such as `local ui = ui` is skipped."""
     for at, token in enumerate(tokens):
         after = [_text_at(tokens, at + step) for step in (1, 2, 3)]
         if token.text == "function":
@@ -95,7 +97,7 @@ def _local_names(tokens: list[_Token]) -> Iterator[str]:
 def _note_names(
     index: ProjectIndex, tokens: list[_Token], own: set[str]
 ) -> Iterator[tuple[str, SourceLocation]]:
-    """Yields the modules that it requires. Its `own` names hide Coir's, anywhere in the file."""
+    """Indexes a script's names, and yields the modules it requires. `own` names shadow Coir's file-wide."""
     for at, (text, string, place) in enumerate(tokens):
         if string is not None:
             index.strings.add(string)
@@ -110,8 +112,8 @@ def _note_names(
             _note_index(index, tokens, at + 2)
         elif text == "require" and (module := _arguments(tokens, at + 1)[0]):
             yield module, place
-        elif text in _ASKING:
-            index.add_reference(_ASKING[text], _arguments(tokens, at + 1)[0], place)
+        elif text in _LOOKUP_CALLS:
+            index.add_reference(_LOOKUP_CALLS[text], _arguments(tokens, at + 1)[0], place)
         elif text in ("tr", "trn", "variables.get", "variables.set"):
             _note_call(index, text, _arguments(tokens, at + 1), place)
 
@@ -131,7 +133,7 @@ def _note_call(
 
 
 def _note_index(index: ProjectIndex, tokens: list[_Token], at: int) -> None:
-    """Of `variables[...]`. Of "slots." .. number only the group is known."""
+    """Indexes `variables[...]`. For a key such as `"slots." .. number`, only the group is known."""
     _, key, place = tokens[at]
     if key is None:
         return
@@ -149,7 +151,7 @@ def _text_at(tokens: list[_Token], at: int) -> str:
 
 
 def _arguments(tokens: list[_Token], at: int) -> list[str | None]:
-    """Of the call that begins there: each that is one string, and None for any other. Never empty."""
+    """The arguments of the call at `at`: a string literal's value, or else None. The list is never empty."""
     if at == len(tokens) or tokens[at].text != "(":
         return [tokens[at].string if at < len(tokens) else None]
     arguments: list[str | None] = []

@@ -1,4 +1,4 @@
-"""Reads every prefab, and what maps give them. None is spawned, since that would run its components."""
+"""Checks every prefab, and the values that maps give them. None is spawned, so no component runs."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,13 +18,13 @@ from coir.scene.nodes.sprite import Sprite
 from coir.scene.particles.emitter import Particles
 from coir.scene.tiles.tile_map import TileMap
 
-_NAMING = (
+_REFERENCES = (
     ((Sprite, NineSlice, Particles), "image", "image"),
     (Particles, "effect", "file"),
     (TileMap, "file", "file"),
     (Label, "font", "font"),
 )
-"""Classes, a property of theirs, and the kind of thing that it names."""
+"""Node classes, one of their properties, and the kind of thing that its value refers to."""
 
 
 def read_all(index: ProjectIndex) -> None:
@@ -33,13 +33,13 @@ def read_all(index: ProjectIndex) -> None:
         index.supply("prefab", name)
         place = SourceLocation(index.project.assets / FOLDER / f"{name}.xml", None)
         with index.findings.at("prefab", place):
-            for part in prefabs.read(name, index.findings.refusing("prefab", place)).parts:
-                _mention_names(index, part.cls, part.values, part.place)
+            for part in prefabs.read(name, index.findings.reporter("prefab", place)).parts:
+                _add_references(index, part.cls, part.values, part.place)
 
 
 def check_map_objects(index: ProjectIndex) -> None:
-    """In a game that spawns no map, a class that is named like a prefab means nothing."""
-    if not index.is_written("spawn_map"):
+    """Checks Tiled objects against the prefabs that their classes name, if the game calls `spawn_map`."""
+    if not index.appears_in_code("spawn_map"):
         return
     names = index.engine.objects.prefabs.names()
     for path, items in index.map_objects.items():
@@ -49,18 +49,18 @@ def check_map_objects(index: ProjectIndex) -> None:
         for kind, alike in by_class.items():
             with index.findings.at("prefab", place := SourceLocation(path, None)):
                 if name := prefab_named(kind, names, display_path(path)):
-                    with suppress(CoirError):  # A prefab that cannot be read has been told of.
+                    with suppress(CoirError):  # An unreadable prefab has been reported already.
                         _check_objects(index, index.engine.objects.prefabs.get(name), alike, place)
                 elif near := nearest_prefab(kind, names):
                     cause = f"Object {alike[0].id}: The class {kind!r} names no prefab"
-                    slip = place.error(cause, f"Did you mean {near!r}?")
-                    index.findings.add("prefab", place, slip, "warning")
+                    typo = place.error(cause, f"Did you mean {near!r}?")
+                    index.findings.add("prefab", place, typo, "warning")
 
 
 def _check_objects(
     index: ProjectIndex, prefab: Prefab, items: list[MapObject], place: SourceLocation
 ) -> None:
-    """A mistake is told for the first object that has it, since thousands may have it from their tile."""
+    """Reports a mistake only for its first object, since thousands may inherit it from one tile."""
     seen, unknown = set(), set()
     for item in items:
         for key, written in flattened(item.properties):
@@ -84,12 +84,12 @@ def _check_override(
         part = prefab.parts[number]
         if part.is_node and (declared := settable(part.cls).get(name)):
             declared.check(name, value)
-        _mention_names(index, part.cls, {name: value}, place)
+        _add_references(index, part.cls, {name: value}, place)
 
 
-def _mention_names(
+def _add_references(
     index: ProjectIndex, cls: type, values: Mapping[str, object], place: SourceLocation
 ) -> None:
-    for classes, key, kind in _NAMING:
+    for classes, key, kind in _REFERENCES:
         if issubclass(cls, classes):
             index.add_reference(kind, values.get(key), place)

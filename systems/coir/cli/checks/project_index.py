@@ -1,5 +1,6 @@
-"""What the game's files ask for, and what its code supplies."""
+"""The names that a game's files refer to, and the names that its files and code define."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from coir.formats.tiled.model import MapObject
 from coir.gui.markup.translation import Phrase
 from coir.variables.keys import groups_of
 
-ASKING = {
+LOOKUP_CALLS = {
     "gui.open": "window",
     "gui.push": "window",
     "sound.play": "sound",
@@ -21,7 +22,7 @@ ASKING = {
     "variables.watch": "variable",
     "variables.reset": "variable",
 }
-"""Calls that Python and Lua share, and the kind of thing that the first argument names."""
+"""Calls in both Python and Lua that look up their first argument, and the kind of thing that it names."""
 
 
 class NameReference(NamedTuple):
@@ -31,7 +32,7 @@ class NameReference(NamedTuple):
 
 
 class TranslatedText(NamedTuple):
-    """One that goes through the translations."""
+    """A text of the game that needs a translation in each language."""
 
     text: str
     context: str | None
@@ -41,15 +42,15 @@ class TranslatedText(NamedTuple):
 
 @dataclass
 class RuntimeKeys:
-    """The variables that exist though no file declares them."""
+    """The variables that exist at run time, though no file declares them."""
 
     set_by_code: set[str] = field(default_factory=set)
     groups: set[str] = field(default_factory=set)
-    """Those that hold such a key."""
+    """The groups that contain a key of `set_by_code`."""
     open_groups: set[str] = field(default_factory=set)
-    """Those that get keys which only a run can tell."""
+    """The groups in which the code sets computed keys, so that any key may exist."""
     in_broken_files: set[str] = field(default_factory=set)
-    """Last names. An entry that was refused has been told of once, and is not also missing."""
+    """The last part of each key in a config file with errors, so that it is not also reported as missing."""
 
 
 @dataclass
@@ -63,34 +64,35 @@ class ProjectIndex:
     supplied: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By kind, the names that need no file of their own: frames, cues, theme classes, a window's data."""
     open_ended: set[str] = field(default_factory=set)
-    """The kinds of which the code supplies more, by names that only a run can tell."""
+    """The kinds for which the code supplies computed names, so that any name may exist."""
     optional: set[str] = field(default_factory=set)
-    """Files and variables that the code tests for."""
+    """The files and variables whose existence the code tests, and which may therefore be absent."""
     keys: RuntimeKeys = field(default_factory=RuntimeKeys)
     strings: set[str] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
     """The identifiers that Python and Lua use."""
 
     frames: dict[str, set[str]] = field(default_factory=dict)
-    """Each atlas's, in every spelling."""
+    """The frame names of each atlas, in every spelling."""
     map_objects: dict[AssetFile, list[MapObject]] = field(default_factory=dict)
     layouts: list[str] = field(default_factory=list)
     scripted: set[AssetFile] = field(default_factory=set)
     """The layouts that have a script."""
 
     def add_reference(self, kind: str, name: object, place: SourceLocation) -> None:
-        """Here and below, a name that is no string is one that only a run can tell."""
+        """Notes a name to look up later. A `name` that is not a string is computed at run time: skip it."""
         if isinstance(name, str) and name:
             self.references.append(NameReference(kind, name, place))
 
     def supply(self, kind: str, name: object) -> None:
+        """Notes a name that the code defines. If it is not a string, any name of that kind may exist."""
         self.supplied[kind].add(name) if isinstance(name, str) else self.open_ended.add(kind)
 
-    def is_written(self, name: str) -> bool:
+    def appears_in_code(self, name: str) -> bool:
         return name in self.words or name in self.strings
 
     def set_variable(self, key: str, place: SourceLocation, *, declares: bool = False) -> None:
-        """A group that comes from a file takes no key that nothing declares."""
+        """Notes that the code sets `key`. In a group that config/ declares, the key must be declared too."""
         if declares or not self.engine.variables.is_declared_group(key.partition(".")[0]):
             self.keys.set_by_code.add(key)
             self.keys.groups.update(groups_of(key))
@@ -109,3 +111,7 @@ class ProjectIndex:
 
     def is_group(self, name: str) -> bool:
         return self.engine.variables.is_declared_group(name) or name in self.keys.groups
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

@@ -1,4 +1,4 @@
-"""Looks up each name that a file gives, as a run would."""
+"""Looks up each name that the game refers to, as a run would."""
 
 from collections.abc import Callable
 from itertools import chain
@@ -15,7 +15,7 @@ from coir.text.font_book import BITMAP_SUFFIXES
 
 
 def look_up_all(index: ProjectIndex) -> None:
-    """Each name is looked up once, and is told of at each of its places."""
+    """Looks up each name once, and reports a failure at every place that uses the name."""
     outcomes: dict[tuple[str, str], Exception | None] = {}
     for kind, name, place in index.references:
         if kind not in _LOOK_UPS or name in index.supplied[kind] or name in index.optional:
@@ -46,7 +46,7 @@ def _variable(index: ProjectIndex, key: str) -> None:
 
 
 def _binding(index: ProjectIndex, path: str) -> None:
-    """One that is known to lead nowhere."""
+    """Always raises, since only bindings that could not be resolved are indexed."""
     if index.is_group(path.partition(".")[0]):
         _variable(index, path)
     remedy = _nearest_key(index, path, "Declare it in config/, or set it in window.data or gui.data.")
@@ -112,7 +112,7 @@ def _window(index: ProjectIndex, name: str) -> None:
     gui = index.engine.gui
     maker = gui.window_classes.maker(name) if name in gui.window_classes else IWindow
     if not isinstance(maker, type):
-        return  # Only the window that the function makes could tell its layout.
+        return  # A factory function's layout is known only by calling it.
     layout = getattr(maker, "layout", None) or name
     try:
         path = layouts_of(gui).path_of(layout)
@@ -141,4 +141,4 @@ _LOOK_UPS: dict[str, tuple[str, Callable[[ProjectIndex, str], object]]] = {
     "prefab": ("prefab", lambda index, name: index.engine.objects.prefabs.get(name)),
     "window": ("layout", _window),
 }
-"""For each kind of name: the kind of finding, and what raises if there is no such thing."""
+"""For each kind of reference: the kind of finding, and a function that raises if the name is unknown."""

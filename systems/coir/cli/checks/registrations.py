@@ -1,13 +1,13 @@
-"""Makes the calls by which `main` would register and load things, where their arguments are known."""
+"""Makes the game's registering and loading calls whose arguments are constant, without running `main`."""
 
 import ast
 from collections.abc import Mapping
 from contextlib import suppress
 from operator import attrgetter
 
-from coir.cli.checks.assets import folded, match_case
-from coir.cli.checks.client import UNKNOWN, Module, ending_of
-from coir.cli.checks.project_index import ProjectIndex
+from coir.cli.checks.assets import match_case
+from coir.cli.checks.client import UNKNOWN, Module, name_suffix
+from coir.cli.checks.project_index import ProjectIndex, folded
 from coir.core.errors import CoirError, NameTakenError
 from coir.gui.widget import Widget
 from coir.logic.objects.component import Component
@@ -28,16 +28,16 @@ _CALLS = {
     "tables.load": ("tables.load", "table"),
     "tables.load_all": ("tables.load_all", "table"),
 }
-"""By the end of the called name: the engine's method, and what it adds. They are made in this order."""
+"""By the call's suffix: the engine's method, and what it adds. The calls are made in this order."""
 
 
 def register_all(index: ProjectIndex, modules: list[Module]) -> None:
-    calls = [(ending_of(call.func), module, call) for module in modules for call in module.calls]
+    calls = [(name_suffix(call.func), module, call) for module in modules for call in module.calls]
     for wanted, (method, adds) in _CALLS.items():
         if "gui" in index.engine.systems or not method.startswith("gui."):
-            for module, call in ((module, call) for ending, module, call in calls if ending == wanted):
-                _repeat(index, module, call, method, adds)
-    # Where the arguments were not known, any class of the game may have been among them.
+            for module, call in ((module, call) for suffix, module, call in calls if suffix == wanted):
+                _make_call(index, module, call, method, adds)
+    # If some arguments were computed, any class of the game may have been registered.
     for cls in (cls for module in modules for cls in module.classes):
         if issubclass(cls, Widget):
             if "widget" in index.open_ended:
@@ -47,7 +47,7 @@ def register_all(index: ProjectIndex, modules: list[Module]) -> None:
                 index.engine.objects.register(cls)
 
 
-def _repeat(index: ProjectIndex, module: Module, call: ast.Call, method: str, adds: str) -> None:
+def _make_call(index: ProjectIndex, module: Module, call: ast.Call, method: str, adds: str) -> None:
     arguments, place = [module.value_of(node) for node in call.args], module.place_of(call)
     keywords = {keyword.arg or "": module.value_of(keyword.value) for keyword in call.keywords}
     first = arguments[0] if arguments else UNKNOWN
@@ -66,8 +66,8 @@ def _repeat(index: ProjectIndex, module: Module, call: ast.Call, method: str, ad
         if adds == "table":
             index.findings.add("table", place, error)
         elif adds == "search path" or not isinstance(error, CoirError):
-            index.open_ended.add(adds)  # A download that is not there yet, or no call to Coir at all.
-        elif not isinstance(error, NameTakenError):  # Only one branch would run.
+            index.open_ended.add(adds)  # A folder not yet downloaded, or a call that is not Coir's.
+        elif not isinstance(error, NameTakenError):  # The two calls may be in different branches.
             index.findings.add("python", place, error)
     if adds == "search path":
         match_case(index)

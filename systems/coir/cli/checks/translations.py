@@ -1,4 +1,4 @@
-"""Each text of the game, in each of its languages."""
+"""Checks that every text of the game is translated into each of its languages."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -15,17 +15,15 @@ from coir.gui.markup.template import parse_template
 
 
 def check_texts(index: ProjectIndex) -> None:
-    """A regional form of the source language, as en_GB is of en, need not repeat every text."""
+    """Reports missing and bad translations. A variant of the source language (en_GB of en) may omit texts."""
     variables, translations = index.engine.variables, index.engine.translations
     names = {name for language in translations.languages for name in _own_names(language)}
     texts = [text for text in index.texts if _has_words(text.text) and folded(text.text) not in names]
     lacking: defaultdict[TranslatedText, dict[str, None]] = defaultdict(dict)
-    folder, source = (
-        SourceLocation(index.project.assets / "translations", None),
-        variables["app.source_language"],
-    )
+    folder = SourceLocation(index.project.assets / "translations", None)
+    source = variables["app.source_language"]
     for language in translations.languages:
-        variables.override("preferences.language", language)  # A file that cannot be read is a fault.
+        variables.override("preferences.language", language)  # An unreadable file is reported as a fault.
         for problem in translations.problems:
             index.findings.add("translation", folder, problem)
         if translations.language != language or likely_tag(language)[:2] == likely_tag(source)[:2]:
@@ -50,7 +48,7 @@ def _has_words(text: str) -> bool:
 
 
 def _own_names(language: str) -> set[str]:
-    """A menu of languages shows each in its own words, as "Deutsch" or "Português (Brasil)"."""
+    """A language's names for itself, such as "Português (Brasil)". These need no translation."""
     code, script, region, _ = likely_tag(language)
     try:
         locale = Locale.parse(f"{code}_{script}")

@@ -20,12 +20,12 @@ _KEY_STORES = (".p12", ".pfx", ".jks", ".keystore", ".ppk")
 _PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY")
 _LARGEST_KEY_FILE = 1 << 20
 _NEEDED = (".py", ".lua", ".xml")
-"""Without one of these, the game would be packed and would not work."""
+"""A file of these types cannot be left out, since the packed game would not work without it."""
 _REMEDY = "Move the key to server/."
 
 
-def game_places(engine: EngineSystem) -> list[Path]:
-    """The four folders, and whatever else the configuration names."""
+def game_paths(engine: EngineSystem) -> list[Path]:
+    """The game's four folders, and the asset paths and CA files that its configuration names."""
     assert engine.project is not None
     root, variables = engine.project.root, engine.variables
     places = [root / name for name in _FOLDERS if (root / name).is_dir()]
@@ -45,7 +45,7 @@ def game_places(engine: EngineSystem) -> list[Path]:
 
 
 def game_files(root: Path, places: Iterable[Path], leave_out: Callable[[Path, str], object]) -> list[Path]:
-    """Links are followed, but never into server/. `leave_out` is told of what is held back, and why."""
+    """The files to pack. Links are followed, but not into server/. `leave_out` gets each skipped file."""
     server, files = (root / "server").resolve(), []
     for path in dict.fromkeys(file for place in places for file in files_under(place)):
         if path.resolve().is_relative_to(server):
@@ -63,7 +63,7 @@ def game_files(root: Path, places: Iterable[Path], leave_out: Callable[[Path, st
 
 
 def files_under(place: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """In name order, without hidden files and Python's caches."""
+    """The files at or below `place` in name order, without hidden files and Python's caches."""
     if place.is_file():
         yield place
     elif place.is_dir() and (real := place.resolve()) not in above:
@@ -73,7 +73,7 @@ def files_under(place: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
 
 
 def imports_of(sources: Iterable[Path]) -> list[ast.Import | ast.ImportFrom]:
-    """The absolute ones, wherever they stand. Relative imports lead to files that are shipped anyway."""
+    """The absolute imports anywhere in these files. Relative ones lead to files that are packed anyway."""
     found: list[ast.Import | ast.ImportFrom] = []
     for path in sources:
         try:
@@ -89,7 +89,7 @@ def imports_of(sources: Iterable[Path]) -> list[ast.Import | ast.ImportFrom]:
 
 
 def whole_package(name: str, without: Iterable[str] = ()) -> tuple[list[str], dict[str, str]]:
-    """Its modules, and its other files by their place in the pack. Only its parents are imported."""
+    """A package's modules, and its data files by their path in the pack. Only its parents are imported."""
     spec = find_spec(name)
     modules, data = [name] if spec else [], {}
     for folder in map(Path, (spec and spec.submodule_search_locations) or ()):

@@ -1,4 +1,4 @@
-"""What a packed game's program does."""
+"""The entry point of a packed game."""
 
 import os
 import sys
@@ -11,11 +11,11 @@ from typing import Any
 
 import click
 
-from coir.cli.mistakes import one_message
+from coir.cli.errors import exit_on_error
 from coir.cli.run import play, run
 
 GAMES = "game"
-"""Beside the packed libraries. The game's folder in it keeps its name, which stands in for an `app.id`."""
+"""The folder that holds the game's folder, which keeps its name because that is the default `app.id`."""
 
 
 def launch(folder_name: str, app_id: str, fixed: Mapping[str, str]) -> None:
@@ -35,17 +35,17 @@ def launch(folder_name: str, app_id: str, fixed: Mapping[str, str]) -> None:
 
     options = [parameter for parameter in run.params if isinstance(parameter, click.Option)]
     try:
-        click.Command(None, params=[*options], callback=one_message()(start)).main()
+        click.Command(None, params=[*options], callback=exit_on_error()(start)).main()
     except Exception:  # PyInstaller would show a second dialog, with secrets that are not masked.
         traceback.print_exc()
         sys.exit(1)
-    finally:  # After the line on stderr, which is not to wait for a click.
+    finally:  # Shown last, so that the message on stderr does not wait for a click.
         for message in dialogs:
             _show(message)
 
 
 def _reported(error: Exception, app_id: str, user_dir: Path | None) -> str:
-    """Makes sure of a report, which an engine that never found its user folder has not written."""
+    """The dialog's text. It also writes a crash report, if the engine failed too early to write one."""
     from coir.backends.desktop.services import default_user_dir
     from coir.backends.desktop.storage import FileStorage
     from coir.engine.reports import report_failed_start, report_of
@@ -58,12 +58,12 @@ def _reported(error: Exception, app_id: str, user_dir: Path | None) -> str:
 
 
 def _show(message: str) -> None:
-    """SDL's dialog needs no OpenGL. With no display, or no SDL, the report is all that there is."""
+    """Shows SDL's message box, which needs no OpenGL. With no display or no SDL, it does nothing."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     with suppress(ImportError, RuntimeError):
         import pygame.display
 
         title = Path(sys.executable).name.removesuffix(".exe")
-        # On X11, SDL breaks no line.
+        # On X11, SDL does not wrap lines.
         lines = [part for line in message.splitlines() for part in textwrap.wrap(line, 80) or [""]]
         pygame.display.message_box(title, "\n".join(["The game had to stop.", "", *lines]), "error")

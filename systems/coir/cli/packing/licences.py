@@ -1,4 +1,4 @@
-"""The notices of whatever a packed game contains."""
+"""Collects the licence notices of everything that a packed game contains."""
 
 import os
 import re
@@ -27,7 +27,7 @@ class LicensedPackage(NamedTuple):
 
 
 def write_licences(folder: Path, packed: Iterable[str], also: Iterable[str]) -> list[str]:
-    """`packed` are the files that were taken; `also` names more distributions. Returns those with no text."""
+    """Writes the notices for the `packed` files and the distributions in `also`. Returns those with none."""
     parts = sorted(_parts({_key(path): path for path in packed}, also), key=lambda part: part.name.casefold())
     for part in parts:
         home = folder / FOLDER / part.name

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from coir.backends.desktop.storage import FileStorage
-from coir.cli.mistakes import writing
+from coir.cli.errors import writing
 from coir.core.errors import UsageError
 
 RECORD = ".coir-pack.json"
@@ -29,7 +29,7 @@ def refuse_foreign(out: Path) -> None:
 
 @contextmanager
 def replacing(out: Path) -> Iterator[Path]:
-    """Gives a path at which to build. Only a finished build takes the place of `out`."""
+    """Yields a temporary path to build at, which replaces `out` only if the build finishes."""
     refuse_foreign(out)
     with writing(out), TemporaryDirectory(prefix=".coir-pack-", dir=out.parent) as scratch:
         new, old = Path(scratch, "new"), Path(scratch, "old")
@@ -38,7 +38,7 @@ def replacing(out: Path) -> Iterator[Path]:
         (new / RECORD).write_text(json.dumps(record), encoding="utf-8")
         refuse_foreign(out)
         if out.exists():
-            # Windows refuses this while the old game runs, which then stays whole.
+            # Windows refuses this while the old game is running, which leaves the old pack intact.
             FileStorage().rename(out, old)
         try:
             FileStorage().rename(new, out)

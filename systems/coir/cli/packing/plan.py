@@ -30,7 +30,7 @@ _TOOLS = (
         "zstandard.backend_cffi",
     ),
 )
-"""Libraries mention these for tests and consoles. They go in only if the game asks: readline is GPL."""
+"""Libraries import these for tests and consoles. They are packed only if the game asks: readline is GPL."""
 
 
 def plan(
@@ -44,7 +44,7 @@ def plan(
     debug: bool,
     icon: Path | None,
 ) -> Recipe:
-    """`packages` are taken whole, as each plugin is."""
+    """Decides what PyInstaller packs. `packages` and the plugins are packed whole."""
     packages = [*packages, *(plugin.module.partition(".")[0] for plugin in plugins)]
     for package in packages:
         _refuse_unknown(package)
@@ -75,7 +75,7 @@ def _refuse_unknown(package: str) -> None:
 
 
 def _script(folder_name: str, app_id: str, imports: Iterable[ast.stmt], fixed: dict[str, str]) -> str:
-    """The game's imports stand in a branch that never runs, where the analysis still sees them."""
+    """The launch script. It has the game's imports in a dead branch, so that PyInstaller finds them."""
     lines = dict.fromkeys(f"    {ast.unparse(node)}" for node in imports)
     start = [f"from {launcher.__name__} import launch", f"launch({folder_name!r}, {app_id!r}, {fixed!r})"]
     return "\n".join(["if not __name__:", "    pass", *lines, *start, ""])
@@ -86,7 +86,7 @@ def _modules_of(node: ast.Import | ast.ImportFrom) -> list[str]:
 
 
 def _homes(packages: Iterable[str]) -> list[str]:
-    """The folders of those that an editable install supplies through a hook, which PyInstaller cannot ask."""
+    """The folders of editable installs that use an import hook, which PyInstaller cannot follow."""
     specs = [spec for spec in map(find_spec, packages) if spec and spec.has_location and spec.origin]
     homes = (Path(str(spec.origin)).parents[1 if spec.submodule_search_locations else 0] for spec in specs)
     return [home for home in dict.fromkeys(map(str, homes)) if home not in sys.path]

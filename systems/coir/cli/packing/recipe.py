@@ -29,9 +29,9 @@ class Recipe:
     excluded: list[str]
     search_paths: list[str]
     data: dict[str, str]
-    """Each file's source by its place in the pack."""
+    """Each data file's source path, by its path in the pack."""
     distributions: list[str]
-    """Those whose metadata is read at run time."""
+    """The distributions whose metadata is read at run time."""
     console: bool
     icon: str | None
 
@@ -41,7 +41,7 @@ def build(recipe: Recipe, folder: Path, step: Callable[[str], object]) -> list[s
     with TemporaryDirectory(prefix="coir-pack-") as scratch:
         work = Path(scratch)
         (work / "recipe.json").write_text(json.dumps(asdict(recipe)), encoding="utf-8")
-        spec = f"from {__name__} import _follow\n_follow({folder.name!a})\n"
+        spec = f"from {__name__} import _run_spec\n_run_spec({folder.name!a})\n"
         (work / "game.spec").write_text(spec, encoding="utf-8")
         command = [sys.executable, "-m", "PyInstaller", "game.spec", "--distpath", str(folder.parent)]
         settings = os.environ | {"PYINSTALLER_CONFIG_DIR": scratch}
@@ -61,7 +61,7 @@ def build(recipe: Recipe, folder: Path, step: Callable[[str], object]) -> list[s
         return taken
 
 
-def _follow(folder_name: str) -> None:
+def _run_spec(folder_name: str) -> None:
     from PyInstaller.building.api import COLLECT, EXE, PYZ
     from PyInstaller.building.build_main import Analysis
     from PyInstaller.utils.hooks import copy_metadata
@@ -83,7 +83,7 @@ def _follow(folder_name: str) -> None:
         for place, source, kind in found.binaries
         if not (is_system_library(source) and _PLAYERS_OWN.match(place))
     ]
-    # Where a distribution was installed from is the developer's own affair.
+    # This file holds the path that the developer installed from, which players should not see.
     data = [entry for entry in found.datas if Path(entry[0]).name != "direct_url.json"]
     Path("taken.json").write_text(
         json.dumps([source for _, source, _ in (*found.pure, *binaries, *data) if source]), encoding="utf-8"

@@ -55,7 +55,7 @@ def _placeholder(parameter: Parameter) -> str:
 
 
 def _read(parameter: Parameter, word: str) -> Any:
-    """An annotation may be text. Without one the default's type serves, and else the word stays a word."""
+    """Parses `word` by the parameter's annotation (even a string one) or default. Otherwise it stays text."""
     wanted = type(parameter.default) if parameter.annotation is parameter.empty else parameter.annotation
     names = re.findall(r"\w+", wanted.__name__ if isinstance(wanted, type) else str(wanted))
     kind = next((kind for plain, kind in reversed(PLAIN_KINDS.items()) if plain.__name__ in names), None)

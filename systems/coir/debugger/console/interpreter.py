@@ -20,7 +20,7 @@ from coir.debugger.describe import describe
 if TYPE_CHECKING:
     from coir.debugger.overlay import Overlay
 
-Voice = Literal["typed", "result", "logged", "error"]
+LineKind = Literal["typed", "result", "logged", "error"]
 KEPT_LINES, KEPT_HISTORY, MOST_LOGGED = 500, 100, 50
 _COMMAND = re.compile(r"(\S+)(?:\s+(?![\s=(]|[-+*/%.~<>]+=?\s).*)?", re.S)
 _LUA_STARTS = "break|do|for|function|goto|if|local|not|repeat|return|while"
@@ -30,10 +30,10 @@ _WORD = re.compile(r"[\w.]+")
 
 
 class Interpreter:
-    """A mistake is only printed. It is no fault of the game's."""
+    """Errors are printed to the console, and are not reported as faults of the game."""
 
     def __init__(self, overlay: Overlay) -> None:
-        self.lines: deque[tuple[str, Voice]] = deque(maxlen=KEPT_LINES)
+        self.lines: deque[tuple[str, LineKind]] = deque(maxlen=KEPT_LINES)
         self.history: deque[str] = deque(maxlen=KEPT_HISTORY)
         self.lua = Lua(overlay.engine, overlay.world.stage.scene)
         self._engine = overlay.engine
@@ -41,16 +41,16 @@ class Interpreter:
 
     @property
     def commands(self) -> dict[str, Command]:
-        """A game's take the place of built-in ones of the same name."""
+        """The commands by name. A game's command replaces a built-in one of the same name."""
         built_in = {name: getattr(self._built_in, name) for name in vars(Commands) if name[0] != "_"}
         return built_in | {name: added.value for name, added in self._engine.debugger.commands.items()}
 
     def run(self, line: str) -> None:
-        """A line that names a secret is cut short there, has its result masked, and is not kept."""
+        """Runs a line. One that names a secret is masked from there on, with its result, and is not kept."""
         if not (line := line.strip()):
             return
         logger, secret = self._engine.logger, self._secret_in(line)
-        self.say(f"{line[: secret.end()]} {MASK}" if secret and secret.end() < len(line) else line, "typed")
+        self.print(f"{line[: secret.end()]} {MASK}" if secret and secret.end() < len(line) else line, "typed")
         if not secret and logger.masked(line) == line and line not in list(self.history)[-1:]:
             self.history.append(line)
         for tell in self._engine.debugger.on_console:
@@ -59,28 +59,28 @@ class Interpreter:
         try:
             result = self._result_of(line)
         except Exception as error:
-            answer: tuple[str, Voice] | None = _explained(error), "error"
+            answer: tuple[str, LineKind] | None = _explained(error), "error"
         else:
             text = result if isinstance(result, str) else describe(result, self._masked)
             answer = None if result is None else (text, "result")
         fresh = min(logger.stats()["records"] - logged, MOST_LOGGED)
         for record in list(islice(reversed(logger.ring), fresh))[::-1]:
-            self.say(MASK if secret else record.message, "logged")
+            self.print(MASK if secret else record.message, "logged")
         if answer:
-            self.say(MASK if secret else answer[0], answer[1])
+            self.print(MASK if secret else answer[0], answer[1])
 
-    def say(self, text: str, voice: Voice) -> None:
-        self.lines.extend((line, voice) for line in self._masked(text).splitlines() or [""])
+    def print(self, text: str, kind: LineKind) -> None:
+        self.lines.extend((line, kind) for line in self._masked(text).splitlines() or [""])
 
     def completed(self, line: str) -> str:
-        """Goes on as far as the commands or variables that fit agree, and else lists them."""
+        """Extends the last word to the common prefix of the matching commands or variables, or lists them."""
         head, space, word = line.rpartition(" ")
         names = [
             name for name in (self._engine.variables if space else self.commands) if name.startswith(word)
         ]
         shared = commonprefix(names) or word  # noqa: RUF071
         if len(names) > 1 and shared == word:
-            self.say("  ".join(names[:30]) + "  …" * (len(names) > 30), "logged")
+            self.print("  ".join(names[:30]) + "  …" * (len(names) > 30), "logged")
         return head + space + (f"{names[0]} " if len(names) == 1 else shared)
 
     def _masked(self, text: str) -> str:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Lua:
-    """It has the same sandbox and limits as any script. Its globals and timers last as long as `owner`."""
+    """Runs Lua with a script's sandbox and limits. Its globals and timers last as long as `owner`."""
 
     def __init__(self, engine: EngineSystem, owner: Owner) -> None:
         self.window = ""
@@ -39,7 +39,7 @@ class Lua:
         return script
 
     def _own_script(self) -> Script:
-        """A fault in one of its callbacks ends it, as it does any script, and then there is a new one."""
+        """The console's own script. A fault in a callback ends it, like any script, so a new one is made."""
         if self._own is None or not self._own.enabled:
             self._own = self._engine.get("script").blank(_EveryWindow(self._engine))
             Finalizer(self._own.close, self._owner)
@@ -47,7 +47,7 @@ class Lua:
 
 
 class _EveryWindow(IWindow):
-    """Stands in for a script's window: `ui.gold` is the topmost widget with that id."""
+    """The window of the console's script: `ui.gold` is the topmost widget with that id in any window."""
 
     name = "console"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from coir.core.input_events import Touch
 from coir.core.kinds import Vector
-from coir.debugger.inspector.tree import ancestry, is_incidental
+from coir.debugger.inspector.tree import ancestry, is_internal
 from coir.debugger.palette import BLUE
 from coir.gui.widget import Widget
 from coir.gui.windows.window_frame import WindowFrame
@@ -19,17 +19,17 @@ from coir.scene.store.row_arrays import Listing
 
 
 def nodes_at(stage: Stage, point: Vector) -> list[Node]:
-    """Topmost first: those that draw something there, and then those that only have a box."""
+    """The nodes at `point`, topmost first: those that draw something, then those that only have a box."""
     nodes = (node for root in (stage.scene, stage.interface) for node in root.subtree() if node is not root)
     ordered = stage.under(point, Listing.of(nodes))
     ordered.sort(key=lambda node: not (has_quads(node) and node.opacity))
-    return list(dict.fromkeys(map(_stood_for, ordered)))
+    return list(dict.fromkeys(map(_selectable, ordered)))
 
 
-def _stood_for(node: Node) -> Node:
-    """A button's text stands for the button, and a veil for its window."""
+def _selectable(node: Node) -> Node:
+    """What a tap on `node` selects: the button for a button's text, and the window for its backdrop."""
     for above in lineage_of(node)[::-1]:
-        if is_incidental(above) and not isinstance(above, WindowFrame):
+        if is_internal(above) and not isinstance(above, WindowFrame):
             node = parent_of(above) or node
             break
     if isinstance(node, Widget) and node.source is None and type(node).__module__.startswith("coir.gui"):
@@ -38,7 +38,7 @@ def _stood_for(node: Node) -> Node:
     return node.root if isinstance(node, WindowFrame) else node
 
 
-class Catcher(Widget):
+class TouchBlocker(Widget):
     """Covers the game, and keeps its touches from it."""
 
     is_control = True

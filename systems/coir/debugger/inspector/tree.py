@@ -17,7 +17,7 @@ TITLED_IN_A_FRAME = 200
 
 
 class Tree(Sequence[Any]):
-    """A row is a node twice over, for the table's fields. Closed branches are never visited."""
+    """The table's rows. Each is (node, node), one for each column. Closed branches are never visited."""
 
     def __init__(self, roots: Sequence[Node]) -> None:
         self.roots = roots
@@ -49,7 +49,7 @@ class Tree(Sequence[Any]):
                 ][::-1]
 
     def open_lone_branches(self) -> None:
-        """Below each root, as far as the first choice."""
+        """Opens each root's chain of only children, down to the first node that has several."""
         for node in self.roots:
             while len(children := listed_children(node)) == 1:
                 self.opened.add(node := children[0])
@@ -62,7 +62,7 @@ class Tree(Sequence[Any]):
 
 
 class Titles:
-    """Every node's title, for a search. They are read a few in each frame, and then read again."""
+    """Every node's title, for searching. A few are read in each frame, in an endless cycle."""
 
     def __init__(self, roots: Sequence[Node]) -> None:
         self._roots = roots
@@ -76,7 +76,7 @@ class Titles:
 
     def read_on(self) -> None:
         nodes = list(islice(self._unread, TITLED_IN_A_FRAME))
-        self._fresh.update({node: title_of(node) for node in nodes if not is_incidental(node)})
+        self._fresh.update({node: title_of(node) for node in nodes if not is_internal(node)})
         if len(nodes) < TITLED_IN_A_FRAME:
             self.known = self._fresh
             self._begin()
@@ -86,8 +86,8 @@ class Titles:
         self._unread = (node for root in self._roots for node in root.subtree())
 
 
-def is_incidental(node: Node) -> bool:
-    """A window's frame, and what a widget draws itself with."""
+def is_internal(node: Node) -> bool:
+    """Whether the tree hides the node: a window's frame, or a node that a widget draws itself with."""
     return isinstance(node, WindowFrame) or (
         not isinstance(node, Widget) and not node.name and isinstance(parent_of(node), Widget | WindowFrame)
     )
@@ -95,13 +95,10 @@ def is_incidental(node: Node) -> bool:
 
 def listed_children(node: Node) -> list[Node]:
     if isinstance(node, Widget):
-        return [child for child in node.children if not is_incidental(child)]
-    children = node.children
-    return (
-        [child.root if isinstance(child, WindowFrame) else child for child in children]
-        if node is stage_of(node).interface
-        else children
-    )
+        return [child for child in node.children if not is_internal(child)]
+    if node is stage_of(node).interface:
+        return [child.root if isinstance(child, WindowFrame) else child for child in node.children]
+    return node.children
 
 
 def listed_parent(node: Node) -> Node | None:
@@ -116,7 +113,7 @@ def ancestry(node: Node | None) -> Iterator[Node]:
 
 
 def title_of(node: Node) -> str:
-    """Its class, its name and what it shows."""
+    """The node's class and name, and its text or image."""
     if parent_of(node) is None:
         return node.name
     name = node.window.name if isinstance(node, Window) else node.name

@@ -11,4 +11,4 @@ BUILT_IN = {
     "Console": "coir.debugger.pages.console:ConsolePage",
 }
 GAUGES = {"Game": "coir.debugger.pages.game:GamePage"}
-"""Follows them while the game has counters or curves."""
+"""The last tab, which exists only while the game has counters or curves."""

@@ -69,8 +69,8 @@ class ConsolePage(Page):
         if (lines, letters) != self._listed:
             self._listed = lines, letters
             wrap = textwrap.TextWrapper(letters, subsequent_indent="    ").wrap
-            marked = (("> " * (voice == "typed") + line, voice) for line, voice in lines)
-            self.output.show([(part, voice) for line, voice in marked for part in wrap(line)])
+            marked = (("> " * (kind == "typed") + line, kind) for line, kind in lines)
+            self.output.show([(part, kind) for line, kind in marked for part in wrap(line)])
 
     def _submit(self) -> None:
         line, self._prompt.text, self._back = self._prompt.text, "", 0
@@ -84,7 +84,7 @@ class ConsolePage(Page):
         self._prompt.edit()
 
     def _recall(self, way: int) -> None:
-        """What was being typed comes back at the end of the history."""
+        """Moves through the history. Moving past the newest line restores the unfinished one."""
         history = self.interpreter.history
         if not self._back:
             self._draft = self._prompt.text

@@ -1,4 +1,4 @@
-"""The Data page: what the managers hold, and what is being heard."""
+"""The Data page: what the managers hold, and which sounds are playing."""
 
 from functools import partial
 from itertools import count
@@ -15,7 +15,7 @@ from coir.gui.widgets.text.label import Label
 
 TOTALS = "items", "references", "bytes"
 WEIGHED_EVERY = 4
-"""Updates, since weighing visits every item."""
+"""The sizes are refreshed once in this many updates, since that visits every item."""
 
 
 class DataPage(Page):
@@ -35,16 +35,9 @@ class DataPage(Page):
         self.items.tint = lambda row: None if row[1] else DIM
 
         self._figures = Figures(parent=self._sound)
-        fields = (
-            Field("voice"),
-            Field("bus", 60, align=0),
-            Field("state", 48, align=0),
-            Field("time", 44, "{:.1f} s".format),
-        )
-        level = Field("level", 40, "{:.0%}".format, bar=True)
-        self.voices = Table(
-            *fields, level, parent=self._sound, name="voices", grow=1, empty="Nothing is playing"
-        )
+        fields = Field("voice"), Field("bus", 60, align=0), Field("state", 48, align=0)
+        figures = Field("time", 44, "{:.1f} s".format), Field("level", 40, "{:.0%}".format, bar=True)
+        self.voices = Table(*fields, *figures, parent=self._sound, name="voices", grow=1)
         self._mixer = Column(parent=self._sound, classes="card")
         self._faders: dict[str, tuple[Slider, Label]] = {}
 
@@ -61,7 +54,7 @@ class DataPage(Page):
         return self.memory.get("manager"), self.memory["search"]
 
     def _choose(self, manager: str) -> None:
-        """The same again shows the items of all."""
+        """Shows only this manager's items, or all items if it was already chosen."""
         self.memory["manager"] = None if manager == self.memory.get("manager") else manager
         self.update()
 
@@ -95,7 +88,7 @@ class DataPage(Page):
             note.text = f"{bus.volume:.0%}{ducked}, {'paused' if bus.paused else f'{playing} playing'}"
 
     def _add_fader(self, name: str, key: str) -> tuple[Slider, Label]:
-        """Like all else here, it lasts for this run."""
+        """Adds a volume slider, which overrides the bus's variable for this run only."""
         row, set_volume = Row(parent=self._mixer, gap=8), partial(self.engine.variables.override, key)
         Label(parent=row, text=name, width=58)
         slider = Slider(parent=row, name=name, grow=1)

@@ -20,7 +20,7 @@ _CALL = re.compile(r'^( *)File "(?:.*[\\/])?(.+)", line (\d+)', re.M)
 
 
 class EventsPage(Page):
-    """Events are traced from its first showing until the overlay closes. A tap on a row holds the list."""
+    """Traces from when it is first shown until the overlay closes. A tap on a row freezes the list."""
 
     def create(self) -> None:
         if not ((trace := self.memory.get("trace")) and trace.owner.alive):
@@ -42,7 +42,7 @@ class EventsPage(Page):
             "time", 50, lambda seconds: time.strftime("%H:%M:%S", time.localtime(seconds)), 0, color=DIM
         )
         self.log = Table(
-            clock, Field("logger", 56, align=0), Field("message", spelled=_gist), name="log", **look
+            clock, Field("logger", 56, align=0), Field("message", spelled=_summary), name="log", **look
         )
         self.log.tint = lambda row: TINTS.get(row[2].level)
         for table in self.events, self.log:
@@ -67,7 +67,9 @@ class EventsPage(Page):
             self.events.show([(e.frame, _titled(e), e.payload, e.heard_by, e) for e in shown])
         else:
             records = (record for record in ring if view == "Log" or record.level == "error")
-            found = self.matching(records, lambda record: f"{record.level} {record.logger} {_gist(record)}")
+            found = self.matching(
+                records, lambda record: f"{record.level} {record.logger} {_summary(record)}"
+            )
             self.log.empty = "Nothing yet" if view == "Log" else "No errors"
             self.log.show([(record.time, record.logger, record) for record in found])
 
@@ -104,8 +106,8 @@ def _event_in_full(entry: Emitted) -> str:
     return "\n".join(filter(None, lines + [f"    {listener}" for listener in entry.listeners]))
 
 
-def _gist(record: Record) -> str:
-    """An exception is told by its innermost line, and a file by its name alone."""
+def _summary(record: Record) -> str:
+    """One line for a record: an exception's innermost line, or the message without folder names."""
     if record.traceback:
         calls = [f"{file}:{line}: " for _, file, line in _CALL.findall(record.traceback)]
         return "".join(calls[-1:]) + record.traceback.rpartition("\n")[2]

@@ -13,7 +13,7 @@ from coir.core.kinds import Vector
 from coir.core.lifetime import Finalizer
 from coir.core.properties import declarations, settable
 from coir.debugger.describe import describe
-from coir.debugger.inspector.picking import Catcher, Outline, nodes_at
+from coir.debugger.inspector.picking import Outline, TouchBlocker, nodes_at
 from coir.debugger.inspector.tree import Titles, Tree, ancestry, listed_children, title_of
 from coir.debugger.page import Page
 from coir.debugger.palette import DIM
@@ -68,20 +68,20 @@ class InspectorPage(Page):
         Finalizer(lambda: setattr(self._tree, "nodes", []), self)
         bar = self.toolbar()
         self._pick = Button(parent=bar, name="pick", text="Pick")
-        self._pick.on("click", lambda _: self._set_picking(not self._catcher.visible))
+        self._pick.on("click", lambda _: self._set_picking(not self._blocker.visible))
         self.search(bar, "Find a node").on("change", lambda _: self._turn_to("Tree"))
         self._views = self.choice(bar, "Tree", "Properties")
         self._create_tree()
         self._create_properties()
-        self._catcher = Catcher(parent=self.root.window.root, anchor="fill", z=-1, visible=False)
-        self._catcher.touched = self._pick_at
+        self._blocker = TouchBlocker(parent=self.root.window.root, anchor="fill", z=-1, visible=False)
+        self._blocker.touched = self._pick_at
         self._hint = Label(
-            parent=self._catcher, classes="hint", text="Tap anything to select it", anchor="bottom"
+            parent=self._blocker, classes="hint", text="Tap anything to select it", anchor="bottom"
         )
         self._panel = self.root.window["panel"]
         Finalizer(lambda: setattr(self._panel, "visible", True), self)
         self._outline = Outline(parent=world.stage.scene)
-        for outsider in self._catcher, self._outline:
+        for outsider in self._blocker, self._outline:
             Finalizer(outsider.destroy, self)
         self._last_pick: Vector = math.inf, math.inf
         self._titles: Titles | None = None
@@ -130,13 +130,8 @@ class InspectorPage(Page):
             number = len(listed_children(node) if isinstance(node, Widget) else children_of(node))
             return f"{number:,}" if number else ""
 
-        self.tree = Table(
-            Field(spelled=title_of),
-            Field(width=44, spelled=count, color=DIM),
-            parent=self.root,
-            name="tree",
-            grow=1,
-        )
+        fields = Field(spelled=title_of), Field(width=44, spelled=count, color=DIM)
+        self.tree = Table(*fields, parent=self.root, name="tree", grow=1)
         self.tree.marked = lambda row: row[0] is self.selected
         self.tree.tint = lambda row: None if row[0].shown else DIM
         self.tree.indent = lambda row: 0 if self._titles else INDENT * sum(1 for _ in ancestry(row[0]))
@@ -173,7 +168,7 @@ class InspectorPage(Page):
 
     def _set_picking(self, on: bool) -> None:
         """The panel steps aside until the first tap, so that what it covers can be picked too."""
-        self._catcher.visible, self._hint.visible, self._panel.visible = on, on, not on
+        self._blocker.visible, self._hint.visible, self._panel.visible = on, on, not on
         self._pick.set_state("checked", on)
 
     def _pick_at(self, point: Vector) -> None:
@@ -216,7 +211,7 @@ class InspectorPage(Page):
         self._editor = Editor(parent=self._details)
 
     def _show_properties(self, node: Node) -> None:
-        """Those of its components come first, and then those that have been changed."""
+        """Lists the components' properties first, then the node's changed ones, then the rest."""
         box, source = Rect.around(screen_corners(node)), getattr(node, "source", None)
         components = Component.all_of(node)
         facts = (

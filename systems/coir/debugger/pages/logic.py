@@ -1,4 +1,4 @@
-"""Why a frame is slow."""
+"""The Logic page: where a frame's time goes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from coir.core.errors import UsageError
-from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, Section, spell_ms, with_ms
+from coir.debugger.pages.profiler_page import NONE, ProfilerPage, Refresh, Section, spell_ms, with_ms
 from coir.debugger.palette import AMBER, DIM, GREEN, RED
 from coir.debugger.widgets.curve import Curve, Series
 from coir.debugger.widgets.figures import Figures
@@ -24,13 +24,13 @@ from coir.profiler.system import Cost
 from coir.profiler.timeline import SlowFrame, TimeSpan
 
 _POOLED = 5
-"""Frames to a point of the curve, which shows the slowest of them."""
+"""Each point of the curve shows the slowest of this many frames."""
 _MS, _WORST = Field("ms", 44, spell_ms, bar=True), Field("worst", 44, spell_ms)
 _PLACE = Field("where", 96, align=0, color=DIM)
 _ROOM_FOR_PLACES = 420
 
 
-class LogicPage(MeasuredPage):
+class LogicPage(ProfilerPage):
     def create(self) -> None:
         super().create()
         self.profiler.measure(owner=self)
@@ -96,7 +96,7 @@ class LogicPage(MeasuredPage):
         fields = Field("class"), Field("count", 52, bar=True), Field("size", 60, spell_bytes)
         table = Table(*fields, Field("update ms", 62, spell_ms), parent=parent, name="objects", grow=1)
         table.empty = "The scene is empty"
-        return self.seldom(lambda: table.show(self.profiler.objects()))
+        return self.throttled(lambda: table.show(self.profiler.objects()))
 
     def _collections(self, parent: Widget) -> Refresh:
         fields = Field("generation"), Field("pauses", 48), Field("freed", 56)

@@ -1,11 +1,11 @@
-"""What passes over the network, and the knobs that make it worse."""
+"""The Net page: the network's traffic, and sliders that simulate a bad connection."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh, spell_ms, with_ms
+from coir.debugger.pages.profiler_page import NONE, ProfilerPage, Refresh, spell_ms, with_ms
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, VIOLET
 from coir.debugger.widgets.curve import Curve, Series
 from coir.debugger.widgets.figures import Figures
@@ -21,14 +21,14 @@ from coir.profiler.traffic import SAMPLES, slowest_trip_ms
 
 _ROOM_FOR_TWO = 640
 _BESIDE_CURVES = 210
-"""The height of all else on the page."""
+"""The height of everything else on the page."""
 _WAYS = {"sent": ("out", BLUE), "received": ("in", GREEN)}
 _CURVES: dict[str, Callable[[float], str]] = {
     "Bytes a second": lambda kilobytes: spell_bytes(kilobytes * 1024),
     "Packets a second": lambda count: spell(round(count)),
     "Time a second": with_ms,
 }
-_KNOBS = {
+_SLIDERS = {
     "delay_ms": ("Delay each way", 1000, 10, "{:.0f} ms"),
     "jitter_ms": ("Jitter", 300, 5, "± {:.0f} ms"),
     "loss": ("Loss", 0.5, 0.01, "{:.0%}"),
@@ -43,7 +43,7 @@ _PRESETS = {
 }
 
 
-class NetPage(MeasuredPage):
+class NetPage(ProfilerPage):
     def create(self) -> None:
         super().create()
         self.profiler.measure(owner=self)
@@ -113,11 +113,8 @@ class NetPage(MeasuredPage):
         return refresh
 
     def _packets(self, parent: Widget) -> Refresh:
-        fields = (
-            Field("frame", 42, align=0, color=DIM),
-            Field("way", 22, align=0),
-            Field("message", 84, align=0),
-        )
+        frame = Field("frame", 42, align=0, color=DIM)
+        fields = frame, Field("way", 22, align=0), Field("message", 84, align=0)
         contents = Field("contents", 0, lambda packet: packet.text, color=DIM)
         table = Table(*fields, Field("bytes", 34), contents, parent=parent, name="packets", grow=1)
         table.empty, table.tint = "No packet since measuring began", lambda row: _WAYS[row[-1].way][1]
@@ -142,7 +139,7 @@ class NetPage(MeasuredPage):
         return refresh
 
     def _simulation(self, parent: Widget) -> Refresh:
-        variables, knobs = self.engine.variables, dict[str, tuple[Slider, Label]]()
+        variables, sliders = self.engine.variables, dict[str, tuple[Slider, Label]]()
 
         def turn(values: dict[str, float]) -> None:
             for key, value in values.items():
@@ -150,23 +147,23 @@ class NetPage(MeasuredPage):
             self.update()
 
         card = Column(parent=parent, classes="card", gap=4)
-        for key, (title, most, step, _) in _KNOBS.items():
+        for key, (title, most, step, _) in _SLIDERS.items():
             row = Row(parent=card, gap=8)
             Label(parent=row, text=title, width=92)
             slider = Slider(parent=row, name=key, max=most, step=step, grow=1)
             slider.on("change", partial(lambda key, slider: turn({key: slider.value}), key))
-            knobs[key] = slider, Label(parent=row, width=58, align="right", weight=600)
+            sliders[key] = slider, Label(parent=row, width=58, align="right", weight=600)
         presets = Row(parent=parent, gap=6)
         for name, values in _PRESETS.items():
             button = Button(parent=presets, name=name, text=name, grow=1)
             button.on(
-                "click", partial(lambda values, _: turn(dict(zip(_KNOBS, values, strict=True))), values)
+                "click", partial(lambda values, _: turn(dict(zip(_SLIDERS, values, strict=True))), values)
             )
         self.note("It acts on the links that this game opens, for this run only.", parent)
 
         def refresh() -> None:
-            for key, (slider, label) in knobs.items():
+            for key, (slider, label) in sliders.items():
                 slider.value = variables[f"network.simulate.{key}"]
-                label.text = _KNOBS[key][-1].format(slider.value)
+                label.text = _SLIDERS[key][-1].format(slider.value)
 
         return refresh

@@ -1,11 +1,11 @@
-"""What the game draws, and what that takes."""
+"""The Render page: the game's draw calls, overdraw and atlas."""
 
 from typing import Any
 
 import PIL.Image
 
 from coir.core.errors import UsageError
-from coir.debugger.pages.measured import NONE, MeasuredPage, Refresh
+from coir.debugger.pages.profiler_page import NONE, ProfilerPage, Refresh
 from coir.debugger.palette import AMBER, DIM, RED
 from coir.debugger.widgets.bitmap import PixelView
 from coir.debugger.widgets.figures import Figures
@@ -21,14 +21,14 @@ _UNUSED = (38, 46, 64, 255)
 _KEY: dict[str, Any] = {"width": 26, "radius": 4, "align": "center", "weight": 600}
 
 
-class RenderPage(MeasuredPage):
+class RenderPage(ProfilerPage):
     """The overlay has a draw list and an atlas of its own, so none of it is in these figures."""
 
     def create(self) -> None:
         super().create()
         self._picture: DrawReport | None = None
         self._figures = Figures(parent=self.root, name="totals")
-        self._count = self.seldom(self._count_now)
+        self._count = self.throttled(self._count_now)
         sections = {"Draw calls": self._calls, "Overdraw": self._overdraw, "Atlas": self._atlas}
         self.add_sections(sections, self.root)
 
@@ -111,7 +111,7 @@ class RenderPage(MeasuredPage):
                 bitmap.show(_thumbnail(page, shrinkage))
 
         chooser.on("change", lambda _: refresh())
-        return self.seldom(refresh)
+        return self.throttled(refresh)
 
 
 def _thumbnail(page: AtlasPage, shrinkage: float) -> PIL.Image.Image:

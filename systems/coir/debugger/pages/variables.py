@@ -30,15 +30,9 @@ class VariablesPage(Page):
         bar = self.toolbar()
         self.search(bar, "Search")
         self.choice(bar, "All", "Features", "Changed")
-        self.table = Table(
-            Field("key"),
-            Field("value", 96, self._value),
-            Field("from", 52, self._source, tinted=lambda key: SOURCES[self._source(key)][0] or BLUE),
-            parent=self.root,
-            name="variables",
-            grow=1,
-            empty="No variable matches",
-        )
+        source = Field("from", 52, self._source, tinted=lambda key: SOURCES[self._source(key)][0] or BLUE)
+        fields = Field("key"), Field("value", 96, self._value), source
+        self.table = Table(*fields, parent=self.root, name="variables", grow=1, empty="No variable matches")
         self.table.marked = lambda row: row[0] == self.memory.get("key")
         self.table.on("pick", lambda table: self._pick(table.picked, table.picked_field))
         self._editor = Editor(parent=self.root)
@@ -70,7 +64,7 @@ class VariablesPage(Page):
         return as_typed(value, declaration) if declaration else describe(value, self.engine.logger.masked)
 
     def _declaration(self, key: str) -> Declaration[Any] | None:
-        """One that is not declared is taken to keep the type that it has."""
+        """The variable's declaration. An undeclared variable gets one for the type of its current value."""
         variable, value = self._variables.describe(key), self._variables[key]
         if variable is None:
             return Declaration(PLAIN_KINDS[type(value)], value) if type(value) in PLAIN_KINDS else None
@@ -91,12 +85,10 @@ class VariablesPage(Page):
         editor.edit(declaration, partial(variables.get, key), partial(variables.override, key))
         if variable := variables.describe(key):
             if variable.saved:
-                Button(parent=editor.controls, name="save", text="Save").on(
-                    "click", lambda _: self._save(key)
-                )
-            Button(parent=editor.controls, name="reset", text="Reset").on(
-                "click", lambda _: variables.reset(key)
-            )
+                save = Button(parent=editor.controls, name="save", text="Save")
+                save.on("click", lambda _: self._save(key))
+            reset = Button(parent=editor.controls, name="reset", text="Reset")
+            reset.on("click", lambda _: variables.reset(key))
 
     def _about(self, key: str) -> str:
         variable, origin = self._variables.describe(key), SOURCES[self._source(key)][1]

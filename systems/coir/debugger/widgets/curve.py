@@ -94,7 +94,7 @@ class Curve(Canvas):
 
 
 def round_up(value: float) -> float:
-    """Rounds up to 1, 2 or 5 times a power of ten, so that a scale seldom changes."""
+    """Rounds up to 1, 2 or 5 times a power of ten, so that a scale throttled changes."""
     if value < 1e-9:
         return 0
     power = 10.0 ** math.floor(math.log10(value))

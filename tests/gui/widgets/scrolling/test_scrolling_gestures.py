@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from coir import DoubleTap, Drag, LongPress, Pinch, Swipe, Tap
-from tests.gui.input.test_gestures import CENTRE, Hand, listen, record
+from tests.gui.input.test_gestures import CENTRE, Gestures, listen, record
 
 ROWS = " | ".join(map(str, range(200)))
 LIST = f'<ListView id="list" items="{ROWS}" grow="1"><Row height="100"/></ListView>'
@@ -30,7 +30,7 @@ def rest(ui, view):
 
 @pytest.mark.parametrize("one_frame", [False, True])
 def test_each_pair_of_turns_adds_up_though_the_first_still_glides(ui, one_frame):
-    view, hand = pages(ui), Hand(ui, one_frame=one_frame)
+    view, hand = pages(ui), Gestures(ui, one_frame=one_frame)
     changes = record(view, "change")
     turns = {
         "flick on": (1, hand.flick),
@@ -64,7 +64,7 @@ def test_each_pair_of_turns_adds_up_though_the_first_still_glides(ui, one_frame)
 
 @pytest.mark.parametrize("gap", [0, 0.05, 0.2])
 def test_four_quick_flicks_turn_four_pages(ui, gap):
-    view, hand, seen = pages(ui), Hand(ui), []
+    view, hand, seen = pages(ui), Gestures(ui), []
     view.on("change", lambda _: seen.append(view.page))
     for _ in range(4):
         hand.flick()
@@ -73,7 +73,7 @@ def test_four_quick_flicks_turn_four_pages(ui, gap):
 
 
 def test_two_fingers_that_flick_together_turn_one_page(ui):
-    view, hand = pages(ui), Hand(ui)
+    view, hand = pages(ui), Gestures(ui)
     for phase, across in ("down", 0), ("move", -40), ("move", -80):
         hand.touch(phase, across)
         hand.touch(phase, across, 100, finger=1)
@@ -84,7 +84,7 @@ def test_two_fingers_that_flick_together_turn_one_page(ui):
 
 
 def test_a_drag_that_is_cancelled_turns_no_page(ui):
-    view, hand = pages(ui), Hand(ui)
+    view, hand = pages(ui), Gestures(ui)
     hand.touch("down", 300)
     hand.touch("move", -300)
     ui.pilot.focus(False)
@@ -106,13 +106,13 @@ def test_the_list_on_a_page_scrolls_while_that_page_still_glides_in(ui):
     ui.pilot.wait()
     view.previous_page()
     ui.pilot.wait_until(lambda: view.scroll_x < 200)
-    Hand(ui).drag(0, 200)
+    Gestures(ui).drag(0, 200)
     rest(ui, view)
     assert (view.page, view["list"].scroll_y, view["list"].selected_index) == (0, pytest.approx(200), -1)
 
 
 def test_a_page_turns_while_its_list_still_flies(ui):
-    view, hand = pages(ui, LIST), Hand(ui)
+    view, hand = pages(ui, LIST), Gestures(ui)
     hand.flick(0, 200)
     hand.flick()
     assert view.page == 1
@@ -132,7 +132,7 @@ def test_a_tab_can_be_tapped_while_the_strip_centres_the_last_one(ui):
 @pytest.mark.parametrize("motion", ["fling", "scroll_to"])
 @pytest.mark.parametrize("gesture", ["tap", "long_press"])
 def test_a_touch_that_stops_a_moving_list_does_nothing_else(ui, motion, gesture):
-    view, hand = ui.open(LIST)["list"], Hand(ui)
+    view, hand = ui.open(LIST)["list"], Gestures(ui)
     effects = record(view, "select", "click")
     listen(view, effects, Tap, DoubleTap, LongPress)
     ui.pilot.wait()
@@ -158,7 +158,7 @@ def test_a_flick_either_scrolls_or_is_heard_inside_the_view(ui, kind, way, heard
     window = scroll_view(ui, '<Button id="button"/>')
     effects = record(window["button"], "click")
     listen(window["card"], effects, kind)
-    Hand(ui).flick(*way)
+    Gestures(ui).flick(*way)
     assert (effects, window["view"].scroll_y > 0) == (heard, scrolls)
 
 
@@ -167,7 +167,7 @@ def test_a_view_scrolls_whatever_listens_round_it(ui, kind):
     window, effects = ui.open(f'<Stack id="outer" grow="1">{LIST}</Stack>'), []
     window["list"].selectable = False
     window["outer"].on(kind, effects.append)
-    Hand(ui).flick(0, 90)
+    Gestures(ui).flick(0, 90)
     assert (effects, window["list"].scroll_y > 0) == ([], True)
 
 
@@ -175,7 +175,7 @@ def test_a_view_that_listens_for_drags_hears_those_that_scroll_it(ui):
     view = scroll_view(ui, "")["view"]
     effects = record(view, "click")
     listen(view, effects, Drag)
-    Hand(ui).drag(0, 16)
+    Gestures(ui).drag(0, 16)
     assert (effects, view.scroll_y) == (["Drag"], pytest.approx(16))
 
 
@@ -189,7 +189,7 @@ def test_a_pinch_does_not_scroll(ui):
 
 
 def test_a_second_finger_scrolls_on_when_the_first_lifts(ui):
-    view, hand = scroll_view(ui, "")["view"], Hand(ui)
+    view, hand = scroll_view(ui, "")["view"], Gestures(ui)
     hand.touch("down")
     hand.touch("move", 0, 100)
     hand.touch("down", 100, finger=1)
@@ -202,13 +202,13 @@ def test_a_second_finger_scrolls_on_when_the_first_lifts(ui):
 
 def test_scrolling_from_a_text_field_does_not_focus_it(ui):
     window = scroll_view(ui, '<TextField id="field"/>')
-    Hand(ui).drag(0, 90)
+    Gestures(ui).drag(0, 90)
     assert (window["view"].scroll_y, window["field"].has_focus) == (pytest.approx(90), False)
 
 
 @pytest.mark.parametrize("one_frame", [False, True])
 def test_notches_and_keys_add_up_while_the_view_glides(ui, one_frame):
-    view, hand = scroll_view(ui, "")["view"], Hand(ui, one_frame=one_frame)
+    view, hand = scroll_view(ui, "")["view"], Gestures(ui, one_frame=one_frame)
     ui.pilot.wait()
     view.focus()
     for _ in range(3):
@@ -239,7 +239,7 @@ steps = st.one_of(
 @given(st.lists(steps, min_size=8, max_size=30))
 def test_any_fingers_make_at_most_one_effect_each_and_leave_nothing_held(ui, script):
     ui.engine.gui.close_all()
-    window, hand, down, effects = ui.open(CROWDED), Hand(ui, one_frame=True), {}, []
+    window, hand, down, effects = ui.open(CROWDED), Gestures(ui, one_frame=True), {}, []
     listen(window["list"], effects, LongPress)
     listen(window["button"], effects, LongPress, Swipe)
     listen(window["pages"], effects, Pinch)

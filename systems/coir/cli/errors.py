@@ -12,8 +12,8 @@ from coir.core.faults import is_recorded, raised_at
 
 
 @contextmanager
-def one_message() -> Iterator[None]:
-    """A user's mistake ends in one line on stderr. A fault in code keeps its traceback, printed once."""
+def exit_on_error() -> Iterator[None]:
+    """Exits with one line on stderr for a user's mistake. A bug keeps its traceback, printed once."""
     try:
         yield
     except KeyboardInterrupt:
@@ -22,7 +22,7 @@ def one_message() -> Iterator[None]:
         if not is_recorded(error):
             if not isinstance(error, CoirError):
                 raise
-            if error.path is None and (place := raised_at(error, theirs_only=True)):
+            if error.path is None and (place := raised_at(error, game_only=True)):
                 error.path, error.line = place
             click.echo(error, err=True)
         sys.exit(1)

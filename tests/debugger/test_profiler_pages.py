@@ -9,6 +9,7 @@ from coir import Sprite
 from coir.profiler.draw_report import HEAT
 from tests.debugger.hand import Hand
 from tests.net.rig import MESSAGES, Login, PlainPeer
+from tests.profiler.fake_time import FakeTime
 
 
 class PatientHand(Hand):
@@ -26,6 +27,11 @@ class PatientHand(Hand):
     def wait_for_figures(self):
         for _ in range(3):
             self.engine.step(0.3)
+
+
+@pytest.fixture
+def time(monkeypatch):
+    return FakeTime(monkeypatch)
 
 
 @pytest.fixture

@@ -20,13 +20,13 @@ class ClassTotals(NamedTuple):
     name: str
     instances: int
     bytes: int
-    """Of the objects themselves and their rows, going by one of them. What they refer to is not counted."""
+    """The objects and their rows in the store, estimated from one. What they refer to is not counted."""
     ms: float
-    """In the average frame, in their methods and in the callbacks that they own."""
+    """The time per frame in their methods and in the callbacks that they own."""
 
 
 def nodes_of(stage: Stage) -> list[Node]:
-    """A level at a time, so that no Python runs for each node."""
+    """Every node of the scene and the interface, breadth first."""
     nodes: list[Node] = []
     level: Sequence[Node] = stage.scene, stage.interface
     while level := list(chain.from_iterable(map(children_of, level))):

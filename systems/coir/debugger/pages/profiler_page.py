@@ -13,7 +13,7 @@ Section = Callable[[Widget], Refresh]
 """Makes its widgets in the given parent, and returns what brings them up to date."""
 
 
-class MeasuredPage(Page):
+class ProfilerPage(Page):
     """Only the section that is chosen exists, so only its figures are worked out."""
 
     def create(self) -> None:
@@ -39,8 +39,8 @@ class MeasuredPage(Page):
     def update(self) -> None:
         self._refresh_section()
 
-    def seldom(self, refresh: Refresh) -> Refresh:
-        """For what visits every node or pixel: it runs at once, and then only once a second."""
+    def throttled(self, refresh: Refresh) -> Refresh:
+        """Wraps an expensive refresh, so that it runs at once and then at most once a second."""
         due = 0.0
 
         def when_due() -> None:

@@ -5,7 +5,8 @@ import time
 import pytest
 
 from coir import SOUND_DEVICES, Assets
-from coir.platform.audio import Mix, read_clip, read_header
+from coir.platform.audio import read_clip, read_header
+from coir.sound.device import Mix
 from tests.sound.fixtures import pack
 
 

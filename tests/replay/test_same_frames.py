@@ -24,7 +24,7 @@ from coir import (
     Tap,
     UsageError,
 )
-from coir.platform.null_audio import NullChannel
+from coir.sound.null_device import NullChannel
 from coir.testing import Pilot
 from tests.files import write_silence
 from tests.net.rig import MESSAGES, Chat, Login, Welcome, until

@@ -1,7 +1,8 @@
 """All that touches a device or a library for one. Each back end implements a port of `coir.platform`."""
 
-from coir.platform.audio import SOUND_DECODERS, SOUND_DEVICES
+from coir.platform.audio import SOUND_DECODERS
 from coir.platform.window import BACKENDS
+from coir.sound.device import SOUND_DEVICES
 
 __all__ = ["SOUND_DEVICES"]
 

@@ -1,12 +1,7 @@
-"""The audio port: a decoder turns files into samples, and a device plays them.
-
-Fades, buses, voice limits and cues are worked out above the port, in `coir.sound`.
-"""
+"""The port for decoding sounds. `coir.sound.device` is the port that plays them."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from coir.core.asset_file import AssetFile
@@ -17,13 +12,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 RATE = 44_100
-BUSES = ("master", "music", "effects", "interface")
 
 Samples: TypeAlias = "NDArray[np.int16]"
 """One row of left and right for each frame, at RATE."""
-Point = tuple[float, float, float]
-RealTime = Callable[[], float]
-"""Returns the engine's real time, in seconds."""
 
 
 class Clip:
@@ -63,67 +54,6 @@ class Decoder(Protocol):
     def read_header(self, path: AssetFile) -> SoundFile: ...
     def read_clip(self, path: AssetFile) -> Clip: ...
 
-
-class Mix(NamedTuple):
-    """How loud a channel is, and where."""
-
-    gain: float = 1.0
-    pan: float = 0.0
-    offset: Point | None = None
-    """The position relative to the listener, if it has one: x right, y up the screen and z out of it."""
-    near: float = 1.0
-    far: float = 2.0
-
-    def flat(self) -> tuple[float, float]:
-        """Returns a gain and a pan that approximate the position, for a device with no 3D of its own."""
-        if self.offset is None:
-            return self.gain, self.pan
-        distance = math.hypot(*self.offset)
-        share = (
-            1.0 if distance <= self.near else max(self.far - distance, 0) / max(self.far - self.near, 1e-9)
-        )
-        pan = self.pan + self.offset[0] / math.hypot(distance, self.near)
-        return self.gain * share**2, min(max(pan, -1), 1)
-
-
-class Channel(Protocol):
-    """One playing sound. It is stopped exactly once, even after it has finished, and then never used."""
-
-    @property
-    def finished(self) -> bool: ...
-    def set_mix(self, mix: Mix) -> None: ...
-    def set_paused(self, paused: bool) -> None: ...
-    def wind_down(self, seconds: float) -> None:
-        """Warns that `stop` follows within that time, so that a device can free its only stream."""
-
-    def stop(self) -> None: ...
-
-
-class Device(Protocol):
-    """An open output. Its maker is given a RealTime, and raises a PlatformError if it cannot open one."""
-
-    @property
-    def lost(self) -> bool:
-        """Whether the output has gone, as when headphones are unplugged."""
-
-    def play(
-        self, source: Clip | SoundFile, mix: Mix, *, bus: str, loop: bool, pitch: float, start: float
-    ) -> Channel:
-        """Plays from `start` seconds into the source. A SoundFile is streamed, with no pan or pitch.
-
-        The bus's volume is in `mix` already.
-        """
-
-    def update(self) -> None:
-        """Runs once a frame."""
-
-    def close(self) -> None:
-        """Runs once, after all its channels have been stopped."""
-
-
-SOUND_DEVICES: Factory[Device] = Factory("sound device")
-"""What each engine's `sound.devices` starts from."""
-SOUND_DEVICES.register("null", "coir.platform.null_audio:NullDevice")
 
 SOUND_DECODERS: Factory[Decoder] = Factory("sound decoder")
 """The one named "auto" decodes for every device, the null one included."""

@@ -5,9 +5,9 @@ from typing import Any
 from coir.core.bad_numbers import LARGEST, usable
 from coir.core.errors import BadValueError
 from coir.core.kinds import FLOAT
-from coir.platform.audio import Point
 from coir.scene.nodes.camera import Camera
 from coir.scene.nodes.node import Node
+from coir.sound.device import Point
 
 Place = Node | tuple[float, ...]
 """A node to follow, or (x, y) or (x, y, z) in world units."""

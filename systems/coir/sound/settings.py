@@ -6,7 +6,7 @@ from typing import Self
 from coir.core.errors import UnknownNameError, suggest
 from coir.core.kinds import BOOL, FLOAT, INT, STRING
 from coir.core.properties import Property, declarations
-from coir.platform.audio import BUSES
+from coir.sound.device import BUSES
 
 
 class Settings:

@@ -20,14 +20,15 @@ from coir.core.phases import EventPhase
 from coir.core.protocols import FilesSaved, Log
 from coir.core.system import System
 from coir.events import STOP, EventSystem
-from coir.platform.audio import BUSES, SOUND_DEVICES, Clip, Point, read_header
+from coir.platform.audio import Clip, read_header
 from coir.platform.messages import EnteredBackground, EnteredForeground, FocusChanged
 from coir.platform.services import Platform
 from coir.scene.stage import Stage
 from coir.sound.bus import MUTED, Bus
 from coir.sound.cue_library import STOP_FADE, CueLibrary
 from coir.sound.cues import Cue
-from coir.sound.device import Output
+from coir.sound.device import BUSES, SOUND_DEVICES, Point
+from coir.sound.output import Output
 from coir.sound.places import Place, TrackedPosition
 from coir.sound.settings import MusicSettings, Settings
 from coir.sound.voice import SoundFinished, Voice

@@ -10,7 +10,8 @@ from coir.core.awaiting import Awaited
 from coir.core.clock import SLACK
 from coir.core.errors import AssetError, UsageError
 from coir.core.lifetime import Handle, Owner
-from coir.platform.audio import Channel, Clip, Mix, SoundFile
+from coir.platform.audio import Clip, SoundFile
+from coir.sound.device import Channel, Mix
 from coir.sound.places import Place, TrackedPosition
 from coir.sound.settings import MusicSettings, Settings
 

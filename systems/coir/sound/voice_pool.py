@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from coir.core.faults import Faults
 from coir.core.inbox import Inbox
-from coir.platform.audio import BUSES, Point, RealTime
-from coir.sound.device import Output
+from coir.sound.device import BUSES, Point, RealTime
+from coir.sound.output import Output
 from coir.sound.voice import SoundFinished, Voice
 
 MAX_FADING_TRACKS = 3

@@ -10,7 +10,8 @@ from typing import Any
 from coir.core.errors import AssetError, PlatformError
 from coir.core.reading.files import read_bytes
 from coir.formats.sounds.contents import MAX_BYTES
-from coir.platform.audio import BUSES, RATE, Clip, Mix, Point, RealTime, SoundFile, read_clip
+from coir.platform.audio import RATE, Clip, SoundFile, read_clip
+from coir.sound.device import BUSES, Mix, Point, RealTime
 
 try:
     import pyfmodex

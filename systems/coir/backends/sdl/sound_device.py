@@ -13,7 +13,8 @@ from coir.backends.sndfile.decoder import read_segment
 from coir.core.errors import AssetError
 from coir.core.reading.files import read_bytes
 from coir.formats.sounds.contents import MAX_BYTES
-from coir.platform.audio import RATE, Channel, Clip, Mix, RealTime, Samples, SoundFile, read_clip
+from coir.platform.audio import RATE, Clip, Samples, SoundFile, read_clip
+from coir.sound.device import Channel, Mix, RealTime
 
 LONGEST_TAIL = 30.0
 """The most seconds of the old track that a cross-fade decodes."""

@@ -3,7 +3,8 @@
 import math
 
 from coir.core.clock import SLACK
-from coir.platform.audio import Clip, Mix, RealTime, SoundFile
+from coir.platform.audio import Clip, SoundFile
+from coir.sound.device import Mix, RealTime
 
 
 class NullChannel:

@@ -1,7 +1,7 @@
 """Language tags, compared by language, script and region as CLDR describes them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -74,17 +74,21 @@ def language_identity(name: str) -> LanguageTag:
     return likely_tag(name) if tag.script or tag.region else tag
 
 
-def lookup_order(wish: str, available: Iterable[str]) -> list[str]:
+def lookup_order(wish: str, available: Collection[str]) -> list[str]:
     """The available language that is nearest to `wish`, and then the more general ones to fall back on.
 
     The script must be the same, except for a name such as `sr`, which states neither script nor region.
+    A language that is not available gives way to its parent in CLDR, as Nynorsk does to Norwegian.
     """
+    from babel.core import get_global
+
     wanted = likely_tag(wish)
     names = [name for name in available if likely_tag(name).language == wanted.language]
     identities = dict.fromkeys(map(language_identity, names))
     usable = [tag for tag in identities if tag.script in ("", wanted.script)]
     if not usable:
-        return []
+        parent = get_global("parent_exceptions").get(wanted.language, wish)
+        return lookup_order(parent, available) if likely_tag(parent).language != wanted.language else []
     best = min(usable, key=lambda tag: _distance(wish, tag))
     order = dict.fromkeys([best, best._replace(variant=""), *_more_general(best, usable)])
     return [name for tag in order for name in names if language_identity(name) == tag]

@@ -360,3 +360,57 @@ def test_a_plist_that_repeats_a_key_or_holds_itself_is_refused(game, folder):
     for name, cause in ("endless", "nested over"), ("twice", "'a' stands twice"):
         with pytest.raises(AssetError, match=cause):
             game.tables.data(name)
+
+
+def named_rows(names):
+    return "id,name\n" + "".join(f"i{number},{name}\n" for number, name in enumerate(names.split()))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", "Épée Flèche Bâton"),
+        ("mac_roman", "Rüstung Schlüssel Tür"),
+        ("cp1251", "Меч Щит Зелье"),
+        ("gbk", "盾牌 药水 金币"),
+        ("cp950", "盾牌 藥水 金幣"),
+        ("cp932", "剣 盾 ポーション"),
+        ("cp949", "마법서 슬라임 드래곤"),
+    ],
+)
+def test_a_short_table_in_a_code_page_is_read(load, encoding, names):
+    assert [row.name for row in load(named_rows(names).encode(encoding)).rows] == names.split()
+
+
+@pytest.mark.parametrize(
+    ("data", "line"),
+    [
+        (named_rows("검 방패 물약 갑옷 활").encode("cp949"), 2),
+        (named_rows("Épée_légère_à_côté " * 50).encode() + b"z,caf\xe9\n", 52),
+        (named_rows("盾牌 药水 金币").encode() + b"z,caf\xe9\n", 5),
+    ],
+    ids=["Korean or Chinese", "French and a stray byte", "Chinese and a stray byte"],
+)
+def test_a_doubtful_encoding_is_refused_at_its_line(load, data, line):
+    with pytest.raises(AssetError, match=rf"items\.csv:{line}: This line is not UTF-8.*Save it as UTF-8"):
+        load(data)
+
+
+def test_a_list_with_a_stated_separator_may_hold_one_number_with_a_thousands_mark(load):
+    kind = make_dataclass("Drops", [("id", str), ("gold", list[int], column(separator=";"))])
+    assert load('id,gold\na,"1,500"\nb,3;4\n', kind)["a"].gold == [1500]
+
+
+@pytest.mark.parametrize("kind", [Row, None])
+@pytest.mark.parametrize("is_keyed", [False, True])
+@pytest.mark.parametrize("bad", ["<integer>1.5</integer>", "<real/>", "<date>May</date>"])
+def test_a_bad_value_in_a_plist_spoils_only_its_row(game, load, bad, is_keyed, kind):
+    rows = [{"id": name, "price": price} for price, name in enumerate("abc")]
+    text = plistlib.dumps({row["id"]: row for row in rows} if is_keyed else rows).decode()
+    line = text.count("\n", 0, text.index("<integer>1")) + 1
+    table = load(text.replace("<integer>1</integer>", bad), kind, "items.plist", strict=False)
+    assert table.rows == tuple((kind or dict)(**row) for row in rows[::2])
+    with pytest.raises(TableError, match=f"{bad}' on line {line} "):
+        table["b"]
+    with pytest.raises(AssetError, match=f"{bad}' on line {line} "):
+        game.tables.data("items.plist")

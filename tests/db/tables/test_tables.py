@@ -212,6 +212,8 @@ MARCH, JANUARY = date(2024, 3, 31), date(2024, 1, 2)
         (time, ["6:30", "12:05 am"], [time(6, 30), time(0, 5)]),
         (list[int], ["1,500", "", "[2, 3]"], [[1, 500], [], [2, 3]]),
         (list[float], ["1,5;2,5"], [[1.5, 2.5]]),
+        (list[float], ["1,5;2,5", "3,5"], [[1.5, 2.5], [3.5]]),
+        (list[int], ["1,500;2,000", "7"], [[1500, 2000], [7]]),
         (tuple[str, int], ["gem|3"], [("gem", 3)]),
         (Element, ["Fire, ice"], [Element.FIRE | Element.ICE]),
         (Literal["up", "down"], ["UP"], ["up"]),
@@ -255,6 +257,21 @@ def test_an_ambiguous_value_is_refused_until_it_is_settled(
 def test_a_wrong_value_is_never_guessed_at(values, kind, cell):
     with pytest.raises(TableError, match=r"items.csv:2: column 'value'"):
         values(kind, cell)
+
+
+@pytest.mark.parametrize(
+    ("kind", "cells"),
+    [
+        (list[int], ["101,102", "301;302"]),
+        (list[int], ["101 102", "301"]),
+        (set[int], ["[101,102]", "301|302"]),
+        (list[float], ["101,102", "1.5;2.5"]),
+        (tuple[float, ...], ["1,2", "3;4"]),
+    ],
+)
+def test_a_list_with_another_separator_is_never_read_as_one_number(values, kind, cells):
+    with pytest.raises(TableError, match=r"items.csv:2: column 'value'.*one number or several"):
+        values(kind, *cells)
 
 
 def test_rows_never_share_a_list(values):

@@ -97,7 +97,7 @@ def read_bmfont(file: AssetFile) -> FontFile:
     try:
         if data.startswith(MAGIC):
             return _assemble("binary", binary_records(data), file)
-        text = decoded(data, file)
+        text = decoded(data, file, accept_doubtful=True)  # Among so many numbers, every guess is weak.
         if text.lstrip().startswith("<"):
             return _assemble("xml", _xml_records(file), file)
         return _assemble("text", _text_records(text), file)

@@ -15,17 +15,17 @@ _NO_ROW = "This is not written as the other rows are", "Write them all as object
 def read_document_sheets(file: AssetFile) -> list[Sheet]:
     """The file's tables. Every plist gives one: if it holds no rows, each of its values is a row."""
     document = read_document(file)
-    root, is_plist = document.root, file.suffix.lower() == ".plist"
+    root, is_plist = document.root, document.is_plist
     if isinstance(root, list) and (is_plist or not root or _has_rows(root)):
         return [_of_list(document, file, "", root)]
-    if isinstance(root, dict) and (sheets := _sheets_in(document, file, is_plist)):
+    if isinstance(root, dict) and (sheets := _sheets_in(document, file)):
         return sheets
     if is_plist:
         return [_of_list(document, file, "", [root])]
     raise AssetError("The JSON holds no table", 'Write a list of rows: [{"id": 1}, {"id": 2}].', path=file)
 
 
-def _sheets_in(document: Document, file: AssetFile, is_plist: bool) -> list[Sheet]:
+def _sheets_in(document: Document, file: AssetFile) -> list[Sheet]:
     members: dict[str, Any] = document.root
     objects = {name: value for name, value in members.items() if isinstance(value, dict)}
     nested = [
@@ -40,7 +40,7 @@ def _sheets_in(document: Document, file: AssetFile, is_plist: bool) -> list[Shee
         others = [_beside(name, value) for name, value in members.items() if name not in lists]
         sheets = (_of_list(document, file, name, rows) for name, rows in lists.items())
         return [replace(sheet, left_out=[*others, *sheet.left_out]) for sheet in sheets] + nested
-    if objects or is_plist or not members:
+    if objects or document.is_plist or not members:
         return [_of_object(document, file, "", members), *nested]
     return []
 
@@ -62,7 +62,7 @@ def _of_object(document: Document, file: AssetFile, name: str, members: dict[str
     else:
         records = [_keyed(key, row) for key, row in rows.items()]
     repeated, damaged = set(document.repeats.get(id(members), ())), {}
-    for index, (key, row) in enumerate(rows.items() if document.repeats else (), 1):
+    for index, (key, row) in enumerate(rows.items() if document.repeats or document.is_plist else (), 1):
         if mistake := repeated_key(key) if key in repeated else document.mistake_in(row):
             damaged[index] = mistake
     others = [_beside(key, value) for key, value in members.items() if key not in rows]
@@ -81,7 +81,7 @@ def _keyed(key: str, row: dict[str, Any]) -> dict[str, Any]:
 def _of_list(document: Document, file: AssetFile, name: str, rows: list[Any]) -> Sheet:
     numbers = range(1, len(rows) + 1)
     objects, lists = (sum(isinstance(row, kind) for row in rows) for kind in (dict, list))
-    is_grid = lists > objects and (file.suffix.lower() != ".plist" or _is_header(rows[0]))
+    is_grid = lists > objects and (not document.is_plist or _is_header(rows[0]))
     if is_grid:
         cells = [row if isinstance(row, list) else [] for row in rows]
         cells = [["" if cell is None else cell for cell in row] for row in cells]

@@ -22,13 +22,17 @@ class Document(NamedTuple):
     root: Any
     repeats: dict[int, list[str]]
     """The repeated keys of each object, by its `id()`. The object keeps only the last value of each."""
+    is_plist: bool = False
+    """Whether it may hold a plist's BadValue, which is the only tuple in any document."""
 
     def mistake_in(self, value: Any) -> Mistake | None:
-        """The mistake for a repeated key in `value`, at any depth."""
-        pending = [value] if self.repeats else []
+        """The mistake for a repeated key or a bad value in `value`, at any depth."""
+        pending = [value] if self.repeats or self.is_plist else []
         while pending:
             if isinstance(value := pending.pop(), dict) and id(value) in self.repeats:
                 return repeated_key(self.repeats[id(value)][0])
+            if isinstance(value, tuple):
+                return value
             pending += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
         return None
 
@@ -50,7 +54,7 @@ def read_document(file: AssetFile) -> Document:
     if file.suffix.lower() == ".plist":
         from coir.formats.plist import read_plist_data
 
-        return Document(read_plist_data(file, make_object), repeats)
+        return Document(read_plist_data(file, make_object), repeats, is_plist=True)
     text = decoded(read_bytes(file, MAX_BYTES), file)
     if _MAY_BE_HAND_WRITTEN.search(text):
         for extra in _JSON_EXTRAS:

@@ -27,6 +27,7 @@ EMPTY: Any = object()
 _NOTHING = ("n/a", "na", "nan", "null", "none", "nil", "-", "\u2013", "\u2014")
 _BRACKETED = re.compile(r"\[(?![^[]*].).*]|\((?![^(]*\).).*\)", re.DOTALL)
 """In `(a)|(b)` the brackets belong to the values."""
+_JOINED = re.compile(r"-?[\d.]+(?:[, ]-?[\d.]+)+")
 _TRUE = ("true", "yes", "on", "1", "y", "x", "✓", "wahr", "ja", "vrai", "oui", "verdadero", "истина", "是")
 _FALSE = ("false", "no", "off", "0", "n", "falsch", "nein", "faux", "non", "falso", "ложь", "否")
 _TRUTH = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
@@ -227,6 +228,7 @@ def _list_reader(
 ) -> Reader:
     is_fixed = make is tuple and bool(kinds) and kinds[-1] is not ...
     kinds = kinds if is_fixed else kinds[:1] or (Any,)
+    may_be_joined = separator is None and not is_fixed and kinds[0] in (int, float, Decimal)
     if separator is None:
         text = "".join(cell for cell in cells if type(cell) is str)
         has_decimal_commas = float in kinds and (conventions.decimal or conventions.sheet_decimal()) == ","
@@ -234,6 +236,9 @@ def _list_reader(
     pattern = re.escape(separator)
     parts = list(chain.from_iterable(_split(cell, pattern) for cell in cells))
     readers = [_reader(kind, parts, conventions) for kind in kinds]
+    if may_be_joined and kinds[0] is not int:  # A lone 1,5 is one number where the other lists show so.
+        listed = (_split(cell, pattern) for cell in cells if type(cell) is str and separator in cell)
+        may_be_joined = conventions.decimal_in(list(chain.from_iterable(listed)))() != ","
 
     def read_part(position: int, part: Cell) -> Any:
         try:
@@ -243,6 +248,9 @@ def _list_reader(
 
     def read(cell: Cell) -> Any:
         found = _split(cell, pattern)
+        if may_be_joined and len(found) == 1 and type(cell) is str and _JOINED.fullmatch(str(found[0])):
+            remedy = f"Put {separator!r} between several, or write one with no thousands mark."
+            raise BadValueError(f"{cell!r:.60} could be one number or several", remedy)
         if is_fixed and len(found) != len(kinds):
             raise BadValueError(
                 f"{cell!r:.60} is not {len(kinds)} values", f"Put {separator!r} between them."

@@ -107,6 +107,23 @@ def test_a_mistake_that_belongs_to_no_text_is_reported_at_once(speak, text, caus
         speak("de", text)
 
 
+@pytest.mark.parametrize(
+    ("heading", "tag"),
+    [("Portugese", "pt"), ("Japenese", "ja"), ("jp", "ja"), ("Farsi", "fa"), ("French (Canadian)", "fr")],
+)
+def test_a_heading_that_nearly_names_a_language_is_reported_and_the_rest_works(speak, heading, tag):
+    engine = speak("de", f"key,de,{heading}\nYes,Ja,other\n", strict=False)
+    [problem] = engine.translations.problems
+    assert (problem.column, problem.line, repr(tag) in problem.remedy) == (heading, 1, True)
+    assert (engine.translations.gettext("Yes"), engine.faults.count) == ("Ja", 1)
+
+
+def test_ordinary_extra_columns_are_no_mistake(speak):
+    extras = ["Notes", "Name", "Menu", "Max", "Speaker", "QA", "German (notes)", "#jp", "#Portugese", "备注"]
+    text = f"key,de,{','.join(extras)}\nYes,Ja{',words' * len(extras)}\n"
+    assert speak("de", text).translations.problems == []
+
+
 def test_check_names_each_bad_entry_and_each_language_once(game_folder):
     names = "简体中文", "繁體中文", "中文 (简体)", "Português (Brasil)", "Norsk", "Go", "Go", "Bad"
     layout = "<Window>" + "".join(f'<Label text="{name}"/>' for name in names) + "</Window>"

@@ -217,8 +217,29 @@ def test_files_are_utf_8_as_any_editor_saves_it(tmp_path):
     path.write_text(GERMAN.replace('msgstr "', 'msgstr\t"'), encoding="utf-8-sig", newline="\r\n")
     assert read_po(path).forms[None, "Open"] == ("Öffnen",)
     path.write_text(GERMAN, encoding="cp1252")
-    with pytest.raises(AssetError, match=r"de\.po:9: The text is not UTF-8"):
+    assert "de.po:9: The text is not UTF-8" in str(read_po(path).bad_entries[None, "Open"])
+    path.write_text(GERMAN, encoding="utf-16")
+    with pytest.raises(AssetError, match=r"de\.po:1: The text is not UTF-8"):
         read_po(path)
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "lines", "lost"),
+    [
+        ("Öffnen".encode(), b"\xd6ffnen", [9], {(None, "Open")}),
+        (b"January", b"J\xe4nuary", [5], {(None, "January")}),
+        (b'"Plural-Forms', b'"Last-Translator: Jos\xe9\\n"\n"Plural-Forms', [], set()),
+        (b'msgid "Back"', b'# zur\xfcck\nmsgid "Back"', [], set()),
+    ],
+)
+def test_a_byte_that_is_not_utf_8_spoils_only_its_entry(tmp_path, good, bad, lines, lost):
+    path = tmp_path / "de.po"
+    path.write_bytes(GERMAN.encode())
+    whole = read_po(path).forms
+    path.write_bytes(GERMAN.encode().replace(good, bad))
+    phrases = read_po(path)
+    assert phrases.forms == {key: forms for key, forms in whole.items() if key not in lost}
+    assert [problem.line for problem in phrases.problems] == lines
 
 
 @settings(max_examples=150)

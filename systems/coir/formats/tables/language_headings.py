@@ -6,7 +6,8 @@ from functools import cache
 
 from babel import Locale, localedata
 
-from coir.core.languages import canonical_tag, parse_tag
+from coir.core.languages import canonical_tag, likely_tag, parse_tag
+from coir.formats.tables.spelling import is_misspelling
 
 _CODE = re.compile(r"(?i)[a-z]{2,3}([-_]([a-z]{4}|ch[st]))?([-_]([a-z]{2}|\d{3}))?(@[a-z]+)?", re.ASCII)
 OWN_NAMES = {
@@ -44,6 +45,23 @@ OWN_NAMES = {
 """The native names of the languages that games most often ship in. Babel would load a file for each."""
 _REGION_NAMES = {"brasil": "BR", "españa": "ES", "latam": "419", "uk": "GB", "hong kong": "HK"}
 _WITH_OLD_CODES = ("fil", "sr", "yi", *OWN_NAMES)
+_INFORMAL_NAMES = {
+    "bahasa": "id",
+    "brazilian": "pt_BR",
+    "castilian": "es",
+    "chs": "zh_Hans",
+    "cht": "zh_Hant",
+    "farsi": "fa",
+    "latam": "es_419",
+    "mandarin": "zh",
+    "mx": "es_MX",
+    "schinese": "zh_Hans",
+    "sp": "es",
+    "tagalog": "fil",
+    "tchinese": "zh_Hant",
+}
+_SHORTEST_COMPARED = 6
+"""Shorter names are one letter from ordinary headings, as Nama is from Name."""
 
 
 def language_of(heading: str) -> str | None:
@@ -59,6 +77,21 @@ def language_of(heading: str) -> str | None:
     if named and coded and canonical_tag(named).language == canonical_tag(coded).language:
         return coded
     return _qualified(name, note)
+
+
+def probable_language(heading: str) -> str | None:
+    """The language that an unknown heading seems to mean, as `Portugese`, `Farsi` and the country `jp` do."""
+    name = re.split(r"[(\[]|[-_][a-z]{2}$", heading[:100].lower())[0].strip()
+    if name.startswith("#"):
+        return None
+    countries = {likely_tag(code).region.lower(): code for code in reversed(OWN_NAMES)}
+    similar = [
+        code
+        for known, code in _languages().items()
+        if len(known) >= _SHORTEST_COMPARED and is_misspelling(name, known)
+    ]
+    nearest = min(similar, key=lambda code: code not in OWN_NAMES, default=None)  # Japanese before Javanese.
+    return _INFORMAL_NAMES.get(name) or countries.get(name) or _languages().get(name) or nearest
 
 
 def _of_code(text: str) -> str | None:

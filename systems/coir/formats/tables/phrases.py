@@ -1,13 +1,14 @@
 """Translations in a table: the source text or a key, and then a column for each language."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError, TableError
 from coir.formats.tables.body import Body, find_body
-from coir.formats.tables.language_headings import language_of
+from coir.formats.tables.language_headings import language_of, probable_language
 from coir.formats.tables.reader import read_sheets
 from coir.formats.tables.sheet import Cell, Mistake, filled, formula_mistake, is_blank
 from coir.formats.tables.spelling import is_misspelling
@@ -44,12 +45,14 @@ def read_phrase_table(file: AssetFile) -> dict[str, Phrases]:
     A file with a mistake and no good entry is refused as a whole.
     """
     languages: dict[str, _Column] = {}
+    unknown: list[AssetError] = []
     for sheet in read_sheets(file):
         body = find_body(sheet, prose=True)
         first = next((at for at, text in enumerate(body.header) if text or any(body.column(at))), 0)
         keys = next(iter(body.columns_named("key")), first)
         positions = (at for at in range(first, len(body.header)) if at != keys)
         named = {at: _language_in(body, at, is_first=at == first) for at in positions}
+        unknown += _unknown_languages(body, named)
         if columns := {at: language for at, language in named.items() if language}:
             _check_headings(body, [body.header[at] for at in named if at not in columns])
             _gather(body, first, keys, columns, languages)
@@ -57,6 +60,8 @@ def read_phrase_table(file: AssetFile) -> dict[str, Phrases]:
         raise AssetError(
             "No column is named for a language", "Head them as in: key, en, de, pt_BR.", path=file
         )
+    for column in languages.values():
+        column.damage += unknown
     table = {language: column.phrases(language) for language, column in languages.items()}
     problems = dict.fromkeys(problem for phrases in table.values() for problem in phrases.problems)
     if problems and not any(phrases.forms for phrases in table.values()):
@@ -71,6 +76,18 @@ def _language_in(body: Body, position: int, *, is_first: bool) -> str | None:
         if is_first or (cells and all(str(cell).strip().isdecimal() for cell in cells)):
             return None
     return language_of(body.header[position])
+
+
+def _unknown_languages(body: Body, named: dict[int, str | None]) -> Iterator[AssetError]:
+    """A mistake for each unread column of words that seems to be for a language with no other column."""
+    for position, language in named.items():
+        heading = body.header[position]
+        if language or heading.lower() in ("id", "no") or not (meant := probable_language(heading)):
+            continue
+        if meant not in named.values() and any(map(str.isalpha, "".join(map(str, body.column(position))))):
+            cause = "The heading is not a known language, so the column is not read"
+            remedy = f"Head it with a tag such as {meant!r}, or put a # before the heading to ignore it."
+            yield body.sheet.problem(cause, remedy, body.header_number, heading)
 
 
 def _check_headings(body: Body, unread: list[str]) -> None:

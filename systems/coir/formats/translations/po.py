@@ -20,7 +20,7 @@ def read_po(file: AssetFile) -> Phrases:
 
     With no Plural-Forms header, the plural rule is that of the Language header, or else of the file's name.
     """
-    entries, cut = read_entries(read_utf8(file, MAX_BYTES), file)
+    entries, cut = read_entries(read_utf8(file, MAX_BYTES, errors="surrogateescape"), file)
     header = next((entry for entry in entries if entry.has_valid_key and _key(entry) == (None, "")), None)
     messages = [entry for entry in entries if entry is not header]
     damage = [mistake for mistake in (header and header.mistake, cut) if mistake]

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
+from coir.core.reading.files import NOT_UTF8
 
 _LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?"((?:[^"\\]++|\\.)*+)"')
 _KEYWORD = re.compile(r"(msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)(?!\w)")
 _BYTE = r"\\(?:[0-3][0-7]{2}|[0-7]{1,2}|x[\da-fA-F]{1,2})"
 _ESCAPE = re.compile(rf"((?:{_BYTE})+)|\\(.)")
 _ESCAPES = dict(zip('abfnrtv\\"', '\a\b\f\n\r\t\v\\"', strict=True))
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _CUT_SHORT = (
     "The file ends in the middle of an entry, and may be cut short",
     "Restore it, or finish the entry.",
@@ -39,7 +41,10 @@ class PoEntry:
 
 
 def read_entries(text: str, file: AssetFile) -> tuple[list[PoEntry], AssetError | None]:
-    """The entries that are not obsolete, and an error if the file seems cut short."""
+    """The entries that are not obsolete, and an error if the file seems cut short.
+
+    `text` has a surrogate for each byte that is not UTF-8. Those in comments and the header do no harm.
+    """
     entries: list[PoEntry] = []
     entry, is_fuzzy, lines = None, False, text.rstrip().split("\n")
     for number, line in enumerate(map(str.strip, lines), 1):
@@ -55,7 +60,9 @@ def read_entries(text: str, file: AssetFile) -> tuple[list[PoEntry], AssetError 
         if entry is None or _begins_entry(keyword, entry):
             entries.append(entry := PoEntry(number, is_fuzzy))
             is_fuzzy = False
-        if not whole:
+        if _UNDECODED.search(line) and not _is_in_header(keyword, entry):
+            _mark_bad(entry, keyword, AssetError(*NOT_UTF8, path=file, line=number))
+        elif not whole:
             remedy = 'Write a keyword and a text in straight quotes, as in msgstr "Say \\"hi\\"".'
             _mark_bad(
                 entry, keyword, AssetError(f"{line[:40]!r} is not a .po line", remedy, path=file, line=number)
@@ -81,6 +88,10 @@ def _begins_entry(keyword: str, entry: PoEntry) -> bool:
     if keyword == "msgid":
         return entry.last != "msgctxt"
     return keyword == "msgctxt" or (keyword in ("msgstr", "msgid_plural") and entry.is_translated)
+
+
+def _is_in_header(keyword: str, entry: PoEntry) -> bool:
+    return (keyword or entry.last) == "msgstr" and entry.parts.get("msgid") == [""]
 
 
 def _mark_bad(entry: PoEntry, keyword: str, mistake: AssetError) -> None:

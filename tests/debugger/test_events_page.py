@@ -36,7 +36,7 @@ def test_an_event_is_shown_with_its_payload_and_its_listeners_in_order(hand):
     assert hand.shows("later")
 
 
-def test_chatter_comes_only_when_asked_for_and_a_flood_is_counted(hand):
+def test_frequent_events_come_only_when_asked_for_and_a_flood_is_counted(hand):
     for number in range(5000):
         hand.engine.events.emit("hit", number)
     hand.refresh()
@@ -130,7 +130,7 @@ def test_a_secret_field_is_masked_at_any_depth(levels):
     assert "hush" not in describe(value, str)
 
 
-def test_a_games_event_is_not_taken_for_chatter_by_the_start_of_its_name(hand):
+def test_a_games_event_is_not_taken_for_a_frequent_one_by_the_start_of_its_name(hand):
     hand.open("Events")
     for event in type("DragonSlain", (), {})(), "scroll.found", "engine.repaired":
         hand.engine.events.emit(event)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from coir.debugger import Curve, Field, Figures, Page, Series, Table
-from coir.debugger.widgets.marks import spell, spell_bytes
+from coir.debugger.widgets.marks import format_bytes, format_number
 
 
 @pytest.fixture
@@ -81,5 +81,5 @@ def test_curves_and_figures_take_any_numbers(hand, lines):
 
 def test_numbers_are_short():
     numbers = 1234567, 1234.56, 99.96, 12.345, 0.126, math.inf, None, True
-    assert [*map(spell, numbers)] == ["1,234,567", "1,235", "100", "12.3", "0.13", "inf", "", "True"]
-    assert [*map(spell_bytes, (0, 1023, 1536, 2**41))] == ["0 B", "1023 B", "1.5 kB", "2,048 GB"]
+    assert [*map(format_number, numbers)] == ["1,234,567", "1,235", "100", "12.3", "0.13", "inf", "", "True"]
+    assert [*map(format_bytes, (0, 1023, 1536, 2**41))] == ["0 B", "1023 B", "1.5 kB", "2,048 GB"]

@@ -363,7 +363,7 @@ def test_components_are_counted_with_their_update_time(engine, time, measured_fi
     ]
 
 
-def test_a_crowd_of_components_is_sampled_in_its_own_order_and_its_total_is_true(engine, profiler, time):
+def test_many_components_are_sampled_in_their_own_order_and_their_total_is_true(engine, profiler, time):
     order = []
 
     class Bat(Component):
@@ -413,7 +413,7 @@ def test_a_hitch_in_a_sample_does_not_make_its_class_look_slow_afterwards(engine
     assert (costs["Bat.update"], costs["Ghost.update"]) == pytest.approx((0.32, 1.32), rel=0.1)
 
 
-def test_a_slow_one_in_a_crowd_is_charged_to_its_class_while_the_crowd_ends_itself(engine, profiler, time):
+def test_a_slow_one_among_many_is_charged_to_its_class_while_they_end_themselves(engine, profiler, time):
     class Bat(Component):
         def update(self, dt):
             time.spend(30 * (self is bats[50]))

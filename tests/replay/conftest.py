@@ -7,7 +7,7 @@ from coir import RecordingEngine, ReplayEngine
 from coir.replay.recording_file import FrameRecord, decode, read_records
 
 
-class Studio:
+class RecordingRig:
     """Records a game into one file, and plays it again. Nothing is drawn unless that is asked for."""
 
     def __init__(self, folder):
@@ -46,5 +46,5 @@ class Studio:
 
 
 @pytest.fixture
-def studio(tmp_path):
-    return Studio(tmp_path)
+def rig(tmp_path):
+    return RecordingRig(tmp_path)

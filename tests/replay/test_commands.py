@@ -75,10 +75,10 @@ def test_the_demo_replays_to_the_same_picture(tmp_path):
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
 
 
-def test_a_real_window_in_real_time_replays_headless(game, studio):
+def test_a_real_window_in_real_time_replays_headless(game, rig):
     with Desktop() as desktop:
         env = desktop.env | {"SDL_AUDIODRIVER": "dummy"}
-        command = [*COIR, "run", "--record", studio.file, "--screenshot", "a.png"]
+        command = [*COIR, "run", "--record", rig.file, "--screenshot", "a.png"]
         process = desktop.start(command, cwd=game, env=env, stdout=subprocess.PIPE, text=True)
         window = desktop.find_window("Recorded")
         assert process.stdout.readline() == "blue\n"
@@ -91,33 +91,33 @@ def test_a_real_window_in_real_time_replays_headless(game, studio):
         desktop.xdotool("mousemove", "--window", window, 100, 100, "click", 1, "key", "Return")
         assert (process.stdout.read(), process.wait(30)) == ("Ann Hunter22\n", 0)
 
-        shown = coir(game, "run", "--replay", studio.file, "--screenshot", "c.png", env=env)
-    hidden = coir(game, "run", "--headless", "--replay", studio.file, "--screenshot", "b.png")
+        shown = coir(game, "run", "--replay", rig.file, "--screenshot", "c.png", env=env)
+    hidden = coir(game, "run", "--headless", "--replay", rig.file, "--screenshot", "b.png")
     for replayed in hidden, shown:
         assert (replayed.stdout, replayed.returncode) == ("blue\nwhite\nred\nAnn xxxxxxxx\n", 0)
         assert MATCHES.fullmatch(replayed.stderr)
     assert (game / "a.png").read_bytes() == (game / "b.png").read_bytes() == (game / "c.png").read_bytes()
-    assert studio.recorded("WindowResized")[-1] == {"pixels": [480, 330]}
-    assert not studio.holds("Hunter22")
+    assert rig.recorded("WindowResized")[-1] == {"pixels": [480, 330]}
+    assert not rig.holds("Hunter22")
 
 
-def test_a_killed_run_plays_and_a_changed_game_is_told_where_it_diverges(game, game_folder, studio):
-    command = [*COIR, "run", "--headless", "--record", studio.file]
+def test_a_killed_run_plays_and_a_changed_game_is_told_where_it_diverges(game, game_folder, rig):
+    command = [*COIR, "run", "--headless", "--record", rig.file]
     with subprocess.Popen(command, cwd=game, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout.readline() == "blue\n"
-            frames = len(studio.frames)
-            wait_for(lambda: len(studio.frames) > frames + 1)
+            frames = len(rig.frames)
+            wait_for(lambda: len(rig.frames) > frames + 1)
         finally:
             process.kill()
-    replayed = coir(game, "run", "--headless", "--replay", studio.file)
+    replayed = coir(game, "run", "--headless", "--replay", rig.file)
     assert (replayed.stdout, replayed.returncode) == ("blue\n", 0)
     assert MATCHES.fullmatch(replayed.stderr)
 
     game_folder({"client/main.py": GAME["client/main.py"].replace("(9, 9)", "(9, 8)")})
-    changed = coir(game, "run", "--headless", "--replay", studio.file, "--screenshot", "s.png")
+    changed = coir(game, "run", "--headless", "--replay", rig.file, "--screenshot", "s.png")
     [said] = changed.stderr.splitlines()
-    ended = 1 + ["SoundFinished" in dict(frame.messages) for frame in studio.frames].index(True)
+    ended = 1 + ["SoundFinished" in dict(frame.messages) for frame in rig.frames].index(True)
     assert (changed.returncode, (game / "s.png").exists()) == (1, True)
     assert f"diverges at frame {ended} " in said
     assert "size or anchor" in said
@@ -134,7 +134,7 @@ def test_a_replay_cannot_be_recorded_over(game):
     assert (refused.returncode, "not both" in refused.stderr, (game / "r").exists()) == (1, True, False)
 
 
-def test_a_recording_is_a_pytest_test(game, game_folder, studio):
+def test_a_recording_is_a_pytest_test(game, game_folder, rig):
     tests = """
         import pytest
 
@@ -151,10 +151,10 @@ def test_a_recording_is_a_pytest_test(game, game_folder, studio):
         def test_unverified(engine):
             engine.scene.x = 1
     """
-    studio.game = game_folder({"tests/test_it.py": tests})
+    rig.game = game_folder({"tests/test_it.py": tests})
     for name, opacity in ("good", 1), ("bad", 0.5):
-        studio.file = game / f"tests/test_{name}.replay"
-        with studio.record() as engine:
+        rig.file = game / f"tests/test_{name}.replay"
+        with rig.record() as engine:
             engine.start_client()
             engine.run(9)
             engine.scene.opacity = opacity

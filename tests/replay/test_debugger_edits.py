@@ -19,8 +19,8 @@ def main(engine):
 
 
 @pytest.mark.parametrize("paused", [False, True])
-def test_the_inspectors_edits_are_repeated_without_it(studio, paused):
-    with studio.record(**OPTIONS) as engine:
+def test_the_inspectors_edits_are_repeated_without_it(rig, paused):
+    with rig.record(**OPTIONS) as engine:
         slime, hand = main(engine), Hand(engine)
         hand.open("Inspector")
         if paused:
@@ -33,21 +33,21 @@ def test_the_inspectors_edits_are_repeated_without_it(studio, paused):
             hand.tap(hand["pause"])
         engine.run(5)
         position = slime.node.position
-    with studio.replay(main, overrides={"systems.debugger": False}) as (_, slime):
+    with rig.replay(main, overrides={"systems.debugger": False}) as (_, slime):
         label = slime.node
         assert (slime.speed, label.position, label.color, label.text) == (5, position, (255, 99, 71), "/bye")
 
 
-def test_a_divergence_after_a_console_command_names_the_console(studio):
+def test_a_divergence_after_a_console_command_names_the_console(rig):
     def listening(engine):
         engine.events.on("grow", lambda _: Node(parent=engine.scene))
 
-    with studio.record(**OPTIONS) as engine:
+    with rig.record(**OPTIONS) as engine:
         listening(engine)
         hand = Hand(engine)
         hand.open("Console")
         hand.enter("emit grow", into="prompt")
         engine.run(2)
     said = r"at frame (\d+) .*console was used in frame \1\."
-    with pytest.raises(DivergenceError, match=said), studio.replay(listening):
+    with pytest.raises(DivergenceError, match=said), rig.replay(listening):
         pass

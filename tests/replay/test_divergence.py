@@ -50,12 +50,12 @@ class Bag:
 
 
 @pytest.fixture
-def game(studio, game_folder):
-    studio.game = game_folder({"assets/ui/hud.xml": LAYOUT})
+def game(rig, game_folder):
+    rig.game = game_folder({"assets/ui/hud.xml": LAYOUT})
     for color in "red", "blue":
-        Image.new("RGBA", (9, 9), color).save(studio.game / f"assets/{color}.png")
-    write_map(studio.game / "assets", layer([[1] * 200] * 10), width=200)
-    return studio.game
+        Image.new("RGBA", (9, 9), color).save(rig.game / f"assets/{color}.png")
+    write_map(rig.game / "assets", layer([[1] * 200] * 10), width=200)
+    return rig.game
 
 
 def world(engine):
@@ -105,37 +105,37 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("name", CHANGES)
-def test_a_difference_is_named_in_its_frame_and_the_same_change_is_none(studio, game, name):
+def test_a_difference_is_named_in_its_frame_and_the_same_change_is_none(rig, game, name):
     change, said = CHANGES[name]
 
     def main(engine, variant):
         made = world(engine)
         engine.on_update(lambda _: engine.clock.frame == 3 and change(made, variant))
 
-    with studio.record() as engine:
+    with rig.record() as engine:
         main(engine, 0)
         engine.run(6)
-    with studio.replay(lambda engine: main(engine, 0)) as (engine, _):
+    with rig.replay(lambda engine: main(engine, 0)) as (engine, _):
         assert engine.finished
     with (
         pytest.raises(DivergenceError, match=f"frame {'[34]' if name == 'frame' else 3} .*{said}"),
-        studio.replay(lambda engine: main(engine, 1)),
+        rig.replay(lambda engine: main(engine, 1)),
     ):
         pass
 
 
 @pytest.mark.parametrize("drawn_first", [True, False])
-def test_drawing_and_the_order_of_loading_make_no_difference(studio, game, drawn_first):
+def test_drawing_and_the_order_of_loading_make_no_difference(rig, game, drawn_first):
     def main(engine):
         made = world(engine)
         made.sprite.run(Animate(["red.png", "blue.png"], 0.05).forever())
         Particles(parent=engine.scene, position=(9000, 0), life=0.1)
         engine.every(0.05, lambda: setattr(made.hud["label"], "text", str(engine.random.random())))
 
-    with studio.record(render=drawn_first) as engine:
+    with rig.record(render=drawn_first) as engine:
         main(engine)
         engine.run(30)
-    with studio.open(render=not drawn_first) as engine:
+    with rig.open(render=not drawn_first) as engine:
         engine.images.add("other", Image.new("RGBA", (30, 30)))
         engine.images.acquire("blue.png")
         main(engine)
@@ -143,7 +143,7 @@ def test_drawing_and_the_order_of_loading_make_no_difference(studio, game, drawn
         assert engine.clock.frame == 30
 
 
-def test_folders_and_variables_of_the_computer_make_no_difference(studio, game, tmp_path):
+def test_folders_and_variables_of_the_computer_make_no_difference(rig, game, tmp_path):
     def main(engine):
         Sprite(engine.project.root / "assets" / "red.png", parent=engine.scene)
         Label(f"Saved in {engine.platform.user_dir}", parent=engine.scene)
@@ -151,28 +151,28 @@ def test_folders_and_variables_of_the_computer_make_no_difference(studio, game, 
         engine.variables.override("log.level", "debug" if engine.inbox.is_replay else "error")
         engine.variables["run.difficulty"] = 2
 
-    with studio.record(overrides={"run.difficulty": 1}) as engine:
+    with rig.record(overrides={"run.difficulty": 1}) as engine:
         main(engine)
         engine.run(3)
-    studio.game = game.rename(tmp_path / "moved")
-    with studio.replay(main, overrides={"run.difficulty": 2}) as (engine, _):
+    rig.game = game.rename(tmp_path / "moved")
+    with rig.replay(main, overrides={"run.difficulty": 2}) as (engine, _):
         assert engine.finished
 
 
-def test_another_font_leaves_out_the_layout_and_nothing_else(studio, game, monkeypatch):
+def test_another_font_leaves_out_the_layout_and_nothing_else(rig, game, monkeypatch):
     def main(engine, x=0):
         engine.gui.open("hud")["label"].text = "欢迎"
         Node(parent=engine.scene, position=(x, 0))
 
-    with studio.record() as engine:
+    with rig.record() as engine:
         main(engine)
         engine.run(3)
         if engine.gui["hud/label"].block.lines[0].runs[0].shaped.glyphs[0].codepoint == 0:
             pytest.skip("needs a Chinese font")
     monkeypatch.setattr("coir.text.system_fonts.best_first", lambda *_: [])
-    with studio.replay(main) as (engine, _):
+    with rig.replay(main) as (engine, _):
         assert any("layout is not compared" in record.message for record in engine.logger.ring)
-    with pytest.raises(DivergenceError, match="position"), studio.replay(lambda engine: main(engine, 1)):
+    with pytest.raises(DivergenceError, match="position"), rig.replay(lambda engine: main(engine, 1)):
         pass
 
 
@@ -189,11 +189,11 @@ with (ReplayEngine if sys.argv[2] == "2" else RecordingEngine)(sys.argv[1], rend
 """
 
 
-def test_hash_randomisation_makes_no_difference(studio):
+def test_hash_randomisation_makes_no_difference(rig):
     for seed in "12":
         environment = os.environ | {"PYTHONHASHSEED": seed}
-        subprocess.run([sys.executable, "-c", PROGRAM, studio.file, seed], env=environment, check=True)
-    assert list(studio.frames[0].state.values) == ["variables", "saves"]
+        subprocess.run([sys.executable, "-c", PROGRAM, rig.file, seed], env=environment, check=True)
+    assert list(rig.frames[0].state.values) == ["variables", "saves"]
 
 
 DATA = st.recursive(
@@ -228,57 +228,57 @@ def login(engine):
 
 
 @pytest.fixture
-def login_game(studio, game_folder):
+def login_game(rig, game_folder):
     layout = """<Window><Row>
       <Label text="Is it {login.word}?"/><Label text="{player.gold}"/><TextField id="name" width="100"/>
       <TextField id="word" password="true" text="{login.word}" width="100"/>
     </Row></Window>"""
-    studio.game = game_folder({"assets/ui/login.xml": layout})
+    rig.game = game_folder({"assets/ui/login.xml": layout})
 
 
 @pytest.mark.parametrize("passwords", [("hunter22", "WWWWiiii"), ("4821", "1111"), ("ab", "WM")])
-def test_no_checksum_depends_on_a_password_and_the_rest_is_still_checked(studio, login_game, passwords):
+def test_no_checksum_depends_on_a_password_and_the_rest_is_still_checked(rig, login_game, passwords):
     def main(engine, gold=5):
         login(engine)
         engine.after(1.5, lambda: engine.variables.__setitem__("player.gold", gold))
 
     states = []
     for password in passwords:
-        with studio.record(repeatable=True, size=(1280, 720), user_dir=None) as engine:
+        with rig.record(repeatable=True, size=(1280, 720), user_dir=None) as engine:
             main(engine)
             Pilot(engine).tap("login/word")
             Pilot(engine).type(password)
             Pilot(engine).press("enter")
             Pilot(engine).wait(1.5)
-        states.append([frame.state for frame in studio.frames])
-        with studio.replay(main) as (engine, _):
+        states.append([frame.state for frame in rig.frames])
+        with rig.replay(main) as (engine, _):
             assert engine.variables["login.word"] == "x" * len(password)
     assert states[0] == states[1]
-    with pytest.raises(DivergenceError, match=r"player\.gold"), studio.replay(lambda e: main(e, 6)):
+    with pytest.raises(DivergenceError, match=r"player\.gold"), rig.replay(lambda e: main(e, 6)):
         pass
 
 
-def test_checksums_of_a_secret_that_is_learnt_late_are_dropped(studio):
+def test_checksums_of_a_secret_that_is_learnt_late_are_dropped(rig):
     def main(engine):
         label = Label(parent=engine.scene)
         engine.after(0.04, lambda: setattr(label, "text", engine.platform.clipboard))
         engine.after(0.09, lambda: engine.logger.conceal("pasted", label.text))
 
-    with studio.record() as engine:
+    with rig.record() as engine:
         engine.platform.clipboard = "hunter22"
         main(engine)
         engine.run(9)
-    assert [frame.state is None for frame in studio.frames] == [False] * 2 + [True] * 4 + [False] * 3
-    with studio.replay(main) as (engine, _):
-        assert (engine.finished, studio.holds("hunter22")) == (True, False)
+    assert [frame.state is None for frame in rig.frames] == [False] * 2 + [True] * 4 + [False] * 3
+    with rig.replay(main) as (engine, _):
+        assert (engine.finished, rig.holds("hunter22")) == (True, False)
 
 
-def test_a_secret_number_on_screen_is_no_difference(studio):
+def test_a_secret_number_on_screen_is_no_difference(rig):
     def main(engine):
         gui.Label(parent=engine.gui.toast("Hi").root, text=f"PIN {engine.variables['run.pin']}")
 
-    with studio.record(overrides={"run.pin": 4821}) as engine:
+    with rig.record(overrides={"run.pin": 4821}) as engine:
         main(engine)
         engine.run(3)
-    with studio.replay(main) as (engine, _):
+    with rig.replay(main) as (engine, _):
         assert engine.variables["run.pin"] == 1111

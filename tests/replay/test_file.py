@@ -26,53 +26,53 @@ def play(engine):
 
 
 @pytest.fixture
-def whole(studio):
-    with studio.record(overrides={"systems.debugger": False}) as engine:
+def whole(rig):
+    with rig.record(overrides={"systems.debugger": False}) as engine:
         game(engine)
         play(engine)
-    return studio.file.read_bytes()
+    return rig.file.read_bytes()
 
 
-def forge(studio, *frames, **start):
+def forge(rig, *frames, **start):
     usual = {"size": (64, 64), "repeatable": True, "strict": True, "variables": {}, "saves": []}
-    writer = RecordWriter(studio.file)
+    writer = RecordWriter(rig.file)
     for record in Start(**usual | start), *frames:
         writer.write(msgspec.msgpack.encode(record))
     writer.close()
 
 
-def test_a_cut_at_any_byte_keeps_every_record_before_it(studio, whole):
-    records, counts = list(read_records(studio.file)), []
+def test_a_cut_at_any_byte_keeps_every_record_before_it(rig, whole):
+    records, counts = list(read_records(rig.file)), []
     for size in range(len(whole)):
-        kept = list(records_in(BytesIO(whole[:size]), studio.file))
+        kept = list(records_in(BytesIO(whole[:size]), rig.file))
         assert kept == records[: len(kept)]
         counts.append(len(kept))
     assert counts == sorted(counts)
     assert set(counts) == set(range(7))
-    studio.file.write_bytes(whole[: counts.index(4)])
-    with studio.replay(game) as (engine, _):
+    rig.file.write_bytes(whole[: counts.index(4)])
+    with rig.replay(game) as (engine, _):
         assert engine.clock.frame == 3
-    studio.file.write_bytes(whole[:30])
+    rig.file.write_bytes(whole[:30])
     with pytest.raises(RecordingError, match="cut short"):
-        studio.open()
+        rig.open()
 
 
-def test_a_changed_byte_never_gives_a_wrong_record(studio, whole):
-    records, chance, refused = list(read_records(studio.file)), Random(1), 0
+def test_a_changed_byte_never_gives_a_wrong_record(rig, whole):
+    records, chance, refused = list(read_records(rig.file)), Random(1), 0
     for at in range(len(whole)):
         changed = whole[:at] + bytes([whole[at] ^ chance.randrange(1, 256)]) + whole[at + 1 :]
         kept = []
         try:
-            kept.extend(records_in(BytesIO(changed), studio.file))
+            kept.extend(records_in(BytesIO(changed), rig.file))
         except RecordingError:
             refused += 1
         assert kept == records[: len(kept)]
     assert refused > len(whole) * 0.8
 
 
-def test_the_frames_before_damage_are_played(studio):
-    forge(studio, FrameRecord(0.1), FrameRecord(0.1), "no frame", FrameRecord(0.1))
-    with studio.open() as engine:
+def test_the_frames_before_damage_are_played(rig):
+    forge(rig, FrameRecord(0.1), FrameRecord(0.1), "no frame", FrameRecord(0.1))
+    with rig.open() as engine:
         with pytest.raises(RecordingError, match="damaged"):
             engine.run()
         assert engine.clock.frame == 2
@@ -91,11 +91,11 @@ def test_the_frames_before_damage_are_played(studio):
     ],
     ids=["other", "newer", "huge", "missing"],
 )
-def test_a_file_that_cannot_be_played_says_why(studio, content, said):
+def test_a_file_that_cannot_be_played_says_why(rig, content, said):
     if content:
-        studio.file.write_bytes(content)
+        rig.file.write_bytes(content)
     with pytest.raises(RecordingError, match=f"run.replay: .*{said}"):
-        studio.open()
+        rig.open()
 
 
 @pytest.mark.parametrize(
@@ -110,25 +110,25 @@ def test_a_file_that_cannot_be_played_says_why(studio, content, said):
         FrameRecord(0.1, answers={"seed": ["seven"]}),
     ],
 )
-def test_values_past_the_limits_are_refused(studio, frame):
-    forge(studio, frame)
-    with pytest.raises(RecordingError, match="damaged"), studio.replay():
+def test_values_past_the_limits_are_refused(rig, frame):
+    forge(rig, frame)
+    with pytest.raises(RecordingError, match="damaged"), rig.replay():
         pass
 
 
-def test_a_forged_recording_imports_nothing_and_writes_only_in_its_folder(studio, tmp_path, monkeypatch):
+def test_a_forged_recording_imports_nothing_and_writes_only_in_its_folder(rig, tmp_path, monkeypatch):
     (tmp_path / "planted.py").write_text("")
     monkeypatch.syspath_prepend(tmp_path)
     outside = str(tmp_path / "outside")
     names = "app.backend", "sound.device", "app.id", "app.asset_paths", "log.file.separate.x", "no key"
     saves = [pack(Save(1, name, 1, 0, "w", None, msgspec.Raw(b"\1"))) for name in (outside, "../../outside")]
     forge(
-        studio,
+        rig,
         FrameRecord(0.1, messages=[("planted:Thing", {}), ("planted.Thing", {}), ("Popen", {"args": "x"})]),
         variables=dict.fromkeys(names, ("planted:Thing", "set")) | {"plugins.accessibility": (True, "set")},
         saves=[*saves, b"\xc1"],
     )
-    with studio.replay() as (engine, _):
+    with rig.replay() as (engine, _):
         assert "planted:Thing" not in [engine.variables[key] for key in engine.variables]
         assert engine.plugins == ()
         assert engine.saves.load(outside) == engine.saves.load("../../outside") == 1
@@ -166,34 +166,34 @@ EDITS = st.tuples(
     PLAIN | STATES,
     st.lists(EDITS, max_size=2),
 )
-def test_any_well_packed_nonsense_plays_or_ends_in_a_message(studio, variables, name, fields, state, edits):
+def test_any_well_packed_nonsense_plays_or_ends_in_a_message(rig, variables, name, fields, state, edits):
     frame = FrameRecord(
         0.01, messages=[(name, fields)], answers={"debugger after, edits": [edits]}, state=state
     )
-    forge(studio, frame, variables={key: (value, "user") for key, value in variables.items()})
+    forge(rig, frame, variables={key: (value, "user") for key, value in variables.items()})
     try:
-        with studio.replay(overrides={"systems.debugger": False}) as (engine, _):
+        with rig.replay(overrides={"systems.debugger": False}) as (engine, _):
             assert engine.clock.frame == 1
     except CoirError as error:
         said = str(error)
         assert "\n" not in said
 
 
-def test_trouble_with_the_file_ends_the_recording_and_not_the_game(studio):
-    with studio.record() as engine:
+def test_trouble_with_the_file_ends_the_recording_and_not_the_game(rig):
+    with rig.record() as engine:
         engine.step()
         engine.inbox.ask("thing", object, object)
         engine.run(3)
         assert (engine.clock.frame, engine.logger.ring[-1].message) == (4, "the recording ends here")
-    assert len(studio.frames) == 1
-    studio.file = studio.file / "below a file"
+    assert len(rig.frames) == 1
+    rig.file = rig.file / "below a file"
     with pytest.raises(RecordingError, match="cannot be written"):
-        studio.record()
+        rig.record()
 
 
 @settings(max_examples=30)
 @given(STATES, st.lists(EDITS, max_size=2))
-def test_any_checksums_that_are_not_the_games_are_a_divergence(studio, state, edits):
-    forge(studio, FrameRecord(0.01, answers={"debugger after, edits": [edits]}, state=state))
-    with pytest.raises(DivergenceError), studio.replay(overrides={"systems.debugger": False}):
+def test_any_checksums_that_are_not_the_games_are_a_divergence(rig, state, edits):
+    forge(rig, FrameRecord(0.01, answers={"debugger after, edits": [edits]}, state=state))
+    with pytest.raises(DivergenceError), rig.replay(overrides={"systems.debugger": False}):
         pass

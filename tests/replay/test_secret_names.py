@@ -56,7 +56,7 @@ class Arrived:
 
 
 @pytest.mark.parametrize("codec", [msgspec.msgpack, msgspec.json], ids=["msgpack", "json"])
-def test_a_recording_masks_them_and_keeps_equal_numbers_of_other_names(studio, codec):
+def test_a_recording_masks_them_and_keeps_equal_numbers_of_other_names(rig, codec):
     texts = {name: f"hidden {number}." for number, name in enumerate(SECRET)}
     kept = {"gold": 4821, "level": "123", "token": 3, "author": "Ann Smith", "map": {"pin": 2}}
     body = codec.encode([texts, {"pin": 4821, "cvv": "123", "otp": 987654}, kept])
@@ -67,11 +67,11 @@ def test_a_recording_masks_them_and_keeps_equal_numbers_of_other_names(studio, c
         engine.inbox.put(Arrived(body, 4821, 4821))
         return heard
 
-    with studio.record() as engine:
+    with rig.record() as engine:
         main(engine)
         engine.step()
-    assert not studio.holds("hidden")
-    with studio.replay(main) as (_, [heard]):
+    assert not rig.holds("hidden")
+    with rig.replay(main) as (_, [heard]):
         assert codec.decode(heard.body)[1:] == [{"pin": 1000, "cvv": "xxx", "otp": 100000}, kept]
         assert (heard.pin, heard.gold) == (1000, 4821)
 
@@ -110,22 +110,22 @@ def test_a_secret_is_found_inside_a_map_of_that_name():
     assert secrets.masked(data) == {"auth": {"status": "granted", "key": "xxxxxxxx"}, "key": "escape"}
 
 
-def test_a_games_own_pin_and_token_are_replayed_as_they_were(studio):
+def test_a_games_own_pin_and_token_are_replayed_as_they_were(rig):
     values = {"board.pin": 3, "board.token": 12, "route.pin": (3.5, 400)}
-    with studio.record(overrides=values | {"account.pin": 4821}) as engine:
+    with rig.record(overrides=values | {"account.pin": 4821}) as engine:
         engine.step()
-    with studio.replay() as (engine, _):
+    with rig.replay() as (engine, _):
         assert [engine.variables[key] for key in (*values, "account.pin")] == [3, 12, [3.5, 400], 1111]
 
 
-def test_a_recording_masks_them_in_the_saves_that_it_starts_from(studio):
-    with EngineSystem(render=False, user_dir=studio.user_dir) as engine:
+def test_a_recording_masks_them_in_the_saves_that_it_starts_from(rig):
+    with EngineSystem(render=False, user_dir=rig.user_dir) as engine:
         engine.saves.save(
             "main", {"jwt": "hunter22", 7: [{"pin": 4821, 8: (1, 2), "cvv": "123"}], "gold": 4821}
         )
-    with studio.record() as engine:
+    with rig.record() as engine:
         engine.step()
-    with studio.replay() as (engine, _):
+    with rig.replay() as (engine, _):
         masked = {"jwt": "xxxxxxxx", 7: [{"pin": 1000, 8: (1, 2), "cvv": "xxx"}], "gold": 4821}
         assert engine.saves.load("main") == masked
 
@@ -136,10 +136,10 @@ class Account:
     gold: int
 
 
-def test_a_recording_masks_them_in_saved_objects(studio):
-    with EngineSystem(render=False, user_dir=studio.user_dir) as engine:
+def test_a_recording_masks_them_in_saved_objects(rig):
+    with EngineSystem(render=False, user_dir=rig.user_dir) as engine:
         engine.saves.save("main", [Account(4821, 4821), Account(None, 7)])
-    with studio.record() as engine:
+    with rig.record() as engine:
         engine.step()
-    with studio.replay() as (engine, _):
+    with rig.replay() as (engine, _):
         assert engine.saves.load("main", list[Account]) == [Account(1000, 4821), Account(None, 7)]

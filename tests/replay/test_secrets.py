@@ -26,14 +26,14 @@ FORM = """
 
 
 @pytest.fixture
-def studio(studio, game_folder):
+def rig(rig, game_folder):
     config = """
         <variables><group name="account">
           <string name="password"></string><int name="passcode">0</int><string name="note"></string>
         </group></variables>
     """
-    studio.game = game_folder({"assets/ui/form.xml": FORM, "config/account.xml": config})
-    return studio
+    rig.game = game_folder({"assets/ui/form.xml": FORM, "config/account.xml": config})
+    return rig
 
 
 def open_form(engine):
@@ -63,21 +63,21 @@ def strike(engine, text, *, modifier=None):
     engine.step()
 
 
-def test_keys_text_and_capitals_of_a_password_are_replaced(studio):
-    with studio.record() as engine:
+def test_keys_text_and_capitals_of_a_password_are_replaced(rig):
+    with rig.record() as engine:
         window = open_form(engine)
         Pilot(engine).wait(0.3)
         for text in "abc", "qWeRty", "bad":
             strike(engine, text)
         assert texts(window) == ["abc", "qWeRty", "bad"]
-    assert {fields["key"] for fields in studio.recorded("RawKey")} == {*"abcdx", "tab"}
-    assert not studio.holds("qWeRty")
-    with studio.replay(open_form) as (_, window):
+    assert {fields["key"] for fields in rig.recorded("RawKey")} == {*"abcdx", "tab"}
+    assert not rig.holds("qWeRty")
+    with rig.replay(open_form) as (_, window):
         assert texts(window) == ["abc", "xxxxxx", "bad"]
 
 
-def test_editing_and_pasting_in_a_password_field_replay_to_the_same_length(studio):
-    with studio.record(overrides={"gui.keyboard": "never"}) as engine:
+def test_editing_and_pasting_in_a_password_field_replay_to_the_same_length(rig):
+    with rig.record(overrides={"gui.keyboard": "never"}) as engine:
         window, pilot = open_form(engine), Pilot(engine)
         pilot.type("ke\u0301y", into="form/word")
         with pilot.holding("lshift"):
@@ -88,8 +88,8 @@ def test_editing_and_pasting_in_a_password_field_replay_to_the_same_length(studi
             pilot.press("v")
         pilot.press("enter")
         assert window["word"].text == "ke\u0301zq"
-    assert [frame.answers["clipboard"] for frame in studio.frames if "clipboard" in frame.answers] == [["xx"]]
-    with studio.replay(open_form) as (_, window):
+    assert [frame.answers["clipboard"] for frame in rig.frames if "clipboard" in frame.answers] == [["xx"]]
+    with rig.replay(open_form) as (_, window):
         assert (window["word"].text, window.data.sent) == ("xxxx", 1)
 
 
@@ -136,115 +136,115 @@ def by_pad(engine, ways):
     ids=["touch", "pad"],
 )
 def test_two_passwords_from_the_on_screen_keyboard_give_the_same_file(
-    studio, enter, one, other, typed, monkeypatch
+    rig, enter, one, other, typed, monkeypatch
 ):
     monkeypatch.setattr("coir.db.saves.manager.time", lambda: 1e9)
     files, words = [], []
     for keys in one, other:
-        with studio.record(repeatable=True) as engine:
+        with rig.record(repeatable=True) as engine:
             window = open_form(engine)
             enter(engine, keys)
             words.append(window["word"].text)
             sent = window.data.sent
-        files.append(zlib.decompress(studio.file.read_bytes()[10:]))
+        files.append(zlib.decompress(rig.file.read_bytes()[10:]))
     assert words[0] != words[1]
     assert files[0] == files[1]
-    with studio.replay(open_form) as (engine, window):
+    with rig.replay(open_form) as (engine, window):
         assert (texts(window), window.data.sent, "gui.keyboard" in engine.gui) == (typed, sent, False)
         assert len(words[1]) == len(typed[1])
 
 
-def test_a_screen_readers_clicks_on_the_keyboard_are_not_recorded(studio):
+def test_a_screen_readers_clicks_on_the_keyboard_are_not_recorded(rig):
     def main(engine):
         (window := open_form(engine))["word"].edit()
         return window
 
     options = {"overrides": {"gui.keyboard": "always", "plugins.accessibility": True}}
-    with studio.record(**options) as engine:
+    with rig.record(**options) as engine:
         window, reader = main(engine), engine.get("accessibility")
         Pilot(engine).wait(0.5)
         reader._bridge = Mock(next_request=lambda: (reader.read().find("q").key, "click", None))
         engine.inbox.put(ScreenReaderAsked())
         engine.step()
         assert window["word"].text == "q"
-    assert studio.frames[-1].answers["screen reader"] == ["null"]
-    with studio.replay(main, **options) as (_, window):
+    assert rig.frames[-1].answers["screen reader"] == ["null"]
+    with rig.replay(main, **options) as (_, window):
         assert window["word"].text == "x"
 
 
-def test_a_password_that_is_shown_while_it_is_typed_stays_secret(studio):
+def test_a_password_that_is_shown_while_it_is_typed_stays_secret(rig):
     def main(engine):
         window = open_form(engine)
         window["word"].password = False
         return window
 
-    with studio.record() as engine:
+    with rig.record() as engine:
         main(engine)
         Pilot(engine).type(SECRET, into="form/word")
-    assert not studio.holds(SECRET)
-    with studio.replay(main) as (_, window):
+    assert not rig.holds(SECRET)
+    with rig.replay(main) as (_, window):
         assert window["word"].text == "xxxxxx"
 
 
-def test_keys_go_to_the_game_as_they_are_while_a_password_field_is_covered(studio):
-    with studio.record() as engine:
+def test_keys_go_to_the_game_as_they_are_while_a_password_field_is_covered(rig):
+    with rig.record() as engine:
         open_form(engine)
         Pilot(engine).tap("form/word")
         engine.gui.alert("Wait")
         Pilot(engine).press("d")
-    assert [fields["key"] for fields in studio.recorded("RawKey")] == ["d", "d"]
+    assert [fields["key"] for fields in rig.recorded("RawKey")] == ["d", "d"]
 
 
-def test_what_turns_out_to_be_secret_later_is_masked_as_that_frame_ends(studio):
-    with studio.record() as engine:
+def test_what_turns_out_to_be_secret_later_is_masked_as_that_frame_ends(rig):
+    with rig.record() as engine:
         engine.platform.clipboard = "see hunter22!"
         assert engine.platform.clipboard
         window = open_form(engine)
         Pilot(engine).wait(0.3)
         strike(engine, SECRET)
-        assert studio.holds(SECRET)
+        assert rig.holds(SECRET)
         engine.variables["account.password"] = window["name"].text
         engine.logger.conceal("pasted", "hunter22")
         engine.step()
-        assert not studio.holds(SECRET)
-        assert not studio.holds("hunter22")
+        assert not rig.holds(SECRET)
+        assert not rig.holds("hunter22")
         engine.run(3)
         frames = engine.clock.frame
-    assert len(studio.frames) == frames
-    assert {fields["key"] for fields in studio.recorded("RawKey")} == {"x", "tab"}
-    assert [path.name for path in studio.file.parent.glob("run*")] == ["run.replay"]
+    assert len(rig.frames) == frames
+    assert {fields["key"] for fields in rig.recorded("RawKey")} == {"x", "tab"}
+    assert [path.name for path in rig.file.parent.glob("run*")] == ["run.replay"]
 
 
-def test_a_key_that_is_still_down_when_its_secret_is_learnt_is_hidden_at_its_release(studio):
-    with studio.record(overrides={"account.note": "hunter22"}) as engine:
+def test_a_key_that_is_still_down_when_its_secret_is_learnt_is_hidden_at_its_release(rig):
+    with rig.record(overrides={"account.note": "hunter22"}) as engine:
         engine.inbox.put(RawKey("y", True))
         engine.inbox.put(RawText(SECRET))
         for secret in SECRET, "hunter22":
             engine.logger.conceal(secret, secret)
             engine.step()
         Pilot(engine).key_up("y")
-    assert [fields["key"] for fields in studio.recorded("RawKey")] == ["x", "x"]
-    assert not studio.holds("hunter22")
+    assert [fields["key"] for fields in rig.recorded("RawKey")] == ["x", "x"]
+    assert not rig.holds("hunter22")
 
 
 @pytest.mark.parametrize("key", ["enter", "tab"])
-def test_a_password_is_looked_for_in_earlier_frames_once_it_is_finished(studio, key):
-    with studio.record(overrides={"account.note": "player one, player123"}) as engine:
+def test_a_password_is_looked_for_in_earlier_frames_once_it_is_finished(rig, key):
+    with rig.record(overrides={"account.note": "player one, player123"}) as engine:
         open_form(engine)
         Pilot(engine).tap("form/word")
         for letter in "player123":
             Pilot(engine).type(letter)
         Pilot(engine).press(key)
-        assert studio.holds("player one, xxxxxxxxx")
-        assert not studio.holds("player123")
+        assert rig.holds("player one, xxxxxxxxx")
+        assert not rig.holds("player123")
 
 
-def test_a_recording_that_cannot_be_rid_of_a_secret_is_deleted_and_the_game_goes_on(studio):
-    with studio.record(overrides={"account.note": "hunter22"}) as engine:
+def test_a_recording_that_cannot_be_rid_of_a_secret_is_deleted_and_the_game_goes_on(rig):
+    with rig.record(overrides={"account.note": "hunter22"}) as engine:
         engine.logger.conceal("late", "hunter22")
         with patch("coir.replay.writer.copyfileobj", side_effect=OSError("No space left")):
             engine.run(2)
-        assert not list(studio.file.parent.glob("run*"))
+        assert not list(rig.file.parent.glob("run*"))
 
 
 def before_each_record(look):
@@ -253,9 +253,9 @@ def before_each_record(look):
     return patch.object(RecordWriter, "write", lambda writer, record: (look(), write(writer, record)))
 
 
-def test_what_is_typed_into_a_password_field_is_at_no_moment_in_the_file(studio):
+def test_what_is_typed_into_a_password_field_is_at_no_moment_in_the_file(rig):
     held = []
-    with studio.record() as engine, before_each_record(lambda: held.append(studio.holds(SECRET[:2]))):
+    with rig.record() as engine, before_each_record(lambda: held.append(rig.holds(SECRET[:2]))):
         open_form(engine)
         Pilot(engine).wait(0.3)
         for text in "abc", SECRET, "bad":
@@ -263,19 +263,19 @@ def test_what_is_typed_into_a_password_field_is_at_no_moment_in_the_file(studio)
     assert set(held) == {False}
 
 
-def test_a_kill_while_the_file_is_written_anew_leaves_no_secret(studio):
+def test_a_kill_while_the_file_is_written_anew_leaves_no_secret(rig):
     held = []
-    with studio.record(overrides={"account.note": "hunter22"}) as engine:
+    with rig.record(overrides={"account.note": "hunter22"}) as engine:
         engine.run(3)
         engine.logger.conceal("late", "hunter22")
-        with before_each_record(lambda: held.append(studio.holds("hunter22"))):
+        with before_each_record(lambda: held.append(rig.holds("hunter22"))):
             engine.step()
     assert held[1:] == [False] * 5
 
 
 @pytest.mark.parametrize("more", [0, 2])
-def test_ctrl_c_while_the_file_is_written_anew_loses_no_frame(studio, more):
-    with studio.record(overrides={"account.note": "hunter22"}) as engine:
+def test_ctrl_c_while_the_file_is_written_anew_loses_no_frame(rig, more):
+    with rig.record(overrides={"account.note": "hunter22"}) as engine:
         engine.run(3)
         engine.logger.conceal("late", "hunter22")
         with (
@@ -284,31 +284,31 @@ def test_ctrl_c_while_the_file_is_written_anew_loses_no_frame(studio, more):
         ):
             engine.step()
         engine.run(more)
-    assert (len(studio.frames), studio.holds("hunter22")) == (4 + more, False)
+    assert (len(rig.frames), rig.holds("hunter22")) == (4 + more, False)
 
 
-def test_a_virus_scanner_that_holds_the_file_does_not_end_the_recording(studio):
-    with studio.record(overrides={"account.note": "hunter22"}) as engine:
+def test_a_virus_scanner_that_holds_the_file_does_not_end_the_recording(rig):
+    with rig.record(overrides={"account.note": "hunter22"}) as engine:
         engine.logger.conceal("late", "hunter22")
         with patch("pathlib.Path.replace", side_effect=PermissionError):
             engine.run(3)
-    assert (len(studio.frames), studio.holds("hunter22")) == (3, False)
+    assert (len(rig.frames), rig.holds("hunter22")) == (3, False)
 
 
-def test_a_letter_ends_the_repeats_of_a_key_though_another_letter_is_down(studio):
-    with studio.record(overrides={"gui.keyboard": "never"}) as engine:
+def test_a_letter_ends_the_repeats_of_a_key_though_another_letter_is_down(rig):
+    with rig.record(overrides={"gui.keyboard": "never"}) as engine:
         window, pilot = open_form(engine), Pilot(engine)
         pilot.type("abcdefgh", into="form/word")
         for key in "a", "backspace", "b":
             pilot.key_down(key)
         pilot.wait(1)
         assert window["word"].text == "abcdefg"
-    with studio.replay(open_form) as (_, window):
+    with rig.replay(open_form) as (_, window):
         assert window["word"].text == "x" * 7
 
 
 @pytest.mark.parametrize("fields", [("name", "word"), ("word", "name")])
-def test_a_key_that_is_held_on_screen_does_not_go_on_in_the_next_field(studio, fields):
+def test_a_key_that_is_held_on_screen_does_not_go_on_in_the_next_field(rig, fields):
     def main(engine):
         window = open_form(engine)
         window["name"].text = window["word"].text = "abc"
@@ -316,25 +316,25 @@ def test_a_key_that_is_held_on_screen_does_not_go_on_in_the_next_field(studio, f
             engine.after(seconds, window[name].edit)
         return window
 
-    with studio.record(overrides={"gui.keyboard": "always"}) as engine:
+    with rig.record(overrides={"gui.keyboard": "always"}) as engine:
         window, pilot = main(engine), Pilot(engine)
         pilot.wait(0.7)
         pilot.touch_down("gui.keyboard/backspace", 1)
         pilot.wait(1)
         assert texts(window) == ["abc", "abc", ""]
-    with studio.replay(main) as (_, window):
+    with rig.replay(main) as (_, window):
         assert texts(window) == ["abc", "abc", ""]
 
 
-def test_secrets_in_variables_and_saves_keep_their_length(studio):
-    with EngineSystem(studio.game, render=False, user_dir=studio.user_dir) as engine:
+def test_secrets_in_variables_and_saves_keep_their_length(rig):
+    with EngineSystem(rig.game, render=False, user_dir=rig.user_dir) as engine:
         engine.variables["account.password"] = "pässword"
         engine.variables["account.note"] = "it is pässword"
         engine.saves.save("main", {"gold": 3, "login": {"token": "abcdef123"}, "copy": "pässword"})
-    with studio.record(overrides={"account.passcode": 9876}) as engine:
+    with rig.record(overrides={"account.passcode": 9876}) as engine:
         engine.step()
-        assert not any(map(studio.holds, ("pässword", "abcdef123")))
-    with studio.replay() as (engine, _):
+        assert not any(map(rig.holds, ("pässword", "abcdef123")))
+    with rig.replay() as (engine, _):
         assert engine.variables.group("account") == {
             "password": "xxxxxxxx",
             "passcode": 1111,
@@ -343,7 +343,7 @@ def test_secrets_in_variables_and_saves_keep_their_length(studio):
         assert engine.saves.load("main") == {"gold": 3, "login": {"token": "x" * 9}, "copy": "x" * 9}
 
 
-def test_secrets_in_raw_packets_keep_their_length(studio):
+def test_secrets_in_raw_packets_keep_their_length(rig):
     def main(engine):
         def keep(body):
             engine.variables["session.token"] = DPacket(body).string()
@@ -359,7 +359,7 @@ def test_secrets_in_raw_packets_keep_their_length(studio):
         "by hand, by hand".encode("utf-16-le"),
     ]
     peer = PlainPeer()
-    with studio.record() as engine:
+    with rig.record() as engine:
         link, seen = main(engine)
         until(lambda: link.state == "up", engine)
         peer.socket = peer.listener.accept()[0]
@@ -367,8 +367,8 @@ def test_secrets_in_raw_packets_keep_their_length(studio):
         peer.socket.sendall(b"".join(frame(1, body) for body in bodies))
         until(lambda: len(seen) == 3, engine)
         peer.close()
-        assert not any(map(studio.holds, ("k3y", "when", "by hand")))
-    with studio.replay(main) as (engine, (_, seen)):
+        assert not any(map(rig.holds, ("k3y", "when", "by hand")))
+    with rig.replay(main) as (engine, (_, seen)):
         assert list(map(len, seen)) == list(map(len, bodies))
         assert msgspec.msgpack.decode(seen[0]) == {
             "user": {"api_key": "x" * 11, "passcode": "xxxx"},
@@ -379,7 +379,7 @@ def test_secrets_in_raw_packets_keep_their_length(studio):
 
 
 @pytest.mark.parametrize("is_read", [True, False])
-def test_a_typed_replys_secret_is_masked_even_if_nobody_waits_for_it(studio, is_read):
+def test_a_typed_replys_secret_is_masked_even_if_nobody_waits_for_it(rig, is_read):
     class Ticket(msgspec.Struct, array_like=True):
         token: str
         session_key: bytes
@@ -390,32 +390,32 @@ def test_a_typed_replys_secret_is_masked_even_if_nobody_waits_for_it(studio, is_
         link.request(Ticket("", b""), timeout=10 if is_read else 0).then(seen.append, lambda _: None)
         return link, seen
 
-    with Server() as server, studio.record() as engine:
+    with Server() as server, rig.record() as engine:
         server.net.register({1: Ticket})
         server.answer(Ticket, lambda link, _: Ticket("golden ticket", b"binary key"))
         url = server.listen("tcp://127.0.0.1:0", session=True)
         link, _ = main(engine)
         until(lambda: link.stats()["received"]["packets"], server, engine)
-        assert not any(map(studio.holds, ("golden", "binary")))
-    with studio.replay(main) as (_, (_, seen)):
+        assert not any(map(rig.holds, ("golden", "binary")))
+    with rig.replay(main) as (_, (_, seen)):
         assert seen == [Ticket("x" * 13, b"x" * 10)] * is_read
 
 
-def test_more_secrets_in_one_frame_than_are_remembered(studio):
-    with studio.record() as engine:
+def test_more_secrets_in_one_frame_than_are_remembered(rig):
+    with rig.record() as engine:
         engine.inbox.ask("friends", list, lambda: [{"token": f"secret-{n:04}"} for n in range(1000)])
         engine.step()
-        assert not studio.holds("secret-")
+        assert not rig.holds("secret-")
 
 
-def test_the_start_of_a_password_is_not_taken_for_one(studio):
-    with studio.record() as engine:
+def test_the_start_of_a_password_is_not_taken_for_one(rig):
+    with rig.record() as engine:
         open_form(engine)
         Pilot(engine).tap("form/word")
         for letter in "player123":
             Pilot(engine).type(letter)
         assert engine.inbox.ask("name", str, lambda: "player one")
-    assert studio.holds("player one")
+    assert rig.holds("player one")
 
 
 class Player(Monkey):
@@ -426,15 +426,15 @@ class Player(Monkey):
 
 
 @pytest.mark.parametrize("seed", [1, 11, 39, 61])
-def test_fingers_keys_and_pads_in_any_order_on_a_password_replay(studio, seed):
+def test_fingers_keys_and_pads_in_any_order_on_a_password_replay(rig, seed):
     def main(engine):
         engine.every(0.1, lambda: engine.gui.open("form")["word"].edit(), real_time=True)
 
-    with studio.record(overrides={"gui.keyboard": "always", "systems.debugger": False}) as engine:
+    with rig.record(overrides={"gui.keyboard": "always", "systems.debugger": False}) as engine:
         main(engine)
         Pilot(engine).wait(0.5)
         Player(engine, seed).play(60)
         word = engine.gui.open("form")["word"]._editor.stops
-    assert studio.recorded("KeyboardUsed")
-    with studio.replay(main) as (engine, _):
+    assert rig.recorded("KeyboardUsed")
+    with rig.replay(main) as (engine, _):
         assert engine.gui.open("form")["word"].text == "x" * (len(word) - 1)

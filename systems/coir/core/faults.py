@@ -16,7 +16,7 @@ from coir.core.protocols import Log
 
 KEPT = 20
 LOGGED_IN_FULL = 10
-# The values of `doing` that `coir check` tells apart.
+# The values of `doing` by which `coir check` sorts faults.
 LOADING_IMAGE, LOADING_MAP, LOADING_CUES = "loading an image", "loading a map", "loading cues"
 LOADING_TABLE, DRAWING_GLYPH = "loading a table", "drawing a glyph"
 LOADING_TRANSLATION, USING_TRANSLATION = "loading a translation", "using a translation"

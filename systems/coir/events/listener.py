@@ -66,9 +66,8 @@ class Listener(Handle):
         self._rewire()
 
     def _rewire(self) -> None:
-        self.call = (
-            self._timed_callback(self._owner) if self._switched_on and not self._suspensions else _ignore
-        )
+        is_on = self._switched_on and not self._suspensions
+        self.call = self._timed_callback(self._owner) if is_on else _ignore
         self._events._changed(self.event)
 
     _follow_suspension = _rewire

@@ -191,9 +191,7 @@ class EventSystem(System):
         return listener
 
     def _in_order(self, event: Key) -> list[Listener]:
-        return sorted(
-            self._listeners.get(event, ()), key=lambda listener: (listener.phase, -listener.priority)
-        )
+        return sorted(self._listeners.get(event, ()), key=lambda each: (each.phase, -each.priority))
 
     def _sort(self, event: Key) -> list[Listener]:
         if event not in self._listeners:

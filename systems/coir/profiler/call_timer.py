@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from coir.core.protocols import LuaLocation
 
+Callback = Callable[..., Any]
 Kind = Literal["part", "listener", "lua", "gc", "debugger"]
 
 SHORTEST_SPAN = 20e-6
@@ -56,7 +57,7 @@ class CallTimer:
     """The engine's CallProfiler while the profiler measures."""
 
     def __init__(self) -> None:
-        self.stats_by_key: dict[object, CallStats] = {}
+        self.all_stats: dict[object, CallStats] = {}
         self.raw_spans: list[RawSpan] = []
         self.calls = 0
         self.inner = 0.0
@@ -69,12 +70,8 @@ class CallTimer:
         """When Lua was last sampled, as `perf_counter() - inner`, which leaves out nested calls."""
 
     def timed(
-        self,
-        callback: Callable[..., Any],
-        cause: object,
-        owner: object = None,
-        place: LuaLocation | None = None,
-    ) -> Callable[..., Any]:
+        self, callback: Callback, cause: object, owner: object = None, place: LuaLocation | None = None
+    ) -> Callback:
         stats = self._lua_stats(place) if place else self._python_stats(callback, owner)
         if stats is None:
             return callback
@@ -82,11 +79,7 @@ class CallTimer:
         return partial(self._enter_lua, call, stats) if place else call
 
     def run_sampled(
-        self,
-        run: Callable[[], object],
-        calls: dict[Any, Callable[..., Any]],
-        classes: Iterable[Collection[Any]],
-        cause: object,
+        self, run: Callback, calls: dict[Any, Callback], classes: Iterable[Collection[Any]], cause: object
     ) -> None:
         """Times some members of each class, and shares out the remaining time in proportion to them."""
         sampled: list[tuple[CallStats, float, int, float]] = []
@@ -115,7 +108,7 @@ class CallTimer:
         names = ", ".join(dict.fromkeys(stats.name for stats in ranked))
         self.raw_spans.append((CallStats("listener", names) if ranked[1:] else ranked[0], cause, start, end))
 
-    def _timed_at(self, stats: CallStats, callback: Callable[..., Any], cause: object) -> Callable[..., Any]:
+    def _timed_at(self, stats: CallStats, callback: Callback, cause: object) -> Callback:
         stats.cause, raw_spans = stats.cause or cause, self.raw_spans
 
         def call(*arguments: object, **keywords: object) -> Any:
@@ -148,13 +141,9 @@ class CallTimer:
     def stats_for(
         self, key: object, kind: Kind, name: str, place: str = "", subject: type | None = None
     ) -> CallStats:
-        if (
-            key not in self.stats_by_key
-            and len(self.stats_by_key) >= MAX_FUNCTIONS
-            and kind in ("listener", "lua")
-        ):
+        if key not in self.all_stats and len(self.all_stats) >= MAX_FUNCTIONS and kind in ("listener", "lua"):
             key, name, place, subject = kind, "all others", "", None
-        return self.stats_by_key.get(key) or self.stats_by_key.setdefault(
+        return self.all_stats.get(key) or self.all_stats.setdefault(
             key, CallStats(kind, name, place, subject)
         )
 
@@ -174,7 +163,7 @@ class CallTimer:
         self.call_cost = max(whole - min(seconds(bare) for _ in range(5)), 0)
         self._around_call = min(whole - within, self.call_cost)
 
-    def _enter_lua(self, call: Callable[..., Any], stats: CallStats, *arguments: object) -> Any:
+    def _enter_lua(self, call: Callback, stats: CallStats, *arguments: object) -> Any:
         outer = self._lua_entry, self._sampled
         self._lua_entry, self._sampled = stats, perf_counter()
         try:
@@ -184,16 +173,16 @@ class CallTimer:
 
     def _lua_stats(self, place: LuaLocation) -> CallStats:
         name, file, line = place
-        return self.stats_by_key.get(place[1:]) or self.stats_for(place[1:], "lua", name, f"{file}:{line}")
+        return self.all_stats.get(place[1:]) or self.stats_for(place[1:], "lua", name, f"{file}:{line}")
 
-    def _python_stats(self, callback: Callable[..., Any], owner: object) -> CallStats | None:
+    def _python_stats(self, callback: Callback, owner: object) -> CallStats | None:
         """Returns None for a wrapper that only calls into Lua: the Lua function is timed instead."""
         function, subject = _unwrapped(callback, owner)
         code = getattr(function, "__code__", None) or getattr(function, "cr_code", None)
         code = code or getattr(type(function).__call__, "__code__", None)
         name = getattr(function, "__qualname__", None) or type(function).__qualname__
         path, line = (code.co_filename, code.co_firstlineno) if isinstance(code, CodeType) else ("", 0)
-        if stats := self.stats_by_key.get(key := (path, line, name, subject)):
+        if stats := self.all_stats.get(key := (path, line, name, subject)):
             return stats
         if str(getattr(function, "__module__", "")).startswith("coir.script"):
             return None

@@ -90,7 +90,7 @@ class History:
 
     def sums(self) -> Iterator[CallSummary]:
         frames = max(len(self._periods) * PERIOD + self._frames, 1)
-        for stats in list(self.timer.stats_by_key.values()):
+        for stats in list(self.timer.all_stats.values()):
             parts = [period[stats] for period in self._periods if stats in period]
             calls, seconds, worst = zip((stats.calls, stats.seconds, stats.worst), *parts, strict=True)
             if any(calls) or any(seconds):
@@ -130,7 +130,7 @@ class History:
         self._frames = 0
         return {
             stats: stats.take()
-            for stats in list(self.timer.stats_by_key.values())
+            for stats in list(self.timer.all_stats.values())
             if stats.calls or stats.seconds
         }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -143,10 +144,9 @@ class ProfilerSystem(System):
         return list(self._history.slow_frames)
 
     def percentiles(self) -> Percentiles:
-        ordered = np.sort(self.frame_ms or [0.0])
-        return Percentiles(
-            *(float(ordered[-(-len(ordered) * rank // 100) - 1]) for rank in (50, 95, 99, 100))
-        )
+        ordered = sorted(self.frame_ms or [0.0])
+        ranks = (math.ceil(len(ordered) * percent / 100) for percent in (50, 95, 99, 100))
+        return Percentiles(*(ordered[rank - 1] for rank in ranks))
 
     def systems(self) -> list[Cost]:
         """The cost of each system and each other part of the frame, slowest first."""
@@ -203,11 +203,8 @@ class ProfilerSystem(System):
 
     def stats(self) -> dict[str, object]:
         slow = [{"frame": f.number, "ms": f.ms, "culprit": f.culprit.name} for f in self.slow_frames]
-        return {
-            "frame_ms": self.percentiles()._asdict(),
-            "debugger_ms": self.debugger_ms,
-            "slow_frames": slow,
-        }
+        frame_ms = self.percentiles()._asdict()
+        return {"frame_ms": frame_ms, "debugger_ms": self.debugger_ms, "slow_frames": slow}
 
     @property
     def _net(self) -> NetSystem | None:

@@ -38,12 +38,8 @@ class Traffic:
         """Adds the rates since the last sample. `stats` is the result of `net.stats()`."""
         if self._last is not None:
             then, before = self._last
-            sent, received = (
-                TrafficTotals(
-                    *((stats[way][key] - before[way][key]) / (now - then) for key in TrafficTotals._fields)
-                )
-                for way in WAYS
-            )
+            added = ([stats[way][key] - before[way][key] for key in TrafficTotals._fields] for way in WAYS)
+            sent, received = (TrafficTotals(*(each / (now - then) for each in way)) for way in added)
             self.rates.append(Rates(sent, received, slowest_trip_ms(stats["links"])))
         self._last = now, stats
 
@@ -61,8 +57,6 @@ def by_message(stats: Mapping[str, Any]) -> dict[str, tuple[TrafficTotals, Traff
     sent, received = (
         {name: TrafficTotals(**sums) for name, sums in stats[way]["types"].items()} for way in WAYS
     )
-    both = {
-        name: (sent.get(name, TrafficTotals()), received.get(name, TrafficTotals()))
-        for name in sent | received
-    }
+    nothing = TrafficTotals()
+    both = {name: (sent.get(name, nothing), received.get(name, nothing)) for name in sent | received}
     return dict(sorted(both.items(), key=lambda item: -item[1][0].bytes - item[1][1].bytes))

@@ -7,7 +7,7 @@ from typing import Any
 from coir.debugger.page import Page
 from coir.debugger.palette import DIM
 from coir.debugger.widgets.figures import Figures
-from coir.debugger.widgets.marks import spell_bytes
+from coir.debugger.widgets.marks import format_bytes
 from coir.debugger.widgets.table import Field, Table
 from coir.gui.widgets.containers import Column, Row
 from coir.gui.widgets.controls.slider import Slider
@@ -25,7 +25,7 @@ class DataPage(Page):
         self.choice(bar, "Data", "Sound")
         self._data, self._sound = (Column(parent=self.root, gap=7, grow=1) for _ in range(2))
         self._updates, self._listed = count(), self._asked()
-        held = Field("refs", 44), Field("size", 62, spell_bytes, bar=True)
+        held = Field("refs", 44), Field("size", 62, format_bytes, bar=True)
         self.managers = Table(
             Field("manager"), Field("items", 44), *held, parent=self._data, name="managers", lines=5
         )

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from coir.core.errors import UsageError
-from coir.debugger.pages.profiler_page import NONE, ProfilerPage, Refresh, Section, spell_ms, with_ms
+from coir.debugger.pages.profiler_page import NONE, ProfilerPage, Refresh, Section, format_ms, format_time
 from coir.debugger.palette import AMBER, DIM, GREEN, RED
 from coir.debugger.widgets.curve import Curve, Series
 from coir.debugger.widgets.figures import Figures
-from coir.debugger.widgets.marks import spell, spell_bytes
+from coir.debugger.widgets.marks import format_bytes, format_number
 from coir.debugger.widgets.table import Field, Table
 from coir.debugger.widgets.timeline import COLORS, Timeline
 from coir.gui.widget import Widget
@@ -25,7 +25,7 @@ from coir.profiler.timeline import SlowFrame, TimeSpan
 
 _POOLED = 5
 """Each point of the curve shows the slowest of this many frames."""
-_MS, _WORST = Field("ms", 44, spell_ms, bar=True), Field("worst", 44, spell_ms)
+_MS, _WORST = Field("ms", 44, format_ms, bar=True), Field("worst", 44, format_ms)
 _PLACE = Field("where", 96, align=0, color=DIM)
 _ROOM_FOR_PLACES = 420
 
@@ -58,7 +58,8 @@ class LogicPage(ProfilerPage):
             times = dict(zip(captions, self.profiler.percentiles(), strict=True))
             colors = {name: RED if ms > limit else AMBER for name, ms in times.items() if ms > limit * 0.75}
             self._figures.show(
-                {name: with_ms(ms) if self.profiler.frame_ms else NONE for name, ms in times.items()}, colors
+                {name: format_time(ms) if self.profiler.frame_ms else NONE for name, ms in times.items()},
+                colors,
             )
             super().update()
 
@@ -69,7 +70,7 @@ class LogicPage(ProfilerPage):
         def refresh() -> None:
             frames = np.array(self.profiler.frame_ms)
             pooled = frames[len(frames) % _POOLED :].reshape(-1, _POOLED).max(axis=1)
-            curve.show(Series(pooled, color=GREEN), spelled=with_ms)
+            curve.show(Series(pooled, color=GREEN), spelled=format_time)
             table.show([(cost.name, cost.ms, cost.worst_ms) for cost in self.profiler.systems()])
 
         return refresh
@@ -77,7 +78,7 @@ class LogicPage(ProfilerPage):
     def _functions(
         self, costs: Callable[[], list[Cost]], where: Field, empty: str, parent: Widget
     ) -> Refresh:
-        calls = Field("calls", 44, lambda calls: spell(calls or NONE))
+        calls = Field("calls", 44, lambda calls: format_number(calls or NONE))
         table = Table(Field("function"), where, calls, _MS, _WORST, parent=parent, name="functions", grow=1)
         table.empty, table.tint = empty, lambda row: RED if row[4] > self.profiler.slow_ms else None
         detail = self.note("Time in the average frame, without the listeners that it sets off.", parent)
@@ -93,14 +94,14 @@ class LogicPage(ProfilerPage):
         )
 
     def _objects(self, parent: Widget) -> Refresh:
-        fields = Field("class"), Field("count", 52, bar=True), Field("size", 60, spell_bytes)
-        table = Table(*fields, Field("update ms", 62, spell_ms), parent=parent, name="objects", grow=1)
+        fields = Field("class"), Field("count", 52, bar=True), Field("size", 60, format_bytes)
+        table = Table(*fields, Field("update ms", 62, format_ms), parent=parent, name="objects", grow=1)
         table.empty = "The scene is empty"
         return self.throttled(lambda: table.show(self.profiler.objects()))
 
     def _collections(self, parent: Widget) -> Refresh:
         fields = Field("generation"), Field("pauses", 48), Field("freed", 56)
-        totals = Table(*fields, Field("total ms", 52, spell_ms, bar=True), _WORST, parent=parent, name="gc")
+        totals = Table(*fields, Field("total ms", 52, format_ms, bar=True), _WORST, parent=parent, name="gc")
         fields = Field("longest pauses"), Field("generation", 64), Field("freed", 56)
         longest = Table(*fields, _MS, parent=parent, grow=1, empty="The collector has not run")
 
@@ -128,7 +129,7 @@ class LogicPage(ProfilerPage):
 
         def refresh() -> None:
             keep.checked = variables["debugger.profile"]
-            table.empty = f"No frame has taken more than {with_ms(profiler.slow_ms)}"
+            table.empty = f"No frame has taken more than {format_time(profiler.slow_ms)}"
             table.show(
                 [(f.number, f.culprit.name, f.culprit.place, f.ms, f) for f in profiler.slow_frames[::-1]]
             )
@@ -141,11 +142,11 @@ class LogicPage(ProfilerPage):
         self._show_overview(False)
         bar = Row(parent=view, gap=10)
         Button(parent=bar, name="back", text="Back").on("click", lambda _: self._show_overview(True))
-        Label(parent=bar, text=f"Frame {frame.number:,} took {with_ms(frame.ms)}", weight=700, grow=1)
+        Label(parent=bar, text=f"Frame {frame.number:,} took {format_time(frame.ms)}", weight=700, grow=1)
         export = Button(parent=bar, name="export", text="Export")
         timeline = Timeline(frame.spans, self.profiler.slow_ms, parent=view)
         detail = self.note(parent=view)
-        fields = Field("span"), self._place, Field("ms", 44, spell_ms), Field("own", 44, spell_ms, bar=True)
+        fields = Field("span"), self._place, Field("ms", 44, format_ms), Field("own", 44, format_ms, bar=True)
         table = Table(*fields, parent=view, name="spans", grow=1)
         notable = [span for span in frame.spans if span.ms >= frame.ms / 500]
         table.show([(span.name, span.place, span.ms, span.own_ms, span) for span in notable])
@@ -179,4 +180,4 @@ class LogicPage(ProfilerPage):
 
 def _described(span: TimeSpan) -> str:
     where, why = f" at {span.place}" * bool(span.place), f", for {span.cause}" * bool(span.cause)
-    return f"{span.name}{where}{why}: {with_ms(span.ms)}"
+    return f"{span.name}{where}{why}: {format_time(span.ms)}"

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from coir.debugger.pages.profiler_page import NONE, ProfilerPage, Refresh, spell_ms, with_ms
+from coir.debugger.pages.profiler_page import NONE, ProfilerPage, Refresh, format_ms, format_time
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, VIOLET
 from coir.debugger.widgets.curve import Curve, Series
 from coir.debugger.widgets.figures import Figures
-from coir.debugger.widgets.marks import spell, spell_bytes
+from coir.debugger.widgets.marks import format_bytes, format_number
 from coir.debugger.widgets.table import Field, Table
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column, Grid, Row
@@ -24,9 +24,9 @@ _BESIDE_CURVES = 210
 """The height of everything else on the page."""
 _WAYS = {"sent": ("out", BLUE), "received": ("in", GREEN)}
 _CURVES: dict[str, Callable[[float], str]] = {
-    "Bytes a second": lambda kilobytes: spell_bytes(kilobytes * 1024),
-    "Packets a second": lambda count: spell(round(count)),
-    "Time a second": with_ms,
+    "Bytes a second": lambda kilobytes: format_bytes(kilobytes * 1024),
+    "Packets a second": lambda count: format_number(round(count)),
+    "Time a second": format_time,
 }
 _SLIDERS = {
     "delay_ms": ("Delay each way", 1000, 10, "{:.0f} ms"),
@@ -62,8 +62,8 @@ class NetPage(ProfilerPage):
         trip = slowest_trip_ms(self._links)
         is_bad = any(self.engine.variables.group("network.simulate").values())
         caption = "simulated trip" if is_bad else "round trip"
-        figures: dict[str, object] = {way: spell_bytes(stats[way]["bytes"] if stats else 0) for way in _WAYS}
-        figures[caption] = NONE if trip is None else with_ms(trip)
+        figures: dict[str, object] = {way: format_bytes(stats[way]["bytes"] if stats else 0) for way in _WAYS}
+        figures[caption] = NONE if trip is None else format_time(trip)
         figures["links up"] = sum(link["state"] == "up" for link in self._links)
         self._figures.show(figures, {"sent": BLUE, "received": GREEN, "simulated trip": AMBER})
         super().update()
@@ -73,7 +73,7 @@ class NetPage(ProfilerPage):
         *curves, trips = (
             Curve(parent=grid, title=title, samples=SAMPLES) for title in (*_CURVES, "Round trip")
         )
-        fields = Field("state", 64, align=0), Field("trip ms", 44), Field("queued", 52, spell_bytes)
+        fields = Field("state", 64, align=0), Field("trip ms", 44), Field("queued", 52, format_bytes)
         table = Table(Field("link"), *fields, parent=parent, name="links", empty="No link is open")
         table.tint = lambda row: None if row[1] == "up" else AMBER
 
@@ -84,7 +84,7 @@ class NetPage(ProfilerPage):
             for curve, spelled, ways in zip(curves, _CURVES.values(), flows.T, strict=True):
                 series = (Series(values, *way) for values, way in zip(ways, _WAYS.values(), strict=True))
                 curve.show(*series, spelled=spelled)
-            trips.show(Series([rate.round_trip_ms or 0 for rate in rates], color=VIOLET), spelled=with_ms)
+            trips.show(Series([rate.round_trip_ms or 0 for rate in rates], color=VIOLET), spelled=format_time)
             table.show(
                 [(link["name"], link["state"], link["rtt_ms"], link["queued"]) for link in self._links]
             )
@@ -96,8 +96,8 @@ class NetPage(ProfilerPage):
 
     def _messages(self, parent: Widget) -> Refresh:
         fields = Field("message"), Field("way", 26, align=0), Field("packets", 52)
-        sizes = Field("bytes", 56, spell_bytes, bar=True), Field("each", 48, spell_bytes)
-        table = Table(*fields, *sizes, Field("ms", 44, spell_ms), parent=parent, name="messages", grow=1)
+        sizes = Field("bytes", 56, format_bytes, bar=True), Field("each", 48, format_bytes)
+        table = Table(*fields, *sizes, Field("ms", 44, format_ms), parent=parent, name="messages", grow=1)
         table.empty = "Nothing has passed yet"
         table.tint = lambda row: row[-1]
 

@@ -52,9 +52,9 @@ class ProfilerPage(Page):
         return when_due
 
 
-def spell_ms(ms: float) -> str:
+def format_ms(ms: float) -> str:
     return NONE if ms <= 0 else "<0.01" if ms < 0.005 else f"{ms:.2f}" if ms < 100 else f"{ms:,.0f}"
 
 
-def with_ms(ms: float) -> str:
+def format_time(ms: float) -> str:
     return f"{ms:.2f} ms" if 0 < ms < 10 and ms % 1 else f"{ms:.1f} ms".replace(".0 ", " ")

@@ -9,7 +9,7 @@ from coir.debugger.pages.profiler_page import NONE, ProfilerPage, Refresh
 from coir.debugger.palette import AMBER, DIM, RED
 from coir.debugger.widgets.bitmap import PixelView
 from coir.debugger.widgets.figures import Figures
-from coir.debugger.widgets.marks import spell, spell_bytes
+from coir.debugger.widgets.marks import format_bytes, format_number
 from coir.debugger.widgets.table import Field, Table
 from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Row
@@ -47,7 +47,7 @@ class RenderPage(ProfilerPage):
         figures = {
             "draw calls": len(picture.calls),
             "vertices": picture.vertices,
-            "pixels filled": _spell_pixels(picture.pixels_filled),
+            "pixels filled": _format_pixels(picture.pixels_filled),
             "overdraw": f"{picture.overdraw:.2f}\N{MULTIPLICATION SIGN}",
         }
         self._figures.show(
@@ -55,7 +55,7 @@ class RenderPage(ProfilerPage):
         )
 
     def _calls(self, parent: Widget) -> Refresh:
-        pixels = Field("pixels", 52, lambda count: _spell_pixels(count) if count else NONE, bar=True)
+        pixels = Field("pixels", 52, lambda count: _format_pixels(count) if count else NONE, bar=True)
         fields = Field("#", 20, color=DIM), Field("why it is a new call"), Field("quads", 48), pixels
         table = Table(*fields, parent=parent, name="calls", grow=1, empty="Nothing is drawn")
         table.tint = lambda row: None if row[3] else DIM
@@ -97,7 +97,7 @@ class RenderPage(ProfilerPage):
             counted = "page" if len(pages) == 1 else f"{len(pages)} pages"
             figures.show(
                 {
-                    "texture memory": spell_bytes(held),
+                    "texture memory": format_bytes(held),
                     "in use": f"{used / held:.0%}",
                     counted: "{}\N{MULTIPLICATION SIGN}{}".format(*pages[0].size),
                     "images, glyphs": sum(len(page.regions) for page in pages),
@@ -121,5 +121,5 @@ def _thumbnail(page: AtlasPage, shrinkage: float) -> PIL.Image.Image:
     return PIL.Image.alpha_composite(PIL.Image.new("RGBA", contents.size, _UNUSED), contents)
 
 
-def _spell_pixels(count: int) -> str:
-    return f"{count / 1e6:.2f} M" if count >= 1_000_000 else spell(count)
+def _format_pixels(count: int) -> str:
+    return f"{count / 1e6:.2f} M" if count >= 1_000_000 else format_number(count)

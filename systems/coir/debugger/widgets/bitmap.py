@@ -12,7 +12,7 @@ _numbers = count()
 
 
 class PixelView(Image):
-    """It takes the room that is left, so a new picture never moves the page."""
+    """It fills the remaining space whatever the picture's size, so a new picture never moves the page."""
 
     def build(self) -> None:
         super().build()

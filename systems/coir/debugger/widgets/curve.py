@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from coir.core.kinds import INT, STRING, Color, Vector
 from coir.debugger.palette import DIM, INK, SERIES, faded
-from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen, spell
+from coir.debugger.widgets.marks import Boxes, Canvas, Text, format_number, text_style
 from coir.gui.layout.box import Area
 from coir.gui.style.attribute import Attribute
 
@@ -35,9 +35,9 @@ class Curve(Canvas):
         self._title, self._ceiling = Text(parent=self), Text(parent=self)
         self._legends: list[Text] = []
         self._series: tuple[Series, ...] = ()
-        self._spell: Callable[[float], str] = spell
+        self._spell: Callable[[float], str] = format_number
 
-    def show(self, *series: Series | ArrayLike, spelled: Callable[[float], str] = spell) -> None:
+    def show(self, *series: Series | ArrayLike, spelled: Callable[[float], str] = format_number) -> None:
         """`spelled` formats a value with its unit."""
         self._series = tuple(each if isinstance(each, Series) else Series(each) for each in series)
         self._spell = spelled
@@ -53,7 +53,7 @@ class Curve(Canvas):
         lines = [np.nan_to_num(line, posinf=0, neginf=0).clip(-1e30, 1e30) for line in lines]
         floor = -round_up(-min((line.min(initial=0) for line in lines), default=0))
         ceiling = round_up(max((line.max(initial=0) for line in lines), default=0)) or (0 if floor else 1)
-        self._ceiling.write(self._spell(ceiling) if area.height > 2.5 * HEADER else "", pen(10, DIM))
+        self._ceiling.write(self._spell(ceiling) if area.height > 2.5 * HEADER else "", text_style(10, DIM))
         self._ceiling.position = self.point_at(area.left + 2, area.top + HEADER + 9)
         height = area.height - HEADER
         parts = [[[0, y, area.width, y + 1, *faded(INK, 18)] for y in (0, height / 2, height - 1)]]
@@ -86,15 +86,15 @@ class Curve(Canvas):
         named = list(zip(self._legends, self._series, lines, colors, strict=True))
         for legend, series, line, color in reversed(named):
             newest = self._spell(line[-1]) if len(line) else ""
-            legend.write(f"{series.name} {newest}".strip(), pen(11, color, 600), right - area.left)
+            legend.write(f"{series.name} {newest}".strip(), text_style(11, color, 600), right - area.left)
             legend.position = self.point_at(right, middle)
             right -= legend.width + 12
-        self._title.write(self.title, pen(11, INK, 600), right - area.left)
+        self._title.write(self.title, text_style(11, INK, 600), right - area.left)
         self._title.position = self.point_at(area.left, middle)
 
 
 def round_up(value: float) -> float:
-    """Rounds up to 1, 2 or 5 times a power of ten, so that a scale throttled changes."""
+    """Rounds up to 1, 2 or 5 times a power of ten, so that a scale seldom changes."""
     if value < 1e-9:
         return 0
     power = 10.0 ** math.floor(math.log10(value))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from coir.core.kinds import Color, Vector
 from coir.debugger.palette import DIM, INK
-from coir.debugger.widgets.marks import Canvas, Text, pen, spell
+from coir.debugger.widgets.marks import Canvas, Text, format_number, text_style
 from coir.gui.layout.box import Area
 
 LEAST_WIDTH, HEIGHT = 82, 42
@@ -39,8 +39,8 @@ class Figures(Canvas):
         width = area.width / columns
         for index, (caption, value) in enumerate(self._figures.items()):
             (above, below), (row, column) = self._cells[index], divmod(index, columns)
-            above.write(spell(value), pen(15, self._colors.get(caption, INK), 700), width - 4)
-            below.write(caption, pen(11, DIM), width - 4)
+            above.write(format_number(value), text_style(15, self._colors.get(caption, INK), 700), width - 4)
+            below.write(caption, text_style(11, DIM), width - 4)
             x, y = self.point_at(area.left + (column + 0.5) * width, area.top + row * HEIGHT)
             above.position, below.position = (x, y - 13), (x, y - 30)
 

@@ -20,11 +20,11 @@ LONGEST = 300
 
 
 @lru_cache(maxsize=256)
-def pen(size: float = 12, color: Color = INK, weight: int = 400) -> TextStyle:
+def text_style(size: float = 12, color: Color = INK, weight: int = 400) -> TextStyle:
     return TextStyle(size=size, color=color, weight=weight)
 
 
-def spell(value: object) -> str:
+def format_number(value: object) -> str:
     """A number with separators and about three digits. Anything else as `str` gives it."""
     if isinstance(value, bool) or not isinstance(value, Real):
         return "" if value is None else str(value)
@@ -33,9 +33,9 @@ def spell(value: object) -> str:
     return f"{float(value):.3g}" if abs(float(value)) >= 1 else f"{value:.2f}"
 
 
-def spell_bytes(count: float) -> str:
+def format_bytes(count: float) -> str:
     power = min(int(math.log(count, 1024)), 3) if count >= 1 else 0
-    return f"{spell(count / 1024**power) if power else round(count)} {('B', 'kB', 'MB', 'GB')[power]}"
+    return f"{format_number(count / 1024**power) if power else round(count)} {('B', 'kB', 'MB', 'GB')[power]}"
 
 
 class Canvas(Widget):

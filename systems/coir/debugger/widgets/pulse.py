@@ -8,7 +8,7 @@ from coir.core.input_events import Touch
 from coir.core.kinds import Vector
 from coir.debugger.palette import AMBER, DIM, GREEN, INK, RED
 from coir.debugger.widgets.curve import round_up
-from coir.debugger.widgets.marks import Boxes, Text, pen, spell
+from coir.debugger.widgets.marks import Boxes, Text, format_number, text_style
 from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
 
@@ -16,7 +16,7 @@ TEXT_WIDTH, BAR_WIDTH, BAR_HEIGHT = 130, 2, 26
 
 
 class Pulse(Widget):
-    """A bar is amber from 75% of the frame's budget, and red past it. It is also the overlay's handle."""
+    """A bar is amber from 75% of the frame's budget, and red past it. Dragging this moves the overlay."""
 
     is_control = True
     dragged: Callable[[Vector], object]
@@ -47,9 +47,9 @@ class Pulse(Widget):
         """`frame_ms` is the game's work in each frame, and `own_ms` the overlay's in an average one."""
         count = max(int((self._area.width - TEXT_WIDTH - 4) // BAR_WIDTH), 0)
         ordered, work = sorted(frame_ms) or [0], np.array(frame_ms[max(len(frame_ms) - count, 0) :])
-        self._rate.write(state, pen(14, INK if state.endswith("fps") else AMBER, 700))
-        self._work.write(f"{spell(ordered[len(ordered) // 2])} ms", pen(14, INK, 500))
-        self._cost.write(f"+ {spell(own_ms)} ms for this overlay", pen(10, DIM))
+        self._rate.write(state, text_style(14, INK if state.endswith("fps") else AMBER, 700))
+        self._work.write(f"{format_number(ordered[len(ordered) // 2])} ms", text_style(14, INK, 500))
+        self._cost.write(f"+ {format_number(own_ms)} ms for this overlay", text_style(10, DIM))
         ceiling = round_up(ordered[len(ordered) * 9 // 10] * 1.5) or 1
         lefts = np.arange(-len(work), 0) * BAR_WIDTH
         colors = np.array((GREEN, AMBER, RED))[np.digitize(work, (budget_ms * 0.75, budget_ms))]

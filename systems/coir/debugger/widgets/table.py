@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 from coir.core.input_events import Touch
 from coir.core.kinds import BOOL, INT, STRING, Color, Vector
 from coir.debugger.palette import BLUE, DIM, INK, faded
-from coir.debugger.widgets.marks import Boxes, Text, pen, spell
+from coir.debugger.widgets.marks import Boxes, Text, format_number, text_style
 from coir.gui.layout.box import Area
 from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
@@ -22,7 +22,7 @@ class Field(NamedTuple):
     title: str = ""
     width: float = 0
     """Columns of width 0 share the remaining width."""
-    spelled: Callable[[Any], str] = spell
+    spelled: Callable[[Any], str] = format_number
     align: float | None = None
     """0 is left and 1 is right. By default, a column with a width is aligned right."""
     bar: bool = False
@@ -98,7 +98,7 @@ class Table(Widget):
         for title, field, (left, width) in zip(
             self._titles, self.fields, self.spans(area.width), strict=True
         ):
-            title.write(field.title, pen(11, DIM, 600), width + INSET - 2)
+            title.write(field.title, text_style(11, DIM, 600), width + INSET - 2)
             title.position = self.point_at(
                 area.left + left + width * _align(field), area.top + HEADER / 2 + 1
             )
@@ -165,7 +165,7 @@ class _Body(Scroller):
             self._write(
                 self._lines[index % len(self._lines)], row, spans, (index - first + 0.5) * table.pitch
             )
-        self._empty.write("" if rows else table.empty, pen(12, DIM), width - 2 * INSET)
+        self._empty.write("" if rows else table.empty, text_style(12, DIM), width - 2 * INSET)
         self._empty.position = self._content.point_at(INSET, table.pitch / 2)
         self._stripe(rows, first, width, spans)
 
@@ -176,7 +176,7 @@ class _Body(Scroller):
             shift = 0 if field.width else min(indent, width / 2)
             shown = "" if row is None else field.spelled(row[place])
             color = field.tinted(row[place]) if field.tinted and row else field.color or tint or INK
-            text.write(shown, pen(12, color), width - shift)
+            text.write(shown, text_style(12, color), width - shift)
             position = self._content.point_at(left + (width * _align(field) or shift), down)
             if position != text.position:
                 text.position = position

@@ -7,7 +7,7 @@ from coir.core.input_events import Touch
 from coir.core.kinds import Color, Vector
 from coir.debugger.palette import AMBER, BLUE, DIM, GREEN, INK, RED, VIOLET, faded
 from coir.debugger.widgets.curve import round_up
-from coir.debugger.widgets.marks import Boxes, Canvas, Text, pen
+from coir.debugger.widgets.marks import Boxes, Canvas, Text, text_style
 from coir.gui.layout.box import Area
 from coir.gui.widget import Widget
 from coir.profiler.timeline import TimeSpan
@@ -104,5 +104,5 @@ class Timeline(Canvas):
 
     def _write(self, label: str, color: Color, at: Vector, room: float) -> None:
         self._texts.append(text := Text(parent=self))
-        text.write(label, pen(10, color) if color == DIM else pen(11, color, 600), room)
+        text.write(label, text_style(10, color) if color == DIM else text_style(11, color, 600), room)
         text.position = self.point_at(*at)

@@ -22,6 +22,7 @@ from coir import (
     NineSlice,
     Node,
     Particles,
+    Property,
     Rectangle,
     Sprite,
     TileMap,
@@ -42,6 +43,10 @@ LAYOUT = """<Window><Column>
 class Health(Component):
     points = Column(INT, 3, "")
     mood = "calm"
+
+
+class Monster(Node):
+    health = Property(INT, 10, "")
 
 
 @dataclass
@@ -97,6 +102,8 @@ CHANGES = {
     "not set": (lambda w, n: n or w.engine.variables.__setitem__("player.gold", 2), "'player.gold'"),
     "model": (lambda w, n: w.engine.variables["player.bag"].bag.items.append(n), "'player.bag'"),
     "save": (lambda w, n: w.engine.saves.save("main", Bag([n])), "what is saved differs.*'main'"),
+    "summary": (lambda w, n: w.engine.saves.save("main", 1, summary=n), "a summary differs.*'main'"),
+    "property": (lambda w, n: Monster(parent=w.box, health=n), "properties of a Monster"),
     "not saved": (lambda w, n: n or w.engine.saves.save("main", 1), "saves nothing"),
     "column": (lambda w, n: setattr(w.health, "points", n), "values of a Health"),
     "attribute": (lambda w, n: setattr(w.health, "mood", ("sad", "glad")[n]), "values of a Health"),
@@ -282,3 +289,18 @@ def test_a_secret_number_on_screen_is_no_difference(rig):
         engine.run(3)
     with rig.replay(main) as (engine, _):
         assert engine.variables["run.pin"] == 1111
+
+
+def test_a_recording_without_properties_and_summaries_still_matches(rig, monkeypatch):
+    def main(engine):
+        Monster(parent=engine.scene, health=3)
+        engine.saves.save("main", 1, summary=2)
+
+    with monkeypatch.context() as patch, rig.record() as engine:
+        patch.setattr("coir.replay.values._own_properties", lambda cls: [])
+        patch.setattr(engine.saves, "on_change", engine.saves.on_change[:1])
+        main(engine)
+        engine.run(2)
+    assert list(rig.frames[0].state.values) == ["saves"]
+    with rig.replay(main) as (engine, _):
+        assert engine.finished

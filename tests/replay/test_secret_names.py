@@ -15,12 +15,13 @@ SECRET = """
 jwt JWT id_jwt JWTToken otp TOTP otpCode OTPCode auth X-Auth basic_auth authHeader auth_code oauth pin
 PIN userPIN pin_code PINCode new_pin pin2 account.pin passcode cvv CVV2 card_cvc cardNumber bearer Bearer
 ticket session_ticket authTicket sessionId session-id SESSIONID PHPSESSID sid csrf X-CSRF-Token pass
-db_pass pw verification_code 2fa_code secretKey signing_key Set-Cookie
+db_pass pw verification_code 2fa_code secretKey signing_key Set-Cookie new_pw confirmPW pass_word passWord
+mnemonic wallet_mnemonic
 """.split()  # noqa: SIM905
 INNOCENT = """
 author authority auth_server authenticated spin ping shipping pins pinned pin_count map_pin mapPin
 map.pin minimap.pin network.pin network.endpoints.lobby.pin hotpot footprint otp_length flag_bearer
-tickets golden_ticket player.ticket ticket_price season_pass passes side code room_code key card seed
+tickets golden_ticket player.ticket ticket_price season_pass passes side code room_code key card seed pwm
 """.split()  # noqa: SIM905
 
 

@@ -8,11 +8,21 @@ from coir.replay.checksum import NodeChecksum, node_difference
 from coir.replay.passwords import Passwords
 from coir.replay.recording_file import Checksums
 from coir.replay.secrets import Secrets
-from coir.replay.values import ComponentValues, SaveValues, StateSource, Texts, Variables, text_crc
+from coir.replay.values import (
+    ComponentValues,
+    NodeProperties,
+    SaveValues,
+    StateSource,
+    Texts,
+    Variables,
+    text_crc,
+)
 from coir.scene.nodes.node import Node
 from coir.scene.stage import Stage
 
 TEXTS, VARIABLES, SAVES, OBJECTS = "texts", "variables", "saves", "objects"
+OPTIONAL = PROPERTIES, SUMMARIES = "properties", "summaries"
+"""A recording may lack these parts altogether, so only the keys that it has are compared."""
 
 
 class _StateReader:
@@ -24,6 +34,8 @@ class _StateReader:
             SAVES: SaveValues(engine),
             OBJECTS: ComponentValues(engine, self._nodes),
             TEXTS: self._texts,
+            PROPERTIES: NodeProperties(engine, self._nodes),
+            SUMMARIES: SaveValues(engine, summaries=True),
         }
 
 
@@ -97,7 +109,7 @@ class StateChecker(_StateReader):
         return "; ".join(filter(None, found))
 
     def _value_difference(self, name: str, recorded: dict[Any, int | None], changed: Iterable[Any]) -> str:
-        part = self._parts[name]
+        part, changed = self._parts[name], () if name in OPTIONAL else changed
         differing = [key for key in changed if key not in recorded and (name, key) not in self._private]
         for key, crc in recorded.items():
             if crc is None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from zlib import crc32
 
 from coir.core.phases import EventPhase
-from coir.core.properties import declarations
+from coir.core.properties import Property, declarations, per_class
 from coir.logic.objects.component import Component
 from coir.replay.canonical import Canonical
 from coir.replay.checksum import NodeChecksum
@@ -30,7 +30,7 @@ ITEMS_OF_A_VALUE = 1000
 ITEMS_OF_A_SAVE = 100_000
 ITEMS_A_FRAME = 100
 """Data with no change events is read in rotation: whole values each frame, until this many items are read."""
-NODES_A_FRAME = 128
+NODES_A_FRAME, PROPERTY_NODES_A_FRAME = 128, 32
 
 
 class StateSource(Protocol):
@@ -138,7 +138,8 @@ class Variables:
 class SaveValues:
     """What one frame saves or deletes, as a single value: a slot's name may be secret, so it is no key."""
 
-    def __init__(self, engine: EngineSystem) -> None:
+    def __init__(self, engine: EngineSystem, *, summaries: bool = False) -> None:
+        self._summaries = summaries
         self._waiting: list[tuple[str, str]] = []
         self._saved: list[tuple[str, str]] = []
         engine.saves.on_change.append(self._on_change)
@@ -152,10 +153,13 @@ class SaveValues:
 
     def difference(self, key: str) -> str:
         slots = ", ".join(repr(slot) for slot, _ in self._saved) or "nothing"
-        return f"what is saved differs (the replay saves {slots})"
+        return f"{'a summary' if self._summaries else 'what is saved'} differs (the replay saves {slots})"
 
-    def _on_change(self, slot: str, data: object) -> None:
-        self._waiting.append((slot, Canonical(ITEMS_OF_A_SAVE).text(data)))
+    def _on_change(self, slot: str, data: object, summary: object) -> None:
+        if summary is not None or not self._summaries:
+            self._waiting.append(
+                (slot, Canonical(ITEMS_OF_A_SAVE).text(summary if self._summaries else data))
+            )
 
 
 class ComponentValues:
@@ -201,6 +205,31 @@ class ComponentValues:
                 break
 
 
+class NodeProperties:
+    """The `Property` values that a game's own node classes declare. A few nodes are read each frame."""
+
+    def __init__(self, engine: EngineSystem, nodes: NodeChecksum) -> None:
+        self._clock, self._nodes = engine.clock, nodes
+        self._texts: defaultdict[str, str] = defaultdict(str)
+
+    def changed(self) -> list[str]:
+        self._texts.clear()
+        stride = len(self._nodes.rows) // PROPERTY_NODES_A_FRAME + 1
+        rows = self._nodes.rows[self._clock.frame % stride :: stride].tolist()
+        nodes = list(map(self._nodes.contents.nodes.__getitem__, rows))
+        declared = {cls: names for cls in set(map(type, nodes)) if (names := _own_properties(cls))}
+        for node in nodes if declared else ():
+            if values := [(name, getattr(node, name)) for name in declared.get(type(node), ())]:
+                self._texts[type(node).__name__] += Canonical(ITEMS_OF_A_VALUE).named(values)
+        return list(self._texts)
+
+    def text(self, key: str) -> str:
+        return self._texts.get(key, "")
+
+    def difference(self, key: str) -> str:
+        return f"the properties of a {key} differ"
+
+
 def text_crc(text: str) -> int:
     return crc32(text.encode("utf-8", "replace"))
 
@@ -209,6 +238,13 @@ def _values_of(component: Component) -> list[tuple[str, object]]:
     attributes = getattr(component, "__dict__", {})
     values = [(name, value) for name, value in attributes.items() if not name.startswith("_")]
     return values + [(name, getattr(component, name)) for name in declarations(type(component))]
+
+
+@per_class
+def _own_properties(cls: type) -> list[str]:
+    """Hand-written getters are left out, so that recording never runs a game's code."""
+    own = {name for base in cls.__mro__ if not base.__module__.startswith("coir.") for name in vars(base)}
+    return [name for name in declarations(cls) if name in own and isinstance(getattr(cls, name), Property)]
 
 
 @lru_cache(maxsize=1)

@@ -55,8 +55,8 @@ class SaveManager(Manager):
         """`packages` are the names under which the game's own code is imported."""
         self.version = 1
         """The version of the game's data. Adding a migration raises it."""
-        self.on_change: list[Callable[[str, object], object]] = []
-        """Each is called with the slot and its data after a save, and with None as data after a delete."""
+        self.on_change: list[Callable[[str, object, object], object]] = []
+        """Each is called with the slot, data and summary of a save. After a delete, the last two are None."""
         self._contents = SaveContents(packages, log)
         if user_dir is None:
             storage, user_dir = MemoryStorage(), Path()
@@ -97,7 +97,7 @@ class SaveManager(Manager):
             new = Save(FORMAT, name, self.version, self._now(), self._writer, packed_summary, Raw())
             self._contents.write(new, prepared, old, self._folder.write)
         for listener in self.on_change:
-            listener(name, data)
+            listener(name, data, summary)
 
     @overload
     def load(self, slot: str, kind: type[T]) -> T: ...
@@ -159,7 +159,7 @@ class SaveManager(Manager):
                 self._folder.remove(file)
             self._contents.forget(name)
             for listener in self.on_change:
-                listener(name, None)
+                listener(name, None, None)
 
     def _now(self) -> float:
         return self.db.inbox.ask("time", float, time)

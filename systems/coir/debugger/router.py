@@ -41,7 +41,7 @@ class OverlayRouter:
                 self._focus_field_at(self._world.viewport.to_design(touch.pixel))
             else:
                 for window in self._world.windows:
-                    window.root.focus_keeper.move_to(None)
+                    window.root.focus_manager.move_to(None)
         if taken := touch.id in self._fingers:
             self._pass_on(touch)
         if touch.phase == "up":
@@ -76,4 +76,4 @@ class OverlayRouter:
         return any(window.root.frame.takes_touch(point) for window in self._world.windows)
 
     def _is_typing(self) -> bool:
-        return any(window.root.focus_keeper.focused for window in self._world.windows)
+        return any(window.root.focus_manager.focused for window in self._world.windows)

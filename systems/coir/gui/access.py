@@ -44,9 +44,9 @@ def trial_build(gui: GUISystem, blueprint: Blueprint, data: Model) -> None:
 def peek_focus(window: IWindow) -> Widget | None:
     """The widget that last got the focus, even if it has since been hidden, disabled or destroyed.
 
-    Reading `focus_keeper.focused` takes the focus from such a widget. This changes nothing.
+    Reading `focus_manager.focused` takes the focus from such a widget. This changes nothing.
     """
-    return window.root.focus_keeper._focused
+    return window.root.focus_manager._focused
 
 
 def script_of(window: IWindow) -> Any:

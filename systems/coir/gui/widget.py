@@ -156,7 +156,7 @@ class Widget(Node):
     _blueprint: Blueprint
     _bound_events: Mapping[str, str] = {}
     _write_backs: Mapping[str, Callable[[Any], object]] = {}
-    _phrases: Mapping[str, tuple[str, str]] = {}
+    _translated_texts: Mapping[str, tuple[str, str]] = {}
 
     def __init__(self, *, parent: Widget, **properties: Any) -> None:
         self._enter(parent, "", {})
@@ -343,7 +343,7 @@ class Widget(Node):
             self.fire("change")
 
     def focus(self) -> None:
-        self.window.root.focus_keeper.move_to(self)
+        self.window.root.focus_manager.move_to(self)
 
     @property
     def container(self) -> Widget:

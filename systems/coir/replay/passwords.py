@@ -70,4 +70,4 @@ class Passwords:
         elif used.ended == "itself":
             keyboard.window.close()
         else:
-            keyboard.window.root.focus_keeper.move_to(None)
+            keyboard.window.root.focus_manager.move_to(None)

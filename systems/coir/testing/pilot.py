@@ -130,7 +130,7 @@ class Pilot:
             target = self._resolve(into)
             self.tap(target)
             if isinstance(target, Widget):
-                focused = target.window.root.focus_keeper.focused
+                focused = target.window.root.focus_manager.focused
                 if focused is None or target not in focused.lineage():
                     raise AssertionError(f"{targets.describe(target)} takes no text: a tap did not focus it")
                 self.press("end")

@@ -184,7 +184,7 @@ def test_touches_and_drawing_agree_at_a_fractional_scale(ui):
 
 
 def focused(window):
-    return getattr(window.root.focus_keeper.focused, "name", None)
+    return getattr(window.root.focus_manager.focused, "name", None)
 
 
 def focus_after(ui, window, keys):

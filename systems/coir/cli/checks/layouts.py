@@ -19,7 +19,7 @@ from coir.gui.markup.components import LayoutComponent
 from coir.gui.markup.expression import Names
 from coir.gui.markup.reader import LayoutReader
 from coir.gui.markup.template import Template
-from coir.gui.markup.translation import Phrase
+from coir.gui.markup.translation import TranslatableText
 from coir.gui.style.theme import DEFAULT_THEME, Theme
 from coir.gui.widget import Widget
 from coir.gui.widgets.scrolling.list_row import ROW_NAMES
@@ -114,7 +114,7 @@ def _note_names(index: ProjectIndex, blueprint: Blueprint) -> None:
         index.add_reference(kind, blueprint.attributes.get(name), place)
     for name in blueprint.classes.split():
         index.add_reference("class", name, place)
-    for phrase in blueprint.phrases.values():
+    for phrase in blueprint.translatable_texts.values():
         index.texts.append(TranslatedText(phrase.text, None, place, phrase))
         if issubclass(blueprint.cls, RichText) and "{" not in phrase.text:
             with suppress(CoirError):  # Building the widget reports the error.
@@ -124,7 +124,10 @@ def _note_names(index: ProjectIndex, blueprint: Blueprint) -> None:
 
 def _paths(blueprint: Blueprint, in_row: bool = False) -> Iterator[tuple[Names, SourceLocation]]:
     """The paths that a widget and its children bind to, except the names that a list gives its rows."""
-    templates: list[Template | Phrase] = [*blueprint.bindings.values(), *blueprint.phrases.values()]
+    templates: list[Template | TranslatableText] = [
+        *blueprint.bindings.values(),
+        *blueprint.translatable_texts.values(),
+    ]
     expressions = [field.expression for template in templates for field in template.fields]
     for expression in filter(None, (*expressions, blueprint.condition)):
         yield from (

@@ -11,7 +11,7 @@ from coir.core.reading.source import SourceLocation
 from coir.engine.engine import EngineSystem
 from coir.engine.project import Project
 from coir.formats.tiled.model import MapObject
-from coir.gui.markup.translation import Phrase
+from coir.gui.markup.translation import TranslatableText
 from coir.variables.keys import groups_of
 
 LOOKUP_CALLS = {
@@ -37,7 +37,7 @@ class TranslatedText(NamedTuple):
     text: str
     context: str | None
     place: SourceLocation
-    phrase: Phrase | None = None
+    phrase: TranslatableText | None = None
 
 
 @dataclass

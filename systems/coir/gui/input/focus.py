@@ -34,7 +34,7 @@ def follow_key_roles(variables: VariableSystem, roles: dict[str, str], owner: Ow
     variables.follow("input.actions.back", parse_keys, lambda back: change({"back": back}), owner=owner)
 
 
-class FocusKeeper:
+class FocusManager:
     """Holds one window's focus, and routes its keys.
 
     Arrow keys start the focus only in a modal or pushed window, so a HUD never takes them from the game.
@@ -77,7 +77,7 @@ class FocusKeeper:
         if window.is_open and not window.is_covered and self._root.takes_focus:
             for other in window.gui.windows:
                 if other is not window and not other.is_covered:
-                    other.root.focus_keeper.move_to(None)
+                    other.root.focus_manager.move_to(None)
 
     def start(self) -> None:
         """Gives the focus to the first usable widget that has `autofocus`, if there is one."""

@@ -73,13 +73,13 @@ class Pointer:
 
     def _began(self, touch: e.Touch) -> None:
         self._cancel_finger(touch.id)  # Its last end was missed if the input system was stopped meanwhile.
-        touched, keeper = self._root.widget_at(touch.position), self._root.focus_keeper
+        touched, manager = self._root.widget_at(touch.position), self._root.focus_manager
         self._outside.discard(touch.id)
         if touched in (None, self._root):
             self._outside.add(touch.id)
-        keeper.take_from_others()
+        manager.take_from_others()
         if touched is None:
-            keeper.move_to(None)
+            manager.move_to(None)
             return
         finger = self._fingers[touch.id] = Finger(touched, touch)
         catchers = [
@@ -88,10 +88,10 @@ class Pointer:
         finger.catcher = catchers[-1] if catchers else None
         holder = finger.catcher or _control(touched)
         focused = holder if holder and holder.keeps_focus else None
-        finger.gave_focus = focused is not None and focused is not keeper.focused
+        finger.gave_focus = focused is not None and focused is not manager.focused
         if holder is not None:
             finger.local_start = holder.from_screen(touch.position)
-        keeper.move_to(focused)
+        manager.move_to(focused)
         if holder is not None:
             self._set_holder(finger, touch, holder)
 
@@ -181,9 +181,9 @@ class Pointer:
         holder, finger.holder = finger.holder, None
         if holder is not None and holder.alive:
             holder.touch_cancelled(finger.last)
-            keeper = self._root.focus_keeper
-            if finger.gave_focus and not finger.is_consumed and keeper.focused is holder:
-                keeper.move_to(None)
+            manager = self._root.focus_manager
+            if finger.gave_focus and not finger.is_consumed and manager.focused is holder:
+                manager.move_to(None)
 
     def _control_at(self, point: Vector) -> Widget | None:
         touched = self._root.widget_at(point)

@@ -15,7 +15,7 @@ from coir.gui.markup.binding import Binding
 from coir.gui.markup.expression import Expression, Reader
 from coir.gui.markup.scope import BindingScope
 from coir.gui.markup.template import Template
-from coir.gui.markup.translation import Phrase
+from coir.gui.markup.translation import TranslatableText
 from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 
@@ -31,7 +31,7 @@ class Blueprint:
     attributes: dict[str, Any] = field(default_factory=dict)
     others: dict[str, Any] = field(default_factory=dict)
     """Values for properties that are not attributes."""
-    phrases: dict[str, Phrase] = field(default_factory=dict)
+    translatable_texts: dict[str, TranslatableText] = field(default_factory=dict)
     bindings: dict[str, Template] = field(default_factory=dict)
     condition: Expression | None = None
     events: dict[str, str] = field(default_factory=dict)
@@ -61,7 +61,7 @@ class Blueprint:
                 widget.name = self.name
             for name, value in self.others.items():
                 setattr(widget, name, value)
-            for name, phrase in self.phrases.items():
+            for name, phrase in self.translatable_texts.items():
                 phrase.show_on(widget, name, self.place)
             if self.cls.takes_blueprints:
                 widget.adopt_blueprints(self.children)
@@ -76,23 +76,26 @@ class Blueprint:
     def _bind(self, widget: Widget, name: str, template: Template) -> None:
         declaration = declarations(self.cls)[name]
         binding = Binding(widget, self.place, partial(_apply, widget, name, declaration, template))
-        if name in widget.two_way and template.sole and template.sole.names:
-            widget._write_backs = {**widget._write_backs, name: partial(binding.write, template.sole.names)}
+        if name in widget.two_way and template.only_expression and template.only_expression.names:
+            widget._write_backs = {
+                **widget._write_backs,
+                name: partial(binding.write, template.only_expression.names),
+            }
 
 
 def _apply(
     widget: Widget, name: str, declaration: Declaration[Any], template: Template, read: Reader
 ) -> None:
-    kind, sole = declaration.kind, template.sole
-    values = [sole.evaluate(read)] if sole else template.values(read)
-    if sole and kind is STRING and type(values[0]) is str and not declaration.choices:
+    kind, expression = declaration.kind, template.only_expression
+    values = [expression.evaluate(read)] if expression else template.values(read)
+    if expression and kind is STRING and type(values[0]) is str and not declaration.choices:
         setattr(widget, name, widget.escape(name, values[0]))  # The commonest binding by far.
         return
     if kind.name not in ("string", "any", "bool") and any(map(_is_not_finite, values)):
-        widget.report_bad_number(name, values[0] if sole else values)  # It keeps its last value.
+        widget.report_bad_number(name, values[0] if expression else values)  # It keeps its last value.
         return
     value: Any
-    if sole and kind is not STRING:
+    if expression and kind is not STRING:
         value = bool(values[0]) if kind is BOOL else values[0]
     elif name == "classes" or all(each is not None for each in values):
         value = widget._compose(name, template, values)

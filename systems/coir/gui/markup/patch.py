@@ -45,14 +45,20 @@ class _Patch:
             widget._enable(True)
         edited = {name: value for name, value in now.items() if name not in was or was[name] != value}
         widget._write_backs, widget._bound_events = {}, new.events
-        widget._phrases = {name: p for name, p in widget._phrases.items() if name in now.keys() - edited}
+        widget._translated_texts = {
+            name: p for name, p in widget._translated_texts.items() if name in now.keys() - edited
+        }
         if not new.cls.takes_blueprints:
             self._change_children(widget, old.children, new.children)
         replace(
             new,
             name="",
-            others={name: v for name, v in edited.items() if name not in new.phrases | new.bindings},
-            phrases={name: p for name, p in new.phrases.items() if name not in widget._phrases},
+            others={
+                name: v for name, v in edited.items() if name not in new.translatable_texts | new.bindings
+            },
+            translatable_texts={
+                name: p for name, p in new.translatable_texts.items() if name not in widget._translated_texts
+            },
             children=new.children if new.cls.takes_blueprints else (),
         ).fill_in(widget)
         widget._blueprint = new
@@ -96,7 +102,7 @@ def _walk(blueprint: Blueprint) -> Iterator[Blueprint]:
 
 def _settings(blueprint: Blueprint) -> dict[str, Any]:
     named = {name: value for name in ("name", "classes") if (value := getattr(blueprint, name))}
-    return named | blueprint.attributes | blueprint.others | blueprint.phrases | blueprint.bindings
+    return named | blueprint.attributes | blueprint.others | blueprint.translatable_texts | blueprint.bindings
 
 
 def _tag_and_id(blueprint: Blueprint) -> tuple[type, str]:

@@ -18,7 +18,7 @@ from coir.gui.markup.blueprint import Blueprint
 from coir.gui.markup.components import LayoutComponent
 from coir.gui.markup.expression import parse_expression
 from coir.gui.markup.template import parse_template
-from coir.gui.markup.translation import Phrase
+from coir.gui.markup.translation import TranslatableText
 from coir.gui.style.attribute import attributes
 from coir.gui.widget import Widget
 
@@ -182,7 +182,7 @@ class LayoutReader:
 
 def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], place: SourceLocation) -> None:
     cls, name = blueprint.cls, RENAMED.get(name, name)
-    if name in cls.translated and not ("{" in text and parse_template(text).sole):
+    if name in cls.translated and not ("{" in text and parse_template(text).only_expression):
         plural = texts.get(f"{name}_plural")
         if plural is not None and not parse_template(text).fields + parse_template(plural).fields:
             raise place.error(
@@ -190,7 +190,7 @@ def _add(blueprint: Blueprint, name: str, text: str, texts: Mapping[str, str], p
             )
         if "{" in text or "}" in text:
             parse_template(text)
-        blueprint.phrases[name] = Phrase(text, plural)
+        blueprint.translatable_texts[name] = TranslatableText(text, plural)
     elif name in declarations(cls):
         if name not in settable(cls):
             raise place.error(f"{name.replace('_', '-')} can only be read", "Remove the attribute.")

@@ -24,7 +24,7 @@ class Template(NamedTuple):
     texts: tuple[str, ...]
     """The literal text before each field, and after the last."""
     fields: tuple[Placeholder, ...]
-    sole: Expression | None
+    only_expression: Expression | None
     """The expression, if the template is one binding and nothing else. Its value then keeps its type."""
 
     def values(self, read: Reader) -> list[Any]:
@@ -63,8 +63,8 @@ def parse_template(text: str) -> Template:
             fields.append(Placeholder(match[1].strip(), parse_expression(match[1]), match[2] or ""))
             texts.append("")
     texts[-1] += text[end:]
-    sole = fields[0].expression if texts == ["", ""] and not fields[0].format else None
-    return Template(tuple(texts), tuple(fields), sole)
+    only_expression = fields[0].expression if texts == ["", ""] and not fields[0].format else None
+    return Template(tuple(texts), tuple(fields), only_expression)
 
 
 def _shown(value: Any, spec: str) -> str:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from coir.gui.widget import Widget
 
 
-class Phrase(NamedTuple):
+class TranslatableText(NamedTuple):
     """The text as written is the msgid, bindings and all. Its first binding chooses the plural form."""
 
     text: str
@@ -29,7 +29,7 @@ class Phrase(NamedTuple):
         else:
             # Most text is plain, and needs no binding of its own.
             setattr(widget, name, shown := widget._gui.translator.gettext(self.text))
-            widget._phrases = {**widget._phrases, name: (self.text, shown)}
+            widget._translated_texts = {**widget._translated_texts, name: (self.text, shown)}
 
     def _render(self, widget: Widget, name: str, read: Reader) -> None:
         translator, source = widget._gui.translator, self.text
@@ -75,6 +75,6 @@ def _needs_isolation_marks(widget: Widget, name: str) -> bool:
 
 def retranslate(widget: Widget) -> None:
     """Plain text follows a change of language, unless the game has put its own in its place."""
-    for name, (text, shown) in widget._phrases.items():
+    for name, (text, shown) in widget._translated_texts.items():
         if getattr(widget, name) == shown:
-            Phrase(text, None).show_on(widget, name, widget.source)  # type: ignore[arg-type]
+            TranslatableText(text, None).show_on(widget, name, widget.source)  # type: ignore[arg-type]

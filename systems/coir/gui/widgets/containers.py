@@ -12,14 +12,14 @@ from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
 
 
-class Arranger(Widget):
+class LayoutContainer(Widget):
     """A container that uses only its children's sizes, so it can stop a change from spreading upwards."""
 
     def _child_resized(self) -> None:
         self._gui.layout.request_measure(self)
 
 
-class LinearContainer(Arranger):
+class LinearContainer(LayoutContainer):
     """The base of Row and Column."""
 
     axis: ClassVar[int]
@@ -71,7 +71,7 @@ class Panel(Column):
     """A column on a card."""
 
 
-class Stack(Arranger):
+class Stack(LayoutContainer):
     """Children on top of each other. It is as large as the largest, anchored or not."""
 
     def measure(self, width: float, height: float) -> Vector:
@@ -84,7 +84,7 @@ class Spacer(Widget):
     grow = Attribute(FLOAT, 1.0, "Its share of the spare room.", minimum=0, affects="box")
 
 
-class Grid(Arranger):
+class Grid(LayoutContainer):
     """Columns of equal width, filled row by row. Each row is as high as its highest child."""
 
     columns = Attribute(INT, 2, "How many cells make a row.", minimum=1, affects="content")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import UnknownNameError
 from coir.core.kinds import BOOL, COLOR, STRING, Vector
-from coir.gui.input.focus import FocusKeeper
+from coir.gui.input.focus import FocusManager
 from coir.gui.input.pointer import Pointer
 from coir.gui.markup.scope import BindingScope
 from coir.gui.style.attribute import Attribute
@@ -67,7 +67,7 @@ class Window(Column):
         self.frame, frame.root, self._ids = frame, self, {}
         self._set_up(frame, window, gui, scope, classes, own)
         self.pointer = Pointer(self)
-        self.focus_keeper = FocusKeeper(self)
+        self.focus_manager = FocusManager(self)
 
     @property
     def takes_input(self) -> bool:

@@ -110,7 +110,7 @@ class WindowStack:
             if window.is_shown:
                 window.is_shown = False
                 steps.callback(window._call, "on_hide")
-            steps.callback(root.focus_keeper.move_to, None)
+            steps.callback(root.focus_manager.move_to, None)
             steps.callback(root.pointer.cancel)
             window.owner = None
 
@@ -142,8 +142,8 @@ class WindowStack:
 
     def _opened(self, window: IWindow) -> None:
         if window.is_open:
-            if window.root.focus_keeper.focused is None:
-                window.root.focus_keeper.start()
+            if window.root.focus_manager.focused is None:
+                window.root.focus_manager.start()
             self._context.events.emit(WindowOpened(window))
 
     def _cancel_since_load(self, window: IWindow) -> None:

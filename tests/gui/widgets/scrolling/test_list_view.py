@@ -32,7 +32,7 @@ def rest(ui, view):
 
 
 def focused(view):
-    return view.window.root.focus_keeper.focused
+    return view.window.root.focus_manager.focused
 
 
 class Counted(Sequence):

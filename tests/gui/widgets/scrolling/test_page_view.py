@@ -67,7 +67,7 @@ def test_keys_go_through_a_page_and_then_turn_it(ui):
     view, path = pager(ui, first + '<Stack id="p1"/><Row id="p2"><Button id="c" text="c"/></Row>'), []
     for key in "down", "right", "down", "right", "right", "right", "home":
         ui.pilot.press(key)
-        path.append(f"{view.window.root.focus_keeper.focused.name}{view.page}")
+        path.append(f"{view.window.root.focus_manager.focused.name}{view.page}")
     assert path == ["a0", "b0", "b0", "view1", "c2", "c2", "a0"]
 
 

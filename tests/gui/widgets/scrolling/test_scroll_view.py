@@ -32,7 +32,7 @@ def pull(ui, start, end):
 
 
 def focused(view):
-    return view.window.root.focus_keeper.focused
+    return view.window.root.focus_manager.focused
 
 
 def test_content_follows_the_finger_and_the_pressed_button_lets_go(ui):

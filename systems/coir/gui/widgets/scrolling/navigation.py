@@ -27,15 +27,15 @@ class KeyNavigation:
 
     def arrow(self, direction: str) -> bool:
         """Moves the focus to the next control inside, or scrolls if none is within reach."""
-        (axis, sign), keeper = ARROWS[direction], self._widget.window.root.focus_keeper
-        if (focused := keeper.focused) is None:
+        (axis, sign), manager = ARROWS[direction], self._widget.window.root.focus_manager
+        if (focused := manager.focused) is None:
             return False
-        beyond = keeper.neighbour(focused, direction, within=self._widget)
+        beyond = manager.neighbour(focused, direction, within=self._widget)
         scrolls = beyond is None or self._skips_content(focused, beyond, axis, sign)
         if scrolls and self._controller.push(axis, sign * self._widget.scroll_step):
             return True
         if beyond is not None:
-            keeper.move_to(beyond)
+            manager.move_to(beyond)
         return beyond is not None
 
     def page(self, key: str) -> bool:

@@ -134,11 +134,11 @@ class PageView(Scroller):
         return "focused" in self.states or self._first_control() is None
 
     def nudge(self, direction: str) -> bool:
-        (axis, step), keeper = ARROWS[direction], self.window.root.focus_keeper
-        focused, page = keeper.focused, self._current_page()
+        (axis, step), manager = ARROWS[direction], self.window.root.focus_manager
+        focused, page = manager.focused, self._current_page()
         if focused is None or page is None:
             return False
-        if beyond := keeper.neighbour(focused, direction, within=page):
+        if beyond := manager.neighbour(focused, direction, within=page):
             beyond.focus()
             return True
         return axis == self._controller.axis and self._turn_by_key(step)

@@ -70,7 +70,7 @@ class RowPool:
                 row.show(index, items[index])
             else:
                 if row is focused:
-                    holder = self._view.window.root.focus_keeper.focused
+                    holder = self._view.window.root.focus_manager.focused
                     self._lost_focus = index, [*focusable_in(row), holder].index(holder)
                 self._retire(row)
             row.length = None
@@ -117,7 +117,7 @@ class RowPool:
         return self._lost_focus[0] if self._lost_focus else None
 
     def focused_row(self) -> ListRow | None:
-        focused = self._view.window.root.focus_keeper.focused
+        focused = self._view.window.root.focus_manager.focused
         for widget in focused.lineage() if focused else ():
             if isinstance(widget, ListRow) and widget._list is self._view and widget.index >= 0:
                 return widget

@@ -112,7 +112,7 @@ class Keyboard(Column):
         elif key.key in _PAD_SHORTCUTS:
             self.press(type(key)(_PAD_SHORTCUTS[key.key]))
         elif not key.key.startswith("pad_"):
-            self.window.root.focus_keeper.move_to(None)
+            self.window.root.focus_manager.move_to(None)
             self.by_pad = False
             self.press(key)
         else:
@@ -125,7 +125,7 @@ class Keyboard(Column):
 
     def _focus_a_letter(self) -> None:
         letters = (w for w in self.widgets_within() if getattr(w, "types", "") and w.focusable and w.shown)
-        self.window.root.focus_keeper.move_to(next(letters, None))
+        self.window.root.focus_manager.move_to(next(letters, None))
 
     def _refresh_keys(self) -> None:
         for widget in self.widgets_within():

@@ -67,7 +67,7 @@ class TextField(TextWidget):
 
     @property
     def has_focus(self) -> bool:
-        return self.alive and self.window.root.focus_keeper.focused is self
+        return self.alive and self.window.root.focus_manager.focused is self
 
     @property
     def selection(self) -> tuple[int, int]:
@@ -81,7 +81,7 @@ class TextField(TextWidget):
 
     def blur(self) -> None:
         if self.has_focus:
-            self.window.root.focus_keeper.move_to(None)
+            self.window.root.focus_manager.move_to(None)
 
     def select(self, start: int, stop: int) -> None:
         """The caret goes to `stop`. An index inside a character moves to that character's end."""

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from coir import gui
+from coir import BadValueError, gui
 
 bad_numbers = pytest.mark.parametrize("bad", [math.nan, math.inf, -math.inf])
 TALL = '<Column height="2000"><Button id="inner" text="Inner"/></Column>'
@@ -135,3 +135,40 @@ def test_an_open_dropdown_list_stays_where_it_is_while_its_dropdown_is_nowhere(u
     dropdown.y = bad
     ui.pilot.wait()
     assert ui.engine.gui["gui.dropdown/list"].world_bounds == before
+
+
+@bad_numbers
+@pytest.mark.parametrize("method", ["scroll_to", "scroll_by"])
+def test_scrolling_to_a_bad_number_is_reported_and_ignored(ui, method, bad):
+    view = between_buttons(ui, f'<ScrollView id="view" height="300">{TALL}</ScrollView>')["view"]
+    for target in 100, bad, (0, bad):
+        getattr(view, method)(target, animate=False)
+    assert (view.scroll_y, reports(ui)) == (100, [method])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["it.opacity = share", "it.scale_x = share", "it.color = {255 * share, 0, 0}", "it:scroll_to(share)"],
+)
+def test_a_script_goes_on_after_it_has_divided_by_zero(ui, statement):
+    ui.write(
+        "scripts_lua/bar.lua",
+        f"""function on_update()
+          local it, share = ui.it, window.data.health / window.data.most
+          {statement}
+          window.data.done = share
+        end""",
+    )
+    xml = f'<Window script="bar.lua"><ScrollView id="it" height="300">{TALL}</ScrollView></Window>'
+    window = ui.open(xml, "bar", health=0, most=0)
+    ui.pilot.wait(0.1)
+    window.data.health, window.data.most = 5, 10
+    ui.pilot.wait(0.1)
+    assert (window.data.done, len(reports(ui))) == (0.5, 1)
+
+
+@pytest.mark.parametrize("seconds", [math.nan, math.inf, -1, "soon"])
+def test_a_toast_with_a_bad_time_is_refused_before_it_opens(ui, seconds):
+    with pytest.raises(BadValueError, match="seconds cannot be"):
+        ui.engine.gui.toast("Saved", seconds=seconds)
+    assert ui.engine.gui.windows == []

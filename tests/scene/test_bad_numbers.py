@@ -31,6 +31,7 @@ from coir import (
     TileMap,
     Tween,
 )
+from coir.core.properties import settable
 from coir.testing import Pilot
 from tests.conftest import with_squares
 from tests.render.pixels import LIME, RED, colors_at, picture
@@ -382,3 +383,34 @@ def test_a_screenshot_between_frames_does_not_hide_a_bad_number_from_the_check(s
     assert colors_at(screen, (50, 50)) != [RED]
     screen.step()
     assert reports(screen) == [("<Sprite", "x")]
+
+
+@pytest.mark.parametrize("bad", [nan, inf, -inf])
+@pytest.mark.parametrize(
+    "make",
+    [
+        Camera,
+        Particles,
+        lambda parent: Label("Words", parent=parent),
+        lambda parent: Arc(9, parent=parent),
+        lambda parent: Line((0, 0), (9, 9), parent=parent),
+    ],
+)
+def test_no_numeric_property_raises_and_each_checked_one_keeps_its_last_value(engine, make, bad):
+    node = make(parent=engine.scene)
+    values = {"float": bad, "int": bad, "vector": (1, bad), "color": (bad, 0, 0)}
+    unchecked = {"position", "x", "y", "rotation", "scale", "z"}
+    kinds = {name: each.kind.name for name, each in settable(type(node)).items() if name not in unchecked}
+    given = {name: values[kind] for name, kind in kinds.items() if kind in values}
+    before = {name: getattr(node, name) for name in given}
+    for name, value in [*given.items()] * 2:
+        setattr(node, name, value)
+    assert {name: getattr(node, name) for name in given} == before
+    assert [name for _, name in reports(engine)] == list(given)
+
+
+def test_a_line_and_a_camera_ignore_bad_ends_and_bounds(engine):
+    line, camera = Line((0, 0), (8, 0), parent=engine.scene), Camera(parent=engine.scene)
+    line.ends, camera.bounds = ((1, 1), np.array([nan, 0])), (0, 0, inf, 9)
+    assert (line.ends, camera.bounds) == (((0, 0), (8, 0)), None)
+    assert [name for _, name in reports(engine)] == ["ends", "bounds"]

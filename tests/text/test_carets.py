@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, strategies as st
 
 from coir.text.graphemes import boundaries
 from tests.text.samples import FAMILY, texts
@@ -75,6 +75,7 @@ def test_a_selection_has_a_box_for_each_line_and_direction(lay_out):
 @given(
     text=texts, x=st.floats(-20, 150), y=st.floats(-20, 150), overflow=st.sampled_from(["visible", "shrink"])
 )
+@example(text="aaa漢字\xada", x=0, y=0, overflow="visible")
 def test_places_are_between_whole_characters_and_inside_the_block(lay_out, text, x, y, overflow):
     block = lay_out(text, width=100, height=80, overflow=overflow, align="center")
     assert block.index_at(x, y) in boundaries(text)
@@ -84,3 +85,14 @@ def test_places_are_between_whole_characters_and_inside_the_block(lay_out, text,
         assert 0 <= top < top + height <= block.height + 1e-6
     covered = sum(width for _, _, width, _ in block.selection(0, len(text)))
     assert block.elided or covered == pytest.approx(sum(line.width for line in block.lines) * block.scale)
+
+
+@pytest.mark.parametrize("text", ["aaaa\xadbbbb", "אאאא\xadבבבב"])
+def test_the_hyphen_at_a_soft_break_is_selected_with_the_soft_hyphen(lay_out, text):
+    letters, hyphenated = lay_out(text[:4]).width, lay_out(text).width * 0.8
+    block = lay_out(text, width=hyphenated)
+    assert block.line_texts == [text[:5], text[5:]]
+    widths = [[box[2] for box in block.selection(*span)] for span in ((0, 4), (4, 5), (0, 5))]
+    line = block.lines[0].width
+    assert line > letters
+    assert widths == [pytest.approx([width], abs=0.5) for width in (letters, line - letters, line)]

@@ -25,6 +25,17 @@ def usable(*numbers: float) -> bool:
     return True
 
 
+def holds_bad_number(value: Any) -> bool:
+    """Whether a value of any type is a bad number or has one as a part, as a vector or a colour can."""
+    if type(value) is float:
+        return not abs(value) <= LARGEST
+    if hasattr(value, "tolist"):  # An array or a scalar of NumPy.
+        value = value.tolist()
+    if isinstance(value, tuple | list):
+        return any(map(holds_bad_number, value))
+    return isinstance(value, int | float) and not abs(value) <= LARGEST
+
+
 def all_usable(values: NDArray[Any]) -> bool:
     """Whether an array holds no bad number. It allocates no temporary array."""
     return not values.size or usable(values.min(), values.max())

@@ -8,8 +8,9 @@ from functools import wraps
 from typing import Any, Generic, Self, TypeVar, overload
 from weakref import WeakKeyDictionary
 
+from coir.core.bad_numbers import holds_bad_number
 from coir.core.declaration import Declaration
-from coir.core.errors import UnknownNameError, suggest
+from coir.core.errors import BadValueError, UnknownNameError, suggest
 from coir.core.kinds import Kind
 
 T = TypeVar("T")
@@ -47,7 +48,12 @@ class Property(Generic[T]):
         return self if instance is None else self._load(instance)
 
     def __set__(self, instance: object, value: object) -> None:
-        checked = self.declaration.check(self.name, value)
+        try:
+            checked = self.declaration.check(self.name, value)
+        except BadValueError:
+            if _report_if_bad_number(instance, self.name, value):
+                return
+            raise
         if checked != self._load(instance):
             self._save(instance, checked)
             if self._announce:
@@ -60,6 +66,28 @@ class Property(Generic[T]):
 
     def _save(self, instance: Any, value: T) -> None:
         setattr(instance, self._slot, value)
+
+
+def ignores_bad_numbers(setter: Callable[[Any, T], None]) -> Callable[[Any, T], None]:
+    """Makes a hand-written setter treat a bad number that it refuses as a `Property` does."""
+
+    @wraps(setter)
+    def guarded(instance: Any, value: T) -> None:
+        try:
+            setter(instance, value)
+        except BadValueError:
+            if not _report_if_bad_number(instance, setter.__name__, value):
+                raise
+
+    return guarded
+
+
+def _report_if_bad_number(instance: object, name: str, value: object) -> bool:
+    """An object that defines `_ignore_bad_number`, as a node does, keeps its last value and gets no error."""
+    if (ignore := getattr(instance, "_ignore_bad_number", None)) and holds_bad_number(value):
+        ignore(name, value)
+        return True
+    return False
 
 
 def per_class(function: Callable[[type], T]) -> Callable[[type], T]:

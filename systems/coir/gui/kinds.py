@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from coir.core.bad_numbers import LARGEST, usable
-from coir.core.kinds import FLOAT, NUMBERS, VECTOR, Kind, typed_numbers
+from coir.core.kinds import FLOAT, VECTOR, Kind, typed_numbers
 
 
 class Percent(NamedTuple):
@@ -83,14 +82,6 @@ OFFSET = replace(VECTOR)
 
 def is_distance(kind: Kind[Any]) -> bool:
     return kind is DISTANCE or kind is LENGTH or kind is EDGES or kind is OFFSET
-
-
-def holds_bad_number(value: object) -> bool:
-    """Whether it is NaN, infinite or too large to draw, or has such a part, as a vector can."""
-    if type(value) is float:
-        return not abs(value) <= LARGEST
-    parts = value if isinstance(value, tuple | list) else (value,)
-    return not usable(*(part for part in parts if isinstance(part, NUMBERS)))  # type: ignore[arg-type]
 
 
 def scaled(kind: Kind[Any], value: Any, factor: float) -> Any:

@@ -23,6 +23,7 @@ from coir.gui.windows.loader import WindowLoader
 from coir.gui.windows.stack import WindowStack
 from coir.gui.windows.window import IWindow
 from coir.platform.messages import RawHover, RawTouch, RawWheel
+from coir.scene.checks import checked_amount
 from coir.variables import VariableChanged
 
 MAX_OPEN = 256
@@ -175,6 +176,7 @@ class GUISystem(System):
         return self._open("gui.confirm", {"text": text, "title": title}, pushed=False)
 
     def toast(self, text: str, seconds: float = 2.5) -> IWindow:
+        seconds = checked_amount("seconds", seconds)
         return self._open("gui.toast", {"text": text, "seconds": seconds}, pushed=False)
 
     def loading(self, text: str = "") -> IWindow:

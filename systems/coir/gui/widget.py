@@ -6,7 +6,7 @@ A widget is a node with three parts, which do the work. `WidgetStyle` merges the
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -148,7 +148,7 @@ class Widget(Node):
     _name: str
     _container: Widget | None = None
     _click_listeners: tuple[Handle, ...] = ()
-    _touch_listeners: tuple[Handle, ...] = ()
+    _touch_listeners: Mapping[Handle, type] = {}
     """Listeners for touches and gestures other than taps. They do not make the widget `interactive`."""
 
     # Kept by markup/, for a widget that is built from a layout
@@ -284,7 +284,7 @@ class Widget(Node):
 
     def report_bad_number(self, name: str, value: object) -> None:
         """Logs one warning for each property, however often it is called."""
-        self._gui.faults.bad_numbers.report(self, name, value)
+        self._ignore_bad_number(name, value)
 
     # To call: layout
 
@@ -470,7 +470,8 @@ class Widget(Node):
         if event in ("click", Tap):
             self._click_listeners = (*(each for each in self._click_listeners if each.alive), listener)
         elif isinstance(event, type) and issubclass(event, Touch):
-            self._touch_listeners = (*(each for each in self._touch_listeners if each.alive), listener)
+            living = {each: kind for each, kind in self._touch_listeners.items() if each.alive}
+            self._touch_listeners = {**living, listener: event}
         return listener
 
     @property
@@ -613,5 +614,5 @@ class Widget(Node):
         show_mesh(self, mesh, quads)
 
 
-def _any_alive(listeners: tuple[Handle, ...]) -> bool:
+def _any_alive(listeners: Collection[Handle]) -> bool:
     return bool(listeners) and any(listener.alive for listener in listeners)

@@ -118,13 +118,13 @@ class Paragraph:
         return GlyphRun(shaped, style, 0, 0, self._level, shaped.width * style.size)
 
     def _add_hyphen(self, line: TextLine) -> None:
-        """The hyphen takes the last letter's style and direction, and covers no characters of the text."""
+        """The hyphen takes the last letter's style and direction, and stands for the soft hyphen."""
         last = max(line.runs, key=lambda run: run.stop if run.start < line.stop - 1 else 0)
         style, font = last.style, last.shaped.font
         if not font.face.has("-"):
             font = self._fonts.choose("-", "Latn", style.font, style.weight, style.italic)
         shaped = font.shape("-", self._fonts.language)
-        hyphen = GlyphRun(shaped, style, 0, 0, last.level, shaped.width * style.size)
+        hyphen = GlyphRun(shaped, style, line.stop - 1, line.stop, last.level, shaped.width * style.size)
         line.runs.insert(line.runs.index(last) + (last.level % 2 == 0), hyphen)
         line.width += hyphen.width
 

@@ -186,6 +186,54 @@ def test_a_list_blocks_the_item_and_not_the_row_that_is_reused_for_another(ui):
     assert click_shown(ui, window, "sell") == began[len(first + later) :]
 
 
+@pytest.mark.parametrize("way", ["assigned", "refilled"])
+@pytest.mark.parametrize(
+    ("before", "after", "clickable"),
+    [
+        ("abc", "aBc", "ac"),
+        ("abc", "ABC", "AC"),
+        ("abc", "xaBc", "xac"),
+        ("abc", "Bc", "c"),
+        ("abc", "ac", "ac"),
+        ("abc", "acx", "acx"),
+        ("abc", "bca", "ca"),
+        ("bbb", "bBb", "bb"),
+        ("abc", "aac", "ac"),
+    ],
+)
+def test_a_clicked_item_stays_blocked_when_it_is_replaced_and_blocks_no_other(
+    ui, way, before, after, clickable
+):
+    began, items = [], ObservableList({"name": name} for name in before)
+    window = open_list(ui, began, items)
+    window["list"].height = 600
+    window["list"].row_at(1)["buy"].click()
+    if way == "assigned":
+        ui.engine.gui.data.items = [{"name": name} for name in after]
+    else:
+        items.clear()
+        items.extend({"name": name} for name in after)
+    assert len(click_shown(ui, window, "buy")) == len(after)
+    assert "".join(name for _, name in began[1:]) == clickable
+    ui.engine.events.emit("paid")
+    began.clear()
+    assert click_shown(ui, window, "buy") == began
+
+
+def test_two_taps_buy_once_though_the_script_changes_the_item_and_sets_the_items_again(ui):
+    ui.write(
+        "scripts_lua/shop.lua",
+        """local items = { { name = "axe", bought = 0 }, { name = "bow", bought = 0 } }
+        function on_open() ui.list.items = items end
+        function on_click() items[1].bought = items[1].bought + 1; ui.list.items = items; wait("paid") end""",
+    )
+    xml = '<ListView id="list" height="200"><Row><Button id="buy" text="{item.bought}"/></Row></ListView>'
+    view = ui.open(f'<Window script="shop.lua">{xml}</Window>', "shop")["list"]
+    for _ in range(2):
+        ui.pilot.tap(view.row_at(0)["buy"])
+    assert view.row_at(0)["buy"].text == "1"
+
+
 def test_equal_items_do_not_block_each_other(ui):
     began = []
     window = open_list(ui, began, [{"name": "potion"}] * 2)

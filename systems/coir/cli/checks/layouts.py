@@ -114,11 +114,11 @@ def _note_names(index: ProjectIndex, blueprint: Blueprint) -> None:
         index.add_reference(kind, blueprint.attributes.get(name), place)
     for name in blueprint.classes.split():
         index.add_reference("class", name, place)
-    for phrase in blueprint.translatable_texts.values():
-        index.texts.append(TranslatedText(phrase.text, None, place, phrase))
-        if issubclass(blueprint.cls, RichText) and "{" not in phrase.text:
+    for translatable in blueprint.translatable_texts.values():
+        index.texts.append(TranslatedText(translatable.text, None, place, translatable))
+        if issubclass(blueprint.cls, RichText) and "{" not in translatable.text:
             with suppress(CoirError):  # Building the widget reports the error.
-                for piece in parse_markup(phrase.text).pieces:
+                for piece in parse_markup(translatable.text).pieces:
                     index.add_reference("image", piece.icon, place)
 
 

@@ -37,7 +37,7 @@ class TranslatedText(NamedTuple):
     text: str
     context: str | None
     place: SourceLocation
-    phrase: TranslatableText | None = None
+    translatable: TranslatableText | None = None
 
 
 @dataclass

@@ -32,7 +32,7 @@ def check_texts(index: ProjectIndex) -> None:
             if not (forms := translations.forms_of(text.text, text.context)):
                 if not translations.has_mistake(text.text, text.context):
                     lacking[text][language] = None
-            elif text.phrase and not all(map(text.phrase.accepts, forms)):
+            elif text.translatable and not all(map(text.translatable.accepts, forms)):
                 cause = f"The {language} translation of {text.text!r} has other {{fields}}, and is not used"
                 index.findings.add("translation", text.place, text.place.error(cause, "Copy them unchanged."))
     variables.override("preferences.language", source)

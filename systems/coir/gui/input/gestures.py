@@ -86,6 +86,8 @@ def route_drag(
             if widget in listeners and listener is not None:
                 return DragRoute(widget, ends_press=not finger.is_reserved)
         elif has_listener and widget.yields_drag(touch):
+            if widget.is_control and widget is listener:
+                return DragRoute(widget)
             yielded = True
         elif widget in held or widget.wants_drag(touch):
             return DragRoute(widget, follows=True)

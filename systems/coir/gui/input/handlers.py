@@ -2,31 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from coir.core.awaiting import Routine
 from coir.core.lifetime import Finalizer
+from coir.gui.widgets.scrolling.item_source import same_item
 from coir.gui.widgets.scrolling.list_row import ListRow
 
 if TYPE_CHECKING:
     from coir.gui.widget import Widget
 
 
-class _Entry(NamedTuple):
-    """An item of a list, and the index that it had."""
+_NEARBY = 20
+"""How many items on each side of a clicked one are remembered."""
+_SEARCHED = 1000
+"""How far on each side an item that has left its index is looked for. A list can hold millions."""
 
-    item: Any
-    position: int
+
+class _Entry:
+    """A clicked item of a list. The items near it tell its replacement from an item that took its place."""
+
+    def __init__(self, row: ListRow) -> None:
+        items, index = row._list.items, row.index
+        self._item, self._index, self._count = row.shown_item, index, len(items)
+        self._others = {other: items[other] for other in _around(index, _NEARBY, items) if other != index}
 
     def is_shown_by(self, row: ListRow) -> bool:
-        """Recognises an item that has moved or been replaced by a copy. Equal items differ by index."""
-        if not _equal(self.item, row.shown_item):
+        """Recognises an item that has moved, been copied or been replaced. Equal items differ by index."""
+        items, item, others = row._list.items, self._item, self._others
+        only_it_changed = len(items) == self._count and all(_is_at(items, *each) for each in others.items())
+        if _is_at(items, self._index, item) or (only_it_changed and _is_among(others.values(), item)):
+            return row.index == self._index
+        if same_item(item, row.shown_item):
+            return True
+        if _is_among((items[index] for index in _around(self._index, _SEARCHED, items)), item):
             return False
-        items: Sequence[Any] = row._list.items
-        has_moved = self.position >= len(items) or not _equal(self.item, items[self.position])
-        return row.index == self.position or has_moved
+        if only_it_changed:
+            return row.index == self._index
+        has_same_neighbour = any(
+            self._index + side in others and _is_at(items, row.index + side, others[self._index + side])
+            for side in (-1, 1)
+        )
+        is_new = not _is_among(others.values(), row.shown_item)
+        return is_new and (row.index == self._index or has_same_neighbour)
 
 
 class _Running(NamedTuple):
@@ -85,7 +105,7 @@ class RunningHandlers:
                 return None
             widget, event = clicked, "click"
         path, rows = _locate(widget)
-        return _Running(_name(widget, event), path, tuple(_Entry(row.shown_item, row.index) for row in rows))
+        return _Running(_name(widget, event), path, tuple(map(_Entry, rows)))
 
     def _add(self, routine: Routine, running: _Running) -> None:
         self._running[routine] = running
@@ -110,8 +130,13 @@ def _locate(widget: Widget) -> tuple[tuple[object, ...], list[ListRow]]:
     return (*path, rows[-1]._list), rows
 
 
-def _equal(first: object, second: object) -> bool:
-    try:
-        return first is second or bool(first == second)
-    except ValueError:  # An item holds an array, which has no single truth value.
-        return False
+def _around(index: int, reach: int, items: Sequence[Any]) -> range:
+    return range(max(index - reach, 0), min(index + reach + 1, len(items)))
+
+
+def _is_at(items: Sequence[Any], index: int, item: object) -> bool:
+    return 0 <= index < len(items) and same_item(items[index], item)
+
+
+def _is_among(items: Iterable[Any], item: object) -> bool:
+    return any(same_item(each, item) for each in items)

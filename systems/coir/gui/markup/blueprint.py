@@ -61,8 +61,8 @@ class Blueprint:
                 widget.name = self.name
             for name, value in self.others.items():
                 setattr(widget, name, value)
-            for name, phrase in self.translatable_texts.items():
-                phrase.show_on(widget, name, self.place)
+            for name, translatable in self.translatable_texts.items():
+                translatable.show_on(widget, name, self.place)
             if self.cls.takes_blueprints:
                 widget.adopt_blueprints(self.children)
             else:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
 
+from coir.core.bad_numbers import holds_bad_number
 from coir.core.errors import BadValueError
 from coir.core.kinds import Kind
 from coir.core.observable import unchanged
 from coir.core.properties import Property, per_class
-from coir.gui.kinds import holds_bad_number, is_distance
+from coir.gui.kinds import is_distance
 
 if TYPE_CHECKING:
     from coir.gui.widget import Widget

@@ -10,7 +10,7 @@ from coir.core.clock import Stopwatch
 from coir.core.errors import BadValueError
 from coir.core.geometry import Rect
 from coir.core.kinds import FLOAT, VECTOR, Vector
-from coir.core.properties import Property, declare
+from coir.core.properties import Property, declare, ignores_bad_numbers
 from coir.render import columns as c
 from coir.scene.checks import checked_amount, checked_point, checked_rect
 from coir.scene.frame_callbacks import every_frame
@@ -56,6 +56,7 @@ class Camera(Node):
         return x, y
 
     @focus.setter
+    @ignores_bad_numbers
     def focus(self, point: Vector) -> None:
         point = checked_point("focus", point)
         if self._accepts("focus", *point):
@@ -68,6 +69,7 @@ class Camera(Node):
         return self._bounds
 
     @bounds.setter
+    @ignores_bad_numbers
     def bounds(self, bounds: tuple[float, float, float, float] | None) -> None:
         self._bounds = None if bounds is None else checked_rect("bounds", bounds)
         self._place()
@@ -131,7 +133,7 @@ class Camera(Node):
     def _accepts(self, name: str, *numbers: float) -> bool:
         """Whether the numbers are usable. A number that is too large to draw with is reported."""
         if not (is_usable := usable(*numbers)):
-            self._stage.bad_numbers.report(self, name, numbers if len(numbers) > 1 else numbers[0])
+            self._ignore_bad_number(name, numbers if len(numbers) > 1 else numbers[0])
         return is_usable
 
     def _follow_suspension(self) -> None:

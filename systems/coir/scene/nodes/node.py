@@ -295,6 +295,9 @@ class Node(NodeRow):
             self.destroy()
             raise
 
+    def _ignore_bad_number(self, name: str, value: object) -> None:
+        self._stage.bad_numbers.report(self, name, value)
+
     def _enable(self, on: bool) -> None:
         self._store.write(c.ENABLED, self._row, on)
 

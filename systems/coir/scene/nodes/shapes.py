@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from coir.core.kinds import COLOR, FLOAT, Vector
-from coir.core.properties import Property, declare
+from coir.core.properties import Property, declare, ignores_bad_numbers
 from coir.render.meshes import FULLY_ROUND, arc_quad, shape_quad
 from coir.scene.checks import checked_amount, checked_point
 from coir.scene.nodes.drawing import Drawing, set_quads
@@ -55,6 +55,7 @@ class Circle(Shape):
         return min(self.size) / 2
 
     @radius.setter
+    @ignores_bad_numbers
     def radius(self, radius: float) -> None:
         self.size = (2 * checked_amount("radius", radius),) * 2
 
@@ -88,6 +89,7 @@ class Line(Shape):
         return self.height
 
     @thickness.setter
+    @ignores_bad_numbers
     def thickness(self, thickness: float) -> None:
         thickness = checked_amount("thickness", thickness)
         self.size = self.width - self.height + thickness, thickness
@@ -99,6 +101,7 @@ class Line(Shape):
         return to_parent(pose, -reach, 0), to_parent(pose, reach, 0)
 
     @ends.setter
+    @ignores_bad_numbers
     def ends(self, ends: tuple[Vector, Vector]) -> None:
         (x0, y0), (x1, y1) = (checked_point("An end", end) for end in ends)
         self.position = (x0 + x1) / 2, (y0 + y1) / 2

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar, NoReturn, TypeVar
 
+from coir.core.bad_numbers import holds_bad_number
 from coir.core.errors import BadValueError, UsageError
 from coir.core.kinds import BOOL, COLOR, FLOAT, STRING, VECTOR, ColorLike, Kind, Vector
 from coir.core.lifetime import Owner
-from coir.core.properties import Property, declaration_of, declare
+from coir.core.properties import Property, declaration_of, declare, ignores_bad_numbers
 from coir.render import columns as c
 from coir.scene.store.node_store import NodeStore
 
@@ -113,6 +114,10 @@ class NodeRow(Owner):
     def _enter_bulk(self) -> None:
         """Stops caching the position. Call it before writing the position straight into the store."""
         self._keeps = self._position = None
+
+    def _ignore_bad_number(self, name: str, value: object) -> None:
+        """Reports a bad number that a property was given and did not take."""
+        raise NotImplementedError
 
     # The properties that games write every frame have direct accessors.
 
@@ -219,13 +224,17 @@ class NodeRow(Owner):
     @opacity.setter
     def opacity(self, value: float) -> None:
         try:
-            # Arithmetic may overshoot a little, but 128 is a byte given by mistake.
-            plausible = bool(value < 2)
+            in_range = bool(0 <= value <= 1)
         except (TypeError, ValueError):
             raise _refusal("opacity", value) from None
-        if not plausible:
+        if in_range:
+            self._store.write(c.OPACITY, self._row, value)
+        elif holds_bad_number(value):
+            self._ignore_bad_number("opacity", value)
+        elif value < 2:  # Arithmetic may overshoot a little, but 128 is a byte given by mistake.
+            self._store.write(c.OPACITY, self._row, 0 if value < 0 else 1)
+        else:
             raise BadValueError(f"opacity cannot be {value}", "It runs from 0 to 1: divide a byte by 255.")
-        self._store.write(c.OPACITY, self._row, 0 if value < 0 else 1 if value > 1 else value)
 
     @property
     @declare(BOOL, True)
@@ -245,6 +254,7 @@ class NodeRow(Owner):
         return tuple(round(min(part, 255)) if part > 0 else 0 for part in parts)
 
     @color.setter
+    @ignores_bad_numbers
     def color(self, value: ColorLike) -> None:
         for channel, part in zip((c.RED, c.GREEN, c.BLUE), tint(value), strict=True):
             self._store.write(channel, self._row, part)

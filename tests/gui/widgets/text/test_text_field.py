@@ -5,7 +5,19 @@ from hypothesis import given, settings, strategies as st
 from lxml import etree
 from PIL import ImageChops
 
-from coir import ActionPressed, BadValueError, KeyPressed, Model, Rectangle, Tap, TextTyped
+from coir import (
+    ActionPressed,
+    BadValueError,
+    DoubleTap,
+    Drag,
+    KeyPressed,
+    LongPress,
+    Model,
+    Rectangle,
+    Swipe,
+    Tap,
+    TextTyped,
+)
 from coir.platform.messages import RawKey, RawText
 
 FAMILY, FLAG, ACCENTED = "👨\u200d👩\u200d👧", "🇯🇵", "e\u0301"
@@ -339,3 +351,35 @@ def test_long_text_scrolls_to_the_caret_and_stays_inside(ui):
     press(ui, "home")
     assert 22 <= extent((255, 0, 0))[0] < 30
     assert extent((0, 255, 0))[1] < 278
+
+
+@pytest.mark.parametrize("gesture", [LongPress, DoubleTap, Drag, Swipe])
+def test_a_gesture_that_the_game_listens_for_selects_nothing(ui, gesture):
+    field, heard = open_field(ui, 'text="wonderful words to select" width="600"'), []
+
+    def perform():
+        ui.pilot.wait(1)
+        if gesture is LongPress:
+            ui.pilot.tap(point_at(field, 2), hold=0.8)
+        elif gesture is DoubleTap:
+            ui.pilot.tap(point_at(field, 2))
+            ui.pilot.tap(point_at(field, 2))
+        else:
+            ui.pilot.drag(point_at(field, 1), point_at(field, 24), 0.1)
+        return selected(field)
+
+    listener = field.on(gesture, heard.append)
+    assert perform() == ""
+    assert heard
+    listener.cancel()
+    assert perform() != ""
+
+
+def test_a_field_that_listens_for_drags_keeps_them_from_the_view_round_it(ui):
+    form = '<Column height="900"><TextField id="field"/></Column>'
+    window = ui.open(f'<ScrollView id="view" height="300">{form}</ScrollView>')
+    (x, y), heard = window["field"].world_bounds.center, []
+    window["field"].on(Drag, heard.append)
+    ui.pilot.drag((x, y), (x, y + 100))
+    assert heard
+    assert window["view"].scroll_y == 0

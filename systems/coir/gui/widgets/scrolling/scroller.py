@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Mapping
-from numbers import Real
 from typing import Any, ClassVar
 
-from coir.core.bad_numbers import usable
+from coir.core.bad_numbers import holds_bad_number, usable
 from coir.core.errors import BadValueError
 from coir.core.input_events import KeyPressed, Touch
 from coir.core.kinds import BOOL, FLOAT, STRING, VECTOR, Vector
@@ -98,12 +96,17 @@ class Scroller(Widget):
             self._scroll_to_widget(target, align, animate)
         elif isinstance(target, str) and target in ("start", "end"):
             self._controller.follow(self._controller.axis, far_end if target == "end" else float, animate)
+        elif holds_bad_number(target):
+            self.report_bad_number("scroll_to", target)
         else:
             for axis, offset in _by_axis(target, self._controller.axis):
                 self._controller.go(axis, offset, animate)
 
     def scroll_by(self, distance: Any, *, animate: bool = True) -> None:
         """Scrolls by a distance, or a pair of them, counted from where it is heading."""
+        if holds_bad_number(distance):
+            self.report_bad_number("scroll_by", distance)
+            return
         for axis, along in _by_axis(distance, self._controller.axis):
             self._controller.go(axis, self._controller.settled(axis).destination + along, animate)
 
@@ -111,7 +114,7 @@ class Scroller(Widget):
         self.scroll_to((0, 0), animate=False)
 
     def _jump(self, axis: int, name: str, offset: float) -> None:
-        if isinstance(offset, Real) and not math.isfinite(offset):
+        if holds_bad_number(offset):
             self.report_bad_number(name, offset)
         else:
             self._controller.go(axis, declaration_of(Scroller, name).check(name, offset), animate=False)

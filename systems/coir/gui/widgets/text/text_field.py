@@ -6,7 +6,16 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from coir.core.declaration import Declaration
-from coir.core.input_events import DoubleTap, KeyPressed, KeyRepeated, LongPress, Touch, TouchBegan
+from coir.core.input_events import (
+    DRAG_EVENTS,
+    DoubleTap,
+    KeyPressed,
+    KeyRepeated,
+    LongPress,
+    Swipe,
+    Touch,
+    TouchBegan,
+)
 from coir.core.kinds import BOOL, COLOR, INT, STRING, Vector
 from coir.core.lifetime import Finalizer, Owner, tie
 from coir.gui.layout.box import Area
@@ -60,8 +69,9 @@ class TextField(TextWidget):
         self._blinking, self._dragging, self._watching = Owner(), Owner(), Owner()
         self._finger: Vector | None = None
         self._load_text()
-        self.on(DoubleTap, self._select_word)
-        self.on(LongPress, self._select_all_by_finger)
+        # Widget.on would count these among the game's listeners.
+        Node.on(self, DoubleTap, self._select_word)
+        Node.on(self, LongPress, self._select_all_by_finger)
 
     # What a game can call. Edits count as the player's: they obey the limit, and fire "change".
 
@@ -183,6 +193,9 @@ class TextField(TextWidget):
         tie(timer, self._dragging)
         return True
 
+    def yields_drag(self, touch: Touch) -> bool:
+        return self._has_listener(Swipe, *DRAG_EVENTS)
+
     def touch_moved(self, touch: Touch) -> None:
         if self._finger is not None:
             self._finger = touch.position
@@ -204,12 +217,18 @@ class TextField(TextWidget):
             self._edited()
 
     def _select_word(self, _: DoubleTap) -> None:
-        self._editor.select_word(self._editor.caret)
-        self._edited()
+        if not self._has_listener(DoubleTap):
+            self._editor.select_word(self._editor.caret)
+            self._edited()
 
     def _select_all_by_finger(self, _: LongPress) -> None:
-        self.select_all()
-        keyboard.show_for(self, by_pad=False)
+        if not self._has_listener(LongPress):
+            self.select_all()
+            keyboard.show_for(self, by_pad=False)
+
+    def _has_listener(self, *gestures: type) -> bool:
+        """A gesture that the game listens for on this field selects nothing."""
+        return any(listener.alive and kind in gestures for listener, kind in self._touch_listeners.items())
 
     def _blur_on_outside_touch(self) -> None:
         """A touch that no window takes ends the editing, so that the keys go back to the game."""

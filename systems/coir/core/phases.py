@@ -63,5 +63,5 @@ class Phases(Protocol):
     """How a system joins a phase of the frame."""
 
     def add(
-        self, phase: Phase, step: Callable[[], object], *, owner: Owner | None = None, part: str = ""
+        self, phase: Phase, step: Callable[[], object], *, owner: Owner | None = None, label: str = ""
     ) -> Handle: ...

@@ -167,7 +167,7 @@ class EngineSystem(World):
         display.window.on_logout = self.close
         self.schedule.add(Phase.POLL, display.window.poll)
         self.schedule.add(Phase.POLL, self.ports.jobs.poll)
-        self.schedule.add(Phase.DRAW, self._draw, part="render")
+        self.schedule.add(Phase.DRAW, self._draw, label="render")
         if display.window.on_screen:
             self.schedule.add(Phase.PRESENT, display.window.present)
         first = partial(self.events.on, phase=EventPhase.FIRST)

@@ -17,13 +17,13 @@ class Schedule:
         self._steps: dict[Phase, tuple[_Step, ...]] = dict.fromkeys(Phase, ())
 
     def add(
-        self, phase: Phase, step: Callable[[], object], *, owner: Owner | None = None, part: str = ""
+        self, phase: Phase, step: Callable[[], object], *, owner: Owner | None = None, label: str = ""
     ) -> Handle:
-        """The profiler lists the step's time under `part`. With none, the time counts towards the next part.
+        """The profiler lists the step's time under `label`, or else under that of the next labelled step.
 
         An exception in `step` ends the frame, so a step that calls a game's code reports faults itself.
         """
-        return _Step(self._steps, phase, step, part, owner)
+        return _Step(self._steps, phase, step, label, owner)
 
     def run(self, phases: Iterable[Phase] | None = None) -> None:
         """Runs those phases in the order given, or else all of them."""
@@ -32,22 +32,22 @@ class Schedule:
             for step in steps:
                 if step.enabled:
                     step.call()
-                    if step.part:
-                        lap(step.part)
+                    if step.label:
+                        lap(step.label)
 
 
 class _Step(Handle):
-    __slots__ = ("_phase", "_steps", "call", "enabled", "part")
+    __slots__ = ("_phase", "_steps", "call", "enabled", "label")
 
     def __init__(
         self,
         steps: dict[Phase, tuple[_Step, ...]],
         phase: Phase,
         call: Callable[[], object],
-        part: str,
+        label: str,
         owner: Owner | None,
     ) -> None:
-        self.call, self.part, self.enabled = call, part, True
+        self.call, self.label, self.enabled = call, label, True
         self._steps, self._phase = steps, phase
         steps[phase] += (self,)
         super().__init__(owner)

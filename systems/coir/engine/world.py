@@ -55,7 +55,7 @@ class SystemAttribute(Generic[S]):
 
 
 class World:
-    """The engine is one world and the debugger's overlay another. `run_frame` steps both.
+    """The engine is one world and the debugger's overlay another. Each is stepped by `run_frame`.
 
     A subclass sets the attributes that are only declared here before its first frame.
     """
@@ -80,16 +80,18 @@ class World:
         self._real_timers = Timers(clock, faults, real_time=True)
         self._pause_reasons: set[str] = set()
         add = self.schedule.add
-        add(Phase.EVENTS, lambda: self.events.deliver(inbox), part="events")
-        add(Phase.ACTIONS, lambda: self.stage.advance_actions(), part="actions")
+        add(Phase.EVENTS, lambda: self.events.deliver(inbox), label="events")
+        add(Phase.ACTIONS, lambda: self.stage.advance_actions(), label="actions")
         add(Phase.TIMERS, self._fire_timers)
-        add(Phase.TICKS, self._run_ticks, part="game")
+        add(Phase.TICKS, self._run_ticks, label="game")
         add(Phase.SYSTEMS, lambda: self.registry.update(clock, self.meter.lap))
         add(Phase.UPDATE, self._run_updates)
         add(
-            Phase.REAL_TIME_UPDATE, lambda: self.events.emit_guarded(_REAL_UPDATE, clock.real_dt), part="game"
+            Phase.REAL_TIME_UPDATE,
+            lambda: self.events.emit_guarded(_REAL_UPDATE, clock.real_dt),
+            label="game",
         )
-        add(Phase.LAYOUT, lambda: self.stage.settle(), part="layout")
+        add(Phase.LAYOUT, lambda: self.stage.settle(), label="layout")
         add(Phase.CAMERAS, lambda: self.stage.callbacks.update())
         add(Phase.PRESENT, lambda: self.stage.end_frame())
         add(Phase.PRESENT, self.meter.end_frame)
@@ -120,7 +122,7 @@ class World:
             except Exception as error:
                 self.faults.report(error, f"running the phase {phase.name}")
 
-        return self.schedule.add(phase, step, owner=owner, part="game")
+        return self.schedule.add(phase, step, owner=owner, label="game")
 
     def on_update(
         self, callback: Callable[[float], object], *, real_time: bool = False, **options: Unpack[Options]

@@ -193,8 +193,8 @@ class NetSystem(System):
         self._poller.update_time()  # A time-out that is set between two frames starts from now.
         if self._polling is None:
             self._polling = Handle()
-            self._phases.add(Phase.RECEIVE, self.poll, owner=self._polling, part="net")
-            self._phases.add(Phase.SEND, self.flush, owner=self._polling, part="net")
+            self._phases.add(Phase.RECEIVE, self.poll, owner=self._polling, label="net")
+            self._phases.add(Phase.SEND, self.flush, owner=self._polling, label="net")
 
     def _stop_polling(self) -> None:
         if self._polling is not None:

@@ -16,7 +16,10 @@ Edges = Sequence[float]
 """Left, bottom, right, top."""
 
 QUAD_WIDTH = 20
-"""Five texels: fractions of the node's box, offsets from those, the source, a colour and a style."""
+"""Five groups of four floats: edges as fractions of the node's box, offsets from those, the texture
+rectangle, a colour, and the kind with its parameters. A shape ignores the fractions, and keeps its stroke
+colour in the third group. A tile keeps its two sides and its corner in the first two.
+"""
 OFFSETS = slice(4, 8)
 FILL = slice(12, 16)
 KIND = 16

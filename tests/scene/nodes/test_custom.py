@@ -11,6 +11,7 @@ from coir.scene.custom import (
     before_draw,
     every_frame,
     image_quads,
+    panel_quad,
     set_quads,
     shape_quad,
     show_mesh,
@@ -111,6 +112,13 @@ def test_plain_nodes_can_share_a_mesh(screen):
     for x in 50, 150:
         show_mesh(Node(parent=screen.scene, position=(x, 50), size=(10, 10)), first, 1)
     assert colors_at(screen, (50, 50), (100, 50), (150, 50)) == [LIME, BLACK, LIME]
+
+
+def test_plain_shapes_can_lie_anywhere_in_the_box(screen):
+    dashes = Drawing(parent=screen.scene, position=(100, 50), size=(30, 10))
+    lime = *LIME, 255
+    set_quads(dashes, [panel_quad(lime, lime, 0, 0, edges) for edges in ((0, 0, -20, 0), (20, 0, 0, 0))])
+    assert colors_at(screen, (90, 50), (100, 50), (110, 50)) == [LIME, BLACK, LIME]
 
 
 def test_wrong_quads_are_refused_and_the_old_ones_stay(screen):

@@ -58,7 +58,8 @@ class Manager:
 class ResourceManager(Manager, Generic[T]):
     """Loads by name, once, and counts references.
 
-    A subclass gives `load`, or else `read`, which a group runs in the background, and perhaps `make`.
+    A subclass overrides `load`. For background loading it overrides `read` instead, which a group runs as a
+    job, and also `make` if the item is more than the data that was read.
     """
 
     unused_bytes: ClassVar[int] = 0

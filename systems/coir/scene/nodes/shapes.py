@@ -33,7 +33,7 @@ class Shape(Drawing):
 class Rectangle(Shape):
     __slots__ = ("_radius",)
 
-    radius = Property(FLOAT, 0.0, "Of the corners.", minimum=0, changed="_paint")
+    radius = Property(FLOAT, 0.0, "The radius of the corners.", minimum=0, changed="_paint")
 
     def __init__(self, size: Vector, *, parent: Node, **properties: Any) -> None:
         super().__init__(parent=parent, size=size, **properties)

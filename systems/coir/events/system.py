@@ -72,8 +72,9 @@ class EventSystem(System):
         if self._watcher is not None:
             self._watcher(event, payload)
         for listener in self._sorted.get(event) or self._sort(event):
+            call = listener.call  # CPython 3.11 optimises this load, but not `listener.call(...)`.
             try:
-                result = listener.call(payload)
+                result = call(payload)
             except RunawayError:
                 raise  # Unwinds every nested emit: catching it at each level could take forever.
             except Exception as error:

@@ -56,6 +56,17 @@ def test_values_come_back_from_a_save_and_its_summary_in_a_later_run(run):
     assert run(values + check) == [True] * len(VALUES)
 
 
+def test_values_come_back_whatever_the_slot_held_before(run):
+    check = f"""local values, result = {{ {", ".join(VALUES)}, {{ [true] = "a", [3] = "c" }} }}, true
+        for _, old in ipairs(values) do for _, new in ipairs(values) do
+          saves.save("a", old); saves.load("a"); saves.save("a", new)
+          result = result and same(saves.load("a"), new)
+          saves.delete("a")
+        end end
+        window.data.result = result"""
+    assert run(check) is True
+
+
 def test_values_come_back_from_a_variable_and_as_a_default(run):
     check = f"""local result = {{}}
         for n, value in ipairs({{ {", ".join(VALUES)} }}) do
@@ -64,6 +75,26 @@ def test_values_come_back_from_a_variable_and_as_a_default(run):
         end
         window.data.result = result"""
     assert run(check) == [True] * len(VALUES)
+
+
+def test_values_come_back_from_a_model_and_from_its_save(run):
+    check = f"""local result = {{}}
+        for n, value in ipairs({{ {", ".join(VALUES)} }}) do
+          window.data.kept = value
+          saves.save("a", window.data)
+          result[n] = same(window.data.kept, value) and same(saves.load("a").kept, value)
+        end
+        window.data.result = result"""
+    assert run(check) == [True] * len(VALUES)
+
+
+def test_a_label_that_is_bound_to_half_a_character_is_drawn(open_engine, game_folder):
+    layout = '<Window script="w.lua"><Label id="name" text="{name}"/></Window>'
+    script = 'function on_open() window.data.name = ("Jörg"):sub(1, 2) end'
+    engine = open_engine(game_folder({"assets/ui/w.xml": layout, "scripts_lua/w.lua": script}))
+    window = engine.gui.open("w")
+    engine.step()
+    assert window["name"].text == "J\udcc3"
 
 
 def test_a_binary_string_comes_back_from_a_saved_variable_in_a_later_run(run):

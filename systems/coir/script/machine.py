@@ -13,6 +13,7 @@ from coir.core.awaiting import Routine
 from coir.core.errors import CoirError, RunawayError
 from coir.core.faults import is_recorded
 from coir.core.lifetime import Finalizer
+from coir.core.observable import Model
 from coir.core.protocols import LuaLocation
 from coir.script.errors import ScriptError, StackFrame, located_error
 from coir.script.scope import ScriptScope
@@ -246,7 +247,12 @@ class Machine:
             return self._to_lua_error(error)
 
     def _build(self, kind: bytes, into: Any, *items: Any) -> Any:
-        """Makes the Python side of a function, or of a table, a batch of entries at a time."""
+        """Makes the Python side of a function, or of a table, a batch of entries at a time.
+
+        It also tells whether an object is a Model, whose strings are kept byte for byte.
+        """
+        if kind == b"is_model":
+            return isinstance(into, Model)
         try:
             if self._heap.used() > self._heap.gc_threshold:
                 self._heap.make_room()

@@ -9,8 +9,10 @@ from dataclasses import InitVar, dataclass, field, fields, is_dataclass
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
 from enum import Enum, Flag, IntEnum, auto
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Generic, Literal, NamedTuple, NewType, NotRequired, TypedDict, TypeVar
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -103,7 +105,8 @@ def exact(value):
     if isinstance(value, list | tuple | deque | ObservableList):
         return kind, list(map(exact, value)), getattr(value, "maxlen", None)
     if is_dataclass(value):
-        return kind, {each.name: exact(getattr(value, each.name, "unset")) for each in fields(value)}
+        names = [*(each.name for each in fields(value)), *getattr(value, "__dict__", ())]
+        return kind, {name: exact(getattr(value, name, "unset")) for name in names}
     if isinstance(value, msgspec.Struct):
         return kind, exact(msgspec.structs.asdict(value))
     if isinstance(value, Model):
@@ -119,6 +122,12 @@ def start(open_engine, tmp_path):
 @pytest.fixture
 def saves(start):
     return start()
+
+
+def with_note(note):
+    box = Box(None)
+    box.note = note
+    return box
 
 
 def holder(hint):
@@ -154,7 +163,7 @@ def nested(own):
             *(dicts, dicts.map(OrderedDict), dicts.map(lambda it: defaultdict(list, it))),
             *(st.sets(keys, max_size=3), st.lists(keys, max_size=3).map(Counter)),
         )
-        makers = Box, Point, lambda it: Packet(the_body=it), lambda it: Model(held=it)
+        makers = Box, Point, with_note, lambda it: Packet(the_body=it), lambda it: Model(held=it)
         return st.one_of(standard, *map(inner.map, makers)) if own else standard
 
     return st.recursive(LEAVES | keys, around, max_leaves=8)
@@ -183,6 +192,8 @@ def test_nested_objects_come_back_with_a_class_even_through_a_migration(start):
         writer.save("a", Box(value))
         assert exact(reader.load("a", Box)) == exact(later.load("a", Box)) == exact(Box(value))
         assert list(reader.load("a")) == ["value"]
+        writer.save("a", data := {"box": Box(value), "job": Job.MAGE})
+        assert exact(reader.load("a", dict[str, Any])) == exact(data)
 
     check()
 
@@ -252,6 +263,8 @@ def test_any_value_in_any_field_is_refused_or_comes_back(saves):
         (Can.SWIM, Can),
         (Model(job=Job.MAGE, area=Rect(0, 0, 1, 1), inner=Model()), Model),
         ({"at": (1, 2)}, dict),
+        ({"item": Sword("a"), "job": Job.MAGE}, dict[str, Any]),
+        ([Sword("a"), {Level.LOW}], list),
     ],
 )
 def test_the_class_given_to_load_may_be_any_annotation(saves, data, kind):
@@ -348,6 +361,162 @@ def test_attributes_that_no_field_declares_come_back_but_for_private_links(saves
         {"name": "Ada", "gold": 5, "_hp": [Job.MAGE]},
         {"value": 1, "charges": 1},
     ]
+
+
+@dataclass
+class Member:
+    name: str
+
+    def __post_init__(self):
+        self.visited, self._keys, self.party, self._lock = [], set(), None, object()
+
+    @cached_property
+    def title(self):
+        return self.name.title()
+
+
+@dataclass
+class Party(Model):
+    members: list[Member]
+
+    def __post_init__(self):
+        self.by_name, self.log, self.mascot = {it.name: it for it in self.members}, [], Hero("Rex")
+        for member in self.members:
+            member.party = member._party = self
+
+
+def test_a_dataclass_keeps_its_other_attributes_and_makes_its_links_and_caches_again(open_engine):
+    engine = open_engine(render=False)
+    party = Party([Member("ada"), Member("bo")])
+    ada = party.members[0]
+    ada.visited, ada._keys, ada.title, party.log = ["town"], {Job.MAGE}, "stale", [Item("a")]
+    for _ in range(2):
+        engine.saves.save("a", party)
+        party = engine.saves.load("a", Party)
+    ada, bo = party.members
+    assert (ada.visited, ada._keys, ada.title, bo.visited) == (["town"], {Job.MAGE}, "Ada", [])
+    assert (party.log, party.mascot.name, engine.saves.set_aside("a")) == ([Item("a")], "Rex", [])
+    assert ada.party is ada._party is party
+    assert party.by_name["ada"] is ada
+    warned = [it.message.split()[0] for it in engine.logger.ring if it.level == "warning"]
+    assert sorted(warned) == ["Member.party", "Party.by_name"]
+
+
+def test_a_changed_attribute_whose_class_has_to_be_declared_is_refused(saves):
+    party = Party([])
+    party.mascot.gold = 5
+    with pytest.raises(BadValueError, match=r"\$\.mascot is a Hero.*Declare"):
+        saves.save("a", party)
+
+
+def test_a_deleted_attribute_stays_deleted_and_a_new_one_gets_its_default(saves):
+    def player(**defaults):
+        return type("Player", (Model,), {"__init__": lambda self: Model.__init__(self, **defaults)})
+
+    old, new = player(coupon=100, _link=object()), player(coupon=100, _link=1, gems=3)
+    spent, unspent, member = old(), old(), Member("ada")
+    del spent.coupon, member.visited
+    saves.save("a", ([spent, unspent], member))
+    players, member = saves.load("a", tuple[list[new], Member])
+    assert list(map(vars, players)) == [{"_link": 1, "gems": 3}, {"coupon": 100, "_link": 1, "gems": 3}]
+    assert not hasattr(member, "visited")
+
+
+@pytest.mark.parametrize("is_migrated", [False, True])
+@pytest.mark.parametrize("base", [Enum, Flag])
+@pytest.mark.parametrize("names", ["SWORD WAND", "SWORD WAND AXE", "SWORD STAFF", "SWORD LONGBOW WAND"])
+def test_a_removed_enum_member_is_refused_and_a_renamed_one_is_found(saves, base, names, is_migrated):
+    old, new = base("Weapon", "SWORD BOW WAND"), base("Weapon", names)
+    saves.save("a", [old.BOW])
+    if is_migrated:
+        saves.migration(to=2)(lambda data: None)
+    if "LONGBOW" in names:
+        assert saves.load("a", list[new]) == [new.LONGBOW]
+    else:
+        with pytest.raises(SaveError, match=r"\$\[0] is BOW, which is not in Weapon"):
+            saves.load("a", list[new])
+
+
+def test_a_migration_replaces_a_removed_enum_member(saves):
+    old, new = Enum("Weapon", "SWORD BOW WAND"), Enum("Weapon", "SWORD WAND")
+    saves.save("a", [old.BOW, old.WAND])
+    saves.migration(to=2)(lambda bag: [new.SWORD if it == 2 else it for it in bag])
+    assert saves.load("a", list[new]) == [new.SWORD, new.WAND]
+
+
+@pytest.fixture
+def in_lua(open_engine, game_folder, tmp_path):
+    script = """function on_open(args)
+      local s = saves.load("a")
+      %s
+      saves.save(args.slot, s)
+    end"""
+    folder = game_folder({"assets/ui/w.xml": '<Window script="w.lua"/>', "scripts_lua/w.lua": ""})
+
+    def in_lua(code):
+        """The saves of an engine, and a function that has Lua load, edit and save."""
+        (folder / "scripts_lua/w.lua").write_text(script % code)
+        engine = open_engine(folder, render=False, user_dir=tmp_path / "user")
+        return engine.saves, lambda slot="a": engine.gui.open("w", slot=slot).close()
+
+    return in_lua
+
+
+def test_what_a_script_leaves_unchanged_keeps_its_types(in_lua):
+    saves, edit = in_lua("s.y = s.y + 1; s = { value = s.value, y = s.y }")
+    keys = st.text(max_size=2) | st.integers(-1, 3) | st.dates() | st.just(Job.MAGE)
+
+    def around(inner):
+        lists, dicts = st.lists(inner, max_size=3), st.dictionaries(keys, inner, max_size=3)
+        makers = Box, Point, with_note, lambda it: Box(Model(held=it))
+        return st.one_of(lists, lists.map(tuple), dicts, st.sets(keys), *map(inner.map, makers))
+
+    @settings(max_examples=150, deadline=None)
+    @given(st.recursive(KEYS | OWN | arrays.arrays("u1", (2, 1)), around, max_leaves=6))
+    def check(value):
+        saves.save("a", {"value": value, "y": 1})
+        edit()
+        assert exact(saves.load("a", dict[str, Any])) == exact({"value": value, "y": 2})
+
+    check()
+
+
+@dataclass
+class Quest:
+    steps: dict[int, str]
+    flags: dict[str, bool]
+    giver: str | None = "king"
+
+
+class Journal(TypedDict):
+    quests: list[Quest]
+    hero: Member
+
+
+@pytest.mark.parametrize("slot", ["a", "b"])
+def test_what_a_script_changes_gets_the_types_that_it_had(in_lua, slot):
+    saves, edit = in_lua("""
+      table.remove(s.bag, 1); s.bag[2].damage = 5
+      s.quests[1].giver = nil; s.quests[1].steps[2] = "b"; s.quests[3] = { steps = { "c" }, flags = {} }
+      s.cash = "2.50"; s.fog[1] = 7; s.seen[3] = 9; s.slots[1] = "axe"; s.hero.visited[1] = "town"
+    """)
+    data = {"bag": [Item("a"), Junk("b"), Sword("c")], "cash": Decimal(1), "fog": np.zeros(2, "u1")}
+    data |= {"quests": [Quest({1: "a"}, {}), Quest({}, {}, None)], "seen": {1, 2}, "slots": [None, 1, None]}
+    saves.save("a", data | {"hero": Member("ada")})
+    edit(slot)
+    data = {"bag": [Junk("b"), Sword("c", 5)], "cash": Decimal("2.50"), "fog": np.array([7, 0], "u1")}
+    data["quests"] = [Quest({1: "a", 2: "b"}, {}, None), Quest({}, {}, None), Quest({1: "c"}, {})]
+    loaded = saves.load(slot, Journal)
+    assert loaded.pop("hero").visited == ["town"]
+    assert exact(loaded) == exact(data | {"seen": {1, 2, 9}, "slots": ["axe", 1, None]})
+
+
+def test_a_script_gets_decimals_ids_and_times_as_text(in_lua):
+    saves, edit = in_lua("""s.text = table.concat(s.values, " ") .. saves.slots()[1].summary[1]""")
+    values = [Decimal("1.50"), UUID(int=1), timedelta(seconds=90), date(2020, 1, 2)]
+    saves.save("a", {"values": values}, summary=values)
+    edit()
+    assert saves.load("a")["text"] == f"1.50 {UUID(int=1)} PT90S 2020-01-021.50"
 
 
 RENAMED, REORDERED = Enum("Job", {"WIZARD": "mage"}), IntEnum("Level", ["NONE", "LOW"])
@@ -453,6 +622,17 @@ def test_a_plain_model_keeps_the_games_own_classes(open_engine, game_folder):
     job = engine.project.import_client("swords").Job.MAGE
     engine.saves.save("a", Model(job=job))
     assert engine.saves.load("a", Model).job is job
+
+
+def test_an_undeclared_class_with_a_constructor_is_made_only_if_it_is_the_games_own(open_engine, game_folder):
+    source = "from coir import Model\nclass Hero(Model):\n def __init__(self): self.hp = 1"
+    engine = open_engine(game_folder({"client/hero.py": source}), render=False)
+    (hero := engine.project.import_client("hero").Hero()).hp = 5
+    engine.saves.save("a", {"hero": hero})
+    assert exact(engine.saves.load("a", dict[str, Any])) == exact({"hero": hero})
+    engine.saves.save("a", {"hero": Trap()})
+    with pytest.raises(SaveError, match="constructor of its own"):
+        engine.saves.load("a", dict[str, Any])
 
 
 def test_a_save_cannot_have_a_constructor_run_that_no_field_declares(saves):

@@ -25,6 +25,8 @@ from coir.formats.saves.encoder import Encoder, encoded
 from coir.formats.saves.migration import MigrationData
 from coir.formats.saves.objects import ClassScope
 from coir.formats.saves.save import MALFORMED, Save
+from coir.formats.saves.script_edit import ScriptEdit, as_plain, has_same_keys
+from coir.formats.saves.untyped import untyped
 
 Migration = Callable[[Any], Any]
 
@@ -54,14 +56,13 @@ class SaveContents:
         self._scope = ClassScope((*packages, "__main__", "coir"))
         self._log = log
         self._slots: dict[str, _SlotState] = {}
+        self._originals: dict[str, tuple[Any, list[str]]] = {}
+        """The stored data that a script last loaded from each slot, with its `Save.protected`."""
         self._warned: set[tuple[str, str, str]] = set()
 
     def load(self, save: Save, kind: Any, migrations: Sequence[Migration]) -> Any:
         """Raises a MismatchError if the data does not fit `kind`."""
-        with _malformed_as_mismatch():
-            column = save.column(save.data)
-        if migrations:
-            column = _migrated(column, migrations)
+        column = _migrated(save, migrations)
         try:
             data, extras = self._decode(save, column, kind, is_migrated=bool(migrations))
         except MismatchError:
@@ -75,10 +76,37 @@ class SaveContents:
         """Refuses now what could not be loaded later, such as 1.5 in a field declared as an int."""
         with as_bad_value("data"):
             packed, encoder = encoded([data])
-            decoder = Decoder(saved=encoder.classes)
+            decoder = Decoder(saved=encoder.classes, left_out=encoder.left_out)
             if encoder.classes:
                 decoder.decode(column_in(packed), ANY, self._scope._replace(finds_classes=True))
+        for kind, name in encoder.left_out:
+            if name[:1] != "_" and (key := ("", kind.__name__, name)) not in self._warned:
+                self._warned.add(key)
+                message = f"{kind.__name__}.{name} cannot be saved, and is left out"
+                self._log.warning(message, remedy="If it is a link or a cache, begin its name with _.")
         return Prepared(data, packed, encoder, sorted(decoder.objects.protected))
+
+    def load_plain(self, save: Save, migrations: Sequence[Migration]) -> Any:
+        """The data as a script sees it. Its types are remembered for `prepare_plain`."""
+        column = _migrated(save, migrations)
+        with _malformed_as_mismatch():
+            [stored] = untyped(column, "stored")
+            self._originals.pop(save.name, None)
+            self._originals[save.name] = stored, save.protected
+            return as_plain(stored)
+
+    def prepare_plain(self, name: str, data: object) -> Prepared:
+        """Gives a script's data the types of what was loaded from this slot, or else of the last load."""
+        prepared = self.prepare(data)
+        stored, protected = self._originals.get(name) or next(reversed(self._originals.values()), (None, []))
+        if name not in self._originals and not has_same_keys(data, stored):
+            return prepared
+        edit = ScriptEdit()
+        with as_bad_value("data"):
+            typed = edit.typed(data, stored)
+            return Prepared(
+                typed, *encoded([typed]), sorted({*prepared.protected, *protected, *edit.changed})
+            )
 
     def write(self, new: Save, prepared: Prepared, old: Save | None, put: Callable[[Save], object]) -> None:
         """Calls `put` with `new`, filled with the data and with the fields of `old` that its classes lack."""
@@ -115,6 +143,7 @@ class SaveContents:
 
     def forget(self, name: str) -> None:
         self._slots.pop(name, None)
+        self._originals.pop(name, None)
 
     def _fields_to_carry(self, old: Save, new: Save, prepared: Prepared) -> list[UnknownFields]:
         """What would be lost if `new` simply replaced `old`."""
@@ -144,8 +173,9 @@ class SaveContents:
         self, save: Save, column: Column, kind: Any, is_migrated: bool
     ) -> tuple[Any, list[UnknownFields]]:
         decoder = Decoder(protected=save.protected, is_migrated=is_migrated)
+        allowed = union_of(kind)
         with _malformed_as_mismatch():
-            [data] = decoder.decode(column, union_of(kind), self._scope)
+            [data] = decoder.decode(column, allowed, self._scope._replace(finds_classes=allowed is not ANY))
         extras = unknown_fields_in(data, decoder.objects.unknown)
         new = {(type(it.objects[0]), it.field) for it in decoder.objects.unknown if it.is_new}
         self._warn_once(save.name, extras, new)
@@ -183,8 +213,11 @@ def _malformed_as_mismatch() -> Iterator[None]:
         raise MismatchError(0, f"cannot be read ({type(error).__name__}: {error})") from error
 
 
-def _migrated(column: Column, migrations: Sequence[Migration]) -> Column:
+def _migrated(save: Save, migrations: Sequence[Migration]) -> Column:
     with _malformed_as_mismatch():
+        column = save.column(save.data)
+        if not migrations:
+            return column
         migrated = MigrationData(column)
     for migrate in migrations:
         if (replacement := migrate(migrated.data)) is not None:

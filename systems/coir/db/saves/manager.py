@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from coir.core.errors import BadValueError, NewerSaveError, SaveError, UsageError
 from coir.core.protocols import Log
 from coir.db.managers.base import Manager
-from coir.db.saves.contents import Migration, SaveContents, as_bad_value
+from coir.db.saves.contents import Migration, Prepared, SaveContents, as_bad_value
 from coir.db.saves.folder import SaveFolder
 from coir.formats.saves.columns import MismatchError, column_in
 from coir.formats.saves.encoder import encoded
@@ -86,7 +86,14 @@ class SaveManager(Manager):
     def save(self, slot: str, data: object, *, summary: object = None) -> None:
         """Returns once `data` is on the disk. If it raises, the slot is as it was."""
         name = _checked(slot)
-        prepared = self._contents.prepare(data)
+        self._save(name, data, self._contents.prepare(data), summary)
+
+    def save_from_script(self, slot: str, data: object, *, summary: object = None) -> None:
+        """Like `save`. What came from `load_for_script` regains the types that it was saved with."""
+        name = _checked(slot)
+        self._save(name, data, self._contents.prepare_plain(name, data), summary)
+
+    def _save(self, name: str, data: object, prepared: Prepared, summary: object) -> None:
         with as_bad_value("summary"):
             packed_summary = Raw(encoded([summary])[0])
         file = self._folder.file_for(name)
@@ -110,6 +117,13 @@ class SaveManager(Manager):
 
         With no `kind`, an object of one of the game's classes comes back as a dict of plain values.
         """
+        return self._load(slot, default, lambda save, migrations: self._contents.load(save, kind, migrations))
+
+    def load_for_script(self, slot: str, *, default: object = None) -> Any:
+        """The data as lists, dicts, numbers and text."""
+        return self._load(slot, default, self._contents.load_plain)
+
+    def _load(self, slot: str, default: object, decode: Callable[[Save, list[Migration]], Any]) -> Any:
         name = _checked(slot)
         file = self._folder.file_for(name)
         if (save := self._found(name)) is None:
@@ -118,7 +132,7 @@ class SaveManager(Manager):
             return default
         try:
             with _gc_paused():
-                data = self._contents.load(save, kind, self._migrations_for(save, file))
+                data = decode(save, self._migrations_for(save, file))
         except MismatchError as error:
             remedy = error.remedy or "Give a new field a default, or add a migration."
             cause = f"The save {name!r} does not fit: {error}"

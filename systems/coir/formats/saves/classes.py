@@ -97,7 +97,7 @@ class RecordClass:
         self.fields = tuple(self._read_fields())
         self.is_plain_model = issubclass(kind, Model) and not self.is_dataclass
         self.is_open = self.is_plain_model or (self.is_dataclass and "__dataclass_fields__" not in vars(kind))
-        """Whether its instances may have attributes that no field declares."""
+        """Whether it takes any stored name as an attribute."""
         self._slots = [
             name
             for base in kind.__mro__
@@ -148,14 +148,35 @@ class RecordClass:
         return hasattr(self.kind, "__post_init__")
 
     def names_in(self, record: object) -> tuple[str, ...]:
-        """The fields that are set, and the other attributes if it is open."""
-        names = (
-            [*self.fields, *self._slots, *getattr(record, "__dict__", ())] if self.is_open else self.fields
-        )
-        return tuple(name for name in dict.fromkeys(names) if hasattr(record, name))
+        """The fields that are set, and the other attributes of a dataclass or Model."""
+        if not (self.is_dataclass or self.is_plain_model):
+            return self.fields
+        names = dict.fromkeys([*self.fields, *self._slots, *getattr(record, "__dict__", ())])
+        return tuple(name for name in names if name not in self._cached and hasattr(record, name))
+
+    def have_only_fields(self, records: list[Any]) -> bool:
+        """Whether each record is sure to have all the fields and nothing else. Quicker than `names_in`."""
+        if self.is_open or self.not_in_init or not set(self._slots) <= set(self.fields):
+            return False
+        if not (self.is_dataclass and self.kind.__dictoffset__):
+            return True
+        return set(map(tuple, map(vars, records))) <= {
+            tuple(it for it in self.fields if it not in self._slots)
+        }
+
+    def can_hold(self, name: str) -> bool:
+        """Whether an instance can be given that attribute."""
+        is_computed = isinstance(getattr(self.kind, name, None), property | cached_property)
+        return name in self._slots or (bool(self.kind.__dictoffset__) and not is_computed)
+
+    @cached_property
+    def _cached(self) -> frozenset[str]:
+        """A dataclass's cached properties, which compute themselves again."""
+        members = inspect.getmembers_static(self.kind) if self.is_dataclass else []
+        return frozenset(name for name, value in members if isinstance(value, cached_property))
 
     def make(self, fields: dict[str, list[Any]], count: int) -> list[Any]:
-        """`fields` holds a column for each field, and may hold other attributes if the class is open."""
+        """`fields` holds a column for each field, and for each other attribute."""
         kind = self.kind
         if self.is_tuple or issubclass(kind, msgspec.Struct):
             rows = zip(*(fields[name] for name in self.fields), strict=True) if fields else [()] * count

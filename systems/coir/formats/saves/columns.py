@@ -67,6 +67,8 @@ class Members(_Column):
     type: str
     names: list[str]
     values: Column
+    all_names: tuple[str, ...] = ()
+    """Every member that the enum had, which tells a renamed member from a removed one."""
 
 
 class Layout(msgspec.Struct, frozen=True):
@@ -77,6 +79,8 @@ class Layout(msgspec.Struct, frozen=True):
     declared: tuple[tuple[str, str], ...] = ()
     """Each field's annotation."""
     is_tuple: bool = False
+    attributes: tuple[str, ...] = ()
+    """What a dataclass's instances held besides its fields."""
 
 
 class Records(_Column):
@@ -109,10 +113,10 @@ class StoredObject:
 class StoredMember:
     """A placeholder for a member of an enum that is not available."""
 
-    __slots__ = ("name", "type", "value")
+    __slots__ = ("all_names", "name", "type", "value")
 
-    def __init__(self, type: str, name: str, value: object) -> None:
-        self.type, self.name, self.value = type, name, value
+    def __init__(self, type: str, all_names: tuple[str, ...], name: str, value: object) -> None:
+        self.type, self.all_names, self.name, self.value = type, all_names, name, value
 
 
 class MismatchError(Exception):

@@ -65,9 +65,12 @@ class Decoder:
         *,
         saved: Mapping[str, type] | None = None,
         protected: Collection[str] = (),
+        left_out: Collection[tuple[type, str]] = (),
         is_migrated: bool = False,
     ) -> None:
-        self.objects = ObjectDecoder(self.decode, saved=saved, protected=protected, is_migrated=is_migrated)
+        self.objects = ObjectDecoder(
+            self.decode, saved=saved, protected=protected, left_out=left_out, is_migrated=is_migrated
+        )
 
     def decode(self, column: Column, allowed: TypeUnion, scope: ClassScope) -> list[Any]:
         if isinstance(column, list):
@@ -121,6 +124,9 @@ class Decoder:
         options = [option for option in allowed if not is_typeddict(option.kind) and _accepts(option, kind)]
         if not options:
             options = [it for it in allowed if _ABSTRACT.get(it.kind, it.kind) in SEQUENCES.values()]
+            if not options and scope.converts and kind is list and _takes_table(column, allowed):
+                keys = [key for length in column.lengths for key in range(1, length + 1)]
+                return self._mappings(Mappings("dict", column.lengths, keys, column.items), allowed, scope)
             if not options:
                 return self._as_objects(column, allowed, scope)
             kind = _ABSTRACT.get(options[0].kind, options[0].kind) if scope.converts else stored_kind
@@ -278,6 +284,13 @@ def _meets_constraints(option: UnionMember, value: object) -> bool:
     return True
 
 
+def _takes_table(column: Sequences, allowed: TypeUnion) -> bool:
+    """Whether lists can stand for the declared type. Lua saves an empty table, or keys 1 to n, as a list."""
+    if not any(column.lengths):
+        return any(issubclass(it.kind, Mapping) or is_record(it.kind) for it in allowed)
+    return any(issubclass(it.kind, Mapping) and it.arguments[:1] == (int,) for it in allowed)
+
+
 def _is_fixed_tuple(option: UnionMember) -> bool:
     return option.kind is tuple and bool(option.arguments) and Ellipsis not in option.arguments
 
@@ -304,6 +317,18 @@ def _members_of(kind: type[Enum], column: Members) -> Iterator[Enum]:
             elif issubclass(kind, Flag) and all(part in known for part in name.split("|")):
                 yield kind(sum(known[part].value for part in name.split("|")))
             else:
-                yield kind(value)
+                yield _renamed(kind, name, value, column.all_names)
         except (ValueError, TypeError):
-            raise MismatchError(index, f"is {name or value}, which is not in {kind.__name__}") from None
+            cause = f"is {name or value}, which is not in {kind.__name__}"
+            raise MismatchError(index, cause, "Put the member back, or add a migration.") from None
+
+
+def _renamed(kind: type[Enum], name: str, value: object, all_names: tuple[str, ...]) -> Enum:
+    """The member with that value. Raises ValueError if `auto()` may have passed the number to another one."""
+    member = kind(value)
+    if name and type(value) is int and member.value == value:
+        was, now = set(name.split("|")), set((member.name or "").split("|"))
+        has_moved = (now - was) & set(all_names) or (was - now) & kind.__members__.keys()
+        if has_moved or len(kind) < len(all_names):
+            raise ValueError
+    return member

@@ -2,11 +2,14 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
+from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from coir.core.observable import Model
 from coir.formats.saves.classes import RecordClass, is_record, name_of
@@ -52,10 +55,13 @@ class Encoder:
         self.fields: dict[str, set[str]] = defaultdict(set)
         """The fields that were written for each class, by its name."""
         self.carried: set[int] = set()
+        self.left_out: set[tuple[type, str]] = set()
+        """The class and name of each attribute that was not written, because it is a link."""
         self._carry = carry or {}
         self._wide = wide
         self._records: dict[type, RecordClass] = {}
         self._acyclic: set[int] = set()
+        self._cyclic: set[int] = set()
 
     def encode(self, values: list[Any], depth: int = 0) -> Column:
         """Returns `values` itself if they are all plain."""
@@ -120,7 +126,8 @@ class Encoder:
             return self._stored_objects(values, depth)
         if issubclass(kind, Enum):
             names = [member._name_ or "" for member in values]
-            return Members(self._register_class(kind), names, self._enum_values(values, depth))
+            inner = self._enum_values(values, depth)
+            return Members(self._register_class(kind), names, inner, tuple(kind._member_names_))
         # A cycle that branches would multiply the values at each level, long before MAX_DEPTH stops it.
         if kind is not tuple and len(set(map(id, values))) < len(values):
             self._refuse_cycles(values)
@@ -165,9 +172,11 @@ class Encoder:
             fields |= {field: [self._carry[id(it)][field] for it in group] for field in carried}
             self.fields[name].update(names)
             self.carried.update(map(id, group) if carried else ())
-            return Records(record.layout, len(group), self._fields(fields, depth), carried)
+            attributes = tuple(it for it in names if record.is_dataclass and it not in record.fields)
+            layout = replace(record.layout, attributes=attributes)
+            return Records(layout, len(group), self._fields(fields, depth), carried)
 
-        if not (record.is_open or record.not_in_init or self._carry):
+        if not self._carry and record.have_only_fields(values):
             return column(record.fields, (), values)
         groups = grouped((self.names_in(it), tuple(self._carry.get(id(it), ()))) for it in values)
         parts = []
@@ -185,11 +194,11 @@ class Encoder:
         return _mixed(groups.values(), parts)
 
     def _stored_members(self, values: list[StoredMember], depth: int) -> Column:
-        groups, parts = grouped(it.type for it in values), []
-        for name, indexes in groups.items():
+        groups, parts = grouped((it.type, it.all_names) for it in values), []
+        for (name, all_names), indexes in groups.items():
             group = picked(values, indexes)
             inner = self.encode([it.value for it in group], depth + 1)
-            parts.append(Members(name, [it.name for it in group], inner))
+            parts.append(Members(name, [it.name for it in group], inner, all_names))
         return _mixed(groups.values(), parts)
 
     def _fields(self, fields: dict[str, list[Any]], depth: int) -> dict[str, Column]:
@@ -205,13 +214,25 @@ class Encoder:
         return self._records[kind]
 
     def names_in(self, value: object) -> tuple[str, ...]:
-        """The attributes to save. A private one is left out if it leads to a Model or cannot be saved."""
-        record = self._record(type(value))
-        return tuple(
-            name
-            for name in record.names_in(value)
-            if name[:1] != "_" or name in record.fields or _is_data(getattr(value, name))
-        )
+        """The fields of a record, and its other attributes but for links."""
+        record, names = self._record(type(value)), []
+        for name in record.names_in(value):
+            if name in record.fields or not self._is_link(record, name, getattr(value, name)):
+                names.append(name)
+            else:
+                self.left_out.add((record.kind, name))
+        return tuple(names)
+
+    def _is_link(self, record: RecordClass, name: str, value: object) -> bool:
+        """Whether an attribute that is not a field is left out. A plain Model's public ones never are."""
+        is_private = name[:1] == "_"
+        if type(value) in SIMPLE or not (is_private or record.is_dataclass):
+            return False
+        return not self._probe.is_data(value, is_private)
+
+    @cached_property
+    def _probe(self) -> "_Probe":
+        return _Probe()
 
     def _register_class(self, kind: type) -> str:
         name = name_of(kind)
@@ -228,7 +249,8 @@ class Encoder:
                 step, child = next(next(reversed(path.values()))[1], (None, None))
                 if step is None:
                     self._acyclic.add(path.popitem()[0])
-                elif id(child) in path:
+                elif id(child) in path or id(child) in self._cyclic:
+                    self._cyclic.update(path)
                     error = MismatchError(index, "holds itself", "Save an id in place of the object.")
                     error.path = "".join(each for each, _ in path.values()) + step
                     raise error
@@ -254,20 +276,43 @@ def snapshot(values: list[Any]) -> bytes | None:
         return None
 
 
-class _DataEncoder(Encoder):
-    """Refuses objects that may have private attributes of their own, since those could form a cycle."""
+class _PublicWalk(Encoder):
+    """Finds cycles through fields and public attributes."""
 
-    def _objects(self, kind: type, values: list[Any], depth: int) -> Column:
-        if issubclass(kind, Model) or self._record(kind).is_open:
-            raise MismatchError(0, "may be a link")
-        return super()._objects(kind, values, depth)
+    def _is_link(self, record: RecordClass, name: str, value: object) -> bool:
+        return name[:1] == "_"
 
 
-def _is_data(value: object) -> bool:
-    try:
-        return type(value) in SIMPLE or bool(_DataEncoder().encode([value]))
-    except MismatchError:
+class _PrivateWalk(Encoder):
+    """Finds cycles through any attribute, and refuses Models."""
+
+    def _is_link(self, record: RecordClass, name: str, value: object) -> bool:
         return False
+
+    def names_in(self, value: object) -> tuple[str, ...]:
+        if isinstance(value, Model):
+            raise MismatchError(0, "is a Model")
+        return super().names_in(value)
+
+
+class _Probe(Encoder):
+    """Tries to encode the values of attributes, each once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._probe = self
+        self._walks = {False: _PublicWalk(), True: _PrivateWalk()}
+        self._is_data: dict[tuple[int, bool], bool] = {}
+
+    def is_data(self, value: object, is_private: bool) -> bool:
+        key = id(value), is_private
+        if key not in self._is_data:
+            self._is_data[key] = False
+            with suppress(MismatchError):
+                self._walks[is_private]._refuse_cycles([value])
+                self.encode([value])
+                self._is_data[key] = True
+        return self._is_data[key]
 
 
 def _joined(containers: Iterable[Iterable[Any]]) -> list[Any]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from coir.formats.saves.columns import SEQUENCES, SIMPLE, Column, Layout, StoredMember, StoredObject
 from coir.formats.saves.scalars import scalar_for
 from coir.formats.saves.untyped import hashable, untyped
@@ -75,7 +77,7 @@ class MigrationData:
         if type(stored) is StoredObject:
             is_same = is_original or (fields and fields.keys() <= typed.keys())
             if is_same and all(type(key) is str for key in typed):
-                return StoredObject(Layout(stored.layout.lineage), typed, stored.carried)
+                return StoredObject(replace(stored.layout, declared=()), typed, stored.carried)
             return typed
         keys = self._keys.get(id(stored), {})
         typed = {keys.get(key, key): item for key, item in typed.items()}

@@ -1,14 +1,18 @@
 """Chooses the class of each stored object, and makes the object.
 
 A save only ever picks among classes that the game already has: the declared class and its subclasses, or,
-where nothing is declared, one of the game's own that can be made without calling any of its methods.
+where nothing is declared, one that can be made without calling any of its methods. Outside any object, it may
+also pick one of the game's own classes that has a constructor.
 """
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from copy import deepcopy
 from enum import Enum
 from functools import partial
 from typing import Any, NamedTuple
+
+import msgspec
 
 from coir.core.observable import Model
 from coir.formats.saves.annotations import ANY, TypeUnion, describe, union_of, with_arguments
@@ -61,12 +65,17 @@ class ObjectDecoder:
         *,
         saved: Mapping[str, type] | None = None,
         protected: Collection[str] = (),
+        left_out: Collection[tuple[type, str]] = (),
         is_migrated: bool = False,
     ) -> None:
-        """`saved` holds the classes of data that is about to be saved, and is being checked."""
+        """`saved` holds the classes of data that is about to be saved, and is being checked.
+
+        `left_out` holds the attributes that its objects have, and that are not saved.
+        """
         self.unknown: list[UnknownColumn] = []
         self.protected = set(protected)
-        """Each "Class.field" that the class's constructor was seen to change, and that is put back."""
+        """What constructors were seen to do, and loading undoes. See `Save.protected`."""
+        self._left_out = left_out
         self._decode = decode
         self._saved = saved
         self._is_migrated = is_migrated
@@ -89,7 +98,8 @@ class ObjectDecoder:
             kind = self._declared(column, allowed, scope)
         else:
             kind = self._undeclared(lineage[0], scope) if lineage else None
-            scope = scope._replace(is_declared=not scope.in_object)
+            is_ours = self._saved is not None or (kind and package_of(kind) in scope.packages)
+            scope = scope._replace(is_declared=bool(is_ours) and not scope.in_object)
         if kind is None:
             return None
         record = self._record(kind)
@@ -108,7 +118,9 @@ class ObjectDecoder:
     def _undeclared(self, name: str, scope: ClassScope) -> Any:
         if self._saved is not None and not scope.in_object:
             return self._saved[name]  # The class that will be given to `load` declares it.
-        kind = find_in(name, scope.packages)
+        # `save` cannot tell what will be declared outside any object, so there it accepts any module's class.
+        others = () if scope.in_object else (re.split(r"[.:]", name)[0],)
+        kind = find_in(name, (*scope.packages, *others))
         if kind is None and self._is_migrated:
             return None
         if kind is None or (self._saved is not None and self._saved[name] is not kind):
@@ -181,13 +193,16 @@ class ObjectDecoder:
         fields: dict[str, list[Any]] = {}
         unknown: dict[str, list[Any]] = {}
         redecoders: dict[str, Redecode | None] = {}
+        undecoded: dict[str, MismatchError] = {}
         tag_field = getattr(getattr(kind, "__struct_config__", None), "tag_field", None)
         for stored_name, part in column.fields.items():
             name = (
                 stored_name if stored_name in record.fields else record.renamed.get(stored_name, stored_name)
             )
             is_carried = stored_name in column.carried
-            if name not in record.fields and (is_carried or not record.is_open):
+            is_attribute = name in column.layout.attributes and name not in record.fields
+            is_held = record.can_hold(name) if is_attribute else record.is_open
+            if name not in record.fields and (is_carried or not is_held):
                 if name != tag_field:
                     unknown[name] = untyped(part, "stored")
                 continue
@@ -199,21 +214,44 @@ class ObjectDecoder:
             try:
                 with in_field(name):
                     fields[name] = self._decode(part, allowed, inner)
-            except MismatchError:
-                if not is_carried:
+            except MismatchError as error:
+                if is_attribute:
+                    undecoded[name] = error
+                elif is_carried:  # A new field has taken an old one's name.
+                    unknown[name] = untyped(part, "stored")
+                else:
                     raise
-                unknown[name] = untyped(part, "stored")  # A new field has taken an old one's name.
                 redecoders.pop(name, None)
         for name in record.fields:
             if name not in fields and name in record.defaults:
                 fields[name] = [record.defaults[name]() for _ in range(count)]
             elif name not in fields and name not in record.not_in_init:
                 raise MismatchError(0, f"has no {name!r}")
-        objects = self._construct(record, fields, count, redecoders)
+        objects = self._construct(record, fields, column, redecoders)
+        for name, failure in undecoded.items():
+            # Nothing is lost if the constructor has made the same value again.
+            if self._saved is not None:
+                if _snapshot_of(objects, name) != msgspec.msgpack.encode(column.fields[name]):
+                    raise failure
+            elif self._protects(record, name, is_as_saved) or not hasattr(objects[0], name):
+                unknown[name] = untyped(column.fields[name], "stored")
+        if column.layout.lineage:
+            self._delete_again(record, objects, column)
         self.unknown += [
             UnknownColumn(objects, name, it, name not in column.carried) for name, it in unknown.items()
         ]
         return objects
+
+    def _delete_again(self, record: RecordClass, objects: list[Any], column: Records) -> None:
+        """Removes what the constructor sets, and the game had deleted. An attribute that is new stays."""
+        prefix = f"del {record.kind.__name__}."
+        if self._saved is not None and (record.runs_code or not column.fields.keys() >= set(record.fields)):
+            made = set().union(*(getattr(each, "__dict__", ()) for each in objects)) - column.fields.keys()
+            self.protected.update(prefix + it for it in made if (record.kind, it) not in self._left_out)
+        deleted = {it.removeprefix(prefix) for it in self.protected if it.startswith(prefix)}
+        for name in deleted - column.fields.keys():
+            for each in objects:
+                getattr(each, "__dict__", {}).pop(name, None)
 
     def _protects(self, record: RecordClass, name: str, is_as_saved: bool) -> bool:
         is_derived = name in record.not_in_init and not is_as_saved
@@ -229,16 +267,22 @@ class ObjectDecoder:
         self,
         record: RecordClass,
         fields: dict[str, list[Any]],
-        count: int,
+        column: Records,
         redecoders: dict[str, Redecode | None],
     ) -> list[Any]:
         before = {name: snapshot(fields[name]) for name in redecoders}
         try:
-            objects = record.make(fields, count)
+            objects = record.make(fields, column.count)
         except (TypeError, ValueError) as error:
             raise MismatchError(0, f"is refused by {record.kind.__name__} ({error})") from error
         for name, redecode in redecoders.items():
-            if snapshot([getattr(each, name, None) for each in objects]) != before[name]:
+            # A constructor that only sets the links of the objects in a field leaves it as it was stored.
+            after = _snapshot_of(objects, name)
+            if after != before[name] and after != msgspec.msgpack.encode(column.fields.get(name)):
                 self.protected.add(f"{record.kind.__name__}.{name}")
                 record.set(objects, name, redecode() if redecode else fields[name])
         return objects
+
+
+def _snapshot_of(objects: list[Any], name: str) -> bytes | None:
+    return snapshot([getattr(each, name, None) for each in objects])

@@ -55,7 +55,7 @@ class Save(SaveIndex, frozen=True, omit_defaults=True):
     fields: dict[str, list[str]] = {}
     """The fields of each class in the data."""
     protected: list[str] = []
-    """Each "Class.field" that the class's constructor changes, and that loading puts back."""
+    """What loading undoes: "Class.field" if a constructor changes it, "del Class.field" if it was deleted."""
     carries: bool = False
     """Whether an object in the data has a field that its class lacked."""
     set_aside: list[tuple[str, msgspec.Raw]] = []

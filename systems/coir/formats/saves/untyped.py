@@ -54,7 +54,8 @@ def untyped(column: Column, form: Form) -> list[Any]:
     if isinstance(column, Members):
         inner = untyped(column.values, form)
         if form == "stored":
-            return [StoredMember(column.type, *each) for each in zip(column.names, inner, strict=True)]
+            members = zip(column.names, inner, strict=True)
+            return [StoredMember(column.type, column.all_names, *each) for each in members]
         return list(map(hashable, inner)) if form == "key" else inner
     is_tuple = column.layout.is_tuple
     inner_form: Form = "plain" if form == "standard" and not is_tuple else form

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
@@ -53,12 +54,12 @@ def _cell_value(table: Table[Any], column: str, value: object) -> object:
 
 def saves_save(scope: ScriptScope, slot: str, data: object, *, summary: object = None) -> bool:
     """Returns true once `data` is on the disk, or else false, and logs why."""
-    return _succeeds(scope, lambda: scope.engine.saves.save(slot, data, summary=summary))
+    return _succeeds(scope, lambda: scope.engine.saves.save_from_script(slot, data, summary=summary))
 
 
 def saves_load(scope: ScriptScope, slot: str, default: object = None) -> Any:
     """The slot's data, or `default` if it is empty. A save from a newer game is an error."""
-    return scope.engine.saves.load(slot, default=default)
+    return scope.engine.saves.load_for_script(slot, default=default)
 
 
 def saves_exists(scope: ScriptScope, slot: str) -> bool:
@@ -68,7 +69,9 @@ def saves_exists(scope: ScriptScope, slot: str) -> bool:
 
 def saves_slots(scope: ScriptScope) -> list[Any]:
     """Each save's `name`, `saved_at`, `version`, `summary` and `is_newer`, newest first."""
-    return scope.engine.saves.slots()
+    from coir.formats.saves.script_edit import as_plain
+
+    return [replace(slot, summary=as_plain(slot.summary)) for slot in scope.engine.saves.slots()]
 
 
 def saves_delete(scope: ScriptScope, slot: str, *, even_if_newer: bool = False) -> bool:

@@ -103,9 +103,6 @@ end
 
 local shared = {
   __metatable = false,
-  __newindex = function(proxy, name, value)
-    answer(serve("write", targets[proxy], export(name), export(value)))
-  end,
   __tostring = function(proxy) return call("show", proxy) end,
   __pairs = function(proxy) error("pairs cannot list the fields of " .. call("show", proxy), 0) end,
   __call = function(proxy, ...) return call("apply", proxy, ...) end,
@@ -114,7 +111,8 @@ local shared = {
   __mul = function(left, right) return call("combine", "*", left, right) end,
 }
 
-local function new_metatable()
+-- With `exact`, the strings that are written to the object are kept byte for byte.
+local function new_metatable(exact)
   local methods = {}
   local function index(proxy, name)
     local found = methods[name]
@@ -125,7 +123,10 @@ local function new_metatable()
     methods[name] = method(name)
     return methods[name]
   end
-  local metatable = { __index = index }
+  local function newindex(proxy, name, value)
+    answer(serve("write", targets[proxy], export(name), export(value, 0, exact)))
+  end
+  local metatable = { __index = index, __newindex = newindex }
   for key, value in next, shared do metatable[key] = value end
   return metatable
 end
@@ -136,7 +137,7 @@ local metatables = {}
 function bridge.wrap(object, class)
   local proxy = proxies[object]
   if not proxy then
-    metatables[class] = metatables[class] or new_metatable()
+    metatables[class] = metatables[class] or new_metatable(build("is_model", object))
     proxy = setmetatable({}, metatables[class])
     targets[proxy], proxies[object] = object, proxy
   end

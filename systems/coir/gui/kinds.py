@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, final
 
 from coir.core.kinds import FLOAT, VECTOR, Kind, typed_numbers
 
 
+@final
 class Percent(NamedTuple):
     share: float
 

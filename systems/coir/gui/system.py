@@ -226,7 +226,7 @@ class GUISystem(System):
             self._screen = context.stage.viewport
             if self._theme.needs_rescale:
                 self._change_theme()
-            for widget in self._all_widgets():
+            for widget in (*(window.root for window in self._windows), *context.layout.safe_area_widgets):
                 if widget.safe_area:
                     widget.invalidate_layout()
             for window in self._windows:

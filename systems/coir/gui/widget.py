@@ -16,7 +16,8 @@ from coir.core.geometry import Rect
 from coir.core.input_events import KeyPressed, Tap, Touch
 from coir.core.kinds import BOOL, COLOR, FLOAT, STRING, Vector
 from coir.core.lifetime import Handle, Owner
-from coir.core.properties import Property, declaration_of, declare
+from coir.core.properties import declaration_of, declare
+from coir.gui.id_index import Id
 from coir.gui.kinds import ANY, DISTANCE, EDGES, LENGTH, NO_EDGES, OFFSET, Length
 from coir.gui.layout.anchors import ANCHORS, largest, pin
 from coir.gui.layout.box import ALIGNS, Area, LayoutBox
@@ -37,19 +38,6 @@ if TYPE_CHECKING:
     from coir.gui.windows.window import IWindow
     from coir.scene.actions.action import Action
     from coir.scene.actions.run import Run
-
-
-class Id(Property[str]):
-    """A widget's name. The window keeps an index of its widgets by name."""
-
-    def __init__(self, changed: str | None = None) -> None:
-        super().__init__(STRING, "", "For `find`. In XML it is `id`.", changed=changed)
-
-    def _save(self, instance: Widget, value: str) -> None:
-        instance._leave_index()
-        instance._name = value
-        if value and instance.alive:
-            instance.window.root._ids.setdefault(value, {})[instance] = None
 
 
 class _Side(Attribute[Length]):
@@ -417,10 +405,9 @@ class Widget(Node):
     def find(self, path: str) -> Any:
         """Uses the window's index for an id that is unique, and searches the tree otherwise."""
         name, slash, rest = path.partition("/")
-        if len(holders := self.window.root._ids.get(name, {})) == 1:
-            [found] = holders
-            if found is not self and self in found.lineage():
-                return found.find(rest) if slash else found
+        found = self.window.root._ids.unique(name)
+        if found is not None and found is not self and self in found.lineage():
+            return found.find(rest) if slash else found
         return super().find(path)
 
     @property
@@ -519,18 +506,11 @@ class Widget(Node):
             Node.destroy(self)
             raise
 
-    def _leave_index(self) -> None:
-        ids = self.window.root._ids
-        if self in (holders := ids.get(self._name, {})):
-            del holders[self]
-            if not holders:
-                del ids[self._name]
-
     def _release(self) -> None:
         self._gui.layout.forget(self)
         self._invalidate_parent()
         self._background.release(self)
-        self._leave_index()
+        self.window.root._ids.discard(self)
 
     def _restyle(self) -> None:
         if self._alive:
@@ -561,11 +541,6 @@ class Widget(Node):
     def _keeps_tap(self, tap: Touch) -> bool:
         """Whether it uses this tap itself, so that `Tap` listeners on its ancestors must not hear it."""
         return self.interactive
-
-    def _scrolls_instead(self, touch: Touch) -> bool:
-        """For a widget that drags sideways: whether this drag is mostly vertical and an ancestor wants it."""
-        across, down = (abs(now - start) for now, start in zip(touch.position, touch.start, strict=True))
-        return across < down and any(outer.wants_drag(touch) for outer in self.lineage() if outer is not self)
 
     def _compose(self, name: str, template: Template, values: list[Any]) -> str:
         return template.render(values, partial(self.escape, name))

@@ -94,5 +94,11 @@ def route_drag(
     return DragRoute(listener, ends_press=(yielded or listener is not None) and not finger.is_reserved)
 
 
+def scrolls_instead(widget: Widget, touch: Touch) -> bool:
+    """For a widget that drags sideways: whether this drag is mostly vertical and an ancestor wants it."""
+    across, down = (abs(now - start) for now, start in zip(touch.position, touch.start, strict=True))
+    return across < down and any(outer.wants_drag(touch) for outer in widget.lineage() if outer is not widget)
+
+
 def _follows_drags(widget: Widget) -> bool:
     return type(widget).wants_drag is not Widget.wants_drag

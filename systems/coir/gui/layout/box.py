@@ -240,10 +240,10 @@ def _limits(
 ) -> tuple[float, float | None, float]:
     """Resolves (minimum, size, maximum) to numbers. The size is None if the content must decide it."""
     least, size, most = lengths
-    if isinstance(least, Percent) or isinstance(size, Percent) or isinstance(most, Percent):
+    if type(least) is Percent or type(size) is Percent or type(most) is Percent:
         least, size, most = _resolved(least, room), _resolved(size, room), _resolved(most, room)
     # An exact size wins over a minimum, which is often only a default from the theme.
-    if least is None or isinstance(lengths[1], float):
+    if least is None or type(lengths[1]) is float:
         least = 0
     if most is None:
         most = math.inf

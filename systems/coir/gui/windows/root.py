@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from coir.core.errors import UnknownNameError
 from coir.core.kinds import BOOL, COLOR, STRING, Vector
+from coir.gui.id_index import IdIndex
 from coir.gui.input.focus import FocusManager
 from coir.gui.input.pointer import Pointer
 from coir.gui.markup.scope import BindingScope
@@ -47,8 +48,7 @@ class Window(Column):
     script = Attribute(STRING, "", "A Lua file under scripts_lua/.")
 
     frame: WindowFrame
-    _ids: dict[str, dict[Widget, None]]
-    """The window's widgets by id."""
+    _ids: IdIndex
     _listing: Listing[Widget] | None = None
     """The window's widgets, cached for hit tests. Creating a widget clears the cache."""
 
@@ -64,7 +64,7 @@ class Window(Column):
         classes: str,
         own: Mapping[str, Any],
     ) -> None:
-        self.frame, frame.root, self._ids = frame, self, {}
+        self.frame, frame.root, self._ids = frame, self, IdIndex()
         self._set_up(frame, window, gui, scope, classes, own)
         self.pointer = Pointer(self)
         self.focus_manager = FocusManager(self)

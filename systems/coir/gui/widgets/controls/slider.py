@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from coir.core.input_events import DragBegan, Touch
 from coir.core.kinds import COLOR, FLOAT, Vector
+from coir.gui.input.gestures import scrolls_instead
 from coir.gui.kinds import DISTANCE
 from coir.gui.layout.box import Area
 from coir.gui.style.attribute import Attribute
@@ -49,7 +50,7 @@ class Slider(Gauge):
         super().arrange(area)
 
     def wants_drag(self, touch: Touch) -> bool:
-        self._dragging = not self._scrolls_instead(touch)
+        self._dragging = not scrolls_instead(self, touch)
         if self._dragging:
             self._follow(touch)
         return self._dragging

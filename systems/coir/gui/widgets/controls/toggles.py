@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from coir.core.kinds import BOOL, COLOR, Vector
+from coir.gui.id_index import Id
 from coir.gui.kinds import ANY, DISTANCE
 from coir.gui.layout.box import Area
 from coir.gui.style.attribute import Attribute
 from coir.gui.style.background import CLEAR
-from coir.gui.widget import Id, Widget
+from coir.gui.widget import Widget
 from coir.gui.widgets.containers import Column
 from coir.gui.widgets.controls.choices import coerce_choice, same_choice
 from coir.gui.widgets.text.text_widget import TextWidget

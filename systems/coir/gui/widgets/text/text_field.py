@@ -18,6 +18,7 @@ from coir.core.input_events import (
 )
 from coir.core.kinds import BOOL, COLOR, INT, STRING, Vector
 from coir.core.lifetime import Finalizer, Owner, tie
+from coir.gui.input.gestures import scrolls_instead
 from coir.gui.layout.box import Area
 from coir.gui.style.attribute import Attribute
 from coir.gui.widget import Widget
@@ -184,7 +185,7 @@ class TextField(TextWidget):
 
     def wants_drag(self, touch: Touch) -> bool:
         """A finger that moves across selects. One that moves up or down scrolls, if anything does."""
-        if self._scrolls_instead(touch):
+        if scrolls_instead(self, touch):
             return False
         self._finger = touch.position
         self._extend_to_finger()

@@ -126,8 +126,8 @@ class Encoder:
             return self._stored_objects(values, depth)
         if issubclass(kind, Enum):
             names = [member._name_ or "" for member in values]
-            inner = self._enum_values(values, depth)
-            return Members(self._register_class(kind), names, inner, tuple(kind._member_names_))
+            inner, all_names = self._enum_values(values, depth), tuple(it.name for it in kind)
+            return Members(self._register_class(kind), names, inner, all_names)
         # A cycle that branches would multiply the values at each level, long before MAX_DEPTH stops it.
         if kind is not tuple and len(set(map(id, values))) < len(values):
             self._refuse_cycles(values)

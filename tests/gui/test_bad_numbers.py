@@ -5,6 +5,7 @@ import math
 import pytest
 
 from coir import BadValueError, gui
+from coir.core.properties import settable
 
 bad_numbers = pytest.mark.parametrize("bad", [math.nan, math.inf, -math.inf])
 TALL = '<Column height="2000"><Button id="inner" text="Inner"/></Column>'
@@ -172,3 +173,18 @@ def test_a_toast_with_a_bad_time_is_refused_before_it_opens(ui, seconds):
     with pytest.raises(BadValueError, match="seconds cannot be"):
         ui.engine.gui.toast("Saved", seconds=seconds)
     assert ui.engine.gui.windows == []
+
+
+@bad_numbers
+def test_no_numeric_property_of_any_widget_raises_or_disturbs_a_neighbour(ui, bad):
+    window = between_buttons(ui, '<Row id="holder" width="300" height="100"/>')
+    values = {"float": bad, "int": bad, "length": bad, "edges": bad, "vector": (1, bad), "color": (bad, 0, 0)}
+    below = window["below"].world_bounds
+    for tag in sorted(set(ui.engine.gui.widgets) - {"Window", "Option", "Key", "Keys"}):
+        widget = ui.engine.gui.widgets.create(tag, parent=window["holder"])
+        for name, declaration in settable(type(widget)).items():
+            if declaration.kind.name in values:
+                setattr(widget, name, values[declaration.kind.name])
+    ui.pilot.wait(0.1)
+    assert window["below"].world_bounds == below
+    assert {"opacity", "color", "width", "padding", "value", "scroll_y"} <= set(reports(ui))

@@ -10,6 +10,8 @@ import pytest
 SOURCE = Path(__file__).parents[1] / "systems" / "coir"
 NAMED_TUPLE_API = {"_asdict", "_field_defaults", "_fields", "_make", "_replace"}
 ENUM_API = {"_name_", "_value_"}
+LXML_API = {"_Element"}
+DOCUMENTED = NAMED_TUPLE_API | ENUM_API | LXML_API
 
 
 @cache
@@ -24,7 +26,7 @@ def modules():
 
 
 def is_private(name):
-    return name.startswith("_") and not name.startswith("__") and name not in NAMED_TUPLE_API | ENUM_API
+    return name.startswith("_") and not name.startswith("__") and name not in DOCUMENTED
 
 
 def is_own(node):

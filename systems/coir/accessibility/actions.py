@@ -23,7 +23,7 @@ def act(element: Element, action: str, value: Any) -> None:
         case "click", gui.TextField() as field, _:
             field.edit()
         case "click", _, _:
-            widget.click()
+            widget.try_activate()
         case "focus", _, _:
             widget.focus()
         case "reveal", _, _:

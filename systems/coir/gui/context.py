@@ -69,7 +69,7 @@ class Context:
                 if name := widget._bound_events.get(event):
                     self.events.emit(name, widget, results)
                 if widget.window.is_open:
-                    results.append(widget.window._dispatch(event, widget))
+                    results.append(widget.window._call_event_hook(event, widget))
 
     def announce_click(self, widget: Widget) -> None:
         """Emits "gui.click", for listeners that treat all clicks alike, such as a click sound."""

@@ -189,7 +189,7 @@ class Widget(Node):
     def touch_ended(self, touch: Touch) -> None:
         self.set_state("pressed", False)
         if self.hit_test(touch.position):
-            self.click()
+            self.try_activate()
 
     def touch_cancelled(self, touch: Touch) -> None:
         self.set_state("pressed", False)
@@ -310,7 +310,7 @@ class Widget(Node):
 
     # To call: events and the tree
 
-    def click(self) -> None:
+    def try_activate(self) -> None:
         """Calls `activate`, unless a handler of its last click still runs."""
         if not self._gui.handlers.blocks(self, "click"):
             with self._gui.handlers.clicking(self):

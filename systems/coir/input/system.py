@@ -47,9 +47,10 @@ class InputSystem(System):
         self._pads = Pads(self._router, self._keyboard, self._key)
         self._second_finger_keys: tuple[str, ...] = ()
         self._frame_of_keys = _NEVER
-        self._frame_of_press = self._frame_of_dropped_text = _NEVER
-        """The frame of the last key event, if it was a press that can type; and the same once its text is
-        dropped."""
+        self._frame_of_press = _NEVER
+        """The frame of the last key event, if that was a press that can type."""
+        self._frame_of_dropped_text = _NEVER
+        """The same frame, once `drop_typed_key` has been called in it."""
         self._key_tilt = (0.0, 0.0)
         self._tilt_keys: dict[str, tuple[str, ...]] = {}
 
@@ -58,7 +59,9 @@ class InputSystem(System):
         self._configure(variables.group("input"))
         variables.watch("input", self._configure, owner=self)
         variables.follow("input.second_finger", parse_keys, self._set_second_finger, owner=self)
-        variables.follow("input.actions", parse_keys, lambda keys: self._this_frame().bind(keys), owner=self)
+        variables.follow(
+            "input.actions", parse_keys, lambda keys: self._current_keys().bind(keys), owner=self
+        )
         variables.follow("input.tilt", parse_keys, self._tilt_keys.update, owner=self)
         on = self._events.on
         on(raw.RawTouch, self._touch, owner=self)
@@ -99,18 +102,18 @@ class InputSystem(System):
 
     def pressed(self, action: str) -> bool:
         """Whether the action began in this frame, even if it has ended already."""
-        return self._keyboard.check_action(action) in self._this_frame().pressed
+        return self._keyboard.check_action(action) in self._current_keys().pressed
 
     def released(self, action: str) -> bool:
-        return self._keyboard.check_action(action) in self._this_frame().released
+        return self._keyboard.check_action(action) in self._current_keys().released
 
     def hold(self, action: str, *, owner: Owner | None = None) -> Handle:
         """Holds an action as one of its keys would, until the handle is cancelled."""
         self._keyboard.check_action(action)
         hold = Handle(owner)
         if hold.alive:
-            Finalizer(lambda: self._this_frame().release_hold(hold), hold)
-            self._this_frame().hold(action, hold)
+            Finalizer(lambda: self._current_keys().release_hold(hold), hold)
+            self._current_keys().hold(action, hold)
         return hold
 
     def axis(self, negative: str, positive: str) -> int:
@@ -143,7 +146,7 @@ class InputSystem(System):
         """Cancels every touch, releases every key and centres the sticks."""
         for number in list(self._touches.fingers):
             self._touches.cancel(number)
-        self._this_frame().release_all()
+        self._current_keys().release_all()
         self._pads.centre_sticks()
         self._tilt_with_keys()
 
@@ -187,9 +190,9 @@ class InputSystem(System):
         if key.down:
             if is_on_keyboard(key.key):
                 self.has_keyboard, self._frame_of_press = True, self._stage.clock.frame
-            self._this_frame().press(key.key)
+            self._current_keys().press(key.key)
         else:
-            self._this_frame().release(key.key)
+            self._current_keys().release(key.key)
         self._tilt_with_keys()
 
     def _text(self, typed: raw.RawText) -> None:
@@ -199,7 +202,7 @@ class InputSystem(System):
         if not dropped:
             self._router.broadcast(TextTyped(typed.text))
 
-    def _this_frame(self) -> KeyState:
+    def _current_keys(self) -> KeyState:
         """The keyboard, with the presses and releases of earlier frames forgotten."""
         if self._frame_of_keys != self._stage.clock.frame:
             self._frame_of_keys = self._stage.clock.frame

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from coir import CoirError, IWindow, Mediator, ObservableList
+from coir.gui import Button
 
 SHOP = """<Window {script}><Column>
   <Button id="buy" text="Buy" on-click="buy"/><Button id="sell" text="Sell" on-click="buy"/>
@@ -98,7 +99,7 @@ def test_a_handler_that_fails_frees_its_widget(ui):
     open_with(ui, SHOP.format(script=""), on_click=on_click)
     ui.pilot.tap("shop/buy")
     ui.engine.events.emit("paid")
-    ui.engine.gui["shop"]["buy"].click()
+    ui.engine.gui["shop"]["buy"].try_activate()
     assert began == ["buy", "buy"]
 
 
@@ -165,7 +166,7 @@ def click_shown(ui, window, name):
     buttons = [w for w in window["list"].widgets_within() if w.name == name]
     shown = [w for w in buttons if all(each.visible for each in w.lineage())]
     for button in shown:
-        button.click()
+        button.try_activate()
     return [(name, button.item["name"]) for button in shown]
 
 
@@ -207,7 +208,7 @@ def test_a_clicked_item_stays_blocked_when_it_is_replaced_and_blocks_no_other(
     began, items = [], ObservableList({"name": name} for name in before)
     window = open_list(ui, began, items)
     window["list"].height = 600
-    window["list"].row_at(1)["buy"].click()
+    window["list"].row_at(1)["buy"].try_activate()
     if way == "assigned":
         ui.engine.gui.data.items = [{"name": name} for name in after]
     else:
@@ -251,3 +252,14 @@ def test_a_row_is_not_selected_again_while_its_selection_is_handled(ui):
     for name in "axe", "axe", "bow":
         ui.pilot.tap(labels[name])
     assert began == ["axe", "bow"]
+
+
+def test_a_games_own_member_named_click_does_not_get_in_the_way(ui):
+    class Noisy(Button):
+        click = "click.wav"
+
+    ui.engine.gui.register_widget(Noisy)
+    window, clicks = ui.open('<Window><Noisy id="buy" text="Buy"/></Window>'), []
+    window["buy"].on("click", clicks.append)
+    ui.pilot.tap(window["buy"])
+    assert clicks == [window["buy"]]

@@ -117,7 +117,7 @@ class FocusManager:
             return not repeated and root.go_back()
         if role == "accept" and focused:
             if not repeated:
-                focused.click()
+                focused.try_activate()
             return True
         if role == "next" and (focused or root.layer != "hud"):
             return self._step(-1 if "shift" in key.modifiers else 1)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Pointer:
-    """Each finger is held by one widget at a time, and each widget by one finger."""
+    """A finger presses at most one widget, its holder. A widget takes one finger at a time."""
 
     def __init__(self, root: Window) -> None:
         self._root = root
@@ -164,7 +164,7 @@ class Pointer:
         return {finger.holder for finger in self._fingers.values() if finger.holder is not None}
 
     def _holder(self, finger: Finger, touch: e.Touch) -> Widget | None:
-        """The finger's holder. One that is destroyed, hidden, disabled or at NaN loses the touch for good."""
+        """The touch is cancelled if its holder is destroyed, hidden, disabled or at no finite position."""
         finger.last, holder = touch, finger.holder
         if holder is None or (is_active(holder) and holder.shown and _has_finite_position(holder, touch)):
             return holder

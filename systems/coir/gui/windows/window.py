@@ -172,7 +172,7 @@ class IWindow(Awaited, OwnerBase):
             self.root.frame.recentre()
             self.gui._windows.follow_suspension()
 
-    def _dispatch(self, event: str, widget: Widget) -> object:
+    def _call_event_hook(self, event: str, widget: Widget) -> object:
         """Calls `on_EVENT` for a widget's event, unless that is the name of a life-cycle hook."""
         hook = f"on_{event.replace('-', '_')}"
         return self._begin_hook(hook, widget) if not hasattr(IWindow, hook) and self._defines(hook) else None

@@ -45,7 +45,7 @@ class ListRow(Widget):
         self.part_of = content.part_of = owner
         if "click" in content.events:
             # Widget.on would make the template a control, just because of this listener.
-            Node.on(content, "click", lambda _: self.click(), phase=EventPhase.FIRST)
+            Node.on(content, "click", lambda _: self.try_activate(), phase=EventPhase.FIRST)
         if content.radius:
             self.radius = content.radius
         widgets = self.widgets_within()

@@ -201,7 +201,7 @@ class Scroller(Widget):
     def touch_ended(self, touch: Touch) -> None:
         self._drag.end(touch)
         if self._drag.is_tap and self.interactive:
-            self.click()
+            self.try_activate()
 
     def touch_cancelled(self, touch: Touch) -> None:
         self._controller.release((0, 0))

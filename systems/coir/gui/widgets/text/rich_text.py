@@ -139,7 +139,7 @@ class RichText(TextWidget):
         if super().interactive:
             super().activate()
         elif around := next((w for w in self.lineage() if w is not self and w.interactive), None):
-            around.click()
+            around.try_activate()
 
     def _follow_reload(self, before: Mapping[Image, Image]) -> None:
         super()._follow_reload(before)

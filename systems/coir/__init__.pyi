@@ -1,6 +1,5 @@
 """Coir's public names. `__init__.py` reads this list, and imports each name at its first use."""
 
-from .backends import SOUND_DEVICES as SOUND_DEVICES
 from .core.awaiting import Cancelled as Cancelled
 from .core.errors import (
     AssetError as AssetError,
@@ -198,6 +197,7 @@ from .scene.tiles.solids import Moved as Moved
 from .scene.tiles.tile_layer import TileLayer as TileLayer
 from .scene.tiles.tile_map import TileMap as TileMap
 from .script import ScriptError as ScriptError, ScriptSystem as ScriptSystem
+from .sound.device import SOUND_DEVICES as SOUND_DEVICES
 from .sound.system import SoundSystem as SoundSystem
 from .sound.voice import SoundFinished as SoundFinished, Voice as Voice
 from .text.direction import isolate_text as isolate_text

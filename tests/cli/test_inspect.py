@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -153,3 +156,10 @@ def test_an_image_is_described_without_an_engine(tmp_path):
     Image.new("RGB", (4, 4)).save(tmp_path / "a.png")
     code = 'from coir.cli import main; main(["inspect", sys.argv[1]], standalone_mode=False)'
     assert modules_after(code, tmp_path / "a.png").isdisjoint({"coir.engine", "coir.logic", "coir.gui"})
+
+
+@pytest.mark.parametrize("suffix", [".ogg", ".png", ".tmx", ".csv", ".po"])
+def test_an_asset_is_read_by_a_process_that_has_started_no_engine(suffix):
+    file = min((Path(__file__).parents[2] / "assets").rglob(f"*{suffix}"))
+    printed = subprocess.check_output([sys.executable, "-m", "coir", "inspect", file, "--json"])
+    assert json.loads(printed) == json.loads(coir("inspect", file, "--json").stdout)

@@ -57,6 +57,7 @@ class Decoder(Protocol):
 
 SOUND_DECODERS: Factory[Decoder] = Factory("sound decoder")
 """The one named "auto" decodes for every device, the null one included."""
+SOUND_DECODERS.register("auto", "coir.backends.sndfile.decoder:SndfileDecoder")
 
 
 def read_header(path: AssetFile) -> SoundFile:

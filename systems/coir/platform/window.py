@@ -136,3 +136,6 @@ class Host(Window, ABC):
 
 BACKENDS: Factory[Window] = Factory("back end")
 """What `app.backend` can name. Each maker is given the WindowSettings and the engine's inbox."""
+BACKENDS.register("auto", "coir.backends.window_choice:open_best")
+BACKENDS.register("pyglet", "coir.backends.pyglet.window:PygletWindow")
+BACKENDS.register("cocos2d", "coir.backends.window_choice:open_cocos2d")

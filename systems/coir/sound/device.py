@@ -73,4 +73,6 @@ class Device(Protocol):
 
 SOUND_DEVICES: Factory[Device] = Factory("sound device")
 """What each engine's `sound.devices` starts from."""
+SOUND_DEVICES.register("sdl", "coir.backends.sdl.sound_device:SDLDevice")
+SOUND_DEVICES.register("fmod", "coir.backends.fmod.sound_device:FMODDevice")
 SOUND_DEVICES.register("null", "coir.sound.null_device:NullDevice")

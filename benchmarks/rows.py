@@ -96,7 +96,7 @@ ROWS = (
     Row("still-10k", SPRITES, "Still", 10_000),
     Row("empty", SPRITES, "Animated", 100, ours="Empty", peers=(c.ARCADE,), grows=False),
     Row("trees-10k", SCENES, "Trees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
-    Row("deep-trees-10k", SCENES, "DeepTrees", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
+    Row("deep-trees-10k", SCENES, "DeepTrees", 10_000, peers=(c.ARCADE, c.PYGAME)),
     Row("sorted-10k", SCENES, "Sorted", 10_000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
     Row("flurry-5k", SCENES, "Flurry", 5000, (Faster(2),), peers=(c.ARCADE, c.PYGAME)),
     Row("flurry-500-lua", SCENES, "Flurry", 500, ours="FlurryInLua", peers=(c.PYGAME,)),

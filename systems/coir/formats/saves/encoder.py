@@ -1,10 +1,10 @@
 """Turns values into columns, and refuses any that could not be loaded again."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, repeat
 from typing import Any
 
@@ -59,7 +59,7 @@ class Encoder:
         """The class and name of each attribute that was not written, because it is a link."""
         self._carry = carry or {}
         self._wide = wide
-        self._records: dict[type, RecordClass] = {}
+        self._record: Callable[[type], RecordClass] = cache(RecordClass)
         self._acyclic: set[int] = set()
         self._cyclic: set[int] = set()
 
@@ -207,11 +207,6 @@ class Encoder:
             with in_field(name):
                 columns[name] = self.encode(values, depth)
         return columns
-
-    def _record(self, kind: type) -> RecordClass:
-        if kind not in self._records:
-            self._records[kind] = RecordClass(kind)
-        return self._records[kind]
 
     def names_in(self, value: object) -> tuple[str, ...]:
         """The fields of a record, and its other attributes but for links."""

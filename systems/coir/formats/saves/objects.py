@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from copy import deepcopy
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -79,7 +79,7 @@ class ObjectDecoder:
         self._decode = decode
         self._saved = saved
         self._is_migrated = is_migrated
-        self._records: dict[type, RecordClass] = {}
+        self._record: Callable[[type], RecordClass] = cache(RecordClass)
 
     def enum_for(self, name: str, allowed: TypeUnion, scope: ClassScope) -> Any:
         """The enum for a stored name, or None if `allowed` has none."""
@@ -109,11 +109,6 @@ class ObjectDecoder:
         given = next((option.arguments for option in allowed if option.kind is kind), ())
         arguments = dict(zip(getattr(kind, "__parameters__", ()), given, strict=False))
         return self._make(record, column, arguments, scope)
-
-    def _record(self, kind: type) -> RecordClass:
-        if kind not in self._records:
-            self._records[kind] = RecordClass(kind)
-        return self._records[kind]
 
     def _undeclared(self, name: str, scope: ClassScope) -> Any:
         if self._saved is not None and not scope.in_object:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from coir.core.asset_file import AssetFile
 from coir.core.errors import AssetError
+from coir.core.kinds import comma_list
 from coir.core.reading.files import NOT_UTF8
 
 _LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?"((?:[^"\\]++|\\.)*+)"')
@@ -50,7 +51,7 @@ def read_entries(text: str, file: AssetFile) -> tuple[list[PoEntry], AssetError 
     for number, line in enumerate(map(str.strip, lines), 1):
         if not line or line.startswith("#"):
             if line.startswith("#,"):
-                is_fuzzy |= "fuzzy" in map(str.strip, line[2:].split(","))
+                is_fuzzy |= "fuzzy" in comma_list(line[2:])
             elif line.startswith("#~") and not line.startswith("#~|"):
                 is_fuzzy = False
             continue
